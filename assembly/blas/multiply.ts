@@ -1,0 +1,131 @@
+import { Pointer } from "../support/pointer";
+import { Task } from "../support/task";
+import { DenseView } from "../support/views";
+import { multiplyTile, packPanel, TILE_ROWS, tileCols } from "./tile";
+
+/**
+ * `c = alpha * a * b`, or `c += …`. An item is one block of `c` over one slab of the depth; slab `s` goes to the
+ * matrix `s * slabStride` elements past `c`. The rows of `c` are contiguous, and the depth is at least 1.
+ * Scratch: `passDepth * (blockCols + 4) + 32` elements.
+ */
+@unmanaged
+class ProductJob<T> {
+  a: DenseView<T>;
+  b: DenseView<T>;
+  c: DenseView<T>;
+  alpha: T;
+  accumulate: bool;
+  /** Skips the tiles that lie wholly above the diagonal. */
+  lowerOnly: bool;
+  /** Multiples of 8, so that only the last block has partial tiles. */
+  blockRows: i32;
+  blockCols: i32;
+  /** How much of the depth is packed at a time. */
+  passDepth: i32;
+  slabDepth: i32;
+  slabStride: i32;
+}
+
+/** Writes or adds the part of a spare tile that lies inside the matrix. */
+function mergeEdge<T>(tile: Pointer<T>, c: Pointer<T>, rowStride: i32, rows: i32, cols: i32, accumulate: bool): void {
+  for (let row = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++) {
+      const value = tile[row * tileCols<T>() + col];
+      const target = c.from(row * rowStride + col);
+      target[0] = accumulate ? <T>(value + target[0]) : value;
+    }
+  }
+}
+
+/** One pass over the block at (`top`, `left`): a panel of `a` stays in the first cache while those of `b` go by. */
+function multiplyPass<T>(job: ProductJob<T>, top: i32, left: i32, first: i32, depth: i32, scratch: Pointer<T>): void {
+  const a = job.a;
+  const b = job.b;
+  const c = job.c;
+  const width = tileCols<T>();
+  const bottom = min(top + job.blockRows, c.rows);
+  const right = min(left + job.blockCols, job.lowerOnly ? bottom : c.cols);
+  const slabOffset = (first / job.slabDepth) * job.slabStride;
+  const accumulate = job.accumulate || first % job.slabDepth != 0;
+  const alpha = job.alpha;
+  const rowStride = c.rowStride;
+
+  const spareTile = scratch;
+  const packedA = spareTile.from(TILE_ROWS * width);
+  const packedB = packedA.from(TILE_ROWS * depth);
+  for (let col = left; col < right; col += width) {
+    const panel = packedB.from((col - left) * depth);
+    packPanel<T>(panel, width, b.at(first, col), c.cols - col, b.colStride, depth, b.rowStride);
+  }
+
+  for (let row = top; row < bottom; row += TILE_ROWS) {
+    packPanel<T>(packedA, TILE_ROWS, a.at(row, first), bottom - row, a.rowStride, depth, a.colStride);
+    const end = job.lowerOnly ? min(right, row + TILE_ROWS) : right;
+    const wholeEnd = row + TILE_ROWS <= bottom ? c.cols - width : -1;
+    const target = c.row(row).from(slabOffset);
+    for (let col = left; col < end; col += width) {
+      const panel = packedB.from((col - left) * depth);
+      if (col <= wholeEnd) {
+        multiplyTile<T>(packedA, panel, depth, target.from(col), rowStride, alpha, accumulate);
+      } else {
+        multiplyTile<T>(packedA, panel, depth, spareTile, width, alpha, false);
+        const rows = min(TILE_ROWS, bottom - row);
+        mergeEdge<T>(spareTile, target.from(col), rowStride, rows, min(width, c.cols - col), accumulate);
+      }
+    }
+  }
+}
+
+function multiply<T>(job: ProductJob<T>, task: Task): void {
+  const blocksAcross = (job.c.cols + job.blockCols - 1) / job.blockCols;
+  const blocks = blocksAcross * ((job.c.rows + job.blockRows - 1) / job.blockRows);
+  for (let item = task.start; item < task.end; item++) {
+    const top = ((item % blocks) / blocksAcross) * job.blockRows;
+    const left = (item % blocksAcross) * job.blockCols;
+    if (job.lowerOnly && left >= top + job.blockRows) continue;
+
+    const slabStart = (item / blocks) * job.slabDepth;
+    const slabEnd = min(slabStart + job.slabDepth, job.a.cols);
+    for (let first = slabStart; first < slabEnd; first += job.passDepth) {
+      multiplyPass<T>(job, top, left, first, min(job.passDepth, slabEnd - first), task.scratch.cast<T>());
+    }
+  }
+}
+
+export function multiplyF64(job: ProductJob<f64>, task: Task): void {
+  multiply<f64>(job, task);
+}
+
+export function multiplyF32(job: ProductJob<f32>, task: Task): void {
+  multiply<f32>(job, task);
+}
+
+/** Writes or adds to `c` the sum of `count` matrices of its shape, which lie one after another in `slabs`. */
+@unmanaged
+class SlabsJob<T> {
+  slabs: Pointer<T>;
+  count: i32;
+  c: DenseView<T>;
+  accumulate: bool;
+}
+
+function sumSlabs<T>(job: SlabsJob<T>): void {
+  const rows = job.c.rows;
+  const cols = job.c.cols;
+  for (let row = 0; row < rows; row++) {
+    const target = job.c.row(row);
+    if (!job.accumulate) target.clear(cols);
+    for (let slab = 0; slab < job.count; slab++) {
+      const source = job.slabs.from((slab * rows + row) * cols);
+      for (let col = 0; col < cols; col++) target[col] += source[col];
+    }
+  }
+}
+
+export function sumSlabsF64(job: SlabsJob<f64>): void {
+  sumSlabs<f64>(job);
+}
+
+export function sumSlabsF32(job: SlabsJob<f32>): void {
+  sumSlabs<f32>(job);
+}

@@ -1,0 +1,8 @@
+// Every function exported here is a kernel: it takes a job, and a Task too if threads may share it.
+// Kernels never allocate and keep no state, and they trust their job: the host has checked it.
+
+/** The first address past the static data. All memory from here on belongs to the host. */
+export const heapBase: usize = __heap_base;
+
+export { multiplyF32, multiplyF64, sumSlabsF32, sumSlabsF64 } from "./blas/multiply";
+export { copyF64 } from "./blas/copy";

@@ -1,0 +1,76 @@
+import js from "@eslint/js";
+import globals from "globals";
+import ts from "typescript-eslint";
+
+/** The folders of src/. Each imports only from the lines above its own, and only through their index.ts. */
+const LAYERS = [
+  ["core"],
+  ["engine"],
+  ["linalg", "distributions"],
+  ["describe"],
+  ["inference", "explore", "graph", "io"],
+  ["models"],
+  ["learn", "cells"],
+  ["generic"],
+  ["plot", "worker"],
+  ["cli", "workbench"],
+];
+
+function importRules(folder, depth) {
+  const others = (layers) => layers.flat().filter((name) => name !== folder);
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${others(LAYERS.slice(depth)).join("|")})/`,
+      message: `${folder}/ may import only from the layers above it (see eslint.config.js).`,
+    },
+    {
+      regex: `^(\\.\\./)+(${others(LAYERS).join("|")})/(?!index\\.js$)`,
+      message: "Import another folder through its index.ts.",
+    },
+  ];
+  if (folder !== "cli") {
+    const message = "Bundlers must not see Node's modules: use nodeModule() from core.";
+    patterns.push({ regex: "^node:", allowTypeImports: true, message });
+  }
+  return { files: [`src/${folder}/**`], rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] } };
+}
+
+/** TypeScript refuses decorators on functions, so they are blanked, at the same length to keep positions right. */
+const assemblyScriptParser = {
+  meta: { name: "assemblyscript" },
+  parseForESLint(code, options) {
+    const decorators = /@(inline|lazy|unmanaged|final|operator)\b(\([^)\n]*\))?/g;
+    const blanked = code.replace(decorators, (decorator) => " ".repeat(decorator.length));
+    return ts.parser.parseForESLint(blanked, options);
+  },
+};
+
+export default [
+  { ignores: ["build/"] },
+  js.configs.recommended,
+  ...ts.configs.strict,
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["src/**", "assembly/**"],
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "max-params": ["error", 7],
+    },
+  },
+  { files: ["src/**"], rules: { eqeqeq: "error" } },
+  { files: ["test/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
+  ...LAYERS.flatMap((layer, depth) => layer.map((folder) => importRules(folder, depth))),
+  {
+    files: ["assembly/**"],
+    languageOptions: { parser: assemblyScriptParser },
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "Literal[raw=/^\\d+(\\.|[eE][+-]?0+)$/]",
+          message: "Write 2.0: Prettier turns 2. into the integer 2.",
+        },
+      ],
+    },
+  },
+];

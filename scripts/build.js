@@ -1,0 +1,53 @@
+// Builds everything under build/. With --generated it stops after the kernels, which is all that src/ needs.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { build } from "esbuild";
+import { compileKernels } from "./compile-kernels.js";
+
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+
+/** The pool's threads start from a string, so that no bundler or server has to find a file. */
+async function inlineWorkerThread() {
+  const outfile = "build/generated/worker-thread.js";
+  await build({ entryPoints: ["src/engine/worker-thread.ts"], outfile, bundle: true, minify: true, format: "iife" });
+  writeConstant("worker-source", "workerSource", readFileSync(outfile, "utf8"));
+}
+
+function writeConstant(file, name, text) {
+  writeFileSync(`build/generated/${file}.js`, `export const ${name} = ${JSON.stringify(text)};\n`);
+  writeFileSync(`build/generated/${file}.d.ts`, `export const ${name}: string;\n`);
+}
+
+/** A file for each module, with types: bundlers drop the modules that an app does not use. */
+function emitModules() {
+  rmSync("build/lib", { recursive: true, force: true });
+  const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+  execFileSync(process.execPath, [tsc, "--noCheck"], { stdio: "inherit" });
+}
+
+/** A few large files for Node, which spends most of a cold start on opening small ones. */
+async function bundleForNode() {
+  rmSync("build/node", { recursive: true, force: true });
+  const targets = [...Object.values(manifest.exports).map((entry) => entry.node), ...Object.values(manifest.bin ?? {})];
+  await build({
+    entryPoints: targets.filter(Boolean).map((path) => path.replace(/^(\.\/)?build\/node/, "src").replace(/js$/, "ts")),
+    outbase: "src",
+    outdir: "build/node",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    external: [...Object.keys(manifest.dependencies), "#generated/*"],
+  });
+}
+
+mkdirSync("build/generated", { recursive: true });
+await compileKernels();
+await inlineWorkerThread();
+writeConstant("version", "version", manifest.version);
+if (!process.argv.includes("--generated")) {
+  emitModules();
+  await bundleForNode();
+}

@@ -1,0 +1,87 @@
+import { EigengeneError } from "./errors.js";
+import { readOptions, type Rules } from "./options.js";
+import * as is from "./rules.js";
+import { isList, isMissing } from "./vector.js";
+import { show } from "./wording.js";
+
+/** A categorical variable. */
+export interface Factor {
+  kind: "factor";
+  levels: string[];
+  /** Each value's index in `levels`, or -1 where it is missing. */
+  codes: Int32Array;
+}
+
+export type Label = string | number | boolean | null | undefined;
+
+/** A factor, or values to be taken as one. */
+export type Labels = Factor | ArrayLike<Label>;
+
+export interface FactorOptions {
+  /** The levels in the order wanted; the first is a model's baseline. By default, the values in sorted order. */
+  levels?: ArrayLike<Label>;
+}
+
+const FACTOR_OPTIONS = { levels: is.data().optional() } satisfies Rules<FactorOptions>;
+
+/**
+ * Makes values categorical, or gives their levels another order. A value that is not among `levels` is an error.
+ *
+ * @example
+ * factor(["high", "low", "low"], { levels: ["low", "high"] }).codes
+ */
+export function factor(values: Labels, options?: FactorOptions): Factor {
+  const settings = readOptions("factor", options, FACTOR_OPTIONS);
+  const found = readFactor("factor", "values", values);
+  if (settings.levels === undefined) return { kind: "factor", levels: [...found.levels], codes: found.codes.slice() };
+
+  const wanted = readFactor("factor", "levels", settings.levels);
+  if (wanted.levels.length !== wanted.codes.length || wanted.codes.includes(-1)) {
+    throw new EigengeneError("invalid-option", "factor: levels must name each level once, and none may be missing.");
+  }
+  const levels = Array.from(wanted.codes, (code) => wanted.levels[code]);
+  const positions = new Map(levels.map((level, position) => [level, position]));
+  const codes = found.codes.map((code, i) => {
+    const position = code < 0 ? -1 : positions.get(found.levels[code]);
+    if (position !== undefined) return position;
+    const message = `factor: values[${i}] is ${show(found.levels[code])}, which is not in levels. Add it or make it null.`;
+    throw new EigengeneError("invalid-argument", message);
+  });
+  return { kind: "factor", levels, codes };
+}
+
+export function isFactor(value: unknown): value is Factor {
+  const candidate = value as Partial<Factor> | null | undefined;
+  return candidate?.kind === "factor" && Array.isArray(candidate.levels) && candidate.codes instanceof Int32Array;
+}
+
+/** Labels as a factor: numbers in their order, text in English collation order. It may be the caller's own object. */
+export function readFactor(caller: string, name: string, values: unknown): Factor {
+  if (isFactor(values)) {
+    const stray = values.codes.findIndex((code) => code < -1 || code >= values.levels.length);
+    if (stray < 0) return values;
+    throw new EigengeneError("invalid-argument", `${caller}: ${name}.codes[${stray}] points to none of its levels.`);
+  }
+  if (!isList(values)) {
+    const message = `${caller}: ${name} must be an array of labels or a factor, but got ${show(values)}.`;
+    throw new EigengeneError("invalid-argument", message);
+  }
+
+  const labels = Array.from(values);
+  const distinct = [...new Set(labels)].filter((label) => !isMissing(label));
+  const stray = distinct.find((label) => !["string", "number", "boolean"].includes(typeof label));
+  if (stray !== undefined) {
+    const message = `${caller}: ${name}[${labels.indexOf(stray)}] is ${show(stray)}, which cannot be a label.`;
+    throw new EigengeneError("invalid-argument", `${message} Use strings, numbers or booleans.`);
+  }
+  const levels = distinct.every((label) => typeof label === "number")
+    ? distinct.sort((a, b) => a - b).map(levelName)
+    : [...new Set(distinct.map(levelName))].sort(new Intl.Collator("en").compare);
+  const positions = new Map(levels.map((level, position) => [level, position]));
+  const codeOf = new Map(distinct.map((label) => [label, positions.get(levelName(label))]));
+  return { kind: "factor", levels, codes: Int32Array.from(labels, (label) => codeOf.get(label) ?? -1) };
+}
+
+function levelName(label: unknown): string {
+  return typeof label === "boolean" ? String(label).toUpperCase() : String(label);
+}

@@ -1,0 +1,65 @@
+import { EigengeneError } from "./errors.js";
+import { type Factor, isFactor, type Label, type Labels } from "./factor.js";
+import { isList } from "./vector.js";
+import { countOf, show } from "./wording.js";
+
+/** An object of equal-length columns, or an array of records. */
+export type DataFrame = Readonly<Record<string, Labels>> | readonly Readonly<Record<string, Label>>[];
+
+/** A column whose entries have not been checked yet. */
+export type Column = Factor | ArrayLike<unknown>;
+
+/** A data frame by columns, whichever way it came. The columns may be the caller's own arrays. */
+export interface Frame {
+  rows: number;
+  columns: Map<string, Column>;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !isList(value) && !(value instanceof Promise);
+}
+
+export function readFrame(caller: string, name: string, data: unknown): Frame {
+  if (Array.isArray(data)) return fromRecords(caller, name, data);
+  if (isRecord(data)) return fromColumns(caller, name, data);
+  const message = `${caller}: ${name} must be an object of columns or an array of records, but got ${show(data)}.`;
+  throw new EigengeneError("invalid-argument", message);
+}
+
+function fromRecords(caller: string, name: string, records: unknown[]): Frame {
+  const columns = new Map<string, unknown[]>();
+  for (const [row, record] of records.entries()) {
+    if (!isRecord(record)) {
+      const message = `${caller}: ${name}[${row}] must be a record such as { x: 1 }, but got ${show(record)}.`;
+      throw new EigengeneError("invalid-argument", message);
+    }
+    for (const key of Object.keys(record)) {
+      let column = columns.get(key);
+      if (!column) {
+        column = new Array<unknown>(records.length).fill(undefined);
+        columns.set(key, column);
+      }
+      column[row] = record[key];
+    }
+  }
+  return { rows: records.length, columns };
+}
+
+function fromColumns(caller: string, name: string, data: Record<string, unknown>): Frame {
+  const columns = new Map<string, Column>();
+  let rows: number | undefined;
+  for (const [key, column] of Object.entries(data)) {
+    const place = `${caller}: column ${show(key)} of ${name}`;
+    if (!isFactor(column) && !isList(column)) {
+      throw new EigengeneError("invalid-argument", `${place} must be an array, but got ${show(column)}.`);
+    }
+    const { length } = isFactor(column) ? column.codes : column;
+    rows ??= length;
+    if (length !== rows) {
+      const message = `${place} has ${countOf(length, "row")}, but the first has ${rows}. Give them the same length.`;
+      throw new EigengeneError("shape-mismatch", message);
+    }
+    columns.set(key, column);
+  }
+  return { rows: rows ?? 0, columns };
+}

@@ -1,0 +1,23 @@
+export { EigengeneError, type ErrorCode } from "./errors.js";
+export { factor, type Factor, type FactorOptions, isFactor, type Label, type Labels, readFactor } from "./factor.js";
+export { type Column, type DataFrame, type Frame, isRecord, readFrame } from "./frame.js";
+export {
+  isVector,
+  type Matrix,
+  type MatrixLike,
+  type Names,
+  readFiniteMatrix,
+  readMatrixLike,
+  readShape,
+  type Shape,
+  withNames,
+  zeros,
+} from "./matrix.js";
+export { nodeModule } from "./node.js";
+export { readArgument, readOptions, Rule, type Rules, type Settings } from "./options.js";
+export { createRng, type Rng } from "./random.js";
+export * as is from "./rules.js";
+export { isSparse, readFiniteSparse, readSparse, type SparseMatrix, withSortedRows } from "./sparse.js";
+export { type Progress, type ProgressListener, runSteps, runStepsAsync, type Steps, type Supervision } from "./steps.js";
+export { findNonFinite, isList, isMissing, type Numbers, readVector, requireSameLength } from "./vector.js";
+export { countOf, nearestWord, show, showBytes, showPosition } from "./wording.js";

@@ -1,0 +1,146 @@
+import { EigengeneError } from "./errors.js";
+import { isFactor } from "./factor.js";
+import { type DataFrame, type Frame, isRecord, readFrame } from "./frame.js";
+import { readArgument } from "./options.js";
+import * as is from "./rules.js";
+import { copyNumbers, findNonFinite, isList, notNumeric, type Numbers, readVector } from "./vector.js";
+import { countOf, show, showBytes, showPosition } from "./wording.js";
+
+export interface Names {
+  rowNames?: string[];
+  colNames?: string[];
+}
+
+export interface Shape extends Names {
+  rows: number;
+  cols: number;
+}
+
+/** A dense matrix, row after row. Observations are rows. */
+export interface Matrix extends Shape {
+  data: Float64Array;
+}
+
+/** A `Matrix`, an array of rows, or a data frame of numeric columns. */
+export type MatrixLike = Matrix | readonly Numbers[] | DataFrame;
+
+/** The most entries a dense matrix may have: 4 GiB of float64, which is all that WebAssembly can address. */
+const MOST_ENTRIES = 2 ** 29;
+
+/** A matrix of zeros. One too large to work on is refused before it is allocated. */
+export function zeros(caller: string, rows: number, cols: number): Matrix {
+  if (rows * cols > MOST_ENTRIES) {
+    const size = `a dense ${rows} × ${cols} matrix needs ${showBytes(8 * rows * cols)}`;
+    throw new EigengeneError("out-of-memory", `${caller}: ${size}, over the limit of 4 GiB. Use fewer rows or columns.`);
+  }
+  return { rows, cols, data: new Float64Array(rows * cols) };
+}
+
+/** Gives a result copies of the names that exist, so that it shares no array with the input. */
+export function withNames<T extends Shape>(result: T, { rowNames, colNames }: Names): T {
+  if (rowNames) result.rowNames = [...rowNames];
+  if (colNames) result.colNames = [...colNames];
+  return result;
+}
+
+/** Whether `value` is meant as a vector where a matrix would do too. */
+export function isVector(value: unknown): value is Numbers {
+  return isList(value) && (typeof value[0] !== "object" || value[0] === null);
+}
+
+/** Any dense form as a `Matrix`; a vector becomes one column. It may share the caller's arrays: do not write to them. */
+export function readMatrixLike(caller: string, name: string, x: unknown): Matrix {
+  if (isVector(x)) return { rows: x.length, cols: x.length > 0 ? 1 : 0, data: readVector(caller, name, x) };
+  if (Array.isArray(x) && isList(x[0])) return fromRows(caller, name, x);
+  if (isRecord(x) && "rowPointers" in x) {
+    throw new EigengeneError("invalid-argument", `${caller}: ${name} must be dense. Convert it with dense(${name}).`);
+  }
+  if (isRecord(x) && typeof x.rows === "number") return fromMatrix(caller, name, x);
+  if (Array.isArray(x) || isRecord(x)) return fromFrame(caller, name, readFrame(caller, name, x));
+  const message = `${caller}: ${name} must be a Matrix, an array of rows or a data frame, but got ${show(x)}.`;
+  throw new EigengeneError("invalid-argument", message);
+}
+
+/** As `readMatrixLike`, for methods that need at least one entry and no missing or infinite value. */
+export function readFiniteMatrix(caller: string, name: string, x: unknown): Matrix {
+  const matrix = readMatrixLike(caller, name, x);
+  requireEntries(caller, name, matrix);
+  const at = findNonFinite(matrix.data);
+  if (at < 0) return matrix;
+  throw nonFiniteEntry(caller, name, matrix, Math.floor(at / matrix.cols), at % matrix.cols, matrix.data[at]);
+}
+
+export function requireEntries(caller: string, name: string, { rows, cols }: Shape): void {
+  if (rows > 0 && cols > 0) return;
+  const message = `${caller}: ${name} is empty (${rows} × ${cols}). Give it at least one row and one column.`;
+  throw new EigengeneError("degenerate-data", message);
+}
+
+export function nonFiniteEntry(
+  caller: string,
+  name: string,
+  { rowNames, colNames }: Names,
+  row: number,
+  col: number,
+  value: number,
+): EigengeneError {
+  const place = `${showPosition("row", row, rowNames)}, ${showPosition("column", col, colNames)}`;
+  const found = Number.isNaN(value) ? "a missing value (NaN)" : value;
+  const message = `${caller}: ${name} has ${found} at ${place}. Every value must be finite: fill it in or drop the row.`;
+  return new EigengeneError("non-finite", message);
+}
+
+/** The checked dimensions and names of an object that says it is a dense or sparse matrix. */
+export function readShape(caller: string, name: string, x: Record<string, unknown>): Shape {
+  const dimension = is.integer({ min: 0, below: 2 ** 31 });
+  const shape: Shape = {
+    rows: readArgument(caller, `${name}.rows`, x.rows, dimension),
+    cols: readArgument(caller, `${name}.cols`, x.cols, dimension),
+  };
+  for (const [key, length] of [["rowNames", shape.rows] as const, ["colNames", shape.cols] as const]) {
+    if (x[key] === undefined) continue;
+    const names = readArgument(caller, `${name}.${key}`, x[key], is.arrayOf(is.string()));
+    if (names.length !== length) {
+      const message = `${caller}: ${name} needs ${length} ${key}, but has ${names.length}.`;
+      throw new EigengeneError("shape-mismatch", message);
+    }
+    shape[key] = names;
+  }
+  return shape;
+}
+
+function fromMatrix(caller: string, name: string, x: Record<string, unknown>): Matrix {
+  const shape = readShape(caller, name, x);
+  const data = readVector(caller, `${name}.data`, x.data);
+  if (data.length !== shape.rows * shape.cols) {
+    const message = `${caller}: ${name} is ${shape.rows} × ${shape.cols}, but its data has length ${data.length}.`;
+    throw new EigengeneError("shape-mismatch", message);
+  }
+  return { ...shape, data };
+}
+
+function fromRows(caller: string, name: string, rows: unknown[]): Matrix {
+  const matrix = zeros(caller, rows.length, (rows[0] as ArrayLike<unknown>).length);
+  for (const [i, row] of rows.entries()) {
+    if (!isList(row) || row.length !== matrix.cols) {
+      const message = `${caller}: ${name}[${i}] is ${show(row)}, but the first row has ${countOf(matrix.cols, "value")}.`;
+      throw new EigengeneError("shape-mismatch", `${message} Give every row the same length.`);
+    }
+    const stray = copyNumbers(row, matrix.data, i * matrix.cols, 1);
+    if (stray >= 0) throw notNumeric(caller, `${name}[${i}][${stray}]`, row[stray]);
+  }
+  return matrix;
+}
+
+function fromFrame(caller: string, name: string, { rows, columns }: Frame): Matrix {
+  const matrix = zeros(caller, rows, columns.size);
+  for (const [col, [key, column]] of [...columns].entries()) {
+    const place = `column ${show(key)} of ${name}`;
+    if (isFactor(column)) {
+      throw new EigengeneError("invalid-argument", `${caller}: ${place} is a factor, not numeric. Leave it out.`);
+    }
+    const stray = copyNumbers(column, matrix.data, col, matrix.cols);
+    if (stray >= 0) throw notNumeric(caller, `${showPosition("row", stray)} in ${place}`, column[stray]);
+  }
+  return { ...matrix, colNames: [...columns.keys()] };
+}

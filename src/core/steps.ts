@@ -1,0 +1,69 @@
+import { EigengeneError } from "./errors.js";
+
+/** How far a long computation has come. */
+export interface Progress {
+  /** What is being done, such as "neighbors" or "tsne". */
+  step: string;
+  done: number;
+  total: number;
+}
+
+export type ProgressListener = (progress: Progress) => void;
+
+/** A long computation that pauses often to say how far it is. Its result is the generator's return value. */
+export type Steps<Result> = Generator<Progress, Result, void>;
+
+/** The options of long work that is awaited. */
+export interface Supervision {
+  onProgress?: ProgressListener;
+  signal?: AbortSignal;
+}
+
+/** Short enough for an abort to feel immediate, long enough for the turns to cost nothing. */
+const MILLISECONDS_BETWEEN_TURNS = 50;
+
+/** Runs steps to their end. If the listener throws, the steps still release what they hold. */
+export function runSteps<Result>(steps: Steps<Result>, onProgress?: ProgressListener): Result {
+  try {
+    let next = steps.next();
+    for (; !next.done; next = steps.next()) onProgress?.(next.value);
+    return next.value;
+  } finally {
+    steps.return(undefined as Result);
+  }
+}
+
+/** Runs steps to their end, giving the event loop the turns in which an abort can arrive. */
+export async function runStepsAsync<Result>(
+  caller: string,
+  steps: Steps<Result> | AsyncGenerator<Progress, Result, void>,
+  { onProgress, signal }: Supervision = {},
+): Promise<Result> {
+  try {
+    let lastTurn = performance.now();
+    while (!signal?.aborted) {
+      const next = await steps.next();
+      if (next.done) return next.value;
+      onProgress?.(next.value);
+      if (performance.now() - lastTurn > MILLISECONDS_BETWEEN_TURNS) {
+        await eventLoopTurn();
+        lastTurn = performance.now();
+      }
+    }
+    throw new EigengeneError("aborted", `${caller}: stopped by its signal.`, { cause: signal.reason });
+  } finally {
+    await steps.return(undefined as Result);
+  }
+}
+
+/** A message rather than a timer, since browsers slow the timers of a hidden tab to one a second. */
+function eventLoopTurn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(undefined);
+  });
+}

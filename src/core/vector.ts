@@ -1,0 +1,58 @@
+import { EigengeneError } from "./errors.js";
+import { show } from "./wording.js";
+
+/** An array or typed array of numbers. `NaN`, `null` and `undefined` are missing values. */
+export type Numbers = ArrayLike<number | null | undefined>;
+
+/** Whether `value` is an array or a typed array. */
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+}
+
+export function isMissing(value: unknown): boolean {
+  return value === null || value === undefined || Number.isNaN(value);
+}
+
+/** A vector as float64, with `NaN` for missing values. It may be the caller's own array: do not write to it. */
+export function readVector(caller: string, name: string, values: unknown): Float64Array {
+  if (values instanceof Float64Array) return values;
+  if (!isList(values)) {
+    const message = `${caller}: ${name} must be an array of numbers, but got ${show(values)}.`;
+    throw new EigengeneError("invalid-argument", message);
+  }
+  const vector = new Float64Array(values.length);
+  const stray = copyNumbers(values, vector, 0, 1);
+  if (stray >= 0) throw notNumeric(caller, `${name}[${stray}]`, values[stray]);
+  return vector;
+}
+
+/** Copies numbers and missing values to every `stride`-th place. Returns the index of anything else, or -1. */
+export function copyNumbers(source: ArrayLike<unknown>, target: Float64Array, start: number, stride: number): number {
+  for (let i = 0; i < source.length; i++) {
+    const value = source[i] ?? NaN;
+    if (typeof value !== "number") return i;
+    target[start + i * stride] = value;
+  }
+  return -1;
+}
+
+export function notNumeric(caller: string, place: string, value: unknown): EigengeneError {
+  const message = `${caller}: ${place} is ${show(value)}, which is not numeric. Convert it or leave it out.`;
+  return new EigengeneError("invalid-argument", message);
+}
+
+/** The index of the first missing or infinite value, or -1. */
+export function findNonFinite(values: ArrayLike<number>): number {
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isFinite(values[i])) return i;
+  }
+  return -1;
+}
+
+/** Refuses two arguments that should pair up but differ in length. */
+export function requireSameLength(caller: string, lists: Record<string, { length: number }>): void {
+  const entries = Object.entries(lists);
+  if (entries.every(([, list]) => list.length === entries[0][1].length)) return;
+  const lengths = entries.map(([name, list]) => `${name} has ${list.length}`).join(" and ");
+  throw new EigengeneError("shape-mismatch", `${caller}: the lengths must be the same, but ${lengths}.`);
+}

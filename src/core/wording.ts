@@ -1,0 +1,58 @@
+// The pieces that error messages are made of.
+
+const LONGEST_QUOTE = 60;
+
+/** A value as a message shows it: short, on one line, and with text in quotes. */
+export function show(value: unknown): string {
+  if (typeof value === "string") {
+    return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
+  }
+  if (typeof value === "function") return "a function";
+  if (typeof value === "bigint") return `the BigInt ${value}`;
+  if (typeof value !== "object" || value === null) return String(value);
+  if (value instanceof Promise) return "a promise that was not awaited";
+  return "length" in value ? `an array of length ${String(value.length)}` : "an object";
+}
+
+/** "1 row", "2,700 rows". */
+export function countOf(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+}
+
+/** A size in binary units, rounded up, so that a limit set to it is enough. */
+export function showBytes(bytes: number): string {
+  return bytes < 2 ** 30 ? `${Math.ceil(bytes / 2 ** 20)} MiB` : `${Math.ceil((bytes / 2 ** 30) * 100) / 100} GiB`;
+}
+
+/** A row or column by its name where it has one, else by its index. */
+export function showPosition(axis: "row" | "column", index: number, names?: readonly string[]): string {
+  return names ? `${axis} ${show(names[index])}` : `${axis} ${index} (counting from 0)`;
+}
+
+/** The candidate that is fewest edits from `word`, whatever the letter case. */
+export function nearestWord(word: string, candidates: readonly string[]): string | undefined {
+  const typed = word.slice(0, LONGEST_QUOTE).toLowerCase();
+  let nearest: string | undefined;
+  let fewest = Infinity;
+  for (const candidate of candidates) {
+    const edits = editDistance(typed, candidate.slice(0, LONGEST_QUOTE).toLowerCase());
+    if (edits < fewest) {
+      nearest = candidate;
+      fewest = edits;
+    }
+  }
+  return nearest;
+}
+
+/** Insertions and deletions only, so that a word is close both to its abbreviations and to its misspellings. */
+function editDistance(a: string, b: string): number {
+  let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 0; i < a.length; i++) {
+    const current = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      current.push(a[i] === b[j] ? previous[j] : 1 + Math.min(previous[j + 1], current[j]));
+    }
+    previous = current;
+  }
+  return previous[b.length];
+}

@@ -1,0 +1,44 @@
+export const PAGE_BYTES = 2 ** 16;
+
+/** A cache line, so that threads writing to different buffers never share one. */
+export const ALIGNMENT = 64;
+
+export function aligned(bytes: number): number {
+  return Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+}
+
+interface Gap {
+  start: number;
+  end: number;
+}
+
+/** Hands out address ranges, lowest first. Scopes overlap, so ranges come back in any order. */
+export class Allocator {
+  /** The free ranges in address order. No two touch, and the last has no end. */
+  private readonly gaps: Gap[];
+  bytesInUse = 0;
+
+  constructor(start: number) {
+    this.gaps = [{ start, end: Infinity }];
+  }
+
+  /** `bytes` is a positive multiple of the alignment. */
+  take(bytes: number): number {
+    const index = this.gaps.findIndex(({ start, end }) => end - start >= bytes);
+    const gap = this.gaps[index];
+    const address = gap.start;
+    gap.start += bytes;
+    if (gap.start === gap.end) this.gaps.splice(index, 1);
+    this.bytesInUse += bytes;
+    return address;
+  }
+
+  giveBack(address: number, bytes: number): void {
+    const freed = { start: address, end: address + bytes };
+    let index = this.gaps.findIndex(({ start }) => start > address);
+    if (this.gaps[index].start === freed.end) freed.end = this.gaps.splice(index, 1)[0].end;
+    if (index > 0 && this.gaps[index - 1].end === freed.start) freed.start = this.gaps.splice(--index, 1)[0].start;
+    this.gaps.splice(index, 0, freed);
+    this.bytesInUse -= bytes;
+  }
+}

@@ -1,0 +1,107 @@
+// How threads share out the tasks of a job. The calling thread and the workers all run this code.
+import { ALIGNMENT } from "./allocator.js";
+
+export type Kernel = (job: number, task?: number) => number;
+
+/** A job that is ready to run: a kernel, the job's address, and how its items are cut into tasks. */
+export interface Dispatch {
+  /** An index into the list of kernel names, since threads share only numbers. */
+  kernel: number;
+  job: number;
+  items: number;
+  grain: number;
+  /** Thread `t` owns the `workspaceBytes` at `workspaces + t * workspaceBytes`: its task record, then its scratch. */
+  workspaces: number;
+  workspaceBytes: number;
+  /** The size of the memory, by which a worker knows that it has grown. */
+  pages: number;
+}
+
+/** The slots of the control block. Counters that different threads poll lie a cache line apart. */
+export const Slot = {
+  /** Changes with each job, and when the workers are dismissed. */
+  epoch: 0,
+  sleepers: 1,
+  dismissed: 2,
+  unclaimed: 16,
+  kernel: 17,
+  job: 18,
+  items: 19,
+  grain: 20,
+  workspaces: 21,
+  workspaceBytes: 22,
+  pages: 23,
+  failed: 24,
+  unfinished: 32,
+  count: 48,
+} as const;
+
+/** How often a thread polls before it sleeps: about as long as a driver takes between two kernels. */
+export const SPINS = 30_000;
+
+/** One thread's means of running tasks. */
+export interface Runner {
+  thread: number;
+  kernels: Kernel[];
+  /** A view of the memory that covers at least so many pages. */
+  fields(pages: number): DataView;
+}
+
+export function taskCount({ items, grain }: Pick<Dispatch, "items" | "grain">): number {
+  return Math.ceil(items / grain);
+}
+
+/** Fills in the thread's `Task` (see assembly/support/task.ts) and calls the kernel. */
+export function runTask(runner: Runner, dispatch: Dispatch, index: number): void {
+  const { kernel, job, items, grain, workspaces, workspaceBytes, pages } = dispatch;
+  const task = workspaces + runner.thread * workspaceBytes;
+  const fields = runner.fields(pages);
+  fields.setInt32(task, index, true);
+  fields.setInt32(task + 4, index * grain, true);
+  fields.setInt32(task + 8, Math.min((index + 1) * grain, items), true);
+  fields.setUint32(task + 12, task + ALIGNMENT, true);
+  runner.kernels[kernel](job, task);
+}
+
+/** Offers a job's tasks to every thread. The last job must have no unfinished task. */
+export function publish(control: Int32Array, dispatch: Dispatch): void {
+  control[Slot.kernel] = dispatch.kernel;
+  control[Slot.job] = dispatch.job;
+  control[Slot.items] = dispatch.items;
+  control[Slot.grain] = dispatch.grain;
+  control[Slot.workspaces] = dispatch.workspaces;
+  control[Slot.workspaceBytes] = dispatch.workspaceBytes;
+  control[Slot.pages] = dispatch.pages;
+  control[Slot.failed] = 0;
+  Atomics.store(control, Slot.unfinished, taskCount(dispatch));
+  Atomics.store(control, Slot.unclaimed, taskCount(dispatch));
+  wake(control);
+}
+
+export function wake(control: Int32Array): void {
+  Atomics.add(control, Slot.epoch, 1);
+  if (Atomics.load(control, Slot.sleepers) > 0) Atomics.notify(control, Slot.epoch);
+}
+
+/** Claims and runs tasks until none is left. A trap is recorded, and the job's other tasks are then skipped. */
+export function drain(control: Int32Array, runner: Runner): void {
+  for (let left = Atomics.load(control, Slot.unclaimed); left > 0; left = Atomics.load(control, Slot.unclaimed)) {
+    if (Atomics.compareExchange(control, Slot.unclaimed, left, left - 1) !== left) continue;
+    // The job is read only now: until the claim succeeded, the caller could have moved on to the next one.
+    const dispatch = {
+      kernel: control[Slot.kernel],
+      job: control[Slot.job],
+      items: control[Slot.items],
+      grain: control[Slot.grain],
+      workspaces: control[Slot.workspaces] >>> 0,
+      workspaceBytes: control[Slot.workspaceBytes] >>> 0,
+      pages: control[Slot.pages],
+    };
+    try {
+      if (!Atomics.load(control, Slot.failed)) runTask(runner, dispatch, taskCount(dispatch) - left);
+    } catch {
+      Atomics.store(control, Slot.failed, 1);
+    }
+    if (Atomics.sub(control, Slot.unfinished, 1) === 1 && runner.thread > 0) Atomics.notify(control, Slot.unfinished);
+  }
+}

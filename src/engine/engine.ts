@@ -1,0 +1,126 @@
+// The engine's state: its settings, the heap that new scopes use, and the pool that serves that heap.
+import { EigengeneError, is, nodeModule, readOptions, type Rules } from "../core/index.js";
+import { PAGE_BYTES } from "./allocator.js";
+import { promptCollector } from "./collect.js";
+import { Heap } from "./heap.js";
+import { ADDRESSABLE_BYTES } from "./instance.js";
+import { Pool } from "./pool.js";
+import { availableThreads, canStartThreads } from "./threads.js";
+
+export interface InitOptions {
+  /** How many threads work on a job, the calling one included. By default, one for each core. */
+  threads?: number;
+  /** The most bytes that the engine's memory may grow to. By default, and at most, 4 GiB. */
+  maxMemory?: number;
+  /** A copy of `eigengene/worker-thread.js` on your own origin, for pages whose policy forbids `blob:` workers. */
+  workerUrl?: string | URL;
+}
+
+export interface EngineInfo {
+  /** How many threads a large job will use. */
+  threads: number;
+  /** The present size of the engine's memory. */
+  heapBytes: number;
+}
+
+const MOST_THREADS = 256;
+
+/** A larger heap is dropped once idle, since WebAssembly memory cannot shrink. A smaller one is kept warm. */
+const LARGEST_IDLE_HEAP = 2 ** 28;
+
+const INIT_OPTIONS = {
+  threads: is.integer({ min: 1, max: MOST_THREADS }).optional(),
+  maxMemory: is.number({ min: 2 ** 20, max: ADDRESSABLE_BYTES }).or(ADDRESSABLE_BYTES),
+  workerUrl: is
+    .either(
+      is.string(),
+      is.satisfying("a URL", (value) => value instanceof URL),
+    )
+    .optional(),
+} satisfies Rules<InitOptions>;
+
+let threads: number | undefined;
+let maxMemory = ADDRESSABLE_BYTES;
+let workerUrl: string | URL | undefined;
+let heap: Heap | undefined;
+let pool: Pool | undefined;
+
+/**
+ * Sets the engine up and starts its threads. Node needs no such call; a page needs one to use more than one thread.
+ * It may be called again: each call replaces all the settings.
+ *
+ * @example
+ * await init({ threads: 2 });
+ */
+export async function init(options?: InitOptions): Promise<void> {
+  const settings = readOptions("init", options, INIT_OPTIONS);
+  stopPool();
+  threads = canStartThreads() ? (settings.threads ?? defaultThreads()) : 1;
+  ({ maxMemory, workerUrl } = settings);
+  dropOversizedHeap();
+
+  const starting = poolFor(currentHeap(), true);
+  const failure = await starting?.started();
+  // A later call may have replaced this pool meanwhile, and stopped its threads.
+  if (failure === undefined || starting !== pool) return;
+  stopPool();
+  threads = 1;
+  const remedy = "Allow blob: workers in the content security policy, or pass a workerUrl. Calls will use one thread.";
+  throw new EigengeneError("engine-failure", `init: a thread could not start (${failure}). ${remedy}`);
+}
+
+/**
+ * How many threads the engine uses, and how much memory it holds.
+ *
+ * @example
+ * engineInfo().threads
+ */
+export function engineInfo(): EngineInfo {
+  return { threads: threadsFor(heap), heapBytes: heap?.size ?? 0 };
+}
+
+function defaultThreads(): number {
+  return Math.min(availableThreads(), MOST_THREADS);
+}
+
+/** A page's workers start only while its thread is idle, so there it takes `init` to have more than one. */
+export function threadsFor(target: Heap | undefined): number {
+  threads ??= nodeModule ? defaultThreads() : 1;
+  return target === heap && target?.instance.shared !== false ? threads : 1;
+}
+
+export function memoryLimit(target: Heap): number {
+  return Math.min(maxMemory, target.instance.maximumBytes);
+}
+
+export function currentHeap(): Heap {
+  heap ??= new Heap();
+  return heap;
+}
+
+/** The pool that can help on a heap. Where there is none yet, `start` says whether it is time for one. */
+export function poolFor(target: Heap, start: boolean): Pool | undefined {
+  const workers = threadsFor(target) - 1;
+  if (workers === 0) return undefined;
+  if (start) pool ??= new Pool(workers, workerUrl, target.instance);
+  return pool;
+}
+
+export function dropOversizedHeap(): void {
+  if (!heap || heap.openScopes > 0 || heap.size <= Math.min(LARGEST_IDLE_HEAP, maxMemory + PAGE_BYTES)) return;
+  heap.renew();
+  if (heap.instance.shared) pool?.bind(heap.instance);
+  else stopPool();
+  promptCollector();
+}
+
+/** Gives up on a pool with a stalled thread, and on the heap to which that thread might still write. */
+export function abandonHeap(): void {
+  stopPool();
+  heap = undefined;
+}
+
+function stopPool(): void {
+  pool?.stop();
+  pool = undefined;
+}

@@ -1,0 +1,72 @@
+import { aligned, Allocator, PAGE_BYTES } from "./allocator.js";
+import type { Runner } from "./dispatch.js";
+import { createInstance } from "./instance.js";
+
+/** Room for the job of the kernel that is running. Kernels call nothing back, so there is one at a time. */
+const JOB_BYTES = 2048;
+
+/** Memory grows in steps of this size, since each growth is a system call and interrupts every thread. */
+const GROWTH_BYTES = 2 ** 22;
+
+/** A WebAssembly memory, and the record of which parts are in use. */
+export class Heap {
+  instance = createInstance();
+  readonly jobAddress = aligned(this.instance.heapBase);
+  private readonly allocator = new Allocator(this.jobAddress + JOB_BYTES);
+  /** Memory from here on has never been handed out, so it holds zeros and takes no physical pages. */
+  private untouched = 0;
+  /** Replaced when the memory grows. */
+  fields = new DataView(this.instance.memory.buffer);
+  openScopes = 0;
+
+  get bytesInUse(): number {
+    return this.jobAddress + JOB_BYTES + this.allocator.bytesInUse;
+  }
+
+  /** The calling thread's means of running tasks on this heap. */
+  get runner(): Runner {
+    return { thread: 0, kernels: this.instance.kernels, fields: () => this.fields };
+  }
+
+  get size(): number {
+    return this.fields.byteLength;
+  }
+
+  /** The address of `bytes` bytes that end at or below `limit`, or `undefined` where there is no room. */
+  allocate(bytes: number, limit: number, zeroed: boolean): number | undefined {
+    const address = this.allocator.take(bytes);
+    const end = address + bytes;
+    if (end > limit || !this.growTo(end, limit)) {
+      this.allocator.giveBack(address, bytes);
+      return undefined;
+    }
+    if (zeroed && address < this.untouched) {
+      new Uint8Array(this.fields.buffer, address, Math.min(end, this.untouched) - address).fill(0);
+    }
+    this.untouched = Math.max(this.untouched, end);
+    return address;
+  }
+
+  free(address: number, bytes: number): void {
+    this.allocator.giveBack(address, bytes);
+  }
+
+  /** Swaps the memory for an empty one, since WebAssembly memory cannot shrink. Nothing may be allocated. */
+  renew(): void {
+    this.instance = createInstance();
+    this.fields = new DataView(this.instance.memory.buffer);
+    this.untouched = 0;
+  }
+
+  private growTo(end: number, limit: number): boolean {
+    if (end <= this.size) return true;
+    const size = Math.min(Math.ceil(end / GROWTH_BYTES) * GROWTH_BYTES, limit);
+    try {
+      this.instance.memory.grow(Math.ceil((size - this.size) / PAGE_BYTES));
+    } catch {
+      return false;
+    }
+    this.fields = new DataView(this.instance.memory.buffer);
+    return true;
+  }
+}

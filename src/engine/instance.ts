@@ -1,0 +1,67 @@
+import { instantiateSync } from "@assemblyscript/loader";
+import { base64, layouts, memoryFlagsOffset } from "#generated/kernels";
+import { EigengeneError } from "../core/index.js";
+import { PAGE_BYTES } from "./allocator.js";
+import type { Kernel } from "./dispatch.js";
+
+/** All that 32-bit addresses reach. */
+export const ADDRESSABLE_BYTES = 2 ** 32;
+
+/** A shared memory reserves its maximum at once, and some browsers refuse a large one. Each is tried in turn. */
+const SHARED_MAXIMA = [ADDRESSABLE_BYTES, 2 ** 31, 2 ** 30, 2 ** 29];
+
+/** The bit of a memory import's flags that says it is shared. */
+const SHARED_FLAG = 0b10;
+
+/** The order in which threads number the kernels. */
+export const KERNEL_NAMES = Object.keys(layouts);
+
+/** The kernels, bound to a memory of their own. */
+export interface Instance {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  shared: boolean;
+  maximumBytes: number;
+  /** In the order of `KERNEL_NAMES`. */
+  kernels: Kernel[];
+  /** The first address that the kernels' static data leaves free. */
+  heapBase: number;
+}
+
+const modules = new Map<boolean, WebAssembly.Module>();
+
+export function createInstance(): Instance {
+  try {
+    const { memory, shared, maximumBytes } = createMemory();
+    const module = modules.get(shared) ?? compile(shared);
+    modules.set(shared, module);
+    const { exports } = instantiateSync(module, { env: { memory } }).instance;
+    const heapBase = (exports.heapBase as WebAssembly.Global).value as number;
+    const kernels = KERNEL_NAMES.map((name) => exports[name] as Kernel);
+    return { module, memory, shared, maximumBytes, kernels, heapBase };
+  } catch (cause) {
+    const remedy = "It needs WebAssembly with SIMD, and 'wasm-unsafe-eval' in a page's content security policy.";
+    throw new EigengeneError("engine-failure", `The engine could not start (${String(cause)}). ${remedy}`, { cause });
+  }
+}
+
+function createMemory(): Pick<Instance, "memory" | "shared" | "maximumBytes"> {
+  for (const maximumBytes of SHARED_MAXIMA) {
+    try {
+      const memory = new WebAssembly.Memory({ initial: 1, maximum: maximumBytes / PAGE_BYTES, shared: true });
+      return { memory, shared: true, maximumBytes };
+    } catch {
+      // Refused: ask for less.
+    }
+  }
+  const memory = new WebAssembly.Memory({ initial: 1, maximum: ADDRESSABLE_BYTES / PAGE_BYTES });
+  return { memory, shared: false, maximumBytes: ADDRESSABLE_BYTES };
+}
+
+function compile(shared: boolean): WebAssembly.Module {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  if (!shared) bytes[memoryFlagsOffset] &= ~SHARED_FLAG;
+  return new WebAssembly.Module(bytes);
+}

@@ -1,0 +1,96 @@
+import { type Dispatch, drain, publish, type Runner, Slot, SPINS, wake } from "./dispatch.js";
+import { type Instance, KERNEL_NAMES } from "./instance.js";
+import { startThread, type Thread } from "./threads.js";
+
+export type Outcome = "finished" | "trapped" | "stalled";
+
+/** A page's main thread may not block, so it polls instead. */
+const MAY_SLEEP = typeof document === "undefined";
+
+/** The longest single wait. A longer gap in the clock means that the whole process was suspended, and is not counted. */
+const NAP_MILLISECONDS = 100;
+
+/** How long a thread may take to start. */
+const START_MILLISECONDS = 30_000;
+
+/** The workers, which help the calling thread with the jobs on one memory. */
+export class Pool {
+  private readonly workers: Thread[] = [];
+  private control = createControl();
+  private failure: string | undefined;
+
+  constructor(workers: number, url: string | URL | undefined, instance: Instance) {
+    try {
+      while (this.workers.length < workers) this.workers.push(startThread(url));
+    } catch (error) {
+      // The caller does whatever tasks nobody claims, so missing workers cost time but change no result.
+      this.failure = String(error);
+    }
+    this.bind(instance);
+  }
+
+  /** Moves the workers to another memory. They get a new control block, so a slow one cannot claim a task too early. */
+  bind({ module, memory }: Instance): void {
+    this.dismiss();
+    this.control = createControl();
+    for (const [index, worker] of this.workers.entries()) {
+      worker.assign({ module, memory, control: this.control, kernelNames: KERNEL_NAMES, thread: index + 1 });
+    }
+  }
+
+  /** Resolves when every worker is serving, or with the reason why one is not. */
+  async started(): Promise<string | undefined> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    // The timer also keeps Node running meanwhile, which the workers themselves never do.
+    const timeout = new Promise<string[]>((resolve) => {
+      timer = setTimeout(resolve, START_MILLISECONDS, ["it did not answer"]);
+    });
+    const failures = await Promise.race([Promise.all(this.workers.map((worker) => worker.started)), timeout]);
+    clearTimeout(timer);
+    return this.failure ?? failures.find((failure) => failure !== undefined);
+  }
+
+  /**
+   * Runs a job on the calling thread and whichever workers are up. A thread that dies sends no word that synchronous
+   * code could hear, so a task still unfinished after `patience` milliseconds of waiting counts as lost.
+   */
+  run(dispatch: Dispatch, caller: Runner, patience: number): Outcome {
+    const { control } = this;
+    publish(control, dispatch);
+    drain(control, caller);
+    for (let waited = 0; !finishesSoon(control); waited += nap(control)) {
+      if (waited > patience) return "stalled";
+    }
+    return Atomics.load(control, Slot.failed) ? "trapped" : "finished";
+  }
+
+  stop(): void {
+    this.dismiss();
+    for (const worker of this.workers) worker.stop();
+  }
+
+  private dismiss(): void {
+    Atomics.store(this.control, Slot.dismissed, 1);
+    wake(this.control);
+  }
+}
+
+function createControl(): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(Slot.count * Int32Array.BYTES_PER_ELEMENT));
+}
+
+function finishesSoon(control: Int32Array): boolean {
+  for (let spin = 0; spin < SPINS; spin++) {
+    if (Atomics.load(control, Slot.unfinished) === 0) return true;
+  }
+  return false;
+}
+
+/** Waits a little for the job to finish, and returns for how many milliseconds. */
+function nap(control: Int32Array): number {
+  const start = performance.now();
+  const unfinished = Atomics.load(control, Slot.unfinished);
+  if (MAY_SLEEP && unfinished > 0) Atomics.wait(control, Slot.unfinished, unfinished, NAP_MILLISECONDS);
+  else finishesSoon(control);
+  return Math.min(performance.now() - start, NAP_MILLISECONDS);
+}

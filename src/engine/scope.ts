@@ -1,0 +1,195 @@
+import { layouts, type ParallelJobs, type SerialJobs } from "#generated/kernels";
+import { EigengeneError, showBytes, type Steps } from "../core/index.js";
+import { aligned, ALIGNMENT, PAGE_BYTES } from "./allocator.js";
+import { type Dispatch, runTask, taskCount } from "./dispatch.js";
+import { abandonHeap, currentHeap, dropOversizedHeap, memoryLimit, poolFor, threadsFor } from "./engine.js";
+import type { Heap } from "./heap.js";
+import { ADDRESSABLE_BYTES, KERNEL_NAMES } from "./instance.js";
+import { writeJob } from "./job.js";
+import { type ArrayType, type NumberArray, Span } from "./span.js";
+
+/** How a job is cut into tasks. It follows from the problem's size alone, so threads never change a result. */
+export interface Plan {
+  /** How many rows, blocks or other units of work there are. */
+  items: number;
+  /** Items in a task. */
+  grain: number;
+  /** A rough count of the arithmetic operations in the whole job. */
+  work: number;
+  /** The size of each thread's `task.scratch`. */
+  scratchBytes?: number;
+}
+
+/** With less work than this, about 10 µs of it, handing tasks over costs more than it saves. */
+const WORK_WORTH_SHARING = 50_000;
+
+/** Threads take tens of milliseconds to start, so none does until the process has done this much work. */
+const WORK_WORTH_THREADS = 50_000_000;
+
+/** A task counts as lost after this long, plus the time that its job would take on a very slow machine. */
+const PATIENCE_MILLISECONDS = 20_000;
+const SLOWEST_WORK_PER_MILLISECOND = 100_000;
+
+/** What a refusal adds for each thread's scratch, so that the size it states is enough. */
+const SCRATCH_ALLOWANCE = 2 ** 20;
+
+let sharableWorkSoFar = 0;
+
+/** Owns engine memory for one computation, and calls kernels on it. */
+export class Scope {
+  /** The public function at work, for error messages. */
+  readonly caller: string;
+  private readonly heap: Heap;
+  /** The size of each allocation, by its address. */
+  private readonly owned = new Map<number, number>();
+  private open = true;
+
+  /** Prefer `withScope`, which cannot forget to close it. */
+  constructor(caller: string, heap: Heap = currentHeap()) {
+    this.caller = caller;
+    this.heap = heap;
+    heap.openScopes++;
+  }
+
+  /** Refuses, before it starts, a job that will allocate `bytes` more than there is room for. */
+  require(bytes: number): void {
+    const needed = this.heap.bytesInUse + bytes;
+    if (needed > memoryLimit(this.heap)) throw this.outOfMemory("about", needed);
+  }
+
+  /** A buffer of zeros. */
+  allocate<T extends NumberArray>(type: ArrayType<T>, length: number): Span<T> {
+    return new Span(this.heap, type, this.take(length * type.BYTES_PER_ELEMENT, true), length);
+  }
+
+  /** A copy of `values`, converted to `type`. */
+  upload<T extends NumberArray>(type: ArrayType<T>, values: ArrayLike<number>): Span<T> {
+    const span = new Span(this.heap, type, this.take(values.length * type.BYTES_PER_ELEMENT, false), values.length);
+    span.view.set(values);
+    return span;
+  }
+
+  /** Releases buffers of this scope before it closes. */
+  free(...spans: { address: number }[]): void {
+    for (const { address } of spans) {
+      const bytes = this.owned.get(address);
+      if (bytes === undefined) throw this.failure("it released a buffer that it does not own");
+      this.heap.free(address, bytes);
+      this.owned.delete(address);
+    }
+  }
+
+  /** Runs `body` in a scope of its own, for temporaries that should not last as long as this one. */
+  nested<Result>(body: (scope: Scope) => Result): Result {
+    return closeAfter(new Scope(this.caller, this.heap), body);
+  }
+
+  /** As `nested`, for a body that yields its progress. */
+  *nestedSteps<Result>(body: (scope: Scope) => Steps<Result>): Steps<Result> {
+    return yield* closeAfterSteps(new Scope(this.caller, this.heap), body);
+  }
+
+  /** Runs a kernel once, on this thread, and gives what it returns. */
+  call<Name extends keyof SerialJobs>(name: Name, job: SerialJobs[Name]): number {
+    const { heap } = this;
+    writeJob(heap.fields, heap.jobAddress, layouts[name], job);
+    try {
+      return heap.instance.kernels[KERNEL_NAMES.indexOf(name)](heap.jobAddress);
+    } catch (cause) {
+      throw this.failure(`the kernel ${name} trapped`, cause);
+    }
+  }
+
+  /** Runs a kernel on every task of a plan, over all threads if the work is worth it. */
+  parallel<Name extends keyof ParallelJobs>(name: Name, job: ParallelJobs[Name], plan: Plan): void {
+    const { heap } = this;
+    const { items, grain, work, scratchBytes = 0 } = plan;
+    const sharable = items > grain && work >= WORK_WORTH_SHARING;
+    if (sharable) sharableWorkSoFar += work;
+    const pool = sharable ? poolFor(heap, sharableWorkSoFar >= WORK_WORTH_THREADS) : undefined;
+
+    const workspaceBytes = ALIGNMENT + aligned(scratchBytes);
+    const workspaces = this.take(workspaceBytes * (pool ? threadsFor(heap) : 1), false);
+    const kernel = KERNEL_NAMES.indexOf(name);
+    const pages = heap.size / PAGE_BYTES;
+    const dispatch = { kernel, job: heap.jobAddress, items, grain, workspaces, workspaceBytes, pages };
+    writeJob(heap.fields, heap.jobAddress, layouts[name], job);
+    const patience = PATIENCE_MILLISECONDS + work / SLOWEST_WORK_PER_MILLISECOND;
+    const outcome = pool ? pool.run(dispatch, heap.runner, patience) : this.runAlone(dispatch);
+    this.free({ address: workspaces });
+
+    if (outcome === "trapped") throw this.failure(`the kernel ${name} trapped`);
+    if (outcome === "stalled") {
+      abandonHeap();
+      throw this.failure("one of its threads died or stopped answering");
+    }
+  }
+
+  close(): void {
+    if (!this.open) return;
+    this.open = false;
+    for (const [address, bytes] of this.owned) this.heap.free(address, bytes);
+    this.owned.clear();
+    this.heap.openScopes--;
+    dropOversizedHeap();
+  }
+
+  private runAlone(dispatch: Dispatch): "finished" | "trapped" {
+    const { runner } = this.heap;
+    try {
+      for (let task = 0; task < taskCount(dispatch); task++) runTask(runner, dispatch, task);
+      return "finished";
+    } catch {
+      return "trapped";
+    }
+  }
+
+  private take(size: number, zeroed: boolean): number {
+    if (!this.open || !(size >= 0)) throw this.failure(`it asked for ${size} bytes${this.open ? "" : " too late"}`);
+    const bytes = aligned(Math.max(size, 1));
+    const address = this.heap.allocate(bytes, memoryLimit(this.heap), zeroed);
+    if (address === undefined) throw this.outOfMemory("at least", this.heap.bytesInUse + bytes);
+    this.owned.set(address, bytes);
+    return address;
+  }
+
+  private outOfMemory(certainty: string, bytes: number): EigengeneError {
+    const limit = memoryLimit(this.heap);
+    const needed = bytes + threadsFor(this.heap) * SCRATCH_ALLOWANCE;
+    const raisable = limit < this.heap.instance.maximumBytes && needed <= ADDRESSABLE_BYTES;
+    const remedy = raisable ? "Raise maxMemory with init(), or use less data." : "Use fewer rows or columns.";
+    const problem = `this needs ${certainty} ${showBytes(needed)} of memory, and the limit is ${showBytes(limit)}`;
+    return new EigengeneError("out-of-memory", `${this.caller}: ${problem}. ${remedy}`);
+  }
+
+  private failure(reason: string, cause?: unknown): EigengeneError {
+    const message = `${this.caller}: the engine failed, because ${reason}. Try again, and report it if it repeats.`;
+    return new EigengeneError("engine-failure", message, { cause });
+  }
+}
+
+function closeAfter<Result>(scope: Scope, body: (scope: Scope) => Result): Result {
+  try {
+    return body(scope);
+  } finally {
+    scope.close();
+  }
+}
+
+function* closeAfterSteps<Result>(scope: Scope, body: (scope: Scope) => Steps<Result>): Steps<Result> {
+  try {
+    return yield* body(scope);
+  } finally {
+    scope.close();
+  }
+}
+
+/** Runs `body` in a new scope, and releases all its memory afterwards, also on a throw. */
+export function withScope<Result>(caller: string, body: (scope: Scope) => Result): Result {
+  return closeAfter(new Scope(caller), body);
+}
+
+/** As `withScope`, for a body that yields its progress. */
+export function* withScopeSteps<Result>(caller: string, body: (scope: Scope) => Steps<Result>): Steps<Result> {
+  return yield* closeAfterSteps(new Scope(caller), body);
+}

@@ -1,0 +1,76 @@
+// Matrices in the engine's memory, in the shapes that kernels take them (see assembly/support/views.ts).
+import type { Matrix, SparseMatrix } from "../core/index.js";
+import type { Scope } from "./scope.js";
+import type { ArrayType, Span } from "./span.js";
+
+export type Floats = Float64Array | Float32Array;
+
+/** A dense matrix, a block of one or its transpose. Strides count elements. */
+export class DenseView<T extends Floats = Float64Array> {
+  /** Starts at the first entry. */
+  readonly data: Span<T>;
+  readonly rows: number;
+  readonly cols: number;
+  readonly rowStride: number;
+  readonly colStride: number;
+
+  constructor(data: Span<T>, rows: number, cols: number, rowStride = cols, colStride = 1) {
+    this.data = data;
+    this.rows = rows;
+    this.cols = cols;
+    this.rowStride = rowStride;
+    this.colStride = colStride;
+  }
+
+  /** The transpose, sharing this matrix's memory. */
+  get transposed(): DenseView<T> {
+    return new DenseView(this.data, this.cols, this.rows, this.colStride, this.rowStride);
+  }
+
+  /** A block, sharing this matrix's memory. By default it reaches to the last row and column. */
+  block(top: number, left: number, rows = this.rows - top, cols = this.cols - left): DenseView<T> {
+    const start = Math.min(top * this.rowStride + left * this.colStride, this.data.length);
+    return new DenseView(this.data.part(start), rows, cols, this.rowStride, this.colStride);
+  }
+
+  /** A float64 copy that outlives the scope. */
+  download(): Matrix {
+    const { rows, cols, rowStride, colStride } = this;
+    const source = this.data.view;
+    if (colStride === 1 && rowStride === cols) return { rows, cols, data: new Float64Array(source.subarray(0, rows * cols)) };
+    const data = new Float64Array(rows * cols);
+    for (let row = 0; row < rows; row++) {
+      for (let col = 0; col < cols; col++) data[row * cols + col] = source[row * rowStride + col * colStride];
+    }
+    return { rows, cols, data };
+  }
+}
+
+/** A matrix compressed by rows. */
+export interface SparseView<T extends Floats = Float64Array> {
+  readonly rows: number;
+  readonly cols: number;
+  readonly rowPointers: Span<Int32Array>;
+  readonly colIndices: Span<Int32Array>;
+  readonly values: Span<T>;
+}
+
+/** A matrix of zeros, row after row. */
+export function allocateDense<T extends Floats>(scope: Scope, type: ArrayType<T>, rows: number, cols: number): DenseView<T> {
+  return new DenseView(scope.allocate(type, rows * cols), rows, cols);
+}
+
+export function uploadDense(scope: Scope, { rows, cols, data }: Matrix): DenseView {
+  return new DenseView(scope.upload(Float64Array, data), rows, cols);
+}
+
+/** `x` has been through `readSparse`. */
+export function uploadSparse(scope: Scope, x: SparseMatrix): SparseView {
+  return {
+    rows: x.rows,
+    cols: x.cols,
+    rowPointers: scope.upload(Int32Array, x.rowPointers),
+    colIndices: scope.upload(Int32Array, x.colIndices),
+    values: scope.upload(Float64Array, x.values),
+  };
+}

@@ -1,0 +1,63 @@
+// The program of each thread in the pool. The build bundles it into a string.
+import { nodeModule } from "../core/index.js";
+import { PAGE_BYTES } from "./allocator.js";
+import { promptCollector } from "./collect.js";
+import { drain, type Kernel, type Runner, Slot, SPINS } from "./dispatch.js";
+
+/** The message that puts a worker to work on a memory, until the control block says that it is dismissed. */
+export interface Assignment {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  control: Int32Array;
+  kernelNames: string[];
+  thread: number;
+}
+
+const port = (nodeModule?.("node:worker_threads").parentPort ?? self) as unknown as MessagePort;
+
+function createRunner({ module, memory, kernelNames, thread }: Assignment): Runner {
+  const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+  let fields = new DataView(memory.buffer);
+  return {
+    thread,
+    kernels: kernelNames.map((name) => exports[name] as Kernel),
+    fields(pages: number): DataView {
+      if (fields.byteLength < pages * PAGE_BYTES) {
+        // A thread sees pages that another has added only after it has asked for growth itself.
+        memory.grow(0);
+        fields = new DataView(memory.buffer);
+      }
+      return fields;
+    },
+  };
+}
+
+function waitForNextJob(control: Int32Array, epoch: number): void {
+  for (let spin = 0; spin < SPINS; spin++) {
+    if (Atomics.load(control, Slot.epoch) !== epoch) return;
+  }
+  Atomics.add(control, Slot.sleepers, 1);
+  Atomics.wait(control, Slot.epoch, epoch);
+  Atomics.sub(control, Slot.sleepers, 1);
+}
+
+function serve(assignment: Assignment): void {
+  const { control } = assignment;
+  const runner = createRunner(assignment);
+  port.postMessage("ready");
+  for (;;) {
+    const epoch = Atomics.load(control, Slot.epoch);
+    if (Atomics.load(control, Slot.dismissed)) return;
+    drain(control, runner);
+    waitForNextJob(control, epoch);
+  }
+}
+
+let hasServed = false;
+
+port.onmessage = ({ data }: MessageEvent<Assignment>): void => {
+  // A memory is freed only when every thread that had it has collected it.
+  if (hasServed) promptCollector();
+  hasServed = true;
+  serve(data);
+};

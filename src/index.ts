@@ -1,0 +1,18 @@
+// The public interface of `eigengene`. A folder's index.ts also holds what only other folders may use.
+
+export { createRng, EigengeneError, factor } from "./core/index.js";
+export type {
+  DataFrame,
+  ErrorCode,
+  Factor,
+  FactorOptions,
+  Labels,
+  Matrix,
+  MatrixLike,
+  Numbers,
+  Progress,
+  Rng,
+  SparseMatrix,
+} from "./core/index.js";
+
+export { engineInfo, type EngineInfo, init, type InitOptions } from "./engine/index.js";

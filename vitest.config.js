@@ -1,0 +1,17 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name, options) => ({ test: { name, testTimeout: 120_000, hookTimeout: 300_000, ...options } });
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("unit", {
+        include: ["test/**/*.test.ts"],
+        exclude: ["test/browser/**", "test/package/**"],
+        setupFiles: ["test/support/setup.ts"],
+      }),
+      project("package", { include: ["test/package/**/*.test.ts"] }),
+      project("browser", { include: ["test/browser/**/*.test.ts"] }),
+    ],
+  },
+});
