@@ -1,0 +1,2 @@
+// The built package, as Node loads it for a user.
+export * from "../build/node/index.js";

@@ -1,0 +1,59 @@
+import { Bench } from "tinybench";
+import { init } from "./library.js";
+
+/** A contestant runs until this much time is spent, and at least once after its warm-up. */
+const MILLISECONDS = 1500;
+
+/** A first run longer than this has warmed itself up, and is the measurement. */
+const LONG_RUN_MILLISECONDS = 8000;
+
+/** The best time of a function in seconds, which noise can only lengthen, and its result. */
+export async function measure(run) {
+  const start = performance.now();
+  const result = await run();
+  const first = performance.now() - start;
+  if (first > LONG_RUN_MILLISECONDS) return { seconds: first / 1000, result };
+
+  const bench = new Bench({ time: MILLISECONDS, iterations: first > MILLISECONDS ? 1 : 5, warmup: false, throws: true });
+  // Saying that the task is asynchronous spares it the extra run by which tinybench would find out.
+  const [task] = await bench.add("run", run, { async: true }).run();
+  return { seconds: task.result.latency.min / 1000, result };
+}
+
+export function printRow(name, text) {
+  console.log(`  ${name.padEnd(36)}${text}`);
+}
+
+/** Prints a figure beside its target: `{ atLeast }` or `{ atMost }`. */
+export function printFigure(name, value, { atLeast, atMost }, unit = "") {
+  const met = atMost === undefined ? value >= atLeast : value <= atMost;
+  const target = atMost === undefined ? `at least ${atLeast}` : `at most ${atMost}`;
+  printRow(name, `${Number(value.toPrecision(3))}${unit} (target: ${target}${unit}, ${met ? "met" : "MISSED"})`);
+}
+
+/**
+ * Times `ours` and each of `peers` (functions by name), and prints how many times faster eigengene is.
+ * `agree(ourResult, theirResult, peerName)` must hold for each peer. `target` is the ratio wanted over the fastest.
+ */
+export async function race({ title, ours, peers, agree, target, threads = 2 }) {
+  console.log(`\n${title} (${threads === 1 ? "1 thread" : `${threads} threads`})`);
+  await init({ threads });
+  const own = await measure(ours);
+  printRow("eigengene", `${own.seconds.toPrecision(3)} s`);
+
+  const ratios = [];
+  for (const [name, run] of Object.entries(peers)) {
+    const peer = await measure(run);
+    if (!(await agree(own.result, peer.result, name))) throw new Error(`${title}: ${name} gives another answer`);
+    ratios.push(peer.seconds / own.seconds);
+    printRow(name, `${peer.seconds.toPrecision(3)} s, ${ratios.at(-1).toFixed(1)} times as long`);
+  }
+  if (target) printFigure("times faster than the fastest", Math.min(...ratios), { atLeast: target });
+  return own;
+}
+
+/** Whether two lists of numbers differ by at most `tolerance` times the largest of them. */
+export function nearlyEqual(a, b, tolerance = 1e-9) {
+  const scale = a.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0);
+  return a.length === b.length && a.every((value, i) => Math.abs(value - b[i]) <= tolerance * scale);
+}
