@@ -16,3 +16,5 @@ export type {
 } from "./core/index.js";
 
 export { engineInfo, type EngineInfo, init, type InitOptions } from "./engine/index.js";
+
+export type { Alternative, Interval, TestLabels, TestResult, TestWith } from "./inference/index.js";

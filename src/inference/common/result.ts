@@ -1,0 +1,46 @@
+export type Alternative = "two.sided" | "less" | "greater";
+
+/** The lower and the upper limit. One is infinite, or the end of the parameter's range, for a one-sided test. */
+export type Interval = [number, number];
+
+/** What a test's numbers are called where they are printed. */
+export interface TestLabels {
+  /** The statistic's symbol, such as "t" or "W". */
+  statistic?: string;
+  /** What the hypothesis is about, such as "difference in means". */
+  parameter?: string;
+  /** A name for each estimate, such as "mean of x". */
+  estimate?: string[];
+}
+
+/** The result of a hypothesis test. It has the fields that R's has for the same test. */
+export interface TestResult {
+  kind: "test";
+  method: string;
+  statistic?: number;
+  /** Two numbers for an F statistic: the numerator's, then the denominator's. */
+  df?: number | number[];
+  pValue: number;
+  confInt?: Interval;
+  confLevel?: number;
+  estimate?: number | number[];
+  /** The parameter's value under the null hypothesis. */
+  nullValue?: number | number[];
+  alternative?: Alternative;
+  /** How many values, pairs or rows were left out as incomplete. */
+  omitted: number;
+  warnings: string[];
+  labels: TestLabels;
+}
+
+/** A test result that always has the given fields. */
+export type TestWith<Field extends keyof TestResult> = TestResult & Required<Pick<TestResult, Field>>;
+
+type Filled = Pick<TestResult, "kind" | "omitted" | "warnings" | "labels">;
+
+/** Makes a test result of its findings: by default nothing was omitted and there is nothing to warn of. */
+export function testResult<Findings extends Omit<TestResult, keyof Filled> & Partial<Filled>>(
+  findings: Findings,
+): Findings & Filled {
+  return { kind: "test", omitted: 0, warnings: [], labels: {}, ...findings };
+}
