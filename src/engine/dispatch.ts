@@ -10,6 +10,9 @@ export interface Dispatch {
   job: number;
   items: number;
   grain: number;
+  /** The tasks to run now: from `firstTask` up to, but not including, `endTask`. */
+  firstTask: number;
+  endTask: number;
   /** Thread `t` owns the `workspaceBytes` at `workspaces + t * workspaceBytes`: its task record, then its scratch. */
   workspaces: number;
   workspaceBytes: number;
@@ -31,7 +34,8 @@ export const Slot = {
   workspaces: 21,
   workspaceBytes: 22,
   pages: 23,
-  failed: 24,
+  endTask: 24,
+  failed: 25,
   unfinished: 32,
   count: 48,
 } as const;
@@ -47,12 +51,8 @@ export interface Runner {
   fields(pages: number): DataView;
 }
 
-export function taskCount({ items, grain }: Pick<Dispatch, "items" | "grain">): number {
-  return Math.ceil(items / grain);
-}
-
 /** Fills in the thread's `Task` (see assembly/support/task.ts) and calls the kernel. */
-export function runTask(runner: Runner, dispatch: Dispatch, index: number): void {
+export function runTask(runner: Runner, dispatch: Omit<Dispatch, "firstTask">, index: number): void {
   const { kernel, job, items, grain, workspaces, workspaceBytes, pages } = dispatch;
   const task = workspaces + runner.thread * workspaceBytes;
   const fields = runner.fields(pages);
@@ -72,9 +72,10 @@ export function publish(control: Int32Array, dispatch: Dispatch): void {
   control[Slot.workspaces] = dispatch.workspaces;
   control[Slot.workspaceBytes] = dispatch.workspaceBytes;
   control[Slot.pages] = dispatch.pages;
+  control[Slot.endTask] = dispatch.endTask;
   control[Slot.failed] = 0;
-  Atomics.store(control, Slot.unfinished, taskCount(dispatch));
-  Atomics.store(control, Slot.unclaimed, taskCount(dispatch));
+  Atomics.store(control, Slot.unfinished, dispatch.endTask - dispatch.firstTask);
+  Atomics.store(control, Slot.unclaimed, dispatch.endTask - dispatch.firstTask);
   wake(control);
 }
 
@@ -96,9 +97,10 @@ export function drain(control: Int32Array, runner: Runner): void {
       workspaces: control[Slot.workspaces] >>> 0,
       workspaceBytes: control[Slot.workspaceBytes] >>> 0,
       pages: control[Slot.pages],
+      endTask: control[Slot.endTask],
     };
     try {
-      if (!Atomics.load(control, Slot.failed)) runTask(runner, dispatch, taskCount(dispatch) - left);
+      if (!Atomics.load(control, Slot.failed)) runTask(runner, dispatch, dispatch.endTask - left);
     } catch {
       Atomics.store(control, Slot.failed, 1);
     }

@@ -1,5 +1,5 @@
-export { taskCount } from "./dispatch.js";
 export { engineInfo, type EngineInfo, init, type InitOptions } from "./engine.js";
-export { type Plan, Scope, withScope, withScopeSteps } from "./scope.js";
+export { type Plan, taskCount } from "./plan.js";
+export { Scope, withScope, withScopeSteps } from "./scope.js";
 export type { ArrayType, NumberArray, Span } from "./span.js";
 export { allocateDense, DenseView, type Floats, type SparseView, uploadDense, uploadSparse } from "./views.js";

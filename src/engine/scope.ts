@@ -1,30 +1,22 @@
 import { layouts, type ParallelJobs, type SerialJobs } from "#generated/kernels";
 import { EigengeneError, showBytes, type Steps } from "../core/index.js";
 import { aligned, ALIGNMENT, PAGE_BYTES } from "./allocator.js";
-import { type Dispatch, runTask, taskCount } from "./dispatch.js";
+import { type Dispatch, runTask } from "./dispatch.js";
 import { abandonHeap, currentHeap, dropOversizedHeap, memoryLimit, poolFor, threadsFor } from "./engine.js";
 import type { Heap } from "./heap.js";
 import { ADDRESSABLE_BYTES, KERNEL_NAMES } from "./instance.js";
 import { writeJob } from "./job.js";
+import { type Plan, taskCount } from "./plan.js";
 import { type ArrayType, type NumberArray, Span } from "./span.js";
-
-/** How a job is cut into tasks. It follows from the problem's size alone, so threads never change a result. */
-export interface Plan {
-  /** How many rows, blocks or other units of work there are. */
-  items: number;
-  /** Items in a task. */
-  grain: number;
-  /** A rough count of the arithmetic operations in the whole job. */
-  work: number;
-  /** The size of each thread's `task.scratch`. */
-  scratchBytes?: number;
-}
 
 /** With less work than this, about 10 µs of it, handing tasks over costs more than it saves. */
 const WORK_WORTH_SHARING = 50_000;
 
 /** Threads take tens of milliseconds to start, so none does until the process has done this much work. */
 const WORK_WORTH_THREADS = 50_000_000;
+
+/** What each thread does between two yields of a long job: some tens of milliseconds. */
+const WORK_BETWEEN_YIELDS = 200_000_000;
 
 /** A task counts as lost after this long, plus the time that its job would take on a very slow machine. */
 const PATIENCE_MILLISECONDS = 20_000;
@@ -102,26 +94,22 @@ export class Scope {
 
   /** Runs a kernel on every task of a plan, over all threads if the work is worth it. */
   parallel<Name extends keyof ParallelJobs>(name: Name, job: ParallelJobs[Name], plan: Plan): void {
-    const { heap } = this;
-    const { items, grain, work, scratchBytes = 0 } = plan;
-    const sharable = items > grain && work >= WORK_WORTH_SHARING;
-    if (sharable) sharableWorkSoFar += work;
-    const pool = sharable ? poolFor(heap, sharableWorkSoFar >= WORK_WORTH_THREADS) : undefined;
+    this.runTasks(name, job, plan, 0, taskCount(plan));
+  }
 
-    const workspaceBytes = ALIGNMENT + aligned(scratchBytes);
-    const workspaces = this.take(workspaceBytes * (pool ? threadsFor(heap) : 1), false);
-    const kernel = KERNEL_NAMES.indexOf(name);
-    const pages = heap.size / PAGE_BYTES;
-    const dispatch = { kernel, job: heap.jobAddress, items, grain, workspaces, workspaceBytes, pages };
-    writeJob(heap.fields, heap.jobAddress, layouts[name], job);
-    const patience = PATIENCE_MILLISECONDS + work / SLOWEST_WORK_PER_MILLISECOND;
-    const outcome = pool ? pool.run(dispatch, heap.runner, patience) : this.runAlone(dispatch);
-    this.free({ address: workspaces });
-
-    if (outcome === "trapped") throw this.failure(`the kernel ${name} trapped`);
-    if (outcome === "stalled") {
-      abandonHeap();
-      throw this.failure("one of its threads died or stopped answering");
+  /** As `parallel`, for a long job: it runs the tasks in batches, and yields its progress as `step` after each. */
+  *parallelSteps<Name extends keyof ParallelJobs>(
+    step: string,
+    name: Name,
+    job: ParallelJobs[Name],
+    plan: Plan,
+  ): Steps<void> {
+    const total = taskCount(plan);
+    const batch = threadsFor(this.heap) * Math.ceil((total * WORK_BETWEEN_YIELDS) / Math.max(plan.work, 1));
+    for (let first = 0; first < total; first += batch) {
+      const done = Math.min(first + batch, total);
+      this.runTasks(name, job, plan, first, done);
+      yield { step, done, total };
     }
   }
 
@@ -134,10 +122,46 @@ export class Scope {
     dropOversizedHeap();
   }
 
+  private runTasks(name: keyof ParallelJobs, job: object, plan: Plan, firstTask: number, endTask: number): void {
+    if (endTask === firstTask) return;
+    const { heap } = this;
+    const { items, grain, scratchBytes = 0 } = plan;
+    const work = (plan.work * (endTask - firstTask)) / taskCount(plan);
+    const sharable = endTask - firstTask > 1 && work >= WORK_WORTH_SHARING;
+    if (sharable) sharableWorkSoFar += work;
+    const pool = sharable ? poolFor(heap, sharableWorkSoFar >= WORK_WORTH_THREADS) : undefined;
+
+    const workspaceBytes = ALIGNMENT + aligned(scratchBytes);
+    const workspaces = this.take(workspaceBytes * (pool ? threadsFor(heap) : 1), false);
+    const kernel = KERNEL_NAMES.indexOf(name);
+    const pages = heap.size / PAGE_BYTES;
+    const dispatch = {
+      kernel,
+      job: heap.jobAddress,
+      items,
+      grain,
+      firstTask,
+      endTask,
+      workspaces,
+      workspaceBytes,
+      pages,
+    };
+    writeJob(heap.fields, heap.jobAddress, layouts[name], job);
+    const patience = PATIENCE_MILLISECONDS + work / SLOWEST_WORK_PER_MILLISECOND;
+    const outcome = pool ? pool.run(dispatch, heap.runner, patience) : this.runAlone(dispatch);
+    this.free({ address: workspaces });
+
+    if (outcome === "trapped") throw this.failure(`the kernel ${name} trapped`);
+    if (outcome === "stalled") {
+      abandonHeap();
+      throw this.failure("one of its threads died or stopped answering");
+    }
+  }
+
   private runAlone(dispatch: Dispatch): "finished" | "trapped" {
     const { runner } = this.heap;
     try {
-      for (let task = 0; task < taskCount(dispatch); task++) runTask(runner, dispatch, task);
+      for (let task = dispatch.firstTask; task < dispatch.endTask; task++) runTask(runner, dispatch, task);
       return "finished";
     } catch {
       return "trapped";

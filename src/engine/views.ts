@@ -37,7 +37,8 @@ export class DenseView<T extends Floats = Float64Array> {
   download(): Matrix {
     const { rows, cols, rowStride, colStride } = this;
     const source = this.data.view;
-    if (colStride === 1 && rowStride === cols) return { rows, cols, data: new Float64Array(source.subarray(0, rows * cols)) };
+    if (colStride === 1 && rowStride === cols)
+      return { rows, cols, data: new Float64Array(source.subarray(0, rows * cols)) };
     const data = new Float64Array(rows * cols);
     for (let row = 0; row < rows; row++) {
       for (let col = 0; col < cols; col++) data[row * cols + col] = source[row * rowStride + col * colStride];
@@ -56,7 +57,12 @@ export interface SparseView<T extends Floats = Float64Array> {
 }
 
 /** A matrix of zeros, row after row. */
-export function allocateDense<T extends Floats>(scope: Scope, type: ArrayType<T>, rows: number, cols: number): DenseView<T> {
+export function allocateDense<T extends Floats>(
+  scope: Scope,
+  type: ArrayType<T>,
+  rows: number,
+  cols: number,
+): DenseView<T> {
   return new DenseView(scope.allocate(type, rows * cols), rows, cols);
 }
 
