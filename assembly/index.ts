@@ -6,3 +6,8 @@ export const heapBase: usize = __heap_base;
 
 export { multiplyF32, multiplyF64, sumSlabsF32, sumSlabsF64 } from "./blas/multiply";
 export { copyF64 } from "./blas/copy";
+
+export { mirrorLower } from "./blas/mirror";
+export { sparseCrossprodF32, sparseCrossprodF64 } from "./sparse/crossprod";
+export { multiplySparseF32, multiplySparseF64, scatterSparseF32, scatterSparseF64 } from "./sparse/multiply";
+export { transposeSparseF32, transposeSparseF64 } from "./sparse/transpose";

@@ -18,3 +18,6 @@ export type {
 export { engineInfo, type EngineInfo, init, type InitOptions } from "./engine/index.js";
 
 export type { Alternative, Interval, TestLabels, TestResult, TestWith } from "./inference/index.js";
+
+export { crossprod, dense, identity, matmul, matrix, sparse, toRows, transpose } from "./linalg/index.js";
+export type { MatrixOptions } from "./linalg/index.js";

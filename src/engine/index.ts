@@ -2,4 +2,12 @@ export { engineInfo, type EngineInfo, init, type InitOptions } from "./engine.js
 export { type Plan, taskCount } from "./plan.js";
 export { Scope, withScope, withScopeSteps } from "./scope.js";
 export type { ArrayType, NumberArray, Span } from "./span.js";
-export { allocateDense, DenseView, type Floats, type SparseView, uploadDense, uploadSparse } from "./views.js";
+export {
+  allocateDense,
+  bytesToUpload,
+  DenseView,
+  type Floats,
+  type SparseView,
+  uploadDense,
+  uploadSparse,
+} from "./views.js";

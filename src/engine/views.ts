@@ -80,3 +80,8 @@ export function uploadSparse(scope: Scope, x: SparseMatrix): SparseView {
     values: scope.upload(Float64Array, x.values),
   };
 }
+
+/** The memory that `uploadDense` or `uploadSparse` takes. */
+export function bytesToUpload(x: Matrix | SparseMatrix): number {
+  return "data" in x ? x.data.byteLength : x.rowPointers.byteLength + x.colIndices.byteLength + x.values.byteLength;
+}

@@ -32,3 +32,17 @@ export function blobs(rows, cols, clusters, { spread = 6, seed = 1 } = {}) {
   const centers = matrixOf(clusters, cols, () => spread * normal());
   return matrixOf(rows, cols, (row, col) => centers.data[(row % clusters) * cols + col] + normal());
 }
+
+/** A matrix compressed by rows, in which about `density` of the entries are there, all of them positive. */
+export function randomSparse(rows, cols, density, seed = 1) {
+  const uniform = uniforms(seed);
+  const gap = () => 1 + Math.floor(Math.log(uniform()) / Math.log1p(-density));
+  const rowPointers = new Int32Array(rows + 1);
+  const columns = [];
+  for (let row = 0; row < rows; row++) {
+    for (let col = gap() - 1; col < cols; col += gap()) columns.push(col);
+    rowPointers[row + 1] = columns.length;
+  }
+  const values = Float64Array.from(columns, () => -Math.log(uniform()));
+  return { rows, cols, rowPointers, colIndices: Int32Array.from(columns), values };
+}

@@ -1,0 +1,49 @@
+// Row by row, after Gustavson (1978), "Two fast algorithms for sparse matrices: multiplication and permuted
+// transposition": the row that is being summed stays in the first cache, and no two threads write to it.
+import { Task } from "../support/task";
+import { DenseView, SparseView } from "../support/views";
+
+/** Adds `xᵀ * x` to the lower triangle of `sum`. Columns rise in each row of `x`. Items are rows of `sum`, last first. */
+@unmanaged
+class CrossprodJob<T> {
+  x: SparseView<T>;
+  transposed: SparseView<T>;
+  sum: DenseView<f64>;
+}
+
+function addRow<T>(job: CrossprodJob<T>, col: i32): void {
+  const rowPointers = job.x.rowPointers;
+  const colIndices = job.x.colIndices;
+  const values = job.x.values;
+  const rowIndices = job.transposed.colIndices;
+  const factors = job.transposed.values;
+  const target = job.sum.row(col);
+
+  const last = job.transposed.rowPointers[col + 1];
+  for (let entry = job.transposed.rowPointers[col]; entry < last; entry++) {
+    const factor = <f64>factors[entry];
+    const start = rowPointers[rowIndices[entry]];
+    let left = rowPointers[rowIndices[entry] + 1] - start;
+    let index = colIndices.from(start);
+    let value = values.from(start);
+    for (; left > 4 && index[3] < col; left -= 4) {
+      target[index[0]] += factor * <f64>value[0];
+      target[index[1]] += factor * <f64>value[1];
+      target[index[2]] += factor * <f64>value[2];
+      target[index[3]] += factor * <f64>value[3];
+      index = index.from(4);
+      value = value.from(4);
+    }
+    // The row holds `col` itself, which ends the walk.
+    for (let at = 0; index[at] < col; at++) target[index[at]] += factor * <f64>value[at];
+    target[col] += factor * factor;
+  }
+}
+
+export function sparseCrossprodF64(job: CrossprodJob<f64>, task: Task): void {
+  for (let item = task.start; item < task.end; item++) addRow<f64>(job, job.x.cols - 1 - item);
+}
+
+export function sparseCrossprodF32(job: CrossprodJob<f32>, task: Task): void {
+  for (let item = task.start; item < task.end; item++) addRow<f32>(job, job.x.cols - 1 - item);
+}

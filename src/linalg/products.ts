@@ -1,0 +1,118 @@
+import {
+  countOf,
+  EigengeneError,
+  isSparse,
+  isVector,
+  type Matrix,
+  type MatrixLike,
+  type Numbers,
+  readMatrixLike,
+  readSparse,
+  type Shape,
+  type SparseMatrix,
+  withNames,
+} from "../core/index.js";
+import { allocateDense, bytesToUpload, type Scope, uploadDense, uploadSparse, withScope } from "../engine/index.js";
+import { copyDense } from "./blas/copy.js";
+import { gemm } from "./blas/gemm.js";
+import { addSparseCrossprod, multiplySparse, multiplySparseTransposed, transposeSparse } from "./blas/sparse.js";
+import { gramMatrix, mirrorLower } from "./blas/symmetric.js";
+
+/**
+ * The matrix product, like R's `%*%`. `a` may be sparse. A vector `b` gives a vector; a vector `a` is one row, or one
+ * column where only that fits.
+ *
+ * @example
+ * matmul([[1, 2], [3, 4]], [[0, 1], [1, 0]])
+ */
+export function matmul(a: MatrixLike | SparseMatrix | Numbers, b: Numbers): Float64Array;
+export function matmul(a: MatrixLike | SparseMatrix | Numbers, b: MatrixLike): Matrix;
+export function matmul(a: unknown, b: unknown): Matrix | Float64Array {
+  const left = readOperand("matmul", a);
+  const right = readMatrixLike("matmul", "b", b);
+  const result = product("matmul", left, right, isVector(a) && left.rows === right.rows);
+  return isVector(b) ? result.data : result;
+}
+
+/**
+ * `aᵀ b`, or `aᵀ a` without `b`, like R's `crossprod`. `a` may be sparse. A vector `b` gives a vector.
+ *
+ * @example
+ * crossprod([[1, 2], [3, 4], [5, 6]])
+ */
+export function crossprod(a: MatrixLike | SparseMatrix | Numbers, b: Numbers): Float64Array;
+export function crossprod(a: MatrixLike | SparseMatrix | Numbers, b?: MatrixLike): Matrix;
+export function crossprod(a: unknown, b?: unknown): Matrix | Float64Array {
+  const left = readOperand("crossprod", a);
+  if (b === undefined) {
+    const result = withScope("crossprod", (scope) => selfProduct(scope, left));
+    return withNames(result, { rowNames: left.colNames, colNames: left.colNames });
+  }
+  const result = product("crossprod", left, readMatrixLike("crossprod", "b", b), true);
+  return isVector(b) ? result.data : result;
+}
+
+/**
+ * Swaps rows and columns, like R's `t`. A sparse matrix stays sparse, and a vector becomes one row.
+ *
+ * @example
+ * transpose([[1, 2, 3], [4, 5, 6]])
+ */
+export function transpose(a: SparseMatrix): SparseMatrix;
+export function transpose(a: MatrixLike | Numbers): Matrix;
+export function transpose(a: unknown): Matrix | SparseMatrix {
+  const source = readOperand("transpose", a);
+  const result = withScope("transpose", (scope): Matrix | SparseMatrix => {
+    scope.require(2 * bytesToUpload(source) + 4 * source.cols);
+    if (isSparse(source)) {
+      const { rows, cols, rowPointers, colIndices, values } = transposeSparse(scope, uploadSparse(scope, source));
+      return {
+        rows,
+        cols,
+        rowPointers: rowPointers.download(),
+        colIndices: colIndices.download(),
+        values: values.download(),
+      };
+    }
+    const target = allocateDense(scope, Float64Array, source.cols, source.rows);
+    copyDense(scope, uploadDense(scope, source).transposed, target);
+    return target.download();
+  });
+  return withNames(result, { rowNames: source.colNames, colNames: source.rowNames });
+}
+
+function readOperand(caller: string, a: unknown): Matrix | SparseMatrix {
+  return isSparse(a) ? readSparse(caller, "a", a) : readMatrixLike(caller, "a", a);
+}
+
+function product(caller: string, a: Matrix | SparseMatrix, b: Matrix, transposed: boolean): Matrix {
+  const [rows, depth] = transposed ? [a.cols, a.rows] : [a.rows, a.cols];
+  if (depth !== b.rows) throw mismatch(caller, a, b, depth);
+  const result = withScope(caller, (scope) => {
+    scope.require(bytesToUpload(a) + bytesToUpload(b) + 8 * rows * b.cols);
+    const right = uploadDense(scope, b);
+    const target = allocateDense(scope, Float64Array, rows, b.cols);
+    if (isSparse(a)) {
+      (transposed ? multiplySparseTransposed : multiplySparse)(scope, uploadSparse(scope, a), right, target);
+    } else {
+      const left = uploadDense(scope, a);
+      gemm(scope, transposed ? left.transposed : left, right, target);
+    }
+    return target.download();
+  });
+  return withNames(result, { rowNames: transposed ? a.colNames : a.rowNames, colNames: b.colNames });
+}
+
+function selfProduct(scope: Scope, a: Matrix | SparseMatrix): Matrix {
+  scope.require(bytesToUpload(a) + 8 * a.cols ** 2);
+  if (!isSparse(a)) return gramMatrix(scope, uploadDense(scope, a)).download();
+  const sum = allocateDense(scope, Float64Array, a.cols, a.cols);
+  addSparseCrossprod(scope, uploadSparse(scope, a), sum);
+  mirrorLower(scope, sum);
+  return sum.download();
+}
+
+function mismatch(caller: string, a: Shape, b: Shape, depth: number): EigengeneError {
+  const shapes = `a is ${a.rows} × ${a.cols}, so b needs ${countOf(depth, "row")}, but it is ${b.rows} × ${b.cols}`;
+  return new EigengeneError("shape-mismatch", `${caller}: ${shapes}. Transpose one of them, or swap them.`);
+}
