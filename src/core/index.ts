@@ -15,9 +15,16 @@ export {
 } from "./matrix.js";
 export { nodeModule } from "./node.js";
 export { readArgument, readOptions, Rule, type Rules, type Settings } from "./options.js";
-export { createRng, type Rng } from "./random.js";
+export { createRng, MOST_ATTEMPTS, notRandom, randomIndex, randomIndices, type Rng, shuffle } from "./random.js";
 export * as is from "./rules.js";
 export { isSparse, readFiniteSparse, readSparse, type SparseMatrix, withSortedRows } from "./sparse.js";
-export { type Progress, type ProgressListener, runSteps, runStepsAsync, type Steps, type Supervision } from "./steps.js";
+export {
+  type Progress,
+  type ProgressListener,
+  runSteps,
+  runStepsAsync,
+  type Steps,
+  type Supervision,
+} from "./steps.js";
 export { findNonFinite, isList, isMissing, type Numbers, readVector, requireSameLength } from "./vector.js";
 export { countOf, nearestWord, show, showBytes, showPosition } from "./wording.js";

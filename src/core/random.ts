@@ -1,5 +1,6 @@
 // Matsumoto and Nishimura (1998), "Mersenne Twister: a 623-dimensionally equidistributed uniform pseudo-random
 // number generator", seeded and scaled so that its numbers are R's.
+import { EigengeneError } from "./errors.js";
 import { readArgument } from "./options.js";
 import * as is from "./rules.js";
 
@@ -15,6 +16,9 @@ const TWIST_MATRIX = 0x9908b0df;
 
 /** How many outputs of the seeding generator come before the first word of the state. */
 const SEEDING_SKIP = 51;
+
+/** The cap on a rejection sampler. One that accepts a tenth of its attempts reaches it with a chance of 1e-46. */
+export const MOST_ATTEMPTS = 1000;
 
 /**
  * A seeded stream of random numbers: the one that R has after `set.seed(seed)`.
@@ -46,4 +50,52 @@ export function createRng(seed?: number): Rng {
       return (bits >>> 0 || 0.5) / 2 ** 32;
     },
   };
+}
+
+/** A whole number from 0 to `count` − 1, each as likely: the one that R's `sample` would draw, less 1. */
+export function randomIndex(rng: Rng, count: number): number {
+  const bits = count > 2 ** 32 ? Math.ceil(Math.log2(count)) : 32 - Math.clz32(count - 1);
+  const range = bits < 31 ? 1 << bits : 2 ** bits;
+  // More than half of all attempts succeed, so only a generator that is not random can use them up.
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    let index = 0;
+    for (let filled = 0; filled <= bits; filled += 16) {
+      index = index * 65536 + Math.floor(rng.uniform() * 65536);
+      index -= Math.floor(index / range) * range;
+    }
+    if (index < count) return index;
+  }
+  throw notRandom();
+}
+
+/** `size` different whole numbers below `count`, in random order: R's `sample(count, size) - 1`. */
+export function randomIndices(rng: Rng, count: number, size = count): Int32Array {
+  const pool = new Int32Array(count);
+  for (let i = 0; i < count; i++) pool[i] = i;
+  return shuffle(rng, pool, size).slice(0, size);
+}
+
+/**
+ * Puts `values` in random order, in place: the order of R's `sample(values)`. Given a `size`, only so many leading
+ * places are drawn, and the other values follow them in no particular order.
+ */
+export function shuffle<List extends { [index: number]: unknown; length: number; reverse(): unknown }>(
+  rng: Rng,
+  values: List,
+  size = values.length,
+): List {
+  for (let last = values.length - 1; last >= values.length - size; last--) {
+    const chosen = randomIndex(rng, last + 1);
+    const value = values[chosen];
+    values[chosen] = values[last];
+    values[last] = value;
+  }
+  values.reverse();
+  return values;
+}
+
+/** The error of a rejection sampler that has used up `MOST_ATTEMPTS`. */
+export function notRandom(): EigengeneError {
+  const message = `rng gave ${MOST_ATTEMPTS} unusable draws in a row, so it is not random. Make it with createRng(seed).`;
+  return new EigengeneError("no-convergence", message);
 }

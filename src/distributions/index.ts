@@ -1,0 +1,15 @@
+// For other folders: functions of one number that check nothing and pass NaN on. Their arguments are R's, in R's order:
+// density(x, …parameters, log = false), cdf(x, …parameters, lowerTail = true, log = false), and quantile like cdf.
+// The normal is the standard one, and the gamma has rate 1.
+export { betaCdf, betaDensity, betaQuantile } from "./scalar/beta.js";
+export { binomialCdf, binomialDensity, binomialQuantile } from "./scalar/binomial.js";
+export { fCdf, fDensity, fQuantile } from "./scalar/f.js";
+export { chisqCdf, chisqDensity, chisqQuantile, gammaDensity, gammaQuantile } from "./scalar/gamma.js";
+export { hypergeometricCdf, hypergeometricDensity, hypergeometricQuantile } from "./scalar/hypergeometric.js";
+export { poissonCdf, poissonDensity } from "./scalar/poisson.js";
+export { tCdf, tDensity, tQuantile } from "./scalar/t.js";
+export { findPositiveRoot, findRoot, findRootFrom } from "./solve/root.js";
+export { gammaCdf } from "./special/incomplete-gamma.js";
+export { logBeta, logChoose, logGamma, logGammaRatio } from "./special/log-gamma.js";
+export { normalCdf, normalDensity, normalQuantile } from "./special/normal.js";
+export { logAdd } from "./special/tails.js";

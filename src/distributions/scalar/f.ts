@@ -1,0 +1,46 @@
+// The F distribution. Either df may be infinite.
+import { positiveQuantile } from "../solve/quantile.js";
+import { incompleteBeta, logBetaKernel, logLeadingTerm } from "../special/incomplete-beta.js";
+import { gammaCdf, logGammaKernel } from "../special/incomplete-gamma.js";
+import { logBeta } from "../special/log-gamma.js";
+import { densityAtZero, fromLog, fromLogTail, fromTail } from "../special/tails.js";
+
+/** Outside this and its reciprocal, the odds df1 x / df2 near the end of the floating-point range. */
+const TINY_ODDS = 1e-305;
+
+function logOdds(x: number, df1: number, df2: number): number {
+  return Math.log(x) + Math.log(df1) - Math.log(df2);
+}
+
+/** The logarithm of x times the density. */
+function logKernel(x: number, df1: number, df2: number): number {
+  const [a, b] = [df1 / 2, df2 / 2];
+  if (df1 === Infinity && df2 === Infinity) return x === 1 ? Infinity : -Infinity;
+  if (df2 === Infinity) return logGammaKernel(a * x, a);
+  if (df1 === Infinity) return logGammaKernel(b / x, b);
+  const odds = (df1 / df2) * x;
+  if (odds < TINY_ODDS || odds > 1 / TINY_ODDS) return (odds < 1 ? a : -b) * logOdds(x, df1, df2) - logBeta(a, b);
+  return logBetaKernel(odds / (1 + odds), 1 / (1 + odds), a, b);
+}
+
+export function fDensity(x: number, df1: number, df2: number, log = false): number {
+  if (x === 0) return densityAtZero(df1 / 2, 1, log);
+  return fromLog(x < 0 || x === Infinity ? -Infinity : logKernel(x, df1, df2) - Math.log(x), log);
+}
+
+export function fCdf(x: number, df1: number, df2: number, lowerTail = true, log = false): number {
+  if (x <= 0 || x === Infinity) return fromTail(0, x <= 0 === lowerTail, log);
+  const a = df1 / 2;
+  const b = df2 / 2;
+  if (df1 === Infinity && df2 === Infinity) return fromTail((1 + Math.sign(x - 1)) / 2, lowerTail, log);
+  if (df2 === Infinity) return gammaCdf(a * x, a, lowerTail, log);
+  if (df1 === Infinity) return gammaCdf(b / x, b, !lowerTail, log);
+  const odds = (df1 / df2) * x;
+  if (odds < TINY_ODDS) return fromLogTail(logLeadingTerm(logOdds(x, df1, df2), a, b), lowerTail, log);
+  if (odds > 1 / TINY_ODDS) return fromLogTail(logLeadingTerm(-logOdds(x, df1, df2), b, a), !lowerTail, log);
+  return incompleteBeta(odds / (1 + odds), 1 / (1 + odds), a, b, lowerTail, log);
+}
+
+export function fQuantile(p: number, df1: number, df2: number, lowerTail = true, log = false): number {
+  return positiveQuantile((x, lower) => fCdf(x, df1, df2, lower, true), 1, p, lowerTail, log);
+}

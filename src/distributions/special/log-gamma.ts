@@ -1,0 +1,63 @@
+// Stirling's series (DLMF 5.11.1), reached by the recurrence Γ(x + 1) = x Γ(x).
+
+export const LOG_ROOT_TWO_PI = 0.9189385332046728;
+
+/** From here on, the series below is exact to rounding. */
+export const STIRLING_START = 10;
+
+/** B₂ₖ / (2k (2k − 1)), from k = 8 down to 1. */
+const STIRLING = [-3617 / 122400, 1 / 156, -691 / 360360, 1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12];
+
+/** A polynomial by Horner's rule, highest power first. */
+export function polynomial(coefficients: readonly number[], x: number): number {
+  let sum = 0;
+  for (let i = 0; i < coefficients.length; i++) sum = sum * x + coefficients[i];
+  return sum;
+}
+
+/** What log Γ(x) exceeds (x − ½) log x − x + log √(2π) by, for x ≥ `STIRLING_START`. */
+export function stirlingError(x: number): number {
+  return polynomial(STIRLING, 1 / (x * x)) / x;
+}
+
+/** stirlingError(x + shift) − stirlingError(x), as a divided difference so that a tiny shift keeps its digits. */
+function stirlingErrorChange(x: number, shift: number): number {
+  const from = 1 / x;
+  const to = 1 / (x + shift);
+  let value = 0;
+  let slope = 0;
+  for (let i = 0; i < STIRLING.length; i++) {
+    slope = slope * to * to + value;
+    value = value * from * from + STIRLING[i];
+  }
+  return -shift * from * to * (value + to * (from + to) * slope);
+}
+
+/** log Γ(x + shift) − log Γ(x) without cancellation, for x > 0 and shift ≥ 0. */
+export function logGammaRatio(x: number, shift: number): number {
+  // The product of 1 + shift / x over the steps of the recurrence, less 1.
+  let excess = 0;
+  for (; x > 0 && x < STIRLING_START; x++) excess += (shift / x) * (1 + excess);
+  const leading = (x - 0.5) * Math.log1p(shift / x) + shift * (Math.log(x + shift) - 1);
+  return leading + stirlingErrorChange(x, shift) - Math.log1p(excess);
+}
+
+/** log Γ(x) for x ≥ 0. */
+export function logGamma(x: number): number {
+  if (x < 1) return logGammaRatio(1, x) - Math.log(x);
+  if (x < 2) return logGammaRatio(1, x - 1);
+  if (x < STIRLING_START) return logGammaRatio(2, x - 2);
+  return (x - 0.5) * (Math.log(x) - 1) + (LOG_ROOT_TWO_PI - 0.5) + stirlingError(x);
+}
+
+/** log B(a, b) for a, b > 0. */
+export function logBeta(a: number, b: number): number {
+  const smaller = Math.min(a, b);
+  return logGamma(smaller) - logGammaRatio(Math.max(a, b), smaller);
+}
+
+/** The logarithm of the binomial coefficient; −∞ where k is outside 0 to n. */
+export function logChoose(n: number, k: number): number {
+  if (k < 0 || k > n) return -Infinity;
+  return k === 0 || k === n ? 0 : -Math.log1p(n) - logBeta(k + 1, n - k + 1);
+}

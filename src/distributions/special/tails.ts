@@ -1,0 +1,49 @@
+// A probability comes in four forms: either tail, plain or as its logarithm. These convert without losing digits.
+
+/** log(1 − eˣ) for x ≤ 0; Mächler (2012), "Accurately computing log(1 − exp(−|a|))". */
+export function logComplement(x: number): number {
+  return x > -Math.LN2 ? Math.log(-Math.expm1(x)) : Math.log1p(-Math.exp(x));
+}
+
+/** log(eᵃ + eᵇ). */
+export function logAdd(a: number, b: number): number {
+  const larger = Math.max(a, b);
+  return Number.isFinite(larger) ? larger + Math.log1p(Math.exp(-Math.abs(a - b))) : larger;
+}
+
+/** A logarithm on the scale that was asked for. */
+export function fromLog(logValue: number, log: boolean): number {
+  return log ? logValue : Math.exp(logValue);
+}
+
+/** A tail that is known by its logarithm, or else the other tail. */
+export function fromLogTail(logTail: number, isWanted: boolean, log: boolean): number {
+  if (isWanted) return fromLog(logTail, log);
+  return log ? logComplement(logTail) : 0 - Math.expm1(logTail);
+}
+
+/** A tail that is known as a plain number, or else the other tail. */
+export function fromTail(tail: number, isWanted: boolean, log: boolean): number {
+  if (isWanted) return log ? Math.log(tail) : tail;
+  return log ? Math.log1p(0 - tail) : 1 - tail;
+}
+
+/** The logarithm of the tail `p` if that is the one wanted, else of the other tail. */
+export function toLogTail(p: number, isWanted: boolean, log: boolean): number {
+  return log ? fromLogTail(p, isWanted, true) : fromTail(p, isWanted, true);
+}
+
+/** The tail `p` as a plain number if that is the one wanted, else the other tail. */
+export function toTail(p: number, isWanted: boolean, log: boolean): number {
+  return log ? fromLogTail(p, isWanted, false) : fromTail(p, isWanted, false);
+}
+
+export function isBelowHalf(p: number, log: boolean): boolean {
+  return p < (log ? -Math.LN2 : 0.5);
+}
+
+/** A density at 0 that behaves like `factor` · x^(shape − 1) there. */
+export function densityAtZero(shape: number, factor: number, log: boolean): number {
+  if (shape < 1) return Infinity;
+  return fromTail(shape === 1 ? factor : 0, true, log);
+}
