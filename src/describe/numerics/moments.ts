@@ -1,0 +1,90 @@
+// Sums and second moments that keep their digits under large offsets and at the ends of float64's range. They trust
+// their input: a missing value gives NaN. Chan, Golub and LeVeque (1983), "Algorithms for computing the sample variance".
+
+/** Small enough that no array of finite values, multiplied by it, can have an infinite sum. */
+const AGAINST_OVERFLOW = 2 ** -40;
+
+/** The sum of each value times `factor`, less `shift` for each, carrying every rounding error (Knuth's two-sum). */
+function compensatedSum(values: Float64Array, factor: number, shift: number): number {
+  let sum = 0;
+  let error = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i] * factor;
+    const added = sum + value;
+    const shifted = added - shift;
+    error += roundingError(sum, value, added) + roundingError(added, -shift, shifted);
+    sum = shifted;
+  }
+  return Number.isFinite(sum) ? sum + error : sum;
+}
+
+function roundingError(a: number, b: number, sum: number): number {
+  const partOfB = sum - a;
+  return a - (sum - partOfB) + (b - partOfB);
+}
+
+export function sumOf(values: Float64Array): number {
+  const sum = compensatedSum(values, 1, 0);
+  return Number.isFinite(sum) ? sum : compensatedSum(values, AGAINST_OVERFLOW, 0) / AGAINST_OVERFLOW;
+}
+
+/** The mean of equal values is that value exactly. */
+export function meanOf(values: Float64Array): number {
+  const n = values.length;
+  const rough = compensatedSum(values, 1, 0) / n;
+  const mean = rough + compensatedSum(values, 1, rough) / n;
+  return Number.isFinite(mean) ? mean : compensatedSum(values, AGAINST_OVERFLOW, 0) / n / AGAINST_OVERFLOW;
+}
+
+/** Deviations from the mean, counted in a power of two near the largest value, so that their squares stay in range. */
+function deviationsOf(values: Float64Array): { deviations: Float64Array; unit: number } {
+  let largest = 0;
+  for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i]));
+  const unit = 2 ** Math.min(Math.max(Math.floor(Math.log2(largest)), -1022), 1023);
+  const mean = meanOf(values) / unit;
+  const deviations = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) deviations[i] = values[i] / unit - mean;
+  return { deviations, unit };
+}
+
+/** The sum of products of deviations, corrected for the rounding of the two means. */
+function crossProduct(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  let error = 0;
+  let sumA = 0;
+  let sumB = 0;
+  for (let i = 0; i < a.length; i++) {
+    const product = a[i] * b[i];
+    const added = sum + product;
+    error += roundingError(sum, product, added);
+    sum = added;
+    sumA += a[i];
+    sumB += b[i];
+  }
+  return sum + (error - (sumA * sumB) / a.length);
+}
+
+/** With the divisor n − 1, so NaN for fewer than two values. */
+export function covarianceOf(x: Float64Array, y: Float64Array): number {
+  const first = deviationsOf(x);
+  const second = y === x ? first : deviationsOf(y);
+  return (crossProduct(first.deviations, second.deviations) / (x.length - 1)) * first.unit * second.unit;
+}
+
+export function varianceOf(values: Float64Array): number {
+  return covarianceOf(values, values);
+}
+
+/** Right even where the variance itself would overflow or underflow. */
+export function sdOf(values: Float64Array): number {
+  const { deviations, unit } = deviationsOf(values);
+  return Math.sqrt(crossProduct(deviations, deviations) / (values.length - 1)) * unit;
+}
+
+/** Pearson's correlation, never past ±1. NaN where either vector is constant. */
+export function pearsonOf(x: Float64Array, y: Float64Array): number {
+  const a = deviationsOf(x).deviations;
+  const b = deviationsOf(y).deviations;
+  const correlation = crossProduct(a, b) / Math.sqrt(crossProduct(a, a) * crossProduct(b, b));
+  return Math.max(-1, Math.min(correlation, 1));
+}
