@@ -11,3 +11,7 @@ export { mirrorLower } from "./blas/mirror";
 export { sparseCrossprodF32, sparseCrossprodF64 } from "./sparse/crossprod";
 export { multiplySparseF32, multiplySparseF64, scatterSparseF32, scatterSparseF64 } from "./sparse/multiply";
 export { transposeSparseF32, transposeSparseF64 } from "./sparse/transpose";
+
+export { measureResiduals, shareMeans, trySeeds } from "./cluster/kmeans/measure";
+export { applyMoves, transferRow } from "./cluster/kmeans/move";
+export { prepareCenters, proposeMoves } from "./cluster/kmeans/propose";

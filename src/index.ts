@@ -21,3 +21,6 @@ export type { Alternative, Interval, TestLabels, TestResult, TestWith } from "./
 
 export { crossprod, dense, identity, matmul, matrix, sparse, toRows, transpose } from "./linalg/index.js";
 export type { MatrixOptions } from "./linalg/index.js";
+
+export { kmeans } from "./explore/index.js";
+export type { KmeansOptions, KmeansResult } from "./explore/index.js";

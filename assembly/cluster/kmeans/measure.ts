@@ -1,0 +1,72 @@
+// Passes that measure the rows and change no cluster. Items are rows, which are contiguous.
+import { squaredDistance } from "../../distance/squared";
+import { addProduct } from "../../support/lanes";
+import { Pointer } from "../../support/pointer";
+import { Task } from "../../support/task";
+import { DenseView } from "../../support/views";
+
+/** Each task adds its share of the column means to its own row of `shares`. */
+@unmanaged
+class MeanSharesJob {
+  x: DenseView<f64>;
+  shares: DenseView<f64>;
+}
+
+export function shareMeans(job: MeanSharesJob, task: Task): void {
+  const cols = job.x.cols;
+  const shares = job.shares.row(task.index);
+  const weight = 1.0 / job.x.rows;
+  const weights = f64x2.splat(weight);
+  for (let row = task.start; row < task.end; row++) {
+    const point = job.x.row(row);
+    let col = 0;
+    for (; col + 2 <= cols; col += 2)
+      shares.setVector(col, addProduct<f64>(shares.vector(col), point.vector(col), weights));
+    if (col < cols) shares[col] += point[col] * weight;
+  }
+}
+
+/** The squared distance from each row to the centre that its label names. */
+@unmanaged
+class ResidualsJob {
+  x: DenseView<f64>;
+  centers: DenseView<f64>;
+  labels: Pointer<i32>;
+  squares: Pointer<f64>;
+}
+
+export function measureResiduals(job: ResidualsJob, task: Task): void {
+  const x = job.x;
+  for (let row = task.start; row < task.end; row++) {
+    job.squares[row] = squaredDistance(x.row(row), job.centers.row(job.labels[row]), x.cols);
+  }
+}
+
+/**
+ * Tries some rows as the next seed. Row `t` of `trials` gets each row's squared distance to its nearest seed if
+ * `candidates[t]` became one, and row `t` of `totals` each task's sum of those. `nearest` may be a row of `trials`.
+ */
+@unmanaged
+class SeedsJob {
+  x: DenseView<f64>;
+  candidates: Pointer<i32>;
+  nearest: Pointer<f64>;
+  trials: DenseView<f64>;
+  totals: DenseView<f64>;
+}
+
+export function trySeeds(job: SeedsJob, task: Task): void {
+  const x = job.x;
+  const trials = job.trials;
+  const totals = task.scratch.cast<f64>();
+  totals.clear(trials.rows);
+  for (let row = task.start; row < task.end; row++) {
+    const nearest = job.nearest[row];
+    for (let trial = 0; trial < trials.rows; trial++) {
+      const squared = min(nearest, squaredDistance(x.row(row), x.row(job.candidates[trial]), x.cols));
+      trials.row(trial)[row] = squared;
+      totals[trial] += squared;
+    }
+  }
+  for (let trial = 0; trial < trials.rows; trial++) job.totals.row(trial)[task.index] = totals[trial];
+}

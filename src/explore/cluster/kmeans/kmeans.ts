@@ -1,0 +1,152 @@
+import {
+  countOf,
+  EigengeneError,
+  is,
+  type Matrix,
+  type MatrixLike,
+  type ProgressListener,
+  readArgument,
+  readFiniteMatrix,
+  readOptions,
+  type Rules,
+  runSteps,
+  type Steps,
+  withNames,
+} from "../../../core/index.js";
+import { withScopeSteps } from "../../../engine/index.js";
+import { rescale } from "../../distance/scale.js";
+import { numberByAppearance } from "../labels.js";
+import { bestOfStarts, descend, type Fit, searchBytes } from "./fit.js";
+import { Partition } from "./partition.js";
+import { Points } from "./points.js";
+
+export interface KmeansOptions {
+  /** How many sets of k-means++ seeds to try, when `k` is given. By default, 10. */
+  nstart?: number;
+  /** The most Lloyd steps, and then the most rounds of Hartigan moves. By default, 10,000. */
+  iterMax?: number;
+  /** The default ends where no single move lowers the sum of squares; `"lloyd"`, where each row is at its nearest centre. */
+  algorithm?: "Hartigan-Wong" | "lloyd";
+  seed?: number;
+  onProgress?: ProgressListener;
+}
+
+export interface KmeansResult {
+  kind: "kmeans";
+  /** Each row's cluster, from 0. */
+  cluster: Int32Array;
+  centers: Matrix;
+  size: Int32Array;
+  /** Each cluster's sum of squared distances from its centre. */
+  withinss: Float64Array;
+  totWithinss: number;
+  betweenss: number;
+  totss: number;
+  converged: boolean;
+  warnings: string[];
+}
+
+export const KMEANS_OPTIONS = {
+  nstart: is.integer({ min: 1 }).or(10),
+  iterMax: is.integer({ min: 1 }).or(10_000),
+  algorithm: is.oneOf("Hartigan-Wong", "lloyd").or("Hartigan-Wong"),
+  seed: is.seed(),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<KmeansOptions>;
+
+/**
+ * Divides the rows into clusters with the least sum of squared distances to their centres, like R's `kmeans`.
+ * Given `k`, clusters are numbered by first appearance; given starting centres, they keep their order.
+ *
+ * @example
+ * kmeans([[1, 1], [2, 1], [8, 9], [9, 9]], 2).cluster
+ */
+export function kmeans(x: MatrixLike, centers: number | MatrixLike, options?: KmeansOptions): KmeansResult {
+  return runSteps(kmeansSteps(x, centers, options), options?.onProgress);
+}
+
+/** `kmeans`, yielding its progress instead of calling `onProgress`. */
+export function* kmeansSteps(
+  x: MatrixLike,
+  centers: number | MatrixLike,
+  options?: KmeansOptions,
+): Steps<KmeansResult> {
+  const search = readOptions("kmeans", options, KMEANS_OPTIONS);
+  const data = readFiniteMatrix("kmeans", "x", x);
+  const start = typeof centers === "object" ? readCenters(centers, data.cols) : undefined;
+  const k = start?.rows ?? readArgument("kmeans", "k", centers, is.integer({ min: 1 }));
+  const distinct = countDistinctRows(data, k);
+  if (distinct < k) {
+    const problem = `x has only ${countOf(distinct, "distinct row")}, too few for k = ${k} clusters`;
+    throw new EigengeneError("degenerate-data", `kmeans: ${problem}. Ask for ${distinct} or fewer.`);
+  }
+
+  return yield* withScopeSteps("kmeans", function* (scope) {
+    scope.require(searchBytes(data.rows, data.cols, k));
+    const points = new Points(scope, data);
+    if (!start) return report(points, data, inOrderOfAppearance(yield* bestOfStarts(points, k, search)));
+    const seeds = rescale(start.data.slice(), points.scale);
+    const progress = { step: "kmeans", done: 0, total: 1 };
+    const fit = yield* descend(new Partition(scope, points, k), seeds, search, false, progress);
+    yield { ...progress, done: 1 };
+    return report(points, data, fit);
+  });
+}
+
+function readCenters(centers: unknown, cols: number): Matrix {
+  const start = readFiniteMatrix("kmeans", "centers", centers);
+  if (start.cols === cols) return start;
+  const problem = `centers has ${countOf(start.cols, "column")}, but x has ${cols}`;
+  throw new EigengeneError(
+    "shape-mismatch",
+    `kmeans: ${problem}. Give a row for each centre, or a number of clusters.`,
+  );
+}
+
+/** How many different rows there are, counting no further than `enough`. */
+export function countDistinctRows({ rows, cols, data }: Matrix, enough: number): number {
+  const starts: number[] = [];
+  const areEqual = (a: number, b: number): boolean => {
+    for (let col = 0; col < cols; col++) if (data[a + col] !== data[b + col]) return false;
+    return true;
+  };
+  for (let start = 0; start < rows * cols && starts.length < enough; start += cols) {
+    if (!starts.some((other) => areEqual(start, other))) starts.push(start);
+  }
+  return starts.length;
+}
+
+function inOrderOfAppearance(fit: Fit): Fit {
+  const order = numberByAppearance(fit.labels);
+  const cols = fit.centers.length / order.length;
+  return {
+    ...fit,
+    centers: fit.centers.map((_, at) => fit.centers[order[Math.floor(at / cols)] * cols + (at % cols)]),
+    sizes: Int32Array.from(order, (cluster) => fit.sizes[cluster]),
+    withinss: Float64Array.from(order, (cluster) => fit.withinss[cluster]),
+    // Which seeds were tried is nothing that the caller need hear of.
+    refilled: false,
+  };
+}
+
+function report(points: Points, { cols, colNames }: Matrix, fit: Fit): KmeansResult {
+  const { scale } = points;
+  const unscaled = (square: number): number => square / scale / scale;
+  const totss = points.totalSumOfSquares();
+  const converged = fit.status === "converged";
+  const warnings: string[] = [];
+  if (!converged) warnings.push("The clusters were still changing after iterMax steps. Raise iterMax.");
+  if (fit.refilled) warnings.push("A cluster became empty, and was restarted at the row farthest from its own centre.");
+  return {
+    kind: "kmeans",
+    cluster: fit.labels,
+    centers: withNames({ rows: fit.sizes.length, cols, data: rescale(fit.centers, 1 / scale) }, { colNames }),
+    size: fit.sizes,
+    withinss: fit.withinss.map(unscaled),
+    totWithinss: unscaled(fit.totWithinss),
+    betweenss: unscaled(Math.max(totss - fit.totWithinss, 0)),
+    totss: unscaled(totss),
+    converged,
+    warnings,
+  };
+}

@@ -1,0 +1,73 @@
+import type { Matrix } from "../../../core/index.js";
+import {
+  allocateDense,
+  type DenseView,
+  type Plan,
+  type Scope,
+  type Span,
+  taskCount,
+  uploadDense,
+} from "../../../engine/index.js";
+import { rescale, safeScale } from "../../distance/scale.js";
+
+/** Enough that a task's cost lies in its rows even when bounds settle nearly all of them. */
+export const ROWS_PER_TASK = 1024;
+
+/** The rows to be clustered, in the engine's memory. */
+export class Points {
+  readonly scope: Scope;
+  /** The data times `scale`. Everything that is measured on it is in those units. */
+  readonly x: DenseView;
+  readonly scale: number;
+  /** The column means. */
+  readonly origin: DenseView;
+  readonly tasks: number;
+
+  static bytesFor(rows: number, cols: number): number {
+    return 8 * cols * (rows + Math.ceil(rows / ROWS_PER_TASK) + 1);
+  }
+
+  constructor(scope: Scope, data: Matrix) {
+    this.scope = scope;
+    this.x = uploadDense(scope, data);
+    this.scale = safeScale(data.data);
+    rescale(this.x.data.view, this.scale);
+    this.tasks = taskCount(this.plan(0));
+    this.origin = allocateDense(scope, Float64Array, 1, data.cols);
+    scope.nested((temporary) => {
+      const shares = allocateDense(temporary, Float64Array, this.tasks, data.cols);
+      temporary.parallel("shareMeans", { x: this.x, shares }, this.plan(1));
+      temporary.call("sumSlabsF64", { slabs: shares.data, count: this.tasks, c: this.origin, accumulate: false });
+    });
+  }
+
+  /** A pass over the rows that measures so many distances from each. */
+  plan(distances: number, scratchBytes = 0): Plan {
+    const { rows, cols } = this.x;
+    return { items: rows, grain: ROWS_PER_TASK, work: rows * cols * distances, scratchBytes };
+  }
+
+  /** The squared distance from each row to the centre that its label names. */
+  residuals(centers: DenseView, labels: Span<Int32Array>): Float64Array {
+    return this.scope.nested((temporary) => {
+      const squares = temporary.allocate(Float64Array, this.x.rows);
+      temporary.parallel("measureResiduals", { x: this.x, centers, labels, squares }, this.plan(1));
+      return squares.download();
+    });
+  }
+
+  totalSumOfSquares(): number {
+    const squares = this.scope.nested((temporary) =>
+      this.residuals(this.origin, temporary.allocate(Int32Array, this.x.rows)),
+    );
+    return squares.reduce((sum, square) => sum + square, 0);
+  }
+
+  /** A copy of some rows, one after another. */
+  gather(rows: readonly number[]): Float64Array {
+    const { cols, data } = this.x;
+    const gathered = new Float64Array(rows.length * cols);
+    for (const [i, row] of rows.entries()) gathered.set(data.part(row * cols, (row + 1) * cols).view, i * cols);
+    return gathered;
+  }
+}

@@ -1,0 +1,1 @@
+export { kmeans, type KmeansOptions, type KmeansResult, kmeansSteps } from "./cluster/kmeans/kmeans.js";
