@@ -47,3 +47,15 @@ export function densityAtZero(shape: number, factor: number, log: boolean): numb
   if (shape < 1) return Infinity;
   return fromTail(shape === 1 ? factor : 0, true, log);
 }
+
+/** A tail from a costly function that gives the logarithm of either. One near 1 is had from the other, to keep digits. */
+export function fromSmallerTail(
+  logTail: (lowerTail: boolean) => number,
+  lowerSeemsSmaller: boolean,
+  lowerTail: boolean,
+  log: boolean,
+): number {
+  const first = logTail(lowerSeemsSmaller);
+  if (first < -0.1) return fromLogTail(first, lowerSeemsSmaller === lowerTail, log);
+  return fromLogTail(logTail(!lowerSeemsSmaller), lowerSeemsSmaller !== lowerTail, log);
+}

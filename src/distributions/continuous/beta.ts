@@ -1,0 +1,57 @@
+import { is, type Rules } from "../../core/index.js";
+import { drawLogGamma } from "../draw.js";
+import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import { betaCdf, betaDensity, betaQuantile } from "../scalar/beta.js";
+
+export interface BetaParameters {
+shape1: number;
+shape2: number;
+}
+
+const PARAMETERS = { shape1: is.number({ above: 0 }), shape2: is.number({ above: 0 }) } satisfies Rules<BetaParameters>;
+
+const BETA = family(PARAMETERS, ({ shape1, shape2 }) => ({
+density: (x, log) => betaDensity(x, shape1, shape2, log),
+cdf: (x, lowerTail, log) => betaCdf(x, shape1, shape2, lowerTail, log),
+quantile: (p, lowerTail, log) => betaQuantile(p, shape1, shape2, lowerTail, log),
+draw: (rng) => 1 / (1 + Math.exp(drawLogGamma(rng, shape2) - drawLogGamma(rng, shape1))),}));
+
+/**
+ * The density of the beta distribution, like R's `dbeta`.
+ *
+ * @example
+ * dbeta(0.3, { shape1: 2, shape2: 5 })
+ */
+export function dbeta<X extends Values>(x: X, options: BetaParameters & DensityOptions): Mapped<X> {
+return BETA.density("dbeta", x, options);
+}
+
+/**
+ * The distribution function of the beta distribution, like R's `pbeta`.
+ *
+ * @example
+ * pbeta(0.3, { shape1: 2, shape2: 5 })
+ */
+export function pbeta<X extends Values>(q: X, options: BetaParameters & TailOptions): Mapped<X> {
+return BETA.cdf("pbeta", q, options);
+}
+
+/**
+ * The quantiles of the beta distribution, like R's `qbeta`.
+ *
+ * @example
+ * qbeta(0.95, { shape1: 2, shape2: 5 })
+ */
+export function qbeta<X extends Values>(p: X, options: BetaParameters & TailOptions): Mapped<X> {
+return BETA.quantile("qbeta", p, options);
+}
+
+/**
+ * Random values from the beta distribution.
+ *
+ * @example
+ * rbeta(5, { shape1: 2, shape2: 5, rng: createRng(1) })
+ */
+export function rbeta(n: number, options: BetaParameters & RandomOptions): Float64Array {
+return BETA.random("rbeta", n, options);
+}

@@ -1,0 +1,59 @@
+import { is, type Rules } from "../../core/index.js";
+import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import { fromLog, fromLogTail, toLogTail } from "../special/tails.js";
+import { locationScale } from "./transform.js";
+
+export interface ExponentialParameters {
+/** Default 1. */
+rate?: number;
+}
+
+const STANDARD: Distribution = {
+density: (x, log) => fromLog(x < 0 ? -Infinity : 0 - x, log),
+cdf: (x, lowerTail, log) => fromLogTail(x > 0 ? -x : 0, !lowerTail, log),
+quantile: (p, lowerTail, log) => -toLogTail(p, !lowerTail, log),
+};
+
+const PARAMETERS = { rate: is.number({ above: 0 }).or(1) } satisfies Rules<ExponentialParameters>;
+
+const EXPONENTIAL = family(PARAMETERS, ({ rate }) => locationScale(STANDARD, 0, 1 / rate));
+
+/**
+ * The density of the exponential distribution, like R's `dexp`.
+ *
+ * @example
+ * dexp(1.5, { rate: 2 })
+ */
+export function dexp<X extends Values>(x: X, options?: ExponentialParameters & DensityOptions): Mapped<X> {
+return EXPONENTIAL.density("dexp", x, options);
+}
+
+/**
+ * The distribution function of the exponential distribution, like R's `pexp`.
+ *
+ * @example
+ * pexp(1.5, { rate: 2 })
+ */
+export function pexp<X extends Values>(q: X, options?: ExponentialParameters & TailOptions): Mapped<X> {
+return EXPONENTIAL.cdf("pexp", q, options);
+}
+
+/**
+ * The quantiles of the exponential distribution, like R's `qexp`.
+ *
+ * @example
+ * qexp(0.95, { rate: 2 })
+ */
+export function qexp<X extends Values>(p: X, options?: ExponentialParameters & TailOptions): Mapped<X> {
+return EXPONENTIAL.quantile("qexp", p, options);
+}
+
+/**
+ * Random values from the exponential distribution.
+ *
+ * @example
+ * rexp(5, { rate: 2, rng: createRng(1) })
+ */
+export function rexp(n: number, options?: ExponentialParameters & RandomOptions): Float64Array {
+return EXPONENTIAL.random("rexp", n, options);
+}

@@ -1,0 +1,23 @@
+// What users see of this folder.
+export { dbeta, pbeta, qbeta, rbeta, type BetaParameters } from "./continuous/beta.js";
+export { dcauchy, pcauchy, qcauchy, rcauchy, type CauchyParameters } from "./continuous/cauchy.js";
+export { dchisq, pchisq, qchisq, rchisq, type ChiSquaredParameters } from "./continuous/chi-squared.js";
+export { dexp, pexp, qexp, rexp, type ExponentialParameters } from "./continuous/exponential.js";
+export { df, pf, qf, rf, type FParameters } from "./continuous/f.js";
+export { dgamma, pgamma, qgamma, rgamma, type GammaParameters } from "./continuous/gamma.js";
+export { dgumbel, pgumbel, qgumbel, rgumbel, type GumbelParameters } from "./continuous/gumbel.js";
+export { dlnorm, plnorm, qlnorm, rlnorm, type LogNormalParameters } from "./continuous/log-normal.js";
+export { dlogis, plogis, qlogis, rlogis, type LogisticParameters } from "./continuous/logistic.js";
+export { dnorm, pnorm, qnorm, rnorm, type NormalParameters } from "./continuous/normal.js";
+export { dt, pt, qt, rt, type TParameters } from "./continuous/t.js";
+export { ptukey, qtukey, type TukeyParameters } from "./continuous/tukey.js";
+export { dunif, punif, qunif, runif, type UniformParameters } from "./continuous/uniform.js";
+export { dweibull, pweibull, qweibull, rweibull, type WeibullParameters } from "./continuous/weibull.js";
+export { dbinom, pbinom, qbinom, rbinom, type BinomialParameters } from "./discrete/binomial.js";
+export { dgeom, pgeom, qgeom, rgeom, type GeometricParameters } from "./discrete/geometric.js";
+export { dhyper, phyper, qhyper, rhyper, type HypergeometricParameters } from "./discrete/hypergeometric.js";
+export { dmultinom, rmultinom, type DmultinomOptions, type MultinomialParameters } from "./discrete/multinomial.js";
+export { dnbinom, pnbinom, qnbinom, rnbinom, type NegativeBinomialParameters } from "./discrete/negative-binomial.js";
+export { dpois, ppois, qpois, rpois, type PoissonParameters } from "./discrete/poisson.js";
+export type { DensityOptions, Mapped, RandomOptions, TailOptions, Values } from "./family.js";
+export { sample, type SampleOptions } from "./sample.js";

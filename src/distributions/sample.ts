@@ -1,0 +1,70 @@
+import { countOf, EigengeneError, is, isList, type Numbers, randomIndex, randomIndices, readOptions, requireSameLength, type Rng, type Rules, show } from "../core/index.js";
+import { drawFineUniform } from "./draw.js";
+import { DRAW_COUNT, RANDOM_OPTIONS, type RandomOptions } from "./family.js";
+import { readWeights } from "./weights.js";
+
+export interface SampleOptions extends RandomOptions {
+  /** How many values to draw. By default, as many as there are. */
+  size?: number;
+  /** Whether a value may be drawn again. Default false. */
+  replace?: boolean;
+  /** A weight for each value. By default, all are as likely. */
+  prob?: Numbers;
+}
+
+const SAMPLE_OPTIONS = {
+  size: DRAW_COUNT.optional(),
+  replace: is.boolean().or(false),
+  prob: is.data().optional(),
+  ...RANDOM_OPTIONS,
+} satisfies Rules<SampleOptions>;
+
+/**
+ * Draws from the entries of an array, like R's `sample`. With no options it shuffles them.
+ *
+ * @example
+ * sample(["A", "C", "G", "T"], { size: 10, replace: true, rng: createRng(1) })
+ */
+export function sample<T>(x: ArrayLike<T>, options?: SampleOptions): T[] {
+  const { size: wanted, replace, prob, rng } = readOptions("sample", options, SAMPLE_OPTIONS);
+  if (!isList(x)) {
+    throw new EigengeneError("invalid-argument", `sample: x must be an array of values to draw, but got ${show(x)}.`);
+  }
+  const weights = prob === undefined ? undefined : readWeights("sample", prob);
+  if (weights) requireSameLength("sample", { x, prob: weights });
+
+  const size = wanted ?? x.length;
+  const available = weights ? weights.filter((weight) => weight > 0).length : x.length;
+  if (size > available && (!replace || available === 0)) {
+    const remedy = available > 0 ? "Lower size or pass replace: true." : "Give it some.";
+    const message = `sample: size is ${size}, but x has ${countOf(available, "value")} that can be drawn. ${remedy}`;
+    throw new EigengeneError("invalid-option", message);
+  }
+
+  let indices: Int32Array;
+  if (weights) indices = replace ? weightedDraws(rng, weights, size) : weightedOrder(rng, weights).subarray(0, size);
+  else if (replace) indices = new Int32Array(size).map(() => randomIndex(rng, x.length));
+  else indices = randomIndices(rng, x.length, size);
+  return Array.from(indices, (index) => x[index]);
+}
+
+function weightedDraws(rng: Rng, weights: Float64Array, size: number): Int32Array {
+  let total = 0;
+  const cumulative = weights.map((weight) => (total += weight));
+  return new Int32Array(size).map(() => {
+    const target = drawFineUniform(rng) * total;
+    let low = 0;
+    for (let high = weights.length - 1; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (cumulative[middle] < target) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  });
+}
+
+/** The order in which exponential clocks ring, each at its weight's rate, is that of successive weighted draws. */
+function weightedOrder(rng: Rng, weights: Float64Array): Int32Array {
+  const logTimes = weights.map((weight) => Math.log(-Math.log(drawFineUniform(rng))) - Math.log(weight));
+  return Int32Array.from(weights.keys()).sort((a, b) => logTimes[a] - logTimes[b] || a - b);
+}

@@ -1,0 +1,14 @@
+import { EigengeneError, readVector } from "../core/index.js";
+
+/** The option `prob` as weights whose largest is 1, so that their sum cannot overflow. */
+export function readWeights(caller: string, prob: unknown): Float64Array {
+  const weights = readVector(caller, "prob", prob);
+  const stray = weights.findIndex((weight) => !(weight >= 0 && weight < Infinity));
+  if (stray >= 0) {
+    const message = `${caller}: prob[${stray}] must be a finite number that is at least 0, but is ${weights[stray]}.`;
+    throw new EigengeneError("invalid-option", message);
+  }
+  const largest = weights.reduce((a, b) => Math.max(a, b), 0);
+  if (largest === 0) throw new EigengeneError("invalid-option", `${caller}: prob needs at least one entry above 0.`);
+  return weights.map((weight) => weight / largest);
+}
