@@ -24,3 +24,5 @@ export type { MatrixOptions } from "./linalg/index.js";
 
 export { kmeans } from "./explore/index.js";
 export type { KmeansOptions, KmeansResult } from "./explore/index.js";
+
+export * from "./distributions/public.js";

@@ -127,7 +127,12 @@ export function mapValues<X extends Values>(
 }
 
 /** As `mapValues`, refusing what is not a probability. */
-export function mapProbabilities<X extends Values>(caller: string, p: X, log: boolean, f: (p: number) => number): Mapped<X> {
+export function mapProbabilities<X extends Values>(
+  caller: string,
+  p: X,
+  log: boolean,
+  f: (p: number) => number,
+): Mapped<X> {
   return mapValues(caller, "p", p, (value, index) => {
     if (log ? value <= 0 : value >= 0 && value <= 1) return f(value);
     const place = index === undefined ? "p" : `p[${index}]`;

@@ -1,4 +1,17 @@
-import { countOf, EigengeneError, is, isList, type Numbers, randomIndex, randomIndices, readOptions, requireSameLength, type Rng, type Rules, show } from "../core/index.js";
+import {
+  countOf,
+  EigengeneError,
+  is,
+  isList,
+  type Numbers,
+  randomIndex,
+  randomIndices,
+  readOptions,
+  requireSameLength,
+  type Rng,
+  type Rules,
+  show,
+} from "../core/index.js";
 import { drawFineUniform } from "./draw.js";
 import { DRAW_COUNT, RANDOM_OPTIONS, type RandomOptions } from "./family.js";
 import { readWeights } from "./weights.js";
@@ -54,7 +67,7 @@ function weightedDraws(rng: Rng, weights: Float64Array, size: number): Int32Arra
   return new Int32Array(size).map(() => {
     const target = drawFineUniform(rng) * total;
     let low = 0;
-    for (let high = weights.length - 1; low < high; ) {
+    for (let high = weights.length - 1; low < high;) {
       const middle = (low + high) >>> 1;
       if (cumulative[middle] < target) low = middle + 1;
       else high = middle;

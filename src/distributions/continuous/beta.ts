@@ -1,20 +1,28 @@
 import { is, type Rules } from "../../core/index.js";
 import { drawLogGamma } from "../draw.js";
-import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { betaCdf, betaDensity, betaQuantile } from "../scalar/beta.js";
 
 export interface BetaParameters {
-shape1: number;
-shape2: number;
+  shape1: number;
+  shape2: number;
 }
 
 const PARAMETERS = { shape1: is.number({ above: 0 }), shape2: is.number({ above: 0 }) } satisfies Rules<BetaParameters>;
 
 const BETA = family(PARAMETERS, ({ shape1, shape2 }) => ({
-density: (x, log) => betaDensity(x, shape1, shape2, log),
-cdf: (x, lowerTail, log) => betaCdf(x, shape1, shape2, lowerTail, log),
-quantile: (p, lowerTail, log) => betaQuantile(p, shape1, shape2, lowerTail, log),
-draw: (rng) => 1 / (1 + Math.exp(drawLogGamma(rng, shape2) - drawLogGamma(rng, shape1))),}));
+  density: (x, log) => betaDensity(x, shape1, shape2, log),
+  cdf: (x, lowerTail, log) => betaCdf(x, shape1, shape2, lowerTail, log),
+  quantile: (p, lowerTail, log) => betaQuantile(p, shape1, shape2, lowerTail, log),
+  draw: (rng) => 1 / (1 + Math.exp(drawLogGamma(rng, shape2) - drawLogGamma(rng, shape1))),
+}));
 
 /**
  * The density of the beta distribution, like R's `dbeta`.
@@ -23,7 +31,7 @@ draw: (rng) => 1 / (1 + Math.exp(drawLogGamma(rng, shape2) - drawLogGamma(rng, s
  * dbeta(0.3, { shape1: 2, shape2: 5 })
  */
 export function dbeta<X extends Values>(x: X, options: BetaParameters & DensityOptions): Mapped<X> {
-return BETA.density("dbeta", x, options);
+  return BETA.density("dbeta", x, options);
 }
 
 /**
@@ -33,7 +41,7 @@ return BETA.density("dbeta", x, options);
  * pbeta(0.3, { shape1: 2, shape2: 5 })
  */
 export function pbeta<X extends Values>(q: X, options: BetaParameters & TailOptions): Mapped<X> {
-return BETA.cdf("pbeta", q, options);
+  return BETA.cdf("pbeta", q, options);
 }
 
 /**
@@ -43,7 +51,7 @@ return BETA.cdf("pbeta", q, options);
  * qbeta(0.95, { shape1: 2, shape2: 5 })
  */
 export function qbeta<X extends Values>(p: X, options: BetaParameters & TailOptions): Mapped<X> {
-return BETA.quantile("qbeta", p, options);
+  return BETA.quantile("qbeta", p, options);
 }
 
 /**
@@ -53,5 +61,5 @@ return BETA.quantile("qbeta", p, options);
  * rbeta(5, { shape1: 2, shape2: 5, rng: createRng(1) })
  */
 export function rbeta(n: number, options: BetaParameters & RandomOptions): Float64Array {
-return BETA.random("rbeta", n, options);
+  return BETA.random("rbeta", n, options);
 }

@@ -1,24 +1,38 @@
 import { is, type Rules } from "../../core/index.js";
-import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  type Distribution,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { fromLog, fromTail, isBelowHalf, toTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface CauchyParameters {
-/** Default 0. */
-location?: number;
-/** Default 1. */
-scale?: number;
+  /** Default 0. */
+  location?: number;
+  /** Default 1. */
+  scale?: number;
 }
 
 const STANDARD: Distribution = {
-density: (x, log) => fromLog(-Math.log(Math.PI) - 2 * Math.log(Math.hypot(1, x)), log),
-cdf: (x, lowerTail, log) => fromTail(Math.atan2(1, Math.abs(x)) / Math.PI, x < 0 === lowerTail, log),
-quantile(p, lowerTail, log) { const isSmaller = isBelowHalf(p, log); const tail = toTail(p, isSmaller, log);
-const distance = tail > 0.25 ? Math.tan(Math.PI * (0.5 - tail)) : 1 / Math.tan(Math.PI * tail);
-return isSmaller === lowerTail ? -distance : distance; },
+  density: (x, log) => fromLog(-Math.log(Math.PI) - 2 * Math.log(Math.hypot(1, x)), log),
+  cdf: (x, lowerTail, log) => fromTail(Math.atan2(1, Math.abs(x)) / Math.PI, x < 0 === lowerTail, log),
+  quantile(p, lowerTail, log) {
+    const isSmaller = isBelowHalf(p, log);
+    const tail = toTail(p, isSmaller, log);
+    const distance = tail > 0.25 ? Math.tan(Math.PI * (0.5 - tail)) : 1 / Math.tan(Math.PI * tail);
+    return isSmaller === lowerTail ? -distance : distance;
+  },
 };
 
-const PARAMETERS = { location: is.number().or(0), scale: is.number({ above: 0 }).or(1) } satisfies Rules<CauchyParameters>;
+const PARAMETERS = {
+  location: is.number().or(0),
+  scale: is.number({ above: 0 }).or(1),
+} satisfies Rules<CauchyParameters>;
 
 const CAUCHY = family(PARAMETERS, ({ location, scale }) => locationScale(STANDARD, location, scale));
 
@@ -29,7 +43,7 @@ const CAUCHY = family(PARAMETERS, ({ location, scale }) => locationScale(STANDAR
  * dcauchy(3, { location: 1, scale: 2 })
  */
 export function dcauchy<X extends Values>(x: X, options?: CauchyParameters & DensityOptions): Mapped<X> {
-return CAUCHY.density("dcauchy", x, options);
+  return CAUCHY.density("dcauchy", x, options);
 }
 
 /**
@@ -39,7 +53,7 @@ return CAUCHY.density("dcauchy", x, options);
  * pcauchy(3, { location: 1, scale: 2 })
  */
 export function pcauchy<X extends Values>(q: X, options?: CauchyParameters & TailOptions): Mapped<X> {
-return CAUCHY.cdf("pcauchy", q, options);
+  return CAUCHY.cdf("pcauchy", q, options);
 }
 
 /**
@@ -49,7 +63,7 @@ return CAUCHY.cdf("pcauchy", q, options);
  * qcauchy(0.95, { location: 1, scale: 2 })
  */
 export function qcauchy<X extends Values>(p: X, options?: CauchyParameters & TailOptions): Mapped<X> {
-return CAUCHY.quantile("qcauchy", p, options);
+  return CAUCHY.quantile("qcauchy", p, options);
 }
 
 /**
@@ -59,5 +73,5 @@ return CAUCHY.quantile("qcauchy", p, options);
  * rcauchy(5, { location: 1, scale: 2, rng: createRng(1) })
  */
 export function rcauchy(n: number, options?: CauchyParameters & RandomOptions): Float64Array {
-return CAUCHY.random("rcauchy", n, options);
+  return CAUCHY.random("rcauchy", n, options);
 }

@@ -1,28 +1,45 @@
 import { is, type Rng, type Rules } from "../../core/index.js";
 import { drawGamma, drawPoisson } from "../draw.js";
-import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { chisqCdf, chisqDensity, chisqQuantile } from "../scalar/gamma.js";
 import { noncentralChisqCdf, noncentralChisqDensity, noncentralChisqQuantile } from "../scalar/poisson-mixture.js";
-import { df } from "./f.js";
 
 export interface ChiSquaredParameters {
-/** The degrees of freedom. */
-df: number;
-/** The noncentrality. Default 0. */
-ncp?: number;
+  /** The degrees of freedom. */
+  df: number;
+  /** The noncentrality. Default 0. */
+  ncp?: number;
 }
 
-const PARAMETERS = { df: is.number({ above: 0 }), ncp: is.number({ min: 0, max: 1e12 }).or(0) } satisfies Rules<ChiSquaredParameters>;
+const PARAMETERS = {
+  df: is.number({ above: 0 }),
+  ncp: is.number({ min: 0, max: 1e12 }).or(0),
+} satisfies Rules<ChiSquaredParameters>;
 
-const CHI_SQUARED = family(PARAMETERS, ({ df, ncp }) => { const draw = (rng: Rng): number => 2 * drawGamma(rng, df / 2 + drawPoisson(rng, ncp / 2));
-if (ncp === 0) { return {density: (x, log) => chisqDensity(x, df, log),
-cdf: (x, lowerTail, log) => chisqCdf(x, df, lowerTail, log),
-quantile: (p, lowerTail, log) => chisqQuantile(p, df, lowerTail, log),
-draw,}; }
-return {density: (x, log) => noncentralChisqDensity(x, df, ncp, log),
-cdf: (x, lowerTail, log) => noncentralChisqCdf(x, df, ncp, lowerTail, log),
-quantile: (p, lowerTail, log) => noncentralChisqQuantile(p, df, ncp, lowerTail, log),
-draw,}; });
+const CHI_SQUARED = family(PARAMETERS, ({ df, ncp }) => {
+  const draw = (rng: Rng): number => 2 * drawGamma(rng, df / 2 + drawPoisson(rng, ncp / 2));
+  if (ncp === 0) {
+    return {
+      density: (x, log) => chisqDensity(x, df, log),
+      cdf: (x, lowerTail, log) => chisqCdf(x, df, lowerTail, log),
+      quantile: (p, lowerTail, log) => chisqQuantile(p, df, lowerTail, log),
+      draw,
+    };
+  }
+  return {
+    density: (x, log) => noncentralChisqDensity(x, df, ncp, log),
+    cdf: (x, lowerTail, log) => noncentralChisqCdf(x, df, ncp, lowerTail, log),
+    quantile: (p, lowerTail, log) => noncentralChisqQuantile(p, df, ncp, lowerTail, log),
+    draw,
+  };
+});
 
 /**
  * The density of the chi-squared distribution, like R's `dchisq`.
@@ -31,7 +48,7 @@ draw,}; });
  * dchisq(7.8, { df: 3 })
  */
 export function dchisq<X extends Values>(x: X, options: ChiSquaredParameters & DensityOptions): Mapped<X> {
-return CHI_SQUARED.density("dchisq", x, options);
+  return CHI_SQUARED.density("dchisq", x, options);
 }
 
 /**
@@ -41,7 +58,7 @@ return CHI_SQUARED.density("dchisq", x, options);
  * pchisq(7.8, { df: 3 })
  */
 export function pchisq<X extends Values>(q: X, options: ChiSquaredParameters & TailOptions): Mapped<X> {
-return CHI_SQUARED.cdf("pchisq", q, options);
+  return CHI_SQUARED.cdf("pchisq", q, options);
 }
 
 /**
@@ -51,7 +68,7 @@ return CHI_SQUARED.cdf("pchisq", q, options);
  * qchisq(0.95, { df: 3 })
  */
 export function qchisq<X extends Values>(p: X, options: ChiSquaredParameters & TailOptions): Mapped<X> {
-return CHI_SQUARED.quantile("qchisq", p, options);
+  return CHI_SQUARED.quantile("qchisq", p, options);
 }
 
 /**
@@ -61,5 +78,5 @@ return CHI_SQUARED.quantile("qchisq", p, options);
  * rchisq(5, { df: 3, rng: createRng(1) })
  */
 export function rchisq(n: number, options: ChiSquaredParameters & RandomOptions): Float64Array {
-return CHI_SQUARED.random("rchisq", n, options);
+  return CHI_SQUARED.random("rchisq", n, options);
 }

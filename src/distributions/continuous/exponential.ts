@@ -1,17 +1,25 @@
 import { is, type Rules } from "../../core/index.js";
-import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  type Distribution,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { fromLog, fromLogTail, toLogTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface ExponentialParameters {
-/** Default 1. */
-rate?: number;
+  /** Default 1. */
+  rate?: number;
 }
 
 const STANDARD: Distribution = {
-density: (x, log) => fromLog(x < 0 ? -Infinity : 0 - x, log),
-cdf: (x, lowerTail, log) => fromLogTail(x > 0 ? -x : 0, !lowerTail, log),
-quantile: (p, lowerTail, log) => -toLogTail(p, !lowerTail, log),
+  density: (x, log) => fromLog(x < 0 ? -Infinity : 0 - x, log),
+  cdf: (x, lowerTail, log) => fromLogTail(x > 0 ? -x : 0, !lowerTail, log),
+  quantile: (p, lowerTail, log) => -toLogTail(p, !lowerTail, log),
 };
 
 const PARAMETERS = { rate: is.number({ above: 0 }).or(1) } satisfies Rules<ExponentialParameters>;
@@ -25,7 +33,7 @@ const EXPONENTIAL = family(PARAMETERS, ({ rate }) => locationScale(STANDARD, 0, 
  * dexp(1.5, { rate: 2 })
  */
 export function dexp<X extends Values>(x: X, options?: ExponentialParameters & DensityOptions): Mapped<X> {
-return EXPONENTIAL.density("dexp", x, options);
+  return EXPONENTIAL.density("dexp", x, options);
 }
 
 /**
@@ -35,7 +43,7 @@ return EXPONENTIAL.density("dexp", x, options);
  * pexp(1.5, { rate: 2 })
  */
 export function pexp<X extends Values>(q: X, options?: ExponentialParameters & TailOptions): Mapped<X> {
-return EXPONENTIAL.cdf("pexp", q, options);
+  return EXPONENTIAL.cdf("pexp", q, options);
 }
 
 /**
@@ -45,7 +53,7 @@ return EXPONENTIAL.cdf("pexp", q, options);
  * qexp(0.95, { rate: 2 })
  */
 export function qexp<X extends Values>(p: X, options?: ExponentialParameters & TailOptions): Mapped<X> {
-return EXPONENTIAL.quantile("qexp", p, options);
+  return EXPONENTIAL.quantile("qexp", p, options);
 }
 
 /**
@@ -55,5 +63,5 @@ return EXPONENTIAL.quantile("qexp", p, options);
  * rexp(5, { rate: 2, rng: createRng(1) })
  */
 export function rexp(n: number, options?: ExponentialParameters & RandomOptions): Float64Array {
-return EXPONENTIAL.random("rexp", n, options);
+  return EXPONENTIAL.random("rexp", n, options);
 }

@@ -1,29 +1,48 @@
 import { is, type Rng, type Rules } from "../../core/index.js";
 import { drawLogMeanSquare } from "../draw.js";
-import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { fCdf, fDensity, fQuantile } from "../scalar/f.js";
 import { noncentralFCdf, noncentralFDensity, noncentralFQuantile } from "../scalar/poisson-mixture.js";
 
 export interface FParameters {
-/** The numerator's degrees of freedom. May be Infinity. */
-df1: number;
-/** The denominator's degrees of freedom. May be Infinity. */
-df2: number;
-/** The noncentrality. Default 0. */
-ncp?: number;
+  /** The numerator's degrees of freedom. May be Infinity. */
+  df1: number;
+  /** The denominator's degrees of freedom. May be Infinity. */
+  df2: number;
+  /** The noncentrality. Default 0. */
+  ncp?: number;
 }
 
-const PARAMETERS = { df1: is.numberOrInfinity({ above: 0 }), df2: is.numberOrInfinity({ above: 0 }), ncp: is.number({ min: 0, max: 1e12 }).or(0) } satisfies Rules<FParameters>;
+const PARAMETERS = {
+  df1: is.numberOrInfinity({ above: 0 }),
+  df2: is.numberOrInfinity({ above: 0 }),
+  ncp: is.number({ min: 0, max: 1e12 }).or(0),
+} satisfies Rules<FParameters>;
 
-const F = family(PARAMETERS, ({ df1, df2, ncp }) => { const draw = (rng: Rng): number => Math.exp(drawLogMeanSquare(rng, df1, ncp) - drawLogMeanSquare(rng, df2));
-if (ncp === 0 || df1 === Infinity) { return {density: (x, log) => fDensity(x, df1, df2, log),
-cdf: (x, lowerTail, log) => fCdf(x, df1, df2, lowerTail, log),
-quantile: (p, lowerTail, log) => fQuantile(p, df1, df2, lowerTail, log),
-draw,}; }
-return {density: (x, log) => noncentralFDensity(x, df1, df2, ncp, log),
-cdf: (x, lowerTail, log) => noncentralFCdf(x, df1, df2, ncp, lowerTail, log),
-quantile: (p, lowerTail, log) => noncentralFQuantile(p, df1, df2, ncp, lowerTail, log),
-draw,}; });
+const F = family(PARAMETERS, ({ df1, df2, ncp }) => {
+  const draw = (rng: Rng): number => Math.exp(drawLogMeanSquare(rng, df1, ncp) - drawLogMeanSquare(rng, df2));
+  if (ncp === 0 || df1 === Infinity) {
+    return {
+      density: (x, log) => fDensity(x, df1, df2, log),
+      cdf: (x, lowerTail, log) => fCdf(x, df1, df2, lowerTail, log),
+      quantile: (p, lowerTail, log) => fQuantile(p, df1, df2, lowerTail, log),
+      draw,
+    };
+  }
+  return {
+    density: (x, log) => noncentralFDensity(x, df1, df2, ncp, log),
+    cdf: (x, lowerTail, log) => noncentralFCdf(x, df1, df2, ncp, lowerTail, log),
+    quantile: (p, lowerTail, log) => noncentralFQuantile(p, df1, df2, ncp, lowerTail, log),
+    draw,
+  };
+});
 
 /**
  * The density of the F distribution, like R's `df`.
@@ -32,7 +51,7 @@ draw,}; });
  * df(3.1, { df1: 3, df2: 20 })
  */
 export function df<X extends Values>(x: X, options: FParameters & DensityOptions): Mapped<X> {
-return F.density("df", x, options);
+  return F.density("df", x, options);
 }
 
 /**
@@ -42,7 +61,7 @@ return F.density("df", x, options);
  * pf(3.1, { df1: 3, df2: 20 })
  */
 export function pf<X extends Values>(q: X, options: FParameters & TailOptions): Mapped<X> {
-return F.cdf("pf", q, options);
+  return F.cdf("pf", q, options);
 }
 
 /**
@@ -52,7 +71,7 @@ return F.cdf("pf", q, options);
  * qf(0.95, { df1: 3, df2: 20 })
  */
 export function qf<X extends Values>(p: X, options: FParameters & TailOptions): Mapped<X> {
-return F.quantile("qf", p, options);
+  return F.quantile("qf", p, options);
 }
 
 /**
@@ -62,5 +81,5 @@ return F.quantile("qf", p, options);
  * rf(5, { df1: 3, df2: 20, rng: createRng(1) })
  */
 export function rf(n: number, options: FParameters & RandomOptions): Float64Array {
-return F.random("rf", n, options);
+  return F.random("rf", n, options);
 }

@@ -1,26 +1,44 @@
 import { EigengeneError, is, type Rules } from "../../core/index.js";
 import { drawGamma } from "../draw.js";
-import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  type Distribution,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { gammaDensity, gammaQuantile } from "../scalar/gamma.js";
 import { gammaCdf } from "../special/incomplete-gamma.js";
 import { locationScale } from "./transform.js";
 
 export interface GammaParameters {
-shape: number;
-/** Default 1. */
-rate?: number;
-/** 1 / `rate`, as another way to give it. */
-scale?: number;
+  shape: number;
+  /** Default 1. */
+  rate?: number;
+  /** 1 / `rate`, as another way to give it. */
+  scale?: number;
 }
 
-const PARAMETERS = { shape: is.number({ above: 0 }), rate: is.number({ above: 0 }).optional(), scale: is.number({ above: 0 }).optional() } satisfies Rules<GammaParameters>;
+const PARAMETERS = {
+  shape: is.number({ above: 0 }),
+  rate: is.number({ above: 0 }).optional(),
+  scale: is.number({ above: 0 }).optional(),
+} satisfies Rules<GammaParameters>;
 
-const GAMMA = family(PARAMETERS, ({ shape, rate, scale }, caller) => { if (rate !== undefined && scale !== undefined) { throw new EigengeneError("invalid-option", `${caller}: rate and scale say the same thing. Give only one.`); }
-const standard: Distribution = {density: (x, log) => gammaDensity(x, shape, log),
-cdf: (x, lowerTail, log) => gammaCdf(x, shape, lowerTail, log),
-quantile: (p, lowerTail, log) => gammaQuantile(p, shape, lowerTail, log),
-draw: (rng) => drawGamma(rng, shape),};
-return locationScale(standard, 0, scale ?? 1 / (rate ?? 1)); });
+const GAMMA = family(PARAMETERS, ({ shape, rate, scale }, caller) => {
+  if (rate !== undefined && scale !== undefined) {
+    throw new EigengeneError("invalid-option", `${caller}: rate and scale say the same thing. Give only one.`);
+  }
+  const standard: Distribution = {
+    density: (x, log) => gammaDensity(x, shape, log),
+    cdf: (x, lowerTail, log) => gammaCdf(x, shape, lowerTail, log),
+    quantile: (p, lowerTail, log) => gammaQuantile(p, shape, lowerTail, log),
+    draw: (rng) => drawGamma(rng, shape),
+  };
+  return locationScale(standard, 0, scale ?? 1 / (rate ?? 1));
+});
 
 /**
  * The density of the gamma distribution, like R's `dgamma`.
@@ -29,7 +47,7 @@ return locationScale(standard, 0, scale ?? 1 / (rate ?? 1)); });
  * dgamma(3, { shape: 2, rate: 0.5 })
  */
 export function dgamma<X extends Values>(x: X, options: GammaParameters & DensityOptions): Mapped<X> {
-return GAMMA.density("dgamma", x, options);
+  return GAMMA.density("dgamma", x, options);
 }
 
 /**
@@ -39,7 +57,7 @@ return GAMMA.density("dgamma", x, options);
  * pgamma(3, { shape: 2, rate: 0.5 })
  */
 export function pgamma<X extends Values>(q: X, options: GammaParameters & TailOptions): Mapped<X> {
-return GAMMA.cdf("pgamma", q, options);
+  return GAMMA.cdf("pgamma", q, options);
 }
 
 /**
@@ -49,7 +67,7 @@ return GAMMA.cdf("pgamma", q, options);
  * qgamma(0.95, { shape: 2, rate: 0.5 })
  */
 export function qgamma<X extends Values>(p: X, options: GammaParameters & TailOptions): Mapped<X> {
-return GAMMA.quantile("qgamma", p, options);
+  return GAMMA.quantile("qgamma", p, options);
 }
 
 /**
@@ -59,5 +77,5 @@ return GAMMA.quantile("qgamma", p, options);
  * rgamma(5, { shape: 2, rate: 0.5, rng: createRng(1) })
  */
 export function rgamma(n: number, options: GammaParameters & RandomOptions): Float64Array {
-return GAMMA.random("rgamma", n, options);
+  return GAMMA.random("rgamma", n, options);
 }

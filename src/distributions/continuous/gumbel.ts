@@ -1,23 +1,34 @@
 import { is, type Rules } from "../../core/index.js";
-import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  type Distribution,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { fromLog, fromLogTail, toLogTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface GumbelParameters {
-/** Default 0. */
-loc?: number;
-/** Default 1. */
-scale?: number;
+  /** Default 0. */
+  loc?: number;
+  /** Default 1. */
+  scale?: number;
 }
 
 /** Past this, the upper tail is exp(−x) to rounding. */
 const FAR_TAIL = 40;
 
 export const STANDARD_GUMBEL: Distribution = {
-density: (x, log) => fromLog(x === -Infinity ? x : -x - Math.exp(-x), log),
-cdf: (x, lowerTail, log) => x > FAR_TAIL ? fromLogTail(-x, !lowerTail, log) : fromLogTail(-Math.exp(-x), lowerTail, log),
-quantile(p, lowerTail, log) { const logUpper = toLogTail(p, !lowerTail, log);
-return logUpper < -FAR_TAIL ? -logUpper : -Math.log(-toLogTail(p, lowerTail, log)); },
+  density: (x, log) => fromLog(x === -Infinity ? x : -x - Math.exp(-x), log),
+  cdf: (x, lowerTail, log) =>
+    x > FAR_TAIL ? fromLogTail(-x, !lowerTail, log) : fromLogTail(-Math.exp(-x), lowerTail, log),
+  quantile(p, lowerTail, log) {
+    const logUpper = toLogTail(p, !lowerTail, log);
+    return logUpper < -FAR_TAIL ? -logUpper : -Math.log(-toLogTail(p, lowerTail, log));
+  },
 };
 
 const PARAMETERS = { loc: is.number().or(0), scale: is.number({ above: 0 }).or(1) } satisfies Rules<GumbelParameters>;
@@ -31,7 +42,7 @@ const GUMBEL = family(PARAMETERS, ({ loc, scale }) => locationScale(STANDARD_GUM
  * dgumbel(15, { loc: 10, scale: 2 })
  */
 export function dgumbel<X extends Values>(x: X, options?: GumbelParameters & DensityOptions): Mapped<X> {
-return GUMBEL.density("dgumbel", x, options);
+  return GUMBEL.density("dgumbel", x, options);
 }
 
 /**
@@ -41,7 +52,7 @@ return GUMBEL.density("dgumbel", x, options);
  * pgumbel(15, { loc: 10, scale: 2 })
  */
 export function pgumbel<X extends Values>(q: X, options?: GumbelParameters & TailOptions): Mapped<X> {
-return GUMBEL.cdf("pgumbel", q, options);
+  return GUMBEL.cdf("pgumbel", q, options);
 }
 
 /**
@@ -51,7 +62,7 @@ return GUMBEL.cdf("pgumbel", q, options);
  * qgumbel(0.95, { loc: 10, scale: 2 })
  */
 export function qgumbel<X extends Values>(p: X, options?: GumbelParameters & TailOptions): Mapped<X> {
-return GUMBEL.quantile("qgumbel", p, options);
+  return GUMBEL.quantile("qgumbel", p, options);
 }
 
 /**
@@ -61,5 +72,5 @@ return GUMBEL.quantile("qgumbel", p, options);
  * rgumbel(5, { loc: 10, scale: 2, rng: createRng(1) })
  */
 export function rgumbel(n: number, options?: GumbelParameters & RandomOptions): Float64Array {
-return GUMBEL.random("rgumbel", n, options);
+  return GUMBEL.random("rgumbel", n, options);
 }

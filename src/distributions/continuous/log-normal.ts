@@ -1,18 +1,30 @@
 import { is, type Rules } from "../../core/index.js";
-import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { STANDARD_NORMAL } from "./normal.js";
 import { exponentiated, locationScale } from "./transform.js";
 
 export interface LogNormalParameters {
-/** The mean of the logarithm. Default 0. */
-meanlog?: number;
-/** The standard deviation of the logarithm. Default 1. */
-sdlog?: number;
+  /** The mean of the logarithm. Default 0. */
+  meanlog?: number;
+  /** The standard deviation of the logarithm. Default 1. */
+  sdlog?: number;
 }
 
-const PARAMETERS = { meanlog: is.number().or(0), sdlog: is.number({ min: 0 }).or(1) } satisfies Rules<LogNormalParameters>;
+const PARAMETERS = {
+  meanlog: is.number().or(0),
+  sdlog: is.number({ min: 0 }).or(1),
+} satisfies Rules<LogNormalParameters>;
 
-const LOG_NORMAL = family(PARAMETERS, ({ meanlog, sdlog }) => exponentiated(locationScale(STANDARD_NORMAL, meanlog, sdlog)));
+const LOG_NORMAL = family(PARAMETERS, ({ meanlog, sdlog }) =>
+  exponentiated(locationScale(STANDARD_NORMAL, meanlog, sdlog)),
+);
 
 /**
  * The density of the log-normal distribution, like R's `dlnorm`.
@@ -21,7 +33,7 @@ const LOG_NORMAL = family(PARAMETERS, ({ meanlog, sdlog }) => exponentiated(loca
  * dlnorm(4, { meanlog: 1, sdlog: 0.5 })
  */
 export function dlnorm<X extends Values>(x: X, options?: LogNormalParameters & DensityOptions): Mapped<X> {
-return LOG_NORMAL.density("dlnorm", x, options);
+  return LOG_NORMAL.density("dlnorm", x, options);
 }
 
 /**
@@ -31,7 +43,7 @@ return LOG_NORMAL.density("dlnorm", x, options);
  * plnorm(4, { meanlog: 1, sdlog: 0.5 })
  */
 export function plnorm<X extends Values>(q: X, options?: LogNormalParameters & TailOptions): Mapped<X> {
-return LOG_NORMAL.cdf("plnorm", q, options);
+  return LOG_NORMAL.cdf("plnorm", q, options);
 }
 
 /**
@@ -41,7 +53,7 @@ return LOG_NORMAL.cdf("plnorm", q, options);
  * qlnorm(0.95, { meanlog: 1, sdlog: 0.5 })
  */
 export function qlnorm<X extends Values>(p: X, options?: LogNormalParameters & TailOptions): Mapped<X> {
-return LOG_NORMAL.quantile("qlnorm", p, options);
+  return LOG_NORMAL.quantile("qlnorm", p, options);
 }
 
 /**
@@ -51,5 +63,5 @@ return LOG_NORMAL.quantile("qlnorm", p, options);
  * rlnorm(5, { meanlog: 1, sdlog: 0.5, rng: createRng(1) })
  */
 export function rlnorm(n: number, options?: LogNormalParameters & RandomOptions): Float64Array {
-return LOG_NORMAL.random("rlnorm", n, options);
+  return LOG_NORMAL.random("rlnorm", n, options);
 }

@@ -1,23 +1,38 @@
 import { is, type Rules } from "../../core/index.js";
-import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  type Distribution,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { fromLog, logAdd, toLogTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface LogisticParameters {
-/** Default 0. */
-location?: number;
-/** Default 1. */
-scale?: number;
+  /** Default 0. */
+  location?: number;
+  /** Default 1. */
+  scale?: number;
 }
 
 const STANDARD: Distribution = {
-density: (x, log) => fromLog(-logAdd(0, x) - logAdd(0, -x), log),
-cdf(x, lowerTail, log) { const logOddsAgainst = lowerTail ? -x : x;
-return log || logOddsAgainst > 700 ? fromLog(0 - logAdd(0, logOddsAgainst), log) : 1 / (1 + Math.exp(logOddsAgainst)); },
-quantile: (p, lowerTail, log) => toLogTail(p, lowerTail, log) - toLogTail(p, !lowerTail, log),
+  density: (x, log) => fromLog(-logAdd(0, x) - logAdd(0, -x), log),
+  cdf(x, lowerTail, log) {
+    const logOddsAgainst = lowerTail ? -x : x;
+    return log || logOddsAgainst > 700
+      ? fromLog(0 - logAdd(0, logOddsAgainst), log)
+      : 1 / (1 + Math.exp(logOddsAgainst));
+  },
+  quantile: (p, lowerTail, log) => toLogTail(p, lowerTail, log) - toLogTail(p, !lowerTail, log),
 };
 
-const PARAMETERS = { location: is.number().or(0), scale: is.number({ above: 0 }).or(1) } satisfies Rules<LogisticParameters>;
+const PARAMETERS = {
+  location: is.number().or(0),
+  scale: is.number({ above: 0 }).or(1),
+} satisfies Rules<LogisticParameters>;
 
 const LOGISTIC = family(PARAMETERS, ({ location, scale }) => locationScale(STANDARD, location, scale));
 
@@ -28,7 +43,7 @@ const LOGISTIC = family(PARAMETERS, ({ location, scale }) => locationScale(STAND
  * dlogis(3, { location: 1, scale: 2 })
  */
 export function dlogis<X extends Values>(x: X, options?: LogisticParameters & DensityOptions): Mapped<X> {
-return LOGISTIC.density("dlogis", x, options);
+  return LOGISTIC.density("dlogis", x, options);
 }
 
 /**
@@ -38,7 +53,7 @@ return LOGISTIC.density("dlogis", x, options);
  * plogis(3, { location: 1, scale: 2 })
  */
 export function plogis<X extends Values>(q: X, options?: LogisticParameters & TailOptions): Mapped<X> {
-return LOGISTIC.cdf("plogis", q, options);
+  return LOGISTIC.cdf("plogis", q, options);
 }
 
 /**
@@ -48,7 +63,7 @@ return LOGISTIC.cdf("plogis", q, options);
  * qlogis(0.95, { location: 1, scale: 2 })
  */
 export function qlogis<X extends Values>(p: X, options?: LogisticParameters & TailOptions): Mapped<X> {
-return LOGISTIC.quantile("qlogis", p, options);
+  return LOGISTIC.quantile("qlogis", p, options);
 }
 
 /**
@@ -58,5 +73,5 @@ return LOGISTIC.quantile("qlogis", p, options);
  * rlogis(5, { location: 1, scale: 2, rng: createRng(1) })
  */
 export function rlogis(n: number, options?: LogisticParameters & RandomOptions): Float64Array {
-return LOGISTIC.random("rlogis", n, options);
+  return LOGISTIC.random("rlogis", n, options);
 }

@@ -1,17 +1,30 @@
 import { is, type Rules } from "../../core/index.js";
 import { drawNormal } from "../draw.js";
-import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  type Distribution,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { normalCdf, normalDensity, normalQuantile } from "../special/normal.js";
 import { locationScale } from "./transform.js";
 
 export interface NormalParameters {
-/** Default 0. */
-mean?: number;
-/** Default 1. */
-sd?: number;
+  /** Default 0. */
+  mean?: number;
+  /** Default 1. */
+  sd?: number;
 }
 
-export const STANDARD_NORMAL: Distribution = { density: normalDensity, cdf: normalCdf, quantile: normalQuantile, draw: drawNormal };
+export const STANDARD_NORMAL: Distribution = {
+  density: normalDensity,
+  cdf: normalCdf,
+  quantile: normalQuantile,
+  draw: drawNormal,
+};
 
 const PARAMETERS = { mean: is.number().or(0), sd: is.number({ min: 0 }).or(1) } satisfies Rules<NormalParameters>;
 
@@ -24,7 +37,7 @@ const NORMAL = family(PARAMETERS, ({ mean, sd }) => locationScale(STANDARD_NORMA
  * dnorm(130, { mean: 100, sd: 15 })
  */
 export function dnorm<X extends Values>(x: X, options?: NormalParameters & DensityOptions): Mapped<X> {
-return NORMAL.density("dnorm", x, options);
+  return NORMAL.density("dnorm", x, options);
 }
 
 /**
@@ -34,7 +47,7 @@ return NORMAL.density("dnorm", x, options);
  * pnorm(130, { mean: 100, sd: 15 })
  */
 export function pnorm<X extends Values>(q: X, options?: NormalParameters & TailOptions): Mapped<X> {
-return NORMAL.cdf("pnorm", q, options);
+  return NORMAL.cdf("pnorm", q, options);
 }
 
 /**
@@ -44,7 +57,7 @@ return NORMAL.cdf("pnorm", q, options);
  * qnorm(0.95, { mean: 100, sd: 15 })
  */
 export function qnorm<X extends Values>(p: X, options?: NormalParameters & TailOptions): Mapped<X> {
-return NORMAL.quantile("qnorm", p, options);
+  return NORMAL.quantile("qnorm", p, options);
 }
 
 /**
@@ -54,5 +67,5 @@ return NORMAL.quantile("qnorm", p, options);
  * rnorm(5, { mean: 100, sd: 15, rng: createRng(1) })
  */
 export function rnorm(n: number, options?: NormalParameters & RandomOptions): Float64Array {
-return NORMAL.random("rnorm", n, options);
+  return NORMAL.random("rnorm", n, options);
 }

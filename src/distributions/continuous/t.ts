@@ -1,28 +1,45 @@
 import { is, type Rng, type Rules } from "../../core/index.js";
 import { drawLogMeanSquare, drawNormal } from "../draw.js";
-import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { noncentralTCdf, noncentralTDensity, noncentralTQuantile } from "../scalar/noncentral-t.js";
 import { tCdf, tDensity, tQuantile } from "../scalar/t.js";
-import { df } from "./f.js";
 
 export interface TParameters {
-/** The degrees of freedom. May be Infinity. */
-df: number;
-/** The noncentrality. Default 0. */
-ncp?: number;
+  /** The degrees of freedom. May be Infinity. */
+  df: number;
+  /** The noncentrality. Default 0. */
+  ncp?: number;
 }
 
-const PARAMETERS = { df: is.numberOrInfinity({ above: 0 }), ncp: is.number({ min: -1e6, max: 1e6 }).or(0) } satisfies Rules<TParameters>;
+const PARAMETERS = {
+  df: is.numberOrInfinity({ above: 0 }),
+  ncp: is.number({ min: -1e6, max: 1e6 }).or(0),
+} satisfies Rules<TParameters>;
 
-const T = family(PARAMETERS, ({ df, ncp }) => { const draw = (rng: Rng): number => (drawNormal(rng) + ncp) * Math.exp(-drawLogMeanSquare(rng, df) / 2);
-if (ncp === 0) { return {density: (x, log) => tDensity(x, df, log),
-cdf: (x, lowerTail, log) => tCdf(x, df, lowerTail, log),
-quantile: (p, lowerTail, log) => tQuantile(p, df, lowerTail, log),
-draw,}; }
-return {density: (x, log) => noncentralTDensity(x, df, ncp, log),
-cdf: (x, lowerTail, log) => noncentralTCdf(x, df, ncp, lowerTail, log),
-quantile: (p, lowerTail, log) => noncentralTQuantile(p, df, ncp, lowerTail, log),
-draw,}; });
+const T = family(PARAMETERS, ({ df, ncp }) => {
+  const draw = (rng: Rng): number => (drawNormal(rng) + ncp) * Math.exp(-drawLogMeanSquare(rng, df) / 2);
+  if (ncp === 0) {
+    return {
+      density: (x, log) => tDensity(x, df, log),
+      cdf: (x, lowerTail, log) => tCdf(x, df, lowerTail, log),
+      quantile: (p, lowerTail, log) => tQuantile(p, df, lowerTail, log),
+      draw,
+    };
+  }
+  return {
+    density: (x, log) => noncentralTDensity(x, df, ncp, log),
+    cdf: (x, lowerTail, log) => noncentralTCdf(x, df, ncp, lowerTail, log),
+    quantile: (p, lowerTail, log) => noncentralTQuantile(p, df, ncp, lowerTail, log),
+    draw,
+  };
+});
 
 /**
  * The density of the t distribution, like R's `dt`.
@@ -31,7 +48,7 @@ draw,}; });
  * dt(2.1, { df: 10 })
  */
 export function dt<X extends Values>(x: X, options: TParameters & DensityOptions): Mapped<X> {
-return T.density("dt", x, options);
+  return T.density("dt", x, options);
 }
 
 /**
@@ -41,7 +58,7 @@ return T.density("dt", x, options);
  * pt(2.1, { df: 10 })
  */
 export function pt<X extends Values>(q: X, options: TParameters & TailOptions): Mapped<X> {
-return T.cdf("pt", q, options);
+  return T.cdf("pt", q, options);
 }
 
 /**
@@ -51,7 +68,7 @@ return T.cdf("pt", q, options);
  * qt(0.95, { df: 10 })
  */
 export function qt<X extends Values>(p: X, options: TParameters & TailOptions): Mapped<X> {
-return T.quantile("qt", p, options);
+  return T.quantile("qt", p, options);
 }
 
 /**
@@ -61,5 +78,5 @@ return T.quantile("qt", p, options);
  * rt(5, { df: 10, rng: createRng(1) })
  */
 export function rt(n: number, options: TParameters & RandomOptions): Float64Array {
-return T.random("rt", n, options);
+  return T.random("rt", n, options);
 }

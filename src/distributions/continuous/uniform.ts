@@ -1,28 +1,45 @@
 import { EigengeneError, is, type Rules } from "../../core/index.js";
-import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { fromTail, isBelowHalf, toTail } from "../special/tails.js";
 import { pointMass } from "./transform.js";
 
 export interface UniformParameters {
-/** Default 0. */
-min?: number;
-/** Default 1. */
-max?: number;
+  /** Default 0. */
+  min?: number;
+  /** Default 1. */
+  max?: number;
 }
 
 const PARAMETERS = { min: is.number().or(0), max: is.number().or(1) } satisfies Rules<UniformParameters>;
 
-const UNIFORM = family(PARAMETERS, ({ min, max }, caller) => { const width = max - min;
-if (!(width >= 0 && width < Infinity)) { const message = `${caller}: max - min must be finite and at least 0, but min is ${min} and max is ${max}.`; throw new EigengeneError("invalid-option", message); }
-if (width === 0) return pointMass(min);
-return {
-density: (x, log) => fromTail(x >= min && x <= max ? 1 / width : 0, true, log),
-cdf(x, lowerTail, log) { const inLowerHalf = x - min < max - x;
-return fromTail(Math.max(inLowerHalf ? x - min : max - x, 0) / width, inLowerHalf === lowerTail, log); },
-quantile(p, lowerTail, log) { const isSmaller = isBelowHalf(p, log); const distance = width * toTail(p, isSmaller, log);
-return isSmaller === lowerTail ? min + distance : max - distance; },
-draw: (rng) => min + width * rng.uniform(),
-}; });
+const UNIFORM = family(PARAMETERS, ({ min, max }, caller) => {
+  const width = max - min;
+  if (!(width >= 0 && width < Infinity)) {
+    const message = `${caller}: max - min must be finite and at least 0, but min is ${min} and max is ${max}.`;
+    throw new EigengeneError("invalid-option", message);
+  }
+  if (width === 0) return pointMass(min);
+  return {
+    density: (x, log) => fromTail(x >= min && x <= max ? 1 / width : 0, true, log),
+    cdf(x, lowerTail, log) {
+      const inLowerHalf = x - min < max - x;
+      return fromTail(Math.max(inLowerHalf ? x - min : max - x, 0) / width, inLowerHalf === lowerTail, log);
+    },
+    quantile(p, lowerTail, log) {
+      const isSmaller = isBelowHalf(p, log);
+      const distance = width * toTail(p, isSmaller, log);
+      return isSmaller === lowerTail ? min + distance : max - distance;
+    },
+    draw: (rng) => min + width * rng.uniform(),
+  };
+});
 
 /**
  * The density of the uniform distribution, like R's `dunif`.
@@ -31,7 +48,7 @@ draw: (rng) => min + width * rng.uniform(),
  * dunif(2.5, { min: 0, max: 10 })
  */
 export function dunif<X extends Values>(x: X, options?: UniformParameters & DensityOptions): Mapped<X> {
-return UNIFORM.density("dunif", x, options);
+  return UNIFORM.density("dunif", x, options);
 }
 
 /**
@@ -41,7 +58,7 @@ return UNIFORM.density("dunif", x, options);
  * punif(2.5, { min: 0, max: 10 })
  */
 export function punif<X extends Values>(q: X, options?: UniformParameters & TailOptions): Mapped<X> {
-return UNIFORM.cdf("punif", q, options);
+  return UNIFORM.cdf("punif", q, options);
 }
 
 /**
@@ -51,7 +68,7 @@ return UNIFORM.cdf("punif", q, options);
  * qunif(0.95, { min: 0, max: 10 })
  */
 export function qunif<X extends Values>(p: X, options?: UniformParameters & TailOptions): Mapped<X> {
-return UNIFORM.quantile("qunif", p, options);
+  return UNIFORM.quantile("qunif", p, options);
 }
 
 /**
@@ -61,5 +78,5 @@ return UNIFORM.quantile("qunif", p, options);
  * runif(5, { min: 0, max: 10, rng: createRng(1) })
  */
 export function runif(n: number, options?: UniformParameters & RandomOptions): Float64Array {
-return UNIFORM.random("runif", n, options);
+  return UNIFORM.random("runif", n, options);
 }

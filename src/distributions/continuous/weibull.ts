@@ -1,27 +1,41 @@
 import { is, type Rules } from "../../core/index.js";
-import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  type Distribution,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { densityAtZero, fromLog } from "../special/tails.js";
 import { STANDARD_GUMBEL } from "./gumbel.js";
 import { locationScale } from "./transform.js";
 
 export interface WeibullParameters {
-shape: number;
-/** Default 1. */
-scale?: number;
+  shape: number;
+  /** Default 1. */
+  scale?: number;
 }
 
-const PARAMETERS = { shape: is.number({ above: 0 }), scale: is.number({ above: 0 }).or(1) } satisfies Rules<WeibullParameters>;
+const PARAMETERS = {
+  shape: is.number({ above: 0 }),
+  scale: is.number({ above: 0 }).or(1),
+} satisfies Rules<WeibullParameters>;
 
 const WEIBULL = family(PARAMETERS, ({ shape, scale }) => {
-// −shape · log X has the standard Gumbel distribution.
-const { density, cdf, quantile } = STANDARD_GUMBEL;
-const standard: Distribution = {
-density(x, log) { if (x === 0) return densityAtZero(shape, 1, log);
-return fromLog(x < 0 ? -Infinity : density(-shape * Math.log(x), true) + Math.log(shape) - Math.log(x), log); },
-cdf: (x, lowerTail, log) => cdf(-shape * Math.log(Math.max(x, 0)), !lowerTail, log),
-quantile: (p, lowerTail, log) => Math.exp(-quantile(p, !lowerTail, log) / shape),
-};
-return locationScale(standard, 0, scale); });
+  // −shape · log X has the standard Gumbel distribution.
+  const { density, cdf, quantile } = STANDARD_GUMBEL;
+  const standard: Distribution = {
+    density(x, log) {
+      if (x === 0) return densityAtZero(shape, 1, log);
+      return fromLog(x < 0 ? -Infinity : density(-shape * Math.log(x), true) + Math.log(shape) - Math.log(x), log);
+    },
+    cdf: (x, lowerTail, log) => cdf(-shape * Math.log(Math.max(x, 0)), !lowerTail, log),
+    quantile: (p, lowerTail, log) => Math.exp(-quantile(p, !lowerTail, log) / shape),
+  };
+  return locationScale(standard, 0, scale);
+});
 
 /**
  * The density of the Weibull distribution, like R's `dweibull`.
@@ -30,7 +44,7 @@ return locationScale(standard, 0, scale); });
  * dweibull(8, { shape: 2, scale: 10 })
  */
 export function dweibull<X extends Values>(x: X, options: WeibullParameters & DensityOptions): Mapped<X> {
-return WEIBULL.density("dweibull", x, options);
+  return WEIBULL.density("dweibull", x, options);
 }
 
 /**
@@ -40,7 +54,7 @@ return WEIBULL.density("dweibull", x, options);
  * pweibull(8, { shape: 2, scale: 10 })
  */
 export function pweibull<X extends Values>(q: X, options: WeibullParameters & TailOptions): Mapped<X> {
-return WEIBULL.cdf("pweibull", q, options);
+  return WEIBULL.cdf("pweibull", q, options);
 }
 
 /**
@@ -50,7 +64,7 @@ return WEIBULL.cdf("pweibull", q, options);
  * qweibull(0.95, { shape: 2, scale: 10 })
  */
 export function qweibull<X extends Values>(p: X, options: WeibullParameters & TailOptions): Mapped<X> {
-return WEIBULL.quantile("qweibull", p, options);
+  return WEIBULL.quantile("qweibull", p, options);
 }
 
 /**
@@ -60,5 +74,5 @@ return WEIBULL.quantile("qweibull", p, options);
  * rweibull(5, { shape: 2, scale: 10, rng: createRng(1) })
  */
 export function rweibull(n: number, options: WeibullParameters & RandomOptions): Float64Array {
-return WEIBULL.random("rweibull", n, options);
+  return WEIBULL.random("rweibull", n, options);
 }

@@ -1,23 +1,36 @@
 import { is, type Rules } from "../../core/index.js";
 import { drawBinomial } from "../draw.js";
-import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { binomialCdf, binomialDensity, binomialQuantile } from "../scalar/binomial.js";
 import { onCounts } from "./counts.js";
 
 export interface BinomialParameters {
-/** The number of trials. */
-size: number;
-/** The chance of success in each. */
-prob: number;
+  /** The number of trials. */
+  size: number;
+  /** The chance of success in each. */
+  prob: number;
 }
 
-const PARAMETERS = { size: is.integer({ min: 0 }), prob: is.number({ min: 0, max: 1 }) } satisfies Rules<BinomialParameters>;
+const PARAMETERS = {
+  size: is.integer({ min: 0 }),
+  prob: is.number({ min: 0, max: 1 }),
+} satisfies Rules<BinomialParameters>;
 
-const BINOMIAL = family(PARAMETERS, ({ size, prob }) => onCounts({
-density: (x, log) => binomialDensity(x, size, prob, log),
-cdf: (x, lowerTail, log) => binomialCdf(x, size, prob, lowerTail, log),
-quantile: (p, lowerTail, log) => binomialQuantile(p, size, prob, lowerTail, log),
-draw: (rng) => drawBinomial(rng, size, prob),}));
+const BINOMIAL = family(PARAMETERS, ({ size, prob }) =>
+  onCounts({
+    density: (x, log) => binomialDensity(x, size, prob, log),
+    cdf: (x, lowerTail, log) => binomialCdf(x, size, prob, lowerTail, log),
+    quantile: (p, lowerTail, log) => binomialQuantile(p, size, prob, lowerTail, log),
+    draw: (rng) => drawBinomial(rng, size, prob),
+  }),
+);
 
 /**
  * The probability of each count under the binomial distribution, like R's `dbinom`.
@@ -26,7 +39,7 @@ draw: (rng) => drawBinomial(rng, size, prob),}));
  * dbinom(14, { size: 20, prob: 0.5 })
  */
 export function dbinom<X extends Values>(x: X, options: BinomialParameters & DensityOptions): Mapped<X> {
-return BINOMIAL.density("dbinom", x, options);
+  return BINOMIAL.density("dbinom", x, options);
 }
 
 /**
@@ -36,7 +49,7 @@ return BINOMIAL.density("dbinom", x, options);
  * pbinom(14, { size: 20, prob: 0.5 })
  */
 export function pbinom<X extends Values>(q: X, options: BinomialParameters & TailOptions): Mapped<X> {
-return BINOMIAL.cdf("pbinom", q, options);
+  return BINOMIAL.cdf("pbinom", q, options);
 }
 
 /**
@@ -46,7 +59,7 @@ return BINOMIAL.cdf("pbinom", q, options);
  * qbinom(0.95, { size: 20, prob: 0.5 })
  */
 export function qbinom<X extends Values>(p: X, options: BinomialParameters & TailOptions): Mapped<X> {
-return BINOMIAL.quantile("qbinom", p, options);
+  return BINOMIAL.quantile("qbinom", p, options);
 }
 
 /**
@@ -56,5 +69,5 @@ return BINOMIAL.quantile("qbinom", p, options);
  * rbinom(5, { size: 20, prob: 0.5, rng: createRng(1) })
  */
 export function rbinom(n: number, options: BinomialParameters & RandomOptions): Float64Array {
-return BINOMIAL.random("rbinom", n, options);
+  return BINOMIAL.random("rbinom", n, options);
 }

@@ -1,10 +1,17 @@
 import { is, type Rules } from "../../core/index.js";
-import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { negativeBinomial } from "./negative-binomial.js";
 
 export interface GeometricParameters {
-/** The chance of success. The variable counts the failures before the first. */
-prob: number;
+  /** The chance of success. The variable counts the failures before the first. */
+  prob: number;
 }
 
 const PARAMETERS = { prob: is.number({ above: 0, max: 1 }) } satisfies Rules<GeometricParameters>;
@@ -18,7 +25,7 @@ const GEOMETRIC = family(PARAMETERS, ({ prob }) => negativeBinomial(1, prob, 1 -
  * dgeom(3, { prob: 0.2 })
  */
 export function dgeom<X extends Values>(x: X, options: GeometricParameters & DensityOptions): Mapped<X> {
-return GEOMETRIC.density("dgeom", x, options);
+  return GEOMETRIC.density("dgeom", x, options);
 }
 
 /**
@@ -28,7 +35,7 @@ return GEOMETRIC.density("dgeom", x, options);
  * pgeom(3, { prob: 0.2 })
  */
 export function pgeom<X extends Values>(q: X, options: GeometricParameters & TailOptions): Mapped<X> {
-return GEOMETRIC.cdf("pgeom", q, options);
+  return GEOMETRIC.cdf("pgeom", q, options);
 }
 
 /**
@@ -38,7 +45,7 @@ return GEOMETRIC.cdf("pgeom", q, options);
  * qgeom(0.95, { prob: 0.2 })
  */
 export function qgeom<X extends Values>(p: X, options: GeometricParameters & TailOptions): Mapped<X> {
-return GEOMETRIC.quantile("qgeom", p, options);
+  return GEOMETRIC.quantile("qgeom", p, options);
 }
 
 /**
@@ -48,5 +55,5 @@ return GEOMETRIC.quantile("qgeom", p, options);
  * rgeom(5, { prob: 0.2, rng: createRng(1) })
  */
 export function rgeom(n: number, options: GeometricParameters & RandomOptions): Float64Array {
-return GEOMETRIC.random("rgeom", n, options);
+  return GEOMETRIC.random("rgeom", n, options);
 }

@@ -1,16 +1,23 @@
 import { EigengeneError, is, type Rules } from "../../core/index.js";
 import { drawHypergeometric } from "../draw.js";
-import { type DensityOptions, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { hypergeometricCdf, hypergeometricDensity, hypergeometricQuantile } from "../scalar/hypergeometric.js";
 import { onCounts } from "./counts.js";
 
 export interface HypergeometricParameters {
-/** The white balls in the urn. The variable counts those that are drawn. */
-m: number;
-/** The black balls in the urn. */
-n: number;
-/** The balls drawn. */
-k: number;
+  /** The white balls in the urn. The variable counts those that are drawn. */
+  m: number;
+  /** The black balls in the urn. */
+  n: number;
+  /** The balls drawn. */
+  k: number;
 }
 
 /** A tail is summed term by term, which takes some milliseconds at this limit. */
@@ -18,12 +25,17 @@ const BALLS = is.integer({ min: 0, max: 1e12 });
 
 const PARAMETERS = { m: BALLS, n: BALLS, k: BALLS } satisfies Rules<HypergeometricParameters>;
 
-const HYPERGEOMETRIC = family(PARAMETERS, ({ m, n, k }, caller) => { if (k > m + n) { throw new EigengeneError("invalid-option", `${caller}: k must be at most m + n, ${m + n}, but is ${k}.`); }
-return onCounts({
-density: (x, log) => hypergeometricDensity(x, m, n, k, log),
-cdf: (x, lowerTail, log) => hypergeometricCdf(x, m, n, k, lowerTail, log),
-quantile: (p, lowerTail, log) => hypergeometricQuantile(p, m, n, k, lowerTail, log),
-draw: (rng) => drawHypergeometric(rng, m, n, k),}); });
+const HYPERGEOMETRIC = family(PARAMETERS, ({ m, n, k }, caller) => {
+  if (k > m + n) {
+    throw new EigengeneError("invalid-option", `${caller}: k must be at most m + n, ${m + n}, but is ${k}.`);
+  }
+  return onCounts({
+    density: (x, log) => hypergeometricDensity(x, m, n, k, log),
+    cdf: (x, lowerTail, log) => hypergeometricCdf(x, m, n, k, lowerTail, log),
+    quantile: (p, lowerTail, log) => hypergeometricQuantile(p, m, n, k, lowerTail, log),
+    draw: (rng) => drawHypergeometric(rng, m, n, k),
+  });
+});
 
 /**
  * The probability of each count under the hypergeometric distribution, like R's `dhyper`.
@@ -32,7 +44,7 @@ draw: (rng) => drawHypergeometric(rng, m, n, k),}); });
  * dhyper(12, { m: 300, n: 19700, k: 500 })
  */
 export function dhyper<X extends Values>(x: X, options: HypergeometricParameters & DensityOptions): Mapped<X> {
-return HYPERGEOMETRIC.density("dhyper", x, options);
+  return HYPERGEOMETRIC.density("dhyper", x, options);
 }
 
 /**
@@ -42,7 +54,7 @@ return HYPERGEOMETRIC.density("dhyper", x, options);
  * phyper(12, { m: 300, n: 19700, k: 500 })
  */
 export function phyper<X extends Values>(q: X, options: HypergeometricParameters & TailOptions): Mapped<X> {
-return HYPERGEOMETRIC.cdf("phyper", q, options);
+  return HYPERGEOMETRIC.cdf("phyper", q, options);
 }
 
 /**
@@ -52,7 +64,7 @@ return HYPERGEOMETRIC.cdf("phyper", q, options);
  * qhyper(0.95, { m: 300, n: 19700, k: 500 })
  */
 export function qhyper<X extends Values>(p: X, options: HypergeometricParameters & TailOptions): Mapped<X> {
-return HYPERGEOMETRIC.quantile("qhyper", p, options);
+  return HYPERGEOMETRIC.quantile("qhyper", p, options);
 }
 
 /**
@@ -62,5 +74,5 @@ return HYPERGEOMETRIC.quantile("qhyper", p, options);
  * rhyper(5, { m: 300, n: 19700, k: 500, rng: createRng(1) })
  */
 export function rhyper(n: number, options: HypergeometricParameters & RandomOptions): Float64Array {
-return HYPERGEOMETRIC.random("rhyper", n, options);
+  return HYPERGEOMETRIC.random("rhyper", n, options);
 }

@@ -1,4 +1,15 @@
-import { EigengeneError, is, type Matrix, type Numbers, readArgument, readOptions, readVector, requireSameLength, type Rules, zeros } from "../../core/index.js";
+import {
+  EigengeneError,
+  is,
+  type Matrix,
+  type Numbers,
+  readArgument,
+  readOptions,
+  readVector,
+  requireSameLength,
+  type Rules,
+  zeros,
+} from "../../core/index.js";
 import { drawBinomial } from "../draw.js";
 import { type DensityOptions, DRAW_COUNT, RANDOM_OPTIONS, type RandomOptions } from "../family.js";
 import { logBinomialTerm } from "../scalar/binomial.js";
@@ -16,9 +27,15 @@ export type DmultinomOptions = Pick<MultinomialParameters, "prob"> & Partial<Mul
 
 const SIZE = is.integer({ min: 0 });
 
-const DMULTINOM_OPTIONS = { size: SIZE.optional(), prob: is.data(), log: is.boolean().or(false) } satisfies Rules<DmultinomOptions>;
+const DMULTINOM_OPTIONS = {
+  size: SIZE.optional(),
+  prob: is.data(),
+  log: is.boolean().or(false),
+} satisfies Rules<DmultinomOptions>;
 
-const RMULTINOM_OPTIONS = { size: SIZE, prob: is.data(), ...RANDOM_OPTIONS } satisfies Rules<MultinomialParameters & RandomOptions>;
+const RMULTINOM_OPTIONS = { size: SIZE, prob: is.data(), ...RANDOM_OPTIONS } satisfies Rules<
+  MultinomialParameters & RandomOptions
+>;
 
 /** The sum from each entry to the last, and then 0. Given the counts before it, each count is binomial. */
 function sumsToEnd(values: Float64Array): Float64Array {
@@ -49,7 +66,12 @@ export function dmultinom(x: Numbers, options: DmultinomOptions): number {
   const weightLeft = sumsToEnd(weights);
   let logMass = 0;
   for (let i = 0; weightLeft[i] > 0; i++) {
-    logMass += logBinomialTerm(counts[i], countsLeft[i + 1], weights[i] / weightLeft[i], weightLeft[i + 1] / weightLeft[i]);
+    logMass += logBinomialTerm(
+      counts[i],
+      countsLeft[i + 1],
+      weights[i] / weightLeft[i],
+      weightLeft[i + 1] / weightLeft[i],
+    );
   }
   return fromLog(logMass, log);
 }

@@ -1,6 +1,14 @@
 import { EigengeneError, is, type Rules } from "../../core/index.js";
 import { drawGamma, drawPoisson } from "../draw.js";
-import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  type Distribution,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { type Cdf, countQuantile } from "../solve/quantile.js";
 import { incompleteBeta, logBetaKernel, logShare } from "../special/incomplete-beta.js";
 import { fromLog, fromTail } from "../special/tails.js";
@@ -8,34 +16,46 @@ import { onCounts } from "./counts.js";
 import { poisson } from "./poisson.js";
 
 export interface NegativeBinomialParameters {
-/** The number of successes waited for, or 1 / dispersion. It need not be whole, and with `mu` may be Infinity. */
-size: number;
-/** The chance of success. Give this or `mu`. */
-prob?: number;
-/** The mean. Give this or `prob`. */
-mu?: number;
+  /** The number of successes waited for, or 1 / dispersion. It need not be whole, and with `mu` may be Infinity. */
+  size: number;
+  /** The chance of success. Give this or `mu`. */
+  prob?: number;
+  /** The mean. Give this or `prob`. */
+  mu?: number;
 }
 
 /** The failures before `size` successes. The chance of each is given, since either may be tiny. */
 export function negativeBinomial(size: number, success: number, failure: number): Distribution {
-const mean = (size * failure) / success;
-const range = { min: 0, max: Infinity, mean, sd: Math.sqrt(mean) / Math.sqrt(success) };
-const cdf: Cdf = (count, lowerTail, log) => { if (count < 0 || count === Infinity) return fromTail(0, count < 0 === lowerTail, log);
-return incompleteBeta(success, failure, size, count + 1, lowerTail, log); };
-return onCounts({
-density(count, log) { if (count <= 0) return fromLog(count < 0 ? -Infinity : size * logShare(success, failure), log);
-return fromLog(logBetaKernel(success, failure, size, count) - Math.log(count), log); },
-cdf,
-quantile: (p, lowerTail, log) => countQuantile(cdf, range, p, lowerTail, log),
-draw: (rng) => drawPoisson(rng, (drawGamma(rng, size) * failure) / success),
-}); }
+  const mean = (size * failure) / success;
+  const range = { min: 0, max: Infinity, mean, sd: Math.sqrt(mean) / Math.sqrt(success) };
+  const cdf: Cdf = (count, lowerTail, log) => {
+    if (count < 0 || count === Infinity) return fromTail(0, count < 0 === lowerTail, log);
+    return incompleteBeta(success, failure, size, count + 1, lowerTail, log);
+  };
+  return onCounts({
+    density(count, log) {
+      if (count <= 0) return fromLog(count < 0 ? -Infinity : size * logShare(success, failure), log);
+      return fromLog(logBetaKernel(success, failure, size, count) - Math.log(count), log);
+    },
+    cdf,
+    quantile: (p, lowerTail, log) => countQuantile(cdf, range, p, lowerTail, log),
+    draw: (rng) => drawPoisson(rng, (drawGamma(rng, size) * failure) / success),
+  });
+}
 
-const PARAMETERS = { size: is.numberOrInfinity({ above: 0 }), prob: is.number({ above: 0, max: 1 }).optional(), mu: is.number({ min: 0 }).optional() } satisfies Rules<NegativeBinomialParameters>;
+const PARAMETERS = {
+  size: is.numberOrInfinity({ above: 0 }),
+  prob: is.number({ above: 0, max: 1 }).optional(),
+  mu: is.number({ min: 0 }).optional(),
+} satisfies Rules<NegativeBinomialParameters>;
 
 const NEGATIVE_BINOMIAL = family(PARAMETERS, ({ size, prob, mu }, caller) => {
-if (mu !== undefined && prob === undefined) { return size === Infinity ? poisson(mu) : negativeBinomial(size, size / (size + mu), mu / (size + mu)); }
-if (prob !== undefined && mu === undefined && size < Infinity) return negativeBinomial(size, prob, 1 - prob);
-throw new EigengeneError("invalid-option", `${caller}: give either mu, or prob with a finite size, but not both.`); });
+  if (mu !== undefined && prob === undefined) {
+    return size === Infinity ? poisson(mu) : negativeBinomial(size, size / (size + mu), mu / (size + mu));
+  }
+  if (prob !== undefined && mu === undefined && size < Infinity) return negativeBinomial(size, prob, 1 - prob);
+  throw new EigengeneError("invalid-option", `${caller}: give either mu, or prob with a finite size, but not both.`);
+});
 
 /**
  * The probability of each count under the negative binomial distribution, like R's `dnbinom`.
@@ -44,7 +64,7 @@ throw new EigengeneError("invalid-option", `${caller}: give either mu, or prob w
  * dnbinom(4, { size: 2, mu: 10 })
  */
 export function dnbinom<X extends Values>(x: X, options: NegativeBinomialParameters & DensityOptions): Mapped<X> {
-return NEGATIVE_BINOMIAL.density("dnbinom", x, options);
+  return NEGATIVE_BINOMIAL.density("dnbinom", x, options);
 }
 
 /**
@@ -54,7 +74,7 @@ return NEGATIVE_BINOMIAL.density("dnbinom", x, options);
  * pnbinom(4, { size: 2, mu: 10 })
  */
 export function pnbinom<X extends Values>(q: X, options: NegativeBinomialParameters & TailOptions): Mapped<X> {
-return NEGATIVE_BINOMIAL.cdf("pnbinom", q, options);
+  return NEGATIVE_BINOMIAL.cdf("pnbinom", q, options);
 }
 
 /**
@@ -64,7 +84,7 @@ return NEGATIVE_BINOMIAL.cdf("pnbinom", q, options);
  * qnbinom(0.95, { size: 2, mu: 10 })
  */
 export function qnbinom<X extends Values>(p: X, options: NegativeBinomialParameters & TailOptions): Mapped<X> {
-return NEGATIVE_BINOMIAL.quantile("qnbinom", p, options);
+  return NEGATIVE_BINOMIAL.quantile("qnbinom", p, options);
 }
 
 /**
@@ -74,5 +94,5 @@ return NEGATIVE_BINOMIAL.quantile("qnbinom", p, options);
  * rnbinom(5, { size: 2, mu: 10, rng: createRng(1) })
  */
 export function rnbinom(n: number, options: NegativeBinomialParameters & RandomOptions): Float64Array {
-return NEGATIVE_BINOMIAL.random("rnbinom", n, options);
+  return NEGATIVE_BINOMIAL.random("rnbinom", n, options);
 }

@@ -1,19 +1,30 @@
 import { is, type Rules } from "../../core/index.js";
 import { drawPoisson } from "../draw.js";
-import { type DensityOptions, type Distribution, family, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type DensityOptions,
+  type Distribution,
+  family,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
 import { poissonCdf, poissonDensity, poissonQuantile } from "../scalar/poisson.js";
 import { onCounts } from "./counts.js";
 
 export interface PoissonParameters {
-/** The mean. */
-lambda: number;
+  /** The mean. */
+  lambda: number;
 }
 
-export function poisson(lambda: number): Distribution { return onCounts({
-density: (x, log) => poissonDensity(x, lambda, log),
-cdf: (x, lowerTail, log) => poissonCdf(x, lambda, lowerTail, log),
-quantile: (p, lowerTail, log) => poissonQuantile(p, lambda, lowerTail, log),
-draw: (rng) => drawPoisson(rng, lambda),}); }
+export function poisson(lambda: number): Distribution {
+  return onCounts({
+    density: (x, log) => poissonDensity(x, lambda, log),
+    cdf: (x, lowerTail, log) => poissonCdf(x, lambda, lowerTail, log),
+    quantile: (p, lowerTail, log) => poissonQuantile(p, lambda, lowerTail, log),
+    draw: (rng) => drawPoisson(rng, lambda),
+  });
+}
 
 const PARAMETERS = { lambda: is.number({ min: 0 }) } satisfies Rules<PoissonParameters>;
 
@@ -26,7 +37,7 @@ const POISSON = family(PARAMETERS, ({ lambda }) => poisson(lambda));
  * dpois(18, { lambda: 20 })
  */
 export function dpois<X extends Values>(x: X, options: PoissonParameters & DensityOptions): Mapped<X> {
-return POISSON.density("dpois", x, options);
+  return POISSON.density("dpois", x, options);
 }
 
 /**
@@ -36,7 +47,7 @@ return POISSON.density("dpois", x, options);
  * ppois(18, { lambda: 20 })
  */
 export function ppois<X extends Values>(q: X, options: PoissonParameters & TailOptions): Mapped<X> {
-return POISSON.cdf("ppois", q, options);
+  return POISSON.cdf("ppois", q, options);
 }
 
 /**
@@ -46,7 +57,7 @@ return POISSON.cdf("ppois", q, options);
  * qpois(0.95, { lambda: 20 })
  */
 export function qpois<X extends Values>(p: X, options: PoissonParameters & TailOptions): Mapped<X> {
-return POISSON.quantile("qpois", p, options);
+  return POISSON.quantile("qpois", p, options);
 }
 
 /**
@@ -56,5 +67,5 @@ return POISSON.quantile("qpois", p, options);
  * rpois(5, { lambda: 20, rng: createRng(1) })
  */
 export function rpois(n: number, options: PoissonParameters & RandomOptions): Float64Array {
-return POISSON.random("rpois", n, options);
+  return POISSON.random("rpois", n, options);
 }

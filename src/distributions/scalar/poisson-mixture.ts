@@ -50,13 +50,33 @@ export function noncentralFDensity(x: number, df1: number, df2: number, ncp: num
   return mixtureDensity(logGiven, x, ncp, log);
 }
 
-export function noncentralFCdf(x: number, df1: number, df2: number, ncp: number, lowerTail = true, log = false): number {
+export function noncentralFCdf(
+  x: number,
+  df1: number,
+  df2: number,
+  ncp: number,
+  lowerTail = true,
+  log = false,
+): number {
   if (x <= 0 || x === Infinity) return fromTail(0, x <= 0 === lowerTail, log);
   const logTail = (lower: boolean): number =>
     logMixture((added) => fCdf(x / (1 + added / df1), df1 + added, df2, lower, true), ncp);
   return fromSmallerTail(logTail, x < 1 + ncp / df1, lowerTail, log);
 }
 
-export function noncentralFQuantile(p: number, df1: number, df2: number, ncp: number, lowerTail = true, log = false): number {
-  return positiveQuantile((x, lower) => noncentralFCdf(x, df1, df2, ncp, lower, true), 1 + ncp / df1, p, lowerTail, log);
+export function noncentralFQuantile(
+  p: number,
+  df1: number,
+  df2: number,
+  ncp: number,
+  lowerTail = true,
+  log = false,
+): number {
+  return positiveQuantile(
+    (x, lower) => noncentralFCdf(x, df1, df2, ncp, lower, true),
+    1 + ncp / df1,
+    p,
+    lowerTail,
+    log,
+  );
 }

@@ -49,7 +49,13 @@ export function tukeyCdf(q: number, means: number, df: number, lowerTail = true,
 }
 
 export function tukeyQuantile(p: number, means: number, df: number, lowerTail = true, log = false): number {
-  return positiveQuantile((q, lower) => tukeyCdf(q, means, df, lower, true), typicalRange(means) + 1, p, lowerTail, log);
+  return positiveQuantile(
+    (q, lower) => tukeyCdf(q, means, df, lower, true),
+    typicalRange(means) + 1,
+    p,
+    lowerTail,
+    log,
+  );
 }
 
 /** Near the median. */
