@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const project = (name, options) => ({ test: { name, testTimeout: 120_000, hookTimeout: 300_000, ...options } });
@@ -9,6 +10,7 @@ export default defineConfig({
         include: ["test/**/*.test.ts"],
         exclude: ["test/browser/**", "test/package/**"],
         setupFiles: ["test/support/setup.ts"],
+        alias: { "#dom": resolve("src/plot/dom/node.ts") },
       }),
       project("package", { include: ["test/package/**/*.test.ts"] }),
       project("browser", { include: ["test/browser/**/*.test.ts"] }),

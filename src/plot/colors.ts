@@ -1,0 +1,25 @@
+// Colours that stay apart for colour-blind readers: Paul Tol's "muted" scheme, then three of Okabe and Ito's.
+
+export const GROUP_COLORS: readonly string[] = [
+  "#332288",
+  "#cc6677",
+  "#44aa99",
+  "#ddcc77",
+  "#117733",
+  "#88ccee",
+  "#882255",
+  "#999933",
+  "#aa4499",
+  "#e69f00",
+  "#0072b2",
+  "#d55e00",
+];
+
+/** The marks of a plot that has no groups. */
+export const MAIN_COLOR = "#4477aa";
+
+/** A line to which the eye should go, such as a cut-off. */
+export const ACCENT_COLOR = "#b3400a";
+
+/** What is left out or has no group. */
+export const MUTED_COLOR = "#bbbbbb";

@@ -1,0 +1,105 @@
+// Where each group of points is labelled, and in which colour it is drawn.
+import type { Factor } from "../../core/index.js";
+import { GROUP_COLORS } from "../colors.js";
+import type { Points } from "./raster.js";
+
+export interface Place {
+  x: number;
+  y: number;
+}
+
+/** A group that has points. */
+export interface Group {
+  /** Its index among the factor's levels. */
+  code: number;
+  name: string;
+  size: number;
+  /** Some of its points, from the most central outwards. */
+  places: Place[];
+}
+
+export interface GroupLabel extends Place {
+  text: string;
+}
+
+export const LABEL_FONT_SIZE = 14;
+
+/** Enough points to find a group's middle, and room beside it. */
+const SAMPLED_POINTS = 200;
+
+const LONGEST_LABEL = 28;
+
+/** Past this many groups no map has room for the labels, and only the largest get one. */
+const MOST_LABELS = 150;
+
+export function findGroups({ x, y }: Points, { levels, codes }: Factor): Group[] {
+  const groups = levels.map((name, code): Group => ({ code, name, size: 0, places: [] }));
+  for (const code of codes) if (code >= 0) groups[code].size++;
+  const seen = new Int32Array(levels.length);
+  for (const [point, code] of codes.entries()) {
+    if (code < 0 || seen[code]++ % Math.ceil(groups[code].size / SAMPLED_POINTS) !== 0) continue;
+    groups[code].places.push({ x: x[point], y: y[point] });
+  }
+  const present = groups.filter(({ size }) => size > 0);
+  for (const { places } of present) {
+    // A member, not the middle itself, which for a crescent or two islands lies outside the group.
+    const middle = { x: middleOf(places.map((place) => place.x)), y: middleOf(places.map((place) => place.y)) };
+    places.sort((a, b) => distance(a, middle) - distance(b, middle));
+  }
+  return present;
+}
+
+function middleOf(values: number[]): number {
+  return values.sort((a, b) => a - b)[values.length >> 1];
+}
+
+function distance(a: Place, b: Place): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/**
+ * The colour of each group, by its code. Nobody can tell thirty colours apart, so once the palette is used up a group
+ * takes the colour whose nearest use is farthest away, as countries do on a map.
+ */
+export function colorGroups(groups: Group[]): Map<number, string> {
+  const uses = GROUP_COLORS.map((): Place[] => []);
+  const colors = new Map<number, string>();
+  for (const { code, places } of groups) {
+    const clearances = uses.map((used) => Math.min(...used.map((place) => distance(place, places[0]))));
+    const choice = clearances.indexOf(Math.max(...clearances));
+    if (colors.size < MOST_LABELS) uses[choice].push(places[0]);
+    colors.set(code, GROUP_COLORS[choice]);
+  }
+  return colors;
+}
+
+/** A label for each group, on its most central point that is clear of the other labels, or else just above or below. */
+export function labelGroups(groups: Group[], width: number, height: number): GroupLabel[] {
+  const largest = groups.toSorted((a, b) => b.size - a.size).slice(0, MOST_LABELS);
+  const labels: GroupLabel[] = [];
+  // Small groups choose first, since they have the fewest places to go.
+  for (const { name, places } of largest.reverse()) {
+    const text = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
+    const beside = [1, -1, 2, -2, 3, -3].map((lines) => ({ ...places[0], y: places[0].y + lines * LINE_HEIGHT }));
+    const candidates = [...places, ...beside].map(({ x, y }) => {
+      return { text, x: keepInside(x, halfWidth(text), width), y: keepInside(y, LINE_HEIGHT / 2, height) };
+    });
+    labels.push(candidates.find((label) => !labels.some((other) => overlap(label, other))) ?? candidates[0]);
+  }
+  return labels;
+}
+
+const LINE_HEIGHT = 1.25 * LABEL_FONT_SIZE;
+
+/** An estimate with some air around it: without a browser there is no font to measure. */
+function halfWidth(text: string): number {
+  return 0.33 * LABEL_FONT_SIZE * (text.length + 0.6);
+}
+
+function keepInside(center: number, half: number, extent: number): number {
+  return Math.max(half, Math.min(extent - half, center));
+}
+
+function overlap(a: GroupLabel, b: GroupLabel): boolean {
+  return Math.abs(a.x - b.x) < halfWidth(a.text) + halfWidth(b.text) && Math.abs(a.y - b.y) < LINE_HEIGHT - 1e-6;
+}

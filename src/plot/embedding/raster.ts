@@ -1,0 +1,58 @@
+// Paints points as pixels, so that a figure's size does not grow with their number.
+import type { Bitmap } from "./png.js";
+
+/** Points in a figure's own pixels, from its top left corner. */
+export interface Points {
+  x: Float32Array;
+  y: Float32Array;
+}
+
+/** Pixels of the bitmap along each pixel of the figure, for dense screens and for print. */
+const RESOLUTION = 2;
+
+/**
+ * A prime above any number of points, so that stepping by it visits each once. In a file's own order its last sample
+ * would cover the others.
+ */
+const SCATTERING_STEP = 2_654_435_761;
+
+/** Points get smaller as they get more, so that the structure inside a cluster shows. */
+export function radiusFor(points: number, width: number, height: number): number {
+  return Math.min(4, Math.max(0.35, 0.19 * Math.sqrt((width * height) / points)));
+}
+
+/** Paints a disc for each point. `colorOf` gives its colour as 0xrrggbb. */
+export function paintPoints(
+  { x, y }: Points,
+  colorOf: (point: number) => number,
+  size: { width: number; height: number; radius: number },
+): Bitmap {
+  const [width, height] = [Math.round(RESOLUTION * size.width), Math.round(RESOLUTION * size.height)];
+  const bitmap = { width, height, pixels: new Uint8ClampedArray(4 * width * height) };
+  for (let painted = 0, point = 0; painted < x.length; painted++, point = (point + SCATTERING_STEP) % x.length) {
+    paintDisc(bitmap, RESOLUTION * x[point], RESOLUTION * y[point], RESOLUTION * size.radius, colorOf(point));
+  }
+  return bitmap;
+}
+
+/** Levels of opacity along a disc's edge. A few look smooth, and compress far better than 256. */
+const EDGE_LEVELS = 5;
+
+/** The disc must lie inside the bitmap. Colours are never mixed, since a mixture would look like another group. */
+function paintDisc({ width, pixels }: Bitmap, x: number, y: number, radius: number, color: number): void {
+  for (let row = Math.floor(y - radius); row <= y + radius; row++) {
+    for (let col = Math.floor(x - radius); col <= x + radius; col++) {
+      const distance = Math.sqrt((col + 0.5 - x) ** 2 + (row + 0.5 - y) ** 2);
+      const cover = Math.round(EDGE_LEVELS * Math.min(1, radius + 0.5 - distance)) / EDGE_LEVELS;
+      if (cover <= 0) continue;
+      const at = 4 * (row * width + col);
+      const beneath = pixels[at + 3] / 255;
+      if (cover > beneath / 2) {
+        pixels[at] = color >> 16;
+        pixels[at + 1] = (color >> 8) & 255;
+        pixels[at + 2] = color & 255;
+      }
+      pixels[at + 3] = 255 * Math.min(1, beneath + cover);
+    }
+  }
+}

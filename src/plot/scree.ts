@@ -1,0 +1,39 @@
+import { rectY, ruleY } from "@observablehq/plot";
+import type { Figure } from "#dom";
+import { EigengeneError, findNonFinite, type Numbers, readOptions, readVector } from "../core/index.js";
+import { MAIN_COLOR } from "./colors.js";
+import { draw, type FigureOptions, figureRules } from "./figure.js";
+
+const OPTIONS = figureRules(480, 280);
+
+/**
+ * The share of the variance that each principal component explains.
+ *
+ * @example
+ * plotScree({ varianceExplained: [0.62, 0.25, 0.09, 0.04] })
+ */
+export function plotScree(pca: { varianceExplained: Numbers }, options?: FigureOptions): Figure {
+  const { width, height } = readOptions("plotScree", options, OPTIONS);
+  const shares = readVector("plotScree", "pca.varianceExplained", pca?.varianceExplained);
+  if (shares.length === 0 || findNonFinite(shares) >= 0) {
+    const message = "plotScree: pca.varianceExplained must hold a finite share for each of one or more components.";
+    throw new EigengeneError("degenerate-data", message);
+  }
+  const bars = Array.from(shares, (share, index) => ({ from: index + 0.6, to: index + 1.4, percent: 100 * share }));
+
+  return draw("plotScree", {
+    ariaLabel: "Variance explained by each principal component",
+    width,
+    height,
+    x: {
+      domain: [0.4, shares.length + 0.6],
+      ticks: Math.min(shares.length, 8),
+      tickFormat: "d",
+      label: "Principal component",
+      labelAnchor: "center",
+      labelArrow: false,
+    },
+    y: { label: "Variance explained (%)", labelArrow: false, grid: true, ticks: 4 },
+    marks: [rectY(bars, { x1: "from", x2: "to", y: "percent", fill: MAIN_COLOR }), ruleY([0])],
+  });
+}
