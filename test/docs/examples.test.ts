@@ -1,0 +1,51 @@
+// Runs every example of the documentation against the built package, as a module in this process.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterEach, beforeAll, beforeEach, describe, test, vi } from "vitest";
+import { entryPoints, markdownExamples, sourceExamples } from "../support/examples.js";
+
+/** Inside the package, so that Node resolves "eigengene" through package.json as it does for a user. */
+const FOLDER = resolve("build/examples");
+
+let modules = 0;
+
+function run(code) {
+  const path = join(FOLDER, `${modules++}.mjs`);
+  writeFileSync(path, code);
+  return import(pathToFileURL(path).href);
+}
+
+/** Import statements that bring every public name into scope. */
+async function importEverything() {
+  const seen = new Set();
+  let statements = "";
+  for (const entry of entryPoints()) {
+    const names = Object.keys(await run(`export * from "${entry}";`)).filter((name) => !seen.has(name));
+    for (const name of names) seen.add(name);
+    statements += `import { ${names.join(", ")} } from "${entry}";\n`;
+  }
+  return statements;
+}
+
+let prelude;
+
+beforeAll(async () => {
+  rmSync(FOLDER, { recursive: true, force: true });
+  mkdirSync(FOLDER);
+  prelude = await importEverything();
+});
+
+beforeEach(() => void vi.spyOn(console, "log").mockImplementation(() => {}));
+
+// An example may have changed the engine's settings.
+afterEach(() => run(`import { init } from "eigengene"; await init({ threads: 1 });`));
+
+describe("the code block at", () => {
+  for (const { place, code } of markdownExamples()) test(`${place} runs`, () => run(code));
+});
+
+describe("the @example at", () => {
+  // The braces let an example reuse a name that the library exports.
+  for (const { place, code } of sourceExamples()) test(`${place} runs`, () => run(`${prelude}{\n${code}\n}`));
+});
