@@ -15,3 +15,6 @@ export { transposeSparseF32, transposeSparseF64 } from "./sparse/transpose";
 export { measureResiduals, shareMeans, trySeeds } from "./cluster/kmeans/measure";
 export { applyMoves, transferRow } from "./cluster/kmeans/move";
 export { prepareCenters, proposeMoves } from "./cluster/kmeans/propose";
+export { substitute } from "./blas/substitute";
+export { choleskyBlock } from "./decompose/cholesky";
+export { eliminatePanel } from "./decompose/lu";

@@ -20,6 +20,7 @@ export { engineInfo, type EngineInfo, init, type InitOptions } from "./engine/in
 export type { Alternative, Interval, TestLabels, TestResult, TestWith } from "./inference/index.js";
 
 export { crossprod, dense, identity, matmul, matrix, sparse, toRows, transpose } from "./linalg/index.js";
+export { add, angle, chol, det, dot, multiply, norm, solve, subtract } from "./linalg/index.js";
 export type { MatrixOptions } from "./linalg/index.js";
 
 export { kmeans } from "./explore/index.js";

@@ -4,3 +4,8 @@ export { addSparseCrossprod, multiplySparse, multiplySparseTransposed, transpose
 export { gramMatrix, mirrorLower } from "./blas/symmetric.js";
 export { dense, identity, matrix, type MatrixOptions, sparse, toRows } from "./convert.js";
 export { crossprod, matmul, transpose } from "./products.js";
+export { add, angle, dot, euclideanLength, multiply, norm, subtract } from "./arithmetic.js";
+export { chol, det, solve } from "./equations.js";
+export { factorCholesky, solveCholesky } from "./solve/cholesky.js";
+export { estimateCondition, factorLu, type Lu, solveLu } from "./solve/lu.js";
+export { solveLower, solveUpper } from "./solve/triangular.js";

@@ -1,0 +1,137 @@
+// One pass over the data each, which is less than copying it to the engine would take.
+import {
+  EigengeneError,
+  isSparse,
+  isVector,
+  type Matrix,
+  type MatrixLike,
+  type Numbers,
+  readFiniteMatrix,
+  readMatrixLike,
+  readSparse,
+  readVector,
+  requireSameLength,
+  type SparseMatrix,
+  withNames,
+} from "../core/index.js";
+
+/**
+ * The inner product of two vectors.
+ *
+ * @example
+ * dot([4, 6], [5, 2])
+ */
+export function dot(a: Numbers, b: Numbers): number {
+  const [left, right] = [readVector("dot", "a", a), readVector("dot", "b", b)];
+  requireSameLength("dot", { a: left, b: right });
+  let sum = 0;
+  for (let i = 0; i < left.length; i++) sum += left[i] * right[i];
+  return sum;
+}
+
+/**
+ * The Euclidean length of a vector, or the Frobenius norm of a matrix.
+ *
+ * @example
+ * norm([3, 4])
+ */
+export function norm(a: Numbers | MatrixLike | SparseMatrix): number {
+  return euclideanLength(isSparse(a) ? readSparse("norm", "a", a).values : readMatrixLike("norm", "a", a).data);
+}
+
+/**
+ * The angle between two vectors, in radians.
+ *
+ * @example
+ * angle([1, 0], [1, 1])
+ */
+export function angle(a: Numbers, b: Numbers): number {
+  const [left, right] = [readDirection("a", a), readDirection("b", b)];
+  requireSameLength("angle", { a: left, b: right });
+  // The diagonals of the rhombus give every digit, where the arc cosine loses half of them near 0 and π.
+  const across = euclideanLength(left.map((value, i) => value - right[i]));
+  const along = euclideanLength(left.map((value, i) => value + right[i]));
+  return 2 * Math.atan2(across, along);
+}
+
+/**
+ * Adds element by element. `b` has the shape of `a`, or is a number.
+ *
+ * @example
+ * add([4, 6], [5, 2])
+ */
+export function add(a: Numbers, b: Numbers | number): Float64Array;
+export function add(a: MatrixLike, b: MatrixLike | number): Matrix;
+export function add(a: unknown, b: unknown): Matrix | Float64Array {
+  return elementByElement("add", a, b, (left, right) => left + right);
+}
+
+/**
+ * Subtracts element by element. `b` has the shape of `a`, or is a number.
+ *
+ * @example
+ * subtract([4, 6], 1)
+ */
+export function subtract(a: Numbers, b: Numbers | number): Float64Array;
+export function subtract(a: MatrixLike, b: MatrixLike | number): Matrix;
+export function subtract(a: unknown, b: unknown): Matrix | Float64Array {
+  return elementByElement("subtract", a, b, (left, right) => left - right);
+}
+
+/**
+ * Multiplies element by element. `b` has the shape of `a`, or is a number. The matrix product is `matmul`.
+ *
+ * @example
+ * multiply([[1, 2], [3, 4]], 10)
+ */
+export function multiply(a: Numbers, b: Numbers | number): Float64Array;
+export function multiply(a: MatrixLike, b: MatrixLike | number): Matrix;
+export function multiply(a: unknown, b: unknown): Matrix | Float64Array {
+  return elementByElement("multiply", a, b, (left, right) => left * right);
+}
+
+/** The root of the sum of squares, also where the squares would overflow or underflow. */
+export function euclideanLength(values: Float64Array): number {
+  const unit = unitOf(values);
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += (values[i] / unit) ** 2;
+  return unit * Math.sqrt(sum);
+}
+
+/** A power of two near the largest magnitude. Dividing by it is exact, and brings squares into range. */
+export function unitOf(values: Float64Array): number {
+  let largest = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
+  }
+  return largest === 0 ? 1 : 2 ** Math.min(Math.floor(Math.log2(largest)), 1023);
+}
+
+function readDirection(name: string, given: unknown): Float64Array {
+  const { data } = readFiniteMatrix("angle", name, readVector("angle", name, given));
+  const length = euclideanLength(data);
+  if (length > 0) return data.map((value) => value / length);
+  throw new EigengeneError("degenerate-data", `angle: ${name} is all zeros, so it has no direction.`);
+}
+
+function elementByElement(
+  caller: string,
+  a: unknown,
+  b: unknown,
+  combine: (left: number, right: number) => number,
+): Matrix | Float64Array {
+  const left = readMatrixLike(caller, "a", a);
+  const { rows, cols } = left;
+  const data = new Float64Array(left.data);
+  if (typeof b === "number") {
+    for (let i = 0; i < data.length; i++) data[i] = combine(data[i], b);
+  } else {
+    const right = readMatrixLike(caller, "b", b);
+    if (right.rows !== rows || right.cols !== cols) {
+      const shapes = `a is ${rows} × ${cols} and b is ${right.rows} × ${right.cols}`;
+      throw new EigengeneError("shape-mismatch", `${caller}: ${shapes}. Give them one shape, or make b a number.`);
+    }
+    for (let i = 0; i < data.length; i++) data[i] = combine(data[i], right.data[i]);
+  }
+  return isVector(a) ? data : withNames<Matrix>({ rows, cols, data }, left);
+}

@@ -1,0 +1,117 @@
+import {
+  EigengeneError,
+  findNonFinite,
+  isVector,
+  type Matrix,
+  type MatrixLike,
+  type Numbers,
+  readFiniteMatrix,
+  withNames,
+} from "../core/index.js";
+import { allocateDense, bytesToUpload, uploadDense, withScope } from "../engine/index.js";
+import { copyDense } from "./blas/copy.js";
+import { identity } from "./convert.js";
+import { factorCholesky } from "./solve/cholesky.js";
+import { determinant, estimateCondition, factorLu, solveLu } from "./solve/lu.js";
+
+/**
+ * Solves `a x = b`, or inverts `a` where there is no `b`, like R's `solve`. A vector `b` gives a vector.
+ * A matrix that is singular, or within rounding of it, is an error.
+ *
+ * @example
+ * solve([[2, 1], [1, 3]], [3, 5])
+ */
+export function solve(a: MatrixLike, b: Numbers): Float64Array;
+export function solve(a: MatrixLike, b?: MatrixLike): Matrix;
+export function solve(a: unknown, b?: unknown): Matrix | Float64Array {
+  const system = readSquare("solve", a);
+  const sides = b === undefined ? identity(system.rows) : readFiniteMatrix("solve", "b", b);
+  if (sides.rows !== system.rows) {
+    const shapes = `a is ${system.rows} × ${system.cols} and b is ${sides.rows} × ${sides.cols}`;
+    throw new EigengeneError("shape-mismatch", `solve: ${shapes}. Give b one row for each row of a.`);
+  }
+
+  const solution = withScope("solve", (scope) => {
+    scope.require(bytesToUpload(system) + bytesToUpload(sides));
+    const lu = factorLu(scope, uploadDense(scope, system));
+    const condition = estimateCondition(scope, lu, largestColumnSum(system));
+    if (condition > 1 / Number.EPSILON) throw singular(condition);
+    const unknowns = uploadDense(scope, sides);
+    solveLu(scope, lu, unknowns);
+    return unknowns.download();
+  });
+  if (findNonFinite(solution.data) >= 0) {
+    throw new EigengeneError("non-finite", "solve: the solution is too large for float64. Rescale a or b.");
+  }
+  if (isVector(b)) return solution.data;
+  return withNames(solution, {
+    rowNames: system.colNames,
+    colNames: b === undefined ? system.rowNames : sides.colNames,
+  });
+}
+
+/**
+ * The determinant of a square matrix.
+ *
+ * @example
+ * det([[1, 2], [3, 4]])
+ */
+export function det(a: MatrixLike): number {
+  const square = readSquare("det", a);
+  const result = withScope("det", (scope) => {
+    scope.require(bytesToUpload(square));
+    return determinant(factorLu(scope, uploadDense(scope, square)));
+  });
+  if (Number.isNaN(result)) throw new EigengeneError("non-finite", "det: a is too large for float64. Rescale it.");
+  return result;
+}
+
+/**
+ * The upper triangular `r` with `rᵀ r = a`, for a symmetric, positive definite `a`.
+ * As in R's `chol`, only the upper triangle of `a` is used.
+ *
+ * @example
+ * chol([[4, 2], [2, 5]])
+ */
+export function chol(a: MatrixLike): Matrix {
+  const square = readSquare("chol", a);
+  const size = square.rows;
+  const upper = withScope("chol", (scope) => {
+    scope.require(2 * bytesToUpload(square));
+    const given = uploadDense(scope, square);
+    const lower = allocateDense(scope, Float64Array, size, size);
+    copyDense(scope, given.transposed, lower);
+    const factored = factorCholesky(scope, lower);
+    if (factored < size) {
+      const problem = `a is not positive definite, from its leading ${factored + 1} × ${factored + 1} block on`;
+      throw new EigengeneError("degenerate-data", `chol: ${problem}. Look at eigen(a).values, or add to its diagonal.`);
+    }
+    copyDense(scope, lower.transposed, given);
+    return given.download();
+  });
+  for (let row = 1; row < size; row++) upper.data.fill(0, row * size, row * size + row);
+  return withNames(upper, square);
+}
+
+function readSquare(caller: string, a: unknown): Matrix {
+  const square = readFiniteMatrix(caller, "a", a);
+  if (square.rows === square.cols) return square;
+  throw new EigengeneError("shape-mismatch", `${caller}: a must be square, but is ${square.rows} × ${square.cols}.`);
+}
+
+function largestColumnSum({ rows, cols, data }: Matrix): number {
+  const sums = new Float64Array(cols);
+  for (let row = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++) sums[col] += Math.abs(data[row * cols + col]);
+  }
+  return Math.min(
+    sums.reduce((largest, sum) => Math.max(largest, sum)),
+    Number.MAX_VALUE,
+  );
+}
+
+function singular(condition: number): EigengeneError {
+  const degree = condition < Infinity ? ` within rounding (its condition number is ${condition.toPrecision(2)})` : "";
+  const remedy = "Remove the rows and columns that depend on others, or rescale those in very different units.";
+  return new EigengeneError("degenerate-data", `solve: a is singular${degree}. ${remedy}`);
+}
