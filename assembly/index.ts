@@ -18,3 +18,18 @@ export { prepareCenters, proposeMoves } from "./cluster/kmeans/propose";
 export { substitute } from "./blas/substitute";
 export { choleskyBlock } from "./decompose/cholesky";
 export { eliminatePanel } from "./decompose/lu";
+
+
+export { bringIntoRange } from "./decompose/range";
+export { applyChunks, blockFactor, factorChunks } from "./decompose/reflectors";
+export { finishReflection, multiplyReflection, reducePanel, startReflection } from "./decompose/reduce";
+export {
+  collectVectors,
+  deflateBlock,
+  divide,
+  findRoots,
+  gatherVectors,
+  mixRoots,
+  refitWeights,
+  solveLeaves,
+} from "./decompose/conquer";

@@ -27,3 +27,5 @@ export { kmeans } from "./explore/index.js";
 export type { KmeansOptions, KmeansResult } from "./explore/index.js";
 
 export * from "./distributions/public.js";
+
+export { eigen, type EigenOptions, type EigenResult, qr, type QrOptions, type QrResult } from "./linalg/index.js";

@@ -9,3 +9,18 @@ export { chol, det, solve } from "./equations.js";
 export { factorCholesky, solveCholesky } from "./solve/cholesky.js";
 export { estimateCondition, factorLu, type Lu, solveLu } from "./solve/lu.js";
 export { solveLower, solveUpper } from "./solve/triangular.js";
+
+
+export { eigen, type EigenOptions, type EigenResult, symmetricEigen, symmetricEigenBytes } from "./decompose/eigen.js";
+export {
+  applyQ,
+  applyQTransposed,
+  factorQr,
+  qrBytes,
+  type QrFactors,
+  thinQ,
+  upperFactor,
+} from "./decompose/householder.js";
+export { qr, type QrOptions, type QrResult } from "./decompose/qr.js";
+export { fixSigns } from "./decompose/signs.js";
+export { thinSvd, type ThinSvd, thinSvdBytes, type ThinSvdOptions } from "./decompose/thin-svd.js";

@@ -1,0 +1,103 @@
+import {
+  EigengeneError,
+  type Matrix,
+  type MatrixLike,
+  type ProgressListener,
+  is,
+  readFiniteMatrix,
+  readOptions,
+  type Rules,
+  runSteps,
+  showPosition,
+  type Steps,
+  withNames,
+} from "../../core/index.js";
+import { allocateDense, type DenseView, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
+import { copyDense } from "../blas/copy.js";
+import { conquer, conquerBytes } from "./conquer.js";
+import { restoreScale } from "./overflow.js";
+import { bringIntoRange, reductionBytes, tridiagonalize } from "./reduce.js";
+import { applyReflectors, panelBytes } from "./reflectors.js";
+import { fixSigns } from "./signs.js";
+
+export interface EigenOptions {
+  onProgress?: ProgressListener;
+}
+
+export interface EigenResult {
+  kind: "eigen";
+  /** Largest first. */
+  values: Float64Array;
+  /** Orthonormal, one in each column. */
+  vectors: Matrix;
+}
+
+const EIGEN_OPTIONS = { onProgress: is.callback<ProgressListener>().optional() } satisfies Rules<EigenOptions>;
+
+/** How far an entry may be from its mirror image, as a share of the largest entry, for rounding to explain it. */
+const SYMMETRY_TOLERANCE = 100 * Number.EPSILON;
+
+/** The memory that `symmetricEigen` takes for a matrix of this order, besides that matrix. */
+export function symmetricEigenBytes(order: number): number {
+  return 8 * order * order + reductionBytes(order) + conquerBytes(order, false) + panelBytes(order, order);
+}
+
+/**
+ * The eigenvalues of a symmetric matrix, largest first, and the vectors of the first `count` in columns, which `scope`
+ * owns and whose signs are arbitrary. Reads the lower triangle of `a`, which is finite, and may overwrite all of it.
+ */
+export function* symmetricEigen(
+  scope: Scope,
+  a: DenseView,
+  count: number = a.rows,
+): Steps<{ values: Float64Array; vectors: DenseView }> {
+  const vectors = allocateDense(scope, Float64Array, a.rows, count);
+  return yield* scope.nestedSteps(function* (temporary) {
+    const lower = a.colStride === 1 ? a : allocateDense(temporary, Float64Array, a.rows, a.cols);
+    if (lower !== a) copyDense(temporary, a, lower);
+    const unit = bringIntoRange(temporary, lower, true);
+    const reflectors = yield* tridiagonalize(temporary, lower);
+    const values = yield* conquer(temporary, lower, "tridiagonal", { right: vectors });
+    yield* applyReflectors(temporary, reflectors, vectors.block(1, 0));
+    return { values: restoreScale(scope.caller, values, unit), vectors };
+  });
+}
+
+function requireSymmetric({ rows, cols, data, rowNames, colNames }: Matrix): void {
+  if (rows !== cols) {
+    const message = `eigen: a must be square and symmetric, but is ${rows} × ${cols}. Use svd for other matrices.`;
+    throw new EigengeneError("shape-mismatch", message);
+  }
+  let largest = 0;
+  for (let at = 0; at < data.length; at++) if (Math.abs(data[at]) > largest) largest = Math.abs(data[at]);
+  for (let row = 0; row < rows; row++) {
+    for (let col = 0; col < row; col++) {
+      const entry = data[row * cols + col];
+      const mirror = data[col * cols + row];
+      if (Math.abs(entry - mirror) <= SYMMETRY_TOLERANCE * largest) continue;
+      const place = `${showPosition("row", row, rowNames)}, ${showPosition("column", col, colNames)}`;
+      const problem = `a must be symmetric, but has ${entry} at ${place} and ${mirror} across the diagonal`;
+      throw new EigengeneError("invalid-argument", `eigen: ${problem}. Average it with its transpose, or use svd.`);
+    }
+  }
+}
+
+/**
+ * The eigenvalues and eigenvectors of a symmetric matrix, like R's `eigen`. Any other matrix is an error.
+ *
+ * @example
+ * eigen([[2, 1], [1, 2]]).values // 3, 1
+ */
+export function eigen(a: MatrixLike, options?: EigenOptions): EigenResult {
+  const { onProgress } = readOptions("eigen", options, EIGEN_OPTIONS);
+  const matrix = readFiniteMatrix("eigen", "a", a);
+  requireSymmetric(matrix);
+  const steps = withScopeSteps("eigen", function* (scope) {
+    scope.require(matrix.data.byteLength + symmetricEigenBytes(matrix.rows));
+    const { values, vectors } = yield* symmetricEigen(scope, uploadDense(scope, matrix));
+    return { values, vectors: vectors.download() };
+  });
+  const { values, vectors } = runSteps(steps, onProgress);
+  fixSigns(vectors);
+  return { kind: "eigen", values, vectors: withNames(vectors, { rowNames: matrix.rowNames ?? matrix.colNames }) };
+}

@@ -1,0 +1,15 @@
+import { EigengeneError, findNonFinite } from "../../core/index.js";
+
+/** Refuses a result that has overflowed, which only a matrix with entries near the largest number gives. */
+export function requireNoOverflow(caller: string, values: Float64Array): void {
+  if (findNonFinite(values) < 0) return;
+  const message = `${caller}: the result is too large for floating point. Divide the matrix by a constant first.`;
+  throw new EigengeneError("non-finite", message);
+}
+
+/** Multiplies the values of a scaled matrix by what undoes the scaling, in place. */
+export function restoreScale(caller: string, values: Float64Array, unit: number): Float64Array {
+  for (let i = 0; i < values.length; i++) values[i] *= unit;
+  requireNoOverflow(caller, values);
+  return values;
+}

@@ -1,0 +1,61 @@
+import {
+  is,
+  type Matrix,
+  type MatrixLike,
+  type ProgressListener,
+  readFiniteMatrix,
+  readOptions,
+  type Rules,
+  runSteps,
+  withNames,
+} from "../../core/index.js";
+import { uploadDense, withScopeSteps } from "../../engine/index.js";
+import { factorQr, qrBytes, thinQ, upperFactor } from "./householder.js";
+import { requireNoOverflow } from "./overflow.js";
+import { applySigns } from "./signs.js";
+
+export interface QrOptions {
+  onProgress?: ProgressListener;
+}
+
+/** For an m × n matrix, with k the smaller of the two. */
+export interface QrResult {
+  kind: "qr";
+  /** m × k, with orthonormal columns. */
+  q: Matrix;
+  /** k × n and upper triangular, with no negative entry on its diagonal. */
+  r: Matrix;
+}
+
+const QR_OPTIONS = { onProgress: is.callback<ProgressListener>().optional() } satisfies Rules<QrOptions>;
+
+function makeDiagonalNonNegative(q: Matrix, { rows, cols, data }: Matrix): void {
+  const signs: number[] = [];
+  for (let row = 0; row < rows; row++) {
+    signs.push(data[row * cols + row] < 0 ? -1 : 1);
+    for (let at = row * cols + row; at < (row + 1) * cols; at++) data[at] = data[at] * signs[row] + 0;
+  }
+  applySigns(q, signs);
+}
+
+/**
+ * The thin QR decomposition, like R's `qr.Q` and `qr.R` but with the columns always in their own order.
+ *
+ * @example
+ * qr([[3, 1], [4, 2], [0, 2]]).r
+ */
+export function qr(a: MatrixLike, options?: QrOptions): QrResult {
+  const { onProgress } = readOptions("qr", options, QR_OPTIONS);
+  const matrix = readFiniteMatrix("qr", "a", a);
+  const { rows, cols, rowNames, colNames } = matrix;
+  const steps = withScopeSteps("qr", function* (scope) {
+    const count = Math.min(rows, cols);
+    scope.require(8 * rows * (cols + count) + qrBytes(rows, cols, count));
+    const factors = yield* factorQr(scope, uploadDense(scope, matrix));
+    return { r: upperFactor(scope, factors).download(), q: (yield* thinQ(scope, factors)).download() };
+  });
+  const { q, r } = runSteps(steps, onProgress);
+  requireNoOverflow("qr", r.data);
+  makeDiagonalNonNegative(q, r);
+  return { kind: "qr", q: withNames(q, { rowNames }), r: withNames(r, { colNames }) };
+}

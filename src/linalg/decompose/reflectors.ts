@@ -1,0 +1,90 @@
+// Products of Householder reflectors, in the compact form of Schreiber and Van Loan (1989),
+// "A storage-efficient WY representation for products of Householder transformations".
+import type { Steps } from "../../core/index.js";
+import { allocateDense, type DenseView, type Plan, type Scope, type Span } from "../../engine/index.js";
+import { copyDense } from "../blas/copy.js";
+import { gemm } from "../blas/gemm.js";
+
+/** An orthogonal matrix as a product of reflectors. Each lies below the diagonal in its column of `a`. */
+export interface Reflectors {
+  a: DenseView;
+  tau: Span<Float64Array>;
+}
+
+/** Reflectors applied as one block. It is the depth of a matrix product; no more than this go faster one by one. */
+export const PANEL = 64;
+
+/** The plan of a kernel that takes `a` in chunks of rows and reflects `cols` columns of each. */
+export function chunkPlan(a: DenseView, chunkRows: number, cols: number): Plan {
+  const items = Math.floor(a.rows / chunkRows);
+  const lastHeight = a.rows - (items - 1) * chunkRows;
+  const work = a.rows * Math.min(a.cols, a.rows) * cols;
+  return { items, grain: 1, work, scratchBytes: 8 * (4 + (a.cols + 4) * lastHeight) };
+}
+
+/** The memory that factoring or applying a panel of this height to so many columns takes. */
+export function panelBytes(rows: number, cols: number): number {
+  return 8 * ((PANEL + 4) * rows + 2 * PANEL * (cols + PANEL));
+}
+
+/** The reflectors from `first` on, up to a panel of them, without the rows above. */
+function panelAt({ a, tau }: Reflectors, first: number): Reflectors {
+  const count = Math.min(PANEL, a.cols - first, a.rows - first);
+  return { a: a.block(first, first, a.rows - first, count), tau: tau.part(first) };
+}
+
+function applyPanel(scope: Scope, { a, tau }: Reflectors, c: DenseView, transposed: boolean): void {
+  const count = a.cols;
+  scope.nested((temporary) => {
+    const allocate = (rows: number, cols: number): DenseView => allocateDense(temporary, Float64Array, rows, cols);
+    const v = allocate(a.rows, count);
+    copyDense(temporary, a, v);
+    const entries = v.data.view;
+    for (let k = 0; k < count; k++) {
+      entries.fill(0, k * count + k, (k + 1) * count);
+      entries[k * count + k] = 1;
+    }
+
+    const gram = allocate(count, count);
+    const triangle = allocate(count, count);
+    gemm(temporary, v.transposed, v, gram, { lowerOnly: true });
+    temporary.call("blockFactor", { gram: gram.data, tau, count, triangle: triangle.data });
+
+    const products = allocate(count, c.cols);
+    const factors = allocate(count, c.cols);
+    gemm(temporary, v.transposed, c, products);
+    gemm(temporary, transposed ? triangle.transposed : triangle, products, factors);
+    gemm(temporary, v, factors, c, { alpha: -1, accumulate: true });
+  });
+}
+
+/** Multiplies `c` by the product of the reflectors, or by its transpose, in place. */
+export function* applyReflectors(scope: Scope, reflectors: Reflectors, c: DenseView, transposed = false): Steps<void> {
+  const { a, tau } = reflectors;
+  const count = Math.min(a.rows, a.cols);
+  if (count === 0) return;
+  if (count <= PANEL) {
+    scope.parallel("applyChunks", { a, tau, chunkRows: a.rows, c, transposed }, chunkPlan(a, a.rows, c.cols));
+    return;
+  }
+  const panels = Math.ceil(count / PANEL);
+  for (let done = 0; done < panels; done++) {
+    const first = PANEL * (transposed ? done : panels - 1 - done);
+    applyPanel(scope, panelAt(reflectors, first), c.block(first, 0), transposed);
+    yield { step: "reflections", done: done + 1, total: panels };
+  }
+}
+
+/** Overwrites `a` with the R of its QR decomposition, and with the reflectors of Q below that. */
+export function* findReflectors(scope: Scope, reflectors: Reflectors): Steps<void> {
+  const { a } = reflectors;
+  const count = Math.min(a.rows, a.cols);
+  for (let first = 0; first < count; first += PANEL) {
+    const panel = panelAt(reflectors, first);
+    const { rows, cols } = panel.a;
+    scope.parallel("factorChunks", { ...panel, chunkRows: rows }, chunkPlan(panel.a, rows, cols));
+    if (first + cols === a.cols) return;
+    applyPanel(scope, panel, a.block(first, first + cols), true);
+    yield { step: "qr", done: first + cols, total: count };
+  }
+}
