@@ -29,3 +29,5 @@ export type { KmeansOptions, KmeansResult } from "./explore/index.js";
 export * from "./distributions/public.js";
 
 export { eigen, type EigenOptions, type EigenResult, qr, type QrOptions, type QrResult } from "./linalg/index.js";
+
+export { format, type FormatOptions } from "./generic/index.js";

@@ -1,0 +1,70 @@
+// Data has no `kind` to go by, so it is known by its shape.
+import {
+  type Column,
+  type Factor,
+  type Frame,
+  isFactor,
+  isList,
+  isRecord,
+  isSparse,
+  isVector,
+  readFrame,
+  readMatrixLike,
+  readSparse,
+  type SparseMatrix,
+} from "../../core/index.js";
+import type { Printer, Text } from "./printer.js";
+
+/** The paragraphs of a scalar, vector, matrix or table. Nothing for any other object. */
+export function formatData(value: unknown, print: Printer): Text[] | undefined {
+  if (isVector(value)) return [value.length > 0 ? print.vector(value) : "(empty)"];
+  if (Array.isArray(value)) return formatRows(value, print);
+  if (!isRecord(value)) return [print.value(value)];
+  if (isSparse(value)) return formatSparse(readSparse("format", "result", value), print);
+  if (typeof value.rows === "number" && isList(value.data)) {
+    return [print.matrix(readMatrixLike("format", "result", value))];
+  }
+  return isColumnTable(value) ? formatFrame(readFrame("format", "result", value), print) : undefined;
+}
+
+export function formatFactor({ levels, codes }: Factor, print: Printer): Text[] {
+  const labels = Array.from(codes, (code) => levels[code] ?? null);
+  return [print.lines(print.vector(labels), `Levels: ${print.list(levels)}`)];
+}
+
+function formatRows(rows: unknown[], print: Printer): Text[] | undefined {
+  if (rows.every(isVector)) {
+    const cols = rows.reduce((longest, row) => Math.max(longest, row.length), 0);
+    return [print.grid({ rows: rows.length, cols }, (row, col) => rows[row][col])];
+  }
+  const isFlat = (row: unknown): boolean => isRecord(row) && !Object.values(row).some(isRecord);
+  return rows.every(isFlat) ? formatFrame(readFrame("format", "result", rows), print) : undefined;
+}
+
+function formatSparse(x: SparseMatrix, print: Printer): Text[] {
+  const entry = (row: number, col: number): number => {
+    const start = x.rowPointers[row];
+    const at = x.colIndices.subarray(start, x.rowPointers[row + 1]).indexOf(col);
+    return at < 0 ? 0 : x.values[start + at];
+  };
+  const size = `${print.count(x.rows, "row")} × ${print.count(x.cols, "column")}`;
+  return [`Sparse matrix of ${size}, with ${print.count(x.values.length, "stored value")}`, print.grid(x, entry)];
+}
+
+function isColumnTable(value: Record<string, unknown>): boolean {
+  const lengths = Object.values(value).map((column) => {
+    if (isFactor(column)) return column.codes.length;
+    return isVector(column) ? column.length : NaN;
+  });
+  return lengths.length > 0 && lengths.every((length) => length === lengths[0]);
+}
+
+function formatFrame({ rows, columns }: Frame, print: Printer): Text[] {
+  const list = [...columns.values()];
+  const shape = { rows, cols: list.length, colNames: [...columns.keys()] };
+  return [print.grid(shape, (row, col) => entryOf(list[col], row))];
+}
+
+function entryOf(column: Column, row: number): unknown {
+  return isFactor(column) ? (column.levels[column.codes[row]] ?? null) : column[row];
+}

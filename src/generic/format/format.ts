@@ -1,0 +1,80 @@
+import { EigengeneError, is, isRecord, readOptions, type Rules, show } from "../../core/index.js";
+import { formatData } from "./data.js";
+import { FORMATTERS } from "./formatters.js";
+import { Printer, type Text } from "./printer.js";
+
+export interface FormatOptions {
+  /** Significant digits; a p-value has one fewer. By default 5. */
+  digits?: number;
+  /** The most rows of a table that are printed. By default 40; `Infinity` prints them all. */
+  maxRows?: number;
+  /** The most columns of a matrix or data frame that are printed. By default 12. */
+  maxCols?: number;
+}
+
+const FORMAT_OPTIONS = {
+  digits: is.integer({ min: 1, max: 17 }).or(5),
+  maxRows: is.numberOrInfinity({ min: 1 }).or(40),
+  maxCols: is.numberOrInfinity({ min: 1 }).or(12),
+} satisfies Rules<FormatOptions>;
+
+/** Objects within objects are opened to this depth, which also ends a cycle. */
+const DEEPEST = 3;
+
+/**
+ * A readable text summary of any result, matrix, vector, factor or data frame, with the result's warnings.
+ *
+ * @example
+ * format([{ gene: "CD3E", pValue: 3.2e-41 }, { gene: "LYZ", pValue: 0.27 }], { digits: 3 })
+ */
+export function format(result: unknown, options?: FormatOptions): string {
+  const { digits, maxRows, maxCols } = readOptions("format", options, FORMAT_OPTIONS);
+  if (result instanceof Promise) throw new EigengeneError("invalid-argument", `format: result is ${show(result)}.`);
+  return formatAny(result, new Printer({ digits, maxRows: Math.floor(maxRows), maxCols: Math.floor(maxCols) }), 0);
+}
+
+function formatAny(value: unknown, print: Printer, depth: number): string {
+  const paragraphs = isResult(value)
+    ? [...formatResult(value, print, depth), formatWarnings(value.warnings, print)]
+    : (formatData(value, print) ?? formatFields(value as object, print, depth));
+  return paragraphs.filter(Boolean).join("\n\n");
+}
+
+interface Result extends Record<string, unknown> {
+  kind: string;
+}
+
+function isResult(value: unknown): value is Result {
+  return isRecord(value) && typeof value.kind === "string";
+}
+
+function formatResult(result: Result, print: Printer, depth: number): Text[] {
+  const { kind } = result;
+  if (!Object.hasOwn(FORMATTERS, kind)) {
+    const fields = Object.fromEntries(Object.entries(result).filter(([name]) => !["kind", "warnings"].includes(name)));
+    return [print.value(kind), formatAny(fields, print, depth)];
+  }
+  try {
+    return FORMATTERS[kind](result as never, print);
+  } catch (cause) {
+    const message = `format: result has the kind ${show(kind)}, but not its fields. Pass it whole, as it was returned.`;
+    throw new EigengeneError("invalid-argument", message, { cause });
+  }
+}
+
+/** Each field after its name, or under it where it takes several lines. */
+function formatFields(value: object, print: Printer, depth: number): Text[] {
+  if (depth === DEEPEST) return [print.value(value)];
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  const lines = fields.slice(0, print.style.maxRows).map(([name, field]) => {
+    const isPValue = name === "pValue" && typeof field === "number";
+    const text = isPValue ? print.pValue(field) : formatAny(field, print, depth + 1);
+    return `${print.value(name)}:${text.includes("\n") ? `\n${text.replace(/^(?=.)/gm, "  ")}` : ` ${text}`}`;
+  });
+  const more = fields.length - lines.length;
+  return [print.lines(...lines, more > 0 && `… and ${print.count(more, "more field")}`)];
+}
+
+function formatWarnings(warnings: unknown, print: Printer): Text {
+  return Array.isArray(warnings) && warnings.map((warning) => `Warning: ${print.value(warning)}`).join("\n");
+}
