@@ -41,7 +41,8 @@ export class Heap {
       return undefined;
     }
     if (zeroed && address < this.untouched) {
-      new Uint8Array(this.fields.buffer, address, Math.min(end, this.untouched) - address).fill(0);
+      // V8 fills shared memory one element at a time, so the widest element is the fastest.
+      new Float64Array(this.fields.buffer, address, (Math.min(end, this.untouched) - address) / 8).fill(0);
     }
     this.untouched = Math.max(this.untouched, end);
     return address;
