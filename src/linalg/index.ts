@@ -24,3 +24,5 @@ export {
 export { qr, type QrOptions, type QrResult } from "./decompose/qr.js";
 export { fixSigns } from "./decompose/signs.js";
 export { thinSvd, type ThinSvd, thinSvdBytes, type ThinSvdOptions } from "./decompose/thin-svd.js";
+export { type Eigenpairs, leadingEigen, leadingEigenBytes, symmetricOperator, type SymmetricOperator } from "./leading/lanczos.js";
+export { truncatedSvd, truncatedSvdBytes } from "./leading/truncated-svd.js";

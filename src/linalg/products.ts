@@ -8,6 +8,7 @@ import {
   type Numbers,
   readMatrixLike,
   readSparse,
+  runSteps,
   type Shape,
   type SparseMatrix,
   withNames,
@@ -105,7 +106,7 @@ function product(caller: string, a: Matrix | SparseMatrix, b: Matrix, transposed
 
 function selfProduct(scope: Scope, a: Matrix | SparseMatrix): Matrix {
   scope.require(bytesToUpload(a) + 8 * a.cols ** 2);
-  if (!isSparse(a)) return gramMatrix(scope, uploadDense(scope, a)).download();
+  if (!isSparse(a)) return runSteps(gramMatrix(scope, uploadDense(scope, a))).download();
   const sum = allocateDense(scope, Float64Array, a.cols, a.cols);
   addSparseCrossprod(scope, uploadSparse(scope, a), sum);
   mirrorLower(scope, sum);

@@ -1,5 +1,9 @@
+import type { Steps } from "../../core/index.js";
 import { allocateDense, type DenseView, type Scope } from "../../engine/index.js";
 import { gemm } from "./gemm.js";
+
+/** About how many multiplications lie between two reports of progress: a tenth of a second's worth. */
+const WORK_PER_STEP = 2 ** 31;
 
 /** Makes a square matrix with contiguous rows symmetric, from its lower triangle. */
 export function mirrorLower(scope: Scope, a: DenseView): void {
@@ -7,9 +11,14 @@ export function mirrorLower(scope: Scope, a: DenseView): void {
 }
 
 /** `aᵀ * a`, exactly symmetric, for half the work of a general product. */
-export function gramMatrix(scope: Scope, a: DenseView): DenseView {
+export function* gramMatrix(scope: Scope, a: DenseView): Steps<DenseView> {
   const gram = allocateDense(scope, Float64Array, a.cols, a.cols);
-  gemm(scope, a.transposed, a, gram, { lowerOnly: true });
+  const rowsAtATime = Math.max(Math.ceil(WORK_PER_STEP / a.cols ** 2), 256);
+  for (let top = 0; top < a.rows; top += rowsAtATime) {
+    const block = a.block(top, 0, Math.min(rowsAtATime, a.rows - top));
+    gemm(scope, block.transposed, block, gram, { accumulate: true, lowerOnly: true });
+    yield { step: "cross-products", done: top + block.rows, total: a.rows };
+  }
   mirrorLower(scope, gram);
   return gram;
 }

@@ -1,0 +1,116 @@
+// The leading right vectors are eigenvectors of AᵀA. That matrix blurs singular values far below the largest, so the
+// large ones are locked and the search is repeated beside them, and all values are then taken from A V itself.
+import type { Steps } from "../../core/index.js";
+import { allocateDense, DenseView, type Scope, type SparseView } from "../../engine/index.js";
+import { unitOf } from "../arithmetic.js";
+import { copyDense } from "../blas/copy.js";
+import { gemm } from "../blas/gemm.js";
+import { gramMatrix } from "../blas/symmetric.js";
+import { restoreScale } from "../decompose/overflow.js";
+import { thinSvd, type ThinSvd, thinSvdBytes } from "../decompose/thin-svd.js";
+import { orthonormalize, projectOut } from "./basis.js";
+import { leadingEigen, leadingEigenBytes, symmetricOperator, type SymmetricOperator } from "./lanczos.js";
+import { centeredOperator, denseOperator, type Operator, sparseOperator, transposedOperator } from "./operator.js";
+
+/** An eigenvalue of AᵀA that is this share of the largest, or more, has kept ten digits of its vector. */
+const TRUSTED_SHARE = 1e-6;
+
+/** Past a third of the singular values, finding all of them is quicker. */
+function isWorthAll(short: number, rank: number): boolean {
+  return 3 * rank > short;
+}
+
+/** Forming AᵀA costs what `short / 8` of the iteration's vectors do, and it takes about `10 * rank + 100` of them. */
+function isWorthGram(long: number, short: number, rank: number): boolean {
+  return short < Math.min(long / 2, 8 * (10 * rank + 100));
+}
+
+/** The memory that `truncatedSvd` takes, besides the matrix. */
+export function truncatedSvdBytes(rows: number, cols: number, rank: number, dense: boolean): number {
+  const [long, short] = [Math.max(rows, cols), Math.min(rows, cols)];
+  if (dense && isWorthAll(short, rank)) return thinSvdBytes(rows, cols, { rank });
+  const gram = dense && isWorthGram(long, short, rank) ? 8 * short ** 2 : 0;
+  const search = gram + leadingEigenBytes(short, rank) + 8 * long * Math.max(rank, 4);
+  return 16 * short * rank + Math.max(search, 8 * long * rank + thinSvdBytes(long, rank));
+}
+
+/**
+ * The `rank` largest singular values of a finite matrix and their vectors, which `scope` owns and whose signs are
+ * arbitrary. `rank` is from 1 to the shorter side. Overwrites the entries of `a`, which is whole, not a block.
+ * For a sparse matrix, `center` is taken from each row first.
+ */
+export function truncatedSvd(scope: Scope, a: DenseView | SparseView, rank: number): Steps<ThinSvd>;
+export function truncatedSvd(scope: Scope, a: SparseView, rank: number, center?: Float64Array): Steps<ThinSvd>;
+export function* truncatedSvd(scope: Scope, a: DenseView | SparseView, rank: number, center?: Float64Array): Steps<ThinSvd> {
+  const dense = a instanceof DenseView;
+  if (dense && isWorthAll(Math.min(a.rows, a.cols), rank)) {
+    const all = yield* thinSvd(scope, a, { rank });
+    return { ...all, d: all.d.slice(0, rank) };
+  }
+
+  const unit = divideByUnit((dense ? a.data : a.values).view);
+  let operator = dense ? denseOperator(scope, a) : sparseOperator(scope, a);
+  if (center) operator = centeredOperator(scope, operator, center.map((mean) => mean / unit));
+  const wide = a.rows < a.cols;
+  const tall = wide ? transposedOperator(operator) : operator;
+
+  const right = allocateDense(scope, Float64Array, tall.cols, rank);
+  yield* scope.nestedSteps(function* (temporary) {
+    if (!dense || !isWorthGram(tall.rows, tall.cols, rank)) return yield* findRightVectors(temporary, tall, right);
+    const gram = yield* gramMatrix(temporary, wide ? a.transposed : a);
+    yield* findRightVectors(temporary, tall, right, symmetricOperator(temporary, gram));
+  });
+
+  const image = allocateDense(scope, Float64Array, tall.rows, rank);
+  tall.multiply(right, image);
+  const { d, u, v: rotation } = yield* thinSvd(scope, image);
+  const v = allocateDense(scope, Float64Array, tall.cols, rank);
+  gemm(scope, right, rotation, v);
+  scope.free(image.data, right.data, rotation.data);
+  restoreScale(scope.caller, d, unit);
+  return wide ? { d, u: v, v: u } : { d, u, v };
+}
+
+function divideByUnit(entries: Float64Array): number {
+  const unit = unitOf(entries);
+  for (let i = 0; i < entries.length; i++) entries[i] /= unit;
+  return unit;
+}
+
+/** AᵀA as two products, whose rounding spares the small singular values once the large ones are out of the way. */
+function normalOperator(scope: Scope, a: Operator): SymmetricOperator {
+  const multiply = (block: DenseView, product: DenseView): void => {
+    scope.nested((temporary) => {
+      const image = allocateDense(temporary, Float64Array, a.rows, block.cols);
+      a.multiply(block, image);
+      a.multiplyTransposed(image, product);
+    });
+  };
+  return { size: a.cols, multiply };
+}
+
+/** Fills `right` with a basis of the leading right vectors. `gram` is a quicker AᵀA, for the largest values only. */
+function* findRightVectors(scope: Scope, a: Operator, right: DenseView, gram?: SymmetricOperator): Steps<void> {
+  const normal = normalOperator(scope, a);
+  let largest = 0;
+  for (let found = 0; found < right.cols; ) {
+    const locked = { vectors: right.block(0, 0, right.rows, found), largest };
+    const wanted = right.block(0, found);
+    const { values, vectors } = yield* leadingEigen(scope, found === 0 && gram ? gram : normal, wanted.cols, locked);
+    largest ||= values[0];
+    const onlyRounding = values[0] <= Number.EPSILON ** 2 * largest;
+    const trusted = onlyRounding ? wanted.cols : values.filter((value) => value >= TRUSTED_SHARE * values[0]).length;
+
+    if (trusted === wanted.cols) {
+      copyDense(scope, vectors, wanted);
+    } else {
+      // One more product damps the traces of the small vectors in these, which would hide them from the next search.
+      const block = wanted.block(0, 0, right.rows, trusted);
+      normal.multiply(vectors.block(0, 0, right.rows, trusted), block);
+      for (let pass = 0; pass < 2; pass++) projectOut(scope, locked.vectors, block);
+      orthonormalize(scope, block);
+    }
+    scope.free(vectors.data);
+    found += trusted;
+  }
+}
