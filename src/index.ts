@@ -31,3 +31,6 @@ export * from "./distributions/public.js";
 export { eigen, type EigenOptions, type EigenResult, qr, type QrOptions, type QrResult } from "./linalg/index.js";
 
 export { format, type FormatOptions } from "./generic/index.js";
+export { pcaObservations, pcaVariables, prcomp } from "./explore/index.js";
+export type { PcaTables, PrcompOptions, PrcompResult } from "./explore/index.js";
+export { predict } from "./generic/index.js";

@@ -1,1 +1,2 @@
 export { format, type FormatOptions } from "./format/format.js";
+export { predict } from "./predict.js";

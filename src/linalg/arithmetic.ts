@@ -104,7 +104,11 @@ export function unitOf(values: Float64Array): number {
   for (let i = 0; i < values.length; i++) {
     if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
   }
-  return largest === 0 ? 1 : 2 ** Math.min(Math.floor(Math.log2(largest)), 1023);
+  return powerOfTwoNear(largest);
+}
+
+export function powerOfTwoNear(magnitude: number): number {
+  return magnitude === 0 ? 1 : 2 ** Math.min(Math.floor(Math.log2(magnitude)), 1023);
 }
 
 function readDirection(name: string, given: unknown): Float64Array {

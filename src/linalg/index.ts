@@ -2,14 +2,13 @@ export { copyDense } from "./blas/copy.js";
 export { gemm, type GemmOptions } from "./blas/gemm.js";
 export { addSparseCrossprod, multiplySparse, multiplySparseTransposed, transposeSparse } from "./blas/sparse.js";
 export { gramMatrix, mirrorLower } from "./blas/symmetric.js";
-export { dense, identity, matrix, type MatrixOptions, sparse, toRows } from "./convert.js";
+export { dense, identity, matrix, type MatrixOptions, readAsDense, sparse, toRows } from "./convert.js";
 export { crossprod, matmul, transpose } from "./products.js";
-export { add, angle, dot, euclideanLength, multiply, norm, subtract } from "./arithmetic.js";
+export { add, angle, dot, euclideanLength, multiply, norm, powerOfTwoNear, subtract } from "./arithmetic.js";
 export { chol, det, solve } from "./equations.js";
 export { factorCholesky, solveCholesky } from "./solve/cholesky.js";
 export { estimateCondition, factorLu, type Lu, solveLu } from "./solve/lu.js";
 export { solveLower, solveUpper } from "./solve/triangular.js";
-
 
 export { eigen, type EigenOptions, type EigenResult, symmetricEigen, symmetricEigenBytes } from "./decompose/eigen.js";
 export {
@@ -24,5 +23,13 @@ export {
 export { qr, type QrOptions, type QrResult } from "./decompose/qr.js";
 export { fixSigns } from "./decompose/signs.js";
 export { thinSvd, type ThinSvd, thinSvdBytes, type ThinSvdOptions } from "./decompose/thin-svd.js";
-export { type Eigenpairs, leadingEigen, leadingEigenBytes, symmetricOperator, type SymmetricOperator } from "./leading/lanczos.js";
+export {
+  type Eigenpairs,
+  leadingEigen,
+  leadingEigenBytes,
+  symmetricOperator,
+  type SymmetricOperator,
+} from "./leading/lanczos.js";
 export { truncatedSvd, truncatedSvdBytes } from "./leading/truncated-svd.js";
+export { centeredOperator, sparseOperator } from "./leading/operator.js";
+export { requireNoOverflow } from "./decompose/overflow.js";

@@ -12,6 +12,13 @@ import { orthonormalize, projectOut } from "./basis.js";
 import { leadingEigen, leadingEigenBytes, symmetricOperator, type SymmetricOperator } from "./lanczos.js";
 import { centeredOperator, denseOperator, type Operator, sparseOperator, transposedOperator } from "./operator.js";
 
+export interface TruncatedSvdOptions {
+  /** For a sparse matrix only: what is taken from each of its rows. */
+  center?: Float64Array;
+  /** Says that `u` is not needed, so it may be left without columns. */
+  skipU?: boolean;
+}
+
 /** An eigenvalue of AᵀA that is this share of the largest, or more, has kept ten digits of its vector. */
 const TRUSTED_SHARE = 1e-6;
 
@@ -26,31 +33,44 @@ function isWorthGram(long: number, short: number, rank: number): boolean {
 }
 
 /** The memory that `truncatedSvd` takes, besides the matrix. */
-export function truncatedSvdBytes(rows: number, cols: number, rank: number, dense: boolean): number {
+export function truncatedSvdBytes(
+  rows: number,
+  cols: number,
+  rank: number,
+  { sparse = false, skipU = false } = {},
+): number {
   const [long, short] = [Math.max(rows, cols), Math.min(rows, cols)];
-  if (dense && isWorthAll(short, rank)) return thinSvdBytes(rows, cols, { rank });
-  const gram = dense && isWorthGram(long, short, rank) ? 8 * short ** 2 : 0;
+  if (!sparse && isWorthAll(short, rank)) return thinSvdBytes(rows, cols, { rank, skipU });
+  const gram = !sparse && isWorthGram(long, short, rank) ? 8 * short ** 2 : 0;
   const search = gram + leadingEigenBytes(short, rank) + 8 * long * Math.max(rank, 4);
-  return 16 * short * rank + Math.max(search, 8 * long * rank + thinSvdBytes(long, rank));
+  const finish = 8 * long * rank + thinSvdBytes(long, rank, { skipU: skipU && rows >= cols });
+  return 16 * short * rank + Math.max(search, finish);
 }
 
 /**
  * The `rank` largest singular values of a finite matrix and their vectors, which `scope` owns and whose signs are
  * arbitrary. `rank` is from 1 to the shorter side. Overwrites the entries of `a`, which is whole, not a block.
- * For a sparse matrix, `center` is taken from each row first.
  */
-export function truncatedSvd(scope: Scope, a: DenseView | SparseView, rank: number): Steps<ThinSvd>;
-export function truncatedSvd(scope: Scope, a: SparseView, rank: number, center?: Float64Array): Steps<ThinSvd>;
-export function* truncatedSvd(scope: Scope, a: DenseView | SparseView, rank: number, center?: Float64Array): Steps<ThinSvd> {
+export function* truncatedSvd(
+  scope: Scope,
+  a: DenseView | SparseView,
+  rank: number,
+  { center, skipU }: TruncatedSvdOptions = {},
+): Steps<ThinSvd> {
   const dense = a instanceof DenseView;
   if (dense && isWorthAll(Math.min(a.rows, a.cols), rank)) {
-    const all = yield* thinSvd(scope, a, { rank });
+    const all = yield* thinSvd(scope, a, { rank, skipU });
     return { ...all, d: all.d.slice(0, rank) };
   }
 
   const unit = divideByUnit((dense ? a.data : a.values).view);
   let operator = dense ? denseOperator(scope, a) : sparseOperator(scope, a);
-  if (center) operator = centeredOperator(scope, operator, center.map((mean) => mean / unit));
+  if (center)
+    operator = centeredOperator(
+      scope,
+      operator,
+      center.map((mean) => mean / unit),
+    );
   const wide = a.rows < a.cols;
   const tall = wide ? transposedOperator(operator) : operator;
 
@@ -63,7 +83,7 @@ export function* truncatedSvd(scope: Scope, a: DenseView | SparseView, rank: num
 
   const image = allocateDense(scope, Float64Array, tall.rows, rank);
   tall.multiply(right, image);
-  const { d, u, v: rotation } = yield* thinSvd(scope, image);
+  const { d, u, v: rotation } = yield* thinSvd(scope, image, { skipU: skipU && !wide });
   const v = allocateDense(scope, Float64Array, tall.cols, rank);
   gemm(scope, right, rotation, v);
   scope.free(image.data, right.data, rotation.data);
@@ -93,7 +113,7 @@ function normalOperator(scope: Scope, a: Operator): SymmetricOperator {
 function* findRightVectors(scope: Scope, a: Operator, right: DenseView, gram?: SymmetricOperator): Steps<void> {
   const normal = normalOperator(scope, a);
   let largest = 0;
-  for (let found = 0; found < right.cols; ) {
+  for (let found = 0; found < right.cols;) {
     const locked = { vectors: right.block(0, 0, right.rows, found), largest };
     const wanted = right.block(0, found);
     const { values, vectors } = yield* leadingEigen(scope, found === 0 && gram ? gram : normal, wanted.cols, locked);

@@ -1,0 +1,109 @@
+// The scores of observations on principal components.
+import { isSparse, type Matrix, type SparseMatrix, type Steps, zeros } from "../../core/index.js";
+import {
+  allocateDense,
+  bytesToUpload,
+  type DenseView,
+  type Scope,
+  type SparseView,
+  uploadDense,
+  uploadSparse,
+} from "../../engine/index.js";
+import {
+  centeredOperator,
+  copyDense,
+  gemm,
+  sparseOperator,
+  truncatedSvd,
+  truncatedSvdBytes,
+} from "../../linalg/index.js";
+import { columnMoments, type Standardization, standardize } from "./standardize.js";
+
+/** Dense rows are projected in blocks of about this many entries, so that neither they nor their scores need be held. */
+const BLOCK_ENTRIES = 2 ** 19;
+
+/** A whole matrix in the engine's memory, as a `Matrix` that is good until the next allocation. */
+function inPlace({ rows, cols, data }: DenseView): Matrix {
+  return { rows, cols, data: data.view };
+}
+
+export function uploadStandardized(scope: Scope, x: Matrix, standardization: Standardization): DenseView {
+  const copy = uploadDense(scope, x);
+  standardize(inPlace(copy), standardization);
+  return copy;
+}
+
+/** The scaled matrix, and the centre that has still to be taken from its rows. */
+export function uploadScaled(
+  scope: Scope,
+  x: SparseMatrix,
+  { center, scale }: Standardization,
+): { scaled: SparseView; center?: Float64Array } {
+  const scaled = uploadSparse(scope, x);
+  standardize({ ...x, values: scaled.values.view }, { scale });
+  return { scaled, center: scale ? center?.map((mean, col) => mean / scale[col]) : center };
+}
+
+function blockRowsOf({ rows, cols }: Matrix): number {
+  return Math.min(Math.ceil(BLOCK_ENTRIES / cols), rows);
+}
+
+/** The memory that `project` takes. */
+export function projectBytes(x: Matrix | SparseMatrix, rank: number): number {
+  const observations = isSparse(x) ? bytesToUpload(x) + 8 * x.rows * rank : 8 * blockRowsOf(x) * (x.cols + rank);
+  return observations + 8 * x.cols * (rank + 1);
+}
+
+/** The standardised rows of `x` times `rotation`. */
+export function* project(
+  scope: Scope,
+  x: Matrix | SparseMatrix,
+  standardization: Standardization,
+  rotation: Matrix,
+): Steps<Matrix> {
+  const axes = uploadDense(scope, rotation);
+  if (isSparse(x)) {
+    const { scaled, center } = uploadScaled(scope, x, standardization);
+    const operator = sparseOperator(scope, scaled);
+    const product = allocateDense(scope, Float64Array, x.rows, axes.cols);
+    (center ? centeredOperator(scope, operator, center) : operator).multiply(axes, product);
+    return product.download();
+  }
+
+  const scores = zeros(scope.caller, x.rows, axes.cols);
+  for (let top = 0; top < x.rows; top += blockRowsOf(x)) {
+    const rows = Math.min(blockRowsOf(x), x.rows - top);
+    const block = { rows, cols: x.cols, data: x.data.subarray(top * x.cols, (top + rows) * x.cols) };
+    scope.nested((temporary) => {
+      const product = allocateDense(temporary, Float64Array, rows, axes.cols);
+      gemm(scope, uploadStandardized(temporary, block, standardization), axes, product);
+      scores.data.set(product.data.view, top * axes.cols);
+    });
+    yield { step: "scores", done: top + rows, total: x.rows };
+  }
+  return scores;
+}
+
+/** The memory that `principalScores` takes, besides `x`. */
+export function principalScoresBytes(rows: number, cols: number, rank: number): number {
+  return 8 * rows * (cols + rank) + truncatedSvdBytes(rows, cols, Math.min(rank, rows, cols));
+}
+
+/**
+ * The scores of the rows of `x`, which is finite and left as it is, on its first `rank` centred components. `scope` owns
+ * them, and their signs are arbitrary but repeatable. Columns past the shorter side of `x` are zero.
+ */
+export function* principalScores(scope: Scope, x: DenseView, rank: number): Steps<DenseView> {
+  const scores = allocateDense(scope, Float64Array, x.rows, rank);
+  yield* scope.nestedSteps(function* (temporary) {
+    const centered = allocateDense(temporary, Float64Array, x.rows, x.cols);
+    copyDense(temporary, x, centered);
+    standardize(inPlace(centered), { center: columnMoments(inPlace(centered), true).means });
+    const { d, u } = yield* truncatedSvd(temporary, centered, Math.min(rank, x.rows, x.cols));
+    const [units, target] = [u.data.view, scores.data.view];
+    for (let row = 0; row < x.rows; row++) {
+      for (let col = 0; col < d.length; col++) target[row * rank + col] = units[row * u.cols + col] * d[col];
+    }
+  });
+  return scores;
+}
