@@ -44,6 +44,8 @@ async function bundleForNode() {
 }
 
 mkdirSync("build/generated", { recursive: true });
+// Without a list of its own, npm would obey build/.gitignore and pack nothing.
+writeFileSync("build/.npmignore", "");
 await compileKernels();
 await inlineWorkerThread();
 writeConstant("version", "version", manifest.version);
