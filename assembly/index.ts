@@ -33,3 +33,4 @@ export {
   refitWeights,
   solveLeaves,
 } from "./decompose/conquer";
+export { multiplyThin } from "./blas/thin";

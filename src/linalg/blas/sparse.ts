@@ -12,7 +12,7 @@ const MOST_SLABS = 8;
 const LEAST_ENTRIES_PER_SLAB_COLUMN = 8;
 
 /** A cross-product walks each row once for each of its entries, so it takes as many rows as stay in the cache. */
-const CROSSPROD_ENTRIES = 2 ** 18;
+const CROSSPROD_ENTRIES = 2 ** 19;
 
 // The kernels of the two precisions take jobs of one shape, so a job is cast to whichever `precisionOf` names.
 type ProductJob = ParallelJobs["multiplySparseF64" | "multiplySparseF32"];

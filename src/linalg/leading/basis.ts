@@ -4,6 +4,7 @@ import { allocateDense, type DenseView, type Scope } from "../../engine/index.js
 import { euclideanLength } from "../arithmetic.js";
 import { copyDense } from "../blas/copy.js";
 import { gemm } from "../blas/gemm.js";
+import { multiplyThin } from "../blas/thin.js";
 import { factorQr, thinQ, upperFactor } from "../decompose/householder.js";
 
 /** Orthonormal columns that overlap the basis by less than this are orthogonal to it after one projection. */
@@ -27,7 +28,7 @@ export function projectOut(scope: Scope, basis: DenseView, block: DenseView): Ma
   return scope.nested((temporary) => {
     const overlap = allocateDense(temporary, Float64Array, basis.cols, block.cols);
     if (basis.cols > 0) {
-      gemm(scope, basis.transposed, block, overlap);
+      multiplyThin(scope, basis.transposed, block, overlap);
       gemm(scope, basis, overlap, block, { alpha: -1, accumulate: true });
     }
     return overlap.download();

@@ -5,6 +5,7 @@ import { createRng, EigengeneError, type Matrix, runSteps, type Steps } from "..
 import { allocateDense, type DenseView, type Scope, uploadDense } from "../../engine/index.js";
 import { copyDense } from "../blas/copy.js";
 import { gemm } from "../blas/gemm.js";
+import { multiplyThin, THIN_COLS } from "../blas/thin.js";
 import { toRows } from "../convert.js";
 import { symmetricEigen, symmetricEigenBytes } from "../decompose/eigen.js";
 import { fillRandom, makeOrthogonal, orthonormalize, projectOut } from "./basis.js";
@@ -37,8 +38,8 @@ interface Effort {
   capacity: number;
 }
 
-/** One tile of the product. A wider block makes a product little cheaper for each vector, and needs more of them. */
-const FIRST_WIDTH = 4;
+/** A wider block makes a product little cheaper for each vector, and needs more of them. */
+const FIRST_WIDTH = THIN_COLS;
 
 /** A pair has converged when its residual is this share of its value. The value's own error is the square of that. */
 const TOLERANCE = 1e-10;
@@ -52,7 +53,7 @@ const MOST_RUNS = 6;
 
 /** The operator of a symmetric matrix that has both its triangles. */
 export function symmetricOperator(scope: Scope, a: DenseView): SymmetricOperator {
-  return { size: a.rows, multiply: (block, product) => gemm(scope, a, block, product) };
+  return { size: a.rows, multiply: (block, product) => multiplyThin(scope, a, block, product) };
 }
 
 function effortFor(rank: number, width: number): Effort {

@@ -1,5 +1,6 @@
 import { allocateDense, DenseView, type Scope, type SparseView } from "../../engine/index.js";
 import { gemm } from "../blas/gemm.js";
+import { multiplyThin } from "../blas/thin.js";
 import { multiplySparse, multiplySparseTransposed } from "../blas/sparse.js";
 
 /** A matrix that is known by its products. Blocks and products have contiguous rows. */
@@ -14,8 +15,8 @@ export function denseOperator(scope: Scope, a: DenseView): Operator {
   return {
     rows: a.rows,
     cols: a.cols,
-    multiply: (block, product) => gemm(scope, a, block, product),
-    multiplyTransposed: (block, product) => gemm(scope, a.transposed, block, product),
+    multiply: (block, product) => multiplyThin(scope, a, block, product),
+    multiplyTransposed: (block, product) => multiplyThin(scope, a.transposed, block, product),
   };
 }
 
