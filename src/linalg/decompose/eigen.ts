@@ -34,8 +34,11 @@ export interface EigenResult {
 
 const EIGEN_OPTIONS = { onProgress: is.callback<ProgressListener>().optional() } satisfies Rules<EigenOptions>;
 
-/** How far an entry may be from its mirror image, as a share of the largest entry, for rounding to explain it. */
-const SYMMETRY_TOLERANCE = 100 * Number.EPSILON;
+/** An entry may differ from its mirror image by this share of the largest entry, which any rounding can cause… */
+const ROUNDING = 100 * Number.EPSILON;
+
+/** …or by this share of the diagonal entries in its row and column, as in a computed inverse. */
+const MAGNIFIED_ROUNDING = 1e-10;
 
 /** The memory that `symmetricEigen` takes for a matrix of this order, besides that matrix. */
 export function symmetricEigenBytes(order: number): number {
@@ -68,13 +71,16 @@ function requireSymmetric({ rows, cols, data, rowNames, colNames }: Matrix): voi
     const message = `eigen: a must be square and symmetric, but is ${rows} × ${cols}. Use svd for other matrices.`;
     throw new EigengeneError("shape-mismatch", message);
   }
+  const rootOfDiagonal = (index: number): number => Math.sqrt(Math.abs(data[index * cols + index]));
   let largest = 0;
   for (let at = 0; at < data.length; at++) if (Math.abs(data[at]) > largest) largest = Math.abs(data[at]);
   for (let row = 0; row < rows; row++) {
     for (let col = 0; col < row; col++) {
       const entry = data[row * cols + col];
       const mirror = data[col * cols + row];
-      if (Math.abs(entry - mirror) <= SYMMETRY_TOLERANCE * largest) continue;
+      const difference = Math.abs(entry - mirror);
+      if (difference <= ROUNDING * largest) continue;
+      if (difference <= MAGNIFIED_ROUNDING * rootOfDiagonal(row) * rootOfDiagonal(col)) continue;
       const place = `${showPosition("row", row, rowNames)}, ${showPosition("column", col, colNames)}`;
       const problem = `a must be symmetric, but has ${entry} at ${place} and ${mirror} across the diagonal`;
       throw new EigengeneError("invalid-argument", `eigen: ${problem}. Average it with its transpose, or use svd.`);
