@@ -19,7 +19,7 @@ export { substitute } from "./blas/substitute";
 export { choleskyBlock } from "./decompose/cholesky";
 export { eliminatePanel } from "./decompose/lu";
 
-
+export { jacobiSvd } from "./decompose/jacobi";
 export { bringIntoRange } from "./decompose/range";
 export { applyChunks, blockFactor, factorChunks } from "./decompose/reflectors";
 export { finishReflection, multiplyReflection, reducePanel, startReflection } from "./decompose/reduce";

@@ -29,6 +29,7 @@ export type { KmeansOptions, KmeansResult } from "./explore/index.js";
 export * from "./distributions/public.js";
 
 export { eigen, type EigenOptions, type EigenResult, qr, type QrOptions, type QrResult } from "./linalg/index.js";
+export { svd, type SvdOptions, type SvdResult } from "./linalg/index.js";
 
 export { format, type FormatOptions } from "./generic/index.js";
 export { pcaObservations, pcaVariables, prcomp } from "./explore/index.js";

@@ -1,10 +1,11 @@
 // The kernels of divide and conquer. Small blocks are solved whole, and the host takes larger merges step by step.
+import { addRows } from "../blas/rows";
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { DenseView } from "../support/views";
 import { deflate } from "./deflate";
 import { Problem, sortByValue } from "./problem";
-import { addRows } from "./rows";
+import { powerOfTwoBelow } from "./range";
 import { findRoot, mixRoot, refitWeight } from "./secular";
 
 /** `a` has the diagonal of the matrix to solve, and the other entries just below it. */
@@ -20,22 +21,22 @@ export function divide(job: DivideJob): f64 {
   const a = job.a;
   const diagonal = problem.diagonal;
   const offDiagonal = problem.offDiagonal;
-  let largest = f64.MIN_NORMAL_VALUE;
+  let largest = 0.0;
   for (let i = 0; i < a.rows; i++) {
     diagonal[i] = a.at(i, i)[0];
     offDiagonal[i] = i + 1 < a.rows ? a.at(i + 1, i)[0] : 0.0;
     largest = max(largest, max(abs(diagonal[i]), abs(offDiagonal[i])));
   }
-  const powerOfTwo = reinterpret<f64>((reinterpret<u64>(largest) >> 52) << 52);
+  const unit = powerOfTwoBelow(largest);
   for (let i = 0; i < problem.size; i++) {
-    diagonal[i] /= powerOfTwo;
-    offDiagonal[i] /= powerOfTwo;
+    diagonal[i] /= unit;
+    offDiagonal[i] /= unit;
     problem.rowOf(problem.right, i, i)[0] = 1;
     if (problem.withLeft) problem.rowOf(problem.left, i, i)[0] = 1;
     if (problem.bidiagonal) continue;
     problem.values[i] = diagonal[i] - abs(offDiagonal[i]) - (i > 0 ? abs(offDiagonal[i - 1]) : 0.0);
   }
-  return powerOfTwo;
+  return unit;
 }
 
 /** Copies the vector of a pole to its slot. */

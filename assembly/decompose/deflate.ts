@@ -1,6 +1,6 @@
 // The first step of a merge: setting aside the vectors that joining two halves leaves as they are.
+import { dot, rotate } from "../blas/rows";
 import { Problem, Reach, sortByValue } from "./problem";
-import { dot, rotate } from "./rows";
 
 /** A value this far below the matrix's norm is held to an absolute tolerance, so that no square of it underflows. */
 const LEAST_SCALE = 1e-24;

@@ -1,9 +1,14 @@
+import { scale } from "../blas/rows";
 import { DenseView } from "../support/views";
 import { RESCUE } from "./reflectors";
-import { scale } from "./rows";
 
 /** With its largest entry between this and its inverse, sums of a matrix's entries neither overflow nor go subnormal. */
 const LEAST_SAFE = 1e-150;
+
+/** A number to divide by, without rounding, that leaves `magnitude` below 2. */
+export function powerOfTwoBelow(magnitude: f64): f64 {
+  return reinterpret<f64>((reinterpret<u64>(max(magnitude, f64.MIN_NORMAL_VALUE)) >> 52) << 52);
+}
 
 /** The rows of `a` are contiguous. */
 @unmanaged

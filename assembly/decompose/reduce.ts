@@ -1,11 +1,11 @@
 // Reduction to tridiagonal and to bidiagonal form with delayed updates, after Dongarra, Hammarling and Sorensen (1989),
 // "Block reduction of matrices to condensed forms for eigenvalue computations".
+import { addMultiple, addRows, dot, dotRows, scale } from "../blas/rows";
 import { addProduct, sumLanesF64 } from "../support/lanes";
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { DenseView } from "../support/views";
 import { makeReflector } from "./reflectors";
-import { addMultiple, addRows, dot, dotRows, scale } from "./rows";
 
 /**
  * One direction in which a matrix is reflected. The matrix meant is `a - leftᵀ right`: within a panel, updates wait

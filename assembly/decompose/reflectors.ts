@@ -1,8 +1,8 @@
 // Householder reflectors `I - tau * v * vᵀ`. The first entry of `v` is 1 and is not stored.
+import { addMultiple, addToFour, dot, dotFour, scale } from "../blas/rows";
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { DenseView } from "../support/views";
-import { addMultiple, addToFour, dot, dotFour, scale } from "./rows";
 
 /** A sum of squares between this and its inverse has lost nothing to underflow or overflow. */
 const LEAST_SAFE_SQUARE = 1e-270;
@@ -34,6 +34,12 @@ export function makeReflector(x: Pointer<f64>, length: i32): f64 {
   return (image - head) / image;
 }
 
+export function reflectColumn(v: Pointer<f64>, tau: f64, length: i32, column: Pointer<f64>): void {
+  const factor = -tau * (column[0] + dot(column.from(1), v.from(1), length - 1));
+  column[0] += factor;
+  addMultiple(column.from(1), factor, v.from(1), length - 1);
+}
+
 /** Reflects up to a strip of columns that start `stride` apart. `factors` is space for a strip of numbers. */
 function reflect(
   v: Pointer<f64>,
@@ -44,17 +50,16 @@ function reflect(
   count: i32,
   factors: Pointer<f64>,
 ): void {
-  if (tau == 0) return;
-  const tail = v.from(1);
-  if (count == STRIP) dotFour(factors, columns.from(1), stride, tail, length - 1);
-  for (let col = 0; col < count; col++) {
-    const column = columns.from(col * stride);
-    const product = count == STRIP ? factors[col] : dot(column.from(1), tail, length - 1);
-    factors[col] = -tau * (column[0] + product);
-    column[0] += factors[col];
-    if (count != STRIP) addMultiple(column.from(1), factors[col], tail, length - 1);
+  if (count < STRIP) {
+    for (let col = 0; col < count; col++) reflectColumn(v, tau, length, columns.from(col * stride));
+    return;
   }
-  if (count == STRIP) addToFour(columns.from(1), stride, factors, tail, length - 1);
+  dotFour(factors, columns.from(1), stride, v.from(1), length - 1);
+  for (let col = 0; col < STRIP; col++) {
+    factors[col] = -tau * (columns[col * stride] + factors[col]);
+    columns[col * stride] += factors[col];
+  }
+  addToFour(columns.from(1), stride, factors, v.from(1), length - 1);
 }
 
 /** Copies `count` columns of `height` entries, from `corner` on, out of a matrix or `back` into it. */

@@ -1,9 +1,9 @@
 // The roots of `1 + Σ z² / (pole - root)` and their vectors, where poles and roots are squared for singular values.
 // The iteration is from Li (1993), "Solving secular equations stably and efficiently".
+import { dot, scale } from "../blas/rows";
 import { addProduct, sumLanesF64 } from "../support/lanes";
 import { NEGLIGIBLE } from "./deflate";
 import { Problem } from "./problem";
-import { dot, scale } from "./rows";
 
 /** Interpolation takes about four steps. After this many, every other step halves the bracket. */
 const TRUSTED_STEPS = 12;

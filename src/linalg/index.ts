@@ -22,6 +22,7 @@ export {
 } from "./decompose/householder.js";
 export { qr, type QrOptions, type QrResult } from "./decompose/qr.js";
 export { fixSigns } from "./decompose/signs.js";
+export { svd, type SvdOptions, type SvdResult } from "./decompose/svd.js";
 export { thinSvd, type ThinSvd, thinSvdBytes, type ThinSvdOptions } from "./decompose/thin-svd.js";
 export {
   type Eigenpairs,

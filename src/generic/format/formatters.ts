@@ -1,8 +1,12 @@
 // A subject's file imports types only, so that `format` brings none of the library's methods into a bundle.
 import { formatFactor } from "./data.js";
+import { formatEigen, formatQr, formatSvd } from "./decompositions.js";
 import type { Formatter } from "./printer.js";
 
 /** The formatter of each `kind` of result. One that is not here is printed field by field. */
 export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   factor: formatFactor,
+  eigen: formatEigen,
+  qr: formatQr,
+  svd: formatSvd,
 };

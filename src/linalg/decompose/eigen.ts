@@ -13,6 +13,7 @@ import {
   withNames,
 } from "../../core/index.js";
 import { allocateDense, type DenseView, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
+import { unitOf } from "../arithmetic.js";
 import { copyDense } from "../blas/copy.js";
 import { conquer, conquerBytes } from "./conquer.js";
 import { restoreScale } from "./overflow.js";
@@ -45,6 +46,17 @@ export function symmetricEigenBytes(order: number): number {
   return 8 * order * order + reductionBytes(order) + conquerBytes(order, false) + panelBytes(order, order);
 }
 
+/** Fills `vectors` and returns the values. */
+function* diagonalize(scope: Scope, a: DenseView, vectors: DenseView): Steps<Float64Array> {
+  const lower = a.colStride === 1 ? a : allocateDense(scope, Float64Array, a.rows, a.cols);
+  if (lower !== a) copyDense(scope, a, lower);
+  const unit = bringIntoRange(scope, lower, true);
+  const reflectors = yield* tridiagonalize(scope, lower);
+  const values = yield* conquer(scope, lower, "tridiagonal", { right: vectors });
+  yield* applyReflectors(scope, reflectors, vectors.block(1, 0));
+  return restoreScale(scope.caller, values, unit);
+}
+
 /**
  * The eigenvalues of a symmetric matrix, largest first, and the vectors of the first `count` in columns, which `scope`
  * owns and whose signs are arbitrary. Reads the lower triangle of `a`, which is finite, and may overwrite all of it.
@@ -55,15 +67,8 @@ export function* symmetricEigen(
   count: number = a.rows,
 ): Steps<{ values: Float64Array; vectors: DenseView }> {
   const vectors = allocateDense(scope, Float64Array, a.rows, count);
-  return yield* scope.nestedSteps(function* (temporary) {
-    const lower = a.colStride === 1 ? a : allocateDense(temporary, Float64Array, a.rows, a.cols);
-    if (lower !== a) copyDense(temporary, a, lower);
-    const unit = bringIntoRange(temporary, lower, true);
-    const reflectors = yield* tridiagonalize(temporary, lower);
-    const values = yield* conquer(temporary, lower, "tridiagonal", { right: vectors });
-    yield* applyReflectors(temporary, reflectors, vectors.block(1, 0));
-    return { values: restoreScale(scope.caller, values, unit), vectors };
-  });
+  const values = yield* scope.nestedSteps((temporary) => diagonalize(temporary, a, vectors));
+  return { values, vectors };
 }
 
 function requireSymmetric({ rows, cols, data, rowNames, colNames }: Matrix): void {
@@ -72,20 +77,27 @@ function requireSymmetric({ rows, cols, data, rowNames, colNames }: Matrix): voi
     throw new EigengeneError("shape-mismatch", message);
   }
   const rootOfDiagonal = (index: number): number => Math.sqrt(Math.abs(data[index * cols + index]));
-  let largest = 0;
-  for (let at = 0; at < data.length; at++) if (Math.abs(data[at]) > largest) largest = Math.abs(data[at]);
+  const unit = unitOf(data);
   for (let row = 0; row < rows; row++) {
     for (let col = 0; col < row; col++) {
       const entry = data[row * cols + col];
       const mirror = data[col * cols + row];
       const difference = Math.abs(entry - mirror);
-      if (difference <= ROUNDING * largest) continue;
+      if (difference <= ROUNDING * unit) continue;
       if (difference <= MAGNIFIED_ROUNDING * rootOfDiagonal(row) * rootOfDiagonal(col)) continue;
       const place = `${showPosition("row", row, rowNames)}, ${showPosition("column", col, colNames)}`;
       const problem = `a must be symmetric, but has ${entry} at ${place} and ${mirror} across the diagonal`;
       throw new EigengeneError("invalid-argument", `eigen: ${problem}. Average it with its transpose, or use svd.`);
     }
   }
+}
+
+function* decompose(scope: Scope, a: Matrix): Steps<EigenResult> {
+  scope.require(a.data.byteLength + symmetricEigenBytes(a.rows));
+  const found = yield* symmetricEigen(scope, uploadDense(scope, a));
+  const vectors = withNames(found.vectors.download(), { rowNames: a.rowNames ?? a.colNames });
+  fixSigns(vectors);
+  return { kind: "eigen", values: found.values, vectors };
 }
 
 /**
@@ -98,12 +110,6 @@ export function eigen(a: MatrixLike, options?: EigenOptions): EigenResult {
   const { onProgress } = readOptions("eigen", options, EIGEN_OPTIONS);
   const matrix = readFiniteMatrix("eigen", "a", a);
   requireSymmetric(matrix);
-  const steps = withScopeSteps("eigen", function* (scope) {
-    scope.require(matrix.data.byteLength + symmetricEigenBytes(matrix.rows));
-    const { values, vectors } = yield* symmetricEigen(scope, uploadDense(scope, matrix));
-    return { values, vectors: vectors.download() };
-  });
-  const { values, vectors } = runSteps(steps, onProgress);
-  fixSigns(vectors);
-  return { kind: "eigen", values, vectors: withNames(vectors, { rowNames: matrix.rowNames ?? matrix.colNames }) };
+  const steps = withScopeSteps("eigen", (scope) => decompose(scope, matrix));
+  return runSteps(steps, onProgress);
 }

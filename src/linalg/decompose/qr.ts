@@ -7,9 +7,10 @@ import {
   readOptions,
   type Rules,
   runSteps,
+  type Steps,
   withNames,
 } from "../../core/index.js";
-import { uploadDense, withScopeSteps } from "../../engine/index.js";
+import { type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
 import { factorQr, qrBytes, thinQ, upperFactor } from "./householder.js";
 import { requireNoOverflow } from "./overflow.js";
 import { applySigns } from "./signs.js";
@@ -38,6 +39,18 @@ function makeDiagonalNonNegative(q: Matrix, { rows, cols, data }: Matrix): void 
   applySigns(q, signs);
 }
 
+function* decompose(scope: Scope, a: Matrix): Steps<QrResult> {
+  const { rows, cols, rowNames, colNames } = a;
+  const count = Math.min(rows, cols);
+  scope.require(8 * rows * (cols + count) + qrBytes(rows, cols, count));
+  const factors = yield* factorQr(scope, uploadDense(scope, a));
+  const r = upperFactor(scope, factors).download();
+  requireNoOverflow("qr", r.data);
+  const q = (yield* thinQ(scope, factors)).download();
+  makeDiagonalNonNegative(q, r);
+  return { kind: "qr", q: withNames(q, { rowNames }), r: withNames(r, { colNames }) };
+}
+
 /**
  * The thin QR decomposition, like R's `qr.Q` and `qr.R` but with the columns always in their own order.
  *
@@ -47,15 +60,6 @@ function makeDiagonalNonNegative(q: Matrix, { rows, cols, data }: Matrix): void 
 export function qr(a: MatrixLike, options?: QrOptions): QrResult {
   const { onProgress } = readOptions("qr", options, QR_OPTIONS);
   const matrix = readFiniteMatrix("qr", "a", a);
-  const { rows, cols, rowNames, colNames } = matrix;
-  const steps = withScopeSteps("qr", function* (scope) {
-    const count = Math.min(rows, cols);
-    scope.require(8 * rows * (cols + count) + qrBytes(rows, cols, count));
-    const factors = yield* factorQr(scope, uploadDense(scope, matrix));
-    return { r: upperFactor(scope, factors).download(), q: (yield* thinQ(scope, factors)).download() };
-  });
-  const { q, r } = runSteps(steps, onProgress);
-  requireNoOverflow("qr", r.data);
-  makeDiagonalNonNegative(q, r);
-  return { kind: "qr", q: withNames(q, { rowNames }), r: withNames(r, { colNames }) };
+  const steps = withScopeSteps("qr", (scope) => decompose(scope, matrix));
+  return runSteps(steps, onProgress);
 }

@@ -28,6 +28,11 @@ function isWorthQr(rows: number, cols: number): boolean {
   return rows >= 1.5 * cols && rows * cols * cols > 20_000;
 }
 
+/** Whether Jacobi's method, with more arithmetic but a single call, is quicker. */
+function isTiny({ rows, cols }: DenseView): boolean {
+  return rows * cols * cols <= 1000;
+}
+
 /** The memory that `thinSvd` takes, besides the matrix. */
 export function thinSvdBytes(rows: number, cols: number, options: ThinSvdOptions = {}): number {
   const long = Math.max(rows, cols);
@@ -38,6 +43,14 @@ export function thinSvdBytes(rows: number, cols: number, options: ThinSvdOptions
   const first = isWorthQr(long, short) ? qrBytes(long, short, appliedCols) : 0;
   const reducedRows = first > 0 ? short : long;
   return results + first + reductionBytes(reducedRows) + conquerBytes(short, true) + panelBytes(reducedRows, rank);
+}
+
+function decomposeTiny(scope: Scope, a: DenseView, u: DenseView, v: DenseView): Float64Array {
+  const space = scope.allocate(Float64Array, (a.rows + a.cols + 2) * (a.cols + 1));
+  const unit = scope.call("jacobiSvd", { a, u, v, space });
+  const d = space.part(0, a.cols).download();
+  scope.free(space);
+  return restoreScale(scope.caller, d, unit);
 }
 
 /** Fills `u` and `v`, which are zero, for a matrix with no more columns than rows, and returns its singular values. */
@@ -65,9 +78,10 @@ export function* thinSvd(scope: Scope, a: DenseView, options: ThinSvdOptions = {
   const { rank = Math.min(a.rows, a.cols), skipU = false } = options;
   const u = allocateDense(scope, Float64Array, a.rows, skipU ? 0 : rank);
   const v = allocateDense(scope, Float64Array, a.cols, rank);
+  const [tall, left, right] = a.rows >= a.cols ? [a, u, v] : [a.transposed, v, u];
+  if (isTiny(tall)) return { d: decomposeTiny(scope, tall, left, right), u, v };
+
   const unit = bringIntoRange(scope, a);
-  const d = yield* scope.nestedSteps((temporary) =>
-    a.rows >= a.cols ? decomposeTall(temporary, a, u, v) : decomposeTall(temporary, a.transposed, v, u),
-  );
+  const d = yield* scope.nestedSteps((temporary) => decomposeTall(temporary, tall, left, right));
   return { d: restoreScale(scope.caller, d, unit), u, v };
 }

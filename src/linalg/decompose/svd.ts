@@ -1,0 +1,82 @@
+import {
+  EigengeneError,
+  is,
+  isSparse,
+  type Matrix,
+  type MatrixLike,
+  type ProgressListener,
+  readFiniteMatrix,
+  readFiniteSparse,
+  readOptions,
+  type Rules,
+  runSteps,
+  type SparseMatrix,
+  type Steps,
+  withNames,
+} from "../../core/index.js";
+import { bytesToUpload, type Scope, uploadDense, uploadSparse, withScopeSteps } from "../../engine/index.js";
+import { truncatedSvd, truncatedSvdBytes } from "../leading/truncated-svd.js";
+import { fixSigns } from "./signs.js";
+
+export interface SvdOptions {
+  /** How many of the leading singular values to find, with their vectors. By default, all. A sparse matrix needs it. */
+  rank?: number;
+  onProgress?: ProgressListener;
+}
+
+/** For an m × n matrix, with k the `rank`, or else the smaller of the two. */
+export interface SvdResult {
+  kind: "svd";
+  /** k singular values, largest first. */
+  d: Float64Array;
+  /** m × k, with orthonormal columns. */
+  u: Matrix;
+  /** n × k, with orthonormal columns. */
+  v: Matrix;
+}
+
+const SVD_OPTIONS = {
+  rank: is.integer({ min: 1 }).optional(),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<SvdOptions>;
+
+function chooseRank(a: Matrix | SparseMatrix, rank: number | undefined): number {
+  const most = Math.min(a.rows, a.cols);
+  if (rank === undefined && isSparse(a)) {
+    const message = "svd: a sparse matrix needs rank, the number of singular values to find. For all, pass dense(a).";
+    throw new EigengeneError("invalid-option", message);
+  }
+  if (rank !== undefined && rank > most) {
+    const message = `svd: rank must be at most ${most}, since a is ${a.rows} × ${a.cols}, but got ${rank}.`;
+    throw new EigengeneError("invalid-option", message);
+  }
+  return rank ?? most;
+}
+
+function* decompose(scope: Scope, a: Matrix | SparseMatrix, rank: number): Steps<SvdResult> {
+  scope.require(bytesToUpload(a) + truncatedSvdBytes(a.rows, a.cols, rank, { sparse: isSparse(a) }));
+  const { d, u, v } = yield* truncatedSvd(scope, isSparse(a) ? uploadSparse(scope, a) : uploadDense(scope, a), rank);
+  return {
+    kind: "svd",
+    d,
+    u: withNames(u.download(), { rowNames: a.rowNames }),
+    v: withNames(v.download(), { rowNames: a.colNames }),
+  };
+}
+
+/**
+ * The thin singular value decomposition `a = u diag(d) vᵀ`, like R's `svd`. With `rank`, only its leading part, which
+ * is quicker, and for which `a` may be sparse.
+ *
+ * @example
+ * svd([[3, 0], [0, -4], [0, 0]]).d // 4, 3
+ */
+export function svd(a: MatrixLike | SparseMatrix, options?: SvdOptions): SvdResult {
+  const { rank, onProgress } = readOptions("svd", options, SVD_OPTIONS);
+  const matrix = isSparse(a) ? readFiniteSparse("svd", "a", a) : readFiniteMatrix("svd", "a", a);
+  const count = chooseRank(matrix, rank);
+  const steps = withScopeSteps("svd", (scope) => decompose(scope, matrix, count));
+  const result = runSteps(steps, onProgress);
+  fixSigns(result.v, result.u);
+  return result;
+}
