@@ -64,6 +64,8 @@ export default [
     files: ["assembly/**"],
     languageOptions: { parser: assemblyScriptParser },
     rules: {
+      // Integer literals have 64 bits here.
+      "no-loss-of-precision": "off",
       "no-restricted-syntax": [
         "error",
         {

@@ -34,3 +34,8 @@ export {
   solveLeaves,
 } from "./decompose/conquer";
 export { multiplyThin } from "./blas/thin";
+
+
+export { countLines, parseMarket } from "./parse/market";
+export { dealEntries, packBlock, unpackBlock } from "./cells/pack";
+export { expressCells, joinExpression, measureCells, sumGeneMoments } from "./cells/passes";

@@ -19,12 +19,14 @@ export { createRng, MOST_ATTEMPTS, notRandom, randomIndex, randomIndices, type R
 export * as is from "./rules.js";
 export { isSparse, readFiniteSparse, readSparse, type SparseMatrix, withSortedRows } from "./sparse.js";
 export {
+  type AsyncSteps,
   type Progress,
   type ProgressListener,
   runSteps,
   runStepsAsync,
   type Steps,
   type Supervision,
+  SUPERVISION_OPTIONS,
 } from "./steps.js";
 export { findNonFinite, isList, isMissing, type Numbers, readVector, requireSameLength } from "./vector.js";
 export { countOf, nearestWord, show, showBytes, showPosition } from "./wording.js";

@@ -1,4 +1,6 @@
 import { EigengeneError } from "./errors.js";
+import type { Rules } from "./options.js";
+import * as is from "./rules.js";
 
 /** How far a long computation has come. */
 export interface Progress {
@@ -13,11 +15,19 @@ export type ProgressListener = (progress: Progress) => void;
 /** A long computation that pauses often to say how far it is. Its result is the generator's return value. */
 export type Steps<Result> = Generator<Progress, Result, void>;
 
+/** Steps that also wait for input. */
+export type AsyncSteps<Result> = AsyncGenerator<Progress, Result, void>;
+
 /** The options of long work that is awaited. */
 export interface Supervision {
   onProgress?: ProgressListener;
   signal?: AbortSignal;
 }
+
+export const SUPERVISION_OPTIONS = {
+  onProgress: is.callback<ProgressListener>().optional(),
+  signal: is.signal().optional(),
+} satisfies Rules<Supervision>;
 
 /** Short enough for an abort to feel immediate, long enough for the turns to cost nothing. */
 const MILLISECONDS_BETWEEN_TURNS = 50;
@@ -36,7 +46,7 @@ export function runSteps<Result>(steps: Steps<Result>, onProgress?: ProgressList
 /** Runs steps to their end, giving the event loop the turns in which an abort can arrive. */
 export async function runStepsAsync<Result>(
   caller: string,
-  steps: Steps<Result> | AsyncGenerator<Progress, Result, void>,
+  steps: Steps<Result> | AsyncSteps<Result>,
   { onProgress, signal }: Supervision = {},
 ): Promise<Result> {
   try {
@@ -50,10 +60,13 @@ export async function runStepsAsync<Result>(
         lastTurn = performance.now();
       }
     }
-    throw new EigengeneError("aborted", `${caller}: stopped by its signal.`, { cause: signal.reason });
+  } catch (error) {
+    // A download that the signal cuts off fails in its own words.
+    if (!signal?.aborted) throw error;
   } finally {
     await steps.return(undefined as Result);
   }
+  throw new EigengeneError("aborted", `${caller}: stopped by its signal.`, { cause: signal?.reason });
 }
 
 /** A message rather than a timer, since browsers slow the timers of a hidden tab to one a second. */

@@ -1,0 +1,185 @@
+// Passes over a block of cells. A task takes some of the cells, and adds what it learns about genes to a row of
+// partial sums that is its own in every block.
+import { Pointer } from "../support/pointer";
+import { Task } from "../support/task";
+import { DenseView, SparseView } from "../support/views";
+import { Block } from "./code";
+
+/** The total that each cell is scaled to. */
+const TARGET_COUNTS = 10000.0;
+
+/** A task's scratch has room for a float64 and an index for each gene. */
+@unmanaged
+class PassJob {
+  block: Block;
+  genes: i32;
+  /** Whether the values are `log1p` of normalised counts. */
+  logged: bool;
+  /** 1 for each of the block's cells that passes the filter. */
+  keptCells: Pointer<u8>;
+}
+
+
+@inline
+function scratchValues(task: Task): Pointer<f64> {
+  return task.scratch.cast<f64>();
+}
+
+
+@inline
+function scratchGenes(job: PassJob, task: Task): Pointer<i32> {
+  return scratchValues(task).from(job.genes).cast<i32>();
+}
+
+/** Reads a cell into the task's scratch, undoing any logarithm, and returns the number of its entries. */
+function readCell(job: PassJob, task: Task, cell: i32): i32 {
+  const values = scratchValues(task);
+  const count = job.block.read(cell, scratchGenes(job, task), values);
+  if (job.logged) {
+    for (let i = 0; i < count; i++) values[i] = Math.expm1(values[i]);
+  }
+  return count;
+}
+
+/** The sum of a cell's values, each times its gene's weight. */
+function weightedTotal(count: i32, genes: Pointer<i32>, values: Pointer<f64>, weights: Pointer<f64>): f64 {
+  let total = 0.0;
+  for (let i = 0; i < count; i++) total += values[i] * weights[genes[i]];
+  return total;
+}
+
+
+@unmanaged
+class QualityJob extends PassJob {
+  /** 1 for each mitochondrial gene, else 0. */
+  mito: Pointer<f64>;
+  minGenes: i32;
+  maxPercentMito: f64;
+  totalCounts: Pointer<f64>;
+  genesDetected: Pointer<i32>;
+  percentMito: Pointer<f64>;
+  /** In how many kept cells each gene is detected. */
+  detections: DenseView<f64>;
+}
+
+/** Measures each cell, and decides whether it is kept. */
+export function measureCells(job: QualityJob, task: Task): void {
+  const genes = scratchGenes(job, task);
+  const values = scratchValues(task);
+  const mito = job.mito;
+  const detections = job.detections.row(task.index);
+  for (let cell = task.start; cell < task.end; cell++) {
+    const count = readCell(job, task, cell);
+    let total = 0.0;
+    let mitoTotal = 0.0;
+    for (let i = 0; i < count; i++) {
+      total += values[i];
+      mitoTotal += values[i] * mito[genes[i]];
+    }
+    const percentMito = count > 0 ? min((100.0 * mitoTotal) / total, 100.0) : 0.0;
+    job.totalCounts[cell] = total;
+    job.genesDetected[cell] = count;
+    job.percentMito[cell] = percentMito;
+    if (count < job.minGenes || percentMito > job.maxPercentMito) continue;
+    job.keptCells[cell] = 1;
+    for (let i = 0; i < count; i++) detections[genes[i]] += 1.0;
+  }
+}
+
+
+@unmanaged
+class NormalizedJob extends PassJob {
+  /** 1 for each gene that passes the filter, else 0. */
+  keptGenes: Pointer<f64>;
+}
+
+/** What scales the cell in the task's scratch so that its kept genes add up to the target. */
+function scaleOfCell(job: NormalizedJob, task: Task, count: i32): f64 {
+  if (job.logged) return 1.0;
+  const total = weightedTotal(count, scratchGenes(job, task), scratchValues(task), job.keptGenes);
+  return total > 0.0 ? TARGET_COUNTS / total : 0.0;
+}
+
+
+@unmanaged
+class MomentsJob extends NormalizedJob {
+  /** Each gene's sum of normalised counts, and beside it the sum of their squares. */
+  moments: DenseView<f64>;
+}
+
+export function sumGeneMoments(job: MomentsJob, task: Task): void {
+  const genes = scratchGenes(job, task);
+  const values = scratchValues(task);
+  const moments = job.moments.row(task.index);
+  for (let cell = task.start; cell < task.end; cell++) {
+    if (!job.keptCells[cell]) continue;
+    const count = readCell(job, task, cell);
+    const scale = scaleOfCell(job, task, count);
+    for (let i = 0; i < count; i++) {
+      const value = values[i] * scale;
+      const at = 2 * genes[i];
+      moments.setVector(at, f64x2.add(moments.vector(at), f64x2(value, value * value)));
+    }
+  }
+}
+
+
+@unmanaged
+class ExpressionJob extends NormalizedJob {
+  /** Each gene's column, or -1 for one that is not wanted. */
+  columnOfGene: Pointer<i32>;
+  /** Has a row for each cell of the block, and room for an entry for every two bytes of its code. */
+  target: SparseView<f64>;
+  /** Receives the number of entries of each kept cell. */
+  lengths: Pointer<i32>;
+}
+
+/** Where a cell's entries wait for `joinExpression`: no entry is shorter than two bytes, so cells do not overlap. */
+@inline
+function waitingPlace(job: ExpressionJob, cell: i32): i32 {
+  return job.block.starts[cell] >> 1;
+}
+
+/** Computes `log1p` of the normalised counts of the wanted genes. */
+export function expressCells(job: ExpressionJob, task: Task): void {
+  const genes = scratchGenes(job, task);
+  const values = scratchValues(task);
+  const columnOfGene = job.columnOfGene;
+  for (let cell = task.start; cell < task.end; cell++) {
+    if (!job.keptCells[cell]) continue;
+    const count = readCell(job, task, cell);
+    const scale = scaleOfCell(job, task, count);
+    const columns = job.target.colIndices.from(waitingPlace(job, cell));
+    const expression = job.target.values.from(waitingPlace(job, cell));
+    // Every entry is written and only the wanted ones are kept, since a branch here could not be predicted.
+    let length = 0;
+    for (let i = 0; i < count; i++) {
+      const column = columnOfGene[genes[i]];
+      columns[length] = column;
+      expression[length] = values[i];
+      length += <i32>(column >= 0);
+    }
+    // Most counts are 1.
+    const expressionOfOne = Math.log1p(scale);
+    for (let i = 0; i < length; i++) {
+      expression[i] = expression[i] == 1.0 ? expressionOfOne : Math.log1p(expression[i] * scale);
+    }
+    job.lengths[cell] = length;
+  }
+}
+
+/** Moves the kept cells' entries together, into a sparse matrix. Returns the number of its rows. */
+export function joinExpression(job: ExpressionJob): i32 {
+  const target = job.target;
+  let rows = 0;
+  for (let cell = 0; cell < target.rows; cell++) {
+    if (!job.keptCells[cell]) continue;
+    const from = waitingPlace(job, cell);
+    const to = target.rowPointers[rows];
+    const length = job.lengths[cell];
+    target.colIndices.from(to).copyFrom(target.colIndices.from(from), length);
+    target.values.from(to).copyFrom(target.values.from(from), length);
+    target.rowPointers[++rows] = to + length;
+  }
+  return rows;
+}

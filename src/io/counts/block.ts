@@ -1,0 +1,61 @@
+// Counts in blocks of cells, at about two bytes a count. assembly/cells/code.ts describes the code.
+// Blocks are plain bytes outside the engine's memory, so they hold no scope open and can be kept anywhere.
+import type { SparseMatrix } from "../../core/index.js";
+import { type Scope, type Span, withScope } from "../../engine/index.js";
+
+export const BLOCK_CELLS = 2 ** 9;
+export const MOST_GENES = 2 ** 22;
+export const LONGEST_ENTRY_BYTES = 14;
+
+/** The non-zero counts of consecutive cells. */
+export interface CountBlock {
+  firstCell: number;
+  cells: number;
+  entries: number;
+  /** Whether some value is not a whole number from 0 to 2³¹. */
+  unusual: boolean;
+  /** Cell `i` has the code from `starts[i]` up to `starts[i + 1]`. */
+  starts: Int32Array;
+  code: Uint8Array;
+}
+
+export interface CountNames {
+  cellNames: string[];
+  /** Unique: a repeated name has `-1`, `-2` and so on appended. */
+  geneNames: string[];
+  geneIds: string[];
+}
+
+/** What every reader of counts gives. */
+export interface PackedCounts extends CountNames {
+  blocks: CountBlock[];
+}
+
+/** A block as kernels take it. */
+export interface BlockView {
+  starts: Span<Int32Array>;
+  code: Span<Uint8Array>;
+}
+
+export function uploadBlock(scope: Scope, { starts, code }: CountBlock): BlockView {
+  return { starts: scope.upload(Int32Array, starts), code: scope.upload(Uint8Array, code) };
+}
+
+export function unpackBlock(caller: string, block: CountBlock, genes: number): SparseMatrix {
+  return withScope(caller, (scope) => {
+    const shape = { rows: block.cells, cols: genes };
+    const rowPointers = scope.allocate(Int32Array, block.cells + 1);
+    const colIndices = scope.allocate(Int32Array, block.entries);
+    const values = scope.allocate(Float64Array, block.entries);
+    scope.call("unpackBlock", {
+      block: uploadBlock(scope, block),
+      target: { ...shape, rowPointers, colIndices, values },
+    });
+    return {
+      ...shape,
+      rowPointers: rowPointers.download(),
+      colIndices: colIndices.download(),
+      values: values.download(),
+    };
+  });
+}

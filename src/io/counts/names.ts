@@ -1,0 +1,42 @@
+import { EigengeneError, show } from "../../core/index.js";
+
+/** The names, with `-1`, `-2` and so on after repeats, passing over any such name that is taken. */
+export function makeUnique(names: readonly string[]): string[] {
+  const taken = new Set(names);
+  const lastSuffix = new Map<string, number>();
+  return names.map((name) => {
+    let suffix = lastSuffix.get(name);
+    let unique = name;
+    while (suffix !== undefined && taken.has(unique)) unique = `${name}-${++suffix}`;
+    lastSuffix.set(name, suffix ?? 0);
+    taken.add(unique);
+    return unique;
+  });
+}
+
+const MOST_LISTED = 20;
+
+/** Names as a message lists them. */
+export function showList(names: readonly string[]): string {
+  const more = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : "";
+  return names.slice(0, MOST_LISTED).map(show).join(", ") + more;
+}
+
+/** The sample or genome that the user chose, or the only one. The name `""` stands for one that has none. */
+export function chooseOne(
+  caller: string,
+  option: "sample" | "genome",
+  given: string | undefined,
+  found: readonly string[],
+): string {
+  const names = [...new Set(found)].sort();
+  if (given === undefined && names.length === 1) return names[0];
+  const chosen =
+    names.find((name) => name === given) ?? names.find((name) => name.toLowerCase() === given?.toLowerCase());
+  if (chosen !== undefined) return chosen;
+
+  const remedy =
+    names.join("") === "" ? "It names none, so leave that option out" : `Set ${option} to one of ${showList(names)}`;
+  const problem = given === undefined ? `${names.length} ${option}s` : `no ${option} ${show(given)}`;
+  throw new EigengeneError("invalid-option", `${caller}: the source has ${problem}. ${remedy}.`);
+}

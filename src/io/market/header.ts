@@ -1,0 +1,84 @@
+// The lines that open a Matrix Market file: the banner, any comments, and the size.
+import { type EigengeneError, show } from "../../core/index.js";
+import { NEWLINE } from "../source/lines.js";
+
+const FORMATS = ["coordinate", "array"] as const;
+const FIELDS = ["integer", "unsigned-integer", "real", "double", "pattern"] as const;
+const SYMMETRIES = ["general", "symmetric", "skew-symmetric", "hermitian"] as const;
+
+interface Banner {
+  format: (typeof FORMATS)[number];
+  field: (typeof FIELDS)[number];
+  symmetry: (typeof SYMMETRIES)[number];
+}
+
+export interface MarketHeader extends Banner {
+  rows: number;
+  cols: number;
+  /** How many entries the file lists. */
+  entries: number;
+}
+
+/** Makes the error for a problem on a line, counted from 1. */
+export type Fault = (line: number, problem: string) => EigengeneError;
+
+/** Reads a header from as many chunks as it takes. */
+export class HeaderReader {
+  private readonly fault: Fault;
+  private banner: Banner | undefined;
+  header: MarketHeader | undefined;
+  /** How many lines have been read. */
+  lines = 0;
+
+  constructor(fault: Fault) {
+    this.fault = fault;
+  }
+
+  /** Reads lines until the header is complete, and returns the rest of the chunk. */
+  take(chunk: Uint8Array): Uint8Array {
+    const decoder = new TextDecoder();
+    let start = 0;
+    while (!this.header && start < chunk.length) {
+      const end = chunk.indexOf(NEWLINE, start) + 1;
+      const line = decoder.decode(chunk.subarray(start, end)).trim();
+      start = end;
+      this.lines++;
+      if (line === "") continue;
+      if (!this.banner) this.banner = this.readBanner(line);
+      else if (!line.startsWith("%")) this.header = this.readSize(line, this.banner);
+    }
+    return chunk.subarray(start);
+  }
+
+  private readBanner(line: string): Banner {
+    const words = line.toLowerCase().split(/\s+/);
+    if (!/^%%?matrixmarket$/.test(words[0]) || words[1] !== "matrix") {
+      throw this.fault(this.lines, `a Matrix Market file starts with "%%MatrixMarket matrix", not ${show(line)}.`);
+    }
+    const choose = <Word extends string>(what: string, word: string, known: readonly Word[]): Word => {
+      const chosen = known.find((candidate) => candidate === word);
+      if (chosen) return chosen;
+      throw this.fault(this.lines, `the ${what} is ${show(word)}, but must be one of ${known.join(", ")}.`);
+    };
+    const format = choose("format", words[2], FORMATS);
+    const fields = FIELDS.filter((field) => field !== "pattern" || format === "coordinate");
+    return { format, field: choose("field", words[3], fields), symmetry: choose("symmetry", words[4], SYMMETRIES) };
+  }
+
+  private readSize(line: string, banner: Banner): MarketHeader {
+    const { format, symmetry } = banner;
+    const wanted = format === "array" ? ["rows", "columns"] : ["rows", "columns", "entries"];
+    const sizes = line.split(/\s+/).map(Number);
+    const [rows, cols, listed] = sizes;
+    const isSize = (size: number): boolean => Number.isSafeInteger(size) && size >= 0;
+    if (sizes.length !== wanted.length || !sizes.every(isSize) || Math.max(rows, cols) >= 2 ** 31) {
+      throw this.fault(this.lines, `expected the size (${wanted.join(", ")}), but found ${show(line)}.`);
+    }
+    if (symmetry !== "general" && rows !== cols) {
+      throw this.fault(this.lines, `a ${symmetry} matrix must be square, but this one is ${rows} × ${cols}.`);
+    }
+    const triangle = (rows * (symmetry === "skew-symmetric" ? rows - 1 : rows + 1)) / 2;
+    const inArray = symmetry === "general" ? rows * cols : triangle;
+    return { ...banner, rows, cols, entries: format === "array" ? inArray : listed };
+  }
+}

@@ -1,0 +1,117 @@
+// Turns a chunk of a Matrix Market file's body into entries. The kernel does nearly all; what it leaves is done here.
+import { show } from "../../core/index.js";
+import type { Scope } from "../../engine/index.js";
+import { allocateEntries, type Entries } from "../entries.js";
+import { NEWLINE } from "../source/lines.js";
+import type { Fault, MarketHeader } from "./header.js";
+
+/** The text of a task. */
+const PIECE_BYTES = 2 ** 15;
+
+/** The kernel reads two vectors at a time, also at the end of the text. */
+const PADDING_BYTES = 32;
+
+/** Fortran writes the exponent with a D. */
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)([ed][+-]?\d+)?$/i;
+
+function cutAtLines(chunk: Uint8Array): number[] {
+  const cuts = [0];
+  for (let at = 0; at < chunk.length; cuts.push(at)) at = chunk.indexOf(NEWLINE, at + PIECE_BYTES) + 1 || chunk.length;
+  return cuts;
+}
+
+/** A number in any of the spellings that Matrix Market files have, or `undefined` for anything else. */
+function readNumber(word: string): number | undefined {
+  if (DECIMAL.test(word)) return Number(word.replace(/d/i, "e"));
+  if (/^[+-]?inf(inity)?$/i.test(word)) return word.startsWith("-") ? -Infinity : Infinity;
+  return /^[+-]?nan?$/i.test(word) ? NaN : undefined;
+}
+
+/** Why the kernel refused a line. */
+function diagnose(line: string, { format, field, rows, cols }: MarketHeader): string {
+  const wanted = [...(format === "array" ? [] : ["row", "column"]), ...(field === "pattern" ? [] : ["value"])];
+  const words = line.split(/[ \t]+/);
+  const axis = [rows, cols].findIndex((size, at) => {
+    const index = readNumber(words[at]) ?? NaN;
+    return !Number.isInteger(index) || index < 1 || index > size;
+  });
+  if (words.length !== wanted.length || axis < 0 || format === "array") {
+    return `expected an entry (${wanted.join(", ")}), but found ${show(line)}. The file may be truncated or damaged.`;
+  }
+  return `the ${wanted[axis]} is ${show(words[axis])}, but the header allows whole numbers from 1 to ${[rows, cols][axis]}.`;
+}
+
+/** The entries of a chunk as they are listed, and the number of its lines. `fault` counts lines from the chunk's first. */
+export function parseChunk(
+  scope: Scope,
+  chunk: Uint8Array,
+  header: MarketHeader,
+  fault: Fault,
+): { entries: Entries; lines: number } {
+  const text = scope.allocate(Uint8Array, chunk.length + PADDING_BYTES);
+  text.view.set(chunk);
+  const cuts = cutAtLines(chunk);
+  const pieces = cuts.length - 1;
+  const [counts, unread, stops] = Array.from({ length: 3 }, () => scope.allocate(Int32Array, pieces));
+  const textJob = { text, cuts: scope.upload(Int32Array, cuts), counts };
+  // Counting is too quick to be worth sharing.
+  scope.parallel("countLines", textJob, { items: pieces, grain: 1, work: 0 });
+
+  const firstEntries = [0];
+  for (const count of counts.view) firstEntries.push(firstEntries[firstEntries.length - 1] + count);
+  const lines = firstEntries[pieces];
+  const entries = allocateEntries(scope, lines);
+  const spellings = scope.allocate(Int32Array, lines);
+  const layout = { ...header, hasIndices: header.format === "coordinate", hasValue: header.field !== "pattern" };
+  const results = { entries, firstEntries: scope.upload(Int32Array, firstEntries), spellings, unread, stops };
+  scope.parallel(
+    "parseMarket",
+    { ...textJob, ...layout, ...results },
+    { items: pieces, grain: 1, work: 4 * chunk.length },
+  );
+
+  let count = 0;
+  for (const [piece, length] of counts.view.entries()) {
+    const [first, end] = [firstEntries[piece], firstEntries[piece] + length];
+    if (unread.view[piece] > 0) {
+      readHardValues(
+        chunk.subarray(0, cuts[piece + 1]),
+        spellings.view.subarray(first, end),
+        entries.values.view.subarray(first, end),
+        fault,
+      );
+    }
+    const stop = stops.view[piece];
+    if (stop < cuts[piece + 1]) {
+      const line = new TextDecoder().decode(chunk.subarray(stop, chunk.indexOf(NEWLINE, stop)));
+      throw fault(lineAt(chunk, stop), diagnose(line.trim(), header));
+    }
+    // Blank lines and comments leave gaps between the pieces' entries.
+    if (first > count) {
+      for (const { view } of [entries.rows, entries.cols, entries.values]) view.copyWithin(count, first, end);
+    }
+    count += length;
+  }
+  return { entries: { ...entries, count }, lines };
+}
+
+function lineAt(chunk: Uint8Array, offset: number): number {
+  return chunk.subarray(0, offset).reduce((line, byte) => line + Number(byte === NEWLINE), 1);
+}
+
+/** Reads the values that the kernel left as NaN: those of many digits, infinite or missing ones, and malformed ones. */
+function readHardValues(text: Uint8Array, spellings: Int32Array, values: Float64Array, fault: Fault): void {
+  const start = spellings[values.findIndex(Number.isNaN)];
+  // This decoding has a character for each byte, so that offsets carry over.
+  const characters = new TextDecoder("latin1").decode(text.subarray(start));
+  for (let entry = 0; entry < values.length; entry++) {
+    if (!Number.isNaN(values[entry])) continue;
+    const at = spellings[entry] - start;
+    const word = characters.slice(at, characters.indexOf("\n", at)).trim();
+    const value = readNumber(word);
+    if (value === undefined) {
+      throw fault(lineAt(text, spellings[entry]), `the value ${show(word)} is not a number such as 3, -0.5 or 1e-8.`);
+    }
+    values[entry] = value;
+  }
+}

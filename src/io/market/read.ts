@@ -1,0 +1,92 @@
+// Boisvert, Pozo and Remington (1996), "The Matrix Market exchange formats: initial design".
+import { type AsyncSteps, countOf } from "../../core/index.js";
+import { type Scope, withScope } from "../../engine/index.js";
+import { type Entries, type EntrySink, transposeEntries } from "../entries.js";
+import { invalidFile, type SourceFile } from "../source/file.js";
+import { type Reading, readLineChunks } from "../source/lines.js";
+import { type Fault, HeaderReader, type MarketHeader } from "./header.js";
+import { parseChunk } from "./parse.js";
+
+/** A result in the making, and the sink that fills it. */
+interface Target<Result> {
+  result: Result;
+  sink: EntrySink;
+}
+
+/** Streams a Matrix Market file of any format and symmetry, as plain entries, to the target that `open` makes for it. */
+export async function* readMarket<Result>(
+  reading: Reading,
+  file: SourceFile,
+  open: (header: MarketHeader) => Target<Result>,
+): AsyncSteps<Result> {
+  const { caller } = reading;
+  const fault: Fault = (line, problem) => invalidFile(caller, file, `is not valid at line ${line}: ${problem}`);
+  const head = new HeaderReader(fault);
+  let target: Target<Result> | undefined;
+  let bodyLines = 0;
+  let done = 0;
+
+  for await (const chunk of readLineChunks(reading, file)) {
+    const body = head.take(chunk);
+    const { header } = head;
+    if (header) {
+      const { sink } = (target ??= completing(header, open(header)));
+      withScope(caller, (scope) => {
+        const { entries, lines } = parseChunk(scope, body, header, (line, problem) =>
+          fault(head.lines + bodyLines + line, problem),
+        );
+        bodyLines += lines;
+        done += entries.count;
+        if (done > header.entries) {
+          const problem = `has more than the ${countOf(header.entries, "entry", "entries")} that line ${head.lines} declares.`;
+          throw invalidFile(caller, file, `${problem} Correct that line, or export the file again.`);
+        }
+        sink(scope, entries);
+      });
+    }
+    yield { step: "read", done, total: header?.entries || 1 };
+  }
+
+  const remedy = "Copy or download it again.";
+  if (!head.header || !target)
+    throw invalidFile(caller, file, `${head.lines ? "ends before the size of its matrix" : "is empty"}. ${remedy}`);
+  if (done < head.header.entries) {
+    const share = `${done.toLocaleString("en-US")} of its ${countOf(head.header.entries, "entry", "entries")}`;
+    throw invalidFile(
+      caller,
+      file,
+      `is truncated: it ends at line ${head.lines + bodyLines}, after ${share}. ${remedy}`,
+    );
+  }
+  return target.result;
+}
+
+/** A target for entries as they are listed. It fills in what the file leaves out: an array's indices, and a triangle. */
+function completing<Result>(
+  { format, symmetry, rows }: MarketHeader,
+  { result, sink }: Target<Result>,
+): Target<Result> {
+  const firstRow = (col: number): number => (symmetry === "general" ? 0 : col + Number(symmetry === "skew-symmetric"));
+  let row = firstRow(0);
+  let col = 0;
+  const complete: EntrySink = (scope, entries) => {
+    if (format === "array") {
+      const [rowIndices, colIndices] = [entries.rows.view, entries.cols.view];
+      for (let entry = 0; entry < entries.count; entry++) {
+        rowIndices[entry] = row;
+        colIndices[entry] = col;
+        if (++row === rows) row = firstRow(++col);
+      }
+    }
+    sink(scope, entries);
+    if (symmetry !== "general") sink(scope, mirror(scope, entries, symmetry === "skew-symmetric" ? -1 : 1));
+  };
+  return { result, sink: complete };
+}
+
+/** The entries' images across the diagonal. Those on it become zeros, so that they do not count twice. */
+function mirror(scope: Scope, entries: Entries, sign: number): Entries {
+  const [rows, cols] = [entries.rows.view, entries.cols.view];
+  const values = entries.values.view.map((value, entry) => (rows[entry] === cols[entry] ? 0 : sign * value));
+  return { ...transposeEntries(entries), values: scope.upload(Float64Array, values) };
+}

@@ -1,0 +1,70 @@
+import { EigengeneError, nodeModule } from "../../core/index.js";
+
+/** A file, wherever it is kept. */
+export interface SourceFile {
+  /** Its path or address with `/` between folders, or whatever else messages should call it. */
+  name: string;
+  /** Its bytes as they are stored, from the start. */
+  read(signal?: AbortSignal): AsyncIterable<Uint8Array>;
+}
+
+/** Large, because the inflater has to wait for the main thread between two reads. */
+const READ_BYTES = 2 ** 22;
+
+/** A fault in a file's content. `problem` is one or more whole sentences that follow the file's name. */
+export function invalidFile(caller: string, { name }: SourceFile, problem: string): EigengeneError {
+  return new EigengeneError("invalid-file", `${caller}: ${name} ${problem}`);
+}
+
+export function inaccessible(caller: string, name: string, cause: unknown): EigengeneError {
+  const { code, message } = cause as NodeJS.ErrnoException;
+  const problem = code === "ENOENT" ? "does not exist" : `cannot be read (${message})`;
+  return new EigengeneError("file-access", `${caller}: ${name} ${problem}. Check its name and place.`, { cause });
+}
+
+export function fileAtPath(path: string): SourceFile {
+  return {
+    name: nodeModule?.("node:path").sep === "\\" ? path.replaceAll("\\", "/") : path,
+    async *read(): AsyncGenerator<Uint8Array> {
+      if (!nodeModule) throw new Error("only Node has paths: pass a File or a URL");
+      yield* nodeModule("node:fs").createReadStream(path, { highWaterMark: READ_BYTES });
+    },
+  };
+}
+
+export function fileAtUrl(url: URL): SourceFile {
+  return {
+    // Without the query, which may hold a token that does not belong in a message.
+    name: url.protocol.startsWith("http") ? url.origin + url.pathname : `the ${url.protocol} URL`,
+    async *read(signal): AsyncGenerator<Uint8Array> {
+      const { ok, status, body } = await fetch(url, { signal });
+      if (ok && body) return yield* readStream(body);
+      await body?.cancel();
+      throw new Error(`the server answered ${status}`);
+    },
+  };
+}
+
+export function fileOfBlob(blob: Blob): SourceFile {
+  const { webkitRelativePath, name } = blob as Partial<File>;
+  return { name: webkitRelativePath || name || "the data", read: () => readStream(blob.stream()) };
+}
+
+export function fileOfBytes(bytes: Uint8Array): SourceFile {
+  return {
+    name: "the data",
+    async *read(): AsyncGenerator<Uint8Array> {
+      yield bytes;
+    },
+  };
+}
+
+/** Safari cannot iterate over a stream by itself. */
+async function* readStream(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const reader = stream.getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    await reader.cancel();
+  }
+}

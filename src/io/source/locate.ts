@@ -1,0 +1,85 @@
+// From what a user passes to the files that it stands for.
+import { EigengeneError, nodeModule, show } from "../../core/index.js";
+import { fileAtPath, fileAtUrl, fileOfBlob, fileOfBytes, inaccessible, type SourceFile } from "./file.js";
+
+/** A path in Node; a `File`, `Blob`, `URL` or bytes anywhere. A string that starts with `http` and `://` is a URL. */
+export type SingleSource = string | URL | Blob | ArrayBuffer | ArrayBufferView;
+
+/** A file, a folder, or a list of files such as a file input gives. */
+export type Source = SingleSource | ArrayLike<SingleSource>;
+
+/** The path or the URL that a source names, if it is one. */
+export function placeOf(source: unknown): string | URL | undefined {
+  if (typeof source === "string")
+    return /^(https?|file):\/\//i.test(source) && URL.canParse(source) ? placeOf(new URL(source)) : source;
+  if (!(source instanceof URL)) return undefined;
+  return source.protocol === "file:" && !source.host && nodeModule
+    ? nodeModule("node:url").fileURLToPath(source)
+    : source;
+}
+
+function fileOf(caller: string, source: unknown): SourceFile {
+  const place = placeOf(source);
+  if (place) return place instanceof URL ? fileAtUrl(place) : fileAtPath(place);
+  if (source instanceof Blob) return fileOfBlob(source);
+  if (source instanceof ArrayBuffer) return fileOfBytes(new Uint8Array(source));
+  if (ArrayBuffer.isView(source))
+    return fileOfBytes(new Uint8Array(source.buffer, source.byteOffset, source.byteLength));
+  const message = `${caller}: a source must be a path, URL, File, Blob, bytes or a list of files, but got ${show(source)}.`;
+  throw new EigengeneError("invalid-argument", message);
+}
+
+/** The files of a list, or a single source as a list of one. */
+export function filesOf(caller: string, source: unknown): SourceFile[] {
+  const isList = Array.isArray(source) || (typeof FileList !== "undefined" && source instanceof FileList);
+  return (isList ? Array.from(source) : [source]).map((entry) => fileOf(caller, entry));
+}
+
+export async function isFolder(caller: string, path: string): Promise<boolean> {
+  const stats = await nodeModule?.("node:fs/promises")
+    .stat(path)
+    .catch((cause: unknown) => {
+      throw inaccessible(caller, path, cause);
+    });
+  if (stats) return stats.isDirectory();
+  throw new EigengeneError(
+    "invalid-argument",
+    `${caller}: only Node can read the path ${show(path)}. Pass files or a URL.`,
+  );
+}
+
+/** What a folder holds, and what its subfolders hold down to `depth` levels. One that cannot be listed is passed over. */
+export async function filesInFolder(caller: string, folder: string, depth: number): Promise<SourceFile[]> {
+  if (!nodeModule) return [];
+  const entries = await nodeModule("node:fs/promises")
+    .readdir(folder, { withFileTypes: true })
+    .catch((cause: unknown) => {
+      throw inaccessible(caller, folder, cause);
+    });
+  const files: SourceFile[][] = [];
+  for (const entry of entries) {
+    const path = nodeModule("node:path").join(folder, entry.name);
+    if (!entry.isDirectory()) files.push([fileAtPath(path)]);
+    if (!entry.isFile() && depth > 0) files.push(await filesInFolder(caller, path, depth - 1).catch(() => []));
+  }
+  return files.flat();
+}
+
+/** Those of the names that a server has in a folder, since it cannot be asked for a list. */
+export async function filesOnServer(
+  caller: string,
+  folder: URL,
+  names: string[],
+  signal?: AbortSignal,
+): Promise<SourceFile[]> {
+  const found = names.map(async (name) => {
+    const url = new URL(`./${name}${folder.search}`, folder);
+    const { ok } = await fetch(url, { method: "HEAD", signal });
+    return ok ? [fileAtUrl(url)] : [];
+  });
+  try {
+    return (await Promise.all(found)).flat();
+  } catch (cause) {
+    throw inaccessible(caller, fileAtUrl(folder).name, cause);
+  }
+}

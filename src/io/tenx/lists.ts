@@ -1,0 +1,94 @@
+// The lists of barcodes and features that name a 10x matrix's columns and rows.
+import Papa from "papaparse";
+import { type AsyncSteps, countOf, show } from "../../core/index.js";
+import { chooseOne, makeUnique, showList } from "../counts/names.js";
+import { invalidFile, type SourceFile } from "../source/file.js";
+import { type Reading, readLineChunks } from "../source/lines.js";
+
+/** Cell Ranger writes tabs. The others are what R and spreadsheets leave, in the order in which they are trusted. */
+const DELIMITERS = ["\t", ",", ";", " "];
+
+/** Cell Ranger writes no heading. These are the ones that R and pandas put over the first column. */
+const HEADING = /^(x|0|v1|id|index|(barcode|cell|gene|feature|ensembl)s?([-_. ]?(id|name|symbol|barcode)s?)?)$/i;
+
+const GENE_EXPRESSION = /^gene[ _]expression$/i;
+
+/** The first `most` columns of a list, as far as its first line has them. */
+export async function* readList(reading: Reading, file: SourceFile, most: number): AsyncSteps<string[][]> {
+  const decoder = new TextDecoder();
+  let columns: string[][] | undefined;
+  let delimiter: string | undefined;
+  for await (const chunk of readLineChunks(reading, file)) {
+    const text = decoder.decode(chunk).replace(/\r\n?/g, "\n");
+    const [firstLine] = text.trimStart().split("\n", 1);
+    delimiter ??=
+      DELIMITERS.find((candidate) => firstLine.trim().includes(candidate) && (most > 1 || candidate !== " ")) ?? "\t";
+    const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n", skipEmptyLines: "greedy" });
+    if (errors.length > 0)
+      throw invalidFile(reading.caller, file, "has a quotation mark without its partner. Remove it.");
+
+    for (const row of data) {
+      // Where spaces divide the columns, they also divide "Gene Expression".
+      if (delimiter === " " && row.length > most) row.push(row.splice(most - 1).join(" "));
+      columns ??= Array.from(
+        { length: Math.min(row.findLastIndex((field) => field.trim() !== "") + 1, most) },
+        () => [],
+      );
+      if (row.length < columns.length) {
+        const problem = `has ${countOf(columns.length, "column")}, but only ${row.length} in the line ${show(row.join(" "))}.`;
+        throw invalidFile(reading.caller, file, `${problem} It may be truncated: copy or download it again.`);
+      }
+      for (const [at, column] of columns.entries()) column.push(row[at].trim());
+    }
+    yield { step: "read", done: 0, total: 1 };
+  }
+  return columns ?? [[]];
+}
+
+/** A list without its heading, if it has one and is one line longer than it should be. */
+export function withoutHeading(columns: string[][], length: number): string[][] {
+  const hasHeading = columns[0].length === length + 1 && HEADING.test(columns[0][0]);
+  return hasHeading ? columns.map((column) => column.slice(1)) : columns;
+}
+
+export interface Genes {
+  geneNames: string[];
+  geneIds: string[];
+  /** Each feature's index among the genes, or -1 for one of another type or genome. */
+  geneOfFeature: Int32Array;
+}
+
+/** The gene expression features of one genome. The columns are id, name and type, as far as there are any. */
+export function chooseGenes(
+  caller: string,
+  file: SourceFile,
+  [ids, names = ids, types]: string[][],
+  genome?: string,
+): Genes {
+  let features = [...ids.keys()].filter((feature) => !types || GENE_EXPRESSION.test(types[feature]));
+  if (types?.length > 0 && features.length === 0) {
+    const problem = `has no "Gene Expression" in its third column, only ${showList([...new Set(types)])}.`;
+    throw invalidFile(caller, file, `${problem} Remove that column to read every feature as a gene.`);
+  }
+
+  const prefixes = features.map((feature) => genomePrefix(ids[feature], names[feature]));
+  const isMixed = !prefixes.includes("") && new Set(prefixes).size > 1;
+  const genomes = prefixes.map((prefix) => (isMixed ? prefix.replace(/_+$/, "") : ""));
+  const chosen = chooseOne(caller, "genome", genome, features.length > 0 ? genomes : [""]);
+  const prefixLength = isMixed ? prefixes[genomes.indexOf(chosen)].length : 0;
+  features = features.filter((_, at) => genomes[at] === chosen);
+
+  const geneOfFeature = new Int32Array(ids.length).fill(-1);
+  for (const [gene, feature] of features.entries()) geneOfFeature[feature] = gene;
+  return {
+    geneNames: makeUnique(features.map((feature) => (names[feature] || ids[feature]).slice(prefixLength))),
+    geneIds: features.map((feature) => ids[feature].slice(prefixLength)),
+    geneOfFeature,
+  };
+}
+
+/** With several genomes, Cell Ranger starts both the id and the name of each gene with its own, as in `mm10___Xkr4`. */
+function genomePrefix(id: string, name: string): string {
+  const prefix = /^.+?_+(?=ENS)/.exec(id)?.[0] ?? "";
+  return name.startsWith(prefix) ? prefix : "";
+}
