@@ -39,3 +39,6 @@ export { multiplyThin } from "./blas/thin";
 export { countLines, parseMarket } from "./parse/market";
 export { dealEntries, packBlock, unpackBlock } from "./cells/pack";
 export { expressCells, joinExpression, measureCells, sumGeneMoments } from "./cells/passes";
+export { associatePairwise, centerColumns, finishProducts } from "./describe/association";
+export { finishMeans, finishSquares } from "./describe/moments";
+export { tallyDense, tallySparse } from "./describe/tally";

@@ -1,6 +1,32 @@
+export type { CorrelationMethod } from "./matrix/association.js";
+export { cor, type CorrelationMatrix, type CorrelationOptions, cov } from "./matrix/correlation.js";
+export { colMeans, colSums, colVars, rowMeans, rowSums, rowVars } from "./matrix/margins.js";
+export { normalize, type NormalizeOptions } from "./matrix/normalize.js";
+export { scale, type ScaledMatrix, type ScaleOptions } from "./matrix/scale.js";
+export { density, type Density, type DensityOptions } from "./vector/density.js";
+export { histogram, type Histogram, type HistogramOptions } from "./vector/histogram.js";
+export { ecdf, iqr, modes, quantile, type QuantileOptions, rank, type RankOptions } from "./vector/order.js";
+export {
+  describe,
+  type Description,
+  mad,
+  type MadOptions,
+  mean,
+  median,
+  sd,
+  sum,
+  type SummaryOptions,
+  variance,
+} from "./vector/summaries.js";
+export { table } from "./vector/table.js";
+
+// Unchecked, for other folders, on the kernels.
+export { marginOf } from "./matrix/margins.js";
+export { type Moments, momentsBytes, momentsOf } from "./matrix/moments.js";
+
 // Unchecked, for other folders. None of these modules imports the engine.
 export { crossTable } from "./numerics/cross-table.js";
-export { kendallScore, kendallTau, type Ordinal, ordinalOf } from "./numerics/kendall.js";
+export { kendallScore, kendallTau, type Ordinal, ordinalOf } from "./numerics/ordinal.js";
 export { covarianceOf, meanOf, pearsonOf, sdOf, sumOf, varianceOf } from "./numerics/moments.js";
 export { medianOf, quantileOfSorted } from "./numerics/quantiles.js";
 export { countBelow, type Ranking, ranksOf, type TiesMethod } from "./numerics/ranks.js";

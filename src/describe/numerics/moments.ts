@@ -66,6 +66,7 @@ function crossProduct(a: Float64Array, b: Float64Array): number {
 
 /** With the divisor n − 1, so NaN for fewer than two values. */
 export function covarianceOf(x: Float64Array, y: Float64Array): number {
+  if (x.length < 2) return NaN;
   const first = deviationsOf(x);
   const second = y === x ? first : deviationsOf(y);
   return (crossProduct(first.deviations, second.deviations) / (x.length - 1)) * first.unit * second.unit;

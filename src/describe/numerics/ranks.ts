@@ -1,7 +1,7 @@
 export type TiesMethod = "average" | "min" | "max" | "first" | "last";
 
 export interface Ranking {
-  /** From 1, in the order of the values. */
+  /** From 1, in the order of the values; NaN for a missing one. */
   ranks: Float64Array;
   /** The size of each group of two or more equal values, from the smallest value up. */
   ties: number[];
@@ -19,7 +19,7 @@ export function countBelow(sorted: Float64Array, value: number, orEqual = false)
   return low;
 }
 
-/** Ranks values of which none is missing. A native sort and a search are faster than sorting indices by a callback. */
+/** A native sort and a search are faster than sorting indices by a callback. */
 export function ranksOf(values: Float64Array, tiesMethod: TiesMethod = "average"): Ranking {
   const sorted = values.toSorted();
   const starts = new Int32Array(values.length);
@@ -27,10 +27,12 @@ export function ranksOf(values: Float64Array, tiesMethod: TiesMethod = "average"
   const ranks = new Float64Array(values.length);
   for (let i = 0; i < values.length; i++) {
     starts[i] = countBelow(sorted, values[i]);
-    ranks[i] = ++sizes[starts[i]];
+    ranks[i] = Number.isNaN(values[i]) ? NaN : ++sizes[starts[i]];
   }
   const placeAmongEquals = PLACE_AMONG_EQUALS[tiesMethod];
-  for (let i = 0; i < values.length; i++) ranks[i] = starts[i] + placeAmongEquals(sizes[starts[i]], ranks[i]);
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isNaN(ranks[i])) ranks[i] = starts[i] + placeAmongEquals(sizes[starts[i]], ranks[i]);
+  }
   return { ranks, ties: Array.from(sizes.filter((size) => size > 1)) };
 }
 

@@ -1,0 +1,147 @@
+import {
+  EigengeneError,
+  is,
+  isList,
+  isRecord,
+  isSparse,
+  isVector,
+  type Matrix,
+  type MatrixLike,
+  type Numbers,
+  readMatrixLike,
+  readOptions,
+  readSparse,
+  requireSameLength,
+  type ProgressListener,
+  type Rules,
+  runSteps,
+  type SparseMatrix,
+  withNames,
+} from "../../core/index.js";
+import { readAsDense } from "../../linalg/index.js";
+import { hasMissing } from "../numerics/missing.js";
+import { associateColumns, associateVectors, type CorrelationMethod, valuesOf } from "./association.js";
+import { constantWarnings, rowsOf } from "./lines.js";
+import { marginOf } from "./margins.js";
+
+export interface CorrelationOptions {
+  /** By default `"pearson"`. */
+  method?: CorrelationMethod;
+  /**
+   * What a missing value does. `"everything"` (the default): its variable's results are NaN. `"all.obs"`: it is an error.
+   * `"complete.obs"`: its row is left out, and it is an error if none remains, which with `"na.or.complete"` gives NaN.
+   * `"pairwise.complete.obs"`: its row is left out of its variable's pairs only.
+   */
+  use?: "everything" | "all.obs" | "complete.obs" | "na.or.complete" | "pairwise.complete.obs";
+  onProgress?: ProgressListener;
+}
+
+export interface CorrelationMatrix extends Matrix {
+  /** Only where a column is constant, so that its correlations are NaN. */
+  warnings?: string[];
+}
+
+const CORRELATION_OPTIONS = {
+  method: is.oneOf("pearson", "spearman", "kendall").or("pearson"),
+  use: is.oneOf("everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs").or("everything"),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<CorrelationOptions>;
+
+type Variables = MatrixLike | SparseMatrix;
+
+/**
+ * The correlation of two vectors, or of each pair of columns of one matrix or two, like R's `cor`.
+ *
+ * @example
+ * cor({ dose: [1, 2, 3, 4], response: [2.1, 3.9, 6.5, 6.1] }, { method: "spearman" })
+ */
+export function cor(x: Numbers, y: Numbers, options?: CorrelationOptions): number;
+export function cor(x: Variables, options?: CorrelationOptions): CorrelationMatrix;
+export function cor(
+  x: Variables | Numbers,
+  y?: Variables | Numbers | null,
+  options?: CorrelationOptions,
+): CorrelationMatrix;
+export function cor(x: unknown, y?: unknown, options?: unknown): number | CorrelationMatrix {
+  return associate("cor", x, ...sortArguments(y, options));
+}
+
+/**
+ * The covariance of two vectors, or of each pair of columns of one matrix or two, like R's `cov`.
+ *
+ * @example
+ * cov([1, 2, 3, 4], [2.1, 3.9, 6.5, 6.1])
+ */
+export function cov(x: Numbers, y: Numbers, options?: CorrelationOptions): number;
+export function cov(x: Variables, options?: CorrelationOptions): Matrix;
+export function cov(x: Variables | Numbers, y?: Variables | Numbers | null, options?: CorrelationOptions): Matrix;
+export function cov(x: unknown, y?: unknown, options?: unknown): number | Matrix {
+  return associate("cov", x, ...sortArguments(y, options));
+}
+
+/** The options may stand in the place of `y`. Every kind of matrix holds an array, and they hold none. */
+function sortArguments(y: unknown, options: unknown): [y: unknown, options: unknown] {
+  const isOptions = options === undefined && isRecord(y) && !Object.values(y).some(isList);
+  return isOptions ? [undefined, y] : [y ?? undefined, options];
+}
+
+function associate(caller: "cor" | "cov", x: unknown, y: unknown, options: unknown): number | CorrelationMatrix {
+  const { method, use, onProgress } = readOptions(caller, options, CORRELATION_OPTIONS);
+  if (isVector(x) && y === undefined) {
+    throw new EigengeneError(
+      "invalid-argument",
+      `${caller}: x is one vector. Give y too, or a matrix with a column for each variable.`,
+    );
+  }
+  let left = isSparse(x) ? readSparse(caller, "x", x) : readMatrixLike(caller, "x", x);
+  let right = y === undefined ? undefined : readAsDense(caller, "y", y);
+  if (right) requireSameLength(caller, { x: { length: left.rows }, y: { length: right.rows } });
+
+  const pairwise = use === "pairwise.complete.obs";
+  if (use !== "everything" && !pairwise && [left, right].some((part) => part && hasMissing(valuesOf(part)))) {
+    [left, right] = completeRows(caller, use, right ? [left, right] : [left]);
+  }
+  const measure = { method, correlate: caller === "cor", pairwise };
+  if (isVector(x) && right && isVector(y)) return associateVectors(valuesOf(left), right.data, measure);
+
+  const result: CorrelationMatrix = runSteps(associateColumns(caller, left, right, measure), onProgress);
+  withNames(result, { rowNames: left.colNames, colNames: (right ?? left).colNames });
+  if (!measure.correlate || left.rows < 2) return result;
+  const warnings = hasMissing(result.data)
+    ? [...constantColumnWarnings(caller, "x", left), ...(right ? constantColumnWarnings(caller, "y", right) : [])]
+    : [];
+  if (warnings.length > 0) result.warnings = warnings;
+  if (right) return result;
+  // As in R, a variable's correlation with itself is 1 whatever it holds, unless pairs are judged one by one.
+  for (let at = 0; at < result.data.length; at += result.cols + 1) {
+    if (!pairwise || !Number.isNaN(result.data[at])) result.data[at] = 1;
+  }
+  return result;
+}
+
+/** The matrices without the rows in which any of them has a missing value. */
+function completeRows(caller: string, use: string, parts: (Matrix | SparseMatrix)[]): Matrix[] {
+  const matrices = parts.map((part) => readAsDense(caller, "x", part));
+  const rows = matrices.map(rowsOf);
+  const isComplete = rows[0].map((_, row) => !rows.some((part) => hasMissing(part[row])));
+  if (use === "all.obs") {
+    const message = `${caller}: row ${isComplete.indexOf(false)} (counting from 0) has a missing value.`;
+    throw new EigengeneError("non-finite", `${message} Fill it in, or pass use: "complete.obs".`);
+  }
+  if (use === "complete.obs" && !isComplete.includes(true)) {
+    throw new EigengeneError(
+      "degenerate-data",
+      `${caller}: every row has a missing value. Pass use: "pairwise.complete.obs".`,
+    );
+  }
+  return matrices.map(({ cols, colNames }, part) => {
+    const kept = rows[part].filter((_, row) => isComplete[row]);
+    const data = new Float64Array(kept.length * cols);
+    kept.forEach((values, row) => data.set(values, row * cols));
+    return { rows: kept.length, cols, data, colNames };
+  });
+}
+
+function constantColumnWarnings(caller: string, name: string, x: Matrix | SparseMatrix): string[] {
+  return constantWarnings(name, x, marginOf(caller, x, "column", "variance", true), "correlations");
+}

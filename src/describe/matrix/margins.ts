@@ -1,0 +1,107 @@
+import {
+  isSparse,
+  type Matrix,
+  type MatrixLike,
+  readMatrixLike,
+  readOptions,
+  readSparse,
+  type SparseMatrix,
+} from "../../core/index.js";
+import { withScope } from "../../engine/index.js";
+import { SUMMARY_OPTIONS, type SummaryOptions } from "../vector/summaries.js";
+import { type Axis, momentsBytes, momentsOf, uploadMatrix } from "./moments.js";
+
+type Statistic = "sum" | "mean" | "variance";
+
+/** A statistic of each row or column. Unless `naRm`, it is NaN where a value is missing. */
+export function marginOf(
+  caller: string,
+  x: Matrix | SparseMatrix,
+  axis: Axis,
+  statistic: Statistic,
+  naRm: boolean,
+): Float64Array {
+  const length = axis === "row" ? x.cols : x.rows;
+  return withScope(caller, (scope) => {
+    scope.require(momentsBytes(x, axis));
+    const moments = momentsOf(scope, uploadMatrix(scope, x), axis, statistic === "variance" ? 2 : 1);
+    const counts = moments.counts.view;
+    const squares = moments.squares.view;
+    const scales = moments.origins.scales.view;
+    const centers = moments.origins.centers.view;
+    const result = moments.sums.download();
+    for (let line = 0; line < result.length; line++) {
+      if (counts[line] < length && !naRm) result[line] = NaN;
+      else if (statistic === "mean") result[line] = centers[line] / scales[line];
+      else if (statistic === "variance")
+        result[line] = squares[line] / (counts[line] - 1) / scales[line] / scales[line];
+    }
+    return result;
+  });
+}
+
+function margin(caller: string, x: unknown, options: unknown, axis: Axis, statistic: Statistic): Float64Array {
+  const { naRm } = readOptions(caller, options, SUMMARY_OPTIONS);
+  const matrix = isSparse(x) ? readSparse(caller, "x", x) : readMatrixLike(caller, "x", x);
+  return marginOf(caller, matrix, axis, statistic, naRm);
+}
+
+/**
+ * The sum of each row of a dense or sparse matrix.
+ *
+ * @example
+ * rowSums([[1, 2, 6], [3, 5, 7]])
+ */
+export function rowSums(x: MatrixLike | SparseMatrix, options?: SummaryOptions): Float64Array {
+  return margin("rowSums", x, options, "row", "sum");
+}
+
+/**
+ * The mean of each row of a dense or sparse matrix.
+ *
+ * @example
+ * rowMeans([[1, 2, 6], [3, 5, 7]])
+ */
+export function rowMeans(x: MatrixLike | SparseMatrix, options?: SummaryOptions): Float64Array {
+  return margin("rowMeans", x, options, "row", "mean");
+}
+
+/**
+ * The variance of each row of a dense or sparse matrix, with the divisor n − 1.
+ *
+ * @example
+ * rowVars([[1, 2, 6], [3, 5, 7]])
+ */
+export function rowVars(x: MatrixLike | SparseMatrix, options?: SummaryOptions): Float64Array {
+  return margin("rowVars", x, options, "row", "variance");
+}
+
+/**
+ * The sum of each column of a dense or sparse matrix.
+ *
+ * @example
+ * colSums([[1, 2, 6], [3, 5, 7]])
+ */
+export function colSums(x: MatrixLike | SparseMatrix, options?: SummaryOptions): Float64Array {
+  return margin("colSums", x, options, "column", "sum");
+}
+
+/**
+ * The mean of each column of a dense or sparse matrix.
+ *
+ * @example
+ * colMeans([[1, 2, 6], [3, 5, 7]])
+ */
+export function colMeans(x: MatrixLike | SparseMatrix, options?: SummaryOptions): Float64Array {
+  return margin("colMeans", x, options, "column", "mean");
+}
+
+/**
+ * The variance of each column of a dense or sparse matrix, with the divisor n − 1.
+ *
+ * @example
+ * colVars([[1, 2, 6], [3, 5, 7]])
+ */
+export function colVars(x: MatrixLike | SparseMatrix, options?: SummaryOptions): Float64Array {
+  return margin("colVars", x, options, "column", "variance");
+}

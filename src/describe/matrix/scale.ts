@@ -1,0 +1,114 @@
+import {
+  countOf,
+  EigengeneError,
+  is,
+  type Matrix,
+  type MatrixLike,
+  type Numbers,
+  readOptions,
+  type Rules,
+  type SparseMatrix,
+  withNames,
+  zeros,
+} from "../../core/index.js";
+import { uploadDense, withScope } from "../../engine/index.js";
+import { readAsDense } from "../../linalg/index.js";
+import { constantWarnings } from "./lines.js";
+import { momentsBytes, momentsOf } from "./moments.js";
+
+export interface ScaleOptions {
+  /** Whether to subtract each column's mean (the default), or a number to subtract from each. */
+  center?: boolean | ArrayLike<number>;
+  /**
+   * What each column is then divided by. `true` (the default): its root mean square, which about the mean is its
+   * standard deviation. `"pareto"`: the root of its standard deviation. `"range"`: its range. Or a number for each.
+   */
+  scale?: boolean | "pareto" | "range" | ArrayLike<number>;
+}
+
+export interface ScaledMatrix extends Matrix {
+  /** What was subtracted from each column, and what it was divided by. Given as options, they treat new rows alike. */
+  center: Float64Array;
+  scale: Float64Array;
+  /** Only where a column is constant, so that it became NaN. */
+  warnings?: string[];
+}
+
+const SCALE_OPTIONS = {
+  center: is.either(is.boolean(), is.arrayOf(is.number())).or(true),
+  scale: is.either(is.either(is.boolean(), is.oneOf("pareto", "range")), is.arrayOf(is.number({ above: 0 }))).or(true),
+} satisfies Rules<ScaleOptions>;
+
+/**
+ * Centres and scales each column, like R's `scale`. Missing values stay missing, and take no part.
+ *
+ * @example
+ * scale([[1, 10], [2, 30], [6, 20]], { scale: "pareto" })
+ */
+export function scale(x: MatrixLike | SparseMatrix | Numbers, options?: ScaleOptions): ScaledMatrix {
+  const settings = readOptions("scale", options, SCALE_OPTIONS);
+  const source = readAsDense("scale", "x", x);
+  const { rows, cols, data } = source;
+  for (const [name, given] of Object.entries(settings)) {
+    if (!Array.isArray(given) || given.length === cols) continue;
+    const message = `scale: ${name} has ${countOf(given.length, "value")}, but x has ${countOf(cols, "column")}.`;
+    throw new EigengeneError("shape-mismatch", `${message} Give one for each column.`);
+  }
+
+  const columns = measureColumns(source);
+  const center = Float64Array.from(Array.isArray(settings.center) ? settings.center : columns.means);
+  if (settings.center === false) center.fill(0);
+  const divisors = divisorsOf(source, settings.scale, columns, center);
+  const result = withNames<ScaledMatrix>({ ...zeros("scale", rows, cols), center, scale: divisors }, source);
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++, at++) result.data[at] = (data[at] - center[col]) / (divisors[col] || NaN);
+  }
+  const warnings = constantWarnings("x", source, divisors, "scaled values");
+  return warnings.length > 0 ? { ...result, warnings } : result;
+}
+
+interface Columns {
+  counts: Int32Array;
+  means: Float64Array;
+  /** 0 for a single value. */
+  sds: Float64Array;
+}
+
+function measureColumns(x: Matrix): Columns {
+  return withScope("scale", (scope) => {
+    scope.require(momentsBytes(x, "column"));
+    const moments = momentsOf(scope, uploadDense(scope, x), "column", 2);
+    const counts = moments.counts.download();
+    const scales = moments.origins.scales.view;
+    const means = moments.origins.centers.view.map((center, col) => center / scales[col]);
+    const sds = moments.squares.view.map((sum, col) => Math.sqrt(sum / Math.max(counts[col] - 1, 1)) / scales[col]);
+    return { counts, means, sds };
+  });
+}
+
+function divisorsOf(
+  x: Matrix,
+  method: boolean | "pareto" | "range" | number[],
+  { counts, means, sds }: Columns,
+  center: Float64Array,
+): Float64Array {
+  if (Array.isArray(method)) return Float64Array.from(method);
+  if (method === false) return new Float64Array(x.cols).fill(1);
+  if (method === "pareto") return sds.map(Math.sqrt);
+  if (method === "range") return columnRanges(x);
+  return sds.map((sd, col) =>
+    Math.hypot(sd, (means[col] - center[col]) * Math.sqrt(counts[col] / Math.max(counts[col] - 1, 1))),
+  );
+}
+
+function columnRanges({ rows, cols, data }: Matrix): Float64Array {
+  const lowest = new Float64Array(cols).fill(Infinity);
+  const highest = new Float64Array(cols).fill(-Infinity);
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++, at++) {
+      if (data[at] < lowest[col]) lowest[col] = data[at];
+      if (data[at] > highest[col]) highest[col] = data[at];
+    }
+  }
+  return highest.map((high, col) => high - lowest[col]);
+}

@@ -1,0 +1,24 @@
+import { countBelow } from "./ranks.js";
+
+export function hasMissing(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(values[i])) return true;
+  }
+  return false;
+}
+
+/** A copy of the values that are not missing. A typed array's own `filter` is many times slower. */
+export function presentValues(values: Float64Array): Float64Array {
+  const present = new Float64Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isNaN(values[i])) present[count++] = values[i];
+  }
+  return present.subarray(0, count);
+}
+
+/** The finite values, in rising order. */
+export function finiteSorted(values: Float64Array): Float64Array {
+  const sorted = values.toSorted();
+  return sorted.subarray(countBelow(sorted, -Infinity, true), countBelow(sorted, Infinity));
+}

@@ -1,0 +1,120 @@
+import { EigengeneError, is, type Numbers, readOptions, readVector, type Rules } from "../../core/index.js";
+import { finiteSorted } from "../numerics/missing.js";
+import { sdOf } from "../numerics/moments.js";
+import { iqrOfSorted, medianOf } from "../numerics/quantiles.js";
+import { countBelow } from "../numerics/ranks.js";
+
+export interface HistogramOptions {
+  /** The edges of the bins; or about how many bins, to get round edges; or a rule for that number. By default `"Sturges"`. */
+  breaks?: ArrayLike<number> | number | BinRule;
+  /** Whether a bin holds its right edge (the default) or its left. The outermost edges are always held. */
+  right?: boolean;
+}
+
+type BinRule = "Sturges" | "Scott" | "FD";
+
+export interface Histogram {
+  kind: "histogram";
+  breaks: Float64Array;
+  counts: Float64Array;
+  /** The heights at which the bars have a total area of 1. */
+  density: Float64Array;
+  right: boolean;
+  /** How many values were missing or infinite. */
+  omitted: number;
+}
+
+const MOST_BINS = 1e6;
+
+/** A value this near an edge, in bin widths, is on it: 0.1 + 0.2 belongs with 0.3. */
+const EDGE_TOLERANCE = 1e-7;
+
+/** A range this narrow, for the size of its values, is rounding error. */
+const NARROWEST_RANGE = 1e-13;
+
+/** Round widths, each with the widest rough width that it stands for. They lean to the larger, as R's do. */
+const ROUND_WIDTHS = [
+  [1, 1.4],
+  [2, 2.8],
+  [5, 7],
+  [10, Infinity],
+];
+
+const HISTOGRAM_OPTIONS = {
+  breaks: is
+    .either(
+      is.either(is.arrayOf(is.number()), is.integer({ min: 1, max: MOST_BINS })),
+      is.oneOf("Sturges", "Scott", "FD"),
+    )
+    .or("Sturges"),
+  right: is.boolean().or(true),
+} satisfies Rules<HistogramOptions>;
+
+/**
+ * Counts values in bins, like R's `hist`. Missing and infinite values are left out.
+ *
+ * @example
+ * histogram([1.2, 3.4, 2.2, 8.9, 4.1], { breaks: [0, 2, 5, 10] }).counts
+ */
+export function histogram(x: Numbers, options?: HistogramOptions): Histogram {
+  const { breaks: wanted, right } = readOptions("histogram", options, HISTOGRAM_OPTIONS);
+  const values = readVector("histogram", "x", x);
+  const sorted = finiteSorted(values);
+  const n = sorted.length;
+  if (n === 0) throw new EigengeneError("degenerate-data", "histogram: x has no finite value. Give it at least one.");
+
+  const breaks = Array.isArray(wanted)
+    ? Float64Array.from(wanted).sort()
+    : roundBreaks(sorted[0], sorted[n - 1], typeof wanted === "number" ? wanted : binCount(sorted, wanted));
+  const widths = breaks.subarray(1).map((edge, bin) => edge - breaks[bin]);
+  if (widths.length === 0 || !widths.every((width) => width > 0 && width < Infinity)) {
+    throw new EigengeneError(
+      "invalid-option",
+      "histogram: breaks must be two or more different edges, a finite distance apart. Give such edges.",
+    );
+  }
+
+  const slack = EDGE_TOLERANCE * Math.min(medianOf(widths), sorted[n - 1] - sorted[0] || Infinity);
+  if (sorted[0] < breaks[0] - slack || sorted[n - 1] > breaks[widths.length] + slack) {
+    const spans = `breaks run from ${breaks[0]} to ${breaks[widths.length]}, but x from ${sorted[0]} to ${sorted[n - 1]}`;
+    throw new EigengeneError("invalid-option", `histogram: ${spans}. Widen them to cover its range.`);
+  }
+  const before = breaks.map((edge) => countBelow(sorted, right ? edge + slack : edge - slack, right));
+  before[0] = 0;
+  before[widths.length] = n;
+  const counts = widths.map((_, bin) => before[bin + 1] - before[bin]);
+  const density = counts.map((count, bin) => count / n / widths[bin]);
+  return { kind: "histogram", breaks, counts, density, right, omitted: values.length - n };
+}
+
+/** By the rules of Sturges (1926), Scott (1979), or Freedman and Diaconis (1981). */
+function binCount(sorted: Float64Array, rule: BinRule): number {
+  const n = sorted.length;
+  if (rule === "Sturges") return Math.ceil(Math.log2(n) + 1);
+  const spread = (rule === "FD" && 2 * iqrOfSorted(sorted)) || 3.5 * sdOf(sorted);
+  return spread > 0 ? Math.min(Math.ceil(((sorted[n - 1] - sorted[0]) / spread) * Math.cbrt(n)), MOST_BINS) : 1;
+}
+
+/** Multiples of 1, 2 or 5 times a power of ten that cover a range in about `bins` steps. */
+function roundBreaks(lowest: number, highest: number, bins: number): Float64Array {
+  const size = Math.max(Math.abs(lowest), Math.abs(highest));
+  // Without a range to go by, the one bin is nearly as wide as a small value, and a tenth as wide as a large one.
+  const isPoint = highest - lowest <= NARROWEST_RANGE * size;
+  const rough = isPoint
+    ? 0.75 * Math.min(size || 1, 9 + size / 10)
+    : Math.max(highest / bins - lowest / bins, Number.EPSILON * 4 * size);
+  const exponent = Math.floor(Math.log10(rough));
+  const [multiple] = ROUND_WIDTHS.filter(([, widest]) => rough / Number(`1e${exponent}`) <= widest)[0];
+  // Parsed from decimal text, an edge is the float nearest to the round number.
+  const edge = (index: number): number => Number(`${index * multiple}e${exponent}`);
+
+  const width = edge(1);
+  const slack = (EDGE_TOLERANCE / 1000) * width;
+  let first = Math.round(lowest / width);
+  let last = Math.round(highest / width);
+  if (edge(first) > lowest + slack) first--;
+  if (edge(last) < highest - slack) last++;
+  if (first === last && first < 0) last++;
+  else if (first === last) first--;
+  return Float64Array.from({ length: last - first + 1 }, (_, i) => edge(first + i));
+}

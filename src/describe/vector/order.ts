@@ -1,0 +1,102 @@
+// Summaries that go by the order of the values.
+import { is, type Numbers, readArgument, readOptions, readVector, type Rules } from "../../core/index.js";
+import { presentValues } from "../numerics/missing.js";
+import { iqrOfSorted, quantileOfSorted } from "../numerics/quantiles.js";
+import { countBelow, ranksOf, type TiesMethod } from "../numerics/ranks.js";
+import { readValues, SUMMARY_OPTIONS, type SummaryOptions } from "./summaries.js";
+
+export interface QuantileOptions extends SummaryOptions {
+  /** Which of Hyndman and Fan's nine definitions. By default 7, as in R and NumPy. */
+  type?: number;
+}
+
+export interface RankOptions {
+  /** What equal values get. By default `"average"`. */
+  tiesMethod?: TiesMethod;
+}
+
+const QUANTILE_OPTIONS = {
+  ...SUMMARY_OPTIONS,
+  type: is.integer({ min: 1, max: 9 }).or(7),
+} satisfies Rules<QuantileOptions>;
+
+const RANK_OPTIONS = {
+  tiesMethod: is.oneOf("average", "min", "max", "first", "last").or("average"),
+} satisfies Rules<RankOptions>;
+
+/**
+ * Sample quantiles, like R's `quantile`: a number for a number, a vector for a vector. By default, the quartiles
+ * with the two extremes.
+ *
+ * @example
+ * quantile([9, 2, 4, 30, 11], [0.1, 0.9], { type: 6 })
+ */
+export function quantile(x: Numbers, probs: number, options?: QuantileOptions): number;
+export function quantile(x: Numbers, probs?: ArrayLike<number>, options?: QuantileOptions): Float64Array;
+export function quantile(
+  x: Numbers,
+  probs: unknown = [0, 0.25, 0.5, 0.75, 1],
+  options?: QuantileOptions,
+): number | Float64Array {
+  const settings = readOptions("quantile", options, QUANTILE_OPTIONS);
+  const sorted = readValues("quantile", x, settings).toSorted();
+  const at = (name: string, p: unknown): number =>
+    quantileOfSorted(sorted, readArgument("quantile", name, p, is.number({ min: 0, max: 1 })), settings.type);
+  if (typeof probs === "number") return at("probs", probs);
+  return readVector("quantile", "probs", probs).map((p, i) => at(`probs[${i}]`, p));
+}
+
+/**
+ * The distance between the first and third quartiles, like R's `IQR`.
+ *
+ * @example
+ * iqr([9, 2, 4, 30, 11])
+ */
+export function iqr(x: Numbers, options?: QuantileOptions): number {
+  const settings = readOptions("iqr", options, QUANTILE_OPTIONS);
+  return iqrOfSorted(readValues("iqr", x, settings).toSorted(), settings.type);
+}
+
+/**
+ * The rank of each value, from 1. A missing value's rank is NaN.
+ *
+ * @example
+ * rank([30, 10, 30, 20], { tiesMethod: "min" })
+ */
+export function rank(x: Numbers, options?: RankOptions): Float64Array {
+  const { tiesMethod } = readOptions("rank", options, RANK_OPTIONS);
+  return ranksOf(readVector("rank", "x", x), tiesMethod).ranks;
+}
+
+/**
+ * The share of the values that are at most each of `at`, like R's `ecdf(x)(at)`. Missing values of `x` are left out.
+ *
+ * @example
+ * ecdf([9, 2, 4, 30], [4, 10])
+ */
+export function ecdf(x: Numbers, at: number): number;
+export function ecdf(x: Numbers, at: Numbers): Float64Array;
+export function ecdf(x: Numbers, at: number | Numbers): number | Float64Array {
+  const sorted = presentValues(readVector("ecdf", "x", x)).sort();
+  const share = (value: number): number =>
+    Number.isNaN(value) ? NaN : countBelow(sorted, value, true) / sorted.length;
+  return typeof at === "number" ? share(at) : readVector("ecdf", "at", at).map(share);
+}
+
+/**
+ * The most frequent values, in rising order. Missing values are left out.
+ *
+ * @example
+ * modes([2, 7, 2, 30, 30])
+ */
+export function modes(x: Numbers): Float64Array {
+  const sorted = presentValues(readVector("modes", "x", x)).sort();
+  let found: number[] = [];
+  let most = 0;
+  for (let start = 0, end = 0; start < sorted.length; start = end) {
+    while (sorted[end] === sorted[start]) end++;
+    if (end - start > most) [found, most] = [[], end - start];
+    if (end - start === most) found.push(sorted[start]);
+  }
+  return Float64Array.from(found);
+}

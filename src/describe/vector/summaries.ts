@@ -1,0 +1,136 @@
+import { is, type Numbers, readOptions, readVector, type Rules } from "../../core/index.js";
+import { presentValues } from "../numerics/missing.js";
+import { meanOf, sdOf, sumOf, varianceOf } from "../numerics/moments.js";
+import { medianOf, quantileOfSorted } from "../numerics/quantiles.js";
+
+export interface SummaryOptions {
+  /** Whether missing values are left out. By default one makes the result NaN. */
+  naRm?: boolean;
+}
+
+export interface MadOptions extends SummaryOptions {
+  /** What the deviations are measured from. By default, the median. */
+  center?: number;
+  /** By default 1.4826, which makes the result estimate a normal's standard deviation. */
+  constant?: number;
+}
+
+export interface Description {
+  kind: "description";
+  /** How many values are not missing. */
+  n: number;
+  missing: number;
+  min: number;
+  q1: number;
+  median: number;
+  mean: number;
+  q3: number;
+  max: number;
+  sd: number;
+}
+
+export const SUMMARY_OPTIONS = { naRm: is.boolean().or(false) } satisfies Rules<SummaryOptions>;
+
+const MAD_OPTIONS = {
+  ...SUMMARY_OPTIONS,
+  center: is.number().optional(),
+  constant: is.number({ above: 0 }).or(1.4826),
+} satisfies Rules<MadOptions>;
+
+/** `x`, without its missing values if `naRm`. It may be the caller's own array: do not write to it. */
+export function readValues(caller: string, x: unknown, { naRm }: { naRm: boolean }): Float64Array {
+  const values = readVector(caller, "x", x);
+  return naRm ? presentValues(values) : values;
+}
+
+function summarize(caller: string, x: unknown, options: unknown, statistic: (values: Float64Array) => number): number {
+  return statistic(readValues(caller, x, readOptions(caller, options, SUMMARY_OPTIONS)));
+}
+
+/**
+ * The sum, without the rounding errors that pile up in a plain loop.
+ *
+ * @example
+ * sum([0.1, 0.2, 0.3])
+ */
+export function sum(x: Numbers, options?: SummaryOptions): number {
+  return summarize("sum", x, options, sumOf);
+}
+
+/**
+ * The arithmetic mean.
+ *
+ * @example
+ * mean([4, null, 7], { naRm: true })
+ */
+export function mean(x: Numbers, options?: SummaryOptions): number {
+  return summarize("mean", x, options, meanOf);
+}
+
+/**
+ * The middle value, or the mean of the middle two.
+ *
+ * @example
+ * median([9, 2, 4, 30])
+ */
+export function median(x: Numbers, options?: SummaryOptions): number {
+  return summarize("median", x, options, medianOf);
+}
+
+/**
+ * The sample variance, with the divisor n − 1, like R's `var`.
+ *
+ * @example
+ * variance([9, 2, 4, 30])
+ */
+export function variance(x: Numbers, options?: SummaryOptions): number {
+  return summarize("variance", x, options, varianceOf);
+}
+
+/**
+ * The sample standard deviation, with the divisor n − 1.
+ *
+ * @example
+ * sd([9, 2, 4, 30])
+ */
+export function sd(x: Numbers, options?: SummaryOptions): number {
+  return summarize("sd", x, options, sdOf);
+}
+
+/**
+ * The median absolute deviation, like R's `mad`.
+ *
+ * @example
+ * mad([9, 2, 4, 30])
+ */
+export function mad(x: Numbers, options?: MadOptions): number {
+  const settings = readOptions("mad", options, MAD_OPTIONS);
+  const values = readValues("mad", x, settings);
+  const center = settings.center ?? medianOf(values);
+  return settings.constant * medianOf(values.map((value) => Math.abs(value - center)));
+}
+
+/**
+ * The count, quartiles, mean and standard deviation of the values that are not missing.
+ *
+ * @example
+ * describe([9, 2, null, 4, 30]).median
+ */
+export function describe(x: Numbers): Description {
+  const all = readVector("describe", "x", x);
+  const sorted = presentValues(all).sort();
+  const [min, q1, median, q3, max] = [0, 0.25, 0.5, 0.75, 1].map((p) => quantileOfSorted(sorted, p));
+  const n = sorted.length;
+  return {
+    kind: "description",
+    n,
+    missing: all.length - n,
+    min,
+    q1,
+    median,
+    mean: meanOf(sorted),
+    q3,
+    max,
+    sd: sdOf(sorted),
+  };
+}

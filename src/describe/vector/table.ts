@@ -1,0 +1,22 @@
+import { type Labels, type Matrix, readFactor, requireSameLength } from "../../core/index.js";
+import { crossTable } from "../numerics/cross-table.js";
+
+/**
+ * Counts each level of a factor, in one row, or each pair of levels of two, like R's `table`. Missing values are left out.
+ *
+ * @example
+ * table(["drug", "drug", "placebo"], [true, false, false])
+ */
+export function table(a: Labels, b?: Labels): Matrix {
+  const first = readFactor("table", "a", a);
+  if (b !== undefined) {
+    const second = readFactor("table", "b", b);
+    requireSameLength("table", { a: first.codes, b: second.codes });
+    return crossTable("table", first, second);
+  }
+  const data = new Float64Array(first.levels.length);
+  for (const code of first.codes) {
+    if (code >= 0) data[code]++;
+  }
+  return { rows: 1, cols: data.length, data, colNames: [...first.levels] };
+}
