@@ -14,6 +14,9 @@ const LEADING_STEPS = 2 ** 27;
 /** Up to this mean, counting arrivals is quicker than rejection. */
 const FEW_ARRIVALS = 20;
 
+/** Past this, the standard deviation of a count is less than the gap between floating-point numbers. */
+const SPREAD_BELOW_ROUNDING = 1e32;
+
 /** A uniform value with all 53 bits random, since inverting 32 bits would cut the tails short. */
 export function drawFineUniform(rng: Rng): number {
   const leading = Math.floor(LEADING_STEPS * rng.uniform());
@@ -54,6 +57,7 @@ export function drawLogMeanSquare(rng: Rng, df: number, ncp = 0): number {
 
 /** Rejection under a hat that is flat about the mode and falls exponentially beyond. It takes about five attempts. */
 function drawLogConcave(rng: Rng, logMass: RealFunction, mode: number): number {
+  if (mode > SPREAD_BELOW_ROUNDING) return mode;
   const logPeak = logMass(mode);
   const peak = Math.exp(logPeak);
   const flat = 1 + peak / 2;

@@ -3,6 +3,8 @@ import {
   EigengeneError,
   is,
   isList,
+  MOST_ATTEMPTS,
+  notRandom,
   type Numbers,
   randomIndex,
   randomIndices,
@@ -32,6 +34,9 @@ const SAMPLE_OPTIONS = {
   ...RANDOM_OPTIONS,
 } satisfies Rules<SampleOptions>;
 
+/** From a longer array R draws up to half by discarding repeats (see its help for `sample`), which changes the stream. */
+const HUGE_POOL = 1e7;
+
 /**
  * Draws from the entries of an array, like R's `sample`. With no options it shuffles them.
  *
@@ -57,8 +62,22 @@ export function sample<T>(x: ArrayLike<T>, options?: SampleOptions): T[] {
   let indices: Int32Array;
   if (weights) indices = replace ? weightedDraws(rng, weights, size) : weightedOrder(rng, weights).subarray(0, size);
   else if (replace) indices = new Int32Array(size).map(() => randomIndex(rng, x.length));
+  else if (x.length > HUGE_POOL && size <= x.length / 2) indices = distinctDraws(rng, x.length, size);
   else indices = randomIndices(rng, x.length, size);
   return Array.from(indices, (index) => x[index]);
+}
+
+function distinctDraws(rng: Rng, count: number, size: number): Int32Array {
+  const isTaken = new Uint8Array(count);
+  return new Int32Array(size).map(() => {
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      const index = randomIndex(rng, count);
+      if (isTaken[index]) continue;
+      isTaken[index] = 1;
+      return index;
+    }
+    throw notRandom();
+  });
 }
 
 function weightedDraws(rng: Rng, weights: Float64Array, size: number): Int32Array {

@@ -1,4 +1,4 @@
-import { is, type Rng, type Rules } from "../../core/index.js";
+import { EigengeneError, is, type Rng, type Rules } from "../../core/index.js";
 import { drawLogMeanSquare, drawNormal } from "../draw.js";
 import {
   type DensityOptions,
@@ -18,12 +18,15 @@ export interface TParameters {
   ncp?: number;
 }
 
+/** The noncentral functions integrate over a range that grows as 1 / df. */
+const LEAST_NONCENTRAL_DF = 1e-6;
+
 const PARAMETERS = {
   df: is.numberOrInfinity({ above: 0 }),
   ncp: is.number({ min: -1e6, max: 1e6 }).or(0),
 } satisfies Rules<TParameters>;
 
-const T = family(PARAMETERS, ({ df, ncp }) => {
+const T = family(PARAMETERS, ({ df, ncp }, caller) => {
   const draw = (rng: Rng): number => (drawNormal(rng) + ncp) * Math.exp(-drawLogMeanSquare(rng, df) / 2);
   if (ncp === 0) {
     return {
@@ -32,6 +35,10 @@ const T = family(PARAMETERS, ({ df, ncp }) => {
       quantile: (p, lowerTail, log) => tQuantile(p, df, lowerTail, log),
       draw,
     };
+  }
+  if (df < LEAST_NONCENTRAL_DF) {
+    const message = `${caller}: with an ncp, df must be at least ${LEAST_NONCENTRAL_DF}, but is ${df}.`;
+    throw new EigengeneError("limit-exceeded", message);
   }
   return {
     density: (x, log) => noncentralTDensity(x, df, ncp, log),

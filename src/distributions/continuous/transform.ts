@@ -3,8 +3,12 @@ import { fromLog, fromTail } from "../special/tails.js";
 
 /** The distribution of location + scale · X. With a scale of 0, all of it is at `location`. */
 export function locationScale(standard: Distribution, location: number, scale: number): Distribution {
-  if (scale === 0) return pointMass(location);
   const { density, cdf, quantile, draw } = standard;
+  if (scale === 0) {
+    // As in R, the quantiles at 0 and 1 stay the ends of the family's range.
+    const unscaled = (z: number): number => (Number.isFinite(z) ? location : z);
+    return { ...pointMass(location), quantile: (p, lowerTail, log) => unscaled(quantile(p, lowerTail, log)) };
+  }
   return {
     density(x, log) {
       const z = (x - location) / scale;

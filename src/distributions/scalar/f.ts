@@ -1,6 +1,6 @@
 // The F distribution. Either df may be infinite.
 import { positiveQuantile } from "../solve/quantile.js";
-import { incompleteBeta, logBetaKernel, logLeadingTerm } from "../special/incomplete-beta.js";
+import { incompleteBeta, logBetaKernel, logLeadingTerm, NEGLIGIBLE } from "../special/incomplete-beta.js";
 import { gammaCdf, logGammaKernel } from "../special/incomplete-gamma.js";
 import { logBeta } from "../special/log-gamma.js";
 import { densityAtZero, fromLog, fromLogTail, fromTail } from "../special/tails.js";
@@ -12,13 +12,23 @@ function logOdds(x: number, df1: number, df2: number): number {
   return Math.log(x) + Math.log(df1) - Math.log(df2);
 }
 
+function oddsOf(x: number, df1: number, df2: number): number {
+  const ratio = df1 / df2;
+  return ratio > TINY_ODDS && ratio < 1 / TINY_ODDS ? ratio * x : Math.exp(logOdds(x, df1, df2));
+}
+
+/** Whether a df is so large that its mean square is 1, which leaves the other's gamma distribution. */
+function isExact(df: number, gammaValue: number): boolean {
+  return df === Infinity || (gammaValue > NEGLIGIBLE && gammaValue < df * TINY_ODDS);
+}
+
 /** The logarithm of x times the density. */
 function logKernel(x: number, df1: number, df2: number): number {
   const [a, b] = [df1 / 2, df2 / 2];
   if (df1 === Infinity && df2 === Infinity) return x === 1 ? Infinity : -Infinity;
-  if (df2 === Infinity) return logGammaKernel(a * x, a);
-  if (df1 === Infinity) return logGammaKernel(b / x, b);
-  const odds = (df1 / df2) * x;
+  if (isExact(df2, a * x)) return logGammaKernel(a * x, a);
+  if (isExact(df1, b / x)) return logGammaKernel(b / x, b);
+  const odds = oddsOf(x, df1, df2);
   if (odds < TINY_ODDS || odds > 1 / TINY_ODDS) return (odds < 1 ? a : -b) * logOdds(x, df1, df2) - logBeta(a, b);
   return logBetaKernel(odds / (1 + odds), 1 / (1 + odds), a, b);
 }
@@ -33,9 +43,9 @@ export function fCdf(x: number, df1: number, df2: number, lowerTail = true, log 
   const a = df1 / 2;
   const b = df2 / 2;
   if (df1 === Infinity && df2 === Infinity) return fromTail((1 + Math.sign(x - 1)) / 2, lowerTail, log);
-  if (df2 === Infinity) return gammaCdf(a * x, a, lowerTail, log);
-  if (df1 === Infinity) return gammaCdf(b / x, b, !lowerTail, log);
-  const odds = (df1 / df2) * x;
+  if (isExact(df2, a * x)) return gammaCdf(a * x, a, lowerTail, log);
+  if (isExact(df1, b / x)) return gammaCdf(b / x, b, !lowerTail, log);
+  const odds = oddsOf(x, df1, df2);
   if (odds < TINY_ODDS) return fromLogTail(logLeadingTerm(logOdds(x, df1, df2), a, b), lowerTail, log);
   if (odds > 1 / TINY_ODDS) return fromLogTail(logLeadingTerm(-logOdds(x, df1, df2), b, a), !lowerTail, log);
   return incompleteBeta(odds / (1 + odds), 1 / (1 + odds), a, b, lowerTail, log);

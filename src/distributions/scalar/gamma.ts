@@ -5,7 +5,7 @@ import { densityAtZero, fromLog } from "../special/tails.js";
 
 export function gammaDensity(x: number, shape: number, log = false): number {
   if (x === 0) return densityAtZero(shape, 1, log);
-  return fromLog(x < 0 || x === Infinity ? -Infinity : logGammaKernel(x, shape) - Math.log(x), log);
+  return fromLog(x < 0 ? -Infinity : logGammaKernel(x, shape) - Math.log(x), log);
 }
 
 export function gammaQuantile(p: number, shape: number, lowerTail = true, log = false): number {

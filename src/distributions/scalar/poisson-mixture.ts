@@ -27,6 +27,7 @@ function logMixture(logGiven: RealFunction, ncp: number): number {
 }
 
 function mixtureDensity(logGiven: RealFunction, x: number, ncp: number, log: boolean): number {
+  if (x < 0 || x === Infinity) return fromLog(-Infinity, log);
   return fromLog(x === 0 ? logGiven(0) - ncp / 2 : logMixture(logGiven, ncp), log);
 }
 

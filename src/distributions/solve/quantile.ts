@@ -29,9 +29,9 @@ export interface CountRange {
 export function countQuantile(cdf: Cdf, range: CountRange, p: number, lowerTail: boolean, log: boolean): number {
   const { min, max, mean, sd } = range;
   if (Number.isNaN(p)) return NaN;
-  if (sd === 0) return mean;
   if (toLogTail(p, lowerTail, log) === -Infinity) return min;
-  if (toLogTail(p, !lowerTail, log) === -Infinity) return max;
+  if (toLogTail(p, !lowerTail, log) === -Infinity) return mean === 0 && max === Infinity ? 0 : max;
+  if (sd === 0) return mean;
 
   const slack = STEP_SLACK * (log ? -p : Math.min(p, 1 - p));
   const reaches = (count: number): boolean =>

@@ -2,12 +2,12 @@
 // continued fraction summed forwards by Steed's method. Both x and y = 1 − x are passed, since either may be tiny.
 import { LOG_ROOT_TWO_PI, logBeta, logGammaRatio, STIRLING_START, stirlingError } from "./log-gamma.js";
 import { deviance, isNearCentre, uniformExpansion } from "./saddle-point.js";
-import { fromLogTail, fromTail } from "./tails.js";
+import { fromLogTail, fromScaledTail, fromTail } from "./tails.js";
 
 /** A term this small beside its sum ends a series or a fraction. */
 export const NEGLIGIBLE = 1e-16;
 
-/** Several times what the slowest fraction takes. */
+/** Several times what the slowest series or fraction takes. */
 export const MOST_TERMS = 1000;
 
 /** Below this shape, the tail that a fraction gives can be too near 1 to yield the other. */
@@ -34,28 +34,32 @@ export function logBetaKernel(x: number, y: number, a: number, b: number): numbe
 export function incompleteBeta(x: number, y: number, a: number, b: number, lowerTail: boolean, log: boolean): number {
   if (x <= 0 || y <= 0) return fromTail(0, x <= 0 === lowerTail, log);
   if (x === y && a === b) return fromTail(0.5, true, log);
-  const isLow = a * y - b * x > x - y;
-  const logTail = isLow ? logLowerTail(x, y, a, b) : logLowerTail(y, x, b, a);
-  return fromLogTail(logTail, isLow === lowerTail, log);
+  const surplus = a * y - b * x;
+  const isCentral = isNearCentre(Math.min(a, b), surplus);
+  // The fraction is quickest up to a surplus of x − y, but there its first denominator can cancel to nothing.
+  if (surplus > (isCentral ? 0 : 0.75 * (x - y))) return fromLowerSide(x, y, a, b, isCentral, lowerTail, log);
+  return fromLowerSide(y, x, b, a, isCentral, !lowerTail, log);
+}
+
+function fromLowerSide(
+  x: number,
+  y: number,
+  a: number,
+  b: number,
+  isCentral: boolean,
+  lowerTail: boolean,
+  log: boolean,
+): number {
+  if (a >= SMALL_SHAPE) {
+    return fromScaledTail(logBetaKernel(x, y, a, b), (isCentral ? expansion : fraction)(x, y, a, b), lowerTail, log);
+  }
+  const logTail = logLeadingTerm(logShare(x, y), a, b) + Math.log1p(a * powerSeries(x, a, b));
+  return fromLogTail(logTail, lowerTail, log);
 }
 
 /** log Iₓ(a, b) for an x so small that it may be known only by its logarithm. */
 export function logLeadingTerm(logX: number, a: number, b: number): number {
   return a * logX + (a < SMALL_SHAPE ? logGammaRatio(b, a) - logGammaRatio(1, a) : -Math.log(a) - logBeta(a, b));
-}
-
-/** log Iₓ(a, b) for x up to (a + 1) / (a + b + 2). */
-function logLowerTail(x: number, y: number, a: number, b: number): number {
-  if (a < SMALL_SHAPE) return logLeadingTerm(logShare(x, y), a, b) + Math.log1p(a * powerSeries(x, a, b));
-  const surplus = a * y - b * x;
-  if (!isNearCentre(Math.min(a, b), surplus)) return logBetaKernel(x, y, a, b) + Math.log(fraction(x, y, a, b));
-
-  const below = Math.sqrt(1 / (1 + a / b) / a);
-  const above = Math.sqrt(1 / (1 + b / a) / b);
-  const root = Math.sqrt(2 * betaDeviance(x, y, a, b));
-  const logFactor = logBetaKernel(x, y, a, b) + 0.5 * Math.log(1 / a + 1 / b);
-  if (surplus >= 0) return logFactor + Math.log(uniformExpansion(root, above, below));
-  return fromLogTail(logFactor + Math.log(uniformExpansion(root, below, above)), false, true);
 }
 
 /** The sum of (1 − b)ₙ xⁿ / (n! (a + n)) from n = 1. */
@@ -69,7 +73,15 @@ function powerSeries(x: number, a: number, b: number): number {
   return sum;
 }
 
-/** Iₓ(a, b) divided by the kernel. */
+/** Iₓ(a, b) divided by the kernel, near the mean of large shapes. */
+function expansion(x: number, y: number, a: number, b: number): number {
+  const root = Math.sqrt(2 * betaDeviance(x, y, a, b));
+  const toZero = 1 / Math.sqrt(a) / Math.sqrt(1 + a / b);
+  const toOne = 1 / Math.sqrt(b) / Math.sqrt(1 + b / a);
+  return (toZero + toOne) * uniformExpansion(root, toOne, toZero);
+}
+
+/** Iₓ(a, b) divided by the kernel, anywhere else below the mean. */
 function fraction(x: number, y: number, a: number, b: number): number {
   const start = a * y - b * x + 1;
   let ratio = (a + 1) / a / start;

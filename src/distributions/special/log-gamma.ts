@@ -38,7 +38,9 @@ export function logGammaRatio(x: number, shift: number): number {
   // The product of 1 + shift / x over the steps of the recurrence, less 1.
   let excess = 0;
   for (; x > 0 && x < STIRLING_START; x++) excess += (shift / x) * (1 + excess);
-  const leading = (x - 0.5) * Math.log1p(shift / x) + shift * (Math.log(x + shift) - 1);
+  const share = shift / x;
+  const stretch = share < Number.EPSILON ? shift - share / 2 : (x - 0.5) * Math.log1p(share);
+  const leading = stretch + shift * (Math.log(x + shift) - 1);
   return leading + stirlingErrorChange(x, shift) - Math.log1p(excess);
 }
 
@@ -50,10 +52,19 @@ export function logGamma(x: number): number {
   return (x - 0.5) * (Math.log(x) - 1) + (LOG_ROOT_TWO_PI - 0.5) + stirlingError(x);
 }
 
+/** A vector of values, or a root search, asks for the same constant again and again. */
+const lastBeta = { smaller: NaN, larger: NaN, value: NaN };
+
 /** log B(a, b) for a, b > 0. */
 export function logBeta(a: number, b: number): number {
   const smaller = Math.min(a, b);
-  return logGamma(smaller) - logGammaRatio(Math.max(a, b), smaller);
+  const larger = Math.max(a, b);
+  if (smaller !== lastBeta.smaller || larger !== lastBeta.larger) {
+    lastBeta.smaller = smaller;
+    lastBeta.larger = larger;
+    lastBeta.value = logGamma(smaller) - logGammaRatio(larger, smaller);
+  }
+  return lastBeta.value;
 }
 
 /** The logarithm of the binomial coefficient; −∞ where k is outside 0 to n. */

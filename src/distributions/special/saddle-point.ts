@@ -3,8 +3,8 @@
 // Temme (1979), "The asymptotic expansion of the incomplete gamma functions".
 import { millsRatio } from "./normal.js";
 
-/** Terms of the expansion. Each is at most a twentieth of the one before wherever `isNearCentre` holds. */
-const TERMS = 13;
+/** Terms of the expansion. Each is about a sixteenth of the one before, or less, wherever `isNearCentre` holds. */
+const TERMS = 14;
 
 /** count · log(count / expected) − surplus. The caller knows surplus = count − expected best, so it passes that too. */
 export function deviance(count: number, expected: number, surplus: number): number {
@@ -19,9 +19,9 @@ export function deviance(count: number, expected: number, surplus: number): numb
   return v * (surplus + count * (2 * sum));
 }
 
-/** Whether a continued fraction would be slow: for a large shape, within five standard deviations of the mean. */
+/** Whether a series or a fraction would be slow, as it is for a large shape near the mean. */
 export function isNearCentre(smallerShape: number, surplus: number): boolean {
-  return smallerShape > 1000 && Math.abs(surplus) < 5 * Math.sqrt(smallerShape);
+  return smallerShape > 1000 && Math.abs(surplus) < smallerShape / 5;
 }
 
 /**
@@ -32,15 +32,18 @@ export function isNearCentre(smallerShape: number, surplus: number): boolean {
  * series of s, and each power of w integrates to a moment of the normal tail.
  */
 export function uniformExpansion(w: number, below: number, above: number): number {
-  // The coefficients of s / w, of its square and of its reciprocal.
+  // The coefficients of s / w, of s² and of w / s. They are in powers of unit · w, which is small whatever w is.
+  const unit = below + above;
+  const skew = (below - above) / unit;
+  const bound = (below / unit) * (above / unit);
   const series = [1];
   const square = [0, 1];
   const reciprocal = [1];
   let previousMoment = millsRatio(w);
-  let moment = 1;
+  let moment = unit;
   let sum = previousMoment;
-  for (let n = 1, power = w; n < TERMS; n++, power *= w) {
-    square.push((2 * ((below - above) * series[n - 1] - below * above * square[n - 1])) / (n + 2));
+  for (let n = 1, power = unit * w; n < TERMS; n++, power *= unit * w) {
+    square.push((2 * (skew * series[n - 1] - bound * square[n - 1])) / (n + 2));
     let twice = square[n + 1];
     for (let i = 1; i < n; i++) twice -= series[i] * series[n - i];
     series.push(twice / 2);
@@ -49,7 +52,7 @@ export function uniformExpansion(w: number, below: number, above: number): numbe
     for (let i = 1; i <= n; i++) coefficient -= series[i] * reciprocal[n - i];
     reciprocal.push(coefficient);
     sum += coefficient * moment;
-    [previousMoment, moment] = [moment, power + n * previousMoment];
+    [previousMoment, moment] = [moment, unit * (power + n * unit * previousMoment)];
   }
   return sum;
 }

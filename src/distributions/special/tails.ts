@@ -22,6 +22,12 @@ export function fromLogTail(logTail: number, isWanted: boolean, log: boolean): n
   return log ? logComplement(logTail) : 0 - Math.expm1(logTail);
 }
 
+/** As `fromLogTail`, for a tail that is exp(logKernel) · factor. It spares a logarithm where nothing can underflow. */
+export function fromScaledTail(logKernel: number, factor: number, isWanted: boolean, log: boolean): number {
+  if ((log && isWanted) || logKernel < -700) return fromLogTail(logKernel + Math.log(factor), isWanted, log);
+  return fromTail(Math.exp(logKernel) * factor, isWanted, log);
+}
+
 /** A tail that is known as a plain number, or else the other tail. */
 export function fromTail(tail: number, isWanted: boolean, log: boolean): number {
   if (isWanted) return log ? Math.log(tail) : tail;
