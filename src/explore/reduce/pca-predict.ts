@@ -12,7 +12,7 @@ import {
   readFiniteSparse,
   readFrame,
   readVector,
-  requireSameLength,
+  readMatrixLike,
   runSteps,
   type Shape,
   show,
@@ -41,18 +41,27 @@ export function predictPrcomp(pca: PrcompResult, x?: MatrixLike | SparseMatrix |
   return withNames(runSteps(steps), { rowNames: data.rowNames, colNames: fitted.rotation.colNames });
 }
 
-/** A result of `prcomp` with the shapes that kernels rely on checked, since it may have been stored or edited. */
+/** A result of `prcomp` with its shapes checked, since it may have been stored or edited. */
 export function readPca(caller: string, pca: PrcompResult): PrcompResult {
   if (!isRecord(pca) || pca.kind !== "prcomp") {
     throw new EigengeneError("invalid-argument", `${caller}: pca must be a result of prcomp, but got ${show(pca)}.`);
   }
   const rotation = readFiniteMatrix(caller, "pca.rotation", pca.rotation);
-  for (const key of ["center", "scale"] as const) {
-    if (pca[key] === undefined) continue;
+  const scores = readMatrixLike(caller, "pca.scores", pca.scores);
+  const lengths = {
+    sdev: rotation.cols,
+    variableSdev: rotation.rows,
+    observationDistance: scores.rows,
+    ...(pca.center && { center: rotation.rows }),
+    ...(pca.scale && { scale: rotation.rows }),
+  };
+  const vectors = Object.entries(lengths).map(([key, length]) => {
     const values = readVector(caller, `pca.${key}`, pca[key]);
-    requireSameLength(caller, { [`pca.${key}`]: values, "a column of pca.rotation": { length: rotation.rows } });
-  }
-  return { ...pca, rotation };
+    if (values.length === length) return [key, values];
+    const problem = `pca.${key} has ${countOf(values.length, "value")} instead of ${length}`;
+    throw new EigengeneError("shape-mismatch", `${caller}: ${problem}. Pass the result whole, as prcomp returned it.`);
+  });
+  return { ...pca, rotation, scores, ...Object.fromEntries(vectors) };
 }
 
 function readObservations(x: unknown, { rows: variables, rowNames }: Shape): Matrix | SparseMatrix {

@@ -15,7 +15,7 @@ import {
   type Steps,
   withNames,
 } from "../../core/index.js";
-import { bytesToUpload, type Scope, withScopeSteps } from "../../engine/index.js";
+import { bytesToUpload, type Scope, uploadDense, uploadSparse, withScopeSteps } from "../../engine/index.js";
 import {
   euclideanLength,
   fixSigns,
@@ -24,8 +24,8 @@ import {
   truncatedSvd,
   truncatedSvdBytes,
 } from "../../linalg/index.js";
-import { project, projectBytes, uploadScaled, uploadStandardized } from "./scores.js";
-import { columnMoments, rowLengths, type Standardization } from "./standardize.js";
+import { project, projectBytes } from "./scores.js";
+import { columnMoments, rowDistances, type Standardization, standardize } from "./standardize.js";
 
 export interface PrcompOptions {
   /** Takes each column's mean from it. By default, true. */
@@ -99,11 +99,11 @@ export function* prcompSteps(x: unknown, options: Omit<PrcompOptions, "onProgres
     spreads.map((spread) => spread * rootOfDegrees),
   );
 
-  const { d, rotation, scores } = yield* withScopeSteps("prcomp", function* (scope) {
+  const { d, rotation, scores, observationDistance } = yield* withScopeSteps("prcomp", function* (scope) {
     const search =
       bytesToUpload(data) + truncatedSvdBytes(data.rows, data.cols, rank, { sparse: isSparse(data), skipU: true });
     scope.require(Math.max(search, projectBytes(data, rank)));
-    const axes = yield* scope.nestedSteps((temporary) => findAxes(temporary, data, standardization, rank));
+    const axes = yield* scope.nestedSteps((temporary) => findAxes(temporary, data, standardization, rank, totalSdev));
     return { ...axes, scores: yield* project(scope, data, standardization, axes.rotation) };
   });
 
@@ -117,7 +117,7 @@ export function* prcompSteps(x: unknown, options: Omit<PrcompOptions, "onProgres
     ...standardization,
     varianceExplained: sdev.map((value) => (totalSdev > 0 ? Math.min(value / totalSdev, 1) ** 2 : 0)),
     variableSdev,
-    observationDistance: rowLengths(data, standardization, totalSdev || 1),
+    observationDistance,
   };
 }
 
@@ -133,12 +133,14 @@ function* findAxes(
   x: Matrix | SparseMatrix,
   standardization: Standardization,
   rank: number,
-): Steps<{ d: Float64Array; rotation: Matrix }> {
-  const { scaled, center } = isSparse(x)
-    ? uploadScaled(scope, x, standardization)
-    : { scaled: uploadStandardized(scope, x, standardization), center: undefined };
-  const { d, v } = yield* truncatedSvd(scope, scaled, rank, { center, skipU: true });
+  totalSdev: number,
+): Steps<{ d: Float64Array; rotation: Matrix; observationDistance: Float64Array }> {
+  const copy = isSparse(x) ? uploadSparse(scope, x) : uploadDense(scope, x);
+  const entries = "data" in copy ? { ...x, data: copy.data.view } : { ...x, values: copy.values.view };
+  const center = standardize(entries, standardization);
+  const observationDistance = rowDistances(entries, center, totalSdev || 1);
+  const { d, v } = yield* truncatedSvd(scope, copy, rank, { center, skipU: true });
   const rotation = v.download();
   fixSigns(rotation);
-  return { d, rotation };
+  return { d, rotation, observationDistance };
 }

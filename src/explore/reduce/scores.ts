@@ -5,7 +5,6 @@ import {
   bytesToUpload,
   type DenseView,
   type Scope,
-  type SparseView,
   uploadDense,
   uploadSparse,
 } from "../../engine/index.js";
@@ -27,23 +26,6 @@ function inPlace({ rows, cols, data }: DenseView): Matrix {
   return { rows, cols, data: data.view };
 }
 
-export function uploadStandardized(scope: Scope, x: Matrix, standardization: Standardization): DenseView {
-  const copy = uploadDense(scope, x);
-  standardize(inPlace(copy), standardization);
-  return copy;
-}
-
-/** The scaled matrix, and the centre that has still to be taken from its rows. */
-export function uploadScaled(
-  scope: Scope,
-  x: SparseMatrix,
-  { center, scale }: Standardization,
-): { scaled: SparseView; center?: Float64Array } {
-  const scaled = uploadSparse(scope, x);
-  standardize({ ...x, values: scaled.values.view }, { scale });
-  return { scaled, center: scale ? center?.map((mean, col) => mean / scale[col]) : center };
-}
-
 function blockRowsOf({ rows, cols }: Matrix): number {
   return Math.min(Math.ceil(BLOCK_ENTRIES / cols), rows);
 }
@@ -63,7 +45,8 @@ export function* project(
 ): Steps<Matrix> {
   const axes = uploadDense(scope, rotation);
   if (isSparse(x)) {
-    const { scaled, center } = uploadScaled(scope, x, standardization);
+    const scaled = uploadSparse(scope, x);
+    const center = standardize({ ...x, values: scaled.values.view }, standardization);
     const operator = sparseOperator(scope, scaled);
     const product = allocateDense(scope, Float64Array, x.rows, axes.cols);
     (center ? centeredOperator(scope, operator, center) : operator).multiply(axes, product);
@@ -76,7 +59,9 @@ export function* project(
     const block = { rows, cols: x.cols, data: x.data.subarray(top * x.cols, (top + rows) * x.cols) };
     scope.nested((temporary) => {
       const product = allocateDense(temporary, Float64Array, rows, axes.cols);
-      gemm(scope, uploadStandardized(temporary, block, standardization), axes, product);
+      const observations = uploadDense(temporary, block);
+      standardize(inPlace(observations), standardization);
+      gemm(scope, observations, axes, product);
       scores.data.set(product.data.view, top * axes.cols);
     });
     yield { step: "scores", done: top + rows, total: x.rows };

@@ -21,6 +21,15 @@ function forEachRun(x: Matrix | SparseMatrix, visit: (values: Float64Array, colu
   }
 }
 
+function countUnstored(x: Matrix | SparseMatrix): Int32Array {
+  const counts = new Int32Array(x.cols);
+  if (isSparse(x)) {
+    counts.fill(x.rows);
+    for (let at = 0; at < x.colIndices.length; at++) counts[x.colIndices[at]]--;
+  }
+  return counts;
+}
+
 /**
  * Each column's mean and standard deviation; or, uncentred, zero and its root mean square, as R's `scale` takes it.
  * Sums count from the value nearest zero and in a unit near the column's range. So a large offset costs no digits,
@@ -33,13 +42,12 @@ export function columnMoments(
   const { rows, cols } = x;
   const lowest = new Float64Array(cols).fill(Infinity);
   const highest = new Float64Array(cols).fill(-Infinity);
-  const unstored = new Int32Array(cols).fill(rows);
+  const unstored = countUnstored(x);
   forEachRun(x, (values, columns) => {
     for (let i = 0; i < values.length; i++) {
       const col = columns[i];
       if (values[i] < lowest[col]) lowest[col] = values[i];
       if (values[i] > highest[col]) highest[col] = values[i];
-      unstored[col]--;
     }
   });
   const origins = new Float64Array(cols);
@@ -74,36 +82,37 @@ export function columnMoments(
   };
 }
 
-/** Centres and scales the stored entries in place. A sparse matrix would not stay sparse if it were given a centre. */
-export function standardize(x: Matrix | SparseMatrix, { center, scale }: Standardization): void {
+/**
+ * Centres and scales the stored entries in place. A column with zeros that are not stored can only be scaled, so the
+ * result is the centre that has still to be taken from each row, if any. Such a column's mean is never far larger than
+ * its spread, so taking it later costs few digits.
+ */
+export function standardize(x: Matrix | SparseMatrix, { center, scale }: Standardization): Float64Array | undefined {
+  const unstored = countUnstored(x);
+  const taken = center?.map((mean, col) => (unstored[col] > 0 ? 0 : mean));
   forEachRun(x, (values, columns) => {
-    if (center) for (let i = 0; i < values.length; i++) values[i] -= center[columns[i]];
+    if (taken) for (let i = 0; i < values.length; i++) values[i] -= taken[columns[i]];
     if (scale) for (let i = 0; i < values.length; i++) values[i] /= scale[columns[i]];
   });
+  if (!isSparse(x)) return undefined;
+  return center?.map((mean, col) => (unstored[col] > 0 ? mean / (scale?.[col] ?? 1) : 0));
 }
 
-/** The length of each standardised row. `unit` is near their usual length, and keeps the squares in range. */
-export function rowLengths(x: Matrix | SparseMatrix, { center, scale }: Standardization, unit: number): Float64Array {
-  const origins = center ?? new Float64Array(x.cols);
-  const units = new Float64Array(x.cols).map((_, col) => unit * (scale?.[col] ?? 1));
-  const lengths = new Float64Array(x.rows);
-  if (!isSparse(x)) {
-    return lengths.map((_, row) => {
-      let sum = 0;
-      for (let col = 0; col < x.cols; col++) sum += ((x.data[row * x.cols + col] - origins[col]) / units[col]) ** 2;
-      return unit * Math.sqrt(sum);
-    });
-  }
-
-  const squaresOfZeros = origins.map((origin, col) => (origin / units[col]) ** 2);
-  const emptyRow = squaresOfZeros.reduce((sum, square) => sum + square);
-  return lengths.map((_, row) => {
+/** The distance of each row from `center`. `unit` is near the usual distance, and keeps the squares in range. */
+export function rowDistances(x: Matrix | SparseMatrix, center: Float64Array | undefined, unit: number): Float64Array {
+  const origin = (center ?? new Float64Array(x.cols)).map((mean) => mean / unit);
+  const emptyRow = origin.reduce((sum, mean) => sum + mean ** 2, 0);
+  const values = isSparse(x) ? x.values : x.data;
+  const { rowPointers, colIndices } = x as Partial<SparseMatrix>;
+  return new Float64Array(x.rows).map((_, row) => {
+    const start = rowPointers ? rowPointers[row] : row * x.cols;
+    const end = rowPointers ? rowPointers[row + 1] : start + x.cols;
     let stored = 0;
     let replaced = 0;
-    for (let at = x.rowPointers[row]; at < x.rowPointers[row + 1]; at++) {
-      const col = x.colIndices[at];
-      stored += ((x.values[at] - origins[col]) / units[col]) ** 2;
-      replaced += squaresOfZeros[col];
+    for (let at = start; at < end; at++) {
+      const mean = origin[colIndices ? colIndices[at] : at - start];
+      stored += (values[at] / unit - mean) ** 2;
+      replaced += mean ** 2;
     }
     return unit * Math.sqrt(stored + (emptyRow - replaced));
   });

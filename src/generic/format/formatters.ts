@@ -1,6 +1,7 @@
 // A subject's file imports types only, so that `format` brings none of the library's methods into a bundle.
 import { formatFactor } from "./data.js";
 import { formatEigen, formatQr, formatSvd } from "./decompositions.js";
+import { formatPcaTables, formatPrcomp } from "./pca.js";
 import type { Formatter } from "./printer.js";
 
 /** The formatter of each `kind` of result. One that is not here is printed field by field. */
@@ -9,4 +10,6 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   eigen: formatEigen,
   qr: formatQr,
   svd: formatSvd,
+  prcomp: formatPrcomp,
+  pcaTables: formatPcaTables,
 };

@@ -1,0 +1,33 @@
+import { createHook } from "node:async_hooks";
+import { PCA } from "ml-pca";
+import { randomMatrix } from "../../test/support/data.js";
+import { prcomp, toRows } from "../library.js";
+import { nearlyEqual, printFigure, race } from "../race.js";
+
+/** One call is too short to time, so each run makes this many. */
+const CALLS = 1000;
+
+const repeated = (call) => () => Array.from({ length: CALLS }, call).at(-1);
+
+/** Only the first calls of a process can show this, since a race starts the threads itself. */
+function threadsStartedBy(run) {
+  let started = 0;
+  const hook = createHook({ init: (_, type) => void (started += Number(type === "WORKER")) }).enable();
+  run();
+  hook.disable();
+  return started;
+}
+
+const x = toRows(randomMatrix(10, 3));
+const components = repeated(() => prcomp(x).scores.data);
+
+console.log("\nsmall calls");
+printFigure("threads started by prcomp", threadsStartedBy(components), { atMost: 0 });
+
+await race({
+  title: `prcomp 10 × 3 with scores, ${CALLS} calls`,
+  ours: components,
+  peers: { "ml-pca": repeated(() => new PCA(x).predict(x).to1DArray()) },
+  agree: (ours, theirs) => nearlyEqual(ours.map(Math.abs), theirs.map(Math.abs)),
+  target: 1,
+});
