@@ -36,6 +36,7 @@ export function prepareCenters(job: PassJob): void {
     const packed = partition.panels.from((cluster - line) * cols + line);
     for (let col = 0; col < cols; col++) packed[col * TILE_ROWS] = <f32>(center[col] - partition.origin[col]);
     partition.centerNorms[cluster] = <f32>squaredDistance(center, partition.origin, cols);
+    partition.centerWeights[cluster] = <f32>weight;
   }
   partition.decay[0] = Math.sqrt(leastRatio);
   partition.decay[1] = largestDrift;

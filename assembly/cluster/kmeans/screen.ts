@@ -104,7 +104,7 @@ function packRows(partition: Partition, batch: Batch, first: i32): void {
 function selectCheapest(partition: Partition, batch: Batch, products: Pointer<f32>, first: i32): void {
   const count = partition.centers.rows;
   const centerNorms = partition.centerNorms;
-  const weights = partition.joinWeights;
+  const weights = partition.centerWeights;
   const discount = f32x4.splat(<f32>1.0 - relativeError(partition.x.cols));
   const norms = batch.norms.vector(first);
   let least = f32x4.splat(LARGEST_COST);
@@ -113,7 +113,7 @@ function selectCheapest(partition: Partition, batch: Batch, products: Pointer<f3
   for (let center = 0; center < count; center++) {
     const lengths = f32x4.add(norms, centerNorms.splat(center));
     const squared = addProduct<f32>(products.vector(center * BATCH + first), lengths, discount);
-    const cost = f32x4.mul(squared, f32x4.splat(<f32>weights[center]));
+    const cost = f32x4.mul(squared, weights.splat(center));
     cheapest = v128.bitselect(i32x4.splat(center), cheapest, f32x4.lt(cost, least));
     // A cost that is NaN makes the second equal to the least, and so leaves the row in doubt.
     second = f32x4.pmin(second, f32x4.pmax(least, cost));

@@ -44,6 +44,7 @@ export class Partition {
       decay: scope.allocate(Float64Array, 2),
       panels: scope.allocate(Float32Array, paddedK * cols),
       centerNorms: scope.allocate(Float32Array, k),
+      centerWeights: scope.allocate(Float32Array, k),
       movers: scope.allocate(Int32Array, rows),
       targets: scope.allocate(Int32Array, rows),
       moverCounts: scope.allocate(Int32Array, points.tasks),

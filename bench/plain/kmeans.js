@@ -1,0 +1,44 @@
+/** Squared distances from one row to four centres at once, which shares the row's loads and hides the additions' latency. */
+function measureFour(data, start, centers, first, cols, out, at) {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  for (let col = 0; col < cols; col++) {
+    const value = data[start + col];
+    const toA = value - centers[first + col];
+    const toB = value - centers[first + cols + col];
+    const toC = value - centers[first + 2 * cols + col];
+    const toD = value - centers[first + 3 * cols + col];
+    a += toA * toA;
+    b += toB * toB;
+    c += toC * toC;
+    d += toD * toD;
+  }
+  out[at] = a;
+  out[at + 1] = b;
+  out[at + 2] = c;
+  out[at + 3] = d;
+}
+
+/** Lloyd steps on typed arrays. The number of centres is a multiple of 4. */
+export function plainLloyd({ rows, cols, data }, start, steps) {
+  const k = start.rows;
+  const cluster = new Int32Array(rows);
+  const squares = new Float64Array(k);
+  let centers = start.data;
+  for (let step = 0; step < steps; step++) {
+    const sums = new Float64Array(k * cols);
+    const sizes = new Int32Array(k);
+    for (let row = 0; row < rows; row++) {
+      for (let at = 0; at < k; at += 4) measureFour(data, row * cols, centers, at * cols, cols, squares, at);
+      let nearest = 0;
+      for (let at = 1; at < k; at++) if (squares[at] < squares[nearest]) nearest = at;
+      cluster[row] = nearest;
+      sizes[nearest]++;
+      for (let col = 0; col < cols; col++) sums[nearest * cols + col] += data[row * cols + col];
+    }
+    centers = sums.map((sum, at) => sum / sizes[Math.floor(at / cols)]);
+  }
+  return cluster;
+}
