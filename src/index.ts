@@ -23,8 +23,49 @@ export { crossprod, dense, identity, matmul, matrix, sparse, toRows, transpose }
 export { add, angle, chol, det, dot, multiply, norm, solve, subtract } from "./linalg/index.js";
 export type { MatrixOptions } from "./linalg/index.js";
 
-export { kmeans } from "./explore/index.js";
-export type { KmeansOptions, KmeansResult } from "./explore/index.js";
+export {
+  adjustedRandIndex,
+  asDist,
+  chooseK,
+  cmdscale,
+  cophenetic,
+  cutree,
+  diana,
+  dist,
+  distMatrix,
+  hclust,
+  kmeans,
+  leaderCluster,
+  pam,
+  silhouette,
+  som,
+} from "./explore/index.js";
+export type {
+  ChooseKOptions,
+  ChooseKResult,
+  CmdscaleOptions,
+  CmdscaleResult,
+  CutreeOptions,
+  DianaOptions,
+  DianaResult,
+  DistanceMethod,
+  Distances,
+  DistancesLike,
+  DistOptions,
+  HclustOptions,
+  HclustResult,
+  KmeansOptions,
+  KmeansResult,
+  LeaderClusterOptions,
+  LeaderClusterResult,
+  Linkage,
+  PamOptions,
+  PamResult,
+  SilhouetteResult,
+  SomOptions,
+  SomResult,
+  Tree,
+} from "./explore/index.js";
 
 export * from "./distributions/public.js";
 

@@ -1,25 +1,4 @@
-/** Squared distances from one row to four centres at once, which shares the row's loads and hides the additions' latency. */
-function measureFour(data, start, centers, first, cols, out, at) {
-  let a = 0;
-  let b = 0;
-  let c = 0;
-  let d = 0;
-  for (let col = 0; col < cols; col++) {
-    const value = data[start + col];
-    const toA = value - centers[first + col];
-    const toB = value - centers[first + cols + col];
-    const toC = value - centers[first + 2 * cols + col];
-    const toD = value - centers[first + 3 * cols + col];
-    a += toA * toA;
-    b += toB * toB;
-    c += toC * toC;
-    d += toD * toD;
-  }
-  out[at] = a;
-  out[at + 1] = b;
-  out[at + 2] = c;
-  out[at + 3] = d;
-}
+import { measureFour } from "./distances.js";
 
 /** Lloyd steps on typed arrays. The number of centres is a multiple of 4. */
 export function plainLloyd({ rows, cols, data }, start, steps) {

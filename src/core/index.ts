@@ -9,6 +9,7 @@ export {
   readFiniteMatrix,
   readMatrixLike,
   readShape,
+  requireEntries,
   type Shape,
   withNames,
   zeros,

@@ -7,3 +7,10 @@ export function numberByAppearance(labels: Int32Array): number[] {
   }
   return [...renumbered.keys()];
 }
+
+/** How many rows have each of the labels below `count`. */
+export function countsOf(labels: Int32Array, count: number): Int32Array {
+  const counts = new Int32Array(count);
+  for (const label of labels) counts[label]++;
+  return counts;
+}

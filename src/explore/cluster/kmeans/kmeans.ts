@@ -75,11 +75,7 @@ export function* kmeansSteps(
   const data = readFiniteMatrix("kmeans", "x", x);
   const start = typeof centers === "object" ? readCenters(centers, data.cols) : undefined;
   const k = start?.rows ?? readArgument("kmeans", "k", centers, is.integer({ min: 1 }));
-  const distinct = countDistinctRows(data, k);
-  if (distinct < k) {
-    const problem = `x has only ${countOf(distinct, "distinct row")}, too few for k = ${k} clusters`;
-    throw new EigengeneError("degenerate-data", `kmeans: ${problem}. Ask for ${distinct} or fewer.`);
-  }
+  requireDistinctRows("kmeans", data, "k", k);
 
   return yield* withScopeSteps("kmeans", function* (scope) {
     scope.require(searchBytes(data.rows, data.cols, k));
@@ -101,6 +97,14 @@ function readCenters(centers: unknown, cols: number): Matrix {
     "shape-mismatch",
     `kmeans: ${problem}. Give a row for each centre, or a number of clusters.`,
   );
+}
+
+/** Refuses a number of clusters, the argument `name`, that the rows cannot fill. */
+export function requireDistinctRows(caller: string, data: Matrix, name: string, clusters: number): void {
+  const distinct = countDistinctRows(data, clusters);
+  if (distinct === clusters) return;
+  const problem = `x has only ${countOf(distinct, "distinct row")}, too few for ${name} = ${clusters} clusters`;
+  throw new EigengeneError("degenerate-data", `${caller}: ${problem}. Ask for ${distinct} or fewer.`);
 }
 
 /** How many different rows there are, counting no further than `enough`. */
@@ -130,8 +134,6 @@ function inOrderOfAppearance(fit: Fit): Fit {
 }
 
 function report(points: Points, { cols, colNames }: Matrix, fit: Fit): KmeansResult {
-  const { scale } = points;
-  const unscaled = (square: number): number => square / scale / scale;
   const totss = points.totalSumOfSquares();
   const converged = fit.status === "converged";
   const warnings: string[] = [];
@@ -140,12 +142,12 @@ function report(points: Points, { cols, colNames }: Matrix, fit: Fit): KmeansRes
   return {
     kind: "kmeans",
     cluster: fit.labels,
-    centers: withNames({ rows: fit.sizes.length, cols, data: rescale(fit.centers, 1 / scale) }, { colNames }),
+    centers: withNames({ rows: fit.sizes.length, cols, data: rescale(fit.centers, 1 / points.scale) }, { colNames }),
     size: fit.sizes,
-    withinss: fit.withinss.map(unscaled),
-    totWithinss: unscaled(fit.totWithinss),
-    betweenss: unscaled(Math.max(totss - fit.totWithinss, 0)),
-    totss: unscaled(totss),
+    withinss: fit.withinss.map((square) => points.unscaleSquare(square)),
+    totWithinss: points.unscaleSquare(fit.totWithinss),
+    betweenss: points.unscaleSquare(Math.max(totss - fit.totWithinss, 0)),
+    totss: points.unscaleSquare(totss),
     converged,
     warnings,
   };

@@ -63,8 +63,13 @@ export class Points {
     return squares.reduce((sum, square) => sum + square, 0);
   }
 
+  /** A sum of squares in the data's own units. */
+  unscaleSquare(square: number): number {
+    return square / this.scale / this.scale;
+  }
+
   /** A copy of some rows, one after another. */
-  gather(rows: readonly number[]): Float64Array {
+  gather(rows: readonly number[] | Int32Array): Float64Array {
     const { cols, data } = this.x;
     const gathered = new Float64Array(rows.length * cols);
     for (const [i, row] of rows.entries()) gathered.set(data.part(row * cols, (row + 1) * cols).view, i * cols);

@@ -1,0 +1,103 @@
+// The distance between two rows by any metric, with R's treatment of missing values: the columns in which a term is
+// undefined are skipped, and a sum is scaled up to make up for them.
+import { Pointer } from "../support/pointer";
+
+/** In the order of `METRICS` in src/explore/distance/pairs.ts. */
+export const EUCLIDEAN = 0;
+export const MAXIMUM = 1;
+export const MANHATTAN = 2;
+/** Half the squared Euclidean distance: for rows of length 1, one less their cosine, without cancellation. */
+export const HALF_SQUARED = 3;
+export const CANBERRA = 4;
+export const BINARY = 5;
+export const MINKOWSKI = 6;
+
+/** Whether a sum has lost nothing to a missing value, overflow or underflow. */
+@inline
+export function isSound(sum: f64): bool {
+  return sum > 1e-290 && sum < Infinity;
+}
+
+function maximum(a: Pointer<f64>, b: Pointer<f64>, cols: i32): f64 {
+  let largest = -1.0;
+  for (let col = 0; col < cols; col++) {
+    const size = abs(a[col] - b[col]);
+    if (size > largest) largest = size;
+  }
+  return largest < 0.0 ? NaN : largest;
+}
+
+/** The sum of the differences, in multiples of `unit`, to the power `p`. */
+function powerSum(a: Pointer<f64>, b: Pointer<f64>, cols: i32, p: f64, unit: f64): f64 {
+  let sum = 0.0;
+  let used = 0;
+  for (let col = 0; col < cols; col++) {
+    const size = abs(a[col] - b[col]) / unit;
+    if (isNaN(size)) continue;
+    if (p == 2.0) sum += size * size;
+    else sum += p == 1.0 ? size : Math.pow(size, p);
+    used++;
+  }
+  return sum / (<f64>used / cols);
+}
+
+
+@inline
+function root(sum: f64, p: f64): f64 {
+  return p == 2.0 ? Math.sqrt(sum) : Math.pow(sum, 1.0 / p);
+}
+
+function minkowski(a: Pointer<f64>, b: Pointer<f64>, cols: i32, p: f64): f64 {
+  const sum = powerSum(a, b, cols, p, 1.0);
+  if (isSound(sum)) return root(sum, p);
+  const unit = maximum(a, b, cols);
+  return unit > 0.0 && unit < Infinity ? unit * root(powerSum(a, b, cols, p, unit), p) : unit;
+}
+
+function canberra(a: Pointer<f64>, b: Pointer<f64>, cols: i32): f64 {
+  let sum = 0.0;
+  let used = 0;
+  for (let col = 0; col < cols; col++) {
+    const difference = abs(a[col] - b[col]);
+    const term = difference == Infinity ? 1.0 : difference / (abs(a[col]) + abs(b[col]));
+    if (isNaN(term)) continue;
+    sum += term;
+    used++;
+  }
+  return sum / (<f64>used / cols);
+}
+
+function binary(a: Pointer<f64>, b: Pointer<f64>, cols: i32): f64 {
+  let used = 0;
+  let inEither = 0;
+  let inOne = 0;
+  for (let col = 0; col < cols; col++) {
+    if (!isFinite(a[col]) || !isFinite(b[col])) continue;
+    const inA = <i32>(a[col] != 0.0);
+    const inB = <i32>(b[col] != 0.0);
+    used++;
+    inEither += inA | inB;
+    inOne += inA ^ inB;
+  }
+  return used > 0 ? <f64>inOne / max(inEither, 1) : NaN;
+}
+
+/** `NaN` where no column can be used. Only Minkowski's metric reads `p`. */
+export function pairDistance(metric: i32, a: Pointer<f64>, b: Pointer<f64>, cols: i32, p: f64): f64 {
+  switch (metric) {
+    case EUCLIDEAN:
+      return minkowski(a, b, cols, 2.0);
+    case MAXIMUM:
+      return maximum(a, b, cols);
+    case MANHATTAN:
+      return minkowski(a, b, cols, 1.0);
+    case HALF_SQUARED:
+      return 0.5 * powerSum(a, b, cols, 2.0, 1.0);
+    case CANBERRA:
+      return canberra(a, b, cols);
+    case BINARY:
+      return binary(a, b, cols);
+    default:
+      return minkowski(a, b, cols, p);
+  }
+}

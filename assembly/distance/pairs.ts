@@ -1,0 +1,129 @@
+// All pairs of rows, four by four. Each lane sums one pair's terms in the columns' order, so the bits are those of the
+// plain loop, and distances that are tied in R are tied here.
+import { packPanel } from "../blas/tile";
+import { addProduct } from "../support/lanes";
+import { Pointer } from "../support/pointer";
+import { Task } from "../support/task";
+import { DenseView } from "../support/views";
+import { CANBERRA, EUCLIDEAN, HALF_SQUARED, isSound, MANHATTAN, MAXIMUM, pairDistance } from "./pair";
+import { rowOffset } from "./triangle";
+
+/** The side of a tile. It is summed two rows at a time: with four, the differences push the sums out of the registers. */
+const SIDE = 4;
+
+
+@unmanaged
+class PanelsJob {
+  x: DenseView<f64>;
+  /** The rows of `x` in fours, each four interleaved. */
+  panels: Pointer<f64>;
+}
+
+export function packRowPanels(job: PanelsJob): void {
+  const x = job.x;
+  for (let row = 0; row < x.rows; row += SIDE) {
+    packPanel<f64>(job.panels.from(row * x.cols), SIDE, x.row(row), x.rows - row, x.rowStride, x.cols, 1);
+  }
+}
+
+/** The distances from some rows to all later ones. Items are rows from `firstRow` on, in fours. Scratch: a tile. */
+@unmanaged
+class PairsJob extends PanelsJob {
+  metric: i32;
+  p: f64;
+  firstRow: i32;
+  /** The part of the triangle that starts with `firstRow`. */
+  values: Pointer<f64>;
+  /** Set to 1 if any distance is `NaN`. */
+  anyMissing: Pointer<i32>;
+}
+
+
+@inline
+function addTerm(metric: i32, sum: v128, a: v128, b: v128): v128 {
+  const difference = f64x2.sub(a, b);
+  if (metric == MAXIMUM) return f64x2.pmax(sum, f64x2.abs(difference));
+  if (metric == MANHATTAN) return f64x2.add(sum, f64x2.abs(difference));
+  return addProduct<f64>(sum, difference, difference);
+}
+
+/** Inlined with a constant `metric`, so that each has a loop of its own. */
+@inline
+function sumTerms(metric: i32, a: Pointer<f64>, b: Pointer<f64>, cols: i32, tile: Pointer<f64>): void {
+  let left0 = i32x4.splat(0);
+  let left1 = left0;
+  let right0 = left0;
+  let right1 = left0;
+
+  const end = a.from(cols * SIDE);
+  do {
+    const left = b.vector(0);
+    const right = b.vector(2);
+    let value = a.splat(0);
+    left0 = addTerm(metric, left0, value, left);
+    right0 = addTerm(metric, right0, value, right);
+    value = a.splat(1);
+    left1 = addTerm(metric, left1, value, left);
+    right1 = addTerm(metric, right1, value, right);
+    a = a.from(SIDE);
+    b = b.from(SIDE);
+  } while (a != end);
+
+  tile.setVector(0, left0);
+  tile.setVector(2, right0);
+  tile.setVector(4, left1);
+  tile.setVector(6, right1);
+}
+
+function sumTwoRows(metric: i32, a: Pointer<f64>, b: Pointer<f64>, cols: i32, tile: Pointer<f64>): void {
+  if (metric == MAXIMUM) sumTerms(MAXIMUM, a, b, cols, tile);
+  else if (metric == MANHATTAN) sumTerms(MANHATTAN, a, b, cols, tile);
+  else sumTerms(EUCLIDEAN, a, b, cols, tile);
+}
+
+function measureAlone(job: PairsJob, row: i32, other: i32): f64 {
+  const distance = pairDistance(job.metric, job.x.row(row), job.x.row(other), job.x.cols, job.p);
+  if (isNaN(distance)) job.anyMissing[0] = 1;
+  return distance;
+}
+
+/** Turns a tile's sums into distances. A pair whose sum cannot be trusted is measured again, with care. */
+function storeTile(job: PairsJob, tile: Pointer<f64>, top: i32, left: i32): void {
+  const size = job.x.rows;
+  const metric = job.metric;
+  const skipped = rowOffset(size, job.firstRow) + job.firstRow + 1;
+  for (let row = top; row < top + SIDE; row++) {
+    const target = job.values.from(rowOffset(size, row) - skipped);
+    const sums = tile.from((row - top) * SIDE - left);
+    for (let other = max(left, row + 1), end = min(left + SIDE, size); other < end; other++) {
+      const sum = sums[other];
+      if (!isSound(sum)) target[other] = measureAlone(job, row, other);
+      else if (metric == EUCLIDEAN) target[other] = Math.sqrt(sum);
+      else target[other] = metric == HALF_SQUARED ? 0.5 * sum : sum;
+    }
+  }
+}
+
+export function measurePairs(job: PairsJob, task: Task): void {
+  const cols = job.x.cols;
+  const start = job.firstRow + task.start;
+  const end = job.firstRow + task.end;
+  const tile = task.scratch.cast<f64>();
+  // The metrics from Canberra's on have no tile. Its zeros send each pair the careful way.
+  const tiled = job.metric < CANBERRA;
+  tile.clear(SIDE * SIDE);
+  for (let left = start; left < job.x.rows; left += SIDE) {
+    for (let top = start; top < end && top <= left; top += SIDE) {
+      for (let row = 0; tiled && row < SIDE; row += 2) {
+        sumTwoRows(
+          job.metric,
+          job.panels.from(top * cols + row),
+          job.panels.from(left * cols),
+          cols,
+          tile.from(row * SIDE),
+        );
+      }
+      storeTile(job, tile, top, left);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import {
+  createRng,
+  EigengeneError,
+  is,
+  type MatrixLike,
+  randomIndices,
+  readFiniteMatrix,
+  readOptions,
+  type Rules,
+  runSteps,
+} from "../../../core/index.js";
+import { meanOf } from "../../../describe/index.js";
+import { withScopeSteps } from "../../../engine/index.js";
+import { measurePairs } from "../../distance/pairs.js";
+import { silhouetteWidths } from "../validate.js";
+import { bestOfStarts, searchBytes } from "./fit.js";
+import { countDistinctRows, KMEANS_OPTIONS, type KmeansOptions, requireDistinctRows } from "./kmeans.js";
+import { Points } from "./points.js";
+
+export interface ChooseKOptions extends KmeansOptions {
+  /** The most clusters to try. By default 10, or as many as there are distinct rows if that is fewer. */
+  max?: number;
+  /** With more rows than this, silhouettes are those of a random sample of so many. By default, 5,000. */
+  sampleSize?: number;
+}
+
+/** An entry for each number of clusters that was tried. */
+export interface ChooseKResult {
+  kind: "chooseK";
+  /** 1, 2, …, `max`. */
+  k: number[];
+  /** The total sum of squares within clusters. */
+  wss: number[];
+  /** The mean silhouette width, which is 0 for one cluster. */
+  silhouette: number[];
+  /** The number of clusters, two or more, with the largest mean silhouette. */
+  best: number;
+  warnings: string[];
+}
+
+const CHOOSE_K_OPTIONS = {
+  ...KMEANS_OPTIONS,
+  max: is.integer({ min: 2 }).optional(),
+  sampleSize: is.integer({ min: 3 }).or(5000),
+} satisfies Rules<ChooseKOptions>;
+
+const USUAL_MAX = 10;
+
+/**
+ * Runs `kmeans` for each number of clusters up to `max`, and gives what an elbow plot and a silhouette plot need.
+ *
+ * @example
+ * chooseK([[1], [2], [3], [21], [22], [23], [41], [42]], { max: 5 }).best // 3
+ */
+export function chooseK(x: MatrixLike, options?: ChooseKOptions): ChooseKResult {
+  const settings = readOptions("chooseK", options, CHOOSE_K_OPTIONS);
+  const data = readFiniteMatrix("chooseK", "x", x);
+  const { rows, cols } = data;
+  const max = settings.max ?? countDistinctRows(data, USUAL_MAX);
+  if (max < 2)
+    throw new EigengeneError("degenerate-data", "chooseK: all rows of x are the same, so there is nothing to cluster.");
+  requireDistinctRows("chooseK", data, "max", max);
+  const sample = randomIndices(createRng(settings.seed), rows, Math.min(rows, settings.sampleSize)).sort();
+
+  const result: ChooseKResult = { kind: "chooseK", k: [], wss: [], silhouette: [], best: 2, warnings: [] };
+  const steps = withScopeSteps("chooseK", function* (scope) {
+    scope.require(searchBytes(rows, cols, max));
+    const points = new Points(scope, data);
+    const distances = yield* measurePairs(
+      "chooseK",
+      { rows: sample.length, cols, data: points.gather(sample) },
+      "euclidean",
+    );
+    for (let k = 1; k <= max; k++) {
+      const fit = yield* bestOfStarts(points, k, settings);
+      const labels = sample.map((row) => fit.labels[row]);
+      result.k.push(k);
+      result.wss.push(points.unscaleSquare(fit.totWithinss));
+      result.silhouette.push(meanOf(silhouetteWidths("chooseK", labels, k, distances)));
+      if (k > 2 && result.silhouette[k - 1] > result.silhouette[result.best - 1]) result.best = k;
+      if (fit.status !== "converged") result.warnings.push(`The fit for k = ${k} did not converge. Raise iterMax.`);
+    }
+  });
+  runSteps(steps, settings.onProgress);
+  return result;
+}

@@ -1,0 +1,67 @@
+import { EigengeneError, is, readOptions, type Rules } from "../../../core/index.js";
+import { type Distances, emptyDistances, rowOffset } from "../../distance/triangle.js";
+import { numberByAppearance } from "../labels.js";
+import { Forest, layOut, readTree, type Tree } from "./tree.js";
+
+/** Give one of the two. */
+export interface CutreeOptions {
+  /** How many clusters are wanted. */
+  k?: number;
+  /** The height at which to cut. A merge at just this height is kept. */
+  h?: number;
+}
+
+/**
+ * Cuts a tree into clusters, like R's `cutree`. They are numbered from 0, by first appearance.
+ *
+ * @example
+ * cutree(hclust(dist([[0], [9], [1]])), { k: 2 }) // 0, 1, 0
+ */
+export function cutree(tree: Tree, options: CutreeOptions): Int32Array {
+  const { merge, height } = readTree("cutree", tree);
+  const size = merge.length + 1;
+  const { k, h } = readOptions("cutree", options, {
+    k: is.integer({ min: 1, max: size }).optional(),
+    h: is.numberOrInfinity().optional(),
+  } satisfies Rules<CutreeOptions>);
+
+  let steps: number;
+  if (k !== undefined && h === undefined) steps = size - k;
+  else if (h !== undefined && k === undefined) steps = stepsUpTo(height, h);
+  else throw new EigengeneError("invalid-option", "cutree: give either k or h, as in { k: 3 }.");
+
+  const forest = new Forest(size);
+  for (const [a, b] of merge.slice(0, steps)) forest.join(a, b);
+  const labels = Int32Array.from({ length: size }, (_, row) => forest.rootOf(row));
+  numberByAppearance(labels);
+  return labels;
+}
+
+function stepsUpTo(height: Float64Array, h: number): number {
+  const steps = height.findLastIndex((value) => value <= h) + 1;
+  if (height.subarray(0, steps).every((value) => value <= h)) return steps;
+  const problem = `a merge below h = ${h} comes after one above it, as the centroid and median linkages allow`;
+  throw new EigengeneError("degenerate-data", `cutree: ${problem}. Cut by k instead.`);
+}
+
+/**
+ * The height at which each pair of rows first shares a cluster, like R's `cophenetic`.
+ *
+ * @example
+ * cophenetic(hclust(dist([[0], [9], [1]]))).values // 9, 1, 9
+ */
+export function cophenetic(tree: Tree): Distances {
+  const { merge, height, labels } = readTree("cophenetic", tree);
+  const distances = emptyDistances("cophenetic", merge.length + 1, labels);
+  const { size, values } = distances;
+  const { order, starts, sizes } = layOut(merge);
+  for (const [step, [left, right]] of merge.entries()) {
+    const end = starts[right] + sizes[right];
+    for (let i = starts[left]; i < starts[right]; i++) {
+      for (let j = starts[right]; j < end; j++) {
+        values[rowOffset(size, Math.min(order[i], order[j])) + Math.max(order[i], order[j])] = height[step];
+      }
+    }
+  }
+  return distances;
+}

@@ -1,0 +1,92 @@
+import { is, type ProgressListener, readOptions, type Rules, runSteps, type Steps } from "../../../core/index.js";
+import { type Scope, withScopeSteps } from "../../../engine/index.js";
+import { rescale, safeScale } from "../../distance/scale.js";
+import { copyLabels, type Distances, type DistancesLike, readFiniteDistances } from "../../distance/triangle.js";
+import { Forest, layOut, type Tree } from "./tree.js";
+
+/** In the order of the constants in assembly/cluster/agglomerate.ts. */
+const LINKAGES = ["single", "complete", "average", "mcquitty", "ward.D", "ward.D2", "centroid", "median"] as const;
+
+export type Linkage = (typeof LINKAGES)[number];
+
+export interface HclustOptions {
+  /** By default, `"complete"`. As in R, `"centroid"` and `"median"` are meant for squared distances. */
+  method?: Linkage;
+  onProgress?: ProgressListener;
+}
+
+export interface HclustResult extends Tree {
+  kind: "hclust";
+  method: Linkage;
+}
+
+const HCLUST_OPTIONS = {
+  method: is.oneOf(...LINKAGES).or("complete"),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<HclustOptions>;
+
+const MERGES_PER_CALL = 64;
+
+/** The bytes that the kernel keeps for each row, beside the distances. */
+const BYTES_PER_ROW = 46;
+
+/**
+ * Joins the two closest clusters until one is left, like R's `hclust`.
+ *
+ * @example
+ * hclust(dist([[0], [9], [1]]), { method: "average" }).merge // [0, 2], [1, 3]
+ */
+export function hclust(d: DistancesLike, options?: HclustOptions): HclustResult {
+  const { method, onProgress } = readOptions("hclust", options, HCLUST_OPTIONS);
+  const distances = readFiniteDistances("hclust", d, 2);
+  const steps = withScopeSteps("hclust", (scope) => agglomerate(scope, distances, method));
+  const { merge, height } = runSteps(steps, onProgress);
+  return { kind: "hclust", merge, height, order: layOut(merge).order, ...copyLabels(distances.labels), method };
+}
+
+function* agglomerate(
+  scope: Scope,
+  { size, values }: Distances,
+  method: Linkage,
+): Steps<Pick<Tree, "merge" | "height">> {
+  scope.require(values.byteLength + BYTES_PER_ROW * size);
+  const job = {
+    size,
+    linkage: LINKAGES.indexOf(method),
+    distances: scope.upload(Float64Array, values),
+    living: scope.allocate(Int32Array, size),
+    members: scope.allocate(Float64Array, size),
+    nearest: scope.allocate(Int32Array, size),
+    gaps: scope.allocate(Float64Array, size),
+    tied: scope.allocate(Uint8Array, size),
+    chain: scope.allocate(Int32Array, size),
+    chained: scope.allocate(Uint8Array, size),
+    pairs: scope.allocate(Int32Array, 2 * size),
+    heights: scope.allocate(Float64Array, size - 1),
+    tally: scope.allocate(Int32Array, 5),
+    batch: MERGES_PER_CALL,
+  };
+  const scale = safeScale(values);
+  rescale(job.distances.view, scale);
+  scope.parallel("plantForest", job, { items: size, grain: 64, work: values.length });
+
+  const total = size - 1;
+  let ordered = 0;
+  for (let done = 0; done < total; done += MERGES_PER_CALL) {
+    ordered = scope.call("mergeClusters", job);
+    yield { step: "hclust", done: Math.min(done + MERGES_PER_CALL, total), total };
+  }
+
+  const pairs = job.pairs.view;
+  const heights = job.heights.view;
+  const sequence = Array.from(heights.keys());
+  const sorted = [...sequence.slice(0, ordered), ...sequence.slice(ordered).sort((a, b) => heights[a] - heights[b])];
+  const forest = new Forest(size);
+  return {
+    merge: sorted.map((step) => forest.join(pairs[2 * step], pairs[2 * step + 1])),
+    height: Float64Array.from(
+      sorted,
+      (step) => (method === "ward.D2" ? Math.sqrt(heights[step]) : heights[step]) / scale,
+    ),
+  };
+}
