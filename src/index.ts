@@ -17,7 +17,7 @@ export type {
 
 export { engineInfo, type EngineInfo, init, type InitOptions } from "./engine/index.js";
 
-export type { Alternative, Interval, TestLabels, TestResult, TestWith } from "./inference/index.js";
+export * from "./inference/public.js";
 
 export { crossprod, dense, identity, matmul, matrix, sparse, toRows, transpose } from "./linalg/index.js";
 export { add, angle, chol, det, dot, multiply, norm, solve, subtract } from "./linalg/index.js";

@@ -15,7 +15,7 @@ export { tCdf, tDensity, tQuantile } from "./scalar/t.js";
 export { tukeyCdf, tukeyQuantile } from "./scalar/tukey.js";
 export { findPositiveRoot, findRoot, findRootFrom } from "./solve/root.js";
 export { gammaCdf } from "./special/incomplete-gamma.js";
-export { logBeta, logChoose, logGamma, logGammaRatio } from "./special/log-gamma.js";
+export { logBeta, logChoose, logGamma, logGammaRatio, polynomial } from "./special/log-gamma.js";
 export { normalCdf, normalDensity, normalQuantile } from "./special/normal.js";
 export { logAdd } from "./special/tails.js";
 

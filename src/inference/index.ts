@@ -1,9 +1,6 @@
-export { type AlternativeOption, alternativeRule, type ConfLevelOption, confLevelRule } from "./common/options.js";
-export {
-  type Alternative,
-  type Interval,
-  type TestLabels,
-  testResult,
-  type TestResult,
-  type TestWith,
-} from "./common/result.js";
+export * from "./public.js";
+
+// For other folders.
+export { type AlternativeOption, alternativeRule, confLevelRule } from "./common/options.js";
+export { testResult } from "./common/result.js";
+export { pAdjustMethodRule } from "./multiple/p-adjust.js";

@@ -3,6 +3,7 @@ import { formatFactor } from "./data.js";
 import { formatEigen, formatQr, formatSvd } from "./decompositions.js";
 import { formatPcaTables, formatPrcomp } from "./pca.js";
 import type { Formatter } from "./printer.js";
+import { formatEffectSize, formatPairwise, formatPower, formatTest } from "./subjects/tests.js";
 
 /** The formatter of each `kind` of result. One that is not here is printed field by field. */
 export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
@@ -12,4 +13,9 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   svd: formatSvd,
   prcomp: formatPrcomp,
   pcaTables: formatPcaTables,
+
+  test: formatTest,
+  pairwise: formatPairwise,
+  power: formatPower,
+  effectSize: formatEffectSize,
 };

@@ -1,0 +1,57 @@
+import { EigengeneError, readFactor, requireSameLength, show } from "../../core/index.js";
+import { readValues, requireCount, type SampleNeeds } from "./samples.js";
+
+export interface Group {
+  level: string;
+  values: Float64Array;
+}
+
+export interface Groups {
+  /** Two or more, in the order of their levels. A level that has no values is left out. */
+  groups: Group[];
+  /** How many values they hold in all. */
+  n: number;
+  omitted: number;
+}
+
+/** Splits `x` by its labels, without the rows where either is missing. Each group needs `atLeast` values. */
+export function readGroups(caller: string, x: unknown, labels: unknown, needs: SampleNeeds): Groups {
+  const split = splitByLabel(caller, x, labels, needs.infinite);
+  const groups = split
+    .map(({ level, values }) => ({ level, values: values.filter((value) => !Number.isNaN(value)) }))
+    .filter(({ values }) => values.length > 0);
+  requireTwoGroups(caller, groups);
+  for (const { level, values } of groups) {
+    requireCount(caller, `group ${show(level)}`, values.length, needs.atLeast, "non-missing value");
+  }
+  const n = groups.reduce((total, { values }) => total + values.length, 0);
+  return { groups, n, omitted: (x as ArrayLike<unknown>).length - n };
+}
+
+/** Splits `x` by its labels and keeps the missing values in place, so that the groups can still be paired. */
+export function splitByLabel(caller: string, x: unknown, labels: unknown, infinite?: boolean): Group[] {
+  const values = readValues(caller, "x", x, infinite);
+  const { levels, codes } = readFactor(caller, "groups", labels);
+  requireSameLength(caller, { x: values, groups: codes });
+
+  const members = levels.map((): number[] => []);
+  for (let i = 0; i < codes.length; i++) {
+    if (codes[i] >= 0) members[codes[i]].push(values[i]);
+  }
+  return levels
+    .map((level, code) => ({ level, values: Float64Array.from(members[code]) }))
+    .filter((group) => group.values.length > 0);
+}
+
+export function requireTwoGroups(caller: string, groups: readonly Group[]): void {
+  if (groups.length >= 2) return;
+  const found = groups.length === 0 ? "no value has a group" : `every value is in group ${show(groups[0].level)}`;
+  throw new EigengeneError("degenerate-data", `${caller}: ${found}. Give values from at least 2 groups.`);
+}
+
+/** Refuses groups that leave no degrees of freedom for the variance within them. */
+export function requireReplicates(caller: string, { groups, n }: Groups): void {
+  if (n > groups.length) return;
+  const message = `${caller}: every group has a single value, so there is no variance within groups. Give replicates.`;
+  throw new EigengeneError("degenerate-data", message);
+}

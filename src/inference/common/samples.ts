@@ -1,0 +1,103 @@
+// The readers of samples. They drop what is incomplete, as R's tests do, and count it.
+import {
+  countOf,
+  EigengeneError,
+  isList,
+  isRecord,
+  type Numbers,
+  readVector,
+  requireSameLength,
+} from "../../core/index.js";
+
+export interface Sample {
+  values: Float64Array;
+  omitted: number;
+}
+
+export interface Pairs {
+  first: Float64Array;
+  second: Float64Array;
+  omitted: number;
+}
+
+export interface SampleNeeds {
+  atLeast: number;
+  /** Whether infinite values are taken. Only their order can be used. */
+  infinite?: boolean;
+}
+
+/** The values that are not missing, in an array of their own. */
+export function readSample(caller: string, name: string, x: unknown, { atLeast, infinite }: SampleNeeds): Sample {
+  const all = readValues(caller, name, x, infinite);
+  const values = keepWhere(all, (i) => !Number.isNaN(all[i]));
+  requireCount(caller, name, values.length, atLeast, "non-missing value");
+  return { values, omitted: all.length - values.length };
+}
+
+/** The pairs of `x` and `y` in which neither is missing. */
+export function readPairs(caller: string, x: unknown, y: unknown, { atLeast, infinite }: SampleNeeds): Pairs {
+  const allX = readValues(caller, "x", x, infinite);
+  const allY = readValues(caller, "y", y, infinite);
+  requireSameLength(caller, { x: allX, y: allY });
+  const isComplete = (i: number): boolean => !Number.isNaN(allX[i]) && !Number.isNaN(allY[i]);
+  const first = keepWhere(allX, isComplete);
+  requireCount(caller, "x with y", first.length, atLeast, "complete pair");
+  return { first, second: keepWhere(allY, isComplete), omitted: allX.length - first.length };
+}
+
+/** The differences within pairs, as one sample. Two infinities of one sign have none, and are omitted. */
+export function readDifferences(caller: string, x: unknown, y: unknown, needs: SampleNeeds): Sample {
+  const { first, second, omitted } = readPairs(caller, x, y, needs);
+  const differences = first.map((value, i) => value - second[i]);
+  const sample = readSample(caller, "x − y", differences, needs);
+  return { values: sample.values, omitted: omitted + sample.omitted };
+}
+
+/** A vector that may have missing values, and infinite ones only if `infinite`. Do not write to it. */
+export function readValues(caller: string, name: string, x: unknown, infinite = false): Float64Array {
+  const values = readVector(caller, name, x);
+  const at = infinite ? -1 : Math.max(values.indexOf(Infinity), values.indexOf(-Infinity));
+  if (at < 0) return values;
+  const message = `${caller}: ${name}[${at}] is ${values[at]}, but this needs finite values.`;
+  throw new EigengeneError("non-finite", `${message} Make it NaN to leave it out.`);
+}
+
+export function requireCount(caller: string, name: string, count: number, atLeast: number, noun: string): void {
+  if (count >= atLeast) return;
+  const message = `${caller}: ${name} has ${countOf(count, noun)}, but this needs at least ${atLeast}.`;
+  throw new EigengeneError("degenerate-data", message);
+}
+
+/** The error for data that do not vary. `what` is the subject of "… constant", as in "x is". */
+export function constantData(caller: string, what: string): EigengeneError {
+  const message = `${caller}: ${what} constant, so there is no variance to measure by. Give values that differ.`;
+  return new EigengeneError("degenerate-data", message);
+}
+
+/** Sorts out the arguments of `test(x, y?, options?)`, where the options may stand in the place of `y`. */
+export function secondAndOptions<Options>(
+  y: Numbers | Options | null | undefined,
+  options: Options | undefined,
+): [unknown, unknown] {
+  return options === undefined && !isList(y) && isRecord(y) ? [undefined, y] : [y ?? undefined, options];
+}
+
+export function joinSamples(samples: readonly Float64Array[]): Float64Array {
+  const joined = new Float64Array(samples.reduce((length, sample) => length + sample.length, 0));
+  let start = 0;
+  for (const sample of samples) {
+    joined.set(sample, start);
+    start += sample.length;
+  }
+  return joined;
+}
+
+/** A typed array's own `filter` gathers its values in a plain array first, which is many times slower. */
+function keepWhere(values: Float64Array, isKept: (index: number) => boolean): Float64Array {
+  const kept = new Float64Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (isKept(i)) kept[count++] = values[i];
+  }
+  return count === kept.length ? kept : kept.subarray(0, count);
+}

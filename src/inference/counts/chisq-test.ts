@@ -1,0 +1,161 @@
+// Pearson (1900), with the correction of Yates (1934) and the standardised residuals of Haberman (1973).
+import {
+  EigengeneError,
+  is,
+  type Matrix,
+  type MatrixLike,
+  type Numbers,
+  readOptions,
+  requireSameLength,
+  type Rules,
+  showPosition,
+  withNames,
+} from "../../core/index.js";
+import { testResult, type TestWith } from "../common/result.js";
+import { requireCount } from "../common/samples.js";
+import { chiSquared } from "../common/tails.js";
+import { pearsonStatistic, smallCountWarnings } from "./pearson.js";
+import {
+  countsWithShares,
+  type Sampler,
+  simulatedPValue,
+  simulationNote,
+  type SimulationOptions,
+  simulationRules,
+  tablesWithMargins,
+} from "./simulate.js";
+import { marginsOf, readCounts } from "./tables.js";
+
+export interface ChisqTestOptions extends SimulationOptions {
+  /** For a vector of counts, the share of each under the null hypothesis. By default equal shares. */
+  p?: Numbers;
+  /** Whether to scale `p` so that it sums to 1. By default false. */
+  rescaleP?: boolean;
+  /** Whether to apply Yates's correction to a 2 × 2 table. By default true. */
+  correct?: boolean;
+}
+
+/** `Cells` is a `Matrix` for a table, and a vector for a single row or column of counts. */
+export interface ChisqTestResult<Cells = Matrix | Float64Array> extends TestWith<"statistic"> {
+  expected: Cells;
+  /** (observed − expected) / √expected. */
+  residuals: Cells;
+  /** The residuals scaled to unit variance. */
+  stdres: Cells;
+}
+
+const CHISQ_TEST_OPTIONS = {
+  p: is.arrayOf(is.number({ above: 0 })).optional(),
+  rescaleP: is.boolean().or(false),
+  correct: is.boolean().or(true),
+  ...simulationRules(),
+} satisfies Rules<ChisqTestOptions>;
+
+/** How far from 1 the shares may sum: the square root of the precision, as in R. */
+const SUM_TOLERANCE = 2 ** -26;
+
+interface NullModel {
+  method: string;
+  expected: Float64Array;
+  /** Each count's variance as a share of its expected value. */
+  dispersion: Float64Array;
+  df: number;
+  draw: Sampler;
+}
+
+/**
+ * Tests a vector of counts against given shares, or a table's rows and columns for independence, like R's
+ * `chisq.test`.
+ *
+ * @example
+ * chisqTest([315, 108, 101, 32], { p: [9, 3, 3, 1], rescaleP: true }).pValue
+ */
+export function chisqTest(counts: Numbers, options?: ChisqTestOptions): ChisqTestResult<Float64Array>;
+export function chisqTest(table: Numbers | MatrixLike, options?: ChisqTestOptions): ChisqTestResult;
+export function chisqTest(table: Numbers | MatrixLike, options?: ChisqTestOptions): ChisqTestResult {
+  const { p, rescaleP, correct, simulatePValue, ...simulation } = readOptions("chisqTest", options, CHISQ_TEST_OPTIONS);
+  const counts = readCounts("chisqTest", table);
+  const { rows, cols, data: observed } = counts;
+  const isOneWay = rows === 1 || cols === 1;
+  if (p && !isOneWay) {
+    const message = `chisqTest: p is for a vector of counts, but table is ${rows} × ${cols}. Leave p out.`;
+    throw new EigengeneError("invalid-option", message);
+  }
+  const { method, expected, dispersion, df, draw } = isOneWay
+    ? givenShares(observed, p, rescaleP)
+    : independence(counts);
+
+  const residuals = observed.map((count, i) => (count - expected[i]) / Math.sqrt(expected[i]));
+  const stdres = residuals.map((residual, i) => residual / Math.sqrt(dispersion[i]));
+  const shaped = (data: Float64Array): Matrix | Float64Array =>
+    isOneWay ? data : withNames({ rows, cols, data }, counts);
+  const details = {
+    expected: shaped(expected),
+    residuals: shaped(residuals),
+    stdres: shaped(stdres),
+    labels: { statistic: "X-squared" },
+  };
+
+  if (simulatePValue) {
+    const statisticOf = (cells: Float64Array): number => pearsonStatistic(cells, expected);
+    const pValue = simulatedPValue("chisqTest", observed, statisticOf, draw, simulation);
+    const statistic = statisticOf(observed);
+    return testResult({ method: `${method} ${simulationNote(simulation.B)}`, statistic, pValue, ...details });
+  }
+  // Every cell of a 2 × 2 table is equally far from its expected value, and the correction stops there.
+  const correction = correct && rows === 2 && cols === 2 ? Math.min(0.5, Math.abs(observed[0] - expected[0])) : 0;
+  return testResult({
+    method: correction > 0 ? `${method} with Yates' continuity correction` : method,
+    ...chiSquared(pearsonStatistic(observed, expected, correction), df),
+    warnings: smallCountWarnings(expected),
+    ...details,
+  });
+}
+
+function givenShares(counts: Float64Array, p: number[] | undefined, rescale: boolean): NullModel {
+  requireCount("chisqTest", "table", counts.length, 2, "count");
+  const total = counts.reduce((a, b) => a + b);
+  if (total === 0)
+    throw new EigengeneError("degenerate-data", "chisqTest: every count is 0. At least one must be positive.");
+
+  const weights = p ? Float64Array.from(p) : counts.map(() => 1);
+  requireSameLength("chisqTest", { table: counts, p: weights });
+  const sum = weights.reduce((a, b) => a + b);
+  if (p && !rescale && Math.abs(sum - 1) > SUM_TOLERANCE) {
+    throw new EigengeneError(
+      "invalid-option",
+      `chisqTest: p must sum to 1, but sums to ${sum}. Or pass rescaleP: true.`,
+    );
+  }
+  const shares = weights.map((weight) => weight / sum);
+  return {
+    method: "Chi-squared test for given probabilities",
+    expected: weights.map((weight) => (total * weight) / sum),
+    dispersion: shares.map((share) => 1 - share),
+    df: counts.length - 1,
+    draw: countsWithShares(total, shares),
+  };
+}
+
+function independence(counts: Matrix): NullModel {
+  const margins = marginsOf(counts);
+  const { rowSums, colSums, total } = margins;
+  requireNoneEmpty("row", rowSums, counts.rowNames);
+  requireNoneEmpty("column", colSums, counts.colNames);
+  const byCell = (entry: (rowSum: number, colSum: number) => number): Float64Array =>
+    counts.data.map((_, at) => entry(rowSums[Math.floor(at / counts.cols)], colSums[at % counts.cols]));
+  return {
+    method: "Pearson's Chi-squared test",
+    expected: byCell((rowSum, colSum) => (rowSum * colSum) / total),
+    dispersion: byCell((rowSum, colSum) => (1 - rowSum / total) * (1 - colSum / total)),
+    df: (counts.rows - 1) * (counts.cols - 1),
+    draw: tablesWithMargins(margins),
+  };
+}
+
+function requireNoneEmpty(axis: "row" | "column", sums: Float64Array, names?: string[]): void {
+  const empty = sums.indexOf(0);
+  if (empty < 0) return;
+  const message = `chisqTest: ${showPosition(axis, empty, names)} has no counts, so none are expected in it. Remove it.`;
+  throw new EigengeneError("degenerate-data", message);
+}

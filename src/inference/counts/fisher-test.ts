@@ -1,0 +1,148 @@
+// Fisher (1935), with the conditional estimate and interval of Cornfield (1956), "A statistical problem arising from
+// retrospective studies".
+import {
+  countOf,
+  EigengeneError,
+  is,
+  type Matrix,
+  type MatrixLike,
+  readOptions,
+  type Rules,
+} from "../../core/index.js";
+import { findRootFrom } from "../../distributions/index.js";
+import { type AlternativeOption, alternativeRule, type ConfLevelOption, confLevelRule } from "../common/options.js";
+import { type Alternative, type Interval, testResult, type TestResult } from "../common/result.js";
+import { intervalOf, pValueOf, tailArea } from "../common/sides.js";
+import { probabilityOfRarerTables } from "../exact/network.js";
+import {
+  type CellDistribution,
+  cellDistribution,
+  cellTails,
+  expectedShift,
+  type Fourfold,
+  probabilityWhere,
+} from "../exact/odds.js";
+import {
+  simulatedPValue,
+  simulationNote,
+  type SimulationOptions,
+  simulationRules,
+  tablesWithMargins,
+} from "./simulate.js";
+import { marginsOf, readCounts, sumOfLogFactorials, TIE_TOLERANCE, wrongShape } from "./tables.js";
+
+/** `or`, `alternative` and the interval are for 2 × 2 tables, and the simulation is for larger ones. */
+export interface FisherTestOptions extends AlternativeOption, ConfLevelOption, SimulationOptions {
+  /** The odds ratio under the null hypothesis. By default 1. */
+  or?: number;
+  /** Whether to compute the interval, which is most of the work. By default true. */
+  confInt?: boolean;
+}
+
+const FISHER_TEST_OPTIONS = {
+  or: is.number({ above: 0 }).or(1),
+  alternative: alternativeRule(),
+  confInt: is.boolean().or(true),
+  confLevel: confLevelRule(),
+  ...simulationRules(),
+} satisfies Rules<FisherTestOptions>;
+
+const METHOD = "Fisher's Exact Test for Count Data";
+
+/** The largest total of a table. The interval of one so large takes a second or two. */
+const LARGEST_TOTAL = 2 ** 31 - 1;
+
+/** The error allowed in the logarithm of an odds ratio. */
+const LOG_ODDS_TOLERANCE = 1e-14;
+
+/**
+ * Tests a table's rows and columns for independence exactly, like R's `fisher.test`. For a 2 × 2 table it also
+ * estimates the odds ratio. A larger one is refused if it would take more than a few seconds.
+ *
+ * @example
+ * fisherTest([[3, 1], [1, 3]], { alternative: "greater" }).pValue
+ */
+export function fisherTest(table: MatrixLike, options?: FisherTestOptions): TestResult {
+  const settings = readOptions("fisherTest", options, FISHER_TEST_OPTIONS);
+  const { or, alternative, confInt, confLevel } = settings;
+  const { counts, warnings } = readWholeCounts(table);
+
+  if (counts.rows === 2 && counts.cols === 2) {
+    return testResult({
+      method: METHOD,
+      pValue: fourfoldPValue(cellDistribution(counts.data, or), alternative),
+      ...(confInt && { confInt: oddsInterval(counts.data, alternative, confLevel), confLevel }),
+      estimate: conditionalOdds(counts.data),
+      nullValue: or,
+      alternative,
+      warnings,
+      labels: { parameter: "odds ratio", estimate: ["odds ratio"] },
+    });
+  }
+
+  if (or !== 1 || alternative !== "two.sided") {
+    warnings.push("or and alternative are for 2 × 2 tables. This is the two-sided test of independence.");
+  }
+  const margins = marginsOf(counts);
+  const { simulatePValue, B } = settings;
+  return testResult({
+    method: simulatePValue ? `${METHOD} ${simulationNote(B)}` : METHOD,
+    pValue: simulatePValue
+      ? simulatedPValue("fisherTest", counts.data, sumOfLogFactorials, tablesWithMargins(margins), settings)
+      : probabilityOfRarerTables(counts.data, margins),
+    alternative: "two.sided",
+    warnings,
+  });
+}
+
+function readWholeCounts(table: unknown): { counts: Matrix; warnings: string[] } {
+  const given = readCounts("fisherTest", table);
+  if (given.rows < 2 || given.cols < 2) throw wrongShape("fisherTest", given, "at least 2 × 2");
+  // Halves go to the even neighbour, as in R.
+  const data = given.data.map((count) => (count % 2 === 0.5 ? count - 0.5 : Math.round(count)));
+  if (data.reduce((a, b) => a + b) > LARGEST_TOTAL) {
+    const message = `fisherTest: the table holds more than ${countOf(LARGEST_TOTAL, "observation")}. Use chisqTest.`;
+    throw new EigengeneError("limit-exceeded", message);
+  }
+  const warnings = given.data.every(Number.isInteger) ? [] : ["The counts were rounded to whole numbers."];
+  return { counts: { ...given, data }, warnings };
+}
+
+function fourfoldPValue(distribution: CellDistribution, alternative: Alternative): number {
+  if (alternative !== "two.sided") return pValueOf(cellTails(distribution), alternative);
+  const threshold = (distribution.masses[distribution.observed] ?? 0) * (1 + TIE_TOLERANCE);
+  return probabilityWhere(distribution, (_, mass) => mass <= threshold);
+}
+
+/** The odds ratio at which the observed table is the expected one, which is the conditional maximum likelihood. */
+function conditionalOdds(table: Fourfold): number {
+  if (isLeast(table)) return 0;
+  return isGreatest(table) ? Infinity : solveForOdds(table, expectedShift);
+}
+
+function oddsInterval(table: Fourfold, alternative: Alternative, confLevel: number): Interval {
+  const area = tailArea(alternative, confLevel);
+  return intervalOf(
+    alternative,
+    () => (isLeast(table) ? 0 : solveForOdds(table, (cell) => cellTails(cell).upper - area)),
+    () => (isGreatest(table) ? Infinity : solveForOdds(table, (cell) => area - cellTails(cell).lower)),
+    [0, Infinity],
+  );
+}
+
+/** The root of a function that grows with the odds ratio, looked for from Woolf's estimate in standard errors. */
+function solveForOdds(table: Fourfold, excess: (distribution: CellDistribution) => number): number {
+  const [a, b, c, d] = Array.from(table, (count) => count + 0.5);
+  const stdError = Math.sqrt(1 / a + 1 / b + 1 / c + 1 / d);
+  const excessAt = (logOdds: number): number => excess(cellDistribution(table, Math.exp(logOdds)));
+  return Math.exp(findRootFrom(excessAt, Math.log((a * d) / (b * c)), stdError, LOG_ODDS_TOLERANCE));
+}
+
+/** Whether the first cell is as small as the margins allow. */
+function isLeast(table: Fourfold): boolean {
+  return table[0] === 0 || table[3] === 0;
+}
+
+function isGreatest(table: Fourfold): boolean {
+  return table[1] === 0 || table[2] === 0;
+}

@@ -1,0 +1,12 @@
+/** Below this expected count the chi-squared approximation is in doubt (Cochran 1954). */
+const LEAST_EXPECTED = 5;
+
+/** Σ (|observed − expected| − correction)² / expected. */
+export function pearsonStatistic(observed: Float64Array, expected: Float64Array, correction = 0): number {
+  return observed.reduce((sum, count, i) => sum + (Math.abs(count - expected[i]) - correction) ** 2 / expected[i], 0);
+}
+
+export function smallCountWarnings(expected: Float64Array): string[] {
+  if (expected.every((count) => count >= LEAST_EXPECTED)) return [];
+  return [`An expected count is below ${LEAST_EXPECTED}, so the chi-squared approximation may be poor.`];
+}

@@ -1,0 +1,84 @@
+// Monte Carlo p-values for counts: Hope (1968), "A simplified Monte Carlo significance test procedure". A table is
+// drawn a cell at a time, each given those before it: Patefield (1981), "An efficient method of generating random
+// R × C tables with given row and column totals".
+import { countOf, createRng, EigengeneError, is, type Rng, type Rule } from "../../core/index.js";
+import { drawHypergeometric, rmultinom } from "../../distributions/index.js";
+import type { Margins } from "./tables.js";
+
+export interface SimulationOptions {
+  /** Whether to estimate the p-value from random tables. By default false. */
+  simulatePValue?: boolean;
+  /** How many random tables. By default 2000. */
+  B?: number;
+  seed?: number;
+}
+
+export function simulationRules(): { simulatePValue: Rule<boolean>; B: Rule<number>; seed: Rule<number> } {
+  return { simulatePValue: is.boolean().or(false), B: is.integer({ min: 1 }).or(2000), seed: is.seed() };
+}
+
+/** The most cells that are drawn in all. */
+const MOST_DRAWS = 2e7;
+
+/** A statistic this close to the observed one, as a share of it, is the same but for rounding. */
+const ROUNDING = 64 * Number.EPSILON;
+
+/** Overwrites `counts` with a draw from the null distribution. */
+export type Sampler = (rng: Rng, counts: Float64Array) => void;
+
+/** The share of draws with a statistic at least as large. The observed table counts as one, so it is never 0. */
+export function simulatedPValue(
+  caller: string,
+  observed: Float64Array,
+  statistic: (counts: Float64Array) => number,
+  draw: Sampler,
+  { B, seed }: { B: number; seed: number },
+): number {
+  if (!observed.every((count) => Number.isSafeInteger(count))) {
+    throw new EigengeneError("invalid-argument", `${caller}: simulatePValue needs whole counts. Round the table.`);
+  }
+  if (B * observed.length > MOST_DRAWS) {
+    const message = `${caller}: B tables of ${countOf(observed.length, "cell")} pass the limit of ${countOf(MOST_DRAWS, "cell")}.`;
+    throw new EigengeneError(
+      "limit-exceeded",
+      `${message} Use a B of ${Math.floor(MOST_DRAWS / observed.length)} or less.`,
+    );
+  }
+  const rng = createRng(seed);
+  const counts = new Float64Array(observed.length);
+  const threshold = statistic(observed) * (1 - ROUNDING);
+  let extreme = 1;
+  for (let replicate = 0; replicate < B; replicate++) {
+    draw(rng, counts);
+    if (statistic(counts) >= threshold) extreme++;
+  }
+  return extreme / (B + 1);
+}
+
+export function simulationNote(B: number): string {
+  return `with a p-value simulated from ${countOf(B, "table")}`;
+}
+
+export function tablesWithMargins({ rowSums, colSums, total }: Margins): Sampler {
+  return (rng, counts) => {
+    const unfilled = colSums.slice();
+    let unplaced = total;
+    let at = 0;
+    for (const rowSum of rowSums) {
+      let wanted = rowSum;
+      let toTheRight = unplaced;
+      for (let col = 0; col < unfilled.length; col++) {
+        toTheRight -= unfilled[col];
+        const count = drawHypergeometric(rng, unfilled[col], toTheRight, wanted);
+        counts[at++] = count;
+        unfilled[col] -= count;
+        wanted -= count;
+      }
+      unplaced -= rowSum;
+    }
+  };
+}
+
+export function countsWithShares(total: number, shares: Float64Array): Sampler {
+  return (rng, counts) => counts.set(rmultinom(1, { size: total, prob: shares, rng }).data);
+}

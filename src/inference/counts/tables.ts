@@ -1,0 +1,43 @@
+import { EigengeneError, type Matrix, readFiniteMatrix, showPosition } from "../../core/index.js";
+import { logGamma } from "../../distributions/index.js";
+
+/** Outcomes whose probabilities differ by less than this share count as equally probable, as in R. */
+export const TIE_TOLERANCE = 1e-7;
+
+export interface Margins {
+  rowSums: Float64Array;
+  colSums: Float64Array;
+  total: number;
+}
+
+/** A table of counts, none of them missing or negative. A vector becomes one column. Do not write to it. */
+export function readCounts(caller: string, table: unknown): Matrix {
+  const counts = readFiniteMatrix(caller, "table", table);
+  const at = counts.data.findIndex((count) => count < 0);
+  if (at < 0) return counts;
+  const row = showPosition("row", Math.floor(at / counts.cols), counts.rowNames);
+  const place = `${row}, ${showPosition("column", at % counts.cols, counts.colNames)}`;
+  const message = `${caller}: table has ${counts.data[at]} at ${place}, but a count cannot be negative.`;
+  throw new EigengeneError("invalid-argument", message);
+}
+
+/** The error for a table of the wrong shape. `wanted` completes "table must be". */
+export function wrongShape(caller: string, { rows, cols }: Matrix, wanted: string): EigengeneError {
+  const message = `${caller}: table must be ${wanted}, but it is ${rows} × ${cols}.`;
+  return new EigengeneError("shape-mismatch", `${message} Give rows of counts, or cross two factors with table(a, b).`);
+}
+
+export function marginsOf({ rows, cols, data }: Matrix): Margins {
+  const rowSums = new Float64Array(rows);
+  const colSums = new Float64Array(cols);
+  for (let at = 0; at < data.length; at++) {
+    rowSums[Math.floor(at / cols)] += data[at];
+    colSums[at % cols] += data[at];
+  }
+  return { rowSums, colSums, total: rowSums.reduce((a, b) => a + b) };
+}
+
+/** The sum of log k! over the counts. With the margins fixed, the larger it is the less probable the table. */
+export function sumOfLogFactorials(counts: Float64Array): number {
+  return counts.reduce((sum, count) => sum + logGamma(count + 1), 0);
+}

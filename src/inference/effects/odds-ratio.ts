@@ -1,0 +1,36 @@
+// Woolf (1955), "On estimating the relation between blood group and disease", with Haldane's (1956) halves for zeros.
+import { type MatrixLike, readOptions, type Rules } from "../../core/index.js";
+import { normalQuantile } from "../../distributions/index.js";
+import { type ConfLevelOption, confLevelRule } from "../common/options.js";
+import { tailArea } from "../common/sides.js";
+import { readCounts, wrongShape } from "../counts/tables.js";
+import type { EffectSize } from "./result.js";
+
+const ODDS_RATIO_OPTIONS = { confLevel: confLevelRule() } satisfies Rules<ConfLevelOption>;
+
+/**
+ * The sample odds ratio of a 2 × 2 table, with Woolf's interval. If a cell is 0, a half is added to all four.
+ *
+ * @example
+ * oddsRatio([[23, 7], [5, 15]]).confInt
+ */
+export function oddsRatio(table: MatrixLike, options?: ConfLevelOption): EffectSize {
+  const { confLevel } = readOptions("oddsRatio", options, ODDS_RATIO_OPTIONS);
+  const counts = readCounts("oddsRatio", table);
+  if (counts.rows !== 2 || counts.cols !== 2) throw wrongShape("oddsRatio", counts, "2 × 2");
+  const hasZero = counts.data.includes(0);
+  const [a, b, c, d] = counts.data.map((count) => (hasZero ? count + 0.5 : count));
+
+  const estimate = (a / b) * (d / c);
+  const z = normalQuantile(tailArea("two.sided", confLevel), false);
+  const factor = Math.exp(z * Math.sqrt(1 / a + 1 / b + 1 / c + 1 / d));
+  return {
+    kind: "effectSize",
+    method: "Odds ratio",
+    estimate,
+    confInt: [estimate / factor, estimate * factor],
+    confLevel,
+    omitted: 0,
+    warnings: hasZero ? ["A cell is zero, so 0.5 was added to all four."] : [],
+  };
+}

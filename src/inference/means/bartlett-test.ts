@@ -1,0 +1,32 @@
+// Bartlett (1937), "Properties of sufficiency and statistical tests".
+import { type Labels, type Numbers, show } from "../../core/index.js";
+import { readGroups } from "../common/groups.js";
+import { testResult, type TestWith } from "../common/result.js";
+import { constantData } from "../common/samples.js";
+import { chiSquared } from "../common/tails.js";
+import { momentsOf, pool } from "./moments.js";
+
+/**
+ * Tests whether normal groups have the same variance, like R's `bartlett.test`.
+ *
+ * @example
+ * bartlettTest([1, 2, 4, 10, 30, 70], ["a", "a", "a", "b", "b", "b"]).pValue
+ */
+export function bartlettTest(x: Numbers, groups: Labels): TestWith<"statistic" | "df"> {
+  const data = readGroups("bartlettTest", x, groups, { atLeast: 2 });
+  const samples = data.groups.map(({ values }) => momentsOf(values));
+  const pooled = pool(samples);
+  if (pooled.sd === 0) throw constantData("bartlettTest", "every group is");
+
+  const df = samples.length - 1;
+  const logRatio = samples.reduce((sum, { n, sd }) => sum + 2 * (n - 1) * Math.log(pooled.sd / sd), 0);
+  const correction = 1 + samples.reduce((sum, { n }) => sum + 1 / (n - 1), -1 / pooled.df) / (3 * df);
+  const constant = data.groups.find((_, i) => samples[i].sd === 0);
+  return testResult({
+    method: "Bartlett test of homogeneity of variances",
+    ...chiSquared(Math.max(0, logRatio) / correction, df),
+    omitted: data.omitted,
+    warnings: constant ? [`Group ${show(constant.level)} is constant, which makes the statistic infinite.`] : [],
+    labels: { statistic: "Bartlett's K-squared" },
+  });
+}

@@ -1,0 +1,114 @@
+// Student (1908), "The probable error of a mean".
+import { is, type Numbers, readOptions, type Rules } from "../../core/index.js";
+import { tQuantile } from "../../distributions/index.js";
+import { type AlternativeOption, alternativeRule, type ConfLevelOption, confLevelRule } from "../common/options.js";
+import { type TestLabels, testResult, type TestWith } from "../common/result.js";
+import {
+  constantData,
+  readDifferences,
+  readSample,
+  requireCount,
+  type Sample,
+  secondAndOptions,
+} from "../common/samples.js";
+import { intervalAround, pValueOf, tailArea } from "../common/sides.js";
+import { tTails } from "../common/tails.js";
+import { isConstant, momentsOf, pooledPrecision, type Precision, welchPrecision } from "./moments.js";
+
+export interface TTestOptions extends AlternativeOption, ConfLevelOption {
+  /** The mean, or the difference in means, under the null hypothesis. By default 0. */
+  mu?: number;
+  /** Whether `x[i]` and `y[i]` belong together. By default false. */
+  paired?: boolean;
+  /** Whether two samples share one variance. By default false, which is Welch's test. */
+  varEqual?: boolean;
+}
+
+export interface TTestResult extends TestWith<"statistic" | "confInt" | "estimate"> {
+  df: number;
+  /** The standard error of the mean, or of the difference in means. */
+  stdError: number;
+}
+
+const T_TEST_OPTIONS = {
+  mu: is.number().or(0),
+  paired: is.boolean().or(false),
+  varEqual: is.boolean().or(false),
+  alternative: alternativeRule(),
+  confLevel: confLevelRule(),
+} satisfies Rules<TTestOptions>;
+
+/** A mean, or two whose difference is tested. */
+interface Means extends Precision {
+  method: string;
+  estimate: number | [number, number];
+  omitted: number;
+  labels: TestLabels;
+}
+
+/**
+ * Tests the mean of one sample, or the difference between the means of two, like R's `t.test`.
+ *
+ * @example
+ * tTest([5.1, 4.9, 6.2, 5.8], [4.1, 4.5, 3.9, 4.8], { alternative: "greater" }).pValue
+ */
+export function tTest(x: Numbers, options?: TTestOptions): TTestResult;
+export function tTest(x: Numbers, y: Numbers | null | undefined, options?: TTestOptions): TTestResult;
+export function tTest(x: Numbers, second?: Numbers | TTestOptions | null, third?: TTestOptions): TTestResult {
+  const [y, options] = secondAndOptions(second, third);
+  const { mu, paired, varEqual, alternative, confLevel } = readOptions("tTest", options, T_TEST_OPTIONS);
+  let means: Means;
+  if (paired) means = oneMean(readDifferences("tTest", x, y, { atLeast: 2 }), true);
+  else if (y === undefined) means = oneMean(readSample("tTest", "x", x, { atLeast: 2 }), false);
+  else means = twoMeans(x, y, varEqual);
+
+  const { method, estimate, stdError, df, omitted, labels } = means;
+  const center = typeof estimate === "number" ? estimate : estimate[0] - estimate[1];
+  const statistic = (center - mu) / stdError;
+  return testResult({
+    method,
+    statistic,
+    df,
+    pValue: pValueOf(tTails(statistic, df), alternative),
+    confInt: intervalAround(center, stdError * tQuantile(tailArea(alternative, confLevel), df, false), alternative),
+    confLevel,
+    estimate,
+    stdError,
+    nullValue: mu,
+    alternative,
+    omitted,
+    labels,
+  });
+}
+
+function oneMean({ values, omitted }: Sample, paired: boolean): Means {
+  const { n, mean, sd } = momentsOf(values);
+  const stdError = sd / Math.sqrt(n);
+  if (isConstant(stdError, mean)) throw constantData("tTest", paired ? "x − y is" : "x is");
+  const parameter = paired ? "mean difference" : "mean";
+  const labels = { statistic: "t", parameter, estimate: [paired ? parameter : "mean of x"] };
+  return {
+    method: paired ? "Paired t-test" : "One Sample t-test",
+    estimate: mean,
+    stdError,
+    df: n - 1,
+    omitted,
+    labels,
+  };
+}
+
+function twoMeans(x: unknown, y: unknown, varEqual: boolean): Means {
+  const needs = { atLeast: varEqual ? 1 : 2 };
+  const samples = [readSample("tTest", "x", x, needs), readSample("tTest", "y", y, needs)];
+  const [first, second] = samples.map(({ values }) => momentsOf(values));
+  requireCount("tTest", "x with y", first.n + second.n, 3, "non-missing value");
+  const precision = varEqual ? pooledPrecision(first, second) : welchPrecision(first, second);
+  if (isConstant(precision.stdError, first.mean, second.mean)) throw constantData("tTest", "x and y are both");
+  return {
+    method: `${varEqual ? "" : "Welch "}Two Sample t-test`,
+    estimate: [first.mean, second.mean],
+    ...precision,
+    omitted: samples[0].omitted + samples[1].omitted,
+    labels: { statistic: "t", parameter: "difference in means", estimate: ["mean of x", "mean of y"] },
+  };
+}

@@ -1,0 +1,94 @@
+// Holm (1979), Hochberg (1988), Benjamini and Hochberg (1995) and Benjamini and Yekutieli (2001), as adjusted p-values
+// after Wright (1992), "Adjusted p-values for simultaneous inference".
+import { EigengeneError, is, type Numbers, readOptions, readVector, type Rule, type Rules } from "../../core/index.js";
+
+import { hommel } from "./hommel.js";
+import { ascendingOrder } from "./order.js";
+
+/** `"fdr"` is another name for `"BH"`. */
+export type PAdjustMethod = "holm" | "hochberg" | "hommel" | "bonferroni" | "BH" | "BY" | "fdr" | "none";
+
+export interface PAdjustOptions {
+  /** By default `"holm"`. */
+  method?: PAdjustMethod;
+  /** The number of tests, if more were made than are given. By default those that are not missing. */
+  n?: number;
+}
+
+export function pAdjustMethodRule(): Rule<PAdjustMethod> {
+  return is.oneOf("holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none").or("holm");
+}
+
+const P_ADJUST_OPTIONS = {
+  method: pAdjustMethodRule(),
+  n: is.integer({ min: 0 }).optional(),
+} satisfies Rules<PAdjustOptions>;
+
+/** From ascending p-values out of `n` to their adjusted values, which may still be above 1. */
+type Stepwise = (sorted: Float64Array, n: number) => Float64Array;
+
+const falseDiscoveryRate: Stepwise = (sorted, n) => stepUp(sorted, (i) => n / (i + 1));
+
+const STEPWISE: Record<Exclude<PAdjustMethod, "bonferroni" | "none">, Stepwise> = {
+  holm: (sorted, n) => stepDown(sorted, (i) => n - i),
+  hochberg: (sorted, n) => stepUp(sorted, (i) => n - i),
+  hommel: (sorted, n) => hommel(sorted, n - sorted.length),
+  BH: falseDiscoveryRate,
+  fdr: falseDiscoveryRate,
+  BY: (sorted, n) => falseDiscoveryRate(sorted, n * harmonicNumber(n)),
+};
+
+/** From here on, three terms of the asymptotic series give a harmonic number to the last digit. */
+const HARMONIC_SERIES_FROM = 10_000;
+const EULER_GAMMA = 0.5772156649015329;
+
+/**
+ * Adjusts p-values for multiple testing, like R's `p.adjust`. A missing one stays missing and is not counted.
+ *
+ * @example
+ * pAdjust([0.01, 0.04, 0.03, NaN], { method: "BH" })
+ */
+export function pAdjust(p: Numbers, options?: PAdjustOptions): Float64Array {
+  const settings = readOptions("pAdjust", options, P_ADJUST_OPTIONS);
+  const values = readVector("pAdjust", "p", p);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < 0 || values[i] > 1) {
+      throw new EigengeneError("invalid-argument", `pAdjust: p[${i}] is ${values[i]}, but a p-value is from 0 to 1.`);
+    }
+    if (!Number.isNaN(values[i])) count++;
+  }
+  const { method, n = count } = settings;
+  if (n < count) {
+    throw new EigengeneError("invalid-option", `pAdjust: n is ${n}, but must be at least the ${count} p-values given.`);
+  }
+  if (method === "none") return values.slice();
+  if (method === "bonferroni") return values.map((value) => Math.min(1, n * value));
+
+  const order = ascendingOrder(values).subarray(0, count);
+  const sorted = new Float64Array(count);
+  for (let i = 0; i < count; i++) sorted[i] = values[order[i]];
+  const ranked = STEPWISE[method](sorted, n);
+  const adjusted = new Float64Array(values.length).fill(NaN);
+  for (let i = 0; i < count; i++) adjusted[order[i]] = Math.min(1, ranked[i]);
+  return adjusted;
+}
+
+/** Scales each p-value in place, and raises it to the largest of those before it. */
+function stepDown(sorted: Float64Array, factor: (index: number) => number): Float64Array {
+  for (let i = 0, largest = 0; i < sorted.length; i++) sorted[i] = largest = Math.max(largest, factor(i) * sorted[i]);
+  return sorted;
+}
+
+/** Scales each p-value in place, and lowers it to the least of those after it. */
+function stepUp(sorted: Float64Array, factor: (index: number) => number): Float64Array {
+  for (let i = sorted.length - 1, least = 1; i >= 0; i--) sorted[i] = least = Math.min(least, factor(i) * sorted[i]);
+  return sorted;
+}
+
+function harmonicNumber(n: number): number {
+  if (n >= HARMONIC_SERIES_FROM) return Math.log(n) + EULER_GAMMA + 1 / (2 * n) - 1 / (12 * n ** 2);
+  let sum = 0;
+  for (let k = n; k >= 1; k--) sum += 1 / k;
+  return sum;
+}

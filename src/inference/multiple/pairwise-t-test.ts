@@ -1,0 +1,81 @@
+import { EigengeneError, is, type Labels, type Numbers, readOptions, type Rules } from "../../core/index.js";
+import { type Group, requireReplicates } from "../common/groups.js";
+import { type AlternativeOption, alternativeRule } from "../common/options.js";
+import { constantData } from "../common/samples.js";
+import { pValueOf, type Tails } from "../common/sides.js";
+import { tTails } from "../common/tails.js";
+import { isConstant, momentsOf, pool, pooledPrecision, welchPrecision } from "../means/moments.js";
+import { type PAdjustMethod, pAdjustMethodRule } from "./p-adjust.js";
+import { compareGroups, differencesOf, type PairwiseResult, placeOf, readComparedGroups } from "./pairwise.js";
+
+/** A one-sided `alternative` is about the later level less the earlier. */
+export interface PairwiseTTestOptions extends AlternativeOption {
+  /** By default `"holm"`. */
+  pAdjustMethod?: PAdjustMethod;
+  /** Whether every comparison uses the standard deviation within all the groups. By default true, unless paired. */
+  poolSd?: boolean;
+  /** Whether the n-th values of all groups belong together. By default false. */
+  paired?: boolean;
+  /** Without `poolSd`, whether each two groups share a variance. By default false, which is Welch's test. */
+  varEqual?: boolean;
+}
+
+const PAIRWISE_T_TEST_OPTIONS = {
+  pAdjustMethod: pAdjustMethodRule(),
+  poolSd: is.boolean().optional(),
+  paired: is.boolean().or(false),
+  varEqual: is.boolean().or(false),
+  alternative: alternativeRule(),
+} satisfies Rules<PairwiseTTestOptions>;
+
+const CALLER = "pairwiseTTest";
+
+type Comparison = (later: number, earlier: number) => Tails;
+
+/**
+ * Compares the means of every two groups and adjusts the p-values, like R's `pairwise.t.test`.
+ *
+ * @example
+ * pairwiseTTest([1, 2, 4, 5, 7, 6, 9, 12, 10], ["a", "a", "a", "b", "b", "b", "c", "c", "c"]).pValues
+ */
+export function pairwiseTTest(x: Numbers, groups: Labels, options?: PairwiseTTestOptions): PairwiseResult {
+  const settings = readOptions(CALLER, options, PAIRWISE_T_TEST_OPTIONS);
+  const { pAdjustMethod, paired, poolSd = !paired, varEqual, alternative } = settings;
+  if (paired && poolSd) {
+    throw new EigengeneError("invalid-option", `${CALLER}: paired tests have no pooled spread. Leave poolSd out.`);
+  }
+  const data = readComparedGroups(CALLER, x, groups, paired, { atLeast: poolSd || varEqual ? 1 : 2 });
+  requireReplicates(CALLER, data);
+  const compare = paired ? pairedComparison(data.groups) : meansComparison(data.groups, poolSd, varEqual);
+  return {
+    kind: "pairwise",
+    method: paired ? "paired t tests" : `t tests with ${poolSd ? "pooled" : "non-pooled"} SD`,
+    pValues: compareGroups(CALLER, data.groups, pAdjustMethod, (i, j) => pValueOf(compare(i, j), alternative)),
+    pAdjustMethod,
+    omitted: data.omitted,
+    warnings: [],
+  };
+}
+
+function pairedComparison(groups: Group[]): Comparison {
+  return (i, j) => {
+    const { n, mean, sd } = momentsOf(differencesOf(CALLER, groups[i], groups[j], { atLeast: 2 }));
+    const stdError = sd / Math.sqrt(n);
+    if (isConstant(stdError, mean)) throw constantData(placeOf(CALLER, groups[i], groups[j]), "x − y is");
+    return tTails(mean / stdError, n - 1);
+  };
+}
+
+function meansComparison(groups: Group[], poolSd: boolean, varEqual: boolean): Comparison {
+  const samples = groups.map(({ values }) => momentsOf(values));
+  const shared = poolSd ? pool(samples) : undefined;
+  return (i, j) => {
+    const [first, second] = [samples[i], samples[j]];
+    const { stdError, df } =
+      poolSd || varEqual ? pooledPrecision(first, second, shared) : welchPrecision(first, second);
+    if (df === 0 || isConstant(stdError, first.mean, second.mean)) {
+      throw constantData(placeOf(CALLER, groups[i], groups[j]), "x and y are both");
+    }
+    return tTails((first.mean - second.mean) / stdError, df);
+  };
+}

@@ -1,0 +1,70 @@
+// What the pairwise tests share: their groups, and R's table of adjusted p-values.
+import { countOf, EigengeneError, type Matrix, requireSameLength, show } from "../../core/index.js";
+import { type Group, type Groups, readGroups, requireTwoGroups, splitByLabel } from "../common/groups.js";
+import { readDifferences, type SampleNeeds } from "../common/samples.js";
+import { pAdjust, type PAdjustMethod } from "./p-adjust.js";
+
+export interface PairwiseResult {
+  kind: "pairwise";
+  method: string;
+  /** A row for each level but the first, and a column for each but the last. Above the diagonal it is `NaN`. */
+  pValues: Matrix;
+  pAdjustMethod: PAdjustMethod;
+  omitted: number;
+  warnings: string[];
+}
+
+/** More groups than this are almost surely a measurement that was passed as the labels. */
+const MOST_GROUPS = 1000;
+
+/** Paired groups keep their missing values, since the n-th of one goes with the n-th of another. */
+export function readComparedGroups(
+  caller: string,
+  x: unknown,
+  labels: unknown,
+  paired: boolean,
+  needs: SampleNeeds,
+): Groups {
+  if (!paired) return readGroups(caller, x, labels, needs);
+  const groups = splitByLabel(caller, x, labels, needs.infinite);
+  requireTwoGroups(caller, groups);
+  for (const group of groups.slice(1)) {
+    requireSameLength(caller, { [nameOf(groups[0])]: groups[0].values, [nameOf(group)]: group.values });
+  }
+  const n = groups.reduce((count, { values }) => count + values.filter((value) => !Number.isNaN(value)).length, 0);
+  return { groups, n, omitted: (x as ArrayLike<unknown>).length - n };
+}
+
+/** The place that an error about one comparison names. */
+export function placeOf(caller: string, first: Group, second: Group): string {
+  return `${caller}, with ${nameOf(first)} as x and ${nameOf(second)} as y`;
+}
+
+export function differencesOf(caller: string, first: Group, second: Group, needs: SampleNeeds): Float64Array {
+  return readDifferences(placeOf(caller, first, second), first.values, second.values, needs).values;
+}
+
+/** Compares each group with each one before it, given by their indices, and adjusts the p-values together. */
+export function compareGroups(
+  caller: string,
+  groups: readonly Group[],
+  method: PAdjustMethod,
+  compare: (later: number, earlier: number) => number,
+): Matrix {
+  if (groups.length > MOST_GROUPS) {
+    const message = `${caller}: there are ${countOf(groups.length, "group")}, over the limit of ${countOf(MOST_GROUPS, "group")}.`;
+    throw new EigengeneError("limit-exceeded", `${message} Check that groups holds labels and not measurements.`);
+  }
+  const size = groups.length - 1;
+  const raw = new Float64Array(size * size).fill(NaN);
+  for (let row = 0; row < size; row++) {
+    for (let col = 0; col <= row; col++) raw[row * size + col] = compare(row + 1, col);
+  }
+  const levels = groups.map(({ level }) => level);
+  const data = pAdjust(raw, { method });
+  return { rows: size, cols: size, data, rowNames: levels.slice(1), colNames: levels.slice(0, -1) };
+}
+
+function nameOf({ level }: Group): string {
+  return `group ${show(level)}`;
+}

@@ -1,0 +1,132 @@
+// Kolmogorov (1933) and Smirnov (1939). With ties, two samples are compared only where a run of equal values ends:
+// Schröer and Trenkler (1995), "Exact and randomization distributions of Kolmogorov-Smirnov tests".
+import { EigengeneError, is, type Numbers, readOptions, type Rules, type Settings, show } from "../../core/index.js";
+import { type AlternativeOption, alternativeRule } from "../common/options.js";
+import { type Alternative, testResult, type TestWith } from "../common/result.js";
+import { readSample } from "../common/samples.js";
+import { requireExactWithin } from "../exact/limit.js";
+import { kolmogorovLimit, oneSidedExact, shareOfExtremePaths, twoSidedExact } from "../exact/smirnov.js";
+
+/** `"greater"` means that the distribution function of `x` lies above the other, so that its values are smaller. */
+export interface KsTestOptions extends AlternativeOption {
+  /** By default true for two samples whose sizes multiply to under 10,000, and for one under 100 without ties. */
+  exact?: boolean;
+}
+
+/** The probability of a value at most `q`. */
+export type DistributionFunction = (q: number) => number;
+
+const KS_TEST_OPTIONS = {
+  alternative: alternativeRule(),
+  exact: is.boolean().optional(),
+} satisfies Rules<KsTestOptions>;
+
+type KsSettings = Settings<typeof KS_TEST_OPTIONS>;
+
+// The sizes at which R changes its method.
+const EXACT_BELOW_PAIRS = 10_000;
+const EXACT_BELOW_VALUES = 100;
+
+const MOST_EXACT_PAIRS = 1e8;
+const MOST_EXACT_VALUES = 2000;
+
+/** A distribution function may fall by this much between close values, through its own error. */
+const ROUNDING = 1e-6;
+
+interface Comparison {
+  samples: "one-sample" | "two-sample";
+  statistic: number;
+  /** The size that scales the statistic in its limiting distribution. */
+  size: number;
+  exactPValue?: number;
+  omitted: number;
+  warnings: string[];
+}
+
+/**
+ * Tests whether `x` comes from the same distribution as the sample `y`, or from the continuous distribution whose
+ * distribution function is `y`, like R's `ks.test`.
+ *
+ * @example
+ * ksTest([0.61, 0.29, 0.06, 0.59, -1.73, -0.74], (q) => pnorm(q)).pValue
+ */
+export function ksTest(x: Numbers, y: Numbers | DistributionFunction, options?: KsTestOptions): TestWith<"statistic"> {
+  const settings = readOptions("ksTest", options, KS_TEST_OPTIONS);
+  const { alternative } = settings;
+  const first = readSample("ksTest", "x", x, { atLeast: 1, infinite: true });
+  first.values.sort();
+  const { samples, statistic, size, exactPValue, omitted, warnings } =
+    typeof y === "function" ? withFunction(first.values, y, settings) : withSample(first.values, y, settings);
+
+  const scaled = Math.sqrt(size) * statistic;
+  return testResult({
+    method: `${exactPValue === undefined ? "Asymptotic" : "Exact"} ${samples} Kolmogorov-Smirnov test`,
+    statistic,
+    pValue: exactPValue ?? (alternative === "two.sided" ? kolmogorovLimit(scaled) : Math.exp(-2 * scaled ** 2)),
+    alternative,
+    omitted: first.omitted + omitted,
+    warnings,
+    labels: { statistic: { "two.sided": "D", less: "D^-", greater: "D^+" }[alternative] },
+  });
+}
+
+/** How far a gap between the two distribution functions counts towards the alternative. */
+function directed(gap: number, alternative: Alternative): number {
+  if (alternative === "two.sided") return Math.abs(gap);
+  return alternative === "greater" ? gap : -gap;
+}
+
+function withFunction(x: Float64Array, cdf: DistributionFunction, { alternative, exact }: KsSettings): Comparison {
+  const n = x.length;
+  const probability = is.number({ min: 0, max: 1 });
+  let statistic = 0;
+  let previous = 0;
+  for (const [i, value] of x.entries()) {
+    const p = cdf(value);
+    if (!probability.accept(p) || p < previous - ROUNDING) throw notDistribution(value, p);
+    statistic = Math.max(statistic, directed(i / n - p, alternative), directed((i + 1) / n - p, alternative));
+    previous = p;
+  }
+
+  const hasTies = x.some((value, i) => value === x[i + 1]);
+  const warnings = hasTies ? ["x has ties, which a continuous distribution does not give. The p-value is rough."] : [];
+  const comparison: Comparison = { samples: "one-sample", statistic, size: n, omitted: 0, warnings };
+  if (!(exact ?? (n < EXACT_BELOW_VALUES && !hasTies))) return comparison;
+  requireExactWithin("ksTest", n, MOST_EXACT_VALUES, "values");
+  return { ...comparison, exactPValue: (alternative === "two.sided" ? twoSidedExact : oneSidedExact)(statistic, n) };
+}
+
+function notDistribution(value: number, p: unknown): EigengeneError {
+  const message = `ksTest: y(${value}) is ${show(p)}, but a distribution function rises from 0 to 1.`;
+  return new EigengeneError("invalid-argument", `${message} Pass one such as (q) => pnorm(q, { mean, sd }).`);
+}
+
+function withSample(x: Float64Array, other: unknown, { alternative, exact }: KsSettings): Comparison {
+  const { values: y, omitted } = readSample("ksTest", "y", other, { atLeast: 1, infinite: true });
+  y.sort();
+  const [m, n] = [x.length, y.length];
+  // Counted in steps of 1 / (m n), every gap is a whole number, and equal gaps compare as equal.
+  const gapAt = (i: number, j: number): number => directed(i * n - j * m, alternative);
+  const endsRun = new Uint8Array(m + n + 1);
+  let largest = 0;
+  let runs = 0;
+  for (let i = 0, j = 0; i + j < m + n; runs++) {
+    const value = Math.min(x[i] ?? Infinity, y[j] ?? Infinity);
+    while (x[i] === value) i++;
+    while (y[j] === value) j++;
+    endsRun[i + j] = 1;
+    largest = Math.max(largest, gapAt(i, j));
+  }
+
+  const statistic = largest / (m * n);
+  const comparison: Comparison = { samples: "two-sample", statistic, size: (m * n) / (m + n), omitted, warnings: [] };
+  if (!(exact ?? m * n < EXACT_BELOW_PAIRS)) {
+    if (runs < m + n) comparison.warnings.push("There are ties, so the asymptotic p-value is too large.");
+    return comparison;
+  }
+  requireExactWithin("ksTest", m * n, MOST_EXACT_PAIRS, "pairs of a value from each sample");
+  return {
+    ...comparison,
+    exactPValue: shareOfExtremePaths(m, n, (i, j) => endsRun[i + j] === 1 && gapAt(i, j) >= largest),
+  };
+}
