@@ -58,37 +58,39 @@ export function startReflection(job: StepJob): void {
 }
 
 /** Adds to `y` what the first `length` entries of four rows give to a symmetric product: as rows, and as columns. */
-function addFourBothWays(y: Pointer<f64>, row0: Pointer<f64>, stride: i32, x: Pointer<f64>, length: i32): void {
-  const row1 = row0.from(stride);
-  const row2 = row1.from(stride);
-  const row3 = row2.from(stride);
-  const factor0 = x.splat(length);
-  const factor1 = x.splat(length + 1);
-  const factor2 = x.splat(length + 2);
-  const factor3 = x.splat(length + 3);
+function addFourBothWays(y: Pointer<f64>, rows: Pointer<f64>, stride: i32, x: Pointer<f64>, length: i32): void {
+  const end = x.from(length);
+  const factor0 = end.splat(0);
+  const factor1 = end.splat(1);
+  const factor2 = end.splat(2);
+  const factor3 = end.splat(3);
   let sum0 = f64x2.splat(0);
   let sum1 = sum0;
   let sum2 = sum0;
   let sum3 = sum0;
-  for (let i = 0; i < length; i += 2) {
-    const pair = x.vector(i);
-    let entries = row0.vector(i);
+  // Moving the pointers takes fewer registers than indexing four rows.
+  for (; x != end; x = x.from(2), y = y.from(2), rows = rows.from(2)) {
+    const pair = x.vector(0);
+    let row = rows;
+    let entries = row.vector(0);
     sum0 = addProduct<f64>(sum0, pair, entries);
-    let total = addProduct<f64>(y.vector(i), factor0, entries);
-    entries = row1.vector(i);
+    let total = addProduct<f64>(y.vector(0), factor0, entries);
+    row = row.from(stride);
+    entries = row.vector(0);
     sum1 = addProduct<f64>(sum1, pair, entries);
     total = addProduct<f64>(total, factor1, entries);
-    entries = row2.vector(i);
+    row = row.from(stride);
+    entries = row.vector(0);
     sum2 = addProduct<f64>(sum2, pair, entries);
     total = addProduct<f64>(total, factor2, entries);
-    entries = row3.vector(i);
+    entries = row.vector(stride);
     sum3 = addProduct<f64>(sum3, pair, entries);
-    y.setVector(i, addProduct<f64>(total, factor3, entries));
+    y.setVector(0, addProduct<f64>(total, factor3, entries));
   }
-  y[length] += sumLanesF64(sum0);
-  y[length + 1] += sumLanesF64(sum1);
-  y[length + 2] += sumLanesF64(sum2);
-  y[length + 3] += sumLanesF64(sum3);
+  y[0] += sumLanesF64(sum0);
+  y[1] += sumLanesF64(sum1);
+  y[2] += sumLanesF64(sum2);
+  y[3] += sumLanesF64(sum3);
 }
 
 /** Adds to `y` what the rows of a lower triangle from `start`, which is even, up to `end` give to a product. */
