@@ -29,7 +29,7 @@ export { finishReflection, multiplyReflection, reducePanel, startReflection } fr
 export {
   collectVectors,
   deflateBlock,
-  divide,
+  divideProblem,
   findRoots,
   gatherVectors,
   mixRoots,
@@ -37,7 +37,6 @@ export {
   solveLeaves,
 } from "./decompose/conquer";
 export { multiplyThin } from "./blas/thin";
-
 
 export { countLines, parseMarket } from "./parse/market";
 export { dealEntries, packBlock, unpackBlock } from "./cells/pack";

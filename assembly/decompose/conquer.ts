@@ -16,7 +16,7 @@ class DivideJob {
 }
 
 /** Cuts the matrix into blocks of one index, scaled to a norm near 1. Returns what the values must be multiplied by. */
-export function divide(job: DivideJob): f64 {
+export function divideProblem(job: DivideJob): f64 {
   const problem = job.problem;
   const a = job.a;
   const diagonal = problem.diagonal;
@@ -139,6 +139,9 @@ export function mixRoots(job: MixJob, task: Task): void {
 @unmanaged
 class CollectJob {
   problem: Problem;
+  /** What `divideProblem` returned. */
+  unit: f64;
+  values: Pointer<f64>;
   right: DenseView<f64>;
   left: DenseView<f64>;
 }
@@ -159,14 +162,14 @@ function collect(problem: Problem, vectors: Pointer<f64>, count: i32, target: De
   }
 }
 
-/** Copies the vectors of the largest values out, largest first, and leaves all the values in that order in `poles`. */
+/** Copies out all the values, largest first, and the vectors of the leading ones. */
 export function collectVectors(job: CollectJob): void {
   const problem = job.problem;
   const count = problem.bidiagonal ? problem.size - 1 : problem.size;
   // Reversed, so that equal values come out in the order of their rows.
   for (let i = 0; i < count; i++) problem.order[i] = count - 1 - i;
   sortByValue(problem.order, count, problem.values);
-  for (let i = 0; i < count; i++) problem.poles[i] = problem.values[problem.order[count - 1 - i]];
+  for (let i = 0; i < count; i++) job.values[i] = job.unit * problem.values[problem.order[count - 1 - i]];
   collect(problem, problem.right, count, job.right);
   if (problem.withLeft) collect(problem, problem.left, count, job.left);
 }

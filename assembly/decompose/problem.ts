@@ -24,8 +24,10 @@ export class Problem {
   withLeft: bool;
   /** Eight arrays of `size`, which the getters name. */
   numbers: Pointer<f64>;
-  /** Six arrays of `size`, likewise. */
+  /** Five arrays of `size`, likewise. */
   indices: Pointer<i32>;
+  /** At the start of a block, how many of its gathered vectors reach into its first half; next, into its second. */
+  depths: Pointer<i32>;
   /** The eigenvectors or right singular vectors of each solved block, in rows. */
   right: Pointer<f64>;
   left: Pointer<f64>;
@@ -88,34 +90,28 @@ export class Problem {
     return this.indices;
   }
 
-  /** At the start of a block, how many of its gathered vectors reach into its first half; next, into its second. */
-  @inline
-  get depths(): Pointer<i32> {
-    return this.indices.from(this.size);
-  }
-
   /** The vector of each pole. */
   @inline
   get order(): Pointer<i32> {
-    return this.indices.from(this.size * 2);
+    return this.indices.from(this.size);
   }
 
   /** By vector, until it is deflated: then -1. */
   @inline
   get reaches(): Pointer<i32> {
-    return this.indices.from(this.size * 3);
+    return this.indices.from(this.size * 2);
   }
 
   /** The place of each pole's vector among the gathered ones. */
   @inline
   get slots(): Pointer<i32> {
-    return this.indices.from(this.size * 4);
+    return this.indices.from(this.size * 3);
   }
 
   /** By vector: where it goes to make room for the roots' vectors, which come first in the block. */
   @inline
   get moves(): Pointer<i32> {
-    return this.indices.from(this.size * 5);
+    return this.indices.from(this.size * 4);
   }
 
   /** The part of a row of one of the matrices that lies in the block at `start`. */

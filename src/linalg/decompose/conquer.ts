@@ -4,8 +4,15 @@ import { DenseView, type Plan, type Scope, type Span } from "../../engine/index.
 import type { SerialJobs } from "#generated/kernels";
 import { gemm } from "../blas/gemm.js";
 
-type Matrices = Record<"right" | "left" | "gathered" | "mixture", Span<Float64Array>>;
-type Problem = SerialJobs["divide"]["problem"] & Matrices;
+type Matrices = Record<"gathered" | "mixture" | "right" | "left", Span<Float64Array>>;
+type Problem = SerialJobs["divideProblem"]["problem"] & Matrices;
+
+interface MixJob {
+  problem: Problem;
+  start: number;
+  end: number;
+  left: boolean;
+}
 
 /** Where the leading vectors go, in columns. Rows past the length of a vector are left alone. */
 export interface VectorTargets {
@@ -19,38 +26,57 @@ const LEAF_SIZE = 48;
 /** Roots in a task. */
 const GRAIN = 16;
 
+const ROOTS_BETWEEN_YIELDS = 512;
+
+/** How many arrays the kernels keep in a problem's `numbers` and `indices`. */
+const NUMBER_ARRAYS = 8;
+const INDEX_ARRAYS = 5;
+
 /** The memory that solving a matrix of this order takes. */
 export function conquerBytes(order: number, withLeft: boolean): number {
-  return 8 * (order + 1) * ((withLeft ? 4 : 3) * (order + 1) + 11);
+  return 8 * (order + 1) * ((withLeft ? 4 : 3) * (order + 1) + NUMBER_ARRAYS + INDEX_ARRAYS);
 }
 
-function merge(scope: Scope, problem: Problem, start: number, end: number): void {
+function allocateProblem(scope: Scope, order: number, bidiagonal: boolean, withLeft: boolean): Problem {
+  const size = order + Number(bidiagonal);
+  const numbers = scope.allocate(Float64Array, size * (NUMBER_ARRAYS + (withLeft ? 4 : 3) * size));
+  const indices = scope.allocate(Int32Array, size * (INDEX_ARRAYS + 1));
+  const depths = indices.part(size * INDEX_ARRAYS);
+  const [gathered, mixture, right, left] = [0, 1, 2, 3].map((k) => numbers.part(size * (NUMBER_ARRAYS + k * size)));
+  return { size, bidiagonal, withLeft, numbers, indices, depths, gathered, mixture, right, left };
+}
+
+/** Makes the vectors of a block's `count` roots from the gathered ones, each half from those that reach into it. */
+function* mixVectors(scope: Scope, { problem, start, end, left }: MixJob, count: number): Steps<void> {
+  const own = (matrix: Span<Float64Array>, cols: number): DenseView =>
+    new DenseView(matrix, problem.size, problem.size).block(start, start, count, cols);
+  const mixture = own(problem.mixture, count);
+  const gathered = own(problem.gathered, end - start);
+  const vectors = own(left ? problem.left : problem.right, end - start);
+  const [firstDepth, secondDepth] = problem.depths.view.subarray(start, start + 2);
+  const half = (end - start) >> 1;
+  const firstHalves = gathered.block(0, 0, firstDepth, half);
+  const secondHalves = gathered.block(count - secondDepth, half);
+
+  for (let top = 0; top < count; top += ROOTS_BETWEEN_YIELDS) {
+    const rows = Math.min(ROOTS_BETWEEN_YIELDS, count - top);
+    gemm(scope, mixture.block(top, 0, rows, firstDepth), firstHalves, vectors.block(top, 0, rows, half));
+    gemm(scope, mixture.block(top, count - secondDepth, rows), secondHalves, vectors.block(top, half, rows));
+    yield { step: "divide and conquer", done: start + top + rows, total: problem.size };
+  }
+}
+
+function* merge(scope: Scope, problem: Problem, start: number, end: number): Steps<void> {
   const block = { problem, start, end };
   const count = scope.call("deflateBlock", block);
-  if (count === 0) return;
   const plan = (cost: number): Plan => ({ items: count, grain: GRAIN, work: cost * count * count });
   scope.parallel("findRoots", block, plan(40));
   scope.parallel("refitWeights", block, plan(8));
-
-  const { size } = problem;
-  const [firstDepth, secondDepth] = problem.indices.view.subarray(size + start, size + start + 2);
-  const half = (end - start) >> 1;
-  const own = (matrix: Span<Float64Array>): DenseView =>
-    new DenseView(matrix, size, size).block(start, start, count, end - start);
-  const mixture = own(problem.mixture).block(0, 0, count, count);
-  const gathered = own(problem.gathered);
   for (const left of problem.withLeft ? [false, true] : [false]) {
-    scope.parallel("gatherVectors", { ...block, left }, plan(2));
-    scope.parallel("mixRoots", { ...block, left }, plan(12));
-    const vectors = own(left ? problem.left : problem.right);
-    const skipped = count - secondDepth;
-    gemm(
-      scope,
-      mixture.block(0, 0, count, firstDepth),
-      gathered.block(0, 0, firstDepth, half),
-      vectors.block(0, 0, count, half),
-    );
-    gemm(scope, mixture.block(0, skipped), gathered.block(skipped, half), vectors.block(0, half));
+    const job = { problem, start, end, left };
+    scope.parallel("gatherVectors", job, plan(2));
+    scope.parallel("mixRoots", job, plan(12));
+    yield* mixVectors(scope, job, count);
   }
 }
 
@@ -60,8 +86,7 @@ function* mergeUp(scope: Scope, problem: Problem, start: number, end: number, le
   const middle = (start + end) >> 1;
   yield* mergeUp(scope, problem, start, middle, levels - 1);
   yield* mergeUp(scope, problem, middle, end, levels - 1);
-  merge(scope, problem, start, end);
-  yield { step: "divide and conquer", done: end, total: problem.size };
+  yield* merge(scope, problem, start, end);
 }
 
 /**
@@ -74,32 +99,15 @@ export function* conquer(
   form: "tridiagonal" | "bidiagonal",
   { right, left }: VectorTargets,
 ): Steps<Float64Array> {
-  const bidiagonal = form === "bidiagonal";
-  const size = a.rows + Number(bidiagonal);
-  const area = size * size;
-  const numbers = scope.allocate(Float64Array, 8 * size + (left ? 4 : 3) * area);
-  const indices = scope.allocate(Int32Array, 6 * size);
-  const matrix = (index: number): Span<Float64Array> => numbers.part(8 * size + index * area);
-  const problem = {
-    size,
-    bidiagonal,
-    withLeft: left !== undefined,
-    numbers,
-    indices,
-    gathered: matrix(0),
-    mixture: matrix(1),
-    right: matrix(2),
-    left: matrix(3),
-  };
-
-  const unit = scope.call("divide", { problem, a });
+  const problem = allocateProblem(scope, a.rows, form === "bidiagonal", left !== undefined);
+  const { size } = problem;
+  const unit = scope.call("divideProblem", { problem, a });
   const levels = Math.max(Math.ceil(Math.log2(size / LEAF_SIZE)), 0);
   scope.parallel("solveLeaves", { problem, levels }, { items: 2 ** levels, grain: 1, work: 100 * LEAF_SIZE * size });
   yield* mergeUp(scope, problem, 0, size, levels);
-  scope.call("collectVectors", { problem, right, left: left ?? right });
 
-  const values = numbers.part(4 * size, 4 * size + a.rows).download();
-  for (let i = 0; i < values.length; i++) values[i] *= unit;
-  scope.free(numbers, indices);
-  return values;
+  const values = scope.allocate(Float64Array, a.rows);
+  scope.call("collectVectors", { problem, unit, values, right, left: left ?? right });
+  scope.free(problem.numbers, problem.indices);
+  return values.download();
 }
