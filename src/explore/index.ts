@@ -3,7 +3,7 @@ export { kmeans, type KmeansOptions, type KmeansResult, kmeansSteps } from "./cl
 export { principalScores, principalScoresBytes } from "./reduce/scores.js";
 export { predictPrcomp } from "./reduce/pca-predict.js";
 export { pcaObservations, type PcaTables, pcaVariables } from "./reduce/pca-tables.js";
-export { prcomp, type PrcompOptions, type PrcompResult, prcompSteps } from "./reduce/prcomp.js";
+export { prcomp, type PrcompOptions, type PrcompResult } from "./reduce/prcomp.js";
 export { chooseK, type ChooseKOptions, type ChooseKResult } from "./cluster/kmeans/choose-k.js";
 export { leaderCluster, type LeaderClusterOptions, type LeaderClusterResult } from "./cluster/leader.js";
 export { pam, type PamOptions, type PamResult } from "./cluster/pam.js";

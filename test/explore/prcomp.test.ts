@@ -49,7 +49,7 @@ test.each(TREATMENTS)("uncorrelated scores on orthonormal axes rebuild the data,
     [2, 5],
     [10, 3],
     [33, 33],
-    [20, 4100],
+    [20, 900],
     [1003, 51],
   ]) {
     const x = add(randomMatrix(rows, cols), 3);

@@ -10,6 +10,7 @@ import {
   readOptions,
   type Rules,
   runSteps,
+  type Shape,
   showPosition,
   type SparseMatrix,
   type Steps,
@@ -24,7 +25,7 @@ import {
   truncatedSvd,
   truncatedSvdBytes,
 } from "../../linalg/index.js";
-import { project, projectBytes } from "./scores.js";
+import { inPlace, project, projectBytes, scaleColumns } from "./scores.js";
 import { columnMoments, rowDistances, type Standardization, standardize } from "./standardize.js";
 
 export interface PrcompOptions {
@@ -64,6 +65,9 @@ const PRCOMP_OPTIONS = {
   onProgress: is.callback<ProgressListener>().optional(),
 } satisfies Rules<PrcompOptions>;
 
+/** Scores are `u` times `d`. Past this many, projecting the rows takes half the work of forming `u`, and no memory. */
+const MOST_SCORES_FROM_U = 2 ** 14;
+
 /**
  * Principal component analysis of the rows of `x`, like R's `prcomp`. With `rank`, only the leading components are
  * computed, and a sparse `x` is never made dense.
@@ -72,52 +76,42 @@ const PRCOMP_OPTIONS = {
  * prcomp([[2, 1, 0], [3, 4, 1], [5, 4, 4], [7, 8, 3]], { scale: true }).varianceExplained
  */
 export function prcomp(x: MatrixLike | SparseMatrix, options?: PrcompOptions): PrcompResult {
-  const { onProgress, ...settings } = readOptions("prcomp", options, PRCOMP_OPTIONS);
-  return runSteps(prcompSteps(x, settings), onProgress);
+  const { center, scale, rank, onProgress } = readOptions("prcomp", options, PRCOMP_OPTIONS);
+  const given = isSparse(x) ? readFiniteSparse("prcomp", "x", x) : readFiniteMatrix("prcomp", "x", x);
+  // All the components of a sparse matrix take as much room as its dense form.
+  const data = isSparse(given) && rank === undefined ? readAsDense("prcomp", "x", given) : given;
+  const count = Math.min(rank ?? Infinity, data.rows, data.cols);
+  const columns = measureColumns(data, center, scale);
+  const steps = withScopeSteps("prcomp", (scope) => analyze(scope, data, columns, count));
+  return runSteps(steps, onProgress);
 }
 
-/** `prcomp` as steps. Its options have been checked. */
-export function* prcompSteps(x: unknown, options: Omit<PrcompOptions, "onProgress">): Steps<PrcompResult> {
-  const { center = true, scale = false, rank: most = Infinity } = options;
-  const given = isSparse(x) ? readFiniteSparse("prcomp", "x", x) : readFiniteMatrix("prcomp", "x", x);
-  const rank = Math.min(most, given.rows, given.cols);
-  // All the components of a sparse matrix take as much room as its dense form.
-  const data = isSparse(given) && most === Infinity ? readAsDense("prcomp", "x", given) : given;
-  if (center && data.rows < 2) {
+/** How the columns are standardised, and the standard deviations that they have afterwards. */
+interface Columns extends Standardization {
+  variableSdev: Float64Array;
+  totalSdev: number;
+}
+
+/** What turns a column's length into its standard deviation. */
+function rootOfDegrees({ rows }: Shape): number {
+  return Math.sqrt(Math.max(rows - 1, 1));
+}
+
+function measureColumns(x: Matrix | SparseMatrix, center: boolean, scale: boolean): Columns {
+  if (center && x.rows < 2) {
     const message = "prcomp: x has 1 row, but it needs at least 2. Transpose x if its columns are the samples.";
     throw new EigengeneError("degenerate-data", message);
   }
-
-  const { means, spreads } = columnMoments(data, center);
-  if (scale) requireVariation(spreads, data.colNames);
-  const standardization = { ...(center && { center: means }), ...(scale && { scale: spreads }) };
-  const variableSdev = scale ? new Float64Array(data.cols).fill(1) : spreads;
-  const totalSdev = euclideanLength(variableSdev);
-  const rootOfDegrees = Math.sqrt(Math.max(data.rows - 1, 1));
-  requireNoOverflow(
-    "prcomp",
-    spreads.map((spread) => spread * rootOfDegrees),
-  );
-
-  const { d, rotation, scores, observationDistance } = yield* withScopeSteps("prcomp", function* (scope) {
-    const search =
-      bytesToUpload(data) + truncatedSvdBytes(data.rows, data.cols, rank, { sparse: isSparse(data), skipU: true });
-    scope.require(Math.max(search, projectBytes(data, rank)));
-    const axes = yield* scope.nestedSteps((temporary) => findAxes(temporary, data, standardization, rank, totalSdev));
-    return { ...axes, scores: yield* project(scope, data, standardization, axes.rotation) };
-  });
-
-  const sdev = d.map((value) => value / rootOfDegrees);
-  const colNames = Array.from(sdev, (_, k) => `PC${k + 1}`);
+  const { means, spreads } = columnMoments(x, center);
+  if (scale) requireVariation(spreads, x.colNames);
+  const lengths = spreads.map((spread) => spread * rootOfDegrees(x));
+  requireNoOverflow("prcomp", lengths);
+  const variableSdev = scale ? new Float64Array(x.cols).fill(1) : spreads;
   return {
-    kind: "prcomp",
-    sdev,
-    rotation: withNames(rotation, { rowNames: data.colNames, colNames }),
-    scores: withNames(scores, { rowNames: data.rowNames, colNames }),
-    ...standardization,
-    varianceExplained: sdev.map((value) => (totalSdev > 0 ? Math.min(value / totalSdev, 1) ** 2 : 0)),
+    center: center ? means : undefined,
+    scale: scale ? spreads : undefined,
     variableSdev,
-    observationDistance,
+    totalSdev: euclideanLength(variableSdev),
   };
 }
 
@@ -128,19 +122,45 @@ function requireVariation(spreads: Float64Array, names?: string[]): void {
   throw new EigengeneError("degenerate-data", `prcomp: ${problem}. Remove it or pass scale: false.`);
 }
 
-function* findAxes(
+function* analyze(scope: Scope, x: Matrix | SparseMatrix, columns: Columns, rank: number): Steps<PrcompResult> {
+  const { center, scale, variableSdev, totalSdev } = columns;
+  const skipU = x.rows * rank > MOST_SCORES_FROM_U;
+  const searchBytes = bytesToUpload(x) + truncatedSvdBytes(x.rows, x.cols, rank, { sparse: isSparse(x), skipU });
+  scope.require(Math.max(searchBytes, projectBytes(x, rank)));
+
+  const found = yield* scope.nestedSteps((temporary) => decompose(temporary, x, columns, rank, skipU));
+  const { d, rotation, distances } = found;
+  const scores = found.scores ?? (yield* project(scope, x, columns, rotation));
+
+  const sdev = d.map((value) => value / rootOfDegrees(x));
+  const colNames = new Array<string>(rank).fill("").map((_, k) => `PC${k + 1}`);
+  return {
+    kind: "prcomp",
+    sdev,
+    rotation: withNames(rotation, { rowNames: x.colNames, colNames }),
+    scores: withNames(scores, { rowNames: x.rowNames, colNames }),
+    center,
+    scale,
+    varianceExplained: sdev.map((value) => (totalSdev > 0 ? Math.min(value / totalSdev, 1) ** 2 : 0)),
+    variableSdev,
+    observationDistance: distances,
+  };
+}
+
+function* decompose(
   scope: Scope,
   x: Matrix | SparseMatrix,
-  standardization: Standardization,
+  columns: Columns,
   rank: number,
-  totalSdev: number,
-): Steps<{ d: Float64Array; rotation: Matrix; observationDistance: Float64Array }> {
+  skipU: boolean,
+): Steps<{ d: Float64Array; rotation: Matrix; scores?: Matrix; distances: Float64Array }> {
   const copy = isSparse(x) ? uploadSparse(scope, x) : uploadDense(scope, x);
-  const entries = "data" in copy ? { ...x, data: copy.data.view } : { ...x, values: copy.values.view };
-  const center = standardize(entries, standardization);
-  const observationDistance = rowDistances(entries, center, totalSdev || 1);
-  const { d, v } = yield* truncatedSvd(scope, copy, rank, { center, skipU: true });
+  const entries = "data" in copy ? inPlace(copy) : { ...x, values: copy.values.view };
+  const center = standardize(entries, columns);
+  const distances = rowDistances(entries, center, columns.totalSdev || 1);
+  const { d, u, v } = yield* truncatedSvd(scope, copy, rank, { center, skipU });
   const rotation = v.download();
-  fixSigns(rotation);
-  return { d, rotation, observationDistance };
+  const scores = skipU ? undefined : scaleColumns(u.download(), d);
+  fixSigns(rotation, ...(scores ? [scores] : []));
+  return { d, rotation, scores, distances };
 }

@@ -22,8 +22,17 @@ import { columnMoments, type Standardization, standardize } from "./standardize.
 const BLOCK_ENTRIES = 2 ** 19;
 
 /** A whole matrix in the engine's memory, as a `Matrix` that is good until the next allocation. */
-function inPlace({ rows, cols, data }: DenseView): Matrix {
+export function inPlace({ rows, cols, data }: DenseView): Matrix {
   return { rows, cols, data: data.view };
+}
+
+/** Multiplies each column by its factor, in place. */
+export function scaleColumns(x: Matrix, factors: Float64Array): Matrix {
+  const { cols, data } = x;
+  for (let start = 0; start < data.length; start += cols) {
+    for (let col = 0; col < cols; col++) data[start + col] *= factors[col];
+  }
+  return x;
 }
 
 function blockRowsOf({ rows, cols }: Matrix): number {
@@ -85,10 +94,8 @@ export function* principalScores(scope: Scope, x: DenseView, rank: number): Step
     copyDense(temporary, x, centered);
     standardize(inPlace(centered), { center: columnMoments(inPlace(centered), true).means });
     const { d, u } = yield* truncatedSvd(temporary, centered, Math.min(rank, x.rows, x.cols));
-    const [units, target] = [u.data.view, scores.data.view];
-    for (let row = 0; row < x.rows; row++) {
-      for (let col = 0; col < d.length; col++) target[row * rank + col] = units[row * u.cols + col] * d[col];
-    }
+    scaleColumns(inPlace(u), d);
+    copyDense(temporary, u, scores.block(0, 0, u.rows, u.cols));
   });
   return scores;
 }

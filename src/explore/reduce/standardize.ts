@@ -8,17 +8,15 @@ export interface Standardization {
   scale?: Float64Array;
 }
 
-/** Enough entries in a run that its call costs nothing. */
-const RUN_LENGTH = 4096;
-
-/** Visits the stored entries in long runs, each with the columns that its entries are in. */
-function forEachRun(x: Matrix | SparseMatrix, visit: (values: Float64Array, columns: Int32Array) => void): void {
-  if (isSparse(x)) return visit(x.values, x.colIndices);
-  const columns = new Int32Array(x.cols * Math.min(Math.ceil(RUN_LENGTH / x.cols), x.rows));
-  for (let i = 0; i < columns.length; i++) columns[i] = i % x.cols;
-  for (let start = 0; start < x.data.length; start += columns.length) {
-    visit(x.data.subarray(start, start + columns.length), columns);
-  }
+/** Visits the stored entries in runs: the entry at `start + i` is in column `columns[i]`. */
+function forEachRun(
+  x: Matrix | SparseMatrix,
+  visit: (values: Float64Array, columns: Int32Array, start: number) => void,
+): void {
+  if (isSparse(x)) return visit(x.values, x.colIndices, 0);
+  const columns = new Int32Array(x.cols);
+  for (let col = 0; col < x.cols; col++) columns[col] = col;
+  for (let row = 0; row < x.rows; row++) visit(x.data, columns, row * x.cols);
 }
 
 function countUnstored(x: Matrix | SparseMatrix): Int32Array {
@@ -43,11 +41,11 @@ export function columnMoments(
   const lowest = new Float64Array(cols).fill(Infinity);
   const highest = new Float64Array(cols).fill(-Infinity);
   const unstored = countUnstored(x);
-  forEachRun(x, (values, columns) => {
-    for (let i = 0; i < values.length; i++) {
+  forEachRun(x, (values, columns, start) => {
+    for (let i = 0; i < columns.length; i++) {
       const col = columns[i];
-      if (values[i] < lowest[col]) lowest[col] = values[i];
-      if (values[i] > highest[col]) highest[col] = values[i];
+      if (values[start + i] < lowest[col]) lowest[col] = values[start + i];
+      if (values[start + i] > highest[col]) highest[col] = values[start + i];
     }
   });
   const origins = new Float64Array(cols);
@@ -59,20 +57,20 @@ export function columnMoments(
 
   const offsets = new Float64Array(cols);
   if (centered) {
-    forEachRun(x, (values, columns) => {
-      for (let i = 0; i < values.length; i++) {
+    forEachRun(x, (values, columns, start) => {
+      for (let i = 0; i < columns.length; i++) {
         const col = columns[i];
-        offsets[col] += (values[i] - origins[col]) / units[col];
+        offsets[col] += (values[start + i] - origins[col]) / units[col];
       }
     });
     for (let col = 0; col < cols; col++) offsets[col] /= rows;
   }
 
   const squares = offsets.map((offset, col) => unstored[col] * offset ** 2);
-  forEachRun(x, (values, columns) => {
-    for (let i = 0; i < values.length; i++) {
+  forEachRun(x, (values, columns, start) => {
+    for (let i = 0; i < columns.length; i++) {
       const col = columns[i];
-      const deviation = (values[i] - origins[col]) / units[col] - offsets[col];
+      const deviation = (values[start + i] - origins[col]) / units[col] - offsets[col];
       squares[col] += deviation * deviation;
     }
   });
@@ -90,9 +88,9 @@ export function columnMoments(
 export function standardize(x: Matrix | SparseMatrix, { center, scale }: Standardization): Float64Array | undefined {
   const unstored = countUnstored(x);
   const taken = center?.map((mean, col) => (unstored[col] > 0 ? 0 : mean));
-  forEachRun(x, (values, columns) => {
-    if (taken) for (let i = 0; i < values.length; i++) values[i] -= taken[columns[i]];
-    if (scale) for (let i = 0; i < values.length; i++) values[i] /= scale[columns[i]];
+  forEachRun(x, (values, columns, start) => {
+    if (taken) for (let i = 0; i < columns.length; i++) values[start + i] -= taken[columns[i]];
+    if (scale) for (let i = 0; i < columns.length; i++) values[start + i] /= scale[columns[i]];
   });
   if (!isSparse(x)) return undefined;
   return center?.map((mean, col) => (unstored[col] > 0 ? mean / (scale?.[col] ?? 1) : 0));
@@ -101,19 +99,22 @@ export function standardize(x: Matrix | SparseMatrix, { center, scale }: Standar
 /** The distance of each row from `center`. `unit` is near the usual distance, and keeps the squares in range. */
 export function rowDistances(x: Matrix | SparseMatrix, center: Float64Array | undefined, unit: number): Float64Array {
   const origin = (center ?? new Float64Array(x.cols)).map((mean) => mean / unit);
-  const emptyRow = origin.reduce((sum, mean) => sum + mean ** 2, 0);
+  const emptyRow = origin.reduce((sum, mean) => sum + mean * mean, 0);
   const values = isSparse(x) ? x.values : x.data;
   const { rowPointers, colIndices } = x as Partial<SparseMatrix>;
-  return new Float64Array(x.rows).map((_, row) => {
+  const distances = new Float64Array(x.rows);
+  for (let row = 0; row < x.rows; row++) {
     const start = rowPointers ? rowPointers[row] : row * x.cols;
     const end = rowPointers ? rowPointers[row + 1] : start + x.cols;
     let stored = 0;
     let replaced = 0;
     for (let at = start; at < end; at++) {
       const mean = origin[colIndices ? colIndices[at] : at - start];
-      stored += (values[at] / unit - mean) ** 2;
-      replaced += mean ** 2;
+      const deviation = values[at] / unit - mean;
+      stored += deviation * deviation;
+      replaced += mean * mean;
     }
-    return unit * Math.sqrt(stored + (emptyRow - replaced));
-  });
+    distances[row] = unit * Math.sqrt(stored + (emptyRow - replaced));
+  }
+  return distances;
 }

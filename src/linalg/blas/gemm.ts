@@ -42,7 +42,8 @@ export function gemm<T extends Floats>(
   const { rows, cols } = c;
   const depth = a.cols;
   if (rows === 0 || cols === 0) return;
-  if (c.colStride !== 1 && cols > 1) return gemm(scope, b.transposed, a.transposed, c.transposed, { alpha, accumulate });
+  if (c.colStride !== 1 && cols > 1)
+    return gemm(scope, b.transposed, a.transposed, c.transposed, { alpha, accumulate });
 
   const blockCols = evenPart(cols, BLOCK_COLS);
   const blocksAcross = Math.ceil(cols / blockCols);
@@ -57,9 +58,20 @@ export function gemm<T extends Floats>(
   // The kernels of the two precisions take jobs of one shape, and `T` has kept the three matrices alike.
   const precision = c.data.type.BYTES_PER_ELEMENT === 8 ? "F64" : "F32";
   const multiplyInto = (target: DenseView<T>, adding: boolean): void => {
-    const job = { a, b, c: target, alpha, accumulate: adding, lowerOnly };
-    const blocking = { blockRows, blockCols, passDepth, slabDepth, slabStride: rows * cols };
-    scope.parallel(`multiply${precision}`, { ...job, ...blocking } as ParallelJobs["multiplyF64" | "multiplyF32"], {
+    const job = {
+      a,
+      b,
+      c: target,
+      alpha,
+      accumulate: adding,
+      lowerOnly,
+      blockRows,
+      blockCols,
+      passDepth,
+      slabDepth,
+      slabStride: rows * cols,
+    };
+    scope.parallel(`multiply${precision}`, job as ParallelJobs["multiplyF64" | "multiplyF32"], {
       items: blocks * slabs,
       grain: 1,
       work: (rows * cols * depth) / 2,
