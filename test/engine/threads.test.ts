@@ -1,0 +1,124 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, afterEach, expect, test, vi } from "vitest";
+import { workerSource } from "#generated/worker-source";
+import { allocateDense, DenseView, engineInfo, init, withScope } from "../../src/engine/index.js";
+import { matmul } from "../../src/index.js";
+import { gemm } from "../../src/linalg/index.js";
+import { expectRefusal, expectSameOnAnyThreads } from "../support/checks.js";
+import { randomMatrix } from "../support/data.js";
+
+const folder = mkdtempSync(join(tmpdir(), "eigengene-"));
+const x = randomMatrix(400, 400);
+const square = matmul(x, x);
+
+afterEach(async () => {
+  vi.restoreAllMocks();
+  await init();
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** A worker script that runs `statement` in place of every kernel. */
+function faultyWorker(name, statement) {
+  const path = join(folder, `${name}.cjs`);
+  const exports = `new Proxy({}, { get: () => () => { ${statement} } })`;
+  writeFileSync(path, `WebAssembly.Instance = class { exports = ${exports}; };\n${workerSource}`);
+  return path;
+}
+
+/** A busy machine may leave a whole job to the caller, so this repeats it until a worker has taken a task. */
+function multiplyRepeatedly() {
+  for (let attempt = 0; attempt < 1000; attempt++) matmul(x, x);
+}
+
+function runScript(script) {
+  return execFileSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8", timeout: 60_000 });
+}
+
+test("results on 1, 2 and 3 threads are the same to the bit", async () => {
+  const [tall, wide] = [randomMatrix(1003, 51), randomMatrix(51, 1003, 2)];
+  const deep = randomMatrix(20_001, 9);
+  await expectSameOnAnyThreads(() => [matmul(tall, wide), matmul({ ...deep, rows: 9, cols: 20_001 }, deep)]);
+});
+
+test("engineInfo reports the threads that init set", async () => {
+  await init({ threads: 3 });
+  expect(engineInfo().threads).toBe(3);
+});
+
+test("calls to init may overlap", async () => {
+  await Promise.all([init({ threads: 4 }), init({ threads: 2 })]);
+  expect(engineInfo().threads).toBe(2);
+  expect(matmul(x, x)).toEqual(square);
+});
+
+test.each(["", "await init({ threads: 3 });"])("the process exits by itself after a threaded job: %s", (setUp) => {
+  const output = runScript(`
+    import { init, matmul } from "eigengene";
+    ${setUp}
+    const x = { rows: 600, cols: 600, data: new Float64Array(360000).fill(1) };
+    console.log(matmul(x, x).data[0]);`);
+  expect(output).toBe("600\n");
+});
+
+test("a small job starts no thread", () => {
+  const output = runScript(`
+    import { matmul } from "eigengene";
+    let started = 0;
+    process.on("worker", () => started++);
+    for (let call = 0; call < 1000; call++) matmul([[1, 2], [3, 4]], [[1, 2], [3, 4]]);
+    setImmediate(() => console.log(started));`);
+  expect(output).toBe("0\n");
+});
+
+test.each([1, 3])("a trap on %i threads becomes an error, and the next call works", async (threads) => {
+  await init({ threads });
+  const readPastTheMemory = () =>
+    withScope("test", (scope) => {
+      const c = allocateDense(scope, Float64Array, 400, 400);
+      const outside = new DenseView(c.data, 400, 400, 2 ** 20);
+      gemm(scope, outside, outside, c);
+    });
+  expectRefusal(readPastTheMemory, "engine-failure", /multiplyF64 trapped/);
+  expect(matmul(x, x)).toEqual(square);
+});
+
+test("a trap in a worker alone becomes an error", async () => {
+  await init({ threads: 2, workerUrl: faultyWorker("trapping", "throw new WebAssembly.RuntimeError()") });
+  expectRefusal(multiplyRepeatedly, "engine-failure", /trapped/);
+});
+
+test("a worker that dies in a task becomes an error, and the next call works", async () => {
+  await init({ threads: 2, workerUrl: faultyWorker("dying", "process.exit(1)") });
+  let clock = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => (clock += 100));
+  vi.spyOn(Atomics, "wait").mockReturnValue("timed-out");
+  expectRefusal(multiplyRepeatedly, "engine-failure", /threads died/);
+  expect([...matmul([[1, 2]], [3, 4])]).toEqual([11]);
+});
+
+test("a worker that cannot start is reported by init, and calls go on with one thread", async () => {
+  await expect(init({ threads: 2, workerUrl: join(folder, "missing.cjs") })).rejects.toThrow(/could not start/);
+  expect(engineInfo().threads).toBe(1);
+  expect(matmul(x, x)).toEqual(square);
+});
+
+test.each([
+  ["a shared memory over 512 MiB", "shared && maximum > 8192", 2],
+  ["any shared memory", "shared", 1],
+])("where %s is refused, the results are the same", (_, refused, threads) => {
+  const output = runScript(`
+    import { engineInfo, init, matmul } from "eigengene";
+    import { randomMatrix } from "./test/support/data.js";
+    const { Memory } = WebAssembly;
+    WebAssembly.Memory = function ({ initial, maximum, shared }) {
+      if (${refused}) throw new RangeError("refused");
+      return new Memory({ initial, maximum, shared });
+    };
+    await init({ threads: 2 });
+    const x = randomMatrix(400, 400);
+    console.log(JSON.stringify([engineInfo().threads, matmul(x, x).data.at(-1)]));`);
+  expect(JSON.parse(output)).toEqual([threads, square.data.at(-1)]);
+});
