@@ -14,7 +14,12 @@ export async function measure(run) {
   const first = performance.now() - start;
   if (first > LONG_RUN_MILLISECONDS) return { seconds: first / 1000, result };
 
-  const bench = new Bench({ time: MILLISECONDS, iterations: first > MILLISECONDS ? 1 : 5, warmup: false, throws: true });
+  const bench = new Bench({
+    time: MILLISECONDS,
+    iterations: first > MILLISECONDS ? 1 : 5,
+    warmup: false,
+    throws: true,
+  });
   // Saying that the task is asynchronous spares it the extra run by which tinybench would find out.
   const [task] = await bench.add("run", run, { async: true }).run();
   return { seconds: task.result.latency.min / 1000, result };

@@ -6,6 +6,7 @@ import { Pointer } from "../support/pointer";
 /** Rows of a tile. With two vectors a row this makes 8 accumulators; a ninth spills and halves the speed. */
 export const TILE_ROWS = 4;
 
+
 @inline
 export function tileCols<T>(): i32 {
   return 2 * lanes<T>();
@@ -63,6 +64,7 @@ function interleaveFour<T>(
   }
 }
 
+
 @inline
 function updateRow<T>(row: Pointer<T>, left: v128, right: v128, alpha: v128, accumulate: bool): void {
   left = v128.mul<T>(left, alpha);
@@ -98,16 +100,17 @@ export function multiplyTile<T>(
   do {
     const left = b.vector(0);
     const right = b.vector(lanes<T>());
+    // The optimiser does not fold offsets into these loads by itself, and each one it misses costs an instruction.
     let factor = a.splat(0);
     left0 = addProduct<T>(left0, factor, left);
     right0 = addProduct<T>(right0, factor, right);
-    factor = a.splat(1);
+    factor = v128.load_splat<T>(a.address, 1 * sizeof<T>());
     left1 = addProduct<T>(left1, factor, left);
     right1 = addProduct<T>(right1, factor, right);
-    factor = a.splat(2);
+    factor = v128.load_splat<T>(a.address, 2 * sizeof<T>());
     left2 = addProduct<T>(left2, factor, left);
     right2 = addProduct<T>(right2, factor, right);
-    factor = a.splat(3);
+    factor = v128.load_splat<T>(a.address, 3 * sizeof<T>());
     left3 = addProduct<T>(left3, factor, left);
     right3 = addProduct<T>(right3, factor, right);
     a = a.from(TILE_ROWS);
