@@ -44,3 +44,12 @@ export { expressCells, joinExpression, measureCells, sumGeneMoments } from "./ce
 export { associatePairwise, centerColumns, finishProducts } from "./describe/association";
 export { finishMeans, finishSquares } from "./describe/moments";
 export { tallyDense, tallySparse } from "./describe/tally";
+export { packPoints, searchNeighbors } from "./neighbors/search";
+export { neighborDistances } from "./neighbors/graph";
+
+export { tsneWeights, umapWeights } from "./embed/weights";
+export { symmetrize } from "./embed/symmetrize";
+export { tsneAttraction, tsneDivergence } from "./embed/tsne/attraction";
+export { tsneRepulsion } from "./embed/tsne/repulsion";
+export { tsneDescent } from "./embed/tsne/descent";
+export { umapEpoch, umapForces } from "./embed/umap";

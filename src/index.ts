@@ -122,3 +122,5 @@ export type {
   SummaryOptions,
   TiesMethod,
 } from "./describe/index.js";
+export { knn, tsne, umap } from "./explore/index.js";
+export type { KnnOptions, KnnResult, TsneOptions, TsneResult, UmapOptions, UmapResult } from "./explore/index.js";

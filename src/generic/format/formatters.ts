@@ -2,6 +2,7 @@
 import { formatFactor } from "./data.js";
 import { formatEigen, formatQr, formatSvd } from "./decompositions.js";
 import { formatPcaTables, formatPrcomp } from "./pca.js";
+import { formatKnn, formatTsne, formatUmap } from "./embeddings.js";
 import type { Formatter } from "./printer.js";
 import { formatEffectSize, formatPairwise, formatPower, formatTest } from "./subjects/tests.js";
 
@@ -18,4 +19,7 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   pairwise: formatPairwise,
   power: formatPower,
   effectSize: formatEffectSize,
+  knn: formatKnn,
+  tsne: formatTsne,
+  umap: formatUmap,
 };

@@ -1,0 +1,110 @@
+import {
+  is,
+  type Matrix,
+  type MatrixLike,
+  type ProgressListener,
+  readFiniteMatrix,
+  readOptions,
+  type Rules,
+  runSteps,
+  type Steps,
+} from "../../core/index.js";
+import { bytesToUpload, withScopeSteps } from "../../engine/index.js";
+import { findNeighbors, type NeighborLists, searchBytes, tooFewRows, uploadPoints } from "../neighbors/search.js";
+import { principalScores, principalScoresBytes } from "../reduce/scores.js";
+import { affinityGraph, graphBytes } from "./graph.js";
+import { downloadLayout, layoutBytes, startLayout } from "./layout.js";
+import { descend, treeBytes } from "./tsne-descent.js";
+
+export interface TsneOptions {
+  /** 2 (the default) or 3. */
+  dims?: number;
+  /** About how many neighbours each point attends to. By default 30; it needs three times as many other rows. */
+  perplexity?: number;
+  /** From 0, which is exact and takes quadratic time and memory, to 1, which is roughest. By default, 0.5. */
+  theta?: number;
+  /** By default 750, of which the first 250 exaggerate the attraction. */
+  maxIter?: number;
+  /** Data with more columns are first reduced to this many principal components. By default, 50. */
+  initialDims?: number;
+  /** Where the points start: at their principal scores (the default), or at random. */
+  init?: "pca" | "random";
+  seed?: number;
+  onProgress?: ProgressListener;
+}
+
+export interface TsneResult {
+  kind: "tsne";
+  /** A row for each row of the data. */
+  embedding: Matrix;
+  /** The Kullback-Leibler divergence of the map's similarities from the data's. */
+  klDivergence: number;
+}
+
+const TSNE_OPTIONS = {
+  dims: is.integer({ min: 2, max: 3 }).or(2),
+  perplexity: is.number({ min: 1 }).or(30),
+  theta: is.number({ min: 0, max: 1 }).or(0.5),
+  maxIter: is.integer({ min: 0, max: 1_000_000 }).or(750),
+  initialDims: is.integer({ min: 1 }).or(50),
+  init: is.oneOf("pca", "random").or("pca"),
+  seed: is.seed(),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<TsneOptions>;
+
+/** A Gaussian of a given perplexity has next to no weight beyond this many times as many neighbours. */
+const NEIGHBORS_PER_PERPLEXITY = 3;
+
+/** The first layout is so small that every point feels every other alike. */
+const START_SPREAD = 1e-4;
+
+/**
+ * Draws the rows of `x` as a map in two or three dimensions that keeps neighbours together, by Barnes-Hut t-SNE.
+ *
+ * @example
+ * const spiral = Array.from({ length: 100 }, (_, i) => [Math.cos(i / 5), Math.sin(i / 5), i / 20]);
+ * tsne(spiral, { perplexity: 10 }).embedding
+ */
+export function tsne(x: MatrixLike, options?: TsneOptions): TsneResult {
+  return runSteps(tsneSteps(x, options), options?.onProgress);
+}
+
+/** `known` neighbours of `x` spare the search, if they are enough and `x` needs no reducing. */
+export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: NeighborLists): Steps<TsneResult> {
+  const settings = readOptions("tsne", options, TSNE_OPTIONS);
+  const matrix = readFiniteMatrix("tsne", "x", x);
+  const { rows, cols } = matrix;
+  const { perplexity, theta, initialDims } = settings;
+  const least = tsneNeighbors(perplexity);
+  if (least >= rows) {
+    throw tooFewRows(
+      "tsne",
+      `perplexity ${perplexity}`,
+      least,
+      rows,
+      Math.floor((rows - 1) / NEIGHBORS_PER_PERPLEXITY),
+    );
+  }
+  const k = theta === 0 ? rows - 1 : least;
+  const reduced = cols > initialDims;
+  const mapped = { rows, cols: reduced ? Math.min(initialDims, rows) : cols };
+  const reducingBytes = reduced ? bytesToUpload(matrix) + principalScoresBytes(rows, cols, mapped.cols) : 0;
+
+  return withScopeSteps("tsne", function* (scope) {
+    scope.require(
+      reducingBytes + searchBytes(mapped, k) + graphBytes(rows, k) + layoutBytes(mapped, 5) + treeBytes(rows),
+    );
+    let { points } = uploadPoints(scope, matrix);
+    if (reduced) points = yield* principalScores(scope, points, mapped.cols);
+    const layout = yield* startLayout(scope, points, settings, START_SPREAD);
+    const neighbors = yield* findNeighbors(scope, points, k, reduced ? undefined : known);
+    const affinities = yield* affinityGraph(scope, neighbors, "tsne", perplexity);
+    const klDivergence = yield* descend(scope, affinities, layout, settings);
+    return { kind: "tsne", embedding: downloadLayout(layout, "tsne", matrix), klDivergence };
+  });
+}
+
+/** How many neighbours of each point a perplexity needs. */
+export function tsneNeighbors(perplexity: number): number {
+  return Math.ceil(NEIGHBORS_PER_PERPLEXITY * perplexity);
+}

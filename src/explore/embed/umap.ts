@@ -1,0 +1,114 @@
+// McInnes, Healy and Melville (2018), "UMAP: uniform manifold approximation and projection for dimension reduction".
+import {
+  is,
+  type Matrix,
+  type MatrixLike,
+  type ProgressListener,
+  readFiniteMatrix,
+  readOptions,
+  type Rules,
+  runSteps,
+  type Settings,
+  type Steps,
+} from "../../core/index.js";
+import { type Scope, type SparseView, withScopeSteps } from "../../engine/index.js";
+import { findNeighbors, type NeighborLists, searchBytes, tooFewRows, uploadPoints } from "../neighbors/search.js";
+import { affinityGraph, graphBytes } from "./graph.js";
+import { allocateLike, downloadLayout, type Layout, layoutBytes, startLayout } from "./layout.js";
+import { fitSimilarity } from "./umap-curve.js";
+
+export interface UmapOptions {
+  /** 2 (the default) or 3. */
+  dims?: number;
+  /** The size of each point's neighbourhood, the point itself included. By default, 15. */
+  neighbors?: number;
+  /** How closely the map may pack points, from 0 to 1. By default, 0.1. */
+  minDist?: number;
+  /** By default 500, or 200 for more than 10,000 rows. */
+  epochs?: number;
+  /** Where the points start: at their principal scores (the default), or at random. */
+  init?: "pca" | "random";
+  seed?: number;
+  onProgress?: ProgressListener;
+}
+
+export interface UmapResult {
+  kind: "umap";
+  /** A row for each row of the data. */
+  embedding: Matrix;
+}
+
+const UMAP_OPTIONS = {
+  dims: is.integer({ min: 2, max: 3 }).or(2),
+  neighbors: is.integer({ min: 2 }).or(15),
+  minDist: is.number({ min: 0, max: 1 }).or(0.1),
+  epochs: is.integer({ min: 0, max: 1_000_000 }).optional(),
+  init: is.oneOf("pca", "random").or("pca"),
+  seed: is.seed(),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<UmapOptions>;
+
+/** About the spread of a finished map, so that the arrangement of the start survives. */
+const START_SPREAD = 3;
+
+/** The length of the kernel's tables of forces. */
+const TABLES_LENGTH = 2 * 3072;
+
+/**
+ * Draws the rows of `x` as a map in two or three dimensions that keeps neighbours together, by UMAP.
+ *
+ * @example
+ * const spiral = Array.from({ length: 100 }, (_, i) => [Math.cos(i / 5), Math.sin(i / 5), i / 20]);
+ * umap(spiral, { neighbors: 10 }).embedding
+ */
+export function umap(x: MatrixLike, options?: UmapOptions): UmapResult {
+  return runSteps(umapSteps(x, options), options?.onProgress);
+}
+
+/** `known` neighbours of `x` spare the search, if they are enough. */
+export function umapSteps(x: MatrixLike, options?: UmapOptions, known?: NeighborLists): Steps<UmapResult> {
+  const settings = readOptions("umap", options, UMAP_OPTIONS);
+  const matrix = readFiniteMatrix("umap", "x", x);
+  const { rows } = matrix;
+  const k = settings.neighbors - 1;
+  if (k >= rows) throw tooFewRows("umap", `neighbors = ${settings.neighbors}`, k, rows, rows > 1 ? rows : 0);
+
+  return withScopeSteps("umap", function* (scope) {
+    scope.require(searchBytes(matrix, k) + graphBytes(rows, k) + layoutBytes(matrix, 2));
+    const { points } = uploadPoints(scope, matrix);
+    const layout = yield* startLayout(scope, points, settings, START_SPREAD);
+    const neighbors = yield* findNeighbors(scope, points, k, known);
+    const graph = yield* affinityGraph(scope, neighbors, "umap", Math.log2(settings.neighbors));
+    yield* runEpochs(scope, graph, layout, settings);
+    return { kind: "umap", embedding: downloadLayout(layout, "umap", matrix) };
+  });
+}
+
+/** Moves a layout by stochastic gradient descent, in place, at a rate that falls to zero. */
+function* runEpochs(
+  scope: Scope,
+  graph: SparseView<Float32Array>,
+  layout: Layout,
+  settings: Settings<typeof UMAP_OPTIONS>,
+): Steps<void> {
+  const { dims, minDist, seed, neighbors, epochs = layout.rows > 10_000 ? 200 : 500 } = settings;
+  const forces = scope.allocate(Float32Array, TABLES_LENGTH);
+  scope.call("umapForces", { ...fitSimilarity(minDist), forces });
+
+  const pointers = graph.rowPointers.view;
+  const longestRow = pointers.reduce(
+    (longest, end, row) => Math.max(longest, row > 0 ? end - pointers[row - 1] : 0),
+    0,
+  );
+  const work = 300 * layout.rows * Math.log2(neighbors);
+  const plan = { items: layout.rows, grain: 128, work, scratchBytes: 4 * longestRow };
+
+  let before = layout.data;
+  let after = allocateLike(scope, layout);
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    scope.parallel("umapEpoch", { dims, graph, forces, before, after, epoch, rate: 1 - epoch / epochs, seed }, plan);
+    [before, after] = [after, before];
+    yield { step: "umap", done: epoch + 1, total: epochs };
+  }
+  layout.data.view.set(before.view);
+}

@@ -1,0 +1,61 @@
+import {
+  is,
+  type MatrixLike,
+  type ProgressListener,
+  readArgument,
+  readFiniteMatrix,
+  readOptions,
+  type Rules,
+  runSteps,
+  type Steps,
+} from "../../core/index.js";
+import { withScopeSteps } from "../../engine/index.js";
+import { findNeighbors, searchBytes, tooFewRows, uploadPoints } from "./search.js";
+
+export interface KnnOptions {
+  /** Insists on the exact neighbours. Without it the library may choose, though today its one search is exact. */
+  exact?: boolean;
+  onProgress?: ProgressListener;
+}
+
+export interface KnnResult {
+  kind: "knn";
+  k: number;
+  /** `k` for each row, nearest first, without the row itself. */
+  indices: Int32Array;
+  /** Euclidean, laid out like `indices`. */
+  distances: Float64Array;
+}
+
+const KNN_OPTIONS = {
+  exact: is.boolean().or(false),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<KnnOptions>;
+
+/**
+ * Finds each row's `k` nearest other rows, by Euclidean distance. Of rows at one distance, the earlier comes first.
+ *
+ * @example
+ * knn([[0, 0], [1, 0], [5, 5], [5, 6]], 1).indices
+ */
+export function knn(x: MatrixLike, k: number, options?: KnnOptions): KnnResult {
+  const { onProgress } = readOptions("knn", options, KNN_OPTIONS);
+  return runSteps(knnSteps(x, k), onProgress);
+}
+
+export function knnSteps(x: MatrixLike, k: number): Steps<KnnResult> {
+  const matrix = readFiniteMatrix("knn", "x", x);
+  const { rows, cols } = matrix;
+  readArgument("knn", "k", k, is.integer({ min: 1 }));
+  if (k >= rows) throw tooFewRows("knn", `k = ${k}`, k, rows, rows - 1);
+
+  return withScopeSteps("knn", function* (scope) {
+    scope.require(searchBytes(matrix, k) + 8 * rows * k);
+    const { points, unit } = uploadPoints(scope, matrix);
+    const neighbors = yield* findNeighbors(scope, points, k);
+    const distances = scope.allocate(Float64Array, rows * k);
+    const plan = { items: rows, grain: 256, work: rows * k * cols };
+    yield* scope.parallelSteps("distances", "neighborDistances", { neighbors, unit, distances }, plan);
+    return { kind: "knn", k, indices: neighbors.indices.download(), distances: distances.download() };
+  });
+}
