@@ -25,7 +25,7 @@ export function centerColumns(job: CenterJob, task: Task): void {
 @unmanaged
 class Columns {
   scales: Pointer<f64>;
-  /** What is left of each one's sum, or NaN where it has a missing value. */
+  /** What is left of each one's sum, or NaN where it has a missing or infinite value. */
   residuals: Pointer<f64>;
   /** The sums of squared deviations from their means. */
   squares: Pointer<f64>;

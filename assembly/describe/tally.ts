@@ -22,7 +22,7 @@ export class Tally {
   /** What rounding has taken from `sum`. */
   error: f64;
   squares: f64;
-  /** The largest magnitude of a value. */
+  /** The largest magnitude of a finite value. */
   largest: f64;
   stored: i32;
   missing: i32;
@@ -36,7 +36,7 @@ export class Tally {
     this.sum = after;
     this.error += error + (before - (after - added) + (sum - added));
     this.squares += squares;
-    if (largest > this.largest) this.largest = largest;
+    if (largest > this.largest && largest < Infinity) this.largest = largest;
   }
 }
 
@@ -94,7 +94,8 @@ function tallyPair(job: DenseTallyJob, slab: i32, first: i32, second: i32, start
     error = f64x2.add(error, f64x2.add(f64x2.sub(sum, f64x2.sub(after, added)), f64x2.sub(deviation, added)));
     sum = after;
     squares = f64x2.add(squares, f64x2.mul(deviation, deviation));
-    largest = f64x2.pmax(largest, f64x2.abs(value));
+    const size = f64x2.abs(value);
+    largest = f64x2.pmax(largest, v128.and(size, f64x2.lt(size, f64x2.splat(Infinity))));
     present = i64x2.sub(present, isPresent);
   }
   addLane(tallyAt(job.tallies, slab * job.x.rows + first), sum, error, squares, largest, present, count);

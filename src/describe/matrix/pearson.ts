@@ -25,7 +25,7 @@ import { momentsBytes, momentsOf } from "./moments.js";
 interface Centered<View> {
   view: View;
   scales: Span<Float64Array>;
-  /** What is left of each column's sum, or NaN where it has a missing value. */
+  /** What is left of each column's sum, or NaN where it has a missing or infinite value. */
   residuals: Span<Float64Array>;
   squares: Span<Float64Array>;
 }
@@ -114,7 +114,7 @@ function measured<View extends DenseView | SparseView>(
   const { origins, counts, sums, squares } = momentsOf(scope, view, "column", 2);
   const [present, ownScales, residuals, spreads] = [counts.view, origins.scales.view, sums.view, squares.view];
   for (let col = 0; col < view.cols; col++) {
-    if (present[col] < view.rows) residuals[col] = NaN;
+    if (present[col] < view.rows || !Number.isFinite(residuals[col])) residuals[col] = NaN;
     spreads[col] = spreads[col] / ownScales[col] / ownScales[col];
   }
   return { view, scales, residuals: sums, squares };

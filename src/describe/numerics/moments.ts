@@ -2,38 +2,47 @@
 // their input: a missing value gives NaN. Chan, Golub and LeVeque (1983), "Algorithms for computing the sample variance".
 
 /** Small enough that no array of finite values, multiplied by it, can have an infinite sum. */
-const AGAINST_OVERFLOW = 2 ** -40;
+const AGAINST_OVERFLOW = 2 ** -64;
 
-/** The sum of each value times `factor`, less `shift` for each, carrying every rounding error (Knuth's two-sum). */
-function compensatedSum(values: Float64Array, factor: number, shift: number): number {
-  let sum = 0;
-  let error = 0;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i] * factor;
-    const added = sum + value;
-    const shifted = added - shift;
-    error += roundingError(sum, value, added) + roundingError(added, -shift, shifted);
-    sum = shifted;
-  }
-  return Number.isFinite(sum) ? sum + error : sum;
-}
+/** Veltkamp's constant, which splits a number into two halves whose products with a count are exact. */
+const SPLITTER = 2 ** 27 + 1;
 
+/** Knuth's two-sum: what was lost when `a + b` was rounded to `sum`. */
 function roundingError(a: number, b: number, sum: number): number {
   const partOfB = sum - a;
   return a - (sum - partOfB) + (b - partOfB);
 }
 
+/** The sum of each value times `factor`, over `count`, with every rounding error carried to the end. */
+function sumOver(values: Float64Array, count: number, factor: number): number {
+  let sum = 0;
+  let error = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i] * factor;
+    const added = sum + value;
+    error += roundingError(sum, value, added);
+    sum = added;
+  }
+  if (!Number.isFinite(sum)) return sum;
+  const total = sum + error;
+  const rough = total / count;
+  const high = SPLITTER * rough - (SPLITTER * rough - rough);
+  const remainder = total - high * count - (rough - high) * count + roundingError(sum, error, total);
+  return rough + remainder / count;
+}
+
+function sumInRange(values: Float64Array, count: number): number {
+  const result = sumOver(values, count, 1);
+  return Number.isFinite(result) ? result : sumOver(values, count, AGAINST_OVERFLOW) / AGAINST_OVERFLOW;
+}
+
 export function sumOf(values: Float64Array): number {
-  const sum = compensatedSum(values, 1, 0);
-  return Number.isFinite(sum) ? sum : compensatedSum(values, AGAINST_OVERFLOW, 0) / AGAINST_OVERFLOW;
+  return sumInRange(values, 1);
 }
 
 /** The mean of equal values is that value exactly. */
 export function meanOf(values: Float64Array): number {
-  const n = values.length;
-  const rough = compensatedSum(values, 1, 0) / n;
-  const mean = rough + compensatedSum(values, 1, rough) / n;
-  return Number.isFinite(mean) ? mean : compensatedSum(values, AGAINST_OVERFLOW, 0) / n / AGAINST_OVERFLOW;
+  return sumInRange(values, values.length);
 }
 
 /** Deviations from the mean, counted in a power of two near the largest value, so that their squares stay in range. */

@@ -13,7 +13,7 @@ const PLACES: ((n: number, p: number) => number)[] = [
   (n, p) => (n + 1 / 4) * p + 3 / 8,
 ];
 
-/** As in R, a place this little short of a whole number has reached it. */
+/** As in R, a place this little short of a whole number, for its size, has reached it. */
 const PLACE_TOLERANCE = 4 * Number.EPSILON;
 
 /** The weight of the upper neighbour. The first three types step, where the others interpolate. */
@@ -29,7 +29,7 @@ export function quantileOfSorted(sorted: Float64Array, p: number, type = 7): num
   const n = sorted.length;
   if (n === 0 || Number.isNaN(sorted[n - 1])) return NaN;
   const place = PLACES[type - 1](n, p);
-  const lower = Math.floor(place + PLACE_TOLERANCE);
+  const lower = Math.floor(place * (1 + PLACE_TOLERANCE));
   const weight = upperWeight(type, lower, place - lower);
 
   const below = sorted[Math.min(Math.max(lower, 1), n) - 1];

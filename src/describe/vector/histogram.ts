@@ -109,7 +109,7 @@ function roundBreaks(lowest: number, highest: number, bins: number): Float64Arra
   const edge = (index: number): number => Number(`${index * multiple}e${exponent}`);
 
   const width = edge(1);
-  const slack = (EDGE_TOLERANCE / 1000) * width;
+  const slack = (EDGE_TOLERANCE / 1000) * Math.min(width, highest - lowest);
   let first = Math.round(lowest / width);
   let last = Math.round(highest / width);
   if (edge(first) > lowest + slack) first--;

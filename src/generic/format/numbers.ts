@@ -5,8 +5,8 @@ const LARGEST_FIXED = 1e15;
 /** Below this, float64 starts to lose digits, and a p-value may have underflowed to 0. */
 const SMALLEST_P_VALUE = 1e-300;
 
-/** How many more decimals than significant digits a column may take, to keep its points in line. */
-const SPARE_DECIMALS = 3;
+/** How many more digits than were asked for a column's largest number may show, to keep the points in line. */
+const SPARE_DIGITS = 5;
 
 function isFixed(value: number): boolean {
   return value === 0 || (Math.abs(value) >= SMALLEST_FIXED && Math.abs(value) < LARGEST_FIXED);
@@ -27,8 +27,10 @@ export function formatNumber(value: number, digits: number): string {
 
 /** Numbers with the same decimals, unless their sizes are too far apart for that. */
 export function formatColumn(values: readonly number[], digits: number): string[] {
-  const decimals = values.filter(isFixed).reduce((most, value) => Math.max(most, decimalsFor(value, digits)), 0);
-  const aligned = decimals <= digits + SPARE_DECIMALS;
+  const fixed = values.filter(isFixed);
+  const largest = fixed.reduce((most, value) => Math.max(most, Math.abs(value)), 1);
+  const decimals = fixed.reduce((most, value) => Math.max(most, decimalsFor(value, digits)), 0);
+  const aligned = largest * 10 ** decimals < 10 ** (digits + SPARE_DIGITS);
   return values.map((value) => (aligned && isFixed(value) ? value.toFixed(decimals) : formatNumber(value, digits)));
 }
 
