@@ -22,7 +22,7 @@ export function formatData(value: unknown, print: Printer): Text[] | undefined {
   if (!isRecord(value)) return [print.value(value)];
   if (isSparse(value)) return formatSparse(readSparse("format", "result", value), print);
   if (typeof value.rows === "number" && isList(value.data)) {
-    return [print.matrix(readMatrixLike("format", "result", value))];
+    return [print.matrix(readMatrixLike("format", "result", value)), formatWarnings(value.warnings, print)];
   }
   return isColumnTable(value) ? formatFrame(readFrame("format", "result", value), print) : undefined;
 }
@@ -30,6 +30,10 @@ export function formatData(value: unknown, print: Printer): Text[] | undefined {
 export function formatFactor({ levels, codes }: Factor, print: Printer): Text[] {
   const labels = Array.from(codes, (code) => levels[code] ?? null);
   return [print.lines(print.vector(labels), `Levels: ${print.list(levels)}`)];
+}
+
+export function formatWarnings(warnings: unknown, print: Printer): Text {
+  return Array.isArray(warnings) && warnings.map((warning) => `Warning: ${print.value(warning)}`).join("\n");
 }
 
 function formatRows(rows: unknown[], print: Printer): Text[] | undefined {

@@ -1,5 +1,5 @@
 import { EigengeneError, is, isRecord, readOptions, type Rules, show } from "../../core/index.js";
-import { formatData } from "./data.js";
+import { formatData, formatWarnings } from "./data.js";
 import { FORMATTERS } from "./formatters.js";
 import { Printer, type Text } from "./printer.js";
 
@@ -73,8 +73,4 @@ function formatFields(value: object, print: Printer, depth: number): Text[] {
   });
   const more = fields.length - lines.length;
   return [print.lines(...lines, more > 0 && `… and ${print.count(more, "more field")}`)];
-}
-
-function formatWarnings(warnings: unknown, print: Printer): Text {
-  return Array.isArray(warnings) && warnings.map((warning) => `Warning: ${print.value(warning)}`).join("\n");
 }

@@ -5,10 +5,18 @@ import { formatPcaTables, formatPrcomp } from "./pca.js";
 import { formatKnn, formatTsne, formatUmap } from "./embeddings.js";
 import type { Formatter } from "./printer.js";
 import { formatEffectSize, formatPairwise, formatPower, formatTest } from "./subjects/tests.js";
+import { formatBootstrap, formatMcmc, formatPosterior } from "./subjects/resampling.js";
+import { formatDensity, formatDescription, formatHistogram } from "./subjects/summaries.js";
 
 /** The formatter of each `kind` of result. One that is not here is printed field by field. */
 export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   factor: formatFactor,
+  description: formatDescription,
+  histogram: formatHistogram,
+  density: formatDensity,
+  bootstrap: formatBootstrap,
+  posterior: formatPosterior,
+  mcmc: formatMcmc,
   eigen: formatEigen,
   qr: formatQr,
   svd: formatSvd,

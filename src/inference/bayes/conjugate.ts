@@ -1,0 +1,151 @@
+// Gelman et al. (2013), "Bayesian Data Analysis", third edition, chapter 2.
+import { EigengeneError, is, type Numbers, readArgument, readOptions, type Rules } from "../../core/index.js";
+import { meanOf, sumOf } from "../../describe/index.js";
+import { betaQuantile, gammaQuantile, normalQuantile } from "../../distributions/index.js";
+import { confLevelRule } from "../common/options.js";
+import type { Interval } from "../common/result.js";
+import { readSample } from "../common/samples.js";
+
+export interface CredibleLevelOption {
+  /** The probability inside the credible interval, whose tails are equal. By default 0.95. */
+  level?: number;
+}
+
+export interface PosteriorNormalOptions extends CredibleLevelOption {
+  /** The known standard deviation of one observation. */
+  sd: number;
+  /** By default 0. */
+  priorMean?: number;
+  /** By default Infinity, which is a flat prior. */
+  priorSd?: number;
+}
+
+/** The prior's parameters. By default both are 1, which is uniform. */
+export interface PosteriorBetaOptions extends CredibleLevelOption {
+  shape1?: number;
+  shape2?: number;
+}
+
+/** The prior's parameters. By default the shape is 1 and the rate 0, which is flat. */
+export interface PosteriorGammaOptions extends CredibleLevelOption {
+  shape?: number;
+  rate?: number;
+}
+
+interface Summary {
+  kind: "posterior";
+  mean: number;
+  sd: number;
+  credibleInterval: Interval;
+  level: number;
+  /** How many observations or trials there were, without the missing ones. */
+  n: number;
+  omitted: number;
+}
+
+export interface NormalPosterior extends Summary {
+  family: "normal";
+}
+
+export interface BetaPosterior extends Summary {
+  family: "beta";
+  shape1: number;
+  shape2: number;
+}
+
+export interface GammaPosterior extends Summary {
+  family: "gamma";
+  shape: number;
+  rate: number;
+}
+
+export type Posterior = NormalPosterior | BetaPosterior | GammaPosterior;
+
+const NORMAL_OPTIONS = {
+  sd: is.number({ above: 0 }),
+  priorMean: is.number().or(0),
+  priorSd: is.numberOrInfinity({ above: 0 }).or(Infinity),
+  level: confLevelRule(),
+} satisfies Rules<PosteriorNormalOptions>;
+
+const BETA_OPTIONS = {
+  shape1: is.number({ above: 0 }).or(1),
+  shape2: is.number({ above: 0 }).or(1),
+  level: confLevelRule(),
+} satisfies Rules<PosteriorBetaOptions>;
+
+const GAMMA_OPTIONS = {
+  shape: is.number({ above: 0 }).or(1),
+  rate: is.number({ min: 0 }).or(0),
+  level: confLevelRule(),
+} satisfies Rules<PosteriorGammaOptions>;
+
+function centralInterval(
+  level: number,
+  quantile: (tail: number, lowerTail: boolean) => number,
+): Pick<Summary, "credibleInterval" | "level"> {
+  const tail = (1 - level) / 2;
+  return { credibleInterval: [quantile(tail, true), quantile(tail, false)], level };
+}
+
+/**
+ * The posterior of the mean of normal observations whose standard deviation is known, from a normal prior.
+ *
+ * @example
+ * posteriorNormal([5.1, 4.7, 5.6], { sd: 0.5, priorMean: 4, priorSd: 1 }).credibleInterval
+ */
+export function posteriorNormal(x: Numbers, options: PosteriorNormalOptions): NormalPosterior {
+  const { sd: noise, priorMean, priorSd, level } = readOptions("posteriorNormal", options, NORMAL_OPTIONS);
+  const { values, omitted } = readSample("posteriorNormal", "x", x, { atLeast: 1 });
+  const n = values.length;
+  // Ratios of the two spreads stay in range where precisions would not.
+  const stdError = noise / Math.sqrt(n);
+  const mean = meanOf(values) / (1 + (stdError / priorSd) ** 2) + priorMean / (1 + (priorSd / stdError) ** 2);
+  const sd = 1 / Math.hypot(1 / stdError, 1 / priorSd);
+  const interval = centralInterval(level, (tail, lowerTail) => mean + sd * normalQuantile(tail, lowerTail));
+  return { kind: "posterior", family: "normal", mean, sd, ...interval, n, omitted };
+}
+
+/**
+ * The posterior of the probability of success in `n` trials, from a beta prior.
+ *
+ * @example
+ * posteriorBeta(14, 20, { shape1: 0.5, shape2: 0.5 }).credibleInterval
+ */
+export function posteriorBeta(successes: number, n: number, options?: PosteriorBetaOptions): BetaPosterior {
+  const prior = readOptions("posteriorBeta", options, BETA_OPTIONS);
+  readArgument("posteriorBeta", "n", n, is.integer({ min: 0 }));
+  readArgument("posteriorBeta", "successes", successes, is.integer({ min: 0, max: n }));
+  const shape1 = prior.shape1 + successes;
+  const shape2 = prior.shape2 + (n - successes);
+  const total = shape1 + shape2;
+  const mean = shape1 / total;
+  const sd = Math.sqrt((mean * (shape2 / total)) / (total + 1));
+  const interval = centralInterval(prior.level, (tail, lowerTail) => betaQuantile(tail, shape1, shape2, lowerTail));
+  return { kind: "posterior", family: "beta", shape1, shape2, mean, sd, ...interval, n, omitted: 0 };
+}
+
+/**
+ * The posterior of the mean of Poisson counts, from a gamma prior.
+ *
+ * @example
+ * posteriorGamma([3, 0, 2, 5], { shape: 2, rate: 0.5 }).mean
+ */
+export function posteriorGamma(counts: Numbers, options?: PosteriorGammaOptions): GammaPosterior {
+  const prior = readOptions("posteriorGamma", options, GAMMA_OPTIONS);
+  const { values, omitted } = readSample("posteriorGamma", "counts", counts, { atLeast: 1 });
+  const stray = values.find((count) => count < 0 || !Number.isInteger(count));
+  if (stray !== undefined) {
+    const place = `counts[${Array.from(counts).indexOf(stray)}]`;
+    throw new EigengeneError(
+      "invalid-argument",
+      `posteriorGamma: ${place} must be a whole number that is at least 0, but is ${stray}.`,
+    );
+  }
+  const n = values.length;
+  const shape = prior.shape + sumOf(values);
+  const rate = prior.rate + n;
+  const interval = centralInterval(prior.level, (tail, lowerTail) => gammaQuantile(tail, shape, lowerTail) / rate);
+  const moments = { mean: shape / rate, sd: Math.sqrt(shape) / rate };
+  return { kind: "posterior", family: "gamma", shape, rate, ...moments, ...interval, n, omitted };
+}

@@ -1,0 +1,184 @@
+import {
+  EigengeneError,
+  is,
+  isVector,
+  type Matrix,
+  type MatrixLike,
+  type Numbers,
+  type ProgressListener,
+  readArgument,
+  readFiniteMatrix,
+  readOptions,
+  requireSameLength,
+  type Rules,
+  runSteps,
+  show,
+  withNames,
+  zeros,
+} from "../../core/index.js";
+import { columnOf, meanOf, quantileOfSorted, rowsOf, sdOf } from "../../describe/index.js";
+import { confLevelRule } from "../common/options.js";
+import type { Interval } from "../common/result.js";
+import type { Target } from "./chain.js";
+import type { CredibleLevelOption } from "./conjugate.js";
+import { diagnose } from "./diagnostics.js";
+import { runChains } from "./run-chains.js";
+
+/** The log of the density, up to a constant. `-Infinity` outside its support. */
+export type LogDensity = (parameters: number[]) => number;
+
+export interface McmcOptions extends CredibleLevelOption {
+  /** By default 4, or one for each row of `start`. */
+  chains?: number;
+  /** Draws that are kept from each chain. By default 1,000. */
+  draws?: number;
+  /** Draws before those, in which each chain learns the target's shape. By default 1,000. */
+  warmup?: number;
+  /** A name for each parameter. */
+  names?: readonly string[];
+  seed?: number;
+  onProgress?: ProgressListener;
+}
+
+/** Each summary holds one value for each parameter. */
+export interface McmcResult {
+  kind: "mcmc";
+  /** A row for each draw, chain after chain, and a column for each parameter. */
+  draws: Matrix;
+  chains: number;
+  warmup: number;
+  mean: Float64Array;
+  sd: Float64Array;
+  credibleInterval: Interval[];
+  level: number;
+  /** Rank-normalised split R-hat. Above 1.01, the chains disagree. */
+  rHat: Float64Array;
+  /** How many independent draws would tell as much about the middle of the distribution. */
+  effectiveSize: Float64Array;
+  /** The same for its 5% and 95% quantiles. */
+  tailEffectiveSize: Float64Array;
+  warnings: string[];
+}
+
+const MCMC_OPTIONS = {
+  chains: is.integer({ min: 1, max: 1000 }).optional(),
+  draws: is.integer({ min: 4, max: 1e7 }).or(1000),
+  warmup: is.integer({ min: 0, max: 1e7 }).or(1000),
+  names: is.arrayOf(is.string()).optional(),
+  level: confLevelRule(),
+  seed: is.seed(),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<McmcOptions>;
+
+const DEFAULT_CHAINS = 4;
+
+/** A draw takes time in the square of this, and several calls of the density for each. */
+const MOST_PARAMETERS = 1000;
+
+/** Vehtari and others' limits for draws that can be trusted. */
+const LARGEST_R_HAT = 1.01;
+const LEAST_EFFECTIVE_SIZE_PER_CHAIN = 100;
+
+/**
+ * Draws from a distribution known only by its log density, with no gradient and nothing to tune, and checks that the
+ * chains have mixed. `start` holds a value for each parameter, or a row of them for each chain.
+ *
+ * @example
+ * mcmc(([p]) => (p > 0 && p < 1 ? 14 * Math.log(p) + 6 * Math.log(1 - p) : -Infinity), [0.5]).mean
+ */
+export function mcmc(logDensity: LogDensity, start: Numbers | MatrixLike, options?: McmcOptions): McmcResult {
+  const settings = readOptions("mcmc", options, MCMC_OPTIONS);
+  readArgument("mcmc", "logDensity", logDensity, is.callback());
+  const given = readFiniteMatrix("mcmc", "start", start);
+  const starts = isVector(start) ? [given.data] : rowsOf(given);
+  const { chains = starts.length > 1 ? starts.length : DEFAULT_CHAINS, names = given.colNames } = settings;
+  if (starts.length > 1) requireSameLength("mcmc", { start: starts, chains: { length: chains } });
+  if (names) requireSameLength("mcmc", { start: starts[0], names });
+  if (starts[0].length > MOST_PARAMETERS) {
+    throw new EigengeneError(
+      "limit-exceeded",
+      `mcmc: start has ${starts[0].length} parameters. Use at most ${MOST_PARAMETERS}.`,
+    );
+  }
+
+  let undefinedAt: string | undefined;
+  const target = checkedTarget(logDensity, (position) => (undefinedAt ??= showPoint(position)));
+  const outside = starts.find((point) => target(point) === -Infinity);
+  if (outside) {
+    const message = `mcmc: logDensity is ${undefinedAt ? "NaN" : "-Infinity"} at the start, ${showPoint(outside)}.`;
+    throw new EigengeneError("invalid-argument", `${message} Start where it is finite.`);
+  }
+
+  const draws = withNames(zeros("mcmc", chains * settings.draws, starts[0].length), { colNames: names });
+  runSteps(runChains(target, starts, draws, settings), settings.onProgress);
+  const summary = summarize(draws, chains, settings.level);
+  const warnings = mixingWarnings(summary, chains, names);
+  if (undefinedAt)
+    warnings.push(`logDensity was NaN at points such as ${undefinedAt}, which were taken to be impossible.`);
+  return { kind: "mcmc", draws, chains, warmup: settings.warmup, ...summary, level: settings.level, warnings };
+}
+
+function showPoint(position: Float64Array): string {
+  const shown = Array.from(position.subarray(0, 6), (value) => Number(value.toPrecision(6)));
+  return `[${shown.join(", ")}${position.length > shown.length ? ", …" : ""}]`;
+}
+
+function checkedTarget(logDensity: LogDensity, onNaN: (position: Float64Array) => void): Target {
+  return (position) => {
+    // A copy, which the caller may keep or change. A plain loop makes it several times faster than Array.from.
+    const parameters: number[] = [];
+    for (let i = 0; i < position.length; i++) parameters.push(position[i]);
+    const value: unknown = logDensity(parameters);
+    if (typeof value !== "number" || value === Infinity) {
+      const message = `mcmc: logDensity returned ${show(value)} at ${showPoint(position)}.`;
+      throw new EigengeneError("invalid-argument", `${message} It must return a finite number, or -Infinity.`);
+    }
+    if (!Number.isNaN(value)) return value;
+    onNaN(position);
+    return -Infinity;
+  };
+}
+
+type Summary = Pick<McmcResult, "mean" | "sd" | "credibleInterval" | "rHat" | "effectiveSize" | "tailEffectiveSize">;
+
+function summarize(draws: Matrix, chains: number, level: number): Summary {
+  const parameters = Array.from({ length: draws.cols }, (_, col) => {
+    const values = columnOf(draws, col);
+    const sorted = values.toSorted();
+    const interval: Interval = [quantileOfSorted(sorted, (1 - level) / 2), quantileOfSorted(sorted, (1 + level) / 2)];
+    return { mean: meanOf(values), sd: sdOf(values), interval, ...diagnose(values, chains) };
+  });
+  const gather = (field: Exclude<keyof Summary, "credibleInterval">): Float64Array =>
+    Float64Array.from(parameters, (parameter) => parameter[field]);
+  return {
+    mean: gather("mean"),
+    sd: gather("sd"),
+    credibleInterval: parameters.map(({ interval }) => interval),
+    rHat: gather("rHat"),
+    effectiveSize: gather("effectiveSize"),
+    tailEffectiveSize: gather("tailEffectiveSize"),
+  };
+}
+
+function mixingWarnings(
+  { rHat, effectiveSize, tailEffectiveSize }: Summary,
+  chains: number,
+  names?: string[],
+): string[] {
+  const name = (index: number): string => `parameter ${names ? show(names[index]) : `${index} (counting from 0)`}`;
+  const warnings: string[] = [];
+  const worst = Math.max(...rHat);
+  if (worst > LARGEST_R_HAT) {
+    const finding = `R-hat is ${worst.toFixed(3)} for ${name(rHat.indexOf(worst))}, above ${LARGEST_R_HAT}`;
+    warnings.push(`The chains have not mixed: ${finding}. Use more draws and warmup, and look for several modes.`);
+  }
+  const sizes = effectiveSize.map((size, index) => Math.min(size, tailEffectiveSize[index]));
+  const least = Math.min(...sizes);
+  const wanted = LEAST_EFFECTIVE_SIZE_PER_CHAIN * chains;
+  if (least < wanted) {
+    warnings.push(
+      `The effective size is only ${Math.round(least)} for ${name(sizes.indexOf(least))}, under ${wanted}. Use more draws.`,
+    );
+  }
+  return warnings;
+}
