@@ -39,7 +39,8 @@ export {
 export { multiplyThin } from "./blas/thin";
 
 export { countLines, parseMarket } from "./parse/market";
-export { dealEntries, packBlock, unpackBlock } from "./cells/pack";
+export { indexBlock } from "./cells/code";
+export { dealEntries, sortCode, unpackBlock } from "./cells/pack";
 export { expressCells, joinExpression, measureCells, sumGeneMoments } from "./cells/passes";
 export { associatePairwise, centerColumns, finishProducts } from "./describe/association";
 export { finishMeans, finishSquares } from "./describe/moments";

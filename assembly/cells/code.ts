@@ -2,10 +2,11 @@
 //
 // An entry's position is its gene, with its cell's place in the block above that. The first byte is the step from the
 // previous position, or JUMP and then the position. The second is the count, or a tag and then the value. Code that
-// starts with a jump can be read by itself, or be appended to other code.
+// starts with a jump can be read by itself, or be appended to other code. Genes stop well short of the next cell's
+// positions, so each cell starts with one.
 import { Pointer } from "../support/pointer";
 
-/** src/io/counts/block.ts has these three numbers too. */
+/** src/io/counts/block.ts depends on these three numbers. */
 export const CELL_BITS = 9;
 export const GENE_BITS = 22;
 export const LONGEST_ENTRY = 14;
@@ -21,6 +22,12 @@ const LONGEST_STEP: u32 = 255;
 const FLOAT32: u8 = 254;
 const FLOAT64: u8 = 255;
 
+/** The last byte of a whole number. Adding 2⁵² moves it to the end of the float, and is quicker than a checked cast. */
+@inline
+function lowBits(value: f64): u8 {
+  return <u8>reinterpret<u64>(value + 4503599627370496.0);
+}
+
 /** Writes an entry at `at`, and returns where the next one goes. */
 @inline
 export function encode(code: Pointer<u8>, at: i32, previous: i32, position: i32, value: f64): i32 {
@@ -31,8 +38,9 @@ export function encode(code: Pointer<u8>, at: i32, previous: i32, position: i32,
     code.from(at + 1).cast<i32>()[0] = position;
     at += 5;
   }
-  if (value >= 0.0 && value < <f64>FLOAT32 && value == floor(value)) {
-    code[at++] = <u8>value;
+  const count = lowBits(value);
+  if (count < FLOAT32 && <f64>(<i32>count) == value) {
+    code[at++] = count;
   } else if (<f64>(<f32>value) == value) {
     code[at] = FLOAT32;
     code.from(at + 1).cast<f32>()[0] = <f32>value;
@@ -86,4 +94,51 @@ export class Block {
     const start = this.starts[cell];
     return decode(this.code.from(start), this.starts[cell + 1] - start, GENE_MASK, genes, values);
   }
+}
+
+
+@unmanaged
+class IndexJob {
+  block: Block;
+  length: i32;
+  cells: i32;
+  /** Receives 1 if some value is not a whole number from 0 to 2³¹. */
+  unusual: Pointer<u8>;
+}
+
+/**
+ * Finds where each cell starts in `length` bytes of code, and returns the number of entries. Returns -1 where the
+ * positions do not rise or a value is zero, which `sortCode` mends.
+ */
+export function indexBlock(job: IndexJob): i32 {
+  const code = job.block.code;
+  const starts = job.block.starts;
+  const length = job.length;
+  let unusual = false;
+  let count = 0;
+  let position = -1;
+  let cell = 0;
+  for (let at = 0; at < length; count++) {
+    const step = code[at];
+    if (step != JUMP) {
+      position += step;
+      at++;
+    } else {
+      const target = code.from(at + 1).cast<i32>()[0];
+      if (target <= position) return -1;
+      position = target;
+      while (cell <= position >> GENE_BITS) starts[cell++] = at;
+      at += 5;
+    }
+
+    const tag = code[at++];
+    if (tag == 0) return -1;
+    if (tag < FLOAT32) continue;
+    const value = tag == FLOAT32 ? <f64>code.from(at).cast<f32>()[0] : code.from(at).cast<f64>()[0];
+    unusual = unusual || value != floor(value) || value < 0.0 || value > <f64>i32.MAX_VALUE;
+    at += tag == FLOAT32 ? 4 : 8;
+  }
+  while (cell <= job.cells) starts[cell++] = length;
+  job.unusual[0] = <u8>unusual;
+  return count;
 }

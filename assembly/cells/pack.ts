@@ -54,55 +54,47 @@ export function dealEntries(job: DealJob): void {
 
 
 @unmanaged
-class PackJob {
-  /** The block's entries in any order. Its `length` bytes are replaced by the packed code, for which it has room. */
-  block: Block;
+class SortJob {
+  /** A block's entries in any order. It has room for the longest code of each. */
+  code: Pointer<u8>;
   length: i32;
-  cells: i32;
   genes: i32;
-  /** Working space for each entry. */
+  /** Working space for each cell, and for each entry. */
+  heads: Pointer<i32>;
   positions: Pointer<i32>;
   values: Pointer<f64>;
   links: Pointer<i32>;
   /** Zeros: a sum and a bit for each gene, the bits rounded up to a multiple of 64. */
   sums: Pointer<f64>;
   present: Pointer<u8>;
-  /** Receives 1 if some value is not a whole number from 0 to 2³¹. */
-  unusual: Pointer<u8>;
 }
 
-/** Orders a block by cell and gene, adding up repeated entries and dropping zeros. Returns how many are left. */
-export function packBlock(job: PackJob): i32 {
+/** Orders code by cell and gene, in place, adding up repeated entries and dropping zeros. Returns its new length. */
+export function sortCode(job: SortJob): i32 {
+  const heads = job.heads;
   const positions = job.positions;
   const links = job.links;
-  const starts = job.block.starts;
-  const count = decode(job.block.code, job.length, -1, positions, job.values);
+  const count = decode(job.code, job.length, -1, positions, job.values);
 
-  // Until a cell is written, its start holds the head of a list of its entries, in the order of the file.
-  for (let cell = 0; cell < job.cells; cell++) starts[cell] = -1;
+  // Each cell gets a list of its entries, in the order of the file.
+  for (let cell = 0; cell < BLOCK_CELLS; cell++) heads[cell] = -1;
   for (let entry = count - 1; entry >= 0; entry--) {
     const cell = positions[entry] >> GENE_BITS;
-    links[entry] = starts[cell];
-    starts[cell] = entry;
+    links[entry] = heads[cell];
+    heads[cell] = entry;
   }
 
-  let kept = 0;
-  let head = starts[0];
-  starts[0] = 0;
-  for (let cell = 0; cell < job.cells; cell++) {
-    const nextHead = starts[cell + 1];
-    starts[cell + 1] = starts[cell];
-    if (head >= 0) {
-      gatherCell(job, head);
-      kept += writeCell(job, cell);
-    }
-    head = nextHead;
+  let length = 0;
+  for (let cell = 0; cell < BLOCK_CELLS; cell++) {
+    if (heads[cell] < 0) continue;
+    gatherCell(job, heads[cell]);
+    length = writeCell(job, cell, length);
   }
-  return kept;
+  return length;
 }
 
 /** Spreads a list of entries over the genes, which sorts it without a comparison. */
-function gatherCell(job: PackJob, head: i32): void {
+function gatherCell(job: SortJob, head: i32): void {
   const positions = job.positions;
   const values = job.values;
   const links = job.links;
@@ -115,31 +107,26 @@ function gatherCell(job: PackJob, head: i32): void {
   }
 }
 
-/** Appends the gathered cell to the block, clears the sums and bits, and returns the number of entries. */
-function writeCell(job: PackJob, cell: i32): i32 {
-  const code = job.block.code;
+/** Writes the gathered cell at `at`, clears the sums and bits, and returns where the next cell goes. */
+function writeCell(job: SortJob, cell: i32, at: i32): i32 {
+  const code = job.code;
   const sums = job.sums;
   const present = job.present.cast<u64>();
   const words = (job.genes + 63) >> 6;
-  let at = job.block.starts[cell];
   let previous = NOWHERE;
-  let count = 0;
   for (let word = 0; word < words; word++) {
     for (let bits = present[word]; bits != 0; bits &= bits - 1) {
       const gene = (word << 6) + <i32>ctz(bits);
       const value = sums[gene];
       sums[gene] = 0.0;
       if (value == 0.0) continue;
-      if (value != floor(value) || value < 0.0 || value > <f64>i32.MAX_VALUE) job.unusual[0] = 1;
       const position = (cell << GENE_BITS) | gene;
       at = encode(code, at, previous, position, value);
       previous = position;
-      count++;
     }
     present[word] = 0;
   }
-  job.block.starts[cell + 1] = at;
-  return count;
+  return at;
 }
 
 

@@ -1,11 +1,18 @@
 // The options and results of the single-cell steps.
-import type { Matrix, Supervision } from "../core/index.js";
+import type { Matrix, MatrixLike, SparseMatrix, Supervision } from "../core/index.js";
+import type { ReadCountsOptions, Source } from "../io/index.js";
 
-export interface OpenCellsOptions extends Supervision {
-  /** Which sample to read from a folder that holds several, told apart by the prefixes of their file names. */
-  sample?: string;
-  /** Which genome to read from a folder that has a subfolder for each. */
-  genome?: string;
+/** Cells × genes counts in memory, such as `readCounts` gives. Names that are left out are the matrix's, or its indices. */
+export interface CellCounts {
+  counts: SparseMatrix | MatrixLike;
+  cellNames?: string[];
+  geneNames?: string[];
+  geneIds?: string[];
+}
+
+export type CellSource = Source | CellCounts | SparseMatrix | Matrix;
+
+export interface OpenCellsOptions extends ReadCountsOptions {
   /**
    * What the values are. Values that are not whole numbers are refused unless this is given, so that nothing is
    * normalised twice. `"logNormalized"` values are used as they are.

@@ -54,9 +54,14 @@ export class Scope {
     return new Span(this.heap, type, this.take(length * type.BYTES_PER_ELEMENT, true), length);
   }
 
+  /** A buffer that holds whatever was there before, for a kernel that writes each element before it is read. */
+  reserve<T extends NumberArray>(type: ArrayType<T>, length: number): Span<T> {
+    return new Span(this.heap, type, this.take(length * type.BYTES_PER_ELEMENT, false), length);
+  }
+
   /** A copy of `values`, converted to `type`. */
   upload<T extends NumberArray>(type: ArrayType<T>, values: ArrayLike<number>): Span<T> {
-    const span = new Span(this.heap, type, this.take(values.length * type.BYTES_PER_ELEMENT, false), values.length);
+    const span = this.reserve(type, values.length);
     span.view.set(values);
     return span;
   }

@@ -1,4 +1,10 @@
-export { kmeans, type KmeansOptions, type KmeansResult, kmeansSteps } from "./cluster/kmeans/kmeans.js";
+export {
+  countDistinctRows,
+  kmeans,
+  type KmeansOptions,
+  type KmeansResult,
+  kmeansSteps,
+} from "./cluster/kmeans/kmeans.js";
 
 export { principalScores, principalScoresBytes } from "./reduce/scores.js";
 export { predictPrcomp } from "./reduce/pca-predict.js";
@@ -16,6 +22,6 @@ export { adjustedRandIndex, silhouette, type SilhouetteResult } from "./cluster/
 export { dist, type DistanceMethod, type DistOptions } from "./distance/dist.js";
 export { asDist, type Distances, type DistancesLike, distMatrix } from "./distance/triangle.js";
 export { cmdscale, type CmdscaleOptions, type CmdscaleResult } from "./reduce/cmdscale.js";
-export { tsne, tsneNeighbors, type TsneOptions, type TsneResult, tsneSteps } from "./embed/tsne.js";
+export { largestPerplexity, tsne, tsneNeighbors, type TsneOptions, type TsneResult, tsneSteps } from "./embed/tsne.js";
 export { umap, type UmapOptions, type UmapResult, umapSteps } from "./embed/umap.js";
 export { knn, type KnnOptions, type KnnResult, knnSteps } from "./neighbors/knn.js";

@@ -11,9 +11,9 @@ export interface Entries {
 /** Takes a batch of entries, which last only as long as the call. */
 export type EntrySink = (scope: Scope, entries: Entries) => void;
 
-export function allocateEntries(scope: Scope, count: number): Entries {
-  const [rows, cols] = [scope.allocate(Int32Array, count), scope.allocate(Int32Array, count)];
-  return { count, rows, cols, values: scope.allocate(Float64Array, count) };
+export function reserveEntries(scope: Scope, count: number): Entries {
+  const [rows, cols] = [scope.reserve(Int32Array, count), scope.reserve(Int32Array, count)];
+  return { count, rows, cols, values: scope.reserve(Float64Array, count) };
 }
 
 /** The entries of the transposed matrix, sharing these ones' memory. */

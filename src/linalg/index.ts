@@ -28,6 +28,7 @@ export {
   type Eigenpairs,
   leadingEigen,
   leadingEigenBytes,
+  type StreamedOperator,
   symmetricOperator,
   type SymmetricOperator,
 } from "./leading/lanczos.js";

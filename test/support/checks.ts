@@ -25,6 +25,15 @@ export function expectRefusal(call, code, message) {
   return thrown;
 }
 
+/** As `expectRefusal`, for a promise. */
+export async function expectRejection(promise, code, message) {
+  const [{ reason }] = await Promise.allSettled([promise]);
+  const rethrow = () => {
+    throw reason;
+  };
+  return expectRefusal(rethrow, code, message);
+}
+
 /** Expects the same bits from 1, 2 and 3 threads. The job must be large enough to be shared. */
 export async function expectSameOnAnyThreads(compute) {
   const results = [];

@@ -77,13 +77,7 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
   const { perplexity, theta, initialDims } = settings;
   const least = tsneNeighbors(perplexity);
   if (least >= rows) {
-    throw tooFewRows(
-      "tsne",
-      `perplexity ${perplexity}`,
-      least,
-      rows,
-      Math.floor((rows - 1) / NEIGHBORS_PER_PERPLEXITY),
-    );
+    throw tooFewRows("tsne", `perplexity ${perplexity}`, least, rows, largestPerplexity(rows));
   }
   const k = theta === 0 ? rows - 1 : least;
   const reduced = cols > initialDims;
@@ -107,4 +101,9 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
 /** How many neighbours of each point a perplexity needs. */
 export function tsneNeighbors(perplexity: number): number {
   return Math.ceil(NEIGHBORS_PER_PERPLEXITY * perplexity);
+}
+
+/** The largest whole perplexity that so many rows allow. */
+export function largestPerplexity(rows: number): number {
+  return Math.floor((rows - 1) / NEIGHBORS_PER_PERPLEXITY);
 }

@@ -4,7 +4,7 @@ import type { SparseMatrix } from "../../core/index.js";
 import { type Scope, type Span, withScope } from "../../engine/index.js";
 
 export const BLOCK_CELLS = 2 ** 9;
-export const MOST_GENES = 2 ** 22;
+export const MOST_GENES = 4_000_000;
 export const LONGEST_ENTRY_BYTES = 14;
 
 /** The non-zero counts of consecutive cells. */

@@ -1,6 +1,6 @@
 import { countOf, EigengeneError, type SparseMatrix, type Steps } from "../../core/index.js";
 import { type Scope, withScope } from "../../engine/index.js";
-import { allocateEntries, type Entries } from "../entries.js";
+import { reserveEntries, type Entries } from "../entries.js";
 import { BLOCK_CELLS, type CountBlock, LONGEST_ENTRY_BYTES, MOST_GENES } from "./block.js";
 
 /** The code that has come for a block so far. */
@@ -39,7 +39,7 @@ export class Packer {
   add(scope: Scope, entries: Entries): void {
     const blocks = this.piles.length;
     const [counts, starts, ends] = Array.from({ length: 3 }, () => scope.allocate(Int32Array, blocks));
-    const code = scope.allocate(Uint8Array, entries.count * LONGEST_ENTRY_BYTES);
+    const code = scope.reserve(Uint8Array, entries.count * LONGEST_ENTRY_BYTES);
     const geneOfFeature = scope.upload(Int32Array, this.geneOfFeature);
     scope.call("dealEntries", { entries, geneOfFeature, blocks, code, counts, starts, ends });
 
@@ -77,24 +77,29 @@ export class Packer {
 
 function packPile(scope: Scope, pile: Pile, cells: number, genes: number): Omit<CountBlock, "firstCell"> {
   const starts = scope.allocate(Int32Array, cells + 1);
-  const code = scope.allocate(Uint8Array, pile.entries * LONGEST_ENTRY_BYTES);
+  const unusual = scope.allocate(Uint8Array, 1);
+  const code = scope.reserve(Uint8Array, pile.entries * LONGEST_ENTRY_BYTES);
   let length = 0;
   for (const piece of pile.pieces) {
     code.view.set(piece, length);
     length += piece.length;
   }
-  const { rows: positions, cols: links, values } = allocateEntries(scope, pile.entries);
-  const sums = scope.allocate(Float64Array, genes);
-  const present = scope.allocate(Uint8Array, 8 * Math.ceil(genes / 64));
-  const unusual = scope.allocate(Uint8Array, 1);
-  const workspace = { positions, values, links, sums, present };
-  const entries = scope.call("packBlock", { block: { starts, code }, length, cells, genes, ...workspace, unusual });
+  const index = (): number => scope.call("indexBlock", { block: { starts, code }, length, cells, unusual });
+  let entries = index();
+  if (entries < 0) {
+    const { rows: positions, cols: links, values } = reserveEntries(scope, pile.entries);
+    const heads = scope.reserve(Int32Array, BLOCK_CELLS);
+    const sums = scope.allocate(Float64Array, genes);
+    const present = scope.allocate(Uint8Array, 8 * Math.ceil(genes / 64));
+    length = scope.call("sortCode", { code, length, genes, heads, positions, values, links, sums, present });
+    entries = index();
+  }
   return {
     cells,
     entries,
     unusual: unusual.view[0] === 1,
     starts: starts.download(),
-    code: code.part(0, starts.view[cells]).download(),
+    code: code.part(0, length).download(),
   };
 }
 
@@ -109,7 +114,7 @@ export function* packSparse(caller: string, x: SparseMatrix): Steps<CountBlock[]
     const bottom = Math.min(top + BLOCK_CELLS, x.rows);
     const [start, end] = [x.rowPointers[top], x.rowPointers[bottom]];
     withScope(caller, (scope) => {
-      const entries = allocateEntries(scope, end - start);
+      const entries = reserveEntries(scope, end - start);
       for (let row = top; row < bottom; row++) {
         entries.rows.view.fill(row, x.rowPointers[row] - start, x.rowPointers[row + 1] - start);
       }

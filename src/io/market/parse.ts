@@ -1,7 +1,7 @@
 // Turns a chunk of a Matrix Market file's body into entries. The kernel does nearly all; what it leaves is done here.
 import { show } from "../../core/index.js";
 import type { Scope } from "../../engine/index.js";
-import { allocateEntries, type Entries } from "../entries.js";
+import { reserveEntries, type Entries } from "../entries.js";
 import { NEWLINE } from "../source/lines.js";
 import type { Fault, MarketHeader } from "./header.js";
 
@@ -48,7 +48,7 @@ export function parseChunk(
   header: MarketHeader,
   fault: Fault,
 ): { entries: Entries; lines: number } {
-  const text = scope.allocate(Uint8Array, chunk.length + PADDING_BYTES);
+  const text = scope.reserve(Uint8Array, chunk.length + PADDING_BYTES);
   text.view.set(chunk);
   const cuts = cutAtLines(chunk);
   const pieces = cuts.length - 1;
@@ -60,8 +60,8 @@ export function parseChunk(
   const firstEntries = [0];
   for (const count of counts.view) firstEntries.push(firstEntries[firstEntries.length - 1] + count);
   const lines = firstEntries[pieces];
-  const entries = allocateEntries(scope, lines);
-  const spellings = scope.allocate(Int32Array, lines);
+  const entries = reserveEntries(scope, lines);
+  const spellings = scope.reserve(Int32Array, lines);
   const layout = { ...header, hasIndices: header.format === "coordinate", hasValue: header.field !== "pattern" };
   const results = { entries, firstEntries: scope.upload(Int32Array, firstEntries), spellings, unread, stops };
   scope.parallel(

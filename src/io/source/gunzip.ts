@@ -1,10 +1,8 @@
 import { nodeModule } from "../../core/index.js";
+import { gunzipInBrowser } from "./gunzip-browser.js";
 
 /** What Node inflates at a time, on another thread, while this one works on the piece before. */
 const INFLATED_BYTES = 2 ** 21;
-
-/** What a browser inflates between two chances to stop. */
-const DEFLATED_BYTES = 2 ** 17;
 
 const SIGNATURE = [0x1f, 0x8b];
 
@@ -31,7 +29,7 @@ export async function* gunzipIfNeeded(chunks: AsyncGenerator<Uint8Array>): Async
 }
 
 function gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  if (!nodeModule) return gunzipWithFflate(chunks);
+  if (!nodeModule) return gunzipInBrowser(chunks);
   const options = {
     chunkSize: INFLATED_BYTES,
     readableHighWaterMark: 2 * INFLATED_BYTES,
@@ -39,19 +37,4 @@ function gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   };
   // An error of either stream comes out of the iteration, so the callback has nothing to do.
   return nodeModule("node:stream").pipeline(chunks, nodeModule("node:zlib").createGunzip(options), () => undefined);
-}
-
-/** A browser's own `DecompressionStream` refuses a file of several members, such as bgzip writes. */
-export async function* gunzipWithFflate(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const { Gunzip } = await import("fflate");
-  const inflated: Uint8Array[] = [];
-  const inflater = new Gunzip((bytes) => void inflated.push(bytes));
-  for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += DEFLATED_BYTES) {
-      inflater.push(chunk.subarray(at, at + DEFLATED_BYTES));
-      yield* inflated.splice(0);
-    }
-  }
-  inflater.push(new Uint8Array(0), true);
-  yield* inflated;
 }

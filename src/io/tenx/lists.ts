@@ -65,6 +65,9 @@ export function chooseGenes(
   [ids, names = ids, types]: string[][],
   genome?: string,
 ): Genes {
+  if (types?.length > 0 && "Gene Expression".slice(0, -1).startsWith(types[types.length - 1])) {
+    throw invalidFile(caller, file, "ends in the middle of a line. Copy or download it again.");
+  }
   let features = [...ids.keys()].filter((feature) => !types || GENE_EXPRESSION.test(types[feature]));
   if (types?.length > 0 && features.length === 0) {
     const problem = `has no "Gene Expression" in its third column, only ${showList([...new Set(types)])}.`;

@@ -17,6 +17,12 @@ export interface SymmetricOperator {
   multiply(block: DenseView, product: DenseView): void;
 }
 
+/** A symmetric operator whose products take so long that they pause on the way. */
+export interface StreamedOperator {
+  size: number;
+  multiplySteps(block: DenseView, product: DenseView): Steps<void>;
+}
+
 export interface Eigenpairs {
   /** Largest first. */
   values: Float64Array;
@@ -70,12 +76,19 @@ export function leadingEigenBytes(size: number, rank: number): number {
  * The `rank` largest eigenvalues of an operator and their vectors, which `scope` owns. With `locked`, those of its part
  * that is orthogonal to the locked vectors. `rank` is at least 1, and at most the dimension of that part.
  */
-export function* leadingEigen(scope: Scope, operator: SymmetricOperator, rank: number, locked?: Locked): Steps<Eigenpairs> {
+export function* leadingEigen(
+  scope: Scope,
+  operator: SymmetricOperator | StreamedOperator,
+  rank: number,
+  locked?: Locked,
+): Steps<Eigenpairs> {
   const vectors = allocateDense(scope, Float64Array, operator.size, rank);
   const known = locked ?? { vectors: vectors.block(0, 0, operator.size, 0), largest: 0 };
   let effort = effortFor(rank, FIRST_WIDTH);
   for (let run = 0; run < MOST_RUNS; run++) {
-    const outcome = yield* scope.nestedSteps((temporary) => new Lanczos(temporary, operator, known, effort).run(vectors));
+    const outcome = yield* scope.nestedSteps((temporary) =>
+      new Lanczos(temporary, operator, known, effort).run(vectors),
+    );
     if (outcome === "slow") effort = { ...effort, capacity: 2 * effort.capacity };
     else if (outcome === "narrow") effort = effortFor(rank, Math.min(4 * effort.width, rank));
     else return { values: outcome, vectors };
@@ -86,7 +99,7 @@ export function* leadingEigen(scope: Scope, operator: SymmetricOperator, rank: n
 
 class Lanczos {
   private readonly scope: Scope;
-  private readonly operator: SymmetricOperator;
+  private readonly operator: SymmetricOperator | StreamedOperator;
   private readonly locked: Locked;
   private readonly rng = createRng();
   /** The dimension of the space that is searched. */
@@ -103,7 +116,7 @@ class Lanczos {
   /** The first vector of the basis that the operator couples with `next`. */
   private coupled = 0;
 
-  constructor(scope: Scope, operator: SymmetricOperator, locked: Locked, effort: Effort) {
+  constructor(scope: Scope, operator: SymmetricOperator | StreamedOperator, locked: Locked, effort: Effort) {
     const { size } = operator;
     this.scope = scope;
     this.operator = operator;
@@ -128,7 +141,7 @@ class Lanczos {
     for (let restart = 0; restart <= MOST_RESTARTS; restart++) {
       let remainder: Matrix;
       do {
-        remainder = this.extend();
+        remainder = yield* this.extend();
         yield { step: "components", done, total: rank };
       } while (this.count + (whole ? 1 : this.next.cols) <= this.capacity);
 
@@ -151,7 +164,7 @@ class Lanczos {
   }
 
   /** Adds a block to the basis. Returns the R of the part of its product that lies outside the basis. */
-  private extend(): Matrix {
+  private *extend(): Steps<Matrix> {
     const { scope, count, coupled } = this;
     const { size } = this.operator;
     const width = Math.min(this.next.cols, this.dimension - count);
@@ -160,7 +173,8 @@ class Lanczos {
     makeOrthogonal(scope, this.columns.block(0, 0, size, this.locked.vectors.cols + count), block, this.rng);
     copyDense(scope, block, this.basis(count, count + width));
 
-    this.operator.multiply(block, product);
+    if ("multiply" in this.operator) this.operator.multiply(block, product);
+    else yield* this.operator.multiplySteps(block, product);
     projectOut(scope, this.locked.vectors, product);
     const coupling = projectOut(scope, this.basis(coupled, count + width), product);
     const projected = this.projected.data.view;

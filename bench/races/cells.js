@@ -1,0 +1,46 @@
+// The whole single-cell recipe, from a gzipped 10x folder to clusters and a map. Each run is a fresh process, so that
+// its time includes starting up and its peak memory is its own.
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { adjustedRandIndex } from "../library.js";
+import { printFigure, printRow } from "../race.js";
+
+const CELLS = 20_000;
+
+/** k-means cannot tell the smallest types apart, whoever runs it. */
+const LEAST_AGREEMENT = 0.6;
+
+const bench = join(import.meta.dirname, "..");
+const folder = join(bench, "..", "build", `counts-${CELLS}`);
+
+function runScript(script, ...parameters) {
+  const options = { encoding: "utf8", maxBuffer: Infinity, stdio: ["ignore", "pipe", "inherit"] };
+  return execFileSync(process.execPath, [join(bench, script), ...parameters], options);
+}
+
+if (!existsSync(folder)) {
+  runScript("make-counts.js", `${folder}.partial`, "--cells", String(CELLS));
+  renameSync(`${folder}.partial`, folder);
+}
+const lines = readFileSync(join(folder, "truth.tsv"), "utf8").split("\n");
+const typeOf = new Map(lines.map((line) => line.split("\t", 2)));
+
+function contest(name, script) {
+  const run = JSON.parse(runScript(`cells/${script}.js`, folder));
+  const agreement = adjustedRandIndex(
+    run.cluster,
+    run.cellNames.map((cell) => typeOf.get(cell)),
+  );
+  if (agreement < LEAST_AGREEMENT) throw new Error(`${name} misses the cell types (Rand index ${agreement})`);
+  printRow(name, `${run.total.toPrecision(3)} s, ${Math.round(run.megabytes)} MB, Rand index ${agreement.toFixed(2)}`);
+  for (const [step, seconds] of Object.entries(run.seconds)) printRow(`  ${step}`, `${seconds.toFixed(2)} s`);
+  return run;
+}
+
+console.log(`\n${CELLS.toLocaleString("en-US")} cells, from file to clusters and t-SNE (2 threads)`);
+const ours = contest("eigengene", "eigengene");
+const theirs = contest("scran.js", "scran");
+if (ours.cellNames.join() !== theirs.cellNames.join()) throw new Error("scran.js keeps other cells");
+printFigure("peak resident memory", ours.megabytes, { atMost: 400 }, " MB");
+printFigure("times faster than scran.js", theirs.total / ours.total, { atLeast: 5 });

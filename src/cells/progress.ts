@@ -1,0 +1,43 @@
+// A step is made of phases that each count their own progress. Users see one count for the step, which only rises.
+import { type AsyncSteps, runStepsAsync, type Steps, type Supervision } from "../core/index.js";
+import type { CellStep } from "./types.js";
+
+type Work = CellStep | "neighbors" | "expression";
+
+/** The share of a step at which each of its phases starts and ends. Any other phase leaves the count where it is. */
+const PHASES: Record<Work, Record<string, [number, number]>> = {
+  read: { read: [0, 0.95], pack: [0.95, 0.99], check: [0.99, 1] },
+  filter: { filter: [0, 1] },
+  selectGenes: { selectGenes: [0, 1] },
+  pca: { covariance: [0, 0.45], components: [0.45, 0.85], scores: [0.85, 1] },
+  neighbors: { neighbors: [0, 0.95], distances: [0.95, 1] },
+  cluster: { kmeans: [0, 1] },
+  tsne: { neighbors: [0, 0.2], tsne: [0.2, 1] },
+  expression: { expression: [0, 1] },
+};
+
+const TOTAL = 1000;
+
+/** Runs the phases of a step, and reports them as that step from its start to its end. */
+export async function runStep<Result>(
+  caller: string,
+  step: Work,
+  phases: Steps<Result> | AsyncSteps<Result>,
+  { onProgress, signal }: Supervision,
+): Promise<Result> {
+  let done = 0;
+  const report = (share: number): void => {
+    done = Math.max(done, Math.floor(TOTAL * share));
+    onProgress?.({ step, done, total: TOTAL });
+  };
+  report(0);
+  const result = await runStepsAsync(caller, phases, {
+    signal,
+    onProgress(phase) {
+      const [start, end] = PHASES[step][phase.step] ?? [0, 0];
+      report(start + ((end - start) * phase.done) / phase.total);
+    },
+  });
+  report(1);
+  return result;
+}

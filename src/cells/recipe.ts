@@ -1,0 +1,157 @@
+// The steps of the recipe. Each takes what the one before it made, and fits its defaults to the size of the data.
+import { countOf, EigengeneError, type Settings, type Steps, withNames } from "../core/index.js";
+import {
+  countDistinctRows,
+  kmeansSteps,
+  type KnnResult,
+  knnSteps,
+  largestPerplexity,
+  tsneSteps,
+} from "../explore/index.js";
+import { type CLUSTER_OPTIONS, DEFAULTS, type FILTER_OPTIONS, type TSNE_OPTIONS } from "./options.js";
+import { filterCells, type Filtered } from "./steps/filter.js";
+import type { CellData } from "./steps/pass.js";
+import { principalComponents } from "./steps/pca.js";
+import { scoreGenes, topGenes } from "./steps/variable-genes.js";
+import type {
+  CellClusters,
+  CellPca,
+  CellPcaOptions,
+  CellTsne,
+  FilterResult,
+  NeighborsOptions,
+  SelectGenesOptions,
+} from "./types.js";
+
+/** What a step made. */
+export interface Outcome<Result> {
+  result: Result;
+  warnings: string[];
+}
+
+/** The outcome of a step that fitted an option to the data, and the value that it used. */
+interface Fitted<Result> extends Outcome<Result> {
+  used: number;
+}
+
+export interface FilterOutcome extends Outcome<FilterResult> {
+  filtered: Filtered;
+}
+
+export interface GenesOutcome extends Fitted<string[]> {
+  filtered: Filtered;
+  genes: number[];
+}
+
+/** An option's value where the data allow no more than `most`: a default is lowered, and a given value is refused. */
+function fit(
+  caller: string,
+  option: keyof typeof DEFAULTS,
+  given: number | undefined,
+  most: number,
+  reason: string,
+): { used: number; warnings: string[] } {
+  const wanted = given ?? DEFAULTS[option];
+  if (wanted <= most) return { used: wanted, warnings: [] };
+  if (most < 1) {
+    throw new EigengeneError(
+      "degenerate-data",
+      `${caller}: ${reason}, which is too few. Loosen the filters, or use more data.`,
+    );
+  }
+  if (given === undefined)
+    return { used: most, warnings: [`Used ${option} ${most} instead of ${wanted}, because ${reason}.`] };
+  throw new EigengeneError(
+    "degenerate-data",
+    `${caller}: ${option} is ${given}, but ${reason}. Set it to ${most} or less.`,
+  );
+}
+
+function onlyCells(cells: number): string {
+  return `the data has only ${countOf(cells, "kept cell")}`;
+}
+
+export function* filter(
+  caller: string,
+  data: CellData,
+  settings: Settings<typeof FILTER_OPTIONS>,
+): Steps<FilterOutcome> {
+  const { filtered, result } = yield* filterCells(caller, data, settings);
+  const noMito = !settings.mitoGenes && result.mitoGenes.length === 0;
+  const warnings = noMito
+    ? ['No gene\'s name starts with "MT-", so percentMito is 0. List such genes in mitoGenes.']
+    : [];
+  return { filtered, result, warnings };
+}
+
+export function* selectGenes(
+  caller: string,
+  { filtered }: FilterOutcome,
+  settings: SelectGenesOptions,
+): Steps<GenesOutcome> {
+  const scores = yield* scoreGenes(caller, filtered);
+  const reason = `the data has ${countOf(scores.length, "gene that varies", "genes that vary")} in its ${countOf(filtered.cells, "kept cell")}`;
+  const fitted = fit(caller, "variableGenes", settings.variableGenes, scores.length, reason);
+  const genes = topGenes(scores, fitted.used);
+  return { ...fitted, filtered, genes, result: genes.map((gene) => filtered.data.geneNames[gene]) };
+}
+
+export function* pca(
+  caller: string,
+  { filtered, genes, result: rowNames }: GenesOutcome,
+  settings: CellPcaOptions,
+): Steps<Fitted<CellPca>> {
+  const { cells } = filtered;
+  const reason =
+    genes.length < cells ? `the data has only ${countOf(genes.length, "variable gene")}` : onlyCells(cells);
+  const fitted = fit(caller, "components", settings.components, Math.min(genes.length, cells - 1), reason);
+  const result = yield* principalComponents(caller, filtered, genes, fitted.used);
+  const colNames = Array.from(result.variance, (_, component) => `PC${component + 1}`);
+  withNames(result.scores, { colNames });
+  withNames(result.rotation, { rowNames, colNames });
+  return { ...fitted, result };
+}
+
+export function* neighbors(
+  caller: string,
+  { result: { scores } }: Outcome<CellPca>,
+  settings: NeighborsOptions,
+): Steps<Fitted<KnnResult>> {
+  const fitted = fit(caller, "neighbors", settings.neighbors, scores.rows - 1, onlyCells(scores.rows));
+  return { ...fitted, result: yield* knnSteps(scores, fitted.used) };
+}
+
+export function* cluster(
+  caller: string,
+  { result: { scores } }: Outcome<CellPca>,
+  { k, seed }: Settings<typeof CLUSTER_OPTIONS>,
+): Steps<Fitted<CellClusters>> {
+  const distinct = countDistinctRows(scores, k ?? DEFAULTS.k);
+  const { used, warnings } = fit(caller, "k", k, distinct, `the data has only ${countOf(distinct, "distinct cell")}`);
+  const found = yield* kmeansSteps(scores, used, { seed });
+  const largestFirst = Int32Array.from(found.size.keys()).sort((a, b) => found.size[b] - found.size[a] || a - b);
+  const numbers = new Int32Array(used);
+  for (const [number, label] of largestFirst.entries()) numbers[label] = number;
+  const result = {
+    cluster: found.cluster.map((label) => numbers[label]),
+    size: largestFirst.map((label) => found.size[label]),
+  };
+  return { used, result, warnings: [...warnings, ...found.warnings] };
+}
+
+export function* tsne(
+  caller: string,
+  { result: { scores } }: Outcome<CellPca>,
+  { perplexity, seed }: Settings<typeof TSNE_OPTIONS>,
+): Steps<Fitted<CellTsne>> {
+  const fitted = fit(
+    caller,
+    "perplexity",
+    perplexity,
+    largestPerplexity(scores.rows),
+    `${onlyCells(scores.rows)} for a t-SNE map`,
+  );
+  const options = { perplexity: fitted.used, initialDims: scores.cols, seed };
+  const { embedding, klDivergence } = yield* tsneSteps(scores, options);
+  return { ...fitted, result: { embedding, klDivergence } };
+}

@@ -1,0 +1,90 @@
+// From a source or from counts in memory to checked blocks of cells.
+import {
+  type AsyncSteps,
+  EigengeneError,
+  is,
+  isRecord,
+  isSparse,
+  readArgument,
+  readFiniteMatrix,
+  readSparse,
+  show,
+  type Steps,
+} from "../../core/index.js";
+import {
+  type CountBlock,
+  makeUnique,
+  type PackedCounts,
+  packSparse,
+  readPackedCounts,
+  unpackBlock,
+} from "../../io/index.js";
+import { sparse } from "../../linalg/index.js";
+import type { OpenCellsOptions } from "../types.js";
+import type { CellData } from "./pass.js";
+
+/** Beyond this, float64 cannot tell a whole number from any other. */
+const LARGEST_COUNT = 2 ** 53;
+
+/** `log2` of the largest count. The logarithm of a normalised count is far below it, and raw counts seldom are. */
+const LARGEST_LOGARITHM = 53;
+
+export async function* loadCells(caller: string, source: unknown, settings: OpenCellsOptions): AsyncSteps<CellData> {
+  const counts = isRecord(source) && "rows" in source ? { counts: source } : source;
+  const packed =
+    isRecord(counts) && "counts" in counts
+      ? yield* packCounts(caller, counts)
+      : yield* readPackedCounts(caller, source, settings);
+  const { blocks, cellNames, geneNames } = packed;
+  if (cellNames.length === 0 || geneNames.length === 0) {
+    const message = `${caller}: the counts are empty (${cellNames.length} cells × ${geneNames.length} genes). Check the source.`;
+    throw new EigengeneError("degenerate-data", message);
+  }
+  for (const [index, block] of blocks.entries()) {
+    if (block.unusual || settings.input === "logNormalized") requireValues(caller, packed, block, settings.input);
+    yield { step: "check", done: index + 1, total: blocks.length };
+  }
+  return { ...packed, logged: settings.input === "logNormalized" };
+}
+
+function* packCounts(caller: string, given: Record<string, unknown>): Steps<PackedCounts> {
+  const x = isSparse(given.counts)
+    ? readSparse(caller, "counts", given.counts)
+    : sparse(readFiniteMatrix(caller, "counts", given.counts));
+  const readNames = (name: string, length: number, fallback?: string[]): string[] => {
+    const names = readArgument(caller, name, given[name] ?? fallback, is.arrayOf(is.string()).optional());
+    if (!names || names.length === length) return names ?? Array.from({ length }, (_, index) => String(index));
+    const problem = `counts is ${x.rows} cells × ${x.cols} genes, but ${name} has length ${names.length}`;
+    throw new EigengeneError("shape-mismatch", `${caller}: ${problem}. Cells must be the rows.`);
+  };
+  const cellNames = readNames("cellNames", x.rows, x.rowNames);
+  const geneNames = makeUnique(readNames("geneNames", x.cols, x.colNames));
+  const geneIds = readNames("geneIds", x.cols, geneNames);
+  return { cellNames, geneNames, geneIds, blocks: yield* packSparse(caller, x) };
+}
+
+/** What is wrong with a value, and the remedy. */
+function faultOf(value: number, input: OpenCellsOptions["input"]): string | undefined {
+  if (!Number.isFinite(value)) return "Every value must be finite: fill it in or drop the cell.";
+  if (value < 0) return "Neither counts nor their log1p can be negative. Pass the data from before it was scaled.";
+  if (input === "logNormalized") {
+    return value > LARGEST_LOGARITHM ? 'That is too large for a logarithm. Set input to "counts".' : undefined;
+  }
+  if (value > LARGEST_COUNT) return "That is too large for a count. Check the source.";
+  if (input === "counts" || Number.isInteger(value)) return undefined;
+  return 'Counts are whole numbers. Set input to "logNormalized" if the values are that already, or to "counts" to normalise them.';
+}
+
+function requireValues(caller: string, names: PackedCounts, block: CountBlock, input: OpenCellsOptions["input"]): void {
+  const { rowPointers, colIndices, values } = unpackBlock(caller, block, names.geneNames.length);
+  for (let at = 0; at < values.length; at++) {
+    const fault = faultOf(values[at], input);
+    if (!fault) continue;
+    const cell = block.firstCell + rowPointers.findIndex((pointer) => pointer > at) - 1;
+    const place = `cell ${show(names.cellNames[cell])} has ${values[at]} for gene ${show(names.geneNames[colIndices[at]])}`;
+    throw new EigengeneError(
+      Number.isFinite(values[at]) ? "invalid-argument" : "non-finite",
+      `${caller}: ${place}. ${fault}`,
+    );
+  }
+}

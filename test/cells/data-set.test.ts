@@ -1,0 +1,65 @@
+import { describe, expect, it } from "vitest";
+import { analyzeCells, openCells } from "../../src/cells/index.js";
+import { knn } from "../../src/explore/index.js";
+import { toRows } from "../../src/linalg/index.js";
+import { expectRejection, largestDifference } from "../support/checks.js";
+import { randomCounts } from "../support/counts.js";
+
+const COUNTS = randomCounts(60, 300, { density: 4 });
+const standing = (cells) => Object.keys(cells.results());
+
+describe("openCells", () => {
+  it("runs the steps that a step needs, and agrees with analyzeCells", async () => {
+    await using cells = await openCells(COUNTS);
+    const expected = await analyzeCells(COUNTS);
+    expect(await cells.cluster()).toEqual(expected.clusters);
+    expect(await cells.tsne()).toEqual(expected.tsne);
+    expect(cells.warnings).toEqual(expected.warnings);
+    expect(cells.results().pca).toEqual(expected.pca);
+    expect(await cells.neighbors()).toEqual(knn(expected.pca.scores, 15));
+  });
+
+  it("discards only what follows from a step that is redone", async () => {
+    await using cells = await openCells(COUNTS);
+    await Promise.all([cells.neighbors(), cells.cluster(), cells.tsne()]);
+    await cells.cluster({ k: 2 });
+    expect(standing(cells)).toEqual(["filter", "selectGenes", "pca", "neighbors", "cluster", "tsne"]);
+    await cells.pca({ components: 4 });
+    expect(standing(cells)).toEqual(["filter", "selectGenes", "pca"]);
+    await cells.filter({ minGenes: 210 });
+    expect(standing(cells)).toEqual(["filter"]);
+  });
+
+  it("keeps its results when a step fails or is stopped, or the caller changes its copy", async () => {
+    await using cells = await openCells(COUNTS);
+    (await cells.pca()).scores.data.fill(NaN);
+    await cells.cluster();
+    const before = cells.results();
+    await expectRejection(cells.filter({ minGenes: 900 }), "degenerate-data", /^filter: no cell/);
+    await expectRejection(cells.pca({ signal: AbortSignal.abort() }), "aborted", /^pca: stopped/);
+    await expectRejection(cells.pca({ k: 2 }), "invalid-option", /no option "k"/);
+    expect(cells.results()).toEqual(before);
+  });
+
+  it("gives a gene's expression in the kept cells, by name or id", async () => {
+    const counts = randomCounts(1100, 40);
+    const names = (prefix) => Array.from({ length: 40 }, (_, gene) => prefix + gene);
+    await using cells = await openCells({ counts, geneNames: names("G"), geneIds: names("ENSG") });
+    const { cellNames, qc } = await cells.filter({ minGenes: 8, minCells: 0 });
+    const rows = toRows(counts);
+    const expected = cellNames.map((cell, at) => Math.log1p((1e4 * rows[cell][11]) / qc.totalCounts[at]));
+    expect(cellNames.length).toBeLessThan(1100);
+    expect(largestDifference(await cells.expression("G11"), expected)).toBeLessThan(1e-14);
+    expect(await cells.expression("ENSG11")).toEqual(await cells.expression("G11"));
+    await expectRejection(cells.expression("g11"), "invalid-argument", /Did you mean "G11"/);
+  });
+
+  it("stops its work when it is closed, and refuses more", async () => {
+    const cells = await openCells(COUNTS);
+    const running = cells.tsne({ onProgress: ({ step }) => step === "pca" && cells.close() });
+    await expectRejection(running, "aborted", /has been closed/);
+    await cells.close();
+    await expectRejection(cells.filter(), "aborted", /has been closed/);
+    expect(standing(cells)).toEqual([]);
+  });
+});
