@@ -1,13 +1,5 @@
 // The readers of samples. They drop what is incomplete, as R's tests do, and count it.
-import {
-  countOf,
-  EigengeneError,
-  isList,
-  isRecord,
-  type Numbers,
-  readVector,
-  requireSameLength,
-} from "../../core/index.js";
+import { countOf, EigengeneError, isRecord, type Numbers, readVector, requireSameLength } from "../../core/index.js";
 
 export interface Sample {
   values: Float64Array;
@@ -79,7 +71,8 @@ export function secondAndOptions<Options>(
   y: Numbers | Options | null | undefined,
   options: Options | undefined,
 ): [unknown, unknown] {
-  return options === undefined && !isList(y) && isRecord(y) ? [undefined, y] : [y ?? undefined, options];
+  const isOptions = options === undefined && isRecord(y) && !("kind" in y);
+  return isOptions ? [undefined, y] : [y ?? undefined, options];
 }
 
 export function joinSamples(samples: readonly Float64Array[]): Float64Array {

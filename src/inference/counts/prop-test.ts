@@ -126,10 +126,15 @@ function readTrials(successes: unknown, n: unknown, p?: number | number[]): { gr
 
   const complete = [...counts.keys()].filter((i) => !Number.isNaN(counts[i] + sizes[i]));
   requireCount("propTest", "successes with n", complete.length, 1, "complete pair");
-  const stray = complete.find((i) => !(sizes[i] > 0 && counts[i] >= 0 && counts[i] <= sizes[i]));
+  const stray = complete.find(
+    (i) => !(sizes[i] > 0 && sizes[i] <= Number.MAX_SAFE_INTEGER && counts[i] >= 0 && counts[i] <= sizes[i]),
+  );
   if (stray !== undefined) {
     const message = `propTest: group ${stray} (counting from 0) has ${counts[stray]} successes in ${sizes[stray]} trials.`;
-    throw new EigengeneError("invalid-argument", `${message} n must be positive, and successes from 0 to n.`);
+    throw new EigengeneError(
+      "invalid-argument",
+      `${message} n must be positive and below 2⁵³, and successes from 0 to n.`,
+    );
   }
 
   const totalOf = (values: Float64Array): number => complete.reduce((sum, i) => sum + values[i], 0);

@@ -13,11 +13,11 @@ export interface Margins {
 /** A table of counts, none of them missing or negative. A vector becomes one column. Do not write to it. */
 export function readCounts(caller: string, table: unknown): Matrix {
   const counts = readFiniteMatrix(caller, "table", table);
-  const at = counts.data.findIndex((count) => count < 0);
+  const at = counts.data.findIndex((count) => count < 0 || count > Number.MAX_SAFE_INTEGER);
   if (at < 0) return counts;
   const row = showPosition("row", Math.floor(at / counts.cols), counts.rowNames);
   const place = `${row}, ${showPosition("column", at % counts.cols, counts.colNames)}`;
-  const message = `${caller}: table has ${counts.data[at]} at ${place}, but a count cannot be negative.`;
+  const message = `${caller}: table has ${counts.data[at]} at ${place}, but a count cannot be negative or above 2⁵³.`;
   throw new EigengeneError("invalid-argument", message);
 }
 

@@ -5,7 +5,7 @@
 import { countOf, EigengeneError } from "../../core/index.js";
 import { countBelow } from "../../describe/index.js";
 import { logGamma } from "../../distributions/index.js";
-import { type Margins, sumOfLogFactorials, TIE_TOLERANCE } from "../counts/tables.js";
+import { type Margins, sumOfLogFactorials } from "../counts/tables.js";
 
 /** The most edges and paths that are visited, which takes a few seconds. */
 const MOST_STEPS = 1e8;
@@ -21,6 +21,9 @@ const PATHS_PER_NODE = 8;
 
 /** The endings are found by recursion, a level for each column, which must fit the call stack. */
 const MOST_COLUMNS = 200;
+
+/** Tables whose log probabilities are this close count as equally probable, as they do in R. */
+const TIE_TOLERANCE = 3.4525e-7;
 
 /** Paths whose log probabilities round to the same multiple of this are kept as one. It is far below the tolerance. */
 const GRAIN = 2 ** -32;

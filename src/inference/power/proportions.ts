@@ -42,8 +42,8 @@ const POWER_PROP_TEST_OPTIONS = {
 export function powerPropTest(options: PowerPropTestOptions): PowerPropTestResult {
   const { alternative, strict, ...given } = readOptions("powerPropTest", options, POWER_PROP_TEST_OPTIONS);
   const isTwoSided = alternative === "two.sided";
-  if (given.p1 === given.p2 && (given.p1 === 0 || given.p1 === 1)) {
-    const message = `powerPropTest: p1 and p2 are both ${given.p1}, so the outcome never varies. Give two that differ.`;
+  if ([given.p1, given.p2].every((p) => p === 0 || p === 1)) {
+    const message = "powerPropTest: p1 and p2 are each 0 or 1, so no outcome varies. Give one between them.";
     throw new EigengeneError("invalid-option", message);
   }
 

@@ -79,7 +79,7 @@ export function solveDesign<Name extends string>(
   const root = findPositiveRoot(excess, 1);
   if (root > 0 && root < Infinity && Math.abs(excess(root)) <= POWER_TOLERANCE * design.power) return designAt(root);
 
-  const reason = excess(1) < 0 ? "stays below it. Ask for less" : "is always above it. Ask for more";
+  const reason = excess(1) > 0 ? "is always above it. Ask for more" : "stays below it. Ask for less";
   const message = `${caller}: no value of ${unknown} gives a power of ${design.power}: the power ${reason}, or change the design.`;
   throw new EigengeneError("invalid-option", message);
 }

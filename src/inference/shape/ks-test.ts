@@ -63,10 +63,14 @@ export function ksTest(x: Numbers, y: Numbers | DistributionFunction, options?: 
     method: `${exactPValue === undefined ? "Asymptotic" : "Exact"} ${samples} Kolmogorov-Smirnov test`,
     statistic,
     pValue: exactPValue ?? (alternative === "two.sided" ? kolmogorovLimit(scaled) : Math.exp(-2 * scaled ** 2)),
+    nullValue: 0,
     alternative,
     omitted: first.omitted + omitted,
     warnings,
-    labels: { statistic: { "two.sided": "D", less: "D^-", greater: "D^+" }[alternative] },
+    labels: {
+      statistic: { "two.sided": "D", less: "D^-", greater: "D^+" }[alternative],
+      parameter: "difference in distribution functions",
+    },
   });
 }
 

@@ -1,0 +1,158 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { binomTest, chisqTest, dbinom, fisherTest, mcnemarTest, oddsRatio, phyper, propTest } from "../../src/index.js";
+import { expectRefusal } from "../support/checks.js";
+import { expectClose, total, upTo } from "./support.js";
+
+const factorial = (n) => upTo(n).reduce((product, k) => product * k, 1);
+const factorials = (counts) => counts.reduce((product, count) => product * factorial(count), 1);
+
+/** Every row of the given sum that fits under the column sums. */
+function rowsWithin(sum, [room, ...rest]) {
+  if (rest.length === 0) return sum <= room ? [[sum]] : [];
+  return [0, ...upTo(Math.min(sum, room))].flatMap((count) =>
+    rowsWithin(sum - count, rest).map((row) => [count, ...row]),
+  );
+}
+
+function tablesWith([rowSum, ...rowSums], colSums) {
+  if (rowSums.length === 0) return [colSums];
+  return rowsWithin(rowSum, colSums).flatMap((row) =>
+    tablesWith(
+      rowSums,
+      colSums.map((sum, i) => sum - row[i]),
+    ).map((cells) => [...row, ...cells]),
+  );
+}
+
+function fisherByListing(rows) {
+  const rowSums = rows.map(total);
+  const colSums = rows[0].map((_, col) => total(rows.map((row) => row[col])));
+  const weights = tablesWith(rowSums, colSums).map(factorials);
+  const rarer = weights.filter((weight) => weight >= factorials(rows.flat()));
+  return total(rarer.map((weight) => 1 / weight)) / total(weights.map((weight) => 1 / weight));
+}
+
+const SMALL = [
+  [4, 0, 6],
+  [2, 7, 1],
+];
+
+describe("fisherTest", () => {
+  test("sums the tables that are no more probable, whatever the shape and with empty rows", () => {
+    const tables = fc
+      .constantFrom([2, 2], [2, 3], [3, 3], [4, 2], [2, 6], [3, 4])
+      .chain(([rows, cols]) =>
+        fc.array(fc.array(fc.nat(2), { minLength: cols, maxLength: cols }), { minLength: rows, maxLength: rows }),
+      );
+    fc.assert(fc.property(tables, (rows) => expectClose(fisherTest(rows).pValue, fisherByListing(rows))));
+  });
+
+  test("keeps the digits of a p-value near 1e-300", () => {
+    const { pValue } = fisherTest(
+      [
+        [499, 1],
+        [0, 500],
+      ],
+      { alternative: "greater" },
+    );
+    expect(pValue).toBeLessThan(1e-290);
+    expectClose(pValue, phyper(498, { m: 499, n: 501, k: 500, lowerTail: false }));
+  });
+
+  test("refuses a table that is too large, and then simulates it", () => {
+    const large = [
+      [1e6, 1e6, 1e6],
+      [1e6, 1e6, 1.003e6],
+    ];
+    expectRefusal(() => fisherTest(large), "limit-exceeded", /simulatePValue/);
+    expectClose(fisherTest(large, { simulatePValue: true }).pValue, chisqTest(large).pValue, 0.15);
+  });
+
+  test("warns of rounded counts and of options that a larger table has no use for", () => {
+    expect(
+      fisherTest([
+        [1.5, 2],
+        [1, 2],
+      ]).warnings,
+    ).toEqual([expect.stringMatching(/rounded/)]);
+    expect(fisherTest(SMALL, { alternative: "less" }).warnings).toEqual([expect.stringMatching(/2 × 2/)]);
+  });
+});
+
+describe("chisqTest", () => {
+  test("has R's standardised residuals, under the table's names", () => {
+    const { stdres } = chisqTest({ a: [12, 7], b: [5, 14], c: [9, 3] });
+    expectClose(stdres.data.subarray(0, 3), [1.23634855389737, -2.84593440708452, 1.82931869355536]);
+    expect(stdres.colNames).toEqual(["a", "b", "c"]);
+  });
+
+  test("simulates a p-value that repeats, is near the exact one and is never 0", () => {
+    const simulate = (counts, options) => chisqTest(counts, { simulatePValue: true, ...options }).pValue;
+    expect(simulate(SMALL)).toBe(simulate(SMALL));
+    expectClose(simulate([3, 9], { B: 20_000 }), binomTest(3, 12).pValue, 0.05);
+    expect(
+      simulate(
+        [
+          [90, 0],
+          [0, 90],
+        ],
+        { B: 99 },
+      ),
+    ).toBe(0.01);
+    expectRefusal(() => simulate(SMALL, { B: 1e9 }), "limit-exceeded", /Use a B of/);
+  });
+
+  test("names an empty column", () => {
+    expectRefusal(() => chisqTest({ a: [1, 2], b: [0, 0] }), "degenerate-data", /column "b"/);
+  });
+});
+
+test("binomTest sums the counts that are no more probable", () => {
+  const inputs = [fc.nat(30), fc.integer({ min: 1, max: 30 }), fc.constantFrom(0, 0.01, 0.25, 0.5, 0.7, 1)];
+  fc.assert(
+    fc.property(...inputs, (successes, failures, p) => {
+      const masses = [...dbinom([0, ...upTo(successes + failures)], { size: successes + failures, prob: p })];
+      const expected = total(masses.filter((mass) => mass <= masses[successes] * (1 + 1e-7)));
+      expectClose(binomTest(successes, successes + failures, { p }).pValue, expected);
+    }),
+  );
+});
+
+test("propTest compares groups with given probabilities, and omits an incomplete one", () => {
+  const result = propTest([15, 25, null], [50, 50, 9], { p: [0.4, 0.45, 0.5] });
+  expectClose(
+    [result.statistic, result.df, result.pValue, result.omitted],
+    [2.01073232323232, 2, 0.365910627844548, 1],
+  );
+  expectRefusal(() => propTest([0, 0], [5, 6]), "degenerate-data", /fisherTest/);
+  expectRefusal(() => propTest([1, 7], [5, 6]), "invalid-argument", /7 successes in 6/);
+});
+
+test("mcnemarTest counts only the pairs of categories that disagree", () => {
+  const result = mcnemarTest([
+    [1, 2, 0],
+    [3, 2, 1],
+    [0, 4, 4],
+  ]);
+  expectClose([result.statistic, result.df, result.warnings.length], [2, 2, 1]);
+  expectRefusal(
+    () =>
+      mcnemarTest([
+        [1, 0],
+        [0, 2],
+      ]),
+    "degenerate-data",
+    /disagree/,
+  );
+  expectRefusal(() => mcnemarTest(SMALL), "shape-mismatch", /square/);
+});
+
+test("oddsRatio adds a half to every cell where one is zero", () => {
+  const { estimate, warnings } = oddsRatio([
+    [4, 0],
+    [2, 7],
+  ]);
+  expectClose(estimate, (4.5 * 7.5) / (0.5 * 2.5));
+  expect(warnings).toHaveLength(1);
+});

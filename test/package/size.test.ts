@@ -1,0 +1,24 @@
+// What an app downloads for a few functions: bundled from build/lib, minified and gzipped.
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+
+async function bundle(names) {
+  const { outputFiles } = await build({
+    stdin: { contents: `export { ${names} } from "eigengene";`, resolveDir: process.cwd() },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+  });
+  return outputFiles[0].text;
+}
+
+test.each([
+  ["tTest", 10],
+  ["tTest, format", 25],
+])("{ %s } takes at most %i kB and no WebAssembly", async (names, kilobytes) => {
+  const code = await bundle(names);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(kilobytes * 1000);
+  expect(code.includes("WebAssembly")).toBe(false);
+});
