@@ -113,8 +113,10 @@ export function powerOfTwoNear(magnitude: number): number {
 
 function readDirection(name: string, given: unknown): Float64Array {
   const { data } = readFiniteMatrix("angle", name, readVector("angle", name, given));
-  const length = euclideanLength(data);
-  if (length > 0) return data.map((value) => value / length);
+  const unit = unitOf(data);
+  const scaled = data.map((value) => value / unit);
+  const length = euclideanLength(scaled);
+  if (length > 0) return scaled.map((value) => value / length);
   throw new EigengeneError("degenerate-data", `angle: ${name} is all zeros, so it has no direction.`);
 }
 

@@ -1,6 +1,5 @@
 import {
   EigengeneError,
-  findNonFinite,
   isVector,
   type Matrix,
   type MatrixLike,
@@ -11,6 +10,7 @@ import {
 import { allocateDense, bytesToUpload, uploadDense, withScope } from "../engine/index.js";
 import { copyDense } from "./blas/copy.js";
 import { identity } from "./convert.js";
+import { requireNoOverflow } from "./decompose/overflow.js";
 import { factorCholesky } from "./solve/cholesky.js";
 import { determinant, estimateCondition, factorLu, solveLu } from "./solve/lu.js";
 
@@ -40,9 +40,7 @@ export function solve(a: unknown, b?: unknown): Matrix | Float64Array {
     solveLu(scope, lu, unknowns);
     return unknowns.download();
   });
-  if (findNonFinite(solution.data) >= 0) {
-    throw new EigengeneError("non-finite", "solve: the solution is too large for float64. Rescale a or b.");
-  }
+  requireNoOverflow("solve", solution.data);
   if (isVector(b)) return solution.data;
   return withNames(solution, {
     rowNames: system.colNames,
@@ -58,12 +56,10 @@ export function solve(a: unknown, b?: unknown): Matrix | Float64Array {
  */
 export function det(a: MatrixLike): number {
   const square = readSquare("det", a);
-  const result = withScope("det", (scope) => {
+  return withScope("det", (scope) => {
     scope.require(bytesToUpload(square));
     return determinant(factorLu(scope, uploadDense(scope, square)));
   });
-  if (Number.isNaN(result)) throw new EigengeneError("non-finite", "det: a is too large for float64. Rescale it.");
-  return result;
 }
 
 /**

@@ -19,6 +19,10 @@ test("an angle near 0 or π keeps its digits", () => {
   expect(angle([1, 0], [-1, 1e-9])).toBeCloseTo(Math.PI - 1e-9, 14);
 });
 
+test("vectors too long for float64 still have an angle", () => {
+  expect(angle([1.7e308, 1.7e308], [1, 0])).toBeCloseTo(Math.PI / 4, 14);
+});
+
 test("a vector without a direction has no angle", () => {
   expectRefusal(() => angle([1, 2], [0, 0]), "degenerate-data", /b is all zeros/);
   expectRefusal(() => angle([1, Infinity], [1, 1]), "non-finite", /a has Infinity/);

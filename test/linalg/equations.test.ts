@@ -92,6 +92,7 @@ test("a system at either end of float64's range is solved, or says that its solu
     expect(norm(subtract(solve(a, [3 * unit, 4 * unit]), 1))).toBeLessThan(1e-14);
   }
   expectRefusal(() => solve([[1e-300]], [1e300]), "non-finite", /too large/);
+  expectRefusal(() => solve({ x: [1e308, 1e308], y: [-1e308, 1e308] }), "non-finite", /too large/);
 });
 
 test("determinants multiply, and a singular matrix has 0", () => {

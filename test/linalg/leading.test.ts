@@ -5,12 +5,8 @@ import { crossprod, dense, eigen, identity, matmul, multiply, qr, sparse, transp
 import { leadingEigen, symmetricOperator, thinSvd, truncatedSvd } from "../../src/linalg/index.js";
 import { expectSameOnAnyThreads, largestDifference } from "../support/checks.js";
 import { matrixOf, randomMatrix, randomSparse } from "../support/data.js";
+import { expectOrthonormal, timesDiagonal } from "./decompose/matrices.js";
 
-const timesDiagonal = (a, diagonal) =>
-  multiply(
-    a,
-    matrixOf(a.rows, a.cols, (_, col) => diagonal[col]),
-  );
 const listOf = (length, entry) => Array.from({ length }, (_, i) => entry(i));
 
 function withSpectrum(rows, cols, values, rightSeed = 2) {
@@ -19,10 +15,6 @@ function withSpectrum(rows, cols, values, rightSeed = 2) {
     qr(randomMatrix(cols, values.length, rightSeed)).q,
   ];
   return matmul(timesDiagonal(left, values), transpose(right));
-}
-
-function expectOrthonormal(vectors) {
-  expect(largestDifference(crossprod(vectors).data, identity(vectors.cols).data)).toBeLessThan(1e-13);
 }
 
 function leadingOf(a, rank) {
@@ -129,6 +121,17 @@ test.each([1, 1e300, 1e-300])("a truncated SVD of sparse data near %d agrees wit
     x.values = multiply(x.values, unit);
     const { d } = withScope("test", (scope) => runSteps(thinSvd(scope, uploadDense(scope, dense(x)))));
     expectTruncated(x, d.slice(0, rank));
+  }
+});
+
+test("copies of one block, where even rounding keeps the pattern, give each value as often as there are copies", () => {
+  for (const size of [2, 3, 10]) {
+    for (const copies of [4, 5, 9, 20]) {
+      const sameBlock = (row, col) => Number(Math.floor(row / size) === Math.floor(col / size));
+      const a = sparse(matrixOf(size * copies, size * copies, sameBlock));
+      const values = listOf(Math.min(size * copies, 27), (i) => (i < copies ? size : 0));
+      expectTruncated(a, values);
+    }
   }
 });
 

@@ -10,16 +10,15 @@ import { factorQr, thinQ, upperFactor } from "../decompose/householder.js";
 /** Orthonormal columns that overlap the basis by less than this are orthogonal to it after one projection. */
 const HARMLESS_OVERLAP = 0.5;
 
-/** A unit column that overlaps the basis by more than this has next to no direction of its own. */
-const WHOLE_OVERLAP = 1 - 1e-9;
-
-/** One pass is the rule, and three are needed where a column has to be replaced. */
+/** One pass is the rule, and three or four are needed where a column has no direction of its own. */
 const MOST_PASSES = 10;
 
-export function fillRandom(block: DenseView, rng: Rng): void {
+/** Adds to each column of `block`, whose rows are contiguous, a random vector of about this length. */
+export function addNoise(block: DenseView, length: number, rng: Rng): void {
   const entries = block.data.view;
+  const size = (4 * length) / Math.sqrt(block.rows);
   for (let row = 0; row < block.rows; row++) {
-    for (let col = 0; col < block.cols; col++) entries[row * block.rowStride + col * block.colStride] = rng.uniform() - 0.5;
+    for (let col = 0; col < block.cols; col++) entries[row * block.rowStride + col] += size * (rng.uniform() - 0.5);
   }
 }
 
@@ -51,17 +50,12 @@ export function orthonormalize(scope: Scope, block: DenseView): Matrix {
  */
 export function makeOrthogonal(scope: Scope, basis: DenseView, block: DenseView, rng: Rng): void {
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const overlap = projectOut(scope, basis, block);
-    const squares = new Float64Array(block.cols);
-    for (let at = 0; at < overlap.data.length; at++) squares[at % block.cols] += overlap.data[at] ** 2;
-    for (const [col, square] of squares.entries()) {
-      if (square > WHOLE_OVERLAP) fillRandom(block.block(0, col, block.rows, 1), rng);
-    }
-
+    const overlap = euclideanLength(projectOut(scope, basis, block).data);
+    // In a matrix with a pattern, rounding can stay inside the basis. Noise of its size does not, and grows from here.
+    if (overlap >= HARMLESS_OVERLAP) addNoise(block, Number.EPSILON, rng);
     // The lengths and angles of the columns have changed by the square of the overlap, which is mostly nothing.
-    const total = euclideanLength(overlap.data);
-    if (total ** 2 > Number.EPSILON) orthonormalize(scope, block);
-    if (total < HARMLESS_OVERLAP) return;
+    if (overlap ** 2 > Number.EPSILON) orthonormalize(scope, block);
+    if (overlap < HARMLESS_OVERLAP) return;
   }
   const message = `${scope.caller}: no new direction could be found for the leading vectors. Ask for all of them.`;
   throw new EigengeneError("no-convergence", message);

@@ -8,7 +8,7 @@ import { gemm } from "../blas/gemm.js";
 import { multiplyThin, THIN_COLS } from "../blas/thin.js";
 import { toRows } from "../convert.js";
 import { symmetricEigen, symmetricEigenBytes } from "../decompose/eigen.js";
-import { fillRandom, makeOrthogonal, orthonormalize, projectOut } from "./basis.js";
+import { addNoise, makeOrthogonal, orthonormalize, projectOut } from "./basis.js";
 
 /** A symmetric matrix that is known by its products. Its norm is far from overflow and underflow, even when squared. */
 export interface SymmetricOperator {
@@ -129,7 +129,7 @@ class Lanczos {
     this.next = allocateDense(scope, Float64Array, size, Math.min(effort.width, this.dimension));
     this.spare = allocateDense(scope, Float64Array, size, this.next.cols);
     copyDense(scope, locked.vectors, this.columns.block(0, 0, size, locked.vectors.cols));
-    fillRandom(this.next, this.rng);
+    addNoise(this.next, 1, this.rng);
     orthonormalize(scope, this.next);
   }
 

@@ -1,6 +1,6 @@
 // The leading right vectors are eigenvectors of AᵀA. That matrix blurs singular values far below the largest, so the
 // large ones are locked and the search is repeated beside them, and all values are then taken from A V itself.
-import type { Steps } from "../../core/index.js";
+import { createRng, type Steps } from "../../core/index.js";
 import { allocateDense, DenseView, type Scope, type SparseView } from "../../engine/index.js";
 import { unitOf } from "../arithmetic.js";
 import { copyDense } from "../blas/copy.js";
@@ -8,7 +8,7 @@ import { gemm } from "../blas/gemm.js";
 import { gramMatrix } from "../blas/symmetric.js";
 import { restoreScale } from "../decompose/overflow.js";
 import { thinSvd, type ThinSvd, thinSvdBytes } from "../decompose/thin-svd.js";
-import { orthonormalize, projectOut } from "./basis.js";
+import { makeOrthogonal, orthonormalize, projectOut } from "./basis.js";
 import { leadingEigen, leadingEigenBytes, symmetricOperator, type SymmetricOperator } from "./lanczos.js";
 import { centeredOperator, denseOperator, type Operator, sparseOperator, transposedOperator } from "./operator.js";
 
@@ -21,6 +21,9 @@ export interface TruncatedSvdOptions {
 
 /** An eigenvalue of AᵀA that is this share of the largest, or more, has kept ten digits of its vector. */
 const TRUSTED_SHARE = 1e-6;
+
+/** One that is no more than this share belongs to a singular value that is only rounding. */
+const ROUNDING_SHARE = (4 * Number.EPSILON) ** 2;
 
 /** Past a third of the singular values, finding all of them is quicker. */
 function isWorthAll(short: number, rank: number): boolean {
@@ -118,7 +121,7 @@ function* findRightVectors(scope: Scope, a: Operator, right: DenseView, gram?: S
     const wanted = right.block(0, found);
     const { values, vectors } = yield* leadingEigen(scope, found === 0 && gram ? gram : normal, wanted.cols, locked);
     largest ||= values[0];
-    const onlyRounding = values[0] <= Number.EPSILON ** 2 * largest;
+    const onlyRounding = values[0] <= ROUNDING_SHARE * largest;
     const trusted = onlyRounding ? wanted.cols : values.filter((value) => value >= TRUSTED_SHARE * values[0]).length;
 
     if (trusted === wanted.cols) {
@@ -127,8 +130,9 @@ function* findRightVectors(scope: Scope, a: Operator, right: DenseView, gram?: S
       // One more product damps the traces of the small vectors in these, which would hide them from the next search.
       const block = wanted.block(0, 0, right.rows, trusted);
       normal.multiply(vectors.block(0, 0, right.rows, trusted), block);
-      for (let pass = 0; pass < 2; pass++) projectOut(scope, locked.vectors, block);
+      projectOut(scope, locked.vectors, block);
       orthonormalize(scope, block);
+      makeOrthogonal(scope, locked.vectors, block, createRng(found));
     }
     scope.free(vectors.data);
     found += trusted;

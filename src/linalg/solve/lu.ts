@@ -2,6 +2,7 @@
 // Hager (1984), "Condition estimates", with the safeguard of Higham (1988), ACM TOMS 14(4).
 import { DenseView, type Scope, type Span } from "../../engine/index.js";
 import { gemm } from "../blas/gemm.js";
+import { requireNoOverflow } from "../decompose/overflow.js";
 import { solveLower, solveUpper, splitPoint } from "./triangular.js";
 
 /** `P a = L U`. */
@@ -23,8 +24,14 @@ export function factorLu(scope: Scope, a: DenseView): Lu {
   return scope.nested((temporary) => {
     const pivots = temporary.allocate(Int32Array, a.rows);
     eliminate(scope, a, pivots, 0, a.rows);
+    requireNoOverflow(scope.caller, diagonalOf(a));
     return { factors: a, pivots: pivots.download() };
   });
+}
+
+function diagonalOf({ data, rows, rowStride }: DenseView): Float64Array {
+  const entries = data.view;
+  return new Float64Array(rows).map((_, i) => entries[i * (rowStride + 1)]);
 }
 
 function eliminate(scope: Scope, a: DenseView, pivots: Span<Int32Array>, first: number, end: number): void {
@@ -64,8 +71,7 @@ function solveTriangles(scope: Scope, factors: DenseView, b: DenseView): void {
 
 /** The determinant. It overflows or underflows only if the result does, not where a partial product would. */
 export function determinant({ factors, pivots }: Lu): number {
-  const entries = factors.data.view;
-  const diagonal = Float64Array.from(pivots, (_, i) => entries[i * (factors.rowStride + 1)]);
+  const diagonal = diagonalOf(factors);
   if (diagonal.includes(0)) return 0;
   const swaps = pivots.filter((pivot, row) => pivot !== row).length;
 
