@@ -12,7 +12,9 @@ export { sparseCrossprodF32, sparseCrossprodF64 } from "./sparse/crossprod";
 export { multiplySparseF32, multiplySparseF64, scatterSparseF32, scatterSparseF64 } from "./sparse/multiply";
 export { transposeSparseF32, transposeSparseF64 } from "./sparse/transpose";
 
-export { mergeClusters, plantForest } from "./cluster/agglomerate";
+export { chooseMerge } from "./cluster/tree/choose";
+export { plantForest } from "./cluster/tree/forest";
+export { linkMerged } from "./cluster/tree/link";
 export { followLeaders } from "./cluster/leader";
 export { measurePairs, packRowPanels } from "./distance/pairs";
 export { measureResiduals, shareMeans, trySeeds } from "./cluster/kmeans/measure";

@@ -8,7 +8,7 @@ import { DenseView } from "../support/views";
 import { CANBERRA, EUCLIDEAN, HALF_SQUARED, isSound, MANHATTAN, MAXIMUM, pairDistance } from "./pair";
 import { rowOffset } from "./triangle";
 
-/** The side of a tile. It is summed two rows at a time: with four, the differences push the sums out of the registers. */
+/** The side of a tile. Two of its rows at a time keep the adders busy, since each term takes two additions. */
 const SIDE = 4;
 
 
@@ -38,18 +38,39 @@ class PairsJob extends PanelsJob {
   anyMissing: Pointer<i32>;
 }
 
+// How a difference enters a pair's sum. These are types so that each is compiled into a loop of its own.
 
-@inline
-function addTerm(metric: i32, sum: v128, a: v128, b: v128): v128 {
-  const difference = f64x2.sub(a, b);
-  if (metric == MAXIMUM) return f64x2.pmax(sum, f64x2.abs(difference));
-  if (metric == MANHATTAN) return f64x2.add(sum, f64x2.abs(difference));
-  return addProduct<f64>(sum, difference, difference);
+@unmanaged
+class Squares {
+
+  @inline
+  add(sum: v128, difference: v128): v128 {
+    return addProduct<f64>(sum, difference, difference);
+  }
 }
 
-/** Inlined with a constant `metric`, so that each has a loop of its own. */
-@inline
-function sumTerms(metric: i32, a: Pointer<f64>, b: Pointer<f64>, cols: i32, tile: Pointer<f64>): void {
+
+@unmanaged
+class Magnitudes {
+
+  @inline
+  add(sum: v128, difference: v128): v128 {
+    return f64x2.add(sum, f64x2.abs(difference));
+  }
+}
+
+
+@unmanaged
+class Largest {
+
+  @inline
+  add(sum: v128, difference: v128): v128 {
+    return f64x2.pmax(sum, f64x2.abs(difference));
+  }
+}
+
+function sumTerms<Terms>(a: Pointer<f64>, b: Pointer<f64>, cols: i32, tile: Pointer<f64>): void {
+  const terms = changetype<Terms>(0);
   let left0 = i32x4.splat(0);
   let left1 = left0;
   let right0 = left0;
@@ -60,11 +81,11 @@ function sumTerms(metric: i32, a: Pointer<f64>, b: Pointer<f64>, cols: i32, tile
     const left = b.vector(0);
     const right = b.vector(2);
     let value = a.splat(0);
-    left0 = addTerm(metric, left0, value, left);
-    right0 = addTerm(metric, right0, value, right);
+    left0 = terms.add(left0, f64x2.sub(value, left));
+    right0 = terms.add(right0, f64x2.sub(value, right));
     value = a.splat(1);
-    left1 = addTerm(metric, left1, value, left);
-    right1 = addTerm(metric, right1, value, right);
+    left1 = terms.add(left1, f64x2.sub(value, left));
+    right1 = terms.add(right1, f64x2.sub(value, right));
     a = a.from(SIDE);
     b = b.from(SIDE);
   } while (a != end);
@@ -76,9 +97,9 @@ function sumTerms(metric: i32, a: Pointer<f64>, b: Pointer<f64>, cols: i32, tile
 }
 
 function sumTwoRows(metric: i32, a: Pointer<f64>, b: Pointer<f64>, cols: i32, tile: Pointer<f64>): void {
-  if (metric == MAXIMUM) sumTerms(MAXIMUM, a, b, cols, tile);
-  else if (metric == MANHATTAN) sumTerms(MANHATTAN, a, b, cols, tile);
-  else sumTerms(EUCLIDEAN, a, b, cols, tile);
+  if (metric == MAXIMUM) sumTerms<Largest>(a, b, cols, tile);
+  else if (metric == MANHATTAN) sumTerms<Magnitudes>(a, b, cols, tile);
+  else sumTerms<Squares>(a, b, cols, tile);
 }
 
 function measureAlone(job: PairsJob, row: i32, other: i32): f64 {

@@ -30,7 +30,7 @@ export class Partition {
   /** Two numbers: since the last pass a lower bound has at worst been multiplied by the first and lost the second. */
   decay: Pointer<f64>;
 
-  /** The centres less the origin in float32, as panels of `TILE_ROWS`, their squared lengths and weights. */
+  /** The centres less the origin in float32, as panels of `TILE_ROWS`, their discounted squared lengths and weights. */
   panels: Pointer<f32>;
   centerNorms: Pointer<f32>;
   centerWeights: Pointer<f32>;

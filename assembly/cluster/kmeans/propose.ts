@@ -5,7 +5,7 @@ import { squaredDistance } from "../../distance/squared";
 import { Pointer } from "../../support/pointer";
 import { Task } from "../../support/task";
 import { isWorthMoving, joinWeight, leaveWeight, PassJob } from "./partition";
-import { Batch, BATCH, relativeError, screen } from "./screen";
+import { Batch, BATCH, discount, screen } from "./screen";
 
 /** Widens a bound by more than float64 rounding can have narrowed it. */
 const MARGIN = 1.0 + 1e-9;
@@ -35,7 +35,7 @@ export function prepareCenters(job: PassJob): void {
     const line = cluster % TILE_ROWS;
     const packed = partition.panels.from((cluster - line) * cols + line);
     for (let col = 0; col < cols; col++) packed[col * TILE_ROWS] = <f32>(center[col] - partition.origin[col]);
-    partition.centerNorms[cluster] = <f32>squaredDistance(center, partition.origin, cols);
+    partition.centerNorms[cluster] = discount(cols) * <f32>squaredDistance(center, partition.origin, cols);
     partition.centerWeights[cluster] = <f32>weight;
   }
   partition.decay[0] = Math.sqrt(leastRatio);
@@ -80,7 +80,8 @@ function chooseExactly(job: PassJob, row: i32): i32 {
 /** Decides on the first `count` rows of a batch. Lists those that would move from `end` on, and returns the new end. */
 function decide(job: PassJob, batch: Batch, count: i32, end: i32): i32 {
   const partition = job.partition;
-  const error = 2.0 * <f64>relativeError(partition.x.cols);
+  // A cost may be too low by the discount and by as much rounding again.
+  const error = 2.0 / <f64>discount(partition.x.cols) - 2.0;
   for (let slot = count; slot < BATCH; slot++) batch.rows[slot] = batch.rows[0];
   screen(partition, batch);
 

@@ -26,7 +26,7 @@ export class Batch {
     return this.field<i32>(0);
   }
 
-  /** The squared distances from the origin. */
+  /** The squared distances from the origin, times the `discount`. */
   @inline
   get norms(): Pointer<f32> {
     return this.field<f32>(1);
@@ -57,10 +57,10 @@ export class Batch {
   }
 }
 
-/** The most error in a squared distance, as a share of the squared lengths of the row and the centre. */
+/** One less the most error in a squared distance, as a share of the squared lengths of the row and the centre. */
 @inline
-export function relativeError(cols: i32): f32 {
-  return <f32>(cols + 16) * f32.EPSILON;
+export function discount(cols: i32): f32 {
+  return <f32>1.0 - <f32>(cols + 16) * f32.EPSILON;
 }
 
 
@@ -98,21 +98,20 @@ function packRows(partition: Partition, batch: Batch, first: i32): void {
     panel.setVector(0, last);
     norms = addProduct<f32>(norms, last, last);
   }
-  batch.norms.setVector(first, norms);
+  batch.norms.setVector(first, f32x4.mul(norms, f32x4.splat(discount(cols))));
 }
 
 function selectCheapest(partition: Partition, batch: Batch, products: Pointer<f32>, first: i32): void {
   const count = partition.centers.rows;
   const centerNorms = partition.centerNorms;
   const weights = partition.centerWeights;
-  const discount = f32x4.splat(<f32>1.0 - relativeError(partition.x.cols));
   const norms = batch.norms.vector(first);
   let least = f32x4.splat(LARGEST_COST);
   let second = least;
   let cheapest = i32x4.splat(0);
   for (let center = 0; center < count; center++) {
     const lengths = f32x4.add(norms, centerNorms.splat(center));
-    const squared = addProduct<f32>(products.vector(center * BATCH + first), lengths, discount);
+    const squared = f32x4.add(lengths, products.vector(center * BATCH + first));
     const cost = f32x4.mul(squared, weights.splat(center));
     cheapest = v128.bitselect(i32x4.splat(center), cheapest, f32x4.lt(cost, least));
     // A cost that is NaN makes the second equal to the least, and so leaves the row in doubt.

@@ -4,7 +4,7 @@ import { rescale, safeScale } from "../../distance/scale.js";
 import { copyLabels, type Distances, type DistancesLike, readFiniteDistances } from "../../distance/triangle.js";
 import { Forest, layOut, type Tree } from "./tree.js";
 
-/** In the order of the constants in assembly/cluster/agglomerate.ts. */
+/** In the order of the constants in assembly/cluster/tree/forest.ts. */
 const LINKAGES = ["single", "complete", "average", "mcquitty", "ward.D", "ward.D2", "centroid", "median"] as const;
 
 export type Linkage = (typeof LINKAGES)[number];
@@ -25,7 +25,13 @@ const HCLUST_OPTIONS = {
   onProgress: is.callback<ProgressListener>().optional(),
 } satisfies Rules<HclustOptions>;
 
-const MERGES_PER_CALL = 64;
+const MERGES_BETWEEN_YIELDS = 64;
+
+/** Few enough that the pages which a task reads are still mapped when it writes to them. */
+const UPDATES_PER_TASK = 256;
+
+/** Updating a distance misses the cache, which costs as much as this many operations. */
+const WORK_PER_UPDATE = 100;
 
 /** The bytes that the kernel keeps for each row, beside the distances. */
 const BYTES_PER_ROW = 46;
@@ -63,19 +69,28 @@ function* agglomerate(
     chained: scope.allocate(Uint8Array, size),
     pairs: scope.allocate(Int32Array, 2 * size),
     heights: scope.allocate(Float64Array, size - 1),
-    tally: scope.allocate(Int32Array, 5),
-    batch: MERGES_PER_CALL,
+    tally: scope.allocate(Int32Array, 2),
+    step: 0,
   };
   const scale = safeScale(values);
   rescale(job.distances.view, scale);
   scope.parallel("plantForest", job, { items: size, grain: 64, work: values.length });
 
   const total = size - 1;
+  // The merges up to here were made closest first. Any later ones have to be sorted.
   let ordered = 0;
-  for (let done = 0; done < total; done += MERGES_PER_CALL) {
-    ordered = scope.call("mergeClusters", job);
-    yield { step: "hclust", done: Math.min(done + MERGES_PER_CALL, total), total };
+  for (; job.step < total; job.step++) {
+    if (job.step % MERGES_BETWEEN_YIELDS === 0) yield { step: "hclust", done: job.step, total };
+    ordered += scope.call("chooseMerge", job);
+    const living = total - job.step;
+    scope.parallel("linkMerged", job, {
+      items: living,
+      grain: UPDATES_PER_TASK,
+      work: living * WORK_PER_UPDATE,
+      scratchBytes: 16 * UPDATES_PER_TASK,
+    });
   }
+  yield { step: "hclust", done: total, total };
 
   const pairs = job.pairs.view;
   const heights = job.heights.view;
