@@ -15,6 +15,7 @@ import {
 import { meanOf } from "../../describe/index.js";
 import { unitOf } from "../../linalg/index.js";
 import { measurePairs } from "../distance/pairs.js";
+import { summable } from "../distance/scale.js";
 import { between, type Distances, type DistancesLike, isDistances, readFiniteDistances } from "../distance/triangle.js";
 import { countsOf, numberByAppearance } from "./labels.js";
 
@@ -60,9 +61,10 @@ export function pam(x: MatrixLike | DistancesLike, k: number, options?: PamOptio
   const { onProgress } = readOptions("pam", options, PAM_OPTIONS);
   const measure = (): Distances =>
     runSteps(measurePairs("pam", readFiniteMatrix("pam", "x", x), "euclidean"), onProgress);
-  const distances = readFiniteDistances("pam", isDistances(x) ? x : measure());
+  const distances = summable(readFiniteDistances("pam", isDistances(x) ? x : measure()));
   readArgument("pam", "k", k, is.integer({ min: 1, max: distances.size }));
-  return runSteps(search(distances, k), onProgress);
+  const fit = runSteps(search(distances, k), onProgress);
+  return { ...fit, objective: fit.objective / distances.scale };
 }
 
 function* search(distances: Distances, k: number): Steps<PamResult> {

@@ -1,6 +1,7 @@
 // Rousseeuw (1987), "Silhouettes"; Hubert and Arabie (1985), "Comparing partitions".
 import { countOf, EigengeneError, type Labels, readFactor, requireSameLength, zeros } from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
+import { summable } from "../distance/scale.js";
 import { type Distances, type DistancesLike, pairCount, readFiniteDistances } from "../distance/triangle.js";
 import { countsOf, numberByAppearance } from "./labels.js";
 
@@ -27,7 +28,7 @@ function readClusters(caller: string, name: string, labels: unknown): { cluster:
  */
 export function silhouette(labels: Labels, d: DistancesLike): SilhouetteResult {
   const { cluster, count } = readClusters("silhouette", "labels", labels);
-  const distances = readFiniteDistances("silhouette", d);
+  const distances = summable(readFiniteDistances("silhouette", d));
   requireSameLength("silhouette", { labels: cluster, d: { length: distances.size } });
   if (count < 2)
     throw new EigengeneError("degenerate-data", "silhouette: the labels name one cluster. It needs two or more.");
@@ -59,7 +60,7 @@ export function silhouetteWidths(
       if (other !== own && sizes[other] > 0) nearest = Math.min(nearest, sums[other * size + row] / sizes[other]);
     }
     if (sizes[own] === 1 || sizes[own] === size || nearest === within) return 0;
-    return (nearest - within) / Math.max(nearest, within);
+    return (nearest - within) / Math.max(Math.abs(nearest), Math.abs(within));
   });
 }
 

@@ -16,7 +16,7 @@ import { safeScale } from "../distance/scale.js";
 import { type Distances, type DistancesLike, readFiniteDistances } from "../distance/triangle.js";
 
 export interface CmdscaleOptions {
-  /** How many dimensions the map has. By default, 2. */
+  /** How many dimensions the map has. By default 2, or 1 for two rows. */
   k?: number;
   onProgress?: ProgressListener;
 }
@@ -41,7 +41,7 @@ export function cmdscale(d: DistancesLike, options?: CmdscaleOptions): CmdscaleR
   const distances = readFiniteDistances("cmdscale", d, 2);
   const { size } = distances;
   const { k, onProgress } = readOptions("cmdscale", options, {
-    k: is.integer({ min: 1, below: size }).or(2),
+    k: is.integer({ min: 1, below: size }).or(Math.min(2, size - 1)),
     onProgress: is.callback<ProgressListener>().optional(),
   } satisfies Rules<CmdscaleOptions>);
 

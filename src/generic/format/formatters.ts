@@ -4,6 +4,18 @@ import { formatEigen, formatQr, formatSvd } from "./decompositions.js";
 import { formatPcaTables, formatPrcomp } from "./pca.js";
 import { formatKnn, formatTsne, formatUmap } from "./embeddings.js";
 import type { Formatter } from "./printer.js";
+import {
+  formatChooseK,
+  formatCmdscale,
+  formatDiana,
+  formatDistances,
+  formatHclust,
+  formatKmeans,
+  formatLeaderCluster,
+  formatPam,
+  formatSilhouette,
+  formatSom,
+} from "./subjects/clustering.js";
 import { formatEffectSize, formatPairwise, formatPower, formatTest } from "./subjects/tests.js";
 import { formatBootstrap, formatMcmc, formatPosterior } from "./subjects/resampling.js";
 import { formatDensity, formatDescription, formatHistogram } from "./subjects/summaries.js";
@@ -22,6 +34,17 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   svd: formatSvd,
   prcomp: formatPrcomp,
   pcaTables: formatPcaTables,
+
+  dist: formatDistances,
+  hclust: formatHclust,
+  diana: formatDiana,
+  kmeans: formatKmeans,
+  pam: formatPam,
+  leaderCluster: formatLeaderCluster,
+  som: formatSom,
+  silhouette: formatSilhouette,
+  chooseK: formatChooseK,
+  cmdscale: formatCmdscale,
 
   test: formatTest,
   pairwise: formatPairwise,

@@ -1,6 +1,7 @@
 // Kaufman and Rousseeuw (1990), "Finding Groups in Data", chapter 6.
 import { is, type ProgressListener, readOptions, type Rules, runSteps, type Steps } from "../../../core/index.js";
 import { meanOf } from "../../../describe/index.js";
+import { summable } from "../../distance/scale.js";
 import {
   between,
   copyLabels,
@@ -32,15 +33,15 @@ const DIANA_OPTIONS = { onProgress: is.callback<ProgressListener>().optional() }
  */
 export function diana(d: DistancesLike, options?: DianaOptions): DianaResult {
   const { onProgress } = readOptions("diana", options, DIANA_OPTIONS);
-  const distances = readFiniteDistances("diana", d, 2);
+  const distances = summable(readFiniteDistances("diana", d, 2));
   const { order, gaps } = runSteps(divide(distances), onProgress);
 
   const places = Array.from(gaps.keys()).sort((a, b) => gaps[a] - gaps[b] || b - a);
   const forest = new Forest(distances.size);
   const merge = places.map((place) => forest.join(order[place], order[place + 1]));
-  const height = Float64Array.from(places, (place) => gaps[place]);
+  const height = Float64Array.from(places, (place) => gaps[place] / distances.scale);
 
-  const diameter = height[height.length - 1];
+  const diameter = gaps[places[places.length - 1]];
   const lastDiameters = Float64Array.from(order, (_, at) => Math.min(gaps[at - 1] ?? diameter, gaps[at] ?? diameter));
   const coefficient = diameter > 0 ? 1 - meanOf(lastDiameters) / diameter : 0;
   return { kind: "diana", merge, height, order, ...copyLabels(distances.labels), coefficient };

@@ -1,6 +1,6 @@
 import { is, type ProgressListener, readOptions, type Rules, runSteps, type Steps } from "../../../core/index.js";
 import { type Scope, withScopeSteps } from "../../../engine/index.js";
-import { rescale, safeScale } from "../../distance/scale.js";
+import { FLOAT64_COMFORT, rescale, safeScale } from "../../distance/scale.js";
 import { copyLabels, type Distances, type DistancesLike, readFiniteDistances } from "../../distance/triangle.js";
 import { Forest, layOut, type Tree } from "./tree.js";
 
@@ -72,7 +72,7 @@ function* agglomerate(
     tally: scope.allocate(Int32Array, 2),
     step: 0,
   };
-  const scale = safeScale(values);
+  const scale = safeScale(values, FLOAT64_COMFORT);
   rescale(job.distances.view, scale);
   scope.parallel("plantForest", job, { items: size, grain: 64, work: values.length });
 
