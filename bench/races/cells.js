@@ -1,8 +1,9 @@
 // The whole single-cell recipe, from a gzipped 10x folder to clusters and a map. Each run is a fresh process, so that
 // its time includes starting up and its peak memory is its own.
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, renameSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { syntheticCounts } from "../cells/counts.js";
 import { adjustedRandIndex } from "../library.js";
 import { printFigure, printRow } from "../race.js";
 
@@ -12,17 +13,13 @@ const CELLS = 20_000;
 const LEAST_AGREEMENT = 0.6;
 
 const bench = join(import.meta.dirname, "..");
-const folder = join(bench, "..", "build", `counts-${CELLS}`);
+const folder = syntheticCounts(CELLS);
 
 function runScript(script, ...parameters) {
   const options = { encoding: "utf8", maxBuffer: Infinity, stdio: ["ignore", "pipe", "inherit"] };
   return execFileSync(process.execPath, [join(bench, script), ...parameters], options);
 }
 
-if (!existsSync(folder)) {
-  runScript("make-counts.js", `${folder}.partial`, "--cells", String(CELLS));
-  renameSync(`${folder}.partial`, folder);
-}
 const lines = readFileSync(join(folder, "truth.tsv"), "utf8").split("\n");
 const typeOf = new Map(lines.map((line) => line.split("\t", 2)));
 

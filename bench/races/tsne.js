@@ -1,0 +1,37 @@
+// Set PYTHON to an interpreter that has openTSNE to check the map's quality against it too.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { atLeastAsGood, points, qualityOf, withScran } from "../embed/contest.js";
+import { init, knn, tsne } from "../library.js";
+import { plainAffinities, PlainTsne } from "../plain/tsne.js";
+import { measure, printFigure, printRow, race } from "../race.js";
+
+const { result: map } = await withScran((scranMap) =>
+  race({
+    title: `tsne ${points.rows} × ${points.cols}, defaults`,
+    ours: () => tsne(points).embedding.data,
+    peers: { "scran.js": () => scranMap("runTsne") },
+    agree: atLeastAsGood,
+    target: 8,
+  }),
+);
+
+if (process.env.PYTHON) {
+  const script = join(import.meta.dirname, "..", "embed", "opentsne.py");
+  const bytes = execFileSync(process.env.PYTHON, [script, String(points.cols)], { input: points.data });
+  const reference = qualityOf(new Float64Array(Uint8Array.from(bytes).buffer));
+  printRow("neighbours kept by openTSNE", reference.toFixed(3));
+  printFigure("as a share of openTSNE's", (100 * qualityOf(map)) / reference, { atLeast: 97 }, "%");
+}
+
+console.log("\nOne of its last steps (1 thread)");
+await init({ threads: 1 });
+const times = [];
+const { klDivergence } = tsne(points, { onProgress: () => times.push(performance.now() / 1000) });
+const own = Math.min(...times.slice(-50).map((time, step) => time - times.at(step - 51)));
+const plain = new PlainTsne(plainAffinities(knn(points, 90), 30), map);
+const theirs = await measure(() => plain.step());
+if (Math.abs(plain.divergence(plain.step()) / klDivergence - 1) > 0.02) throw new Error("the divergences differ");
+printRow("eigengene", `${own.toPrecision(3)} s`);
+printRow("tuned JavaScript", `${theirs.seconds.toPrecision(3)} s`);
+printFigure("times faster", theirs.seconds / own, { atLeast: 3 });
