@@ -122,6 +122,11 @@ describe("plotEmbedding", () => {
     expect(Math.hypot(x - 320, y - 320)).toBeCloseTo(296, -1);
   });
 
+  test("puts the name of a tiny group beside it", () => {
+    const [{ x, y }] = labelPlaces(plotEmbedding(corners, { groups: [null, "a", null], width: 448, height: 448 }));
+    expect([x, y]).toEqual([424, 324 - 18.75]);
+  });
+
   test("copes with a group for every point", () => {
     const groups = Array.from({ length: 20_000 }, (_, row) => row);
     expect(labelPlaces(plotEmbedding(blobs(20_000, 2, 3), { groups }))).toHaveLength(150);

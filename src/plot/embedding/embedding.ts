@@ -66,8 +66,8 @@ export function plotEmbedding(embedding: MatrixLike, options?: PlotEmbeddingOpti
     y: { type: "identity", axis: null },
     marks: [
       image([0], { src: pngDataUrl(bitmap), frameAnchor: "middle", width, height }),
-      text([`${axisLabel} 1 →`], { ...axisName, dx: 20, dy: -3 }),
-      text([`${axisLabel} 2 →`], { ...axisName, dx: 14, dy: -20, rotate: -90 }),
+      text([`${axisLabel} 1 →`], { ...axisName, dx: 24, dy: -3 }),
+      text([`${axisLabel} 2 →`], { ...axisName, dx: 18, dy: -24, rotate: -90 }),
       text(labels ? labelGroups(findGroups(points, labels), width, height) : [], {
         x: "x",
         y: "y",
@@ -77,7 +77,7 @@ export function plotEmbedding(embedding: MatrixLike, options?: PlotEmbeddingOpti
         fontWeight: "bold",
         fill: "black",
         stroke: "white",
-        strokeWidth: 4,
+        strokeWidth: 5,
       }),
     ],
   });

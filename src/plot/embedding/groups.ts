@@ -22,7 +22,7 @@ export interface GroupLabel extends Place {
   text: string;
 }
 
-export const LABEL_FONT_SIZE = 14;
+export const LABEL_FONT_SIZE = 15;
 
 /** Enough points to find a group's middle, and room beside it. */
 const SAMPLED_POINTS = 200;
@@ -80,8 +80,10 @@ export function labelGroups(groups: Group[], width: number, height: number): Gro
   // Small groups choose first, since they have the fewest places to go.
   for (const { name, places } of largest.reverse()) {
     const text = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
-    const beside = [1, -1, 2, -2, 3, -3].map((lines) => ({ ...places[0], y: places[0].y + lines * LINE_HEIGHT }));
-    const candidates = [...places, ...beside].map(({ x, y }) => {
+    const beside = [-1, 1, -2, 2, -3, 3].map((lines) => ({ ...places[0], y: places[0].y + lines * LINE_HEIGHT }));
+    // A label on a group no larger than itself would hide it.
+    const isTiny = distance(places[0], places[Math.floor(0.7 * places.length)]) < LINE_HEIGHT / 2;
+    const candidates = (isTiny ? [...beside, ...places] : [...places, ...beside]).map(({ x, y }) => {
       return { text, x: keepInside(x, halfWidth(text), width), y: keepInside(y, LINE_HEIGHT / 2, height) };
     });
     labels.push(candidates.find((label) => !labels.some((other) => overlap(label, other))) ?? candidates[0]);
