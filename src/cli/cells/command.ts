@@ -1,0 +1,86 @@
+// `eigengene cells`: from a count matrix to tables and a report.
+import { basename, dirname, resolve } from "node:path";
+import type { Command } from "commander";
+import { version } from "#generated/version";
+import { analyzeCells, type CellSettings } from "../../cells/index.js";
+import { countOf } from "../../core/index.js";
+import { engineInfo, init } from "../../engine/index.js";
+import { runAction } from "../action.js";
+import { type Flag, listFlag, numberFlag, toOption } from "../flags.js";
+import { inTermsOfFlags, oneLine } from "../messages.js";
+import { checkWritable, writeFiles } from "../output-folder.js";
+import { ProgressDisplay } from "../progress.js";
+import { FILE_NAMES, resultFiles } from "./files.js";
+import { STEP_TITLES } from "./run.js";
+
+/** The type makes sure that every option of `analyzeCells` has its flag. */
+const ANALYSIS_FLAGS: Record<keyof CellSettings, Flag> = {
+  sample: { value: "prefix", help: "which sample to read, where the folder holds several" },
+  genome: { value: "name", help: "which genome to read, where the folder holds several" },
+  input: { value: "kind", help: "counts or logNormalized; needed where the values are not whole numbers" },
+  minGenes: numberFlag("keep the cells with at least this many genes detected (default: 200)"),
+  maxPercentMito: numberFlag("keep the cells with at most this percentage of mitochondrial counts (default: 100)"),
+  mitoGenes: listFlag("a,b,...", "the mitochondrial genes, by name or id (default: those named MT-...)"),
+  minCells: numberFlag("keep the genes detected in at least this many cells (default: 3)"),
+  variableGenes: numberFlag("how many variable genes to select (default: 2000)"),
+  components: numberFlag("how many principal components to compute (default: 50)"),
+  clusters: { value: "method", help: "the clustering method: kmeans" },
+  k: numberFlag("how many clusters k-means makes (default: 10)"),
+  embedding: { value: "method", help: "the map: tsne or none (default: tsne)" },
+  perplexity: numberFlag("t-SNE's perplexity (default: 30)"),
+  seed: numberFlag("the seed of the random steps (default: 1)"),
+};
+
+const EXAMPLE = `
+Example:
+  eigengene cells filtered_feature_bc_matrix --out results --max-percent-mito 10 --k 8`;
+
+interface Flags extends Partial<CellSettings> {
+  out: string;
+  threads?: number;
+}
+
+export function addCellsCommand(program: Command): void {
+  const command = program
+    .command("cells")
+    .summary("analyse single cells, from a count matrix to a map of clusters")
+    .description(`Filters, normalises, clusters and maps single cells. Writes ${FILE_NAMES.join(", ")}.`)
+    .argument("<source>", "a 10x folder: matrix.mtx, barcodes.tsv and features.tsv or genes.tsv, gzipped or not")
+    .requiredOption("-o, --out <folder>", "where to write the results")
+    .addHelpText("after", EXAMPLE);
+  const flags = { ...ANALYSIS_FLAGS, threads: numberFlag("how many threads to use (default: one for each core)") };
+  for (const [name, flag] of Object.entries(flags)) command.addOption(toOption(name, flag));
+  command.action((source: string) => runAction(command, (signal) => runCells(command, source, signal)));
+}
+
+async function runCells(command: Command, source: string, signal: AbortSignal): Promise<void> {
+  const { out, threads, ...options } = command.opts<Flags>();
+  checkWritable(out, FILE_NAMES);
+  await init({ threads });
+
+  const progress = new ProgressDisplay({ ...STEP_TITLES, write: "Writing results" });
+  try {
+    const analysis = await analyzeCells(source, { ...options, signal, onProgress: progress.update });
+    const warnings = analysis.warnings.map((warning) => inTermsOfFlags(warning, command));
+    const run = { name: dataSetName(source), analysis, warnings, threads: engineInfo().threads, version };
+    await writeFiles(out, resultFiles(run, progress.update), signal);
+    progress.finishStep();
+
+    for (const warning of warnings) console.error(`warning: ${oneLine(warning)}`);
+    const { cellNames, geneNames, clusters } = analysis;
+    const size = `${countOf(cellNames.length, "cell")} × ${countOf(geneNames.length, "gene")}`;
+    console.log(`${size} in ${countOf(clusters.size.length, "cluster")}. Report: ${resolve(out, "report.html")}`);
+  } finally {
+    progress.clear();
+  }
+}
+
+/** The names that Cell Ranger gives to the folders of every run. */
+const STANDARD_FOLDER = /^(outs|(filtered|raw)_(feature|gene)_bc_matri(x|ces))$/;
+
+/** The last part of the path that says something. A report gets passed on, so it does not hold the whole path. */
+function dataSetName(source: string): string {
+  let path = resolve(source);
+  while (STANDARD_FOLDER.test(basename(path))) path = dirname(path);
+  return basename(path) || "Single cells";
+}

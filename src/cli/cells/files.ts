@@ -1,0 +1,60 @@
+// The files that `eigengene cells` writes.
+import type { ProgressListener } from "../../core/index.js";
+import { csvPieces, numberedColumns } from "../csv.js";
+import type { Files } from "../output-folder.js";
+import type { Run } from "./run.js";
+
+const WRITERS: Record<string, (run: Run) => Files[string]> = {
+  "cells.csv": cellsTable,
+  "pca.csv": pcaTable,
+  "run.json": runRecord,
+  "report.html": report,
+};
+
+export const FILE_NAMES = Object.keys(WRITERS);
+
+/** Each file's text is made only as it is written. */
+export function resultFiles(run: Run, onProgress: ProgressListener): Files {
+  async function* write(name: string, done: number): AsyncGenerator<string> {
+    onProgress({ step: "write", done, total: FILE_NAMES.length });
+    yield* WRITERS[name](run);
+  }
+  return Object.fromEntries(FILE_NAMES.map((name, index) => [name, write(name, index)]));
+}
+
+function cellsTable({ analysis: { cellNames, qc, clusters, tsne } }: Run): Iterable<string> {
+  return csvPieces(cellNames.length, {
+    barcode: (cell) => cellNames[cell],
+    total_counts: (cell) => qc.totalCounts[cell],
+    genes_detected: (cell) => qc.genesDetected[cell],
+    percent_mito: (cell) => qc.percentMito[cell],
+    cluster: (cell) => clusters.cluster[cell],
+    ...(tsne && numberedColumns("tsne_", tsne.embedding)),
+  });
+}
+
+function pcaTable({ analysis: { cellNames, pca } }: Run): Iterable<string> {
+  return csvPieces(cellNames.length, { barcode: (cell) => cellNames[cell], ...numberedColumns("PC", pca.scores) });
+}
+
+function runRecord({ analysis, warnings, threads, version }: Run): Iterable<string> {
+  const { cellNames, geneNames, variableGenes, pca, seconds, options } = analysis;
+  const record = {
+    version,
+    cells: cellNames.length,
+    genes: geneNames.length,
+    options,
+    warnings,
+    threads,
+    seconds,
+    pcaVariance: [...pca.variance],
+    variableGenes,
+  };
+  return [`${JSON.stringify(record, null, 2)}\n`];
+}
+
+async function* report(run: Run): AsyncGenerator<string> {
+  // Plot and linkedom take time and memory to load, which the analysis and --help should not pay for.
+  const { cellsReport } = await import("./report.js");
+  yield* cellsReport(run);
+}

@@ -1,0 +1,162 @@
+// The report of `eigengene cells`.
+import type { CellAnalysis, CellStep } from "../../cells/index.js";
+import { countOf, type Factor } from "../../core/index.js";
+import { median, sum } from "../../describe/index.js";
+import { groupColors, plotEmbedding, plotHistogram, plotScree } from "../../plot/index.js";
+import { flagName } from "../flags.js";
+import { type Content, type Html, html, htmlPieces } from "../report/html.js";
+import { figure, page, section, table } from "../report/page.js";
+import { type Run, STEP_TITLES } from "./run.js";
+
+const SECTIONS = [populations, quality, components, settings];
+
+export function cellsReport(run: Run): Iterable<string> {
+  const { cellNames, geneNames, clusters, qc } = run.analysis;
+  const report = page({
+    kind: "Single-cell report",
+    title: run.name,
+    facts: [
+      { value: decimal(cellNames.length), label: "cells" },
+      { value: decimal(geneNames.length), label: "genes" },
+      { value: decimal(clusters.size.length), label: "clusters" },
+      { value: decimal(median(qc.totalCounts)), label: "median counts per cell" },
+      { value: decimal(median(qc.genesDetected)), label: "median genes per cell" },
+    ],
+    warnings: run.warnings,
+    sections: SECTIONS.map((makeSection) => () => makeSection(run)),
+    footer: html`Made by eigengene ${run.version}. Each cell's values are in <code>cells.csv</code> and
+      <code>pca.csv</code>, beside this page.`,
+  });
+  return htmlPieces(report);
+}
+
+function populations({ analysis }: Run): Html {
+  const { clusters, tsne, pca } = analysis;
+  const groups: Factor = { kind: "factor", levels: [...clusters.size.keys()].map(String), codes: clusters.cluster };
+  const method = `k-means made ${countOf(groups.levels.length, "cluster")}`;
+  const summary = `${method} from ${countOf(pca.scores.cols, "principal component")}.`;
+  const points = tsne?.embedding ?? pca.scores;
+  if (points.cols < 2) return section("Cell populations", summary, () => clusterTable(analysis));
+
+  const reading = tsne
+    ? "On the map each point is a cell, and neighbours have similar expression. The gaps between islands mean little."
+    : "The map shows the first two.";
+  const map = figure(() => plotEmbedding(points, { groups, axisLabel: tsne ? "t-SNE" : "PC" }));
+  const legend = (): Html => clusterTable(analysis, groupColors(points, groups));
+  return section("Cell populations", `${summary} ${reading}`, [map, legend], "wide-first");
+}
+
+function clusterTable({ cellNames, clusters, qc, mitoGenes }: CellAnalysis, colors?: Map<string, string>): Html {
+  const members = Array.from(clusters.size, (): number[] => []);
+  clusters.cluster.forEach((cluster, cell) => members[cluster].push(cell));
+  const hasMito = mitoGenes.length > 0;
+  const rows = members.map((cells, cluster): Content[] => {
+    const typical = (metric: ArrayLike<number>): number => median(cells.map((cell) => metric[cell]));
+    const color = colors?.get(String(cluster));
+    return [
+      html`${color && html`<span class="swatch" style="background: ${color}"></span>`}<b>${cluster}</b>`,
+      decimal(cells.length),
+      percent((100 * cells.length) / cellNames.length),
+      decimal(typical(qc.totalCounts)),
+      decimal(typical(qc.genesDetected)),
+      ...(hasMito ? [percent(typical(qc.percentMito))] : []),
+    ];
+  });
+  const headings = ["Cluster", "Cells", "Share", "Median counts", "Median genes", ...(hasMito ? ["Median mito"] : [])];
+  return table(headings, rows);
+}
+
+const HISTOGRAM = { width: 350, height: 240, yLabel: "Cells" };
+
+function quality({ analysis: { cellNames, geneNames, unfiltered, mitoGenes, options } }: Run): Html {
+  const { totalCounts, genesDetected, percentMito } = unfiltered.qc;
+  const { minGenes, minCells, maxPercentMito } = options;
+  const mitoLimit = maxPercentMito < 100 ? maxPercentMito : undefined;
+  const mitoRule = mitoLimit === undefined ? "" : ` and at most ${mitoLimit}% mitochondrial counts`;
+  const summary = [
+    `Kept: ${decimal(cellNames.length)} of ${countOf(unfiltered.cells, "cell")} `,
+    `(at least ${countOf(minGenes, "gene")} detected${mitoRule}) `,
+    `and ${decimal(geneNames.length)} of ${countOf(unfiltered.genes, "gene")} `,
+    `(detected in at least ${countOf(minCells, "cell")}). The plots show all cells, with those past a cut-off in grey.`,
+  ];
+  return section("Quality control", summary, [
+    () => sizeHistogram(totalCounts, "Counts per cell"),
+    () => sizeHistogram(genesDetected, "Genes detected", minGenes || undefined),
+    () => mitoHistogram(percentMito, mitoGenes.length, mitoLimit),
+  ]);
+}
+
+/** A raw matrix is mostly empty droplets. Only a logarithmic axis shows its cells, and that has no place for 0. */
+function sizeHistogram(sizes: ArrayLike<number>, xLabel: string, min?: number): Content {
+  const shown = new Float64Array(sizes).filter((size) => size > 0);
+  if (shown.length === 0) return undefined;
+  const empty = sizes.length - shown.length;
+  const omission = empty > 0 ? `, without ${countOf(empty, "empty cell")}` : "";
+  const caption = `Median ${decimal(median(shown))}${omission}. The axis is logarithmic.`;
+  return figure(() => plotHistogram(shown, { ...HISTOGRAM, xLabel, log: true, min }), caption);
+}
+
+function mitoHistogram(shares: Float64Array, genes: number, max?: number): Html {
+  if (genes === 0) {
+    return html`<figure>
+      No gene is named <code>MT-…</code>. To measure the mitochondrial share, list its genes with
+      <code>--mito-genes</code>.
+    </figure>`;
+  }
+  const caption = `Median ${percent(median(shares))}, from ${countOf(genes, "gene")}.`;
+  return figure(() => plotHistogram(shares, { ...HISTOGRAM, xLabel: "Mitochondrial counts (%)", max }), caption);
+}
+
+const COMPONENTS_LISTED = 6;
+const GENES_PER_COMPONENT = 3;
+
+function components({ analysis: { pca, variableGenes, options } }: Run): Html {
+  const { rotation, varianceExplained } = pca;
+  const rows = Array.from(varianceExplained.subarray(0, COMPONENTS_LISTED), (share, component) => {
+    const leaders = (sign: number): string => {
+      const loading = (gene: number): number => sign * rotation.data[gene * rotation.cols + component];
+      const genes = [...variableGenes.keys()].filter((gene) => loading(gene) > 0);
+      genes.sort((a, b) => loading(b) - loading(a));
+      return genes
+        .slice(0, GENES_PER_COMPONENT)
+        .map((gene) => variableGenes[gene])
+        .join(", ");
+    };
+    return [component + 1, percent(100 * share), leaders(1), leaders(-1)];
+  });
+  const scaling = options.input === "counts" ? "Each cell was scaled to 10,000 counts and log-transformed. " : "";
+  const genes = countOf(variableGenes.length, "most variable gene");
+  const explained = `${percent(100 * sum(varianceExplained))} of the variance in the ${genes}`;
+  return section("Principal components", `${scaling}${explained} lies in ${countOf(rotation.cols, "component")}.`, [
+    figure(() => plotScree(pca, { width: 460, height: 250 })),
+    table(["PC", "Variance", "Highest loadings", "Lowest loadings"], rows),
+  ]);
+}
+
+function settings({ analysis: { options, seconds }, threads }: Run): Html {
+  const flags = Object.entries(options)
+    .filter(([, value]) => value !== undefined)
+    .map(
+      ([name, value]) =>
+        html`<li>
+          <code>${flagName(name)} <b>${String(value)}</b></code>
+        </li>`,
+    );
+  const steps = Object.entries(seconds).map(([step, time]) => [STEP_TITLES[step as CellStep], decimal(time, 2)]);
+  const total = decimal(sum(Object.values(seconds)), 1);
+  const summary = `The analysis took ${total} seconds on ${countOf(threads, "thread")}.`;
+  return section("Settings", `${summary} These flags give the same result again, on any number of threads.`, [
+    html`<ul class="flags">
+      ${flags}
+    </ul>`,
+    table(["Step", "Seconds"], steps),
+  ]);
+}
+
+function decimal(value: number, digits = 0): string {
+  return value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+}
+
+function percent(value: number): string {
+  return `${decimal(value, 1)}%`;
+}

@@ -1,0 +1,37 @@
+// Flags for the library's options. They only turn text into values: the library checks what the values may be.
+import { InvalidArgumentError, Option } from "commander";
+
+export interface Flag {
+  /** What `--help` calls the value. */
+  value: string;
+  help: string;
+  parse?: (text: string) => unknown;
+}
+
+/** The flag of an option: `minGenes` is `--min-genes`, which commander turns back into `minGenes`. */
+export function flagName(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+export function toOption(name: string, { value, help, parse }: Flag): Option {
+  const option = new Option(`${flagName(name)} <${value}>`, help);
+  return parse ? option.argParser(parse) : option;
+}
+
+export function numberFlag(help: string): Flag {
+  return { value: "n", help, parse: parseNumber };
+}
+
+/** A list with commas between its entries. The flag may also be repeated. */
+export function listFlag(value: string, help: string): Flag {
+  const parse = (text: string, earlier: string[] = []): string[] => {
+    return [...earlier, ...text.split(",").map((entry) => entry.trim())].filter((entry) => entry !== "");
+  };
+  return { value, help, parse };
+}
+
+function parseNumber(text: string): number {
+  const number = Number(text);
+  if (text.trim() === "" || Number.isNaN(number)) throw new InvalidArgumentError("Give a plain number, such as 10.");
+  return number;
+}
