@@ -30,5 +30,6 @@ export { presentValues } from "./numerics/missing.js";
 export { crossTable } from "./numerics/cross-table.js";
 export { kendallScore, kendallTau, type Ordinal, ordinalOf } from "./numerics/ordinal.js";
 export { covarianceOf, meanOf, pearsonOf, sdOf, sumOf, varianceOf } from "./numerics/moments.js";
-export { medianOf, quantileOfSorted } from "./numerics/quantiles.js";
+export { medianOf, quantileOfSorted, quantilesOf } from "./numerics/quantiles.js";
 export { countBelow, type Ranking, ranksOf, type TiesMethod } from "./numerics/ranks.js";
+export { orderOf } from "./numerics/sorting.js";

@@ -1,6 +1,6 @@
 // Rank correlations of variables that are sorted once. Kendall's follows Knight (1966), "A computer method for
 // calculating Kendall's tau with ungrouped data", with a Fenwick tree to do the counting.
-import { ranksOf } from "./ranks.js";
+import { orderOf } from "./sorting.js";
 
 /** The order of a variable's values. */
 export interface Ordinal {
@@ -15,37 +15,30 @@ export interface Ordinal {
 }
 
 export function ordinalOf(values: Float64Array): Ordinal {
-  const { ranks } = ranksOf(values, "min");
-  const below = new Int32Array(values.length).fill(-1);
-  const order = new Int32Array(values.length);
-  const sizes = new Int32Array(values.length);
-  let count = 0;
-  let untiedPairs = 0;
-  for (let i = 0; i < values.length; i++) {
-    if (Number.isNaN(ranks[i])) continue;
-    below[i] = ranks[i] - 1;
-    order[below[i] + sizes[below[i]]++] = i;
-    untiedPairs += below[i];
-    count++;
-  }
-  return { below, order: order.subarray(0, count), sizes, untiedPairs };
+  return fromOrder(values, orderOf(values).order);
 }
 
 /** `x` on the observations that `y` has too, without sorting again. */
 export function sharedWith(x: Ordinal, y: Ordinal): Ordinal {
-  // One allocation, since this runs for every pair of columns.
-  const n = x.below.length;
+  return fromOrder(x.below, x.order, y.below);
+}
+
+/** From the indices in order of their `keys`, less those that are negative in `mask`. */
+function fromOrder(keys: ArrayLike<number>, indices: Int32Array, mask?: Int32Array): Ordinal {
+  // One allocation, since this may run for every pair of columns.
+  const n = keys.length;
   const space = new Int32Array(3 * n);
   const [below, order, sizes] = [space.subarray(0, n).fill(-1), space.subarray(n, 2 * n), space.subarray(2 * n)];
   let count = 0;
+  let tieStart = 0;
   let untiedPairs = 0;
-  for (const i of x.order) {
-    if (y.below[i] < 0) continue;
-    const isTied = count > 0 && x.below[i] === x.below[order[count - 1]];
-    below[i] = isTied ? below[order[count - 1]] : count;
+  for (const i of indices) {
+    if (mask && mask[i] < 0) continue;
+    if (keys[i] !== keys[order[tieStart]]) tieStart = count;
+    below[i] = tieStart;
     order[count++] = i;
-    sizes[below[i]]++;
-    untiedPairs += below[i];
+    sizes[tieStart]++;
+    untiedPairs += tieStart;
   }
   return { below, order: order.subarray(0, count), sizes, untiedPairs };
 }

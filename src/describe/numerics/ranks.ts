@@ -1,3 +1,5 @@
+import { orderOf } from "./sorting.js";
+
 export type TiesMethod = "average" | "min" | "max" | "first" | "last";
 
 export interface Ranking {
@@ -19,21 +21,17 @@ export function countBelow(sorted: Float64Array, value: number, orEqual = false)
   return low;
 }
 
-/** A native sort and a search are faster than sorting indices by a callback. */
 export function ranksOf(values: Float64Array, tiesMethod: TiesMethod = "average"): Ranking {
-  const sorted = values.toSorted();
-  const starts = new Int32Array(values.length);
-  const sizes = new Int32Array(values.length);
-  const ranks = new Float64Array(values.length);
-  for (let i = 0; i < values.length; i++) {
-    starts[i] = countBelow(sorted, values[i]);
-    ranks[i] = Number.isNaN(values[i]) ? NaN : ++sizes[starts[i]];
-  }
+  const { sorted, order } = orderOf(values);
   const placeAmongEquals = PLACE_AMONG_EQUALS[tiesMethod];
-  for (let i = 0; i < values.length; i++) {
-    if (!Number.isNaN(ranks[i])) ranks[i] = starts[i] + placeAmongEquals(sizes[starts[i]], ranks[i]);
+  const ranks = new Float64Array(values.length).fill(NaN);
+  const ties: number[] = [];
+  for (let start = 0, end = 0; start < sorted.length; start = end) {
+    while (end < sorted.length && sorted[end] === sorted[start]) end++;
+    for (let at = start; at < end; at++) ranks[order[at]] = start + placeAmongEquals(end - start, at - start + 1);
+    if (end - start > 1) ties.push(end - start);
   }
-  return { ranks, ties: Array.from(sizes.filter((size) => size > 1)) };
+  return { ranks, ties };
 }
 
 /** The place, from 1, of the value that came in as number `arrival` of `size` equal ones. */

@@ -2,7 +2,7 @@
 import { countOf, EigengeneError, is, type Numbers, readOptions, type Rules } from "../../core/index.js";
 import { finiteSorted } from "../numerics/missing.js";
 import { sdOf } from "../numerics/moments.js";
-import { iqrOfSorted } from "../numerics/quantiles.js";
+import { iqrOf } from "../numerics/quantiles.js";
 import { countBelow } from "../numerics/ranks.js";
 import { readValues, SUMMARY_OPTIONS } from "./summaries.js";
 
@@ -90,7 +90,7 @@ export function density(x: Numbers, options?: DensityOptions): Density {
 
 function bandwidth(sorted: Float64Array, rule: "nrd0" | "nrd"): number {
   const sd = sdOf(sorted);
-  const spread = Math.min(sd, iqrOfSorted(sorted) / 1.34);
+  const spread = Math.min(sd, iqrOf(sorted) / 1.34);
   if (rule === "nrd0") return 0.9 * (spread || sd || Math.abs(sorted[0]) || 1) * sorted.length ** -0.2;
   if (spread > 0) return 1.06 * spread * sorted.length ** -0.2;
   throw new EigengeneError(

@@ -1,7 +1,7 @@
 import { EigengeneError, is, type Numbers, readOptions, readVector, type Rules } from "../../core/index.js";
 import { finiteSorted } from "../numerics/missing.js";
 import { sdOf } from "../numerics/moments.js";
-import { iqrOfSorted, medianOf } from "../numerics/quantiles.js";
+import { iqrOf, medianOf } from "../numerics/quantiles.js";
 import { countBelow } from "../numerics/ranks.js";
 
 export interface HistogramOptions {
@@ -91,7 +91,7 @@ export function histogram(x: Numbers, options?: HistogramOptions): Histogram {
 function binCount(sorted: Float64Array, rule: BinRule): number {
   const n = sorted.length;
   if (rule === "Sturges") return Math.ceil(Math.log2(n) + 1);
-  const spread = (rule === "FD" && 2 * iqrOfSorted(sorted)) || 3.5 * sdOf(sorted);
+  const spread = (rule === "FD" && 2 * iqrOf(sorted)) || 3.5 * sdOf(sorted);
   return spread > 0 ? Math.min(Math.ceil(((sorted[n - 1] - sorted[0]) / spread) * Math.cbrt(n)), MOST_BINS) : 1;
 }
 

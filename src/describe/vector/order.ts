@@ -1,7 +1,7 @@
 // Summaries that go by the order of the values.
 import { is, type Numbers, readArgument, readOptions, readVector, type Rules } from "../../core/index.js";
 import { presentValues } from "../numerics/missing.js";
-import { iqrOfSorted, quantileOfSorted } from "../numerics/quantiles.js";
+import { iqrOf, quantilesOf } from "../numerics/quantiles.js";
 import { countBelow, ranksOf, type TiesMethod } from "../numerics/ranks.js";
 import { readValues, SUMMARY_OPTIONS, type SummaryOptions } from "./summaries.js";
 
@@ -39,11 +39,12 @@ export function quantile(
   options?: QuantileOptions,
 ): number | Float64Array {
   const settings = readOptions("quantile", options, QUANTILE_OPTIONS);
-  const sorted = readValues("quantile", x, settings).toSorted();
-  const at = (name: string, p: unknown): number =>
-    quantileOfSorted(sorted, readArgument("quantile", name, p, is.number({ min: 0, max: 1 })), settings.type);
-  if (typeof probs === "number") return at("probs", probs);
-  return readVector("quantile", "probs", probs).map((p, i) => at(`probs[${i}]`, p));
+  const values = readValues("quantile", x, settings);
+  const probability = (name: string, p: number): number =>
+    readArgument("quantile", name, p, is.number({ min: 0, max: 1 }));
+  if (typeof probs === "number") return quantilesOf(values, [probability("probs", probs)], settings.type)[0];
+  const checked = Array.from(readVector("quantile", "probs", probs), (p, i) => probability(`probs[${i}]`, p));
+  return Float64Array.from(quantilesOf(values, checked, settings.type));
 }
 
 /**
@@ -54,7 +55,7 @@ export function quantile(
  */
 export function iqr(x: Numbers, options?: QuantileOptions): number {
   const settings = readOptions("iqr", options, QUANTILE_OPTIONS);
-  return iqrOfSorted(readValues("iqr", x, settings).toSorted(), settings.type);
+  return iqrOf(readValues("iqr", x, settings), settings.type);
 }
 
 /**

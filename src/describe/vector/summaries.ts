@@ -1,7 +1,7 @@
 import { is, type Numbers, readOptions, readVector, type Rules } from "../../core/index.js";
 import { presentValues } from "../numerics/missing.js";
 import { meanOf, sdOf, sumOf, varianceOf } from "../numerics/moments.js";
-import { medianOf, quantileOfSorted } from "../numerics/quantiles.js";
+import { medianOf, quantilesOf } from "../numerics/quantiles.js";
 
 export interface SummaryOptions {
   /** Whether missing values are left out. By default one makes the result NaN. */
@@ -118,9 +118,9 @@ export function mad(x: Numbers, options?: MadOptions): number {
  */
 export function describe(x: Numbers): Description {
   const all = readVector("describe", "x", x);
-  const sorted = presentValues(all).sort();
-  const [min, q1, median, q3, max] = [0, 0.25, 0.5, 0.75, 1].map((p) => quantileOfSorted(sorted, p));
-  const n = sorted.length;
+  const values = presentValues(all);
+  const [min, q1, median, q3, max] = quantilesOf(values, [0, 0.25, 0.5, 0.75, 1]);
+  const n = values.length;
   return {
     kind: "description",
     n,
@@ -128,9 +128,9 @@ export function describe(x: Numbers): Description {
     min,
     q1,
     median,
-    mean: meanOf(sorted),
+    mean: meanOf(values),
     q3,
     max,
-    sd: sdOf(sorted),
+    sd: sdOf(values),
   };
 }

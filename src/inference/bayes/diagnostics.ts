@@ -1,6 +1,6 @@
 // Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), "Rank-normalization, folding, and localization: an improved
 // R-hat for assessing convergence of MCMC".
-import { meanOf, quantileOfSorted, ranksOf, varianceOf } from "../../describe/index.js";
+import { meanOf, quantilesOf, ranksOf, varianceOf } from "../../describe/index.js";
 import { normalQuantile } from "../../distributions/index.js";
 
 export interface Diagnostics {
@@ -15,9 +15,8 @@ const THINNING = 10;
 
 /** The diagnostics of one parameter from its draws, chain after chain. Draws that never change have not mixed at all. */
 export function diagnose(draws: Float64Array, chains: number): Diagnostics {
-  const sorted = draws.toSorted();
-  if (sorted[0] === sorted[sorted.length - 1]) return { rHat: Infinity, effectiveSize: 1, tailEffectiveSize: 1 };
-  const [low, median, high] = [0.05, 0.5, 0.95].map((p) => quantileOfSorted(sorted, p));
+  const [least, low, median, high, greatest] = quantilesOf(draws, [0, 0.05, 0.5, 0.95, 1]);
+  if (least === greatest) return { rHat: Infinity, effectiveSize: 1, tailEffectiveSize: 1 };
   const bulk = halves(normalScores(draws), chains);
   const folded = halves(normalScores(draws.map((draw) => Math.abs(draw - median))), chains);
   const tails = [low, high].map((limit) =>

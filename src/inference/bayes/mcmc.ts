@@ -16,7 +16,7 @@ import {
   withNames,
   zeros,
 } from "../../core/index.js";
-import { columnOf, meanOf, quantileOfSorted, rowsOf, sdOf } from "../../describe/index.js";
+import { columnOf, meanOf, quantilesOf, rowsOf, sdOf } from "../../describe/index.js";
 import { confLevelRule } from "../common/options.js";
 import type { Interval } from "../common/result.js";
 import type { Target } from "./chain.js";
@@ -144,8 +144,7 @@ type Summary = Pick<McmcResult, "mean" | "sd" | "credibleInterval" | "rHat" | "e
 function summarize(draws: Matrix, chains: number, level: number): Summary {
   const parameters = Array.from({ length: draws.cols }, (_, col) => {
     const values = columnOf(draws, col);
-    const sorted = values.toSorted();
-    const interval: Interval = [quantileOfSorted(sorted, (1 - level) / 2), quantileOfSorted(sorted, (1 + level) / 2)];
+    const interval = quantilesOf(values, [(1 - level) / 2, (1 + level) / 2]) as Interval;
     return { mean: meanOf(values), sd: sdOf(values), interval, ...diagnose(values, chains) };
   });
   const gather = (field: Exclude<keyof Summary, "credibleInterval">): Float64Array =>
