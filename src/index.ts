@@ -142,3 +142,4 @@ export type {
   PosteriorGammaOptions,
   PosteriorNormalOptions,
 } from "./inference/index.js";
+export * from "./models/public.js";

@@ -1,0 +1,42 @@
+import type { Coefficient } from "../../../models/index.js";
+import type { Printer, TableColumn } from "../printer.js";
+
+const STARS = [
+  [0.001, "***"],
+  [0.01, "**"],
+  [0.05, "*"],
+  [0.1, "."],
+] as const;
+
+const LEGEND = "Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1";
+
+/** A table that ends in p-values, with R's stars beside them and, where there are any, their legend below. */
+export function starredTable(
+  columns: TableColumn[],
+  heading: string,
+  pValues: (number | undefined)[],
+  print: Printer,
+): string {
+  const stars = pValues.map((p) => STARS.find(([limit]) => p !== undefined && p < limit)?.[1] ?? "");
+  return print.lines(print.table([...columns, [heading, pValues, "p"], ["", stars]]), stars.some(Boolean) && LEGEND);
+}
+
+/** The coefficient table of every model. `extra` columns, such as a mixed model's df, go before the statistic. */
+export function formatCoefficients(
+  coefficients: readonly Coefficient[],
+  symbol: "t" | "z",
+  print: Printer,
+  extra: TableColumn[] = [],
+): string {
+  if (coefficients.length === 0) return "No coefficients";
+  const field = <Name extends keyof Coefficient>(name: Name): Coefficient[Name][] =>
+    coefficients.map((row) => row[name]);
+  const columns: TableColumn[] = [
+    ["", field("term")],
+    ["Estimate", field("estimate")],
+    ["Std. Error", field("stdError")],
+    ...extra,
+    [`${symbol} value`, field("statistic")],
+  ];
+  return print.lines("Coefficients:", starredTable(columns, `Pr(>|${symbol}|)`, field("pValue"), print));
+}

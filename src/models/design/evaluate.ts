@@ -1,0 +1,128 @@
+// Works out the variables of a formula, such as `log(dose)` or `poly(x, 2)`, on the columns of a data frame.
+import { countOf, type EigengeneError, type ErrorCode, type Frame, nearestWord, show } from "../../core/index.js";
+import { FUNCTIONS, OPERATORS, RELATIONS } from "../formula/arithmetic.js";
+import { type Call, type Chain, type Expression, spell, spellName } from "../formula/expression.js";
+import { formulaError, type Source } from "../formula/source.js";
+import { type Learnt, readArguments, TRANSFORMS } from "./transforms.js";
+import { factorOf, logical, numbersOf, numeric, readColumn, type Values, withLevels } from "./values.js";
+
+export class Evaluator {
+  /** What `scale` and `poly` found in the data. Where it is handed in, they use it and learn nothing new. */
+  readonly learnt: Learnt;
+  readonly warnings: string[] = [];
+  private readonly source: Source;
+  private readonly data: Frame;
+
+  constructor(source: Source, data: Frame, learnt: Learnt = { scales: new Map(), polynomials: new Map() }) {
+    this.source = source;
+    this.data = data;
+    this.learnt = learnt;
+  }
+
+  values(expression: Expression): Values {
+    const { rows } = this.data;
+    switch (expression.type) {
+      case "number":
+        return numeric(new Float64Array(rows).fill(expression.value));
+      case "logical":
+        return logical(new Int32Array(rows).fill(Number(expression.value)));
+      case "text":
+        return { kind: "factor", origin: "text", levels: [expression.value], codes: new Int32Array(rows) };
+      case "name":
+        return this.column(expression.name, expression);
+      case "parentheses":
+        return this.values(expression.inner);
+      case "prefix": {
+        const x = this.numbers(expression.operand);
+        if (expression.operator === "!") return relate(x, new Float64Array(rows), RELATIONS["=="]);
+        return numeric(expression.operator === "-" ? x.map((value) => -value) : x);
+      }
+      case "chain":
+        return this.chain(expression);
+      case "call":
+        return this.call(expression);
+    }
+  }
+
+  /** An expression that must give one column of numbers. */
+  numbers(expression: Expression, values = this.values(expression)): Float64Array {
+    const columns = numbersOf(values);
+    if (columns?.length === 1) return columns[0];
+    const found = columns ? "has several columns" : "is a factor or text";
+    throw this.error(expression, `${spell(expression)} ${found}, where one column of numbers is needed.`);
+  }
+
+  error({ at }: Expression, problem: string, code?: ErrorCode): EigengeneError {
+    return formulaError(this.source, at, problem, code);
+  }
+
+  private column(name: string, place: Expression): Values {
+    const column = this.data.columns.get(name);
+    if (column) return readColumn(this.source.caller, name, column);
+    if (name === "pi") return this.values({ type: "number", at: place.at, value: Math.PI });
+    const nearest = nearestWord(name, [...this.data.columns.keys()]);
+    const advice = nearest === undefined ? "It has no columns at all." : `Did you mean ${spellName(nearest)}?`;
+    throw this.error(place, `the data has no column ${show(name)}. ${advice}`);
+  }
+
+  private chain(chain: Chain): Values {
+    let left = this.values(chain.first);
+    for (const { operator, operand } of chain.links) {
+      const right = this.values(operand);
+      if ((operator === "==" || operator === "!=") && !(numbersOf(left) && numbersOf(right))) {
+        const [a, b] = [factorOf(left), factorOf(right)];
+        const levels = [...new Set([...a.levels, ...b.levels])];
+        const codesOf = (side: typeof a): Float64Array =>
+          Float64Array.from(withLevels(side, levels).codes, (code) => (code < 0 ? NaN : code));
+        left = relate(codesOf(a), codesOf(b), RELATIONS[operator]);
+      } else if (operator in RELATIONS) {
+        left = relate(this.numbers(chain.first, left), this.numbers(operand, right), RELATIONS[operator]);
+      } else if (operator in OPERATORS) {
+        const [a, b] = [this.numbers(chain.first, left), this.numbers(operand, right)];
+        left = this.combine(chain, a, b, OPERATORS[operator].value);
+      } else {
+        throw this.error(operand, `${show(operator)} joins terms, and has no meaning in arithmetic.`);
+      }
+    }
+    return left;
+  }
+
+  private call(call: Call): Values {
+    const { name } = call;
+    if (Object.hasOwn(TRANSFORMS, name)) return TRANSFORMS[name](this, call);
+    if (!Object.hasOwn(FUNCTIONS, name)) {
+      const known = [...Object.keys(TRANSFORMS), ...Object.keys(FUNCTIONS)].join(", ");
+      throw this.error(call, `${show(name)} is not a function that can be used here. These are: ${known}.`);
+    }
+    const [argument, base] = readArguments(this, call, name === "log" ? ["x", "base"] : ["x"]);
+    const x = this.numbers(argument);
+    if (base) return this.combine(call, x, this.numbers(base), (a, b) => Math.log(a) / Math.log(b));
+    return this.combine(call, x, x, FUNCTIONS[name].value);
+  }
+
+  /** Applies `f` row by row. A result that is undefined, such as the root of a negative number, counts as missing. */
+  private combine(place: Expression, a: Float64Array, b: Float64Array, f: (a: number, b: number) => number): Values {
+    const result = new Float64Array(a.length).fill(NaN);
+    let undefinedRows = 0;
+    for (let row = 0; row < a.length; row++) {
+      if (Number.isNaN(a[row]) || Number.isNaN(b[row])) continue;
+      result[row] = f(a[row], b[row]);
+      if (Number.isNaN(result[row])) undefinedRows++;
+    }
+    if (undefinedRows > 0) {
+      this.warnings.push(`${spell(place)} is undefined, and taken as missing, in ${countOf(undefinedRows, "row")}.`);
+    }
+    return numeric(result);
+  }
+}
+
+function relate(a: Float64Array, b: Float64Array, holds: (a: number, b: number) => boolean): Values {
+  // One side of & or | may settle the answer, whatever the missing one is.
+  const connective = holds === RELATIONS["&"] || holds === RELATIONS["|"];
+  const codeAt = (row: number): number => {
+    if (!Number.isNaN(a[row]) && !Number.isNaN(b[row])) return Number(holds(a[row], b[row]));
+    const known = Number.isNaN(a[row]) ? b[row] : a[row];
+    return connective && !Number.isNaN(known) && holds(known, 0) === holds(known, 1) ? Number(holds(known, 0)) : -1;
+  };
+  return logical(new Int32Array(a.length).map((_, row) => codeAt(row)));
+}

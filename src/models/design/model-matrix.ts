@@ -1,0 +1,28 @@
+import { type DataFrame, type Matrix, readOptions, type Rules, zeros } from "../../core/index.js";
+import { type Contrasts, contrastsRule, designColumns } from "./design.js";
+import { readModel } from "./model.js";
+
+export interface ModelMatrixOptions {
+  /** How factors are coded. By default `"treatment"`. */
+  contrasts?: Contrasts;
+}
+
+const MODEL_MATRIX_OPTIONS = { contrasts: contrastsRule() } satisfies Rules<ModelMatrixOptions>;
+
+/**
+ * The design matrix of a formula, like R's `model.matrix`. Incomplete rows are left out.
+ *
+ * @example
+ * modelMatrix("~ group * dose", { group: ["a", "a", "b", "b"], dose: [1, 2, 1, 2] }).colNames
+ */
+export function modelMatrix(formula: string, data: DataFrame, options?: ModelMatrixOptions): Matrix {
+  const { contrasts } = readOptions("modelMatrix", options, MODEL_MATRIX_OPTIONS);
+  const settings = { response: "optional", contrasts, keepLevels: true } as const;
+  const { design, frame } = readModel("modelMatrix", formula, data, settings);
+  const columns = designColumns("modelMatrix", design, frame);
+  const { rows, cols, data: entries } = zeros("modelMatrix", frame.rows, columns.length);
+  for (let row = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++) entries[row * cols + col] = columns[col][row];
+  }
+  return { rows, cols, data: entries, colNames: design.columnNames };
+}

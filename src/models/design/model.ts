@@ -1,0 +1,138 @@
+import { EigengeneError, type Frame, readFrame, show } from "../../core/index.js";
+import { type Expression, spell } from "../formula/expression.js";
+import { type Formula, parseFormula } from "../formula/parse.js";
+import { formulaError } from "../formula/source.js";
+import { expandTerms, type Terms } from "../formula/terms.js";
+import { type Contrasts, type Design, layOutDesign } from "./design.js";
+import { Evaluator } from "./evaluate.js";
+import { evaluateFrame, type ModelFrame, omitIncomplete, readWeights, requireRows, valuesOf } from "./frame.js";
+import type { Learnt } from "./transforms.js";
+import { numbersOf, usedLevels, type Values, withLevels } from "./values.js";
+
+/** `(x | g)`, for one grouping: `(1 | a/b)` gives two of these. */
+export interface RandomEffects {
+  /** The columns that vary from group to group. */
+  design: Design;
+  /** The labels of the variables whose combinations are the groups. They may be numeric: see `factorOf`. */
+  grouping: string[];
+  /** False for `(x || g)`. */
+  correlated: boolean;
+}
+
+/** A formula applied to data. It is plain data, and a fit keeps it for refits, diagnostics and predictions. */
+export interface Model {
+  formula: string;
+  /** The label of the response, under which the frame holds it. */
+  response?: string;
+  design: Design;
+  /** The complete rows. Every design of the model is filled in from it. */
+  frame: ModelFrame;
+  /** The design of `Error()`. */
+  strata?: Design;
+  random: RandomEffects[];
+  /** How `readNewData` works the variables out again. */
+  recipe: { variables: Map<string, Expression>; offsets: Expression[]; learnt: Learnt };
+  warnings: string[];
+}
+
+export interface ModelSettings {
+  /** Whether the formula has a left side. By default it must. */
+  response?: "required" | "optional" | "none";
+  /** The option as the user gave it, unchecked. */
+  weights?: unknown;
+  contrasts?: Contrasts;
+  /** The special term that the caller deals with. Any other is refused. */
+  special?: "strata" | "random";
+  /** Keeps the levels of a `factor` that no row has. */
+  keepLevels?: boolean;
+}
+
+function checkShape(formula: Formula, { strata, random }: Terms, settings: ModelSettings): void {
+  const { response = "required", special } = settings;
+  if (response === "required" && !formula.left) {
+    throw formulaError(formula, 0, 'there is no response. Name it before the "~", as in "y ~ x".');
+  }
+  if (response === "none" && formula.left) {
+    throw formulaError(formula, formula.left.at, 'there should be no response. Start with the "~", as in "~ group".');
+  }
+  if (strata && special !== "strata") {
+    throw formulaError(formula, strata.at, "Error() is out of place. It belongs in the formula of aov.");
+  }
+  if (random.length > 0 && special !== "random") {
+    throw formulaError(formula, random[0].effects.at, "a random term is out of place. It belongs in that of lmer.");
+  }
+}
+
+/** The terms inside `Error()`, or on one side of a `|`. */
+function expandPart(formula: Formula, part: Expression, data: Frame): Terms {
+  const terms = expandTerms(formula, part, [...data.columns.keys()]);
+  if (!terms.strata && terms.random.length + terms.offsets.length === 0) return terms;
+  throw formulaError(formula, part.at, "only plain terms may stand: no offset(), Error() or further random term.");
+}
+
+function dropUnusedLevels({ values }: ModelFrame, keepLevels = false): void {
+  for (const [label, variable] of values) {
+    if (variable.kind !== "factor" || variable.origin === "logical") continue;
+    if (keepLevels && variable.origin === "factor") continue;
+    const levels = usedLevels(variable);
+    if (levels.length < variable.levels.length) values.set(label, withLevels(variable, levels));
+  }
+}
+
+/**
+ * The front end of every model: parses the formula, works out its variables, omits the incomplete rows and lays out the
+ * design, all as R does. `designColumns(caller, model.design, model.frame)` is then the design matrix.
+ */
+export function readModel(caller: string, text: unknown, data: unknown, settings: ModelSettings = {}): Model {
+  const formula = parseFormula(caller, text);
+  const table = readFrame(caller, "data", data);
+  const fixed = expandTerms(formula, formula.right, [...table.columns.keys()]);
+  checkShape(formula, fixed, settings);
+  const strata = fixed.strata && expandPart(formula, fixed.strata, table);
+  const random = fixed.random.map(({ effects, group, correlated }) => {
+    const groups = expandPart(formula, group, table);
+    if (groups.terms.length === 0) throw formulaError(formula, group.at, "there should be a grouping variable.");
+    return { effects: expandPart(formula, effects, table), groups, correlated };
+  });
+
+  const response = formula.left && spell(formula.left);
+  const parts = [fixed, ...(strata ? [strata] : []), ...random.flatMap(({ effects, groups }) => [effects, groups])];
+  const variables = new Map(parts.flatMap((part) => [...part.variables]));
+  if (formula.left) variables.set(spell(formula.left), formula.left);
+  const evaluator = new Evaluator(formula, table);
+  const everyRow = evaluateFrame(evaluator, table, variables, fixed.offsets);
+  if (settings.weights !== undefined) everyRow.weights = readWeights(caller, settings.weights, table.rows);
+  const frame = omitIncomplete(caller, everyRow);
+  requireRows(caller, frame);
+  dropUnusedLevels(frame, settings.keepLevels);
+
+  const { warnings, learnt } = evaluator;
+  const terms = fixed.terms.filter((term) => term.length > 1 || term[0] !== response);
+  if (terms.length < fixed.terms.length) warnings.push(`The response ${response} was dropped from the right side.`);
+  const layOut = (part: Terms): Design => layOutDesign(caller, part, frame, settings.contrasts ?? "treatment");
+  return {
+    formula: formula.text,
+    response,
+    design: layOut({ ...fixed, terms }),
+    frame,
+    strata: strata && layOut(strata),
+    random: random.flatMap(({ effects, groups, correlated }) =>
+      groups.terms.map((grouping) => ({ design: layOut(effects), grouping, correlated })),
+    ),
+    recipe: { variables, offsets: fixed.offsets, learnt },
+    warnings,
+  };
+}
+
+/** The response of a model that has one, as it is: numbers, several columns of them, a logical or a factor. */
+export function responseOf({ frame, response }: Model): Values {
+  return valuesOf(frame, response as string);
+}
+
+/** A response that must be one column of numbers, or a logical. It may be the frame's own array. */
+export function numericResponse(caller: string, model: Model): Float64Array {
+  const columns = numbersOf(responseOf(model));
+  if (columns?.length === 1) return columns[0];
+  const found = columns ? "has several columns. Fit them one at a time" : "is a factor or text. Convert it to numbers";
+  throw new EigengeneError("invalid-argument", `${caller}: the response ${show(model.response)} ${found}.`);
+}

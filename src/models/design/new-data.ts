@@ -1,0 +1,50 @@
+import { EigengeneError, readFrame, show } from "../../core/index.js";
+import { Evaluator } from "./evaluate.js";
+import { evaluateFrame, type ModelFrame, omitIncomplete, valuesOf } from "./frame.js";
+import type { Model } from "./model.js";
+import { factorOf, usedLevels, type Values, withLevels } from "./values.js";
+
+/** A variable of the new data, with the levels that it had in the fit. */
+function conform(caller: string, label: string, values: Values, fitted: Values): Values {
+  if (fitted.kind === "numeric") {
+    if (values.kind === "numeric") return values;
+    const message = `${caller}: ${label} was numeric in the fit, but here it holds ${show(values.levels[0])}. Give numbers.`;
+    throw new EigengeneError("invalid-argument", message);
+  }
+  const found = factorOf(values);
+  const known = new Set(fitted.levels);
+  const unseen = usedLevels(found).find((level) => !known.has(level));
+  if (unseen === undefined) return withLevels(found, fitted.levels);
+  const some = fitted.levels.slice(0, 10).map(show).join(", ") + (known.size > 10 ? ", …" : "");
+  const message = `${caller}: ${label} has the level ${show(unseen)}, which the fit has not seen. Its levels are ${some}.`;
+  throw new EigengeneError("invalid-argument", message);
+}
+
+/**
+ * The complete rows of new data, as a frame that the model's design can be filled in from. It needs only the columns of
+ * `labels`, by default those of the fixed terms, and of the offsets. `restoreRows` puts results back in their places.
+ */
+export function readNewData(
+  caller: string,
+  { formula, design, frame, recipe }: Model,
+  data: unknown,
+  labels = design.terms.flatMap((term) => term.variables),
+): ModelFrame {
+  const table = readFrame(caller, "data", data);
+  const needed = new Set(labels);
+  const variables = new Map([...recipe.variables].filter(([label]) => needed.has(label)));
+  const evaluator = new Evaluator({ caller, text: formula }, table, recipe.learnt);
+  const fresh = omitIncomplete(caller, evaluateFrame(evaluator, table, variables, recipe.offsets));
+  for (const label of needed) {
+    fresh.values.set(label, conform(caller, label, valuesOf(fresh, label), valuesOf(frame, label)));
+  }
+  return fresh;
+}
+
+/** A value for each row of a frame, spread out to one for each row of its data, with `NaN` for those omitted. */
+export function restoreRows({ rows, omitted, keptRows }: ModelFrame, values: Float64Array): Float64Array {
+  if (!keptRows) return values;
+  const restored = new Float64Array(rows + omitted).fill(NaN);
+  for (let i = 0; i < rows; i++) restored[keptRows[i]] = values[i];
+  return restored;
+}

@@ -1,0 +1,67 @@
+// What follows from a factored design: standard errors, covariances and leverages, for any model that ends in one.
+import type { Matrix } from "../../core/index.js";
+import { rowsOf } from "../../describe/index.js";
+import { allocateDense, uploadDense, withScope } from "../../engine/index.js";
+import { euclideanLength, gemm, solveLower } from "../../linalg/index.js";
+import { spreadOverColumns, submatrix, type Triangle, uploadColumns } from "./least-squares.js";
+
+/** `offset + X * coefficients`, without the aliased columns. */
+export function linearPredictor(
+  columns: Float64Array[],
+  coefficients: ArrayLike<number>,
+  { rows, offset }: { rows: number; offset?: Float64Array },
+): Float64Array {
+  const sum = offset ? offset.slice() : new Float64Array(rows);
+  for (const [index, column] of columns.entries()) {
+    const coefficient = coefficients[index];
+    if (Number.isNaN(coefficient)) continue;
+    for (let row = 0; row < rows; row++) sum[row] += coefficient * column[row];
+  }
+  return sum;
+}
+
+/** Each coefficient's standard error, or `NaN` where it is aliased. `sigma` is the root of the dispersion. */
+export function standardErrors({ kept, reduced, inverse }: Triangle, sigma: number): Float64Array {
+  const errors = rowsOf(inverse).map((row) => sigma * euclideanLength(row));
+  return spreadOverColumns(kept, reduced.cols, errors);
+}
+
+/** The coefficients' covariance matrix, with `NaN` in the row and column of each that is aliased. */
+export function covarianceMatrix(caller: string, { kept, inverse }: Triangle, sigma: number, names: string[]): Matrix {
+  const rank = kept.length;
+  const size = names.length;
+  const data = new Float64Array(size * size).fill(NaN);
+  withScope(caller, (scope) => {
+    const root = uploadDense(scope, { ...inverse, data: inverse.data.map((entry) => sigma * entry) });
+    const product = allocateDense(scope, Float64Array, rank, rank);
+    gemm(scope, root, root.transposed, product);
+    const entries = product.data.view;
+    kept.forEach((row, i) => kept.forEach((col, j) => (data[row * size + col] = entries[i * rank + j])));
+  });
+  return { rows: size, cols: size, data, rowNames: [...names], colNames: [...names] };
+}
+
+/**
+ * `xᵀ (XᵀWX)⁻¹ x` for each row x of `columns`. Times the dispersion it is the variance of the row's linear predictor;
+ * for a row of the fit, times its weight, it is the leverage.
+ */
+export function unscaledVariances(
+  caller: string,
+  { kept, reduced }: Triangle,
+  columns: Float64Array[],
+  rows: number,
+): Float64Array {
+  const variances = new Float64Array(rows);
+  if (rows === 0 || kept.length === 0) return variances;
+  withScope(caller, (scope) => {
+    scope.require(8 * kept.length * (rows + kept.length));
+    const used = kept.map((index) => columns[index]);
+    const solved = uploadColumns(scope, used, rows).transposed;
+    solveLower(scope, uploadDense(scope, submatrix(reduced, kept.length, kept)).transposed, solved);
+    const entries = solved.data.view;
+    for (let start = 0; start < entries.length; start += rows) {
+      for (let row = 0; row < rows; row++) variances[row] += entries[start + row] ** 2;
+    }
+  });
+  return variances;
+}

@@ -1,0 +1,3 @@
+export type { Contrasts } from "./design/design.js";
+export { modelMatrix, type ModelMatrixOptions } from "./design/model-matrix.js";
+export type { Coefficient, CoefficientInterval } from "./fit/coefficients.js";
