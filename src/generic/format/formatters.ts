@@ -1,8 +1,8 @@
 // A subject's file imports types only, so that `format` brings none of the library's methods into a bundle.
 import { formatFactor } from "./data.js";
-import { formatEigen, formatQr, formatSvd } from "./decompositions.js";
-import { formatPcaTables, formatPrcomp } from "./pca.js";
-import { formatKnn, formatTsne, formatUmap } from "./embeddings.js";
+import { formatEigen, formatQr, formatSvd } from "./subjects/decompositions.js";
+import { formatPcaTables, formatPrcomp } from "./subjects/pca.js";
+import { formatKnn, formatTsne, formatUmap } from "./subjects/embeddings.js";
 import type { Formatter } from "./printer.js";
 import {
   formatChooseK,

@@ -1,5 +1,5 @@
-import type { EigenResult, QrResult, SvdResult } from "../../linalg/index.js";
-import type { Printer, Text } from "./printer.js";
+import type { EigenResult, QrResult, SvdResult } from "../../../linalg/index.js";
+import type { Printer, Text } from "../printer.js";
 
 export function formatEigen({ values, vectors }: EigenResult, print: Printer): Text[] {
   return [

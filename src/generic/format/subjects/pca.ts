@@ -1,5 +1,5 @@
-import type { PcaTables, PrcompResult } from "../../explore/index.js";
-import type { Printer, Text } from "./printer.js";
+import type { PcaTables, PrcompResult } from "../../../explore/index.js";
+import type { Printer, Text } from "../printer.js";
 
 export function formatPrcomp(pca: PrcompResult, print: Printer): Text[] {
   const { sdev, rotation, scores, varianceExplained } = pca;

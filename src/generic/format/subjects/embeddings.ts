@@ -1,5 +1,5 @@
-import type { KnnResult, TsneResult, UmapResult } from "../../explore/index.js";
-import type { Printer, Text } from "./printer.js";
+import type { KnnResult, TsneResult, UmapResult } from "../../../explore/index.js";
+import type { Printer, Text } from "../printer.js";
 
 export function formatKnn({ k, indices, distances }: KnnResult, print: Printer): Text[] {
   const shape = { rows: indices.length / k, cols: k };
