@@ -26,7 +26,7 @@ export function packRowPanels(job: PanelsJob): void {
   }
 }
 
-/** The distances from some rows to all later ones. Items are rows from `firstRow` on, in fours. Scratch: a tile. */
+/** The distances from some rows to all later ones. Items are rows from `firstRow` on, in fours. Scratch: half a tile. */
 @unmanaged
 class PairsJob extends PanelsJob {
   metric: i32;
@@ -102,49 +102,60 @@ function sumTwoRows(metric: i32, a: Pointer<f64>, b: Pointer<f64>, cols: i32, ti
   else sumTerms<Squares>(a, b, cols, tile);
 }
 
-function measureAlone(job: PairsJob, row: i32, other: i32): f64 {
-  const distance = pairDistance(job.metric, job.x.row(row), job.x.row(other), job.x.cols, job.p);
-  if (isNaN(distance)) job.anyMissing[0] = 1;
-  return distance;
+/** Indexed by any later row. */
+@inline
+function distancesFrom(job: PairsJob, row: i32): Pointer<f64> {
+  const size = job.x.rows;
+  return job.values.from(rowOffset(size, row) - rowOffset(size, job.firstRow) - job.firstRow - 1);
 }
 
-/** Turns a tile's sums into distances. A pair whose sum cannot be trusted is measured again, with care. */
-function storeTile(job: PairsJob, tile: Pointer<f64>, top: i32, left: i32): void {
-  const size = job.x.rows;
-  const metric = job.metric;
-  const skipped = rowOffset(size, job.firstRow) + job.firstRow + 1;
-  for (let row = top; row < top + SIDE; row++) {
-    const target = job.values.from(rowOffset(size, row) - skipped);
-    const sums = tile.from((row - top) * SIDE - left);
-    for (let other = max(left, row + 1), end = min(left + SIDE, size); other < end; other++) {
-      const sum = sums[other];
-      if (!isSound(sum)) target[other] = measureAlone(job, row, other);
-      else if (metric == EUCLIDEAN) target[other] = Math.sqrt(sum);
-      else target[other] = metric == HALF_SQUARED ? 0.5 * sum : sum;
+/** Writes one row of a tile's sums, as far as they belong in the triangle. */
+@inline
+function storeSums(job: PairsJob, sums: Pointer<f64>, row: i32, left: i32): void {
+  const target = distancesFrom(job, row);
+  if (row < left && left + SIDE <= job.x.rows) {
+    target.setVector(left, sums.vector(0));
+    target.setVector(left + 2, sums.vector(2));
+    return;
+  }
+  for (let other = max(left, row + 1); other < min(left + SIDE, job.x.rows); other++)
+    target[other] = sums[other - left];
+}
+
+function sumTiles(job: PairsJob, start: i32, end: i32, tile: Pointer<f64>): void {
+  const cols = job.x.cols;
+  for (let left = start; left < job.x.rows; left += SIDE) {
+    for (let row = start; row < min(end, left + SIDE); row += 2) {
+      const line = row % SIDE;
+      sumTwoRows(job.metric, job.panels.from((row - line) * cols + line), job.panels.from(left * cols), cols, tile);
+      storeSums(job, tile, row, left);
+      storeSums(job, tile.from(SIDE), row + 1, left);
     }
+  }
+}
+
+/** Turns a row's sums, if it has them, into distances. A pair without a sum that can be trusted is measured with care. */
+function finishRow(job: PairsJob, row: i32, summed: bool): void {
+  const x = job.x;
+  const metric = job.metric;
+  const target = distancesFrom(job, row);
+  for (let other = row + 1, size = x.rows; other < size; other++) {
+    const sum = target[other];
+    if (summed && isSound(sum)) {
+      if (metric == EUCLIDEAN) target[other] = Math.sqrt(sum);
+      else if (metric == HALF_SQUARED) target[other] = 0.5 * sum;
+      continue;
+    }
+    target[other] = pairDistance(metric, x.row(row), x.row(other), x.cols, job.p);
+    if (isNaN(target[other])) job.anyMissing[0] = 1;
   }
 }
 
 export function measurePairs(job: PairsJob, task: Task): void {
-  const cols = job.x.cols;
   const start = job.firstRow + task.start;
   const end = job.firstRow + task.end;
-  const tile = task.scratch.cast<f64>();
-  // The metrics from Canberra's on have no tile. Its zeros send each pair the careful way.
+  // The metrics from Canberra's on have no tile.
   const tiled = job.metric < CANBERRA;
-  tile.clear(SIDE * SIDE);
-  for (let left = start; left < job.x.rows; left += SIDE) {
-    for (let top = start; top < end && top <= left; top += SIDE) {
-      for (let row = 0; tiled && row < SIDE; row += 2) {
-        sumTwoRows(
-          job.metric,
-          job.panels.from(top * cols + row),
-          job.panels.from(left * cols),
-          cols,
-          tile.from(row * SIDE),
-        );
-      }
-      storeTile(job, tile, top, left);
-    }
-  }
+  if (tiled) sumTiles(job, start, end, task.scratch.cast<f64>());
+  for (let row = start; row < end; row++) finishRow(job, row, tiled);
 }

@@ -13,7 +13,8 @@ const ROWS_PER_TASK = 16;
 /** The triangle leaves the engine in bands of this many rows, so that it never exists twice. */
 const ROWS_PER_BAND = 256;
 
-const TILE_BYTES = 16 * 8;
+/** The sums of two rows against four. */
+const SCRATCH_BYTES = 8 * 8;
 
 /** The distances among the rows of a matrix with at least one entry. Only Minkowski's metric reads `p`. */
 export function measurePairs(caller: string, data: Matrix, metric: Metric, p = 2): Steps<Distances> {
@@ -40,7 +41,7 @@ export function measurePairs(caller: string, data: Matrix, metric: Metric, p = 2
         items: Math.min(ROWS_PER_BAND, rows - firstRow),
         grain: ROWS_PER_TASK,
         work,
-        scratchBytes: TILE_BYTES,
+        scratchBytes: SCRATCH_BYTES,
       };
       for (const band of scope.parallelSteps("dist", "measurePairs", job, plan)) {
         yield { ...band, done: done + Math.floor((pairs * band.done) / band.total), total: pairCount(rows) };
