@@ -30,7 +30,13 @@ export function dealEntries(job: DealJob): void {
   const counts = job.counts;
   const code = job.code;
 
-  for (let entry = 0; entry < count; entry++) counts[cells[entry] >> CELL_BITS] += 1;
+  // Both loops go by runs of entries in one block, which are long in most files.
+  for (let entry = 0; entry < count;) {
+    const block = cells[entry] >> CELL_BITS;
+    const first = entry;
+    while (entry < count && cells[entry] >> CELL_BITS == block) entry++;
+    counts[block] += entry - first;
+  }
   for (let block = 0, start = 0; block < job.blocks; block++) {
     job.starts[block] = start;
     job.ends[block] = start;

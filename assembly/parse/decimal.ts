@@ -9,30 +9,14 @@ const POINT: u8 = 0x2e;
 const LOWER_E: u8 = 0x65;
 const LOWER_CASE_BIT: u8 = 0x20;
 
+const LONGEST_EXPONENT = 4;
 const LARGEST_EXACT_POWER = 22;
 const LARGEST_EXACT_DIGITS: u64 = 1 << 53;
 
 /** The value of a digit, or more than 9 for any other byte. */
 @inline
-function digitAt(text: Pointer<u8>, at: i32): u32 {
+export function digitAt(text: Pointer<u8>, at: i32): u32 {
   return <u32>text[at] - ZERO;
-}
-
-/** The number that one to eight digits spell. Each multiplication joins neighbouring groups of digits in pairs. */
-@inline
-export function readDigits(text: Pointer<u8>, start: i32, length: i32): i32 {
-  const unused: u64 = 64 - 8 * length;
-  const ones = (load<u64>(text.from(start).address) << unused) & 0x0f0f0f0f0f0f0f0f;
-  const hundreds = (ones * 10 + (ones >> 8)) & 0x00ff00ff00ff00ff;
-  const myriads = (hundreds * 100 + (hundreds >> 16)) & 0x0000ffff0000ffff;
-  return <i32>(myriads * 10000 + (myriads >> 32));
-}
-
-/** A bit for each of the 16 bytes from `start` on that is not a digit. */
-@inline
-export function nonDigits(text: Pointer<u8>, start: i32): i32 {
-  const digits = i8x16.sub(text.vector(start), i8x16.splat(<i8>ZERO));
-  return i8x16.bitmask(i8x16.gt_u(digits, i8x16.splat(9)));
 }
 
 /** The decimal number from `start` up to `end`, or NaN where it is malformed or takes more work to round correctly. */
@@ -63,8 +47,11 @@ export function readDecimal(text: Pointer<u8>, start: i32, end: i32): f64 {
     if ((text[at++] | LOWER_CASE_BIT) != LOWER_E) return NaN;
     const sign = text[at] == MINUS ? -1 : 1;
     if (text[at] == MINUS || text[at] == PLUS) at++;
-    if (at == end || end - at > 8 || ctz(nonDigits(text, at)) < end - at) return NaN;
-    exponent += sign * readDigits(text, at, end - at);
+    if (at == end || end - at > LONGEST_EXPONENT) return NaN;
+    let written = 0;
+    for (; digitAt(text, at) <= 9; at++) written = written * 10 + digitAt(text, at);
+    if (at < end) return NaN;
+    exponent += sign * written;
   }
   if (abs(exponent) > LARGEST_EXACT_POWER) return NaN;
 

@@ -1,7 +1,7 @@
 // The body of a Matrix Market file: Boisvert, Pozo and Remington (1996), "The Matrix Market exchange formats".
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
-import { nonDigits, readDecimal, readDigits } from "./decimal";
+import { digitAt, readDecimal } from "./decimal";
 import { Entries } from "./entries";
 
 const TAB: u8 = 0x09;
@@ -10,7 +10,10 @@ const RETURN: u8 = 0x0d;
 const SPACE: u8 = 0x20;
 const PERCENT: u8 = 0x25;
 
-/** Text cut into pieces of whole lines, a piece for each task. 32 more bytes can be read after its last newline. */
+/** So many digits always fit in 31 bits. */
+const SAFE_DIGITS = 9;
+
+/** Text cut into pieces of whole lines, a piece for each task. */
 @unmanaged
 class TextJob {
   text: Pointer<u8>;
@@ -38,10 +41,18 @@ class ParseJob extends TextJob {
   stops: Pointer<i32>;
 }
 
+/** How far a task has come in its text and its entries. It is kept in the task's scratch. */
+@unmanaged
+class Cursor {
+  at: i32;
+  entry: i32;
+}
+
 export function countLines(job: TextJob, task: Task): void {
   const text = job.text;
   const end = job.cuts[task.index + 1];
-  const newlines = i8x16.splat(<i8>NEWLINE);
+  // Loaded from the piece's last byte, since V8 builds a constant vector anew on each turn of a loop.
+  const newlines = text.splat(end - 1);
   let at = job.cuts[task.index];
   let lines = 0;
   for (; at + 16 <= end; at += 16) lines += popcnt(i8x16.bitmask(i8x16.eq(text.vector(at), newlines)));
@@ -53,55 +64,61 @@ export function parseMarket(job: ParseJob, task: Task): void {
   const text = job.text;
   const piece = task.index;
   const end = job.cuts[piece + 1];
-  const mayBePlain = job.hasIndices && job.hasValue;
-  let at = job.cuts[piece];
-  let entry = job.firstEntries[piece];
-  while (at < end) {
-    let next = mayBePlain ? readPlainLine(job, at, entry) : -1;
-    if (next >= 0) {
-      entry++;
+  const cursor = changetype<Cursor>(task.scratch);
+  cursor.at = job.cuts[piece];
+  cursor.entry = job.firstEntries[piece];
+  while (cursor.at < end) {
+    if (job.hasIndices && job.hasValue) readPlainLines(job, cursor, end);
+    if (cursor.at == end) break;
+    const first = skipBlanks(text, cursor.at);
+    if (text[first] == NEWLINE || text[first] == PERCENT) {
+      cursor.at = skipLine(text, first);
     } else {
-      const first = skipBlanks(text, at);
-      if (text[first] == NEWLINE || text[first] == PERCENT) {
-        next = skipLine(text, first);
-      } else {
-        next = readAnyLine(job, piece, first, entry);
-        if (next < 0) break;
-        entry++;
-      }
+      const next = readAnyLine(job, piece, first, cursor.entry);
+      if (next < 0) break;
+      cursor.at = next;
+      cursor.entry++;
     }
-    at = next;
   }
-  job.counts[piece] = entry - job.firstEntries[piece];
-  job.stops[piece] = at;
+  job.counts[piece] = cursor.entry - job.firstEntries[piece];
+  job.stops[piece] = cursor.at;
 }
 
 /**
- * Reads what nearly every line of a count matrix is, three whole numbers of up to eight digits with single spaces,
- * without a branch that depends on their lengths. Returns where the next line starts, or -1 for any other line.
+ * Reads lines for as long as they are what nearly all of a count matrix is: three whole numbers with single spaces.
+ * Their lengths are so easy to predict that finding the fields with vectors is no quicker than a byte at a time.
  */
-@inline
-function readPlainLine(job: ParseJob, start: i32, entry: i32): i32 {
-  const line = job.text.from(start);
-  let separators = nonDigits(line, 0) | (nonDigits(line, 16) << 16);
-  const rowEnd = ctz(separators);
-  separators &= separators - 1;
-  const colEnd = ctz(separators);
-  separators &= separators - 1;
-  const valueEnd = ctz(separators);
-  const colLength = colEnd - rowEnd - 1;
-  const valueLength = valueEnd - colEnd - 1;
-  if (<u32>((rowEnd - 1) | (colLength - 1) | (valueLength - 1)) >= 8) return -1;
-  if (line[rowEnd] != SPACE || line[colEnd] != SPACE || line[valueEnd] != NEWLINE) return -1;
+function readPlainLines(job: ParseJob, cursor: Cursor, end: i32): void {
+  const text = job.text;
+  const rows = job.entries.rows;
+  const cols = job.entries.cols;
+  const values = job.entries.values;
+  let line = cursor.at;
+  let entry = cursor.entry;
+  while (line < end) {
+    let at = line;
+    let digit: u32;
+    let row: u32 = 0;
+    for (; (digit = digitAt(text, at)) <= 9; at++) row = row * 10 + digit;
+    if (text[at] != SPACE || at - line > SAFE_DIGITS || row - 1 >= <u32>job.rows) break;
 
-  const row = readDigits(line, 0, rowEnd) - 1;
-  const col = readDigits(line, rowEnd + 1, colLength) - 1;
-  if (<u32>row >= <u32>job.rows || <u32>col >= <u32>job.cols) return -1;
-  const entries = job.entries;
-  entries.rows[entry] = row;
-  entries.cols[entry] = col;
-  entries.values[entry] = <f64>readDigits(line, colEnd + 1, valueLength);
-  return start + valueEnd + 1;
+    const colStart = ++at;
+    let col: u32 = 0;
+    for (; (digit = digitAt(text, at)) <= 9; at++) col = col * 10 + digit;
+    if (text[at] != SPACE || at - colStart > SAFE_DIGITS || col - 1 >= <u32>job.cols) break;
+
+    const valueStart = ++at;
+    let value = 0;
+    for (; (digit = digitAt(text, at)) <= 9; at++) value = value * 10 + digit;
+    if (text[at] != NEWLINE || at - valueStart > SAFE_DIGITS || at == valueStart) break;
+
+    rows[entry] = row - 1;
+    cols[entry] = col - 1;
+    values[entry++] = <f64>value;
+    line = at + 1;
+  }
+  cursor.at = line;
+  cursor.entry = entry;
 }
 
 /** Reads an entry in free format. Returns where the next line starts, or -1 where this one is at fault. */

@@ -58,6 +58,7 @@ describe("readCounts", () => {
     ["a byte order mark, CRLF and blank lines", "\ufeffA\r\n\r\nB\r\nC\r\n\r\n"],
     ["R's heading and quotes", '"x"\n"A"\n"B"\n"C"\n'],
     ["commas", "gene_id,name\n1,A\n2,B\n3,C\n"],
+    ["a no-break space", "1\tA\tGene\u00a0Expression\n2\tB\tGene Expression\n3\tC\tGene Expression\n"],
     ["spaces", "1 A Gene Expression\n2 B Gene Expression\n3 C Gene Expression\n"],
   ])("reads features with %s", async (_, text) => {
     expect((await read({ ...SMALL, "features.tsv": text })).geneNames).toEqual(["A", "B", "C"]);
@@ -168,7 +169,8 @@ describe("readCounts", () => {
     [{ "barcodes.tsv": "a\n" }, /barcodes.tsv lists 1 barcode, but .*matrix.mtx has 2 columns/],
     [{ "barcodes.tsv": "a\nb\nc\n" }, /lists 3 barcodes/],
     [{ "features.tsv": "" }, /features.tsv lists 0 features, but .*matrix.mtx has 3 rows/],
-    [{ "features.tsv": SMALL["features.tsv"].slice(0, -20) }, /has 3 columns, but only 1/],
+    [{ "features.tsv": SMALL["features.tsv"].slice(0, -20) }, /starts with 3 columns, but has 1/],
+    [{ "barcodes.tsv": '"x"\n"1"\t"a"\n"2"\t"b"\n' }, /no row numbers/],
     [{ "features.tsv": SMALL["features.tsv"].slice(0, -6) }, /ends in the middle of a line/],
     [{ "features.tsv": "a\nb\n", "barcodes.tsv": "a\nb\nc\n" }, /a row for each barcode/],
     [{ "matrix.mtx": SMALL["matrix.mtx"].slice(0, -6) }, /matrix.mtx is truncated/],

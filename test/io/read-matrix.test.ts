@@ -80,6 +80,7 @@ describe("readMatrix", () => {
     ["a,b\n1,2", /line 1: a Matrix Market file starts with/],
     [file("coordinate complex general", "1 1 0"), /line 1: the field is "complex"/],
     [file("coordinate real symmetric", "1 2 0"), /line 2: a symmetric matrix must be square/],
+    [real("1 1 0").replace("\n", "\r"), /end in CR alone/],
     [real("% no more"), /ends before the size/],
     [real("2 2"), /line 2: expected the size/],
     [real("2 2 1", "3 1 1"), /line 3: the row is "3", but the header allows whole numbers from 1 to 2/],

@@ -51,6 +51,7 @@ export class HeaderReader {
   }
 
   private readBanner(line: string): Banner {
+    if (line.includes("\r")) throw this.fault(this.lines, "its lines end in CR alone. Save it with LF or CRLF.");
     const words = line.toLowerCase().split(/\s+/);
     if (!/^%%?matrixmarket$/.test(words[0]) || words[1] !== "matrix") {
       throw this.fault(this.lines, `a Matrix Market file starts with "%%MatrixMarket matrix", not ${show(line)}.`);

@@ -8,8 +8,8 @@ import type { Fault, MarketHeader } from "./header.js";
 /** The text of a task. */
 const PIECE_BYTES = 2 ** 15;
 
-/** The kernel reads two vectors at a time, also at the end of the text. */
-const PADDING_BYTES = 32;
+/** The size of the kernel's `Cursor`. */
+const CURSOR_BYTES = 8;
 
 /** Fortran writes the exponent with a D. */
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)([ed][+-]?\d+)?$/i;
@@ -41,15 +41,18 @@ function diagnose(line: string, { format, field, rows, cols }: MarketHeader): st
   return `the ${wanted[axis]} is ${show(words[axis])}, but the header allows whole numbers from 1 to ${[rows, cols][axis]}.`;
 }
 
-/** The entries of a chunk as they are listed, and the number of its lines. `fault` counts lines from the chunk's first. */
+/**
+ * The entries of a chunk as they are listed, and the number of its lines. `fault` counts lines from the chunk's first.
+ * `shared` says whether other threads may help.
+ */
 export function parseChunk(
   scope: Scope,
   chunk: Uint8Array,
   header: MarketHeader,
   fault: Fault,
+  shared: boolean,
 ): { entries: Entries; lines: number } {
-  const text = scope.reserve(Uint8Array, chunk.length + PADDING_BYTES);
-  text.view.set(chunk);
+  const text = scope.upload(Uint8Array, chunk);
   const cuts = cutAtLines(chunk);
   const pieces = cuts.length - 1;
   const [counts, unread, stops] = Array.from({ length: 3 }, () => scope.allocate(Int32Array, pieces));
@@ -64,11 +67,8 @@ export function parseChunk(
   const spellings = scope.reserve(Int32Array, lines);
   const layout = { ...header, hasIndices: header.format === "coordinate", hasValue: header.field !== "pattern" };
   const results = { entries, firstEntries: scope.upload(Int32Array, firstEntries), spellings, unread, stops };
-  scope.parallel(
-    "parseMarket",
-    { ...textJob, ...layout, ...results },
-    { items: pieces, grain: 1, work: 4 * chunk.length },
-  );
+  const plan = { items: pieces, grain: 1, work: shared ? 2 * chunk.length : 0, scratchBytes: CURSOR_BYTES };
+  scope.parallel("parseMarket", { ...textJob, ...layout, ...results }, plan);
 
   let count = 0;
   for (const [piece, length] of counts.view.entries()) {

@@ -1,6 +1,6 @@
 // Boisvert, Pozo and Remington (1996), "The Matrix Market exchange formats: initial design".
 import { type AsyncSteps, countOf } from "../../core/index.js";
-import { type Scope, withScope } from "../../engine/index.js";
+import { engineInfo, type Scope, withScope } from "../../engine/index.js";
 import { type Entries, type EntrySink, transposeEntries } from "../entries.js";
 import { invalidFile, type SourceFile } from "../source/file.js";
 import { type Reading, readLineChunks } from "../source/lines.js";
@@ -25,6 +25,9 @@ export async function* readMarket<Result>(
   let target: Target<Result> | undefined;
   let bodyLines = 0;
   let done = 0;
+  const faultInChunk: Fault = (line, problem) => fault(head.lines + bodyLines + line, problem);
+  // On two cores, a helper would take its time from the thread that inflates, for which everything waits.
+  const shared = engineInfo().threads > 2 || !file.name.endsWith(".gz");
 
   for await (const chunk of readLineChunks(reading, file)) {
     const body = head.take(chunk);
@@ -32,9 +35,7 @@ export async function* readMarket<Result>(
     if (header) {
       const { sink } = (target ??= completing(header, open(header)));
       withScope(caller, (scope) => {
-        const { entries, lines } = parseChunk(scope, body, header, (line, problem) =>
-          fault(head.lines + bodyLines + line, problem),
-        );
+        const { entries, lines } = parseChunk(scope, body, header, faultInChunk, shared);
         bodyLines += lines;
         done += entries.count;
         if (done > header.entries) {
@@ -48,15 +49,13 @@ export async function* readMarket<Result>(
   }
 
   const remedy = "Copy or download it again.";
-  if (!head.header || !target)
+  if (!head.header || !target) {
     throw invalidFile(caller, file, `${head.lines ? "ends before the size of its matrix" : "is empty"}. ${remedy}`);
+  }
   if (done < head.header.entries) {
     const share = `${done.toLocaleString("en-US")} of its ${countOf(head.header.entries, "entry", "entries")}`;
-    throw invalidFile(
-      caller,
-      file,
-      `is truncated: it ends at line ${head.lines + bodyLines}, after ${share}. ${remedy}`,
-    );
+    const problem = `is truncated: it ends at line ${head.lines + bodyLines}, after ${share}.`;
+    throw invalidFile(caller, file, `${problem} ${remedy}`);
   }
   return target.result;
 }

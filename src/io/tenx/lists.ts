@@ -1,48 +1,50 @@
 // The lists of barcodes and features that name a 10x matrix's columns and rows.
 import Papa from "papaparse";
-import { type AsyncSteps, countOf, show } from "../../core/index.js";
+import { type AsyncSteps, countOf, type EigengeneError, show } from "../../core/index.js";
 import { chooseOne, makeUnique, showList } from "../counts/names.js";
 import { invalidFile, type SourceFile } from "../source/file.js";
 import { type Reading, readLineChunks } from "../source/lines.js";
 
 /** Cell Ranger writes tabs. The others are what R and spreadsheets leave, in the order in which they are trusted. */
-const DELIMITERS = ["\t", ",", ";", " "];
+const DELIMITERS = ["\t", ",", ";"];
 
 /** Cell Ranger writes no heading. These are the ones that R and pandas put over the first column. */
 const HEADING = /^(x|0|v1|id|index|(barcode|cell|gene|feature|ensembl)s?([-_. ]?(id|name|symbol|barcode)s?)?)$/i;
 
-const GENE_EXPRESSION = /^gene[ _]expression$/i;
+const GENE_EXPRESSION = /gene[\s_]expression/i;
 
-/** The first `most` columns of a list, as far as its first line has them. */
-export async function* readList(reading: Reading, file: SourceFile, most: number): AsyncSteps<string[][]> {
+/** Id, name and type. Any further columns, which some features have and others lack, are not read. */
+const MOST_COLUMNS = 3;
+
+/** The columns of a list, as many as its first line has. */
+export async function* readList(reading: Reading, file: SourceFile): AsyncSteps<string[][]> {
+  const refusal = (problem: string): EigengeneError => invalidFile(reading.caller, file, problem);
   const decoder = new TextDecoder();
   let columns: string[][] | undefined;
   let delimiter: string | undefined;
   for await (const chunk of readLineChunks(reading, file)) {
     const text = decoder.decode(chunk).replace(/\r\n?/g, "\n");
-    const [firstLine] = text.trimStart().split("\n", 1);
-    delimiter ??=
-      DELIMITERS.find((candidate) => firstLine.trim().includes(candidate) && (most > 1 || candidate !== " ")) ?? "\t";
+    delimiter ??= findDelimiter(text);
     const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n", skipEmptyLines: "greedy" });
-    if (errors.length > 0)
-      throw invalidFile(reading.caller, file, "has a quotation mark without its partner. Remove it.");
+    if (errors.length > 0) throw refusal("has a quotation mark out of place. Remove it.");
 
     for (const row of data) {
-      // Where spaces divide the columns, they also divide "Gene Expression".
-      if (delimiter === " " && row.length > most) row.push(row.splice(most - 1).join(" "));
-      columns ??= Array.from(
-        { length: Math.min(row.findLastIndex((field) => field.trim() !== "") + 1, most) },
-        () => [],
-      );
-      if (row.length < columns.length) {
-        const problem = `has ${countOf(columns.length, "column")}, but only ${row.length} in the line ${show(row.join(" "))}.`;
-        throw invalidFile(reading.caller, file, `${problem} It may be truncated: copy or download it again.`);
+      const width = Math.min(row.findLastIndex((field) => field.trim() !== "") + 1, MOST_COLUMNS);
+      columns ??= Array.from({ length: width }, () => []);
+      if (row.length < columns.length || width > columns.length) {
+        const problem = `starts with ${countOf(columns.length, "column")}, but has ${width} in the line ${show(row.join(" "))}.`;
+        throw refusal(`${problem} It must be whole, with no title and no row numbers.`);
       }
       for (const [at, column] of columns.entries()) column.push(row[at].trim());
     }
     yield { step: "read", done: 0, total: 1 };
   }
   return columns ?? [[]];
+}
+
+function findDelimiter(text: string): string {
+  const [firstLine] = text.trimStart().split("\n", 1);
+  return DELIMITERS.find((delimiter) => firstLine.includes(delimiter)) ?? DELIMITERS[0];
 }
 
 /** A list without its heading, if it has one and is one line longer than it should be. */
@@ -59,13 +61,9 @@ export interface Genes {
 }
 
 /** The gene expression features of one genome. The columns are id, name and type, as far as there are any. */
-export function chooseGenes(
-  caller: string,
-  file: SourceFile,
-  [ids, names = ids, types]: string[][],
-  genome?: string,
-): Genes {
-  if (types?.length > 0 && "Gene Expression".slice(0, -1).startsWith(types[types.length - 1])) {
+export function chooseGenes(caller: string, file: SourceFile, columns: string[][], genome?: string): Genes {
+  const [ids, names = ids, types] = columns.length === 1 ? splitAtSpaces(columns[0]) : columns;
+  if (types?.[0] && "Gene Expression".slice(0, -1).startsWith(types[types.length - 1])) {
     throw invalidFile(caller, file, "ends in the middle of a line. Copy or download it again.");
   }
   let features = [...ids.keys()].filter((feature) => !types || GENE_EXPRESSION.test(types[feature]));
@@ -88,6 +86,13 @@ export function chooseGenes(
     geneIds: features.map((feature) => ids[feature].slice(prefixLength)),
     geneOfFeature,
   };
+}
+
+/** The columns of a list that has spaces for tabs. The type has a space of its own. */
+function splitAtSpaces(lines: string[]): string[][] {
+  const rows = lines.map((line) => /^(\S+)(?: +(\S+))?(?: +(.+))?$/.exec(line)?.slice(1) ?? [line]);
+  const columns = [0, 1, 2].filter((column) => rows.every((row) => row[column] !== undefined));
+  return columns.length > 1 ? columns.map((column) => rows.map((row) => row[column])) : [lines];
 }
 
 /** With several genomes, Cell Ranger starts both the id and the name of each gene with its own, as in `mm10___Xkr4`. */

@@ -13,8 +13,8 @@ import { chooseGenes, readList, withoutHeading } from "./lists.js";
 export async function* readTenx(reading: Reading, source: unknown, choice: Choice): AsyncSteps<PackedCounts> {
   const { caller } = reading;
   const files = await findTenxFiles(reading, source, choice);
-  const featureList = yield* readList(reading, files.features, 3);
-  const barcodeList = yield* readList(reading, files.barcodes, 1);
+  const featureList = yield* readList(reading, files.features);
+  const barcodeList = yield* readList(reading, files.barcodes);
 
   const { packer, ...names } = yield* readMarket(reading, files.matrix, (header) => {
     const features = withoutHeading(featureList, header.rows);
