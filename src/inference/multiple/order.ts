@@ -18,16 +18,27 @@ export function ascendingOrder(probabilities: Float64Array): Uint32Array {
   }
   if (n < RADIX_FROM) return order.sort((a, b) => keys[a] - keys[b]);
 
+  // The high words hold the exponent and six decimal digits, which settle nearly every comparison.
   const halves = new Uint32Array(keys.buffer);
   let [words, spareWords, spareOrder] = [new Uint32Array(n), new Uint32Array(n), new Uint32Array(n)];
-  for (const half of [0, 1]) {
-    for (let i = 0; i < n; i++) words[i] = halves[2 * order[i] + half];
-    for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
-      distribute(words, order, shift, spareWords, spareOrder);
-      [words, spareWords, order, spareOrder] = [spareWords, words, spareOrder, order];
-    }
+  for (let i = 0; i < n; i++) words[i] = halves[2 * i + 1];
+  for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
+    distribute(words, order, shift, spareWords, spareOrder);
+    [words, spareWords, order, spareOrder] = [spareWords, words, spareOrder, order];
   }
+  sortRuns(words, order, keys);
   return order;
+}
+
+/** Sorts by their keys the indices in each run of equal words, unless they are in order already. */
+function sortRuns(words: Uint32Array, order: Uint32Array, keys: Float64Array): void {
+  const byKey = (a: number, b: number): number => keys[a] - keys[b];
+  for (let start = 0, end = 1; start < words.length; start = end++) {
+    let isSorted = true;
+    for (; end < words.length && words[end] === words[start]; end++)
+      isSorted &&= byKey(order[end - 1], order[end]) <= 0;
+    if (!isSorted) order.subarray(start, end).sort(byKey);
+  }
 }
 
 /** Copies the words and their indices into the order of one digit, keeping the order of those where it is equal. */
