@@ -22,7 +22,7 @@ const LONGEST_STEP: u32 = 255;
 const FLOAT32: u8 = 254;
 const FLOAT64: u8 = 255;
 
-/** The last byte of a whole number. Adding 2⁵² moves it to the end of the float, and is quicker than a checked cast. */
+/** The last byte of a whole number, without a checked cast: adding 2⁵² moves it to the end of the float. */
 @inline
 function lowBits(value: f64): u8 {
   return <u8>reinterpret<u64>(value + 4503599627370496.0);
@@ -53,7 +53,7 @@ export function encode(code: Pointer<u8>, at: i32, previous: i32, position: i32,
   return at;
 }
 
-/** Reads `length` bytes of code, keeping the bits of each position that are in `mask`. Returns the number of entries. */
+/** Reads `length` bytes of code, keeping the bits of each position that are in `mask`. Returns the entry count. */
 export function decode(code: Pointer<u8>, length: i32, mask: i32, positions: Pointer<i32>, values: Pointer<f64>): i32 {
   let count = 0;
   let position = 0;

@@ -8,6 +8,9 @@ import { Block } from "./code";
 /** The total that each cell is scaled to. */
 const TARGET_COUNTS = 10000.0;
 
+/** A cell with less counts as empty, since its scale would overflow. */
+const LEAST_TOTAL = 1e-300;
+
 /** A task's scratch has room for a float64 and an index for each gene. */
 @unmanaged
 class PassJob {
@@ -97,7 +100,7 @@ class NormalizedJob extends PassJob {
 function scaleOfCell(job: NormalizedJob, task: Task, count: i32): f64 {
   if (job.logged) return 1.0;
   const total = weightedTotal(count, scratchGenes(job, task), scratchValues(task), job.keptGenes);
-  return total > 0.0 ? TARGET_COUNTS / total : 0.0;
+  return total > LEAST_TOTAL ? TARGET_COUNTS / total : 0.0;
 }
 
 

@@ -2,7 +2,7 @@
 import type { Matrix, MatrixLike, SparseMatrix, Supervision } from "../core/index.js";
 import type { ReadCountsOptions, Source } from "../io/index.js";
 
-/** Cells × genes counts in memory, such as `readCounts` gives. Names that are left out are the matrix's, or its indices. */
+/** Cells × genes counts in memory, such as `readCounts` gives. Names default to the matrix's, or to indices. */
 export interface CellCounts {
   counts: SparseMatrix | MatrixLike;
   cellNames?: string[];
@@ -66,7 +66,7 @@ export interface AnalyzeCellsOptions
   embedding?: "tsne" | "none";
 }
 
-/** The steps of `analyzeCells`, in order. Each is the `step` of its progress events, in which `done / total` rises to 1. */
+/** The steps of `analyzeCells`, in order. In the progress events of each, `done / total` rises to 1. */
 export type CellStep = "read" | "filter" | "selectGenes" | "pca" | "cluster" | "tsne";
 
 /** Quality metrics, with an entry for each cell. They count every gene, whether or not it is kept. */

@@ -1,4 +1,4 @@
-// Centred, unscaled principal components of the expression, from its scatter matrix XᵀX − n μ μᵀ. Centring last keeps X
+// Centred, unscaled principal components, from the expression's scatter matrix XᵀX − n μ μᵀ. Centring last keeps X
 // sparse, and costs few digits, since a gene's mean expression is seldom far above its spread.
 import { type Matrix, type Steps, zeros } from "../../core/index.js";
 import { allocateDense, DenseView, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
@@ -20,7 +20,7 @@ import type { CellPca } from "../types.js";
 import { Expression, type ExpressionBlock } from "./expression.js";
 import type { Filtered } from "./filter.js";
 
-/** Their scatter matrix takes 275 MiB. With more genes it is never formed, and each product is a pass over the cells. */
+/** Their scatter matrix takes 275 MiB. With more genes, each product with it is a pass over the cells instead. */
 const MOST_GENES_TO_ACCUMULATE = 6000;
 
 export function principalComponents(

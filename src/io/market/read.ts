@@ -13,7 +13,7 @@ interface Target<Result> {
   sink: EntrySink;
 }
 
-/** Streams a Matrix Market file of any format and symmetry, as plain entries, to the target that `open` makes for it. */
+/** Streams a Matrix Market file of any format and symmetry, as plain entries, to the target that `open` makes. */
 export async function* readMarket<Result>(
   reading: Reading,
   file: SourceFile,

@@ -48,7 +48,7 @@ export async function isFolder(caller: string, path: string): Promise<boolean> {
   );
 }
 
-/** What a folder holds, and what its subfolders hold down to `depth` levels. One that cannot be listed is passed over. */
+/** The files in a folder and in `depth` levels of subfolders, passing over any subfolder that cannot be listed. */
 export async function filesInFolder(caller: string, folder: string, depth: number): Promise<SourceFile[]> {
   if (!nodeModule) return [];
   const entries = await nodeModule("node:fs/promises")

@@ -72,6 +72,10 @@ function isMatrix({ standardName }: Member): boolean {
   return STANDARD_NAMES.matrix.includes(standardName);
 }
 
+function sampleName({ prefix }: Member): string {
+  return prefix.replace(/[-_. ]+$/, "");
+}
+
 function folderName({ folder }: Member): string {
   return folder.split("/").at(-2) ?? "";
 }
@@ -88,8 +92,7 @@ function chooseMatrix(
   };
   const inOneFolder = (): boolean => matrices.every(({ folder }) => folder === matrices[0].folder);
 
-  if (matrices.some(({ prefix }) => prefix !== ""))
-    keep("sample", sample, ({ prefix }) => prefix.replace(/[-_. ]+$/, ""));
+  if (matrices.some(({ prefix }) => prefix !== "")) keep("sample", sample, sampleName);
   else if (sample !== undefined) keep("sample", sample, folderName);
   if (!inOneFolder() || folderName(matrices[0]) === genome) {
     keep("genome", genome, (member) => (hasNamesake(member, matrices) ? member.folder : folderName(member)));
@@ -122,10 +125,8 @@ export async function findTenxFiles(reading: Reading, source: unknown, choice: C
         folder === matrix.folder && prefix === matrix.prefix && STANDARD_NAMES[role].includes(standardName),
     );
     if (found) return found.file;
-    throw new EigengeneError(
-      "file-access",
-      `${caller}: ${matrix.file.name} has no ${matrix.prefix}${role}.tsv beside it. ${remedy}`,
-    );
+    const problem = `${matrix.file.name} has no ${matrix.prefix}${role}.tsv beside it`;
+    throw new EigengeneError("file-access", `${caller}: ${problem}. ${remedy}`);
   };
   return { matrix: matrix.file, features: companion("features"), barcodes: companion("barcodes"), genome };
 }
