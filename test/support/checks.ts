@@ -1,4 +1,4 @@
-import { serialize } from "node:v8";
+import { isDeepStrictEqual } from "node:util";
 import { expect } from "vitest";
 import { EigengeneError } from "../../src/core/index.js";
 import { init } from "../../src/engine/index.js";
@@ -39,11 +39,11 @@ export async function expectSameOnAnyThreads(compute) {
   const results = [];
   for (const threads of [1, 2, 3]) {
     await init({ threads });
-    results.push(serialize(await compute()));
+    results.push(await compute());
   }
   await init();
-  expect(results[1].equals(results[0]), "2 threads give the bits of 1").toBe(true);
-  expect(results[2].equals(results[0]), "3 threads give the bits of 1").toBe(true);
+  expect(isDeepStrictEqual(results[1], results[0]), "2 threads give the bits of 1").toBe(true);
+  expect(isDeepStrictEqual(results[2], results[0]), "3 threads give the bits of 1").toBe(true);
 }
 
 /** Expects a job to be refused under a small `maxMemory`, and to run with just the size that the refusal states. */
