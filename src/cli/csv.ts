@@ -8,16 +8,16 @@ export type CsvColumn = (row: number) => string | number;
 const VALUES_PER_PIECE = 2 ** 14;
 
 /** Text that starts like a spreadsheet formula gets an apostrophe before it. */
-const FORMAT = { newline: "\n", escapeFormulae: /^[=+\-@\t\r\n]/ };
+const FORMAT = { escapeFormulae: /^[=+\-@\t\r\n]/ };
 
 /** A table as CSV, in pieces, so that it is never whole in memory. Numbers get six decimals at most. */
 export function* csvPieces(rows: number, columns: Record<string, CsvColumn>): Generator<string> {
   const readers = Object.values(columns);
   const rowsPerPiece = Math.ceil(VALUES_PER_PIECE / readers.length);
-  yield lines([Object.keys(columns)]);
+  yield toLine(Object.keys(columns));
   for (let first = 0; first < rows; first += rowsPerPiece) {
     const length = Math.min(rowsPerPiece, rows - first);
-    yield lines(Array.from({ length }, (_, offset) => readers.map((read) => rounded(read(first + offset)))));
+    yield Array.from({ length }, (_, offset) => toLine(readers.map((read) => read(first + offset)))).join("");
   }
 }
 
@@ -28,10 +28,11 @@ export function numberedColumns(prefix: string, { cols, data }: Matrix): Record<
   return columns;
 }
 
-function rounded(value: string | number): string | number {
-  return typeof value === "number" ? Math.round(value * 1e6) / 1e6 : value;
+function toLine(values: (string | number)[]): string {
+  return `${values.map(toField).join(",")}\n`;
 }
 
-function lines(rows: (string | number)[][]): string {
-  return `${Papa.unparse(rows, FORMAT)}\n`;
+/** Numbers need no escaping, and looking through them for it would take most of the time. */
+function toField(value: string | number): string | number {
+  return typeof value === "number" ? Math.round(value * 1e6) / 1e6 : Papa.unparse([[value]], FORMAT);
 }

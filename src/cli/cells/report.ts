@@ -82,7 +82,7 @@ function quality({ analysis: { cellNames, geneNames, unfiltered, mitoGenes, opti
   return section("Quality control", summary, [
     () => sizeHistogram(totalCounts, "Counts per cell"),
     () => sizeHistogram(genesDetected, "Genes detected", minGenes || undefined),
-    () => mitoHistogram(percentMito, mitoGenes.length, mitoLimit),
+    mitoGenes.length > 0 && (() => mitoHistogram(percentMito, mitoGenes.length, mitoLimit)),
   ]);
 }
 
@@ -97,12 +97,6 @@ function sizeHistogram(sizes: ArrayLike<number>, xLabel: string, min?: number): 
 }
 
 function mitoHistogram(shares: Float64Array, genes: number, max?: number): Html {
-  if (genes === 0) {
-    return html`<figure>
-      No gene is named <code>MT-…</code>. To measure the mitochondrial share, list its genes with
-      <code>--mito-genes</code>.
-    </figure>`;
-  }
   const caption = `Median ${percent(median(shares))}, from ${countOf(genes, "gene")}.`;
   return figure(() => plotHistogram(shares, { ...HISTOGRAM, xLabel: "Mitochondrial counts (%)", max }), caption);
 }
