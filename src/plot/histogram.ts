@@ -3,7 +3,8 @@ import type { Figure } from "#dom";
 import { EigengeneError, is, type Numbers, readOptions, readVector, type Rules } from "../core/index.js";
 import { countInBins } from "./bins.js";
 import { ACCENT_COLOR, MAIN_COLOR, MUTED_COLOR } from "./colors.js";
-import { draw, type FigureOptions, figureRules } from "./figure.js";
+import { draw } from "./figure.js";
+import { type FigureOptions, figureRules } from "./size.js";
 
 export interface PlotHistogramOptions extends FigureOptions {
   /** What the values are. */

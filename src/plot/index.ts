@@ -2,6 +2,6 @@
 
 export type { Figure } from "#dom";
 export { groupColors, plotEmbedding, type PlotEmbeddingOptions } from "./embedding/embedding.js";
-export type { FigureOptions } from "./figure.js";
 export { plotHistogram, type PlotHistogramOptions } from "./histogram.js";
 export { plotScree } from "./scree.js";
+export type { FigureOptions } from "./size.js";

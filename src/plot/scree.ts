@@ -2,7 +2,8 @@ import { rectY, ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
 import { EigengeneError, findNonFinite, type Numbers, readOptions, readVector } from "../core/index.js";
 import { MAIN_COLOR } from "./colors.js";
-import { draw, type FigureOptions, figureRules } from "./figure.js";
+import { draw } from "./figure.js";
+import { type FigureOptions, figureRules } from "./size.js";
 
 const OPTIONS = figureRules(480, 280);
 

@@ -15,7 +15,8 @@ import {
   type Rules,
 } from "../../core/index.js";
 import { MAIN_COLOR, MUTED_COLOR } from "../colors.js";
-import { draw, type FigureOptions, figureRules } from "../figure.js";
+import { draw } from "../figure.js";
+import { type FigureOptions, figureRules } from "../size.js";
 import { colorGroups, findGroups, LABEL_FONT_SIZE, labelGroups } from "./groups.js";
 import { pngDataUrl } from "./png.js";
 import { paintPoints, type Points, radiusFor } from "./raster.js";
