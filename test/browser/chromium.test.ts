@@ -1,0 +1,162 @@
+// The packed library, bundled without configuration, in real Chromium.
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { Slot } from "../../src/engine/dispatch.js";
+import { temporaryFolder } from "../support/folders.js";
+import { execute, installApp, packTarball } from "../support/install.js";
+import { ISOLATION, launchChromium, serve } from "./harness.js";
+
+const EXAMPLE = resolve("examples/pbmc700");
+const EXAMPLE_FILES = ["matrix.mtx.gz", "features.tsv.gz", "barcodes.tsv.gz"].map((name) => join(EXAMPLE, name));
+const NO_BLOBS = {
+  "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src data:",
+};
+
+const PAGE = `<!doctype html><link rel="icon" href="data:,"><input type="file" multiple><script src="app.js"></script>`;
+const PAGE_SCRIPT = `
+import { engineInfo, init } from "eigengene";
+import { plotEmbedding } from "eigengene/plot";
+import * as work from "./work.js";
+globalThis.app = { engineInfo, init, plotEmbedding, ...work };
+`;
+const NODE_SCRIPT = `
+import { writeFileSync } from "node:fs";
+import { runAnalysis, runKernels } from "./work.js";
+writeFileSync("node.json", JSON.stringify({ kernels: runKernels(), analysis: await runAnalysis(process.argv[2]) }));
+`;
+
+const folder = temporaryFolder();
+let installed, bundle, site, inNode, browser;
+
+beforeAll(async () => {
+  installed = installApp(folder, packTarball(folder));
+  copyFileSync("test/browser/work.js", join(installed, "work.js"));
+  copyFileSync("test/support/data.js", join(installed, "data.js"));
+  writeFileSync(join(installed, "page.js"), PAGE_SCRIPT);
+  writeFileSync(join(installed, "node.js"), NODE_SCRIPT);
+
+  execute(installed, process.execPath, "node.js", EXAMPLE);
+  inNode = JSON.parse(readFileSync(join(installed, "node.json"), "utf8"));
+
+  bundle = await build({ entryPoints: [join(installed, "page.js")], bundle: true, write: false, metafile: true });
+  const workerThread = createRequire(join(installed, "page.js")).resolve("eigengene/worker-thread.js");
+  site = { "/": PAGE, "/app.js": bundle.outputFiles[0].text, "/worker-thread.js": readFileSync(workerThread) };
+  browser = await launchChromium();
+});
+
+afterAll(() => browser?.close());
+
+/** A new page, with a list of the errors and warnings that it gives. */
+async function visit(url) {
+  const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  const complaints = [];
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("console", (message) => complaints.push(message.text()));
+  await page.goto(url);
+  return { page, complaints };
+}
+
+async function openApp(headers) {
+  const server = await serve(site, headers);
+  onTestFinished(server.close);
+  return visit(server.url);
+}
+
+/** Counts, on the page's own thread, the tasks that it offered to the pool and did not finish itself. */
+function countWorkersTasks({ unclaimed, unfinished }) {
+  globalThis.workersTasks = 0;
+  const { store, sub } = Atomics;
+  Atomics.store = (control, slot, value) => {
+    if (slot === unclaimed) globalThis.workersTasks += value;
+    return store(control, slot, value);
+  };
+  Atomics.sub = (control, slot, value) => {
+    if (slot === unfinished) globalThis.workersTasks -= value;
+    return sub(control, slot, value);
+  };
+}
+
+/** The names of the results that are not Node's to the bit. */
+function differing(results, expected) {
+  expect(Object.keys(results)).toEqual(Object.keys(expected));
+  return Object.keys(expected).filter((name) => results[name] !== expected[name]);
+}
+
+/** Expects Node's results from the page, and returns how many tasks its workers did. */
+async function expectNodesResults(page) {
+  await page.evaluate(countWorkersTasks, Slot);
+  await page.setInputFiles("input", EXAMPLE_FILES);
+  const kernels = await page.evaluate("app.runKernels()");
+  const analysis = await page.evaluate(`app.runAnalysis([...document.querySelector("input").files])`);
+  expect([...differing(kernels, inNode.kernels), ...differing(analysis, inNode.analysis)]).toEqual([]);
+  return page.evaluate("workersTasks");
+}
+
+test("a bundler warns of nothing, and meets neither linkedom nor the command line", () => {
+  expect(bundle.warnings).toEqual([]);
+  expect(Object.keys(bundle.metafile.inputs).filter((path) => /linkedom|commander|\/cli\//.test(path))).toEqual([]);
+});
+
+test("a cross-origin-isolated page gives Node's results, and its workers take tasks", async () => {
+  const { page, complaints } = await openApp(ISOLATION);
+  await page.evaluate("app.init({ threads: 3 })");
+  expect(await page.evaluate("app.engineInfo().threads")).toBe(3);
+  expect(await expectNodesResults(page)).toBeGreaterThan(0);
+  expect(page.workers().map((worker) => new URL(worker.url()).protocol)).toEqual(["blob:", "blob:"]);
+  expect(complaints).toEqual([]);
+});
+
+test("a page without isolation headers gives Node's results on one thread", async () => {
+  const { page, complaints } = await openApp({});
+  expect(await page.evaluate("typeof SharedArrayBuffer")).toBe("undefined");
+  await page.evaluate("app.init({ threads: 3 })");
+  expect(await page.evaluate("app.engineInfo().threads")).toBe(1);
+  expect(await expectNodesResults(page)).toBe(0);
+  expect(page.workers()).toEqual([]);
+  expect(complaints).toEqual([]);
+});
+
+test("under a policy without blob:, workers start from workerUrl", async () => {
+  const { page, complaints } = await openApp({ ...ISOLATION, ...NO_BLOBS });
+  await page.evaluate(`app.init({ threads: 2, workerUrl: "/worker-thread.js" })`);
+  expect(await expectNodesResults(page)).toBeGreaterThan(0);
+  expect(complaints).toEqual([]);
+});
+
+test("under that policy and without workerUrl, init names the remedy and one thread does the work", async () => {
+  const { page } = await openApp({ ...ISOLATION, ...NO_BLOBS });
+  await expect(page.evaluate("app.init({ threads: 2 })")).rejects.toThrow(/workerUrl/);
+  expect(differing(await page.evaluate("app.runKernels()"), inNode.kernels)).toEqual([]);
+});
+
+test("a plot is an element, whose labels are text and whose raster layer decodes", async () => {
+  const { page, complaints } = await openApp({});
+  const drawn = await page.evaluate(async () => {
+    const figure = globalThis.app.plotEmbedding([[0, 0]], { groups: ["<b>&"] });
+    document.body.append(figure);
+    const raster = Object.assign(new Image(), { src: figure.querySelector("image").href.baseVal });
+    await raster.decode();
+    return [figure instanceof SVGSVGElement, figure.querySelector(".group-labels").textContent, raster.width];
+  });
+  expect(drawn).toEqual([true, "<b>&", 1280]);
+  expect(complaints).toEqual([]);
+});
+
+test("the report asks for no other file, and fits a phone", async () => {
+  execute(installed, "npx", "--no", "eigengene", "cells", EXAMPLE, "--out", "results");
+  const { page, complaints } = await visit("about:blank");
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.setViewportSize({ width: 360, height: 740 });
+  const url = pathToFileURL(join(installed, "results/report.html")).href;
+  await page.goto(url);
+  expect(await page.locator(".group-labels text").count()).toBe(10);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+  expect(requests.filter((request) => !request.startsWith("data:"))).toEqual([url]);
+  expect(complaints).toEqual([]);
+});

@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { entryPoints, markdownExamples } from "../support/examples.js";
+import { temporaryFolder } from "../support/folders.js";
+import { commitCopy, execute, installApp, packTarball } from "../support/install.js";
+
+const EXAMPLE = resolve("examples/pbmc700");
+
+const MAIN_JOB = `
+import { analyzeCells } from "eigengene/cells";
+import { plotEmbedding } from "eigengene/plot";
+
+const { cellNames, clusters, tsne } = await analyzeCells(${JSON.stringify(EXAMPLE)}, { k: 6 });
+const figure = tsne && plotEmbedding(tsne.embedding, { groups: clusters.cluster });
+console.log(JSON.stringify({ cellNames, cluster: [...clusters.cluster], figure }));
+`;
+
+/** Types that were `any` would compile too, so these lines must be errors. */
+const MISUSE = `
+import { kmeans } from "eigengene";
+import { analyzeCells } from "eigengene/cells";
+
+// @ts-expect-error
+kmeans([[1], [2]], 2).clusters;
+// @ts-expect-error
+await analyzeCells("folder", { minGenes: "200" });
+`;
+
+describe.each([
+  ["npm pack", packTarball],
+  ["a git URL", commitCopy],
+])("installed from %s", (_, publish) => {
+  const folder = temporaryFolder();
+  let app;
+  beforeAll(() => void (app = installApp(folder, publish(folder))));
+
+  function runModule(name, code) {
+    writeFileSync(join(app, name), code);
+    return execute(app, process.execPath, name);
+  }
+
+  test("the library and the command run the main job, and agree", () => {
+    const { cellNames, cluster, figure } = JSON.parse(runModule("main-job.js", MAIN_JOB));
+    expect(new Set(cluster).size).toBe(6);
+    expect(figure).toMatch(/^<svg.*data:image\/png/s);
+
+    const printed = execute(app, "npx", "--no", "eigengene", "cells", EXAMPLE, "--out", "results", "--k", "6");
+    expect(printed).toContain(join("results", "report.html"));
+    const rows = readFileSync(join(app, "results/cells.csv"), "utf8").trim().split("\n").slice(1);
+    expect(rows.map((row) => row.split(",")).map((row) => [row[0], Number(row[4])])).toEqual(
+      cellNames.map((name, cell) => [name, cluster[cell]]),
+    );
+  });
+
+  test("every entry point loads with require() too", () => {
+    const code = `for (const entry of ${JSON.stringify(entryPoints())}) console.log(Object.keys(require(entry)).length);`;
+    for (const names of runModule("entries.cjs", code).trim().split("\n")) expect(Number(names)).toBeGreaterThan(0);
+  });
+
+  test("it holds nothing but what was built for users", () => {
+    expect(readdirSync(join(app, "node_modules/eigengene/build")).sort()).toEqual(["generated", "lib", "node"]);
+  });
+
+  test.each([
+    ["nodenext", "nodenext", "string"],
+    ["preserve", "bundler", "SVGSVGElement"],
+  ])(
+    "its types and the README's examples compile in strict mode with module %s",
+    (module, moduleResolution, figure) => {
+      const sources = [
+        MAIN_JOB,
+        MISUSE,
+        `import { plotScree } from "eigengene/plot"; export const figure: ${figure} = plotScree({ varianceExplained: [1] });`,
+        ...entryPoints().map((entry) => `export * from "${entry}";`),
+        ...markdownExamples(["README.md"]).map(({ code }) => code),
+      ];
+      const files = sources.map((code, index) => {
+        writeFileSync(join(app, `typed-${index}.ts`), code);
+        return `typed-${index}.ts`;
+      });
+      const compilerOptions = { strict: true, noEmit: true, target: "es2022", types: [], module, moduleResolution };
+      writeFileSync(join(app, "tsconfig.json"), JSON.stringify({ compilerOptions, files }));
+      expect(execute(app, process.execPath, resolve("node_modules/typescript/bin/tsc"))).toBe("");
+    },
+  );
+});
