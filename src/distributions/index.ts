@@ -17,6 +17,7 @@ export { findPositiveRoot, findRoot, findRootFrom } from "./solve/root.js";
 export { gammaCdf } from "./special/incomplete-gamma.js";
 export { logBeta, logChoose, logGamma, logGammaRatio, polynomial } from "./special/log-gamma.js";
 export { normalCdf, normalDensity, normalQuantile } from "./special/normal.js";
+export { digamma, trigamma } from "./special/polygamma.js";
 export { logAdd } from "./special/tails.js";
 
 // One random value: draw(rng, …parameters).
