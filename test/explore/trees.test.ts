@@ -130,7 +130,7 @@ test("bad input is refused with the remedy", () => {
 
 test("the number of threads changes no bit", async () => {
   const d = dist(randomMatrix(1003, 5));
-  await expectSameOnAnyThreads(() => JSON.stringify(hclust(d, { method: "average" })));
+  await expectSameOnAnyThreads(() => hclust(d, { method: "average" }));
 });
 
 test("the memory that a refusal states is enough", async () => {
