@@ -1,1 +1,5 @@
 export * from "./public.js";
+
+// For `predict`.
+export { predictLm } from "./linear/methods.js";
+export { predictNls } from "./nonlinear/methods.js";

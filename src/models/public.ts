@@ -1,3 +1,17 @@
 export type { Contrasts } from "./design/design.js";
 export { modelMatrix, type ModelMatrixOptions } from "./design/model-matrix.js";
 export type { Coefficient, CoefficientInterval } from "./fit/coefficients.js";
+export type { ResidualsOptions } from "./fit/gaussian.js";
+export type { Influence } from "./fit/influence.js";
+export type { Prediction } from "./fit/prediction.js";
+export { anova, confint, influence, residuals, vcov } from "./methods.js";
+
+export { type LinearModel, lm, type LmFit, type LmOptions } from "./linear/lm.js";
+export type { ConfintOptions, PredictLmOptions } from "./linear/methods.js";
+export { nls, type NlsFit, type NlsOptions } from "./nonlinear/nls.js";
+export type { AnovaOptions, AnovaResult } from "./variance/anova.js";
+export { aov, type AovFit, type AovResult } from "./variance/aov.js";
+export { manova, type ManovaOptions, type ManovaResult, type ManovaRow, type ManovaTest } from "./variance/manova.js";
+export type { AovStrata, StratumRow } from "./variance/strata.js";
+export type { AnovaRow } from "./variance/table.js";
+export { type TukeyComparison, tukeyHSD, type TukeyOptions, type TukeyResult } from "./variance/tukey.js";

@@ -3,6 +3,16 @@ import { formatFactor } from "./data.js";
 import { formatEigen, formatQr, formatSvd } from "./subjects/decompositions.js";
 import { formatPcaTables, formatPrcomp } from "./subjects/pca.js";
 import { formatKnn, formatTsne, formatUmap } from "./subjects/embeddings.js";
+import {
+  formatAnova,
+  formatAov,
+  formatAovStrata,
+  formatByRow,
+  formatLm,
+  formatManova,
+  formatNls,
+  formatTukey,
+} from "./subjects/linear-models.js";
 import type { Formatter } from "./printer.js";
 import {
   formatChooseK,
@@ -45,6 +55,16 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   silhouette: formatSilhouette,
   chooseK: formatChooseK,
   cmdscale: formatCmdscale,
+
+  lm: formatLm,
+  aov: formatAov,
+  aovStrata: formatAovStrata,
+  anova: formatAnova,
+  manova: formatManova,
+  tukeyHSD: formatTukey,
+  nls: formatNls,
+  prediction: formatByRow,
+  influence: formatByRow,
 
   test: formatTest,
   pairwise: formatPairwise,

@@ -46,7 +46,11 @@ export function readWeights(caller: string, weights: unknown, rows: number): Flo
 }
 
 /** A mark on each row that has a missing value. An infinite value in any other row is refused. */
-function findIncomplete(caller: string, { rows, values, weights }: ModelFrame): Uint8Array {
+function findIncomplete(
+  caller: string,
+  { rows, values, weights }: ModelFrame,
+  mayBeInfinite?: (label: string) => boolean,
+): Uint8Array {
   const incomplete = new Uint8Array(rows);
   const suspects: [string, Float64Array][] = weights ? [["weights", weights]] : [];
   for (const [label, variable] of values) {
@@ -60,6 +64,7 @@ function findIncomplete(caller: string, { rows, values, weights }: ModelFrame): 
     for (let row = 0; row < rows; row++) if (Number.isNaN(column[row])) incomplete[row] = 1;
   }
   for (const [label, column] of suspects) {
+    if (mayBeInfinite?.(label)) continue;
     const row = column.findIndex((value, i) => !incomplete[i] && !Number.isFinite(value));
     if (row < 0) continue;
     const message = `${caller}: ${label} is ${column[row]} in row ${row} (counting from 0), but must be finite.`;
@@ -69,8 +74,12 @@ function findIncomplete(caller: string, { rows, values, weights }: ModelFrame): 
 }
 
 /** The frame without its incomplete rows, of which it may be left with none. */
-export function omitIncomplete(caller: string, frame: ModelFrame): ModelFrame {
-  const incomplete = findIncomplete(caller, frame);
+export function omitIncomplete(
+  caller: string,
+  frame: ModelFrame,
+  mayBeInfinite?: (label: string) => boolean,
+): ModelFrame {
+  const incomplete = findIncomplete(caller, frame, mayBeInfinite);
   if (!incomplete.includes(1)) return frame;
   const keptRows = new Int32Array(frame.rows).map((_, row) => row).filter((row) => !incomplete[row]);
   return {

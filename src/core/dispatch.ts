@@ -1,0 +1,24 @@
+import { EigengeneError } from "./errors.js";
+import { isRecord } from "./frame.js";
+import { show } from "./wording.js";
+
+/** The function for each `kind` of result. Each takes the result first. */
+export type Methods = Record<string, (result: never, ...rest: never[]) => unknown>;
+
+/** The result that a table's function for `Kind` takes. */
+export type ResultOfKind<Table extends Methods, Kind extends keyof Table> = { kind: Kind } & Parameters<Table[Kind]>[0];
+
+/** What follows the result in a call for this kind. */
+export type ArgumentsOfKind<Table extends Methods, Kind extends keyof Table> =
+  Parameters<Table[Kind]> extends [unknown, ...infer Rest] ? Rest : never;
+
+/** Calls the function for a result's kind. */
+export function callByKind(caller: string, methods: Methods, result: unknown, rest: unknown[]): unknown {
+  const kind = isRecord(result) ? result.kind : undefined;
+  if (typeof kind === "string" && Object.hasOwn(methods, kind)) {
+    return Reflect.apply(methods[kind], undefined, [result, ...rest]);
+  }
+  const got = typeof kind === "string" ? `a result of kind ${show(kind)}` : show(result);
+  const message = `${caller}: the first argument must be a result of ${Object.keys(methods).join(", ")}, but got ${got}.`;
+  throw new EigengeneError("invalid-argument", message);
+}

@@ -1,0 +1,114 @@
+import { quantileOfSorted } from "../../../describe/index.js";
+import type {
+  AnovaResult,
+  AnovaRow,
+  AovFit,
+  AovStrata,
+  Influence,
+  LmFit,
+  ManovaResult,
+  NlsFit,
+  Prediction,
+  TukeyResult,
+} from "../../../models/index.js";
+import type { Printer, TableColumn, Text } from "../printer.js";
+import { formatCoefficients, starredTable } from "./coefficients.js";
+
+/** Rows in groups, in the order in which each group first appears. */
+function groupBy<Row>(rows: Row[], keyOf: (row: Row) => string): [string, Row[]][] {
+  return [...new Set(rows.map(keyOf))].map((key) => [key, rows.filter((row) => keyOf(row) === key)]);
+}
+
+function residualSummary({ residuals, model }: LmFit, print: Printer): string {
+  const { weights } = model.frame;
+  const sorted = residuals.map((residual, row) => residual * Math.sqrt(weights?.[row] ?? 1)).sort();
+  const columns = ["Min", "1Q", "Median", "3Q", "Max"].map((heading, quarter): TableColumn => {
+    return [heading, [quantileOfSorted(sorted, quarter / 4)]];
+  });
+  return print.lines(weights ? "Weighted residuals:" : "Residuals:", print.table(columns));
+}
+
+function errorLine({ sigma, dfResidual }: LmFit | NlsFit, print: Printer): string {
+  return `Residual standard error: ${print.number(sigma)} on ${print.count(dfResidual, "degree")} of freedom`;
+}
+
+export function formatLm(fit: LmFit, print: Printer): Text[] {
+  const { fTest, rSquared, adjRSquared } = fit;
+  return [
+    print.value(`Linear model: ${fit.model.formula}`),
+    residualSummary(fit, print),
+    formatCoefficients(fit.coefficients, "t", print),
+    print.lines(
+      errorLine(fit, print),
+      fTest && `Multiple R-squared: ${print.number(rSquared)}, Adjusted R-squared: ${print.number(adjRSquared)}`,
+      fTest &&
+        `F-statistic: ${print.number(fTest.statistic)} on ${fTest.df.join(" and ")} DF, ${print.pEquals(fTest.pValue)}`,
+      print.omitted(fit.omitted),
+    ),
+  ];
+}
+
+export function formatNls(fit: NlsFit, print: Printer): Text[] {
+  return [
+    print.value(`Nonlinear model: ${fit.model.formula}`),
+    formatCoefficients(fit.coefficients, "t", print),
+    print.lines(
+      errorLine(fit, print),
+      `${fit.converged ? "Converged" : "Not converged"} after ${print.count(fit.iterations, "step")}`,
+      print.omitted(fit.omitted),
+    ),
+  ];
+}
+
+function varianceTable(table: AnovaRow[], print: Printer): string {
+  const field = (name: keyof AnovaRow): unknown[] => table.map((row) => row[name]);
+  const tested = (name: "statistic" | "pValue"): (number | undefined)[] =>
+    table.map((row) => (Number.isNaN(row[name]) ? undefined : row[name]));
+  const columns: TableColumn[] = [
+    ["", field("term")],
+    ["Df", field("df")],
+    ["Sum Sq", field("sumSq")],
+    ["Mean Sq", field("meanSq")],
+    ["F value", tested("statistic")],
+  ];
+  return starredTable(columns, "Pr(>F)", tested("pValue"), print);
+}
+
+export function formatAov({ model, table, omitted }: AovFit, print: Printer): Text[] {
+  return [print.value(`Analysis of variance: ${model.formula}`), varianceTable(table, print), print.omitted(omitted)];
+}
+
+export function formatAovStrata({ formula, table, omitted }: AovStrata, print: Printer): Text[] {
+  const strata = groupBy(table, (row) => row.stratum).map(([stratum, rows]) => {
+    return print.lines(print.value(`Error: ${stratum}`), varianceTable(rows, print));
+  });
+  return [print.value(`Analysis of variance: ${formula}`), ...strata, print.omitted(omitted)];
+}
+
+export function formatAnova({ type, response, table, omitted }: AnovaResult, print: Printer): Text[] {
+  const title = `Analysis of variance of ${response} (type ${type} tests)`;
+  return [print.value(title), varianceTable(table, print), print.omitted(omitted)];
+}
+
+export function formatManova({ formula, test, table, dfResidual, omitted }: ManovaResult, print: Printer): Text[] {
+  const rows: Partial<(typeof table)[number]>[] = [...table, { term: "Residuals", df: dfResidual }];
+  const headings = { term: "", df: "Df", statistic: test, approxF: "approx F", numDf: "num Df", denDf: "den Df" };
+  const columns = Object.entries(headings).map(([name, heading]): TableColumn => {
+    return [heading, rows.map((row) => row[name as keyof typeof headings])];
+  });
+  const pValues = rows.map((row) => row.pValue);
+  const title = `Multivariate analysis of variance: ${formula}`;
+  return [print.value(title), starredTable(columns, "Pr(>F)", pValues, print), print.omitted(omitted)];
+}
+
+export function formatTukey({ comparisons, confLevel }: TukeyResult, print: Printer): Text[] {
+  const tables = groupBy(comparisons, (row) => row.term).map(([term, rows]) => {
+    return print.records(rows, { contrast: term, diff: "diff", lower: "lower", upper: "upper", pAdj: "p adj" });
+  });
+  return [`Tukey multiple comparisons of means, ${print.percent(confLevel)} family-wise confidence level`, ...tables];
+}
+
+/** The vectors of a result, side by side. */
+export function formatByRow(result: Prediction | Influence, print: Printer): Text[] {
+  return [print.table(Object.entries(result).filter(([, values]) => values instanceof Float64Array))];
+}

@@ -1,0 +1,29 @@
+import { designColumns } from "../design/design.js";
+import type { Model } from "../design/model.js";
+import type { Triangle } from "./least-squares.js";
+import { unscaledVariances } from "./triangle.js";
+
+/** A value for each row of the fit that has a positive weight. */
+export interface Influence {
+  kind: "influence";
+  /** The leverages. */
+  hat: Float64Array;
+  cooksDistance: Float64Array;
+  /** The residuals over their standard errors. */
+  standardized: Float64Array;
+  /** The same, with each row left out of the estimate of its own error. */
+  studentized: Float64Array;
+  warnings: string[];
+}
+
+/** A leverage this close to 1 is 1 but for rounding. */
+const FULL_LEVERAGE = 1 - 1e-10;
+
+/** The diagonal of the hat matrix, for the weights with which the triangle was found. */
+export function leverages({ design, frame }: Model, triangle: Triangle, weights?: Float64Array): Float64Array {
+  const variances = unscaledVariances("influence", triangle, designColumns("influence", design, frame), frame.rows);
+  return variances.map((variance, row) => {
+    const leverage = variance * (weights?.[row] ?? 1);
+    return leverage > FULL_LEVERAGE ? 1 : leverage;
+  });
+}

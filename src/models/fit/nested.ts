@@ -1,0 +1,57 @@
+import { EigengeneError, show } from "../../core/index.js";
+import { designColumns } from "../design/design.js";
+import { type Model, responseOf } from "../design/model.js";
+import { requireIntact } from "./intact.js";
+import { leastSquares } from "./least-squares.js";
+
+interface Comparable {
+  model: Model;
+  dfResidual: number;
+}
+
+function outcomesOf(model: Model): (Float64Array | Int32Array)[] {
+  const response = responseOf(model);
+  const { rows, weights = new Float64Array(rows).fill(1) } = model.frame;
+  return [weights, ...(response.kind === "factor" ? [response.codes] : response.columns)];
+}
+
+function requireSameData(first: Model, second: Model): void {
+  const [a, b] = [first.frame.rows, second.frame.rows];
+  if (a !== b) {
+    const message = `anova: the fits must use the same rows, but one has ${a} and the other ${b}.`;
+    throw new EigengeneError("shape-mismatch", `${message} Drop the rows that either omits, and fit both again.`);
+  }
+  const others = outcomesOf(second);
+  if (outcomesOf(first).every((column, k) => column.every((value, row) => value === others[k]?.[row]))) return;
+  const responses = `${show(first.response)} and ${show(second.response)}`;
+  const message = `anova: the fits of ${responses} differ in their responses or weights. Fit both to the same.`;
+  throw new EigengeneError("invalid-argument", message);
+}
+
+/** Whether the larger design spans the smaller one's columns, and whatever the two offsets differ by. */
+function isNested(smaller: Model, larger: Model): boolean {
+  const { rows, weights } = larger.frame;
+  const offsetAt = ({ frame }: Model, row: number): number => frame.offset?.[row] ?? 0;
+  const gap = new Float64Array(rows).map((_, row) => offsetAt(smaller, row) - offsetAt(larger, row));
+  const outer = designColumns("anova", larger.design, larger.frame);
+  const columns = [...outer, ...designColumns("anova", smaller.design, smaller.frame), gap];
+  return leastSquares("anova", columns, [gap], { weights }).kept.every((column) => column < outer.length);
+}
+
+/** Two fits that are to be tested against each other, in either order, as the smaller and the larger. */
+export function orderFits<Fit extends Comparable>(
+  first: Fit,
+  second: Fit,
+): { smaller: Fit; larger: Fit; warnings: string[] } {
+  requireIntact("anova", first);
+  requireIntact("anova", second);
+  requireSameData(first.model, second.model);
+  if (first.dfResidual === second.dfResidual) {
+    const message = "anova: the fits have the same degrees of freedom, so there is nothing to test. Compare their aic.";
+    throw new EigengeneError("degenerate-data", message);
+  }
+  const [smaller, larger] = first.dfResidual > second.dfResidual ? [first, second] : [second, first];
+  const warning =
+    "The smaller model is not a special case of the larger, so the test does not hold. Compare their aic.";
+  return { smaller, larger, warnings: isNested(smaller.model, larger.model) ? [] : [warning] };
+}

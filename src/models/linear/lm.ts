@@ -1,0 +1,127 @@
+import { type DataFrame, is, type Numbers, readOptions, type Rules } from "../../core/index.js";
+import { meanOf } from "../../describe/index.js";
+import { fCdf } from "../../distributions/index.js";
+import { euclideanLength } from "../../linalg/index.js";
+import { type Contrasts, contrastsRule, designColumns } from "../design/design.js";
+import { type Model, numericResponse, readModel } from "../design/model.js";
+import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
+import { type GaussianSummary, summarizeResiduals, weighted } from "../fit/gaussian.js";
+import { ALIAS_TOLERANCE, leastSquares, type Triangle } from "../fit/least-squares.js";
+import { linearPredictor, standardErrors } from "../fit/triangle.js";
+
+export interface LmOptions {
+  /** A weight for each row of the data, inversely proportional to its variance. */
+  weights?: Numbers;
+  /** How factors are coded. By default `"treatment"`. */
+  contrasts?: Contrasts;
+  /** A column is aliased if those before it leave less than this share of its length. By default 1e-7. */
+  tol?: number;
+}
+
+/** What `lm` and `aov` both give. */
+export interface LinearModel extends GaussianSummary {
+  coefficients: Coefficient[];
+  /** Against the mean or, without an intercept, against 0. */
+  rSquared: number;
+  adjRSquared: number;
+  /** The test of all terms but the intercept, where there are any. */
+  fTest?: { statistic: number; df: [number, number]; pValue: number };
+  /** One for each complete row. */
+  fitted: Float64Array;
+  residuals: Float64Array;
+  warnings: string[];
+  /** For the functions that act on a fit. */
+  model: Model;
+  triangle: Triangle & { effects: Float64Array; tolerance: number };
+}
+
+export interface LmFit extends LinearModel {
+  kind: "lm";
+}
+
+export const LM_OPTIONS = {
+  weights: is.data().optional(),
+  contrasts: contrastsRule(),
+  tol: is.number({ min: 1e-15, below: 1 }).or(ALIAS_TOLERANCE),
+} satisfies Rules<LmOptions>;
+
+/** Residuals this much smaller than the response are rounding errors. */
+const PERFECT_FIT = 1e-15;
+
+/** A response less the offset and, where an intercept takes it up, less its mean, which would swamp small effects. */
+export function shiftResponse({ design, frame }: Model, y: Float64Array): { shifted: Float64Array; shift: number } {
+  const { offset } = frame;
+  const shifted = offset ? y.map((value, row) => value - offset[row]) : y.slice();
+  const counted = frame.weights ? shifted.filter((_, row) => frame.weights?.[row]) : shifted;
+  const shift = design.intercept ? meanOf(counted) : 0;
+  for (let row = 0; row < shifted.length; row++) shifted[row] -= shift;
+  return { shifted, shift };
+}
+
+function explainedShare(
+  explained: Float64Array,
+  residualLength: number,
+  { sigma, dfResidual }: GaussianSummary,
+): Pick<LinearModel, "rSquared" | "adjRSquared" | "fTest"> {
+  const df = explained.length;
+  if (df === 0) return { rSquared: 0, adjRSquared: 0 };
+  const length = euclideanLength(explained);
+  const total = Math.hypot(length, residualLength);
+  const statistic = (length / sigma) ** 2 / df;
+  return {
+    rSquared: (length / total) ** 2,
+    adjRSquared: 1 - (sigma / total) ** 2 * (df + dfResidual),
+    fTest: { statistic, df: [df, dfResidual], pValue: fCdf(statistic, df, dfResidual, false) },
+  };
+}
+
+function exactnessWarnings({ sigma, dfResidual, n }: GaussianSummary, response: Float64Array): string[] {
+  if (dfResidual === 0) return ["There are as many coefficients as rows, so their errors cannot be estimated."];
+  const isPerfect = sigma <= (PERFECT_FIT * euclideanLength(response)) / Math.sqrt(n);
+  return isPerfect ? ["The fit is essentially perfect, so its standard errors and tests mean little."] : [];
+}
+
+export function fitLinearModel(caller: string, model: Model, tolerance: number): LinearModel {
+  const { design, frame } = model;
+  const { rows, weights } = frame;
+  const y = numericResponse(caller, model);
+  const { shifted, shift } = shiftResponse(model, y);
+  const columns = designColumns(caller, design, frame);
+  const solution = leastSquares(caller, columns, [shifted], { weights, tolerance });
+  const { kept, reduced, inverse } = solution;
+  const [estimates, effects] = [solution.coefficients[0], solution.effects[0]];
+
+  const fitted = linearPredictor(columns, estimates, { rows });
+  const residuals = shifted;
+  for (let row = 0; row < rows; row++) {
+    residuals[row] -= fitted[row];
+    fitted[row] = y[row] - residuals[row];
+  }
+  if (design.intercept) estimates[0] += shift;
+
+  const residualLength = euclideanLength(solution.remainders[0]);
+  const summary = summarizeResiduals(frame, kept.length, residualLength);
+  const errors = standardErrors(solution, summary.sigma);
+  const coefficients = coefficientTable(design.columnNames, estimates, errors, summary.dfResidual);
+  return {
+    coefficients,
+    ...summary,
+    ...explainedShare(effects.subarray(Number(design.intercept)), residualLength, summary),
+    fitted,
+    residuals,
+    warnings: [...model.warnings, ...aliasWarnings(coefficients), ...exactnessWarnings(summary, weighted(y, weights))],
+    model,
+    triangle: { kept, reduced, inverse, effects, tolerance },
+  };
+}
+
+/**
+ * Fits a linear model by least squares, like R's `lm` with its `summary`.
+ *
+ * @example
+ * lm("y ~ dose + sex", { y: [3, 5, 4, 9, 7, 12], dose: [1, 2, 3, 1, 2, 3], sex: ["f", "f", "f", "m", "m", "m"] }).coefficients
+ */
+export function lm(formula: string, data: DataFrame, options?: LmOptions): LmFit {
+  const { weights, contrasts, tol } = readOptions("lm", options, LM_OPTIONS);
+  return { kind: "lm", ...fitLinearModel("lm", readModel("lm", formula, data, { weights, contrasts }), tol) };
+}

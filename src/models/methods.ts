@@ -1,0 +1,92 @@
+// The functions that act on any fit. Each is a table from a fit's kind to the function for it.
+import { type ArgumentsOfKind, callByKind, EigengeneError, isRecord, type ResultOfKind } from "../core/index.js";
+import { confintLm, influenceLm, vcovLm } from "./linear/methods.js";
+import { confintNls, vcovNls } from "./nonlinear/methods.js";
+import { anovaLm, compareLm } from "./variance/anova.js";
+import { gaussianResiduals } from "./fit/gaussian.js";
+
+const ANOVA = { lm: anovaLm, aov: anovaLm };
+const COMPARE = { lm: compareLm, aov: compareLm };
+const CONFINT = { lm: confintLm, aov: confintLm, nls: confintNls };
+const VCOV = { lm: vcovLm, aov: vcovLm, nls: vcovNls };
+const RESIDUALS = { lm: gaussianResiduals, aov: gaussianResiduals, nls: gaussianResiduals };
+const INFLUENCE = { lm: influenceLm, aov: influenceLm };
+
+/**
+ * Tests each term of a fit, like R's `anova` or, for types 2 and 3, car's `Anova`. Given two nested fits, in either
+ * order, it tests the one against the other.
+ *
+ * @example
+ * const data = { y: [3, 5, 4, 9, 7, 12], dose: [1, 2, 3, 1, 2, 3], sex: ["f", "f", "f", "m", "m", "m"] };
+ * anova(lm("y ~ dose + sex", data), { type: 2 }).table;
+ * anova(lm("y ~ dose", data), lm("y ~ dose * sex", data)).pValue;
+ */
+export function anova<Kind extends keyof typeof ANOVA>(
+  fit: ResultOfKind<typeof ANOVA, Kind>,
+  ...options: ArgumentsOfKind<typeof ANOVA, Kind>
+): ReturnType<(typeof ANOVA)[Kind]>;
+export function anova<Kind extends keyof typeof COMPARE>(
+  smaller: ResultOfKind<typeof COMPARE, Kind>,
+  ...larger: ArgumentsOfKind<typeof COMPARE, Kind>
+): ReturnType<(typeof COMPARE)[Kind]>;
+export function anova(fit: unknown, ...rest: unknown[]): unknown {
+  if (rest.length > 1) {
+    const message = "anova: it takes one fit and its options, or two fits. Compare more fits two at a time.";
+    throw new EigengeneError("invalid-argument", message);
+  }
+  return callByKind("anova", isRecord(rest[0]) && "kind" in rest[0] ? COMPARE : ANOVA, fit, rest);
+}
+
+/**
+ * Confidence intervals for a fit's coefficients, like R's `confint`.
+ *
+ * @example
+ * confint(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }), { level: 0.9 })
+ */
+export function confint<Kind extends keyof typeof CONFINT>(
+  fit: ResultOfKind<typeof CONFINT, Kind>,
+  ...options: ArgumentsOfKind<typeof CONFINT, Kind>
+): ReturnType<(typeof CONFINT)[Kind]>;
+export function confint(fit: unknown, ...rest: unknown[]): unknown {
+  return callByKind("confint", CONFINT, fit, rest);
+}
+
+/**
+ * The covariance matrix of a fit's coefficients, like R's `vcov`.
+ *
+ * @example
+ * vcov(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }))
+ */
+export function vcov<Kind extends keyof typeof VCOV>(
+  fit: ResultOfKind<typeof VCOV, Kind>,
+): ReturnType<(typeof VCOV)[Kind]>;
+export function vcov(fit: unknown): unknown {
+  return callByKind("vcov", VCOV, fit, []);
+}
+
+/**
+ * A fit's residuals, one for each row that it used, like R's `residuals`.
+ *
+ * @example
+ * residuals(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }, { weights: [1, 1, 2, 2] }), { type: "pearson" })
+ */
+export function residuals<Kind extends keyof typeof RESIDUALS>(
+  fit: ResultOfKind<typeof RESIDUALS, Kind>,
+  ...options: ArgumentsOfKind<typeof RESIDUALS, Kind>
+): Float64Array;
+export function residuals(fit: unknown, ...rest: unknown[]): unknown {
+  return callByKind("residuals", RESIDUALS, fit, rest);
+}
+
+/**
+ * How much each row sways a fit: R's `hatvalues`, `cooks.distance`, `rstandard` and `rstudent`.
+ *
+ * @example
+ * influence(lm("y ~ x", { x: [1, 2, 3, 4, 9], y: [2.1, 3.9, 6.2, 7.8, 11] })).cooksDistance
+ */
+export function influence<Kind extends keyof typeof INFLUENCE>(
+  fit: ResultOfKind<typeof INFLUENCE, Kind>,
+): ReturnType<(typeof INFLUENCE)[Kind]>;
+export function influence(fit: unknown): unknown {
+  return callByKind("influence", INFLUENCE, fit, []);
+}

@@ -1,0 +1,108 @@
+// The right side of a nonlinear formula as a function of its parameters, with exact derivatives by the chain rule.
+import type { Evaluator } from "../design/evaluate.js";
+import { type ModelFrame, valuesOf } from "../design/frame.js";
+import { readArguments } from "../design/transforms.js";
+import { numbersOf } from "../design/values.js";
+import { FUNCTIONS, OPERATORS } from "../formula/arithmetic.js";
+import { type Expression, namesIn, spell } from "../formula/expression.js";
+
+/** An expression, in which each part that has no parameter has become a variable of the frame. It is plain data. */
+export type Curve =
+  | { type: "variable"; label: string }
+  | { type: "parameter"; index: number }
+  | { type: "function"; name: string; argument: Curve }
+  | { type: "chain"; first: Curve; links: { operator: string; operand: Curve }[] };
+
+/** A value for each row, and its derivatives by the parameters that it depends on. */
+interface Dual {
+  values: Float64Array;
+  slopes: Map<number, Float64Array>;
+}
+
+/** Also gives the variables that the curve needs, each of which is a column of numbers. */
+export function compileCurve(
+  evaluator: Evaluator,
+  expression: Expression,
+  parameters: string[],
+): { curve: Curve; variables: Map<string, Expression> } {
+  const variables = new Map<string, Expression>();
+  const compile = (part: Expression): Curve => {
+    const { at } = part;
+    if (!namesIn(part).some(({ name }) => parameters.includes(name))) {
+      variables.set(spell(part), part);
+      return { type: "variable", label: spell(part) };
+    }
+    if (part.type === "name") return { type: "parameter", index: parameters.indexOf(part.name) };
+    if (part.type === "parentheses") return compile(part.inner);
+    if (part.type === "prefix" && part.operator !== "!") {
+      return compile({ type: "chain", at, first: { type: "number", at, value: 0 }, links: [part] });
+    }
+    if (part.type === "chain" && part.links[0].operator in OPERATORS) {
+      const links = part.links.map(({ operator, operand }) => ({ operator, operand: compile(operand) }));
+      return { type: "chain", first: compile(part.first), links };
+    }
+    if (part.type === "call" && (part.name === "I" || Object.hasOwn(FUNCTIONS, part.name))) {
+      const argument = compile(readArguments(evaluator, part, ["x"])[0]);
+      return part.name === "I" ? argument : { type: "function", name: part.name, argument };
+    }
+    const known = Object.keys(FUNCTIONS).join(", ");
+    throw evaluator.error(part, `a parameter is used in a way that has no derivative. Use + - * / ^ and ${known}.`);
+  };
+  return { curve: compile(expression), variables };
+}
+
+/** The slopes of a result, from those of its inputs and its own slope by each input at a row. */
+function chainRule(inputs: [Dual, (row: number) => number][]): Dual["slopes"] {
+  const result: Dual["slopes"] = new Map();
+  for (const [{ values, slopes }, slopeAt] of inputs) {
+    if (slopes.size === 0) continue;
+    const outer = values.map((_, row) => slopeAt(row));
+    for (const [parameter, inner] of slopes) {
+      const sum = result.get(parameter) ?? new Float64Array(inner.length);
+      // 0 × ∞ arises where the curve has levelled off, as (ec50 / dose)^hill does at dose 0, so the slope is 0.
+      for (let row = 0; row < sum.length; row++) sum[row] += outer[row] * inner[row] || 0;
+      result.set(parameter, sum);
+    }
+  }
+  return result;
+}
+
+function evaluate(curve: Curve, frame: ModelFrame, parameters: Float64Array, withSlopes: boolean): Dual {
+  const filled = (value: number): Float64Array => new Float64Array(frame.rows).fill(value);
+  switch (curve.type) {
+    case "variable":
+      return { values: (numbersOf(valuesOf(frame, curve.label)) as Float64Array[])[0], slopes: new Map() };
+    case "parameter":
+      return { values: filled(parameters[curve.index]), slopes: new Map(withSlopes ? [[curve.index, filled(1)]] : []) };
+    case "function": {
+      const { value, slope } = FUNCTIONS[curve.name];
+      const x = evaluate(curve.argument, frame, parameters, withSlopes);
+      return { values: x.values.map(value), slopes: chainRule([[x, (row) => slope(x.values[row])]]) };
+    }
+    case "chain":
+      return curve.links.reduce(
+        (left, { operator, operand }) => operate(left, operator, evaluate(operand, frame, parameters, withSlopes)),
+        evaluate(curve.first, frame, parameters, withSlopes),
+      );
+  }
+}
+
+function operate(left: Dual, operator: string, right: Dual): Dual {
+  const { value, leftSlope, rightSlope } = OPERATORS[operator];
+  const [a, b] = [left.values, right.values];
+  const slopes = chainRule([
+    [left, (row) => leftSlope(a[row], b[row])],
+    [right, (row) => rightSlope(a[row], b[row])],
+  ]);
+  return { values: a.map((first, row) => value(first, b[row])), slopes };
+}
+
+export function curveValues(curve: Curve, frame: ModelFrame, parameters: Float64Array): Float64Array {
+  return evaluate(curve, frame, parameters, false).values;
+}
+
+/** A column for each parameter, all of which the curve depends on. */
+export function curveJacobian(curve: Curve, frame: ModelFrame, parameters: Float64Array): Float64Array[] {
+  const { slopes } = evaluate(curve, frame, parameters, true);
+  return Array.from(parameters, (_, index) => slopes.get(index) as Float64Array);
+}

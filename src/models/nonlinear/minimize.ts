@@ -1,0 +1,117 @@
+// The Levenberg-Marquardt method with the geodesic acceleration of Transtrum and Sethna (2012), "Improvements to the
+// Levenberg-Marquardt algorithm for nonlinear least-squares minimization". It stops by the relative offset of Bates
+// and Watts (1981), "A relative offset orthogonality convergence criterion for nonlinear least squares".
+import { findNonFinite } from "../../core/index.js";
+import { euclideanLength } from "../../linalg/index.js";
+import { type LeastSquares, leastSquares } from "../fit/least-squares.js";
+import { linearPredictor } from "../fit/triangle.js";
+
+export interface Problem {
+  caller: string;
+  /** The observations less the curve, weighted. */
+  residuals: (parameters: Float64Array) => Float64Array;
+  /** The curve's derivatives, weighted alike. */
+  jacobian: (parameters: Float64Array) => Float64Array[];
+  /** The length of the weighted observations, which sets the level of rounding error. */
+  size: number;
+}
+
+interface Point {
+  parameters: Float64Array;
+  residuals: Float64Array;
+  length: number;
+  jacobian: Float64Array[];
+}
+
+export interface Minimum extends Point {
+  /** The regression of the residuals on the Jacobian. */
+  tangent: LeastSquares;
+  iterations: number;
+  converged: boolean;
+}
+
+/** The share of the residuals that the tangent plane may still explain: the aim, and what will do at a standstill. */
+const CLOSE = 1e-9;
+const CLOSE_ENOUGH = 1e-5;
+
+/** A change in the fit this much smaller than the observations is rounding error. */
+const NOISE = 1e-12;
+
+/** Past this damping a step is too short to change anything. */
+const MOST_DAMPING = 1e20;
+const LEAST_DAMPING = 1e-30;
+
+/** The share of a step over which its curvature is measured, and the most that this may bend it. */
+const PROBE = 0.1;
+const MOST_BEND = 0.75;
+
+/** Ill-conditioned models are common here, so only a Jacobian that is singular to working accuracy counts as such. */
+const SINGULAR = 1e-11;
+
+/** The point, if its residuals are shorter than `limit` and its slopes finite. */
+export function pointAt(problem: Problem, parameters: Float64Array, limit = Infinity): Point | undefined {
+  const residuals = problem.residuals(parameters);
+  const length = euclideanLength(residuals);
+  if (!(length < limit)) return undefined;
+  const jacobian = problem.jacobian(parameters);
+  return jacobian.every((column) => findNonFinite(column) < 0)
+    ? { parameters, residuals, length, jacobian }
+    : undefined;
+}
+
+/** Minimises `|J step - target|² + |penalties * step|²`. */
+function dampedSolve(
+  caller: string,
+  jacobian: Float64Array[],
+  penalties: Float64Array,
+  target: Float64Array,
+): Float64Array {
+  const padded = [...jacobian, target].map((column, k) => {
+    const longer = new Float64Array(target.length + penalties.length);
+    longer.set(column);
+    if (k < penalties.length) longer[target.length + k] = penalties[k];
+    return longer;
+  });
+  return leastSquares(caller, padded.slice(0, -1), padded.slice(-1), { tolerance: 0 }).coefficients[0];
+}
+
+/** A better point, unless the step at this damping bends too much or goes uphill. */
+function tryStep(problem: Problem, from: Point, scales: Float64Array, damping: number): Point | undefined {
+  const { parameters, residuals, jacobian } = from;
+  const penalties = scales.map((scale) => scale * Math.sqrt(damping));
+  const velocity = dampedSolve(problem.caller, jacobian, penalties, residuals);
+  const probed = problem.residuals(parameters.map((value, k) => value + PROBE * velocity[k]));
+  const linear = linearPredictor(jacobian, velocity, { rows: residuals.length });
+  const curvature = probed.map((value, row) => (2 / PROBE) * ((value - residuals[row]) / PROBE + linear[row]));
+  if (!(euclideanLength(curvature) < Number.MAX_VALUE / 4)) return undefined;
+
+  const acceleration = dampedSolve(problem.caller, jacobian, penalties, curvature);
+  const scaledLength = (step: Float64Array): number => euclideanLength(step.map((value, k) => value * scales[k]));
+  if (!(2 * scaledLength(acceleration) <= MOST_BEND * scaledLength(velocity))) return undefined;
+  const next = parameters.map((value, k) => value + velocity[k] + acceleration[k] / 2);
+  return pointAt(problem, next, from.length);
+}
+
+export function minimize(problem: Problem, start: Point, maxIter: number): Minimum {
+  const largest = new Float64Array(start.parameters.length);
+  let point = start;
+  let damping = 1e-3;
+  for (let iterations = 0; ; iterations++) {
+    const tangent = leastSquares(problem.caller, point.jacobian, [point.residuals], { tolerance: SINGULAR });
+    const explained = euclideanLength(tangent.effects[0]);
+    // A parameter keeps the largest scale that it has had, or it would run off where the curve stops depending on it.
+    point.jacobian.forEach((column, k) => (largest[k] = Math.max(largest[k], euclideanLength(column))));
+    const scales = largest.map((scale) => scale || 1);
+
+    let next: Point | undefined;
+    while (!next && explained > CLOSE * point.length && iterations < maxIter && damping < MOST_DAMPING) {
+      next = tryStep(problem, point, scales, damping);
+      damping = next ? Math.max(damping / 3, LEAST_DAMPING) : damping * 2;
+    }
+    if (!next) {
+      const converged = explained <= CLOSE_ENOUGH * point.length + NOISE * problem.size;
+      return { ...point, tangent, iterations, converged };
+    }
+    point = next;
+  }
+}

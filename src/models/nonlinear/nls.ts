@@ -1,0 +1,197 @@
+import {
+  countOf,
+  type DataFrame,
+  EigengeneError,
+  findNonFinite,
+  type Frame,
+  is,
+  isRecord,
+  nearestWord,
+  type Numbers,
+  readFrame,
+  readOptions,
+  type Rules,
+  show,
+} from "../../core/index.js";
+import { euclideanLength } from "../../linalg/index.js";
+import { Evaluator } from "../design/evaluate.js";
+import { type ModelFrame, omitIncomplete, readWeights, requireRows } from "../design/frame.js";
+import type { Learnt } from "../design/transforms.js";
+import { numeric } from "../design/values.js";
+import { type Coefficient, coefficientTable } from "../fit/coefficients.js";
+import { countObservations, type GaussianSummary, summarizeResiduals, weighted } from "../fit/gaussian.js";
+import type { Triangle } from "../fit/least-squares.js";
+import { standardErrors } from "../fit/triangle.js";
+import { type Expression, namesIn, spell } from "../formula/expression.js";
+import { type Formula, parseFormula } from "../formula/parse.js";
+import { formulaError } from "../formula/source.js";
+import { compileCurve, type Curve, curveJacobian, curveValues } from "./curve.js";
+import { minimize, pointAt, type Problem } from "./minimize.js";
+
+export interface NlsOptions {
+  /** A first guess for each parameter. The coefficients come in this order. */
+  start: Readonly<Record<string, number>>;
+  /** A weight for each row of the data, inversely proportional to its variance. */
+  weights?: Numbers;
+  /** The most steps. By default 2000. */
+  maxIter?: number;
+}
+
+interface CurveModel {
+  formula: string;
+  response: string;
+  curve: Curve;
+  frame: ModelFrame;
+  /** The curve's variables, for new data. */
+  recipe: { variables: Map<string, Expression>; learnt: Learnt };
+}
+
+export interface NlsFit extends GaussianSummary {
+  kind: "nls";
+  coefficients: Coefficient[];
+  converged: boolean;
+  iterations: number;
+  /** One for each complete row. */
+  fitted: Float64Array;
+  residuals: Float64Array;
+  warnings: string[];
+  /** For the functions that act on a fit. */
+  model: CurveModel;
+  triangle: Triangle;
+}
+
+export const MAX_ITER = 2000;
+
+function isStart(value: unknown): value is Record<string, number> {
+  return isRecord(value) && Object.keys(value).length > 0 && Object.values(value).every(Number.isFinite);
+}
+
+const NLS_OPTIONS = {
+  start: is.satisfying("an object with a number for each parameter, such as { a: 1, b: 0.5 }", isStart),
+  weights: is.data().optional(),
+  maxIter: is.integer({ min: 1 }).or(MAX_ITER),
+} satisfies Rules<NlsOptions>;
+
+function checkNames(formula: Formula, { columns }: Frame, parameters: string[]): void {
+  const used = namesIn(formula.right);
+  const known = [...parameters, ...columns.keys(), "pi"];
+  const stray = used.find(({ name }) => !known.includes(name));
+  if (stray) {
+    const advice = `Give it a value in start, unless you meant ${show(nearestWord(stray.name, known))}.`;
+    throw formulaError(formula, stray.at, `${show(stray.name)} is neither a column nor a parameter. ${advice}`);
+  }
+  const idle = parameters.find((parameter) => !used.some(({ name }) => name === parameter));
+  if (idle === undefined) return;
+  throw new EigengeneError(
+    "invalid-option",
+    `nls: start has ${show(idle)}, which the formula does not use. Remove it.`,
+  );
+}
+
+/** Every row of the data, for variables that must each be a column of numbers. */
+export function numericFrame(
+  evaluator: Evaluator,
+  rows: number,
+  variables: Iterable<[string, Expression]>,
+): ModelFrame {
+  const values = new Map(Array.from(variables, ([label, part]) => [label, numeric(evaluator.numbers(part))]));
+  return { rows, omitted: 0, values };
+}
+
+function observationsOf({ response, frame }: CurveModel): Float64Array {
+  return curveValues({ type: "variable", label: response }, frame, new Float64Array());
+}
+
+export function problemOf(caller: string, model: CurveModel): Problem {
+  const { curve, frame } = model;
+  const { weights } = frame;
+  const y = observationsOf(model);
+  return {
+    caller,
+    residuals(parameters) {
+      const differences = curveValues(curve, frame, parameters).map((value, row) => y[row] - value);
+      return weighted(differences, weights);
+    },
+    jacobian: (parameters) => curveJacobian(curve, frame, parameters).map((column) => weighted(column, weights)),
+    size: euclideanLength(weighted(y, weights)),
+  };
+}
+
+function readCurveModel(text: string, data: unknown, names: string[], weights: unknown): [CurveModel, string[]] {
+  const formula = parseFormula("nls", text);
+  if (!formula.left)
+    throw formulaError(formula, 0, 'there is no response. Name it before the "~", as in "y ~ a * x^b".');
+  const table = readFrame("nls", "data", data);
+  checkNames(formula, table, names);
+  const evaluator = new Evaluator(formula, table);
+  const { curve, variables } = compileCurve(evaluator, formula.right, names);
+  const response = spell(formula.left);
+  const everyRow = numericFrame(evaluator, table.rows, [[response, formula.left], ...variables]);
+  if (weights !== undefined) everyRow.weights = readWeights("nls", weights, table.rows);
+  // A curve may be finite where a part of it is not, as a logistic in log(dose) is at dose 0.
+  const frame = omitIncomplete("nls", everyRow, (label) => label !== response);
+  requireRows("nls", frame);
+  const n = countObservations(frame);
+  if (n <= names.length) {
+    const message = `nls: ${countOf(names.length, "parameter")} cannot be judged by ${countOf(n, "row")}. Use more rows.`;
+    throw new EigengeneError("degenerate-data", message);
+  }
+  return [
+    { formula: text, response, curve, frame, recipe: { variables, learnt: evaluator.learnt } },
+    evaluator.warnings,
+  ];
+}
+
+function badStart({ curve, frame }: CurveModel, start: Float64Array): EigengeneError {
+  const columns = [curveValues(curve, frame, start), ...curveJacobian(curve, frame, start)];
+  const row = columns.map(findNonFinite).find((index) => index >= 0) ?? 0;
+  const place = `row ${frame.keptRows?.[row] ?? row} (counting from 0)`;
+  return new EigengeneError(
+    "non-finite",
+    `nls: at the start, the curve or its slope is not finite in ${place}. Try another start.`,
+  );
+}
+
+/**
+ * Fits a curve by nonlinear least squares, like R's `nls` with its `summary`. The right side of the formula is plain
+ * arithmetic on columns and on the parameters that `start` names.
+ *
+ * @example
+ * nls("rate ~ top * x / (half + x)", { x: [1, 2, 4, 8, 16], rate: [2.1, 3.2, 5.1, 6.6, 8.1] }, { start: { top: 9, half: 2 } })
+ */
+export function nls(formula: string, data: DataFrame, options: NlsOptions): NlsFit {
+  const { start, weights, maxIter } = readOptions("nls", options, NLS_OPTIONS);
+  const names = Object.keys(start);
+  const guess = Float64Array.from(Object.values(start));
+  const [model, warnings] = readCurveModel(formula, data, names, weights);
+  const problem = problemOf("nls", model);
+  const first = pointAt(problem, guess);
+  if (!first) throw badStart(model, guess);
+
+  const { parameters, length, tangent, iterations, converged } = minimize(problem, first, maxIter);
+  const { kept, reduced, inverse } = tangent;
+  const loose = names.find((_, index) => !kept.includes(index));
+  if (loose !== undefined) {
+    const message = `nls: the gradient is singular where the search ended, so the data do not determine ${show(loose)}.`;
+    throw new EigengeneError("degenerate-data", `${message} Try another start, or a curve with fewer parameters.`);
+  }
+  if (!converged) {
+    warnings.push(
+      `The search ended after ${countOf(iterations, "step")} without reaching a minimum. Try another start.`,
+    );
+  }
+  const summary = summarizeResiduals(model.frame, names.length, length);
+  const fitted = curveValues(model.curve, model.frame, parameters);
+  return {
+    kind: "nls",
+    coefficients: coefficientTable(names, parameters, standardErrors(tangent, summary.sigma), summary.dfResidual),
+    ...summary,
+    converged,
+    iterations,
+    fitted,
+    residuals: observationsOf(model).map((value, row) => value - fitted[row]),
+    warnings,
+    model,
+    triangle: { kept, reduced, inverse },
+  };
+}

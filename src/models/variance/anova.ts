@@ -1,0 +1,105 @@
+// The three types of sums of squares: Fox (2016), "Applied Regression Analysis and Generalized Linear Models", chapter 8.
+import { EigengeneError, is, readOptions, type Rules } from "../../core/index.js";
+import { columnOf } from "../../describe/index.js";
+import { testResult, type TestWith } from "../../inference/index.js";
+import { columnsWhere, termContains, withContrasts } from "../design/design.js";
+import { requireIntact } from "../fit/intact.js";
+import { leastSquares } from "../fit/least-squares.js";
+import { orderFits } from "../fit/nested.js";
+import { fitLinearModel, type LinearModel } from "../linear/lm.js";
+import {
+  type AnovaRow,
+  anovaRows,
+  effectsOfTerm,
+  fTestOf,
+  sequentialVariation,
+  type Variation,
+  variationOf,
+} from "./table.js";
+
+export interface AnovaOptions {
+  /** Each term is tested after those before it (1, the default), all that do not contain it (2), or all others (3). */
+  type?: 1 | 2 | 3;
+}
+
+export interface AnovaResult {
+  kind: "anova";
+  type: number;
+  response: string;
+  table: AnovaRow[];
+  omitted: number;
+  warnings: string[];
+}
+
+export const ANOVA_OPTIONS = { type: is.integer({ min: 1, max: 3 }).or(1) } satisfies Rules<AnovaOptions>;
+
+function residualVariation({ sigma, dfResidual }: LinearModel): Variation {
+  return { term: "Residuals", df: dfResidual, length: dfResidual > 0 ? sigma * Math.sqrt(dfResidual) : 0 };
+}
+
+/** What each term explains after the terms that `precedes` it. The fit's triangle stands in for the rows. */
+function adjustedVariation(fit: LinearModel, precedes: (other: number, term: number) => boolean): Variation[] {
+  const { design } = fit.model;
+  const { reduced, effects, tolerance } = fit.triangle;
+  if (effects.length === 0) return [];
+  const columns = design.columnNames.map((_, column) => columnOf(reduced, column));
+  return design.terms.map(({ label }, term) => {
+    const before = columnsWhere(design, (other) => precedes(other, term));
+    const order = [...before, ...columnsWhere(design, (other) => other === term)];
+    const reordered = order.map((column) => columns[column]);
+    const refit = leastSquares("anova", reordered, [effects], { tolerance });
+    const kept = refit.kept.map((position) => order[position]);
+    return variationOf(label, effectsOfTerm(design, term, kept, refit.effects[0]));
+  });
+}
+
+/** Type 3 tests average over the other factors only if their contrasts sum to zero. */
+function underSumContrasts({ model, triangle }: LinearModel): LinearModel {
+  const design = withContrasts("anova", model.design, model.frame, "sum");
+  const refit = fitLinearModel("anova", { ...model, design }, triangle.tolerance);
+  if (refit.triangle.kept.length === design.columnNames.length) return refit;
+  const message =
+    "anova: type 3 tests are not defined where coefficients are aliased, as with an empty cell. Use type 2.";
+  throw new EigengeneError("degenerate-data", message);
+}
+
+export function anovaTable(fit: LinearModel, type: number): AnovaRow[] {
+  const { design } = fit.model;
+  const residuals = residualVariation(fit);
+  if (type === 1) return anovaRows(sequentialVariation(design, fit.triangle.kept, fit.triangle.effects), residuals);
+  const terms =
+    type === 2
+      ? adjustedVariation(fit, (other, term) => !termContains(design, other, term))
+      : adjustedVariation(underSumContrasts(fit), (other, term) => other !== term);
+  return anovaRows(terms, residuals);
+}
+
+export function anovaLm(fit: LinearModel, options?: AnovaOptions): AnovaResult {
+  requireIntact("anova", fit);
+  const { type } = readOptions("anova", options, ANOVA_OPTIONS);
+  const { model, omitted, warnings } = fit;
+  const table = anovaTable(fit, type);
+  return { kind: "anova", type, response: model.response ?? "", table, omitted, warnings: [...warnings] };
+}
+
+export function compareLm(first: LinearModel, second: LinearModel): TestWith<"statistic" | "df"> {
+  if (!("rSquared" in second)) {
+    throw new EigengeneError("invalid-argument", "anova: a linear model can be compared only with another.");
+  }
+  const { smaller, larger, warnings } = orderFits(first, second);
+  if (larger.dfResidual === 0) {
+    const message = "anova: the larger model has as many coefficients as rows, so there is no error to test against.";
+    throw new EigengeneError("degenerate-data", message);
+  }
+  const [before, after] = [residualVariation(smaller), residualVariation(larger)];
+  const length = Math.sqrt(Math.max(before.length - after.length, 0)) * Math.sqrt(before.length + after.length);
+  const gain = { term: "", df: before.df - after.df, length };
+  return testResult({
+    method: `F test of ${smaller.model.formula} against ${larger.model.formula}`,
+    ...fTestOf(gain, after),
+    df: [gain.df, after.df],
+    omitted: larger.omitted,
+    labels: { statistic: "F" },
+    warnings,
+  });
+}

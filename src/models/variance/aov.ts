@@ -1,0 +1,31 @@
+import { type DataFrame, readOptions } from "../../core/index.js";
+import { readModel } from "../design/model.js";
+import { fitLinearModel, type LinearModel, LM_OPTIONS, type LmOptions } from "../linear/lm.js";
+import { anovaTable } from "./anova.js";
+import { analyzeStrata, type AovStrata } from "./strata.js";
+import type { AnovaRow } from "./table.js";
+
+/** A linear model with its sequential analysis of variance. */
+export interface AovFit extends LinearModel {
+  kind: "aov";
+  table: AnovaRow[];
+}
+
+/** What `aov` gives for a formula. One that is not known until it runs is typed as having no `Error()`. */
+export type AovResult<Formula extends string> = Formula extends `${string}Error(${string}` ? AovStrata : AovFit;
+
+/**
+ * An analysis of variance, like R's `aov` with its `summary`. `Error(subject)` or `Error(subject/within)` in the
+ * formula makes it one of repeated measures or split plots.
+ *
+ * @example
+ * aov("y ~ feed", { y: [3, 5, 4, 9, 7, 12], feed: ["a", "a", "b", "b", "c", "c"] }).table
+ */
+export function aov<Formula extends string>(formula: Formula, data: DataFrame, options?: LmOptions): AovResult<Formula>;
+export function aov(formula: string, data: DataFrame, options?: LmOptions): AovFit | AovStrata {
+  const { weights, contrasts, tol } = readOptions("aov", options, LM_OPTIONS);
+  const model = readModel("aov", formula, data, { weights, contrasts, special: "strata" });
+  if (model.strata) return analyzeStrata(model, model.strata, tol);
+  const fit = fitLinearModel("aov", model, tol);
+  return { kind: "aov", table: anovaTable(fit, 1), ...fit };
+}

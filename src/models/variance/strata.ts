@@ -1,0 +1,75 @@
+// Error strata, after Chambers, Freeny and Heiberger (1992), chapter 5 of "Statistical Models in S": the data are
+// rotated so that each stratum has rows of its own, and the terms are then fitted within each.
+import { EigengeneError } from "../../core/index.js";
+import { euclideanLength } from "../../linalg/index.js";
+import { type Design, designColumns } from "../design/design.js";
+import { type Model, numericResponse } from "../design/model.js";
+import { leastSquares } from "../fit/least-squares.js";
+import { shiftResponse } from "../linear/lm.js";
+import { type AnovaRow, anovaRows, effectsOfTerm, sequentialVariation } from "./table.js";
+
+export interface StratumRow extends AnovaRow {
+  /** A term of `Error()`, or `"Within"`. */
+  stratum: string;
+}
+
+/** An analysis of variance with `Error()`. */
+export interface AovStrata {
+  kind: "aovStrata";
+  formula: string;
+  table: StratumRow[];
+  n: number;
+  omitted: number;
+  warnings: string[];
+}
+
+interface Stratum {
+  name: string;
+  df: number;
+  /** What lies in it of each column of the design, and last of the response. */
+  parts: Float64Array[];
+}
+
+/** `floors` are the lengths below which a column's part is only rounding error. */
+function analyzeStratum(
+  design: Design,
+  { name, df, parts }: Stratum,
+  floors: number[],
+  tolerance: number,
+): StratumRow[] {
+  const present = [...design.columnNames.keys()].filter((column) => euclideanLength(parts[column]) > floors[column]);
+  const columns = present.map((column) => parts[column]);
+  const fit = leastSquares("aov", columns, parts.slice(-1), { tolerance });
+  const kept = fit.kept.map((position) => present[position]);
+  const residuals = { term: "Residuals", df: df - kept.length, length: euclideanLength(fit.remainders[0]) };
+  const rows = anovaRows(sequentialVariation(design, kept, fit.effects[0]), residuals);
+  return rows.filter((row) => row.df > 0).map((row) => ({ stratum: name, ...row }));
+}
+
+export function analyzeStrata(model: Model, strata: Design, tolerance: number): AovStrata {
+  const { design, frame } = model;
+  if (frame.weights) throw new EigengeneError("invalid-option", "aov: weights cannot go with Error(). Use lmer.");
+  const warnings = [...model.warnings];
+  const errorColumns = designColumns("aov", strata, frame);
+  const columns = designColumns("aov", design, frame);
+  const { shifted } = shiftResponse(model, numericResponse("aov", model));
+  const { kept, effects, remainders } = leastSquares("aov", errorColumns, [...columns, shifted], { tolerance });
+  if (kept.length < errorColumns.length) warnings.push("The Error() model is singular: some of its cells are empty.");
+  for (const [label, values] of frame.values) {
+    if (values.kind !== "numeric" || !strata.terms.some((term) => term.label === label)) continue;
+    warnings.push(
+      `${label} is numeric, so its stratum is a straight line. If it names groups, write factor(${label}).`,
+    );
+  }
+
+  const between = strata.terms.map(({ label }, term): Stratum => {
+    const parts = effects.map((rotated) => effectsOfTerm(strata, term, kept, rotated));
+    return { name: label, df: parts[0].length, parts };
+  });
+  const within = { name: "Within", df: frame.rows - kept.length, parts: remainders };
+  const floors = columns.map((column) => tolerance * euclideanLength(column));
+  const table = [...between, within]
+    .filter(({ df }) => df > 0)
+    .flatMap((stratum) => analyzeStratum(design, stratum, floors, tolerance));
+  return { kind: "aovStrata", formula: model.formula, table, n: frame.rows, omitted: frame.omitted, warnings };
+}

@@ -1,0 +1,146 @@
+// Tukey's honest significant differences, with the allowance for unequal groups of Kramer (1956), "Extension of
+// multiple range tests to group means with unequal numbers of replications".
+import { callByKind, countOf, EigengeneError, is, readOptions, type Rules, show } from "../../core/index.js";
+import { rowsOf } from "../../describe/index.js";
+import { tukeyCdf, tukeyQuantile } from "../../distributions/index.js";
+import { type ConfLevelOption, confLevelRule } from "../../inference/index.js";
+import { dot } from "../../linalg/index.js";
+import { combinations, designColumns, termContains } from "../design/design.js";
+import { valuesOf } from "../design/frame.js";
+import type { Categorical } from "../design/values.js";
+import { requireIntact } from "../fit/intact.js";
+import { spreadOverColumns } from "../fit/least-squares.js";
+import { linearPredictor } from "../fit/triangle.js";
+import type { LinearModel } from "../linear/lm.js";
+
+export interface TukeyOptions extends ConfLevelOption {
+  /** The terms to compare within. By default, all that are made of factors. */
+  which?: string | string[];
+}
+
+export interface TukeyComparison {
+  term: string;
+  /** `"b-a"` for the mean of b less that of a. */
+  contrast: string;
+  diff: number;
+  lower: number;
+  upper: number;
+  pAdj: number;
+}
+
+export interface TukeyResult {
+  kind: "tukeyHSD";
+  confLevel: number;
+  comparisons: TukeyComparison[];
+  warnings: string[];
+}
+
+const TUKEY_OPTIONS = {
+  confLevel: confLevelRule(),
+  which: is.either(is.string(), is.arrayOf(is.string())).optional(),
+} satisfies Rules<TukeyOptions>;
+
+/** Each pair of means costs a double integral. */
+const MOST_MEANS = 200;
+
+interface Cell {
+  name: string;
+  mean: number;
+  /** The rows in it, or the sum of their weights. */
+  size: number;
+}
+
+/** What a term and the terms within it add to the fit, each after those before it. It leaves out a constant. */
+function contributionOf({ model, triangle }: LinearModel, columns: Float64Array[], term: number): Float64Array {
+  const { design, frame } = model;
+  const { kept, effects, inverse } = triangle;
+  const own = effects.map((effect, k) => (termContains(design, term, design.termOfColumn[kept[k]]) ? effect : 0));
+  const coefficients = rowsOf(inverse).map((row) => dot(row, own));
+  return linearPredictor(columns, spreadOverColumns(kept, columns.length, coefficients), { rows: frame.rows });
+}
+
+function cellsOf(factors: Categorical[], values: Float64Array, weights?: Float64Array): Cell[] {
+  const levels = factors.map((factor) => factor.levels);
+  const cells = combinations(levels, (a, b) => `${a}:${b}`).map((name) => ({ name, total: 0, size: 0 }));
+  values.forEach((value, row) => {
+    const cell = cells[factors.reduceRight((index, { levels, codes }) => index * levels.length + codes[row], 0)];
+    const weight = weights?.[row] ?? 1;
+    cell.total += weight * value;
+    cell.size += weight;
+  });
+  return cells.map(({ name, total, size }) => ({ name, mean: total / size, size }));
+}
+
+function comparePairs(term: string, cells: Cell[], fit: LinearModel, confLevel: number): TukeyComparison[] {
+  const { sigma, dfResidual } = fit;
+  const reach = tukeyQuantile(confLevel, cells.length, dfResidual);
+  return cells.flatMap((first, index) =>
+    cells.slice(index + 1).map((second) => {
+      const diff = second.mean - first.mean;
+      const unit = sigma * Math.sqrt((1 / first.size + 1 / second.size) / 2);
+      const pAdj = tukeyCdf(Math.abs(diff) / unit, cells.length, dfResidual, false);
+      const contrast = `${second.name}-${first.name}`;
+      return { term, contrast, diff, lower: diff - reach * unit, upper: diff + reach * unit, pAdj };
+    }),
+  );
+}
+
+/** The factors of each term that is made of nothing else, by the term's index. */
+function factorTerms({ model, triangle }: LinearModel): Map<number, Categorical[]> {
+  const { design, frame } = model;
+  const terms = new Map<number, Categorical[]>();
+  for (const term of new Set(triangle.kept.map((column) => design.termOfColumn[column]))) {
+    const variables = design.terms[term]?.variables.map((label) => valuesOf(frame, label));
+    if (variables?.every((values) => values.kind === "factor")) terms.set(term, variables);
+  }
+  if (terms.size > 0) return terms;
+  const message =
+    "tukeyHSD: the fit has no factor to compare the levels of. Write factor(x) for groups that are numbers.";
+  throw new EigengeneError("invalid-argument", message);
+}
+
+function compareMeans(fit: LinearModel, options?: TukeyOptions): TukeyResult {
+  requireIntact("tukeyHSD", fit);
+  const { confLevel, which } = readOptions("tukeyHSD", options, TUKEY_OPTIONS);
+  const { design, frame } = fit.model;
+  if (fit.dfResidual === 0) {
+    const message = "tukeyHSD: the fit has as many coefficients as rows, so there is no error to compare with.";
+    throw new EigengeneError("degenerate-data", `${message} Leave out an interaction.`);
+  }
+  const terms = [...factorTerms(fit)].map(([term, factors]) => ({ term, factors, label: design.terms[term].label }));
+  const labels = terms.map(({ label }) => label);
+  const wanted = [which ?? labels].flat();
+  const stray = wanted.find((label) => !labels.includes(label));
+  if (stray !== undefined) {
+    const message = `tukeyHSD: which names ${show(stray)}, but the terms of factors are ${labels.join(", ")}.`;
+    throw new EigengeneError("invalid-option", message);
+  }
+
+  const columns = designColumns("tukeyHSD", design, frame);
+  const warnings = [...fit.warnings];
+  const chosen = terms.filter(({ label }) => wanted.includes(label));
+  const comparisons = chosen.flatMap(({ term, factors, label }) => {
+    if (factors.reduce((count, { levels }) => count * levels.length, 1) > MOST_MEANS) {
+      const message = `tukeyHSD: ${label} has over ${MOST_MEANS} means to compare. Name other terms in which.`;
+      throw new EigengeneError("limit-exceeded", message);
+    }
+    const cells = cellsOf(factors, contributionOf(fit, columns, term), frame.weights);
+    const empty = cells.filter(({ size }) => size === 0).length;
+    if (empty > 0) warnings.push(`${label} has ${countOf(empty, "empty cell")}, whose comparisons are NaN.`);
+    return comparePairs(label, cells, fit, confLevel);
+  });
+  if (design.terms.some(({ variables }) => variables.some((label) => valuesOf(frame, label).kind === "numeric"))) {
+    warnings.push("The fit has numeric terms. As in R, the means are adjusted only for the terms before their own.");
+  }
+  return { kind: "tukeyHSD", confLevel, comparisons, warnings };
+}
+
+/**
+ * Compares every pair of means within each term of factors, like R's `TukeyHSD`. It takes a result of `aov` or `lm`.
+ *
+ * @example
+ * tukeyHSD(aov("y ~ feed", { y: [3, 5, 4, 9, 7, 12], feed: ["a", "a", "b", "b", "c", "c"] })).comparisons
+ */
+export function tukeyHSD(fit: LinearModel, options?: TukeyOptions): TukeyResult {
+  return callByKind("tukeyHSD", { aov: compareMeans, lm: compareMeans }, fit, [options]) as TukeyResult;
+}
