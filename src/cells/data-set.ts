@@ -10,7 +10,7 @@ import {
   type Supervision,
   SUPERVISION_OPTIONS,
 } from "../core/index.js";
-import type { KnnResult } from "../explore/index.js";
+import type { KnnResult, TsneResult, UmapResult } from "../explore/index.js";
 import {
   CLUSTER_OPTIONS,
   FILTER_OPTIONS,
@@ -19,6 +19,7 @@ import {
   PCA_OPTIONS,
   SELECT_GENES_OPTIONS,
   TSNE_OPTIONS,
+  UMAP_OPTIONS,
 } from "./options.js";
 import { runStep } from "./progress.js";
 import * as recipe from "./recipe.js";
@@ -31,8 +32,8 @@ import type {
   CellPca,
   CellPcaOptions,
   CellSource,
-  CellTsne,
   CellTsneOptions,
+  CellUmapOptions,
   ClusterOptions,
   FilterOptions,
   FilterResult,
@@ -46,10 +47,11 @@ interface Outcomes {
   read: CellData;
   filter: recipe.FilterOutcome;
   selectGenes: recipe.GenesOutcome;
-  pca: recipe.Outcome<CellPca>;
-  neighbors: recipe.Outcome<KnnResult>;
+  pca: recipe.PcaOutcome;
+  neighbors: recipe.NeighborsOutcome;
   cluster: recipe.Outcome<CellClusters>;
-  tsne: recipe.Outcome<CellTsne>;
+  tsne: recipe.Outcome<TsneResult>;
+  umap: recipe.Outcome<UmapResult>;
 }
 
 type StepName = Exclude<keyof Outcomes, "read">;
@@ -78,6 +80,7 @@ const STEPS: { [Name in StepName]: Step<Outcomes[Name]> } = {
   neighbors: step("pca", NEIGHBORS_OPTIONS, recipe.neighbors),
   cluster: step("pca", CLUSTER_OPTIONS, recipe.cluster),
   tsne: step("pca", TSNE_OPTIONS, recipe.tsne),
+  umap: step("neighbors", UMAP_OPTIONS, recipe.umap),
 };
 
 const STEP_NAMES = Object.keys(STEPS) as StepName[];
@@ -150,8 +153,13 @@ export class CellDataSet {
     return this.redo("cluster", options);
   }
 
-  tsne(options?: CellTsneOptions): Promise<CellTsne> {
+  tsne(options?: CellTsneOptions): Promise<TsneResult> {
     return this.redo("tsne", options);
+  }
+
+  /** A UMAP of the neighbour graph. */
+  umap(options?: CellUmapOptions): Promise<UmapResult> {
+    return this.redo("umap", options);
   }
 
   /** The log-normalised expression of a gene, given by name or id, in each kept cell. */

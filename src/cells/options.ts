@@ -5,6 +5,7 @@ import type {
   AnalyzeCellsOptions,
   CellPcaOptions,
   CellTsneOptions,
+  CellUmapOptions,
   ClusterOptions,
   FilterOptions,
   NeighborsOptions,
@@ -32,7 +33,7 @@ export const SELECT_GENES_OPTIONS = {
 
 export const PCA_OPTIONS = { components: is.integer({ min: 1 }).optional() } satisfies StepRules<CellPcaOptions>;
 
-export const NEIGHBORS_OPTIONS = { neighbors: is.integer({ min: 1 }).optional() } satisfies StepRules<NeighborsOptions>;
+export const NEIGHBORS_OPTIONS = { neighbors: is.integer({ min: 2 }).optional() } satisfies StepRules<NeighborsOptions>;
 
 export const CLUSTER_OPTIONS = {
   clusters: is.oneOf("kmeans").or("kmeans"),
@@ -42,16 +43,25 @@ export const CLUSTER_OPTIONS = {
 
 export const TSNE_OPTIONS = {
   perplexity: is.number({ min: 1 }).optional(),
+  maxIter: is.integer({ min: 0, max: 1_000_000 }).optional(),
   seed: is.seed(),
 } satisfies StepRules<CellTsneOptions>;
+
+export const UMAP_OPTIONS = {
+  minDist: is.number({ min: 0, max: 1 }).or(0.5),
+  epochs: is.integer({ min: 0, max: 1_000_000 }).optional(),
+  seed: is.seed(),
+} satisfies StepRules<CellUmapOptions>;
 
 export const ANALYZE_OPTIONS = {
   ...FILTER_OPTIONS,
   ...SELECT_GENES_OPTIONS,
   ...PCA_OPTIONS,
+  ...NEIGHBORS_OPTIONS,
   ...CLUSTER_OPTIONS,
+  embedding: is.oneOf("tsne", "umap", "both", "none").optional(),
   ...TSNE_OPTIONS,
-  embedding: is.oneOf("tsne", "none").optional(),
+  ...UMAP_OPTIONS,
   ...OPEN_OPTIONS,
 } satisfies Rules<AnalyzeCellsOptions>;
 

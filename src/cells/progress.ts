@@ -2,7 +2,7 @@
 import { type AsyncSteps, runStepsAsync, type Steps, type Supervision } from "../core/index.js";
 import type { CellStep } from "./types.js";
 
-type Work = CellStep | "neighbors" | "expression";
+type Work = CellStep | "expression";
 
 /** The share of a step at which each of its phases starts and ends. Any other phase leaves the count where it is. */
 const PHASES: Record<Work, Record<string, [number, number]>> = {
@@ -12,7 +12,8 @@ const PHASES: Record<Work, Record<string, [number, number]>> = {
   pca: { covariance: [0, 0.45], components: [0.45, 0.85], scores: [0.85, 1] },
   neighbors: { neighbors: [0, 0.95], distances: [0.95, 1] },
   cluster: { kmeans: [0, 1] },
-  tsne: { neighbors: [0, 0.2], tsne: [0.2, 1] },
+  tsne: { neighbors: [0, 0.1], tsne: [0.1, 1] },
+  umap: { affinities: [0, 0.05], umap: [0.05, 1] },
   expression: { expression: [0, 1] },
 };
 

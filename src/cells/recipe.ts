@@ -6,10 +6,21 @@ import {
   type KnnResult,
   knnSteps,
   largestPerplexity,
+  tsneNeighbors,
+  type TsneResult,
   tsneSteps,
+  type UmapResult,
+  umapSteps,
 } from "../explore/index.js";
-import { type CLUSTER_OPTIONS, DEFAULTS, type FILTER_OPTIONS, type TSNE_OPTIONS } from "./options.js";
+import {
+  type CLUSTER_OPTIONS,
+  DEFAULTS,
+  type FILTER_OPTIONS,
+  type TSNE_OPTIONS,
+  type UMAP_OPTIONS,
+} from "./options.js";
 import { filterCells, type Filtered } from "./steps/filter.js";
+import { NeighborSearch } from "./steps/neighbors.js";
 import type { CellData } from "./steps/pass.js";
 import { principalComponents } from "./steps/pca.js";
 import { scoreGenes, topGenes } from "./steps/variable-genes.js";
@@ -17,7 +28,6 @@ import type {
   CellClusters,
   CellPca,
   CellPcaOptions,
-  CellTsne,
   FilterResult,
   NeighborsOptions,
   SelectGenesOptions,
@@ -41,6 +51,14 @@ export interface FilterOutcome extends Outcome<FilterResult> {
 export interface GenesOutcome extends Fitted<string[]> {
   filtered: Filtered;
   genes: number[];
+}
+
+export interface PcaOutcome extends Fitted<CellPca> {
+  search: NeighborSearch;
+}
+
+export interface NeighborsOutcome extends Fitted<KnnResult> {
+  search: NeighborSearch;
 }
 
 /** An option's value where the data allow no more than `most`: a default is lowered, and a given value is refused. */
@@ -100,7 +118,7 @@ export function* pca(
   caller: string,
   { filtered, genes, result: rowNames }: GenesOutcome,
   settings: CellPcaOptions,
-): Steps<Fitted<CellPca>> {
+): Steps<PcaOutcome> {
   const { cells } = filtered;
   const reason =
     genes.length < cells ? `the data has only ${countOf(genes.length, "variable gene")}` : onlyCells(cells);
@@ -109,16 +127,21 @@ export function* pca(
   const colNames = Array.from(result.variance, (_, component) => `PC${component + 1}`);
   withNames(result.scores, { colNames });
   withNames(result.rotation, { rowNames, colNames });
-  return { ...fitted, result };
+  return { ...fitted, result, search: new NeighborSearch(result.scores) };
 }
 
+/** `foreseen` is how many neighbours a later step will need, so that it need not search again. */
 export function* neighbors(
   caller: string,
-  { result: { scores } }: Outcome<CellPca>,
+  { search }: PcaOutcome,
   settings: NeighborsOptions,
-): Steps<Fitted<KnnResult>> {
-  const fitted = fit(caller, "neighbors", settings.neighbors, scores.rows - 1, onlyCells(scores.rows));
-  return { ...fitted, result: yield* knnSteps(scores, fitted.used) };
+  foreseen = 0,
+): Steps<NeighborsOutcome> {
+  const { scores } = search;
+  const fitted = fit(caller, "neighbors", settings.neighbors, scores.rows, onlyCells(scores.rows));
+  const others = fitted.used - 1;
+  const known = yield* search.atLeast(caller, Math.max(others, foreseen));
+  return { ...fitted, search, result: yield* knnSteps(scores, others, known) };
 }
 
 export function* cluster(
@@ -139,19 +162,26 @@ export function* cluster(
   return { used, result, warnings: [...warnings, ...found.warnings] };
 }
 
+export function fitPerplexity(caller: string, cells: number, given?: number): { used: number; warnings: string[] } {
+  return fit(caller, "perplexity", given, largestPerplexity(cells), `${onlyCells(cells)} for a t-SNE map`);
+}
+
 export function* tsne(
   caller: string,
-  { result: { scores } }: Outcome<CellPca>,
-  { perplexity, seed }: Settings<typeof TSNE_OPTIONS>,
-): Steps<Fitted<CellTsne>> {
-  const fitted = fit(
-    caller,
-    "perplexity",
-    perplexity,
-    largestPerplexity(scores.rows),
-    `${onlyCells(scores.rows)} for a t-SNE map`,
-  );
-  const options = { perplexity: fitted.used, initialDims: scores.cols, seed };
-  const { embedding, klDivergence } = yield* tsneSteps(scores, options);
-  return { ...fitted, result: { embedding, klDivergence } };
+  { search }: PcaOutcome,
+  { perplexity, maxIter, seed }: Settings<typeof TSNE_OPTIONS>,
+): Steps<Fitted<TsneResult>> {
+  const { scores } = search;
+  const fitted = fitPerplexity(caller, scores.rows, perplexity);
+  const known = yield* search.atLeast(caller, tsneNeighbors(fitted.used));
+  const options = { perplexity: fitted.used, initialDims: scores.cols, maxIter, seed };
+  return { ...fitted, result: yield* tsneSteps(scores, options, known) };
+}
+
+export function* umap(
+  _caller: string,
+  { search, used: neighbors, result: known }: NeighborsOutcome,
+  { minDist, epochs, seed }: Settings<typeof UMAP_OPTIONS>,
+): Steps<Outcome<UmapResult>> {
+  return { result: yield* umapSteps(search.scores, { neighbors, minDist, epochs, seed }, known), warnings: [] };
 }

@@ -1,5 +1,6 @@
 // The options and results of the single-cell steps.
 import type { Matrix, MatrixLike, SparseMatrix, Supervision } from "../core/index.js";
+import type { TsneResult, UmapResult } from "../explore/index.js";
 import type { ReadCountsOptions, Source } from "../io/index.js";
 
 /** Cells × genes counts in memory, such as `readCounts` gives. Names default to the matrix's, or to indices. */
@@ -42,7 +43,7 @@ export interface CellPcaOptions extends Supervision {
 }
 
 export interface NeighborsOptions extends Supervision {
-  /** How many neighbours to find for each cell. By default, 15. */
+  /** The size of each cell's neighbourhood, the cell itself included, as in scanpy. By default, 15. */
   neighbors?: number;
 }
 
@@ -57,17 +58,37 @@ export interface ClusterOptions extends Supervision {
 export interface CellTsneOptions extends Supervision {
   /** About how many neighbours each cell attends to. By default, 30. */
   perplexity?: number;
+  /** How many iterations t-SNE takes. By default, 750. */
+  maxIter?: number;
   seed?: number;
 }
 
+export interface CellUmapOptions extends Supervision {
+  /** How closely UMAP may pack cells, from 0 to 1. By default 0.5, as in scanpy. */
+  minDist?: number;
+  /** How many epochs UMAP takes. By default 500, or 200 for more than 10,000 cells. */
+  epochs?: number;
+  seed?: number;
+}
+
+export type CellEmbedding = "tsne" | "umap" | "both" | "none";
+
 export interface AnalyzeCellsOptions
-  extends OpenCellsOptions, FilterOptions, SelectGenesOptions, CellPcaOptions, ClusterOptions, CellTsneOptions {
-  /** Which map to make. By default, `"tsne"`. */
-  embedding?: "tsne" | "none";
+  extends
+    OpenCellsOptions,
+    FilterOptions,
+    SelectGenesOptions,
+    CellPcaOptions,
+    NeighborsOptions,
+    ClusterOptions,
+    CellTsneOptions,
+    CellUmapOptions {
+  /** Which maps to make. By default, `"tsne"`. */
+  embedding?: CellEmbedding;
 }
 
 /** The steps of `analyzeCells`, in order. In the progress events of each, `done / total` rises to 1. */
-export type CellStep = "read" | "filter" | "selectGenes" | "pca" | "cluster" | "tsne";
+export type CellStep = "read" | "filter" | "selectGenes" | "pca" | "neighbors" | "cluster" | "tsne" | "umap";
 
 /** Quality metrics, with an entry for each cell. They count every gene, whether or not it is kept. */
 export interface QualityMetrics {
@@ -108,12 +129,6 @@ export interface CellClusters {
   size: Int32Array;
 }
 
-export interface CellTsne {
-  /** Cells × 2. */
-  embedding: Matrix;
-  klDivergence: number;
-}
-
 /** The options that a run used, with the defaults filled in and fitted to the data. Passing them again repeats it. */
 export interface CellSettings extends Omit<AnalyzeCellsOptions, keyof Supervision> {
   input: "counts" | "logNormalized";
@@ -124,7 +139,7 @@ export interface CellSettings extends Omit<AnalyzeCellsOptions, keyof Supervisio
   components: number;
   clusters: "kmeans";
   k: number;
-  embedding: "tsne" | "none";
+  embedding: CellEmbedding;
   seed: number;
 }
 
@@ -134,8 +149,9 @@ export interface CellAnalysis extends FilterResult {
   variableGenes: string[];
   pca: CellPca;
   clusters: CellClusters;
-  /** Absent with `embedding: "none"`. */
-  tsne?: CellTsne;
+  /** The maps that `embedding` asks for. */
+  tsne?: TsneResult;
+  umap?: UmapResult;
   /** How long each step took, in the order in which they ran. */
   seconds: Partial<Record<CellStep, number>>;
   options: CellSettings;

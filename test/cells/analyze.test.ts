@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { analyzeCells } from "../../src/cells/index.js";
 import { currentHeap } from "../../src/engine/engine.js";
 import { init } from "../../src/engine/index.js";
-import { adjustedRandIndex, prcomp } from "../../src/explore/index.js";
+import { adjustedRandIndex, prcomp, tsne, umap } from "../../src/explore/index.js";
 import { readCounts } from "../../src/io/index.js";
 import { matrix, toRows } from "../../src/linalg/index.js";
 import { expectRejection, expectSameOnAnyThreads, largestDifference } from "../support/checks.js";
@@ -11,6 +11,7 @@ import { matrixOf } from "../support/data.js";
 
 const COUNTS = randomCounts(1100, 150);
 const QUICK = { minGenes: 20, variableGenes: 60, components: 5, k: 3, embedding: "none" };
+const STEPS = ["read", "filter", "selectGenes", "pca", "neighbors", "cluster", "tsne", "umap"];
 const OPEN = { minGenes: 0, minCells: 0 };
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -92,6 +93,16 @@ describe("analyzeCells", () => {
     expect(structuredClone(results[0])).toEqual(results[0]);
   });
 
+  it("draws from one search the maps that tsne and umap draw from their own", async () => {
+    const options = { ...QUICK, neighbors: 8, perplexity: 10, maxIter: 30, epochs: 30 };
+    const counts = randomCounts(100, 150);
+    const result = await analyzeCells(counts, { ...options, embedding: "both" });
+    expect(result.tsne).toEqual(tsne(result.pca.scores, { perplexity: 10, maxIter: 30 }));
+    expect(result.umap).toEqual(umap(result.pca.scores, { neighbors: 8, minDist: 0.5, epochs: 30 }));
+    const alone = await analyzeCells(counts, { ...options, embedding: "umap" });
+    expect([alone.tsne, alone.umap]).toEqual([undefined, result.umap]);
+  });
+
   it("gives the same bits on any number of threads", () => {
     return expectSameOnAnyThreads(async () => withoutTimes(await analyzeCells(COUNTS, QUICK)));
   });
@@ -167,8 +178,8 @@ describe("analyzeCells", () => {
   it("reports each step rising from nothing to all", async () => {
     const shares = new Map();
     const onProgress = ({ step, done, total }) => shares.set(step, [...(shares.get(step) ?? []), done / total]);
-    const { seconds } = await analyzeCells(randomCounts(100, 150), { ...QUICK, embedding: "tsne", onProgress });
-    expect([...shares.keys()]).toEqual(["read", "filter", "selectGenes", "pca", "cluster", "tsne"]);
+    const { seconds } = await analyzeCells(randomCounts(100, 150), { ...QUICK, embedding: "both", onProgress });
+    expect([...shares.keys()]).toEqual(STEPS);
     expect(Object.keys(seconds)).toEqual([...shares.keys()]);
     for (const list of shares.values()) {
       expect(list).toEqual(list.toSorted((a, b) => a - b));
@@ -176,24 +187,17 @@ describe("analyzeCells", () => {
     }
   });
 
-  it.each(["read", "filter", "selectGenes", "pca", "cluster", "tsne"])(
-    "stops in %s, and holds no memory",
-    async (last) => {
-      const controller = new AbortController();
-      let eventsAfter = 0;
-      const onProgress = ({ step, done }) => {
-        if (controller.signal.aborted) eventsAfter++;
-        if (step === last && done > 0) controller.abort();
-      };
-      const options = { ...QUICK, embedding: "tsne", onProgress, signal: controller.signal };
-      await expectRejection(
-        analyzeCells(writeFolder(tenxFiles(randomCounts(100, 150))), options),
-        "aborted",
-        /stopped/,
-      );
-      expect([eventsAfter, currentHeap().openScopes]).toEqual([0, 0]);
-    },
-  );
+  it.each(STEPS)("stops in %s, and holds no memory", async (last) => {
+    const controller = new AbortController();
+    let eventsAfter = 0;
+    const onProgress = ({ step, done }) => {
+      if (controller.signal.aborted) eventsAfter++;
+      if (step === last && done > 0) controller.abort();
+    };
+    const options = { ...QUICK, embedding: "both", onProgress, signal: controller.signal };
+    await expectRejection(analyzeCells(writeFolder(tenxFiles(randomCounts(100, 150))), options), "aborted", /stopped/);
+    expect([eventsAfter, currentHeap().openScopes]).toEqual([0, 0]);
+  });
 
   it("says how much memory it needs, and works again afterwards", async () => {
     const counts = randomCounts(20, 2500, { density: 1 });

@@ -11,12 +11,13 @@ const standing = (cells) => Object.keys(cells.results());
 describe("openCells", () => {
   it("runs the steps that a step needs, and agrees with analyzeCells", async () => {
     await using cells = await openCells(COUNTS);
-    const expected = await analyzeCells(COUNTS);
+    const expected = await analyzeCells(COUNTS, { embedding: "both" });
     expect(await cells.cluster()).toEqual(expected.clusters);
     expect(await cells.tsne()).toEqual(expected.tsne);
+    expect(await cells.umap()).toEqual(expected.umap);
     expect(cells.warnings).toEqual(expected.warnings);
     expect(cells.results().pca).toEqual(expected.pca);
-    expect(await cells.neighbors()).toEqual(knn(expected.pca.scores, 15));
+    expect(await cells.neighbors()).toEqual(knn(expected.pca.scores, 14));
   });
 
   it("discards only what follows from a step that is redone", async () => {

@@ -24,10 +24,14 @@ const ANALYSIS_FLAGS: Record<keyof CellSettings, Flag> = {
   minCells: numberFlag("keep the genes detected in at least this many cells (default: 3)"),
   variableGenes: numberFlag("how many variable genes to select (default: 2000)"),
   components: numberFlag("how many principal components to compute (default: 50)"),
+  neighbors: numberFlag("the size of each cell's neighbourhood, itself included (default: 15)"),
   clusters: { value: "method", help: "the clustering method: kmeans" },
   k: numberFlag("how many clusters k-means makes (default: 10)"),
-  embedding: { value: "method", help: "the map: tsne or none (default: tsne)" },
+  embedding: { value: "method", help: "the maps: tsne, umap, both or none (default: tsne)" },
   perplexity: numberFlag("t-SNE's perplexity (default: 30)"),
+  maxIter: numberFlag("how many iterations t-SNE takes (default: 750)"),
+  minDist: numberFlag("how closely UMAP may pack cells, from 0 to 1 (default: 0.5)"),
+  epochs: numberFlag("how many epochs UMAP takes (default: 500, or 200 above 10,000 cells)"),
   seed: numberFlag("the seed of the random steps (default: 1)"),
 };
 

@@ -22,7 +22,7 @@ export function resultFiles(run: Run, onProgress: ProgressListener): Files {
   return Object.fromEntries(FILE_NAMES.map((name, index) => [name, write(name, index)]));
 }
 
-function cellsTable({ analysis: { cellNames, qc, clusters, tsne } }: Run): Iterable<string> {
+function cellsTable({ analysis: { cellNames, qc, clusters, tsne, umap } }: Run): Iterable<string> {
   return csvPieces(cellNames.length, {
     barcode: (cell) => cellNames[cell],
     total_counts: (cell) => qc.totalCounts[cell],
@@ -30,6 +30,7 @@ function cellsTable({ analysis: { cellNames, qc, clusters, tsne } }: Run): Itera
     percent_mito: (cell) => qc.percentMito[cell],
     cluster: (cell) => clusters.cluster[cell],
     ...(tsne && numberedColumns("tsne_", tsne.embedding)),
+    ...(umap && numberedColumns("umap_", umap.embedding)),
   });
 }
 

@@ -1,6 +1,6 @@
 // The report of `eigengene cells`.
 import type { CellAnalysis, CellStep } from "../../cells/index.js";
-import { countOf, type Factor } from "../../core/index.js";
+import { countOf, type Factor, type Matrix } from "../../core/index.js";
 import { median, sum } from "../../describe/index.js";
 import { groupColors, plotEmbedding, plotHistogram, plotScree } from "../../plot/index.js";
 import { flagName } from "../flags.js";
@@ -31,19 +31,23 @@ export function cellsReport(run: Run): Iterable<string> {
 }
 
 function populations({ analysis }: Run): Html {
-  const { clusters, tsne, pca } = analysis;
+  const { clusters, tsne, umap, pca } = analysis;
   const groups: Factor = { kind: "factor", levels: [...clusters.size.keys()].map(String), codes: clusters.cluster };
   const method = `k-means made ${countOf(groups.levels.length, "cluster")}`;
   const summary = `${method} from ${countOf(pca.scores.cols, "principal component")}.`;
-  const points = tsne?.embedding ?? pca.scores;
+  const points = (tsne ?? umap)?.embedding ?? pca.scores;
   if (points.cols < 2) return section("Cell populations", summary, () => clusterTable(analysis));
 
-  const reading = tsne
-    ? "On the map each point is a cell, and neighbours have similar expression. The gaps between islands mean little."
-    : "The map shows the first two.";
-  const map = figure(() => plotEmbedding(points, { groups, axisLabel: tsne ? "t-SNE" : "PC" }));
-  const legend = (): Html => clusterTable(analysis, groupColors(points, groups));
-  return section("Cell populations", `${summary} ${reading}`, [map, legend], "wide-first");
+  const reading =
+    tsne || umap
+      ? "On a map each point is a cell, and neighbours have similar expression. The gaps between islands mean little."
+      : "The map shows the first two.";
+  const colors = groupColors(points, groups);
+  const map = (embedding: Matrix, axisLabel: string): Html =>
+    figure(() => plotEmbedding(embedding, { groups, axisLabel, colors }));
+  const maps = [tsne && map(tsne.embedding, "t-SNE"), umap && map(umap.embedding, "UMAP")];
+  const panels = [tsne || umap ? maps : map(points, "PC"), () => clusterTable(analysis, colors)];
+  return section("Cell populations", `${summary} ${reading}`, panels, tsne && umap ? "pair-first" : "wide-first");
 }
 
 function clusterTable({ cellNames, clusters, qc, mitoGenes }: CellAnalysis, colors?: Map<string, string>): Html {

@@ -16,6 +16,8 @@ export const STEP_TITLES: Record<CellStep, string> = {
   filter: "Filtering",
   selectGenes: "Selecting genes",
   pca: "Principal components",
+  neighbors: "Finding neighbours",
   cluster: "Clustering",
   tsne: "t-SNE",
+  umap: "UMAP",
 };

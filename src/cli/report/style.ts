@@ -21,7 +21,7 @@ footer { padding-block: 36px; color: var(--soft); font-size: 13px; }
 .panels { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 16px; }
 .panels > * { min-width: 0; margin: 0; border: 1px solid var(--line); border-radius: 10px; background: white; }
 .panels > figure { padding: 14px; align-content: center; }
-.panels.wide-first { grid-template-columns: minmax(0, 1fr); }
+.panels.wide-first, .panels.pair-first { grid-template-columns: minmax(0, 1fr); }
 figure svg { width: 100%; max-height: 660px; }
 figcaption { margin-top: 8px; color: var(--soft); font-size: 13px; }
 
@@ -41,13 +41,15 @@ code { font: 13px ui-monospace, Menlo, Consolas, monospace; }
 
 @media (min-width: 940px) {
   .panels.wide-first { grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 0; border: 1px solid var(--line); border-radius: 10px; background: white; }
+  .panels.pair-first { grid-template-columns: repeat(2, minmax(0, 1fr)); }
+  .pair-first .table { grid-column: 1 / -1; max-height: 660px; }
   .wide-first > * { border: 0; }
   .wide-first .table { align-self: center; max-height: min(660px, 55vw); margin-right: 16px; }
 }
 /* A figure's text shrinks with the figure. */
 @media (max-width: 520px) {
-  .wide-first svg { font-size: 20px; }
-  .wide-first .group-labels { font-size: 22px; stroke-width: 6px; }
+  .wide-first svg, .pair-first svg { font-size: 20px; }
+  .group-labels { font-size: 22px; stroke-width: 6px; }
   .panels > figure { padding: 8px; }
   th, td { padding-inline: 4px; }
 }
@@ -56,6 +58,6 @@ code { font: 13px ui-monospace, Menlo, Consolas, monospace; }
   header, header .kind, .facts li, .facts b { color: inherit; }
   .panels > * { break-inside: avoid; }
   h2, .summary { break-after: avoid; }
-  .wide-first .table { max-height: none; }
+  .wide-first .table, .pair-first .table { max-height: none; }
 }
 `;

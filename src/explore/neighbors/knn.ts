@@ -10,7 +10,7 @@ import {
   type Steps,
 } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
-import { findNeighbors, searchBytes, tooFewRows, uploadPoints } from "./search.js";
+import { findNeighbors, type NeighborLists, searchBytes, tooFewRows, uploadPoints } from "./search.js";
 
 export interface KnnOptions {
   /** Insists on the exact neighbours. Without it the library may choose, though today its one search is exact. */
@@ -43,7 +43,8 @@ export function knn(x: MatrixLike, k: number, options?: KnnOptions): KnnResult {
   return runSteps(knnSteps(x, k), onProgress);
 }
 
-export function knnSteps(x: MatrixLike, k: number): Steps<KnnResult> {
+/** `known` neighbours of `x` spare the search, if they are enough. */
+export function knnSteps(x: MatrixLike, k: number, known?: NeighborLists): Steps<KnnResult> {
   const matrix = readFiniteMatrix("knn", "x", x);
   const { rows, cols } = matrix;
   readArgument("knn", "k", k, is.integer({ min: 1 }));
@@ -52,7 +53,7 @@ export function knnSteps(x: MatrixLike, k: number): Steps<KnnResult> {
   return withScopeSteps("knn", function* (scope) {
     scope.require(searchBytes(matrix, k) + 8 * rows * k);
     const { points, unit } = uploadPoints(scope, matrix);
-    const neighbors = yield* findNeighbors(scope, points, k);
+    const neighbors = yield* findNeighbors(scope, points, k, known);
     const distances = scope.allocate(Float64Array, rows * k);
     const plan = { items: rows, grain: 256, work: rows * k * cols };
     yield* scope.parallelSteps("distances", "neighborDistances", { neighbors, unit, distances }, plan);

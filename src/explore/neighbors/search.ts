@@ -1,5 +1,5 @@
 import { EigengeneError, type Matrix, type Shape, type Steps } from "../../core/index.js";
-import { type DenseView, type Scope, type Span, uploadDense } from "../../engine/index.js";
+import { type DenseView, type Scope, type Span, uploadDense, withScopeSteps } from "../../engine/index.js";
 import { unitOf } from "../../linalg/index.js";
 import { columnMoments } from "../reduce/standardize.js";
 
@@ -64,6 +64,15 @@ export function* findNeighbors(scope: Scope, points: DenseView, k: number, known
   yield* scope.parallelSteps("neighbors", "searchNeighbors", job, plan);
   scope.free(center, panels);
   return { points, k, indices };
+}
+
+/** A search whose result serves later calls as their `known` neighbours. `x` is finite and has more than `k` rows. */
+export function neighborListsSteps(caller: string, x: Matrix, k: number): Steps<NeighborLists> {
+  return withScopeSteps(caller, function* (scope) {
+    scope.require(searchBytes(x, k));
+    const { indices } = yield* findNeighbors(scope, uploadPoints(scope, x).points, k);
+    return { k, indices: indices.download() };
+  });
 }
 
 function firstOfEach(lists: NeighborLists, k: number): Int32Array {

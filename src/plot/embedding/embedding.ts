@@ -24,6 +24,8 @@ import { paintPoints, type Points, radiusFor } from "./raster.js";
 export interface PlotEmbeddingOptions extends FigureOptions {
   /** Each point's cluster or cell type. A group gets a colour, and its name on the map. */
   groups?: Labels;
+  /** Colours as `#rrggbb` by group, such as `groupColors` gives, so that two maps agree. Any other group is grey. */
+  colors?: Map<string, string>;
   /** What the axes are called, before their numbers. By default "Dimension". */
   axisLabel?: string;
 }
@@ -32,6 +34,7 @@ const [WIDTH, HEIGHT] = [640, 640];
 
 const OPTIONS = {
   groups: is.data().optional(),
+  colors: is.satisfying("a Map from groups to colours written as #rrggbb", isColorMap).optional(),
   axisLabel: is.string().or("Dimension"),
   ...figureRules(WIDTH, HEIGHT),
 } satisfies Rules<PlotEmbeddingOptions>;
@@ -52,7 +55,7 @@ export function plotEmbedding(embedding: MatrixLike, options?: PlotEmbeddingOpti
   const points = fitInto(coordinates, width, height);
   const labels = settings.groups === undefined ? undefined : readGroups("plotEmbedding", settings.groups, coordinates);
 
-  const colors = labels ? colorsByCode(coordinates, labels).map(toNumber) : [];
+  const colors = labels ? colorsByCode(coordinates, labels, settings.colors).map(toNumber) : [];
   const ungrouped = toNumber(labels ? MUTED_COLOR : MAIN_COLOR);
   const colorOf = (point: number): number => colors[labels?.codes[point] ?? -1] ?? ungrouped;
   const bitmap = paintPoints(points, colorOf, { width, height, radius: radiusFor(coordinates.rows, width, height) });
@@ -97,9 +100,16 @@ export function groupColors(embedding: MatrixLike, groups: Labels): Map<string, 
 }
 
 /** Worked out at the default size, so that the colours are the same at every size. */
-function colorsByCode(coordinates: Matrix, labels: Factor): string[] {
+function colorsByCode(coordinates: Matrix, labels: Factor, given?: Map<string, string>): string[] {
+  if (given) return labels.levels.map((level) => given.get(level) ?? MUTED_COLOR);
   const colors = colorGroups(findGroups(fitInto(coordinates, WIDTH, HEIGHT), labels));
   return labels.levels.map((_, code) => colors.get(code) ?? MUTED_COLOR);
+}
+
+function isColorMap(value: unknown): value is Map<string, string> {
+  const isEntry = ([group, color]: unknown[]): boolean =>
+    typeof group === "string" && typeof color === "string" && /^#[\da-f]{6}$/i.test(color);
+  return value instanceof Map && [...value].every(isEntry);
 }
 
 function readCoordinates(caller: string, embedding: unknown): Matrix {
