@@ -56,3 +56,7 @@ export { tsneAttraction, tsneDivergence } from "./embed/tsne/attraction";
 export { tsneRepulsion } from "./embed/tsne/repulsion";
 export { tsneDescent } from "./embed/tsne/descent";
 export { umapEpoch, umapForces } from "./embed/umap";
+
+export { connectParts, numberParts } from "./graph/leiden/aggregate";
+export { moveVertices, startMoving } from "./graph/leiden/move";
+export { refineVertices, startRefining } from "./graph/leiden/refine";

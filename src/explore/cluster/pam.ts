@@ -1,8 +1,10 @@
 // Kaufman and Rousseeuw (1990), "Finding Groups in Data", chapter 2. All swaps are priced in one pass, as in Schubert
 // and Rousseeuw (2021), "Fast and eager k-medoids clustering"; the best is taken, as in the original.
 import {
+  countsOf,
   is,
   type MatrixLike,
+  numberByAppearance,
   type ProgressListener,
   readArgument,
   readFiniteMatrix,
@@ -17,7 +19,6 @@ import { unitOf } from "../../linalg/index.js";
 import { measurePairs } from "../distance/pairs.js";
 import { summable } from "../distance/scale.js";
 import { between, type Distances, type DistancesLike, isDistances, readFiniteDistances } from "../distance/triangle.js";
-import { countsOf, numberByAppearance } from "./labels.js";
 
 export interface PamOptions {
   onProgress?: ProgressListener;

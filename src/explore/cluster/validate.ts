@@ -1,9 +1,17 @@
 // Rousseeuw (1987), "Silhouettes"; Hubert and Arabie (1985), "Comparing partitions".
-import { countOf, EigengeneError, type Labels, readFactor, requireSameLength, zeros } from "../../core/index.js";
+import {
+  countOf,
+  countsOf,
+  EigengeneError,
+  type Labels,
+  numberByAppearance,
+  readFactor,
+  requireSameLength,
+  zeros,
+} from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import { summable } from "../distance/scale.js";
 import { type Distances, type DistancesLike, pairCount, readFiniteDistances } from "../distance/triangle.js";
-import { countsOf, numberByAppearance } from "./labels.js";
 
 export interface SilhouetteResult {
   kind: "silhouette";

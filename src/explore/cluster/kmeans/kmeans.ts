@@ -4,6 +4,7 @@ import {
   is,
   type Matrix,
   type MatrixLike,
+  numberByAppearance,
   type ProgressListener,
   readArgument,
   readFiniteMatrix,
@@ -15,7 +16,6 @@ import {
 } from "../../../core/index.js";
 import { withScopeSteps } from "../../../engine/index.js";
 import { rescale } from "../../distance/scale.js";
-import { numberByAppearance } from "../labels.js";
 import { bestOfStarts, descend, type Fit, searchBytes } from "./fit.js";
 import { Partition } from "./partition.js";
 import { Points } from "./points.js";

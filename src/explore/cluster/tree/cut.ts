@@ -1,6 +1,5 @@
-import { EigengeneError, is, readOptions, type Rules } from "../../../core/index.js";
+import { EigengeneError, is, numberByAppearance, readOptions, type Rules } from "../../../core/index.js";
 import { type Distances, emptyDistances, rowOffset } from "../../distance/triangle.js";
-import { numberByAppearance } from "../labels.js";
 import { Forest, layOut, readTree, type Tree } from "./tree.js";
 
 /** Give one of the two. */

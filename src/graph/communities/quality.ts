@@ -1,0 +1,53 @@
+// Newman and Girvan (2004), "Finding and evaluating community structure in networks"; for arrows, Leicht and Newman
+// (2008), "Community structure in directed networks".
+import type { Floats } from "../../engine/index.js";
+
+/** Weighted arrows, compressed by the vertex that they leave. An undirected edge is one arrow each way. */
+export interface Arrows {
+  rowPointers: Int32Array;
+  colIndices: Int32Array;
+  values: Floats;
+}
+
+/** The weight that leaves and that enters each vertex, in pairs, and the weight of all arrows. */
+export interface Strengths {
+  pairs: Float64Array;
+  total: number;
+}
+
+export function strengthsOf({ rowPointers, colIndices, values }: Arrows): Strengths {
+  const vertices = rowPointers.length - 1;
+  const pairs = new Float64Array(2 * vertices);
+  let total = 0;
+  for (let vertex = 0; vertex < vertices; vertex++) {
+    for (let at = rowPointers[vertex]; at < rowPointers[vertex + 1]; at++) {
+      pairs[2 * vertex] += values[at];
+      pairs[2 * colIndices[at] + 1] += values[at];
+    }
+    total += pairs[2 * vertex];
+  }
+  return { pairs, total };
+}
+
+/** The modularity of labels that are below the number of vertices. NaN where there is no weight at all. */
+export function modularityOf(
+  arrows: Arrows,
+  { pairs, total }: Strengths,
+  labels: Int32Array,
+  resolution: number,
+): number {
+  const { rowPointers, colIndices, values } = arrows;
+  const sums = new Float64Array(pairs.length);
+  let within = 0;
+  for (let vertex = 0; vertex < labels.length; vertex++) {
+    const label = labels[vertex];
+    sums[2 * label] += pairs[2 * vertex];
+    sums[2 * label + 1] += pairs[2 * vertex + 1];
+    for (let at = rowPointers[vertex]; at < rowPointers[vertex + 1]; at++) {
+      if (labels[colIndices[at]] === label) within += values[at];
+    }
+  }
+  let expected = 0;
+  for (let at = 0; at < sums.length; at += 2) expected += (sums[at] / total) * (sums[at + 1] / total);
+  return within / total - resolution * expected;
+}

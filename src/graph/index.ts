@@ -1,0 +1,1 @@
+export { type Communities, leidenBytes, leidenSteps } from "./communities/search.js";
