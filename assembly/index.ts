@@ -60,3 +60,6 @@ export { umapEpoch, umapForces } from "./embed/umap";
 export { connectParts, numberParts } from "./graph/leiden/aggregate";
 export { moveVertices, startMoving } from "./graph/leiden/move";
 export { refineVertices, startRefining } from "./graph/leiden/refine";
+
+export { backwardSparse, eliminateSparse, forwardSparse, invertSparse } from "./mixed/cholesky";
+export { devianceSlopes, penalizedCrossprod } from "./mixed/rows";

@@ -1,6 +1,6 @@
 import { type ArgumentsOfKind, callByKind, type ResultOfKind } from "../core/index.js";
 import { predictPrcomp } from "../explore/index.js";
-import { predictLm, predictNls } from "../models/index.js";
+import { predictLm, predictLmer, predictNls } from "../models/index.js";
 
 /** The function for each `kind` of result. Each takes the result first. */
 const PREDICTORS = {
@@ -8,6 +8,7 @@ const PREDICTORS = {
   lm: predictLm,
   aov: predictLm,
   nls: predictNls,
+  lmer: predictLmer,
 };
 
 type Predictors = typeof PREDICTORS;

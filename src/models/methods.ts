@@ -1,15 +1,16 @@
 // The functions that act on any fit. Each is a table from a fit's kind to the function for it.
 import { type ArgumentsOfKind, callByKind, EigengeneError, isRecord, type ResultOfKind } from "../core/index.js";
 import { confintLm, influenceLm, vcovLm } from "./linear/methods.js";
+import { compareLmer, confintLmer } from "./mixed/methods.js";
 import { confintNls, vcovNls } from "./nonlinear/methods.js";
 import { anovaLm, compareLm } from "./variance/anova.js";
 import { gaussianResiduals } from "./fit/gaussian.js";
 
 const ANOVA = { lm: anovaLm, aov: anovaLm };
-const COMPARE = { lm: compareLm, aov: compareLm };
-const CONFINT = { lm: confintLm, aov: confintLm, nls: confintNls };
-const VCOV = { lm: vcovLm, aov: vcovLm, nls: vcovNls };
-const RESIDUALS = { lm: gaussianResiduals, aov: gaussianResiduals, nls: gaussianResiduals };
+const COMPARE = { lm: compareLm, aov: compareLm, lmer: compareLmer };
+const CONFINT = { lm: confintLm, aov: confintLm, lmer: confintLmer, nls: confintNls };
+const VCOV = { lm: vcovLm, aov: vcovLm, lmer: vcovLm, nls: vcovNls };
+const RESIDUALS = { lm: gaussianResiduals, aov: gaussianResiduals, lmer: gaussianResiduals, nls: gaussianResiduals };
 const INFLUENCE = { lm: influenceLm, aov: influenceLm };
 
 /**

@@ -15,3 +15,7 @@ export { manova, type ManovaOptions, type ManovaResult, type ManovaRow, type Man
 export type { AovStrata, StratumRow } from "./variance/strata.js";
 export type { AnovaRow } from "./variance/table.js";
 export { type TukeyComparison, tukeyHSD, type TukeyOptions, type TukeyResult } from "./variance/tukey.js";
+
+export type { RandomBlock, VarianceComponent } from "./mixed/components.js";
+export { lmer, type LmerFit, type LmerOptions, type MixedCoefficient } from "./mixed/lmer.js";
+export type { ConfintLmerOptions, MixedPrediction, PredictLmerOptions } from "./mixed/methods.js";

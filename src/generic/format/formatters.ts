@@ -13,6 +13,7 @@ import {
   formatNls,
   formatTukey,
 } from "./subjects/linear-models.js";
+import { formatLmer } from "./subjects/mixed-models.js";
 import type { Formatter } from "./printer.js";
 import {
   formatChooseK,
@@ -63,6 +64,7 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   manova: formatManova,
   tukeyHSD: formatTukey,
   nls: formatNls,
+  lmer: formatLmer,
   prediction: formatByRow,
   influence: formatByRow,
 

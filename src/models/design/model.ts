@@ -92,6 +92,8 @@ export function readModel(caller: string, text: unknown, data: unknown, settings
   const random = fixed.random.map(({ effects, group, correlated }) => {
     const groups = expandPart(formula, group, table);
     if (groups.terms.length === 0) throw formulaError(formula, group.at, "there should be a grouping variable.");
+    // R names the groupings of `a/b` from the inside out: `a` and `b:a`.
+    if (group.type === "chain" && group.links[0].operator === "/") for (const term of groups.terms) term.reverse();
     return { effects: expandPart(formula, effects, table), groups, correlated };
   });
 

@@ -23,16 +23,18 @@ function conform(caller: string, label: string, values: Values, fitted: Values):
 /**
  * The complete rows of new data, as a frame that the model's design can be filled in from. It needs only the columns of
  * `labels`, by default those of the fixed terms, and of the offsets. `restoreRows` puts results back in their places.
+ * The variables of `groupings` are read too, and may have levels that the fit has not seen.
  */
 export function readNewData(
   caller: string,
   { formula, design, frame, recipe }: Model,
   data: unknown,
   labels = design.terms.flatMap((term) => term.variables),
+  groupings: string[] = [],
 ): ModelFrame {
   const table = readFrame(caller, "data", data);
   const needed = new Set(labels);
-  const variables = new Map([...recipe.variables].filter(([label]) => needed.has(label)));
+  const variables = new Map([...recipe.variables].filter(([label]) => needed.has(label) || groupings.includes(label)));
   const evaluator = new Evaluator({ caller, text: formula }, table, recipe.learnt);
   const fresh = omitIncomplete(caller, evaluateFrame(evaluator, table, variables, recipe.offsets));
   for (const label of needed) {

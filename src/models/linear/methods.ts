@@ -7,7 +7,7 @@ import { type CoefficientInterval, criticalValue, waldIntervals } from "../fit/c
 import { weighted } from "../fit/gaussian.js";
 import { type Influence, leverages } from "../fit/influence.js";
 import { requireIntact } from "../fit/intact.js";
-import { type LinearPrediction, type Prediction, predictLinear } from "../fit/prediction.js";
+import { type LinearFit, type LinearPrediction, type Prediction, predictLinear } from "../fit/prediction.js";
 import { covarianceMatrix } from "../fit/triangle.js";
 import type { LinearModel } from "./lm.js";
 
@@ -73,7 +73,7 @@ export function confintLm(fit: LinearModel, options?: ConfintOptions): Coefficie
   return waldIntervals(fit.coefficients, level, fit.dfResidual);
 }
 
-export function vcovLm(fit: LinearModel): Matrix {
+export function vcovLm(fit: LinearFit & { sigma: number }): Matrix {
   requireIntact("vcov", fit);
   return covarianceMatrix("vcov", fit.triangle, fit.sigma, fit.model.design.columnNames);
 }

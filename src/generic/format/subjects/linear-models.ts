@@ -19,13 +19,18 @@ function groupBy<Row>(rows: Row[], keyOf: (row: Row) => string): [string, Row[]]
   return [...new Set(rows.map(keyOf))].map((key) => [key, rows.filter((row) => keyOf(row) === key)]);
 }
 
-function residualSummary({ residuals, model }: LmFit, print: Printer): string {
+/** The five-number summary of the weighted residuals, in multiples of `unit`. */
+export function residualQuartiles(
+  { residuals, model }: Pick<LmFit, "residuals" | "model">,
+  unit: number,
+  print: Printer,
+): string {
   const { weights } = model.frame;
   const sorted = residuals.map((residual, row) => residual * Math.sqrt(weights?.[row] ?? 1)).sort();
   const columns = ["Min", "1Q", "Median", "3Q", "Max"].map((heading, quarter): TableColumn => {
-    return [heading, [quantileOfSorted(sorted, quarter / 4)]];
+    return [heading, [quantileOfSorted(sorted, quarter / 4) / unit]];
   });
-  return print.lines(weights ? "Weighted residuals:" : "Residuals:", print.table(columns));
+  return print.table(columns);
 }
 
 function errorLine({ sigma, dfResidual }: LmFit | NlsFit, print: Printer): string {
@@ -36,7 +41,7 @@ export function formatLm(fit: LmFit, print: Printer): Text[] {
   const { fTest, rSquared, adjRSquared } = fit;
   return [
     print.value(`Linear model: ${fit.model.formula}`),
-    residualSummary(fit, print),
+    print.lines(fit.model.frame.weights ? "Weighted residuals:" : "Residuals:", residualQuartiles(fit, 1, print)),
     formatCoefficients(fit.coefficients, "t", print),
     print.lines(
       errorLine(fit, print),

@@ -1,0 +1,83 @@
+// The random effects of a fit, taken back from the standard form to the variables' own units.
+import type { Matrix } from "../../core/index.js";
+import { rowsOf } from "../../describe/index.js";
+import { euclideanLength, matmul, transpose } from "../../linalg/index.js";
+import type { Problem, StandardTerm } from "./problem.js";
+import type { Candidate } from "./search.js";
+
+/** How much one effect varies between the levels of a grouping. */
+export interface VarianceComponent {
+  group: string;
+  term: string;
+  sd: number;
+}
+
+/** One random term of a fit. */
+export interface RandomBlock {
+  /** The grouping's name. A second term of the same grouping is `"g.1"`. */
+  group: string;
+  /** The grouping's name, without such a number. */
+  grouping: string;
+  /** Effects × effects. An effect that does not vary has `NaN` with the others. */
+  correlation: Matrix;
+  /** Levels × effects: the conditional modes, like R's `ranef`. */
+  modes: Matrix;
+  /** Whether a variance is zero, or one effect follows from the others. */
+  singular: boolean;
+}
+
+function blockOf(factor: Matrix, { firstColumn, basis }: StandardTerm): Matrix {
+  const rows = rowsOf(factor).slice(firstColumn, firstColumn + basis.cols);
+  return {
+    ...basis,
+    data: Float64Array.from(rows.flatMap((row) => [...row.subarray(firstColumn, firstColumn + basis.cols)])),
+  };
+}
+
+function correlationOf(root: Matrix, names: string[]): Matrix {
+  const directions = rowsOf(root).map((row) => row.map((entry) => entry / euclideanLength(row)));
+  const cosine = (a: Float64Array, b: Float64Array): number => a.reduce((sum, entry, k) => sum + entry * b[k], 0);
+  const entries = directions.flatMap((a) =>
+    directions.map((b) => (a === b ? 1 : Math.max(-1, Math.min(cosine(a, b), 1)))),
+  );
+  return { ...root, data: Float64Array.from(entries), rowNames: [...names], colNames: [...names] };
+}
+
+/** `spherical` has the modes of the standard form, by their places in the elimination. */
+export function describeRandom(
+  { terms, unit, elimination }: Problem,
+  { factor, sigma }: Candidate,
+  spherical: Float64Array,
+): { randomEffects: VarianceComponent[]; random: RandomBlock[] } {
+  const randomEffects: VarianceComponent[] = [];
+  const random = terms.map((term, index) => {
+    const { name, levels, basis, firstEffect } = term;
+    const earlier = terms.slice(0, index).filter((other) => other.name === name).length;
+    const group = earlier > 0 ? `${name}.${earlier}` : name;
+    const names = term.design.columnNames;
+    const block = blockOf(factor, term);
+    const root = matmul(basis, block);
+    rowsOf(root).forEach((row, k) =>
+      randomEffects.push({ group, term: names[k], sd: unit * sigma * euclideanLength(row) }),
+    );
+
+    const places = elimination.places.subarray(firstEffect, firstEffect + levels.length * names.length);
+    const own = {
+      rows: levels.length,
+      cols: names.length,
+      data: Float64Array.from(places, (at) => unit * spherical[at]),
+    };
+    return {
+      group,
+      grouping: name,
+      correlation: correlationOf(root, names),
+      modes: {
+        ...matmul(own, transpose(root)),
+        rowNames: levels.map((level) => level.join(":")),
+        colNames: [...names],
+      },
+      singular: rowsOf(block).some((row, k) => row[k] === 0),
+    };
+  });
+  return { randomEffects, random };
+}

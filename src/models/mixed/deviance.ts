@@ -1,0 +1,155 @@
+// The profiled deviance and REML criterion of Bates, Mächler, Bolker and Walker (2015), "Fitting linear mixed-effects
+// models using lme4", section 3, with their exact gradient. Z is the random design, Λ the relative covariance factor,
+// and B the fixed columns with the response beside them.
+import { type Matrix, runSteps, zeros } from "../../core/index.js";
+import { allocateDense, DenseView, type Scope, type SparseView, uploadDense } from "../../engine/index.js";
+import {
+  copyDense,
+  euclideanLength,
+  gemm,
+  multiplySparse,
+  multiplySparseTransposed,
+  qrBytes,
+} from "../../linalg/index.js";
+import { type LeastSquares, solveLeastSquares } from "../fit/least-squares.js";
+import { logDeterminantOf, type Problem } from "./problem.js";
+import { SparseCholesky } from "./sparse-cholesky.js";
+
+/** The best fixed effects and residual variance for one covariance of the random effects, in standard form. */
+export interface Profile {
+  deviance: number;
+  sigma: number;
+  /** The generalised least-squares fit of the fixed effects. */
+  generalized: LeastSquares;
+  /** The derivative of the deviance by each entry of the factor. */
+  slopes: Matrix;
+}
+
+const ROWS_PER_TASK = 4096;
+
+export class ProfiledDeviance {
+  private readonly scope: Scope;
+  private readonly problem: Problem;
+  private readonly cholesky: SparseCholesky;
+  private readonly fixed: DenseView;
+  private readonly effects: DenseView;
+  /** ZΛ. */
+  private readonly z: SparseView;
+  /** The spherical random effects that best predict each column of B. */
+  private readonly modes: DenseView;
+  /** What those predictions leave of B. */
+  private readonly residuals: DenseView;
+
+  constructor(scope: Scope, problem: Problem) {
+    const { fixed, effects, effectPlaces, elimination } = problem;
+    const { rows, cols } = fixed;
+    const count = elimination.places.length;
+    const denseBytes = 8 * cols * (3 * (rows + count) + 4 * cols) + qrBytes(rows + count, cols, 0);
+    scope.require(SparseCholesky.bytes(elimination) + denseBytes + 28 * effectPlaces.length + 4 * rows);
+    this.scope = scope;
+    this.problem = problem;
+    this.cholesky = new SparseCholesky(scope, elimination);
+    this.fixed = uploadDense(scope, fixed);
+    this.effects = uploadDense(scope, effects);
+    this.modes = allocateDense(scope, Float64Array, count, cols);
+    this.residuals = allocateDense(scope, Float64Array, rows, cols);
+    const rowPointers = new Int32Array(rows + 1).map((_, row) => row * effects.cols);
+    this.z = {
+      rows,
+      cols: count,
+      rowPointers: scope.upload(Int32Array, rowPointers),
+      colIndices: scope.upload(Int32Array, effectPlaces),
+      values: scope.reserve(Float64Array, effectPlaces.length),
+    };
+  }
+
+  /** `factor` has each term's block of Λ on its diagonal. There is no profile where rounding swamps the penalty. */
+  at(factor: Matrix): Profile | undefined {
+    const { reml, dfResidual } = this.problem;
+    const logDeterminant = this.factorAt(factor);
+    if (!Number.isFinite(logDeterminant)) return undefined;
+    const generalized = this.regress();
+    const sigma = euclideanLength(generalized.remainders[0]) / Math.sqrt(dfResidual);
+    const restriction = reml ? logDeterminantOf(generalized) : 0;
+    const deviance = logDeterminant + restriction + dfResidual * (1 + Math.log(2 * Math.PI * sigma ** 2));
+    return { deviance, sigma, generalized, slopes: this.differentiate(generalized, sigma) };
+  }
+
+  /** The spherical random effects of the latest profile, by their places in the elimination. */
+  sphericalModes({ generalized }: Profile): Float64Array {
+    const { rows, cols, data } = this.modes.download();
+    const [coefficients] = generalized.coefficients;
+    return new Float64Array(rows).map((_, row) => {
+      return coefficients.reduce((mode, beta, k) => mode - beta * data[row * cols + k], data[row * cols + cols - 1]);
+    });
+  }
+
+  /** Factors `I + ΛᵀZᵀZΛ`, and gives its log determinant. */
+  private factorAt(factor: Matrix): number {
+    const { z, effects, cholesky } = this;
+    this.scope.nested((scope) => {
+      gemm(scope, effects, uploadDense(scope, factor), new DenseView(z.values, effects.rows, effects.cols));
+    });
+    cholesky.lower.values.view.fill(0);
+    this.scope.call("penalizedCrossprod", { z, width: effects.cols, lower: cholesky.lower });
+    return cholesky.factor();
+  }
+
+  /**
+   * The residuals stacked on the modes have the cross-products `BᵀV⁻¹B`, for the response's relative covariance V. So
+   * least squares on them is generalised least squares, and no digits cancel when the groups' variance is large.
+   */
+  private regress(): LeastSquares {
+    const { z, fixed, modes, residuals } = this;
+    return this.scope.nested((scope) => {
+      multiplySparseTransposed(scope, z, fixed, modes);
+      this.cholesky.solve(modes);
+      multiplySparse(scope, z, modes, residuals);
+      const whole = fixed.data.view;
+      const left = residuals.data.view;
+      for (let at = 0; at < left.length; at++) left[at] = whole[at] - left[at];
+
+      const height = z.rows + z.cols;
+      const stack = new DenseView(scope.reserve(Float64Array, height * fixed.cols), height, fixed.cols, 1, height);
+      copyDense(scope, residuals, stack.block(0, 0, z.rows));
+      copyDense(scope, modes, stack.block(z.rows, 0));
+      return runSteps(solveLeastSquares(scope, stack, fixed.cols - 1, 0));
+    });
+  }
+
+  /** The derivative of the deviance by `BᵀV⁻¹B` is this matrix times its transpose. */
+  private sensitivityRoot({ inverse, coefficients }: LeastSquares, sigma: number): Matrix {
+    const rank = inverse.rows;
+    const root = zeros(this.scope.caller, rank + 1, rank + 1);
+    for (let row = 0; row < rank; row++) {
+      if (this.problem.reml) root.data.set(inverse.data.subarray(row * rank, (row + 1) * rank), row * root.cols);
+      root.data[row * root.cols + rank] = -coefficients[0][row] / sigma;
+    }
+    root.data[root.data.length - 1] = 1 / sigma;
+    return root;
+  }
+
+  /** With K the sensitivity, the derivative by ZΛ is twice `ZΛ (I + ΛᵀZᵀZΛ)⁻¹ - residuals K modesᵀ`. */
+  private differentiate(generalized: LeastSquares, sigma: number): Matrix {
+    const { z, effects, modes, residuals, cholesky } = this;
+    const { rows, cols: width } = effects;
+    cholesky.invert();
+    return this.scope.nested((scope) => {
+      const product = (a: DenseView, b: DenseView, alpha = 1): DenseView => {
+        const c = allocateDense(scope, Float64Array, a.rows, b.cols);
+        gemm(scope, a, b, c, { alpha });
+        return c;
+      };
+      const root = uploadDense(scope, this.sensitivityRoot(generalized, sigma));
+      const weightedModes = product(modes, product(root, root.transposed));
+      const slopes = scope.reserve(Float64Array, rows * width);
+      const job = { z, width, lower: cholesky.lower, residuals, modes: weightedModes, slopes };
+      scope.parallel("devianceSlopes", job, {
+        items: rows,
+        grain: ROWS_PER_TASK,
+        work: rows * width * (width + modes.cols),
+      });
+      return product(effects.transposed, new DenseView(slopes, rows, width), 2).download();
+    });
+  }
+}

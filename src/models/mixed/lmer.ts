@@ -1,0 +1,169 @@
+import {
+  type DataFrame,
+  EigengeneError,
+  is,
+  type Numbers,
+  type ProgressListener,
+  readOptions,
+  type Rules,
+  runSteps,
+  type Steps,
+} from "../../core/index.js";
+import { rowsOf } from "../../describe/index.js";
+import { withScopeSteps } from "../../engine/index.js";
+import { dot } from "../../linalg/index.js";
+import { type Contrasts, contrastsRule, designColumns } from "../design/design.js";
+import type { ModelFrame } from "../design/frame.js";
+import { type Model, numericResponse, readModel } from "../design/model.js";
+import { aliasWarnings, type Coefficient, coefficientRow } from "../fit/coefficients.js";
+import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
+import { linearPredictor, standardErrors } from "../fit/triangle.js";
+import { describeRandom, type RandomBlock, type VarianceComponent } from "./components.js";
+import { ProfiledDeviance } from "./deviance.js";
+import { type Problem, standardProblem } from "./problem.js";
+import { type Curvature, fixedTriangle, measureCurvature } from "./satterthwaite.js";
+import { type Candidate, CovarianceSearch } from "./search.js";
+import { addRandomPart, randomTermsOf } from "./terms.js";
+
+export interface LmerOptions {
+  /** Restricted maximum likelihood, the default. With `false`, maximum likelihood. */
+  reml?: boolean;
+  /** A positive weight for each row, to which its residual variance is inversely proportional. */
+  weights?: Numbers;
+  contrasts?: Contrasts;
+  onProgress?: ProgressListener;
+}
+
+export interface MixedCoefficient extends Coefficient {
+  /** Satterthwaite's degrees of freedom. */
+  df: number;
+}
+
+export interface LmerFit {
+  kind: "lmer";
+  reml: boolean;
+  /** The fixed effects. */
+  coefficients: MixedCoefficient[];
+  /** The standard deviation of each random effect, from the grouping with most levels to that with fewest. */
+  randomEffects: VarianceComponent[];
+  /** The correlations and conditional modes of each random term, in the same order. */
+  random: RandomBlock[];
+  /** The residual standard deviation. */
+  sigma: number;
+  /** Under `reml`, the restricted one. */
+  logLik: number;
+  aic: number;
+  bic: number;
+  /** The rows, less the fixed effects, variances and correlations that were estimated. */
+  dfResidual: number;
+  /** With the random effects, for each row that was not omitted. */
+  fitted: Float64Array;
+  residuals: Float64Array;
+  /** Whether any random term is singular, like R's `isSingular`. */
+  singular: boolean;
+  converged: boolean;
+  n: number;
+  omitted: number;
+  warnings: string[];
+  /** What `predict`, `vcov` and `anova` work from. */
+  model: Model;
+  triangle: Triangle;
+}
+
+const LMER_OPTIONS = {
+  reml: is.boolean().or(true),
+  weights: is.data().optional(),
+  contrasts: contrastsRule(),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<LmerOptions>;
+
+function requirePositiveWeights({ weights, keptRows }: ModelFrame): void {
+  const row = weights?.indexOf(0) ?? -1;
+  if (row < 0) return;
+  const message = `lmer: weights[${keptRows?.[row] ?? row}] is 0, which leaves no likelihood. To omit a row, give it NaN.`;
+  throw new EigengeneError("invalid-option", message);
+}
+
+/** The least-squares estimates, corrected by the fit to what they left. */
+function fixedEstimates({ ordinary, unit }: Problem, { generalized }: Candidate): Float64Array {
+  const { kept, inverse, coefficients } = ordinary;
+  const corrections = rowsOf(inverse).map((row) => unit * dot(row, generalized.coefficients[0]));
+  return spreadOverColumns(kept, coefficients[0].length, corrections).map(
+    (change, col) => coefficients[0][col] + change,
+  );
+}
+
+function covarianceWarnings(random: RandomBlock[], { converged, flat }: Curvature): string[] {
+  const singular = random.filter((block) => block.singular).map((block) => block.group);
+  const warnings = singular.map((group) => {
+    return `Singular fit: a variance of ${group} is estimated as 0, or its effects as perfectly correlated.`;
+  });
+  if (!converged)
+    warnings.push("The search did not converge, so the estimates are unreliable. Use fewer random effects.");
+  else if (flat)
+    warnings.push("The data do not determine every variance: other values fit as well. Use fewer random effects.");
+  return warnings;
+}
+
+export function* fitMixedModel(caller: string, model: Model, reml: boolean): Steps<LmerFit> {
+  const { design, frame } = model;
+  const terms = randomTermsOf(caller, model);
+  const problem = yield* standardProblem(caller, model, terms, reml);
+  const { optimum, spherical, curvature } = yield* withScopeSteps(caller, function* (scope) {
+    const deviance = new ProfiledDeviance(scope, problem);
+    const search = new CovarianceSearch(problem, deviance);
+    const optimum = yield* search.optimum();
+    const spherical = deviance.sphericalModes(optimum);
+    return { optimum, spherical, curvature: yield* measureCurvature(problem, search, optimum) };
+  });
+
+  const sigma = problem.unit * optimum.sigma;
+  const triangle = fixedTriangle(problem, optimum);
+  const estimates = fixedEstimates(problem, optimum);
+  const errors = standardErrors(triangle, sigma);
+  const coefficients = Array.from(curvature.df, (df, col) => {
+    return { ...coefficientRow(design.columnNames[col], estimates[col], errors[col], df), df };
+  });
+  const { randomEffects, random } = describeRandom(problem, optimum, spherical);
+  const fitted = linearPredictor(designColumns(caller, design, frame), estimates, frame);
+  terms.forEach((term, k) =>
+    addRandomPart(fitted, designColumns(caller, term.design, frame), term.codes, random[k].modes),
+  );
+  const deviance = optimum.deviance + problem.devianceShift;
+  const parameters = triangle.kept.length + optimum.point.length + 1;
+  return {
+    kind: "lmer",
+    reml,
+    coefficients,
+    randomEffects,
+    random,
+    sigma,
+    logLik: -deviance / 2,
+    aic: deviance + 2 * parameters,
+    bic: deviance + Math.log(frame.rows) * parameters,
+    dfResidual: frame.rows - parameters,
+    fitted,
+    residuals: numericResponse(caller, model).map((y, row) => y - fitted[row]),
+    singular: random.some((block) => block.singular),
+    converged: curvature.converged,
+    n: frame.rows,
+    omitted: frame.omitted,
+    warnings: [...model.warnings, ...aliasWarnings(coefficients), ...covarianceWarnings(random, curvature)],
+    model,
+    triangle,
+  };
+}
+
+/**
+ * Fits a linear mixed model, like `lmer` of R's lmerTest. Random terms are written `(1 | g)`, `(x | g)`, `(0 + x | g)`
+ * or `(x || g)`, and their groupings may be nested, as in `(1 | a/b)`, or crossed.
+ *
+ * @example
+ * lmer("y ~ x + (1 | g)", { y: [1, 3, 4, 5, 7, 10], x: [0, 1, 0, 1, 0, 1], g: ["a", "a", "b", "b", "c", "c"] }).randomEffects
+ */
+export function lmer(formula: string, data: DataFrame, options?: LmerOptions): LmerFit {
+  const { reml, weights, contrasts, onProgress } = readOptions("lmer", options, LMER_OPTIONS);
+  const model = readModel("lmer", formula, data, { weights, contrasts, special: "random" });
+  requirePositiveWeights(model.frame);
+  return runSteps(fitMixedModel("lmer", model, reml), onProgress);
+}

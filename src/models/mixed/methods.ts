@@ -1,0 +1,133 @@
+import { type DataFrame, EigengeneError, is, readOptions, type Rules, runSteps, show } from "../../core/index.js";
+import { chisqCdf } from "../../distributions/index.js";
+import { confLevelRule, testResult, type TestWith } from "../../inference/index.js";
+import { designColumns } from "../design/design.js";
+import type { ModelFrame } from "../design/frame.js";
+import { readNewData, restoreRows } from "../design/new-data.js";
+import { type CoefficientInterval, waldIntervals } from "../fit/coefficients.js";
+import { requireIntact } from "../fit/intact.js";
+import { orderFits } from "../fit/nested.js";
+import { type Prediction, predictLinear } from "../fit/prediction.js";
+import { fitMixedModel, type LmerFit } from "./lmer.js";
+import { addRandomPart, groupsOf, type RandomTerm, randomTermsOf } from "./terms.js";
+
+export interface PredictLmerOptions {
+  /** With `false`, the population's mean from the fixed effects alone, like R's `re.form = NA`. By default `true`. */
+  randomEffects?: boolean;
+  /** Gives a group that the fit has not seen random effects of 0. By default it is an error. */
+  allowNewLevels?: boolean;
+}
+
+/** A prediction has a standard error only where it is of the fixed effects alone. */
+export type MixedPrediction = Pick<Prediction, "kind" | "fit" | "warnings"> & { se?: Float64Array };
+
+export interface ConfintLmerOptions {
+  /** By default 0.95. */
+  level?: number;
+  method?: "wald";
+}
+
+const PREDICT_OPTIONS = {
+  randomEffects: is.boolean().or(true),
+  allowNewLevels: is.boolean().or(false),
+} satisfies Rules<PredictLmerOptions>;
+
+const CONFINT_OPTIONS = {
+  level: confLevelRule(),
+  method: is.oneOf("wald").optional(),
+} satisfies Rules<ConfintLmerOptions>;
+
+/** For each row of new data, its group in the fit, or -1 for a new one. */
+function matchGroups(term: RandomTerm, frame: ModelFrame, allowNewLevels: boolean): Int32Array {
+  const known = new Map(term.levels.map((level, code) => [JSON.stringify(level), code]));
+  const { codes, levels } = groupsOf(frame, term.grouping);
+  const matches = levels.map((level) => known.get(JSON.stringify(level)) ?? -1);
+  const unseen = matches.indexOf(-1);
+  if (unseen < 0 || allowNewLevels) return codes.map((code) => matches[code]);
+  const problem = `${term.name} has the level ${show(levels[unseen].join(":"))}, which the fit has not seen`;
+  throw new EigengeneError(
+    "invalid-argument",
+    `predict: ${problem}. Pass allowNewLevels: true for the population's mean.`,
+  );
+}
+
+function predictRandom({ model, random }: LmerFit, data: DataFrame, allowNewLevels: boolean): Float64Array {
+  const terms = randomTermsOf("predict", model);
+  const variables = terms.flatMap(({ design }) => design.terms.flatMap((term) => term.variables));
+  const frame = readNewData(
+    "predict",
+    model,
+    data,
+    variables,
+    terms.flatMap((term) => term.grouping),
+  );
+  const sums = new Float64Array(frame.rows);
+  for (const [k, term] of terms.entries()) {
+    const codes = matchGroups(term, frame, allowNewLevels);
+    addRandomPart(sums, designColumns("predict", term.design, frame), codes, random[k].modes);
+  }
+  return restoreRows(frame, sums);
+}
+
+export function predictLmer(fit: LmerFit, data?: DataFrame, options?: PredictLmerOptions): MixedPrediction {
+  requireIntact("predict", fit);
+  const { randomEffects, allowNewLevels } = readOptions("predict", options, PREDICT_OPTIONS);
+  const { frame, predictor, variances, warnings } = predictLinear(fit, data);
+  const fixed = restoreRows(frame, predictor);
+  if (!randomEffects) {
+    const se = restoreRows(frame, variances).map((variance) => fit.sigma * Math.sqrt(variance));
+    return { kind: "prediction", fit: fixed, se, warnings };
+  }
+  if (data === undefined) return { kind: "prediction", fit: fit.fitted.slice(), warnings };
+  return {
+    kind: "prediction",
+    fit: predictRandom(fit, data, allowNewLevels).map((part, row) => fixed[row] + part),
+    warnings,
+  };
+}
+
+/** Normal intervals for the fixed effects, like R's with `method = "Wald"`. */
+export function confintLmer(fit: LmerFit, options?: ConfintLmerOptions): CoefficientInterval[] {
+  requireIntact("confint", fit);
+  return waldIntervals(fit.coefficients, readOptions("confint", options, CONFINT_OPTIONS).level, Infinity);
+}
+
+/** Whether each random term of the smaller fit is within one of the larger's, over the same groups. */
+function hasRandomTermsOf(larger: LmerFit, smaller: LmerFit): boolean {
+  const outer = randomTermsOf("anova", larger.model);
+  return randomTermsOf("anova", smaller.model).every(({ codes, levels, design }) =>
+    outer.some((term) => {
+      const partner = new Int32Array(levels.length);
+      codes.forEach((code, row) => (partner[code] = term.codes[row]));
+      const sameGroups =
+        term.levels.length === levels.length && codes.every((code, row) => partner[code] === term.codes[row]);
+      return sameGroups && design.columnNames.every((name) => term.design.columnNames.includes(name));
+    }),
+  );
+}
+
+/** The likelihood ratio test. Restricted likelihoods of different fixed effects do not compare, so both are refitted. */
+export function compareLmer(first: LmerFit, second: LmerFit): TestWith<"statistic" | "df"> {
+  if (second.kind !== "lmer") {
+    throw new EigengeneError("invalid-argument", "anova: a mixed model can be compared only with another.");
+  }
+  const { smaller, larger, warnings } = orderFits(first, second);
+  if (warnings.length === 0 && !hasRandomTermsOf(larger, smaller)) {
+    warnings.push("The larger model lacks a random term of the smaller, so the test may not hold. Compare their aic.");
+  }
+  const [before, after] = [smaller, larger].map((fit) =>
+    fit.reml ? runSteps(fitMixedModel("anova", fit.model, false)) : fit,
+  );
+  if (!before.converged || !after.converged) warnings.push("A fit did not converge, so the test is unreliable.");
+  const statistic = Math.max(2 * (after.logLik - before.logLik), 0);
+  const df = smaller.dfResidual - larger.dfResidual;
+  return testResult({
+    method: `Likelihood ratio test of ${smaller.model.formula} against ${larger.model.formula}`,
+    statistic,
+    df,
+    pValue: chisqCdf(statistic, df, false),
+    omitted: larger.omitted,
+    labels: { statistic: "Chisq" },
+    warnings,
+  });
+}

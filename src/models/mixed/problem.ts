@@ -1,0 +1,137 @@
+// A mixed model in standard form. The fixed columns are orthonormal, the response is what least squares leaves of it,
+// and each random term's columns are orthogonal with mean square 1. The likelihood is the same but for a constant, so
+// the search is alike whatever the variables' units and origins.
+import { EigengeneError, type Matrix, type Steps, zeros } from "../../core/index.js";
+import { columnOf, sumOf } from "../../describe/index.js";
+import { euclideanLength } from "../../linalg/index.js";
+import { designColumns } from "../design/design.js";
+import type { ModelFrame } from "../design/frame.js";
+import { type Model, numericResponse } from "../design/model.js";
+import { weighted } from "../fit/gaussian.js";
+import { leastSquares, type LeastSquares, type Triangle } from "../fit/least-squares.js";
+import { linearPredictor } from "../fit/triangle.js";
+import { type Elimination, orderColumns } from "./ordering.js";
+import type { RandomTerm } from "./terms.js";
+
+export interface StandardTerm extends RandomTerm {
+  /** Its columns times this matrix are its standard columns. */
+  basis: Matrix;
+  /** The first of its columns in `effects`. */
+  firstColumn: number;
+  /** The first of its random effects among all, which come term by term and then group by group. */
+  firstEffect: number;
+}
+
+export interface Problem {
+  caller: string;
+  reml: boolean;
+  /** What the penalised sum of squares is divided by for the residual variance. */
+  dfResidual: number;
+  /** The least-squares fit without the random terms. */
+  ordinary: LeastSquares;
+  /** The unit of the standard response. */
+  unit: number;
+  /** What the deviance is above that of the standard form. */
+  devianceShift: number;
+  /** The standard fixed columns, and then the standard response. */
+  fixed: Matrix;
+  terms: StandardTerm[];
+  /** The standard columns of all random terms. */
+  effects: Matrix;
+  /** For each entry of `effects`, the place in the elimination of the random effect that it multiplies. */
+  effectPlaces: Int32Array;
+  elimination: Elimination;
+}
+
+/** Residuals below this share of the response are its rounding errors. */
+const EXACT_FIT = 1e-14;
+
+/** The log determinant of `Xᵀ X`, over the kept columns. */
+export function logDeterminantOf({ kept, reduced }: Triangle): number {
+  return kept.reduce((sum, col, row) => sum + 2 * Math.log(Math.abs(reduced.data[row * reduced.cols + col])), 0);
+}
+
+function transformed(columns: Float64Array[], basis: Matrix, rows: number): Float64Array[] {
+  return columns.map((_, k) => linearPredictor(columns.slice(0, k + 1), columnOf(basis, k), { rows }));
+}
+
+function bindColumns(caller: string, columns: Float64Array[], rows: number): Matrix {
+  const bound = zeros(caller, rows, columns.length);
+  for (const [col, column] of columns.entries()) {
+    for (let row = 0; row < rows; row++) bound.data[row * bound.cols + col] = column[row];
+  }
+  return bound;
+}
+
+function standardizeTerms(caller: string, terms: RandomTerm[], frame: ModelFrame): [StandardTerm[], Matrix] {
+  const effects: Float64Array[] = [];
+  let effectCount = 0;
+  const standard = terms.map((term) => {
+    const columns = designColumns(caller, term.design, frame).map((column) => weighted(column, frame.weights));
+    const { kept, inverse } = leastSquares(caller, columns, [new Float64Array(frame.rows)]);
+    const aliased = term.design.columnNames.find((_, col) => !kept.includes(col));
+    if (aliased !== undefined) {
+      const problem = `the random effect ${aliased} of ${term.name} is zero, or follows from the effects before it`;
+      throw new EigengeneError("degenerate-data", `${caller}: ${problem}. Leave it out of the random term.`);
+    }
+    const basis = { ...inverse, data: inverse.data.map((entry) => entry * Math.sqrt(frame.rows)) };
+    const placed = { ...term, basis, firstColumn: effects.length, firstEffect: effectCount };
+    effects.push(...transformed(columns, basis, frame.rows));
+    effectCount += columns.length * term.levels.length;
+    return placed;
+  });
+  return [standard, bindColumns(caller, effects, frame.rows)];
+}
+
+/** For each entry of `effects`, the random effect that it multiplies. */
+function effectIndices(terms: StandardTerm[], { rows, cols }: Matrix): Int32Array {
+  const indices = new Int32Array(rows * cols);
+  for (const { codes, basis, firstColumn, firstEffect } of terms) {
+    for (let row = 0; row < rows; row++) {
+      for (let k = 0; k < basis.cols; k++)
+        indices[row * cols + firstColumn + k] = firstEffect + codes[row] * basis.cols + k;
+    }
+  }
+  return indices;
+}
+
+export function* standardProblem(caller: string, model: Model, random: RandomTerm[], reml: boolean): Steps<Problem> {
+  const { frame } = model;
+  const { rows, offset, weights } = frame;
+  const observed = numericResponse(caller, model);
+  const response = weighted(offset ? observed.map((y, row) => y - offset[row]) : observed, weights);
+  const columns = designColumns(caller, model.design, frame).map((column) => weighted(column, weights));
+  const ordinary = leastSquares(caller, columns, [response]);
+  const { kept, inverse, coefficients, remainders } = ordinary;
+  if (euclideanLength(remainders[0]) <= EXACT_FIT * Math.sqrt(rows) * euclideanLength(response)) {
+    const problem = `the fixed effects fit ${model.response} exactly, so there is no variance to share out`;
+    throw new EigengeneError("degenerate-data", `${caller}: ${problem}. Check that it varies, or use fewer terms.`);
+  }
+  const unit = euclideanLength(remainders[0]) / Math.sqrt(rows);
+  const residuals = linearPredictor(columns, coefficients[0], { rows }).map((fit, row) => (response[row] - fit) / unit);
+  const orthonormal = transformed(
+    kept.map((col) => columns[col]),
+    inverse,
+    rows,
+  );
+
+  const [terms, effects] = standardizeTerms(caller, random, frame);
+  const indices = effectIndices(terms, effects);
+  const effectCount = terms.reduce((sum, { levels, basis }) => sum + levels.length * basis.cols, 0);
+  const elimination = yield* orderColumns(caller, indices, effects.cols, effectCount);
+  const dfResidual = reml ? rows - kept.length : rows;
+  const logWeights = weights ? sumOf(weights.map(Math.log)) : 0;
+  return {
+    caller,
+    reml,
+    dfResidual,
+    ordinary,
+    unit,
+    devianceShift: 2 * dfResidual * Math.log(unit) - logWeights + (reml ? logDeterminantOf(ordinary) : 0),
+    fixed: bindColumns(caller, [...orthonormal, residuals], rows),
+    terms,
+    effects,
+    effectPlaces: indices.map((effect) => elimination.places[effect]),
+    elimination,
+  };
+}

@@ -1,0 +1,100 @@
+// The random terms of a formula, named and ordered as R has them.
+import { countOf, EigengeneError, type Matrix, show } from "../../core/index.js";
+import { type Design, layOutDesign } from "../design/design.js";
+import { type ModelFrame, valuesOf } from "../design/frame.js";
+import type { Model, RandomEffects } from "../design/model.js";
+import { factorOf } from "../design/values.js";
+
+/** The combinations of some variables' levels that a frame has, with the first variable varying slowest. */
+export interface Groups {
+  /** Each row's group. */
+  codes: Int32Array;
+  /** For each group, its level of each variable. */
+  levels: string[][];
+}
+
+/** Effects that vary together from group to group, independently of every other term's. */
+export interface RandomTerm extends Groups {
+  /** The grouping's name. */
+  name: string;
+  grouping: string[];
+  design: Design;
+}
+
+/** The effects of all terms for one row. The parameters grow with the square of this, and the work faster. */
+const MOST_EFFECTS = 50;
+
+export function groupsOf(frame: ModelFrame, grouping: string[]): Groups {
+  let groups: Groups = { codes: new Int32Array(frame.rows), levels: [[]] };
+  for (const label of grouping) {
+    const { codes, levels } = factorOf(valuesOf(frame, label));
+    const outer = groups;
+    const keys = new Float64Array(codes).map((code, row) => outer.codes[row] * levels.length + code);
+    const used = Float64Array.from(new Set(keys)).sort();
+    const codeOfKey = new Map(Array.from(used, (key, code) => [key, code]));
+    groups = {
+      codes: codes.map((_, row) => codeOfKey.get(keys[row]) as number),
+      levels: Array.from(used, (key) => [
+        ...outer.levels[Math.floor(key / levels.length)],
+        levels[key % levels.length],
+      ]),
+    };
+  }
+  return groups;
+}
+
+/** `(x + z || g)` stands for `(1 | g) + (0 + x | g) + (0 + z | g)`. */
+function independentDesigns(caller: string, { design, correlated }: RandomEffects, frame: ModelFrame): Design[] {
+  if (correlated || design.terms.length === 0) return [design];
+  const parts = design.terms.map((term) => ({ terms: [term.variables], intercept: false }));
+  if (design.intercept) parts.unshift({ terms: [], intercept: true });
+  return parts.map((part) => layOutDesign(caller, part, frame, design.contrasts));
+}
+
+function requireEstimable(caller: string, { name, design, levels }: RandomTerm, rows: number): void {
+  const width = design.columnNames.length;
+  const refuse = (problem: string): never => {
+    throw new EigengeneError("degenerate-data", `${caller}: the grouping ${name} ${problem}.`);
+  };
+  if (width === 0) refuse(`has a random term with no effect. Write (1 | ${name}) for an intercept`);
+  if (levels.length < 2) refuse(`has the one level ${show(levels[0].join(":"))}, so nothing varies. Leave it out`);
+  if (levels.length * width < rows) return;
+  const effects = width === 1 ? "" : ` of ${width} random effects each`;
+  const remedy = width === 1 ? "Group by something that repeats" : "Give it fewer effects";
+  const counts = `${countOf(levels.length, "level")}${effects} for ${countOf(rows, "observation")}`;
+  refuse(`has ${counts}, so its variance cannot be told from the residual. ${remedy}`);
+}
+
+/** The model's random terms, from that with most levels to that with fewest. */
+export function randomTermsOf(caller: string, { random, frame }: Model): RandomTerm[] {
+  if (random.length === 0) {
+    const message = `${caller}: the formula has no random term. Add one, such as (1 | group), or use lm.`;
+    throw new EigengeneError("invalid-argument", message);
+  }
+  const width = random.reduce((sum, { design }) => sum + design.columnNames.length, 0);
+  if (width > MOST_EFFECTS) {
+    const problem = `the random terms have ${countOf(width, "column")}, over the limit of ${MOST_EFFECTS}`;
+    throw new EigengeneError(
+      "limit-exceeded",
+      `${caller}: ${problem}. For a factor f, try (1 | g/f) in place of (f | g).`,
+    );
+  }
+  const terms = random.flatMap((effects) => {
+    const { grouping } = effects;
+    const shared = { name: grouping.join(":"), grouping, ...groupsOf(frame, grouping) };
+    return independentDesigns(caller, effects, frame).map((design) => ({ ...shared, design }));
+  });
+  for (const term of terms) requireEstimable(caller, term, frame.rows);
+  // Where R has to reorder the terms, it also reverses those with equally many levels.
+  const inOrder = terms.every((term, k) => k === 0 || term.levels.length <= terms[k - 1].levels.length);
+  return inOrder ? terms : terms.reverse().sort((a, b) => b.levels.length - a.levels.length);
+}
+
+/** Adds to `sums` a term's columns times the modes of each row's group. A row whose code is -1 gets nothing. */
+export function addRandomPart(sums: Float64Array, columns: Float64Array[], codes: Int32Array, modes: Matrix): void {
+  for (const [k, column] of columns.entries()) {
+    for (let row = 0; row < sums.length; row++) {
+      if (codes[row] >= 0) sums[row] += column[row] * modes.data[codes[row] * modes.cols + k];
+    }
+  }
+}
