@@ -86,6 +86,14 @@ test.each(["pca", "random"])("from a %s start, the map of a curved sheet keeps i
   expect(neighborsKept(knn(sheet, 10), knn(tsne(sheet, { init: start }).embedding, 10))).toBeGreaterThan(0.75);
 });
 
+test("a large group of duplicates stays together, its first rows included", () => {
+  const x = blobs(600, 5, 4);
+  x.data.fill(0, 0, 300 * 5);
+  const group = toRows(tsne(x, { perplexity: 5 }).embedding).slice(0, 300);
+  const [lastX, lastY] = group[299];
+  expect(Math.max(...group.map(([x, y]) => Math.hypot(x - lastX, y - lastY)))).toBeLessThan(3);
+});
+
 test("a seed gives the same bytes each time, and another seed others", () => {
   const run = (seed) => tsne(blobs(100, 4, 2), { seed, maxIter: 50 }).embedding.data;
   expect(run(5)).toEqual(run(5));

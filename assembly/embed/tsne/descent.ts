@@ -24,6 +24,8 @@ class DescentJob {
   repulsionRate: f32;
   velocity: Pointer<f32>;
   gains: Pointer<f32>;
+  /** The share of the learning rate that each point gets. */
+  damping: Pointer<f32>;
 }
 
 /** Moves the layout's mean to the origin, where float32 is finest. */
@@ -38,6 +40,7 @@ export function tsneDescent(job: DescentJob): void {
   const layout = job.layout;
   const velocities = job.velocity;
   const gains = job.gains;
+  const damping = job.damping;
   const attractionRate = f32x4.splat(job.attractionRate);
   const repulsionRate = f32x4.splat(job.repulsionRate);
   const momentum = f32x4.splat(MOMENTUM);
@@ -54,7 +57,7 @@ export function tsneDescent(job: DescentJob): void {
     const gain = v128.bitselect(lowered, f32x4.add(gains.vector(at), f32x4.splat(GAIN_RISE)), turned);
     gains.setVector(at, gain);
 
-    velocity = f32x4.add(f32x4.mul(velocity, momentum), f32x4.mul(downhill, gain));
+    velocity = f32x4.add(f32x4.mul(velocity, momentum), f32x4.mul(downhill, f32x4.mul(gain, damping.vector(at))));
     velocity = f32x4.pmax(f32x4.pmin(velocity, longest), f32x4.neg(longest));
     velocities.setVector(at, velocity);
     layout.setVector(at, f32x4.add(layout.vector(at), velocity));

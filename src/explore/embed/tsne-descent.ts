@@ -11,6 +11,12 @@ const EXAGGERATION = 12;
 /** The first phase takes a third of the iterations, and at most this many. */
 const EXAGGERATED_ITERATIONS = 250;
 
+/**
+ * A point's affinities sum to 2 on average, and its steps stop converging near 7. The first rows of a large group of
+ * duplicates, which all the others take as their neighbours, weigh far more than that.
+ */
+const HUB_WEIGHT = 4;
+
 /** The sizes that assembly/embed/tsne asks for. */
 const LEAF = 16;
 const NODE_BYTES = 32;
@@ -40,7 +46,8 @@ export function* descend(
   const attractionPlan = { items: count, grain, work: 8 * edges };
   const repulsionPlan = { items: count, grain, work: 4 * count * sources, scratchBytes: LIST_BYTES };
   const forces = allocateForces(scope, affinities, layout, theta, attractionPlan);
-  const state = { count, velocity: allocateLike(scope, layout), gains: allocateLike(scope, layout) };
+  const damping = dampHubs(scope, affinities, layout);
+  const state = { count, damping, velocity: allocateLike(scope, layout), gains: allocateLike(scope, layout) };
 
   /** Updates both forces, and returns the sum of the Cauchy kernel over all pairs. */
   function measureForces(): number {
@@ -63,6 +70,18 @@ export function* descend(
   const normalization = measureForces() / (2 * count);
   scope.parallel("tsneDivergence", forces, attractionPlan);
   return total(forces.sums) / (2 * count) + Math.log(normalization);
+}
+
+/** Slows each point whose affinities are so heavy that the full learning rate would make it overshoot without end. */
+function dampHubs(scope: Scope, affinities: SparseView<Float32Array>, layout: Layout): Span<Float32Array> {
+  const damping = allocateLike(scope, layout);
+  const [shares, pointers, weights] = [damping.view, affinities.rowPointers.view, affinities.values.view];
+  for (let point = 0; point < layout.rows; point++) {
+    let weight = 0;
+    for (let edge = pointers[point]; edge < pointers[point + 1]; edge++) weight += weights[edge];
+    shares.fill(Math.min(HUB_WEIGHT / weight, 1), point * layout.rowStride, (point + 1) * layout.rowStride);
+  }
+  return damping;
 }
 
 function total(sums: Span<Float64Array>): number {

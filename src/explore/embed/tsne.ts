@@ -86,7 +86,7 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
 
   return withScopeSteps("tsne", function* (scope) {
     scope.require(
-      reducingBytes + searchBytes(mapped, k) + graphBytes(rows, k) + layoutBytes(mapped, 5) + treeBytes(rows),
+      reducingBytes + searchBytes(mapped, k) + graphBytes(rows, k) + layoutBytes(mapped, 6) + treeBytes(rows),
     );
     let { points } = uploadPoints(scope, matrix);
     if (reduced) points = yield* principalScores(scope, points, mapped.cols);
