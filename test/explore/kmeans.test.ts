@@ -139,6 +139,12 @@ test("bad input is refused with the remedy", () => {
   expectRefusal(() => kmeans([[1], [NaN]], 1), "non-finite", /row 1/);
 });
 
+test("a value that would hide all other distances is refused, and one a little smaller is clustered", () => {
+  const withOutlier = (outlier) => [[1], [2], [11], [12], [outlier]];
+  expectRefusal(() => kmeans(withOutlier(1e200), 3), "degenerate-data", "x has 1e+200 at row 4");
+  expect([...kmeans(withOutlier(1e135), 3).withinss]).toEqual([0.5, 0.5, 0]);
+});
+
 test("progress rises to its total", () => {
   const shares = [];
   kmeans(randomMatrix(50, 2), 3, { onProgress: ({ done, total }) => shares.push(done / total) });

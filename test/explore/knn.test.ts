@@ -77,8 +77,19 @@ test("a huge constant column does not hide the others", () => {
 
 test("threads do not change the result", () => expectSameOnAnyThreads(() => knn(blobs(1003, 51, 5), 20)));
 
-test("a search that cannot fit says what it needs", () =>
-  expectHonestMemoryEstimate(() => knn(blobs(4000, 50, 5), 90)));
+test("a value that would hide all other distances is refused, and placed", () => {
+  const x = matrixOf(5, 2, (row, col) => (row === 3 && col === 1 ? -Number.MAX_VALUE : row));
+  expectRefusal(() => knn(x, 1), "degenerate-data", /-1\.79\d+e\+308 at row 3 .*column 1 .*such as 1 are lost/);
+  expect([...knn([[1], [2], [4], [1e120]], 1).distances]).toEqual([1, 1, 2, 1e120]);
+});
+
+test.each([
+  [4000, 50, 90],
+  [6, 150_000, 2],
+])("a search of %i × %i that cannot fit says what it needs", (rows, cols, k) => {
+  const x = randomMatrix(rows, cols);
+  return expectHonestMemoryEstimate(() => knn(x, k));
+});
 
 test("too many neighbours are refused with the most that would do", () => {
   expectRefusal(

@@ -1,3 +1,4 @@
+import { EigengeneError, type Matrix, showPosition } from "../../core/index.js";
 import { unitOf } from "../../linalg/index.js";
 import type { Distances } from "./triangle.js";
 
@@ -17,6 +18,21 @@ const LARGEST_SCALE = 2 ** 1022;
 export function safeScale(values: Float64Array, most = COMFORT): number {
   const unit = unitOf(values);
   return unit < 1 / COMFORT ? Math.min(1 / unit, LARGEST_SCALE) : Math.min(most / unit, 1);
+}
+
+/** Differences between values below this soon have squares that underflow. */
+const LEAST_SQUARABLE = 1e-130;
+
+/** Refuses data in which a value is so large that the `scale` it calls for would wipe out ordinary distances. */
+export function requireComparable(caller: string, { cols, data, rowNames, colNames }: Matrix, scale: number): void {
+  if (scale >= LEAST_SQUARABLE) return;
+  const small = data.find((value) => value !== 0 && Math.abs(value * scale) < LEAST_SQUARABLE);
+  if (small === undefined) return;
+  const at = data.reduce((best, value, i) => (Math.abs(value) > Math.abs(data[best]) ? i : best), 0);
+  const place = `${showPosition("row", Math.floor(at / cols), rowNames)}, ${showPosition("column", at % cols, colNames)}`;
+  const problem = `x has ${data[at]} at ${place}, beside which distances between values such as ${small} are lost`;
+  const remedy = "If it stands for a missing value, fill it in or drop the row. Otherwise rescale that column.";
+  throw new EigengeneError("degenerate-data", `${caller}: ${problem}. ${remedy}`);
 }
 
 /** Multiplies values in place, and returns them. */

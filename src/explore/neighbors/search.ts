@@ -1,6 +1,7 @@
 import { EigengeneError, type Matrix, type Shape, type Steps } from "../../core/index.js";
-import { type DenseView, type Scope, type Span, uploadDense, withScopeSteps } from "../../engine/index.js";
+import { type DenseView, engineInfo, type Scope, type Span, uploadDense, withScopeSteps } from "../../engine/index.js";
 import { unitOf } from "../../linalg/index.js";
+import { requireComparable } from "../distance/scale.js";
 import { columnMoments } from "../reduce/standardize.js";
 
 /** Points and their nearest neighbours, in the engine's memory. */
@@ -35,6 +36,7 @@ export function uploadPoints(scope: Scope, x: Matrix): { points: DenseView; unit
   const points = uploadDense(scope, x);
   const values = points.data.view;
   const unit = unitOf(values);
+  requireComparable(scope.caller, x, 1 / unit);
   for (let i = 0; i < values.length; i++) values[i] /= unit;
   return { points, unit };
 }
@@ -43,9 +45,17 @@ function panelLength({ rows, cols }: Shape): number {
   return Math.ceil(rows / CHUNK) * CHUNK * (cols + 1);
 }
 
+/** How many queries make a task, and the scratch that the kernel needs for them. */
+function taskSize(cols: number, k: number): { grain: number; scratchBytes: number } {
+  const queryBytes = 32 + 8 * k + 4 * (cols + 1);
+  const grain = 4 * Math.min(Math.ceil(QUERIES_BYTES / queryBytes / 4), CHUNK / 4);
+  return { grain, scratchBytes: grain * queryBytes + 1024 };
+}
+
 /** The memory that the points and the search for their neighbours take. */
 export function searchBytes(x: Shape, k: number): number {
-  return 8 * (x.rows + 1) * x.cols + 4 * panelLength(x) + 4 * x.rows * k;
+  const scratch = engineInfo().threads * taskSize(x.cols, k).scratchBytes;
+  return 8 * (x.rows + 1) * x.cols + 4 * panelLength(x) + 4 * x.rows * k + scratch;
 }
 
 /** The exact `k` nearest others of each point. Of points at one distance, those with lower indices come first. */
@@ -58,9 +68,7 @@ export function* findNeighbors(scope: Scope, points: DenseView, k: number, known
   const job = { points, center, panels, k, indices };
   scope.parallel("packPoints", job, { items: rows, grain: 16 * CHUNK, work: rows * cols });
 
-  const queryBytes = 32 + 8 * k + 4 * (cols + 1);
-  const grain = 4 * Math.min(Math.ceil(QUERIES_BYTES / queryBytes / 4), CHUNK / 4);
-  const plan = { items: rows, grain, work: (rows * rows * (cols + 16)) / 4, scratchBytes: grain * queryBytes + 1024 };
+  const plan = { items: rows, work: (rows * rows * (cols + 16)) / 4, ...taskSize(cols, k) };
   yield* scope.parallelSteps("neighbors", "searchNeighbors", job, plan);
   scope.free(center, panels);
   return { points, k, indices };

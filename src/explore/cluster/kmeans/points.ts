@@ -8,7 +8,7 @@ import {
   taskCount,
   uploadDense,
 } from "../../../engine/index.js";
-import { rescale, safeScale } from "../../distance/scale.js";
+import { requireComparable, rescale, safeScale } from "../../distance/scale.js";
 
 /** Enough that a task's cost lies in its rows even when bounds settle nearly all of them. */
 export const ROWS_PER_TASK = 1024;
@@ -31,6 +31,7 @@ export class Points {
     this.scope = scope;
     this.x = uploadDense(scope, data);
     this.scale = safeScale(data.data);
+    requireComparable(scope.caller, data, this.scale);
     rescale(this.x.data.view, this.scale);
     this.tasks = taskCount(this.plan(0));
     this.origin = allocateDense(scope, Float64Array, 1, data.cols);
