@@ -108,7 +108,7 @@ export function poolFor(target: Heap, start: boolean): Pool | undefined {
 
 export function dropOversizedHeap(): void {
   if (!heap || heap.openScopes > 0 || heap.size <= Math.min(LARGEST_IDLE_HEAP, maxMemory + PAGE_BYTES)) return;
-  heap.renew();
+  if (!heap.renew()) return;
   if (heap.instance.shared) pool?.bind(heap.instance);
   else stopPool();
   promptCollector();

@@ -15,6 +15,7 @@ export class Heap {
   private readonly allocator = new Allocator(this.jobAddress + JOB_BYTES);
   /** Memory from here on has never been handed out, so it holds zeros and takes no physical pages. */
   private untouched = 0;
+  private renewable = true;
   /** Replaced when the memory grows. */
   fields = new DataView(this.instance.memory.buffer);
   openScopes = 0;
@@ -32,13 +33,13 @@ export class Heap {
     return this.fields.byteLength;
   }
 
-  /** The address of `bytes` bytes that end at or below `limit`, or `undefined` where there is no room. */
-  allocate(bytes: number, limit: number, zeroed: boolean): number | undefined {
+  /** The address of `bytes` bytes that end at or below `limit`, or what stands in the way. */
+  allocate(bytes: number, limit: number, zeroed: boolean): number | "limit" | "system" {
     const address = this.allocator.take(bytes);
     const end = address + bytes;
     if (end > limit || !this.growTo(end, limit)) {
       this.allocator.giveBack(address, bytes);
-      return undefined;
+      return end > limit ? "limit" : "system";
     }
     if (zeroed && address < this.untouched) {
       // V8 fills shared memory one element at a time, so the widest element is the fastest.
@@ -52,11 +53,21 @@ export class Heap {
     this.allocator.giveBack(address, bytes);
   }
 
-  /** Swaps the memory for an empty one, since WebAssembly memory cannot shrink. Nothing may be allocated. */
-  renew(): void {
-    this.instance = createInstance();
+  /**
+   * Swaps the memory for an empty one, since WebAssembly memory cannot shrink, and says whether it could. Nothing may
+   * be allocated. Where the system has no addresses for a second memory, this one serves from then on.
+   */
+  renew(): boolean {
+    if (!this.renewable) return false;
+    try {
+      this.instance = createInstance();
+    } catch {
+      this.renewable = false;
+      return false;
+    }
     this.fields = new DataView(this.instance.memory.buffer);
     this.untouched = 0;
+    return true;
   }
 
   private growTo(end: number, limit: number): boolean {

@@ -1,6 +1,6 @@
 import { instantiateSync } from "@assemblyscript/loader";
 import { base64, layouts, memoryFlagsOffset } from "#generated/kernels";
-import { EigengeneError } from "../core/index.js";
+import { EigengeneError, nodeModule } from "../core/index.js";
 import { PAGE_BYTES } from "./allocator.js";
 import type { Kernel } from "./dispatch.js";
 
@@ -12,6 +12,13 @@ const SHARED_MAXIMA = [ADDRESSABLE_BYTES, 2 ** 31, 2 ** 30, 2 ** 29];
 
 /** The bit of a memory import's flags that says it is shared. */
 const SHARED_FLAG = 0b10;
+
+const REMEDY_FOR_SUPPORT =
+  "It needs WebAssembly with SIMD, and 'wasm-unsafe-eval' in a page's content security policy.";
+
+/** V8 reserves about 10 GiB of addresses for a memory of any size, which a cluster's scheduler often forbids. */
+const REMEDY_FOR_ADDRESS_SPACE =
+  "Where virtual memory is limited (ulimit -v), lift the limit or set NODE_OPTIONS=--disable-wasm-trap-handler.";
 
 /** The order in which threads number the kernels. */
 export const KERNEL_NAMES = Object.keys(layouts);
@@ -40,7 +47,7 @@ export function createInstance(): Instance {
     const kernels = KERNEL_NAMES.map((name) => exports[name] as Kernel);
     return { module, memory, shared, maximumBytes, kernels, heapBase };
   } catch (cause) {
-    const remedy = "It needs WebAssembly with SIMD, and 'wasm-unsafe-eval' in a page's content security policy.";
+    const remedy = nodeModule && cause instanceof RangeError ? REMEDY_FOR_ADDRESS_SPACE : REMEDY_FOR_SUPPORT;
     throw new EigengeneError("engine-failure", `The engine could not start (${String(cause)}). ${remedy}`, { cause });
   }
 }

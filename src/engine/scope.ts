@@ -4,7 +4,7 @@ import { aligned, ALIGNMENT, PAGE_BYTES } from "./allocator.js";
 import { type Dispatch, runTask } from "./dispatch.js";
 import { abandonHeap, currentHeap, dropOversizedHeap, memoryLimit, poolFor, threadsFor } from "./engine.js";
 import type { Heap } from "./heap.js";
-import { ADDRESSABLE_BYTES, KERNEL_NAMES } from "./instance.js";
+import { KERNEL_NAMES } from "./instance.js";
 import { writeJob } from "./job.js";
 import { type Plan, taskCount } from "./plan.js";
 import { type ArrayType, type NumberArray, Span } from "./span.js";
@@ -176,8 +176,15 @@ export class Scope {
   private take(size: number, zeroed: boolean): number {
     if (!this.open || !(size >= 0)) throw this.failure(`it asked for ${size} bytes${this.open ? "" : " too late"}`);
     const bytes = aligned(Math.max(size, 1));
-    const address = this.heap.allocate(bytes, memoryLimit(this.heap), zeroed);
-    if (address === undefined) throw this.outOfMemory("at least", this.heap.bytesInUse + bytes);
+    const limit = memoryLimit(this.heap);
+    const address = this.heap.allocate(bytes, limit, zeroed);
+    const needed = this.heap.bytesInUse + bytes;
+    // Gaps between buffers can push the heap past a limit that their sum would meet.
+    if (address === "limit") throw this.outOfMemory("at least", Math.max(needed, limit));
+    if (address === "system") {
+      const problem = `this needs at least ${showBytes(needed)} of memory, which the system refused`;
+      throw new EigengeneError("out-of-memory", `${this.caller}: ${problem}. Free some memory, or use less data.`);
+    }
     this.owned.set(address, bytes);
     return address;
   }
@@ -185,7 +192,8 @@ export class Scope {
   private outOfMemory(certainty: string, bytes: number): EigengeneError {
     const limit = memoryLimit(this.heap);
     const needed = bytes + threadsFor(this.heap) * SCRATCH_ALLOWANCE;
-    const raisable = limit < this.heap.instance.maximumBytes && needed <= ADDRESSABLE_BYTES;
+    const { maximumBytes } = this.heap.instance;
+    const raisable = limit < maximumBytes && needed <= maximumBytes;
     const remedy = raisable ? "Raise maxMemory with init(), or use less data." : "Use fewer rows or columns.";
     const problem = `this needs ${certainty} ${showBytes(needed)} of memory, and the limit is ${showBytes(limit)}`;
     return new EigengeneError("out-of-memory", `${this.caller}: ${problem}. ${remedy}`);

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { runSteps } from "../../src/core/index.js";
 import { Allocator } from "../../src/engine/allocator.js";
 import {
@@ -18,7 +18,10 @@ import { randomMatrix } from "../support/data.js";
 
 const MiB = 2 ** 20;
 
-afterEach(() => init());
+afterEach(async () => {
+  vi.restoreAllMocks();
+  await init();
+});
 
 test("the allocator never hands out a byte twice, and its gaps join up again", () => {
   const actions = fc.array(
@@ -125,6 +128,15 @@ test("a job over maxMemory is refused with the size it needed, and the next call
 test("a job past the address space is refused without blaming maxMemory", () => {
   const allocate = () => withScope("test", (scope) => scope.allocate(Float64Array, 2 ** 30));
   expectRefusal(allocate, "out-of-memory", /needs at least 8\.0\d GiB.*limit is 4 GiB\. Use fewer/);
+});
+
+test("memory that the system refuses is not blamed on the limit, and the next call works", () => {
+  vi.spyOn(WebAssembly.Memory.prototype, "grow").mockImplementationOnce(() => {
+    throw new RangeError("refused");
+  });
+  const allocate = () => withScope("test", (scope) => scope.allocate(Uint8Array, 300 * MiB));
+  expectRefusal(allocate, "out-of-memory", /at least 301 MiB of memory, which the system refused/);
+  expect(allocate).not.toThrow();
 });
 
 test("a result is no view into the engine's memory", () => {

@@ -105,6 +105,29 @@ test("a worker that cannot start is reported by init, and calls go on with one t
   expect(matmul(x, x)).toEqual(square);
 });
 
+test("where no memory can be had, the error names the limit on virtual memory", () => {
+  const output = runScript(`
+    import { init } from "eigengene";
+    WebAssembly.Memory = function () {
+      throw new RangeError("could not allocate memory");
+    };
+    await init().catch((error) => console.log(error.code, error.message));`);
+  expect(output).toMatch(/^engine-failure .*could not allocate memory.*ulimit -v/);
+});
+
+test("where a large heap cannot be swapped for a new one, calls go on with the old one", () => {
+  const output = runScript(`
+    import { init, matmul } from "eigengene";
+    const x = { rows: 400, cols: 400, data: new Float64Array(160000).fill(1) };
+    matmul(x, x);
+    WebAssembly.Memory = function () {
+      throw new RangeError("could not allocate memory");
+    };
+    await init({ maxMemory: 2 ** 20 });
+    console.log(matmul([[1, 2]], [3, 4])[0]);`);
+  expect(output).toBe("11\n");
+});
+
 test.each([
   ["a shared memory over 512 MiB", "shared && maximum > 8192", 2],
   ["any shared memory", "shared", 1],
