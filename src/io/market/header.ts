@@ -56,10 +56,13 @@ export class HeaderReader {
     if (!/^%%?matrixmarket$/.test(words[0]) || words[1] !== "matrix") {
       throw this.fault(this.lines, `a Matrix Market file starts with "%%MatrixMarket matrix", not ${show(line)}.`);
     }
-    const choose = <Word extends string>(what: string, word: string, known: readonly Word[]): Word => {
+    const choose = <Word extends string>(what: string, word: string | undefined, known: readonly Word[]): Word => {
       const chosen = known.find((candidate) => candidate === word);
       if (chosen) return chosen;
-      throw this.fault(this.lines, `the ${what} is ${show(word)}, but must be one of ${known.join(", ")}.`);
+      throw this.fault(
+        this.lines,
+        `the ${what} is ${word ? show(word) : "missing"}, but must be one of ${known.join(", ")}.`,
+      );
     };
     const format = choose("format", words[2], FORMATS);
     const fields = FIELDS.filter((field) => field !== "pattern" || format === "coordinate");

@@ -1,5 +1,5 @@
 // Boisvert, Pozo and Remington (1996), "The Matrix Market exchange formats: initial design".
-import { type AsyncSteps, countOf } from "../../core/index.js";
+import { type AsyncSteps, countOf, type EigengeneError } from "../../core/index.js";
 import { engineInfo, type Scope, withScope } from "../../engine/index.js";
 import { type Entries, type EntrySink, transposeEntries } from "../entries.js";
 import { invalidFile, type SourceFile } from "../source/file.js";
@@ -26,6 +26,7 @@ export async function* readMarket<Result>(
   let bodyLines = 0;
   let done = 0;
   const faultInChunk: Fault = (line, problem) => fault(head.lines + bodyLines + line, problem);
+  const faultInBody = (problem: string): EigengeneError => invalidFile(caller, file, problem);
   // On two cores, a helper would take its time from the thread that inflates, for which everything waits.
   const shared = engineInfo().threads > 2 || !file.name.endsWith(".gz");
 
@@ -33,7 +34,7 @@ export async function* readMarket<Result>(
     const body = head.take(chunk);
     const { header } = head;
     if (header) {
-      const { sink } = (target ??= completing(header, open(header)));
+      const { sink } = (target ??= completing(header, open(header), faultInBody));
       withScope(caller, (scope) => {
         const { entries, lines } = parseChunk(scope, body, header, faultInChunk, shared);
         bodyLines += lines;
@@ -64,10 +65,12 @@ export async function* readMarket<Result>(
 function completing<Result>(
   { format, symmetry, rows }: MarketHeader,
   { result, sink }: Target<Result>,
+  fault: (problem: string) => EigengeneError,
 ): Target<Result> {
   const firstRow = (col: number): number => (symmetry === "general" ? 0 : col + Number(symmetry === "skew-symmetric"));
   let row = firstRow(0);
   let col = 0;
+  const sides = new Set<number>();
   const complete: EntrySink = (scope, entries) => {
     if (format === "array") {
       const [rowIndices, colIndices] = [entries.rows.view, entries.cols.view];
@@ -78,7 +81,15 @@ function completing<Result>(
       }
     }
     sink(scope, entries);
-    if (symmetry !== "general") sink(scope, mirror(scope, entries, symmetry === "skew-symmetric" ? -1 : 1));
+    if (symmetry === "general") return;
+
+    const [rowIndices, colIndices] = [entries.rows.view, entries.cols.view];
+    for (let entry = 0; entry < entries.count; entry++) sides.add(Math.sign(rowIndices[entry] - colIndices[entry]));
+    if (sides.has(1) && sides.has(-1)) {
+      const remedy = 'If it lists the whole matrix, change that word to "general".';
+      throw fault(`is declared ${symmetry}, but has entries on both sides of the diagonal. ${remedy}`);
+    }
+    sink(scope, mirror(scope, entries, symmetry === "skew-symmetric" ? -1 : 1));
   };
   return { result, sink: complete };
 }
