@@ -1,7 +1,8 @@
 import { createHook } from "node:async_hooks";
+import jStat from "jstat";
 import { PCA } from "ml-pca";
 import { randomMatrix } from "../../test/support/data.js";
-import { prcomp, toRows } from "../library.js";
+import { lm, prcomp, toRows } from "../library.js";
 import { nearlyEqual, printFigure, race } from "../race.js";
 
 /** One call is too short to time, so each run makes this many. */
@@ -21,13 +22,31 @@ function threadsStartedBy(run) {
 const x = toRows(randomMatrix(10, 3));
 const components = repeated(() => prcomp(x).scores.data);
 
+const observations = toRows(randomMatrix(30, 4));
+const [y, a, b, c] = [0, 1, 2, 3].map((col) => observations.map((row) => row[col]));
+const design = observations.map(([, ...predictors]) => [1, ...predictors]);
+const regression = repeated(() => lm("y ~ a + b + c", { y, a, b, c }).coefficients);
+
 console.log("\nsmall calls");
 printFigure("threads started by prcomp", threadsStartedBy(components), { atMost: 0 });
+printFigure("threads started by lm", threadsStartedBy(regression), { atMost: 0 });
 
 await race({
   title: `prcomp 10 × 3 with scores, ${CALLS} calls`,
   ours: components,
   peers: { "ml-pca": repeated(() => new PCA(x).predict(x).to1DArray()) },
   agree: (ours, theirs) => nearlyEqual(ours.map(Math.abs), theirs.map(Math.abs)),
+  target: 1,
+});
+
+await race({
+  title: `lm of 30 rows on 3 predictors with its tests, ${CALLS} calls`,
+  ours: regression,
+  peers: { jStat: repeated(() => jStat.models.ols(y, design)) },
+  agree: (ours, { coef, t }) =>
+    nearlyEqual(
+      ours.flatMap(({ estimate, stdError }) => [estimate, stdError]),
+      coef.flatMap((estimate, k) => [estimate, t.se[k]]),
+    ),
   target: 1,
 });

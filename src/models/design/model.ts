@@ -70,6 +70,12 @@ function expandPart(formula: Formula, part: Expression, data: Frame): Terms {
   throw formulaError(formula, part.at, "only plain terms may stand: no offset(), Error() or further random term.");
 }
 
+/** Beside `Error()`, R orders an interaction's variables as they first occur in the sorted terms, not in the text. */
+function renamedByFirstUse(terms: string[][]): string[][] {
+  const order = [...new Set(terms.flat())];
+  return terms.map((term) => order.filter((variable) => term.includes(variable)));
+}
+
 function dropUnusedLevels({ values }: ModelFrame, keepLevels = false): void {
   for (const [label, variable] of values) {
     if (variable.kind !== "factor" || variable.origin === "logical") continue;
@@ -115,9 +121,9 @@ export function readModel(caller: string, text: unknown, data: unknown, settings
   return {
     formula: formula.text,
     response,
-    design: layOut({ ...fixed, terms }),
+    design: layOut({ ...fixed, terms: strata ? renamedByFirstUse(terms) : terms }),
     frame,
-    strata: strata && layOut(strata),
+    strata: strata && layOut({ ...strata, intercept: fixed.intercept }),
     random: random.flatMap(({ effects, groups, correlated }) =>
       groups.terms.map((grouping) => ({ design: layOut(effects), grouping, correlated })),
     ),

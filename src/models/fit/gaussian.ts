@@ -25,6 +25,9 @@ const RESIDUALS_OPTIONS = {
   type: is.oneOf("response", "working", "pearson", "deviance").or("response"),
 } satisfies Rules<ResidualsOptions>;
 
+/** Residuals this much smaller than the response are rounding errors. */
+const PERFECT_FIT = 1e-15;
+
 /** A row of weight 0 is no observation. */
 export function countObservations({ rows, weights }: ModelFrame): number {
   return weights ? weights.reduce((count, weight) => count + Number(weight > 0), 0) : rows;
@@ -44,6 +47,13 @@ export function summarizeResiduals(frame: ModelFrame, rank: number, length: numb
     n,
     omitted: frame.omitted,
   };
+}
+
+/** `size` is the length of the weighted response. */
+export function exactnessWarnings({ sigma, dfResidual, n }: GaussianSummary, size: number): string[] {
+  if (dfResidual === 0) return ["There are as many coefficients as rows, so their errors cannot be estimated."];
+  const isPerfect = sigma <= (PERFECT_FIT * size) / Math.sqrt(n);
+  return isPerfect ? ["The fit is essentially perfect, so its standard errors and tests mean little."] : [];
 }
 
 /** A copy of the values, each times the root of its weight. */

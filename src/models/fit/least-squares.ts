@@ -1,6 +1,13 @@
 // Least squares by the Householder QR of the design with the responses beside it, whose triangle holds all that a fit
 // needs: Björck (1996), "Numerical Methods for Least Squares Problems", sections 2.4 and 3.2.
-import { EigengeneError, findNonFinite, type Matrix, runSteps, type Steps } from "../../core/index.js";
+import {
+  EigengeneError,
+  findNonFinite,
+  type Matrix,
+  type ProgressListener,
+  runSteps,
+  type Steps,
+} from "../../core/index.js";
 import { columnOf } from "../../describe/index.js";
 import { allocateDense, DenseView, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
 import { euclideanLength, factorQr, qrBytes, solveUpper, upperFactor } from "../../linalg/index.js";
@@ -31,6 +38,7 @@ export interface LeastSquaresSettings {
   weights?: Float64Array;
   /** By default `ALIAS_TOLERANCE`. */
   tolerance?: number;
+  onProgress?: ProgressListener;
 }
 
 /** Columns of `rows` entries as a matrix in the engine, stored column after column. Rows are scaled by √weight. */
@@ -149,7 +157,7 @@ export function leastSquares(
   caller: string,
   columns: Float64Array[],
   responses: Float64Array[],
-  { weights, tolerance }: LeastSquaresSettings = {},
+  { weights, tolerance, onProgress }: LeastSquaresSettings = {},
 ): LeastSquares {
   const rows = responses[0].length;
   const cols = columns.length + responses.length;
@@ -158,5 +166,5 @@ export function leastSquares(
     const augmented = uploadColumns(scope, [...columns, ...responses], rows, weights);
     return solveLeastSquares(scope, augmented, columns.length, tolerance);
   });
-  return runSteps(steps);
+  return runSteps(steps, onProgress);
 }

@@ -1,11 +1,11 @@
-import { type DataFrame, is, type Numbers, readOptions, type Rules } from "../../core/index.js";
+import { type DataFrame, is, type Numbers, type ProgressListener, readOptions, type Rules } from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import { fCdf } from "../../distributions/index.js";
 import { euclideanLength } from "../../linalg/index.js";
 import { type Contrasts, contrastsRule, designColumns } from "../design/design.js";
 import { type Model, numericResponse, readModel } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
-import { type GaussianSummary, summarizeResiduals, weighted } from "../fit/gaussian.js";
+import { exactnessWarnings, type GaussianSummary, summarizeResiduals, weighted } from "../fit/gaussian.js";
 import { ALIAS_TOLERANCE, leastSquares, type Triangle } from "../fit/least-squares.js";
 import { linearPredictor, standardErrors } from "../fit/triangle.js";
 
@@ -16,6 +16,7 @@ export interface LmOptions {
   contrasts?: Contrasts;
   /** A column is aliased if those before it leave less than this share of its length. By default 1e-7. */
   tol?: number;
+  onProgress?: ProgressListener;
 }
 
 /** What `lm` and `aov` both give. */
@@ -43,10 +44,8 @@ export const LM_OPTIONS = {
   weights: is.data().optional(),
   contrasts: contrastsRule(),
   tol: is.number({ min: 1e-15, below: 1 }).or(ALIAS_TOLERANCE),
+  onProgress: is.callback<ProgressListener>().optional(),
 } satisfies Rules<LmOptions>;
-
-/** Residuals this much smaller than the response are rounding errors. */
-const PERFECT_FIT = 1e-15;
 
 /** A response less the offset and, where an intercept takes it up, less its mean, which would swamp small effects. */
 export function shiftResponse({ design, frame }: Model, y: Float64Array): { shifted: Float64Array; shift: number } {
@@ -75,19 +74,18 @@ function explainedShare(
   };
 }
 
-function exactnessWarnings({ sigma, dfResidual, n }: GaussianSummary, response: Float64Array): string[] {
-  if (dfResidual === 0) return ["There are as many coefficients as rows, so their errors cannot be estimated."];
-  const isPerfect = sigma <= (PERFECT_FIT * euclideanLength(response)) / Math.sqrt(n);
-  return isPerfect ? ["The fit is essentially perfect, so its standard errors and tests mean little."] : [];
-}
-
-export function fitLinearModel(caller: string, model: Model, tolerance: number): LinearModel {
+export function fitLinearModel(
+  caller: string,
+  model: Model,
+  tolerance: number,
+  onProgress?: ProgressListener,
+): LinearModel {
   const { design, frame } = model;
   const { rows, weights } = frame;
   const y = numericResponse(caller, model);
   const { shifted, shift } = shiftResponse(model, y);
   const columns = designColumns(caller, design, frame);
-  const solution = leastSquares(caller, columns, [shifted], { weights, tolerance });
+  const solution = leastSquares(caller, columns, [shifted], { weights, tolerance, onProgress });
   const { kept, reduced, inverse } = solution;
   const [estimates, effects] = [solution.coefficients[0], solution.effects[0]];
 
@@ -109,7 +107,11 @@ export function fitLinearModel(caller: string, model: Model, tolerance: number):
     ...explainedShare(effects.subarray(Number(design.intercept)), residualLength, summary),
     fitted,
     residuals,
-    warnings: [...model.warnings, ...aliasWarnings(coefficients), ...exactnessWarnings(summary, weighted(y, weights))],
+    warnings: [
+      ...model.warnings,
+      ...aliasWarnings(coefficients),
+      ...exactnessWarnings(summary, euclideanLength(weighted(y, weights))),
+    ],
     model,
     triangle: { kept, reduced, inverse, effects, tolerance },
   };
@@ -122,6 +124,7 @@ export function fitLinearModel(caller: string, model: Model, tolerance: number):
  * lm("y ~ dose + sex", { y: [3, 5, 4, 9, 7, 12], dose: [1, 2, 3, 1, 2, 3], sex: ["f", "f", "f", "m", "m", "m"] }).coefficients
  */
 export function lm(formula: string, data: DataFrame, options?: LmOptions): LmFit {
-  const { weights, contrasts, tol } = readOptions("lm", options, LM_OPTIONS);
-  return { kind: "lm", ...fitLinearModel("lm", readModel("lm", formula, data, { weights, contrasts }), tol) };
+  const { weights, contrasts, tol, onProgress } = readOptions("lm", options, LM_OPTIONS);
+  const model = readModel("lm", formula, data, { weights, contrasts });
+  return { kind: "lm", ...fitLinearModel("lm", model, tol, onProgress) };
 }

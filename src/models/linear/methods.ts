@@ -1,10 +1,10 @@
 import { countOf, type DataFrame, is, type Matrix, type Numbers, readOptions, type Rules } from "../../core/index.js";
 import { confLevelRule } from "../../inference/index.js";
-import { readWeights } from "../design/frame.js";
+import { type ModelFrame, readWeights } from "../design/frame.js";
 import { restoreRows } from "../design/new-data.js";
 import { pickRows } from "../design/values.js";
 import { type CoefficientInterval, criticalValue, waldIntervals } from "../fit/coefficients.js";
-import { weighted } from "../fit/gaussian.js";
+import { type GaussianSummary, weighted } from "../fit/gaussian.js";
 import { type Influence, leverages } from "../fit/influence.js";
 import { requireIntact } from "../fit/intact.js";
 import { type LinearFit, type LinearPrediction, type Prediction, predictLinear } from "../fit/prediction.js";
@@ -29,7 +29,7 @@ export interface ConfintOptions {
   method?: "profile" | "wald";
 }
 
-export const PREDICT_OPTIONS = {
+const PREDICT_OPTIONS = {
   interval: is.oneOf("none", "confidence", "prediction").or("none"),
   level: confLevelRule(),
   weights: is.data().optional(),
@@ -44,7 +44,7 @@ export const CONFINT_OPTIONS = {
 /** Adds standard errors and t intervals to the predictions of a fit with normal errors. */
 export function withIntervals(
   { frame, predictor, variances, warnings }: LinearPrediction,
-  { sigma, dfResidual }: { sigma: number; dfResidual: number },
+  { sigma, dfResidual, model }: GaussianSummary & { model: { frame: ModelFrame } },
   options?: PredictLmOptions,
 ): Prediction {
   const { interval, level, weights: given } = readOptions("predict", options, PREDICT_OPTIONS);
@@ -54,6 +54,11 @@ export function withIntervals(
   if (interval === "none") return { kind: "prediction", fit, se, warnings };
 
   const weights = given === undefined ? frame.weights : readWeights("predict", given, fit.length);
+  if (interval === "prediction" && model.frame.weights && !weights) {
+    warnings.push(
+      "The fit is weighted, and each new observation is taken to have weight 1. Pass weights to change that.",
+    );
+  }
   const noise = (row: number): number => (interval === "prediction" ? 1 / (weights?.[row] ?? 1) : 0);
   const multiple = sigma * criticalValue(level, dfResidual);
   const reach = unscaled.map((variance, row) => multiple * Math.sqrt(variance + noise(row)));

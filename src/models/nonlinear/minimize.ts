@@ -43,7 +43,7 @@ const LEAST_DAMPING = 1e-30;
 
 /** The share of a step over which its curvature is measured, and the most that this may bend it. */
 const PROBE = 0.1;
-const MOST_BEND = 0.75;
+const MOST_BEND = 0.3;
 
 /** Ill-conditioned models are common here, so only a Jacobian that is singular to working accuracy counts as such. */
 const SINGULAR = 1e-11;
@@ -93,15 +93,15 @@ function tryStep(problem: Problem, from: Point, scales: Float64Array, damping: n
 }
 
 export function minimize(problem: Problem, start: Point, maxIter: number): Minimum {
-  const largest = new Float64Array(start.parameters.length);
+  const lengths = new Float64Array(start.parameters.length);
   let point = start;
-  let damping = 1e-3;
+  let damping = 1;
   for (let iterations = 0; ; iterations++) {
     const tangent = leastSquares(problem.caller, point.jacobian, [point.residuals], { tolerance: SINGULAR });
     const explained = euclideanLength(tangent.effects[0]);
-    // A parameter keeps the largest scale that it has had, or it would run off where the curve stops depending on it.
-    point.jacobian.forEach((column, k) => (largest[k] = Math.max(largest[k], euclideanLength(column))));
-    const scales = largest.map((scale) => scale || 1);
+    // A parameter's scale may only halve in a step, or it would run off where the curve stops depending on it.
+    point.jacobian.forEach((column, k) => (lengths[k] = Math.max(lengths[k] / 2, euclideanLength(column))));
+    const scales = lengths.map((scale) => scale || 1);
 
     let next: Point | undefined;
     while (!next && explained > CLOSE * point.length && iterations < maxIter && damping < MOST_DAMPING) {

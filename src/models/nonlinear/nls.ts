@@ -19,7 +19,13 @@ import { type ModelFrame, omitIncomplete, readWeights, requireRows } from "../de
 import type { Learnt } from "../design/transforms.js";
 import { numeric } from "../design/values.js";
 import { type Coefficient, coefficientTable } from "../fit/coefficients.js";
-import { countObservations, type GaussianSummary, summarizeResiduals, weighted } from "../fit/gaussian.js";
+import {
+  countObservations,
+  exactnessWarnings,
+  type GaussianSummary,
+  summarizeResiduals,
+  weighted,
+} from "../fit/gaussian.js";
 import type { Triangle } from "../fit/least-squares.js";
 import { standardErrors } from "../fit/triangle.js";
 import { type Expression, namesIn, spell } from "../formula/expression.js";
@@ -190,7 +196,7 @@ export function nls(formula: string, data: DataFrame, options: NlsOptions): NlsF
     iterations,
     fitted,
     residuals: observationsOf(model).map((value, row) => value - fitted[row]),
-    warnings,
+    warnings: [...warnings, ...exactnessWarnings(summary, problem.size)],
     model,
     triangle: { kept, reduced, inverse },
   };

@@ -1,6 +1,6 @@
 // The three types of sums of squares: Fox (2016), "Applied Regression Analysis and Generalized Linear Models", chapter 8.
 import { EigengeneError, is, readOptions, type Rules } from "../../core/index.js";
-import { columnOf } from "../../describe/index.js";
+import { columnOf, rowsOf } from "../../describe/index.js";
 import { testResult, type TestWith } from "../../inference/index.js";
 import { columnsWhere, termContains, withContrasts } from "../design/design.js";
 import { requireIntact } from "../fit/intact.js";
@@ -37,17 +37,21 @@ function residualVariation({ sigma, dfResidual }: LinearModel): Variation {
   return { term: "Residuals", df: dfResidual, length: dfResidual > 0 ? sigma * Math.sqrt(dfResidual) : 0 };
 }
 
-/** What each term explains after the terms that `precedes` it. The fit's triangle stands in for the rows. */
+/**
+ * What each term explains after the terms that `precedes` it. The fit's triangle stands in for the rows. At full rank
+ * this is also what the term's rows of R⁻¹ explain after those of the terms that are left out, which are far fewer.
+ */
 function adjustedVariation(fit: LinearModel, precedes: (other: number, term: number) => boolean): Variation[] {
   const { design } = fit.model;
-  const { reduced, effects, tolerance } = fit.triangle;
+  const { reduced, inverse, effects, tolerance } = fit.triangle;
   if (effects.length === 0) return [];
-  const columns = design.columnNames.map((_, column) => columnOf(reduced, column));
+  const fullRank = reduced.rows === reduced.cols;
+  const vectors = fullRank ? rowsOf(inverse) : design.columnNames.map((_, column) => columnOf(reduced, column));
   return design.terms.map(({ label }, term) => {
-    const before = columnsWhere(design, (other) => precedes(other, term));
+    const before = columnsWhere(design, (other) => other !== term && precedes(other, term) !== fullRank);
     const order = [...before, ...columnsWhere(design, (other) => other === term)];
-    const reordered = order.map((column) => columns[column]);
-    const refit = leastSquares("anova", reordered, [effects], { tolerance });
+    const reordered = order.map((column) => vectors[column]);
+    const refit = leastSquares("anova", reordered, [effects], { tolerance: fullRank ? 0 : tolerance });
     const kept = refit.kept.map((position) => order[position]);
     return variationOf(label, effectsOfTerm(design, term, kept, refit.effects[0]));
   });
@@ -63,15 +67,14 @@ function underSumContrasts({ model, triangle }: LinearModel): LinearModel {
   throw new EigengeneError("degenerate-data", message);
 }
 
-export function anovaTable(fit: LinearModel, type: number): AnovaRow[] {
+export function anovaTable(original: LinearModel, type: number): AnovaRow[] {
+  const fit = type === 3 ? underSumContrasts(original) : original;
   const { design } = fit.model;
-  const residuals = residualVariation(fit);
-  if (type === 1) return anovaRows(sequentialVariation(design, fit.triangle.kept, fit.triangle.effects), residuals);
   const terms =
-    type === 2
-      ? adjustedVariation(fit, (other, term) => !termContains(design, other, term))
-      : adjustedVariation(underSumContrasts(fit), (other, term) => other !== term);
-  return anovaRows(terms, residuals);
+    type === 1
+      ? sequentialVariation(design, fit.triangle.kept, fit.triangle.effects)
+      : adjustedVariation(fit, (other, term) => type === 3 || !termContains(design, other, term));
+  return anovaRows(terms, residualVariation(fit));
 }
 
 export function anovaLm(fit: LinearModel, options?: AnovaOptions): AnovaResult {

@@ -23,9 +23,9 @@ export type AovResult<Formula extends string> = Formula extends `${string}Error(
  */
 export function aov<Formula extends string>(formula: Formula, data: DataFrame, options?: LmOptions): AovResult<Formula>;
 export function aov(formula: string, data: DataFrame, options?: LmOptions): AovFit | AovStrata {
-  const { weights, contrasts, tol } = readOptions("aov", options, LM_OPTIONS);
+  const { weights, contrasts, tol, onProgress } = readOptions("aov", options, LM_OPTIONS);
   const model = readModel("aov", formula, data, { weights, contrasts, special: "strata" });
-  if (model.strata) return analyzeStrata(model, model.strata, tol);
-  const fit = fitLinearModel("aov", model, tol);
+  if (model.strata) return analyzeStrata(model, model.strata, tol, onProgress);
+  const fit = fitLinearModel("aov", model, tol, onProgress);
   return { kind: "aov", table: anovaTable(fit, 1), ...fit };
 }

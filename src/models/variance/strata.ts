@@ -1,6 +1,6 @@
 // Error strata, after Chambers, Freeny and Heiberger (1992), chapter 5 of "Statistical Models in S": the data are
 // rotated so that each stratum has rows of its own, and the terms are then fitted within each.
-import { EigengeneError } from "../../core/index.js";
+import { EigengeneError, type ProgressListener } from "../../core/index.js";
 import { euclideanLength } from "../../linalg/index.js";
 import { type Design, designColumns } from "../design/design.js";
 import { type Model, numericResponse } from "../design/model.js";
@@ -46,14 +46,20 @@ function analyzeStratum(
   return rows.filter((row) => row.df > 0).map((row) => ({ stratum: name, ...row }));
 }
 
-export function analyzeStrata(model: Model, strata: Design, tolerance: number): AovStrata {
+export function analyzeStrata(
+  model: Model,
+  strata: Design,
+  tolerance: number,
+  onProgress?: ProgressListener,
+): AovStrata {
   const { design, frame } = model;
   if (frame.weights) throw new EigengeneError("invalid-option", "aov: weights cannot go with Error(). Use lmer.");
   const warnings = [...model.warnings];
   const errorColumns = designColumns("aov", strata, frame);
   const columns = designColumns("aov", design, frame);
   const { shifted } = shiftResponse(model, numericResponse("aov", model));
-  const { kept, effects, remainders } = leastSquares("aov", errorColumns, [...columns, shifted], { tolerance });
+  const settings = { tolerance, onProgress };
+  const { kept, effects, remainders } = leastSquares("aov", errorColumns, [...columns, shifted], settings);
   if (kept.length < errorColumns.length) warnings.push("The Error() model is singular: some of its cells are empty.");
   for (const [label, values] of frame.values) {
     if (values.kind !== "numeric" || !strata.terms.some((term) => term.label === label)) continue;

@@ -1,6 +1,17 @@
 // Tukey's honest significant differences, with the allowance for unequal groups of Kramer (1956), "Extension of
 // multiple range tests to group means with unequal numbers of replications".
-import { callByKind, countOf, EigengeneError, is, readOptions, type Rules, show } from "../../core/index.js";
+import {
+  callByKind,
+  countOf,
+  EigengeneError,
+  is,
+  type ProgressListener,
+  readOptions,
+  type Rules,
+  runSteps,
+  show,
+  type Steps,
+} from "../../core/index.js";
 import { rowsOf } from "../../describe/index.js";
 import { tukeyCdf, tukeyQuantile } from "../../distributions/index.js";
 import { type ConfLevelOption, confLevelRule } from "../../inference/index.js";
@@ -16,6 +27,7 @@ import type { LinearModel } from "../linear/lm.js";
 export interface TukeyOptions extends ConfLevelOption {
   /** The terms to compare within. By default, all that are made of factors. */
   which?: string | string[];
+  onProgress?: ProgressListener;
 }
 
 export interface TukeyComparison {
@@ -38,6 +50,7 @@ export interface TukeyResult {
 const TUKEY_OPTIONS = {
   confLevel: confLevelRule(),
   which: is.either(is.string(), is.arrayOf(is.string())).optional(),
+  onProgress: is.callback<ProgressListener>().optional(),
 } satisfies Rules<TukeyOptions>;
 
 /** Each pair of means costs a double integral. */
@@ -71,18 +84,21 @@ function cellsOf(factors: Categorical[], values: Float64Array, weights?: Float64
   return cells.map(({ name, total, size }) => ({ name, mean: total / size, size }));
 }
 
-function comparePairs(term: string, cells: Cell[], fit: LinearModel, confLevel: number): TukeyComparison[] {
+function* comparePairs(term: string, cells: Cell[], fit: LinearModel, confLevel: number): Steps<TukeyComparison[]> {
   const { sigma, dfResidual } = fit;
   const reach = tukeyQuantile(confLevel, cells.length, dfResidual);
-  return cells.flatMap((first, index) =>
-    cells.slice(index + 1).map((second) => {
+  const comparisons: TukeyComparison[] = [];
+  for (const [index, first] of cells.entries()) {
+    for (const second of cells.slice(index + 1)) {
       const diff = second.mean - first.mean;
       const unit = sigma * Math.sqrt((1 / first.size + 1 / second.size) / 2);
       const pAdj = tukeyCdf(Math.abs(diff) / unit, cells.length, dfResidual, false);
       const contrast = `${second.name}-${first.name}`;
-      return { term, contrast, diff, lower: diff - reach * unit, upper: diff + reach * unit, pAdj };
-    }),
-  );
+      comparisons.push({ term, contrast, diff, lower: diff - reach * unit, upper: diff + reach * unit, pAdj });
+    }
+    yield { step: term, done: comparisons.length, total: (cells.length * (cells.length - 1)) / 2 };
+  }
+  return comparisons;
 }
 
 /** The factors of each term that is made of nothing else, by the term's index. */
@@ -101,7 +117,7 @@ function factorTerms({ model, triangle }: LinearModel): Map<number, Categorical[
 
 function compareMeans(fit: LinearModel, options?: TukeyOptions): TukeyResult {
   requireIntact("tukeyHSD", fit);
-  const { confLevel, which } = readOptions("tukeyHSD", options, TUKEY_OPTIONS);
+  const { confLevel, which, onProgress } = readOptions("tukeyHSD", options, TUKEY_OPTIONS);
   const { design, frame } = fit.model;
   if (fit.dfResidual === 0) {
     const message = "tukeyHSD: the fit has as many coefficients as rows, so there is no error to compare with.";
@@ -127,7 +143,7 @@ function compareMeans(fit: LinearModel, options?: TukeyOptions): TukeyResult {
     const cells = cellsOf(factors, contributionOf(fit, columns, term), frame.weights);
     const empty = cells.filter(({ size }) => size === 0).length;
     if (empty > 0) warnings.push(`${label} has ${countOf(empty, "empty cell")}, whose comparisons are NaN.`);
-    return comparePairs(label, cells, fit, confLevel);
+    return runSteps(comparePairs(label, cells, fit, confLevel), onProgress);
   });
   if (design.terms.some(({ variables }) => variables.some((label) => valuesOf(frame, label).kind === "numeric"))) {
     warnings.push("The fit has numeric terms. As in R, the means are adjusted only for the terms before their own.");
