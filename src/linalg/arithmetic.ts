@@ -107,6 +107,13 @@ export function unitOf(values: Float64Array): number {
   return powerOfTwoNear(largest);
 }
 
+/** Divides values by their `unitOf`, in place, and returns it. */
+export function divideByUnit(values: Float64Array): number {
+  const unit = unitOf(values);
+  for (let i = 0; i < values.length; i++) values[i] /= unit;
+  return unit;
+}
+
 export function powerOfTwoNear(magnitude: number): number {
   return magnitude === 0 ? 1 : 2 ** Math.min(Math.floor(Math.log2(magnitude)), 1023);
 }

@@ -4,7 +4,18 @@ export { addSparseCrossprod, multiplySparse, multiplySparseTransposed, transpose
 export { gramMatrix, mirrorLower } from "./blas/symmetric.js";
 export { dense, identity, matrix, type MatrixOptions, readAsDense, sparse, toRows } from "./convert.js";
 export { crossprod, matmul, transpose } from "./products.js";
-export { add, angle, dot, euclideanLength, multiply, norm, powerOfTwoNear, subtract, unitOf } from "./arithmetic.js";
+export {
+  add,
+  angle,
+  divideByUnit,
+  dot,
+  euclideanLength,
+  multiply,
+  norm,
+  powerOfTwoNear,
+  subtract,
+  unitOf,
+} from "./arithmetic.js";
 export { chol, det, solve } from "./equations.js";
 export { factorCholesky, solveCholesky } from "./solve/cholesky.js";
 export { estimateCondition, factorLu, type Lu, solveLu } from "./solve/lu.js";

@@ -1,6 +1,6 @@
 import { EigengeneError, type Matrix, type Shape, type Steps } from "../../core/index.js";
 import { type DenseView, engineInfo, type Scope, type Span, uploadDense, withScopeSteps } from "../../engine/index.js";
-import { unitOf } from "../../linalg/index.js";
+import { divideByUnit } from "../../linalg/index.js";
 import { requireComparable } from "../distance/scale.js";
 import { columnMoments } from "../reduce/standardize.js";
 
@@ -34,10 +34,8 @@ export function tooFewRows(caller: string, setting: string, k: number, rows: num
 /** Copies points in, in a `unit` that keeps squares from overflowing. As a power of two, it changes no digit. */
 export function uploadPoints(scope: Scope, x: Matrix): { points: DenseView; unit: number } {
   const points = uploadDense(scope, x);
-  const values = points.data.view;
-  const unit = unitOf(values);
+  const unit = divideByUnit(points.data.view);
   requireComparable(scope.caller, x, 1 / unit);
-  for (let i = 0; i < values.length; i++) values[i] /= unit;
   return { points, unit };
 }
 

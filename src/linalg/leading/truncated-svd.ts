@@ -2,7 +2,7 @@
 // large ones are locked and the search is repeated beside them, and all values are then taken from A V itself.
 import { createRng, type Steps } from "../../core/index.js";
 import { allocateDense, DenseView, type Scope, type SparseView } from "../../engine/index.js";
-import { unitOf } from "../arithmetic.js";
+import { divideByUnit } from "../arithmetic.js";
 import { copyDense } from "../blas/copy.js";
 import { gemm } from "../blas/gemm.js";
 import { gramMatrix } from "../blas/symmetric.js";
@@ -92,12 +92,6 @@ export function* truncatedSvd(
   scope.free(image.data, right.data, rotation.data);
   restoreScale(scope.caller, d, unit);
   return wide ? { d, u: v, v: u } : { d, u, v };
-}
-
-function divideByUnit(entries: Float64Array): number {
-  const unit = unitOf(entries);
-  for (let i = 0; i < entries.length; i++) entries[i] /= unit;
-  return unit;
 }
 
 /** AᵀA as two products, whose rounding spares the small singular values once the large ones are out of the way. */
