@@ -60,6 +60,8 @@ export { umapEpoch, umapForces } from "./embed/umap";
 export { connectParts, numberParts } from "./graph/leiden/aggregate";
 export { moveVertices, startMoving } from "./graph/leiden/move";
 export { refineVertices, startRefining } from "./graph/leiden/refine";
+export { addBetweenness } from "./graph/paths/betweenness";
+export { closenessScores, pathLengths, tracePath } from "./graph/paths/lengths";
 
 export { backwardSparse, eliminateSparse, forwardSparse, invertSparse } from "./mixed/cholesky";
 export { devianceSlopes, penalizedCrossprod } from "./mixed/rows";

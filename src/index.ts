@@ -143,3 +143,4 @@ export type {
   PosteriorNormalOptions,
 } from "./inference/index.js";
 export * from "./models/public.js";
+export * from "./graph/public.js";

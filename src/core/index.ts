@@ -20,7 +20,14 @@ export { nodeModule } from "./node.js";
 export { readArgument, readOptions, Rule, type Rules, type Settings } from "./options.js";
 export { createRng, MOST_ATTEMPTS, notRandom, randomIndex, randomIndices, type Rng, shuffle } from "./random.js";
 export * as is from "./rules.js";
-export { isSparse, readFiniteSparse, readSparse, type SparseMatrix, withSortedRows } from "./sparse.js";
+export {
+  isSparse,
+  readFiniteSparse,
+  readSparse,
+  readUnsortedSparse,
+  type SparseMatrix,
+  withSortedRows,
+} from "./sparse.js";
 export {
   type AsyncSteps,
   type Progress,

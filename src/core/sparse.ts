@@ -20,6 +20,11 @@ export function isSparse(value: unknown): value is SparseMatrix {
  * It may share the caller's arrays: do not write to them.
  */
 export function readSparse(caller: string, name: string, x: SparseMatrix): SparseMatrix {
+  return withSortedRows(readUnsortedSparse(caller, name, x));
+}
+
+/** As `readSparse`, but the entries of a row stay in their order, and repeated ones stay apart. */
+export function readUnsortedSparse(caller: string, name: string, x: SparseMatrix): SparseMatrix {
   const shape = readShape(caller, name, { ...x });
   const values = readVector(caller, `${name}.values`, x.values);
   const rowPointers = readIndices(caller, `${name}.rowPointers`, x.rowPointers, values.length + 1);
@@ -33,7 +38,7 @@ export function readSparse(caller: string, name: string, x: SparseMatrix): Spars
   if (falls || rowPointers[0] !== 0 || rowPointers[shape.rows] !== values.length) {
     throw malformed(`rowPointers must rise from 0 to the number of values, ${values.length}`);
   }
-  return withSortedRows({ ...shape, rowPointers, colIndices, values });
+  return { ...shape, rowPointers, colIndices, values };
 }
 
 /** As `readSparse`, for methods that need at least one entry and no missing or infinite value. */

@@ -14,6 +14,7 @@ import {
   formatTukey,
 } from "./subjects/linear-models.js";
 import { formatLmer } from "./subjects/mixed-models.js";
+import { formatComponents, formatGraph, formatLeiden, formatShortestPath } from "./subjects/networks.js";
 import type { Formatter } from "./printer.js";
 import {
   formatChooseK,
@@ -75,4 +76,9 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   knn: formatKnn,
   tsne: formatTsne,
   umap: formatUmap,
+
+  graph: formatGraph,
+  shortestPath: formatShortestPath,
+  components: formatComponents,
+  leiden: formatLeiden,
 };

@@ -1,5 +1,6 @@
 // Traag, Waltman and van Eck (2019), "From Louvain to Leiden: guaranteeing well-connected communities".
-import { countsOf, createRng, numberByAppearance, randomIndices, type Rng, type Steps } from "../../core/index.js";
+import type { SerialJobs } from "#generated/kernels";
+import { countsOf, createRng, numberByAppearance, type Rng, shuffle, type Steps } from "../../core/index.js";
 import type { Scope, Span, SparseView } from "../../engine/index.js";
 import { type Arrows, modularityOf, type Strengths, strengthsOf } from "./quality.js";
 
@@ -17,7 +18,9 @@ interface Level {
   community: Span<Int32Array>;
 }
 
-type Workspace = ReturnType<typeof allocateWorkspace>;
+/** One job serves every kernel, and their classes say what each buffer holds. */
+type Job = SerialJobs["moveVertices"] & SerialJobs["refineVertices"] & SerialJobs["connectParts"];
+type Workspace = Omit<Job, "level" | "coarse" | "start" | "end">;
 
 /** The search ends with the first iteration that adds less than this to the modularity. */
 const LEAST_IMPROVEMENT = 1e-4;
@@ -28,6 +31,9 @@ const MOST_SWEEPS = 50;
 
 /** Some tens of milliseconds of work, where the graph is too large for the cache. */
 const ENTRIES_BETWEEN_YIELDS = 2 ** 21;
+
+/** Vertices are shuffled in blocks whose edges stay in the cache. */
+const SHUFFLED_TOGETHER = 2048;
 
 /** The memory that `leidenSteps` takes, beside an adjacency of so many entries. */
 export function leidenBytes(vertices: number, entries: number): number {
@@ -51,6 +57,7 @@ export function leidenSteps(
   return scope.nestedSteps(function* (temporary) {
     temporary.require(leidenBytes(rows, entriesOf(adjacency)));
     const strengths = strengthsOf(currentArrows());
+    // A symmetric adjacency that is its own arrows holds each pair's weight once, not summed over both ways.
     const search = new Search(temporary, adjacency, strengths, resolution / (arrows ? 1 : 2), createRng(seed));
 
     let cluster: Int32Array = new Int32Array(rows).map((_, vertex) => vertex);
@@ -71,6 +78,13 @@ function entriesOf({ rows, rowPointers }: SparseView<Float32Array>): number {
   return rowPointers.view[rows];
 }
 
+function drawOrder(rng: Rng, order: Int32Array): void {
+  for (let vertex = 0; vertex < order.length; vertex++) order[vertex] = vertex;
+  for (let start = 0; start < order.length; start += SHUFFLED_TOGETHER) {
+    shuffle(rng, order.subarray(start, start + SHUFFLED_TOGETHER));
+  }
+}
+
 function numberBySize(labels: Int32Array): Int32Array {
   const sizes = countsOf(labels, numberByAppearance(labels).length);
   const largestFirst = Array.from(sizes.keys()).sort((a, b) => sizes[b] - sizes[a]);
@@ -79,9 +93,9 @@ function numberBySize(labels: Int32Array): Int32Array {
   return labels.map((label) => places[label]);
 }
 
-/** The kernels' jobs say what each buffer holds. */
-function allocateWorkspace(scope: Scope, vertices: number) {
+function allocateWorkspace(scope: Scope, vertices: number, penalty: number): Workspace {
   return {
+    penalty,
     order: scope.reserve(Int32Array, vertices),
     totals: scope.reserve(Float64Array, 2 * vertices),
     links: scope.allocate(Float64Array, vertices),
@@ -116,7 +130,7 @@ class Search {
   private readonly finest: Level;
   /** Each level is built from the one before, so two buffers take turns. */
   private readonly buffers: Level[];
-  private readonly shared: Workspace & { penalty: number };
+  private readonly shared: Workspace;
   private iteration = 0;
 
   constructor(scope: Scope, edges: SparseView<Float32Array>, strengths: Strengths, resolution: number, rng: Rng) {
@@ -125,7 +139,7 @@ class Search {
     const community = scope.reserve(Int32Array, edges.rows);
     this.finest = { edges, strengths: scope.upload(Float64Array, strengths.pairs), community };
     this.buffers = [allocateLevel(scope, edges), allocateLevel(scope, edges)];
-    this.shared = { ...allocateWorkspace(scope, edges.rows), penalty: resolution / strengths.total };
+    this.shared = allocateWorkspace(scope, edges.rows, resolution / strengths.total);
   }
 
   /** Improves on a partition. What it returns are the vertices of the coarsest level, and so each is connected. */
@@ -137,7 +151,7 @@ class Search {
     for (let level = this.finest, depth = 0; ; depth++) {
       const { rows } = level.edges;
       const job = { ...this.shared, level, coarse: this.buffers[depth % 2], start: 0, end: rows };
-      job.order.view.set(randomIndices(this.rng, rows));
+      drawOrder(this.rng, job.order.view.subarray(0, rows));
 
       this.scope.call("startMoving", job);
       for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
@@ -155,17 +169,17 @@ class Search {
     }
   }
 
-  /** Runs a kernel over the items up to `job.end`, with pauses, and adds up what it returns. */
+  /** Runs a kernel over the items up to `job.end`, with pauses, and adds up the moves that it reports, if any. */
   private *run(
     kernel: "moveVertices" | "startRefining" | "refineVertices" | "connectParts",
-    job: Workspace & { penalty: number; level: Level; coarse: Level; end: number },
+    job: Job & { level: Level },
   ): Steps<number> {
     const batch = Math.ceil(job.end / Math.ceil((entriesOf(job.level.edges) + job.end) / ENTRIES_BETWEEN_YIELDS));
-    let sum = 0;
+    let moves = 0;
     for (let start = 0; start < job.end; start += batch) {
-      sum += this.scope.call(kernel, { ...job, start, end: Math.min(start + batch, job.end) });
+      moves += this.scope.call(kernel, { ...job, start, end: Math.min(start + batch, job.end) }) || 0;
       yield { step: "leiden", done: this.iteration, total: MOST_ITERATIONS };
     }
-    return sum;
+    return moves;
   }
 }

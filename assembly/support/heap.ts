@@ -1,0 +1,55 @@
+import { Pointer } from "./pointer";
+
+/** A binary heap of indices with the farthest on top. Of two at one distance, the higher index counts as farther. */
+@unmanaged
+export class Heap {
+  distances: Pointer<f64>;
+  indices: Pointer<i32>;
+  size: i32;
+
+  push(distance: f64, index: i32): void {
+    const distances = this.distances;
+    const indices = this.indices;
+    let slot = this.size++;
+    while (slot > 0) {
+      const parent = (slot - 1) >> 1;
+      if (!isFarther(distance, index, distances[parent], indices[parent])) break;
+      distances[slot] = distances[parent];
+      indices[slot] = indices[parent];
+      slot = parent;
+    }
+    distances[slot] = distance;
+    indices[slot] = index;
+  }
+
+  /** Removes the farthest, and returns its index. */
+  @inline
+  pop(): i32 {
+    const top = this.indices[0];
+    const last = --this.size;
+    this.replaceTop(this.distances[last], this.indices[last], last);
+    return top;
+  }
+
+  protected replaceTop(distance: f64, index: i32, size: i32): void {
+    const distances = this.distances;
+    const indices = this.indices;
+    let slot = 0;
+    for (let child = 1; child < size; child = slot * 2 + 1) {
+      const sibling = min(child + 1, size - 1);
+      child += <i32>isFarther(distances[sibling], indices[sibling], distances[child], indices[child]);
+      if (!isFarther(distances[child], indices[child], distance, index)) break;
+      distances[slot] = distances[child];
+      indices[slot] = indices[child];
+      slot = child;
+    }
+    distances[slot] = distance;
+    indices[slot] = index;
+  }
+}
+
+/** Without branches, since the outcome is a coin toss. */
+@inline
+export function isFarther(distance: f64, index: i32, otherDistance: f64, otherIndex: i32): bool {
+  return <bool>((<i32>(distance > otherDistance)) | ((<i32>(distance == otherDistance)) & (<i32>(index > otherIndex))));
+}

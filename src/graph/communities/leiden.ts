@@ -1,0 +1,110 @@
+import {
+  countsOf,
+  EigengeneError,
+  is,
+  type Labels,
+  numberByAppearance,
+  type ProgressListener,
+  readFactor,
+  readOptions,
+  requireSameLength,
+  type Rules,
+  runSteps,
+  type SparseMatrix,
+  type Steps,
+} from "../../core/index.js";
+import { withScopeSteps } from "../../engine/index.js";
+import { compress, type Graph, readWeightedGraph, tailsOf } from "../adjacency.js";
+import { modularityOf, strengthsOf } from "./quality.js";
+import { type Communities, leidenBytes, leidenSteps } from "./search.js";
+
+export interface ModularityOptions {
+  /** A larger one favours more and smaller communities. By default, 1. */
+  resolution?: number;
+}
+
+export interface LeidenOptions extends ModularityOptions {
+  seed?: number;
+  onProgress?: ProgressListener;
+}
+
+export interface LeidenResult extends Communities {
+  kind: "leiden";
+  /** The number of vertices in each cluster. */
+  size: Int32Array;
+  resolution: number;
+  warnings: string[];
+}
+
+const MODULARITY_OPTIONS = { resolution: is.number({ min: 0 }).or(1) } satisfies Rules<ModularityOptions>;
+
+const LEIDEN_OPTIONS = {
+  ...MODULARITY_OPTIONS,
+  seed: is.seed(),
+  onProgress: is.callback<ProgressListener>().optional(),
+} satisfies Rules<LeidenOptions>;
+
+const NO_WEIGHT = "g has no edge of positive weight, so its modularity is undefined.";
+
+/**
+ * Divides a graph into connected communities of high modularity, by the Leiden algorithm. Weights are strengths.
+ *
+ * @example
+ * leiden(graph({ from: [1, 2, 3, 3, 4, 5, 6], to: [2, 3, 1, 4, 5, 6, 4] })).cluster
+ */
+export function leiden(g: Graph, options?: LeidenOptions): LeidenResult {
+  return runSteps(leidenGraphSteps(g, options), options?.onProgress);
+}
+
+export function leidenGraphSteps(g: Graph, options?: LeidenOptions): Steps<LeidenResult> {
+  const settings = readOptions("leiden", options, LEIDEN_OPTIONS);
+  const { adjacency, directed } = readWeightedGraph("leiden", g);
+  const { rows } = adjacency;
+  const arrows = withLargestWeightOne(adjacency);
+  const { rowPointers, colIndices, values } = directed
+    ? compress(rows, { from: tailsOf(arrows), to: arrows.colIndices, weight: arrows.values }, false)
+    : { ...arrows, values: arrows.values.map((weight) => 2 * weight) };
+
+  return withScopeSteps("leiden", function* (scope) {
+    scope.require(4 * rows + 8 * values.length + leidenBytes(rows, values.length));
+    const bothWays = {
+      rows,
+      cols: rows,
+      rowPointers: scope.upload(Int32Array, rowPointers),
+      colIndices: scope.upload(Int32Array, colIndices),
+      values: scope.upload(Float32Array, values),
+    };
+    const { cluster, modularity } = yield* leidenSteps(scope, bothWays, settings, arrows);
+    const size = countsOf(cluster, new Set(cluster).size);
+    const warnings = Number.isNaN(modularity) ? [NO_WEIGHT] : [];
+    return { kind: "leiden", cluster, size, modularity, resolution: settings.resolution, warnings };
+  });
+}
+
+/** Modularity does not depend on the unit of the weights, and in this one they fit the search's float32. */
+function withLargestWeightOne(adjacency: SparseMatrix): SparseMatrix {
+  const largest = adjacency.values.reduce((most, weight) => Math.max(most, weight), Number.MIN_VALUE);
+  return { ...adjacency, values: adjacency.values.map((weight) => weight / largest) };
+}
+
+/**
+ * The share of a graph's weight that lies within communities, less the share that chance would put there.
+ * `membership` has a label of any type for each vertex.
+ *
+ * @example
+ * modularity(graph({ from: ["a", "b", "c"], to: ["b", "c", "d"] }), ["left", "left", "right", "right"])
+ */
+export function modularity(g: Graph, membership: Labels, options?: ModularityOptions): number {
+  const { resolution } = readOptions("modularity", options, MODULARITY_OPTIONS);
+  const { names, adjacency } = readWeightedGraph("modularity", g);
+  const labels = readFactor("modularity", "membership", membership).codes.slice();
+  requireSameLength("modularity", { "g.names": names, membership: labels });
+  if (labels.includes(-1)) {
+    const message = `modularity: membership[${labels.indexOf(-1)}] is missing. Give every vertex a community.`;
+    throw new EigengeneError("non-finite", message);
+  }
+  const strengths = strengthsOf(adjacency);
+  if (strengths.total === 0) throw new EigengeneError("degenerate-data", `modularity: ${NO_WEIGHT} Add edges.`);
+  numberByAppearance(labels);
+  return modularityOf(adjacency, strengths, labels, resolution);
+}

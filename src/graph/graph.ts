@@ -1,0 +1,127 @@
+import {
+  type Column,
+  countOf,
+  type DataFrame,
+  EigengeneError,
+  findNonFinite,
+  type Frame,
+  is,
+  isFactor,
+  isList,
+  isMissing,
+  type Labels,
+  readFrame,
+  readOptions,
+  readVector,
+  type Rules,
+  show,
+} from "../core/index.js";
+import { type Graph, graphOf, MOST_VERTICES, readGraph, tailsOf } from "./adjacency.js";
+
+export interface GraphOptions {
+  /** Whether an edge is an arrow from `from` to `to`. By default, false. */
+  directed?: boolean;
+  /** Every vertex, in the order wanted, also those without an edge. By default, all of `from` and then of `to`. */
+  vertices?: Labels;
+}
+
+/** A data frame with a row for each edge. */
+export type EdgeList = { from: string[]; to: string[]; weight?: number[] };
+
+const GRAPH_OPTIONS = {
+  directed: is.boolean().or(false),
+  vertices: is.data().optional(),
+} satisfies Rules<GraphOptions>;
+
+/**
+ * A network from a data frame with the columns `from`, `to` and optionally `weight`, like igraph's
+ * `graph_from_data_frame`. Loops and repeated edges are kept.
+ *
+ * @example
+ * graph({ from: ["TP53", "TP53", "MDM2"], to: ["MDM2", "CDKN1A", "TP53"] }, { directed: true }).names
+ */
+export function graph(edges: DataFrame, options?: GraphOptions): Graph {
+  const { directed, vertices } = readOptions("graph", options, GRAPH_OPTIONS);
+  const frame = readFrame("graph", "edges", edges);
+  const numbers = new Map<string, number>();
+  for (const name of readNames("vertices", vertices ?? [])) {
+    if (numbers.has(name)) {
+      throw new EigengeneError("invalid-option", `graph: vertices lists ${show(name)} twice. List each vertex once.`);
+    }
+    addVertex(numbers, name);
+  }
+
+  const [from, to] = ["from", "to"].map((end) =>
+    readNames(`edges.${end}`, requireColumn(frame, end)).map((name, row) => {
+      const number = numbers.get(name) ?? (vertices === undefined ? addVertex(numbers, name) : undefined);
+      if (number !== undefined) return number;
+      const message = `graph: edges.${end}[${row}] is ${show(name)}, which is not in vertices. Add it or drop the edge.`;
+      throw new EigengeneError("invalid-argument", message);
+    }),
+  );
+  return graphOf([...numbers.keys()], { from, to, weight: readWeights(frame) }, directed);
+}
+
+/**
+ * The edges of a graph as a data frame that `graph` takes, like igraph's `as_data_frame`.
+ *
+ * @example
+ * edgeList(sampleGnm(5, 4))
+ */
+export function edgeList(g: Graph): EdgeList {
+  const { names, directed, weighted, adjacency } = readGraph("edgeList", g);
+  const edges: Required<EdgeList> = { from: [], to: [], weight: [] };
+  let loopEntries = 0;
+  tailsOf(adjacency).forEach((tail, at) => {
+    const head = adjacency.colIndices[at];
+    const isFirstOfTwo = tail === head ? loopEntries++ % 2 === 0 : tail < head;
+    if (!directed && !isFirstOfTwo) return;
+    edges.from.push(names[tail]);
+    edges.to.push(names[head]);
+    edges.weight.push(adjacency.values[at]);
+  });
+  return weighted ? edges : { from: edges.from, to: edges.to };
+}
+
+function addVertex(numbers: Map<string, number>, name: string): number {
+  if (numbers.size === MOST_VERTICES) {
+    const message = `graph: the limit is ${countOf(MOST_VERTICES, "vertex", "vertices")}. Use a part of the network.`;
+    throw new EigengeneError("limit-exceeded", message);
+  }
+  return numbers.set(name, numbers.size).size - 1;
+}
+
+/** A column by its heading in any letter case, since a "Weight" that was passed over would change every result. */
+function findColumn({ columns }: Frame, heading: string): Column | undefined {
+  return columns.get(heading) ?? [...columns].find(([key]) => key.trim().toLowerCase() === heading)?.[1];
+}
+
+function requireColumn(frame: Frame, heading: string): Column {
+  const column = frame.rows === 0 ? [] : findColumn(frame, heading);
+  if (column) return column;
+  const found = [...frame.columns.keys()].slice(0, 10).map(show).join(", ");
+  const message = `graph: edges has no column "${heading}", only ${found}. Name the two ends "from" and "to".`;
+  throw new EigengeneError("invalid-argument", message);
+}
+
+function readNames(place: string, column: unknown): string[] {
+  const labels = isFactor(column) ? Array.from(column.codes, (code) => column.levels[code]) : column;
+  if (!isList(labels)) {
+    throw new EigengeneError("invalid-argument", `graph: ${place} must be an array of names, but got ${show(column)}.`);
+  }
+  return Array.from(labels, (label, i) => {
+    if (typeof label === "string" || (typeof label === "number" && !isMissing(label))) return String(label);
+    const message = `graph: ${place}[${i}] is ${show(label)}, which cannot name a vertex. Use a string or a number.`;
+    throw new EigengeneError("invalid-argument", message);
+  });
+}
+
+function readWeights(frame: Frame): Float64Array | undefined {
+  const column = findColumn(frame, "weight") ?? findColumn(frame, "weights");
+  if (!column) return undefined;
+  const weights = readVector("graph", "edges.weight", column);
+  const row = findNonFinite(weights);
+  if (row < 0) return weights;
+  const problem = Number.isNaN(weights[row]) ? "missing" : "infinite";
+  throw new EigengeneError("non-finite", `graph: edges.weight[${row}] is ${problem}. Give a number or drop the edge.`);
+}

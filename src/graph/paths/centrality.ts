@@ -1,0 +1,75 @@
+import { is, readOptions, type Rules, runSteps, type Steps } from "../../core/index.js";
+import { allocateDense, taskCount, withScopeSteps } from "../../engine/index.js";
+import { type Graph, readWeightedGraph } from "../adjacency.js";
+import { PATH_OPTIONS, type PathOptions, planSearches, uploadGraph } from "./search.js";
+
+export interface CentralityOptions extends PathOptions {
+  /** Whether to scale the scores so that graphs of different sizes can be compared. By default, false. */
+  normalized?: boolean;
+}
+
+const CENTRALITY_OPTIONS = { normalized: is.boolean().or(false), ...PATH_OPTIONS } satisfies Rules<CentralityOptions>;
+
+/** Betweenness is summed in so many rows, one for each task of a round, so that threads cannot change the order. */
+const MOST_SLABS = 32;
+
+/**
+ * One over the sum of each vertex's distances to those that it reaches or, if `normalized`, over their mean.
+ * It is NaN for a vertex that reaches no other, as in igraph. Weights are lengths, and must be positive.
+ *
+ * @example
+ * closeness(graph({ from: ["a", "b", "c"], to: ["b", "c", "d"] }), { normalized: true })
+ */
+export function closeness(g: Graph, options?: CentralityOptions): Float64Array {
+  return runSteps(closenessSteps(g, options), options?.onProgress);
+}
+
+export function closenessSteps(g: Graph, options?: CentralityOptions): Steps<Float64Array> {
+  const { normalized } = readOptions("closeness", options, CENTRALITY_OPTIONS);
+  const network = readWeightedGraph("closeness", g, "positive");
+  const plan = planSearches(network);
+  return withScopeSteps("closeness", function* (scope) {
+    const job = uploadGraph(scope, network, plan, 8 * plan.items);
+    const scores = scope.reserve(Float64Array, plan.items);
+    yield* scope.parallelSteps("closeness", "closenessScores", { ...job, normalized, scores }, plan);
+    return scores.download();
+  });
+}
+
+/**
+ * For each vertex, the share of the shortest paths between two others that pass through it, summed over all such pairs
+ * or, if `normalized`, averaged. Weights are lengths, and must be positive.
+ *
+ * @example
+ * betweenness(graph({ from: ["a", "b", "c"], to: ["b", "c", "d"] }))
+ */
+export function betweenness(g: Graph, options?: CentralityOptions): Float64Array {
+  return runSteps(betweennessSteps(g, options), options?.onProgress);
+}
+
+export function betweennessSteps(g: Graph, options?: CentralityOptions): Steps<Float64Array> {
+  const { normalized } = readOptions("betweenness", options, CENTRALITY_OPTIONS);
+  const network = readWeightedGraph("betweenness", g, "positive");
+  const vertices = network.names.length;
+  const plan = planSearches(network, 24 * vertices);
+  const count = Math.min(taskCount(plan), MOST_SLABS);
+
+  return withScopeSteps("betweenness", function* (scope) {
+    const job = uploadGraph(scope, network, plan, 8 * vertices * (count + 1));
+    const slabs = scope.allocate(Float64Array, count * vertices);
+    for (let firstSource = 0; firstSource < vertices; firstSource += count * plan.grain) {
+      const items = Math.min(count * plan.grain, vertices - firstSource);
+      const round = { ...plan, items, work: (plan.work * items) / vertices };
+      for (const { done } of scope.parallelSteps("", "addBetweenness", { ...job, firstSource, slabs }, round)) {
+        yield { step: "betweenness", done: firstSource + Math.min(done * plan.grain, items), total: vertices };
+      }
+    }
+    const sums = allocateDense(scope, Float64Array, 1, vertices);
+    scope.call("sumSlabsF64", { slabs, count, c: sums, accumulate: false });
+
+    // The sums are over ordered pairs, so an undirected path is in them twice.
+    const orderedPairs = Math.max((vertices - 1) * (vertices - 2), 1);
+    const divisor = normalized ? orderedPairs : network.directed ? 1 : 2;
+    return sums.data.view.map((sum) => sum / divisor);
+  });
+}
