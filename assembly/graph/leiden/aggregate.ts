@@ -3,6 +3,7 @@ import { Pointer } from "../../support/pointer";
 import { addLink, Level, pairAt } from "./job";
 import { PartsJob } from "./refine";
 
+
 @unmanaged
 class AggregateJob extends PartsJob {
   coarse: Level;

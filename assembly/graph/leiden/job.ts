@@ -32,10 +32,12 @@ export class LevelJob {
   linked: Pointer<i32>;
 }
 
+
 @inline
 export function pairAt(pairs: Pointer<f64>, index: i32): v128 {
   return pairs.vector(2 * index);
 }
+
 
 @inline
 export function addToPair(pairs: Pointer<f64>, index: i32, pair: v128): void {

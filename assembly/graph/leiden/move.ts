@@ -5,6 +5,7 @@ import { addLink, addToPair, expectedWeight, LevelJob, pairAt } from "./job";
 /** A move must gain this share of the vertex's strength, so that rounding cannot send it back and forth. */
 const LEAST_GAIN = 1e-9;
 
+
 @unmanaged
 class MoveJob extends LevelJob {
   /** The number of vertices in each community. */
@@ -14,6 +15,7 @@ class MoveJob extends LevelJob {
   /** Whether a vertex has yet to be visited since a neighbour last moved. */
   pending: Pointer<u8>;
 }
+
 
 @inline
 function release(unused: Pointer<i32>, label: i32): void {

@@ -3,6 +3,7 @@
 import { Pointer } from "../../support/pointer";
 import { addLink, addToPair, expectedWeight, LevelJob, pairAt } from "./job";
 
+
 @unmanaged
 export class PartsJob extends LevelJob {
   /** Each vertex's part. Until the parts are numbered, that is the vertex which founded it. */
@@ -10,6 +11,7 @@ export class PartsJob extends LevelJob {
   /** Chains the members of a part, from its founder to -1. */
   nextMember: Pointer<i32>;
 }
+
 
 @unmanaged
 class RefineJob extends PartsJob {
@@ -38,6 +40,7 @@ export function startRefining(job: RefineJob): void {
     job.partTotals.setVector(2 * vertex, pairAt(job.level.strengths, vertex));
   }
 }
+
 
 @inline
 function isWellConnected(job: RefineJob, part: i32, communityTotal: v128): bool {

@@ -10,6 +10,7 @@ const TIE = 1e-10;
 const EXPONENT_STEP = 256;
 const LARGEST_COUNT: f64 = 2.0 ** EXPONENT_STEP;
 
+
 @unmanaged
 class BetweennessJob extends PathsJob {
   /** The source that is item 0. */

@@ -3,6 +3,7 @@ import { Pointer } from "../../support/pointer";
 import { Task } from "../../support/task";
 import { PathsJob, Search } from "./search";
 
+
 @unmanaged
 class LengthsJob extends PathsJob {
   /** A square matrix, with a row for each source. */
@@ -17,6 +18,7 @@ export function pathLengths(job: LengthsJob, task: Task): void {
     job.lengths.from(source * vertices).copyFrom(search.lengths, vertices);
   }
 }
+
 
 @unmanaged
 class ClosenessJob extends PathsJob {
@@ -34,6 +36,7 @@ export function closenessScores(job: ClosenessJob, task: Task): void {
     job.scores[source] = others == 0 ? NaN : (job.normalized ? <f64>others : 1.0) / total;
   }
 }
+
 
 @unmanaged
 class PathJob extends PathsJob {

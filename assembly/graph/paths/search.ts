@@ -8,6 +8,7 @@ const UNREACHED = i32.MAX_VALUE;
 /** Room for a `Search` at the start of the scratch. */
 const HEADER_BYTES = 64;
 
+
 @unmanaged
 export class PathsJob {
   graph: SparseView<f64>;
@@ -61,6 +62,7 @@ export class Search extends Heap {
     this.measure(job, source);
     if (job.weighted) this.listArcs(job.graph, slack);
   }
+
 
   @inline
   private forget(vertex: i32): void {
