@@ -65,3 +65,7 @@ export { closenessScores, pathLengths, tracePath } from "./graph/paths/lengths";
 
 export { backwardSparse, eliminateSparse, forwardSparse, invertSparse } from "./mixed/cholesky";
 export { devianceSlopes, penalizedCrossprod } from "./mixed/rows";
+
+export { invertLink } from "./regress/irls/links";
+export { irlsPass } from "./regress/irls/pass";
+export { weightedProducts } from "./regress/irls/products";

@@ -1,0 +1,136 @@
+// Firth (1993), "Bias reduction of maximum likelihood estimates"; Heinze and Schemper (2002), "A solution to the problem
+// of separation in logistic regression".
+import { type DataFrame, readOptions, type Rules, runSteps, type Steps } from "../../core/index.js";
+import { chisqCdf } from "../../distributions/index.js";
+import { confLevelRule } from "../../inference/index.js";
+import { type Model, readModel } from "../design/model.js";
+import { aliasWarnings, type Coefficient, criticalValue } from "../fit/coefficients.js";
+import type { Triangle } from "../fit/least-squares.js";
+import { standardErrors, unscaledVariances } from "../fit/triangle.js";
+import { ITERATIVE_OPTIONS, type IterativeOptions, withDeviance } from "./glm.js";
+import { descend, type Objective } from "./irls/descend.js";
+import type { Deviance } from "./irls/deviance.js";
+import { fullTriangle } from "./irls/fit.js";
+import { profileLimits, profileOf } from "./irls/profile.js";
+import type { Solution } from "./irls/weighted-design.js";
+import { convergenceWarnings } from "./summarize.js";
+
+export interface FirthOptions extends IterativeOptions {
+  /** That of `lower` and `upper`. By default 0.95. */
+  confLevel?: number;
+}
+
+/** Its `statistic` is the penalised likelihood ratio's chi-squared, and its limits are by the same profile. */
+export interface FirthCoefficient extends Coefficient {
+  lower: number;
+  upper: number;
+}
+
+export interface FirthFit {
+  kind: "firth";
+  coefficients: FirthCoefficient[];
+  confLevel: number;
+  /** The probability of each complete row. */
+  fitted: Float64Array;
+  converged: boolean;
+  /** The rows that were used and have a positive weight. */
+  n: number;
+  /** The rows that were left out as incomplete. */
+  omitted: number;
+  warnings: string[];
+  /** For the functions that act on a fit. */
+  link: "logit";
+  dispersion: 1;
+  model: Model;
+  triangle: Triangle;
+}
+
+const FIRTH_OPTIONS = { confLevel: confLevelRule(), ...ITERATIVE_OPTIONS } satisfies Rules<FirthOptions>;
+
+/** The deviance less the log determinant of the information in all the `kept` columns, whichever of them are free. */
+class PenalizedDeviance implements Objective {
+  private readonly deviance: Deviance;
+  private readonly kept: number[];
+  private information?: Triangle;
+
+  constructor(deviance: Deviance, kept: number[]) {
+    this.deviance = deviance;
+    this.kept = kept;
+  }
+
+  *evaluate(coefficients: Float64Array): Steps<number> {
+    const value = yield* this.deviance.evaluate(coefficients, this.kept);
+    if (!Number.isFinite(value)) return Infinity;
+    const { kept, reduced } = (this.information = (yield* this.deviance.step()).triangle);
+    if (kept.length < this.kept.length) return Infinity;
+    return kept.reduce((sum, k) => sum - 2 * Math.log(Math.abs(reduced.data[k * reduced.cols + k])), value);
+  }
+
+  /** The penalty acts as if each row had gained its leverage in trials, half of them successes. */
+  *step(free: number[]): Steps<Solution> {
+    const { design, outcomes } = this.deviance;
+    const columns = this.kept.map((column) => design.columns[column]);
+    const variances = unscaledVariances(design.scope.caller, this.information as Triangle, columns, design.rows);
+    const [roots, residuals, means] = [design.roots.view, design.residuals.view, this.deviance.means.view];
+    for (let row = 0; row < design.rows; row++) {
+      if (outcomes.weights[row] === 0) continue;
+      const leverageOverRoot = variances[row] * roots[row];
+      const stretch = Math.sqrt(1 + (leverageOverRoot * roots[row]) / outcomes.weights[row]);
+      residuals[row] = (residuals[row] + leverageOverRoot * (0.5 - means[row])) / stretch;
+      roots[row] *= stretch;
+    }
+    design.multiply(free);
+    return yield* design.solve();
+  }
+}
+
+/**
+ * Fits a logistic regression by Firth's penalised likelihood, like logistf. Its estimates are finite under separation.
+ *
+ * @example
+ * firth("y ~ x", { x: [1, 2, 3, 4, 5, 6, 7, 8], y: [0, 0, 0, 0, 1, 1, 1, 1] }).coefficients
+ */
+export function firth(formula: string, data: DataFrame, options?: FirthOptions): FirthFit {
+  const { confLevel, weights, contrasts, maxit, onProgress } = readOptions("firth", options, FIRTH_OPTIONS);
+  const model = readModel("firth", formula, data, { weights, contrasts });
+  const steps = withDeviance("firth", model, { family: "binomial", link: "logit" }, function* (deviance, columns): Steps<FirthFit> {
+    const { triangle: first } = yield* deviance.regressResponse(columns);
+    const free = first.kept;
+    const objective = new PenalizedDeviance(deviance, free);
+    const zeros = new Float64Array(columns.length);
+    const fit = yield* descend(objective, { coefficients: zeros, value: yield* objective.evaluate(zeros) }, free, maxit);
+    const fitted = deviance.means.part(0, model.frame.rows).download();
+    const triangle = fullTriangle({ first, last: fit.last });
+    const errors = standardErrors(triangle, 1);
+    const reach = criticalValue(confLevel, Infinity);
+
+    const coefficients: FirthCoefficient[] = [];
+    for (const [column, term] of model.design.columnNames.entries()) {
+      const row = { term, estimate: NaN, stdError: errors[column], statistic: NaN, pValue: NaN, lower: NaN, upper: NaN };
+      if (free.includes(column)) {
+        const profile = profileOf({ ...fit, objective, free, inverse: triangle.inverse }, column);
+        row.estimate = fit.coefficients[column];
+        Object.assign(row, profileLimits(profile, row.estimate, reach * row.stdError, reach));
+        row.statistic = profile(0);
+        row.pValue = chisqCdf(row.statistic, 1, false);
+      }
+      coefficients.push(row);
+      yield { step: "profiles", done: column + 1, total: columns.length };
+    }
+    return {
+      kind: "firth",
+      coefficients,
+      confLevel,
+      fitted,
+      converged: fit.outcome === "converged",
+      n: deviance.outcomes.count,
+      omitted: model.frame.omitted,
+      warnings: [...model.warnings, ...aliasWarnings(coefficients), ...convergenceWarnings(fit)],
+      link: "logit",
+      dispersion: 1,
+      model,
+      triangle,
+    };
+  });
+  return runSteps(steps, onProgress);
+}

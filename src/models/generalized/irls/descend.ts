@@ -1,0 +1,107 @@
+// Fisher scoring with step-halving, which makes it converge: Marschner (2011), "glm2: Fitting generalized linear models
+// with convergence problems".
+import type { Steps } from "../../../core/index.js";
+import { columnOf } from "../../../describe/index.js";
+import { type Solution, sumOfSquares } from "./weighted-design.js";
+
+/** A deviance, or the like, as a function of the coefficients. */
+export interface Objective {
+  /** Moves to a point and gives the value there, which is not finite if the point is out of range. */
+  evaluate(coefficients: Float64Array, free: number[]): Steps<number>;
+  /** The scoring step of the free coefficients from the last point. It promises a fall of `explained`. */
+  step(free: number[]): Steps<Solution>;
+  /** The size of a change in the value that matters, such as the dispersion. By default 1. */
+  unit?(value: number): number;
+  /** Whether the value would fall for ever along this step. */
+  isUnbounded?(free: number[], step: Float64Array): boolean;
+}
+
+export interface Descent {
+  /** The objective is left at this point. */
+  coefficients: Float64Array;
+  value: number;
+  /** The step that was not taken. */
+  last: Solution;
+  iterations: number;
+  outcome: "converged" | "separated" | "stuck" | "unfinished";
+}
+
+/** The promised fall at which the estimates are within 1e-8 standard errors of the optimum. */
+const SETTLED = 1e-16;
+
+/** Below this promised fall, a step that promises no less than the one before is rounding error. */
+const NEARLY_SETTLED = 1e-10;
+
+/** A step must bring this share of its promise. One that brings less has jumped far past the optimum. */
+const SUFFICIENT_SHARE = 0.25;
+
+/** The rounding error of a value, as a share of it. */
+const ROUNDING = 1e-13;
+
+/** Steps are halved, then quartered and so on, so that this many tries span the whole range of floating point. */
+const MOST_TRIES = 90;
+
+export const MOST_ITERATIONS = 200;
+
+/** The fall that rounding errors in the predictor can seem to promise. */
+function roundingFloor({ triangle }: Solution, coefficients: Float64Array, free: number[]): number {
+  const sizes = free.map((column, k) => sumOfSquares(columnOf(triangle.reduced, k)) * coefficients[column] ** 2);
+  return (4 * Number.EPSILON) ** 2 * sizes.reduce((sum, size) => sum + size, 0);
+}
+
+/** Minimises over the `free` coefficients, from the point at which the objective was last evaluated. */
+export function* descend(
+  objective: Objective,
+  { coefficients, value }: Pick<Descent, "coefficients" | "value">,
+  free: number[],
+  mostIterations = MOST_ITERATIONS,
+): Steps<Descent> {
+  let before = Infinity;
+  for (let iterations = 0; ; iterations++) {
+    const last = yield* objective.step(free);
+    const end = (outcome: Descent["outcome"]): Descent => ({ coefficients, value, last, iterations, outcome });
+    const promise = last.explained;
+    const unit = objective.unit?.(value) ?? 1;
+    const floor = roundingFloor(last, coefficients, free);
+    const isNear = promise <= NEARLY_SETTLED * unit + floor;
+    // Near a finite optimum the promise mostly collapses; on the way to infinity it only shrinks.
+    if (isNear && promise > before / 1000 && objective.isUnbounded?.(free, last.estimates)) return end("separated");
+    if (promise <= SETTLED * unit + floor || (isNear && promise >= before)) return end("converged");
+    if (iterations >= mostIterations) return end("unfinished");
+    yield { step: "iterations", done: iterations, total: mostIterations };
+
+    const noise = ROUNDING * (Math.abs(value) + unit) + Math.sqrt(floor * Math.abs(value));
+    let length = 1;
+    for (let tries = 0; ; tries++) {
+      const trial = coefficients.slice();
+      free.forEach((column, k) => (trial[column] += length * last.estimates[k]));
+      if (tries === MOST_TRIES || trial.every((entry, column) => entry === coefficients[column])) {
+        yield* objective.evaluate(coefficients, free);
+        return end(isNear ? "converged" : "stuck");
+      }
+      const reached = yield* objective.evaluate(trial, free);
+      if (reached <= value - SUFFICIENT_SHARE * length * promise + noise) {
+        [coefficients, value] = [trial, reached];
+        break;
+      }
+      length /= 2 ** (1 + Math.floor(tries / 4));
+    }
+    before = promise;
+  }
+}
+
+/** The best of several points, at which the objective is left; nothing if all are out of range. */
+export function* bestStart(
+  objective: Objective,
+  candidates: Float64Array[],
+  free: number[],
+): Steps<Pick<Descent, "coefficients" | "value"> | undefined> {
+  let best = { coefficients: candidates[0], value: Infinity };
+  for (const coefficients of candidates) {
+    const value = yield* objective.evaluate(coefficients, free);
+    if (value < best.value) best = { coefficients, value };
+  }
+  if (best.value === Infinity) return undefined;
+  if (best.coefficients !== candidates.at(-1)) yield* objective.evaluate(best.coefficients, free);
+  return best;
+}

@@ -1,0 +1,117 @@
+import { EigengeneError, type Steps } from "../../../core/index.js";
+import { sumOf } from "../../../describe/index.js";
+import { type Scope, type Span, taskCount } from "../../../engine/index.js";
+import { linearPredictor } from "../../fit/triangle.js";
+import type { Outcomes } from "../response.js";
+import type { Objective } from "./descend.js";
+import { FAMILIES, type FittedFamily, hasAsymptote, type Link, linkCode, LINKS, type Variance, VARIANCES } from "./families.js";
+import { type Solution, WeightedDesign } from "./weighted-design.js";
+
+export interface Distribution {
+  family: FittedFamily;
+  link: Link;
+  /** The size of a negative binomial, whose variance is μ + μ² / θ. */
+  theta?: number;
+}
+
+/** R's rule for a GLM, whose weights may be far apart: a column is aliased if less than this share of it is its own. */
+const ALIAS_TOLERANCE = 1e-11;
+
+/** A step is on its way to infinity if it moves a row this far, and none the wrong way by this share of that. */
+export const LEAST_DRIFT = 1e-3;
+export const MOST_BACKSLIDING = 1e-6;
+
+/** The deviance of a generalized linear model, with its data in the engine. */
+export class Deviance implements Objective {
+  readonly design: WeightedDesign;
+  readonly outcomes: Outcomes;
+  readonly distribution: Distribution;
+  /** These three hold the values at the last point, and then padding. */
+  readonly predictor: Span<Float64Array>;
+  readonly means: Span<Float64Array>;
+  readonly deviances: Span<Float64Array>;
+  private readonly data: Record<"response" | "weights" | "offset" | "coefficients" | "totals", Span<Float64Array>>;
+
+  constructor(scope: Scope, columns: Float64Array[], outcomes: Outcomes, { family, link, theta }: Distribution) {
+    const design = (this.design = new WeightedDesign(scope, columns, outcomes.y.length));
+    this.outcomes = outcomes;
+    this.distribution = { family, link, theta };
+    this.predictor = design.allocateRows();
+    this.means = design.allocateRows();
+    this.deviances = design.allocateRows();
+    this.data = {
+      response: design.allocateRows(outcomes.y),
+      weights: design.allocateRows(outcomes.weights),
+      offset: design.allocateRows(outcomes.offset),
+      coefficients: scope.allocate(Float64Array, columns.length),
+      totals: scope.allocate(Float64Array, taskCount(design.plan)),
+    };
+  }
+
+  *evaluate(coefficients: Float64Array, free: number[]): Steps<number> {
+    this.data.coefficients.view.set(coefficients);
+    // Columns after the last that counts need not be read.
+    return yield* this.pass(free, coefficients.findLastIndex((coefficient) => coefficient !== 0) + 1, false);
+  }
+
+  step(): Steps<Solution> {
+    return this.design.solve();
+  }
+
+  unit(deviance: number): number {
+    return FAMILIES[this.distribution.family].fixedDispersion ? 1 : deviance / this.outcomes.count;
+  }
+
+  /** Whether the step moves only rows at an end of the range, each towards its end: Albert and Anderson (1984). */
+  isUnbounded(free: number[], step: Float64Array): boolean {
+    if (!hasAsymptote(this.distribution.link)) return false;
+    const { y, weights } = this.outcomes;
+    const hasCeiling = FAMILIES[this.distribution.family].variance === "binomial";
+    const moves = linearPredictor(free.map((column) => this.design.columns[column]), step, this.design);
+    let [outward, other] = [0, 0];
+    for (let row = 0; row < moves.length; row++) {
+      if (weights[row] === 0) continue;
+      if (moves[row] < 0 ? y[row] <= 0 : hasCeiling && y[row] === 1) outward = Math.max(outward, Math.abs(moves[row]));
+      else other = Math.max(other, Math.abs(moves[row]));
+    }
+    return outward > LEAST_DRIFT && other < MOST_BACKSLIDING * outward;
+  }
+
+  /** The first step, from means close to the responses. It gives whole coefficients, and finds the aliased columns. */
+  *regressResponse(chosen: number[]): Steps<Solution> {
+    const { y, weights } = this.outcomes;
+    const toPredictor = LINKS[this.distribution.link];
+    const nearby = this.nearbyMean();
+    const predictor = this.predictor.view;
+    for (let row = 0; row < y.length; row++) {
+      predictor[row] = weights[row] > 0 ? toPredictor(nearby(y[row], weights[row])) : 0;
+    }
+    if (Number.isFinite(yield* this.pass(chosen, 0, true))) return yield* this.design.solve(ALIAS_TOLERANCE);
+    const problem = "the response is too large or too small for floating point under this link";
+    throw new EigengeneError("non-finite", `${this.design.scope.caller}: ${problem}. Rescale it.`);
+  }
+
+  /** A mean that is close to a response, but inside the range of the family and the link. */
+  nearbyMean(): (y: number, weight: number) => number {
+    const { variance } = FAMILIES[this.distribution.family];
+    if (variance === "binomial") return (y, weight) => Math.min((weight * y + 0.5) / (weight + 1), 1 - 1e-10);
+    if (variance === "poisson" || variance === "negative.binomial") return (y) => y + 0.1;
+    if (variance !== "gaussian" || this.distribution.link === "identity") return (y) => y;
+    const small = sumOf(this.outcomes.y.map(Math.abs)) / this.design.rows / 10 || 1;
+    return (y) => (y > 0 || (y < 0 && this.distribution.link === "inverse") ? y : small);
+  }
+
+  private get variance(): Variance {
+    if (this.outcomes.isBinary) return "bernoulli";
+    return this.distribution.theta === Infinity ? "poisson" : FAMILIES[this.distribution.family].variance;
+  }
+
+  private *pass(chosen: number[], cols: number, fromPredictor: boolean): Steps<number> {
+    const { design, predictor, means, deviances, data } = this;
+    const { link, theta = 0 } = this.distribution;
+    const model = { link: linkCode(link), variance: VARIANCES.indexOf(this.variance), theta, cols, fromPredictor };
+    const job = { ...design.choose(chosen), ...data, ...model, predictor, means, deviances };
+    yield* design.scope.parallelSteps("rows", "irlsPass", job, design.plan);
+    return sumOf(data.totals.view);
+  }
+}

@@ -1,0 +1,84 @@
+import { EigengeneError, type Matrix, type Steps } from "../../../core/index.js";
+import { columnOf, rowsOf } from "../../../describe/index.js";
+import { dot } from "../../../linalg/index.js";
+import { leastSquares, type Triangle } from "../../fit/least-squares.js";
+import { bestStart, descend, type Descent } from "./descend.js";
+import type { Deviance } from "./deviance.js";
+import { LINKS } from "./families.js";
+
+export interface ColumnsFit extends Descent {
+  /** The columns that are not aliased. Every other has the coefficient 0. */
+  free: number[];
+  /** The chosen columns under the first weights. */
+  first: Triangle;
+}
+
+export interface IterationSettings {
+  start?: Float64Array;
+  maxit?: number;
+}
+
+/** The weighted mean of the responses. */
+export function meanResponse({ outcomes: { y, weights } }: Deviance): { mean: number; weight: number } {
+  let [sum, weight] = [0, 0];
+  for (let row = 0; row < y.length; row++) {
+    sum += weights[row] * y[row];
+    weight += weights[row];
+  }
+  return { mean: sum / weight, weight };
+}
+
+/** Points with a predictor as near as can be to that of the mean response: one of them is in range, if any is simple to find. */
+function flatStarts(deviance: Deviance, free: number[]): Float64Array[] {
+  const { columns, rows, scope } = deviance.design;
+  const { weights, offset } = deviance.outcomes;
+  const { mean, weight } = meanResponse(deviance);
+  const level = LINKS[deviance.distribution.link](deviance.nearbyMean()(mean, weight));
+  const offsets = offset ? [offset.reduce((a, b) => Math.min(a, b)), offset.reduce((a, b) => Math.max(a, b))] : [0];
+  const targets = offsets.map((shift) => new Float64Array(rows).fill(level - shift));
+  const { coefficients } = leastSquares(scope.caller, free.map((column) => columns[column]), targets, { weights });
+  return coefficients.map((values) => placed(columns.length, free, values));
+}
+
+function placed(count: number, columns: number[], values: Float64Array): Float64Array {
+  const coefficients = new Float64Array(count);
+  columns.forEach((column, k) => (coefficients[column] = values[k] || 0));
+  return coefficients;
+}
+
+/** Fits the model of some of the design's columns, and leaves `deviance` at the optimum. */
+export function* fitColumns(deviance: Deviance, chosen: number[], { start, maxit }: IterationSettings = {}): Steps<ColumnsFit> {
+  const { columns, scope } = deviance.design;
+  const { triangle: first, estimates } = yield* deviance.regressResponse(chosen);
+  const free = first.kept.map((position) => chosen[position]);
+  const guess = start
+    ? start.map((value, column) => (free.includes(column) ? value : 0))
+    : placed(columns.length, chosen, estimates);
+  let from = yield* bestStart(deviance, [guess], free);
+  if (!from && !start) from = yield* bestStart(deviance, flatStarts(deviance, free), free);
+  if (!from) {
+    const { family, link } = deviance.distribution;
+    const problem = `${start ? "start puts" : "every start that was tried puts"} a mean outside the range of the ${family} family`;
+    const message = `${scope.caller}: under the ${link} link, ${problem}. Give a start that does not, or use another link.`;
+    throw new EigengeneError(start ? "invalid-option" : "no-convergence", message);
+  }
+  return { ...(yield* descend(deviance, from, free, maxit)), free, first };
+}
+
+/** The triangle at the optimum, with the aliased columns put back as the combinations of the others that they are. */
+export function fullTriangle({ first, last }: Pick<ColumnsFit, "first" | "last">): Triangle {
+  const { reduced, inverse } = last.triangle;
+  const kept = last.triangle.kept.map((position) => first.kept[position]);
+  const { cols } = first.reduced;
+  const full: Matrix = { rows: reduced.rows, cols, data: new Float64Array(reduced.rows * cols) };
+  for (let col = 0; col < cols && reduced.rows > 0; col++) {
+    const position = first.kept.indexOf(col);
+    const entries = position >= 0 ? columnOf(reduced, position) : times(reduced, times(first.inverse, columnOf(first.reduced, col)));
+    entries.forEach((entry, row) => (full.data[row * cols + col] = entry));
+  }
+  return { kept, reduced: full, inverse };
+}
+
+export function times(matrix: Matrix, vector: Float64Array): Float64Array {
+  return Float64Array.from(rowsOf(matrix), (row) => dot(row, vector));
+}

@@ -1,0 +1,175 @@
+import type { ParallelJobs } from "#generated/kernels";
+import { type Matrix, type Steps } from "../../../core/index.js";
+import { columnOf, rowsOf } from "../../../describe/index.js";
+import { allocateDense, DenseView, type Plan, type Scope, type Span, taskCount } from "../../../engine/index.js";
+import { dot, factorCholesky, qrBytes, solveLower } from "../../../linalg/index.js";
+import { solveLeastSquares, type Triangle } from "../../fit/least-squares.js";
+
+/** As in assembly/regress/irls/products.ts. */
+const BLOCK_ROWS = 128;
+
+/** Tasks have at least this many blocks, and there are at most this many of them, with sums of at most this size in all. */
+const LEAST_BLOCKS = 8;
+const MOST_TASKS = 32;
+const MOST_PARTIAL_ENTRIES = 2 ** 22;
+
+/** The normal equations lose as many digits as the sum of the variance inflation factors has. Past this, QR takes over. */
+const MOST_INFLATION = 1e6;
+
+/** A weighted least-squares problem, solved. */
+export interface Solution {
+  triangle: Triangle;
+  /** One for each chosen column, and 0 for one that is aliased. */
+  estimates: Float64Array;
+  /** The sum of squares that the columns explain. */
+  explained: number;
+}
+
+/**
+ * Replaces a symmetric matrix, given by its lower triangle, with its Cholesky factor, and solves its equations for
+ * `right`. Gives nothing if it is not positive definite.
+ */
+export function solveNormalEquations(scope: Scope, products: DenseView, right: Float64Array): Solution | undefined {
+  const size = products.rows;
+  if (factorCholesky(scope, products) < size) return undefined;
+  const reduced = products.transposed.download();
+  const solved = scope.nested((temporary) => {
+    const sides = allocateDense(temporary, Float64Array, size, size + 1);
+    const entries = sides.data.view;
+    for (let row = 0; row < size; row++) {
+      reduced.data.fill(0, row * size, row * size + row);
+      entries[row * sides.cols + row] = 1;
+      entries[row * sides.cols + size] = right[row];
+    }
+    solveLower(temporary, products, sides);
+    return sides.transposed.download();
+  });
+  const inverse = { rows: size, cols: size, data: solved.data.slice(0, size * size) };
+  const effects = solved.data.subarray(size * size);
+  return {
+    triangle: { kept: Array.from(right.keys()), reduced, inverse },
+    estimates: Float64Array.from(rowsOf(inverse), (row) => dot(row, effects)),
+    explained: dot(effects, effects),
+  };
+}
+
+function isWellConditioned({ reduced, inverse }: Triangle): boolean {
+  const inflations = rowsOf(inverse).map((row, k) => {
+    const column = columnOf(reduced, k);
+    return sumOfSquares(row) * sumOfSquares(column);
+  });
+  return inflations.reduce((sum, inflation) => sum + inflation, 0) < MOST_INFLATION;
+}
+
+export function sumOfSquares(values: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i] * values[i];
+  return sum;
+}
+
+/** A design in the engine, to be solved again and again under changing weights. */
+export class WeightedDesign {
+  readonly scope: Scope;
+  readonly columns: Float64Array[];
+  readonly rows: number;
+  /** The root of each row's weight. */
+  readonly roots: Span<Float64Array>;
+  /** What is regressed on the columns, times the roots. */
+  readonly residuals: Span<Float64Array>;
+  /** Rows of zeros make the count a multiple of 8. */
+  private readonly paddedRows: number;
+  private readonly design: Span<Float64Array>;
+  private readonly chosen: Span<Int32Array>;
+  private readonly partials: Span<Float64Array>;
+  readonly plan: Plan;
+  private count = 0;
+
+  constructor(scope: Scope, columns: Float64Array[], rows: number) {
+    this.scope = scope;
+    this.columns = columns;
+    this.rows = rows;
+    const items = (this.paddedRows = 8 * Math.ceil(rows / 8));
+    const size = (columns.length + 4) ** 2;
+    const tasks = Math.min(MOST_TASKS, Math.ceil(MOST_PARTIAL_ENTRIES / size));
+    const grain = BLOCK_ROWS * Math.max(LEAST_BLOCKS, Math.ceil(items / tasks / BLOCK_ROWS));
+    this.plan = { items, grain, work: items * (size + 50), scratchBytes: 8 * BLOCK_ROWS * (columns.length + 7) };
+    scope.require(8 * (items * (columns.length + 8) + size * (taskCount(this.plan) + 2)));
+
+    this.design = scope.reserve(Float64Array, items * columns.length);
+    const entries = this.design.view;
+    for (const [index, column] of columns.entries()) {
+      entries.set(column, index * items);
+      entries.fill(0, index * items + rows, (index + 1) * items);
+    }
+    this.roots = this.allocateRows();
+    this.residuals = this.allocateRows();
+    this.chosen = scope.allocate(Int32Array, columns.length);
+    this.partials = scope.reserve(Float64Array, size * taskCount(this.plan));
+  }
+
+  /** A value for each row, and zeros for the padding. */
+  allocateRows(values: ArrayLike<number> = []): Span<Float64Array> {
+    const span = this.scope.allocate(Float64Array, this.paddedRows);
+    span.view.set(values);
+    return span;
+  }
+
+  /** The job for a kernel that is to sum the cross-products of these columns. */
+  choose(chosen: number[]): ParallelJobs["weightedProducts"] {
+    this.chosen.view.set(chosen);
+    this.count = chosen.length;
+    const { design, paddedRows, count, roots, residuals, width, partials } = this;
+    return { design, rows: paddedRows, chosen: this.chosen, count, roots, residuals, width, partials };
+  }
+
+  /** Sums the cross-products of some columns, under the roots and residuals as they stand. */
+  multiply(chosen: number[]): void {
+    this.scope.parallel("weightedProducts", this.choose(chosen), this.plan);
+  }
+
+  /** The lower triangle of the last cross-products, with the residuals' in a further row. */
+  products(scope: Scope): DenseView {
+    const sums = allocateDense(scope, Float64Array, this.width + 2, this.width);
+    scope.call("sumSlabsF64", { slabs: this.partials, count: taskCount(this.plan), c: sums, accumulate: false });
+    return sums.block(0, 0, this.count + 1, this.count);
+  }
+
+  /** Solves the problem of the last cross-products. Only QR finds aliased columns, by `tolerance`. */
+  *solve(tolerance = 0): Steps<Solution> {
+    const { count } = this;
+    if (count === 0) return { triangle: { kept: [], reduced: empty(), inverse: empty() }, estimates: new Float64Array(), explained: 0 };
+    const quick = this.scope.nested((temporary) => {
+      const products = this.products(temporary);
+      return solveNormalEquations(temporary, products.block(0, 0, count), products.block(count, 0).download().data);
+    });
+    if (quick && isWellConditioned(quick.triangle)) return quick;
+    return yield* this.scope.nestedSteps((temporary) => this.solveByQr(temporary, tolerance));
+  }
+
+  private get width(): number {
+    return 2 * Math.ceil((this.count + 1) / 2);
+  }
+
+  private *solveByQr(scope: Scope, tolerance: number): Steps<Solution> {
+    const { rows, count } = this;
+    scope.require(8 * rows * (count + 1) + qrBytes(rows, count + 1, 0));
+    const span = scope.reserve(Float64Array, rows * (count + 1));
+    const [entries, roots, chosen] = [span.view, this.roots.view, this.chosen.view];
+    for (let k = 0; k < count; k++) {
+      const column = this.columns[chosen[k]];
+      for (let row = 0; row < rows; row++) entries[k * rows + row] = column[row] * roots[row];
+    }
+    entries.set(this.residuals.view.subarray(0, rows), count * rows);
+    const augmented = new DenseView(span, rows, count + 1, 1, rows);
+    const { kept, reduced, inverse, coefficients, effects } = yield* solveLeastSquares(scope, augmented, count, tolerance);
+    return {
+      triangle: { kept, reduced, inverse },
+      estimates: coefficients[0].map((estimate) => estimate || 0),
+      explained: sumOfSquares(effects[0]),
+    };
+  }
+}
+
+function empty(): Matrix {
+  return { rows: 0, cols: 0, data: new Float64Array() };
+}

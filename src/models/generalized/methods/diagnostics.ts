@@ -1,0 +1,76 @@
+// Residuals and influence: Williams (1987), "Generalized linear model diagnostics using the deviance and single case
+// deletions".
+import { countOf, is, readOptions, type Rules, runSteps } from "../../../core/index.js";
+import { pickRows } from "../../design/values.js";
+import { type Influence, leverages } from "../../fit/influence.js";
+import { requireIntact } from "../../fit/intact.js";
+import { withDeviance } from "../glm.js";
+import { FAMILIES, invertLink } from "../irls/families.js";
+import type { GlmFit } from "../summarize.js";
+import { estimatesOf } from "./inference.js";
+
+export interface GlmResidualsOptions {
+  /** By default `"deviance"`. */
+  type?: "deviance" | "pearson" | "working" | "response";
+}
+
+const RESIDUALS_OPTIONS = {
+  type: is.oneOf("deviance", "pearson", "working", "response").or("deviance"),
+} satisfies Rules<GlmResidualsOptions>;
+
+type Rows = Record<"deviance" | "pearson" | "response" | "predictor" | "priorWeights" | "workingWeights", Float64Array>;
+
+/** What one more pass at the estimates finds for each row. */
+function examineRows(caller: string, fit: GlmFit): Rows {
+  requireIntact(caller, fit);
+  const steps = withDeviance(caller, fit.model, fit, function* (objective) {
+    const { design, outcomes, deviances, predictor } = objective;
+    yield* objective.evaluate(estimatesOf(fit), []);
+    const spans = [design.residuals, design.roots, deviances, predictor];
+    const [pearson, roots, shares, linear] = spans.map((span) => span.part(0, design.rows).download());
+    return {
+      deviance: shares.map((share, row) => Math.sign(pearson[row]) * Math.sqrt(share)),
+      pearson,
+      response: outcomes.y.map((y, row) => y - fit.fitted[row]),
+      predictor: linear,
+      priorWeights: outcomes.weights,
+      workingWeights: roots.map((root) => root * root),
+    };
+  });
+  return runSteps(steps);
+}
+
+export function residualsGlm(fit: GlmFit, options?: GlmResidualsOptions): Float64Array {
+  const { type } = readOptions("residuals", options, RESIDUALS_OPTIONS);
+  const rows = examineRows("residuals", fit);
+  if (type !== "working") return rows[type];
+  const { slopes } = invertLink("residuals", fit.link, rows.predictor);
+  return rows.response.map((residual, row) => residual / slopes[row]);
+}
+
+export function influenceGlm(fit: GlmFit): Influence {
+  const rows = examineRows("influence", fit);
+  const { model, triangle, dispersion, dfResidual } = fit;
+  const observed = Int32Array.from(rows.priorWeights.keys()).filter((row) => rows.priorWeights[row] > 0);
+  const hat = pickRows(leverages(model, triangle, rows.workingWeights), observed);
+  const [deviance, pearson] = [pickRows(rows.deviance, observed), pickRows(rows.pearson, observed)];
+  const rest = hat.map((leverage) => (leverage < 1 ? 1 - leverage : NaN));
+  const dispersionWithout = (i: number): number => {
+    if (FAMILIES[fit.family].fixedDispersion) return 1;
+    return dfResidual > 1 ? Math.max(fit.deviance - deviance[i] ** 2 / rest[i], 0) / (dfResidual - 1) : NaN;
+  };
+  const studentized = deviance.map((residual, i) => {
+    const fall = residual ** 2 + (hat[i] * pearson[i] ** 2) / rest[i];
+    return Math.sign(residual) * Math.sqrt(fall / dispersionWithout(i));
+  });
+  const unjudged = studentized.filter(Number.isNaN).length;
+  const warning = `For ${countOf(unjudged, "row")}, the other rows leave nothing to judge the residual by, which gives NaN.`;
+  return {
+    kind: "influence",
+    hat,
+    cooksDistance: pearson.map((residual, i) => ((residual / rest[i]) ** 2 * hat[i]) / dispersion / triangle.kept.length),
+    standardized: deviance.map((residual, i) => residual / Math.sqrt(dispersion * rest[i])),
+    studentized,
+    warnings: unjudged > 0 ? [warning] : [],
+  };
+}

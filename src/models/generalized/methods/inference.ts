@@ -1,0 +1,95 @@
+import { type DataFrame, is, type Matrix, readOptions, type Rules, runSteps } from "../../../core/index.js";
+import { confLevelRule } from "../../../inference/index.js";
+import { restoreRows } from "../../design/new-data.js";
+import { type CoefficientInterval, criticalValue, waldIntervals } from "../../fit/coefficients.js";
+import { requireIntact } from "../../fit/intact.js";
+import { type LinearFit, type Prediction, predictLinear } from "../../fit/prediction.js";
+import { covarianceMatrix } from "../../fit/triangle.js";
+import { CONFINT_OPTIONS, type ConfintOptions } from "../../linear/methods.js";
+import { withDeviance } from "../glm.js";
+import { invertLink } from "../irls/families.js";
+import { profileLimits, profileOf } from "../irls/profile.js";
+import { type GlmFit, largestSize } from "../summarize.js";
+
+export interface PredictGlmOptions {
+  /** The scale of the linear predictor (the default), or that of the mean. */
+  type?: "link" | "response";
+  /** `"confidence"` is normal on the scale of the link. By default `"none"`. */
+  interval?: "none" | "confidence";
+  /** By default 0.95. */
+  level?: number;
+}
+
+const PREDICT_OPTIONS = {
+  type: is.oneOf("link", "response").or("link"),
+  interval: is.oneOf("none", "confidence").or("none"),
+  level: confLevelRule(),
+} satisfies Rules<PredictGlmOptions>;
+
+/** What `glm` and `firth` both give. */
+type LinkedFit = LinearFit & Pick<GlmFit, "link" | "dispersion">;
+
+/** A coefficient for each column, with 0 for the aliased. */
+export function estimatesOf({ coefficients }: LinearFit): Float64Array {
+  return Float64Array.from(coefficients, ({ estimate }) => estimate || 0);
+}
+
+/** The means at the limits of a predictor's interval. One that reaches past 0 under a power link ends there. */
+function limitsOfMean({ link }: LinkedFit, center: Float64Array, limits: Float64Array[]): Float64Array[] {
+  const isDecreasing = link === "inverse" || link === "1/mu^2";
+  const means = limits.map((limit) => {
+    const crosses = (value: number, row: number): boolean => (isDecreasing || link === "sqrt") && value * center[row] < 0;
+    return invertLink("predict", link, limit.map((value, row) => (crosses(value, row) ? 0 * center[row] : value))).means;
+  });
+  return isDecreasing ? means.reverse() : means;
+}
+
+export function predictGlm(fit: LinkedFit, data?: DataFrame, options?: PredictGlmOptions): Prediction {
+  requireIntact("predict", fit);
+  const { type, interval, level } = readOptions("predict", options, PREDICT_OPTIONS);
+  const { frame, predictor, variances, warnings } = predictLinear(fit, data);
+  const errors = variances.map((variance) => Math.sqrt(fit.dispersion * variance));
+  const restore = (values: Float64Array): Float64Array => restoreRows(frame, values);
+  const prediction: Prediction = { kind: "prediction", fit: restore(predictor), se: restore(errors), warnings };
+  if (type === "response") {
+    const { means, slopes } = invertLink("predict", fit.link, predictor);
+    prediction.fit = restore(means);
+    prediction.se = restore(errors.map((error, row) => error * Math.abs(slopes[row])));
+    if (means.some(Number.isNaN)) warnings.push(`No mean has a negative predictor under the ${fit.link} link, which gives NaN.`);
+  }
+  if (interval === "none") return prediction;
+
+  const reach = criticalValue(level, Infinity);
+  const limits = [-reach, reach].map((multiple) => predictor.map((value, row) => value + multiple * errors[row]));
+  const [lower, upper] = (type === "response" ? limitsOfMean(fit, predictor, limits) : limits).map(restore);
+  return { ...prediction, lower, upper };
+}
+
+export function vcovGlm(fit: LinkedFit): Matrix {
+  requireIntact("vcov", fit);
+  return covarianceMatrix("vcov", fit.triangle, Math.sqrt(fit.dispersion), fit.model.design.columnNames);
+}
+
+export function confintGlm(fit: GlmFit, options?: ConfintOptions): CoefficientInterval[] {
+  requireIntact("confint", fit);
+  const { level, method } = readOptions("confint", options, CONFINT_OPTIONS);
+  if (method === "wald" || !(fit.dispersion > 0)) return waldIntervals(fit.coefficients, level, Infinity);
+  const reach = criticalValue(level, Infinity);
+  const steps = withDeviance("confint", fit.model, fit, function* (objective) {
+    const { kept: free, inverse } = fit.triangle;
+    const optimum = { objective, coefficients: estimatesOf(fit), value: fit.deviance, free, inverse };
+    const intervals: CoefficientInterval[] = [];
+    for (const [column, { term, estimate, stdError }] of fit.coefficients.entries()) {
+      // Under separation a standard error is vast, and the predictor's own scale is the better guide.
+      const most = fit.separated ? 1 / largestSize(objective.design.columns[column]) : Infinity;
+      const stride = Math.min(reach * stdError, most);
+      const limits = free.includes(column)
+        ? profileLimits(profileOf(optimum, column), estimate, stride, reach * Math.sqrt(fit.dispersion))
+        : { lower: NaN, upper: NaN };
+      intervals.push({ term, ...limits });
+      yield { step: "profiles", done: column + 1, total: fit.coefficients.length };
+    }
+    return intervals;
+  });
+  return runSteps(steps);
+}

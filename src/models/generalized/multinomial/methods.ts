@@ -1,0 +1,45 @@
+import { type DataFrame, is, type Matrix, readOptions } from "../../../core/index.js";
+import { rowsOf } from "../../../describe/index.js";
+import { confLevelRule } from "../../../inference/index.js";
+import { designColumns } from "../../design/design.js";
+import { readNewData, restoreRows } from "../../design/new-data.js";
+import { type CoefficientInterval, waldIntervals } from "../../fit/coefficients.js";
+import { requireIntact } from "../../fit/intact.js";
+import { covarianceMatrix } from "../../fit/triangle.js";
+import { besideEachOther, type MultinomFit } from "./multinom.js";
+import { logOdds, toProbabilities } from "./objective.js";
+
+export interface MultinomPrediction {
+  kind: "multinomPrediction";
+  /** The likeliest level of each row, or `null` for an incomplete one. */
+  classes: (string | null)[];
+  /** A column for each level. */
+  probabilities: Matrix;
+}
+
+const CONFINT_OPTIONS = { level: confLevelRule(), method: is.oneOf("wald").optional() };
+
+export function predictMultinom(fit: MultinomFit, data?: DataFrame): MultinomPrediction {
+  requireIntact("predict", fit);
+  const { model, levels, coefficients } = fit;
+  const frame = data === undefined ? { ...model.frame, keptRows: undefined } : readNewData("predict", model, data);
+  const estimates = Float64Array.from(coefficients, ({ estimate }) => estimate);
+  const odds = logOdds(designColumns("predict", model.design, frame), estimates, levels.length, frame.rows);
+  const columns = toProbabilities(odds).map((column) => restoreRows(frame, column));
+  const probabilities = { ...besideEachOther(columns, columns[0].length), colNames: [...levels] };
+  const classes = rowsOf(probabilities).map((row) => levels[row.indexOf(Math.max(...row))] ?? null);
+  return { kind: "multinomPrediction", classes, probabilities };
+}
+
+export function vcovMultinom(fit: MultinomFit): Matrix {
+  requireIntact("vcov", fit);
+  return covarianceMatrix("vcov", fit.triangle, 1, fit.coefficients.map(({ level, term }) => `${level}:${term}`));
+}
+
+export function confintMultinom(
+  { coefficients }: MultinomFit,
+  options?: { level?: number; method?: "wald" },
+): (CoefficientInterval & { level: string })[] {
+  const { level } = readOptions("confint", options, CONFINT_OPTIONS);
+  return waldIntervals(coefficients, level, Infinity).map((limits, k) => ({ level: coefficients[k].level, ...limits }));
+}

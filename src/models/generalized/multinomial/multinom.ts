@@ -1,0 +1,139 @@
+import { countOf, type DataFrame, EigengeneError, type Matrix, readOptions, runSteps, show, zeros } from "../../../core/index.js";
+import { columnOf } from "../../../describe/index.js";
+import { withScopeSteps } from "../../../engine/index.js";
+import { designColumns } from "../../design/design.js";
+import { type Model, readModel, responseOf } from "../../design/model.js";
+import { type Categorical, factorOf, usedLevels, withLevels } from "../../design/values.js";
+import { aliasWarnings, type Coefficient, coefficientTable } from "../../fit/coefficients.js";
+import { countObservations } from "../../fit/gaussian.js";
+import { leastSquares, spreadOverColumns, type Triangle } from "../../fit/least-squares.js";
+import { linearPredictor, standardErrors } from "../../fit/triangle.js";
+import { ITERATIVE_OPTIONS, type IterativeOptions } from "../glm.js";
+import { descend } from "../irls/descend.js";
+import { times } from "../irls/fit.js";
+import { convergenceWarnings } from "../summarize.js";
+import { MultinomialDeviance } from "./objective.js";
+
+/** An effect on the log odds of `level` against the first level. */
+export interface MultinomCoefficient extends Coefficient {
+  level: string;
+}
+
+export interface MultinomFit {
+  kind: "multinom";
+  levels: string[];
+  /** Level by level, from the second. */
+  coefficients: MultinomCoefficient[];
+  deviance: number;
+  aic: number;
+  /** For each complete row, the probability of each level. */
+  fitted: Matrix;
+  converged: boolean;
+  /** Whether the likelihood has no maximum, because some estimates grow without limit. */
+  separated: boolean;
+  /** The rows that were used and have a positive weight. */
+  n: number;
+  /** The rows that were left out as incomplete. */
+  omitted: number;
+  warnings: string[];
+  /** For the functions that act on a fit. */
+  model: Model;
+  /** The coefficients that are not aliased, and a root of their covariance. */
+  triangle: Pick<Triangle, "kept" | "inverse">;
+}
+
+/** An iteration takes time by the square of the levels and the cube of the coefficients. */
+const MOST_LEVELS = 200;
+const MOST_COEFFICIENTS = 3000;
+
+const SEPARATION =
+  "Separation: some fitted probabilities tend to 0, so some estimates are not finite, and their errors and p-values mean nothing. Merge rare levels, or drop terms.";
+
+function readClasses(model: Model): Categorical {
+  const response = responseOf(model);
+  const name = `multinom: the response ${show(model.response)}`;
+  if (response.kind === "numeric" && response.columns.length > 1) {
+    throw new EigengeneError("invalid-argument", `${name} has several columns. Give a row for each level, with its count as the weight.`);
+  }
+  const classes = factorOf(response);
+  const levels = usedLevels(classes);
+  if (levels.length < 2) throw new EigengeneError("degenerate-data", `${name} has one level, but needs two or more.`);
+  if (levels.length > MOST_LEVELS || (levels.length - 1) * model.design.columnNames.length > MOST_COEFFICIENTS) {
+    const limits = `the limits are ${MOST_LEVELS} levels and ${countOf(MOST_COEFFICIENTS, "coefficient")}`;
+    throw new EigengeneError("limit-exceeded", `${name} has ${countOf(levels.length, "level")}, and ${limits}. Merge levels, or drop terms.`);
+  }
+  return withLevels(classes, levels);
+}
+
+/** Each level's share of a vector, taken from the orthonormal basis back to the design's columns. */
+function fromBasis(inverse: Matrix, values: Float64Array): Float64Array {
+  const result = new Float64Array(values.length);
+  for (let start = 0; start < values.length; start += inverse.rows) {
+    result.set(times(inverse, values.subarray(start, start + inverse.rows)), start);
+  }
+  return result;
+}
+
+/** Columns, side by side. */
+export function besideEachOther(columns: Float64Array[], rows: number): Matrix {
+  const matrix = zeros(rows, columns.length);
+  for (const [col, column] of columns.entries()) {
+    for (let row = 0; row < rows; row++) matrix.data[row * matrix.cols + col] = column[row];
+  }
+  return matrix;
+}
+
+/**
+ * Fits a multinomial logistic regression by maximum likelihood, like nnet's `multinom`. The first level is the baseline.
+ *
+ * @example
+ * multinom("type ~ size", { type: ["a", "b", "a", "c", "b", "a", "c", "b", "c"], size: [1, 2, 3, 4, 5, 6, 7, 8, 9] }).coefficients
+ */
+export function multinom(formula: string, data: DataFrame, options?: IterativeOptions): MultinomFit {
+  const { maxit, onProgress, ...settings } = readOptions("multinom", options, ITERATIVE_OPTIONS);
+  const model = readModel("multinom", formula, data, settings);
+  const { levels, codes } = readClasses(model);
+  const { rows, offset, omitted, weights = new Float64Array(rows).fill(1) } = model.frame;
+  const columns = designColumns("multinom", model.design, model.frame);
+  const { kept, inverse } = leastSquares("multinom", columns, [weights], { weights });
+  if (offset || kept.length === 0) {
+    throw new EigengeneError("invalid-argument", `multinom: the formula ${offset ? "can have no offset. Leave it out" : "has nothing to estimate. Add a term"}.`);
+  }
+  // In an orthonormal basis, the normal equations lose no digits to collinear columns.
+  const basis = kept.map((_, k) => linearPredictor(columns, spreadOverColumns(kept, columns.length, columnOf(inverse, k)), { rows }));
+  const size = kept.length * (levels.length - 1);
+  const steps = withScopeSteps("multinom", function* (scope) {
+    scope.require(8 * (rows * (kept.length + 8) + 3 * size ** 2));
+    const objective = new MultinomialDeviance(scope, basis, { codes, count: levels.length, weights });
+    const start = new Float64Array(size);
+    const descent = yield* descend(objective, { coefficients: start, value: yield* objective.evaluate(start) }, [...start.keys()], maxit);
+    return { ...descent, probabilities: objective.probabilities };
+  });
+  const fit = runSteps(steps, onProgress);
+
+  const roots = Array.from(fit.coefficients, (_, k) => fromBasis(inverse, columnOf(fit.last.triangle.inverse, k)));
+  const terms = levels.slice(1).flatMap(() => model.design.columnNames);
+  const triangle = {
+    kept: levels.slice(1).flatMap((_, k) => kept.map((column) => k * columns.length + column)),
+    inverse: besideEachOther(roots, size),
+  };
+  const estimates = spreadOverColumns(triangle.kept, terms.length, fromBasis(inverse, fit.coefficients));
+  const errors = standardErrors({ ...triangle, reduced: zeros(0, terms.length) }, 1);
+  const table = coefficientTable(terms, estimates, errors, Infinity);
+  const separated = fit.outcome === "separated";
+  return {
+    kind: "multinom",
+    levels,
+    coefficients: table.map((row, k) => ({ level: levels[1 + Math.floor(k / columns.length)], ...row })),
+    deviance: fit.value,
+    aic: fit.value + 2 * size,
+    fitted: { ...besideEachOther(fit.probabilities, rows), colNames: [...levels] },
+    converged: fit.outcome === "converged",
+    separated,
+    n: countObservations(model.frame),
+    omitted,
+    warnings: [...model.warnings, ...aliasWarnings(table.slice(0, columns.length)), ...convergenceWarnings(fit), ...(separated ? [SEPARATION] : [])],
+    model,
+    triangle,
+  };
+}

@@ -1,0 +1,109 @@
+// The coefficients and θ by turns, which is quick because they are orthogonal: Lawless (1987), "Negative binomial and
+// mixed Poisson regression".
+import { type DataFrame, is, readOptions, type Rules, runSteps } from "../../core/index.js";
+import { digamma, findPositiveRoot, trigamma } from "../../distributions/index.js";
+import { readModel } from "../design/model.js";
+import { ITERATIVE_OPTIONS, type IterativeOptions, withDeviance } from "./glm.js";
+import { descend } from "./irls/descend.js";
+import type { Deviance } from "./irls/deviance.js";
+import { fitColumns, meanResponse } from "./irls/fit.js";
+import { type GlmFit, summarize } from "./summarize.js";
+
+export interface GlmNbOptions extends IterativeOptions {
+  /** By default `"log"`. */
+  link?: "log" | "sqrt" | "identity";
+}
+
+export interface GlmNbFit extends GlmFit {
+  /** The variance is μ + μ² / θ. It is `Infinity` for counts that vary no more than a Poisson's. */
+  theta: number;
+  thetaStdError: number;
+}
+
+const GLM_NB_OPTIONS = {
+  link: is.oneOf("log", "sqrt", "identity").or("log"),
+  ...ITERATIVE_OPTIONS,
+} satisfies Rules<GlmNbOptions>;
+
+/** The turns end when one changes the variance of a typical count by less than this share. */
+const SETTLED = 1e-9;
+
+/** With θ this many times the mean, the variance is a Poisson's, and the score is lost in rounding. */
+const LARGEST_RELATIVE_THETA = 1e5;
+
+/** The log-likelihood's derivatives in θ, at the means where `deviance` is. */
+class Shape {
+  private readonly deviance: Deviance;
+  /** The total weight of each distinct count, which spares most of the digammas. */
+  private readonly tally = new Map<number, number>();
+
+  constructor(deviance: Deviance) {
+    this.deviance = deviance;
+    const { y, weights } = deviance.outcomes;
+    y.forEach((count, row) => this.tally.set(count, (this.tally.get(count) ?? 0) + weights[row]));
+  }
+
+  score(theta: number): number {
+    return this.overCounts(digamma, theta) + this.overRows((y, mean) => (mean - y) / (mean + theta) - Math.log1p(mean / theta));
+  }
+
+  information(theta: number): number {
+    return -this.overCounts(trigamma, theta) - this.overRows((y, mean) => (mean * mean + theta * y) / theta / (mean + theta) ** 2);
+  }
+
+  private overCounts(f: (x: number) => number, theta: number): number {
+    const base = f(theta);
+    let sum = 0;
+    for (const [count, weight] of this.tally) sum += weight * (f(count + theta) - base);
+    return sum;
+  }
+
+  private overRows(term: (y: number, mean: number) => number): number {
+    const { y, weights } = this.deviance.outcomes;
+    const means = this.deviance.means.view;
+    let sum = 0;
+    for (let row = 0; row < y.length; row++) if (weights[row] > 0) sum += weights[row] * term(y[row], means[row]);
+    return sum;
+  }
+
+  /** The θ of most likelihood that is nearest uphill from a guess. */
+  best(guess: number, largest: number): number {
+    const theta = findPositiveRoot((x) => (x > largest ? -1 : -this.score(x)), Math.min(guess, largest));
+    return theta > 0 && theta < largest ? theta : Infinity;
+  }
+}
+
+/**
+ * Fits a negative binomial regression and its θ by maximum likelihood, like MASS's `glm.nb`.
+ *
+ * @example
+ * glmNb("count ~ group", { count: [2, 19, 7, 0, 41, 12, 77, 30], group: ["a", "a", "a", "a", "b", "b", "b", "b"] }).theta
+ */
+export function glmNb(formula: string, data: DataFrame, options?: GlmNbOptions): GlmNbFit {
+  const { link, weights, contrasts, maxit, onProgress } = readOptions("glmNb", options, GLM_NB_OPTIONS);
+  const model = readModel("glmNb", formula, data, { weights, contrasts });
+  const steps = withDeviance("glmNb", model, { family: "negative.binomial", link, theta: 1 }, function* (deviance, columns) {
+    const { mean } = meanResponse(deviance);
+    const shape = new Shape(deviance);
+    let fit = yield* fitColumns(deviance, columns, { maxit });
+    let theta = 1;
+    for (let turn = 1; ; turn++) {
+      const before = theta;
+      theta = deviance.distribution.theta = mean > 0 ? shape.best(before, LARGEST_RELATIVE_THETA * (mean + 1)) : Infinity;
+      const { coefficients, free, outcome } = fit;
+      const value = yield* deviance.evaluate(coefficients, free);
+      const next = yield* descend(deviance, { coefficients, value }, free, maxit);
+      // Separation does not depend on θ.
+      fit = { ...fit, ...next, iterations: turn, outcome: outcome === "separated" ? outcome : next.outcome };
+      if (next.iterations === 0 || mean * Math.abs(1 / theta - 1 / before) <= SETTLED * (1 + mean / theta)) break;
+      if (turn < maxit) continue;
+      fit.outcome = "unfinished";
+      break;
+    }
+    const thetaStdError = theta < Infinity ? shape.information(theta) ** -0.5 : Infinity;
+    const result = { ...(yield* summarize(model, deviance, fit)), theta, thetaStdError };
+    if (theta === Infinity) result.warnings.push("The counts vary no more than a Poisson's, so theta is infinite and this is the Poisson fit.");
+    return result;
+  });
+  return runSteps(steps, onProgress);
+}

@@ -1,0 +1,68 @@
+import { EigengeneError, show } from "../../core/index.js";
+import { type Model, numericResponse, responseOf } from "../design/model.js";
+import { FAMILIES, type FittedFamily } from "./irls/families.js";
+
+/** A response as a family sees it. The arrays may be the frame's own. */
+export interface Outcomes {
+  /** For a binomial, the share of successes. */
+  y: Float64Array;
+  /** The prior weights, for a binomial times the trials. */
+  weights: Float64Array;
+  /** Where the response is successes and failures, their sums. */
+  trials?: Float64Array;
+  offset?: Float64Array;
+  /** The rows of positive weight. */
+  count: number;
+  /** Whether it is binomial, with no share but 0 and 1. */
+  isBinary: boolean;
+}
+
+/** Refuses the first row of the response that is out of range. */
+export function requireRange(caller: string, model: Model, column: Float64Array, inRange: (y: number) => boolean, rule: string): void {
+  for (let row = 0; row < column.length; row++) {
+    if (inRange(column[row])) continue;
+    const place = `row ${model.frame.keptRows?.[row] ?? row} (counting from 0)`;
+    const message = `${caller}: the response ${show(model.response)} has ${column[row]} in ${place}, but ${rule}.`;
+    throw new EigengeneError("invalid-argument", message);
+  }
+}
+
+function readShares(caller: string, model: Model): Pick<Outcomes, "y" | "trials"> {
+  const response = responseOf(model);
+  if (response.kind === "factor") return { y: new Float64Array(response.codes).map((code) => Number(code > 0)) };
+  if (response.columns.length !== 2) {
+    const y = numericResponse(caller, model);
+    const rule = "a binomial one lies between 0 and 1. For counts, use cbind(successes, failures)";
+    requireRange(caller, model, y, (share) => share >= 0 && share <= 1, rule);
+    return { y };
+  }
+  const rule = "successes and failures cannot be negative. Give the failures, not the total, second";
+  for (const column of response.columns) requireRange(caller, model, column, (count) => count >= 0, rule);
+  const [successes, failures] = response.columns;
+  const trials = successes.map((count, row) => count + failures[row]);
+  return { y: successes.map((count, row) => (count > 0 ? count / trials[row] : 0)), trials };
+}
+
+function readAmounts(caller: string, model: Model, family: FittedFamily): Pick<Outcomes, "y" | "trials"> {
+  const y = numericResponse(caller, model);
+  if (family === "Gamma" || family === "inverse.gaussian") {
+    requireRange(caller, model, y, (value) => value > 0, `the ${family} family is for positive values. Use another`);
+  } else if (family !== "gaussian") {
+    requireRange(caller, model, y, (value) => value >= 0, `counts cannot be negative. Use another family than ${family}`);
+  }
+  return { y };
+}
+
+export function readOutcomes(caller: string, model: Model, family: FittedFamily): Outcomes {
+  const { rows, offset, weights: prior = new Float64Array(rows).fill(1) } = model.frame;
+  const isBinomial = FAMILIES[family].variance === "binomial";
+  const { y, trials } = isBinomial ? readShares(caller, model) : readAmounts(caller, model, family);
+  const weights = trials ? trials.map((total, row) => total * prior[row]) : prior;
+  let [count, binary] = [0, 0];
+  for (let row = 0; row < rows; row++) {
+    count += Number(weights[row] > 0);
+    binary += Number(y[row] === 0) + Number(y[row] === 1);
+  }
+  if (count > 0) return { y, weights, trials, offset, count, isBinary: isBinomial && binary === rows };
+  throw new EigengeneError("degenerate-data", `${caller}: no row has a success or a failure. Give at least one trial.`);
+}

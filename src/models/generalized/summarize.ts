@@ -1,0 +1,145 @@
+import { countOf, type Steps } from "../../core/index.js";
+import type { Model } from "../design/model.js";
+import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
+import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
+import { standardErrors } from "../fit/triangle.js";
+import type { Descent } from "./irls/descend.js";
+import type { Deviance, Distribution } from "./irls/deviance.js";
+import { FAMILIES, hasAsymptote, LINKS } from "./irls/families.js";
+import { type ColumnsFit, fitColumns, fullTriangle, meanResponse } from "./irls/fit.js";
+import { sumOfSquares } from "./irls/weighted-design.js";
+import { hasFractions, logLikelihood } from "./likelihood.js";
+
+export interface GlmFit extends Distribution {
+  kind: "glm";
+  /** Tested by z where the dispersion is fixed, and by t where it is estimated. */
+  coefficients: Coefficient[];
+  deviance: number;
+  /** That of the intercept, if there is one, and the offset. */
+  nullDeviance: number;
+  dfResidual: number;
+  dfNull: number;
+  /** 1 for the binomial, Poisson and negative binomial; otherwise Pearson's estimate. */
+  dispersion: number;
+  /** These three are `NaN` for a quasi family, which has no likelihood. */
+  logLik: number;
+  aic: number;
+  bic: number;
+  /** The mean of each complete row. */
+  fitted: Float64Array;
+  /** Whether the estimates are a finite optimum. */
+  converged: boolean;
+  /** Whether the likelihood has no maximum, because some estimates grow without limit. */
+  separated: boolean;
+  iterations: number;
+  /** The rows that were used and have a positive weight. */
+  n: number;
+  /** The rows that were left out as incomplete. */
+  omitted: number;
+  warnings: string[];
+  /** For the functions that act on a fit. */
+  model: Model;
+  triangle: Triangle;
+}
+
+/** A mean this close to an end of its range, under a link that can reach it, is held there by the range alone. */
+const AT_THE_EDGE = 1e-8;
+
+/** A coefficient takes part in a separation if its share of the last step is at least this. */
+const DRIFTING_SHARE = 1e-4;
+
+/** The mean response is the null model's fit, unless there is an offset. */
+function* findNullDeviance(deviance: Deviance, intercept: boolean): Steps<number> {
+  if (intercept && deviance.outcomes.offset) return (yield* fitColumns(deviance, [0])).value;
+  const { y, weights } = deviance.outcomes;
+  const coefficients = new Float64Array(deviance.design.columns.length);
+  if (intercept) {
+    const first = y[weights.findIndex((weight) => weight > 0)];
+    if (y.every((value, row) => value === first || weights[row] === 0)) return 0;
+    coefficients[0] = LINKS[deviance.distribution.link](meanResponse(deviance).mean);
+  }
+  const value = yield* deviance.evaluate(coefficients, []);
+  return Number.isNaN(value) ? Infinity : value;
+}
+
+export function largestSize(column: Float64Array): number {
+  return column.reduce((largest, entry) => Math.max(largest, Math.abs(entry)), 0);
+}
+
+/** What to say of an iteration that ended short of an optimum, for any reason but separation. */
+export function convergenceWarnings({ outcome, iterations }: Pick<Descent, "outcome" | "iterations">): string[] {
+  const problem = `The fit did not converge in ${countOf(iterations, "iteration")}`;
+  if (outcome === "unfinished") return [`${problem}. Raise maxit, or simplify the model.`];
+  return outcome === "stuck" ? [`${problem}: no step improves it. Rescale the variables, or simplify the model.`] : [];
+}
+
+function separationWarning({ design, distribution }: Deviance, { free, last }: ColumnsFit, names: string[]): string {
+  const drifts = free.map((column, k) => Math.abs(last.estimates[k]) * largestSize(design.columns[column]));
+  const least = DRIFTING_SHARE * Math.max(...drifts);
+  const drifting = free.filter((_, k) => drifts[k] > least).map((column) => names[column]);
+  const listed = drifting.slice(0, 10).join(", ") + (drifting.length > 10 ? ` and ${drifting.length - 10} more` : "");
+  const isBinomial = FAMILIES[distribution.family].variance === "binomial";
+  const cause = `Separation: some fitted ${isBinomial ? "probabilities tend to 0 or 1" : "means tend to 0"}`;
+  const remedy = isBinomial ? "Use firth, or test with anova." : "Test with anova, or merge the groups that are all zeros.";
+  return `${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${listed}. ${remedy}`;
+}
+
+function isAtTheEdge({ distribution: { family, link }, outcomes: { y, weights } }: Deviance, fitted: Float64Array): boolean {
+  const { variance } = FAMILIES[family];
+  const hasFloor = variance !== "gaussian" && !hasAsymptote(link);
+  const hasCeiling = variance === "binomial" && (link === "log" || link === "identity");
+  if (!hasFloor && !hasCeiling) return false;
+  const isHeld = (mean: number, row: number): boolean =>
+    (hasFloor && y[row] === 0 && mean < AT_THE_EDGE) || (hasCeiling && mean > 1 - AT_THE_EDGE);
+  return fitted.some((mean, row) => weights[row] > 0 && isHeld(mean, row));
+}
+
+/** The result of a fit of every column, at whose optimum `deviance` still is. */
+export function* summarize(model: Model, deviance: Deviance, fit: ColumnsFit): Steps<GlmFit> {
+  const { design, outcomes, distribution } = deviance;
+  const { columnNames, intercept } = model.design;
+  const { fixedDispersion } = FAMILIES[distribution.family];
+  const fitted = deviance.means.part(0, design.rows).download();
+  const triangle = fullTriangle(fit);
+  const { kept } = triangle;
+  const n = outcomes.count;
+  const dfResidual = n - kept.length;
+  const dispersion = fixedDispersion ? 1 : dfResidual > 0 ? sumOfSquares(design.residuals.view) / dfResidual : NaN;
+  const estimates = spreadOverColumns(kept, columnNames.length, kept.map((column) => fit.coefficients[column]));
+  const errors = standardErrors(triangle, Math.sqrt(dispersion));
+  const coefficients = coefficientTable(columnNames, estimates, errors, fixedDispersion ? Infinity : dfResidual);
+  const logLik = logLikelihood(outcomes, distribution, fit.value);
+  const parameters = kept.length + Number(!fixedDispersion || distribution.theta !== undefined);
+
+  const warnings = [...model.warnings, ...aliasWarnings(coefficients), ...convergenceWarnings(fit)];
+  if (fit.outcome === "separated") warnings.push(separationWarning(deviance, fit, columnNames));
+  if (isAtTheEdge(deviance, fitted)) {
+    warnings.push("Some fitted means are at the edge of their range, where standard errors do not hold. Try another link.");
+  }
+  if (hasFractions(outcomes, distribution)) {
+    warnings.push(`The counts are not whole numbers, so there is no aic. Consider the quasi${distribution.family} family.`);
+  }
+  if (Number.isNaN(dispersion)) warnings.push("There are as many coefficients as rows, so their errors cannot be estimated.");
+  return {
+    kind: "glm",
+    ...distribution,
+    coefficients,
+    deviance: fit.value,
+    nullDeviance: yield* findNullDeviance(deviance, intercept),
+    dfResidual,
+    dfNull: n - Number(intercept),
+    dispersion,
+    logLik,
+    aic: 2 * parameters - 2 * logLik,
+    bic: Math.log(n) * parameters - 2 * logLik,
+    fitted,
+    converged: fit.outcome === "converged",
+    separated: fit.outcome === "separated",
+    iterations: fit.iterations + 1,
+    n,
+    omitted: model.frame.omitted,
+    warnings,
+    model,
+    triangle,
+  };
+}
