@@ -1,6 +1,6 @@
 import { type ArgumentsOfKind, callByKind, type ResultOfKind } from "../core/index.js";
 import { predictPrcomp } from "../explore/index.js";
-import { predictLm, predictLmer, predictNls } from "../models/index.js";
+import { predictGlm, predictLm, predictMultinom, predictLmer, predictNls } from "../models/index.js";
 
 /** The function for each `kind` of result. Each takes the result first. */
 const PREDICTORS = {
@@ -9,6 +9,9 @@ const PREDICTORS = {
   aov: predictLm,
   nls: predictNls,
   lmer: predictLmer,
+  glm: predictGlm,
+  firth: predictGlm,
+  multinom: predictMultinom,
 };
 
 type Predictors = typeof PREDICTORS;

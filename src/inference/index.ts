@@ -3,6 +3,8 @@ export * from "./public.js";
 // For other folders.
 export { type AlternativeOption, alternativeRule, confLevelRule } from "./common/options.js";
 export { testResult } from "./common/result.js";
+export { pValueOf } from "./common/sides.js";
+export { tTails } from "./common/tails.js";
 export { pAdjustMethodRule } from "./multiple/p-adjust.js";
 
 export {

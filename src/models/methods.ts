@@ -1,17 +1,42 @@
 // The functions that act on any fit. Each is a table from a fit's kind to the function for it.
 import { type ArgumentsOfKind, callByKind, EigengeneError, isRecord, type ResultOfKind } from "../core/index.js";
+import { anovaGlm, compareGlm } from "./generalized/methods/anova.js";
+import { influenceGlm, residualsGlm } from "./generalized/methods/diagnostics.js";
+import { confintGlm, vcovGlm } from "./generalized/methods/inference.js";
+import { confintMultinom, vcovMultinom } from "./generalized/multinomial/methods.js";
 import { confintLm, influenceLm, vcovLm } from "./linear/methods.js";
 import { compareLmer, confintLmer } from "./mixed/methods.js";
 import { confintNls, vcovNls } from "./nonlinear/methods.js";
 import { anovaLm, compareLm } from "./variance/anova.js";
 import { gaussianResiduals } from "./fit/gaussian.js";
 
-const ANOVA = { lm: anovaLm, aov: anovaLm };
-const COMPARE = { lm: compareLm, aov: compareLm, lmer: compareLmer };
-const CONFINT = { lm: confintLm, aov: confintLm, lmer: confintLmer, nls: confintNls };
-const VCOV = { lm: vcovLm, aov: vcovLm, lmer: vcovLm, nls: vcovNls };
-const RESIDUALS = { lm: gaussianResiduals, aov: gaussianResiduals, lmer: gaussianResiduals, nls: gaussianResiduals };
-const INFLUENCE = { lm: influenceLm, aov: influenceLm };
+const ANOVA = { lm: anovaLm, aov: anovaLm, glm: anovaGlm };
+const COMPARE = { lm: compareLm, aov: compareLm, lmer: compareLmer, glm: compareGlm };
+const CONFINT = {
+  lm: confintLm,
+  aov: confintLm,
+  lmer: confintLmer,
+  nls: confintNls,
+  glm: confintGlm,
+  multinom: confintMultinom,
+};
+const VCOV = {
+  lm: vcovLm,
+  aov: vcovLm,
+  lmer: vcovLm,
+  nls: vcovNls,
+  glm: vcovGlm,
+  firth: vcovGlm,
+  multinom: vcovMultinom,
+};
+const RESIDUALS = {
+  lm: gaussianResiduals,
+  aov: gaussianResiduals,
+  lmer: gaussianResiduals,
+  nls: gaussianResiduals,
+  glm: residualsGlm,
+};
+const INFLUENCE = { lm: influenceLm, aov: influenceLm, glm: influenceGlm };
 
 /**
  * Tests each term of a fit, like R's `anova` or, for types 2 and 3, car's `Anova`. Given two nested fits, in either

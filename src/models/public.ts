@@ -19,3 +19,16 @@ export { type TukeyComparison, tukeyHSD, type TukeyOptions, type TukeyResult } f
 export type { RandomBlock, VarianceComponent } from "./mixed/components.js";
 export { lmer, type LmerFit, type LmerOptions, type MixedCoefficient } from "./mixed/lmer.js";
 export type { ConfintLmerOptions, MixedPrediction, PredictLmerOptions } from "./mixed/methods.js";
+
+export { firth, type FirthCoefficient, type FirthFit, type FirthOptions } from "./generalized/firth.js";
+export { glm, type GlmOptions, type IterativeOptions } from "./generalized/glm.js";
+export type { Family, Link } from "./generalized/irls/families.js";
+export type { DevianceAnalysis, DevianceRow } from "./generalized/methods/anova.js";
+export type { GlmResidualsOptions } from "./generalized/methods/diagnostics.js";
+export type { PredictGlmOptions } from "./generalized/methods/inference.js";
+export type { MultinomPrediction } from "./generalized/multinomial/methods.js";
+export { multinom, type MultinomCoefficient, type MultinomFit } from "./generalized/multinomial/multinom.js";
+export { glmNb, type GlmNbFit, type GlmNbOptions } from "./generalized/negative-binomial.js";
+export { roc, type RocOptions, type RocResult } from "./generalized/roc/roc.js";
+export { rocTest, type RocTestOptions } from "./generalized/roc/roc-test.js";
+export type { GlmFit } from "./generalized/summarize.js";

@@ -22,7 +22,13 @@ const SMALLEST = 1e-300;
  * (x + 4) Φ(−x) exp(x² / 2) for x from 0 to 40, as a polynomial in (x − 4) / (x + 4), highest power first. It is
  * mpmath's `chebyfit` of the form in Shepherd and Laframboise (1981), "Chebyshev approximation of (1 + 2x) exp(x²) erfc x".
  */
-const NORMAL_TAIL = memory.data<f64>([-7.227674920350449e-10, -2.511372928694166e-09, 1.917695265350152e-09, 1.9587727444446167e-08, 1.32610923300199e-08, -8.536991353342608e-08, -1.549271323887327e-07, 2.717809948345e-07, 1.0215205012909071e-06, -6.296896838092998e-07, -5.920156161474508e-06, 7.166661392310459e-07, 3.514468067075562e-05, -1.9082589727909575e-06, -0.00023109493413064064, 0.0001333443125592139, 0.0016308184574697466, -0.003479692367412914, -0.007540188966719381, 0.06039657489093769, -0.18652185795965745, 0.38713740074221453, -0.6078966419718921, 0.7552851304157515]);
+const NORMAL_TAIL = memory.data<f64>([
+  -7.227674920350449e-10, -2.511372928694166e-9, 1.917695265350152e-9, 1.9587727444446167e-8, 1.32610923300199e-8,
+  -8.536991353342608e-8, -1.549271323887327e-7, 2.717809948345e-7, 1.0215205012909071e-6, -6.296896838092998e-7,
+  -5.920156161474508e-6, 7.166661392310459e-7, 3.514468067075562e-5, -1.9082589727909575e-6, -0.00023109493413064064,
+  0.0001333443125592139, 0.0016308184574697466, -0.003479692367412914, -0.007540188966719381, 0.06039657489093769,
+  -0.18652185795965745, 0.38713740074221453, -0.6078966419718921, 0.7552851304157515,
+]);
 const NORMAL_TAIL_TERMS = 24;
 
 /** Where the inverse link is put, for an even number of rows. */
@@ -33,6 +39,7 @@ export class Means {
   complements: Pointer<f64>;
   /** The derivative of the mean by the predictor. */
   slopes: Pointer<f64>;
+
 
   @inline
   put(row: i32, mean: v128, slope: v128): void {
@@ -127,6 +134,7 @@ export function invert(link: Link, predictor: Pointer<f64>, count: i32, to: Mean
   else if (link == Link.Cauchit) invertCauchit(predictor, count, to);
   else invertPowerOrLog(link, predictor, count, to);
 }
+
 
 @unmanaged
 class InverseLinkJob {

@@ -48,7 +48,7 @@ function predictBlock(job: IrlsJob, top: i32, count: i32): void {
       b = addProduct<f64>(b, coefficient, v128.load(entries, 16));
       c = addProduct<f64>(c, coefficient, v128.load(entries, 32));
       d = addProduct<f64>(d, coefficient, v128.load(entries, 48));
-      entries += <usize>rows << 3;
+      entries += (<usize>rows) << 3;
     }
     const predictor = job.predictor.from(row);
     predictor.setVector(0, a);

@@ -45,7 +45,7 @@ function addTile(four: usize, two: usize, count: i32, tile: Pointer<f64>, width:
   let c1 = a0;
   let d0 = a0;
   let d1 = a0;
-  const end = two + (<usize>count << 3);
+  const end = two + ((<usize>count) << 3);
   do {
     const first = v128.load(two);
     const second = v128.load(two, PANEL_COLUMN_BYTES);
@@ -73,12 +73,21 @@ function addTile(four: usize, two: usize, count: i32, tile: Pointer<f64>, width:
 /** Clears the task's sums, and its panel, whose spare columns must hold no slow subnormal numbers. */
 export function startProducts(job: ProductsJob, task: Task): Pointer<f64> {
   const size = (job.width + 2) * job.width;
-  task.scratch.cast<f64>().from(job.count * BLOCK_ROWS).clear((job.width + 2 - job.count) * BLOCK_ROWS);
+  task.scratch
+    .cast<f64>()
+    .from(job.count * BLOCK_ROWS)
+    .clear((job.width + 2 - job.count) * BLOCK_ROWS);
   job.partials.from(task.index * size).clear(size);
   return job.partials.from(task.index * size);
 }
 
-export function addBlockProducts(job: ProductsJob, top: i32, count: i32, panel: Pointer<f64>, sums: Pointer<f64>): void {
+export function addBlockProducts(
+  job: ProductsJob,
+  top: i32,
+  count: i32,
+  panel: Pointer<f64>,
+  sums: Pointer<f64>,
+): void {
   const roots = job.roots.from(top);
   for (let k = 0; k < job.count; k++) {
     const source = job.design.from(job.chosen[k] * job.rows + top);

@@ -15,6 +15,14 @@ import {
 } from "./subjects/linear-models.js";
 import { formatLmer } from "./subjects/mixed-models.js";
 import { formatComponents, formatGraph, formatLeiden, formatShortestPath } from "./subjects/networks.js";
+import {
+  formatDevianceAnalysis,
+  formatFirth,
+  formatGlm,
+  formatMultinom,
+  formatMultinomPrediction,
+  formatRoc,
+} from "./subjects/generalized-models.js";
 import type { Formatter } from "./printer.js";
 import {
   formatChooseK,
@@ -81,4 +89,10 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   shortestPath: formatShortestPath,
   components: formatComponents,
   leiden: formatLeiden,
+  glm: formatGlm,
+  anovaGlm: formatDevianceAnalysis,
+  multinom: formatMultinom,
+  multinomPrediction: formatMultinomPrediction,
+  firth: formatFirth,
+  roc: formatRoc,
 };

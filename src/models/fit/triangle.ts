@@ -27,7 +27,12 @@ export function standardErrors({ kept, reduced, inverse }: Triangle, sigma: numb
 }
 
 /** The coefficients' covariance matrix, with `NaN` in the row and column of each that is aliased. */
-export function covarianceMatrix(caller: string, { kept, inverse }: Triangle, sigma: number, names: string[]): Matrix {
+export function covarianceMatrix(
+  caller: string,
+  { kept, inverse }: Pick<Triangle, "kept" | "inverse">,
+  sigma: number,
+  names: string[],
+): Matrix {
   const rank = kept.length;
   const size = names.length;
   const data = new Float64Array(size * size).fill(NaN);

@@ -93,44 +93,62 @@ class PenalizedDeviance implements Objective {
 export function firth(formula: string, data: DataFrame, options?: FirthOptions): FirthFit {
   const { confLevel, weights, contrasts, maxit, onProgress } = readOptions("firth", options, FIRTH_OPTIONS);
   const model = readModel("firth", formula, data, { weights, contrasts });
-  const steps = withDeviance("firth", model, { family: "binomial", link: "logit" }, function* (deviance, columns): Steps<FirthFit> {
-    const { triangle: first } = yield* deviance.regressResponse(columns);
-    const free = first.kept;
-    const objective = new PenalizedDeviance(deviance, free);
-    const zeros = new Float64Array(columns.length);
-    const fit = yield* descend(objective, { coefficients: zeros, value: yield* objective.evaluate(zeros) }, free, maxit);
-    const fitted = deviance.means.part(0, model.frame.rows).download();
-    const triangle = fullTriangle({ first, last: fit.last });
-    const errors = standardErrors(triangle, 1);
-    const reach = criticalValue(confLevel, Infinity);
+  const steps = withDeviance(
+    "firth",
+    model,
+    { family: "binomial", link: "logit" },
+    function* (deviance, columns): Steps<FirthFit> {
+      const { triangle: first } = yield* deviance.regressResponse(columns);
+      const free = first.kept;
+      const objective = new PenalizedDeviance(deviance, free);
+      const zeros = new Float64Array(columns.length);
+      const fit = yield* descend(
+        objective,
+        { coefficients: zeros, value: yield* objective.evaluate(zeros) },
+        free,
+        maxit,
+      );
+      const fitted = deviance.means.part(0, model.frame.rows).download();
+      const triangle = fullTriangle({ first, last: fit.last });
+      const errors = standardErrors(triangle, 1);
+      const reach = criticalValue(confLevel, Infinity);
 
-    const coefficients: FirthCoefficient[] = [];
-    for (const [column, term] of model.design.columnNames.entries()) {
-      const row = { term, estimate: NaN, stdError: errors[column], statistic: NaN, pValue: NaN, lower: NaN, upper: NaN };
-      if (free.includes(column)) {
-        const profile = profileOf({ ...fit, objective, free, inverse: triangle.inverse }, column);
-        row.estimate = fit.coefficients[column];
-        Object.assign(row, profileLimits(profile, row.estimate, reach * row.stdError, reach));
-        row.statistic = profile(0);
-        row.pValue = chisqCdf(row.statistic, 1, false);
+      const coefficients: FirthCoefficient[] = [];
+      for (const [column, term] of model.design.columnNames.entries()) {
+        const row = {
+          term,
+          estimate: NaN,
+          stdError: errors[column],
+          statistic: NaN,
+          pValue: NaN,
+          lower: NaN,
+          upper: NaN,
+        };
+        if (free.includes(column)) {
+          const profile = profileOf({ ...fit, objective, free, inverse: triangle.inverse }, column);
+          row.estimate = fit.coefficients[column];
+          Object.assign(row, profileLimits(profile, row.estimate, reach * row.stdError, reach));
+          row.statistic = profile(0);
+          row.pValue = chisqCdf(row.statistic, 1, false);
+        }
+        coefficients.push(row);
+        yield { step: "profiles", done: column + 1, total: columns.length };
       }
-      coefficients.push(row);
-      yield { step: "profiles", done: column + 1, total: columns.length };
-    }
-    return {
-      kind: "firth",
-      coefficients,
-      confLevel,
-      fitted,
-      converged: fit.outcome === "converged",
-      n: deviance.outcomes.count,
-      omitted: model.frame.omitted,
-      warnings: [...model.warnings, ...aliasWarnings(coefficients), ...convergenceWarnings(fit)],
-      link: "logit",
-      dispersion: 1,
-      model,
-      triangle,
-    };
-  });
+      return {
+        kind: "firth",
+        coefficients,
+        confLevel,
+        fitted,
+        converged: fit.outcome === "converged",
+        n: deviance.outcomes.count,
+        omitted: model.frame.omitted,
+        warnings: [...model.warnings, ...aliasWarnings(coefficients), ...convergenceWarnings(fit)],
+        link: "logit",
+        dispersion: 1,
+        model,
+        triangle,
+      };
+    },
+  );
   return runSteps(steps, onProgress);
 }

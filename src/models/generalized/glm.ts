@@ -1,5 +1,18 @@
 // Nelder and Wedderburn (1972), "Generalized linear models".
-import { countOf, type DataFrame, EigengeneError, is, type Numbers, type ProgressListener, readOptions, type Rules, runSteps, show, type Steps, SUPERVISION_OPTIONS } from "../../core/index.js";
+import {
+  countOf,
+  type DataFrame,
+  EigengeneError,
+  is,
+  type Numbers,
+  type ProgressListener,
+  readOptions,
+  type Rules,
+  runSteps,
+  show,
+  type Steps,
+  SUPERVISION_OPTIONS,
+} from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
 import { type Contrasts, contrastsRule, designColumns } from "../design/design.js";
 import { type Model, readModel } from "../design/model.js";
@@ -38,7 +51,9 @@ export const ITERATIVE_OPTIONS = {
 } satisfies Rules<IterativeOptions>;
 
 const GLM_OPTIONS = {
-  family: is.oneOf("gaussian", "binomial", "poisson", "Gamma", "inverse.gaussian", "quasibinomial", "quasipoisson").or("gaussian"),
+  family: is
+    .oneOf("gaussian", "binomial", "poisson", "Gamma", "inverse.gaussian", "quasibinomial", "quasipoisson")
+    .or("gaussian"),
   link: is.string().optional(),
   start: is.arrayOf(is.number()).optional(),
   ...ITERATIVE_OPTIONS,
@@ -61,7 +76,9 @@ export function withDeviance<Result>(
 ): Steps<Result> {
   const outcomes = readOutcomes(caller, model, distribution.family);
   const columns = designColumns(caller, model.design, model.frame);
-  return withScopeSteps(caller, (scope) => body(new Deviance(scope, columns, outcomes, distribution), [...columns.keys()]));
+  return withScopeSteps(caller, (scope) =>
+    body(new Deviance(scope, columns, outcomes, distribution), [...columns.keys()]),
+  );
 }
 
 /**

@@ -44,11 +44,17 @@ class Shape {
   }
 
   score(theta: number): number {
-    return this.overCounts(digamma, theta) + this.overRows((y, mean) => (mean - y) / (mean + theta) - Math.log1p(mean / theta));
+    return (
+      this.overCounts(digamma, theta) +
+      this.overRows((y, mean) => (mean - y) / (mean + theta) - Math.log1p(mean / theta))
+    );
   }
 
   information(theta: number): number {
-    return -this.overCounts(trigamma, theta) - this.overRows((y, mean) => (mean * mean + theta * y) / theta / (mean + theta) ** 2);
+    return (
+      -this.overCounts(trigamma, theta) -
+      this.overRows((y, mean) => (mean * mean + theta * y) / theta / (mean + theta) ** 2)
+    );
   }
 
   private overCounts(f: (x: number) => number, theta: number): number {
@@ -82,28 +88,37 @@ class Shape {
 export function glmNb(formula: string, data: DataFrame, options?: GlmNbOptions): GlmNbFit {
   const { link, weights, contrasts, maxit, onProgress } = readOptions("glmNb", options, GLM_NB_OPTIONS);
   const model = readModel("glmNb", formula, data, { weights, contrasts });
-  const steps = withDeviance("glmNb", model, { family: "negative.binomial", link, theta: 1 }, function* (deviance, columns) {
-    const { mean } = meanResponse(deviance);
-    const shape = new Shape(deviance);
-    let fit = yield* fitColumns(deviance, columns, { maxit });
-    let theta = 1;
-    for (let turn = 1; ; turn++) {
-      const before = theta;
-      theta = deviance.distribution.theta = mean > 0 ? shape.best(before, LARGEST_RELATIVE_THETA * (mean + 1)) : Infinity;
-      const { coefficients, free, outcome } = fit;
-      const value = yield* deviance.evaluate(coefficients, free);
-      const next = yield* descend(deviance, { coefficients, value }, free, maxit);
-      // Separation does not depend on θ.
-      fit = { ...fit, ...next, iterations: turn, outcome: outcome === "separated" ? outcome : next.outcome };
-      if (next.iterations === 0 || mean * Math.abs(1 / theta - 1 / before) <= SETTLED * (1 + mean / theta)) break;
-      if (turn < maxit) continue;
-      fit.outcome = "unfinished";
-      break;
-    }
-    const thetaStdError = theta < Infinity ? shape.information(theta) ** -0.5 : Infinity;
-    const result = { ...(yield* summarize(model, deviance, fit)), theta, thetaStdError };
-    if (theta === Infinity) result.warnings.push("The counts vary no more than a Poisson's, so theta is infinite and this is the Poisson fit.");
-    return result;
-  });
+  const steps = withDeviance(
+    "glmNb",
+    model,
+    { family: "negative.binomial", link, theta: 1 },
+    function* (deviance, columns) {
+      const { mean } = meanResponse(deviance);
+      const shape = new Shape(deviance);
+      let fit = yield* fitColumns(deviance, columns, { maxit });
+      let theta = 1;
+      for (let turn = 1; ; turn++) {
+        const before = theta;
+        theta = deviance.distribution.theta =
+          mean > 0 ? shape.best(before, LARGEST_RELATIVE_THETA * (mean + 1)) : Infinity;
+        const { coefficients, free, outcome } = fit;
+        const value = yield* deviance.evaluate(coefficients, free);
+        const next = yield* descend(deviance, { coefficients, value }, free, maxit);
+        // Separation does not depend on θ.
+        fit = { ...fit, ...next, iterations: turn, outcome: outcome === "separated" ? outcome : next.outcome };
+        if (next.iterations === 0 || mean * Math.abs(1 / theta - 1 / before) <= SETTLED * (1 + mean / theta)) break;
+        if (turn < maxit) continue;
+        fit.outcome = "unfinished";
+        break;
+      }
+      const thetaStdError = theta < Infinity ? shape.information(theta) ** -0.5 : Infinity;
+      const result = { ...(yield* summarize(model, deviance, fit)), theta, thetaStdError };
+      if (theta === Infinity)
+        result.warnings.push(
+          "The counts vary no more than a Poisson's, so theta is infinite and this is the Poisson fit.",
+        );
+      return result;
+    },
+  );
   return runSteps(steps, onProgress);
 }

@@ -18,7 +18,13 @@ export interface Outcomes {
 }
 
 /** Refuses the first row of the response that is out of range. */
-export function requireRange(caller: string, model: Model, column: Float64Array, inRange: (y: number) => boolean, rule: string): void {
+export function requireRange(
+  caller: string,
+  model: Model,
+  column: Float64Array,
+  inRange: (y: number) => boolean,
+  rule: string,
+): void {
   for (let row = 0; row < column.length; row++) {
     if (inRange(column[row])) continue;
     const place = `row ${model.frame.keptRows?.[row] ?? row} (counting from 0)`;
@@ -48,7 +54,13 @@ function readAmounts(caller: string, model: Model, family: FittedFamily): Pick<O
   if (family === "Gamma" || family === "inverse.gaussian") {
     requireRange(caller, model, y, (value) => value > 0, `the ${family} family is for positive values. Use another`);
   } else if (family !== "gaussian") {
-    requireRange(caller, model, y, (value) => value >= 0, `counts cannot be negative. Use another family than ${family}`);
+    requireRange(
+      caller,
+      model,
+      y,
+      (value) => value >= 0,
+      `counts cannot be negative. Use another family than ${family}`,
+    );
   }
   return { y };
 }

@@ -80,11 +80,16 @@ function separationWarning({ design, distribution }: Deviance, { free, last }: C
   const listed = drifting.slice(0, 10).join(", ") + (drifting.length > 10 ? ` and ${drifting.length - 10} more` : "");
   const isBinomial = FAMILIES[distribution.family].variance === "binomial";
   const cause = `Separation: some fitted ${isBinomial ? "probabilities tend to 0 or 1" : "means tend to 0"}`;
-  const remedy = isBinomial ? "Use firth, or test with anova." : "Test with anova, or merge the groups that are all zeros.";
+  const remedy = isBinomial
+    ? "Use firth, or test with anova."
+    : "Test with anova, or merge the groups that are all zeros.";
   return `${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${listed}. ${remedy}`;
 }
 
-function isAtTheEdge({ distribution: { family, link }, outcomes: { y, weights } }: Deviance, fitted: Float64Array): boolean {
+function isAtTheEdge(
+  { distribution: { family, link }, outcomes: { y, weights } }: Deviance,
+  fitted: Float64Array,
+): boolean {
   const { variance } = FAMILIES[family];
   const hasFloor = variance !== "gaussian" && !hasAsymptote(link);
   const hasCeiling = variance === "binomial" && (link === "log" || link === "identity");
@@ -105,7 +110,11 @@ export function* summarize(model: Model, deviance: Deviance, fit: ColumnsFit): S
   const n = outcomes.count;
   const dfResidual = n - kept.length;
   const dispersion = fixedDispersion ? 1 : dfResidual > 0 ? sumOfSquares(design.residuals.view) / dfResidual : NaN;
-  const estimates = spreadOverColumns(kept, columnNames.length, kept.map((column) => fit.coefficients[column]));
+  const estimates = spreadOverColumns(
+    kept,
+    columnNames.length,
+    kept.map((column) => fit.coefficients[column]),
+  );
   const errors = standardErrors(triangle, Math.sqrt(dispersion));
   const coefficients = coefficientTable(columnNames, estimates, errors, fixedDispersion ? Infinity : dfResidual);
   const logLik = logLikelihood(outcomes, distribution, fit.value);
@@ -114,12 +123,17 @@ export function* summarize(model: Model, deviance: Deviance, fit: ColumnsFit): S
   const warnings = [...model.warnings, ...aliasWarnings(coefficients), ...convergenceWarnings(fit)];
   if (fit.outcome === "separated") warnings.push(separationWarning(deviance, fit, columnNames));
   if (isAtTheEdge(deviance, fitted)) {
-    warnings.push("Some fitted means are at the edge of their range, where standard errors do not hold. Try another link.");
+    warnings.push(
+      "Some fitted means are at the edge of their range, where standard errors do not hold. Try another link.",
+    );
   }
   if (hasFractions(outcomes, distribution)) {
-    warnings.push(`The counts are not whole numbers, so there is no aic. Consider the quasi${distribution.family} family.`);
+    warnings.push(
+      `The counts are not whole numbers, so there is no aic. Consider the quasi${distribution.family} family.`,
+    );
   }
-  if (Number.isNaN(dispersion)) warnings.push("There are as many coefficients as rows, so their errors cannot be estimated.");
+  if (Number.isNaN(dispersion))
+    warnings.push("There are as many coefficients as rows, so their errors cannot be estimated.");
   return {
     kind: "glm",
     ...distribution,

@@ -1,4 +1,12 @@
-import type { DevianceAnalysis, FirthFit, GlmFit, GlmNbFit, MultinomFit, MultinomPrediction, RocResult } from "../../../models/index.js";
+import type {
+  DevianceAnalysis,
+  FirthFit,
+  GlmFit,
+  GlmNbFit,
+  MultinomFit,
+  MultinomPrediction,
+  RocResult,
+} from "../../../models/index.js";
 import type { Printer, TableColumn, Text } from "../printer.js";
 import { formatCoefficients, starredTable } from "./coefficients.js";
 
@@ -6,7 +14,10 @@ const FIXED_DISPERSION = ["binomial", "poisson", "negative.binomial"];
 
 /** A column for each field that `headings` names. */
 function columnsOf<Row extends object>(rows: Row[], headings: { [Field in keyof Row]?: string }): TableColumn[] {
-  return (Object.keys(headings) as (keyof Row)[]).map((field) => [headings[field] ?? "", rows.map((row) => row[field])]);
+  return (Object.keys(headings) as (keyof Row)[]).map((field) => [
+    headings[field] ?? "",
+    rows.map((row) => row[field]),
+  ]);
 }
 
 export function formatGlm(fit: GlmFit | GlmNbFit, print: Printer): Text[] {
@@ -29,8 +40,16 @@ export function formatGlm(fit: GlmFit | GlmNbFit, print: Printer): Text[] {
   ];
 }
 
-export function formatDevianceAnalysis({ type, test, response, table, omitted }: DevianceAnalysis, print: Printer): Text[] {
-  const columns = columnsOf(table, { term: "", df: "Df", deviance: "Deviance", ...(test === "F" && { statistic: "F value" }) });
+export function formatDevianceAnalysis(
+  { type, test, response, table, omitted }: DevianceAnalysis,
+  print: Printer,
+): Text[] {
+  const columns = columnsOf(table, {
+    term: "",
+    df: "Df",
+    deviance: "Deviance",
+    ...(test === "F" && { statistic: "F value" }),
+  });
   const pValues = table.map((row) => row.pValue);
   return [
     print.value(`Analysis of deviance of ${response} (type ${type} tests)`),
@@ -39,10 +58,16 @@ export function formatDevianceAnalysis({ type, test, response, table, omitted }:
   ];
 }
 
-export function formatMultinom({ model, levels, coefficients, deviance, aic, omitted }: MultinomFit, print: Printer): Text[] {
+export function formatMultinom(
+  { model, levels, coefficients, deviance, aic, omitted }: MultinomFit,
+  print: Printer,
+): Text[] {
   const rows = coefficients.map((row) => ({ ...row, term: `${row.level}:${row.term}` }));
   return [
-    print.lines(print.value(`Multinomial logistic model: ${model.formula}`), print.value(`Baseline level: ${levels[0]}`)),
+    print.lines(
+      print.value(`Multinomial logistic model: ${model.formula}`),
+      print.value(`Baseline level: ${levels[0]}`),
+    ),
     formatCoefficients(rows, "z", print),
     print.lines(`Residual deviance: ${print.number(deviance)}`, `AIC: ${print.number(aic)}`, print.omitted(omitted)),
   ];
@@ -55,16 +80,28 @@ export function formatMultinomPrediction({ classes, probabilities }: MultinomPre
 export function formatFirth({ model, coefficients, confLevel, n, omitted }: FirthFit, print: Printer): Text[] {
   const level = print.percent(confLevel);
   const limits = { lower: `Lower ${level}`, upper: `Upper ${level}` };
-  const columns = columnsOf(coefficients, { term: "", estimate: "Estimate", stdError: "Std. Error", ...limits, statistic: "Chisq" });
+  const columns = columnsOf(coefficients, {
+    term: "",
+    estimate: "Estimate",
+    stdError: "Std. Error",
+    ...limits,
+    statistic: "Chisq",
+  });
   const pValues = coefficients.map((row) => row.pValue);
   return [
     print.value(`Firth's logistic model: ${model.formula}`),
     starredTable(columns, "Pr(>Chi)", pValues, print),
-    print.lines(`Limits and tests by the profile penalised likelihood of ${print.count(n, "observation")}`, print.omitted(omitted)),
+    print.lines(
+      `Limits and tests by the profile penalised likelihood of ${print.count(n, "observation")}`,
+      print.omitted(omitted),
+    ),
   ];
 }
 
-export function formatRoc({ auc, confInt, confLevel, direction, levels, controls, cases, omitted }: RocResult, print: Printer): Text[] {
+export function formatRoc(
+  { auc, confInt, confLevel, direction, levels, controls, cases, omitted }: RocResult,
+  print: Printer,
+): Text[] {
   const classes = `${print.count(controls, "control")} (${levels[0]}) ${direction} ${print.count(cases, "case")} (${levels[1]})`;
   return [
     print.value(`ROC curve: ${classes}`),

@@ -4,7 +4,16 @@ import { type Scope, type Span, taskCount } from "../../../engine/index.js";
 import { linearPredictor } from "../../fit/triangle.js";
 import type { Outcomes } from "../response.js";
 import type { Objective } from "./descend.js";
-import { FAMILIES, type FittedFamily, hasAsymptote, type Link, linkCode, LINKS, type Variance, VARIANCES } from "./families.js";
+import {
+  FAMILIES,
+  type FittedFamily,
+  hasAsymptote,
+  type Link,
+  linkCode,
+  LINKS,
+  type Variance,
+  VARIANCES,
+} from "./families.js";
 import { type Solution, WeightedDesign } from "./weighted-design.js";
 
 export interface Distribution {
@@ -18,8 +27,13 @@ export interface Distribution {
 const ALIAS_TOLERANCE = 1e-11;
 
 /** A step is on its way to infinity if it moves a row this far, and none the wrong way by this share of that. */
-export const LEAST_DRIFT = 1e-3;
-export const MOST_BACKSLIDING = 1e-6;
+const LEAST_DRIFT = 1e-3;
+const MOST_BACKSLIDING = 1e-6;
+
+/** By the largest move of a row towards a perfect fit, and the largest of any other. */
+export function isDrift(outward: number, other: number): boolean {
+  return outward > LEAST_DRIFT && other < MOST_BACKSLIDING * outward;
+}
 
 /** The deviance of a generalized linear model, with its data in the engine. */
 export class Deviance implements Objective {
@@ -67,14 +81,18 @@ export class Deviance implements Objective {
     if (!hasAsymptote(this.distribution.link)) return false;
     const { y, weights } = this.outcomes;
     const hasCeiling = FAMILIES[this.distribution.family].variance === "binomial";
-    const moves = linearPredictor(free.map((column) => this.design.columns[column]), step, this.design);
+    const moves = linearPredictor(
+      free.map((column) => this.design.columns[column]),
+      step,
+      this.design,
+    );
     let [outward, other] = [0, 0];
     for (let row = 0; row < moves.length; row++) {
       if (weights[row] === 0) continue;
       if (moves[row] < 0 ? y[row] <= 0 : hasCeiling && y[row] === 1) outward = Math.max(outward, Math.abs(moves[row]));
       else other = Math.max(other, Math.abs(moves[row]));
     }
-    return outward > LEAST_DRIFT && other < MOST_BACKSLIDING * outward;
+    return isDrift(outward, other);
   }
 
   /** The first step, from means close to the responses. It gives whole coefficients, and finds the aliased columns. */

@@ -17,11 +17,20 @@ export const LINKS = {
 export type Link = keyof typeof LINKS;
 
 /** In the order of `Variance` in assembly/regress/irls/families.ts. */
-export const VARIANCES = ["gaussian", "bernoulli", "binomial", "poisson", "negative.binomial", "Gamma", "inverse.gaussian"] as const;
+export const VARIANCES = [
+  "gaussian",
+  "bernoulli",
+  "binomial",
+  "poisson",
+  "negative.binomial",
+  "Gamma",
+  "inverse.gaussian",
+] as const;
 
 export type Variance = (typeof VARIANCES)[number];
 
-export type Family = "gaussian" | "binomial" | "poisson" | "Gamma" | "inverse.gaussian" | "quasibinomial" | "quasipoisson";
+export type Family =
+  "gaussian" | "binomial" | "poisson" | "Gamma" | "inverse.gaussian" | "quasibinomial" | "quasipoisson";
 
 /** The family of a fit: one of `glm`'s, or that of `glmNb`. */
 export type FittedFamily = Family | "negative.binomial";
@@ -42,7 +51,11 @@ export const FAMILIES: Record<FittedFamily, Traits> = {
   binomial: { variance: "binomial", links: PROBABILITY_LINKS, fixedDispersion: true },
   poisson: { variance: "poisson", links: COUNT_LINKS, fixedDispersion: true },
   Gamma: { variance: "Gamma", links: ["inverse", "identity", "log", "sqrt"], fixedDispersion: false },
-  "inverse.gaussian": { variance: "inverse.gaussian", links: ["1/mu^2", "inverse", "identity", "log"], fixedDispersion: false },
+  "inverse.gaussian": {
+    variance: "inverse.gaussian",
+    links: ["1/mu^2", "inverse", "identity", "log"],
+    fixedDispersion: false,
+  },
   quasibinomial: { variance: "binomial", links: PROBABILITY_LINKS, fixedDispersion: false },
   quasipoisson: { variance: "poisson", links: COUNT_LINKS, fixedDispersion: false },
   "negative.binomial": { variance: "negative.binomial", links: COUNT_LINKS, fixedDispersion: true },
@@ -58,7 +71,11 @@ export function linkCode(link: Link): number {
 }
 
 /** The mean for each value of a predictor, and its derivative. */
-export function invertLink(caller: string, link: Link, values: Float64Array): { means: Float64Array; slopes: Float64Array } {
+export function invertLink(
+  caller: string,
+  link: Link,
+  values: Float64Array,
+): { means: Float64Array; slopes: Float64Array } {
   return withScope(caller, (scope) => {
     const count = values.length + (values.length % 2);
     const [predictor, means, complements, slopes] = [0, 1, 2, 3].map(() => scope.allocate(Float64Array, count));

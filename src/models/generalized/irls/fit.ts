@@ -36,7 +36,12 @@ function flatStarts(deviance: Deviance, free: number[]): Float64Array[] {
   const level = LINKS[deviance.distribution.link](deviance.nearbyMean()(mean, weight));
   const offsets = offset ? [offset.reduce((a, b) => Math.min(a, b)), offset.reduce((a, b) => Math.max(a, b))] : [0];
   const targets = offsets.map((shift) => new Float64Array(rows).fill(level - shift));
-  const { coefficients } = leastSquares(scope.caller, free.map((column) => columns[column]), targets, { weights });
+  const { coefficients } = leastSquares(
+    scope.caller,
+    free.map((column) => columns[column]),
+    targets,
+    { weights },
+  );
   return coefficients.map((values) => placed(columns.length, free, values));
 }
 
@@ -47,7 +52,11 @@ function placed(count: number, columns: number[], values: Float64Array): Float64
 }
 
 /** Fits the model of some of the design's columns, and leaves `deviance` at the optimum. */
-export function* fitColumns(deviance: Deviance, chosen: number[], { start, maxit }: IterationSettings = {}): Steps<ColumnsFit> {
+export function* fitColumns(
+  deviance: Deviance,
+  chosen: number[],
+  { start, maxit }: IterationSettings = {},
+): Steps<ColumnsFit> {
   const { columns, scope } = deviance.design;
   const { triangle: first, estimates } = yield* deviance.regressResponse(chosen);
   const free = first.kept.map((position) => chosen[position]);
@@ -73,7 +82,8 @@ export function fullTriangle({ first, last }: Pick<ColumnsFit, "first" | "last">
   const full: Matrix = { rows: reduced.rows, cols, data: new Float64Array(reduced.rows * cols) };
   for (let col = 0; col < cols && reduced.rows > 0; col++) {
     const position = first.kept.indexOf(col);
-    const entries = position >= 0 ? columnOf(reduced, position) : times(reduced, times(first.inverse, columnOf(first.reduced, col)));
+    const entries =
+      position >= 0 ? columnOf(reduced, position) : times(reduced, times(first.inverse, columnOf(first.reduced, col)));
     entries.forEach((entry, row) => (full.data[row * cols + col] = entry));
   }
   return { kept, reduced: full, inverse };

@@ -21,7 +21,10 @@ export interface Optimum extends Pick<Descent, "coefficients" | "value"> {
 }
 
 /** How far the objective must rise if a column's coefficient is held at a value. It is ∞ for one out of range. */
-export function profileOf({ objective, coefficients, value, free, inverse }: Optimum, column: number): (held: number) => number {
+export function profileOf(
+  { objective, coefficients, value, free, inverse }: Optimum,
+  column: number,
+): (held: number) => number {
   const position = free.indexOf(column);
   const others = free.filter((other) => other !== column);
   const covariances = times(inverse, rowsOf(inverse)[position]);
@@ -30,7 +33,9 @@ export function profileOf({ objective, coefficients, value, free, inverse }: Opt
     const distance = (point: Float64Array): number => Math.abs(point[column] - held);
     const nearest = solved.reduce((a, b) => (distance(b) < distance(a) ? b : a));
     const alongRidge = nearest.slice();
-    free.forEach((other, k) => (alongRidge[other] += ((held - nearest[column]) * covariances[k]) / covariances[position]));
+    free.forEach(
+      (other, k) => (alongRidge[other] += ((held - nearest[column]) * covariances[k]) / covariances[position]),
+    );
     // The ridge is the way to go, unless the estimates are at an edge or at infinity.
     const scaled = nearest.map((entry) => (entry * held) / nearest[column]);
     const candidates = [new Float64Array(nearest.length), scaled, nearest.slice(), alongRidge];

@@ -137,7 +137,12 @@ export class WeightedDesign {
   /** Solves the problem of the last cross-products. Only QR finds aliased columns, by `tolerance`. */
   *solve(tolerance = 0): Steps<Solution> {
     const { count } = this;
-    if (count === 0) return { triangle: { kept: [], reduced: empty(), inverse: empty() }, estimates: new Float64Array(), explained: 0 };
+    if (count === 0)
+      return {
+        triangle: { kept: [], reduced: empty(), inverse: empty() },
+        estimates: new Float64Array(),
+        explained: 0,
+      };
     const quick = this.scope.nested((temporary) => {
       const products = this.products(temporary);
       return solveNormalEquations(temporary, products.block(0, 0, count), products.block(count, 0).download().data);
@@ -161,7 +166,12 @@ export class WeightedDesign {
     }
     entries.set(this.residuals.view.subarray(0, rows), count * rows);
     const augmented = new DenseView(span, rows, count + 1, 1, rows);
-    const { kept, reduced, inverse, coefficients, effects } = yield* solveLeastSquares(scope, augmented, count, tolerance);
+    const { kept, reduced, inverse, coefficients, effects } = yield* solveLeastSquares(
+      scope,
+      augmented,
+      count,
+      tolerance,
+    );
     return {
       triangle: { kept, reduced, inverse },
       estimates: coefficients[0].map((estimate) => estimate || 0),

@@ -33,7 +33,11 @@ export interface DevianceAnalysis {
 }
 
 /** The test of a fall in deviance, by the dispersion of the largest model. */
-function testFall(fall: number, df: number, { family, dispersion, dfResidual }: GlmFit): { statistic: number; pValue: number } {
+function testFall(
+  fall: number,
+  df: number,
+  { family, dispersion, dfResidual }: GlmFit,
+): { statistic: number; pValue: number } {
   if (FAMILIES[family].fixedDispersion) return { statistic: fall, pValue: chisqCdf(fall, df, false) };
   if (dfResidual === 0) {
     const message = "anova: the model has as many coefficients as rows, so there is no dispersion to test against.";
@@ -55,7 +59,11 @@ class Submodels {
 
   *fit(columns: number[]): Steps<{ value: number; rank: number }> {
     // The model of no columns has nothing to fit, and may well be out of range.
-    if (columns.length === 0) return { value: yield* this.deviance.evaluate(new Float64Array(this.deviance.design.columns.length), []), rank: 0 };
+    if (columns.length === 0)
+      return {
+        value: yield* this.deviance.evaluate(new Float64Array(this.deviance.design.columns.length), []),
+        rank: 0,
+      };
     let found = this.known.get(columns.join());
     if (!found) {
       const { value, free, outcome } = yield* fitColumns(this.deviance, columns);
@@ -94,7 +102,8 @@ export function anovaGlm(fit: GlmFit, options?: AnovaOptions): DevianceAnalysis 
       const [df, fall] = [larger.rank - smaller.rank, Math.max(smaller.value - larger.value, 0)];
       if (df > 0) table.push({ term: label, df, deviance: fall, ...testFall(fall, df, fit) });
     }
-    if (!submodels.allSettled) warnings.push("Some of the smaller models did not converge, so their tests are doubtful.");
+    if (!submodels.allSettled)
+      warnings.push("Some of the smaller models did not converge, so their tests are doubtful.");
   });
   runSteps(steps);
   const test = FAMILIES[family].fixedDispersion ? "Chisq" : "F";
@@ -111,7 +120,8 @@ export function compareGlm(first: GlmFit, second: GlmFit): TestWith<"statistic" 
   // Deviances under two values of θ are not on one scale.
   const fall = larger.theta === undefined ? smaller.deviance - larger.deviance : 2 * (larger.logLik - smaller.logLik);
   const { fixedDispersion } = FAMILIES[larger.family];
-  if ([first, second].some((fit) => !fit.converged && !fit.separated)) warnings.push("One of the fits did not converge.");
+  if ([first, second].some((fit) => !fit.converged && !fit.separated))
+    warnings.push("One of the fits did not converge.");
   return testResult({
     method: `${fixedDispersion ? "Likelihood ratio" : "F"} test of ${smaller.model.formula} against ${larger.model.formula}`,
     ...testFall(Math.max(fall, 0), df, larger),

@@ -5,7 +5,7 @@ import { pickRows } from "../../design/values.js";
 import { type Influence, leverages } from "../../fit/influence.js";
 import { requireIntact } from "../../fit/intact.js";
 import { withDeviance } from "../glm.js";
-import { FAMILIES, invertLink } from "../irls/families.js";
+import { invertLink } from "../irls/families.js";
 import type { GlmFit } from "../summarize.js";
 import { estimatesOf } from "./inference.js";
 
@@ -56,7 +56,7 @@ export function influenceGlm(fit: GlmFit): Influence {
   const [deviance, pearson] = [pickRows(rows.deviance, observed), pickRows(rows.pearson, observed)];
   const rest = hat.map((leverage) => (leverage < 1 ? 1 - leverage : NaN));
   const dispersionWithout = (i: number): number => {
-    if (FAMILIES[fit.family].fixedDispersion) return 1;
+    if (fit.family === "binomial" || fit.family === "poisson") return 1;
     return dfResidual > 1 ? Math.max(fit.deviance - deviance[i] ** 2 / rest[i], 0) / (dfResidual - 1) : NaN;
   };
   const studentized = deviance.map((residual, i) => {
@@ -68,7 +68,9 @@ export function influenceGlm(fit: GlmFit): Influence {
   return {
     kind: "influence",
     hat,
-    cooksDistance: pearson.map((residual, i) => ((residual / rest[i]) ** 2 * hat[i]) / dispersion / triangle.kept.length),
+    cooksDistance: pearson.map(
+      (residual, i) => ((residual / rest[i]) ** 2 * hat[i]) / dispersion / triangle.kept.length,
+    ),
     standardized: deviance.map((residual, i) => residual / Math.sqrt(dispersion * rest[i])),
     studentized,
     warnings: unjudged > 0 ? [warning] : [],

@@ -38,8 +38,13 @@ export function estimatesOf({ coefficients }: LinearFit): Float64Array {
 function limitsOfMean({ link }: LinkedFit, center: Float64Array, limits: Float64Array[]): Float64Array[] {
   const isDecreasing = link === "inverse" || link === "1/mu^2";
   const means = limits.map((limit) => {
-    const crosses = (value: number, row: number): boolean => (isDecreasing || link === "sqrt") && value * center[row] < 0;
-    return invertLink("predict", link, limit.map((value, row) => (crosses(value, row) ? 0 * center[row] : value))).means;
+    const crosses = (value: number, row: number): boolean =>
+      (isDecreasing || link === "sqrt") && value * center[row] < 0;
+    return invertLink(
+      "predict",
+      link,
+      limit.map((value, row) => (crosses(value, row) ? 0 * center[row] : value)),
+    ).means;
   });
   return isDecreasing ? means.reverse() : means;
 }
@@ -55,7 +60,8 @@ export function predictGlm(fit: LinkedFit, data?: DataFrame, options?: PredictGl
     const { means, slopes } = invertLink("predict", fit.link, predictor);
     prediction.fit = restore(means);
     prediction.se = restore(errors.map((error, row) => error * Math.abs(slopes[row])));
-    if (means.some(Number.isNaN)) warnings.push(`No mean has a negative predictor under the ${fit.link} link, which gives NaN.`);
+    if (means.some(Number.isNaN))
+      warnings.push(`No mean has a negative predictor under the ${fit.link} link, which gives NaN.`);
   }
   if (interval === "none") return prediction;
 

@@ -33,7 +33,12 @@ export function predictMultinom(fit: MultinomFit, data?: DataFrame): MultinomPre
 
 export function vcovMultinom(fit: MultinomFit): Matrix {
   requireIntact("vcov", fit);
-  return covarianceMatrix("vcov", fit.triangle, 1, fit.coefficients.map(({ level, term }) => `${level}:${term}`));
+  return covarianceMatrix(
+    "vcov",
+    fit.triangle,
+    1,
+    fit.coefficients.map(({ level, term }) => `${level}:${term}`),
+  );
 }
 
 export function confintMultinom(

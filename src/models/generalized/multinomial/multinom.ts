@@ -1,13 +1,23 @@
-import { countOf, type DataFrame, EigengeneError, type Matrix, readOptions, runSteps, show, zeros } from "../../../core/index.js";
-import { columnOf } from "../../../describe/index.js";
+import {
+  countOf,
+  type DataFrame,
+  EigengeneError,
+  type Matrix,
+  readOptions,
+  runSteps,
+  show,
+  zeros,
+} from "../../../core/index.js";
+import { columnOf, rowsOf } from "../../../describe/index.js";
 import { withScopeSteps } from "../../../engine/index.js";
+import { euclideanLength } from "../../../linalg/index.js";
 import { designColumns } from "../../design/design.js";
 import { type Model, readModel, responseOf } from "../../design/model.js";
 import { type Categorical, factorOf, usedLevels, withLevels } from "../../design/values.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../../fit/coefficients.js";
 import { countObservations } from "../../fit/gaussian.js";
 import { leastSquares, spreadOverColumns, type Triangle } from "../../fit/least-squares.js";
-import { linearPredictor, standardErrors } from "../../fit/triangle.js";
+import { linearPredictor } from "../../fit/triangle.js";
 import { ITERATIVE_OPTIONS, type IterativeOptions } from "../glm.js";
 import { descend } from "../irls/descend.js";
 import { times } from "../irls/fit.js";
@@ -53,14 +63,20 @@ function readClasses(model: Model): Categorical {
   const response = responseOf(model);
   const name = `multinom: the response ${show(model.response)}`;
   if (response.kind === "numeric" && response.columns.length > 1) {
-    throw new EigengeneError("invalid-argument", `${name} has several columns. Give a row for each level, with its count as the weight.`);
+    throw new EigengeneError(
+      "invalid-argument",
+      `${name} has several columns. Give a row for each level, with its count as the weight.`,
+    );
   }
   const classes = factorOf(response);
   const levels = usedLevels(classes);
   if (levels.length < 2) throw new EigengeneError("degenerate-data", `${name} has one level, but needs two or more.`);
   if (levels.length > MOST_LEVELS || (levels.length - 1) * model.design.columnNames.length > MOST_COEFFICIENTS) {
     const limits = `the limits are ${MOST_LEVELS} levels and ${countOf(MOST_COEFFICIENTS, "coefficient")}`;
-    throw new EigengeneError("limit-exceeded", `${name} has ${countOf(levels.length, "level")}, and ${limits}. Merge levels, or drop terms.`);
+    throw new EigengeneError(
+      "limit-exceeded",
+      `${name} has ${countOf(levels.length, "level")}, and ${limits}. Merge levels, or drop terms.`,
+    );
   }
   return withLevels(classes, levels);
 }
@@ -76,7 +92,7 @@ function fromBasis(inverse: Matrix, values: Float64Array): Float64Array {
 
 /** Columns, side by side. */
 export function besideEachOther(columns: Float64Array[], rows: number): Matrix {
-  const matrix = zeros(rows, columns.length);
+  const matrix = zeros("multinom", rows, columns.length);
   for (const [col, column] of columns.entries()) {
     for (let row = 0; row < rows; row++) matrix.data[row * matrix.cols + col] = column[row];
   }
@@ -97,16 +113,26 @@ export function multinom(formula: string, data: DataFrame, options?: IterativeOp
   const columns = designColumns("multinom", model.design, model.frame);
   const { kept, inverse } = leastSquares("multinom", columns, [weights], { weights });
   if (offset || kept.length === 0) {
-    throw new EigengeneError("invalid-argument", `multinom: the formula ${offset ? "can have no offset. Leave it out" : "has nothing to estimate. Add a term"}.`);
+    throw new EigengeneError(
+      "invalid-argument",
+      `multinom: the formula ${offset ? "can have no offset. Leave it out" : "has nothing to estimate. Add a term"}.`,
+    );
   }
   // In an orthonormal basis, the normal equations lose no digits to collinear columns.
-  const basis = kept.map((_, k) => linearPredictor(columns, spreadOverColumns(kept, columns.length, columnOf(inverse, k)), { rows }));
+  const basis = kept.map((_, k) =>
+    linearPredictor(columns, spreadOverColumns(kept, columns.length, columnOf(inverse, k)), { rows }),
+  );
   const size = kept.length * (levels.length - 1);
   const steps = withScopeSteps("multinom", function* (scope) {
     scope.require(8 * (rows * (kept.length + 8) + 3 * size ** 2));
     const objective = new MultinomialDeviance(scope, basis, { codes, count: levels.length, weights });
     const start = new Float64Array(size);
-    const descent = yield* descend(objective, { coefficients: start, value: yield* objective.evaluate(start) }, [...start.keys()], maxit);
+    const descent = yield* descend(
+      objective,
+      { coefficients: start, value: yield* objective.evaluate(start) },
+      [...start.keys()],
+      maxit,
+    );
     return { ...descent, probabilities: objective.probabilities };
   });
   const fit = runSteps(steps, onProgress);
@@ -118,7 +144,7 @@ export function multinom(formula: string, data: DataFrame, options?: IterativeOp
     inverse: besideEachOther(roots, size),
   };
   const estimates = spreadOverColumns(triangle.kept, terms.length, fromBasis(inverse, fit.coefficients));
-  const errors = standardErrors({ ...triangle, reduced: zeros(0, terms.length) }, 1);
+  const errors = spreadOverColumns(triangle.kept, terms.length, rowsOf(triangle.inverse).map(euclideanLength));
   const table = coefficientTable(terms, estimates, errors, Infinity);
   const separated = fit.outcome === "separated";
   return {
@@ -132,7 +158,12 @@ export function multinom(formula: string, data: DataFrame, options?: IterativeOp
     separated,
     n: countObservations(model.frame),
     omitted,
-    warnings: [...model.warnings, ...aliasWarnings(table.slice(0, columns.length)), ...convergenceWarnings(fit), ...(separated ? [SEPARATION] : [])],
+    warnings: [
+      ...model.warnings,
+      ...aliasWarnings(table.slice(0, columns.length)),
+      ...convergenceWarnings(fit),
+      ...(separated ? [SEPARATION] : []),
+    ],
     model,
     triangle,
   };

@@ -21,7 +21,12 @@ const SMALLEST = 1e-150;
 const RIDGES = [0, 1e-12, 1e-8, 1e-4];
 
 /** The log odds of each class against the first. `coefficients` has those of the other classes, one after another. */
-export function logOdds(columns: Float64Array[], coefficients: Float64Array, classes: number, rows: number): Float64Array[] {
+export function logOdds(
+  columns: Float64Array[],
+  coefficients: Float64Array,
+  classes: number,
+  rows: number,
+): Float64Array[] {
   return Array.from({ length: classes }, (_, k) => {
     if (k === 0) return new Float64Array(rows);
     return linearPredictor(columns, coefficients.subarray((k - 1) * columns.length), { rows });
@@ -100,7 +105,10 @@ export class MultinomialDeviance implements Objective {
       const solution = solveNormalEquations(scope, factor, score);
       if (solution) return solution;
     }
-    throw new EigengeneError("no-convergence", "multinom: the information is singular. Merge rare levels, or drop terms.");
+    throw new EigengeneError(
+      "no-convergence",
+      "multinom: the information is singular. Merge rare levels, or drop terms.",
+    );
   }
 
   /** Puts the cross-products under the present weights in a block, and returns those with the residuals. */

@@ -73,6 +73,7 @@ export function traceCurve(groups: Groups): Curve {
     previous = value;
   });
   thresholds[point] = Infinity;
-  const variance = Math.min(controlCount, caseCount) > 1 ? controlSquares / (controlCount - 1) + caseSquares / (caseCount - 1) : NaN;
+  const variance =
+    Math.min(controlCount, caseCount) > 1 ? controlSquares / (controlCount - 1) + caseSquares / (caseCount - 1) : NaN;
   return { auc, variance, thresholds, sensitivities, specificities };
 }

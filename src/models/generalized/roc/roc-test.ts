@@ -1,7 +1,13 @@
 import { EigengeneError, is, isRecord, readOptions, type Rules, show } from "../../../core/index.js";
 import { meanOf, ranksOf, varianceOf } from "../../../describe/index.js";
-import { tCdf } from "../../../distributions/index.js";
-import { type AlternativeOption, alternativeRule, testResult, type TestWith } from "../../../inference/index.js";
+import {
+  type AlternativeOption,
+  alternativeRule,
+  pValueOf,
+  testResult,
+  type TestWith,
+  tTails,
+} from "../../../inference/index.js";
 import { type Groups, splitClasses } from "./curve.js";
 import type { RocResult } from "./roc.js";
 
@@ -10,7 +16,10 @@ export interface RocTestOptions extends AlternativeOption {
   paired?: boolean;
 }
 
-const ROC_TEST_OPTIONS = { alternative: alternativeRule(), paired: is.boolean().optional() } satisfies Rules<RocTestOptions>;
+const ROC_TEST_OPTIONS = {
+  alternative: alternativeRule(),
+  paired: is.boolean().optional(),
+} satisfies Rules<RocTestOptions>;
 
 interface Comparison {
   estimate: number[];
@@ -52,7 +61,10 @@ function compareUnpaired(a: RocResult, b: RocResult): Comparison {
 
 function requireCurve(name: string, curve: unknown): void {
   if (isRecord(curve) && curve.kind === "roc" && curve.status instanceof Int8Array) return;
-  throw new EigengeneError("invalid-argument", `rocTest: ${name} must be a result of roc, as it was returned, but got ${show(curve)}.`);
+  throw new EigengeneError(
+    "invalid-argument",
+    `rocTest: ${name} must be a result of roc, as it was returned, but got ${show(curve)}.`,
+  );
 }
 
 /**
@@ -69,21 +81,24 @@ export function rocTest(a: RocResult, b: RocResult, options?: RocTestOptions): T
   const sameRows = a.status.length === b.status.length && a.status.every((own, row) => own + b.status[row] !== 1);
   const { alternative, paired = sameRows } = settings;
   if (paired && !sameRows) {
-    throw new EigengeneError("shape-mismatch", "rocTest: paired curves must have the same response. Pass paired: false.");
+    throw new EigengeneError(
+      "shape-mismatch",
+      "rocTest: paired curves must have the same response. Pass paired: false.",
+    );
   }
   const { estimate, variance, df, omitted } = paired ? comparePaired(a, b) : compareUnpaired(a, b);
   const difference = estimate[0] - estimate[1];
   if (Number.isNaN(variance) || (variance === 0 && difference !== 0)) {
-    const problem = variance === 0 ? "the difference of the areas has no variance" : "a class has fewer than two members";
+    const problem =
+      variance === 0 ? "the difference of the areas has no variance" : "a class has fewer than two members";
     throw new EigengeneError("degenerate-data", `rocTest: ${problem}, so there is no test. Use more rows.`);
   }
   const statistic = difference === 0 ? 0 : difference / Math.sqrt(variance);
-  const tails = { less: tCdf(statistic, df), greater: tCdf(-statistic, df), "two.sided": 2 * tCdf(-Math.abs(statistic), df) };
   return testResult({
     method: `DeLong's test for two ${paired ? "correlated " : ""}ROC curves`,
     statistic,
     ...(paired ? {} : { df }),
-    pValue: tails[alternative],
+    pValue: pValueOf(tTails(statistic, df), alternative),
     estimate,
     nullValue: 0,
     alternative,

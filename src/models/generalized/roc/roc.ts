@@ -1,4 +1,14 @@
-import { EigengeneError, is, type Labels, type Numbers, readFactor, readOptions, readVector, requireSameLength, type Rules } from "../../../core/index.js";
+import {
+  EigengeneError,
+  is,
+  type Labels,
+  type Numbers,
+  readFactor,
+  readOptions,
+  readVector,
+  requireSameLength,
+  type Rules,
+} from "../../../core/index.js";
 import { medianOf } from "../../../describe/index.js";
 import { confLevelRule, type Interval } from "../../../inference/index.js";
 import { usedLevels } from "../../design/values.js";
@@ -78,7 +88,8 @@ export function roc(response: Labels, predictor: Numbers, options?: RocOptions):
   const [controls, cases] = [groups.controls.length, groups.cases.length];
   const reach = criticalValue(confLevel, Infinity) * Math.sqrt(curve.variance);
   const warnings = [];
-  if (reach === 0) warnings.push("The classes are wholly apart or wholly tied, so the interval has no width and misleads.");
+  if (reach === 0)
+    warnings.push("The classes are wholly apart or wholly tied, so the interval has no width and misleads.");
   if (Number.isNaN(reach)) warnings.push("One class has a single member, so there is no interval.");
   return {
     kind: "roc",
