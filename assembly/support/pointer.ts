@@ -2,6 +2,7 @@
 @unmanaged
 @final
 export class Pointer<Element> {
+
   @inline
   get address(): usize {
     return changetype<usize>(this);
@@ -10,7 +11,7 @@ export class Pointer<Element> {
   /** The same array, from `index` on. */
   @inline
   from(index: i32): Pointer<Element> {
-    return changetype<Pointer<Element>>(this.address + (<usize>index << alignof<Element>()));
+    return changetype<Pointer<Element>>(this.address + ((<usize>index) << alignof<Element>()));
   }
 
   /** The same bytes as an array of another type. */
@@ -19,11 +20,13 @@ export class Pointer<Element> {
     return changetype<Pointer<Other>>(this);
   }
 
+
   @inline
   @operator("[]")
   get(index: i32): Element {
     return load<Element>(this.from(index).address);
   }
+
 
   @inline
   @operator("[]=")
@@ -37,6 +40,7 @@ export class Pointer<Element> {
     return v128.load(this.from(index).address);
   }
 
+
   @inline
   setVector(index: i32, value: v128): void {
     v128.store(this.from(index).address, value);
@@ -48,13 +52,15 @@ export class Pointer<Element> {
     return v128.load_splat<Element>(this.from(index).address);
   }
 
+
   @inline
   clear(count: i32): void {
-    memory.fill(this.address, 0, <usize>count << alignof<Element>());
+    memory.fill(this.address, 0, (<usize>count) << alignof<Element>());
   }
+
 
   @inline
   copyFrom(source: Pointer<Element>, count: i32): void {
-    memory.copy(this.address, source.address, <usize>count << alignof<Element>());
+    memory.copy(this.address, source.address, (<usize>count) << alignof<Element>());
   }
 }

@@ -9,10 +9,12 @@ export class DenseView<T> {
   rowStride: i32;
   colStride: i32;
 
+
   @inline
   at(row: i32, col: i32): Pointer<T> {
     return this.data.from(row * this.rowStride + col * this.colStride);
   }
+
 
   @inline
   row(row: i32): Pointer<T> {
