@@ -52,7 +52,7 @@ test("random terms share the rows of the fixed ones, and nested groups are spelt
   expect(frame.omitted).toBe(1);
   expect(random).toMatchObject([
     { grouping: ["a"], correlated: false, design: { columnNames: ["z"] } },
-    { grouping: ["a", "b"] },
+    { grouping: ["b", "a"] },
   ]);
 });
 
