@@ -44,6 +44,7 @@ export { countLines, parseMarket } from "./parse/market";
 export { indexBlock } from "./cells/code";
 export { dealEntries, sortCode, unpackBlock } from "./cells/pack";
 export { expressCells, joinExpression, measureCells, sumGeneMoments } from "./cells/passes";
+export { fillStripe, rankGenes, surveyCells } from "./cells/markers";
 export { associatePairwise, centerColumns, finishProducts } from "./describe/association";
 export { finishMeans, finishSquares } from "./describe/moments";
 export { tallyDense, tallySparse } from "./describe/tally";

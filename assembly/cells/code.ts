@@ -53,6 +53,18 @@ export function encode(code: Pointer<u8>, at: i32, previous: i32, position: i32,
   return at;
 }
 
+/** The value that follows a tag, at `at`. */
+@inline
+function taggedValue(code: Pointer<u8>, at: i32, tag: u8): f64 {
+  return tag == FLOAT32 ? <f64>code.from(at).cast<f32>()[0] : code.from(at).cast<f64>()[0];
+}
+
+
+@inline
+function taggedBytes(tag: u8): i32 {
+  return tag == FLOAT32 ? 4 : 8;
+}
+
 /** Reads `length` bytes of code, keeping the bits of each position that are in `mask`. Returns the entry count. */
 export function decode(code: Pointer<u8>, length: i32, mask: i32, positions: Pointer<i32>, values: Pointer<f64>): i32 {
   let count = 0;
@@ -70,12 +82,9 @@ export function decode(code: Pointer<u8>, length: i32, mask: i32, positions: Poi
     const tag = code[at++];
     if (tag < FLOAT32) {
       values[count] = <f64>(<i32>tag);
-    } else if (tag == FLOAT32) {
-      values[count] = <f64>code.from(at).cast<f32>()[0];
-      at += 4;
     } else {
-      values[count] = code.from(at).cast<f64>()[0];
-      at += 8;
+      values[count] = taggedValue(code, at, tag);
+      at += taggedBytes(tag);
     }
   }
   return count;
@@ -93,6 +102,40 @@ export class Block {
   read(cell: i32, genes: Pointer<i32>, values: Pointer<f64>): i32 {
     const start = this.starts[cell];
     return decode(this.code.from(start), this.starts[cell + 1] - start, GENE_MASK, genes, values);
+  }
+
+  /** As `read`, from a bookmark up to `endGene`. The bookmark is a byte and the gene before it, at first both 0. */
+  readOn(cell: i32, bookmark: Pointer<i32>, endGene: i32, genes: Pointer<i32>, values: Pointer<f64>): i32 {
+    const code = this.code.from(this.starts[cell]);
+    const length = this.starts[cell + 1] - this.starts[cell];
+    let at = bookmark[0];
+    let gene = bookmark[1];
+    let count = 0;
+    for (; at < length; count++) {
+      const step = code[at];
+      if (step != JUMP) {
+        if (gene + step >= endGene) break;
+        gene += step;
+        at++;
+      } else {
+        const target = code.from(at + 1).cast<i32>()[0] & GENE_MASK;
+        if (target >= endGene) break;
+        gene = target;
+        at += 5;
+      }
+      genes[count] = gene;
+
+      const tag = code[at++];
+      if (tag < FLOAT32) {
+        values[count] = <f64>(<i32>tag);
+      } else {
+        values[count] = taggedValue(code, at, tag);
+        at += taggedBytes(tag);
+      }
+    }
+    bookmark[0] = at;
+    bookmark[1] = gene;
+    return count;
   }
 }
 
@@ -134,9 +177,9 @@ export function indexBlock(job: IndexJob): i32 {
     const tag = code[at++];
     if (tag == 0) return -1;
     if (tag < FLOAT32) continue;
-    const value = tag == FLOAT32 ? <f64>code.from(at).cast<f32>()[0] : code.from(at).cast<f64>()[0];
+    const value = taggedValue(code, at, tag);
     unusual = unusual || value != floor(value) || value < 0.0 || value > <f64>i32.MAX_VALUE;
-    at += tag == FLOAT32 ? 4 : 8;
+    at += taggedBytes(tag);
   }
   while (cell <= job.cells) starts[cell++] = length;
   job.unusual[0] = <u8>unusual;

@@ -5,11 +5,8 @@ import { Task } from "../support/task";
 import { DenseView, SparseView } from "../support/views";
 import { Block } from "./code";
 
-/** The total that each cell is scaled to. */
-const TARGET_COUNTS = 10000.0;
-
 /** A cell with less counts as empty, since its scale would overflow. */
-const LEAST_TOTAL = 1e-300;
+const LEAST_TOTAL = 1e-290;
 
 /** A task's scratch has room for a float64 and an index for each gene. */
 @unmanaged
@@ -24,18 +21,18 @@ class PassJob {
 
 
 @inline
-function scratchValues(task: Task): Pointer<f64> {
+export function scratchValues(task: Task): Pointer<f64> {
   return task.scratch.cast<f64>();
 }
 
 
 @inline
-function scratchGenes(job: PassJob, task: Task): Pointer<i32> {
+export function scratchGenes(job: PassJob, task: Task): Pointer<i32> {
   return scratchValues(task).from(job.genes).cast<i32>();
 }
 
 /** Reads a cell into the task's scratch, undoing any logarithm, and returns the number of its entries. */
-function readCell(job: PassJob, task: Task, cell: i32): i32 {
+export function readCell(job: PassJob, task: Task, cell: i32): i32 {
   const values = scratchValues(task);
   const count = job.block.read(cell, scratchGenes(job, task), values);
   if (job.logged) {
@@ -91,16 +88,25 @@ export function measureCells(job: QualityJob, task: Task): void {
 
 
 @unmanaged
-class NormalizedJob extends PassJob {
+export class NormalizedJob extends PassJob {
   /** 1 for each gene that passes the filter, else 0. */
   keptGenes: Pointer<f64>;
+  /** The total that each cell is scaled to. */
+  targetSum: f64;
 }
 
 /** What scales the cell in the task's scratch so that its kept genes add up to the target. */
-function scaleOfCell(job: NormalizedJob, task: Task, count: i32): f64 {
+export function scaleOfCell(job: NormalizedJob, task: Task, count: i32): f64 {
   if (job.logged) return 1.0;
   const total = weightedTotal(count, scratchGenes(job, task), scratchValues(task), job.keptGenes);
-  return total > LEAST_TOTAL ? TARGET_COUNTS / total : 0.0;
+  return total > LEAST_TOTAL ? job.targetSum / total : 0.0;
+}
+
+/** Turns a cell's counts into `log1p` of its normalised counts. */
+export function takeLogarithms(values: Pointer<f64>, count: i32, scale: f64): void {
+  // Most counts are 1.
+  const expressionOfOne = Math.log1p(scale);
+  for (let i = 0; i < count; i++) values[i] = values[i] == 1.0 ? expressionOfOne : Math.log1p(values[i] * scale);
 }
 
 
@@ -162,11 +168,7 @@ export function expressCells(job: ExpressionJob, task: Task): void {
       expression[length] = values[i];
       length += <i32>(column >= 0);
     }
-    // Most counts are 1.
-    const expressionOfOne = Math.log1p(scale);
-    for (let i = 0; i < length; i++) {
-      expression[i] = expression[i] == 1.0 ? expressionOfOne : Math.log1p(expression[i] * scale);
-    }
+    takeLogarithms(expression, length, scale);
     job.lengths[cell] = length;
   }
 }

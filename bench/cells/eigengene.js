@@ -2,6 +2,7 @@ import { analyzeCells } from "../../build/node/cells/index.js";
 import { init } from "../library.js";
 import { report } from "./report.js";
 
+const [folder, embedding] = process.argv.slice(2);
 await init({ threads: 2 });
-const { cellNames, clusters, seconds } = await analyzeCells(process.argv[2], { clusters: "kmeans", k: 12 });
+const { cellNames, clusters, seconds } = await analyzeCells(folder, { embedding });
 report(cellNames, clusters.cluster, seconds);

@@ -29,8 +29,11 @@ const { kept, normalized } = step("filter", () => {
 });
 const features = step("selectGenes", () => scran.chooseHvgs(scran.modelGeneVariances(normalized), { number: 2000 }));
 const pca = step("pca", () => scran.runPca(normalized, { features, numberOfPCs: 50 }));
-const cluster = step("cluster", () => scran.clusterKmeans(pca, 12).clusters());
-step("tsne", () => scran.runTsne(scran.buildNeighborSearchIndex(pca)));
+const index = step("index", () => scran.buildNeighborSearchIndex(pca));
+const neighbors = step("neighbors", () => scran.findNearestNeighbors(index, 15));
+const cluster = step("cluster", () => scran.clusterGraph(scran.buildSnnGraph(neighbors)).membership());
+step("markers", () => scran.scoreMarkers(normalized, cluster));
+step("tsne", () => scran.runTsne(index));
 
 report(
   readLines("barcodes.tsv.gz").filter((_, cell) => kept[cell]),

@@ -1,4 +1,4 @@
-// The whole single-cell recipe, from a gzipped 10x folder to clusters and a map. Each run is a fresh process, so that
+// The whole single-cell recipe, from a gzipped 10x folder to clusters, markers and a map. Each run is a fresh process, so that
 // its time includes starting up and its peak memory is its own.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -9,8 +9,8 @@ import { printFigure, printRow } from "../race.js";
 
 const CELLS = 20_000;
 
-/** k-means cannot tell the smallest types apart, whoever runs it. */
-const LEAST_AGREEMENT = 0.6;
+/** The adjusted Rand index that the clusters must have with the true types. */
+const LEAST_AGREEMENT = 0.9;
 
 const bench = join(import.meta.dirname, "..");
 const folder = syntheticCounts(CELLS);
@@ -23,8 +23,8 @@ function runScript(script, ...parameters) {
 const lines = readFileSync(join(folder, "truth.tsv"), "utf8").split("\n");
 const typeOf = new Map(lines.map((line) => line.split("\t", 2)));
 
-function contest(name, script) {
-  const run = JSON.parse(runScript(`cells/${script}.js`, folder));
+function contest(name, script, ...parameters) {
+  const run = JSON.parse(runScript(`cells/${script}.js`, folder, ...parameters));
   const agreement = adjustedRandIndex(
     run.cluster,
     run.cellNames.map((cell) => typeOf.get(cell)),
@@ -35,9 +35,17 @@ function contest(name, script) {
   return run;
 }
 
-console.log(`\n${CELLS.toLocaleString("en-US")} cells, from file to clusters and t-SNE (2 threads)`);
-const ours = contest("eigengene", "eigengene");
+const size = `${CELLS.toLocaleString("en-US")} cells`;
+console.log(`\n${size}, from file to markers and t-SNE (2 threads)`);
+const ours = contest("eigengene", "eigengene", "tsne");
 const theirs = contest("scran.js", "scran");
 if (ours.cellNames.join() !== theirs.cellNames.join()) throw new Error("scran.js keeps other cells");
 printFigure("peak resident memory", ours.megabytes, { atMost: 400 }, " MB");
 printFigure("times faster than scran.js", theirs.total / ours.total, { atLeast: 5 });
+
+// The map is scran.js's last step and nothing before it is for the map's sake, so one run serves both races.
+console.log(`\n${size}, from file to markers, no map (2 threads)`);
+const unmapped = contest("eigengene", "eigengene", "none");
+const theirsUnmapped = theirs.total - theirs.seconds.tsne;
+printRow("scran.js", `${theirsUnmapped.toPrecision(3)} s`);
+printFigure("times faster than scran.js", theirsUnmapped / unmapped.total, { atLeast: 4 });

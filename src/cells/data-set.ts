@@ -2,33 +2,24 @@
 import {
   EigengeneError,
   is,
+  type Labels,
   readArgument,
   readOptions,
-  type Rule,
-  type Settings,
-  type Steps,
   type Supervision,
   SUPERVISION_OPTIONS,
 } from "../core/index.js";
 import type { KnnResult, TsneResult, UmapResult } from "../explore/index.js";
-import {
-  CLUSTER_OPTIONS,
-  FILTER_OPTIONS,
-  NEIGHBORS_OPTIONS,
-  OPEN_OPTIONS,
-  PCA_OPTIONS,
-  SELECT_GENES_OPTIONS,
-  TSNE_OPTIONS,
-  UMAP_OPTIONS,
-} from "./options.js";
+import { OPEN_OPTIONS } from "./options.js";
+import { type Outcomes, STEP_NAMES, type StepName, STEPS } from "./outcomes.js";
 import { runStep } from "./progress.js";
-import * as recipe from "./recipe.js";
+import type { Outcome } from "./recipe.js";
 import { expressionOfGene } from "./steps/expression.js";
 import { findGene } from "./steps/genes.js";
 import { loadCells } from "./steps/load.js";
 import type { CellData } from "./steps/pass.js";
 import type {
   CellClusters,
+  CellMarkers,
   CellPca,
   CellPcaOptions,
   CellSource,
@@ -37,53 +28,14 @@ import type {
   ClusterOptions,
   FilterOptions,
   FilterResult,
+  MarkersOptions,
   NeighborsOptions,
   OpenCellsOptions,
   SelectGenesOptions,
 } from "./types.js";
 
-/** What each step has made, and under "read" the counts. */
-interface Outcomes {
-  read: CellData;
-  filter: recipe.FilterOutcome;
-  selectGenes: recipe.GenesOutcome;
-  pca: recipe.PcaOutcome;
-  neighbors: recipe.NeighborsOutcome;
-  cluster: recipe.Outcome<CellClusters>;
-  tsne: recipe.Outcome<TsneResult>;
-  umap: recipe.Outcome<UmapResult>;
-}
-
-type StepName = Exclude<keyof Outcomes, "read">;
-
 /** The result of each step that has run and has not been discarded since. */
 export type CellResults = { [Name in StepName]?: Outcomes[Name]["result"] };
-
-interface Step<Outcome> {
-  after: keyof Outcomes;
-  rules: Record<string, Rule<unknown>>;
-  run(caller: string, outcomes: Outcomes, settings: object): Steps<Outcome>;
-}
-
-function step<After extends keyof Outcomes, R extends Record<string, Rule<unknown>>, Outcome>(
-  after: After,
-  rules: R,
-  run: (caller: string, input: Outcomes[After], settings: Settings<R>) => Steps<Outcome>,
-): Step<Outcome> {
-  return { after, rules, run: (caller, outcomes, settings) => run(caller, outcomes[after], settings as Settings<R>) };
-}
-
-const STEPS: { [Name in StepName]: Step<Outcomes[Name]> } = {
-  filter: step("read", FILTER_OPTIONS, recipe.filter),
-  selectGenes: step("filter", SELECT_GENES_OPTIONS, recipe.selectGenes),
-  pca: step("selectGenes", PCA_OPTIONS, recipe.pca),
-  neighbors: step("pca", NEIGHBORS_OPTIONS, recipe.neighbors),
-  cluster: step("pca", CLUSTER_OPTIONS, recipe.cluster),
-  tsne: step("pca", TSNE_OPTIONS, recipe.tsne),
-  umap: step("neighbors", UMAP_OPTIONS, recipe.umap),
-};
-
-const STEP_NAMES = Object.keys(STEPS) as StepName[];
 
 /**
  * Opens single-cell counts to work on step by step. Close the data set when done, or declare it with `await using`.
@@ -91,7 +43,8 @@ const STEP_NAMES = Object.keys(STEPS) as StepName[];
  * @example
  * const cells = await openCells("examples/pbmc700");
  * await cells.pca({ components: 20 });
- * const { cluster } = await cells.cluster({ k: 8 });
+ * const { cluster } = await cells.cluster({ resolution: 0.5 });
+ * const { table } = await cells.markers();
  * await cells.close();
  */
 export async function openCells(source: CellSource, options?: OpenCellsOptions): Promise<CellDataSet> {
@@ -109,6 +62,8 @@ export class CellDataSet {
   /** All the genes, before filtering. */
   readonly geneNames: string[];
   private outcomes: Partial<Outcomes>;
+  /** What each step that has run was made from. */
+  private readonly sources = new Map<StepName, keyof Outcomes>();
   private queue: Promise<unknown> = Promise.resolve();
   private readonly closing = new AbortController();
 
@@ -149,8 +104,17 @@ export class CellDataSet {
     return this.redo("neighbors", options);
   }
 
+  /** Leiden's clusters on the neighbour graph, or k-means on the components. */
   cluster(options?: ClusterOptions): Promise<CellClusters> {
     return this.redo("cluster", options);
+  }
+
+  /**
+   * The genes that mark each group off from the rest. The groups are the clusters, unless `labels` names an annotation
+   * of the source, or holds a label for each kept cell or for each cell of the source.
+   */
+  markers(labels?: string | Labels, options?: MarkersOptions): Promise<CellMarkers> {
+    return this.redo("markers", options, { labels });
   }
 
   tsne(options?: CellTsneOptions): Promise<TsneResult> {
@@ -188,14 +152,18 @@ export class CellDataSet {
     return this.close();
   }
 
-  private standing(): [string, recipe.Outcome<unknown>][] {
+  private standing(): [string, Outcome<unknown>][] {
     return STEP_NAMES.flatMap((name) => (this.outcomes[name] ? [[name, this.outcomes[name]]] : []));
   }
 
-  private async redo<Name extends StepName>(name: Name, options: unknown): Promise<Outcomes[Name]["result"]> {
+  private async redo<Name extends StepName>(
+    name: Name,
+    options: unknown,
+    data?: object,
+  ): Promise<Outcomes[Name]["result"]> {
     const settings = readOptions(name, options, { ...STEPS[name].rules, ...SUPERVISION_OPTIONS });
     return this.inTurn(name, settings, async (supervision) => {
-      const { result } = await this.run(name, name, settings, supervision);
+      const { result } = await this.run(name, name, { ...settings, ...data }, supervision);
       // The caller may change or transfer what it gets, and later steps need it as it is.
       return structuredClone(result);
     });
@@ -215,17 +183,18 @@ export class CellDataSet {
     settings: object,
     supervision: Supervision,
   ): Promise<Outcomes[Name]> {
-    const { after, run } = STEPS[name];
+    const { after, run } = STEPS[name].plan(caller, settings);
     if (after !== "read") await this.need(caller, after, supervision);
-    const outcome = await runStep(caller, name, run(caller, this.outcomes as Outcomes, settings), supervision);
+    const outcome = await runStep(caller, name, run(this.outcomes as Outcomes), supervision);
     this.discardAfter(name);
     this.outcomes[name] = outcome;
+    this.sources.set(name, after);
     return outcome;
   }
 
   private discardAfter(name: StepName): void {
     for (const later of STEP_NAMES) {
-      if (STEPS[later].after !== name) continue;
+      if (this.sources.get(later) !== name) continue;
       this.discardAfter(later);
       this.outcomes[later] = undefined;
     }

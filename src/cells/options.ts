@@ -1,5 +1,5 @@
 // The rules for each step's options. One that has no default here is fitted to the data by its step.
-import { is, type Rules, type Supervision } from "../core/index.js";
+import { EigengeneError, is, type Labels, type Rule, type Rules, type Supervision } from "../core/index.js";
 import { READ_COUNTS_OPTIONS } from "../io/index.js";
 import type {
   AnalyzeCellsOptions,
@@ -8,6 +8,7 @@ import type {
   CellUmapOptions,
   ClusterOptions,
   FilterOptions,
+  MarkersOptions,
   NeighborsOptions,
   OpenCellsOptions,
   SelectGenesOptions,
@@ -25,6 +26,7 @@ export const FILTER_OPTIONS = {
   minCells: is.integer({ min: 0 }).or(3),
   maxPercentMito: is.number({ min: 0, max: 100 }).or(100),
   mitoGenes: is.arrayOf(is.string()).optional(),
+  targetSum: is.number({ min: 1, max: 1e9 }).or(10_000),
 } satisfies StepRules<FilterOptions>;
 
 export const SELECT_GENES_OPTIONS = {
@@ -36,10 +38,24 @@ export const PCA_OPTIONS = { components: is.integer({ min: 1 }).optional() } sat
 export const NEIGHBORS_OPTIONS = { neighbors: is.integer({ min: 2 }).optional() } satisfies StepRules<NeighborsOptions>;
 
 export const CLUSTER_OPTIONS = {
-  clusters: is.oneOf("kmeans").or("kmeans"),
+  clusters: is.oneOf("leiden", "kmeans").optional(),
+  resolution: is.number({ min: 0 }).optional(),
   k: is.integer({ min: 1 }).optional(),
   seed: is.seed(),
 } satisfies StepRules<ClusterOptions>;
+
+/** The method that the settings ask for. `k` alone asks for k-means, since only that can be told how many clusters to make. */
+export function clusterMethod(caller: string, { clusters, k, resolution }: ClusterOptions): "leiden" | "kmeans" {
+  const method = clusters ?? (k === undefined ? "leiden" : "kmeans");
+  if ((method === "leiden" ? k : resolution) === undefined) return method;
+  const problem =
+    method === "leiden"
+      ? `k is ${k}, but Leiden finds the number of clusters itself. Set resolution instead, or set clusters to "kmeans"`
+      : `resolution is ${resolution}, but k-means has no use for it. Set k for k-means, or set resolution for Leiden, not both`;
+  throw new EigengeneError("invalid-option", `${caller}: ${problem}.`);
+}
+
+export const MARKERS_OPTIONS = { markerGenes: is.integer({ min: 1 }).or(100) } satisfies StepRules<MarkersOptions>;
 
 export const TSNE_OPTIONS = {
   perplexity: is.number({ min: 1 }).optional(),
@@ -59,6 +75,8 @@ export const ANALYZE_OPTIONS = {
   ...PCA_OPTIONS,
   ...NEIGHBORS_OPTIONS,
   ...CLUSTER_OPTIONS,
+  markerGenes: is.integer({ min: 0 }).or(100),
+  groupBy: (is.data() as Rule<string | Labels>).optional(),
   embedding: is.oneOf("tsne", "umap", "both", "none").optional(),
   ...TSNE_OPTIONS,
   ...UMAP_OPTIONS,
@@ -66,4 +84,4 @@ export const ANALYZE_OPTIONS = {
 } satisfies Rules<AnalyzeCellsOptions>;
 
 /** The defaults, for data that is large enough for them. */
-export const DEFAULTS = { variableGenes: 2000, components: 50, neighbors: 15, k: 10, perplexity: 30 };
+export const DEFAULTS = { variableGenes: 2000, components: 50, neighbors: 15, resolution: 1, k: 10, perplexity: 30 };

@@ -2,7 +2,6 @@
 import { countOf, EigengeneError, type Settings, type Steps, withNames } from "../core/index.js";
 import {
   countDistinctRows,
-  kmeansSteps,
   type KnnResult,
   knnSteps,
   largestPerplexity,
@@ -16,9 +15,13 @@ import {
   type CLUSTER_OPTIONS,
   DEFAULTS,
   type FILTER_OPTIONS,
+  type MARKERS_OPTIONS,
   type TSNE_OPTIONS,
   type UMAP_OPTIONS,
 } from "./options.js";
+import type { Groups } from "./markers/groups.js";
+import { findMarkers } from "./markers/markers.js";
+import { kmeansClusters, leidenClusters } from "./steps/cluster.js";
 import { filterCells, type Filtered } from "./steps/filter.js";
 import { NeighborSearch } from "./steps/neighbors.js";
 import type { CellData } from "./steps/pass.js";
@@ -26,6 +29,7 @@ import { principalComponents } from "./steps/pca.js";
 import { scoreGenes, topGenes } from "./steps/variable-genes.js";
 import type {
   CellClusters,
+  CellMarkers,
   CellPca,
   CellPcaOptions,
   FilterResult,
@@ -144,22 +148,33 @@ export function* neighbors(
   return { ...fitted, search, result: yield* knnSteps(scores, others, known) };
 }
 
-export function* cluster(
+export function* leiden(
   caller: string,
-  { result: { scores } }: Outcome<CellPca>,
+  { search, result: neighbors }: NeighborsOutcome,
+  { resolution = DEFAULTS.resolution, seed }: Settings<typeof CLUSTER_OPTIONS>,
+): Steps<Fitted<CellClusters>> {
+  const result = yield* leidenClusters(caller, search.scores, neighbors, { resolution, seed });
+  return { used: resolution, result, warnings: [] };
+}
+
+export function* kmeans(
+  caller: string,
+  { result: { scores } }: PcaOutcome,
   { k, seed }: Settings<typeof CLUSTER_OPTIONS>,
 ): Steps<Fitted<CellClusters>> {
   const distinct = countDistinctRows(scores, k ?? DEFAULTS.k);
-  const { used, warnings } = fit(caller, "k", k, distinct, `the data has only ${countOf(distinct, "distinct cell")}`);
-  const found = yield* kmeansSteps(scores, used, { seed });
-  const largestFirst = Int32Array.from(found.size.keys()).sort((a, b) => found.size[b] - found.size[a] || a - b);
-  const numbers = new Int32Array(used);
-  for (const [number, label] of largestFirst.entries()) numbers[label] = number;
-  const result = {
-    cluster: found.cluster.map((label) => numbers[label]),
-    size: largestFirst.map((label) => found.size[label]),
-  };
-  return { used, result, warnings: [...warnings, ...found.warnings] };
+  const fitted = fit(caller, "k", k, distinct, `the data has only ${countOf(distinct, "distinct cell")}`);
+  const { result, warnings } = yield* kmeansClusters(scores, fitted.used, seed);
+  return { used: fitted.used, result, warnings: [...fitted.warnings, ...warnings] };
+}
+
+export function* markers(
+  caller: string,
+  { filtered }: FilterOutcome,
+  groups: Groups,
+  { markerGenes }: Settings<typeof MARKERS_OPTIONS>,
+): Steps<Outcome<CellMarkers>> {
+  return { result: yield* findMarkers(caller, filtered, groups, markerGenes), warnings: [] };
 }
 
 export function fitPerplexity(caller: string, cells: number, given?: number): { used: number; warnings: string[] } {
@@ -179,7 +194,6 @@ export function* tsne(
 }
 
 export function* umap(
-  _caller: string,
   { search, used: neighbors, result: known }: NeighborsOutcome,
   { minDist, epochs, seed }: Settings<typeof UMAP_OPTIONS>,
 ): Steps<Outcome<UmapResult>> {

@@ -1,5 +1,5 @@
 // The options and results of the single-cell steps.
-import type { Matrix, MatrixLike, SparseMatrix, Supervision } from "../core/index.js";
+import type { Labels, Matrix, MatrixLike, SparseMatrix, Supervision } from "../core/index.js";
 import type { TsneResult, UmapResult } from "../explore/index.js";
 import type { ReadCountsOptions, Source } from "../io/index.js";
 
@@ -9,6 +9,8 @@ export interface CellCounts {
   cellNames?: string[];
   geneNames?: string[];
   geneIds?: string[];
+  /** Annotations with an entry for each cell, by name. */
+  cellData?: Record<string, Labels>;
 }
 
 export type CellSource = Source | CellCounts | SparseMatrix | Matrix;
@@ -30,6 +32,8 @@ export interface FilterOptions extends Supervision {
   maxPercentMito?: number;
   /** The mitochondrial genes, by name or id. By default, those whose name starts with `MT-` in any letter case. */
   mitoGenes?: string[];
+  /** The total that the kept genes of each cell are scaled to, before `log1p`. By default, 10,000. */
+  targetSum?: number;
 }
 
 export interface SelectGenesOptions extends Supervision {
@@ -48,11 +52,18 @@ export interface NeighborsOptions extends Supervision {
 }
 
 export interface ClusterOptions extends Supervision {
-  /** The clustering method. */
-  clusters?: "kmeans";
+  /** The clustering method. By default Leiden, or k-means where `k` is given. */
+  clusters?: "leiden" | "kmeans";
+  /** A higher resolution makes Leiden find more clusters. By default, 1. */
+  resolution?: number;
   /** How many clusters k-means makes. By default, 10. */
   k?: number;
   seed?: number;
+}
+
+export interface MarkersOptions extends Supervision {
+  /** How many genes to list for each group, at most: those of highest score. By default, 100. */
+  markerGenes?: number;
 }
 
 export interface CellTsneOptions extends Supervision {
@@ -83,12 +94,17 @@ export interface AnalyzeCellsOptions
     ClusterOptions,
     CellTsneOptions,
     CellUmapOptions {
+  /** How many marker genes to list for each group, at most. By default 100; 0 leaves the step out. */
+  markerGenes?: number;
+  /** The groups whose markers are found: the name of an annotation of the source, or labels. By default, the clusters. */
+  groupBy?: string | Labels;
   /** Which maps to make. By default, `"tsne"`. */
   embedding?: CellEmbedding;
 }
 
 /** The steps of `analyzeCells`, in order. In the progress events of each, `done / total` rises to 1. */
-export type CellStep = "read" | "filter" | "selectGenes" | "pca" | "neighbors" | "cluster" | "tsne" | "umap";
+export type CellStep =
+  "read" | "filter" | "selectGenes" | "pca" | "neighbors" | "cluster" | "markers" | "tsne" | "umap";
 
 /** Quality metrics, with an entry for each cell. They count every gene, whether or not it is kept. */
 export interface QualityMetrics {
@@ -99,6 +115,7 @@ export interface QualityMetrics {
 }
 
 export interface FilterResult {
+  kind: "cellFilter";
   /** The kept cells, in the order of the source. Every later result has a row or an entry for each. */
   cellNames: string[];
   /** The kept genes. */
@@ -112,6 +129,7 @@ export interface FilterResult {
 }
 
 export interface CellPca {
+  kind: "cellPca";
   /** Cells × components. */
   scores: Matrix;
   /** Variable genes × components. */
@@ -123,10 +141,48 @@ export interface CellPca {
 }
 
 export interface CellClusters {
+  kind: "cellClusters";
   /** Each cell's cluster. They are numbered from 0, the largest first. */
   cluster: Int32Array;
   /** The number of cells in each cluster. */
   size: Int32Array;
+  /** Of Leiden's clusters on the neighbour graph, at their resolution. */
+  modularity?: number;
+}
+
+/** Columns, with the same number of rows for each group in turn, and within a group the highest `auc` first. */
+export type MarkerTable = {
+  group: string[];
+  gene: string[];
+  /** The group's rank sum, in standard deviations above what chance would give. */
+  score: Float64Array;
+  /** The chance that a cell of the group has more of the gene than another cell has, with a tie counting half. */
+  auc: Float64Array;
+  /** scanpy's: the ratio of `expm1` of the mean expression in the group to that in the rest. */
+  log2FoldChange: Float64Array;
+  /** The share of the group's cells that express the gene, from 0 to 1. */
+  share: Float64Array;
+  shareRest: Float64Array;
+  /** Two-sided. */
+  pValue: Float64Array;
+  /** By Benjamini and Hochberg, over all the kept genes. */
+  pAdj: Float64Array;
+  /** It stays right where `pAdj` is too small for a number, and so is 0. */
+  log10PAdj: Float64Array;
+};
+
+export interface CellMarkers {
+  kind: "cellMarkers";
+  /** The labels that were compared, and how many cells have each. */
+  groups: string[];
+  size: Int32Array;
+  /** How many kept cells have no label. They take no part. */
+  omitted: number;
+  table: MarkerTable;
+  /** Groups × the genes of the table: the mean of the log-normalised values. */
+  meanExpression: Matrix;
+  /** Laid out like `meanExpression`: the share of the cells that express the gene. */
+  shareExpressing: Matrix;
 }
 
 /** The options that a run used, with the defaults filled in and fitted to the data. Passing them again repeats it. */
@@ -135,20 +191,23 @@ export interface CellSettings extends Omit<AnalyzeCellsOptions, keyof Supervisio
   minGenes: number;
   minCells: number;
   maxPercentMito: number;
+  targetSum: number;
   variableGenes: number;
   components: number;
-  clusters: "kmeans";
-  k: number;
+  clusters: "leiden" | "kmeans";
+  markerGenes: number;
   embedding: CellEmbedding;
   seed: number;
 }
 
-export interface CellAnalysis extends FilterResult {
+export interface CellAnalysis extends Omit<FilterResult, "kind"> {
   kind: "cellAnalysis";
   /** The names of the variable genes, in the order of the source. */
   variableGenes: string[];
   pca: CellPca;
   clusters: CellClusters;
+  /** Absent with `markerGenes: 0`, and where there is only one cluster. */
+  markers?: CellMarkers;
   /** The maps that `embedding` asks for. */
   tsne?: TsneResult;
   umap?: UmapResult;

@@ -2,7 +2,7 @@ export { type ArgumentsOfKind, callByKind, type ResultOfKind } from "./dispatch.
 export { EigengeneError, type ErrorCode } from "./errors.js";
 export { factor, type Factor, type FactorOptions, isFactor, type Label, type Labels, readFactor } from "./factor.js";
 export { type Column, type DataFrame, type Frame, isRecord, readFrame } from "./frame.js";
-export { countsOf, numberByAppearance } from "./labels.js";
+export { countsOf, numberByAppearance, numberBySize } from "./labels.js";
 export {
   isVector,
   type Matrix,

@@ -14,3 +14,12 @@ export function countsOf(labels: Int32Array, count: number): Int32Array {
   for (const label of labels) counts[label]++;
   return counts;
 }
+
+/** Labels numbered from the most frequent down; those of one size, by first appearance. It overwrites `labels`. */
+export function numberBySize(labels: Int32Array): Int32Array {
+  const sizes = countsOf(labels, numberByAppearance(labels).length);
+  const largestFirst = Array.from(sizes.keys()).sort((a, b) => sizes[b] - sizes[a]);
+  const places = new Int32Array(sizes.length);
+  for (const [place, label] of largestFirst.entries()) places[label] = place;
+  return labels.map((label) => places[label]);
+}

@@ -3,6 +3,7 @@ import { analyzeCells } from "../../src/cells/index.js";
 import { currentHeap } from "../../src/engine/engine.js";
 import { init } from "../../src/engine/index.js";
 import { adjustedRandIndex, prcomp, tsne, umap } from "../../src/explore/index.js";
+import { format } from "../../src/generic/index.js";
 import { readCounts } from "../../src/io/index.js";
 import { matrix, toRows } from "../../src/linalg/index.js";
 import { expectRejection, expectSameOnAnyThreads, largestDifference } from "../support/checks.js";
@@ -10,19 +11,19 @@ import { randomCounts, tenxFiles, writeFolder } from "../support/counts.js";
 import { matrixOf } from "../support/data.js";
 
 const COUNTS = randomCounts(1100, 150);
-const QUICK = { minGenes: 20, variableGenes: 60, components: 5, k: 3, embedding: "none" };
-const STEPS = ["read", "filter", "selectGenes", "pca", "neighbors", "cluster", "tsne", "umap"];
+const QUICK = { minGenes: 20, variableGenes: 60, components: 5, embedding: "none" };
+const STEPS = ["read", "filter", "selectGenes", "pca", "neighbors", "cluster", "markers", "tsne", "umap"];
 const OPEN = { minGenes: 0, minCells: 0 };
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const withoutTimes = (result) => ({ ...result, seconds: {} });
 
 /** The log-normalised values of the cells and genes that a result kept, the slow way. */
-function logNormalize(counts, { cellNames, geneNames }, columns = geneNames) {
+function logNormalize(counts, { cellNames, geneNames, options: { targetSum } }, columns = geneNames) {
   const rows = toRows(counts);
   return cellNames.map((cell) => {
     const total = sum(geneNames.map((gene) => rows[cell][gene]));
-    return columns.map((gene) => Math.log1p((1e4 * rows[cell][gene]) / total));
+    return columns.map((gene) => Math.log1p((targetSum * rows[cell][gene]) / total));
   });
 }
 
@@ -56,12 +57,12 @@ describe("analyzeCells", () => {
   });
 
   it("gives the components of the dense log-normalised matrix, and finds the types", async () => {
-    const result = await analyzeCells(COUNTS, { ...QUICK, minGenes: 30, minCells: 40 });
+    const result = await analyzeCells(COUNTS, { ...QUICK, minGenes: 30, minCells: 40, targetSum: 300 });
     expect(result.cellNames.length).toBeLessThan(COUNTS.rows);
     expect(result.geneNames.length).toBeLessThan(COUNTS.cols);
     expectSameComponents(COUNTS, result);
 
-    const { cellNames, clusters } = await analyzeCells(COUNTS, { ...QUICK, variableGenes: undefined });
+    const { cellNames, clusters } = await analyzeCells(COUNTS, { ...QUICK, variableGenes: undefined, k: 3 });
     const types = cellNames.map((cell) => cell % 3);
     expect(adjustedRandIndex(clusters.cluster, types)).toBeGreaterThan(0.95);
     expect([...clusters.size]).toEqual([0, 1, 2].map((label) => clusters.cluster.filter((c) => c === label).length));
@@ -93,6 +94,19 @@ describe("analyzeCells", () => {
     expect(structuredClone(results[0])).toEqual(results[0]);
   });
 
+  it("finds the kinds of blood cell by Leiden and names their markers, and a higher resolution finds more", async () => {
+    const result = await analyzeCells("examples/pbmc700", { embedding: "none" });
+    const text = format(result);
+    expect(text).toMatch(
+      /^Single-cell analysis\nKept 693 cells of 700.*\n50 principal.*\n\d+ clusters by Leiden, modularity 0\.\d+\n/,
+    );
+    for (const gene of ["CD79A", "FCGR3A", "NKG7", "CST3"]) expect(text).toContain(gene);
+    expect(result.markers!.size).toEqual(result.clusters.size);
+    expect(result.markers!.table.gene).toHaveLength(100 * result.clusters.size.length);
+    const finer = await analyzeCells("examples/pbmc700", { embedding: "none", resolution: 3 });
+    expect(finer.clusters.size.length).toBeGreaterThan(result.clusters.size.length);
+  });
+
   it("draws from one search the maps that tsne and umap draw from their own", async () => {
     const options = { ...QUICK, neighbors: 8, perplexity: 10, maxIter: 30, epochs: 30 };
     const counts = randomCounts(100, 150);
@@ -121,8 +135,17 @@ describe("analyzeCells", () => {
   it("fits its defaults to small data and says so, and its options repeat the run", async () => {
     const counts = randomCounts(8, 400, { density: 3 });
     const result = await analyzeCells(counts);
-    expect(result.options).toMatchObject({ components: 7, k: 8, perplexity: 2, embedding: "tsne" });
-    expect(result.warnings.join()).toMatch(/variableGenes \d+ instead of 2000.*components 7.*k 8.*perplexity 2/);
+    expect(result.options).toMatchObject({
+      components: 7,
+      neighbors: 8,
+      clusters: "leiden",
+      resolution: 1,
+      perplexity: 2,
+      embedding: "tsne",
+    });
+    expect(result.warnings.join()).toMatch(
+      /variableGenes \d+ instead of 2000.*components 7.*neighbors 8.*perplexity 2/,
+    );
     expect(result.tsne!.embedding.data.filter(Number.isFinite)).toHaveLength(16);
     expect((await analyzeCells(counts, result.options)).tsne).toEqual(result.tsne);
 
@@ -133,7 +156,8 @@ describe("analyzeCells", () => {
 
   it("takes repeated cells, and cells without counts", async () => {
     const counts = matrixOf(40, 150, (cell, gene) => (cell % 4 === 0 ? 0 : COUNTS.data[(cell % 4) * 150 + gene]));
-    const { pca, clusters, tsne } = await analyzeCells(counts, OPEN);
+    const { pca, clusters, tsne } = await analyzeCells(counts, { ...OPEN, clusters: "kmeans" });
+    expect((await analyzeCells(counts, { ...OPEN, neighbors: 10 })).clusters.cluster).toEqual(clusters.cluster);
     expect([...clusters.size]).toEqual([10, 10, 10, 10]);
     expect([...pca.scores.data, ...pca.variance.map(Math.sqrt), ...tsne!.embedding.data].every(Number.isFinite)).toBe(
       true,
@@ -150,6 +174,7 @@ describe("analyzeCells", () => {
     [{ variableGenes: 2000 }, /variableGenes is 2000, but .* Set it to \d+ or less/],
     [{ components: 30 }, /components is 30, but the data has only 30 kept cells. Set it to 29 or less/],
     [{ k: 31 }, /k is 31, but .* Set it to 30 or less/],
+    [{ neighbors: 31 }, /neighbors is 31, but .* Set it to 30 or less/],
     [{ perplexity: 30 }, /perplexity is 30, but .* Set it to 9 or less/],
   ])("refuses an option that the data cannot meet, with one that would work (%#)", (options, message) => {
     return expectRejection(
@@ -170,6 +195,9 @@ describe("analyzeCells", () => {
     [{ rows: 0, cols: 3, rowPointers: [0], colIndices: [], values: [] }, {}, "degenerate-data", /empty/],
     [[[1, 2]], { maxPercentMito: 5 }, "invalid-option", /no name starts with "MT-"/],
     [[[1, 2]], { mitoGenes: ["ND1"] }, "invalid-argument", /no gene has the name or id "ND1"/],
+    [[[1, 2]], { clusters: "leiden", k: 3 }, "invalid-option", /Leiden finds the number of clusters itself/],
+    [[[1, 2]], { k: 3, resolution: 2 }, "invalid-option", /k-means has no use for it/],
+    [[[1, 2]], { ...OPEN, groupBy: "type" }, "invalid-argument", /no annotation "type". It has none/],
     [[[1, 2]], { component: 2 }, "invalid-option", /Did you mean "components"/],
   ])("refuses %j with %j", (counts, options, code, message) => {
     return expectRejection(analyzeCells({ counts }, options), code, message);

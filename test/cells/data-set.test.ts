@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { analyzeCells, openCells } from "../../src/cells/index.js";
 import { knn } from "../../src/explore/index.js";
+import { format } from "../../src/generic/index.js";
 import { toRows } from "../../src/linalg/index.js";
 import { expectRejection, largestDifference } from "../support/checks.js";
 import { randomCounts } from "../support/counts.js";
@@ -13,6 +14,7 @@ describe("openCells", () => {
     await using cells = await openCells(COUNTS);
     const expected = await analyzeCells(COUNTS, { embedding: "both" });
     expect(await cells.cluster()).toEqual(expected.clusters);
+    expect(await cells.markers()).toEqual(expected.markers);
     expect(await cells.tsne()).toEqual(expected.tsne);
     expect(await cells.umap()).toEqual(expected.umap);
     expect(cells.warnings).toEqual(expected.warnings);
@@ -20,11 +22,31 @@ describe("openCells", () => {
     expect(await cells.neighbors()).toEqual(knn(expected.pca.scores, 14));
   });
 
+  it("gives results that format can print", async () => {
+    await using cells = await openCells(COUNTS);
+    expect(format(await cells.filter())).toMatch(/^Kept \d+ cells of 60, and \d+ genes of 300\n\ncell +counts/);
+    expect(format(await cells.pca({ components: 2 }))).toMatch(/^2 principal components.*\nPC2 /s);
+    expect(format(await cells.cluster({ k: 3 }))).toMatch(/^3 clusters by k-means\n\ncluster +cells/);
+    const lines = format(await cells.markers(), { maxRows: 7 }).split("\n");
+    expect(
+      lines
+        .slice(3)
+        .map((line) => line[0])
+        .join(""),
+    ).toBe("001122…");
+  });
+
   it("discards only what follows from a step that is redone", async () => {
     await using cells = await openCells(COUNTS);
     await Promise.all([cells.neighbors(), cells.cluster(), cells.tsne()]);
     await cells.cluster({ k: 2 });
     expect(standing(cells)).toEqual(["filter", "selectGenes", "pca", "neighbors", "cluster", "tsne"]);
+    await Promise.all([cells.markers(), cells.umap(), cells.neighbors({ neighbors: 5 })]);
+    expect(standing(cells)).toEqual(["filter", "selectGenes", "pca", "neighbors", "cluster", "markers", "tsne"]);
+    await cells.cluster();
+    expect(standing(cells)).not.toContain("markers");
+    await cells.neighbors();
+    expect(standing(cells)).not.toContain("cluster");
     await cells.pca({ components: 4 });
     expect(standing(cells)).toEqual(["filter", "selectGenes", "pca"]);
     await cells.filter({ minGenes: 210 });

@@ -13,7 +13,7 @@ import { temporaryFolder } from "../support/folders.js";
 
 const { bin, version } = JSON.parse(readFileSync("package.json", "utf8"));
 const EXAMPLE = resolve("examples/pbmc700");
-const RESULTS = ["cells.csv", "pca.csv", "report.html", "run.json"];
+const RESULTS = ["cells.csv", "markers.csv", "pca.csv", "report.html", "run.json"];
 const QUICK = ["--embedding", "none", "--components", "3"];
 
 const cwd = temporaryFolder();
@@ -98,6 +98,24 @@ describe("a run", () => {
     }
   });
 
+  test("writes the markers with small p-values intact, and reports the best", () => {
+    const { table } = expected.markers;
+    const rows = readCsv("run", "markers.csv");
+    expect(read("run", "markers.csv")).toMatch(/^cluster,gene,score,log2_fold_change,p_value,p_adj,/);
+    expect(rows.map(({ cluster, gene }) => [cluster, gene])).toEqual(
+      table.gene.map((gene, row) => [table.group[row], gene]),
+    );
+    expect(
+      largestDifference(
+        rows.map((row) => Math.log10(row.p_adj)),
+        table.log10PAdj,
+      ),
+    ).toBeLessThan(1e-5);
+    const { document } = parseHTML(read("run", "report.html"));
+    expect(document.querySelector(".stacked tbody b em").textContent).toBe(table.gene[0]);
+    expect(document.querySelector(".stacked svg").textContent).toContain(table.gene[0]);
+  });
+
   test("records what it did", () => {
     expect(JSON.parse(read("run", "run.json"))).toMatchObject({
       cells: expected.cellNames.length,
@@ -118,6 +136,17 @@ describe("a run", () => {
     expect(texts(".wide-first tbody th + td").map(Number)).toEqual([...expected.clusters.size]);
     expect(texts("text")).toEqual(expect.arrayContaining(["at least 230", "at most 5"]));
   });
+});
+
+test("--embedding both writes and draws both maps, of Leiden's clusters", async () => {
+  await eigengene([
+    "cells",
+    EXAMPLE,
+    ..."--out both --embedding both --max-iter 20 --epochs 20 --marker-genes 0".split(" "),
+  ]);
+  expect(read("both", "cells.csv")).toMatch(/^barcode,.*,cluster,tsne_1,tsne_2,umap_1,umap_2\n/);
+  expect(read("both", "report.html")).toMatch(/Leiden found \d+ clusters.*t-SNE map of.*UMAP map of/s);
+  expect(readCsv("both", "markers.csv")).toEqual([]);
 });
 
 test("names from files stay text, in the tables and in the report", async () => {
@@ -154,6 +183,8 @@ describe("a mistake ends in one line and leaves earlier results:", () => {
     ["a word for a number", [EXAMPLE, "--k", "many"], /--k.*'many'/],
     ["a value out of range", [EXAMPLE, "--threads", "0"], /^eigengene: --threads must be/],
     ["an unknown method", [EXAMPLE, "--embedding", "pca"], /^eigengene: --embedding must be one of/],
+    ["a number of clusters for Leiden", [EXAMPLE, "--clusters", "leiden", "--k", "5"], /--k is 5.*Set --resolution/],
+    ["a missing annotation", [EXAMPLE, "--group-by", "type"], /no annotation "type"/],
     ["more clusters than cells", [EXAMPLE, "--k", "5000", ...QUICK], /--k/],
   ])("%s", async (_, parameters, message) => {
     const { status, stdout, stderr } = await eigengene(["cells", ...parameters, "--out", "kept"]);

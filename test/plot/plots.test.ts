@@ -1,8 +1,9 @@
 import { crc32, inflateSync } from "node:zlib";
 import { DOMParser } from "linkedom";
 import { describe, expect, test } from "vitest";
+import { openCells } from "../../src/cells/index.js";
 import { countInBins } from "../../src/plot/bins.js";
-import { groupColors, plotEmbedding, plotHistogram, plotScree } from "../../src/plot/index.js";
+import { groupColors, plotEmbedding, plotHistogram, plotMarkers, plotScree } from "../../src/plot/index.js";
 import { expectRefusal } from "../support/checks.js";
 import { blobs, matrixOf, normals } from "../support/data.js";
 
@@ -201,4 +202,44 @@ test("labels stay text, in a file that is valid XML", () => {
     expect(svg).not.toMatch(/<script|&(?!\w+;)/);
     expect(texts(svg)).toContain(`"><script>&\uFFFD`);
   }
+});
+
+describe("plotMarkers", () => {
+  async function markersOf(counts, geneNames, labels) {
+    await using cells = await openCells({ counts, geneNames });
+    await cells.filter({ minGenes: 0, minCells: 0 });
+    return await cells.markers(labels);
+  }
+
+  test("shows each group's genes once, as text, with dots whose area is the share of cells", async () => {
+    const counts = Array.from({ length: 8 }, (_, cell) => [+(cell < 5), +(cell >= 4), 0]);
+    const svg = plotMarkers(await markersOf(counts, ["<A>", "B", "silent"], [..."xxxx&&&&"]));
+    expect(texts(svg, '[aria-label="x-axis tick label"] text')).toEqual(["B", "<A>"]);
+    expect(texts(svg, '[aria-label="y-axis tick label"] text')).toEqual(["&", "x"]);
+    const radius = (title) =>
+      select(svg, "circle")
+        .find((dot) => dot.textContent.startsWith(title))
+        .getAttribute("r");
+    expect(radius("<A> in &: 25%") / radius("<A> in x: 100%")).toBeCloseTo(0.5);
+  });
+
+  test("draws groups that nothing marks, and refuses what is not markers", async () => {
+    expect(plotMarkers(await markersOf([[1], [1]], ["A"], ["x", "y"]))).not.toMatch(/NaN/);
+    expectRefusal(() => plotMarkers(undefined), "invalid-argument", /markers of analyzeCells/);
+  });
+});
+
+test("a map takes another map's colours, and nothing but colours", () => {
+  const points = [
+    [0, 0],
+    [5, 5],
+  ];
+  const options = { groups: ["a", "b"], width: 200, height: 200 };
+  const colorAt = decodeRaster(plotEmbedding(points, { ...options, colors: new Map([["a", "#123456"]]) }));
+  expect(colorAt(24, 176)).toMatch(/^#123456/);
+  expectRefusal(
+    () => plotEmbedding(points, { ...options, colors: new Map([["a", "red"]]) }),
+    "invalid-option",
+    /#rrggbb/,
+  );
 });

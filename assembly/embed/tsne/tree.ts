@@ -1,5 +1,6 @@
 // The quadtree or octree of Barnes and Hut (1986), flat and in depth-first order, over points sorted by Morton code.
 import { Pointer } from "../../support/pointer";
+import { sortKeys } from "../../support/sort";
 import { loadPoint } from "../layout";
 
 /** The most points in a leaf. */
@@ -7,9 +8,6 @@ export const LEAF = 16;
 
 /** The most points in a group, which share one walk of the tree. Larger groups walk less and sum more. */
 const GROUP = 64;
-
-const RADIX_BITS = 11;
-const RADIX = 1 << RADIX_BITS;
 
 
 @unmanaged
@@ -110,39 +108,6 @@ function writeKeys(tree: Tree, layout: Pointer<f32>, keys: Pointer<u64>): void {
     const bits = spreadBits(cell, dims);
     const code = i32x4.extract_lane(bits, 0) | (i32x4.extract_lane(bits, 1) << 1) | (i32x4.extract_lane(bits, 2) << 2);
     keys[point] = ((<u64>code) << 32) | (<u64>point);
-  }
-}
-
-
-@inline
-function digitOf(key: u64, pass: i32): i32 {
-  return (<i32>(key >> (<u64>(32 + pass * RADIX_BITS)))) & (RADIX - 1);
-}
-
-/** Sorts keys by their codes in three passes, so that they end up in `target`. */
-function sortKeys(source: Pointer<u64>, target: Pointer<u64>, count: i32, histograms: Pointer<i32>): void {
-  histograms.clear(3 * RADIX);
-  for (let at = 0; at < count; at++) {
-    const key = source[at];
-    histograms[digitOf(key, 0)] += 1;
-    histograms[RADIX + digitOf(key, 1)] += 1;
-    histograms[2 * RADIX + digitOf(key, 2)] += 1;
-  }
-  for (let pass = 0; pass < 3; pass++) {
-    const places = histograms.from(pass * RADIX);
-    for (let digit = 0, total = 0; digit < RADIX; digit++) {
-      const keys = places[digit];
-      places[digit] = total;
-      total += keys;
-    }
-    const from = pass == 1 ? target : source;
-    const to = pass == 1 ? source : target;
-    for (let at = 0; at < count; at++) {
-      const key = from[at];
-      const place = places[digitOf(key, pass)];
-      places[digitOf(key, pass)] = place + 1;
-      to[place] = key;
-    }
   }
 }
 

@@ -29,6 +29,7 @@ export class Expression {
     this.shared = {
       keptCells: scope.upload(Uint8Array, filtered.keptCells),
       keptGenes: scope.upload(Float64Array, filtered.keptGenes),
+      targetSum: filtered.targetSum,
       columnOfGene: scope.upload(Int32Array, columnOfGene),
       lengths: scope.allocate(Int32Array, BLOCK_CELLS),
       target: {

@@ -17,6 +17,8 @@ export interface Filtered {
   keptCells: Uint8Array;
   /** 1 for each gene that is kept. */
   keptGenes: Uint8Array;
+  /** The total that each cell is scaled to. */
+  targetSum: number;
 }
 
 const MITO_NAME = /^MT-/i;
@@ -40,8 +42,9 @@ export function* filterCells(
     throw new EigengeneError("degenerate-data", `${caller}: ${problem}. ${remedy}`);
   }
   return {
-    filtered: { data, cells: keptNames.length, keptCells, keptGenes },
+    filtered: { data, cells: keptNames.length, keptCells, keptGenes, targetSum: settings.targetSum },
     result: {
+      kind: "cellFilter",
       cellNames: keptNames,
       geneNames: geneNames.filter((_, gene) => keptGenes[gene]),
       qc: {

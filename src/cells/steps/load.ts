@@ -47,7 +47,7 @@ export async function* loadCells(caller: string, source: unknown, settings: Open
   return { ...packed, logged: settings.input === "logNormalized" };
 }
 
-function* packCounts(caller: string, given: Record<string, unknown>): Steps<PackedCounts> {
+function* packCounts(caller: string, given: Record<string, unknown>): Steps<Omit<CellData, "logged">> {
   const x = isSparse(given.counts)
     ? readSparse(caller, "counts", given.counts)
     : sparse(readFiniteMatrix(caller, "counts", given.counts));
@@ -60,7 +60,13 @@ function* packCounts(caller: string, given: Record<string, unknown>): Steps<Pack
   const cellNames = readNames("cellNames", x.rows, x.rowNames);
   const geneNames = makeUnique(readNames("geneNames", x.cols, x.colNames));
   const geneIds = readNames("geneIds", x.cols, geneNames);
-  return { cellNames, geneNames, geneIds, blocks: yield* packSparse(caller, x) };
+  const cellData = readArgument(
+    caller,
+    "cellData",
+    given.cellData,
+    is.satisfying("an object of columns", isRecord).or({}),
+  );
+  return { cellNames, geneNames, geneIds, cellData, blocks: yield* packSparse(caller, x) };
 }
 
 /** What is wrong with a value, and the remedy. */

@@ -7,6 +7,8 @@ import { BLOCK_CELLS, type BlockView, type CountBlock, type PackedCounts, upload
 export interface CellData extends PackedCounts {
   /** Whether the values are `log1p` of normalised counts. */
   logged: boolean;
+  /** The annotations of the cells, by column. */
+  cellData?: Record<string, unknown>;
 }
 
 /** A block in the engine's memory: the fields that every kernel's job starts with, and how to share it out. */
@@ -18,7 +20,7 @@ export interface Visit {
 }
 
 /** More tasks would use more threads, but each has its own partial sums for every gene. */
-const TASKS_PER_BLOCK = 16;
+export const TASKS_PER_BLOCK = 16;
 
 /** A pass takes about this many operations for each entry. */
 const WORK_PER_ENTRY = 10;

@@ -48,7 +48,13 @@ export function principalComponents(
     // Rounding can leave a component that has no variance with a little less.
     const squares = values.map((value) => Math.max(value, 0));
     const variance = squares.map((value) => value / (cells - 1));
-    return { scores, rotation, variance, varianceExplained: squares.map((value) => value / sumOfSquares) };
+    return {
+      kind: "cellPca",
+      scores,
+      rotation,
+      variance,
+      varianceExplained: squares.map((value) => value / sumOfSquares),
+    };
   });
 }
 

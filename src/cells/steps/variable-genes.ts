@@ -53,9 +53,14 @@ function sumMoments(caller: string, filtered: Filtered): Steps<Float64Array> {
   return withScopeSteps(caller, function* (scope) {
     const keptCells = scope.upload(Uint8Array, filtered.keptCells);
     const keptGenes = scope.upload(Float64Array, filtered.keptGenes);
+    const { targetSum } = filtered;
     const moments = allocatePartialSums(scope, 2 * keptGenes.length);
     for (const { block, job, plan, progress } of visitBlocks(scope, filtered.data, "selectGenes")) {
-      scope.parallel("sumGeneMoments", { ...job, keptCells: partFor(block, keptCells), keptGenes, moments }, plan);
+      scope.parallel(
+        "sumGeneMoments",
+        { ...job, keptCells: partFor(block, keptCells), keptGenes, targetSum, moments },
+        plan,
+      );
       yield progress;
     }
     return mergePartialSums(scope, moments);

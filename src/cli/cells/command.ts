@@ -22,11 +22,15 @@ const ANALYSIS_FLAGS: Record<keyof CellSettings, Flag> = {
   maxPercentMito: numberFlag("keep the cells with at most this percentage of mitochondrial counts (default: 100)"),
   mitoGenes: listFlag("a,b,...", "the mitochondrial genes, by name or id (default: those named MT-...)"),
   minCells: numberFlag("keep the genes detected in at least this many cells (default: 3)"),
+  targetSum: numberFlag("the total that each cell is scaled to (default: 10000)"),
   variableGenes: numberFlag("how many variable genes to select (default: 2000)"),
   components: numberFlag("how many principal components to compute (default: 50)"),
   neighbors: numberFlag("the size of each cell's neighbourhood, itself included (default: 15)"),
-  clusters: { value: "method", help: "the clustering method: kmeans" },
+  clusters: { value: "method", help: "the clustering method: leiden or kmeans (default: leiden, or kmeans with --k)" },
+  resolution: numberFlag("Leiden's resolution; a higher one finds more clusters (default: 1)"),
   k: numberFlag("how many clusters k-means makes (default: 10)"),
+  markerGenes: numberFlag("how many marker genes to list for each cluster; 0 for none (default: 100)"),
+  groupBy: { value: "column", help: "find the markers of an annotation in the source, not of the clusters" },
   embedding: { value: "method", help: "the maps: tsne, umap, both or none (default: tsne)" },
   perplexity: numberFlag("t-SNE's perplexity (default: 30)"),
   maxIter: numberFlag("how many iterations t-SNE takes (default: 750)"),
@@ -37,7 +41,7 @@ const ANALYSIS_FLAGS: Record<keyof CellSettings, Flag> = {
 
 const EXAMPLE = `
 Example:
-  eigengene cells filtered_feature_bc_matrix --out results --max-percent-mito 10 --k 8`;
+  eigengene cells filtered_feature_bc_matrix --out results --max-percent-mito 10 --embedding umap`;
 
 interface Flags extends Partial<CellSettings> {
   out: string;
@@ -48,7 +52,9 @@ export function addCellsCommand(program: Command): void {
   const command = program
     .command("cells")
     .summary("analyse single cells, from a count matrix to a map of clusters")
-    .description(`Filters, normalises, clusters and maps single cells. Writes ${FILE_NAMES.join(", ")}.`)
+    .description(
+      `Filters, normalises, clusters and maps single cells, and finds their marker genes. Writes ${FILE_NAMES.join(", ")}.`,
+    )
     .argument("<source>", "a 10x folder: matrix.mtx, barcodes.tsv and features.tsv or genes.tsv, gzipped or not")
     .requiredOption("-o, --out <folder>", "where to write the results")
     .addHelpText("after", EXAMPLE);

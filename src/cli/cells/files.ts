@@ -1,4 +1,5 @@
 // The files that `eigengene cells` writes.
+import type { MarkerTable } from "../../cells/index.js";
 import type { ProgressListener } from "../../core/index.js";
 import { csvPieces, numberedColumns } from "../csv.js";
 import type { Files } from "../output-folder.js";
@@ -7,6 +8,7 @@ import type { Run } from "./run.js";
 const WRITERS: Record<string, (run: Run) => Files[string]> = {
   "cells.csv": cellsTable,
   "pca.csv": pcaTable,
+  "markers.csv": markersTable,
   "run.json": runRecord,
   "report.html": report,
 };
@@ -36,6 +38,28 @@ function cellsTable({ analysis: { cellNames, qc, clusters, tsne, umap } }: Run):
 
 function pcaTable({ analysis: { cellNames, pca } }: Run): Iterable<string> {
   return csvPieces(cellNames.length, { barcode: (cell) => cellNames[cell], ...numberedColumns("PC", pca.scores) });
+}
+
+/** A run without markers writes the headings alone, so that no earlier run's table is left beside its results. */
+function markersTable({ analysis: { markers } }: Run): Iterable<string> {
+  const table = markers?.table as MarkerTable;
+  return csvPieces(markers?.table.gene.length ?? 0, {
+    cluster: (row) => table.group[row],
+    gene: (row) => table.gene[row],
+    score: (row) => table.score[row],
+    log2_fold_change: (row) => table.log2FoldChange[row],
+    p_value: (row) => sixDigits(table.pValue[row]),
+    p_adj: (row) => sixDigits(table.pAdj[row]),
+    log10_p_adj: (row) => table.log10PAdj[row],
+    auc: (row) => table.auc[row],
+    share_expressing: (row) => table.share[row],
+    share_expressing_rest: (row) => table.shareRest[row],
+  });
+}
+
+/** As text, which the table does not round to six decimals. */
+function sixDigits(p: number): string {
+  return String(Number(p.toPrecision(6)));
 }
 
 function runRecord({ analysis, warnings, threads, version }: Run): Iterable<string> {

@@ -5,10 +5,12 @@ import { median, sum } from "../../describe/index.js";
 import { groupColors, plotEmbedding, plotHistogram, plotScree } from "../../plot/index.js";
 import { flagName } from "../flags.js";
 import { type Content, type Html, html, htmlPieces } from "../report/html.js";
+import { decimal, percent } from "../report/numbers.js";
 import { figure, page, section, table } from "../report/page.js";
+import { markerSection } from "./marker-section.js";
 import { type Run, STEP_TITLES } from "./run.js";
 
-const SECTIONS = [populations, quality, components, settings];
+const SECTIONS = [populations, markerSection, quality, components, settings];
 
 export function cellsReport(run: Run): Iterable<string> {
   const { cellNames, geneNames, clusters, qc } = run.analysis;
@@ -31,10 +33,14 @@ export function cellsReport(run: Run): Iterable<string> {
 }
 
 function populations({ analysis }: Run): Html {
-  const { clusters, tsne, umap, pca } = analysis;
+  const { clusters, tsne, umap, pca, options } = analysis;
   const groups: Factor = { kind: "factor", levels: [...clusters.size.keys()].map(String), codes: clusters.cluster };
-  const method = `k-means made ${countOf(groups.levels.length, "cluster")}`;
-  const summary = `${method} from ${countOf(pca.scores.cols, "principal component")}.`;
+  const count = countOf(groups.levels.length, "cluster");
+  const method =
+    options.clusters === "leiden"
+      ? `Leiden found ${count} at resolution ${options.resolution}, in the graph of ${options.neighbors} neighbours among`
+      : `k-means made ${count} from`;
+  const summary = `${method} ${countOf(pca.scores.cols, "principal component")}.`;
   const points = (tsne ?? umap)?.embedding ?? pca.scores;
   if (points.cols < 2) return section("Cell populations", summary, () => clusterTable(analysis));
 
@@ -149,12 +155,4 @@ function settings({ analysis: { options, seconds }, threads }: Run): Html {
     </ul>`,
     table(["Step", "Seconds"], steps),
   ]);
-}
-
-function decimal(value: number, digits = 0): string {
-  return value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
-}
-
-function percent(value: number): string {
-  return `${decimal(value, 1)}%`;
 }

@@ -18,6 +18,7 @@ export const STEP_TITLES: Record<CellStep, string> = {
   pca: "Principal components",
   neighbors: "Finding neighbours",
   cluster: "Clustering",
+  markers: "Marker genes",
   tsne: "t-SNE",
   umap: "UMAP",
 };

@@ -47,7 +47,7 @@ export function section(
   title: string,
   summary: Content,
   panels: Content,
-  layout: "even" | "wide-first" | "pair-first" = "even",
+  layout: "even" | "wide-first" | "pair-first" | "stacked" = "even",
 ): Html {
   return html`<section>
     <h2>${title}</h2>

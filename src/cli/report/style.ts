@@ -21,8 +21,10 @@ footer { padding-block: 36px; color: var(--soft); font-size: 13px; }
 .panels { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 16px; }
 .panels > * { min-width: 0; margin: 0; border: 1px solid var(--line); border-radius: 10px; background: white; }
 .panels > figure { padding: 14px; align-content: center; }
-.panels.wide-first, .panels.pair-first { grid-template-columns: minmax(0, 1fr); }
+.panels.wide-first, .panels.pair-first, .panels.stacked { grid-template-columns: minmax(0, 1fr); }
 figure svg { width: 100%; max-height: 660px; }
+.stacked figure { overflow-x: auto; }
+.stacked svg { width: auto; max-width: none; max-height: none; margin-inline: auto; }
 figcaption { margin-top: 8px; color: var(--soft); font-size: 13px; }
 
 .table { overflow: auto; }
@@ -33,6 +35,10 @@ td { overflow-wrap: break-word; }
 tr > :first-child { padding-left: 16px; text-align: left; }
 tr > :last-child { padding-right: 16px; }
 thead th { position: sticky; top: 0; padding-top: 12px; background: white; color: var(--soft); font-size: 12px; font-weight: 600; line-height: 1.3; vertical-align: bottom; }
+.stacked tr > :is(:nth-child(3), :last-child) { padding-left: 20px; text-align: left; }
+.stacked td:last-child { min-width: 340px; }
+td em { white-space: nowrap; }
+sup { line-height: 0; }
 tbody tr { border-top: 1px solid var(--line); }
 tbody th { font-weight: 400; white-space: nowrap; }
 .swatch { display: inline-block; width: 12px; height: 12px; margin-right: 8px; border-radius: 50%; vertical-align: -1px; print-color-adjust: exact; }

@@ -1,6 +1,6 @@
-import type { Steps } from "../../core/index.js";
+import type { Matrix, Shape, Steps } from "../../core/index.js";
 import type { Scope, SparseView } from "../../engine/index.js";
-import type { Neighbors } from "../neighbors/search.js";
+import { findNeighbors, type NeighborLists, type Neighbors, searchBytes, uploadPoints } from "../neighbors/search.js";
 
 /** A row has its own `k` edges, on average as many that point to it, and up to 3 of padding. */
 function mostEdges(rows: number, k: number): number {
@@ -35,4 +35,17 @@ export function* affinityGraph(
   scope.call("symmetrize", { neighbors, weights, fuzzyUnion: method === "umap", graph, slots });
   scope.free(weights, slots);
   return graph;
+}
+
+/** UMAP's graph of the rows of `x` and their `known` neighbours, which is also the graph that scanpy clusters. */
+export function* fuzzyGraph(scope: Scope, x: Matrix, known: NeighborLists): Steps<SparseView<Float32Array>> {
+  const { points } = uploadPoints(scope, x);
+  const neighbors = yield* findNeighbors(scope, points, known.k, known);
+  const graph = yield* affinityGraph(scope, neighbors, "umap", Math.log2(known.k + 1));
+  scope.free(points.data, neighbors.indices);
+  return graph;
+}
+
+export function fuzzyGraphBytes(x: Shape, k: number): number {
+  return searchBytes(x, k) + graphBytes(x.rows, k);
 }

@@ -23,6 +23,13 @@ import {
   formatMultinomPrediction,
   formatRoc,
 } from "./subjects/generalized-models.js";
+import {
+  formatCellAnalysis,
+  formatCellClusters,
+  formatCellFilter,
+  formatCellMarkers,
+  formatCellPca,
+} from "./subjects/cells.js";
 import type { Formatter } from "./printer.js";
 import {
   formatChooseK,
@@ -95,4 +102,9 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   multinomPrediction: formatMultinomPrediction,
   firth: formatFirth,
   roc: formatRoc,
+  cellAnalysis: formatCellAnalysis,
+  cellFilter: formatCellFilter,
+  cellPca: formatCellPca,
+  cellClusters: formatCellClusters,
+  cellMarkers: formatCellMarkers,
 };

@@ -1,6 +1,6 @@
 // Traag, Waltman and van Eck (2019), "From Louvain to Leiden: guaranteeing well-connected communities".
 import type { SerialJobs } from "#generated/kernels";
-import { countsOf, createRng, numberByAppearance, type Rng, shuffle, type Steps } from "../../core/index.js";
+import { createRng, numberBySize, type Rng, shuffle, type Steps } from "../../core/index.js";
 import type { Scope, Span, SparseView } from "../../engine/index.js";
 import { type Arrows, modularityOf, type Strengths, strengthsOf } from "./quality.js";
 
@@ -83,14 +83,6 @@ function drawOrder(rng: Rng, order: Int32Array): void {
   for (let start = 0; start < order.length; start += SHUFFLED_TOGETHER) {
     shuffle(rng, order.subarray(start, start + SHUFFLED_TOGETHER));
   }
-}
-
-function numberBySize(labels: Int32Array): Int32Array {
-  const sizes = countsOf(labels, numberByAppearance(labels).length);
-  const largestFirst = Array.from(sizes.keys()).sort((a, b) => sizes[b] - sizes[a]);
-  const places = new Int32Array(sizes.length);
-  for (const [place, label] of largestFirst.entries()) places[label] = place;
-  return labels.map((label) => places[label]);
 }
 
 function allocateWorkspace(scope: Scope, vertices: number, penalty: number): Workspace {

@@ -1,5 +1,6 @@
 // Where each group of points is labelled, and in which colour it is drawn.
 import type { Factor } from "../../core/index.js";
+import { shortLabel } from "../labels.js";
 import { GROUP_COLORS } from "../colors.js";
 import type { Points } from "./raster.js";
 
@@ -26,8 +27,6 @@ export const LABEL_FONT_SIZE = 15;
 
 /** Enough points to find a group's middle, and room beside it. */
 const SAMPLED_POINTS = 200;
-
-const LONGEST_LABEL = 28;
 
 /** Past this many groups no map has room for the labels, and only the largest get one. */
 const MOST_LABELS = 150;
@@ -79,7 +78,7 @@ export function labelGroups(groups: Group[], width: number, height: number): Gro
   const labels: GroupLabel[] = [];
   // Small groups choose first, since they have the fewest places to go.
   for (const { name, places } of largest.reverse()) {
-    const text = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
+    const text = shortLabel(name);
     const beside = [-1, 1, -2, 2, -3, 3].map((lines) => ({ ...places[0], y: places[0].y + lines * LINE_HEIGHT }));
     // A label on a group no larger than itself would hide it.
     const isTiny = distance(places[0], places[Math.floor(0.7 * places.length)]) < LINE_HEIGHT / 2;

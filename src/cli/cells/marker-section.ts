@@ -1,0 +1,74 @@
+// The report's marker genes.
+import type { CellMarkers } from "../../cells/index.js";
+import { countOf } from "../../core/index.js";
+import { plotMarkers } from "../../plot/index.js";
+import { type Content, html } from "../report/html.js";
+import { decimal, percent } from "../report/numbers.js";
+import { figure, section, table } from "../report/page.js";
+import type { Run } from "./run.js";
+
+const GENES_LISTED = 9;
+const SIGNIFICANCE = 0.05;
+
+/** With more, the dot plot is several screens wide and high. */
+const MOST_PLOTTED_GROUPS = 100;
+
+const CAPTION =
+  "The amber boxes hold each group's own markers, the best first. A gene is shown once, and shaded relative to the group in which its mean is highest.";
+
+export function markerSection({ analysis: { markers, options } }: Run): Content {
+  if (!markers) return undefined;
+  const { groups, omitted } = markers;
+  const ofClusters = options.groupBy === undefined;
+  const summary = [
+    ofClusters ? "Each cluster" : html`Each group of <code>${String(options.groupBy)}</code>`,
+    " against all other cells, by Wilcoxon's rank-sum test with a correction for ties. ",
+    omitted > 0 && `Left out: ${countOf(omitted, "cell")} without a label. `,
+    ofClusters &&
+      "The clusters come from the same data, so the p-values rank the genes but do not prove that a cluster is real. ",
+    "Genes are in order of AUC, the chance that one of its cells has more of the gene than another cell has. ",
+    html`The longer lists are in <code>markers.csv</code>.`,
+  ];
+  const headings = [
+    ofClusters ? "Cluster" : "Group",
+    "Cells",
+    "Best marker",
+    "AUC",
+    "log₂ fold change",
+    "Expressed in",
+    "In the rest",
+    "Adjusted p",
+    "Next best",
+  ];
+  const rows = groups.map((name, group) => [
+    html`<b>${name}</b>`,
+    decimal(markers.size[group]),
+    ...describeGroup(markers, group),
+  ]);
+  const plot = groups.length <= MOST_PLOTTED_GROUPS && figure(() => plotMarkers(markers), CAPTION);
+  return section("Marker genes", summary, [plot, table(headings, rows)], "stacked");
+}
+
+function describeGroup({ groups, table: found }: CellMarkers, group: number): Content[] {
+  const listed = found.gene.length / groups.length;
+  const rows = Array.from({ length: listed }, (_, place) => group * listed + place).filter(
+    (row) => found.score[row] > 0 && found.pAdj[row] < SIGNIFICANCE,
+  );
+  const [best, ...others] = rows.slice(0, GENES_LISTED);
+  if (best === undefined) return ["none", "", "", "", "", `above ${SIGNIFICANCE}`, ""];
+  return [
+    html`<b><em>${found.gene[best]}</em></b>`,
+    decimal(found.auc[best], 2),
+    decimal(found.log2FoldChange[best], 1),
+    percent(100 * found.share[best], 0),
+    percent(100 * found.shareRest[best], 0),
+    powerOfTen(found.log10PAdj[best]),
+    others.map((row, place) => html`${place > 0 && ", "}<em>${found.gene[row]}</em>`),
+  ];
+}
+
+/** A number from its logarithm, to one digit. */
+function powerOfTen(logarithm: number): Content {
+  const [digit, carry] = (10 ** (logarithm - Math.floor(logarithm))).toExponential(0).split("e");
+  return html`${digit}&nbsp;×&nbsp;10<sup>−${-Math.floor(logarithm) - Number(carry)}</sup>`;
+}

@@ -1,0 +1,148 @@
+import { axisX, axisY, dot, type Markish, rect, ruleY, text } from "@observablehq/plot";
+import type { Figure } from "#dom";
+import type { CellMarkers } from "../cells/index.js";
+import { countOf, EigengeneError, is, readOptions, type Rules } from "../core/index.js";
+import { draw } from "./figure.js";
+import { shortLabel } from "./labels.js";
+
+export interface PlotMarkersOptions {
+  /** How many genes to show for each group. By default as many as make about 45 in all, and from 1 to 5. */
+  genesPerGroup?: number;
+}
+
+const OPTIONS = { genesPerGroup: is.integer({ min: 1 }).optional() } satisfies Rules<PlotMarkersOptions>;
+
+/** Each dot is an element of the SVG. */
+const MOST_DOTS = 20_000;
+
+/** So many genes fit the width of a page. */
+const USUAL_GENES = 45;
+
+/** In pixels: the side of the square that each dot has, and about the width of a letter. */
+const PITCH = 23;
+const LETTER = 7.5;
+const LEGEND = { width: 506, height: 48 };
+
+/** From no expression to the gene's highest mean. It darkens steadily, so it reads in grey too. */
+const SHADES = ["#f4f1e1", "#a9d3c5", "#4d9bbd", "#2b5597", "#1b1f5e"];
+
+interface ShownGene {
+  name: string;
+  /** The group that it marks. */
+  group: number;
+}
+
+/**
+ * A dot plot of each group's best markers. A dot's area is the share of the group's cells that express the gene, and
+ * its shade is their mean expression, relative to the group in which that is highest. Its size follows its content.
+ *
+ * @example
+ * plotMarkers((await analyzeCells("examples/pbmc700", { embedding: "none" })).markers, { genesPerGroup: 2 })
+ */
+export function plotMarkers(markers: CellMarkers, options?: PlotMarkersOptions): Figure {
+  const settings = readOptions("plotMarkers", options, OPTIONS);
+  if (markers?.kind !== "cellMarkers") {
+    throw new EigengeneError(
+      "invalid-argument",
+      "plotMarkers: markers must be the markers of analyzeCells or openCells.",
+    );
+  }
+  const groups = markers.groups.map(shortLabel);
+  const usual = Math.max(1, Math.min(Math.floor(USUAL_GENES / groups.length), 5));
+  const genes = chooseGenes(markers, settings.genesPerGroup ?? usual);
+  if (groups.length * genes.length > MOST_DOTS) {
+    const problem = `${countOf(groups.length, "group")} × ${countOf(genes.length, "gene")} are too many to read`;
+    throw new EigengeneError("limit-exceeded", `plotMarkers: ${problem}. Use fewer groups, or lower genesPerGroup.`);
+  }
+
+  const names = genes.map(({ name }) => shortLabel(name));
+  const marginLeft = 20 + LETTER * longest(groups);
+  const marginBottom = 20 + LETTER * longest(names) + LEGEND.height;
+  const columns = Math.max(genes.length, LEGEND.width / PITCH);
+  const tick = { tickSize: 0, tickPadding: 6, label: null };
+  return draw("plotMarkers", {
+    ariaLabel: `Dot plot of ${countOf(genes.length, "marker gene")} in ${countOf(groups.length, "group")}`,
+    width: marginLeft + PITCH * columns + 8,
+    height: 8 + PITCH * groups.length + marginBottom,
+    margin: 8,
+    marginLeft,
+    marginBottom,
+    x: { domain: [-0.5, columns - 0.5] },
+    y: { domain: [groups.length - 0.5, -0.5] },
+    r: { domain: [0, 1], range: [0, PITCH / 2 - 2] },
+    color: { type: "linear", domain: SHADES.map((_, at) => at / (SHADES.length - 1)), range: SHADES },
+    marks: [
+      ruleY([...groups.keys()], { x1: -0.5, x2: genes.length - 0.5, stroke: "#e9ebef" }),
+      rect(ownGenes(genes), { x1: "left", x2: "right", y1: "top", y2: "bottom", fill: "#fbdca6", r: 5 }),
+      dot(dotsOf(markers, genes), { x: "col", y: "group", r: "share", fill: "level", title: "title", ...OUTLINE }),
+      axisX([...names.keys()], { ...tick, text: (col) => names[col], tickRotate: -90, fontStyle: "italic" }),
+      axisY([...groups.keys()], { ...tick, text: (group) => groups[group], fontWeight: "bold" }),
+      legend(groups.length - 0.5 + (marginBottom - 14) / PITCH),
+    ],
+  });
+}
+
+const OUTLINE = { stroke: "#1c2330", strokeOpacity: 0.45, strokeWidth: 0.6 };
+
+function longest(labels: string[]): number {
+  return Math.max(0, ...labels.map((label) => label.length));
+}
+
+/** A gene that marks several groups goes to the one in whose list it is highest, and the others take their next. */
+function chooseGenes({ groups, table }: CellMarkers, count: number): ShownGene[] {
+  const listed = table.gene.length / groups.length;
+  const chosen = groups.map((): string[] => []);
+  const taken = new Set<string>();
+  for (let place = 0; place < listed; place++) {
+    for (const [group, names] of chosen.entries()) {
+      const row = group * listed + place;
+      if (names.length === count || taken.has(table.gene[row]) || table.score[row] <= 0) continue;
+      names.push(table.gene[row]);
+      taken.add(table.gene[row]);
+    }
+  }
+  return chosen.flatMap((names, group) => names.map((name) => ({ name, group })));
+}
+
+/** For each group, the box around the dots of its own genes. */
+function ownGenes(genes: ShownGene[]): object[] {
+  const owners = genes.map(({ group }) => group);
+  return [...new Set(owners)].map((group) => ({
+    left: owners.indexOf(group) - 0.5,
+    right: owners.lastIndexOf(group) + 0.5,
+    top: group - 0.5,
+    bottom: group + 0.5,
+  }));
+}
+
+function dotsOf({ groups, meanExpression, shareExpressing }: CellMarkers, genes: ShownGene[]): object[] {
+  const { cols, colNames = [] } = meanExpression;
+  return genes.flatMap(({ name }, col) => {
+    const at = colNames.indexOf(name);
+    const means = groups.map((_, group) => meanExpression.data[group * cols + at]);
+    const highest = Math.max(...means);
+    return means.map((mean, group) => {
+      const share = shareExpressing.data[group * cols + at];
+      const title = `${name} in ${groups[group]}: ${Math.round(100 * share)}% of cells, mean ${mean.toFixed(2)}`;
+      return { col, group, share, level: mean / highest, title };
+    });
+  });
+}
+
+/** Keys to the sizes and the shades, whose labels are on the line `y`. Places are in columns and rows of the plot. */
+function legend(y: number): Markish[] {
+  const shares = [0.1, 0.25, 0.5, 1];
+  const levels = Array.from({ length: 30 }, (_, step) => step / 29);
+  const placeOfShare = (share: number): number => 2.7 * shares.indexOf(share);
+  const placeOfLevel = (level: number): number => 14 + 4.5 * level;
+  const caption = { y: y - 1, textAnchor: "start", fillOpacity: 0.65 } as const;
+  return [
+    text(["Cells expressing"], { ...caption, x: -0.3 }),
+    dot(shares, { x: placeOfShare, y, r: (share) => share, fill: "#c5cad3", ...OUTLINE }),
+    text(shares, { x: placeOfShare, y, text: (share) => `${100 * share}%`, textAnchor: "start", dx: 14 }),
+    text(["Mean expression"], { ...caption, x: 13.4 }),
+    rect(levels, { x1: placeOfLevel, x2: placeOfLevel(1.03), y1: y - 0.25, y2: y + 0.25, fill: (level) => level }),
+    text(["0"], { x: 13.4, y, textAnchor: "start" }),
+    text(["highest"], { x: placeOfLevel(1.1), y, textAnchor: "start" }),
+  ];
+}
