@@ -70,3 +70,7 @@ export { devianceSlopes, penalizedCrossprod } from "./mixed/rows";
 export { invertLink } from "./regress/irls/links";
 export { irlsPass } from "./regress/irls/pass";
 export { weightedProducts } from "./regress/irls/products";
+
+export { fitLinearGenes } from "./expression/linear";
+export { profileCountGenes } from "./expression/profile";
+export { testCountGenes } from "./expression/ratio";

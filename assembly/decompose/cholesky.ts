@@ -1,3 +1,4 @@
+import { Pointer } from "../support/pointer";
 import { DenseView } from "../support/views";
 
 /** Replaces the lower triangle of a small matrix with contiguous rows by its Cholesky factor. */
@@ -6,14 +7,17 @@ class CholeskyJob {
   a: DenseView<f64>;
 }
 
-/** Returns how many rows were factored: all, or those before the first whose pivot is not positive. */
 export function choleskyBlock(job: CholeskyJob): i32 {
-  const a = job.a;
-  for (let row = 0; row < a.rows; row++) {
-    const target = a.row(row);
+  return factorLower(job.a.data, job.a.rows, job.a.rowStride);
+}
+
+/** Returns how many rows were factored: all, or those before the first whose pivot is not positive. */
+export function factorLower(a: Pointer<f64>, rows: i32, stride: i32): i32 {
+  for (let row = 0; row < rows; row++) {
+    const target = a.from(row * stride);
     let pivot = target[row];
     for (let col = 0; col < row; col++) {
-      const above = a.row(col);
+      const above = a.from(col * stride);
       let entry = target[col];
       for (let k = 0; k < col; k++) entry -= target[k] * above[k];
       entry /= above[col];
@@ -23,5 +27,5 @@ export function choleskyBlock(job: CholeskyJob): i32 {
     if (!(pivot > 0.0)) return row;
     target[row] = sqrt(pivot);
   }
-  return a.rows;
+  return rows;
 }

@@ -32,4 +32,4 @@ export { kendallScore, kendallTau, type Ordinal, ordinalOf } from "./numerics/or
 export { covarianceOf, meanOf, pearsonOf, sdOf, sumOf, varianceOf } from "./numerics/moments.js";
 export { medianOf, quantileOfSorted, quantilesOf } from "./numerics/quantiles.js";
 export { countBelow, type Ranking, ranksOf, type TiesMethod } from "./numerics/ranks.js";
-export { orderOf } from "./numerics/sorting.js";
+export { orderOf, sortPartly } from "./numerics/sorting.js";

@@ -32,3 +32,9 @@ export { glmNb, type GlmNbFit, type GlmNbOptions } from "./generalized/negative-
 export { roc, type RocOptions, type RocResult } from "./generalized/roc/roc.js";
 export { rocTest, type RocTestOptions } from "./generalized/roc/roc-test.js";
 export type { GlmFit } from "./generalized/summarize.js";
+export {
+  differentialExpression,
+  type DifferentialExpression,
+  type DifferentialExpressionOptions,
+  type ExpressionMethod,
+} from "./expression/differential-expression.js";

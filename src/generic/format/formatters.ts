@@ -30,6 +30,7 @@ import {
   formatCellMarkers,
   formatCellPca,
 } from "./subjects/cells.js";
+import { formatDifferentialExpression } from "./subjects/expression.js";
 import type { Formatter } from "./printer.js";
 import {
   formatChooseK,
@@ -61,6 +62,7 @@ export const FORMATTERS: Readonly<Record<string, Formatter<never>>> = {
   svd: formatSvd,
   prcomp: formatPrcomp,
   pcaTables: formatPcaTables,
+  differentialExpression: formatDifferentialExpression,
 
   dist: formatDistances,
   hclust: formatHclust,

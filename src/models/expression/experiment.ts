@@ -1,0 +1,167 @@
+// Reads the measurements and the sample table, and makes sure that they are about the same samples.
+import {
+  type Column,
+  countOf,
+  EigengeneError,
+  type Frame,
+  isFactor,
+  type Matrix,
+  nearestWord,
+  readFrame,
+  readMatrixLike,
+  requireEntries,
+  show,
+  showPosition,
+  zeros,
+} from "../../core/index.js";
+import { designColumns } from "../design/design.js";
+import { pickRows } from "../design/values.js";
+import { type Model, readModel } from "../design/model.js";
+import { leastSquares } from "../fit/least-squares.js";
+
+export const CALLER = "differentialExpression";
+
+export interface Experiment {
+  /** The samples whose covariates are complete × the features. It may share the caller's array. */
+  values: Matrix;
+  features: string[];
+  model: Model;
+  /** The name of the tested column. */
+  coefficient: string;
+  /** Independent columns that span the design, with the tested one last. */
+  columns: Float64Array[];
+  warnings: string[];
+}
+
+/** The headings under which a sample table keeps its names. */
+const NAME_HEADING = /^(sample)?[ ._-]?(id|name)?$/i;
+
+export function readExperiment(x: unknown, formula: unknown, samples: unknown, wanted?: string): Experiment {
+  const matrix = readMatrixLike(CALLER, "x", x);
+  requireEntries(CALLER, "x", matrix);
+  requireSameSamples(matrix, readFrame(CALLER, "samples", samples));
+  const model = readModel(CALLER, formula, samples, { response: "none" });
+  if (model.frame.offset) {
+    const message = `${CALLER}: the formula cannot hold an offset(). For counts, give it as the option offset.`;
+    throw new EigengeneError("invalid-argument", message);
+  }
+  const features = matrix.colNames?.slice() ?? Array.from({ length: matrix.cols }, (_, col) => String(col));
+  return { values: keptSamples(matrix, model), features, model, ...arrangeDesign(model, wanted) };
+}
+
+function keptSamples(x: Matrix, { frame: { keptRows } }: Model): Matrix {
+  if (!keptRows) return x;
+  const { cols, rowNames } = x;
+  const kept = zeros(CALLER, keptRows.length, cols);
+  keptRows.forEach((row, k) => kept.data.set(x.data.subarray(row * cols, (row + 1) * cols), k * cols));
+  return { ...kept, rowNames: rowNames && Array.from(keptRows, (row) => rowNames[row]) };
+}
+
+/** The entries, of one for each row of the sample table, that belong to the samples in the fit. */
+export function forKeptSamples(values: Float64Array, { model: { frame } }: Experiment): Float64Array {
+  return frame.keptRows ? pickRows(values, frame.keptRows) : values;
+}
+
+/** A sample of the fit, as the user knows it. */
+export function showSample({ values, model }: Experiment, row: number): string {
+  if (values.rowNames) return `sample ${show(values.rowNames[row])}`;
+  return `sample ${model.frame.keptRows?.[row] ?? row} (counting from 0)`;
+}
+
+function textOf(column: Column): string[] {
+  return isFactor(column) ? Array.from(column.codes, (code) => column.levels[code]) : Array.from(column, String);
+}
+
+/** The columns that hold most of `names`. Numbers count only under a heading that says they are names. */
+function columnsHolding(names: readonly string[], { columns }: Frame): [heading: string, text: string[]][] {
+  const known = new Set(names);
+  return [...columns]
+    .filter(([heading, column]) => isFactor(column) || typeof column[0] === "string" || NAME_HEADING.test(heading))
+    .map(([heading, column]): [string, string[]] => [heading, textOf(column)])
+    .filter(([, text]) => 2 * new Set(text.filter((name) => known.has(name))).size >= known.size);
+}
+
+/** The text columns that are headed as names and have no two entries alike. */
+function columnsOfNames({ rows, columns }: Frame): [heading: string, text: string[]][] {
+  return [...columns]
+    .filter(([heading, column]) => NAME_HEADING.test(heading) && (isFactor(column) || typeof column[0] === "string"))
+    .map(([heading, column]): [string, string[]] => [heading, textOf(column)])
+    .filter(([, text]) => new Set(text).size === rows);
+}
+
+function requireSameSamples({ rows, cols, rowNames, colNames }: Matrix, table: Frame): void {
+  const refuse = (problem: string): EigengeneError => new EigengeneError("shape-mismatch", `${CALLER}: ${problem}`);
+  const holders = rowNames ? columnsHolding(rowNames, table) : [];
+  const namedByColumns = holders.length === 0 && colNames && columnsHolding(colNames, table).length > 0;
+  const fitsSideways = cols === table.rows;
+  const isTransposed = rows === table.rows ? fitsSideways && namedByColumns : fitsSideways || namedByColumns;
+  if (isTransposed) {
+    const problem = `x (${rows} × ${cols}) seems to have its samples in columns`;
+    throw refuse(`${problem}, but needs a row for each of the ${table.rows} in samples. Pass transpose(x).`);
+  }
+  if (rows !== table.rows) {
+    throw refuse(`x has ${countOf(rows, "row")}, but samples has ${table.rows}. Give both one row for each sample.`);
+  }
+  if (!rowNames) return;
+
+  const candidates = holders.length > 0 ? holders : columnsOfNames(table);
+  const mismatches = candidates.map(([, text]) => rowNames.findIndex((name, row) => name !== text[row]));
+  if (candidates.length === 0 || mismatches.includes(-1)) return;
+  const [heading, text] = candidates[0];
+  const row = mismatches[0];
+  const inTable = `${show(text[row])} in column ${show(heading)} of samples`;
+  const found = `${showPosition("row", row)} is ${show(rowNames[row])} in x, but ${inTable}`;
+  const listed = new Set(text);
+  const remedy = rowNames.every((name) => listed.has(name))
+    ? "Put both in the same order."
+    : "Give each sample the same name in both.";
+  throw refuse(`the sample names do not line up: ${found}. ${remedy}`);
+}
+
+function arrangeDesign(model: Model, wanted?: string): Pick<Experiment, "coefficient" | "columns" | "warnings"> {
+  const names = model.design.columnNames;
+  if (names.length === 0) {
+    throw new EigengeneError(
+      "invalid-argument",
+      `${CALLER}: the formula has no term to test. Add one, as in "~ group".`,
+    );
+  }
+  const tested = wanted === undefined ? names.length - 1 : names.indexOf(wanted);
+  if (wanted !== undefined && tested < 0) {
+    const advice = `Did you mean ${show(nearestWord(wanted, names))}? It has ${showSome(names)}.`;
+    throw new EigengeneError("invalid-option", `${CALLER}: the design has no coefficient ${show(wanted)}. ${advice}`);
+  }
+
+  const all = designColumns(CALLER, model.design, model.frame);
+  const order = [...names.keys()].filter((column) => column !== tested).concat(tested);
+  const ordered = order.map((column) => all[column]);
+  const { kept } = leastSquares(CALLER, ordered, [new Float64Array(model.frame.rows)]);
+  if (!kept.includes(order.length - 1)) {
+    const problem = `${show(names[tested])} cannot be estimated, because it is confounded with the rest of the design`;
+    throw new EigengeneError("degenerate-data", `${CALLER}: ${problem}. Leave out the terms that determine it.`);
+  }
+  const aliased = order.filter((_, k) => !kept.includes(k)).map((column) => names[column]);
+  const warnings = [...model.warnings];
+  if (aliased.length > 0) warnings.push(`Left out, because other columns determine them: ${showSome(aliased)}.`);
+  return { coefficient: names[tested], columns: kept.map((k) => ordered[k]), warnings };
+}
+
+const MOST_NAMES_SHOWN = 8;
+
+function showSome(names: readonly string[]): string {
+  const rest = names.length - MOST_NAMES_SHOWN;
+  return names.slice(0, MOST_NAMES_SHOWN).map(show).join(", ") + (rest > 0 ? ` and ${countOf(rest, "other")}` : "");
+}
+
+/** Adds a warning about the features that pass `test`, if any do. `finding` follows "3 features". */
+export function warnOf({ features, warnings }: Experiment, finding: string, test: (gene: number) => boolean): void {
+  const names = features.filter((_, gene) => test(gene));
+  if (names.length > 0) warnings.push(`${countOf(names.length, "feature")} ${finding}: ${showSome(names)}.`);
+}
+
+/** Refuses a design that leaves nothing from which to estimate a variance. */
+export function requireReplicates({ values, columns }: Experiment, remedy: string): void {
+  if (values.rows > columns.length) return;
+  const problem = `${countOf(values.rows, "sample")} and ${countOf(columns.length, "coefficient")} leave no degrees of freedom`;
+  throw new EigengeneError("degenerate-data", `${CALLER}: ${problem} for the variance. ${remedy}`);
+}

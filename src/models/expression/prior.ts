@@ -1,0 +1,26 @@
+// The scaled inverse chi-squared prior of the features' variances, by the moments of their logs: Smyth (2004), "Linear
+// models and empirical Bayes methods for assessing differential expression in microarray experiments", section 6.2.
+import { meanOf, varianceOf } from "../../describe/index.js";
+import { digamma, findPositiveRoot, trigamma } from "../../distributions/index.js";
+
+/** The expected log of a chi-squared variable over its degrees of freedom. */
+function meanOfLog(df: number): number {
+  return df === Infinity ? 0 : digamma(df / 2) - Math.log(df / 2);
+}
+
+/** An estimate of the log of a true variance that has no bias, from a positive variance on `df` degrees of freedom. */
+export function unbiasedLog(variance: number, df: number): number {
+  return Math.log(variance) - meanOfLog(df);
+}
+
+/** The prior's degrees of freedom: infinite where `logs` differ no more than sampling explains, and 0 for just one. */
+export function priorDfOf(logs: Float64Array, df: Float64Array): number {
+  if (logs.length < 2) return 0;
+  const excess = varianceOf(logs) - meanOf(df.map((own) => trigamma(own / 2)));
+  return excess > 0 ? 2 * findPositiveRoot((half) => excess - trigamma(half), 0.5 + 1 / excess) : Infinity;
+}
+
+/** The prior's scale, from the mean of the unbiased logs. */
+export function priorVarianceOf(meanLog: number, priorDf: number): number {
+  return Math.exp(priorDf > 0 ? meanLog + meanOfLog(priorDf) : meanLog);
+}
