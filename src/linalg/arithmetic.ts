@@ -118,6 +118,11 @@ export function powerOfTwoNear(magnitude: number): number {
   return magnitude === 0 ? 1 : 2 ** Math.min(Math.floor(Math.log2(magnitude)), 1023);
 }
 
+/** `target += factor * source`. */
+export function addMultiple(target: Float64Array, factor: number, source: Float64Array): void {
+  for (let i = 0; i < target.length; i++) target[i] += factor * source[i];
+}
+
 function readDirection(name: string, given: unknown): Float64Array {
   const { data } = readFiniteMatrix("angle", name, readVector("angle", name, given));
   const unit = unitOf(data);

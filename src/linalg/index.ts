@@ -6,6 +6,7 @@ export { dense, identity, matrix, type MatrixOptions, readAsDense, sparse, toRow
 export { crossprod, matmul, transpose } from "./products.js";
 export {
   add,
+  addMultiple,
   angle,
   divideByUnit,
   dot,

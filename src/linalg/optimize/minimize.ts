@@ -1,6 +1,7 @@
 // Limited-memory BFGS: Nocedal and Wright (2006), "Numerical Optimization", section 7.2. Steps are projected onto the
 // bounds, and their length is found by doubling and halving, as in Lewis and Overton (2013).
 import type { Steps } from "../../core/index.js";
+import { addMultiple, dot, euclideanLength } from "../arithmetic.js";
 
 /** A smooth function. It returns its value at `point` and fills `gradient`. Where it is undefined it returns `Infinity`. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
@@ -40,16 +41,6 @@ const MOST_TRIALS = 50;
 const SUFFICIENT_FALL = 1e-4;
 const REMAINING_SLOPE = 0.9;
 
-function inner(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
-
-function addMultiple(target: Float64Array, factor: number, source: Float64Array): void {
-  for (let i = 0; i < target.length; i++) target[i] += factor * source[i];
-}
-
 function secantBetween(from: Probe, to: Probe): Secant {
   return {
     move: to.point.map((x, i) => x - from.point[i]),
@@ -73,22 +64,20 @@ function descentDirection(
   const anyHeld = held.includes(1);
   const free = (vector: Float64Array): Float64Array => (anyHeld ? vector.map((x, i) => (held[i] ? 0 : x)) : vector);
   const secants = history
-    .map(({ move, change }) => ({ move: free(move), change: free(change), curvature: inner(free(move), change) }))
+    .map(({ move, change }) => ({ move: free(move), change: free(change), curvature: dot(free(move), change) }))
     .filter(({ curvature }) => curvature > 0);
 
   const direction = free(gradient).map((slope) => -slope);
   const shares = secants.map(() => 0);
   for (let k = secants.length - 1; k >= 0; k--) {
-    shares[k] = inner(secants[k].move, direction) / secants[k].curvature;
+    shares[k] = dot(secants[k].move, direction) / secants[k].curvature;
     addMultiple(direction, -shares[k], secants[k].change);
   }
   const last = secants.at(-1);
-  const scale = last
-    ? last.curvature / inner(last.change, last.change)
-    : 1 / (Math.sqrt(inner(direction, direction)) || 1);
+  const scale = last ? last.curvature / dot(last.change, last.change) : 1 / (euclideanLength(direction) || 1);
   for (let i = 0; i < direction.length; i++) direction[i] *= scale;
   for (const [k, { move, change, curvature }] of secants.entries()) {
-    addMultiple(direction, shares[k] - inner(change, direction) / curvature, move);
+    addMultiple(direction, shares[k] - dot(change, direction) / curvature, move);
   }
   return direction;
 }
@@ -100,7 +89,7 @@ function searchLine(
   direction: Float64Array,
   settings: MinimizeSettings,
 ): Probe | undefined {
-  const promised = -inner(from.gradient, direction);
+  const promised = -dot(from.gradient, direction);
   let best: Probe | undefined;
   let tooShort = 0;
   let tooLong = Infinity;
@@ -109,10 +98,10 @@ function searchLine(
     const wanted = from.point.map((x, i) => x + length * direction[i]);
     const probe = probeAt(objective, wanted, settings);
     const { move } = secantBetween(from, probe);
-    const slope = inner(from.gradient, move);
+    const slope = dot(from.gradient, move);
     if (probe.value < Math.min(from.value + SUFFICIENT_FALL * slope, (best ?? from).value)) {
       const atBound = probe.point.some((x, i) => x !== wanted[i] && move[i] !== 0);
-      if (atBound || inner(probe.gradient, move) >= REMAINING_SLOPE * slope) return probe;
+      if (atBound || dot(probe.gradient, move) >= REMAINING_SLOPE * slope) return probe;
       best = probe;
       tooShort = length;
     } else {
@@ -135,7 +124,7 @@ export function* minimize(objective: Objective, start: Float64Array, settings: M
     if (next) {
       history = [...history, secantBetween(current, next)].slice(-SECANTS_KEPT);
       current = next;
-    } else if (history.length > 0 && -inner(current.gradient, direction) > settings.tolerance) {
+    } else if (history.length > 0 && -dot(current.gradient, direction) > settings.tolerance) {
       // The promised fall was not there, so the secants mislead: go on straight downhill.
       history = [];
     } else {

@@ -4,6 +4,7 @@
 import { type Matrix, runSteps, zeros } from "../../core/index.js";
 import { allocateDense, DenseView, type Scope, type SparseView, uploadDense } from "../../engine/index.js";
 import {
+  addMultiple,
   copyDense,
   euclideanLength,
   gemm,
@@ -27,6 +28,9 @@ export interface Profile {
 
 const ROWS_PER_TASK = 4096;
 
+/** The gradient's rounding error grows with the square of the factor, unless the residuals are refined. */
+const LARGE_FACTOR = 30;
+
 export class ProfiledDeviance {
   private readonly scope: Scope;
   private readonly problem: Problem;
@@ -44,7 +48,7 @@ export class ProfiledDeviance {
     const { fixed, effects, effectPlaces, elimination } = problem;
     const { rows, cols } = fixed;
     const count = elimination.places.length;
-    const denseBytes = 8 * cols * (3 * (rows + count) + 4 * cols) + qrBytes(rows + count, cols, 0);
+    const denseBytes = 8 * cols * (3 * rows + 10 * count + 4 * cols) + qrBytes(rows + count, cols, 0);
     scope.require(SparseCholesky.bytes(elimination) + denseBytes + 28 * effectPlaces.length + 4 * rows);
     this.scope = scope;
     this.problem = problem;
@@ -68,6 +72,7 @@ export class ProfiledDeviance {
     const { reml, dfResidual } = this.problem;
     const logDeterminant = this.factorAt(factor);
     if (!Number.isFinite(logDeterminant)) return undefined;
+    this.predictColumns(factor.data.some((entry) => Math.abs(entry) > LARGE_FACTOR) ? 2 : 1);
     const generalized = this.regress();
     const sigma = euclideanLength(generalized.remainders[0]) / Math.sqrt(dfResidual);
     const restriction = reml ? logDeterminantOf(generalized) : 0;
@@ -95,25 +100,38 @@ export class ProfiledDeviance {
     return cholesky.factor();
   }
 
+  /** Solves `modes = ΛᵀZᵀ residuals`, where `residuals = B - ZΛ modes`. Each pass after the first refines them. */
+  private predictColumns(passes: number): void {
+    const { z, fixed, modes, residuals } = this;
+    modes.data.view.fill(0);
+    residuals.data.view.set(fixed.data.view);
+    this.scope.nested((scope) => {
+      const change = allocateDense(scope, Float64Array, modes.rows, modes.cols);
+      const image = new DenseView(scope.reserve(Float64Array, fixed.data.length), fixed.rows, fixed.cols);
+      for (let pass = 0; pass < passes; pass++) {
+        multiplySparseTransposed(scope, z, residuals, change);
+        addMultiple(change.data.view, -1, modes.data.view);
+        this.cholesky.solve(change);
+        addMultiple(modes.data.view, 1, change.data.view);
+        multiplySparse(scope, z, change, image);
+        addMultiple(residuals.data.view, -1, image.data.view);
+      }
+    });
+  }
+
   /**
    * The residuals stacked on the modes have the cross-products `BᵀV⁻¹B`, for the response's relative covariance V. So
    * least squares on them is generalised least squares, and no digits cancel when the groups' variance is large.
    */
   private regress(): LeastSquares {
-    const { z, fixed, modes, residuals } = this;
+    const { modes, residuals } = this;
+    const { rows, cols } = residuals;
     return this.scope.nested((scope) => {
-      multiplySparseTransposed(scope, z, fixed, modes);
-      this.cholesky.solve(modes);
-      multiplySparse(scope, z, modes, residuals);
-      const whole = fixed.data.view;
-      const left = residuals.data.view;
-      for (let at = 0; at < left.length; at++) left[at] = whole[at] - left[at];
-
-      const height = z.rows + z.cols;
-      const stack = new DenseView(scope.reserve(Float64Array, height * fixed.cols), height, fixed.cols, 1, height);
-      copyDense(scope, residuals, stack.block(0, 0, z.rows));
-      copyDense(scope, modes, stack.block(z.rows, 0));
-      return runSteps(solveLeastSquares(scope, stack, fixed.cols - 1, 0));
+      const height = rows + modes.rows;
+      const stack = new DenseView(scope.reserve(Float64Array, height * cols), height, cols, 1, height);
+      copyDense(scope, residuals, stack.block(0, 0, rows));
+      copyDense(scope, modes, stack.block(rows, 0));
+      return runSteps(solveLeastSquares(scope, stack, cols - 1, 0));
     });
   }
 

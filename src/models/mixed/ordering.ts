@@ -14,6 +14,9 @@ export interface Elimination {
 /** A column that is fuller than this is cheaper as a part of dense matrix products. */
 const DENSE_SHARE = 1 / 4;
 
+/** A round considers at least this share of the nodes. It costs a little fill, and keeps the rounds few. */
+const CANDIDATE_SHARE = 1 / 4;
+
 /** The links that the graph may hold, from both ends: as many as join 10,000 nodes each to each. */
 const MOST_LINKS = 100_000_000;
 
@@ -73,20 +76,26 @@ function linkColumns(colIndices: Int32Array, width: number, size: number): Int32
   });
 }
 
-/** Nodes of about the least degree, no two of them neighbours. There are none once the graph is dense. */
+/** Nodes of low degree, no two of them neighbours. There are none once the graph is dense. */
 function choosePivots(remaining: number[], neighbors: Int32Array[]): number[] {
-  const degreeOf = (node: number): number => neighbors[node].length;
-  const least = remaining.reduce((degree, node) => Math.min(degree, degreeOf(node)), Infinity);
-  const candidates = remaining.filter((node) => degreeOf(node) <= 2 * least).sort((a, b) => degreeOf(a) - degreeOf(b));
+  const degrees = Int32Array.from(neighbors, (list) => list.length);
+  const ranked = [...remaining].sort((a, b) => degrees[a] - degrees[b]);
+  const highest = Math.max(2 * degrees[ranked[0]], degrees[ranked[Math.floor(CANDIDATE_SHARE * ranked.length)]]);
   const blocked = new Uint8Array(neighbors.length);
   const pivots: number[] = [];
-  for (const node of candidates) {
-    if (degreeOf(node) >= DENSE_SHARE * (remaining.length - pivots.length)) break;
+  for (const node of ranked) {
+    if (degrees[node] > highest || degrees[node] >= DENSE_SHARE * (ranked.length - pivots.length)) break;
     if (blocked[node]) continue;
     pivots.push(node);
     for (const neighbor of neighbors[node]) blocked[neighbor] = 1;
   }
   return pivots;
+}
+
+function eliminatedAmong(nodes: Int32Array, places: Int32Array): number[] {
+  const eliminated: number[] = [];
+  for (let at = 0; at < nodes.length; at++) if (places[nodes[at]] >= 0) eliminated.push(nodes[at]);
+  return eliminated;
 }
 
 function tooDense(caller: string, size: number): EigengeneError {
@@ -108,7 +117,7 @@ export function* orderColumns(caller: string, colIndices: Int32Array, width: num
     for (const pivot of pivots) places[pivot] = order.push(pivot) - 1;
     remaining = remaining.filter((node) => places[node] < 0);
     for (const node of remaining) {
-      const gone = neighbors[node].filter((neighbor) => places[neighbor] >= 0);
+      const gone = eliminatedAmong(neighbors[node], places);
       if (gone.length === 0) continue;
       union.exclude(node);
       for (const pivot of gone) union.exclude(pivot);

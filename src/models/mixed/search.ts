@@ -27,7 +27,7 @@ export interface Candidate extends Profile {
 const NEGLIGIBLE = 1e-4;
 
 /** Past this multiple of the residual standard deviation, the gradient is lost in rounding. */
-const OVERWHELMING = 1e7;
+const OVERWHELMING = 1e6;
 
 /** About the rounding error that each row brings to the deviance. */
 const ROUNDING_PER_ROW = 4e-15;

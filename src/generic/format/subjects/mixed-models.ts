@@ -1,7 +1,11 @@
+import { rowsOf } from "../../../describe/index.js";
 import type { LmerFit } from "../../../models/index.js";
 import type { Printer, TableColumn, Text } from "../printer.js";
 import { formatCoefficients } from "./coefficients.js";
 import { residualQuartiles } from "./linear-models.js";
+
+/** As in R, the correlations of more fixed effects than this are left to `vcov`. */
+const MOST_CORRELATED = 12;
 
 function criteria({ reml, logLik, aic, bic, dfResidual }: LmerFit, print: Printer): string {
   if (reml) return `REML criterion at convergence: ${print.number(-2 * logLik)}`;
@@ -22,13 +26,24 @@ function varianceTable({ randomEffects, random, sigma }: LmerFit, print: Printer
   const widest = Math.max(...rows.map(({ correlations }) => correlations.length));
   return print.table([
     ["Groups", [...rows.map(({ group }) => group), "Residual"]],
-    ["Name", randomEffects.map(({ term }) => term)],
+    ["Name", [...randomEffects.map(({ term }) => term), ""]],
     ["Variance", sds.map((sd) => sd ** 2)],
     ["Std.Dev.", sds],
     ...Array.from({ length: widest }, (_, k): TableColumn => {
       return [k === 0 ? "Corr" : "", sds.map((_, row) => rows[row]?.correlations[k])];
     }),
   ]);
+}
+
+/** The lower triangle of the estimates' correlations. They are the cosines between the rows of the inverse factor. */
+function fixedCorrelations({ coefficients, triangle: { kept, inverse } }: LmerFit, print: Printer): Text {
+  if (kept.length < 2 || kept.length > MOST_CORRELATED) return undefined;
+  const names = kept.map((col) => coefficients[col].term);
+  const directions = rowsOf(inverse).map((row) => row.map((entry) => entry / Math.hypot(...row)));
+  const cosine = (i: number, j: number): number => directions[i].reduce((sum, x, k) => sum + x * directions[j][k], 0);
+  const shape = { rows: kept.length - 1, cols: kept.length - 1, rowNames: names.slice(1), colNames: names };
+  const table = print.grid(shape, (row, col) => (col > row ? undefined : Number(cosine(row + 1, col).toFixed(3))));
+  return print.lines("Correlation of fixed effects:", table);
 }
 
 export function formatLmer(fit: LmerFit, print: Printer): Text[] {
@@ -48,5 +63,6 @@ export function formatLmer(fit: LmerFit, print: Printer): Text[] {
       print.omitted(fit.omitted),
     ),
     formatCoefficients(fit.coefficients, "t", print, [df]).replace("Coefficients:", "Fixed effects:"),
+    fixedCorrelations(fit, print),
   ];
 }
