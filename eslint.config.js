@@ -32,14 +32,17 @@ function importRules(folder, depth) {
     const message = "Bundlers must not see Node's modules: use nodeModule() from core.";
     patterns.push({ regex: "^node:", allowTypeImports: true, message });
   }
-  return { files: [`src/${folder}/**`], rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] } };
+  return {
+    files: [`src/${folder}/**`],
+    rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] },
+  };
 }
 
 /** TypeScript refuses decorators on functions, so they are blanked, at the same length to keep positions right. */
 const assemblyScriptParser = {
   meta: { name: "assemblyscript" },
   parseForESLint(code, options) {
-    const decorators = /@(inline|lazy|unmanaged|final|operator)\b(\([^)\n]*\))?/g;
+    const decorators = /@(external|inline|lazy|unmanaged|final|operator)\b(\([^)\n]*\))?/g;
     const blanked = code.replace(decorators, (decorator) => " ".repeat(decorator.length));
     return ts.parser.parseForESLint(blanked, options);
   },

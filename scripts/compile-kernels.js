@@ -1,6 +1,7 @@
 // Compiles assembly/ and writes it, with the layout and the TypeScript type of each kernel's job, to build/generated.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { compileLzfPlugin } from "./compile-lzf-plugin.js";
 
 const MODULE_PATH = "build/generated/kernels.js";
 
@@ -21,7 +22,10 @@ function describeStruct(struct) {
     .filter((property) => property?.isField)
     .map((field) => ({ name: field.name, offset: field.memoryOffset, ...describeField(struct, field) }));
   return {
-    layout: { bytes: struct.nextMemoryOffset, fields: fields.map(({ name, offset, layout }) => [name, offset, layout]) },
+    layout: {
+      bytes: struct.nextMemoryOffset,
+      fields: fields.map(({ name, offset, layout }) => [name, offset, layout]),
+    },
     type: `{ ${fields.map(({ name, type }) => `readonly ${name}: ${type}`).join("; ")} }`,
   };
 }
@@ -78,7 +82,9 @@ function findMemoryFlags(binary) {
 function declarations(kernels) {
   const jobs = (chosen) => chosen.map(({ name, type }) => `  ${name}: ${type};`).join("\n");
   return `export interface Pointer<T> { readonly address: number; readonly view: T }
-export type FieldLayout = "pointer" | ${Object.keys(SCALAR_TYPES).map((name) => `"${name}"`).join(" | ")} | Layout;
+export type FieldLayout = "pointer" | ${Object.keys(SCALAR_TYPES)
+    .map((name) => `"${name}"`)
+    .join(" | ")} | Layout;
 export interface Layout { readonly bytes: number; readonly fields: readonly [string, number, FieldLayout][] }
 export interface SerialJobs {\n${jobs(kernels.filter(({ parallel }) => !parallel))}\n}
 export interface ParallelJobs {\n${jobs(kernels.filter(({ parallel }) => parallel))}\n}
@@ -91,7 +97,8 @@ export const base64: string;
 function hashOfInputs() {
   const sources = readdirSync("assembly", { recursive: true }).filter((path) => path.endsWith(".ts"));
   const hash = createHash("sha256").update(process.env.KERNEL_NAMES ?? "");
-  for (const path of [...sources.sort().map((source) => `assembly/${source}`), "asconfig.json", import.meta.filename]) {
+  const settings = ["asconfig.json", import.meta.filename, "scripts/compile-lzf-plugin.js"];
+  for (const path of [...sources.sort().map((source) => `assembly/${source}`), ...settings]) {
     hash.update(readFileSync(path));
   }
   return hash.digest("hex");
@@ -102,6 +109,7 @@ export async function compileKernels() {
   const stamp = `// Generated from assembly/ (${hashOfInputs()}).\n`;
   if (existsSync(MODULE_PATH) && readFileSync(MODULE_PATH, "utf8").startsWith(stamp)) return;
 
+  await compileLzfPlugin();
   const { kernels, binary } = await compile();
   const constants = {
     layouts: Object.fromEntries(kernels.map(({ name, layout }) => [name, layout])),

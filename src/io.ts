@@ -1,4 +1,13 @@
 // The public interface of `eigengene/io`.
 
-export { readCounts, readMatrix } from "./io/index.js";
-export type { Counts, ReadCountsOptions, ReadMatrixOptions, SingleSource, Source } from "./io/index.js";
+export { readCounts, readMatrix, writeH5ad } from "./io/index.js";
+export type {
+  AnalysisToWrite,
+  Annotations,
+  Counts,
+  ReadCountsOptions,
+  ReadMatrixOptions,
+  SingleSource,
+  Source,
+  WriteH5adOptions,
+} from "./io/index.js";

@@ -9,6 +9,7 @@ import {
   SUPERVISION_OPTIONS,
 } from "../core/index.js";
 import type { KnnResult, TsneResult, UmapResult } from "../explore/index.js";
+import type { Annotations } from "../io/index.js";
 import { OPEN_OPTIONS } from "./options.js";
 import { type Outcomes, STEP_NAMES, type StepName, STEPS } from "./outcomes.js";
 import { runStep } from "./progress.js";
@@ -49,7 +50,8 @@ export type CellResults = { [Name in StepName]?: Outcomes[Name]["result"] };
  */
 export async function openCells(source: CellSource, options?: OpenCellsOptions): Promise<CellDataSet> {
   const settings = readOptions("openCells", options, OPEN_OPTIONS);
-  return new CellDataSet(await runStep("openCells", "read", loadCells("openCells", source, settings), settings));
+  const loading = loadCells("openCells", source, { ...settings, withEmbeddings: true });
+  return new CellDataSet(await runStep("openCells", "read", loading, settings));
 }
 
 /**
@@ -61,6 +63,10 @@ export class CellDataSet {
   readonly cellNames: string[];
   /** All the genes, before filtering. */
   readonly geneNames: string[];
+  /** The source's annotations of all the cells, by column. */
+  readonly cellData: Annotations["cellData"];
+  /** The source's embeddings of all the cells, by name. */
+  readonly embeddings: Annotations["embeddings"];
   private outcomes: Partial<Outcomes>;
   /** What each step that has run was made from. */
   private readonly sources = new Map<StepName, keyof Outcomes>();
@@ -71,6 +77,8 @@ export class CellDataSet {
   constructor(data: CellData) {
     this.cellNames = [...data.cellNames];
     this.geneNames = [...data.geneNames];
+    this.cellData = structuredClone(data.cellData);
+    this.embeddings = data.embeddings;
     this.outcomes = { read: data };
   }
 

@@ -1,19 +1,9 @@
 // The options and results of the single-cell steps.
-import type { Labels, Matrix, MatrixLike, SparseMatrix, Supervision } from "../core/index.js";
+import type { Labels, Matrix, Supervision } from "../core/index.js";
 import type { TsneResult, UmapResult } from "../explore/index.js";
-import type { ReadCountsOptions, Source } from "../io/index.js";
+import type { ReadCountsOptions } from "../io/index.js";
 
-/** Cells × genes counts in memory, such as `readCounts` gives. Names default to the matrix's, or to indices. */
-export interface CellCounts {
-  counts: SparseMatrix | MatrixLike;
-  cellNames?: string[];
-  geneNames?: string[];
-  geneIds?: string[];
-  /** Annotations with an entry for each cell, by name. */
-  cellData?: Record<string, Labels>;
-}
-
-export type CellSource = Source | CellCounts | SparseMatrix | Matrix;
+export type { CellCounts, CellSource } from "../io/index.js";
 
 export interface OpenCellsOptions extends ReadCountsOptions {
   /**

@@ -5,8 +5,8 @@ import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { EigengeneError } from "../core/index.js";
 
-/** The text of each file, by its name. It comes in pieces, between which an interrupt can arrive. */
-export type Files = Record<string, Iterable<string> | AsyncIterable<string>>;
+/** The content of each file, by its name. It comes in pieces, between which an interrupt can arrive. */
+export type Files = Record<string, Iterable<string> | AsyncIterable<string | Uint8Array>>;
 
 /** Finds out, before any long work, whether these files could be written. It leaves nothing behind. */
 export function checkWritable(folder: string, names: string[]): void {

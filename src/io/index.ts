@@ -1,3 +1,4 @@
+export type { Annotations } from "./counts/annotations.js";
 export {
   BLOCK_CELLS,
   type BlockView,
@@ -6,14 +7,11 @@ export {
   unpackBlock,
   uploadBlock,
 } from "./counts/block.js";
-export { makeUnique, showList } from "./counts/names.js";
-export { packSparse } from "./counts/packer.js";
-export {
-  type Counts,
-  READ_COUNTS_OPTIONS,
-  readCounts,
-  type ReadCountsOptions,
-  readPackedCounts,
-} from "./read-counts.js";
+export { showList } from "./counts/names.js";
+export { READ_COUNTS_OPTIONS, type ReadCountsOptions, type Request } from "./counts/request.js";
+export { type CellCounts, type CellSource, loadCounts } from "./load-counts.js";
+export { type Counts, readCounts } from "./read-counts.js";
 export { readMatrix, type ReadMatrixOptions } from "./read-matrix.js";
 export type { SingleSource, Source } from "./source/locate.js";
+export { prepareH5ad, writeH5ad, type WriteH5adOptions } from "./write-h5ad.js";
+export type { AnalysisToWrite } from "./anndata/analysis.js";

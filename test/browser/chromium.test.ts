@@ -1,5 +1,5 @@
 // The packed library, bundled without configuration, in real Chromium.
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Slot } from "../../src/engine/dispatch.js";
 import { temporaryFolder } from "../support/folders.js";
 import { execute, installApp, packTarball } from "../support/install.js";
+import { fixture, TINY } from "../io/tiny.js";
 import { ISOLATION, launchChromium, serve } from "./harness.js";
 
 const EXAMPLE = resolve("examples/pbmc700");
@@ -19,9 +20,10 @@ const NO_BLOBS = {
 const PAGE = `<!doctype html><link rel="icon" href="data:,"><input type="file" multiple><script src="app.js"></script>`;
 const PAGE_SCRIPT = `
 import { engineInfo, init } from "eigengene";
+import { readCounts, writeH5ad } from "eigengene/io";
 import { plotEmbedding } from "eigengene/plot";
 import * as work from "./work.js";
-globalThis.app = { engineInfo, init, plotEmbedding, ...work };
+globalThis.app = { engineInfo, init, plotEmbedding, readCounts, writeH5ad, ...work };
 `;
 const NODE_SCRIPT = `
 import { writeFileSync } from "node:fs";
@@ -132,6 +134,47 @@ test("under that policy and without workerUrl, init names the remedy and one thr
   const { page } = await openApp({ ...ISOLATION, ...NO_BLOBS });
   await expect(page.evaluate("app.init({ threads: 2 })")).rejects.toThrow(/workerUrl/);
   expect(differing(await page.evaluate("app.runKernels()"), inNode.kernels)).toEqual([]);
+});
+
+/** Runs in the page or in a worker of it. */
+async function describeCounts(file) {
+  const { counts, cellNames, cellData } = await globalThis.app.readCounts(file);
+  return { values: [...counts.values], cellNames, levels: cellData.type.levels };
+}
+
+const TINY_DESCRIBED = { values: [...TINY.counts.values], cellNames: TINY.cellNames, levels: ["T", "B"] };
+
+async function choose(page, name) {
+  await page.setInputFiles("input", { name, mimeType: "", buffer: fixture(name) });
+  return page.evaluateHandle(`document.querySelector("input").files[0]`);
+}
+
+test("a page reads .h5ad and Zarr files, and writes an .h5ad", async () => {
+  const { page, complaints } = await openApp(NO_BLOBS);
+  for (const name of ["csc-lzf.h5ad", "v2.zarr.zip", "v3.zarr.zip"]) {
+    const file = await choose(page, name);
+    expect(await file.evaluate(describeCounts)).toEqual(TINY_DESCRIBED);
+    const written = await file.evaluateHandle((file) => globalThis.app.writeH5ad(file));
+    expect(await written.evaluate(describeCounts)).toEqual(TINY_DESCRIBED);
+  }
+  expect(complaints).toEqual([]);
+});
+
+test("a worker reads an .h5ad file in slices, however large it is", async () => {
+  const { page, complaints } = await openApp({});
+  const path = join(folder, "large.h5ad");
+  writeFileSync(path, fixture("csr-gzip.h5ad"));
+  truncateSync(path, 5 * 2 ** 30);
+  await page.setInputFiles("input", path);
+  const script = `importScripts("${page.url()}app.js"); onmessage = ({ data }) => (${describeCounts})(data).then(postMessage, postMessage);`;
+  const described = await page.evaluate((script) => {
+    const worker = new Worker(URL.createObjectURL(new Blob([script])));
+    worker.postMessage(document.querySelector("input").files[0]);
+    return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+  }, script);
+  expect(described).toEqual(TINY_DESCRIBED);
+  await expect(page.evaluate(`app.readCounts(document.querySelector("input").files)`)).rejects.toThrow(/in a worker/);
+  expect(complaints).toEqual([]);
 });
 
 test("a plot is an element, whose labels are text and whose raster layer decodes", async () => {

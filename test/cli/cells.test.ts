@@ -8,6 +8,7 @@ import { parseHTML } from "linkedom";
 import Papa from "papaparse";
 import { beforeAll, describe, expect, test } from "vitest";
 import { analyzeCells } from "../../src/cells/index.js";
+import { readCounts } from "../../src/io/index.js";
 import { largestDifference } from "../support/checks.js";
 import { temporaryFolder } from "../support/folders.js";
 
@@ -220,4 +221,17 @@ test("--version gives the package's, and --help an example and every documented 
   expect(stdout).toMatch(/Example:\n +eigengene cells/);
   const flagsIn = (text) => new Set(text.match(/--[a-z][a-z-]*/g));
   expect(flagsIn(readFileSync("docs/reference/command-line.md", "utf8"))).toEqual(flagsIn(`${stdout} --version`));
+});
+
+describe("--h5ad", () => {
+  test("writes a file that the command reads again to the same components", async () => {
+    expect((await eigengene(["cells", EXAMPLE, "-o", "anndata", "--h5ad", ...QUICK])).status).toBe(0);
+    expect(list("anndata")).toEqual([...RESULTS, "cells.h5ad"].sort());
+    const { cellNames } = await readCounts(join(cwd, "anndata/cells.h5ad"));
+    expect(cellNames).toEqual(readCsv("anndata", "cells.csv").map(({ barcode }) => barcode));
+
+    expect((await eigengene(["cells", "anndata/cells.h5ad", "-o", "anndata", "--h5ad", ...QUICK])).status).toBe(0);
+    const { embeddings } = await readCounts(join(cwd, "anndata/cells.h5ad"));
+    expect(embeddings.X_pca).toEqual(embeddings.X_pca_source);
+  });
 });

@@ -1,14 +1,14 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { describe, expect, it, onTestFinished } from "vitest";
-import { readCounts, readPackedCounts } from "../../src/io/index.js";
+import { describe, expect, it } from "vitest";
+import { readCounts } from "../../src/io/index.js";
+import { readPackedCounts } from "../../src/io/read-source.js";
 import { runStepsAsync } from "../../src/core/index.js";
 import { dense, matrix, sparse, toRows } from "../../src/linalg/index.js";
 import { expectRejection } from "../support/checks.js";
 import { listEntries, randomCounts, tenxFiles, writeFolder } from "../support/counts.js";
 import { uniforms } from "../support/data.js";
+import { serve } from "../support/server.js";
 
 const ROWS = [
   [1, 0, 2],
@@ -23,13 +23,6 @@ const renamed = (files, rename) =>
   Object.fromEntries(Object.entries(files).map(([name, text]) => [rename(name), text]));
 const under = (prefix, files) => renamed(files, (name) => prefix + name);
 
-async function serve(respond) {
-  const server = createServer(respond).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close().closeAllConnections());
-  await once(server, "listening");
-  return `http://127.0.0.1:${server.address().port}`;
-}
-
 describe("readCounts", () => {
   it("gives cells × genes counts and their names", async () => {
     expect(await read(SMALL)).toEqual({
@@ -39,6 +32,7 @@ describe("readCounts", () => {
       geneNames: ["G0", "G1", "G2"],
       geneIds: ["ENSG0", "ENSG1", "ENSG2"],
       cellData: {},
+      geneData: {},
       embeddings: {},
     });
   });

@@ -39,7 +39,7 @@ export function readGroups(caller: string, name: string, labels: unknown, filter
   };
 }
 
-function findAnnotation(caller: string, { cellData = {} }: CellData, column: string): unknown {
+function findAnnotation(caller: string, { cellData }: CellData, column: string): unknown {
   if (Object.hasOwn(cellData, column)) return cellData[column];
   const columns = Object.keys(cellData);
   const advice =

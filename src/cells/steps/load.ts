@@ -1,25 +1,6 @@
 // From a source or from counts in memory to checked blocks of cells.
-import {
-  type AsyncSteps,
-  EigengeneError,
-  is,
-  isRecord,
-  isSparse,
-  readArgument,
-  readFiniteMatrix,
-  readSparse,
-  show,
-  type Steps,
-} from "../../core/index.js";
-import {
-  type CountBlock,
-  makeUnique,
-  type PackedCounts,
-  packSparse,
-  readPackedCounts,
-  unpackBlock,
-} from "../../io/index.js";
-import { sparse } from "../../linalg/index.js";
+import { type AsyncSteps, EigengeneError, show } from "../../core/index.js";
+import { type CountBlock, loadCounts, type PackedCounts, type Request, unpackBlock } from "../../io/index.js";
 import type { OpenCellsOptions } from "../types.js";
 import type { CellData } from "./pass.js";
 
@@ -29,12 +10,8 @@ const LARGEST_COUNT = 2 ** 53;
 /** `log2` of the largest count. The logarithm of a normalised count is far below it, and raw counts seldom are. */
 const LARGEST_LOGARITHM = 53;
 
-export async function* loadCells(caller: string, source: unknown, settings: OpenCellsOptions): AsyncSteps<CellData> {
-  const counts = isRecord(source) && "rows" in source ? { counts: source } : source;
-  const packed =
-    isRecord(counts) && "counts" in counts
-      ? yield* packCounts(caller, counts)
-      : yield* readPackedCounts(caller, source, settings);
+export async function* loadCells(caller: string, source: unknown, settings: Request): AsyncSteps<CellData> {
+  const packed = yield* loadCounts(caller, source, settings);
   const { blocks, cellNames, geneNames } = packed;
   if (cellNames.length === 0 || geneNames.length === 0) {
     const message = `${caller}: the counts are empty (${cellNames.length} cells × ${geneNames.length} genes). Check the source.`;
@@ -45,28 +22,6 @@ export async function* loadCells(caller: string, source: unknown, settings: Open
     yield { step: "check", done: index + 1, total: blocks.length };
   }
   return { ...packed, logged: settings.input === "logNormalized" };
-}
-
-function* packCounts(caller: string, given: Record<string, unknown>): Steps<Omit<CellData, "logged">> {
-  const x = isSparse(given.counts)
-    ? readSparse(caller, "counts", given.counts)
-    : sparse(readFiniteMatrix(caller, "counts", given.counts));
-  const readNames = (name: string, length: number, fallback?: string[]): string[] => {
-    const names = readArgument(caller, name, given[name] ?? fallback, is.arrayOf(is.string()).optional());
-    if (!names || names.length === length) return names ?? Array.from({ length }, (_, index) => String(index));
-    const problem = `counts is ${x.rows} cells × ${x.cols} genes, but ${name} has length ${names.length}`;
-    throw new EigengeneError("shape-mismatch", `${caller}: ${problem}. Cells must be the rows.`);
-  };
-  const cellNames = readNames("cellNames", x.rows, x.rowNames);
-  const geneNames = makeUnique(readNames("geneNames", x.cols, x.colNames));
-  const geneIds = readNames("geneIds", x.cols, geneNames);
-  const cellData = readArgument(
-    caller,
-    "cellData",
-    given.cellData,
-    is.satisfying("an object of columns", isRecord).or({}),
-  );
-  return { cellNames, geneNames, geneIds, cellData, blocks: yield* packSparse(caller, x) };
 }
 
 /** What is wrong with a value, and the remedy. */

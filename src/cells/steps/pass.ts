@@ -7,8 +7,6 @@ import { BLOCK_CELLS, type BlockView, type CountBlock, type PackedCounts, upload
 export interface CellData extends PackedCounts {
   /** Whether the values are `log1p` of normalised counts. */
   logged: boolean;
-  /** The annotations of the cells, by column. */
-  cellData?: Record<string, unknown>;
 }
 
 /** A block in the engine's memory: the fields that every kernel's job starts with, and how to share it out. */

@@ -10,13 +10,14 @@ import { type Flag, listFlag, numberFlag, toOption } from "../flags.js";
 import { inTermsOfFlags, oneLine } from "../messages.js";
 import { checkWritable, writeFiles } from "../output-folder.js";
 import { ProgressDisplay } from "../progress.js";
-import { FILE_NAMES, resultFiles } from "./files.js";
+import { FILE_NAMES, H5AD_NAME, h5adFile, resultFiles } from "./files.js";
 import { STEP_TITLES } from "./run.js";
 
 /** The type makes sure that every option of `analyzeCells` has its flag. */
 const ANALYSIS_FLAGS: Record<keyof CellSettings, Flag> = {
+  layer: { value: "name", help: "which matrix to read: X, raw or a layer (default: the one that holds counts)" },
   sample: { value: "prefix", help: "which sample to read, where the folder holds several" },
-  genome: { value: "name", help: "which genome to read, where the folder holds several" },
+  genome: { value: "name", help: "which genome to read, where the source holds several" },
   input: { value: "kind", help: "counts or logNormalized; needed where the values are not whole numbers" },
   minGenes: numberFlag("keep the cells with at least this many genes detected (default: 200)"),
   maxPercentMito: numberFlag("keep the cells with at most this percentage of mitochondrial counts (default: 100)"),
@@ -46,6 +47,7 @@ Example:
 interface Flags extends Partial<CellSettings> {
   out: string;
   threads?: number;
+  h5ad?: boolean;
 }
 
 export function addCellsCommand(program: Command): void {
@@ -55,8 +57,9 @@ export function addCellsCommand(program: Command): void {
     .description(
       `Filters, normalises, clusters and maps single cells, and finds their marker genes. Writes ${FILE_NAMES.join(", ")}.`,
     )
-    .argument("<source>", "a 10x folder: matrix.mtx, barcodes.tsv and features.tsv or genes.tsv, gzipped or not")
+    .argument("<source>", "a 10x folder or .h5 file, an .h5ad or .loom file, or an AnnData Zarr store")
     .requiredOption("-o, --out <folder>", "where to write the results")
+    .option("--h5ad", `also write the counts and the results as ${H5AD_NAME}, for scanpy`)
     .addHelpText("after", EXAMPLE);
   const flags = { ...ANALYSIS_FLAGS, threads: numberFlag("how many threads to use (default: one for each core)") };
   for (const [name, flag] of Object.entries(flags)) command.addOption(toOption(name, flag));
@@ -64,8 +67,8 @@ export function addCellsCommand(program: Command): void {
 }
 
 async function runCells(command: Command, source: string, signal: AbortSignal): Promise<void> {
-  const { out, threads, ...options } = command.opts<Flags>();
-  checkWritable(out, FILE_NAMES);
+  const { out, threads, h5ad, ...options } = command.opts<Flags>();
+  checkWritable(out, h5ad ? [...FILE_NAMES, H5AD_NAME] : FILE_NAMES);
   await init({ threads });
 
   const progress = new ProgressDisplay({ ...STEP_TITLES, write: "Writing results" });
@@ -73,7 +76,9 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
     const analysis = await analyzeCells(source, { ...options, signal, onProgress: progress.update });
     const warnings = analysis.warnings.map((warning) => inTermsOfFlags(warning, command));
     const run = { name: dataSetName(source), analysis, warnings, threads: engineInfo().threads, version };
-    await writeFiles(out, resultFiles(run, progress.update), signal);
+    const files = resultFiles(run, progress.update);
+    if (h5ad) files[H5AD_NAME] = h5adFile(source, run, signal);
+    await writeFiles(out, files, signal);
     progress.finishStep();
 
     for (const warning of warnings) console.error(`warning: ${oneLine(warning)}`);

@@ -1,6 +1,7 @@
 // The files that `eigengene cells` writes.
 import type { MarkerTable } from "../../cells/index.js";
 import type { ProgressListener } from "../../core/index.js";
+import { prepareH5ad } from "../../io/index.js";
 import { csvPieces, numberedColumns } from "../csv.js";
 import type { Files } from "../output-folder.js";
 import type { Run } from "./run.js";
@@ -17,11 +18,18 @@ export const FILE_NAMES = Object.keys(WRITERS);
 
 /** Each file's text is made only as it is written. */
 export function resultFiles(run: Run, onProgress: ProgressListener): Files {
-  async function* write(name: string, done: number): AsyncGenerator<string> {
+  async function* write(name: string, done: number): AsyncGenerator<string | Uint8Array> {
     onProgress({ step: "write", done, total: FILE_NAMES.length });
     yield* WRITERS[name](run);
   }
   return Object.fromEntries(FILE_NAMES.map((name, index) => [name, write(name, index)]));
+}
+
+export const H5AD_NAME = "cells.h5ad";
+
+/** The source is read a second time, since the analysis keeps neither its counts nor its annotations. */
+export async function* h5adFile(source: string, { analysis }: Run, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  yield* (await prepareH5ad("cells", source, { analysis, signal })).pieces;
 }
 
 function cellsTable({ analysis: { cellNames, qc, clusters, tsne, umap } }: Run): Iterable<string> {

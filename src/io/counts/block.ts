@@ -2,6 +2,7 @@
 // Blocks are plain bytes outside the engine's memory, so they hold no scope open and can be kept anywhere.
 import type { SparseMatrix } from "../../core/index.js";
 import { type Scope, type Span, withScope } from "../../engine/index.js";
+import type { Annotations } from "./annotations.js";
 
 export const BLOCK_CELLS = 2 ** 9;
 export const MOST_GENES = 4_000_000;
@@ -27,7 +28,9 @@ export interface CountNames {
 }
 
 /** What every reader of counts gives. */
-export interface PackedCounts extends CountNames {
+export interface PackedCounts extends CountNames, Annotations {
+  /** Which matrix of an HDF5 file or Zarr store this is. */
+  layer?: string;
   blocks: CountBlock[];
 }
 

@@ -4,6 +4,8 @@ import { EigengeneError, nodeModule } from "../../core/index.js";
 export interface SourceFile {
   /** Its path or address with `/` between folders, or whatever else messages should call it. */
   name: string;
+  /** Its path, its address, or the thing itself. */
+  origin: string | URL | Blob | Uint8Array;
   /** Its bytes as they are stored, from the start. */
   read(signal?: AbortSignal): AsyncIterable<Uint8Array>;
 }
@@ -25,6 +27,7 @@ export function inaccessible(caller: string, name: string, cause: unknown): Eige
 export function fileAtPath(path: string): SourceFile {
   return {
     name: nodeModule?.("node:path").sep === "\\" ? path.replaceAll("\\", "/") : path,
+    origin: path,
     async *read(): AsyncGenerator<Uint8Array> {
       if (!nodeModule) throw new Error("only Node has paths: pass a File or a URL");
       yield* nodeModule("node:fs").createReadStream(path, { highWaterMark: READ_BYTES });
@@ -36,6 +39,7 @@ export function fileAtUrl(url: URL): SourceFile {
   return {
     // Without the query, which may hold a token that does not belong in a message.
     name: url.protocol.startsWith("http") ? url.origin + url.pathname : `the ${url.protocol} URL`,
+    origin: url,
     async *read(signal): AsyncGenerator<Uint8Array> {
       const { ok, status, body } = await fetch(url, { signal });
       if (ok && body) return yield* readStream(body);
@@ -47,12 +51,13 @@ export function fileAtUrl(url: URL): SourceFile {
 
 export function fileOfBlob(blob: Blob): SourceFile {
   const { webkitRelativePath, name } = blob as Partial<File>;
-  return { name: webkitRelativePath || name || "the data", read: () => readStream(blob.stream()) };
+  return { name: webkitRelativePath || name || "the data", origin: blob, read: () => readStream(blob.stream()) };
 }
 
 export function fileOfBytes(bytes: Uint8Array): SourceFile {
   return {
     name: "the data",
+    origin: bytes,
     async *read(): AsyncGenerator<Uint8Array> {
       yield bytes;
     },

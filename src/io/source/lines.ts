@@ -13,7 +13,7 @@ export const NEWLINE = 0x0a;
 /** The size of a chunk, and so of the longest line. A chunk and what is parsed from it stay in the cache. */
 const CHUNK_BYTES = 2 ** 20;
 
-async function* readStored({ caller, signal }: Reading, file: SourceFile): AsyncGenerator<Uint8Array> {
+export async function* readStored({ caller, signal }: Reading, file: SourceFile): AsyncGenerator<Uint8Array> {
   try {
     yield* file.read(signal);
   } catch (cause) {
@@ -21,7 +21,7 @@ async function* readStored({ caller, signal }: Reading, file: SourceFile): Async
   }
 }
 
-async function* readContent(reading: Reading, file: SourceFile): AsyncGenerator<Uint8Array> {
+export async function* readContent(reading: Reading, file: SourceFile): AsyncGenerator<Uint8Array> {
   try {
     yield* gunzipIfNeeded(readStored(reading, file));
   } catch (error) {

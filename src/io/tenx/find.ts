@@ -1,16 +1,12 @@
 // Finds the three files of a 10x matrix, among those of other samples and genomes.
 import { EigengeneError } from "../../core/index.js";
 import { chooseOne } from "../counts/names.js";
+import type { ReadCountsOptions } from "../counts/request.js";
 import { fileAtUrl, type SourceFile } from "../source/file.js";
 import type { Reading } from "../source/lines.js";
 import { filesInFolder, filesOf, filesOnServer, isFolder, placeOf } from "../source/locate.js";
 
-export interface Choice {
-  /** Which sample to read where there are several, told apart by the prefixes of their files or by their folders. */
-  sample?: string;
-  /** Which genome to read where there are several, told apart by their folders or by the prefixes of their genes. */
-  genome?: string;
-}
+export type Choice = Pick<ReadCountsOptions, "sample" | "genome">;
 
 /** Cell Ranger 3 renamed genes.tsv. Where a file is there in several forms, the earlier in these lists is read. */
 const STANDARD_NAMES = {
@@ -33,6 +29,10 @@ interface Member {
   standardName: string;
   folder: string;
   prefix: string;
+}
+
+export function isTenxName(name: string): boolean {
+  return ALL_NAMES.some((ending) => name.toLowerCase().endsWith(ending));
 }
 
 function asMember(file: SourceFile): Member[] {
@@ -115,7 +115,10 @@ export async function findTenxFiles(reading: Reading, source: unknown, choice: C
   if (matrices.length === 0) {
     const place = placeOf(source) ?? "the source";
     const name = place instanceof URL ? fileAtUrl(place).name : place;
-    throw new EigengeneError("file-access", `${caller}: found no matrix.mtx in ${name}. ${remedy}`);
+    throw new EigengeneError(
+      "file-access",
+      `${caller}: found no matrix.mtx in ${name}, and no .h5, .h5ad, .loom or Zarr store. ${remedy}`,
+    );
   }
 
   const { matrix, genome } = chooseMatrix(caller, matrices, choice);

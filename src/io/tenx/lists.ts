@@ -1,7 +1,8 @@
 // The lists of barcodes and features that name a 10x matrix's columns and rows.
 import Papa from "papaparse";
 import { type AsyncSteps, countOf, type EigengeneError, show } from "../../core/index.js";
-import { chooseOne, makeUnique, showList } from "../counts/names.js";
+import { GENE_EXPRESSION, type Genes, selectGenes } from "../counts/genes.js";
+import { showList } from "../counts/names.js";
 import { invalidFile, type SourceFile } from "../source/file.js";
 import { type Reading, readLineChunks } from "../source/lines.js";
 
@@ -10,8 +11,6 @@ const DELIMITERS = ["\t", ",", ";"];
 
 /** Cell Ranger writes no heading. These are the ones that R and pandas put over the first column. */
 const HEADING = /^(x|0|v1|id|index|(barcode|cell|gene|feature|ensembl)s?([-_. ]?(id|name|symbol|barcode)s?)?)$/i;
-
-const GENE_EXPRESSION = /gene[\s_]expression/i;
 
 /** Id, name and type. Any further columns, which some features have and others lack, are not read. */
 const MOST_COLUMNS = 3;
@@ -53,39 +52,17 @@ export function withoutHeading(columns: string[][], length: number): string[][] 
   return hasHeading ? columns.map((column) => column.slice(1)) : columns;
 }
 
-export interface Genes {
-  geneNames: string[];
-  geneIds: string[];
-  /** Each feature's index among the genes, or -1 for one of another type or genome. */
-  geneOfFeature: Int32Array;
-}
-
 /** The gene expression features of one genome. The columns are id, name and type, as far as there are any. */
 export function chooseGenes(caller: string, file: SourceFile, columns: string[][], genome?: string): Genes {
   const [ids, names = ids, types] = columns.length === 1 ? splitAtSpaces(columns[0]) : columns;
   if (types?.[0] && "Gene Expression".slice(0, -1).startsWith(types[types.length - 1])) {
     throw invalidFile(caller, file, "ends in the middle of a line. Copy or download it again.");
   }
-  let features = [...ids.keys()].filter((feature) => !types || GENE_EXPRESSION.test(types[feature]));
-  if (types?.length > 0 && features.length === 0) {
+  if (types?.length > 0 && !types.some((type) => GENE_EXPRESSION.test(type))) {
     const problem = `has no "Gene Expression" in its third column, only ${showList([...new Set(types)])}.`;
     throw invalidFile(caller, file, `${problem} Remove that column to read every feature as a gene.`);
   }
-
-  const prefixes = features.map((feature) => genomePrefix(ids[feature], names[feature]));
-  const isMixed = !prefixes.includes("") && new Set(prefixes).size > 1;
-  const genomes = prefixes.map((prefix) => (isMixed ? prefix.replace(/_+$/, "") : ""));
-  const chosen = chooseOne(caller, "genome", genome, features.length > 0 ? genomes : [""]);
-  const prefixLength = isMixed ? prefixes[genomes.indexOf(chosen)].length : 0;
-  features = features.filter((_, at) => genomes[at] === chosen);
-
-  const geneOfFeature = new Int32Array(ids.length).fill(-1);
-  for (const [gene, feature] of features.entries()) geneOfFeature[feature] = gene;
-  return {
-    geneNames: makeUnique(features.map((feature) => (names[feature] || ids[feature]).slice(prefixLength))),
-    geneIds: features.map((feature) => ids[feature].slice(prefixLength)),
-    geneOfFeature,
-  };
+  return selectGenes(caller, { ids, names, types }, genome);
 }
 
 /** The columns of a list that has spaces for tabs. The type has a space of its own. */
@@ -93,10 +70,4 @@ function splitAtSpaces(lines: string[]): string[][] {
   const rows = lines.map((line) => /^(\S+)(?: +(\S+))?(?: +(.+))?$/.exec(line)?.slice(1) ?? [line]);
   const columns = [0, 1, 2].filter((column) => rows.every((row) => row[column] !== undefined));
   return columns.length > 1 ? columns.map((column) => rows.map((row) => row[column])) : [lines];
-}
-
-/** With several genomes, Cell Ranger starts both the id and the name of each gene with its own, as in `mm10___Xkr4`. */
-function genomePrefix(id: string, name: string): string {
-  const prefix = /^.+?_+(?=ENS)/.exec(id)?.[0] ?? "";
-  return name.startsWith(prefix) ? prefix : "";
 }

@@ -1,5 +1,6 @@
 // The folder that 10x Genomics' Cell Ranger writes: a features × barcodes Matrix Market file, and the two lists.
 import { type AsyncSteps, countOf } from "../../core/index.js";
+import type { Annotations } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
 import { Packer } from "../counts/packer.js";
 import { transposeEntries } from "../entries.js";
@@ -10,7 +11,11 @@ import type { Reading } from "../source/lines.js";
 import { type Choice, findTenxFiles, type TenxFiles } from "./find.js";
 import { chooseGenes, readList, withoutHeading } from "./lists.js";
 
-export async function* readTenx(reading: Reading, source: unknown, choice: Choice): AsyncSteps<PackedCounts> {
+export async function* readTenx(
+  reading: Reading,
+  source: unknown,
+  choice: Choice,
+): AsyncSteps<Omit<PackedCounts, keyof Annotations>> {
   const { caller } = reading;
   const files = await findTenxFiles(reading, source, choice);
   const featureList = yield* readList(reading, files.features);

@@ -1,0 +1,82 @@
+// The result of an analysis, under the names that scanpy gives the same things.
+import { EigengeneError, type Factor, type Matrix, zeros } from "../../core/index.js";
+import { type Annotations, pickRows } from "../counts/annotations.js";
+import type { PackedCounts } from "../counts/block.js";
+import type { Request } from "../counts/request.js";
+
+/** What is written of the result of `analyzeCells`. */
+export interface AnalysisToWrite {
+  kind: "cellAnalysis";
+  cellNames: string[];
+  geneNames: string[];
+  variableGenes: string[];
+  unfiltered: { kept: Uint8Array };
+  qc: { totalCounts: Float64Array; genesDetected: Int32Array; percentMito: Float64Array };
+  clusters: { cluster: Int32Array; size: Int32Array };
+  pca: { scores: Matrix };
+  tsne?: { embedding: Matrix };
+  umap?: { embedding: Matrix };
+  options: Pick<Request, "layer" | "sample" | "genome" | "input"> & { clusters: string };
+}
+
+/** Which cells and genes to write, by their rising indices in the source, and what to say about them. */
+export interface Selection extends Annotations {
+  cells: number[];
+  genes: number[];
+}
+
+export function selectAll({ cellNames, geneNames, cellData, geneData, embeddings }: PackedCounts): Selection {
+  return { cells: [...cellNames.keys()], genes: [...geneNames.keys()], cellData, geneData, embeddings };
+}
+
+export function selectAnalysed(caller: string, source: PackedCounts, analysis: AnalysisToWrite): Selection {
+  const { qc, clusters, pca, tsne, umap, unfiltered } = analysis;
+  const [keptGenes, variable] = [new Set(analysis.geneNames), new Set(analysis.variableGenes)];
+  const cells = [...source.cellNames.keys()].filter((cell) => unfiltered.kept[cell]);
+  const genes = [...source.geneNames.keys()].filter((gene) => keptGenes.has(source.geneNames[gene]));
+  const hasSameCells =
+    unfiltered.kept.length === source.cellNames.length &&
+    cells.every((cell, at) => source.cellNames[cell] === analysis.cellNames[at]);
+  if (!hasSameCells || genes.length !== keptGenes.size) {
+    const message = `${caller}: the analysis has other cells or genes than the source. Pass the source that it was made from.`;
+    throw new EigengeneError("shape-mismatch", message);
+  }
+
+  const levels = Array.from(clusters.size, (_, cluster) => String(cluster));
+  const cellData = {
+    total_counts: qc.totalCounts,
+    n_genes_by_counts: qc.genesDetected,
+    pct_counts_mt: qc.percentMito,
+    [analysis.options.clusters]: { kind: "factor", levels, codes: clusters.cluster } satisfies Factor,
+  };
+  const geneData = { highly_variable: genes.map((gene) => variable.has(source.geneNames[gene])) };
+  const embeddings = {
+    X_pca: pca.scores,
+    ...(tsne && { X_tsne: tsne.embedding }),
+    ...(umap && { X_umap: umap.embedding }),
+  };
+  const own = Object.entries(source.embeddings).map(([name, matrix]) => [name, rowsOf(caller, matrix, cells)] as const);
+  return {
+    cells,
+    genes,
+    cellData: beside(pickRows(source.cellData, cells), cellData),
+    geneData: beside(pickRows(source.geneData, genes), geneData),
+    embeddings: beside(Object.fromEntries(own), embeddings),
+  };
+}
+
+/** The source's entries and the new ones. One of the source's whose name is needed gets `_source` after it. */
+function beside<Value>(own: Record<string, Value>, added: Record<string, NoInfer<Value>>): Record<string, Value> {
+  const renamed = Object.entries(own).map(([name, value]): [string, Value] => {
+    let free = name;
+    if (Object.hasOwn(added, name)) while (Object.hasOwn(own, free)) free += "_source";
+    return [free, value];
+  });
+  return { ...Object.fromEntries(renamed), ...added };
+}
+
+function rowsOf(caller: string, { cols, data, colNames }: Matrix, rows: number[]): Matrix {
+  const picked = zeros(caller, rows.length, cols);
+  for (const [at, row] of rows.entries()) picked.data.set(data.subarray(row * cols, (row + 1) * cols), at * cols);
+  return { ...picked, colNames };
+}

@@ -1,0 +1,96 @@
+// Values as the elements of AnnData's "On-disk format".
+import {
+  EigengeneError,
+  isFactor,
+  isMissing,
+  type Label,
+  type Labels,
+  type Matrix,
+  readFactor,
+} from "../../core/index.js";
+import type { Columns } from "../counts/annotations.js";
+import { makeUnique } from "../counts/names.js";
+import type { Attributes, Group, Node, NumberNode } from "../hdf5/write.js";
+
+/** The names of a frame's columns are an attribute, and HDF5 keeps that within 64 KiB. */
+const MOST_COLUMNS = 4000;
+const LONGEST_NAME = 1000;
+const INDEX = "_index";
+
+export function encoding(type: string, version: string): Attributes {
+  return { "encoding-type": type, "encoding-version": version };
+}
+
+function array(type: NumberNode["type"], values: ArrayBufferView & { length: number }, shape = [values.length]): Node {
+  return { attributes: encoding("array", "0.2.0"), type, shape, content: [values] };
+}
+
+function strings(values: string[]): Node {
+  return { attributes: encoding("string-array", "0.2.0"), strings: values };
+}
+
+function booleans(labels: Label[], test: (label: Label) => unknown = Boolean): Node {
+  return array(
+    "boolean",
+    Uint8Array.from(labels, (label) => Number(test(label))),
+  );
+}
+
+/** Names that HDF5 can hold, in which a slash would start a subgroup. */
+function linkNames(names: string[]): string[] {
+  const allowed = names.map((name) => name.slice(0, LONGEST_NAME).replace(/[/\0]|^\.?$/g, "_"));
+  return makeUnique([INDEX, ...allowed]).slice(1);
+}
+
+function named(nodes: [string, Node][]): Record<string, Node> {
+  const names = linkNames(nodes.map(([name]) => name));
+  return Object.fromEntries(nodes.map(([, node], at) => [names[at], node]));
+}
+
+export function mapping(nodes: [string, Node][]): Group {
+  return { attributes: encoding("dict", "0.1.0"), children: named(nodes) };
+}
+
+export function frame(caller: string, index: string[], columns: Columns): Group {
+  const entries = Object.entries(columns);
+  if (entries.length > MOST_COLUMNS) {
+    const problem = `a table has ${entries.length} columns, over the limit of ${MOST_COLUMNS}`;
+    throw new EigengeneError("limit-exceeded", `${caller}: ${problem}. Leave some out.`);
+  }
+  const children = named(entries.map(([name, labels]) => [name, column(caller, name, labels)]));
+  return {
+    attributes: { ...encoding("dataframe", "0.2.0"), _index: INDEX, "column-order": Object.keys(children) },
+    children: { ...children, [INDEX]: strings(index) },
+  };
+}
+
+/** Text becomes categorical, as anndata makes it, since that can be missing in every version. */
+function column(caller: string, name: string, given: Labels): Node {
+  const labels = isFactor(given) ? [] : Array.from(given);
+  const allAre = (type: string): boolean =>
+    !isFactor(given) && labels.every((label) => typeof label === type || isMissing(label));
+  if (allAre("number")) {
+    if (labels.every(Number.isSafeInteger)) return array("int64", BigInt64Array.from(labels as number[], BigInt));
+    return array(
+      "float64",
+      Float64Array.from(labels, (label) => Number(label ?? NaN)),
+    );
+  }
+  if (allAre("boolean")) {
+    if (!labels.some(isMissing)) return booleans(labels);
+    const children = { values: booleans(labels), mask: booleans(labels, isMissing) };
+    return { attributes: encoding("nullable-boolean", "0.1.0"), children };
+  }
+  const { levels, codes } = readFactor(caller, name, given);
+  return {
+    attributes: { ...encoding("categorical", "0.2.0"), ordered: false },
+    children: { categories: strings(levels), codes: array("int32", codes) },
+  };
+}
+
+/** A matrix with names for its columns becomes a frame, unless it is named as scanpy names coordinates. */
+export function embedding(caller: string, name: string, { rows, cols, data, colNames }: Matrix, index: string[]): Node {
+  if (!colNames || name.startsWith("X_")) return array("float64", data, [rows, cols]);
+  const columnAt = (col: number): Float64Array => Float64Array.from(index, (_, row) => data[row * cols + col]);
+  return frame(caller, index, Object.fromEntries(makeUnique(colNames).map((title, col) => [title, columnAt(col)])));
+}

@@ -1,0 +1,83 @@
+// AnnData's data frames, in the encodings of its versions 0.5 to 0.13.
+import type { AsyncSteps, Factor, Labels } from "../../core/index.js";
+import { asText, type Columns } from "../counts/annotations.js";
+import { columnOf } from "../store/column.js";
+import { getVector, invalidStore, readValues, type Store, type StoredGroup } from "../store/store.js";
+
+export async function getFrame(store: Store, path: string): Promise<StoredGroup> {
+  const frame = await store.get(path);
+  if (frame?.kind === "group") return frame;
+  throw invalidStore(store, `has no table ${path} that can be read`, "Save it with anndata 0.8 or later.");
+}
+
+/** An attribute that R may have written as a list of one. */
+export function textAttribute(node: { attribute(name: string): unknown }, name: string): string | undefined {
+  const [text] = [node.attribute(name)].flat();
+  return typeof text === "string" ? text : undefined;
+}
+
+/** Before version 0.7, a frame was a table of records that started with the index. */
+async function indexName(frame: StoredGroup): Promise<string> {
+  return textAttribute(frame, "_index") ?? (await frame.names())[0];
+}
+
+export async function readIndex(store: Store, frame: StoredGroup): Promise<string[]> {
+  const index = await readColumn(store, frame.path, await indexName(frame));
+  if (index) return asText(index);
+  throw invalidStore(store, `has no index in ${frame.path}`);
+}
+
+/** The columns that hold numbers, booleans, text or categories. */
+export async function* readColumns(store: Store, frame: StoredGroup, rows: number): AsyncSteps<Columns> {
+  const isTable = textAttribute(frame, "_index") === undefined;
+  const names = isTable ? (await frame.names()).slice(1) : [frame.attribute("column-order") ?? []].flat().map(String);
+  const columns: [string, Labels][] = [];
+  for (const [at, name] of names.entries()) {
+    const column = await readColumn(store, frame.path, name, rows, isTable);
+    if (column) columns.push([name, column]);
+    yield { step: "annotate", done: at + 1, total: names.length };
+  }
+  return Object.fromEntries(columns);
+}
+
+async function readColumn(
+  store: Store,
+  frame: string,
+  name: string,
+  rows?: number,
+  isTable = false,
+): Promise<Labels | undefined> {
+  const path = `${frame}/${name}`;
+  const node = await store.get(path);
+  if (!node) throw invalidStore(store, `has no ${path}`);
+  if (node.kind === "group") {
+    const encoding = textAttribute(node, "encoding-type");
+    if (encoding === "categorical") return readCategorical(store, `${path}/codes`, [path, "categories"], rows);
+    if (!encoding?.startsWith("nullable-")) return undefined;
+    const values = await getVector(store, `${path}/values`, rows);
+    return columnOf(store, values, await readValues(store, `${path}/mask`, values.shape[0]));
+  }
+  if (node.kind !== "array" || node.shape.length !== 1) return undefined;
+
+  // Before version 0.8, the codes stood for the column, and the categories were kept apart.
+  const categories: [string, string] = isTable ? ["uns", `${name}_categories`] : [`${frame}/__categories`, name];
+  if (node.type === "number" && (await store.get(categories.join("/")))) {
+    return readCategorical(store, path, categories, rows);
+  }
+  return columnOf(store, await getVector(store, path, rows));
+}
+
+async function readCategorical(
+  store: Store,
+  codesPath: string,
+  [group, name]: [string, string],
+  rows?: number,
+): Promise<Factor> {
+  const levels = asText((await readColumn(store, group, name)) ?? []);
+  const values = await readValues(store, codesPath, rows);
+  const codes = Int32Array.from<string | number>(values, (value) => {
+    if (Number.isInteger(value) && Number(value) >= -1 && Number(value) < levels.length) return Number(value);
+    throw invalidStore(store, `has the code ${value} in ${codesPath}, but only ${levels.length} categories`);
+  });
+  return { kind: "factor", levels, codes };
+}

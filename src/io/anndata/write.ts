@@ -1,0 +1,78 @@
+// Counts and their annotations as an AnnData file.
+import type { Steps } from "../../core/index.js";
+import { type PackedCounts, unpackBlock } from "../counts/block.js";
+import type { Group } from "../hdf5/write.js";
+import type { Selection } from "./analysis.js";
+import { embedding, encoding, frame, mapping } from "./elements.js";
+
+export function* annDataTree(caller: string, source: PackedCounts, selection: Selection): Steps<Group> {
+  const cellNames = selection.cells.map((cell) => source.cellNames[cell]);
+  const geneNames = selection.genes.map((gene) => source.geneNames[gene]);
+  const geneIds = selection.genes.map((gene) => source.geneIds[gene]);
+  const ids = geneIds.some((id, gene) => id !== geneNames[gene]) && { gene_ids: geneIds };
+  const embeddings = Object.entries(selection.embeddings);
+  return {
+    attributes: encoding("anndata", "0.1.0"),
+    children: {
+      X: yield* countsMatrix(caller, source, selection),
+      obs: frame(caller, cellNames, selection.cellData),
+      var: frame(caller, geneNames, { ...ids, ...selection.geneData }),
+      obsm: mapping(embeddings.map(([name, matrix]) => [name, embedding(caller, name, matrix, cellNames)])),
+      ...Object.fromEntries(["layers", "obsp", "varm", "varp", "uns"].map((name) => [name, mapping([])])),
+    },
+  };
+}
+
+/** The selected entries of one block, and how many of them each selected cell has. */
+interface Part {
+  lengths: number[];
+  indices: Int32Array;
+  values: Float64Array;
+}
+
+function* selectedParts(caller: string, source: PackedCounts, { cells, genes }: Selection): Generator<Part> {
+  const positions = new Int32Array(source.geneNames.length).fill(-1);
+  for (const [position, gene] of genes.entries()) positions[gene] = position;
+  let next = 0;
+  for (const block of source.blocks) {
+    const { rowPointers, colIndices, values } = unpackBlock(caller, block, positions.length);
+    const lengths: number[] = [];
+    let count = 0;
+    for (; cells[next] < block.firstCell + block.cells; next++) {
+      const [row, before] = [cells[next] - block.firstCell, count];
+      for (let at = rowPointers[row]; at < rowPointers[row + 1]; at++) {
+        if (positions[colIndices[at]] < 0) continue;
+        colIndices[count] = positions[colIndices[at]];
+        values[count++] = values[at];
+      }
+      lengths.push(count - before);
+    }
+    yield { lengths, indices: colIndices.subarray(0, count), values: values.subarray(0, count) };
+  }
+}
+
+/** The blocks are unpacked once to measure them and once for each long array, so the matrix is never held whole. */
+function* countsMatrix(caller: string, source: PackedCounts, selection: Selection): Steps<Group> {
+  const pointers = [0];
+  let fitsFloat32 = true;
+  for (const { lengths, values } of selectedParts(caller, source, selection)) {
+    for (const length of lengths) pointers.push(pointers[pointers.length - 1] + length);
+    fitsFloat32 &&= values.every((value) => Math.fround(value) === value);
+    yield { step: "measure", done: pointers.length, total: selection.cells.length + 1 };
+  }
+  function* each(pick: (part: Part) => ArrayBufferView): Generator<ArrayBufferView> {
+    for (const part of selectedParts(caller, source, selection)) yield pick(part);
+  }
+  const shape = [pointers[pointers.length - 1]];
+  const dimensions = BigInt64Array.from([selection.cells.length, selection.genes.length], BigInt);
+  return {
+    attributes: { ...encoding("csr_matrix", "0.1.0"), shape: dimensions },
+    children: {
+      data: fitsFloat32
+        ? { type: "float32", shape, content: each(({ values }) => new Float32Array(values)) }
+        : { type: "float64", shape, content: each(({ values }) => values) },
+      indices: { type: "int32", shape, content: each(({ indices }) => indices) },
+      indptr: { type: "int64", shape: [pointers.length], content: [BigInt64Array.from(pointers, BigInt)] },
+    },
+  };
+}

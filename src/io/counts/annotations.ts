@@ -1,0 +1,39 @@
+import { isFactor, type Labels, type Matrix } from "../../core/index.js";
+
+/** Categories are a `Factor`, numbers a `Float64Array` with NaN where one is missing, and the rest arrays with `null`. */
+export type Columns = Record<string, Labels>;
+
+/** What a file says about its cells and genes. AnnData and loom files have these; 10x files have none. */
+export interface Annotations {
+  /** The annotations of the cells, by column. */
+  cellData: Columns;
+  /** The annotations of the genes, by column. */
+  geneData: Columns;
+  /** The embeddings of the cells, by the names they have in the file. */
+  embeddings: Record<string, Matrix>;
+}
+
+export function noAnnotations(): Annotations {
+  return { cellData: {}, geneData: {}, embeddings: {} };
+}
+
+export function pickRows(columns: Columns, rows: number[]): Columns {
+  const pick = (column: Labels): Labels => {
+    if (isFactor(column)) return { ...column, codes: Int32Array.from(rows, (row) => column.codes[row]) };
+    if (column instanceof Float64Array) return Float64Array.from(rows, (row) => column[row]);
+    return rows.map((row) => column[row]);
+  };
+  return Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, pick(column)]));
+}
+
+/** The first of these columns that exists, in any letter case, as text. A missing value is `""`. */
+export function findText(columns: Columns, ...candidates: string[]): string[] | undefined {
+  const byLowerCase = new Map(Object.entries(columns).map(([name, column]) => [name.toLowerCase(), column]));
+  const column = candidates.map((name) => byLowerCase.get(name)).find(Boolean);
+  return column && asText(column);
+}
+
+export function asText(column: Labels): string[] {
+  if (isFactor(column)) return Array.from(column.codes, (code) => column.levels[code] ?? "");
+  return Array.from(column, (label) => (Number.isNaN(label) ? "" : String(label ?? "")));
+}

@@ -1,0 +1,28 @@
+import { is, type Rules, type Supervision, SUPERVISION_OPTIONS } from "../../core/index.js";
+
+export interface ReadCountsOptions extends Supervision {
+  /**
+   * Which matrix of an AnnData or loom file to read: `"X"`, `"raw"` or the name of a layer. By default, the first of
+   * `X`, the layer `counts` and `raw` that holds whole numbers, or else `X`.
+   */
+  layer?: string;
+  /** Which sample to read where there are several, told apart by the names of their files or by their folders. */
+  sample?: string;
+  /** Which genome to read where there are several. */
+  genome?: string;
+}
+
+export const READ_COUNTS_OPTIONS = {
+  layer: is.string().optional(),
+  sample: is.string().optional(),
+  genome: is.string().optional(),
+  ...SUPERVISION_OPTIONS,
+} satisfies Rules<ReadCountsOptions>;
+
+/** What a reader is asked for. */
+export interface Request extends ReadCountsOptions {
+  /** What the user says the values are. */
+  input?: "counts" | "logNormalized";
+  /** Whether to read the embeddings, which can outweigh the counts. */
+  withEmbeddings?: boolean;
+}

@@ -1,0 +1,82 @@
+// The loom format, versions 2 and 3: a dense genes × cells matrix, with an array for each attribute of either.
+import type { AsyncSteps, Labels, Matrix } from "../../core/index.js";
+import { type Annotations, type Columns, findText } from "../counts/annotations.js";
+import { columnOf } from "../store/column.js";
+import { denseMatrix, readDense } from "../store/matrix.js";
+import type { Layer, Layout } from "../store/read.js";
+import { invalidStore, namesIn, requireLength, type Store, type StoredArray } from "../store/store.js";
+
+export async function loomLayout(store: Store, main: StoredArray): Promise<Layout> {
+  const [genes, cells] = requireMatrix(store, main).shape;
+  const ofCells = await attributesIn(store, "col_attrs", cells);
+  const cellData = await readColumns(store, ofCells);
+  const featureData = await readColumns(store, await attributesIn(store, "row_attrs", genes));
+  const ids = findText(featureData, "accession", "gene_ids");
+  const names = findText(featureData, "gene", "var_names", "gene_names", "rownames") ?? ids ?? numbered(store, genes);
+
+  async function openLayer(name: string): Promise<Layer> {
+    const array = name === "X" ? main : await store.get(`layers/${name}`);
+    if (array?.kind !== "array") throw invalidStore(store, `has a layer ${name} that is not a matrix`);
+    const matrix = denseMatrix(store, requireMatrix(store, array), "features");
+    return { matrix, features: { ids: ids ?? names, names }, featureData };
+  }
+
+  async function* readEmbeddings(): AsyncSteps<Annotations["embeddings"]> {
+    const embeddings: [string, Matrix][] = [];
+    for (const [name, array] of ofCells) {
+      const isEmbedding = array.type === "number" && array.shape.length === 2 && !isColumn(array);
+      if (isEmbedding) embeddings.push([name, yield* readDense(store, array)]);
+    }
+    return Object.fromEntries(embeddings);
+  }
+
+  return {
+    cellNames: findText(cellData, "cellid", "obs_names", "cell_names", "colnames") ?? numbered(store, cells),
+    layers: new Map(["X", ...(await namesIn(store, "layers"))].map((name) => [name, () => openLayer(name)])),
+    cellData,
+    readEmbeddings,
+  };
+}
+
+function requireMatrix(store: Store, array: StoredArray): StoredArray {
+  if (array.shape.length === 2) return array;
+  throw invalidStore(store, `has a ${array.path} without two dimensions`);
+}
+
+function numbered(store: Store, length: number): string[] {
+  requireLength(store, "matrix", length);
+  return Array.from({ length }, (_, index) => String(index));
+}
+
+async function attributesIn(store: Store, group: string, length: number): Promise<Map<string, StoredArray>> {
+  const arrays = new Map<string, StoredArray>();
+  for (const name of await namesIn(store, group)) {
+    const array = await store.get(`${group}/${name}`);
+    if (array?.kind !== "array") continue;
+    if (array.shape[0] === length) arrays.set(name, array);
+    else throw invalidStore(store, `has ${array.shape[0] ?? 1} entries in ${array.path}, but should have ${length}`);
+  }
+  return arrays;
+}
+
+function isColumn({ shape }: StoredArray): boolean {
+  return shape.slice(1).every((length) => length === 1);
+}
+
+async function readColumns(store: Store, arrays: Map<string, StoredArray>): Promise<Columns> {
+  const columns: [string, Labels][] = [];
+  for (const [name, array] of arrays) {
+    if (!isColumn(array)) continue;
+    const column = await columnOf(store, array);
+    columns.push([name, array.type === "string" ? (column as string[]).map(unescapeText) : column]);
+  }
+  return Object.fromEntries(columns);
+}
+
+/** Version 2 holds only ASCII, and has XML's character references for the rest. */
+function unescapeText(text: string): string {
+  return text.replace(/&#(\d+|x[\da-f]+);/gi, (reference, digits: string) => {
+    const code = Number(`0${digits}`);
+    return code <= 0x10ffff ? String.fromCodePoint(code) : reference;
+  });
+}

@@ -1,0 +1,111 @@
+// Writes an HDF5 file from start to end, so that it can be streamed anywhere. h5wasm can neither do that nor write the
+// booleans that AnnData needs.
+import {
+  aligned,
+  arrayMessages,
+  attributeMessage,
+  type Bytes,
+  ELEMENT_BYTES,
+  type ElementType,
+  groupMessages,
+  objectHeader,
+  stringHeap,
+  superblock,
+  SUPERBLOCK_BYTES,
+} from "./encode.js";
+
+/** An attribute may have up to 4,000 strings. */
+export type Attributes = Record<string, string | boolean | string[] | BigInt64Array>;
+
+export interface Group {
+  attributes?: Attributes;
+  children: Record<string, Node>;
+}
+
+export interface NumberNode {
+  attributes?: Attributes;
+  type: Exclude<ElementType, "string">;
+  shape: number[];
+  /** The elements row after row, in typed arrays of the right type. They are asked for only as they are written. */
+  content: Iterable<ArrayBufferView>;
+}
+
+export interface StringNode {
+  attributes?: Attributes;
+  strings: string[];
+}
+
+export type Node = Group | NumberNode | StringNode;
+
+/** A reader loads a whole collection to get at one string. */
+const STRINGS_PER_HEAP = 2 ** 12;
+
+/** Gives everything its address, children before their parents. */
+class FileLayout {
+  readonly parts: Iterable<ArrayBufferView>[] = [];
+  end = SUPERBLOCK_BYTES;
+
+  /** Returns the address of the node's header. */
+  add(node: Node): number {
+    const attributes = Object.entries(node.attributes ?? {}).map(([name, value]) => this.attribute(name, value));
+    const header = Uint8Array.from(objectHeader([...this.describe(node), ...attributes]));
+    return this.append([header], header.length);
+  }
+
+  private describe(node: Node): Bytes[] {
+    if ("children" in node)
+      return groupMessages(Object.entries(node.children).map(([name, child]) => [name, this.add(child)]));
+    const { type, shape, content } =
+      "strings" in node
+        ? { type: "string" as const, shape: [node.strings.length], content: this.addStrings(node.strings) }
+        : node;
+    const size = shape.reduce((product, length) => product * length, ELEMENT_BYTES[type]);
+    return arrayMessages(type, shape, this.append(content, size), size);
+  }
+
+  private attribute(name: string, value: Attributes[string]): Bytes {
+    if (typeof value === "boolean") return attributeMessage(name, "boolean", [], Uint8Array.of(Number(value)));
+    if (value instanceof BigInt64Array) return attributeMessage(name, "int64", [value.length], bytesOf(value));
+    const [elements = new Uint8Array(0)] = this.addStrings([value].flat());
+    return attributeMessage(name, "string", Array.isArray(value) ? [value.length] : [], elements);
+  }
+
+  private addStrings(strings: string[]): Uint8Array[] {
+    const pieces: Uint8Array[] = [];
+    for (let start = 0; start < strings.length; start += STRINGS_PER_HEAP) {
+      const { heap, elements } = stringHeap(strings.slice(start, start + STRINGS_PER_HEAP), this.end);
+      this.append([heap], heap.length);
+      pieces.push(elements);
+    }
+    return pieces;
+  }
+
+  private append(content: Iterable<ArrayBufferView>, size: number): number {
+    const address = this.end;
+    this.parts.push(content, [new Uint8Array(aligned(size) - size)]);
+    this.end += aligned(size);
+    return address;
+  }
+}
+
+function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(buffer as ArrayBuffer, byteOffset, byteLength);
+}
+
+export interface Hdf5File {
+  size: number;
+  pieces: Iterable<Uint8Array<ArrayBuffer>>;
+}
+
+/** Names must have no slash. */
+export function hdf5File(root: Group): Hdf5File {
+  const layout = new FileLayout();
+  const address = layout.add(root);
+  function* pieces(): Generator<Uint8Array<ArrayBuffer>> {
+    yield Uint8Array.from(superblock(address, layout.end));
+    for (const part of layout.parts) {
+      for (const piece of part) if (piece.byteLength > 0) yield bytesOf(piece);
+    }
+  }
+  return { size: layout.end, pieces: pieces() };
+}

@@ -1,0 +1,86 @@
+// From a source or from counts in memory to blocks of cells.
+import {
+  type AsyncSteps,
+  countOf,
+  EigengeneError,
+  is,
+  isRecord,
+  isSparse,
+  type Labels,
+  type Matrix,
+  type MatrixLike,
+  readArgument,
+  readFiniteMatrix,
+  readFrame,
+  readMatrixLike,
+  readSparse,
+  type SparseMatrix,
+  type Steps,
+} from "../core/index.js";
+import { sparse } from "../linalg/index.js";
+import type { Annotations, Columns } from "./counts/annotations.js";
+import type { PackedCounts } from "./counts/block.js";
+import { makeUnique } from "./counts/names.js";
+import { packSparse } from "./counts/packer.js";
+import type { Request } from "./counts/request.js";
+import { readPackedCounts } from "./read-source.js";
+import type { Source } from "./source/locate.js";
+
+/** Cells × genes counts in memory, such as `readCounts` gives. Names default to the matrix's, or to indices. */
+export interface CellCounts extends Partial<Annotations> {
+  counts: SparseMatrix | MatrixLike;
+  cellNames?: string[];
+  geneNames?: string[];
+  geneIds?: string[];
+}
+
+export type CellSource = Source | CellCounts | SparseMatrix | Matrix;
+
+export async function* loadCounts(caller: string, source: unknown, request: Request): AsyncSteps<PackedCounts> {
+  const counts = isRecord(source) && "rows" in source ? { counts: source } : source;
+  if (isRecord(counts) && "counts" in counts) return yield* packCounts(caller, counts, request);
+  return yield* readPackedCounts(caller, source, request);
+}
+
+function* packCounts(caller: string, given: Record<string, unknown>, { withEmbeddings }: Request): Steps<PackedCounts> {
+  const x = isSparse(given.counts)
+    ? readSparse(caller, "counts", given.counts)
+    : sparse(readFiniteMatrix(caller, "counts", given.counts));
+  const readNames = (name: string, length: number, fallback?: string[]): string[] => {
+    const names = readArgument(caller, name, given[name] ?? fallback, is.arrayOf(is.string()).optional());
+    if (!names || names.length === length) return names ?? Array.from({ length }, (_, index) => String(index));
+    const problem = `counts is ${x.rows} cells × ${x.cols} genes, but ${name} has length ${names.length}`;
+    throw new EigengeneError("shape-mismatch", `${caller}: ${problem}. Cells must be the rows.`);
+  };
+  const cellNames = readNames("cellNames", x.rows, x.rowNames);
+  const geneNames = makeUnique(readNames("geneNames", x.cols, x.colNames));
+  const geneIds = readNames("geneIds", x.cols, geneNames);
+  const annotations = {
+    cellData: readColumns(caller, "cellData", given.cellData, x.rows),
+    geneData: readColumns(caller, "geneData", given.geneData, x.cols),
+    embeddings: withEmbeddings ? readEmbeddings(caller, given.embeddings, x.rows) : {},
+  };
+  return { cellNames, geneNames, geneIds, ...annotations, blocks: yield* packSparse(caller, x) };
+}
+
+function readColumns(caller: string, name: string, given: unknown, length: number): Columns {
+  const { rows, columns } = readFrame(caller, name, given ?? {});
+  if (columns.size > 0) requireRows(caller, name, rows, length);
+  return structuredClone(Object.fromEntries(columns as Map<string, Labels>));
+}
+
+function readEmbeddings(caller: string, given: unknown, cells: number): Annotations["embeddings"] {
+  const named = readArgument(caller, "embeddings", given ?? {}, is.satisfying("an object of matrices", isRecord));
+  const embeddings = Object.entries(named).map(([name, value]): [string, Matrix] => {
+    const matrix = readMatrixLike(caller, `embeddings.${name}`, value);
+    requireRows(caller, `embeddings.${name}`, matrix.rows, cells);
+    return [name, { ...matrix, data: matrix.data.slice() }];
+  });
+  return Object.fromEntries(embeddings);
+}
+
+function requireRows(caller: string, name: string, rows: number, expected: number): void {
+  if (rows === expected) return;
+  const problem = `${name} has ${countOf(rows, "row")}, but counts has ${expected} to go with them`;
+  throw new EigengeneError("shape-mismatch", `${caller}: ${problem}. Subset both alike, or leave it out.`);
+}

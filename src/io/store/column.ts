@@ -1,0 +1,10 @@
+import type { Labels } from "../../core/index.js";
+import { readWhole, type Store, type StoredArray, type Values } from "./store.js";
+
+/** An array with one value a row, as an annotation. `missing` is non-zero where there is no value. */
+export async function columnOf(store: Store, array: StoredArray, missing?: Values): Promise<Labels> {
+  const values = await readWhole(store, array);
+  if (Array.isArray(values)) return values.map((text, row) => (missing?.[row] ? null : text));
+  if (array.type === "boolean") return Array.from(values, (value, row) => (missing?.[row] ? null : value !== 0));
+  return Float64Array.from(values).map((value, row) => (missing?.[row] ? NaN : value));
+}

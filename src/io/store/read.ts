@@ -1,0 +1,95 @@
+// From any format that is kept in a store to blocks of cells.
+import { type AsyncSteps, countOf, EigengeneError, show } from "../../core/index.js";
+import { withScope } from "../../engine/index.js";
+import { type Annotations, type Columns, pickRows } from "../counts/annotations.js";
+import type { CountBlock, PackedCounts } from "../counts/block.js";
+import { type Features, selectGenes } from "../counts/genes.js";
+import { showList } from "../counts/names.js";
+import { Packer } from "../counts/packer.js";
+import type { Request } from "../counts/request.js";
+import { reserveEntries } from "../entries.js";
+import type { StoredMatrix } from "./matrix.js";
+import { invalidStore, type NumberArray, type Store } from "./store.js";
+
+/** A matrix, and what its columns are. */
+export interface Layer {
+  matrix: StoredMatrix;
+  features: Features;
+  featureData?: Columns;
+}
+
+/** Where a format keeps things. */
+export interface Layout {
+  cellNames: string[];
+  cellData: Columns;
+  /** How to open each matrix, by the name that the option `layer` gives it. The main one is "X". */
+  layers: Map<string, () => Promise<Layer>>;
+  readEmbeddings?(): AsyncSteps<Annotations["embeddings"]>;
+}
+
+/** Where counts are looked for, in order. */
+const USUAL_LAYERS = ["X", "counts", "raw"];
+
+export async function* readLayout(store: Store, layout: Layout, request: Request): AsyncSteps<PackedCounts> {
+  const { cellNames, cellData } = layout;
+  const candidates = candidateLayers(store, layout, request);
+  // The first comes round again, to be taken as it is, if none holds whole numbers.
+  const attempts = candidates.length > 1 ? [...candidates, candidates[0]] : candidates;
+  for (let attempt = 0; ; attempt++) {
+    const [layer, open] = attempts[attempt];
+    const { matrix, features, featureData = {} } = await open();
+    if (matrix.cells !== cellNames.length || matrix.features !== features.ids.length) {
+      const named = `${countOf(cellNames.length, "cell")} and ${countOf(features.ids.length, "gene")}`;
+      throw invalidStore(store, `names ${named}, but its ${matrix.path} has ${matrix.cells} and ${matrix.features}`);
+    }
+    const { geneOfFeature, ...genes } = selectGenes(store.caller, features, request.genome);
+    const blocks = yield* pack(store.caller, matrix, geneOfFeature, attempt < attempts.length - 1);
+    if (!blocks) continue;
+
+    const kept = [...geneOfFeature.keys()].filter((feature) => geneOfFeature[feature] >= 0);
+    const embeddings = request.withEmbeddings && layout.readEmbeddings ? yield* layout.readEmbeddings() : {};
+    return { cellNames, ...genes, cellData, geneData: pickRows(featureData, kept), embeddings, layer, blocks };
+  }
+}
+
+function candidateLayers(
+  store: Store,
+  { layers }: Layout,
+  { layer, input }: Request,
+): [string, () => Promise<Layer>][] {
+  const names = [...layers.keys()];
+  if (names.length === 0) throw invalidStore(store, "holds no matrix", "Save it with its X.");
+  // Values that are said to be logarithms are not to be swapped for the counts beside them.
+  const wanted = layer === undefined ? (input === "logNormalized" ? ["X"] : USUAL_LAYERS) : [layer];
+  const found = wanted.flatMap((name) => [...layers].filter(([found]) => found === name));
+  if (found.length > 0) return found;
+  const problem = `${store.name} has no layer ${show(wanted[0])}`;
+  throw new EigengeneError("invalid-option", `${store.caller}: ${problem}. Set layer to one of ${showList(names)}.`);
+}
+
+/** With `onlyWhole`, it gives up at the first value that is not a whole number. */
+async function* pack(
+  caller: string,
+  matrix: StoredMatrix,
+  geneOfFeature: Int32Array,
+  onlyWhole: boolean,
+): AsyncSteps<CountBlock[] | undefined> {
+  const packer = new Packer(caller, matrix.cells, geneOfFeature);
+  for await (const { cells, features, values, share } of matrix.batches()) {
+    if (onlyWhole && !areWhole(values)) return undefined;
+    withScope(caller, (scope) => {
+      const entries = reserveEntries(scope, values.length);
+      entries.rows.view.set(cells);
+      entries.cols.view.set(features);
+      entries.values.view.set(values);
+      packer.add(scope, entries);
+    });
+    yield { step: "read", done: Math.floor(share * matrix.cells), total: matrix.cells };
+  }
+  return yield* packer.finish();
+}
+
+function areWhole(values: NumberArray): boolean {
+  for (let at = 0; at < values.length; at++) if (values[at] < 0 || !Number.isInteger(values[at])) return false;
+  return true;
+}

@@ -1,0 +1,42 @@
+// The HDF5 files that Cell Ranger writes. Version 2 has a group for each genome, and later ones the group "matrix".
+import { type Features, GENE_EXPRESSION } from "../counts/genes.js";
+import { chooseOne, showList } from "../counts/names.js";
+import { compressedMatrix } from "../store/matrix.js";
+import type { Layout } from "../store/read.js";
+import { invalidStore, namesIn, readStrings, readValues, requireNumbers, type Store } from "../store/store.js";
+
+/** The layout of the file, if it is one of these. */
+export async function tenxLayout(store: Store, genome?: string): Promise<Layout | undefined> {
+  if (await store.get("matrix/features"))
+    return layoutOf(store, "matrix", await readFeatures(store, "matrix/features"));
+
+  const genomes: string[] = [];
+  for (const name of await namesIn(store, "")) if (await store.get(`${name}/gene_names`)) genomes.push(name);
+  if (genomes.length === 0) return undefined;
+  const group = chooseOne(store.caller, "genome", genome, genomes);
+  const ids = await readStrings(store, `${group}/genes`);
+  const names = await readStrings(store, `${group}/gene_names`, ids.length);
+  return layoutOf(store, group, { ids, names, genomes: ids.map(() => group) });
+}
+
+async function readFeatures(store: Store, group: string): Promise<Features> {
+  const ids = await readStrings(store, `${group}/id`);
+  const optional = async (name: string): Promise<string[] | undefined> =>
+    (await store.get(`${group}/${name}`)) && readStrings(store, `${group}/${name}`, ids.length);
+  const types = await optional("feature_type");
+  if (types?.length && !types.some((type) => GENE_EXPRESSION.test(type))) {
+    const problem = `has no "Gene Expression" features, only ${showList([...new Set(types)])}`;
+    throw invalidStore(store, problem, "Pass the file of the gene expression library.");
+  }
+  return { ids, names: (await optional("name")) ?? ids, types, genomes: await optional("genome") };
+}
+
+/** The file calls its matrix features × barcodes and compresses the columns, so that each run is a cell. */
+async function layoutOf(store: Store, group: string, features: Features): Promise<Layout> {
+  const [rows, cols] = requireNumbers(store, `${group}/shape`, await readValues(store, `${group}/shape`, 2));
+  return {
+    cellNames: await readStrings(store, `${group}/barcodes`),
+    cellData: {},
+    layers: new Map([["X", async () => ({ matrix: compressedMatrix(store, group, "cells", cols, rows), features })]]),
+  };
+}

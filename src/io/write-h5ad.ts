@@ -1,0 +1,102 @@
+import type * as Files from "node:fs/promises";
+import {
+  type AsyncSteps,
+  EigengeneError,
+  is,
+  isRecord,
+  nodeModule,
+  readOptions,
+  type Rules,
+  runStepsAsync,
+} from "../core/index.js";
+import { type AnalysisToWrite, selectAll, selectAnalysed } from "./anndata/analysis.js";
+import { annDataTree } from "./anndata/write.js";
+import { READ_COUNTS_OPTIONS, type ReadCountsOptions } from "./counts/request.js";
+import { type Hdf5File, hdf5File } from "./hdf5/write.js";
+import { type CellSource, loadCounts } from "./load-counts.js";
+
+export interface WriteH5adOptions extends ReadCountsOptions {
+  /** What `analyzeCells` made of this source. Only its cells and genes are written, with its results. */
+  analysis?: AnalysisToWrite;
+  /** Where to write the file, in Node. It appears only once it is whole. */
+  path?: string;
+}
+
+function isAnalysis(value: unknown): value is AnalysisToWrite {
+  return isRecord(value) && value.kind === "cellAnalysis";
+}
+
+const WRITE_H5AD_OPTIONS = {
+  analysis: is.satisfying("the result of analyzeCells", isAnalysis).optional(),
+  path: is.string().optional(),
+  ...READ_COUNTS_OPTIONS,
+} satisfies Rules<WriteH5adOptions>;
+
+const CALLER = "writeH5ad";
+
+/**
+ * Writes counts and their annotations, and any analysis of them, as an AnnData file that scanpy opens. It returns the
+ * file as a `Blob`, unless it is given a `path`.
+ *
+ * @example
+ * const file = await writeH5ad("examples/pbmc700");
+ * const { counts } = await readCounts(file);
+ */
+export function writeH5ad(source: CellSource, options: WriteH5adOptions & { path: string }): Promise<undefined>;
+export function writeH5ad(source: CellSource, options?: WriteH5adOptions & { path?: undefined }): Promise<Blob>;
+export async function writeH5ad(source: CellSource, options?: WriteH5adOptions): Promise<Blob | undefined> {
+  const { path, ...settings } = readOptions(CALLER, options, WRITE_H5AD_OPTIONS);
+  if (path !== undefined) {
+    const files = nodeModule?.("node:fs/promises");
+    if (files) return runStepsAsync(CALLER, save(files, await prepareH5ad(CALLER, source, settings), path), settings);
+    throw new EigengeneError("invalid-option", `${CALLER}: only Node can write to a path. Leave it out to get a Blob.`);
+  }
+  const file = await prepareH5ad(CALLER, source, settings);
+  // Each piece becomes a Blob at once, which a browser may move to disk.
+  const parts: Blob[] = [];
+  const keep = (piece: Uint8Array<ArrayBuffer>): unknown => parts.push(new Blob([piece]));
+  await runStepsAsync(CALLER, pour(file, keep), settings);
+  return new Blob(parts, { type: "application/x-hdf5" });
+}
+
+/** Reads the source and lays the file out. */
+export async function prepareH5ad(caller: string, source: unknown, settings: WriteH5adOptions): Promise<Hdf5File> {
+  const { analysis, signal } = settings;
+  const {
+    layer = analysis?.options.layer,
+    sample = analysis?.options.sample,
+    genome = analysis?.options.genome,
+  } = settings;
+  const request = { layer, sample, genome, input: analysis?.options.input, signal, withEmbeddings: true };
+  const counts = await runStepsAsync(caller, loadCounts(caller, source, request), settings);
+  const selection = analysis ? selectAnalysed(caller, counts, analysis) : selectAll(counts);
+  return hdf5File(await runStepsAsync(caller, annDataTree(caller, counts, selection), settings));
+}
+
+async function* pour({ pieces, size }: Hdf5File, take: (piece: Uint8Array<ArrayBuffer>) => unknown): AsyncSteps<void> {
+  let done = 0;
+  for (const piece of pieces) {
+    await take(piece);
+    done += piece.length;
+    yield { step: "write", done, total: size };
+  }
+}
+
+async function* save({ open, rename, rm }: typeof Files, file: Hdf5File, path: string): AsyncSteps<undefined> {
+  const partial = `${path}.${crypto.randomUUID()}.partial`;
+  try {
+    const handle = await open(partial, "wx");
+    try {
+      yield* pour(file, (piece) => handle.appendFile(piece));
+    } finally {
+      await handle.close();
+    }
+    await rename(partial, path);
+  } catch (cause) {
+    if (cause instanceof EigengeneError) throw cause;
+    const message = `${CALLER}: ${path} cannot be written (${(cause as NodeJS.ErrnoException).code}). Check its folder.`;
+    throw new EigengeneError("file-access", message, { cause });
+  } finally {
+    await rm(partial).catch(() => undefined);
+  }
+}

@@ -1,0 +1,125 @@
+// The files of a Zarr store by their keys, in a folder, a list of files, a zip archive or on a server.
+import type { RangeQuery } from "zarrita";
+import { nodeModule } from "../../core/index.js";
+import { fileAtPath, fileAtUrl, inaccessible, type SourceFile } from "../source/file.js";
+import type { Reading } from "../source/lines.js";
+import { type Slices, sliceInPlace } from "../source/slices.js";
+import { invalidStore } from "../store/store.js";
+
+/** Keys are paths from the root of the store, with no slash in front. */
+export interface Keys {
+  name: string;
+  get(key: string, range?: RangeQuery): Promise<Uint8Array | undefined>;
+  /** What is directly in a folder, whose key ends in a slash unless it is the root. A server cannot say. */
+  list?(folder: string): Promise<string[]>;
+}
+
+/** A group has one of these files, in version 3 and in version 2. */
+export const GROUP_FILES = ["zarr.json", ".zgroup"];
+
+const METADATA_FILE = /(^|\/)(zarr\.json|\.z\w+)$/;
+
+/** The folder of the outermost group among these paths. */
+export function findRoot(paths: string[]): string | undefined {
+  const roots = paths.flatMap((path) => {
+    const folder = path.slice(0, path.lastIndexOf("/") + 1);
+    return GROUP_FILES.includes(path.slice(folder.length)) ? [folder] : [];
+  });
+  return roots.sort((a, b) => a.length - b.length)[0];
+}
+
+export function childrenOf(folder: string, paths: string[]): string[] {
+  const within = paths.filter((path) => path.startsWith(folder));
+  return [...new Set(within.map((path) => path.slice(folder.length).split("/", 1)[0]))].filter(Boolean);
+}
+
+function bounds(range: RangeQuery | undefined, size: number): [position: number, length: number] {
+  if (!range) return [0, size];
+  return "offset" in range
+    ? [range.offset, range.length]
+    : [Math.max(0, size - range.suffixLength), range.suffixLength];
+}
+
+async function readRange(caller: string, file: SourceFile, range?: RangeQuery): Promise<Uint8Array | undefined> {
+  const slices = sliceInPlace(caller, file);
+  try {
+    return await slices?.read(...bounds(range, slices.size));
+  } finally {
+    slices?.close?.();
+  }
+}
+
+export function keysInFolder(caller: string, folder: string): Keys {
+  const fs = nodeModule?.("node:fs");
+  return {
+    name: folder,
+    async get(key, range) {
+      const path = `${folder}/${key}`;
+      return fs?.existsSync(path) ? readRange(caller, fileAtPath(path), range) : undefined;
+    },
+    list: async (key) => fs?.readdirSync(`${folder}/${key}`) ?? [],
+  };
+}
+
+/** Files whose names are paths, as a folder input gives them. */
+export function keysOfFiles(caller: string, files: SourceFile[], root: string): Keys {
+  const byName = new Map(files.map((file) => [file.name, file]));
+  return {
+    name: root.slice(0, -1) || "the data",
+    async get(key, range) {
+      const file = byName.get(root + key);
+      return file && readRange(caller, file, range);
+    },
+    list: async (folder) => childrenOf(root + folder, [...byName.keys()]),
+  };
+}
+
+export async function keysInZip(caller: string, name: string, { size, read }: Slices): Promise<Keys> {
+  const { default: ZipStore } = await import("@zarrita/storage/zip");
+  let paths: string[] = [];
+  const zip = new ZipStore(
+    { getLength: async () => size, read },
+    {
+      transformEntries(entries) {
+        paths = Object.keys(entries);
+        return entries;
+      },
+    },
+  );
+  await zip.has("/").catch((error: Error) => {
+    throw invalidStore({ caller, name }, `is a truncated or damaged zip file (${error.message})`);
+  });
+  const root = findRoot(paths);
+  if (root === undefined) throw invalidStore({ caller, name }, "is a zip file with no Zarr store in it", "Unzip it.");
+  return {
+    name,
+    get: (key, range) => (range ? zip.getRange(`/${root}${key}`, range) : zip.get(`/${root}${key}`)),
+    list: async (folder) => childrenOf(root + folder, paths),
+  };
+}
+
+export function keysOnServer({ caller, signal }: Reading, folder: URL): Keys {
+  async function download(url: URL, range?: RangeQuery): Promise<Uint8Array | undefined> {
+    const span =
+      range && ("offset" in range ? `${range.offset}-${range.offset + range.length - 1}` : `-${range.suffixLength}`);
+    const response = await fetch(url, { signal, headers: span ? { Range: `bytes=${span}` } : {} });
+    const { ok, status } = response;
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    // A bucket that may not be listed answers 403 for what it lacks. That is too weak a reason to take a chunk as zeros.
+    if (status === 404 || (status === 403 && METADATA_FILE.test(url.pathname))) return undefined;
+    if (!ok) throw new Error(`the server answered ${status}`);
+    if (!range || status === 206) return bytes;
+    const [position, length] = bounds(range, bytes.length);
+    return bytes.slice(position, position + length);
+  }
+  return {
+    name: fileAtUrl(folder).name,
+    get(key, range) {
+      const url = new URL(folder);
+      url.pathname = `${folder.pathname.replace(/\/$/, "")}/${key.split("/").map(encodeURIComponent).join("/")}`;
+      return download(url, range).catch((cause: unknown) => {
+        throw inaccessible(caller, fileAtUrl(url).name, cause);
+      });
+    },
+  };
+}

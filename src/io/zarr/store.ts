@@ -1,0 +1,143 @@
+// A Zarr hierarchy, of version 2 or 3, as a store. zarrita reads the metadata and decodes the chunks.
+import type * as Zarr from "zarrita";
+import { EigengeneError, isRecord, show } from "../../core/index.js";
+import {
+  fromBigIntegers,
+  invalidStore,
+  type Store,
+  type StoredArray,
+  type StoredNode,
+  type Values,
+} from "../store/store.js";
+import { childrenOf, type Keys } from "./keys.js";
+import { loadZarrita } from "./library.js";
+
+type ZarrArray = Zarr.Array<Zarr.DataType>;
+
+/** What is tried in a group that cannot be listed. */
+const USUAL_NAMES: Record<string, string[] | undefined> = {
+  layers: ["counts", "spliced", "unspliced"],
+  obsm: ["X_pca", "X_tsne", "X_umap", "spatial"],
+};
+
+/** Enough to hide the latency of a server. */
+const CHUNKS_AT_ONCE = 8;
+
+export async function openZarr(caller: string, keys: Keys): Promise<Store> {
+  const zarr = await loadZarrita();
+  const { name } = keys;
+  const root = zarr.root({
+    get: (key: string) => keys.get(decodeURIComponent(key.slice(1))),
+    getRange: (key: string, range: Zarr.RangeQuery) => keys.get(decodeURIComponent(key.slice(1)), range),
+  });
+
+  async function explained<Result>(path: string, work: Promise<Result>): Promise<Result> {
+    try {
+      return await work;
+    } catch (error) {
+      if (error instanceof EigengeneError) throw error;
+      if (error instanceof zarr.UnknownCodecError) {
+        const problem = `has its ${path} compressed with ${show(error.codec)}, which cannot be decoded`;
+        throw invalidStore({ caller, name }, problem, "Save it with Blosc, Zstandard, gzip or no compression.");
+      }
+      const problem = `is truncated or damaged: ${path || "its root"} cannot be read (${(error as Error).message})`;
+      throw invalidStore({ caller, name }, problem);
+    }
+  }
+
+  const open = (await explained("", keys.get("zarr.json"))) ? zarr.open.v3 : zarr.open.v2;
+  const consolidated = keys.list ? undefined : await explained("", consolidatedPaths(keys));
+
+  async function namesIn(path: string): Promise<string[]> {
+    const folder = path && `${path}/`;
+    const listed =
+      (await keys.list?.(folder)) ?? (consolidated && childrenOf(folder, consolidated)) ?? USUAL_NAMES[path];
+    const names: string[] = [];
+    for (const child of listed?.toSorted() ?? []) if (await get(folder + child)) names.push(child);
+    return names;
+  }
+
+  async function get(path: string): Promise<StoredNode | undefined> {
+    // Names come from the store's own metadata, and must not lead out of it.
+    if (path.split(/[/\\]/).includes("..")) return undefined;
+    let node: ZarrArray | Zarr.Group<Zarr.Readable>;
+    try {
+      node = await open(root.resolve(path.split("/").map(encodeURIComponent).join("/")));
+    } catch (error) {
+      if (error instanceof zarr.NotFoundError) return undefined;
+      const isUnknownType = error instanceof zarr.InvalidMetadataError && /dtype|dataType/.test(error.message);
+      if (isUnknownType) return { kind: "other", path, attribute: () => undefined };
+      throw error;
+    }
+    const attribute = (key: string): unknown => node.attrs[key];
+    if (node.kind === "group") return { kind: "group", path, attribute, names: () => explained(path, namesIn(path)) };
+    const { shape, chunks } = node;
+    const isShape = (lengths: number[], least: number): boolean =>
+      lengths.length === shape.length && lengths.every((length) => Number.isSafeInteger(length) && length >= least);
+    if (!isShape(shape, 0) || !isShape(chunks, shape.includes(0) ? 0 : 1)) throw new Error("its shape is not valid");
+    const read: StoredArray["read"] = (start, count) => explained(path, readBox(node, start, count));
+    return { kind: "array", path, attribute, type: typeOf(node), shape, chunks, read };
+  }
+
+  return { caller, name, get: (path) => explained(path, get(path)) };
+}
+
+/** The paths that a store's consolidated metadata lists, if it has any. */
+async function consolidatedPaths(keys: Keys): Promise<string[] | undefined> {
+  const bytes = (await keys.get("zarr.json")) ?? (await keys.get(".zmetadata"));
+  // Python writes NaN and Infinity into JSON. Only the keys matter here.
+  const document = bytes && JSON.parse(new TextDecoder().decode(bytes).replace(/: (NaN|-?Infinity)\b/g, ": null"));
+  const metadata: unknown = (document?.consolidated_metadata ?? document)?.metadata;
+  return isRecord(metadata) ? Object.keys(metadata) : undefined;
+}
+
+function typeOf(array: ZarrArray): StoredArray["type"] {
+  if (array.dtype === "bool") return "boolean";
+  return /^(u?int|float)/.test(array.dtype) ? "number" : "string";
+}
+
+/** A box of an array with one or two dimensions. Unlike zarrita's `get`, it refuses a chunk that is too short. */
+async function readBox(array: ZarrArray, start: number[], count: number[]): Promise<Values> {
+  const asPair = (numbers: number[], first: number): number[] => (numbers.length === 1 ? [first, ...numbers] : numbers);
+  const [[top, left], [height, width], [chunkRows, chunkCols]] = [
+    asPair(start, 0),
+    asPair(count, 1),
+    asPair(array.chunks, 1),
+  ];
+  const box: Values = typeOf(array) === "string" ? new Array<string>(height * width) : new Float64Array(height * width);
+  let result: (string | number)[] | Values = box;
+
+  async function place(chunkRow: number, chunkCol: number): Promise<void> {
+    const chunk = await array.getChunk([chunkRow, chunkCol].slice(-start.length));
+    const values = valuesOf(chunk.data, typeOf(array));
+    if (values.length !== chunkRows * chunkCols) throw new Error("a chunk has the wrong size");
+    if (Array.isArray(values) && !Array.isArray(result)) result = Array.from<string | number>(result);
+    const [rowStride, colStride] = asPair(chunk.stride, 0);
+    const [firstRow, firstCol] = [chunkRow * chunkRows, chunkCol * chunkCols];
+    const [from, to] = [Math.max(left, firstCol), Math.min(left + width, firstCol + chunkCols)];
+    const target = result;
+    for (let row = Math.max(top, firstRow); row < Math.min(top + height, firstRow + chunkRows); row++) {
+      const [targetStart, sourceStart] = [(row - top) * width - left, (row - firstRow) * rowStride];
+      for (let col = from; col < to; col++)
+        target[targetStart + col] = values[sourceStart + (col - firstCol) * colStride];
+    }
+  }
+
+  if (box.length === 0) return box;
+  const pending: Promise<void>[] = [];
+  for (let row = Math.floor(top / chunkRows); row * chunkRows < top + height; row++) {
+    for (let col = Math.floor(left / chunkCols); col * chunkCols < left + width; col++) {
+      if (pending.push(place(row, col)) === CHUNKS_AT_ONCE) await Promise.all(pending.splice(0));
+    }
+  }
+  await Promise.all(pending);
+  return Array.isArray(result) ? result.map(String) : result;
+}
+
+function valuesOf(data: Zarr.Chunk<Zarr.DataType>["data"], type: StoredArray["type"]): Values {
+  if (data instanceof BigInt64Array || data instanceof BigUint64Array) return fromBigIntegers(data);
+  if (type === "number") return data as Values;
+  if (type === "boolean") return Uint8Array.from(data as Iterable<boolean>, Number);
+  // The fill value of text is often 0 or null.
+  return Array.from(data as Iterable<unknown>, (text) => (typeof text === "string" ? text : ""));
+}

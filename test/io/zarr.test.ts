@@ -1,0 +1,109 @@
+import { join } from "node:path";
+import { unzipSync, zipSync } from "fflate";
+import { describe, expect, it } from "vitest";
+import { readCounts } from "../../src/io/index.js";
+import { dense, toRows } from "../../src/linalg/index.js";
+import { expectRejection } from "../support/checks.js";
+import { writeFolder } from "../support/counts.js";
+import { serve } from "../support/server.js";
+import { ANNOTATED, DOUBLED, fixture, ROWS } from "./tiny.js";
+
+const filesOf = (version) => unzipSync(fixture(`v${version}.zarr.zip`));
+const json = (value) => Buffer.from(JSON.stringify(value));
+
+function serveFiles(files, { ranges }) {
+  return serve(({ url, headers }, response) => {
+    const [path, query] = url.slice(1).split("?");
+    const bytes = query === "token=1" && files[path];
+    const [, first, last] = (ranges && /(\d*)-(\d+)/.exec(headers.range)) || [];
+    if (!bytes) response.writeHead(404).end();
+    else if (!last) response.end(bytes);
+    else response.writeHead(206).end(first ? bytes.subarray(+first, +last + 1) : bytes.subarray(-last));
+  });
+}
+
+describe.each([2, 3])("a Zarr store of version %i", (version) => {
+  const files = filesOf(version);
+
+  it("is read from a folder, a zip or a list of files", async () => {
+    const listed = Object.entries(files).map(([name, bytes]) => new File([bytes], name));
+    const zips = [`test/io/fixtures/v${version}.zarr.zip`, new Blob([zipSync(files, { level: 0 })])];
+    for (const source of [join(writeFolder(files), "tiny.zarr"), ...zips, listed]) {
+      expect(await readCounts(source)).toMatchObject({ ...ANNOTATED, layer: "counts" });
+    }
+  });
+
+  it.each([true, false])("is read from a server, with ranges: %s", async (ranges) => {
+    const origin = await serveFiles({ ...files, "tiny.zarr.zip": zipSync(files) }, { ranges });
+    expect(await readCounts(`${origin}/tiny.zarr?token=1`)).toMatchObject(ANNOTATED);
+    expect((await readCounts(`${origin}/tiny.zarr.zip?token=1`, { layer: "spliced" })).counts).toEqual(DOUBLED);
+  });
+
+  it("has its dense matrix put together from chunks", async () => {
+    const { counts } = await readCounts(zipSync(files), { layer: "X" });
+    expect(toRows(dense(counts))).toEqual(ROWS.map((row) => row.map((count) => expect.closeTo(Math.log1p(count), 12))));
+  });
+
+  it("is refused where a chunk or the zip is cut off", async () => {
+    const key = `tiny.zarr/layers/counts/data/${version === 2 ? "0" : "c/0"}`;
+    for (let length = 0; length < files[key].length; length += 7) {
+      const source = zipSync({ ...files, [key]: files[key].subarray(0, length) }, { level: 0 });
+      await expectRejection(readCounts(source), "invalid-file", /layers\/counts\/data cannot be read/);
+    }
+    await expectRejection(readCounts(zipSync(files).subarray(0, 9000)), "invalid-file", /truncated or damaged zip/);
+  });
+});
+
+describe("a Zarr array", () => {
+  /** The version 2 store, with one array replaced. */
+  function withArray(path, metadata, chunks, files = filesOf(2)) {
+    const described = { zarr_format: 2, dtype: "<i4", order: "C", fill_value: 0, compressor: null, filters: null };
+    files[`tiny.zarr/${path}/.zarray`] = json({ ...described, ...metadata });
+    for (const [key, values] of Object.entries(chunks)) {
+      files[`tiny.zarr/${path}/${key}`] = new Uint8Array(Int32Array.from(values).buffer);
+    }
+    return files;
+  }
+  const readLayer = (metadata, values) => {
+    const files = withArray("layers/new", { shape: [4, 5], chunks: [4, 5], ...metadata }, { "0.0": values });
+    return readCounts(zipSync(files), { layer: "new" });
+  };
+
+  it("may be in column order", async () => {
+    const byColumn = ROWS[0].flatMap((_, col) => ROWS.map((row) => row[col]));
+    expect((await readLayer({ order: "F" }, byColumn)).counts).toEqual(ANNOTATED.counts);
+  });
+
+  it("is refused with an unknown codec, a short chunk or an impossible shape", async () => {
+    await expectRejection(
+      readLayer({ compressor: { id: "bz2" } }, [1]),
+      "invalid-file",
+      /compressed with "numcodecs.bz2"/,
+    );
+    await expectRejection(readLayer({}, [1, 2]), "invalid-file", /wrong size/);
+    await expectRejection(readLayer({ chunks: [0, 0] }, []), "invalid-file", /shape is not valid/);
+  });
+
+  it("of a sparse matrix is refused where a chunk is missing", async () => {
+    const long = { shape: [4000], chunks: [2000] };
+    const ones = Array(2000).fill(1);
+    let files = withArray("layers/counts/data", long, { 0: ones });
+    files = withArray("layers/counts/indices", long, { 0: ones, 1: ones }, files);
+    files = withArray("layers/counts/indptr", { shape: [5], chunks: [5] }, { 0: [0, 0, 0, 0, 4000] }, files);
+    await expectRejection(
+      readCounts(zipSync(files)),
+      "invalid-file",
+      /lacks the chunk of layers\/counts\/data .* 2000/,
+    );
+  });
+});
+
+it("a store without consolidated metadata gives its usual layers and embeddings from a server", async () => {
+  const origin = await serveFiles({ ...filesOf(2), "tiny.zarr/.zmetadata": undefined }, { ranges: true });
+  const { layer, embeddings } = await readCounts(`${origin}/tiny.zarr/?token=1`);
+  expect([layer, Object.keys(embeddings)]).toEqual(["counts", ["X_umap"]]);
+});
+
+it("a zip of anything else is refused", async () => {
+  await expectRejection(readCounts(zipSync({ "a.txt": json(1) })), "invalid-file", /no Zarr store/);
+});
