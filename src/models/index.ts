@@ -6,3 +6,4 @@ export { predictMultinom } from "./generalized/multinomial/methods.js";
 export { predictLm } from "./linear/methods.js";
 export { predictLmer } from "./mixed/methods.js";
 export { predictNls } from "./nonlinear/methods.js";
+export { differentialExpressionSteps } from "./expression/differential-expression.js";

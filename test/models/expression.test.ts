@@ -70,6 +70,11 @@ describe("linear models", () => {
     expect(beside.pValue[20]).toBe(1);
   });
 
+  test("point raw counts to the method for them", () => {
+    const { warnings } = differentialExpression({ reads: [900, 1200, 1100, 40, 70, 55] }, "~ group", groups(3));
+    expect(warnings).toEqual([expect.stringMatching(/raw counts.*negativeBinomial/)]);
+  });
+
   test("have nothing to borrow for a single feature", () => {
     const [plain, moderated] = ["lm", "moderated"].map((method) =>
       differentialExpression({ y }, "~ group", groups(3), { method }),
@@ -151,8 +156,10 @@ describe("negative binomial models", () => {
 
   test("test a single feature, given offsets", () => {
     const options = { ...COUNTS, offset: [0, 0, 0, 0, 0, 0] };
-    const { pValue, priorDf } = differentialExpression({ y: [10, 25, 16, 90, 140, 60] }, "~ group", groups(3), options);
+    const result = differentialExpression({ y: [10, 25, 16, 90, 140, 60] }, "~ group", groups(3), options);
+    const { pValue, priorDf } = result;
     expect(priorDf).toBe(0);
+    expect(format(result)).toMatch(/quasi-likelihood[^]* F /);
     expect(Math.log10(pValue[0])).toBeCloseTo(-2, 0);
   });
 

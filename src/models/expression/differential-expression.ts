@@ -8,12 +8,11 @@ import {
   readOptions,
   type Rules,
   runSteps,
-  type Settings,
   type Steps,
 } from "../../core/index.js";
 import { pAdjust } from "../../inference/index.js";
 import { testCounts } from "./counts.js";
-import { CALLER, type Experiment, readExperiment } from "./experiment.js";
+import { CALLER, readExperiment } from "./experiment.js";
 import { testLinear } from "./linear.js";
 
 export type ExpressionMethod = "moderated" | "lm" | "negativeBinomial";
@@ -83,20 +82,23 @@ export function differentialExpression(
   samples: DataFrame,
   options?: DifferentialExpressionOptions,
 ): DifferentialExpression {
+  return runSteps(differentialExpressionSteps(x, formula, samples, options), options?.onProgress);
+}
+
+export function* differentialExpressionSteps(
+  x: MatrixLike,
+  formula: string,
+  samples: DataFrame,
+  options?: DifferentialExpressionOptions,
+): Steps<DifferentialExpression> {
   const settings = readOptions(CALLER, options, OPTIONS);
+  const { method } = settings;
   for (const name of ["dispersion", "offset"] as const) {
-    if (settings[name] === undefined || settings.method === "negativeBinomial") continue;
+    if (settings[name] === undefined || method === "negativeBinomial") continue;
     const message = `${CALLER}: ${name} is for counts. Leave it out, or pass method: "negativeBinomial".`;
     throw new EigengeneError("invalid-option", message);
   }
-  return runSteps(
-    testFeatures(readExperiment(x, formula, samples, settings.coefficient), settings),
-    settings.onProgress,
-  );
-}
-
-function* testFeatures(experiment: Experiment, settings: Settings<typeof OPTIONS>): Steps<DifferentialExpression> {
-  const { method } = settings;
+  const experiment = readExperiment(x, formula, samples, settings.coefficient);
   const { model, coefficient, features, warnings } = experiment;
   const tests = yield* method === "negativeBinomial"
     ? testCounts(experiment, settings)

@@ -21,6 +21,9 @@ interface LinearFits extends Spread {
 /** As in limma, a variance counts towards the prior as at least this share of the median, so that its log is finite. */
 const LEAST_VARIANCE = 1e-5;
 
+/** No value on a log scale is larger. */
+const LARGEST_LOG = 1000;
+
 export function* testLinear(experiment: Experiment, moderated: boolean): Steps<Tests & { priorDf?: number }> {
   requireReplicates(experiment, "Add replicates, or use fewer terms.");
   const fits = yield* fitGenes(experiment);
@@ -42,8 +45,15 @@ export function* testLinear(experiment: Experiment, moderated: boolean): Steps<T
   if (moderated) {
     const isFlat = (gene: number): boolean => fits.sigma[gene] === 0 && fits.df[gene] > 0 && stdError[gene] > 0;
     warnOf(experiment, "with no residual variance borrowed that of the others, and would best be filtered out", isFlat);
+    if (looksLikeCounts(experiment.values.data)) {
+      experiment.warnings.push('The values look like raw counts. Take their logs, or pass method: "negativeBinomial".');
+    }
   }
   return { estimate, stdError, statistic, pValue, priorDf };
+}
+
+function looksLikeCounts(values: Float64Array): boolean {
+  return values.every((value) => Number.isInteger(value) && value >= 0) && values.some((value) => value > LARGEST_LOG);
 }
 
 function fitGenes(experiment: Experiment): Steps<LinearFits> {

@@ -5,6 +5,7 @@ const WORDING = {
   lm: { title: "linear models", estimate: "Estimate", statistic: "t" },
   moderated: { title: "moderated t", estimate: "Estimate", statistic: "t" },
   negativeBinomial: { title: "negative binomial likelihood ratio", estimate: "log2 FC", statistic: "LR" },
+  quasi: { title: "negative binomial quasi-likelihood", estimate: "log2 FC", statistic: "F" },
 } as const;
 
 const DISCOVERY_RATE = 0.05;
@@ -17,7 +18,7 @@ function byEvidence({ pValue, statistic }: DifferentialExpression): number[] {
 
 export function formatDifferentialExpression(result: DifferentialExpression, print: Printer): Text[] {
   const { feature, estimate, stdError, statistic, pValue, pAdj, priorDf } = result;
-  const wording = WORDING[result.method];
+  const wording = WORDING[result.method === "negativeBinomial" && priorDf !== undefined ? "quasi" : result.method];
   const discoveries = estimate.filter((_, gene) => pAdj[gene] < DISCOVERY_RATE);
   const up = discoveries.filter((value) => value > 0).length;
   const top = byEvidence(result).slice(0, print.style.maxRows);
