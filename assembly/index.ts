@@ -48,7 +48,9 @@ export { fillStripe, rankGenes, surveyCells } from "./cells/markers";
 export { associatePairwise, centerColumns, finishProducts } from "./describe/association";
 export { finishMeans, finishSquares } from "./describe/moments";
 export { tallyDense, tallySparse } from "./describe/tally";
-export { packPoints, searchNeighbors } from "./neighbors/search";
+export { packPoints } from "./neighbors/panels";
+export { searchExactly } from "./neighbors/exact";
+export { searchLists } from "./neighbors/lists";
 export { neighborDistances } from "./neighbors/graph";
 
 export { tsneWeights, umapWeights } from "./embed/weights";

@@ -13,7 +13,7 @@ import { withScopeSteps } from "../../engine/index.js";
 import { findNeighbors, type NeighborLists, searchBytes, tooFewRows, uploadPoints } from "./search.js";
 
 export interface KnnOptions {
-  /** Insists on the exact neighbours. Without it the library may choose, though today its one search is exact. */
+  /** Insists on the exact neighbours. Otherwise, from 10,000 rows on, 95% or more of those found are exact. */
   exact?: boolean;
   onProgress?: ProgressListener;
 }
@@ -39,12 +39,12 @@ const KNN_OPTIONS = {
  * knn([[0, 0], [1, 0], [5, 5], [5, 6]], 1).indices
  */
 export function knn(x: MatrixLike, k: number, options?: KnnOptions): KnnResult {
-  const { onProgress } = readOptions("knn", options, KNN_OPTIONS);
-  return runSteps(knnSteps(x, k), onProgress);
+  const { exact, onProgress } = readOptions("knn", options, KNN_OPTIONS);
+  return runSteps(knnSteps(x, k, undefined, exact), onProgress);
 }
 
 /** `known` neighbours of `x` spare the search, if they are enough. */
-export function knnSteps(x: MatrixLike, k: number, known?: NeighborLists): Steps<KnnResult> {
+export function knnSteps(x: MatrixLike, k: number, known?: NeighborLists, exact = false): Steps<KnnResult> {
   const matrix = readFiniteMatrix("knn", "x", x);
   const { rows, cols } = matrix;
   readArgument("knn", "k", k, is.integer({ min: 1 }));
@@ -53,7 +53,7 @@ export function knnSteps(x: MatrixLike, k: number, known?: NeighborLists): Steps
   return withScopeSteps("knn", function* (scope) {
     scope.require(searchBytes(matrix, k) + 8 * rows * k);
     const { points, unit } = uploadPoints(scope, matrix);
-    const neighbors = yield* findNeighbors(scope, points, k, known);
+    const neighbors = yield* findNeighbors(scope, points, k, known, exact);
     const distances = scope.allocate(Float64Array, rows * k);
     const plan = { items: rows, grain: 256, work: rows * k * cols };
     yield* scope.parallelSteps("distances", "neighborDistances", { neighbors, unit, distances }, plan);

@@ -3,6 +3,8 @@ import { type DenseView, engineInfo, type Scope, type Span, uploadDense, withSco
 import { divideByUnit } from "../../linalg/index.js";
 import { requireComparable } from "../distance/scale.js";
 import { columnMoments } from "../reduce/standardize.js";
+import { approximateBytes, searchApproximately } from "./approximate.js";
+import { allRows, batchFor, EXACT_BATCH, panelsBytes, searchExactly } from "./exact.js";
 
 /** Points and their nearest neighbours, in the engine's memory. */
 export interface Neighbors {
@@ -18,11 +20,9 @@ export interface NeighborLists {
   indices: Int32Array;
 }
 
-/** The kernel meets points in chunks of this size. */
-const CHUNK = 64;
-
-/** What a task's queries may take up, so that they stay in the second cache. */
-const QUERIES_BYTES = 2 ** 17;
+/** With fewer rows, or fewer rows for each neighbour, the exact search is about as quick as the approximate one. */
+const LEAST_ROWS_TO_APPROXIMATE = 10_000;
+const LEAST_ROWS_PER_NEIGHBOR = 50;
 
 /** The error for a `setting` that asks for `k` neighbours of too few rows. `largest` is what would do, or 0. */
 export function tooFewRows(caller: string, setting: string, k: number, rows: number, largest: number): EigengeneError {
@@ -39,36 +39,40 @@ export function uploadPoints(scope: Scope, x: Matrix): { points: DenseView; unit
   return { points, unit };
 }
 
-function panelLength({ rows, cols }: Shape): number {
-  return Math.ceil(rows / CHUNK) * CHUNK * (cols + 1);
-}
-
-/** How many queries make a task, and the scratch that the kernel needs for them. */
-function taskSize(cols: number, k: number): { grain: number; scratchBytes: number } {
-  const queryBytes = 32 + 8 * k + 4 * (cols + 1);
-  const grain = 4 * Math.min(Math.ceil(QUERIES_BYTES / queryBytes / 4), CHUNK / 4);
-  return { grain, scratchBytes: grain * queryBytes + 1024 };
+function paysToApproximate(rows: number, k: number): boolean {
+  return rows >= Math.max(LEAST_ROWS_TO_APPROXIMATE, LEAST_ROWS_PER_NEIGHBOR * k);
 }
 
 /** The memory that the points and the search for their neighbours take. */
 export function searchBytes(x: Shape, k: number): number {
-  const scratch = engineInfo().threads * taskSize(x.cols, k).scratchBytes;
-  return 8 * (x.rows + 1) * x.cols + 4 * panelLength(x) + 4 * x.rows * k + scratch;
+  const exact = panelsBytes(x) + 4 * x.rows + engineInfo().threads * batchFor(x.cols, k, EXACT_BATCH).bytes;
+  const search = Math.max(exact, paysToApproximate(x.rows, k) ? approximateBytes(x, k) : 0);
+  return 8 * (x.rows + 1) * x.cols + 4 * x.rows * k + search;
 }
 
-/** The exact `k` nearest others of each point. Of points at one distance, those with lower indices come first. */
-export function* findNeighbors(scope: Scope, points: DenseView, k: number, known?: NeighborLists): Steps<Neighbors> {
+/** The `k` nearest others of each point: the `known` ones if they are enough, and approximate ones where that pays. */
+export function* findNeighbors(
+  scope: Scope,
+  points: DenseView,
+  k: number,
+  known?: NeighborLists,
+  exact = false,
+): Steps<Neighbors> {
   if (known && known.k >= k) return { points, k, indices: scope.upload(Int32Array, firstOfEach(known, k)) };
   const { rows, cols } = points;
-  const indices = scope.allocate(Int32Array, rows * k);
+  const indices = scope.reserve(Int32Array, rows * k);
   const center = scope.upload(Float64Array, columnMoments({ rows, cols, data: points.data.view }, true).means);
-  const panels = scope.allocate(Float32Array, panelLength(points));
-  const job = { points, center, panels, k, indices };
-  scope.parallel("packPoints", job, { items: rows, grain: 16 * CHUNK, work: rows * cols });
-
-  const plan = { items: rows, work: (rows * rows * (cols + 16)) / 4, ...taskSize(cols, k) };
-  yield* scope.parallelSteps("neighbors", "searchNeighbors", job, plan);
-  scope.free(center, panels);
+  if (!exact && paysToApproximate(rows, k)) {
+    yield* searchApproximately(scope, points, center, k, indices);
+  } else {
+    yield* searchExactly(
+      scope,
+      "neighbors",
+      { source: points, rows: allRows(rows), targets: points, center, k },
+      indices,
+    );
+  }
+  scope.free(center);
   return { points, k, indices };
 }
 
