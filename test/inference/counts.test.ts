@@ -48,6 +48,13 @@ describe("fisherTest", () => {
     fc.assert(fc.property(tables, (rows) => expectClose(fisherTest(rows).pValue, fisherByListing(rows))));
   });
 
+  test.each([
+    [4, [4, 5, 4, 0, 5, 3, 2, 1, 6, 6, 3, 5, 5, 3, 5, 2, 6, 5, 16, 4], 0.0195026656030136],
+    [3, [2, 4, 3, 4, 5, 3, 10, 7, 3, 10, 3, 4, 4, 2, 2, 4, 5, 2, 3, 5, 5], 0.254024250807458],
+  ])("has R's p-value for 90 observations in %i rows, too many to list", (rows, data, pValue) => {
+    expectClose(fisherTest({ rows, cols: data.length / rows, data }).pValue, pValue, 1e-9);
+  });
+
   test("keeps the digits of a p-value near 1e-300", () => {
     const { pValue } = fisherTest(
       [

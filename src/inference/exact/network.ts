@@ -1,7 +1,7 @@
 // Fisher's test of an r × c table, on the network of Mehta and Patel (1983), "A network algorithm for performing
 // Fisher's exact test in r × c contingency tables". A node is the row sums that are still to be filled, an edge fills
-// one column, and a path is a table. Here the paths are grown from both ends and joined at the middle column, so the
-// work goes with the number of half tables.
+// one column, and a path is a table. A path that is rare however it ends is counted at once. The others are grown to
+// the middle column and joined with paths grown from the end, so the work goes with the number of half tables.
 import { countOf, EigengeneError } from "../../core/index.js";
 import { countBelow } from "../../describe/index.js";
 import { logGamma } from "../../distributions/index.js";
@@ -34,12 +34,19 @@ type Paths = Map<number, number>;
 interface SortedPaths {
   logProbabilities: Float64Array;
   masses: Float64Array;
+  /** The total mass of the first `k` paths, from `k` = 0 to all of them. */
+  massOfFirst: Float64Array;
 }
 
 interface Node {
   /** In ascending order, since the order of the rows does not change what can follow. */
   rowSums: Int32Array;
-  paths: Paths;
+  /** No path from here to the end has a larger log probability. */
+  bound: number;
+  /** The paths from the start to here that may still turn out rare or not. */
+  beginnings?: Paths;
+  /** The paths from here to the end, once they are needed. */
+  endings?: SortedPaths;
 }
 
 /** The total probability of the tables with these margins that are no more probable than `counts`. */
@@ -51,33 +58,18 @@ export function probabilityOfRarerTables(counts: Float64Array, margins: Margins)
     sumOfLogFactorials(colSums) -
     logGamma(margins.total + 1) -
     sumOfLogFactorials(counts);
-
   const network = new Network({ rowSums, colSums, total: margins.total });
-  const { length } = network.columns;
-  const middle = length > 2 ? Math.floor(length / 2) : 0;
-  let nodes: Iterable<Node> = [{ rowSums: network.rowSums, paths: new Map([[0, 1]]) }];
-  for (let column = 0; column < middle; column++) nodes = network.advance(nodes, column);
-
-  let total = 0;
-  for (const { rowSums, paths } of nodes) {
-    const { logProbabilities, masses } = sortPaths(paths);
-    for (let i = 1; i < masses.length; i++) masses[i] += masses[i - 1];
-    let subtotal = 0;
-    network.forEachEnding(rowSums, middle, (logProbability, mass) => {
-      const rarer = countBelow(logProbabilities, observed + TIE_TOLERANCE - logProbability);
-      if (rarer > 0) subtotal += mass * masses[rarer - 1];
-    });
-    total += subtotal;
-  }
-  return Math.min(1, total);
+  return Math.min(1, network.probabilityBelow(observed + TIE_TOLERANCE));
 }
 
 class Network {
-  readonly rowSums: Int32Array;
-  readonly columns: number[];
+  private readonly rowSums: Int32Array;
+  private readonly columns: number[];
+  /** The column at which beginnings and endings are joined. */
+  private readonly middle: number;
   private readonly logFactorial: Float64Array;
-  /** For each column, the paths from each node before it to the end. */
-  private readonly endings: Map<number, SortedPaths>[];
+  /** For each column, the nodes before it by their keys. */
+  private readonly nodes: Map<number, Node>[];
   private readonly sorted: Int32Array;
   private steps = 0;
   private stored = 0;
@@ -87,55 +79,113 @@ class Network {
     const [short, long] = [rowSums, colSums].sort((a, b) => a.length - b.length);
     const descending = Array.from(long).sort((a, b) => b - a);
     this.columns = [...descending.filter((_, i) => i % 2 === 1), ...descending.filter((_, i) => i % 2 === 0).reverse()];
+    this.middle = long.length > 2 ? Math.floor(long.length / 2) : 0;
     this.rowSums = Int32Array.from(short).sort();
     this.sorted = new Int32Array(short.length);
-    this.endings = this.columns.map(() => new Map());
+    this.nodes = this.columns.map(() => new Map());
     const keys = this.rowSums.reduce((product, sum) => product * (sum + 1), 1);
     if (keys > Number.MAX_SAFE_INTEGER || total > MOST_STORED || long.length > MOST_COLUMNS) throw tooLarge();
     this.logFactorial = Float64Array.from({ length: total + 1 }, (_, k) => logGamma(k + 1));
   }
 
-  /** The nodes after a column, with the paths that lead to them from the start. */
-  advance(nodes: Iterable<Node>, column: number): Iterable<Node> {
-    const reached = new Map<number, Node>();
-    for (const { rowSums, paths } of nodes) {
-      const { logProbabilities, masses } = sortPaths(paths);
-      this.stored -= paths.size;
-      paths.clear();
-      this.forEachEdge(rowSums, column, (left, logProbability) => {
-        const key = this.keyOf(left);
-        let next = reached.get(key);
-        if (!next) reached.set(key, (next = { rowSums: left.toSorted(), paths: this.newPaths() }));
-        const probability = Math.exp(logProbability);
-        for (let i = 0; i < masses.length; i++) {
-          this.addPath(next.paths, logProbability + logProbabilities[i], probability * masses[i]);
-        }
-      });
+  /** The total probability of the tables whose log probability is below `limit`. */
+  probabilityBelow(limit: number): number {
+    this.nodeAt(0, this.rowSums).beginnings = new Map([[0, 1]]);
+    let total = 0;
+    for (let column = 0; column <= this.middle; column++) {
+      for (const node of this.nodes[column].values()) {
+        if (!node.beginnings) continue;
+        total += this.advance(node.rowSums, column, sortPaths(node.beginnings), limit);
+        this.stored -= node.beginnings.size;
+        node.beginnings = undefined;
+      }
     }
-    return reached.values();
+    return total;
   }
 
-  /** Visits the paths from a node to the end. */
-  forEachEnding(rowSums: Int32Array, column: number, visit: (logProbability: number, mass: number) => void): void {
-    const restIsForced = column === this.columns.length - 2;
+  /** Extends a node's paths by a column. Returns the probability of the tables that this shows to be rare. */
+  private advance(rowSums: Int32Array, column: number, paths: SortedPaths, limit: number): number {
+    const { logProbabilities, masses, massOfFirst } = paths;
+    let total = 0;
     this.forEachEdge(rowSums, column, (left, logProbability) => {
       const probability = Math.exp(logProbability);
-      if (restIsForced) return visit(logProbability, probability);
-      const { logProbabilities, masses } = this.endingsOf(left, column + 1);
-      this.spend(masses.length);
-      for (let i = 0; i < masses.length; i++) visit(logProbability + logProbabilities[i], probability * masses[i]);
+      const room = limit - logProbability;
+      const next = this.isLastChoice(column) ? undefined : this.nodeAt(column + 1, left);
+      const settled = countBelow(logProbabilities, room - (next?.bound ?? 0));
+      if (next && settled < masses.length && column === this.middle) {
+        total += probability * this.massOfPairs(paths, this.endingsOf(next, column + 1), room);
+        return;
+      }
+      total += probability * massOfFirst[settled];
+      for (let i = settled; next && i < masses.length; i++) {
+        this.addPath((next.beginnings ??= new Map()), logProbability + logProbabilities[i], probability * masses[i]);
+      }
     });
+    return total;
   }
 
-  private endingsOf(rowSums: Int32Array, column: number): SortedPaths {
-    const key = this.keyOf(rowSums);
-    let known = this.endings[column].get(key);
-    if (!known) {
-      const paths = this.newPaths();
-      this.forEachEnding(rowSums, column, (logProbability, mass) => this.addPath(paths, logProbability, mass));
-      this.endings[column].set(key, (known = sortPaths(paths)));
+  /** The mass of the pairs of one path from each list whose log probabilities add up to less than `limit`. */
+  private massOfPairs(few: SortedPaths, many: SortedPaths, limit: number): number {
+    if (few.masses.length > many.masses.length) return this.massOfPairs(many, few, limit);
+    const last = many.masses.length - 1;
+    const settled = countBelow(few.logProbabilities, limit - many.logProbabilities[last]);
+    this.spend(few.masses.length - settled);
+    let mass = few.massOfFirst[settled] * many.massOfFirst[last + 1];
+    for (let i = settled; i < few.masses.length; i++) {
+      mass += few.masses[i] * many.massOfFirst[countBelow(many.logProbabilities, limit - few.logProbabilities[i])];
     }
-    return known;
+    return mass;
+  }
+
+  private endingsOf(node: Node, column: number): SortedPaths {
+    if (node.endings) return node.endings;
+    const paths: Paths = new Map();
+    this.forEachEdge(node.rowSums, column, (left, logProbability) => {
+      const probability = Math.exp(logProbability);
+      if (this.isLastChoice(column)) return this.addPath(paths, logProbability, probability);
+      const { logProbabilities, masses } = this.endingsOf(this.nodeAt(column + 1, left), column + 1);
+      for (let i = 0; i < masses.length; i++) {
+        this.addPath(paths, logProbability + logProbabilities[i], probability * masses[i]);
+      }
+    });
+    return (node.endings = sortPaths(paths));
+  }
+
+  /** Whether only the last column follows, which takes whatever is left. */
+  private isLastChoice(column: number): boolean {
+    return column === this.columns.length - 2;
+  }
+
+  private nodeAt(column: number, rowSums: Int32Array): Node {
+    const key = this.keyOf(rowSums);
+    let node = this.nodes[column].get(key);
+    if (!node) {
+      node = { rowSums: rowSums.toSorted(), bound: this.boundOf(rowSums, this.columns.slice(column)) };
+      this.nodes[column].set(key, node);
+      this.stored += PATHS_PER_NODE;
+    }
+    return node;
+  }
+
+  /**
+   * A log probability that no table with these margins exceeds. With e the expected counts, the sum of (x − e) log e is 0
+   * for every such table x, so it can be taken from the sum of log x!. Each cell's term is then least at x = ⌊e⌋.
+   */
+  private boundOf(rowSums: Int32Array, colSums: number[]): number {
+    this.spend(rowSums.length * colSums.length);
+    const { logFactorial } = this;
+    const total = colSums.reduce((a, b) => a + b);
+    let ofMargins = colSums.reduce((sum, colSum) => sum + logFactorial[colSum], -logFactorial[total]);
+    let leastOfCells = 0;
+    for (const rowSum of rowSums.filter((sum) => sum > 0)) {
+      ofMargins += logFactorial[rowSum];
+      for (const colSum of colSums) {
+        const expected = (rowSum * colSum) / total;
+        const mode = Math.floor(expected);
+        leastOfCells += logFactorial[mode] - (mode - expected) * Math.log(expected);
+      }
+    }
+    return Math.min(0, ofMargins - Math.max(0, leastOfCells));
   }
 
   /** Visits each way to fill a column, with the row sums that it leaves and its multivariate hypergeometric chance. */
@@ -184,11 +234,6 @@ class Network {
     return key;
   }
 
-  private newPaths(): Paths {
-    this.stored += PATHS_PER_NODE;
-    return new Map();
-  }
-
   private addPath(paths: Paths, logProbability: number, mass: number): void {
     const key = Math.round(logProbability / GRAIN);
     const known = paths.get(key);
@@ -205,7 +250,10 @@ class Network {
 
 function sortPaths(paths: Paths): SortedPaths {
   const keys = Float64Array.from(paths.keys()).sort();
-  return { logProbabilities: keys.map((key) => key * GRAIN), masses: keys.map((key) => paths.get(key) ?? 0) };
+  const masses = keys.map((key) => paths.get(key) ?? 0);
+  const massOfFirst = new Float64Array(masses.length + 1);
+  for (let i = 0; i < masses.length; i++) massOfFirst[i + 1] = massOfFirst[i] + masses[i];
+  return { logProbabilities: keys.map((key) => key * GRAIN), masses, massOfFirst };
 }
 
 function tooLarge(): EigengeneError {
