@@ -125,22 +125,5 @@ export type {
 export { knn, tsne, umap } from "./explore/index.js";
 export type { KnnOptions, KnnResult, TsneOptions, TsneResult, UmapOptions, UmapResult } from "./explore/index.js";
 
-export { bootstrap, mcmc, permutationTest, posteriorBeta, posteriorGamma, posteriorNormal } from "./inference/index.js";
-export type {
-  BetaPosterior,
-  BootstrapMethod,
-  BootstrapOptions,
-  BootstrapResult,
-  GammaPosterior,
-  LogDensity,
-  McmcOptions,
-  McmcResult,
-  NormalPosterior,
-  PermutationTestOptions,
-  Posterior,
-  PosteriorBetaOptions,
-  PosteriorGammaOptions,
-  PosteriorNormalOptions,
-} from "./inference/index.js";
 export * from "./models/public.js";
 export * from "./graph/public.js";

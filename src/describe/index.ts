@@ -26,7 +26,7 @@ export { type Moments, momentsBytes, momentsOf } from "./matrix/moments.js";
 
 // Unchecked, for other folders. None of these modules imports the engine.
 export { columnOf, rowsOf } from "./matrix/lines.js";
-export { presentValues } from "./numerics/missing.js";
+export { completePairs, presentValues } from "./numerics/missing.js";
 export { crossTable } from "./numerics/cross-table.js";
 export { kendallScore, kendallTau, type Ordinal, ordinalOf } from "./numerics/ordinal.js";
 export { covarianceOf, meanOf, pearsonOf, sdOf, sumOf, varianceOf } from "./numerics/moments.js";

@@ -34,3 +34,24 @@ export { powerTTest, type PowerTTestOptions, type PowerTTestResult } from "./pow
 export { cohensD } from "./effects/cohens-d.js";
 export { oddsRatio } from "./effects/odds-ratio.js";
 export type { EffectSize } from "./effects/result.js";
+
+export {
+  type BetaPosterior,
+  type GammaPosterior,
+  type NormalPosterior,
+  type Posterior,
+  posteriorBeta,
+  type PosteriorBetaOptions,
+  posteriorGamma,
+  type PosteriorGammaOptions,
+  posteriorNormal,
+  type PosteriorNormalOptions,
+} from "./bayes/conjugate.js";
+export { type LogDensity, mcmc, type McmcOptions, type McmcResult } from "./bayes/mcmc.js";
+export {
+  bootstrap,
+  type BootstrapMethod,
+  type BootstrapOptions,
+  type BootstrapResult,
+} from "./resampling/bootstrap.js";
+export { permutationTest, type PermutationTestOptions } from "./resampling/permutation-test.js";

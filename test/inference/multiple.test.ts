@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { pAdjust, pairwiseTTest, pairwiseWilcoxTest } from "../../src/index.js";
-import { ascendingOrder } from "../../src/inference/multiple/order.js";
 import { expectRefusal } from "../support/checks.js";
-import { uniforms } from "../support/data.js";
 import { expectClose, splits, upTo } from "./support.js";
 
 describe("pAdjust", () => {
@@ -33,16 +31,6 @@ describe("pAdjust", () => {
 
   test("refuses a value that is not a probability", () => {
     expectRefusal(() => pAdjust([0.1, 5]), "invalid-argument", /p\[1\] is 5/);
-  });
-
-  test("orders a long list of any magnitudes, with the missing values last", () => {
-    const uniform = uniforms(1);
-    const values = Float64Array.from(
-      { length: 3000 },
-      (_, i) => [uniform() ** 200, 0.5 + 1e-13 * uniform(), 0, 1, NaN][i % 5],
-    );
-    expect(Float64Array.from(ascendingOrder(values), (i) => values[i])).toEqual(values.toSorted());
-    expect(ascendingOrder(new Float64Array(3000).fill(0.5).fill(-0, 2999))[0]).toBe(2999);
   });
 });
 

@@ -1,7 +1,7 @@
 // Chooses how a correlation or covariance is computed: by its method, and by what is missing.
 import { isSparse, type Matrix, type SparseMatrix, type Steps, zeros } from "../../core/index.js";
 import { readAsDense } from "../../linalg/index.js";
-import { hasMissing } from "../numerics/missing.js";
+import { completePairs, hasMissing } from "../numerics/missing.js";
 import { covarianceOf, pearsonOf } from "../numerics/moments.js";
 import { kendallScore, kendallTau, type Ordinal, ordinalOf, rankProduct, sharedWith } from "../numerics/ordinal.js";
 import { ranksOf } from "../numerics/ranks.js";
@@ -22,18 +22,6 @@ export function associateVectors(x: Float64Array, y: Float64Array, measure: Meas
   if (measure.method !== "pearson") return associateOrdinals(ordinalOf(x), ordinalOf(y), measure);
   const [a, b] = measure.pairwise ? completePairs(x, y) : [x, y];
   return measure.correlate ? pearsonOf(a, b) : covarianceOf(a, b);
-}
-
-function completePairs(x: Float64Array, y: Float64Array): [Float64Array, Float64Array] {
-  const first = new Float64Array(x.length);
-  const second = new Float64Array(x.length);
-  let count = 0;
-  for (let i = 0; i < x.length; i++) {
-    if (Number.isNaN(x[i]) || Number.isNaN(y[i])) continue;
-    first[count] = x[i];
-    second[count++] = y[i];
-  }
-  return [first.subarray(0, count), second.subarray(0, count)];
 }
 
 function associateOrdinals(x: Ordinal, y: Ordinal, { method, correlate, pairwise }: Measure): number {

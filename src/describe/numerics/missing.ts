@@ -17,6 +17,19 @@ export function presentValues(values: Float64Array): Float64Array {
   return present.subarray(0, count);
 }
 
+/** Copies of two vectors of one length, without the places where either is missing. */
+export function completePairs(x: Float64Array, y: Float64Array): [Float64Array, Float64Array] {
+  const first = new Float64Array(x.length);
+  const second = new Float64Array(x.length);
+  let count = 0;
+  for (let i = 0; i < x.length; i++) {
+    if (Number.isNaN(x[i]) || Number.isNaN(y[i])) continue;
+    first[count] = x[i];
+    second[count++] = y[i];
+  }
+  return [first.subarray(0, count), second.subarray(0, count)];
+}
+
 /** The finite values, in rising order. */
 export function finiteSorted(values: Float64Array): Float64Array {
   const sorted = values.toSorted();

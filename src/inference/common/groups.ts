@@ -1,4 +1,5 @@
 import { EigengeneError, readFactor, requireSameLength, show } from "../../core/index.js";
+import { presentValues } from "../../describe/index.js";
 import { readValues, requireCount, type SampleNeeds } from "./samples.js";
 
 export interface Group {
@@ -18,7 +19,7 @@ export interface Groups {
 export function readGroups(caller: string, x: unknown, labels: unknown, needs: SampleNeeds): Groups {
   const split = splitByLabel(caller, x, labels, needs.infinite);
   const groups = split
-    .map(({ level, values }) => ({ level, values: values.filter((value) => !Number.isNaN(value)) }))
+    .map(({ level, values }) => ({ level, values: presentValues(values) }))
     .filter(({ values }) => values.length > 0);
   requireTwoGroups(caller, groups);
   for (const { level, values } of groups) {

@@ -1,5 +1,6 @@
 // The readers of samples. They drop what is incomplete, as R's tests do, and count it.
 import { countOf, EigengeneError, isRecord, type Numbers, readVector, requireSameLength } from "../../core/index.js";
+import { completePairs, presentValues } from "../../describe/index.js";
 
 export interface Sample {
   values: Float64Array;
@@ -21,7 +22,7 @@ export interface SampleNeeds {
 /** The values that are not missing, in an array of their own. */
 export function readSample(caller: string, name: string, x: unknown, { atLeast, infinite }: SampleNeeds): Sample {
   const all = readValues(caller, name, x, infinite);
-  const values = keepWhere(all, (i) => !Number.isNaN(all[i]));
+  const values = presentValues(all);
   requireCount(caller, name, values.length, atLeast, "non-missing value");
   return { values, omitted: all.length - values.length };
 }
@@ -31,10 +32,9 @@ export function readPairs(caller: string, x: unknown, y: unknown, { atLeast, inf
   const allX = readValues(caller, "x", x, infinite);
   const allY = readValues(caller, "y", y, infinite);
   requireSameLength(caller, { x: allX, y: allY });
-  const isComplete = (i: number): boolean => !Number.isNaN(allX[i]) && !Number.isNaN(allY[i]);
-  const first = keepWhere(allX, isComplete);
+  const [first, second] = completePairs(allX, allY);
   requireCount(caller, "x with y", first.length, atLeast, "complete pair");
-  return { first, second: keepWhere(allY, isComplete), omitted: allX.length - first.length };
+  return { first, second, omitted: allX.length - first.length };
 }
 
 /** The differences within pairs, as one sample. Two infinities of one sign have none, and are omitted. */
@@ -83,14 +83,4 @@ export function joinSamples(samples: readonly Float64Array[]): Float64Array {
     start += sample.length;
   }
   return joined;
-}
-
-/** A typed array's own `filter` gathers its values in a plain array first, which is many times slower. */
-function keepWhere(values: Float64Array, isKept: (index: number) => boolean): Float64Array {
-  const kept = new Float64Array(values.length);
-  let count = 0;
-  for (let i = 0; i < values.length; i++) {
-    if (isKept(i)) kept[count++] = values[i];
-  }
-  return count === kept.length ? kept : kept.subarray(0, count);
 }

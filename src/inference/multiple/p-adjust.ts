@@ -2,8 +2,9 @@
 // after Wright (1992), "Adjusted p-values for simultaneous inference".
 import { EigengeneError, is, type Numbers, readOptions, readVector, type Rule, type Rules } from "../../core/index.js";
 
+import { orderOf } from "../../describe/index.js";
+import { digamma } from "../../distributions/index.js";
 import { hommel } from "./hommel.js";
-import { ascendingOrder } from "./order.js";
 
 /** `"fdr"` is another name for `"BH"`. */
 export type PAdjustMethod = "holm" | "hochberg" | "hommel" | "bonferroni" | "BH" | "BY" | "fdr" | "none";
@@ -38,10 +39,6 @@ const STEPWISE: Record<Exclude<PAdjustMethod, "bonferroni" | "none">, Stepwise> 
   BY: (sorted, n) => falseDiscoveryRate(sorted, n * harmonicNumber(n)),
 };
 
-/** From here on, three terms of the asymptotic series give a harmonic number to the last digit. */
-const HARMONIC_SERIES_FROM = 10_000;
-const EULER_GAMMA = 0.5772156649015329;
-
 /**
  * Adjusts p-values for multiple testing, like R's `p.adjust`. A missing one stays missing and is not counted.
  *
@@ -65,9 +62,7 @@ export function pAdjust(p: Numbers, options?: PAdjustOptions): Float64Array {
   if (method === "none") return values.slice();
   if (method === "bonferroni") return values.map((value) => Math.min(1, n * value));
 
-  const order = ascendingOrder(values).subarray(0, count);
-  const sorted = new Float64Array(count);
-  for (let i = 0; i < count; i++) sorted[i] = values[order[i]];
+  const { sorted, order } = orderOf(values);
   const ranked = STEPWISE[method](sorted, n);
   const adjusted = new Float64Array(values.length).fill(NaN);
   for (let i = 0; i < count; i++) adjusted[order[i]] = Math.min(1, ranked[i]);
@@ -86,9 +81,7 @@ function stepUp(sorted: Float64Array, factor: (index: number) => number): Float6
   return sorted;
 }
 
+/** 1 + 1/2 + … + 1/n. */
 function harmonicNumber(n: number): number {
-  if (n >= HARMONIC_SERIES_FROM) return Math.log(n) + EULER_GAMMA + 1 / (2 * n) - 1 / (12 * n ** 2);
-  let sum = 0;
-  for (let k = n; k >= 1; k--) sum += 1 / k;
-  return sum;
+  return digamma(n + 1) - digamma(1);
 }

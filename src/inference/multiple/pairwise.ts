@@ -1,5 +1,6 @@
 // What the pairwise tests share: their groups, and R's table of adjusted p-values.
 import { countOf, EigengeneError, type Matrix, requireSameLength, show } from "../../core/index.js";
+import { presentValues } from "../../describe/index.js";
 import { type Group, type Groups, readGroups, requireTwoGroups, splitByLabel } from "../common/groups.js";
 import { readDifferences, type SampleNeeds } from "../common/samples.js";
 import { pAdjust, type PAdjustMethod } from "./p-adjust.js";
@@ -31,7 +32,7 @@ export function readComparedGroups(
   for (const group of groups.slice(1)) {
     requireSameLength(caller, { [nameOf(groups[0])]: groups[0].values, [nameOf(group)]: group.values });
   }
-  const n = groups.reduce((count, { values }) => count + values.filter((value) => !Number.isNaN(value)).length, 0);
+  const n = groups.reduce((count, { values }) => count + presentValues(values).length, 0);
   return { groups, n, omitted: (x as ArrayLike<unknown>).length - n };
 }
 
