@@ -25,6 +25,7 @@ test.each([
 test.each([
   ["kendall", 160],
   ["spearman", 12],
+  ["spearman", 30],
 ])("a perfect %s correlation of %i pairs has the chance of one ordering, not 0", (method, n) => {
   const { pValue } = corTest(upTo(n), upTo(n), { method, exact: true, alternative: "greater" });
   expectClose(
@@ -36,4 +37,12 @@ test.each([
 test("a constant variable, and an exact test past its limit, are refused", () => {
   expectRefusal(() => corTest([1, 2, 3], [4, 4, 4]), "degenerate-data", /y is constant/);
   expectRefusal(() => corTest(upTo(1001), upTo(1001), { method: "kendall", exact: true }), "limit-exceeded", /1,000/);
+});
+
+test.each([1, -1])("where Spearman's series gives 0, a small sample's rankings are counted, with sign %i", (sign) => {
+  // S is at most 4 for the ranking itself, 9 swaps of neighbours and 28 pairs of such swaps.
+  const y = [2, 1, 4, 3, 5, 6, 7, 8, 9, 10].map((rank) => sign * rank);
+  const { pValue, warnings } = corTest(upTo(10), y, { method: "spearman" });
+  expectClose(pValue, (2 * (1 + 9 + 28)) / 3_628_800);
+  expect(warnings).toEqual([]);
 });

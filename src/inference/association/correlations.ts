@@ -32,11 +32,13 @@ const SPEARMAN_EXACT_UP_TO = 9;
 const SPEARMAN_SERIES_UP_TO = 1290;
 const KENDALL_EXACT_BELOW = 50;
 
+/** Up to here a far tail is quick to count. */
+const SPEARMAN_FAR_TAIL_UP_TO = 16;
+
 const MOST_EXACT_KENDALL = 1000;
 
 const TIES = "There are ties, so the test is approximate and not exact.";
-const FAR_TAIL =
-  "The correlation is too strong for the series that stands in for the exact test. The p-value is rough.";
+const FAR_TAIL = "The correlation is too strong for the usual series. The p-value is rough, and may be too small.";
 
 export function pearsonTest(x: Float64Array, y: Float64Array, settings: CorrelationSettings): CorrelationFindings {
   const { alternative, confLevel } = settings;
@@ -76,6 +78,10 @@ export function spearmanTest(x: Float64Array, y: Float64Array, settings: Correla
   const tails = { lower: Math.min(1, atMost(2 * mean - statistic, n)), upper: Math.min(1, atMost(statistic, n)) };
   if (pValueOf(tails, alternative) > 0) return findings(tails, []);
   // No ranking is less probable than 1 / n!, so the 0 that the series ends in is never right.
+  if (n <= SPEARMAN_FAR_TAIL_UP_TO) {
+    const farTail = spearmanExact(Math.min(statistic, 2 * mean - statistic), n);
+    return findings(estimate > 0 ? { ...tails, upper: farTail } : { ...tails, lower: farTail }, []);
+  }
   const least = Math.exp(-logGamma(n + 1));
   return findings({ lower: Math.max(approximate.lower, least), upper: Math.max(approximate.upper, least) }, [FAR_TAIL]);
 }

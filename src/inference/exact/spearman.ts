@@ -13,23 +13,25 @@ const EDGEWORTH = [
   [0.1745, 0.2531, 0.2274],
 ];
 
-/** P(S ≤ bound), by counting the rankings a place at a time, for each set of ranks that is used up: 2ⁿ sets. */
+/** P(S ≤ bound), by counting the rankings a place at a time, for each set of ranks that is used up: 2ⁿ sets at most. */
 export function spearmanExact(bound: number, n: number): number {
-  const chances = Array.from({ length: 2 ** n }, () => new Float64Array(bound + 1));
-  chances[0][0] = 1;
-  for (const [used, before] of chances.entries()) {
+  // For each set, as bits, the chance of each sum so far. A set that only larger sums reach has no entry.
+  const chances = new Map([[0, new Float64Array(bound + 1).fill(1, 0, 1)]]);
+  let total = 0;
+  // Sets that are added on the way are visited too, each after all the smaller ones.
+  for (const [used, before] of chances) {
     const free = Array.from({ length: n }, (_, rank) => rank).filter((rank) => (used & (1 << rank)) === 0);
-    const place = n - free.length;
+    if (free.length === 0) total = before.reduce((a, b) => a + b);
+    const least = before.findIndex((chance) => chance > 0);
     for (const rank of free) {
-      const after = chances[used | (1 << rank)];
-      const cost = (rank - place) ** 2;
-      for (let sum = cost; sum <= bound; sum++) after[sum] += before[sum - cost] / free.length;
+      const cost = (rank - (n - free.length)) ** 2;
+      if (least + cost > bound) continue;
+      const after = chances.get(used | (1 << rank)) ?? new Float64Array(bound + 1);
+      for (let sum = least + cost; sum <= bound; sum++) after[sum] += before[sum - cost] / free.length;
+      chances.set(used | (1 << rank), after);
     }
   }
-  return Math.min(
-    1,
-    chances[2 ** n - 1].reduce((a, b) => a + b),
-  );
+  return Math.min(1, total);
 }
 
 /** P(S ≤ bound) by the Edgeworth series. Far out in a tail it leaves the range of a probability. */
