@@ -228,3 +228,10 @@ describe("on the engine", () => {
 
   test.each(Object.keys(jobs))("%s states the memory that it needs", (name) => expectHonestMemoryEstimate(jobs[name]));
 });
+
+test("cor and scale name the column whose infinite value makes them NaN", () => {
+  const x = { dose: [1, 2, 3], logCount: [2, -Infinity, 4] };
+  const named = [expect.stringMatching(/"logCount" has an infinite value/)];
+  for (const result of [cor(x), cor(sparse(x)), scale(x)]) expect(result.warnings).toEqual(named);
+  expect(cor(x, { method: "spearman" }).warnings).toBeUndefined();
+});

@@ -156,3 +156,9 @@ group("density", () => {
     expectRefusal(() => density([5, 5, 5], { bw: "nrd" }), "degenerate-data", /nrd0/);
   });
 });
+
+test("a histogram of the smallest numbers has bins and a finite density", () => {
+  const { counts, density } = histogram([0, Number.MIN_VALUE]);
+  expect([...counts]).toEqual([2]);
+  expect(density.every(Number.isFinite)).toBe(true);
+});

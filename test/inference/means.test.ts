@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { bartlettTest, cohensD, onewayTest, pt, tTest, varTest } from "../../src/index.js";
+import { bartlettTest, cohensD, onewayTest, pt, shapiroTest, tTest, varTest } from "../../src/index.js";
 import { expectRefusal } from "../support/checks.js";
 import { expectClose, normalSample } from "./support.js";
 
@@ -57,4 +57,18 @@ test("the limits of Cohen's d leave the observed t in each tail of the noncentra
   const { confInt } = cohensD(x, y, { confLevel: 0.9 });
   const tails = confInt.map((d) => pt(statistic, { df, ncp: d / Math.sqrt(1 / 7 + 1 / 12) }));
   expectClose(tails, [0.95, 0.05]);
+});
+
+test("values whose differences overflow are refused", () => {
+  const huge = [1.7e308, -1.7e308, 1e308, 1.5e308, -1e308, 1.2e308];
+  expectRefusal(() => onewayTest(huge, [..."aaabbb"]), "non-finite", /larger units/);
+  expectRefusal(() => shapiroTest(huge), "non-finite", /larger units/);
+});
+
+test("the first infinite value is the one named", () => {
+  expectRefusal(() => tTest([1, Infinity, -Infinity]), "non-finite", /x\[1\]/);
+});
+
+test("varTest says that a constant sample is why its p-value is 0", () => {
+  expect(varTest(x, [2, 2, 2]).warnings).toEqual([expect.stringMatching(/y is constant/)]);
 });

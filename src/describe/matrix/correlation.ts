@@ -21,7 +21,7 @@ import {
 import { readAsDense } from "../../linalg/index.js";
 import { hasMissing } from "../numerics/missing.js";
 import { associateColumns, associateVectors, type CorrelationMethod, valuesOf } from "./association.js";
-import { constantWarnings, rowsOf } from "./lines.js";
+import { constantWarnings, infiniteWarnings, rowsOf } from "./lines.js";
 import { marginOf } from "./margins.js";
 
 export interface CorrelationOptions {
@@ -37,7 +37,7 @@ export interface CorrelationOptions {
 }
 
 export interface CorrelationMatrix extends Matrix {
-  /** Only where a column is constant, so that its correlations are NaN. */
+  /** Only where a column is constant or has an infinite value, so that its correlations are NaN. */
   warnings?: string[];
 }
 
@@ -108,7 +108,7 @@ function associate(caller: "cor" | "cov", x: unknown, y: unknown, options: unkno
   withNames(result, { rowNames: left.colNames, colNames: (right ?? left).colNames });
   if (!measure.correlate || left.rows < 2) return result;
   const warnings = hasMissing(result.data)
-    ? [...constantColumnWarnings(caller, "x", left), ...(right ? constantColumnWarnings(caller, "y", right) : [])]
+    ? [...explainNaN("x", left, method), ...(right ? explainNaN("y", right, method) : [])]
     : [];
   if (warnings.length > 0) result.warnings = warnings;
   if (right) return result;
@@ -142,6 +142,7 @@ function completeRows(caller: string, use: string, parts: (Matrix | SparseMatrix
   });
 }
 
-function constantColumnWarnings(caller: string, name: string, x: Matrix | SparseMatrix): string[] {
-  return constantWarnings(name, x, marginOf(caller, x, "column", "variance", true), "correlations");
+function explainNaN(name: string, x: Matrix | SparseMatrix, method: CorrelationMethod): string[] {
+  const constant = constantWarnings(name, x, marginOf("cor", x, "column", "variance", true), "correlations");
+  return method === "pearson" ? [...constant, ...infiniteWarnings(name, x, "correlations")] : constant;
 }

@@ -13,7 +13,7 @@ import {
 } from "../../core/index.js";
 import { uploadDense, withScope } from "../../engine/index.js";
 import { readAsDense } from "../../linalg/index.js";
-import { constantWarnings } from "./lines.js";
+import { constantWarnings, infiniteWarnings } from "./lines.js";
 import { momentsBytes, momentsOf } from "./moments.js";
 
 export interface ScaleOptions {
@@ -30,7 +30,7 @@ export interface ScaledMatrix extends Matrix {
   /** What was subtracted from each column, and what it was divided by. Given as options, they treat new rows alike. */
   center: Float64Array;
   scale: Float64Array;
-  /** Only where a column is constant, so that it became NaN. */
+  /** Only where a column is constant or has an infinite value, so that it became NaN. */
   warnings?: string[];
 }
 
@@ -64,6 +64,8 @@ export function scale(x: MatrixLike | SparseMatrix | Numbers, options?: ScaleOpt
     for (let col = 0; col < cols; col++, at++) result.data[at] = (data[at] - center[col]) / (divisors[col] || NaN);
   }
   const warnings = constantWarnings("x", source, divisors, "scaled values");
+  if (![...center, ...divisors].every(Number.isFinite))
+    warnings.push(...infiniteWarnings("x", source, "scaled values"));
   return warnings.length > 0 ? { ...result, warnings } : result;
 }
 

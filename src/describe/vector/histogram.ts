@@ -32,6 +32,9 @@ const EDGE_TOLERANCE = 1e-7;
 /** A range this narrow, for the size of its values, is rounding error. */
 const NARROWEST_RANGE = 1e-13;
 
+/** The power of ten of the narrowest bin. One over a narrower width, which is its density, would overflow. */
+const LEAST_EXPONENT = -308;
+
 /** Round widths, each with the widest rough width that it stands for. They lean to the larger, as R's do. */
 const ROUND_WIDTHS = [
   [1, 1.4],
@@ -103,7 +106,7 @@ function roundBreaks(lowest: number, highest: number, bins: number): Float64Arra
   const rough = isPoint
     ? 0.75 * Math.min(size || 1, 9 + size / 10)
     : Math.max(highest / bins - lowest / bins, Number.EPSILON * 4 * size);
-  const exponent = Math.floor(Math.log10(rough));
+  const exponent = Math.max(Math.floor(Math.log10(rough)), LEAST_EXPONENT);
   const [multiple] = ROUND_WIDTHS.filter(([, widest]) => rough / Number(`1e${exponent}`) <= widest)[0];
   // Parsed from decimal text, an edge is the float nearest to the round number.
   const edge = (index: number): number => Number(`${index * multiple}e${exponent}`);

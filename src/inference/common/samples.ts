@@ -48,8 +48,8 @@ export function readDifferences(caller: string, x: unknown, y: unknown, needs: S
 /** A vector that may have missing values, and infinite ones only if `infinite`. Do not write to it. */
 export function readValues(caller: string, name: string, x: unknown, infinite = false): Float64Array {
   const values = readVector(caller, name, x);
-  const at = infinite ? -1 : Math.max(values.indexOf(Infinity), values.indexOf(-Infinity));
-  if (at < 0) return values;
+  if (infinite || !(values.includes(Infinity) || values.includes(-Infinity))) return values;
+  const at = values.findIndex((value) => Math.abs(value) === Infinity);
   const message = `${caller}: ${name}[${at}] is ${values[at]}, but this needs finite values.`;
   throw new EigengeneError("non-finite", `${message} Make it NaN to leave it out.`);
 }
@@ -64,6 +64,12 @@ export function requireCount(caller: string, name: string, count: number, atLeas
 export function constantData(caller: string, what: string): EigengeneError {
   const message = `${caller}: ${what} constant, so there is no variance to measure by. Give values that differ.`;
   return new EigengeneError("degenerate-data", message);
+}
+
+/** Refuses data whose differences or spread, of which these are some, are past the largest number. */
+export function requireNoOverflow(caller: string, ...measures: number[]): void {
+  if (measures.every(Number.isFinite)) return;
+  throw new EigengeneError("non-finite", `${caller}: the values are so large that they overflow. Use larger units.`);
 }
 
 /** Sorts out the arguments of `test(x, y?, options?)`, where the options may stand in the place of `y`. */

@@ -3,7 +3,7 @@ import { EigengeneError, is, type Labels, type Numbers, readOptions, type Rules,
 import { fCdf } from "../../distributions/index.js";
 import { type Group, readGroups, requireReplicates } from "../common/groups.js";
 import { testResult, type TestWith } from "../common/result.js";
-import { constantData } from "../common/samples.js";
+import { constantData, requireNoOverflow } from "../common/samples.js";
 import { type Moments, momentsOf, pool } from "./moments.js";
 
 export interface OnewayTestOptions {
@@ -31,6 +31,7 @@ export function onewayTest(x: Numbers, groups: Labels, options?: OnewayTestOptio
   // Measured from one of the values, the means of data with a large offset keep the digits in which they differ.
   const origin = data.groups[0].values[0];
   const samples = data.groups.map(({ values }) => momentsOf(values.map((value) => value - origin)));
+  for (const { mean, sd } of samples) requireNoOverflow("onewayTest", mean, sd);
   const { statistic, dfWithin } = varEqual ? pooledF(samples) : welchF(samples, data.groups);
   const df: [number, number] = [samples.length - 1, dfWithin];
   return testResult({

@@ -1,5 +1,5 @@
 // Student (1908), "The probable error of a mean".
-import { EigengeneError, is, type Numbers, readOptions, type Rules } from "../../core/index.js";
+import { is, type Numbers, readOptions, type Rules } from "../../core/index.js";
 import { tQuantile } from "../../distributions/index.js";
 import { type AlternativeOption, alternativeRule, type ConfLevelOption, confLevelRule } from "../common/options.js";
 import { type TestLabels, testResult, type TestWith } from "../common/result.js";
@@ -8,6 +8,7 @@ import {
   readDifferences,
   readSample,
   requireCount,
+  requireNoOverflow,
   type Sample,
   secondAndOptions,
 } from "../common/samples.js";
@@ -64,9 +65,7 @@ export function tTest(x: Numbers, second?: Numbers | TTestOptions | null, third?
 
   const { method, estimate, stdError, df, omitted, labels } = means;
   const center = typeof estimate === "number" ? estimate : estimate[0] - estimate[1];
-  if (!Number.isFinite(center) || !Number.isFinite(stdError)) {
-    throw new EigengeneError("non-finite", "tTest: the values are so large that they overflow. Use larger units.");
-  }
+  requireNoOverflow("tTest", center, stdError);
   const statistic = (center - mu) / stdError;
   return testResult({
     method,

@@ -33,6 +33,8 @@ export function varTest(
   const [first, second] = samples.map(({ values }) => momentsOf(values));
   if (first.sd === 0 && second.sd === 0) throw constantData("varTest", "x and y are both");
 
+  const constant = [first, second].findIndex(({ sd }) => sd === 0);
+
   const estimate = (first.sd / second.sd) ** 2;
   const statistic = estimate / ratio;
   const df: [number, number] = [first.n - 1, second.n - 1];
@@ -53,6 +55,7 @@ export function varTest(
     nullValue: ratio,
     alternative,
     omitted: samples[0].omitted + samples[1].omitted,
+    warnings: constant < 0 ? [] : [`${["x", "y"][constant]} is constant, which makes the ratio ${estimate}.`],
     labels: { statistic: "F", parameter: "ratio of variances", estimate: ["ratio of variances"] },
   });
 }
