@@ -114,6 +114,7 @@ export type {
   Histogram,
   HistogramOptions,
   MadOptions,
+  MeanOptions,
   NormalizeOptions,
   QuantileOptions,
   RankOptions,

@@ -12,6 +12,7 @@ export {
   mad,
   type MadOptions,
   mean,
+  type MeanOptions,
   median,
   sd,
   sum,

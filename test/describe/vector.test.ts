@@ -162,3 +162,18 @@ test("a histogram of the smallest numbers has bins and a finite density", () => 
   expect([...counts]).toEqual([2]);
   expect(density.every(Number.isFinite)).toBe(true);
 });
+
+test("a trimmed mean leaves out whole values at each end, down to the median", () => {
+  expect(mean([9, 2, 4, 30, 11, -50, 7], { trim: 0.2 })).toBe(6.6);
+  expect(mean([9, 2, 4, 30], { trim: 0.5 })).toBe(6.5);
+  expect(mean([9, 2, null, 30, 5], { trim: 0.2 })).toBeNaN();
+  expect(mean([], { trim: 0.2 })).toBeNaN();
+});
+
+test("quantile takes its options without probs", () => {
+  expect([...quantile([1, null, 5], { naRm: true })]).toEqual([1, 2, 3, 4, 5]);
+});
+
+test("table refuses a third factor", () => {
+  expectRefusal(() => table([1], [1], [1]), "invalid-argument", /one or two factors/);
+});

@@ -163,3 +163,12 @@ test("oddsRatio adds a half to every cell where one is zero", () => {
   expectClose(estimate, (4.5 * 7.5) / (0.5 * 2.5));
   expect(warnings).toHaveLength(1);
 });
+
+test("oddsRatio has the Wald interval of R's logistic regression", () => {
+  const { confInt } = oddsRatio({ yes: [23, 5], no: [7, 15] }, { confLevel: 0.9 });
+  expectClose(confInt, [3.25802301376048, 29.82276825416726], 1e-7);
+});
+
+test.each([chisqTest, fisherTest, mcnemarTest])("two factors in place of a table are told how to make one", (run) => {
+  expectRefusal(() => run(["a", "b"], ["x", "y"]), "invalid-argument", /table\(a, b\)/);
+});

@@ -56,3 +56,7 @@ describe("shapiroTest", () => {
     expectRefusal(() => shapiroTest(upTo(5001)), "limit-exceeded", /5,000/);
   });
 });
+
+test("ksTest shows how to pass a distribution that is given by its name", () => {
+  expectRefusal(() => ksTest([1, 2], "pnorm"), "invalid-argument", /\(q\) => pnorm/);
+});

@@ -1,5 +1,5 @@
 // Summaries that go by the order of the values.
-import { is, type Numbers, readArgument, readOptions, readVector, type Rules } from "../../core/index.js";
+import { is, isRecord, type Numbers, readArgument, readOptions, readVector, type Rules } from "../../core/index.js";
 import { presentValues } from "../numerics/missing.js";
 import { iqrOf, quantilesOf } from "../numerics/quantiles.js";
 import { countBelow, ranksOf, type TiesMethod } from "../numerics/ranks.js";
@@ -33,11 +33,9 @@ const RANK_OPTIONS = {
  */
 export function quantile(x: Numbers, probs: number, options?: QuantileOptions): number;
 export function quantile(x: Numbers, probs?: ArrayLike<number>, options?: QuantileOptions): Float64Array;
-export function quantile(
-  x: Numbers,
-  probs: unknown = [0, 0.25, 0.5, 0.75, 1],
-  options?: QuantileOptions,
-): number | Float64Array {
+export function quantile(x: Numbers, options?: QuantileOptions): Float64Array;
+export function quantile(x: Numbers, second?: unknown, third?: QuantileOptions): number | Float64Array {
+  const [probs = [0, 0.25, 0.5, 0.75, 1], options] = isRecord(second) && !third ? [undefined, second] : [second, third];
   const settings = readOptions("quantile", options, QUANTILE_OPTIONS);
   const values = readValues("quantile", x, settings);
   const probability = (name: string, p: number): number =>

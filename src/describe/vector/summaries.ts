@@ -1,11 +1,16 @@
 import { is, type Numbers, readOptions, readVector, type Rules } from "../../core/index.js";
-import { presentValues } from "../numerics/missing.js";
+import { hasMissing, presentValues } from "../numerics/missing.js";
 import { meanOf, sdOf, sumOf, varianceOf } from "../numerics/moments.js";
 import { medianOf, quantilesOf } from "../numerics/quantiles.js";
 
 export interface SummaryOptions {
   /** Whether missing values are left out. By default one makes the result NaN. */
   naRm?: boolean;
+}
+
+export interface MeanOptions extends SummaryOptions {
+  /** The share of the values that is left out at each end, up to 0.5, which gives the median. By default 0. */
+  trim?: number;
 }
 
 export interface MadOptions extends SummaryOptions {
@@ -30,6 +35,8 @@ export interface Description {
 }
 
 export const SUMMARY_OPTIONS = { naRm: is.boolean().or(false) } satisfies Rules<SummaryOptions>;
+
+const MEAN_OPTIONS = { ...SUMMARY_OPTIONS, trim: is.number({ min: 0, max: 0.5 }).or(0) } satisfies Rules<MeanOptions>;
 
 const MAD_OPTIONS = {
   ...SUMMARY_OPTIONS,
@@ -63,8 +70,12 @@ export function sum(x: Numbers, options?: SummaryOptions): number {
  * @example
  * mean([4, null, 7], { naRm: true })
  */
-export function mean(x: Numbers, options?: SummaryOptions): number {
-  return summarize("mean", x, options, meanOf);
+export function mean(x: Numbers, options?: MeanOptions): number {
+  const settings = readOptions("mean", options, MEAN_OPTIONS);
+  const values = readValues("mean", x, settings);
+  if (settings.trim === 0 || hasMissing(values)) return meanOf(values);
+  const cut = Math.min(Math.floor(settings.trim * values.length), Math.floor((values.length - 1) / 2));
+  return meanOf(values.toSorted().subarray(cut, values.length - cut));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { type Labels, type Matrix, readFactor, requireSameLength } from "../../core/index.js";
+import { EigengeneError, type Labels, type Matrix, readFactor, requireSameLength } from "../../core/index.js";
 import { crossTable } from "../numerics/cross-table.js";
 
 /**
@@ -7,7 +7,11 @@ import { crossTable } from "../numerics/cross-table.js";
  * @example
  * table(["drug", "drug", "placebo"], [true, false, false])
  */
-export function table(a: Labels, b?: Labels): Matrix {
+export function table(a: Labels, b?: Labels, ...more: never[]): Matrix {
+  if (more.length > 0) {
+    const message = "table: only one or two factors can be crossed, and there are no options.";
+    throw new EigengeneError("invalid-argument", `${message} Make a table for each level of a third.`);
+  }
   const first = readFactor("table", "a", a);
   if (b !== undefined) {
     const second = readFactor("table", "b", b);

@@ -24,7 +24,7 @@ import {
   simulationRules,
   tablesWithMargins,
 } from "./simulate.js";
-import { marginsOf, readCounts } from "./tables.js";
+import { marginsOf, readCounts, refuseTwoFactors } from "./tables.js";
 
 export interface ChisqTestOptions extends SimulationOptions {
   /** For a vector of counts, the share of each under the null hypothesis. By default equal shares. */
@@ -73,6 +73,7 @@ interface NullModel {
 export function chisqTest(counts: Numbers, options?: ChisqTestOptions): ChisqTestResult<Float64Array>;
 export function chisqTest(table: Numbers | MatrixLike, options?: ChisqTestOptions): ChisqTestResult;
 export function chisqTest(table: Numbers | MatrixLike, options?: ChisqTestOptions): ChisqTestResult {
+  refuseTwoFactors("chisqTest", options);
   const { p, rescaleP, correct, simulatePValue, ...simulation } = readOptions("chisqTest", options, CHISQ_TEST_OPTIONS);
   const counts = readCounts("chisqTest", table);
   const { rows, cols, data: observed } = counts;

@@ -29,7 +29,7 @@ import {
   simulationRules,
   tablesWithMargins,
 } from "./simulate.js";
-import { marginsOf, readCounts, sumOfLogFactorials, TIE_TOLERANCE, wrongShape } from "./tables.js";
+import { marginsOf, readCounts, refuseTwoFactors, sumOfLogFactorials, TIE_TOLERANCE, wrongShape } from "./tables.js";
 
 /** `or`, `alternative` and the interval are for 2 × 2 tables, and the simulation is for larger ones. */
 export interface FisherTestOptions extends AlternativeOption, ConfLevelOption, SimulationOptions {
@@ -63,6 +63,7 @@ const LOG_ODDS_TOLERANCE = 1e-14;
  * fisherTest([[3, 1], [1, 3]], { alternative: "greater" }).pValue
  */
 export function fisherTest(table: MatrixLike, options?: FisherTestOptions): TestResult {
+  refuseTwoFactors("fisherTest", options);
   const settings = readOptions("fisherTest", options, FISHER_TEST_OPTIONS);
   const { or, alternative, confInt, confLevel } = settings;
   const { counts, warnings } = readWholeCounts(table);

@@ -1,4 +1,4 @@
-import { EigengeneError, type Matrix, readFiniteMatrix, showPosition } from "../../core/index.js";
+import { EigengeneError, isFactor, isList, type Matrix, readFiniteMatrix, showPosition } from "../../core/index.js";
 import { logGamma } from "../../distributions/index.js";
 
 /** Outcomes whose probabilities differ by less than this share count as equally probable, as in R. */
@@ -19,6 +19,16 @@ export function readCounts(caller: string, table: unknown): Matrix {
   const place = `${row}, ${showPosition("column", at % counts.cols, counts.colNames)}`;
   const message = `${caller}: table has ${counts.data[at]} at ${place}, but a count cannot be negative or above 2⁵³.`;
   throw new EigengeneError("invalid-argument", message);
+}
+
+/** R's tests also take two factors, of which the second arrives here in the place of the options. */
+export function refuseTwoFactors(caller: string, options: unknown): void {
+  if (!isList(options) && !isFactor(options)) return;
+  const message = `${caller}: the second argument is the options, not more data.`;
+  throw new EigengeneError(
+    "invalid-argument",
+    `${message} Give rows of counts, or cross two factors with table(a, b).`,
+  );
 }
 
 /** The error for a table of the wrong shape. `wanted` completes "table must be". */

@@ -53,6 +53,10 @@ interface Comparison {
 export function ksTest(x: Numbers, y: Numbers | DistributionFunction, options?: KsTestOptions): TestWith<"statistic"> {
   const settings = readOptions("ksTest", options, KS_TEST_OPTIONS);
   const { alternative } = settings;
+  if (typeof y === "string") {
+    const message = `ksTest: y must be a sample or a function, not the name ${show(y)}.`;
+    throw new EigengeneError("invalid-argument", `${message} Pass one such as (q) => pnorm(q, { mean, sd }).`);
+  }
   const first = readSample("ksTest", "x", x, { atLeast: 1, infinite: true });
   first.values.sort();
   const { samples, statistic, size, exactPValue, omitted, warnings } =
