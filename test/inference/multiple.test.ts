@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, test } from "vitest";
 import { pAdjust, pairwiseTTest, pairwiseWilcoxTest } from "../../src/index.js";
 import { expectRefusal } from "../support/checks.js";
 import { expectClose, splits, upTo } from "./support.js";
