@@ -5,6 +5,8 @@ import { gunzipSync } from "node:zlib";
 import * as scran from "scran.js";
 import { report } from "./report.js";
 
+const NEIGHBORS = 15;
+
 const path = (name) => join(process.argv[2], name);
 const readLines = (name) =>
   gunzipSync(readFileSync(path(name)))
@@ -30,8 +32,10 @@ const { kept, normalized } = step("filter", () => {
 const features = step("selectGenes", () => scran.chooseHvgs(scran.modelGeneVariances(normalized), { number: 2000 }));
 const pca = step("pca", () => scran.runPca(normalized, { features, numberOfPCs: 50 }));
 const index = step("index", () => scran.buildNeighborSearchIndex(pca));
-const neighbors = step("neighbors", () => scran.findNearestNeighbors(index, 15));
-const cluster = step("cluster", () => scran.clusterGraph(scran.buildSnnGraph(neighbors)).membership());
+const neighbors = step("neighbors", () => scran.findNearestNeighbors(index, NEIGHBORS));
+const cluster = step("cluster", () =>
+  scran.clusterGraph(scran.buildSnnGraph(neighbors, { neighbors: NEIGHBORS })).membership(),
+);
 step("markers", () => scran.scoreMarkers(normalized, cluster));
 step("tsne", () => scran.runTsne(index));
 

@@ -85,7 +85,13 @@ export async function analyzeCells(source: CellSource, options?: AnalyzeCellsOpt
     ...(tsne && { tsne: tsne.result }),
     ...(umap && { umap: umap.result }),
     seconds,
-    options: { ...settings, ...fitted, clusters: method, embedding, input: settings.input ?? "counts" },
+    options: {
+      ...structuredClone(settings),
+      ...fitted,
+      clusters: method,
+      embedding,
+      input: settings.input ?? "counts",
+    },
     warnings,
   };
 }

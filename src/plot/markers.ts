@@ -23,7 +23,7 @@ const PITCH = 23;
 const LETTER = 7.5;
 const LEGEND = { width: 506, height: 48 };
 
-/** From no expression to the gene's highest mean. It darkens steadily, so it reads in grey too. */
+/** From a gene's lowest mean to its highest. It darkens steadily, so it reads in grey too. */
 const SHADES = ["#f4f1e1", "#a9d3c5", "#4d9bbd", "#2b5597", "#1b1f5e"];
 
 interface ShownGene {
@@ -34,7 +34,7 @@ interface ShownGene {
 
 /**
  * A dot plot of each group's best markers. A dot's area is the share of the group's cells that express the gene, and
- * its shade is their mean expression, relative to the group in which that is highest. Its size follows its content.
+ * its shade is their mean expression, from the gene's lowest to its highest. Its size follows its content.
  *
  * @example
  * plotMarkers((await analyzeCells("examples/pbmc700", { embedding: "none" })).markers, { genesPerGroup: 2 })
@@ -120,11 +120,11 @@ function dotsOf({ groups, meanExpression, shareExpressing }: CellMarkers, genes:
   return genes.flatMap(({ name }, col) => {
     const at = colNames.indexOf(name);
     const means = groups.map((_, group) => meanExpression.data[group * cols + at]);
-    const highest = Math.max(...means);
+    const [lowest, highest] = [Math.min(...means), Math.max(...means)];
     return means.map((mean, group) => {
       const share = shareExpressing.data[group * cols + at];
       const title = `${name} in ${groups[group]}: ${Math.round(100 * share)}% of cells, mean ${mean.toFixed(2)}`;
-      return { col, group, share, level: mean / highest, title };
+      return { col, group, share, level: highest > lowest ? (mean - lowest) / (highest - lowest) : 1, title };
     });
   });
 }
@@ -134,7 +134,7 @@ function legend(y: number): Markish[] {
   const shares = [0.1, 0.25, 0.5, 1];
   const levels = Array.from({ length: 30 }, (_, step) => step / 29);
   const placeOfShare = (share: number): number => 2.7 * shares.indexOf(share);
-  const placeOfLevel = (level: number): number => 14 + 4.5 * level;
+  const placeOfLevel = (level: number): number => 15.4 + 4 * level;
   const caption = { y: y - 1, textAnchor: "start", fillOpacity: 0.65 } as const;
   return [
     text(["Cells expressing"], { ...caption, x: -0.3 }),
@@ -142,7 +142,7 @@ function legend(y: number): Markish[] {
     text(shares, { x: placeOfShare, y, text: (share) => `${100 * share}%`, textAnchor: "start", dx: 14 }),
     text(["Mean expression"], { ...caption, x: 13.4 }),
     rect(levels, { x1: placeOfLevel, x2: placeOfLevel(1.03), y1: y - 0.25, y2: y + 0.25, fill: (level) => level }),
-    text(["0"], { x: 13.4, y, textAnchor: "start" }),
+    text(["lowest"], { x: 13.4, y, textAnchor: "start" }),
     text(["highest"], { x: placeOfLevel(1.1), y, textAnchor: "start" }),
   ];
 }

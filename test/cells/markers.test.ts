@@ -50,9 +50,10 @@ async function expectPlainTests(cells, labels) {
 
 describe("markers", () => {
   it("are the rank-sum tests of the kept genes in the kept and labelled cells, over several blocks and stripes", async () => {
-    await using cells = await openCells(randomCounts(1100, 200, { density: 1.2 }));
-    const { cellNames, geneNames } = await cells.filter({ minGenes: 90, minCells: 100, targetSum: 500 });
-    expect(cellNames.length < 1100 && geneNames.length < 200).toBe(true);
+    await using cells = await openCells(randomCounts(600, 300, { density: 2 }));
+    const { cellNames, geneNames, qc } = await cells.filter({ minGenes: 170, minCells: 100, targetSum: 500 });
+    expect(cellNames.length < 600 && geneNames.length < 300).toBe(true);
+    expect(mean(qc.genesDetected)).toBeGreaterThan(160);
     await expectPlainTests(
       cells,
       cellNames.map((cell) => (cell % 11 === 0 ? null : "abb"[cell % 3])),

@@ -26,7 +26,7 @@ interface Stripe {
 }
 
 /** A stripe's room follows the cells, so that more cells need no more stripes, each of which loads every block. */
-const STRIPE_ENTRIES_PER_CELL = 64;
+const STRIPE_ENTRIES_PER_CELL = 128;
 const LEAST_STRIPE_ENTRIES = 2 ** 16;
 
 const HISTOGRAMS_BYTES = 4 * 3 * 2 ** 11;

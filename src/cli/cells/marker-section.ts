@@ -14,7 +14,7 @@ const SIGNIFICANCE = 0.05;
 const MOST_PLOTTED_GROUPS = 100;
 
 const CAPTION =
-  "The amber boxes hold each group's own markers, the best first. A gene is shown once, and shaded relative to the group in which its mean is highest.";
+  "The amber boxes hold each group's own markers, the best first. A gene is shown once, and shaded from its lowest mean to its highest.";
 
 export function markerSection({ analysis: { markers, options } }: Run): Content {
   if (!markers) return undefined;
@@ -26,7 +26,7 @@ export function markerSection({ analysis: { markers, options } }: Run): Content 
     omitted > 0 && `Left out: ${countOf(omitted, "cell")} without a label. `,
     ofClusters &&
       "The clusters come from the same data, so the p-values rank the genes but do not prove that a cluster is real. ",
-    "Genes are in order of AUC, the chance that one of its cells has more of the gene than another cell has. ",
+    "Genes are in order of AUC, the chance that a cell of the group has more of the gene than another cell has. ",
     html`The longer lists are in <code>markers.csv</code>.`,
   ];
   const headings = [
