@@ -46,13 +46,13 @@ export function logLikelihood(outcomes: Outcomes, distribution: Distribution, de
     case "gaussian":
       return -sum((_, weight) => Math.log((2 * Math.PI * deviance) / outcomes.count / weight) + 1) / 2;
     case "Gamma": {
-      const shape = sum((_, weight) => weight) / deviance;
+      const shape = outcomes.totalWeight / deviance;
       if (shape === Infinity) return Infinity;
       const peak = gammaDensity(shape, shape, true) + Math.log(shape);
       return sum((y, weight) => weight * (peak - Math.log(y) - 0.5));
     }
     case "inverse.gaussian": {
-      const logVariance = Math.log((2 * Math.PI * deviance) / sum((_, weight) => weight));
+      const logVariance = Math.log((2 * Math.PI * deviance) / outcomes.totalWeight);
       return -sum((y, weight) => weight * (logVariance + 3 * Math.log(y) + 1)) / 2;
     }
     default:

@@ -1,12 +1,12 @@
 // The coefficients and θ by turns, which is quick because they are orthogonal: Lawless (1987), "Negative binomial and
 // mixed Poisson regression".
-import { type DataFrame, is, readOptions, type Rules, runSteps } from "../../core/index.js";
+import { type DataFrame, is, readOptions, type Rules, runSteps, type Steps } from "../../core/index.js";
 import { digamma, findPositiveRoot, trigamma } from "../../distributions/index.js";
 import { readModel } from "../design/model.js";
 import { ITERATIVE_OPTIONS, type IterativeOptions, withDeviance } from "./glm.js";
 import { descend } from "./irls/descend.js";
 import type { Deviance } from "./irls/deviance.js";
-import { fitColumns, meanResponse } from "./irls/fit.js";
+import { type ColumnsFit, fitColumns } from "./irls/fit.js";
 import { type GlmFit, summarize } from "./summarize.js";
 
 export interface GlmNbOptions extends IterativeOptions {
@@ -30,6 +30,8 @@ const SETTLED = 1e-9;
 
 /** With θ this many times the mean, the variance is a Poisson's, and the score is lost in rounding. */
 const LARGEST_RELATIVE_THETA = 1e5;
+
+const NOT_OVERDISPERSED = "The counts vary no more than a Poisson's, so theta is infinite and this is the Poisson fit.";
 
 /** The log-likelihood's derivatives in θ, at the means where `deviance` is. */
 class Shape {
@@ -79,6 +81,24 @@ class Shape {
   }
 }
 
+/** Leaves `deviance` at the best coefficients, under the best θ. */
+function* alternate(deviance: Deviance, shape: Shape, first: ColumnsFit, mostTurns: number): Steps<ColumnsFit> {
+  const { distribution, outcomes } = deviance;
+  const { mean } = outcomes;
+  let fit = first;
+  for (let turn = 1; turn <= mostTurns; turn++) {
+    const before = distribution.theta ?? 1;
+    const theta = mean > 0 ? shape.best(before, LARGEST_RELATIVE_THETA * (mean + 1)) : Infinity;
+    distribution.theta = theta;
+    const value = yield* deviance.evaluate(fit.coefficients, fit.free);
+    const next = yield* descend(deviance, { ...fit, value }, fit.free, mostTurns);
+    // Separation does not depend on θ.
+    fit = { ...fit, ...next, iterations: turn, outcome: first.outcome === "separated" ? "separated" : next.outcome };
+    if (next.iterations === 0 || mean * Math.abs(1 / theta - 1 / before) <= SETTLED * (1 + mean / theta)) return fit;
+  }
+  return { ...fit, outcome: "unfinished" };
+}
+
 /**
  * Fits a negative binomial regression and its θ by maximum likelihood, like MASS's `glm.nb`.
  *
@@ -88,37 +108,14 @@ class Shape {
 export function glmNb(formula: string, data: DataFrame, options?: GlmNbOptions): GlmNbFit {
   const { link, weights, contrasts, maxit, onProgress } = readOptions("glmNb", options, GLM_NB_OPTIONS);
   const model = readModel("glmNb", formula, data, { weights, contrasts });
-  const steps = withDeviance(
-    "glmNb",
-    model,
-    { family: "negative.binomial", link, theta: 1 },
-    function* (deviance, columns) {
-      const { mean } = meanResponse(deviance);
-      const shape = new Shape(deviance);
-      let fit = yield* fitColumns(deviance, columns, { maxit });
-      let theta = 1;
-      for (let turn = 1; ; turn++) {
-        const before = theta;
-        theta = deviance.distribution.theta =
-          mean > 0 ? shape.best(before, LARGEST_RELATIVE_THETA * (mean + 1)) : Infinity;
-        const { coefficients, free, outcome } = fit;
-        const value = yield* deviance.evaluate(coefficients, free);
-        const next = yield* descend(deviance, { coefficients, value }, free, maxit);
-        // Separation does not depend on θ.
-        fit = { ...fit, ...next, iterations: turn, outcome: outcome === "separated" ? outcome : next.outcome };
-        if (next.iterations === 0 || mean * Math.abs(1 / theta - 1 / before) <= SETTLED * (1 + mean / theta)) break;
-        if (turn < maxit) continue;
-        fit.outcome = "unfinished";
-        break;
-      }
-      const thetaStdError = theta < Infinity ? shape.information(theta) ** -0.5 : Infinity;
-      const result = { ...(yield* summarize(model, deviance, fit)), theta, thetaStdError };
-      if (theta === Infinity)
-        result.warnings.push(
-          "The counts vary no more than a Poisson's, so theta is infinite and this is the Poisson fit.",
-        );
-      return result;
-    },
-  );
+  const start = { family: "negative.binomial", link, theta: 1 } as const;
+  const steps = withDeviance("glmNb", model, start, function* (deviance, columns) {
+    const shape = new Shape(deviance);
+    const fit = yield* alternate(deviance, shape, yield* fitColumns(deviance, columns, { maxit }), maxit);
+    const { theta = Infinity } = deviance.distribution;
+    const result = yield* summarize(model, deviance, fit);
+    if (theta === Infinity) result.warnings.push(NOT_OVERDISPERSED);
+    return { ...result, theta, thetaStdError: theta < Infinity ? shape.information(theta) ** -0.5 : Infinity };
+  });
   return runSteps(steps, onProgress);
 }

@@ -1,4 +1,5 @@
 import { EigengeneError, show } from "../../core/index.js";
+import { euclideanLength } from "../../linalg/index.js";
 import { type Model, numericResponse, responseOf } from "../design/model.js";
 import { FAMILIES, type FittedFamily } from "./irls/families.js";
 
@@ -13,12 +14,18 @@ export interface Outcomes {
   offset?: Float64Array;
   /** The rows of positive weight. */
   count: number;
+  totalWeight: number;
+  /** The weighted mean of `y`. */
+  mean: number;
   /** Whether it is binomial, with no share but 0 and 1. */
   isBinary: boolean;
 }
 
+/** A gaussian deviance is a sum of squares, which must keep its digits. */
+const LARGEST_EXPONENT = 140;
+
 /** Refuses the first row of the response that is out of range. */
-export function requireRange(
+function requireRange(
   caller: string,
   model: Model,
   column: Float64Array,
@@ -61,6 +68,9 @@ function readAmounts(caller: string, model: Model, family: FittedFamily): Pick<O
       (value) => value >= 0,
       `counts cannot be negative. Use another family than ${family}`,
     );
+  } else if (Math.abs(Math.log10(euclideanLength(y) || 1)) > LARGEST_EXPONENT) {
+    const message = `${caller}: the squares of ${show(model.response)} are out of the range of floating point. Rescale it.`;
+    throw new EigengeneError("non-finite", message);
   }
   return { y };
 }
@@ -70,11 +80,17 @@ export function readOutcomes(caller: string, model: Model, family: FittedFamily)
   const isBinomial = FAMILIES[family].variance === "binomial";
   const { y, trials } = isBinomial ? readShares(caller, model) : readAmounts(caller, model, family);
   const weights = trials ? trials.map((total, row) => total * prior[row]) : prior;
-  let [count, binary] = [0, 0];
+  let count = 0;
+  let binary = 0;
+  let totalWeight = 0;
+  let sum = 0;
   for (let row = 0; row < rows; row++) {
     count += Number(weights[row] > 0);
+    totalWeight += weights[row];
+    sum += weights[row] * y[row];
     binary += Number(y[row] === 0) + Number(y[row] === 1);
   }
-  if (count > 0) return { y, weights, trials, offset, count, isBinary: isBinomial && binary === rows };
+  const isBinary = isBinomial && binary === rows;
+  if (count > 0) return { y, weights, trials, offset, count, totalWeight, mean: sum / totalWeight, isBinary };
   throw new EigengeneError("degenerate-data", `${caller}: no row has a success or a failure. Give at least one trial.`);
 }

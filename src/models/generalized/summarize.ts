@@ -1,4 +1,5 @@
 import { countOf, type Steps } from "../../core/index.js";
+import { dot } from "../../linalg/index.js";
 import type { Model } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
 import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
@@ -6,8 +7,8 @@ import { standardErrors } from "../fit/triangle.js";
 import type { Descent } from "./irls/descend.js";
 import type { Deviance, Distribution } from "./irls/deviance.js";
 import { FAMILIES, hasAsymptote, LINKS } from "./irls/families.js";
-import { type ColumnsFit, fitColumns, fullTriangle, meanResponse } from "./irls/fit.js";
-import { sumOfSquares } from "./irls/weighted-design.js";
+import { type ColumnsFit, fitColumns, fullTriangle } from "./irls/fit.js";
+
 import { hasFractions, logLikelihood } from "./likelihood.js";
 
 export interface GlmFit extends Distribution {
@@ -51,15 +52,14 @@ const DRIFTING_SHARE = 1e-4;
 /** The mean response is the null model's fit, unless there is an offset. */
 function* findNullDeviance(deviance: Deviance, intercept: boolean): Steps<number> {
   if (intercept && deviance.outcomes.offset) return (yield* fitColumns(deviance, [0])).value;
-  const { y, weights } = deviance.outcomes;
+  const { y, weights, mean } = deviance.outcomes;
   const coefficients = new Float64Array(deviance.design.columns.length);
   if (intercept) {
     const first = y[weights.findIndex((weight) => weight > 0)];
     if (y.every((value, row) => value === first || weights[row] === 0)) return 0;
-    coefficients[0] = LINKS[deviance.distribution.link](meanResponse(deviance).mean);
+    coefficients[0] = LINKS[deviance.distribution.link](mean);
   }
-  const value = yield* deviance.evaluate(coefficients, []);
-  return Number.isNaN(value) ? Infinity : value;
+  return yield* deviance.evaluate(coefficients, []);
 }
 
 export function largestSize(column: Float64Array): number {
@@ -109,7 +109,8 @@ export function* summarize(model: Model, deviance: Deviance, fit: ColumnsFit): S
   const { kept } = triangle;
   const n = outcomes.count;
   const dfResidual = n - kept.length;
-  const dispersion = fixedDispersion ? 1 : dfResidual > 0 ? sumOfSquares(design.residuals.view) / dfResidual : NaN;
+  const pearson = design.residuals.view;
+  const dispersion = fixedDispersion ? 1 : dot(pearson, pearson) / (dfResidual || NaN);
   const estimates = spreadOverColumns(
     kept,
     columnNames.length,
@@ -120,20 +121,15 @@ export function* summarize(model: Model, deviance: Deviance, fit: ColumnsFit): S
   const logLik = logLikelihood(outcomes, distribution, fit.value);
   const parameters = kept.length + Number(!fixedDispersion || distribution.theta !== undefined);
 
-  const warnings = [...model.warnings, ...aliasWarnings(coefficients), ...convergenceWarnings(fit)];
-  if (fit.outcome === "separated") warnings.push(separationWarning(deviance, fit, columnNames));
-  if (isAtTheEdge(deviance, fitted)) {
-    warnings.push(
+  const doubts = [
+    fit.outcome === "separated" && separationWarning(deviance, fit, columnNames),
+    isAtTheEdge(deviance, fitted) &&
       "Some fitted means are at the edge of their range, where standard errors do not hold. Try another link.",
-    );
-  }
-  if (hasFractions(outcomes, distribution)) {
-    warnings.push(
+    hasFractions(outcomes, distribution) &&
       `The counts are not whole numbers, so there is no aic. Consider the quasi${distribution.family} family.`,
-    );
-  }
-  if (Number.isNaN(dispersion))
-    warnings.push("There are as many coefficients as rows, so their errors cannot be estimated.");
+    Number.isNaN(dispersion) && "There are as many coefficients as rows, so their errors cannot be estimated.",
+    dispersion === 0 && "The fit is perfect, so its standard errors and tests mean nothing.",
+  ].filter((doubt) => doubt !== false);
   return {
     kind: "glm",
     ...distribution,
@@ -149,10 +145,10 @@ export function* summarize(model: Model, deviance: Deviance, fit: ColumnsFit): S
     fitted,
     converged: fit.outcome === "converged",
     separated: fit.outcome === "separated",
-    iterations: fit.iterations + 1,
+    iterations: fit.iterations,
     n,
     omitted: model.frame.omitted,
-    warnings,
+    warnings: [...model.warnings, ...aliasWarnings(coefficients), ...convergenceWarnings(fit), ...doubts],
     model,
     triangle,
   };

@@ -2,7 +2,8 @@
 // with convergence problems".
 import type { Steps } from "../../../core/index.js";
 import { columnOf } from "../../../describe/index.js";
-import { type Solution, sumOfSquares } from "./weighted-design.js";
+import { euclideanLength } from "../../../linalg/index.js";
+import type { Solution } from "./weighted-design.js";
 
 /** A deviance, or the like, as a function of the coefficients. */
 export interface Objective {
@@ -45,8 +46,11 @@ export const MOST_ITERATIONS = 200;
 
 /** The fall that rounding errors in the predictor can seem to promise. */
 function roundingFloor({ triangle }: Solution, coefficients: Float64Array, free: number[]): number {
-  const sizes = free.map((column, k) => sumOfSquares(columnOf(triangle.reduced, k)) * coefficients[column] ** 2);
-  return (4 * Number.EPSILON) ** 2 * sizes.reduce((sum, size) => sum + size, 0);
+  const sizes = Float64Array.from(
+    free,
+    (column, k) => euclideanLength(columnOf(triangle.reduced, k)) * coefficients[column],
+  );
+  return (4 * Number.EPSILON * euclideanLength(sizes)) ** 2;
 }
 
 /** Minimises over the `free` coefficients, from the point at which the objective was last evaluated. */
@@ -56,6 +60,8 @@ export function* descend(
   free: number[],
   mostIterations = MOST_ITERATIONS,
 ): Steps<Descent> {
+  // Under complete separation the unit vanishes with the value, so that is judged by the first.
+  const firstUnit = objective.unit?.(value) ?? 1;
   let before = Infinity;
   for (let iterations = 0; ; iterations++) {
     const last = yield* objective.step(free);
@@ -65,7 +71,8 @@ export function* descend(
     const floor = roundingFloor(last, coefficients, free);
     const isNear = promise <= NEARLY_SETTLED * unit + floor;
     // Near a finite optimum the promise mostly collapses; on the way to infinity it only shrinks.
-    if (isNear && promise > before / 1000 && objective.isUnbounded?.(free, last.estimates)) return end("separated");
+    const isCreeping = promise <= NEARLY_SETTLED * firstUnit + floor && promise > before / 1000;
+    if (isCreeping && objective.isUnbounded?.(free, last.estimates)) return end("separated");
     if (promise <= SETTLED * unit + floor || (isNear && promise >= before)) return end("converged");
     if (iterations >= mostIterations) return end("unfinished");
     yield { step: "iterations", done: iterations, total: mostIterations };

@@ -73,7 +73,8 @@ export class Deviance implements Objective {
   }
 
   unit(deviance: number): number {
-    return FAMILIES[this.distribution.family].fixedDispersion ? 1 : deviance / this.outcomes.count;
+    const { count, totalWeight } = this.outcomes;
+    return FAMILIES[this.distribution.family].fixedDispersion ? Math.min(totalWeight / count, 1) : deviance / count;
   }
 
   /** Whether the step moves only rows at an end of the range, each towards its end: Albert and Anderson (1984). */
@@ -130,6 +131,7 @@ export class Deviance implements Objective {
     const model = { link: linkCode(link), variance: VARIANCES.indexOf(this.variance), theta, cols, fromPredictor };
     const job = { ...design.choose(chosen), ...data, ...model, predictor, means, deviances };
     yield* design.scope.parallelSteps("rows", "irlsPass", job, design.plan);
-    return sumOf(data.totals.view);
+    const total = sumOf(data.totals.view);
+    return Number.isNaN(total) ? Infinity : total;
   }
 }

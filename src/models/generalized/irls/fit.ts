@@ -2,7 +2,7 @@ import { EigengeneError, type Matrix, type Steps } from "../../../core/index.js"
 import { columnOf, rowsOf } from "../../../describe/index.js";
 import { dot } from "../../../linalg/index.js";
 import { leastSquares, type Triangle } from "../../fit/least-squares.js";
-import { bestStart, descend, type Descent } from "./descend.js";
+import { bestStart, descend, type Descent, MOST_ITERATIONS } from "./descend.js";
 import type { Deviance } from "./deviance.js";
 import { LINKS } from "./families.js";
 
@@ -18,22 +18,11 @@ export interface IterationSettings {
   maxit?: number;
 }
 
-/** The weighted mean of the responses. */
-export function meanResponse({ outcomes: { y, weights } }: Deviance): { mean: number; weight: number } {
-  let [sum, weight] = [0, 0];
-  for (let row = 0; row < y.length; row++) {
-    sum += weights[row] * y[row];
-    weight += weights[row];
-  }
-  return { mean: sum / weight, weight };
-}
-
-/** Points with a predictor as near as can be to that of the mean response: one of them is in range, if any is simple to find. */
+/** Points whose predictor keeps to one side of the mean response's, as nearly as the columns allow. */
 function flatStarts(deviance: Deviance, free: number[]): Float64Array[] {
   const { columns, rows, scope } = deviance.design;
-  const { weights, offset } = deviance.outcomes;
-  const { mean, weight } = meanResponse(deviance);
-  const level = LINKS[deviance.distribution.link](deviance.nearbyMean()(mean, weight));
+  const { weights, offset, mean, totalWeight } = deviance.outcomes;
+  const level = LINKS[deviance.distribution.link](deviance.nearbyMean()(mean, totalWeight));
   const offsets = offset ? [offset.reduce((a, b) => Math.min(a, b)), offset.reduce((a, b) => Math.max(a, b))] : [0];
   const targets = offsets.map((shift) => new Float64Array(rows).fill(level - shift));
   const { coefficients } = leastSquares(
@@ -55,7 +44,7 @@ function placed(count: number, columns: number[], values: Float64Array): Float64
 export function* fitColumns(
   deviance: Deviance,
   chosen: number[],
-  { start, maxit }: IterationSettings = {},
+  { start, maxit = MOST_ITERATIONS }: IterationSettings = {},
 ): Steps<ColumnsFit> {
   const { columns, scope } = deviance.design;
   const { triangle: first, estimates } = yield* deviance.regressResponse(chosen);
@@ -71,7 +60,9 @@ export function* fitColumns(
     const message = `${scope.caller}: under the ${link} link, ${problem}. Give a start that does not, or use another link.`;
     throw new EigengeneError(start ? "invalid-option" : "no-convergence", message);
   }
-  return { ...(yield* descend(deviance, from, free, maxit)), free, first };
+  const spent = start ? 0 : 1;
+  const descent = yield* descend(deviance, from, free, maxit - spent);
+  return { ...descent, iterations: descent.iterations + spent, free, first };
 }
 
 /** The triangle at the optimum, with the aliased columns put back as the combinations of the others that they are. */

@@ -1,8 +1,8 @@
 import type { ParallelJobs } from "#generated/kernels";
-import { type Matrix, type Steps } from "../../../core/index.js";
+import type { Steps } from "../../../core/index.js";
 import { columnOf, rowsOf } from "../../../describe/index.js";
 import { allocateDense, DenseView, type Plan, type Scope, type Span, taskCount } from "../../../engine/index.js";
-import { dot, factorCholesky, qrBytes, solveLower } from "../../../linalg/index.js";
+import { dot, euclideanLength, factorCholesky, qrBytes, solveLower } from "../../../linalg/index.js";
 import { solveLeastSquares, type Triangle } from "../../fit/least-squares.js";
 
 /** As in assembly/regress/irls/products.ts. */
@@ -24,6 +24,13 @@ export interface Solution {
   /** The sum of squares that the columns explain. */
   explained: number;
 }
+
+const EMPTY = { rows: 0, cols: 0, data: new Float64Array() };
+const NO_COLUMNS: Solution = {
+  triangle: { kept: [], reduced: EMPTY, inverse: EMPTY },
+  estimates: EMPTY.data,
+  explained: 0,
+};
 
 /**
  * Replaces a symmetric matrix, given by its lower triangle, with its Cholesky factor, and solves its equations for
@@ -54,17 +61,10 @@ export function solveNormalEquations(scope: Scope, products: DenseView, right: F
 }
 
 function isWellConditioned({ reduced, inverse }: Triangle): boolean {
-  const inflations = rowsOf(inverse).map((row, k) => {
-    const column = columnOf(reduced, k);
-    return sumOfSquares(row) * sumOfSquares(column);
-  });
+  const inflations = rowsOf(inverse).map(
+    (row, k) => (euclideanLength(row) * euclideanLength(columnOf(reduced, k))) ** 2,
+  );
   return inflations.reduce((sum, inflation) => sum + inflation, 0) < MOST_INFLATION;
-}
-
-export function sumOfSquares(values: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i] * values[i];
-  return sum;
 }
 
 /** A design in the engine, to be solved again and again under changing weights. */
@@ -137,12 +137,7 @@ export class WeightedDesign {
   /** Solves the problem of the last cross-products. Only QR finds aliased columns, by `tolerance`. */
   *solve(tolerance = 0): Steps<Solution> {
     const { count } = this;
-    if (count === 0)
-      return {
-        triangle: { kept: [], reduced: empty(), inverse: empty() },
-        estimates: new Float64Array(),
-        explained: 0,
-      };
+    if (count === 0) return NO_COLUMNS;
     const quick = this.scope.nested((temporary) => {
       const products = this.products(temporary);
       return solveNormalEquations(temporary, products.block(0, 0, count), products.block(count, 0).download().data);
@@ -175,11 +170,7 @@ export class WeightedDesign {
     return {
       triangle: { kept, reduced, inverse },
       estimates: coefficients[0].map((estimate) => estimate || 0),
-      explained: sumOfSquares(effects[0]),
+      explained: dot(effects[0], effects[0]),
     };
   }
-}
-
-function empty(): Matrix {
-  return { rows: 0, cols: 0, data: new Float64Array() };
 }
