@@ -14,7 +14,7 @@ export const enum Variance {
   InverseGaussian,
 }
 
-/** log(a / b), given a − b, which keeps the digits where the two are close. It is 0 where `a` is. */
+/** log(a / b), given a − b, which keeps the digits where the two are close. It is 0 where `a` is 0. */
 function logRatio(a: v128, b: v128, difference: v128): v128 {
   const one = f64x2.splat(1.0);
   const ratio = v128.bitselect(one, f64x2.div(a, b), f64x2.eq(a, f64x2.splat(0.0)));

@@ -44,10 +44,14 @@ export function waldIntervals(coefficients: readonly Coefficient[], level: numbe
   });
 }
 
+export function listTerms(terms: string[]): string {
+  return terms.slice(0, 10).join(", ") + (terms.length > 10 ? ` and ${terms.length - 10} more` : "");
+}
+
 /** The warning that names the aliased coefficients, if there are any. */
 export function aliasWarnings(coefficients: readonly Coefficient[]): string[] {
   const aliased = coefficients.filter(({ estimate }) => Number.isNaN(estimate)).map(({ term }) => term);
   if (aliased.length === 0) return [];
-  const names = aliased.slice(0, 10).join(", ") + (aliased.length > 10 ? ` and ${aliased.length - 10} more` : "");
-  return [`Not estimated, because earlier columns of the design determine them: ${names}.`];
+
+  return [`Not estimated, because earlier columns of the design determine them: ${listTerms(aliased)}.`];
 }

@@ -1,3 +1,4 @@
+import { countOf } from "../../core/index.js";
 import { designColumns } from "../design/design.js";
 import type { Model } from "../design/model.js";
 import type { Triangle } from "./least-squares.js";
@@ -26,4 +27,11 @@ export function leverages({ design, frame }: Model, triangle: Triangle, weights?
     const leverage = variance * (weights?.[row] ?? 1);
     return leverage > FULL_LEVERAGE ? 1 : leverage;
   });
+}
+
+/** Explains the studentized residuals that are NaN, if any are. */
+export function unjudgedWarnings(studentized: Float64Array): string[] {
+  const unjudged = studentized.filter(Number.isNaN).length;
+  const warning = `For ${countOf(unjudged, "row")}, the other rows leave nothing to judge the residual by, which gives NaN.`;
+  return unjudged > 0 ? [warning] : [];
 }

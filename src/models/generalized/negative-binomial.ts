@@ -113,9 +113,10 @@ export function glmNb(formula: string, data: DataFrame, options?: GlmNbOptions):
     const shape = new Shape(deviance);
     const fit = yield* alternate(deviance, shape, yield* fitColumns(deviance, columns, { maxit }), maxit);
     const { theta = Infinity } = deviance.distribution;
+    const thetaStdError = theta < Infinity ? shape.information(theta) ** -0.5 : Infinity;
     const result = yield* summarize(model, deviance, fit);
     if (theta === Infinity) result.warnings.push(NOT_OVERDISPERSED);
-    return { ...result, theta, thetaStdError: theta < Infinity ? shape.information(theta) ** -0.5 : Infinity };
+    return { ...result, theta, thetaStdError };
   });
   return runSteps(steps, onProgress);
 }

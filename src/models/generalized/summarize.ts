@@ -1,7 +1,7 @@
 import { countOf, type Steps } from "../../core/index.js";
 import { dot } from "../../linalg/index.js";
 import type { Model } from "../design/model.js";
-import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
+import { aliasWarnings, type Coefficient, coefficientTable, listTerms } from "../fit/coefficients.js";
 import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
 import { standardErrors } from "../fit/triangle.js";
 import type { Descent } from "./irls/descend.js";
@@ -77,13 +77,13 @@ function separationWarning({ design, distribution }: Deviance, { free, last }: C
   const drifts = free.map((column, k) => Math.abs(last.estimates[k]) * largestSize(design.columns[column]));
   const least = DRIFTING_SHARE * Math.max(...drifts);
   const drifting = free.filter((_, k) => drifts[k] > least).map((column) => names[column]);
-  const listed = drifting.slice(0, 10).join(", ") + (drifting.length > 10 ? ` and ${drifting.length - 10} more` : "");
+
   const isBinomial = FAMILIES[distribution.family].variance === "binomial";
   const cause = `Separation: some fitted ${isBinomial ? "probabilities tend to 0 or 1" : "means tend to 0"}`;
   const remedy = isBinomial
     ? "Use firth, or test with anova."
     : "Test with anova, or merge the groups that are all zeros.";
-  return `${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${listed}. ${remedy}`;
+  return `${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${listTerms(drifting)}. ${remedy}`;
 }
 
 function isAtTheEdge(
@@ -99,7 +99,7 @@ function isAtTheEdge(
   return fitted.some((mean, row) => weights[row] > 0 && isHeld(mean, row));
 }
 
-/** The result of a fit of every column, at whose optimum `deviance` still is. */
+/** The result of a fit of every column, at whose optimum `deviance` still is. It is left at the null model. */
 export function* summarize(model: Model, deviance: Deviance, fit: ColumnsFit): Steps<GlmFit> {
   const { design, outcomes, distribution } = deviance;
   const { columnNames, intercept } = model.design;

@@ -1,11 +1,11 @@
-import { countOf, type DataFrame, is, type Matrix, type Numbers, readOptions, type Rules } from "../../core/index.js";
+import { type DataFrame, is, type Matrix, type Numbers, readOptions, type Rules } from "../../core/index.js";
 import { confLevelRule } from "../../inference/index.js";
 import { type ModelFrame, readWeights } from "../design/frame.js";
 import { restoreRows } from "../design/new-data.js";
 import { pickRows } from "../design/values.js";
 import { type CoefficientInterval, criticalValue, waldIntervals } from "../fit/coefficients.js";
 import { type GaussianSummary, weighted } from "../fit/gaussian.js";
-import { type Influence, leverages } from "../fit/influence.js";
+import { type Influence, leverages, unjudgedWarnings } from "../fit/influence.js";
 import { requireIntact } from "../fit/intact.js";
 import { type LinearFit, type LinearPrediction, type Prediction, predictLinear } from "../fit/prediction.js";
 import { covarianceMatrix } from "../fit/triangle.js";
@@ -95,14 +95,13 @@ export function influenceLm(fit: LinearModel): Influence {
   const studentized = standardized.map((r) =>
     dfResidual > 1 ? r * Math.sqrt((dfResidual - 1) / Math.max(dfResidual - r * r, 0)) : NaN,
   );
-  const unjudged = studentized.filter(Number.isNaN).length;
-  const warning = `For ${countOf(unjudged, "row")}, the other rows leave nothing to judge the residual by, which gives NaN.`;
+
   return {
     kind: "influence",
     hat,
     cooksDistance: standardized.map((r, i) => (r * r * hat[i]) / (1 - hat[i]) / triangle.kept.length),
     standardized,
     studentized,
-    warnings: unjudged > 0 ? [warning] : [],
+    warnings: unjudgedWarnings(studentized),
   };
 }

@@ -48,6 +48,7 @@ export function formatDevianceAnalysis(
     term: "",
     df: "Df",
     deviance: "Deviance",
+    ...(type === 1 && { dfResidual: "Resid. Df", residualDeviance: "Resid. Dev" }),
     ...(test === "F" && { statistic: "F value" }),
   });
   const pValues = table.map((row) => row.pValue);

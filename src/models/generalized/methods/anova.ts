@@ -17,6 +17,9 @@ export interface DevianceRow {
   df: number;
   /** How much the term lowers the deviance. */
   deviance: number;
+  /** These two are of the model of the term and those that it is tested after. */
+  dfResidual: number;
+  residualDeviance: number;
   /** F where the dispersion is estimated, and otherwise the deviance, which is chi-squared. */
   statistic: number;
   pValue: number;
@@ -59,11 +62,10 @@ class Submodels {
 
   *fit(columns: number[]): Steps<{ value: number; rank: number }> {
     // The model of no columns has nothing to fit, and may well be out of range.
-    if (columns.length === 0)
-      return {
-        value: yield* this.deviance.evaluate(new Float64Array(this.deviance.design.columns.length), []),
-        rank: 0,
-      };
+    if (columns.length === 0) {
+      const zeros = new Float64Array(this.deviance.design.columns.length);
+      return { value: yield* this.deviance.evaluate(zeros, []), rank: 0 };
+    }
     let found = this.known.get(columns.join());
     if (!found) {
       const { value, free, outcome } = yield* fitColumns(this.deviance, columns);
@@ -100,7 +102,8 @@ export function anovaGlm(fit: GlmFit, options?: AnovaOptions): DevianceAnalysis 
       const smaller = yield* submodels.fit(columnsWhere(design, isBefore));
       const larger = yield* submodels.fit(columnsWhere(design, (other) => other === term || isBefore(other)));
       const [df, fall] = [larger.rank - smaller.rank, Math.max(smaller.value - larger.value, 0)];
-      if (df > 0) table.push({ term: label, df, deviance: fall, ...testFall(fall, df, fit) });
+      const left = { dfResidual: fit.n - larger.rank, residualDeviance: larger.value };
+      if (df > 0) table.push({ term: label, df, deviance: fall, ...left, ...testFall(fall, df, fit) });
     }
     if (!submodels.allSettled)
       warnings.push("Some of the smaller models did not converge, so their tests are doubtful.");

@@ -1,8 +1,8 @@
 // Residuals and influence: Williams (1987), "Generalized linear model diagnostics using the deviance and single case
 // deletions".
-import { countOf, is, readOptions, type Rules, runSteps } from "../../../core/index.js";
+import { is, readOptions, type Rules, runSteps } from "../../../core/index.js";
 import { pickRows } from "../../design/values.js";
-import { type Influence, leverages } from "../../fit/influence.js";
+import { type Influence, leverages, unjudgedWarnings } from "../../fit/influence.js";
 import { requireIntact } from "../../fit/intact.js";
 import { withDeviance } from "../glm.js";
 import { invertLink } from "../irls/families.js";
@@ -63,8 +63,7 @@ export function influenceGlm(fit: GlmFit): Influence {
     const fall = residual ** 2 + (hat[i] * pearson[i] ** 2) / rest[i];
     return Math.sign(residual) * Math.sqrt(fall / dispersionWithout(i));
   });
-  const unjudged = studentized.filter(Number.isNaN).length;
-  const warning = `For ${countOf(unjudged, "row")}, the other rows leave nothing to judge the residual by, which gives NaN.`;
+
   return {
     kind: "influence",
     hat,
@@ -73,6 +72,6 @@ export function influenceGlm(fit: GlmFit): Influence {
     ),
     standardized: deviance.map((residual, i) => residual / Math.sqrt(dispersion * rest[i])),
     studentized,
-    warnings: unjudged > 0 ? [warning] : [],
+    warnings: unjudgedWarnings(studentized),
   };
 }
