@@ -6,4 +6,6 @@ export { predictMultinom } from "./generalized/multinomial/methods.js";
 export { predictLm } from "./linear/methods.js";
 export { predictLmer } from "./mixed/methods.js";
 export { predictNls } from "./nonlinear/methods.js";
+
+// For callers that await long work.
 export { differentialExpressionSteps } from "./expression/differential-expression.js";
