@@ -54,7 +54,8 @@ export { searchLists } from "./neighbors/lists";
 export { neighborDistances } from "./neighbors/graph";
 
 export { tsneWeights, umapWeights } from "./embed/weights";
-export { symmetrize } from "./embed/symmetrize";
+export { countIncoming, mergeEdges, scatterIncoming, spreadRows } from "./embed/symmetrize";
+export { gatherRows, nearestLandmarks, renumber } from "./embed/order";
 export { tsneAttraction, tsneDivergence } from "./embed/tsne/attraction";
 export { tsneRepulsion } from "./embed/tsne/repulsion";
 export { tsneDescent } from "./embed/tsne/descent";

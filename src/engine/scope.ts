@@ -66,6 +66,18 @@ export class Scope {
     return span;
   }
 
+  /**
+   * Replaces a buffer by one of `length` that starts with the same elements, and never holds both. The new one is in the
+   * lowest gap that has room, so this also closes a gap just below the old one.
+   */
+  resize<T extends NumberArray>(span: Span<T>, length: number): Span<T> {
+    this.free(span);
+    const resized = this.reserve(span.type, length);
+    const bytes = Math.min(span.length, length) * span.type.BYTES_PER_ELEMENT;
+    new Uint8Array(this.heap.fields.buffer).copyWithin(resized.address, span.address, span.address + bytes);
+    return resized;
+  }
+
   /** Releases buffers of this scope before it closes. */
   free(...spans: { address: number }[]): void {
     for (const { address } of spans) {

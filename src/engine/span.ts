@@ -33,6 +33,11 @@ export class Span<T extends NumberArray> {
     return new Span(this.heap, this.type, this.address + start * this.type.BYTES_PER_ELEMENT, end - start);
   }
 
+  /** The same memory, byte by byte. */
+  get bytes(): Span<Uint8Array> {
+    return new Span(this.heap, Uint8Array, this.address, this.length * this.type.BYTES_PER_ELEMENT);
+  }
+
   /** A copy that outlives the scope. */
   download(): T {
     return this.view.slice() as T;

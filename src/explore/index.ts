@@ -26,4 +26,4 @@ export { largestPerplexity, tsne, tsneNeighbors, type TsneOptions, type TsneResu
 export { umap, type UmapOptions, type UmapResult, umapSteps } from "./embed/umap.js";
 export { knn, type KnnOptions, type KnnResult, knnSteps } from "./neighbors/knn.js";
 export { type NeighborLists, neighborListsSteps } from "./neighbors/search.js";
-export { fuzzyGraph, fuzzyGraphBytes } from "./embed/graph.js";
+export { affinityGraphBytes, fuzzyGraph } from "./embed/graph.js";

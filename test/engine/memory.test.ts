@@ -144,3 +144,16 @@ test("a result is no view into the engine's memory", () => {
   expect(data.buffer).toBeInstanceOf(ArrayBuffer);
   expect(data.buffer.byteLength).toBe(8);
 });
+
+test("a resized buffer keeps its elements and closes the gap below it, even where old and new overlap", () => {
+  withScope("test", (scope) => {
+    const values = Int32Array.from({ length: 1000 }, (_, i) => i);
+    const below = scope.allocate(Uint8Array, 64);
+    const old = scope.upload(Int32Array, values);
+    scope.free(below);
+    const longer = scope.resize(old, 3000);
+    expect(longer.address).toBe(below.address);
+    expect(longer.view.slice(0, 1000)).toEqual(values);
+    expect(scope.resize(longer, 10).download()).toEqual(values.slice(0, 10));
+  });
+});

@@ -1,7 +1,7 @@
 // The two ways to cluster cells. Both number the clusters from the largest down.
 import { countsOf, type Matrix, numberBySize, type Steps } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
-import { fuzzyGraph, fuzzyGraphBytes, kmeansSteps, type NeighborLists } from "../../explore/index.js";
+import { affinityGraphBytes, fuzzyGraph, kmeansSteps, type NeighborLists } from "../../explore/index.js";
 import { leidenBytes, leidenSteps } from "../../graph/index.js";
 import type { CellClusters } from "../types.js";
 
@@ -14,7 +14,7 @@ export function leidenClusters(
 ): Steps<CellClusters> {
   return withScopeSteps(caller, function* (scope) {
     const { rows } = scores;
-    scope.require(fuzzyGraphBytes(scores, neighbors.k) + leidenBytes(rows, rows * (2 * neighbors.k + 3)));
+    scope.require(affinityGraphBytes(scores, neighbors.k) + leidenBytes(rows, rows * (2 * neighbors.k + 3)));
     const graph = yield* fuzzyGraph(scope, scores, neighbors);
     const { cluster, modularity } = yield* leidenSteps(scope, graph, settings);
     return { ...toClusters(cluster), modularity };

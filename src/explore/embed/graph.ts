@@ -2,50 +2,67 @@ import type { Matrix, Shape, Steps } from "../../core/index.js";
 import type { Scope, SparseView } from "../../engine/index.js";
 import { findNeighbors, type NeighborLists, type Neighbors, searchBytes, uploadPoints } from "../neighbors/search.js";
 
+/** A serial pass yields after about this many edges. */
+const EDGES_BETWEEN_YIELDS = 2 ** 22;
+
+/** In the order that they run in. */
+const SYMMETRIZING_PASSES = ["countIncoming", "spreadRows", "scatterIncoming", "mergeEdges"] as const;
+
 /** A row has its own `k` edges, on average as many that point to it, and up to 3 of padding. */
 function mostEdges(rows: number, k: number): number {
   return rows * (2 * k + 3);
 }
 
-/** The memory that building a graph takes. */
-export function graphBytes(rows: number, k: number): number {
-  return 8 * mostEdges(rows, k) + 4 * rows * (k + 2);
+/** The most memory in use at once on the way from uploading `x`, through the search for neighbours, to its graph. */
+export function affinityGraphBytes(x: Shape, k: number): number {
+  const { rows, cols } = x;
+  const weighing = 8 * rows * cols + 4 * mostEdges(rows, k) + 4 * rows * k;
+  const symmetrizing = 8 * mostEdges(rows, k) + 12 * rows;
+  return Math.max(searchBytes(x, k), weighing, symmetrizing);
 }
 
-/** The undirected, weighted neighbour graph that a method lays out. `target` is what it tunes each point's weights to. */
+/**
+ * The undirected, weighted neighbour graph that a method lays out. `target` is what it tunes each point's weights to.
+ * It uses up `neighbors`: the graph grows out of their indices, into the memory of their points.
+ */
 export function* affinityGraph(
   scope: Scope,
-  neighbors: Neighbors,
+  { points, k, indices }: Neighbors,
   method: "tsne" | "umap",
   target: number,
 ): Steps<SparseView<Float32Array>> {
-  const { k, points } = neighbors;
   const { rows, cols } = points;
-  const graph = {
-    rows,
-    cols: rows,
-    rowPointers: scope.allocate(Int32Array, rows + 1),
-    colIndices: scope.allocate(Int32Array, mostEdges(rows, k)),
-    values: scope.allocate(Float32Array, mostEdges(rows, k)),
-  };
-  const weights = scope.allocate(Float32Array, rows * k);
-  const slots = scope.allocate(Int32Array, rows);
+  const neighbors = { points, k, indices: scope.resize(indices, mostEdges(rows, k)) };
+  const weights = scope.reserve(Float32Array, rows * k);
   const plan = { items: rows, grain: 128, work: rows * k * (cols + 200), scratchBytes: 8 * k };
   yield* scope.parallelSteps("affinities", `${method}Weights`, { neighbors, target, weights }, plan);
-  scope.call("symmetrize", { neighbors, weights, fuzzyUnion: method === "umap", graph, slots });
-  scope.free(weights, slots);
+
+  scope.free(points.data);
+  const colIndices = scope.resize(neighbors.indices, mostEdges(rows, k));
+  const values = scope.resize(weights, mostEdges(rows, k));
+  const graph = { rows, cols: rows, colIndices, values, rowPointers: scope.allocate(Int32Array, rows + 1) };
+  yield* symmetrize(scope, graph, k, method === "umap");
   return graph;
+}
+
+/** Makes an undirected graph, in place, of one whose arrays start with the `k` edges from each point. */
+function* symmetrize(scope: Scope, graph: SparseView<Float32Array>, k: number, fuzzyUnion: boolean): Steps<void> {
+  const { rows } = graph;
+  const batch = Math.ceil(EDGES_BETWEEN_YIELDS / k);
+  const rooms = scope.allocate(Int32Array, rows + 1);
+  const marks = scope.allocate(Int32Array, rows);
+  for (const [pass, name] of SYMMETRIZING_PASSES.entries()) {
+    for (let start = 0; start < rows; start += batch) {
+      const end = Math.min(start + batch, rows);
+      scope.call(name, { graph, k, fuzzyUnion, rooms, marks, start, end });
+      yield { step: "graph", done: pass * rows + end, total: SYMMETRIZING_PASSES.length * rows };
+    }
+  }
+  scope.free(rooms, marks);
 }
 
 /** UMAP's graph of the rows of `x` and their `known` neighbours, which is also the graph that scanpy clusters. */
 export function* fuzzyGraph(scope: Scope, x: Matrix, known: NeighborLists): Steps<SparseView<Float32Array>> {
-  const { points } = uploadPoints(scope, x);
-  const neighbors = yield* findNeighbors(scope, points, known.k, known);
-  const graph = yield* affinityGraph(scope, neighbors, "umap", Math.log2(known.k + 1));
-  scope.free(points.data, neighbors.indices);
-  return graph;
-}
-
-export function fuzzyGraphBytes(x: Shape, k: number): number {
-  return searchBytes(x, k) + graphBytes(x.rows, k);
+  const neighbors = yield* findNeighbors(scope, uploadPoints(scope, x).points, known.k, known);
+  return yield* affinityGraph(scope, neighbors, "umap", Math.log2(known.k + 1));
 }

@@ -14,9 +14,14 @@ export interface Start {
 /** Noise added to a start by PCA, relative to its spread: it parts duplicates, and lifts data that lie in a line. */
 const JITTER = 0.01;
 
-/** The memory that finding a start for `x` takes, and so many arrays like its layout. */
-export function layoutBytes({ rows, cols }: Shape, arrays: number): number {
-  return principalScoresBytes(rows, cols, 3) + 16 * rows * arrays;
+/** The memory that finding a start for `x` takes, besides `x`. */
+export function startBytes({ rows, cols }: Shape): number {
+  return principalScoresBytes(rows, cols, 3);
+}
+
+/** The memory that so many arrays like a layout take. */
+export function layoutBytes(rows: number, arrays: number): number {
+  return 16 * rows * arrays;
 }
 
 /** An array with a vector for each point of a layout. */
@@ -24,23 +29,27 @@ export function allocateLike(scope: Scope, { data }: Layout): Span<Float32Array>
   return scope.allocate(Float32Array, data.length);
 }
 
-/** A first layout, whose first axis has the standard deviation `spread`. */
-export function* startLayout(scope: Scope, points: DenseView, start: Start, spread: number): Steps<Layout> {
+/** First positions, whose first axis has the standard deviation `spread`. */
+export function* startPositions(scope: Scope, points: DenseView, start: Start, spread: number): Steps<Matrix> {
   const { dims, init, seed } = start;
   const { rows } = points;
-  const stride = dims === 2 ? 2 : 4;
-  const layout = new DenseView(scope.allocate(Float32Array, Math.ceil((rows * stride) / 4) * 4), rows, dims, stride);
   const scores = init === "pca" ? yield* leadingScores(scope, points, dims) : undefined;
-
   const rng = createRng(seed);
-  const positions = layout.data.view;
   // Uniform noise of this width has unit variance.
   const noise = Math.sqrt(12) * (scores ? JITTER : 1);
-  for (let row = 0; row < rows; row++) {
-    for (let axis = 0; axis < dims; axis++) {
-      const score = scores ? scores.data[row * dims + axis] : 0;
-      positions[row * stride + axis] = spread * (score + noise * (rng.uniform() - 0.5));
-    }
+  const centers = scores?.data ?? new Float64Array(rows * dims);
+  return { rows, cols: dims, data: centers.map((center) => spread * (center + noise * (rng.uniform() - 0.5))) };
+}
+
+/** `order` gives the row of `positions` for each point of the layout. By default they are in the same order. */
+export function uploadLayout(scope: Scope, positions: Matrix, order?: Int32Array): Layout {
+  const { rows, cols: dims, data } = positions;
+  const stride = dims === 2 ? 2 : 4;
+  const layout = new DenseView(scope.allocate(Float32Array, Math.ceil((rows * stride) / 4) * 4), rows, dims, stride);
+  const target = layout.data.view;
+  for (let point = 0; point < rows; point++) {
+    const row = order ? order[point] : point;
+    for (let axis = 0; axis < dims; axis++) target[point * stride + axis] = data[row * dims + axis];
   }
   return layout;
 }
@@ -56,8 +65,15 @@ function* leadingScores(scope: Scope, points: DenseView, dims: number): Steps<Ma
   return deviation > 0 ? { ...scores, data: scores.data.map((score) => score / deviation) } : undefined;
 }
 
-/** A layout as a result, with the rows' names and axes such as `tsne_1`. */
-export function downloadLayout(layout: Layout, method: string, { rowNames }: Names): Matrix {
-  const colNames = Array.from({ length: layout.cols }, (_, axis) => `${method}_${axis + 1}`);
-  return withNames(layout.download(), { rowNames, colNames });
+/** A layout as a result, with the rows' names and axes such as `tsne_1`. `order` is the one that it was uploaded in. */
+export function downloadLayout(layout: Layout, method: string, { rowNames }: Names, order?: Int32Array): Matrix {
+  const { rows, cols: dims, rowStride } = layout;
+  const source = layout.data.view;
+  const data = new Float64Array(rows * dims);
+  for (let point = 0; point < rows; point++) {
+    const row = order ? order[point] : point;
+    for (let axis = 0; axis < dims; axis++) data[row * dims + axis] = source[point * rowStride + axis];
+  }
+  const colNames = Array.from({ length: dims }, (_, axis) => `${method}_${axis + 1}`);
+  return withNames({ rows, cols: dims, data }, { rowNames, colNames });
 }

@@ -3,7 +3,7 @@
 import type { ParallelJobs } from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import { type Plan, type Scope, type Span, type SparseView, taskCount } from "../../engine/index.js";
-import { allocateLike, type Layout } from "./layout.js";
+import { allocateLike, type Layout, layoutBytes } from "./layout.js";
 
 /** Attraction is this much stronger at first, so that clusters form and pass through each other before they expand. */
 const EXAGGERATION = 12;
@@ -28,8 +28,9 @@ const USUAL_SOURCES = 300;
 
 type Forces = ParallelJobs["tsneRepulsion"] & { sums: Span<Float64Array> };
 
-export function treeBytes(rows: number): number {
-  return rows * (2 * NODE_BYTES + 32) + 8 * HISTOGRAM_LENGTH;
+/** The memory that a layout and its descent take, besides the affinities. */
+export function descentBytes(rows: number): number {
+  return layoutBytes(rows, 6) + rows * (2 * NODE_BYTES + 32) + 8 * HISTOGRAM_LENGTH;
 }
 
 /** Moves a layout downhill, in place, and returns its Kullback-Leibler divergence. */

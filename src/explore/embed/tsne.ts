@@ -9,12 +9,13 @@ import {
   runSteps,
   type Steps,
 } from "../../core/index.js";
-import { bytesToUpload, withScopeSteps } from "../../engine/index.js";
-import { findNeighbors, type NeighborLists, searchBytes, tooFewRows, uploadPoints } from "../neighbors/search.js";
+import { bytesToUpload, DenseView, type Scope, withScopeSteps } from "../../engine/index.js";
+import { findNeighbors, type NeighborLists, tooFewRows, uploadPoints } from "../neighbors/search.js";
 import { principalScores, principalScoresBytes } from "../reduce/scores.js";
-import { affinityGraph, graphBytes } from "./graph.js";
-import { downloadLayout, layoutBytes, startLayout } from "./layout.js";
-import { descend, treeBytes } from "./tsne-descent.js";
+import { affinityGraph, affinityGraphBytes } from "./graph.js";
+import { downloadLayout, startBytes, startPositions, uploadLayout } from "./layout.js";
+import { reorderByRegion, reorderBytes } from "./order.js";
+import { descend, descentBytes } from "./tsne-descent.js";
 
 export interface TsneOptions {
   /** 2 (the default) or 3. */
@@ -83,19 +84,28 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
   const reduced = cols > initialDims;
   const mapped = { rows, cols: reduced ? Math.min(initialDims, rows) : cols };
   const reducingBytes = reduced ? bytesToUpload(matrix) + principalScoresBytes(rows, cols, mapped.cols) : 0;
+  const startingBytes = 8 * rows * mapped.cols + startBytes(mapped);
+  const mappingBytes = affinityGraphBytes(mapped, k) + descentBytes(rows);
 
   return withScopeSteps("tsne", function* (scope) {
-    scope.require(
-      reducingBytes + searchBytes(mapped, k) + graphBytes(rows, k) + layoutBytes(mapped, 6) + treeBytes(rows),
-    );
+    scope.require(Math.max(reducingBytes, startingBytes, reorderBytes(mapped, k), mappingBytes));
     let { points } = uploadPoints(scope, matrix);
-    if (reduced) points = yield* principalScores(scope, points, mapped.cols);
-    const layout = yield* startLayout(scope, points, settings, START_SPREAD);
+    if (reduced) points = yield* reducePoints(scope, points, mapped.cols);
+    const start = yield* startPositions(scope, points, settings, START_SPREAD);
     const neighbors = yield* findNeighbors(scope, points, k, reduced ? undefined : known);
+    const order = yield* reorderByRegion(scope, neighbors);
     const affinities = yield* affinityGraph(scope, neighbors, "tsne", perplexity);
+    const layout = uploadLayout(scope, start, order);
     const klDivergence = yield* descend(scope, affinities, layout, settings);
-    return { kind: "tsne", embedding: downloadLayout(layout, "tsne", matrix), klDivergence };
+    return { kind: "tsne", embedding: downloadLayout(layout, "tsne", matrix, order), klDivergence };
   });
+}
+
+/** Puts the leading principal scores of the points in their place. */
+function* reducePoints(scope: Scope, points: DenseView, rank: number): Steps<DenseView> {
+  const { data } = yield* principalScores(scope, points, rank);
+  scope.free(points.data);
+  return new DenseView(scope.resize(data, data.length), points.rows, rank);
 }
 
 /** How many neighbours of each point a perplexity needs. */

@@ -11,10 +11,18 @@ import {
   type Settings,
   type Steps,
 } from "../../core/index.js";
-import { type Scope, type SparseView, withScopeSteps } from "../../engine/index.js";
-import { findNeighbors, type NeighborLists, searchBytes, tooFewRows, uploadPoints } from "../neighbors/search.js";
-import { affinityGraph, graphBytes } from "./graph.js";
-import { allocateLike, downloadLayout, type Layout, layoutBytes, startLayout } from "./layout.js";
+import { bytesToUpload, type Scope, type SparseView, withScopeSteps } from "../../engine/index.js";
+import { findNeighbors, type NeighborLists, tooFewRows, uploadPoints } from "../neighbors/search.js";
+import { affinityGraph, affinityGraphBytes } from "./graph.js";
+import {
+  allocateLike,
+  downloadLayout,
+  type Layout,
+  layoutBytes,
+  startBytes,
+  startPositions,
+  uploadLayout,
+} from "./layout.js";
 import { fitSimilarity } from "./umap-curve.js";
 
 export interface UmapOptions {
@@ -74,11 +82,14 @@ export function umapSteps(x: MatrixLike, options?: UmapOptions, known?: Neighbor
   if (k >= rows) throw tooFewRows("umap", `neighbors = ${settings.neighbors}`, k, rows, rows > 1 ? rows : 0);
 
   return withScopeSteps("umap", function* (scope) {
-    scope.require(searchBytes(matrix, k) + graphBytes(rows, k) + layoutBytes(matrix, 2));
+    scope.require(
+      Math.max(bytesToUpload(matrix) + startBytes(matrix), affinityGraphBytes(matrix, k) + layoutBytes(rows, 2)),
+    );
     const { points } = uploadPoints(scope, matrix);
-    const layout = yield* startLayout(scope, points, settings, START_SPREAD);
+    const start = yield* startPositions(scope, points, settings, START_SPREAD);
     const neighbors = yield* findNeighbors(scope, points, k, known);
     const graph = yield* affinityGraph(scope, neighbors, "umap", Math.log2(settings.neighbors));
+    const layout = uploadLayout(scope, start);
     yield* runEpochs(scope, graph, layout, settings);
     return { kind: "umap", embedding: downloadLayout(layout, "umap", matrix) };
   });

@@ -1,0 +1,79 @@
+import { countsOf, type Shape, type Steps } from "../../core/index.js";
+import { type DenseView, type Scope, type Span } from "../../engine/index.js";
+import type { Neighbors } from "../neighbors/search.js";
+
+/** The multiples of this, less their whole parts, spread evenly and follow no period that the rows may have. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
+/** What a read from main memory costs, in arithmetic operations. */
+const READ_WORK = 20;
+
+/** The memory that the points of `x`, their neighbours and `reorderByRegion` take. */
+export function reorderBytes({ rows, cols }: Shape, k: number): number {
+  return rows * (8 * cols + 4 * k + Math.max(8 * cols, 4 * k) + 12);
+}
+
+/**
+ * Renumbers points and their neighbours, in place, by the landmark that each is nearest to, and returns the old number
+ * of each. A pass over the edges then finds the other ends in the cache, even where a whole layout is too large for it.
+ */
+export function* reorderByRegion(scope: Scope, { points, k, indices }: Neighbors): Steps<Int32Array> {
+  const { rows, cols } = points;
+  return yield* scope.nestedSteps(function* (temporary) {
+    const count = Math.ceil(Math.sqrt(rows) / 8);
+    const landmarks = temporary.upload(Int32Array, tourOfLandmarks(points, count));
+    const regions = temporary.allocate(Int32Array, rows);
+    const search = { items: rows, grain: 256, work: rows * count * (cols + 16) };
+    yield* temporary.parallelSteps("regions", "nearestLandmarks", { points, landmarks, count, regions }, search);
+
+    const places = temporary.upload(Int32Array, placesByRegion(regions.view, count));
+    const order = temporary.allocate(Int32Array, rows);
+    const olds = order.view;
+    places.view.forEach((place, point) => (olds[place] = point));
+
+    temporary.parallel(
+      "renumber",
+      { indices, places },
+      { items: rows * k, grain: 2 ** 16, work: rows * k * READ_WORK },
+    );
+    for (const [done, span] of [points.data, indices].entries()) {
+      yield { step: "order", done, total: 2 };
+      permuteRows(temporary, span.bytes, order);
+    }
+    yield { step: "order", done: 2, total: 2 };
+    return order.download();
+  });
+}
+
+/** `count` of the points, each followed by the nearest of the rest, so that the regions of a cluster come together. */
+function tourOfLandmarks({ rows, cols, data }: DenseView, count: number): number[] {
+  const values = data.view;
+  function squaredDistance(a: number, b: number): number {
+    let sum = 0;
+    for (let col = 0; col < cols; col++) sum += (values[a * cols + col] - values[b * cols + col]) ** 2;
+    return sum;
+  }
+
+  const rest = Array.from({ length: count }, (_, at) => Math.floor(((at * GOLDEN_RATIO) % 1) * rows));
+  const tour = rest.splice(0, 1);
+  while (rest.length > 0) {
+    const squares = rest.map((point) => squaredDistance(point, tour[tour.length - 1]));
+    tour.push(...rest.splice(squares.indexOf(Math.min(...squares)), 1));
+  }
+  return tour;
+}
+
+/** Where a stable sort by region puts each point. */
+function placesByRegion(regions: Int32Array, count: number): Int32Array {
+  const sizes = countsOf(regions, count);
+  const next = new Int32Array(count);
+  for (let region = 1; region < count; region++) next[region] = next[region - 1] + sizes[region - 1];
+  return regions.map((region) => next[region]++);
+}
+
+function permuteRows(scope: Scope, target: Span<Uint8Array>, order: Span<Int32Array>): void {
+  const source = scope.upload(Uint8Array, target.view);
+  const plan = { items: order.length, grain: 1024, work: target.length };
+  scope.parallel("gatherRows", { source, target, rowBytes: target.length / order.length, order }, plan);
+  scope.free(source);
+}
