@@ -67,6 +67,8 @@ def zarr_zip(version, data):
     anndata.settings.zarr_write_format = version
     with tempfile.TemporaryDirectory() as folder:
         data.write_zarr(f"{folder}/tiny.zarr", chunks=(3, 2), convert_strings_to_categoricals=False)
+        # One of the two gets the Zip64 records of a large archive.
+        zipfile.ZIP64_LIMIT = 100 if version == 3 else 2**31 - 1
         with zipfile.ZipFile(FOLDER / f"v{version}.zarr.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             for path in sorted(Path(folder).rglob("*")):
                 if path.is_file():

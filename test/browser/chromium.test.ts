@@ -150,7 +150,7 @@ async function choose(page, name) {
 }
 
 test("a page reads .h5ad and Zarr files, and writes an .h5ad", async () => {
-  const { page, complaints } = await openApp(NO_BLOBS);
+  const { page, complaints } = await openApp({});
   for (const name of ["csc-lzf.h5ad", "v2.zarr.zip", "v3.zarr.zip"]) {
     const file = await choose(page, name);
     expect(await file.evaluate(describeCounts)).toEqual(TINY_DESCRIBED);
@@ -158,6 +158,12 @@ test("a page reads .h5ad and Zarr files, and writes an .h5ad", async () => {
     expect(await written.evaluate(describeCounts)).toEqual(TINY_DESCRIBED);
   }
   expect(complaints).toEqual([]);
+});
+
+test("under a strict policy a page reads an .h5ad file, and names what Zarr's decoders need", async () => {
+  const { page } = await openApp(NO_BLOBS);
+  expect(await (await choose(page, "csc-lzf.h5ad")).evaluate(describeCounts)).toEqual(TINY_DESCRIBED);
+  await expect((await choose(page, "v2.zarr.zip")).evaluate(describeCounts)).rejects.toThrow(/unsafe-eval/);
 });
 
 test("a worker reads an .h5ad file in slices, however large it is", async () => {

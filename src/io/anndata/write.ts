@@ -64,6 +64,10 @@ function* countsMatrix(caller: string, source: PackedCounts, selection: Selectio
     for (const part of selectedParts(caller, source, selection)) yield pick(part);
   }
   const shape = [pointers[pointers.length - 1]];
+  // SciPy wants both index arrays of one type.
+  const type = shape[0] < 2 ** 31 ? "int32" : "int64";
+  const asIndices = (numbers: Int32Array | number[]): ArrayBufferView =>
+    type === "int32" ? new Int32Array(numbers) : BigInt64Array.from<number>(numbers, BigInt);
   const dimensions = BigInt64Array.from([selection.cells.length, selection.genes.length], BigInt);
   return {
     attributes: { ...encoding("csr_matrix", "0.1.0"), shape: dimensions },
@@ -71,8 +75,8 @@ function* countsMatrix(caller: string, source: PackedCounts, selection: Selectio
       data: fitsFloat32
         ? { type: "float32", shape, content: each(({ values }) => new Float32Array(values)) }
         : { type: "float64", shape, content: each(({ values }) => values) },
-      indices: { type: "int32", shape, content: each(({ indices }) => indices) },
-      indptr: { type: "int64", shape: [pointers.length], content: [BigInt64Array.from(pointers, BigInt)] },
+      indices: { type, shape, content: each(({ indices }) => asIndices(indices)) },
+      indptr: { type, shape: [pointers.length], content: [asIndices(pointers)] },
     },
   };
 }

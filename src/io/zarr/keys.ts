@@ -5,6 +5,7 @@ import { fileAtPath, fileAtUrl, inaccessible, type SourceFile } from "../source/
 import type { Reading } from "../source/lines.js";
 import { type Slices, sliceInPlace } from "../source/slices.js";
 import { invalidStore } from "../store/store.js";
+import { listZip, openEntry } from "./zip.js";
 
 /** Keys are paths from the root of the store, with no slash in front. */
 export interface Keys {
@@ -74,26 +75,24 @@ export function keysOfFiles(caller: string, files: SourceFile[], root: string): 
   };
 }
 
-export async function keysInZip(caller: string, name: string, { size, read }: Slices): Promise<Keys> {
-  const { default: ZipStore } = await import("@zarrita/storage/zip");
-  let paths: string[] = [];
-  const zip = new ZipStore(
-    { getLength: async () => size, read },
-    {
-      transformEntries(entries) {
-        paths = Object.keys(entries);
-        return entries;
-      },
-    },
-  );
-  await zip.has("/").catch((error: Error) => {
+export async function keysInZip(caller: string, name: string, zip: Slices): Promise<Keys> {
+  const entries = await listZip(zip).catch((error: Error) => {
     throw invalidStore({ caller, name }, `is a truncated or damaged zip file (${error.message})`);
   });
+  const paths = [...entries.keys()];
   const root = findRoot(paths);
   if (root === undefined) throw invalidStore({ caller, name }, "is a zip file with no Zarr store in it", "Unzip it.");
+  // The chunks of a shard are asked for one after another, and it should not be inflated for each.
+  let last: { key: string; opening: Promise<Slices> } | undefined;
   return {
     name,
-    get: (key, range) => (range ? zip.getRange(`/${root}${key}`, range) : zip.get(`/${root}${key}`)),
+    async get(key, range) {
+      const entry = entries.get(root + key);
+      if (!entry) return undefined;
+      if (last?.key !== key) last = { key, opening: openEntry(zip, entry) };
+      const { size, read } = await last.opening;
+      return read(...bounds(range, size));
+    },
     list: async (folder) => childrenOf(root + folder, paths),
   };
 }

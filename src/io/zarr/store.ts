@@ -40,8 +40,20 @@ export async function openZarr(caller: string, keys: Keys): Promise<Store> {
         const problem = `has its ${path} compressed with ${show(error.codec)}, which cannot be decoded`;
         throw invalidStore({ caller, name }, problem, "Save it with Blosc, Zstandard, gzip or no compression.");
       }
-      const problem = `is truncated or damaged: ${path || "its root"} cannot be read (${(error as Error).message})`;
-      throw invalidStore({ caller, name }, problem);
+      const { message } = (
+        error instanceof zarr.CodecPipelineError && error.cause instanceof Error ? error.cause : error
+      ) as Error;
+      if ((error as Error).cause instanceof EvalError) {
+        const problem = "the page's Content-Security-Policy keeps the decoder of this Zarr store from starting";
+        throw new EigengeneError(
+          "engine-failure",
+          `${caller}: ${problem}. Allow 'unsafe-eval', or read an .h5ad file.`,
+        );
+      }
+      throw invalidStore(
+        { caller, name },
+        `is truncated or damaged: ${path || "its root"} cannot be read (${message})`,
+      );
     }
   }
 
