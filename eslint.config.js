@@ -69,8 +69,6 @@ export default [
     rules: {
       // Integer literals have 64 bits here.
       "no-loss-of-precision": "off",
-      // Its integers have 64 bits.
-      "no-loss-of-precision": "off",
       "no-restricted-syntax": [
         "error",
         {
