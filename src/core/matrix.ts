@@ -29,11 +29,17 @@ const MOST_ENTRIES = 2 ** 29;
 
 /** A matrix of zeros. One too large to work on is refused before it is allocated. */
 export function zeros(caller: string, rows: number, cols: number): Matrix {
-  if (rows * cols > MOST_ENTRIES) {
-    const size = `a dense ${rows} × ${cols} matrix needs ${showBytes(8 * rows * cols)}`;
-    throw new EigengeneError("out-of-memory", `${caller}: ${size}, over the limit of 4 GiB. Use fewer rows or columns.`);
+  if (rows * cols > MOST_ENTRIES) throw tooLarge(caller, rows, cols, "over the limit of 4 GiB");
+  try {
+    return { rows, cols, data: new Float64Array(rows * cols) };
+  } catch {
+    throw tooLarge(caller, rows, cols, "which is more than is free");
   }
-  return { rows, cols, data: new Float64Array(rows * cols) };
+}
+
+function tooLarge(caller: string, rows: number, cols: number, reason: string): EigengeneError {
+  const size = `a dense ${rows} × ${cols} matrix needs ${showBytes(8 * rows * cols)}`;
+  return new EigengeneError("out-of-memory", `${caller}: ${size}, ${reason}. Use fewer rows or columns.`);
 }
 
 /** Gives a result copies of the names that exist, so that it shares no array with the input. */

@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { factor, readFiniteMatrix, readMatrixLike, readSparse, readVector } from "../../src/core/index.js";
+import { expect, test, vi } from "vitest";
+import { factor, readFiniteMatrix, readMatrixLike, readSparse, readVector, zeros } from "../../src/core/index.js";
 import { expectRefusal } from "../support/checks.js";
 
 test("null and undefined are missing values, never zeros", () => {
@@ -67,4 +67,15 @@ test("levels are in English collation order, numbers in theirs, and booleans are
 test("given levels set the order, and a value outside them is an error", () => {
   expect([...factor(["high", "low"], { levels: ["low", "mid", "high"] }).codes]).toEqual([2, 0]);
   expectRefusal(() => factor(["low", "Low"], { levels: ["low"] }), "invalid-argument", 'values[1] is "Low"');
+});
+
+test("a matrix that the system has no room for is refused with its size", () => {
+  vi.stubGlobal("Float64Array", function () {
+    throw new RangeError("Array buffer allocation failed");
+  });
+  try {
+    expectRefusal(() => zeros("demo", 16_384, 16_384), "out-of-memory", /needs 2.* GiB, which is more than is free/);
+  } finally {
+    vi.unstubAllGlobals();
+  }
 });
