@@ -173,6 +173,22 @@ test("new data is matched by name, whatever its form, order or other columns", (
   expect(predict(pca, [2, 1, 0])).toMatchObject({ rows: 1, colNames: ["PC1", "PC2", "PC3"] });
 });
 
+test("a missing value in new data matters only in a column that the components use", () => {
+  const pca = prcomp(FRAME);
+  const gaps = [1, NaN, 1, 1, 1];
+  expect(predict(pca, matrix({ gaps, ...FRAME }))).toEqual(predict(pca, matrix({ gaps: FRAME.a, ...FRAME })));
+  expectRefusal(() => predict(pca, matrix({ ...FRAME, b: gaps })), "non-finite", /column "b"/);
+});
+
+test("large data reports progress while it is standardised, and each block of rows keeps its place", () => {
+  const x = randomMatrix(140_000, 4);
+  const steps = new Set();
+  const { scores, observationDistance } = prcomp(x, { scale: true, onProgress: ({ step }) => steps.add(step) });
+  expect([...steps].slice(0, 4)).toEqual(["ranges", "means", "spreads", "standardize"]);
+  const lengths = observationDistance.map((_, row) => Math.hypot(...scores.data.subarray(4 * row, 4 * row + 4)));
+  expect(largestDifference(observationDistance, lengths)).toBeLessThan(1e-12);
+});
+
 test("new data that does not fit the components is refused", () => {
   const pca = prcomp(FRAME);
   expectRefusal(() => predict(pca, { a: [1], b: [2] }), "shape-mismatch", /no column "c"/);

@@ -1,6 +1,7 @@
 import {
   countOf,
   EigengeneError,
+  findNonFinite,
   isList,
   isRecord,
   isSparse,
@@ -68,10 +69,19 @@ function readObservations(x: unknown, { rows: variables, rowNames }: Shape): Mat
   if (isSparse(x)) return readFiniteSparse("predict", "x", x);
   if (isVector(x) && variables > 1) return readFiniteMatrix("predict", "x", [x]);
   const isFrame = isList(x) ? isRecord(x[0]) : isRecord(x) && typeof x.rows !== "number";
-  if (!isFrame || !rowNames) return readFiniteMatrix("predict", "x", x);
+  if (!rowNames) return readFiniteMatrix("predict", "x", x);
+  if (!isFrame) return readFiniteMatrix("predict", "x", withoutOthers(readMatrixLike("predict", "x", x), rowNames));
   const { columns } = readFrame("predict", "x", x);
   const wanted = rowNames.map((name) => [name, columns.get(name) ?? missingColumn(name)]);
   return readFiniteMatrix("predict", "x", Object.fromEntries(wanted));
+}
+
+/** `x` with zeros in the named columns that are not `wanted`, if it has missing values, which do not matter there. */
+function withoutOthers(x: Matrix, wanted: string[]): Matrix {
+  if (!x.colNames || findNonFinite(x.data) < 0) return x;
+  const known = new Set(wanted);
+  const kept = x.colNames.map((name) => known.has(name));
+  return { ...x, data: x.data.map((value, at) => (kept[at % x.cols] ? value : 0)) };
 }
 
 /** The model with its variables in the order of the columns of `x`. A column that it does not know gets no weight. */

@@ -16,7 +16,14 @@ import {
   type Steps,
   withNames,
 } from "../../core/index.js";
-import { bytesToUpload, type Scope, uploadDense, uploadSparse, withScopeSteps } from "../../engine/index.js";
+import {
+  bytesToUpload,
+  DenseView,
+  type Scope,
+  type SparseView,
+  uploadSparse,
+  withScopeSteps,
+} from "../../engine/index.js";
 import {
   euclideanLength,
   fixSigns,
@@ -25,8 +32,15 @@ import {
   truncatedSvd,
   truncatedSvdBytes,
 } from "../../linalg/index.js";
-import { inPlace, project, projectBytes, scaleColumns } from "./scores.js";
-import { columnMoments, rowDistances, type Standardization, standardize } from "./standardize.js";
+import { project, projectBytes, scaleColumns } from "./scores.js";
+import {
+  blockAt,
+  blockRowsOf,
+  columnMomentSteps,
+  measureRows,
+  type Standardization,
+  standardize,
+} from "./standardize.js";
 
 export interface PrcompOptions {
   /** Takes each column's mean from it. By default, true. */
@@ -81,8 +95,7 @@ export function prcomp(x: MatrixLike | SparseMatrix, options?: PrcompOptions): P
   // All the components of a sparse matrix take as much room as its dense form.
   const data = isSparse(given) && rank === undefined ? readAsDense("prcomp", "x", given) : given;
   const count = Math.min(rank ?? Infinity, data.rows, data.cols);
-  const columns = measureColumns(data, center, scale);
-  const steps = withScopeSteps("prcomp", (scope) => analyze(scope, data, columns, count));
+  const steps = withScopeSteps("prcomp", (scope) => analyze(scope, data, center, scale, count));
   return runSteps(steps, onProgress);
 }
 
@@ -97,12 +110,12 @@ function rootOfDegrees({ rows }: Shape): number {
   return Math.sqrt(Math.max(rows - 1, 1));
 }
 
-function measureColumns(x: Matrix | SparseMatrix, center: boolean, scale: boolean): Columns {
+function* measureColumns(x: Matrix | SparseMatrix, center: boolean, scale: boolean): Steps<Columns> {
   if (center && x.rows < 2) {
     const message = "prcomp: x has 1 row, but it needs at least 2. Transpose x if its columns are the samples.";
     throw new EigengeneError("degenerate-data", message);
   }
-  const { means, spreads } = columnMoments(x, center);
+  const { means, spreads } = yield* columnMomentSteps(x, center);
   if (scale) requireVariation(spreads, x.colNames);
   const lengths = spreads.map((spread) => spread * rootOfDegrees(x));
   requireNoOverflow("prcomp", lengths);
@@ -122,12 +135,19 @@ function requireVariation(spreads: Float64Array, names?: string[]): void {
   throw new EigengeneError("degenerate-data", `prcomp: ${problem}. Remove it or pass scale: false.`);
 }
 
-function* analyze(scope: Scope, x: Matrix | SparseMatrix, columns: Columns, rank: number): Steps<PrcompResult> {
-  const { center, scale, variableSdev, totalSdev } = columns;
+function* analyze(
+  scope: Scope,
+  x: Matrix | SparseMatrix,
+  centered: boolean,
+  scaled: boolean,
+  rank: number,
+): Steps<PrcompResult> {
   const skipU = x.rows * rank > MOST_SCORES_FROM_U;
   const searchBytes = bytesToUpload(x) + truncatedSvdBytes(x.rows, x.cols, rank, { sparse: isSparse(x), skipU });
   scope.require(Math.max(searchBytes, projectBytes(x, rank)));
 
+  const columns = yield* measureColumns(x, centered, scaled);
+  const { center, scale, variableSdev, totalSdev } = columns;
   const found = yield* scope.nestedSteps((temporary) => decompose(temporary, x, columns, rank, skipU));
   const { d, rotation, distances } = found;
   const scores = found.scores ?? (yield* project(scope, x, columns, rotation));
@@ -154,13 +174,38 @@ function* decompose(
   rank: number,
   skipU: boolean,
 ): Steps<{ d: Float64Array; rotation: Matrix; scores?: Matrix; distances: Float64Array }> {
-  const copy = isSparse(x) ? uploadSparse(scope, x) : uploadDense(scope, x);
-  const entries = "data" in copy ? inPlace(copy) : { ...x, values: copy.values.view };
-  const center = standardize(entries, columns);
-  const distances = rowDistances(entries, center, columns.totalSdev || 1);
+  const { copy, center, distances } = yield* uploadStandardized(scope, x, columns);
   const { d, u, v } = yield* truncatedSvd(scope, copy, rank, { center, skipU });
   const rotation = v.download();
   const scores = skipU ? undefined : scaleColumns(u.download(), d);
   fixSigns(rotation, ...(scores ? [scores] : []));
   return { d, rotation, scores, distances };
+}
+
+/** A standardised copy of `x`, the `center` that has still to be taken from its rows, and their distances from that. */
+function* uploadStandardized(
+  scope: Scope,
+  x: Matrix | SparseMatrix,
+  columns: Columns,
+): Steps<{ copy: DenseView | SparseView; center?: Float64Array; distances: Float64Array }> {
+  const unit = columns.totalSdev || 1;
+  const distances = new Float64Array(x.rows);
+  if (isSparse(x)) {
+    const copy = uploadSparse(scope, x);
+    const entries = { ...x, values: copy.values.view };
+    const center = standardize(entries, columns);
+    measureRows(entries, center, unit, distances, 0);
+    return { copy, center, distances };
+  }
+
+  const data = scope.reserve(Float64Array, x.data.length);
+  for (let top = 0; top < x.rows; top += blockRowsOf(x)) {
+    if (top > 0) yield { step: "standardize", done: top, total: x.rows };
+    const { rows, cols, data: source } = blockAt(x, top);
+    const block = { rows, cols, data: data.part(top * cols, (top + rows) * cols).view };
+    block.data.set(source);
+    standardize(block, columns);
+    measureRows(block, undefined, unit, distances, top);
+  }
+  return { copy: new DenseView(data, x.rows, x.cols), distances };
 }

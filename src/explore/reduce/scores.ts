@@ -16,10 +16,7 @@ import {
   truncatedSvd,
   truncatedSvdBytes,
 } from "../../linalg/index.js";
-import { columnMoments, type Standardization, standardize } from "./standardize.js";
-
-/** Dense rows are projected in blocks of about this many entries, so that neither they nor their scores need be held. */
-const BLOCK_ENTRIES = 2 ** 19;
+import { blockAt, blockRowsOf, columnMoments, type Standardization, standardize } from "./standardize.js";
 
 /** A whole matrix in the engine's memory, as a `Matrix` that is good until the next allocation. */
 export function inPlace({ rows, cols, data }: DenseView): Matrix {
@@ -33,10 +30,6 @@ export function scaleColumns(x: Matrix, factors: Float64Array): Matrix {
     for (let col = 0; col < cols; col++) data[start + col] *= factors[col];
   }
   return x;
-}
-
-function blockRowsOf({ rows, cols }: Matrix): number {
-  return Math.min(Math.ceil(BLOCK_ENTRIES / cols), rows);
 }
 
 /** The memory that `project` takes. */
@@ -64,16 +57,15 @@ export function* project(
 
   const scores = zeros(scope.caller, x.rows, axes.cols);
   for (let top = 0; top < x.rows; top += blockRowsOf(x)) {
-    const rows = Math.min(blockRowsOf(x), x.rows - top);
-    const block = { rows, cols: x.cols, data: x.data.subarray(top * x.cols, (top + rows) * x.cols) };
+    const block = blockAt(x, top);
     scope.nested((temporary) => {
-      const product = allocateDense(temporary, Float64Array, rows, axes.cols);
+      const product = allocateDense(temporary, Float64Array, block.rows, axes.cols);
       const observations = uploadDense(temporary, block);
       standardize(inPlace(observations), standardization);
       gemm(scope, observations, axes, product);
       scores.data.set(product.data.view, top * axes.cols);
     });
-    yield { step: "scores", done: top + rows, total: x.rows };
+    yield { step: "scores", done: top + block.rows, total: x.rows };
   }
   return scores;
 }

@@ -1,5 +1,5 @@
 // Centring and scaling, for dense and sparse matrices alike.
-import { isSparse, type Matrix, type SparseMatrix } from "../../core/index.js";
+import { isSparse, type Matrix, runSteps, type SparseMatrix, type Steps } from "../../core/index.js";
 import { powerOfTwoNear } from "../../linalg/index.js";
 
 /** What is taken from each column, and what it is then divided by. */
@@ -8,15 +8,42 @@ export interface Standardization {
   scale?: Float64Array;
 }
 
-/** Visits the stored entries in runs: the entry at `start + i` is in column `columns[i]`. */
-function forEachRun(
-  x: Matrix | SparseMatrix,
-  visit: (values: Float64Array, columns: Int32Array, start: number) => void,
-): void {
+/** Each column's mean and standard deviation; or, uncentred, zero and its root mean square, as R's `scale` takes it. */
+interface ColumnMoments {
+  means: Float64Array;
+  spreads: Float64Array;
+}
+
+/** Dense rows are worked on in blocks of about this many entries, which stay in a cache. */
+const BLOCK_ENTRIES = 2 ** 19;
+
+export function blockRowsOf({ rows, cols }: Matrix): number {
+  return Math.min(Math.ceil(BLOCK_ENTRIES / cols), rows);
+}
+
+/** The block of rows that starts at `top`, sharing the data of `x`. */
+export function blockAt(x: Matrix, top: number): Matrix {
+  const rows = Math.min(blockRowsOf(x), x.rows - top);
+  return rows === x.rows ? x : { rows, cols: x.cols, data: x.data.subarray(top * x.cols, (top + rows) * x.cols) };
+}
+
+/** Takes a run of stored entries: the one at `start + i` is in column `columns[i]`. */
+type Visitor = (values: Float64Array, columns: Int32Array, start: number) => void;
+
+function forEachRun(x: Matrix | SparseMatrix, visit: Visitor): void {
   if (isSparse(x)) return visit(x.values, x.colIndices, 0);
   const columns = new Int32Array(x.cols);
   for (let col = 0; col < x.cols; col++) columns[col] = col;
   for (let row = 0; row < x.rows; row++) visit(x.data, columns, row * x.cols);
+}
+
+/** As `forEachRun`, yielding between blocks of dense rows. */
+function* sweep(step: string, x: Matrix | SparseMatrix, visit: Visitor): Steps<void> {
+  if (isSparse(x)) return forEachRun(x, visit);
+  for (let top = 0; top < x.rows; top += blockRowsOf(x)) {
+    if (top > 0) yield { step, done: top, total: x.rows };
+    forEachRun(blockAt(x, top), visit);
+  }
 }
 
 function countUnstored(x: Matrix | SparseMatrix): Int32Array {
@@ -28,20 +55,20 @@ function countUnstored(x: Matrix | SparseMatrix): Int32Array {
   return counts;
 }
 
+export function columnMoments(x: Matrix | SparseMatrix, centered: boolean): ColumnMoments {
+  return runSteps(columnMomentSteps(x, centered));
+}
+
 /**
- * Each column's mean and standard deviation; or, uncentred, zero and its root mean square, as R's `scale` takes it.
  * Sums count from the value nearest zero and in a unit near the column's range. So a large offset costs no digits,
  * no square overflows, and a constant column has no spread at all.
  */
-export function columnMoments(
-  x: Matrix | SparseMatrix,
-  centered: boolean,
-): { means: Float64Array; spreads: Float64Array } {
+export function* columnMomentSteps(x: Matrix | SparseMatrix, centered: boolean): Steps<ColumnMoments> {
   const { rows, cols } = x;
   const lowest = new Float64Array(cols).fill(Infinity);
   const highest = new Float64Array(cols).fill(-Infinity);
   const unstored = countUnstored(x);
-  forEachRun(x, (values, columns, start) => {
+  yield* sweep("ranges", x, (values, columns, start) => {
     for (let i = 0; i < columns.length; i++) {
       const col = columns[i];
       if (values[start + i] < lowest[col]) lowest[col] = values[start + i];
@@ -57,7 +84,7 @@ export function columnMoments(
 
   const offsets = new Float64Array(cols);
   if (centered) {
-    forEachRun(x, (values, columns, start) => {
+    yield* sweep("means", x, (values, columns, start) => {
       for (let i = 0; i < columns.length; i++) {
         const col = columns[i];
         offsets[col] += (values[start + i] - origins[col]) / units[col];
@@ -67,7 +94,7 @@ export function columnMoments(
   }
 
   const squares = offsets.map((offset, col) => unstored[col] * offset ** 2);
-  forEachRun(x, (values, columns, start) => {
+  yield* sweep("spreads", x, (values, columns, start) => {
     for (let i = 0; i < columns.length; i++) {
       const col = columns[i];
       const deviation = (values[start + i] - origins[col]) / units[col] - offsets[col];
@@ -86,35 +113,42 @@ export function columnMoments(
  * its spread, so taking it later costs few digits.
  */
 export function standardize(x: Matrix | SparseMatrix, { center, scale }: Standardization): Float64Array | undefined {
-  const unstored = countUnstored(x);
-  const taken = center?.map((mean, col) => (unstored[col] > 0 ? 0 : mean));
+  const unstored = isSparse(x) ? countUnstored(x) : undefined;
+  const taken = unstored ? center?.map((mean, col) => (unstored[col] > 0 ? 0 : mean)) : center;
   forEachRun(x, (values, columns, start) => {
     if (taken) for (let i = 0; i < columns.length; i++) values[start + i] -= taken[columns[i]];
     if (scale) for (let i = 0; i < columns.length; i++) values[start + i] /= scale[columns[i]];
   });
-  if (!isSparse(x)) return undefined;
+  if (!unstored) return undefined;
   return center?.map((mean, col) => (unstored[col] > 0 ? mean / (scale?.[col] ?? 1) : 0));
 }
 
-/** The distance of each row from `center`. `unit` is near the usual distance, and keeps the squares in range. */
-export function rowDistances(x: Matrix | SparseMatrix, center: Float64Array | undefined, unit: number): Float64Array {
-  const origin = (center ?? new Float64Array(x.cols)).map((mean) => mean / unit);
-  const emptyRow = origin.reduce((sum, mean) => sum + mean * mean, 0);
+/**
+ * Writes the distance of each row from `center` to `distances`, from `top` on.
+ * `unit` is near the usual distance, and keeps the squares in range.
+ */
+export function measureRows(
+  x: Matrix | SparseMatrix,
+  center: Float64Array | undefined,
+  unit: number,
+  distances: Float64Array,
+  top: number,
+): void {
+  const origin = center?.map((mean) => mean / unit);
+  const emptyRow = origin?.reduce((sum, mean) => sum + mean * mean, 0) ?? 0;
   const values = isSparse(x) ? x.values : x.data;
   const { rowPointers, colIndices } = x as Partial<SparseMatrix>;
-  const distances = new Float64Array(x.rows);
   for (let row = 0; row < x.rows; row++) {
     const start = rowPointers ? rowPointers[row] : row * x.cols;
     const end = rowPointers ? rowPointers[row + 1] : start + x.cols;
     let stored = 0;
     let replaced = 0;
     for (let at = start; at < end; at++) {
-      const mean = origin[colIndices ? colIndices[at] : at - start];
+      const mean = origin ? origin[colIndices ? colIndices[at] : at - start] : 0;
       const deviation = values[at] / unit - mean;
       stored += deviation * deviation;
       replaced += mean * mean;
     }
-    distances[row] = unit * Math.sqrt(stored + (emptyRow - replaced));
+    distances[top + row] = unit * Math.sqrt(stored + (emptyRow - replaced));
   }
-  return distances;
 }
