@@ -122,3 +122,8 @@ test("distances whose sums would overflow give the results of smaller ones", () 
   expect(silhouette(cluster, huge)).toEqual(silhouette(cluster, d));
   expect(diana(huge)).toEqual({ ...diana(d), height: diana(d).height.map((value) => value * 2 ** 1020) });
 });
+
+test("leaderCluster refuses a value so large that it hides all other distances", () => {
+  const run = () => leaderCluster([[1e308], [0], [0.001], [0.002]], { threshold: 0.0001 });
+  expectRefusal(run, "degenerate-data", /1e\+308 at row 0/);
+});

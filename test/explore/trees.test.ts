@@ -94,6 +94,20 @@ test("identical rows make a flat tree", () => {
   expect(diana(d)).toMatchObject({ height: new Float64Array(299), coefficient: 0 });
 });
 
+test("diana measures identical rows once, and leaves them in their order", () => {
+  const done = [];
+  const tree = diana(dist([[5], [0], [5], [0], [5], [0], [5]]), { onProgress: (progress) => done.push(progress.done) });
+  expect(done).toEqual([1, 4, 6]);
+  expect([...tree.order]).toEqual([0, 2, 4, 6, 1, 3, 5]);
+  expect([...tree.height]).toEqual([0, 0, 0, 0, 0, 5]);
+});
+
+test("Ward's linkage refuses a distance so large that the squares of the others vanish", () => {
+  const d = dist([[1e308], [0], [3], [4]]);
+  expectRefusal(() => hclust(d, { method: "ward.D2" }), "degenerate-data", /beside 1e\+308 .* such as 3/);
+  expect([...hclust(d).height]).toEqual([1, 4, 1e308]);
+});
+
 test("a cut keeps together just the rows that have met by its height", () => {
   const d = dist(randomMatrix(30, 2));
   for (const tree of [hclust(d), diana(d)]) {

@@ -12,7 +12,7 @@ import {
   withNames,
 } from "../../core/index.js";
 import { allocateDense, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
-import { FLOAT64_COMFORT, rescale, safeScale } from "../distance/scale.js";
+import { FLOAT64_COMFORT, requireComparable, rescale, safeScale } from "../distance/scale.js";
 
 export interface LeaderClusterOptions {
   /** The largest Euclidean distance from a centre at which a row joins it. */
@@ -55,6 +55,7 @@ function* follow(scope: Scope, data: Matrix, threshold: number): Steps<LeaderClu
   const { rows, cols, colNames } = data;
   scope.require(16 * rows * cols + 8 * rows);
   const scale = safeScale(data.data, FLOAT64_COMFORT);
+  requireComparable(scope.caller, data, scale);
   const job = {
     x: uploadDense(scope, data),
     threshold: threshold * scale,

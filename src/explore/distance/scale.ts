@@ -23,10 +23,15 @@ export function safeScale(values: Float64Array, most = COMFORT): number {
 /** Differences between values below this soon have squares that underflow. */
 const LEAST_SQUARABLE = 1e-130;
 
+/** A value whose square is lost at the `scale` that some huge value calls for, if there is one. */
+export function findUnsquarable(values: Float64Array, scale: number): number | undefined {
+  if (scale >= LEAST_SQUARABLE) return undefined;
+  return values.find((value) => value !== 0 && Math.abs(value * scale) < LEAST_SQUARABLE);
+}
+
 /** Refuses data in which a value is so large that the `scale` it calls for would wipe out ordinary distances. */
 export function requireComparable(caller: string, { cols, data, rowNames, colNames }: Matrix, scale: number): void {
-  if (scale >= LEAST_SQUARABLE) return;
-  const small = data.find((value) => value !== 0 && Math.abs(value * scale) < LEAST_SQUARABLE);
+  const small = findUnsquarable(data, scale);
   if (small === undefined) return;
   const at = data.reduce((best, value, i) => (Math.abs(value) > Math.abs(data[best]) ? i : best), 0);
   const place = `${showPosition("row", Math.floor(at / cols), rowNames)}, ${showPosition("column", at % cols, colNames)}`;

@@ -52,9 +52,15 @@ function* divide(distances: Distances): Steps<{ order: Int32Array; gaps: Float64
   const order = Int32Array.from({ length: distances.size }, (_, row) => row);
   const gaps = new Float64Array(distances.size - 1);
   const waiting = [[0, distances.size]];
-  for (const [done, [start, end]] of waiting.entries()) {
+  let done = 0;
+  for (const [start, end] of waiting) {
     const rows = order.subarray(start, end);
     const { sums, diameter } = measureCluster(distances, rows);
+    // Identical rows would leave in their order, each at the cost of measuring the rest again.
+    done += diameter === 0 ? rows.length - 1 : 1;
+    yield { step: "diana", done, total: gaps.length };
+    if (diameter === 0) continue;
+
     const splintered = splinter(distances, rows, sums);
     const left = rows.filter((_, at) => splintered[at] === splintered[0]);
     const right = rows.filter((_, at) => splintered[at] !== splintered[0]);
@@ -64,7 +70,6 @@ function* divide(distances: Distances): Steps<{ order: Int32Array; gaps: Float64
     gaps[middle - 1] = diameter;
     if (left.length > 1) waiting.push([start, middle]);
     if (right.length > 1) waiting.push([middle, end]);
-    yield { step: "diana", done: done + 1, total: gaps.length };
   }
   return { order, gaps };
 }

@@ -1,6 +1,14 @@
-import { is, type ProgressListener, readOptions, type Rules, runSteps, type Steps } from "../../../core/index.js";
+import {
+  EigengeneError,
+  is,
+  type ProgressListener,
+  readOptions,
+  type Rules,
+  runSteps,
+  type Steps,
+} from "../../../core/index.js";
 import { type Scope, withScopeSteps } from "../../../engine/index.js";
-import { FLOAT64_COMFORT, rescale, safeScale } from "../../distance/scale.js";
+import { findUnsquarable, FLOAT64_COMFORT, rescale, safeScale } from "../../distance/scale.js";
 import { copyLabels, type Distances, type DistancesLike, readFiniteDistances } from "../../distance/triangle.js";
 import { Forest, layOut, type Tree } from "./tree.js";
 
@@ -50,6 +58,14 @@ export function hclust(d: DistancesLike, options?: HclustOptions): HclustResult 
   return { kind: "hclust", merge, height, order: layOut(merge).order, ...copyLabels(distances.labels), method };
 }
 
+function requireSquarable(values: Float64Array, scale: number): void {
+  const small = findUnsquarable(values, scale);
+  if (small === undefined) return;
+  const largest = values.reduce((most, value) => Math.max(most, value));
+  const problem = `"ward.D2" squares the distances, and beside ${largest} the squares of those such as ${small} are lost`;
+  throw new EigengeneError("degenerate-data", `hclust: ${problem}. Drop the remote rows, or use another method.`);
+}
+
 function* agglomerate(
   scope: Scope,
   { size, values }: Distances,
@@ -73,6 +89,7 @@ function* agglomerate(
     step: 0,
   };
   const scale = safeScale(values, FLOAT64_COMFORT);
+  if (method === "ward.D2") requireSquarable(values, scale);
   rescale(job.distances.view, scale);
   scope.parallel("plantForest", job, { items: size, grain: 64, work: values.length });
 
