@@ -58,12 +58,16 @@ export function sparse(x: MatrixLike | SparseMatrix): SparseMatrix {
   if (isSparse(x)) return structuredClone(readSparse("sparse", "x", x));
   const source = readMatrixLike("sparse", "x", x);
   const { rows, cols, data } = source;
-  const values = data.filter((value) => value !== 0);
+  let stored = 0;
+  for (let at = 0; at < data.length; at++) stored += Number(data[at] !== 0);
+  const values = new Float64Array(stored);
   const rowPointers = new Int32Array(rows + 1);
   const colIndices = new Int32Array(values.length);
   for (let row = 0, count = 0; row < rows; row++) {
     for (let col = 0; col < cols; col++) {
-      if (data[row * cols + col] !== 0) colIndices[count++] = col;
+      if (data[row * cols + col] === 0) continue;
+      values[count] = data[row * cols + col];
+      colIndices[count++] = col;
     }
     rowPointers[row + 1] = count;
   }

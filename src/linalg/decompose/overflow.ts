@@ -1,9 +1,9 @@
 import { EigengeneError, findNonFinite } from "../../core/index.js";
 
-/** Refuses a result that has overflowed, which only a matrix with entries near the largest number gives. */
+/** Refuses a result that has overflowed, which only entries near the largest or smallest number give. */
 export function requireNoOverflow(caller: string, values: Float64Array): void {
   if (findNonFinite(values) < 0) return;
-  const message = `${caller}: the result is too large for floating point. Divide the matrix by a constant first.`;
+  const message = `${caller}: the result is too large for floating point. Bring the values nearer to 1 by a constant factor first.`;
   throw new EigengeneError("non-finite", message);
 }
 
