@@ -98,13 +98,17 @@ export function euclideanLength(values: Float64Array): number {
   return unit * Math.sqrt(sum);
 }
 
-/** A power of two near the largest magnitude. Dividing by it is exact, and brings squares into range. */
-export function unitOf(values: Float64Array): number {
+export function largestMagnitude(values: Float64Array): number {
   let largest = 0;
   for (let i = 0; i < values.length; i++) {
     if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
   }
-  return powerOfTwoNear(largest);
+  return largest;
+}
+
+/** A power of two near the largest magnitude. Dividing by it is exact, and brings squares into range. */
+export function unitOf(values: Float64Array): number {
+  return powerOfTwoNear(largestMagnitude(values));
 }
 
 /** Divides values by their `unitOf`, in place, and returns it. */

@@ -16,7 +16,13 @@ import {
 import { allocateDense, bytesToUpload, type Scope, uploadDense, uploadSparse, withScope } from "../engine/index.js";
 import { copyDense } from "./blas/copy.js";
 import { gemm } from "./blas/gemm.js";
-import { addSparseCrossprod, multiplySparse, multiplySparseTransposed, transposeSparse } from "./blas/sparse.js";
+import {
+  addSparseCrossprod,
+  multiplySparse,
+  multiplySparseTransposed,
+  sparseTransposedBytes,
+  transposeSparse,
+} from "./blas/sparse.js";
 import { gramMatrix, mirrorLower } from "./blas/symmetric.js";
 
 /**
@@ -90,7 +96,8 @@ function product(caller: string, a: Matrix | SparseMatrix, b: Matrix, transposed
   const [rows, depth] = transposed ? [a.cols, a.rows] : [a.rows, a.cols];
   if (depth !== b.rows) throw mismatch(caller, a, b, depth);
   const result = withScope(caller, (scope) => {
-    scope.require(bytesToUpload(a) + bytesToUpload(b) + 8 * rows * b.cols);
+    const workspace = transposed && isSparse(a) ? sparseTransposedBytes(a.values.length, a.cols, b.cols) : 0;
+    scope.require(bytesToUpload(a) + bytesToUpload(b) + 8 * rows * b.cols + workspace);
     const right = uploadDense(scope, b);
     const target = allocateDense(scope, Float64Array, rows, b.cols);
     if (isSparse(a)) {

@@ -106,3 +106,8 @@ test("a product that does not fit in memory is refused with the size that is eno
   const a = randomMatrix(900, 300);
   await expectHonestMemoryEstimate(() => matmul(a, transpose(randomMatrix(9, 300))));
 });
+
+test("the memory that a refusal states is enough for the partial sums of a sparse cross-product", async () => {
+  const a = sparse(randomMatrix(64, 3000));
+  await expectHonestMemoryEstimate(() => crossprod(a, randomMatrix(64, 40)));
+});

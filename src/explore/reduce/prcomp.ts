@@ -143,7 +143,8 @@ function* analyze(
   rank: number,
 ): Steps<PrcompResult> {
   const skipU = x.rows * rank > MOST_SCORES_FROM_U;
-  const searchBytes = bytesToUpload(x) + truncatedSvdBytes(x.rows, x.cols, rank, { sparse: isSparse(x), skipU });
+  const stored = isSparse(x) ? x.values.length : undefined;
+  const searchBytes = bytesToUpload(x) + truncatedSvdBytes(x.rows, x.cols, rank, { stored, skipU });
   scope.require(Math.max(searchBytes, projectBytes(x, rank)));
 
   const columns = yield* measureColumns(x, centered, scaled);

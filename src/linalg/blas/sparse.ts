@@ -36,11 +36,19 @@ export function multiplySparse(scope: Scope, x: SparseView<Floats>, b: DenseView
   scope.parallel(`multiplySparse${precisionOf(x)}`, { x, b, c } as ProductJob, plan);
 }
 
+function slabCount(entries: number, cols: number): number {
+  return Math.min(Math.floor(entries / (LEAST_ENTRIES_PER_SLAB_COLUMN * cols)) || 1, MOST_SLABS);
+}
+
+/** The memory that `multiplySparseTransposed` takes, besides its three matrices, for a `b` of this `width`. */
+export function sparseTransposedBytes(entries: number, cols: number, width: number): number {
+  return 8 * slabCount(entries, cols) * cols * width;
+}
+
 /** `c = xᵀ * b`. The rows of `b` and `c` are contiguous. */
 export function multiplySparseTransposed(scope: Scope, x: SparseView<Floats>, b: DenseView, c: DenseView): void {
   const entries = entryCount(x);
-  const slabsWorthHaving = Math.floor(entries / (LEAST_ENTRIES_PER_SLAB_COLUMN * x.cols)) || 1;
-  const count = Math.min(slabsWorthHaving, MOST_SLABS);
+  const count = slabCount(entries, x.cols);
   scope.nested((temporary) => {
     const slabs = allocateDense(temporary, Float64Array, count * c.rows, c.cols);
     const plan = { items: x.rows, grain: Math.ceil(x.rows / count) || 1, work: entries * b.cols };

@@ -54,7 +54,8 @@ function chooseRank(a: Matrix | SparseMatrix, rank: number | undefined): number 
 }
 
 function* decompose(scope: Scope, a: Matrix | SparseMatrix, rank: number): Steps<SvdResult> {
-  scope.require(bytesToUpload(a) + truncatedSvdBytes(a.rows, a.cols, rank, { sparse: isSparse(a) }));
+  const stored = isSparse(a) ? a.values.length : undefined;
+  scope.require(bytesToUpload(a) + truncatedSvdBytes(a.rows, a.cols, rank, { stored }));
   const { d, u, v } = yield* truncatedSvd(scope, isSparse(a) ? uploadSparse(scope, a) : uploadDense(scope, a), rank);
   return {
     kind: "svd",

@@ -1,10 +1,11 @@
 // The leading right vectors are eigenvectors of AᵀA. That matrix blurs singular values far below the largest, so the
 // large ones are locked and the search is repeated beside them, and all values are then taken from A V itself.
 import { createRng, type Steps } from "../../core/index.js";
-import { allocateDense, DenseView, type Scope, type SparseView } from "../../engine/index.js";
-import { divideByUnit } from "../arithmetic.js";
+import { allocateDense, DenseView, type Scope, type Span, type SparseView } from "../../engine/index.js";
+import { largestMagnitude, powerOfTwoNear } from "../arithmetic.js";
 import { copyDense } from "../blas/copy.js";
 import { gemm } from "../blas/gemm.js";
+import { sparseTransposedBytes } from "../blas/sparse.js";
 import { gramMatrix } from "../blas/symmetric.js";
 import { restoreScale } from "../decompose/overflow.js";
 import { thinSvd, type ThinSvd, thinSvdBytes } from "../decompose/thin-svd.js";
@@ -25,6 +26,8 @@ const TRUSTED_SHARE = 1e-6;
 /** One that is no more than this share belongs to a singular value that is only rounding. */
 const ROUNDING_SHARE = (4 * Number.EPSILON) ** 2;
 
+const ENTRIES_BETWEEN_YIELDS = 2 ** 24;
+
 /** Past a third of the singular values, finding all of them is quicker. */
 function isWorthAll(short: number, rank: number): boolean {
   return 3 * rank > short;
@@ -35,19 +38,21 @@ function isWorthGram(long: number, short: number, rank: number): boolean {
   return short < Math.min(long / 2, 8 * (10 * rank + 100));
 }
 
-/** The memory that `truncatedSvd` takes, besides the matrix. */
+/** The memory that `truncatedSvd` takes, besides the matrix. `stored` counts the entries of a sparse one. */
 export function truncatedSvdBytes(
   rows: number,
   cols: number,
   rank: number,
-  { sparse = false, skipU = false } = {},
+  { stored, skipU = false }: { stored?: number; skipU?: boolean } = {},
 ): number {
+  const sparse = stored !== undefined;
   const [long, short] = [Math.max(rows, cols), Math.min(rows, cols)];
   if (!sparse && isWorthAll(short, rank)) return thinSvdBytes(rows, cols, { rank, skipU });
   const gram = !sparse && isWorthGram(long, short, rank) ? 8 * short ** 2 : 0;
   const search = gram + leadingEigenBytes(short, rank) + 8 * long * Math.max(rank, 4);
   const finish = 8 * long * rank + thinSvdBytes(long, rank, { skipU: skipU && rows >= cols });
-  return 16 * short * rank + Math.max(search, finish);
+  const products = sparse ? sparseTransposedBytes(stored, cols, Math.max(rank, 4)) : 0;
+  return 16 * short * rank + Math.max(search + products, finish);
 }
 
 /**
@@ -66,14 +71,10 @@ export function* truncatedSvd(
     return { ...all, d: all.d.slice(0, rank) };
   }
 
-  const unit = divideByUnit((dense ? a.data : a.values).view);
+  const unit = yield* bringNearOne(dense ? a.data : a.values);
   let operator = dense ? denseOperator(scope, a) : sparseOperator(scope, a);
-  if (center)
-    operator = centeredOperator(
-      scope,
-      operator,
-      center.map((mean) => mean / unit),
-    );
+  const means = center?.map((mean) => mean / unit);
+  if (means) operator = centeredOperator(scope, operator, means);
   const wide = a.rows < a.cols;
   const tall = wide ? transposedOperator(operator) : operator;
 
@@ -92,6 +93,23 @@ export function* truncatedSvd(
   scope.free(image.data, right.data, rotation.data);
   restoreScale(scope.caller, d, unit);
   return wide ? { d, u: v, v: u } : { d, u, v };
+}
+
+/** As `divideByUnit`, for values that may be too many to go through without a yield. */
+function* bringNearOne(values: Span<Float64Array>): Steps<number> {
+  function* parts(step: string, visit: (part: Float64Array) => void): Steps<void> {
+    for (let start = 0; start < values.length; start += ENTRIES_BETWEEN_YIELDS) {
+      if (start > 0) yield { step, done: start, total: values.length };
+      visit(values.view.subarray(start, start + ENTRIES_BETWEEN_YIELDS));
+    }
+  }
+  let largest = 0;
+  yield* parts("magnitude", (part) => (largest = Math.max(largest, largestMagnitude(part))));
+  const unit = powerOfTwoNear(largest);
+  yield* parts("rescale", (part) => {
+    for (let i = 0; i < part.length; i++) part[i] /= unit;
+  });
+  return unit;
 }
 
 /** AᵀA as two products, whose rounding spares the small singular values once the large ones are out of the way. */
