@@ -65,6 +65,19 @@ function taggedBytes(tag: u8): i32 {
   return tag == FLOAT32 ? 4 : 8;
 }
 
+/** Reads the count or the tagged value at `at` into `target`, and returns where the next entry starts. */
+@inline
+function readValue(code: Pointer<u8>, at: i32, target: Pointer<f64>): i32 {
+  const tag = code[at++];
+  if (tag < FLOAT32) {
+    target[0] = <f64>(<i32>tag);
+  } else {
+    target[0] = taggedValue(code, at, tag);
+    at += taggedBytes(tag);
+  }
+  return at;
+}
+
 /** Reads `length` bytes of code, keeping the bits of each position that are in `mask`. Returns the entry count. */
 export function decode(code: Pointer<u8>, length: i32, mask: i32, positions: Pointer<i32>, values: Pointer<f64>): i32 {
   let count = 0;
@@ -78,14 +91,7 @@ export function decode(code: Pointer<u8>, length: i32, mask: i32, positions: Poi
       at += 4;
     }
     positions[count] = position;
-
-    const tag = code[at++];
-    if (tag < FLOAT32) {
-      values[count] = <f64>(<i32>tag);
-    } else {
-      values[count] = taggedValue(code, at, tag);
-      at += taggedBytes(tag);
-    }
+    at = readValue(code, at, values.from(count));
   }
   return count;
 }
@@ -124,14 +130,7 @@ export class Block {
         at += 5;
       }
       genes[count] = gene;
-
-      const tag = code[at++];
-      if (tag < FLOAT32) {
-        values[count] = <f64>(<i32>tag);
-      } else {
-        values[count] = taggedValue(code, at, tag);
-        at += taggedBytes(tag);
-      }
+      at = readValue(code, at, values.from(count));
     }
     bookmark[0] = at;
     bookmark[1] = gene;

@@ -6,7 +6,7 @@ import { draw } from "./figure.js";
 import { shortLabel } from "./labels.js";
 
 export interface PlotMarkersOptions {
-  /** How many genes to show for each group. By default as many as make about 45 in all, and from 1 to 5. */
+  /** How many genes to show for each group. By default as many as fit the width of a page, from 1 to 5. */
   genesPerGroup?: number;
 }
 
@@ -15,8 +15,7 @@ const OPTIONS = { genesPerGroup: is.integer({ min: 1 }).optional() } satisfies R
 /** Each dot is an element of the SVG. */
 const MOST_DOTS = 20_000;
 
-/** So many genes fit the width of a page. */
-const USUAL_GENES = 45;
+const PAGE_WIDTH = 1120;
 
 /** In pixels: the side of the square that each dot has, and about the width of a letter. */
 const PITCH = 23;
@@ -48,15 +47,15 @@ export function plotMarkers(markers: CellMarkers, options?: PlotMarkersOptions):
     );
   }
   const groups = markers.groups.map(shortLabel);
-  const usual = Math.max(1, Math.min(Math.floor(USUAL_GENES / groups.length), 5));
-  const genes = chooseGenes(markers, settings.genesPerGroup ?? usual);
+  const marginLeft = 20 + LETTER * longest(groups);
+  const fitting = Math.floor((PAGE_WIDTH - marginLeft) / PITCH / groups.length);
+  const genes = chooseGenes(markers, settings.genesPerGroup ?? Math.max(1, Math.min(fitting, 5)));
   if (groups.length * genes.length > MOST_DOTS) {
     const problem = `${countOf(groups.length, "group")} × ${countOf(genes.length, "gene")} are too many to read`;
     throw new EigengeneError("limit-exceeded", `plotMarkers: ${problem}. Use fewer groups, or lower genesPerGroup.`);
   }
 
   const names = genes.map(({ name }) => shortLabel(name));
-  const marginLeft = 20 + LETTER * longest(groups);
   const marginBottom = 20 + LETTER * longest(names) + LEGEND.height;
   const columns = Math.max(genes.length, LEGEND.width / PITCH);
   const tick = { tickSize: 0, tickPadding: 6, label: null };

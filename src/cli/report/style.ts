@@ -36,7 +36,7 @@ tr > :first-child { padding-left: 16px; text-align: left; }
 tr > :last-child { padding-right: 16px; }
 thead th { position: sticky; top: 0; padding-top: 12px; background: white; color: var(--soft); font-size: 12px; font-weight: 600; line-height: 1.3; vertical-align: bottom; }
 .stacked tr > :is(:nth-child(3), :last-child) { padding-left: 20px; text-align: left; }
-.stacked td:last-child { min-width: 500px; font-size: 13px; }
+.stacked td:last-child { min-width: 280px; font-size: 13px; }
 .stacked td:not(:last-child) { white-space: nowrap; }
 td em { white-space: nowrap; }
 sup { line-height: 0; }

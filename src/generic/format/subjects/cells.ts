@@ -95,9 +95,11 @@ function clusterSizes({ size }: CellClusters, print: Printer): string {
 
 function markersOverview({ groups, size, table }: CellMarkers, print: Printer): string {
   const listed = table.gene.length / groups.length;
-  const leaders = groups.map((_, group) =>
-    table.gene.slice(group * listed, group * listed + Math.min(listed, MARKERS_PER_LINE)).join(", "),
-  );
+  const leaders = groups.map((_, group) => {
+    const start = group * listed;
+    const genes = table.gene.slice(start, start + Math.min(listed, MARKERS_PER_LINE));
+    return genes.filter((_, place) => table.score[start + place] > 0).join(", ");
+  });
   return print.table([
     ["group", groups],
     ["cells", size],
