@@ -1,5 +1,5 @@
 import { type AsyncSteps, countOf, readOptions, type Steps } from "../core/index.js";
-import { largestPerplexity, tsneNeighbors } from "../explore/index.js";
+import { largestPerplexity } from "../explore/index.js";
 import { MOST_GROUPS, readGroups } from "./markers/groups.js";
 import { ANALYZE_OPTIONS, clusterMethod } from "./options.js";
 import { runStep } from "./progress.js";
@@ -44,11 +44,8 @@ export async function analyzeCells(source: CellSource, options?: AnalyzeCellsOpt
   const tooFew = largestPerplexity(cells) < 1 && settings.embedding === undefined && settings.perplexity === undefined;
   const embedding = settings.embedding ?? (tooFew ? "none" : "tsne");
   const wants = (map: "tsne" | "umap"): boolean => embedding === map || embedding === "both";
-  const foreseen = wants("tsne") ? tsneNeighbors(recipe.fitPerplexity(CALLER, cells, settings.perplexity).used) : 0;
   const needsNeighbors = method === "leiden" || embedding !== "none";
-  const neighbors = needsNeighbors
-    ? await run("neighbors", recipe.neighbors(CALLER, pca, settings, foreseen))
-    : undefined;
+  const neighbors = needsNeighbors ? await run("neighbors", recipe.neighbors(CALLER, pca, settings)) : undefined;
 
   const clustering =
     neighbors && method === "leiden"

@@ -134,17 +134,15 @@ export function* pca(
   return { ...fitted, result, search: new NeighborSearch(result.scores) };
 }
 
-/** `foreseen` is how many neighbours a later step will need, so that it need not search again. */
 export function* neighbors(
   caller: string,
   { search }: PcaOutcome,
   settings: NeighborsOptions,
-  foreseen = 0,
 ): Steps<NeighborsOutcome> {
   const { scores } = search;
   const fitted = fit(caller, "neighbors", settings.neighbors, scores.rows, onlyCells(scores.rows));
   const others = fitted.used - 1;
-  const known = yield* search.atLeast(caller, Math.max(others, foreseen));
+  const known = yield* search.atLeast(caller, others);
   return { ...fitted, search, result: yield* knnSteps(scores, others, known) };
 }
 
@@ -177,17 +175,14 @@ export function* markers(
   return { result: yield* findMarkers(caller, filtered, groups, markerGenes), warnings: [] };
 }
 
-export function fitPerplexity(caller: string, cells: number, given?: number): { used: number; warnings: string[] } {
-  return fit(caller, "perplexity", given, largestPerplexity(cells), `${onlyCells(cells)} for a t-SNE map`);
-}
-
 export function* tsne(
   caller: string,
   { search }: PcaOutcome,
   { perplexity, maxIter, seed }: Settings<typeof TSNE_OPTIONS>,
 ): Steps<Fitted<TsneResult>> {
   const { scores } = search;
-  const fitted = fitPerplexity(caller, scores.rows, perplexity);
+  const reason = `${onlyCells(scores.rows)} for a t-SNE map`;
+  const fitted = fit(caller, "perplexity", perplexity, largestPerplexity(scores.rows), reason);
   const known = yield* search.atLeast(caller, tsneNeighbors(fitted.used));
   const options = { perplexity: fitted.used, initialDims: scores.cols, maxIter, seed };
   return { ...fitted, result: yield* tsneSteps(scores, options, known) };

@@ -1,17 +1,23 @@
 import type { Matrix, Steps } from "../../core/index.js";
-import { type NeighborLists, neighborListsSteps } from "../../explore/index.js";
+import { type NeighborLists, neighborListsSteps, tsneNeighbors } from "../../explore/index.js";
+import { DEFAULTS } from "../options.js";
 
-/** The nearest neighbours among a set of components. One search serves every step that needs no more than it found. */
+/**
+ * The nearest neighbours among a set of components. What an approximate search finds depends on how many it looks for,
+ * so the shared one always looks for as many as the default map needs: asking for a map must not change the clusters.
+ */
 export class NeighborSearch {
   readonly scores: Matrix;
-  private found: NeighborLists | undefined;
+  private shared: NeighborLists | undefined;
 
   constructor(scores: Matrix) {
     this.scores = scores;
   }
 
   *atLeast(caller: string, k: number): Steps<NeighborLists> {
-    if (!this.found || this.found.k < k) this.found = yield* neighborListsSteps(caller, this.scores, k);
-    return this.found;
+    const usual = Math.min(tsneNeighbors(DEFAULTS.perplexity), this.scores.rows - 1);
+    if (k > usual) return yield* neighborListsSteps(caller, this.scores, k);
+    this.shared ??= yield* neighborListsSteps(caller, this.scores, usual);
+    return this.shared;
   }
 }
