@@ -1,0 +1,22 @@
+// The approximate neighbour search against the exact one. Give it the path of more counts in COUNTS to try real cells.
+import { analyzeCells } from "../../build/node/cells/index.js";
+import { neighborsKept } from "../../test/support/neighbors.js";
+import { syntheticCounts } from "../cells/counts.js";
+import { knn } from "../library.js";
+import { printFigure, race } from "../race.js";
+
+const source = process.env.COUNTS ?? syntheticCounts(20_000);
+const { scores } = (await analyzeCells(source, { k: 2, embedding: "none", markerGenes: 0 })).pca;
+
+for (const k of [14, 90]) {
+  await race({
+    title: `knn ${scores.rows} × ${scores.cols}, ${k} neighbours`,
+    ours: () => knn(scores, k),
+    peers: { "exact: true": () => knn(scores, k, { exact: true }) },
+    agree(found, exact) {
+      const recall = neighborsKept(exact, found);
+      printFigure("recall", 100 * recall, { atLeast: 95 }, "%");
+      return recall >= 0.95;
+    },
+  });
+}
