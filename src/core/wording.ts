@@ -1,6 +1,7 @@
 // The pieces that error messages are made of.
 
 const LONGEST_QUOTE = 60;
+const MOST_LISTED = 10;
 
 /** A value as a message shows it: short, on one line, and with text in quotes. */
 export function show(value: unknown): string {
@@ -17,6 +18,12 @@ export function show(value: unknown): string {
 /** "1 row", "2,700 rows". */
 export function countOf(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+}
+
+/** "a, b, c", or the first few "and 12 more". */
+export function listSome(names: readonly string[]): string {
+  const rest = names.length - MOST_LISTED;
+  return names.slice(0, MOST_LISTED).join(", ") + (rest > 0 ? ` and ${countOf(rest, "more", "more")}` : "");
 }
 
 /** A size in binary units, rounded up, so that a limit set to it is enough. */

@@ -1,4 +1,4 @@
-import { countOf, EigengeneError, findNonFinite, type Frame, readVector } from "../../core/index.js";
+import { countOf, EigengeneError, findNonFinite, type Frame, readVector, showPosition } from "../../core/index.js";
 import { type Expression, spell } from "../formula/expression.js";
 import type { Evaluator } from "./evaluate.js";
 import { numeric, pickRows, pickValues, type Values } from "./values.js";
@@ -103,4 +103,9 @@ export function requireRows(caller: string, { rows, omitted, weights }: ModelFra
 
 export function valuesOf({ values }: ModelFrame, label: string): Values {
   return values.get(label) as Values;
+}
+
+/** A row of the frame, as the user's data numbers it. */
+export function showRow({ keptRows }: ModelFrame, row: number): string {
+  return showPosition("row", keptRows?.[row] ?? row);
 }

@@ -1,4 +1,5 @@
-import { type DataFrame, type Matrix, readOptions, type Rules, zeros } from "../../core/index.js";
+import { type DataFrame, type Matrix, readOptions, type Rules } from "../../core/index.js";
+import { bindColumns } from "../fit/matrices.js";
 import { type Contrasts, contrastsRule, designColumns } from "./design.js";
 import { readModel } from "./model.js";
 
@@ -20,9 +21,5 @@ export function modelMatrix(formula: string, data: DataFrame, options?: ModelMat
   const settings = { response: "optional", contrasts, keepLevels: true } as const;
   const { design, frame } = readModel("modelMatrix", formula, data, settings);
   const columns = designColumns("modelMatrix", design, frame);
-  const { rows, cols, data: entries } = zeros("modelMatrix", frame.rows, columns.length);
-  for (let row = 0; row < rows; row++) {
-    for (let col = 0; col < cols; col++) entries[row * cols + col] = columns[col][row];
-  }
-  return { rows, cols, data: entries, colNames: design.columnNames };
+  return { ...bindColumns("modelMatrix", columns, frame.rows), colNames: design.columnNames };
 }

@@ -1,4 +1,4 @@
-import { EigengeneError, readFrame, show } from "../../core/index.js";
+import { EigengeneError, listSome, readFrame, show } from "../../core/index.js";
 import { Evaluator } from "./evaluate.js";
 import { evaluateFrame, type ModelFrame, omitIncomplete, valuesOf } from "./frame.js";
 import type { Model } from "./model.js";
@@ -15,7 +15,7 @@ function conform(caller: string, label: string, values: Values, fitted: Values):
   const known = new Set(fitted.levels);
   const unseen = usedLevels(found).find((level) => !known.has(level));
   if (unseen === undefined) return withLevels(found, fitted.levels);
-  const some = fitted.levels.slice(0, 10).map(show).join(", ") + (known.size > 10 ? ", …" : "");
+  const some = listSome(fitted.levels.map(show));
   const message = `${caller}: ${label} has the level ${show(unseen)}, which the fit has not seen. Its levels are ${some}.`;
   throw new EigengeneError("invalid-argument", message);
 }

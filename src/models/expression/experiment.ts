@@ -5,6 +5,7 @@ import {
   EigengeneError,
   type Frame,
   isFactor,
+  listSome,
   type Matrix,
   nearestWord,
   readFrame,
@@ -128,7 +129,7 @@ function arrangeDesign(model: Model, wanted?: string): Pick<Experiment, "coeffic
   }
   const tested = wanted === undefined ? names.length - 1 : names.indexOf(wanted);
   if (wanted !== undefined && tested < 0) {
-    const advice = `Did you mean ${show(nearestWord(wanted, names))}? It has ${showSome(names)}.`;
+    const advice = `Did you mean ${show(nearestWord(wanted, names))}? It has ${listSome(names.map(show))}.`;
     throw new EigengeneError("invalid-option", `${CALLER}: the design has no coefficient ${show(wanted)}. ${advice}`);
   }
 
@@ -142,21 +143,15 @@ function arrangeDesign(model: Model, wanted?: string): Pick<Experiment, "coeffic
   }
   const aliased = order.filter((_, k) => !kept.includes(k)).map((column) => names[column]);
   const warnings = [...model.warnings];
-  if (aliased.length > 0) warnings.push(`Left out, because other columns determine them: ${showSome(aliased)}.`);
+  if (aliased.length > 0)
+    warnings.push(`Left out, because other columns determine them: ${listSome(aliased.map(show))}.`);
   return { coefficient: names[tested], columns: kept.map((k) => ordered[k]), warnings };
-}
-
-const MOST_NAMES_SHOWN = 8;
-
-function showSome(names: readonly string[]): string {
-  const rest = names.length - MOST_NAMES_SHOWN;
-  return names.slice(0, MOST_NAMES_SHOWN).map(show).join(", ") + (rest > 0 ? ` and ${countOf(rest, "other")}` : "");
 }
 
 /** Adds a warning about the features that pass `test`, if any do. `finding` follows "3 features". */
 export function warnOf({ features, warnings }: Experiment, finding: string, test: (gene: number) => boolean): void {
   const names = features.filter((_, gene) => test(gene));
-  if (names.length > 0) warnings.push(`${countOf(names.length, "feature")} ${finding}: ${showSome(names)}.`);
+  if (names.length > 0) warnings.push(`${countOf(names.length, "feature")} ${finding}: ${listSome(names.map(show))}.`);
 }
 
 /** Refuses a design that leaves nothing from which to estimate a variance. */

@@ -1,3 +1,4 @@
+import { listSome } from "../../core/index.js";
 import { tCdf, tQuantile } from "../../distributions/index.js";
 
 /** A row of a coefficient table. An aliased term has `NaN` throughout. */
@@ -32,6 +33,11 @@ export function coefficientTable(
   return terms.map((term, k) => coefficientRow(term, estimates[k], stdErrors[k], df));
 }
 
+/** A fit's estimates, with 0 for the aliased. */
+export function estimatesOf({ coefficients }: { coefficients: readonly Coefficient[] }): Float64Array {
+  return Float64Array.from(coefficients, ({ estimate }) => estimate || 0);
+}
+
 /** How many standard errors a two-sided interval reaches to either side. */
 export function criticalValue(level: number, df: number): number {
   return df > 0 ? tQuantile((1 - level) / 2, df, false) : NaN;
@@ -44,14 +50,9 @@ export function waldIntervals(coefficients: readonly Coefficient[], level: numbe
   });
 }
 
-export function listTerms(terms: string[]): string {
-  return terms.slice(0, 10).join(", ") + (terms.length > 10 ? ` and ${terms.length - 10} more` : "");
-}
-
 /** The warning that names the aliased coefficients, if there are any. */
 export function aliasWarnings(coefficients: readonly Coefficient[]): string[] {
   const aliased = coefficients.filter(({ estimate }) => Number.isNaN(estimate)).map(({ term }) => term);
   if (aliased.length === 0) return [];
-
-  return [`Not estimated, because earlier columns of the design determine them: ${listTerms(aliased)}.`];
+  return [`Not estimated, because earlier columns of the design determine them: ${listSome(aliased)}.`];
 }

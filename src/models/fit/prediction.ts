@@ -1,12 +1,13 @@
 import { countOf } from "../../core/index.js";
-import { columnOf, rowsOf } from "../../describe/index.js";
-import { dot, euclideanLength } from "../../linalg/index.js";
+import { columnOf } from "../../describe/index.js";
+import { euclideanLength } from "../../linalg/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
 import type { Model } from "../design/model.js";
 import { readNewData } from "../design/new-data.js";
-import type { Coefficient } from "./coefficients.js";
+import { type Coefficient, estimatesOf } from "./coefficients.js";
 import { spreadOverColumns, type Triangle } from "./least-squares.js";
+import { times } from "./matrices.js";
 import { linearPredictor, unscaledVariances } from "./triangle.js";
 
 /** A value for each row of the data, with `NaN` for an incomplete one. */
@@ -37,7 +38,7 @@ function countInestimable({ kept, reduced, inverse }: Triangle, columns: Float64
   for (const aliased of [...columns.keys()].filter((column) => !kept.includes(column))) {
     const image = columnOf(reduced, aliased);
     const size = euclideanLength(image);
-    const multiples = rowsOf(inverse).map((row) => dot(row, image));
+    const multiples = times(inverse, image);
     const implied = linearPredictor(columns, spreadOverColumns(kept, columns.length, multiples), { rows });
     columns[aliased].forEach((value, row) => {
       if (Math.abs(value - implied[row]) > ESTIMABLE_TOLERANCE * (size + Math.abs(value))) inestimable[row] = 1;
@@ -57,15 +58,14 @@ export interface LinearPrediction {
 
 /** The linear predictor at new data, or without any at the rows of the fit. */
 export function predictLinear(fit: LinearFit, data: unknown): LinearPrediction {
-  const { model, triangle, coefficients } = fit;
+  const { model, triangle } = fit;
   const frame = data === undefined ? { ...model.frame, keptRows: undefined } : readNewData("predict", model, data);
   const columns = designColumns("predict", model.design, frame);
-  const estimates = coefficients.map(({ estimate }) => estimate);
   const doubtful = countInestimable(triangle, columns, frame.rows);
   const warning = `The fit has aliased coefficients, so the data do not determine ${countOf(doubtful, "prediction")}.`;
   return {
     frame,
-    predictor: linearPredictor(columns, estimates, frame),
+    predictor: linearPredictor(columns, estimatesOf(fit), frame),
     variances: unscaledVariances("predict", triangle, columns, frame.rows),
     warnings: doubtful > 0 ? [warning] : [],
   };

@@ -1,6 +1,6 @@
 // What follows from a factored design: standard errors, covariances and leverages, for any model that ends in one.
 import type { Matrix } from "../../core/index.js";
-import { rowsOf } from "../../describe/index.js";
+import { columnOf, rowsOf } from "../../describe/index.js";
 import { allocateDense, uploadDense, withScope } from "../../engine/index.js";
 import { euclideanLength, gemm, solveLower } from "../../linalg/index.js";
 import { spreadOverColumns, submatrix, type Triangle, uploadColumns } from "./least-squares.js";
@@ -69,4 +69,14 @@ export function unscaledVariances(
     }
   });
   return variances;
+}
+
+/** The log determinant of `Xᵀ X`, over the kept columns. */
+export function logDeterminantOf({ kept, reduced }: Triangle): number {
+  return kept.reduce((sum, col, row) => sum + 2 * Math.log(Math.abs(reduced.data[row * reduced.cols + col])), 0);
+}
+
+/** Independent columns times an upper triangle. Their own R⁻¹ makes them orthonormal. */
+export function inBasis(columns: Float64Array[], upper: Matrix, rows: number): Float64Array[] {
+  return columns.map((_, k) => linearPredictor(columns.slice(0, k + 1), columnOf(upper, k), { rows }));
 }

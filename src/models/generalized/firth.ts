@@ -6,7 +6,7 @@ import { confLevelRule } from "../../inference/index.js";
 import { type Model, readModel } from "../design/model.js";
 import { aliasWarnings, type Coefficient, criticalValue } from "../fit/coefficients.js";
 import type { Triangle } from "../fit/least-squares.js";
-import { standardErrors, unscaledVariances } from "../fit/triangle.js";
+import { logDeterminantOf, standardErrors, unscaledVariances } from "../fit/triangle.js";
 import { ITERATIVE_OPTIONS, type IterativeOptions, withDeviance } from "./glm.js";
 import { descend, type Objective } from "./irls/descend.js";
 import type { Deviance } from "./irls/deviance.js";
@@ -61,9 +61,9 @@ class PenalizedDeviance implements Objective {
   *evaluate(coefficients: Float64Array): Steps<number> {
     const value = yield* this.deviance.evaluate(coefficients, this.kept);
     if (!Number.isFinite(value)) return Infinity;
-    const { kept, reduced } = (this.information = (yield* this.deviance.step()).triangle);
-    if (kept.length < this.kept.length) return Infinity;
-    return kept.reduce((sum, k) => sum - 2 * Math.log(Math.abs(reduced.data[k * reduced.cols + k])), value);
+    const { triangle } = yield* this.deviance.step();
+    this.information = triangle;
+    return triangle.kept.length < this.kept.length ? Infinity : value - logDeterminantOf(triangle);
   }
 
   /** The penalty acts as if each row had gained its leverage in trials, half of them successes. */

@@ -1,5 +1,6 @@
 import { EigengeneError, show } from "../../core/index.js";
 import { euclideanLength } from "../../linalg/index.js";
+import { showRow } from "../design/frame.js";
 import { type Model, numericResponse, responseOf } from "../design/model.js";
 import { FAMILIES, type FittedFamily } from "./irls/families.js";
 
@@ -34,7 +35,7 @@ function requireRange(
 ): void {
   for (let row = 0; row < column.length; row++) {
     if (inRange(column[row])) continue;
-    const place = `row ${model.frame.keptRows?.[row] ?? row} (counting from 0)`;
+    const place = showRow(model.frame, row);
     const message = `${caller}: the response ${show(model.response)} has ${column[row]} in ${place}, but ${rule}.`;
     throw new EigengeneError("invalid-argument", message);
   }

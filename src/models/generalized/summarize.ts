@@ -1,14 +1,13 @@
-import { countOf, type Steps } from "../../core/index.js";
+import { countOf, listSome, type Steps } from "../../core/index.js";
 import { dot } from "../../linalg/index.js";
 import type { Model } from "../design/model.js";
-import { aliasWarnings, type Coefficient, coefficientTable, listTerms } from "../fit/coefficients.js";
+import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
 import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
 import { standardErrors } from "../fit/triangle.js";
 import type { Descent } from "./irls/descend.js";
 import type { Deviance, Distribution } from "./irls/deviance.js";
 import { FAMILIES, hasAsymptote, LINKS } from "./irls/families.js";
 import { type ColumnsFit, fitColumns, fullTriangle } from "./irls/fit.js";
-
 import { hasFractions, logLikelihood } from "./likelihood.js";
 
 export interface GlmFit extends Distribution {
@@ -83,7 +82,7 @@ function separationWarning({ design, distribution }: Deviance, { free, last }: C
   const remedy = isBinomial
     ? "Use firth, or test with anova."
     : "Test with anova, or merge the groups that are all zeros.";
-  return `${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${listTerms(drifting)}. ${remedy}`;
+  return `${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${listSome(drifting)}. ${remedy}`;
 }
 
 function isAtTheEdge(

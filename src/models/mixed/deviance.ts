@@ -13,7 +13,8 @@ import {
   qrBytes,
 } from "../../linalg/index.js";
 import { type LeastSquares, solveLeastSquares } from "../fit/least-squares.js";
-import { logDeterminantOf, type Problem } from "./problem.js";
+import { logDeterminantOf } from "../fit/triangle.js";
+import type { Problem } from "./problem.js";
 import { SparseCholesky } from "./sparse-cholesky.js";
 
 /** The best fixed effects and residual variance for one covariance of the random effects, in standard form. */

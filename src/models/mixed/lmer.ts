@@ -9,14 +9,13 @@ import {
   runSteps,
   type Steps,
 } from "../../core/index.js";
-import { rowsOf } from "../../describe/index.js";
 import { withScopeSteps } from "../../engine/index.js";
-import { dot } from "../../linalg/index.js";
 import { type Contrasts, contrastsRule, designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
 import { type Model, numericResponse, readModel } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientRow } from "../fit/coefficients.js";
 import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
+import { times } from "../fit/matrices.js";
 import { linearPredictor, standardErrors } from "../fit/triangle.js";
 import { describeRandom, type RandomBlock, type VarianceComponent } from "./components.js";
 import { ProfiledDeviance } from "./deviance.js";
@@ -87,7 +86,7 @@ function requirePositiveWeights({ weights, keptRows }: ModelFrame): void {
 /** The least-squares estimates, corrected by the fit to what they left. */
 function fixedEstimates({ ordinary, unit }: Problem, { generalized }: Candidate): Float64Array {
   const { kept, inverse, coefficients } = ordinary;
-  const corrections = rowsOf(inverse).map((row) => unit * dot(row, generalized.coefficients[0]));
+  const corrections = times(inverse, generalized.coefficients[0]).map((change) => unit * change);
   return spreadOverColumns(kept, coefficients[0].length, corrections).map(
     (change, col) => coefficients[0][col] + change,
   );

@@ -1,15 +1,16 @@
 // A mixed model in standard form. The fixed columns are orthonormal, the response is what least squares leaves of it,
 // and each random term's columns are orthogonal with mean square 1. The likelihood is the same but for a constant, so
 // the search is alike whatever the variables' units and origins.
-import { EigengeneError, type Matrix, type Steps, zeros } from "../../core/index.js";
-import { columnOf, sumOf } from "../../describe/index.js";
+import { EigengeneError, type Matrix, type Steps } from "../../core/index.js";
+import { sumOf } from "../../describe/index.js";
 import { euclideanLength } from "../../linalg/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
 import { type Model, numericResponse } from "../design/model.js";
 import { weighted } from "../fit/gaussian.js";
-import { leastSquares, type LeastSquares, type Triangle } from "../fit/least-squares.js";
-import { linearPredictor } from "../fit/triangle.js";
+import { leastSquares, type LeastSquares } from "../fit/least-squares.js";
+import { bindColumns } from "../fit/matrices.js";
+import { inBasis, linearPredictor, logDeterminantOf } from "../fit/triangle.js";
 import { type Elimination, orderColumns } from "./ordering.js";
 import type { RandomTerm } from "./terms.js";
 
@@ -46,23 +47,6 @@ export interface Problem {
 /** Residuals below this share of the response are its rounding errors. */
 const EXACT_FIT = 1e-14;
 
-/** The log determinant of `Xᵀ X`, over the kept columns. */
-export function logDeterminantOf({ kept, reduced }: Triangle): number {
-  return kept.reduce((sum, col, row) => sum + 2 * Math.log(Math.abs(reduced.data[row * reduced.cols + col])), 0);
-}
-
-function transformed(columns: Float64Array[], basis: Matrix, rows: number): Float64Array[] {
-  return columns.map((_, k) => linearPredictor(columns.slice(0, k + 1), columnOf(basis, k), { rows }));
-}
-
-function bindColumns(caller: string, columns: Float64Array[], rows: number): Matrix {
-  const bound = zeros(caller, rows, columns.length);
-  for (const [col, column] of columns.entries()) {
-    for (let row = 0; row < rows; row++) bound.data[row * bound.cols + col] = column[row];
-  }
-  return bound;
-}
-
 function standardizeTerms(caller: string, terms: RandomTerm[], frame: ModelFrame): [StandardTerm[], Matrix] {
   const effects: Float64Array[] = [];
   let effectCount = 0;
@@ -76,7 +60,7 @@ function standardizeTerms(caller: string, terms: RandomTerm[], frame: ModelFrame
     }
     const basis = { ...inverse, data: inverse.data.map((entry) => entry * Math.sqrt(frame.rows)) };
     const placed = { ...term, basis, firstColumn: effects.length, firstEffect: effectCount };
-    effects.push(...transformed(columns, basis, frame.rows));
+    effects.push(...inBasis(columns, basis, frame.rows));
     effectCount += columns.length * term.levels.length;
     return placed;
   });
@@ -109,11 +93,8 @@ export function* standardProblem(caller: string, model: Model, random: RandomTer
   }
   const unit = euclideanLength(remainders[0]) / Math.sqrt(rows);
   const residuals = linearPredictor(columns, coefficients[0], { rows }).map((fit, row) => (response[row] - fit) / unit);
-  const orthonormal = transformed(
-    kept.map((col) => columns[col]),
-    inverse,
-    rows,
-  );
+  const independent = kept.map((col) => columns[col]);
+  const orthonormal = inBasis(independent, inverse, rows);
 
   const [terms, effects] = standardizeTerms(caller, random, frame);
   const indices = effectIndices(terms, effects);

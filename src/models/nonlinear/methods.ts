@@ -2,7 +2,7 @@ import { type DataFrame, EigengeneError, type Matrix, readFrame, readOptions, sh
 import { findRoot } from "../../distributions/index.js";
 import { Evaluator } from "../design/evaluate.js";
 import { type ModelFrame, omitIncomplete } from "../design/frame.js";
-import { type CoefficientInterval, criticalValue, waldIntervals } from "../fit/coefficients.js";
+import { type CoefficientInterval, criticalValue, estimatesOf, waldIntervals } from "../fit/coefficients.js";
 import { requireIntact } from "../fit/intact.js";
 import type { Prediction } from "../fit/prediction.js";
 import { covarianceMatrix, unscaledVariances } from "../fit/triangle.js";
@@ -13,10 +13,6 @@ import { MAX_ITER, type NlsFit, numericFrame, problemOf } from "./nls.js";
 
 /** A profile is followed outwards in steps that start at one standard error and grow by half, this many times. */
 const MOST_PROFILE_STEPS = 40;
-
-function estimatesOf({ coefficients }: NlsFit): Float64Array {
-  return Float64Array.from(coefficients, ({ estimate }) => estimate);
-}
 
 function readCurveData({ model: { formula, recipe } }: NlsFit, data: unknown): ModelFrame {
   const table = readFrame("predict", "data", data);

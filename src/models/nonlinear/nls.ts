@@ -15,7 +15,7 @@ import {
 } from "../../core/index.js";
 import { euclideanLength } from "../../linalg/index.js";
 import { Evaluator } from "../design/evaluate.js";
-import { type ModelFrame, omitIncomplete, readWeights, requireRows } from "../design/frame.js";
+import { type ModelFrame, omitIncomplete, readWeights, requireRows, showRow } from "../design/frame.js";
 import type { Learnt } from "../design/transforms.js";
 import { numeric } from "../design/values.js";
 import { type Coefficient, coefficientTable } from "../fit/coefficients.js";
@@ -151,10 +151,9 @@ function readCurveModel(text: string, data: unknown, names: string[], weights: u
 function badStart({ curve, frame }: CurveModel, start: Float64Array): EigengeneError {
   const columns = [curveValues(curve, frame, start), ...curveJacobian(curve, frame, start)];
   const row = columns.map(findNonFinite).find((index) => index >= 0) ?? 0;
-  const place = `row ${frame.keptRows?.[row] ?? row} (counting from 0)`;
   return new EigengeneError(
     "non-finite",
-    `nls: at the start, the curve or its slope is not finite in ${place}. Try another start.`,
+    `nls: at the start, the curve or its slope is not finite in ${showRow(frame, row)}. Try another start.`,
   );
 }
 

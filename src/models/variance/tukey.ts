@@ -12,15 +12,14 @@ import {
   show,
   type Steps,
 } from "../../core/index.js";
-import { rowsOf } from "../../describe/index.js";
 import { tukeyCdf, tukeyQuantile } from "../../distributions/index.js";
 import { type ConfLevelOption, confLevelRule } from "../../inference/index.js";
-import { dot } from "../../linalg/index.js";
 import { combinations, designColumns, termContains } from "../design/design.js";
 import { valuesOf } from "../design/frame.js";
 import type { Categorical } from "../design/values.js";
 import { requireIntact } from "../fit/intact.js";
 import { spreadOverColumns } from "../fit/least-squares.js";
+import { times } from "../fit/matrices.js";
 import { linearPredictor } from "../fit/triangle.js";
 import type { LinearModel } from "../linear/lm.js";
 
@@ -68,7 +67,7 @@ function contributionOf({ model, triangle }: LinearModel, columns: Float64Array[
   const { design, frame } = model;
   const { kept, effects, inverse } = triangle;
   const own = effects.map((effect, k) => (termContains(design, term, design.termOfColumn[kept[k]]) ? effect : 0));
-  const coefficients = rowsOf(inverse).map((row) => dot(row, own));
+  const coefficients = times(inverse, own);
   return linearPredictor(columns, spreadOverColumns(kept, columns.length, coefficients), { rows: frame.rows });
 }
 

@@ -10,6 +10,15 @@ const STARS = [
 
 const LEGEND = "Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1";
 
+/** A column for each field that `headings` names. */
+export function columnsOf<Row extends object>(
+  rows: readonly Row[],
+  headings: { [Field in keyof Row]?: string },
+): TableColumn[] {
+  const fields = Object.keys(headings) as (keyof Row)[];
+  return fields.map((field) => [headings[field] ?? "", rows.map((row) => row[field])]);
+}
+
 /** A table that ends in p-values, with R's stars beside them and, where there are any, their legend below. */
 export function starredTable(
   columns: TableColumn[],
@@ -29,14 +38,11 @@ export function formatCoefficients(
   extra: TableColumn[] = [],
 ): string {
   if (coefficients.length === 0) return "No coefficients";
-  const field = <Name extends keyof Coefficient>(name: Name): Coefficient[Name][] =>
-    coefficients.map((row) => row[name]);
-  const columns: TableColumn[] = [
-    ["", field("term")],
-    ["Estimate", field("estimate")],
-    ["Std. Error", field("stdError")],
+  const columns = [
+    ...columnsOf(coefficients, { term: "", estimate: "Estimate", stdError: "Std. Error" }),
     ...extra,
-    [`${symbol} value`, field("statistic")],
+    ...columnsOf(coefficients, { statistic: `${symbol} value` }),
   ];
-  return print.lines("Coefficients:", starredTable(columns, `Pr(>|${symbol}|)`, field("pValue"), print));
+  const pValues = coefficients.map((row) => row.pValue);
+  return print.lines("Coefficients:", starredTable(columns, `Pr(>|${symbol}|)`, pValues, print));
 }

@@ -7,18 +7,10 @@ import type {
   MultinomPrediction,
   RocResult,
 } from "../../../models/index.js";
-import type { Printer, TableColumn, Text } from "../printer.js";
-import { formatCoefficients, starredTable } from "./coefficients.js";
+import type { Printer, Text } from "../printer.js";
+import { columnsOf, formatCoefficients, starredTable } from "./coefficients.js";
 
 const FIXED_DISPERSION = ["binomial", "poisson", "negative.binomial"];
-
-/** A column for each field that `headings` names. */
-function columnsOf<Row extends object>(rows: Row[], headings: { [Field in keyof Row]?: string }): TableColumn[] {
-  return (Object.keys(headings) as (keyof Row)[]).map((field) => [
-    headings[field] ?? "",
-    rows.map((row) => row[field]),
-  ]);
-}
 
 export function formatGlm(fit: GlmFit | GlmNbFit, print: Printer): Text[] {
   const { family, link, model, dispersion, iterations } = fit;

@@ -12,7 +12,7 @@ import type {
   TukeyResult,
 } from "../../../models/index.js";
 import type { Printer, TableColumn, Text } from "../printer.js";
-import { formatCoefficients, starredTable } from "./coefficients.js";
+import { columnsOf, formatCoefficients, starredTable } from "./coefficients.js";
 
 /** Rows in groups, in the order in which each group first appears. */
 function groupBy<Row>(rows: Row[], keyOf: (row: Row) => string): [string, Row[]][] {
@@ -66,14 +66,10 @@ export function formatNls(fit: NlsFit, print: Printer): Text[] {
 }
 
 function varianceTable(table: AnovaRow[], print: Printer): string {
-  const field = (name: keyof AnovaRow): unknown[] => table.map((row) => row[name]);
   const tested = (name: "statistic" | "pValue"): (number | undefined)[] =>
     table.map((row) => (Number.isNaN(row[name]) ? undefined : row[name]));
   const columns: TableColumn[] = [
-    ["", field("term")],
-    ["Df", field("df")],
-    ["Sum Sq", field("sumSq")],
-    ["Mean Sq", field("meanSq")],
+    ...columnsOf(table, { term: "", df: "Df", sumSq: "Sum Sq", meanSq: "Mean Sq" }),
     ["F value", tested("statistic")],
   ];
   return starredTable(columns, "Pr(>F)", tested("pValue"), print);
@@ -98,9 +94,7 @@ export function formatAnova({ type, response, table, omitted }: AnovaResult, pri
 export function formatManova({ formula, test, table, dfResidual, omitted }: ManovaResult, print: Printer): Text[] {
   const rows: Partial<(typeof table)[number]>[] = [...table, { term: "Residuals", df: dfResidual }];
   const headings = { term: "", df: "Df", statistic: test, approxF: "approx F", numDf: "num Df", denDf: "den Df" };
-  const columns = Object.entries(headings).map(([name, heading]): TableColumn => {
-    return [heading, rows.map((row) => row[name as keyof typeof headings])];
-  });
+  const columns = columnsOf(rows, headings);
   const pValues = rows.map((row) => row.pValue);
   const title = `Multivariate analysis of variance: ${formula}`;
   return [print.value(title), starredTable(columns, "Pr(>F)", pValues, print), print.omitted(omitted)];

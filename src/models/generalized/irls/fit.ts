@@ -1,7 +1,7 @@
 import { EigengeneError, type Matrix, type Steps } from "../../../core/index.js";
-import { columnOf, rowsOf } from "../../../describe/index.js";
-import { dot } from "../../../linalg/index.js";
+import { columnOf } from "../../../describe/index.js";
 import { leastSquares, type Triangle } from "../../fit/least-squares.js";
+import { times } from "../../fit/matrices.js";
 import { bestStart, descend, type Descent, MOST_ITERATIONS } from "./descend.js";
 import type { Deviance } from "./deviance.js";
 import { LINKS } from "./families.js";
@@ -78,8 +78,4 @@ export function fullTriangle({ first, last }: Pick<ColumnsFit, "first" | "last">
     entries.forEach((entry, row) => (full.data[row * cols + col] = entry));
   }
   return { kept, reduced: full, inverse };
-}
-
-export function times(matrix: Matrix, vector: Float64Array): Float64Array {
-  return Float64Array.from(rowsOf(matrix), (row) => dot(row, vector));
 }

@@ -3,8 +3,8 @@
 import { runSteps } from "../../../core/index.js";
 import { rowsOf } from "../../../describe/index.js";
 import { findRoot } from "../../../distributions/index.js";
+import { times } from "../../fit/matrices.js";
 import { bestStart, descend, type Descent, type Objective } from "./descend.js";
-import { times } from "./fit.js";
 
 /** A limit more than this many doublings of the first stride away is infinite. */
 const MOST_DOUBLINGS = 14;

@@ -4,6 +4,7 @@ import { columnOf, rowsOf } from "../../../describe/index.js";
 import { allocateDense, DenseView, type Plan, type Scope, type Span, taskCount } from "../../../engine/index.js";
 import { dot, euclideanLength, factorCholesky, qrBytes, solveLower } from "../../../linalg/index.js";
 import { solveLeastSquares, type Triangle } from "../../fit/least-squares.js";
+import { times } from "../../fit/matrices.js";
 
 /** As in assembly/regress/irls/products.ts. */
 const BLOCK_ROWS = 128;
@@ -55,7 +56,7 @@ export function solveNormalEquations(scope: Scope, products: DenseView, right: F
   const effects = solved.data.subarray(size * size);
   return {
     triangle: { kept: Array.from(right.keys()), reduced, inverse },
-    estimates: Float64Array.from(rowsOf(inverse), (row) => dot(row, effects)),
+    estimates: times(inverse, effects),
     explained: dot(effects, effects),
   };
 }

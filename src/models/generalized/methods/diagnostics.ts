@@ -2,12 +2,12 @@
 // deletions".
 import { is, readOptions, type Rules, runSteps } from "../../../core/index.js";
 import { pickRows } from "../../design/values.js";
+import { estimatesOf } from "../../fit/coefficients.js";
 import { type Influence, leverages, unjudgedWarnings } from "../../fit/influence.js";
 import { requireIntact } from "../../fit/intact.js";
 import { withDeviance } from "../glm.js";
 import { invertLink } from "../irls/families.js";
 import type { GlmFit } from "../summarize.js";
-import { estimatesOf } from "./inference.js";
 
 export interface GlmResidualsOptions {
   /** By default `"deviance"`. */

@@ -1,7 +1,7 @@
 import { type DataFrame, is, type Matrix, readOptions, type Rules, runSteps } from "../../../core/index.js";
 import { confLevelRule } from "../../../inference/index.js";
 import { restoreRows } from "../../design/new-data.js";
-import { type CoefficientInterval, criticalValue, waldIntervals } from "../../fit/coefficients.js";
+import { type CoefficientInterval, criticalValue, estimatesOf, waldIntervals } from "../../fit/coefficients.js";
 import { requireIntact } from "../../fit/intact.js";
 import { type LinearFit, type Prediction, predictLinear } from "../../fit/prediction.js";
 import { covarianceMatrix } from "../../fit/triangle.js";
@@ -28,11 +28,6 @@ const PREDICT_OPTIONS = {
 
 /** What `glm` and `firth` both give. */
 type LinkedFit = LinearFit & Pick<GlmFit, "link" | "dispersion">;
-
-/** A coefficient for each column, with 0 for the aliased. */
-export function estimatesOf({ coefficients }: LinearFit): Float64Array {
-  return Float64Array.from(coefficients, ({ estimate }) => estimate || 0);
-}
 
 /** The means at the limits of a predictor's interval. One that reaches past 0 under a power link ends there. */
 function limitsOfMean({ link }: LinkedFit, center: Float64Array, limits: Float64Array[]): Float64Array[] {

@@ -3,10 +3,11 @@ import { rowsOf } from "../../../describe/index.js";
 import { confLevelRule } from "../../../inference/index.js";
 import { designColumns } from "../../design/design.js";
 import { readNewData, restoreRows } from "../../design/new-data.js";
-import { type CoefficientInterval, waldIntervals } from "../../fit/coefficients.js";
+import { type CoefficientInterval, estimatesOf, waldIntervals } from "../../fit/coefficients.js";
 import { requireIntact } from "../../fit/intact.js";
+import { bindColumns } from "../../fit/matrices.js";
 import { covarianceMatrix } from "../../fit/triangle.js";
-import { besideEachOther, type MultinomFit } from "./multinom.js";
+import type { MultinomFit } from "./multinom.js";
 import { logOdds, toProbabilities } from "./objective.js";
 
 export interface MultinomPrediction {
@@ -21,12 +22,12 @@ const CONFINT_OPTIONS = { level: confLevelRule(), method: is.oneOf("wald").optio
 
 export function predictMultinom(fit: MultinomFit, data?: DataFrame): MultinomPrediction {
   requireIntact("predict", fit);
-  const { model, levels, coefficients } = fit;
+  const { model, levels } = fit;
   const frame = data === undefined ? { ...model.frame, keptRows: undefined } : readNewData("predict", model, data);
-  const estimates = Float64Array.from(coefficients, ({ estimate }) => estimate);
+  const estimates = estimatesOf(fit);
   const odds = logOdds(designColumns("predict", model.design, frame), estimates, levels.length, frame.rows);
   const columns = toProbabilities(odds).map((column) => restoreRows(frame, column));
-  const probabilities = { ...besideEachOther(columns, columns[0].length), colNames: [...levels] };
+  const probabilities = { ...bindColumns("predict", columns, columns[0].length), colNames: [...levels] };
   const classes = rowsOf(probabilities).map((row) => levels[row.indexOf(Math.max(...row))] ?? null);
   return { kind: "multinomPrediction", classes, probabilities };
 }

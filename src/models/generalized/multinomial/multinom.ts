@@ -6,7 +6,6 @@ import {
   readOptions,
   runSteps,
   show,
-  zeros,
 } from "../../../core/index.js";
 import { columnOf, rowsOf } from "../../../describe/index.js";
 import { withScopeSteps } from "../../../engine/index.js";
@@ -17,10 +16,10 @@ import { type Categorical, factorOf, usedLevels, withLevels } from "../../design
 import { aliasWarnings, type Coefficient, coefficientTable } from "../../fit/coefficients.js";
 import { countObservations } from "../../fit/gaussian.js";
 import { leastSquares, spreadOverColumns, type Triangle } from "../../fit/least-squares.js";
-import { linearPredictor } from "../../fit/triangle.js";
+import { bindColumns, times } from "../../fit/matrices.js";
+import { inBasis } from "../../fit/triangle.js";
 import { ITERATIVE_OPTIONS, type IterativeOptions } from "../glm.js";
 import { descend } from "../irls/descend.js";
-import { times } from "../irls/fit.js";
 import { convergenceWarnings } from "../summarize.js";
 import { MultinomialDeviance } from "./objective.js";
 
@@ -90,15 +89,6 @@ function fromBasis(inverse: Matrix, values: Float64Array): Float64Array {
   return result;
 }
 
-/** Columns, side by side. */
-export function besideEachOther(columns: Float64Array[], rows: number): Matrix {
-  const matrix = zeros("multinom", rows, columns.length);
-  for (const [col, column] of columns.entries()) {
-    for (let row = 0; row < rows; row++) matrix.data[row * matrix.cols + col] = column[row];
-  }
-  return matrix;
-}
-
 /**
  * Fits a multinomial logistic regression by maximum likelihood, like nnet's `multinom`. The first level is the baseline.
  *
@@ -119,9 +109,8 @@ export function multinom(formula: string, data: DataFrame, options?: IterativeOp
     );
   }
   // In an orthonormal basis, the normal equations lose no digits to collinear columns.
-  const basis = kept.map((_, k) =>
-    linearPredictor(columns, spreadOverColumns(kept, columns.length, columnOf(inverse, k)), { rows }),
-  );
+  const independent = kept.map((column) => columns[column]);
+  const basis = inBasis(independent, inverse, rows);
   const size = kept.length * (levels.length - 1);
   const steps = withScopeSteps("multinom", function* (scope) {
     scope.require(8 * (rows * (kept.length + 8) + 3 * size ** 2));
@@ -141,7 +130,7 @@ export function multinom(formula: string, data: DataFrame, options?: IterativeOp
   const terms = levels.slice(1).flatMap(() => model.design.columnNames);
   const triangle = {
     kept: levels.slice(1).flatMap((_, k) => kept.map((column) => k * columns.length + column)),
-    inverse: besideEachOther(roots, size),
+    inverse: bindColumns("multinom", roots, size),
   };
   const estimates = spreadOverColumns(triangle.kept, terms.length, fromBasis(inverse, fit.coefficients));
   const errors = spreadOverColumns(triangle.kept, terms.length, rowsOf(triangle.inverse).map(euclideanLength));
@@ -153,7 +142,7 @@ export function multinom(formula: string, data: DataFrame, options?: IterativeOp
     coefficients: table.map((row, k) => ({ level: levels[1 + Math.floor(k / columns.length)], ...row })),
     deviance: fit.value,
     aic: fit.value + 2 * size,
-    fitted: { ...besideEachOther(fit.probabilities, rows), colNames: [...levels] },
+    fitted: { ...bindColumns("multinom", fit.probabilities, rows), colNames: [...levels] },
     converged: fit.outcome === "converged",
     separated,
     n: countObservations(model.frame),
