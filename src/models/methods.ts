@@ -1,5 +1,6 @@
 // The functions that act on any fit. Each is a table from a fit's kind to the function for it.
 import { type ArgumentsOfKind, callByKind, EigengeneError, isRecord, type ResultOfKind } from "../core/index.js";
+import { gaussianResiduals } from "./fit/gaussian.js";
 import { anovaGlm, compareGlm } from "./generalized/methods/anova.js";
 import { influenceGlm, residualsGlm } from "./generalized/methods/diagnostics.js";
 import { confintGlm, vcovGlm } from "./generalized/methods/inference.js";
@@ -8,7 +9,7 @@ import { confintLm, influenceLm, vcovLm } from "./linear/methods.js";
 import { compareLmer, confintLmer } from "./mixed/methods.js";
 import { confintNls, vcovNls } from "./nonlinear/methods.js";
 import { anovaLm, compareLm } from "./variance/anova.js";
-import { gaussianResiduals } from "./fit/gaussian.js";
+import { refuseStrata } from "./variance/strata.js";
 
 const ANOVA = { lm: anovaLm, aov: anovaLm, glm: anovaGlm };
 const COMPARE = { lm: compareLm, aov: compareLm, lmer: compareLmer, glm: compareGlm };
@@ -38,6 +39,10 @@ const RESIDUALS = {
 };
 const INFLUENCE = { lm: influenceLm, aov: influenceLm, glm: influenceGlm };
 
+function isResult(value: unknown): boolean {
+  return isRecord(value) && "kind" in value;
+}
+
 /**
  * Tests each term of a fit, like R's `anova` or, for types 2 and 3, car's `Anova`. Given two nested fits, in either
  * order, it tests the one against the other.
@@ -56,11 +61,13 @@ export function anova<Kind extends keyof typeof COMPARE>(
   ...larger: ArgumentsOfKind<typeof COMPARE, Kind>
 ): ReturnType<(typeof COMPARE)[Kind]>;
 export function anova(fit: unknown, ...rest: unknown[]): unknown {
-  if (rest.length > 1) {
-    const message = "anova: it takes one fit and its options, or two fits. Compare more fits two at a time.";
+  const isPair = isResult(rest[0]);
+  if (rest.length > (isPair ? 2 : 1) || isResult(rest[1])) {
+    const message = "anova: it takes one fit or two, and then its options. Compare more fits two at a time.";
     throw new EigengeneError("invalid-argument", message);
   }
-  return callByKind("anova", isRecord(rest[0]) && "kind" in rest[0] ? COMPARE : ANOVA, fit, rest);
+  refuseStrata("anova", fit);
+  return callByKind("anova", isPair ? COMPARE : ANOVA, fit, rest);
 }
 
 /**

@@ -14,6 +14,7 @@ export { aov, type AovFit, type AovResult } from "./variance/aov.js";
 export { manova, type ManovaOptions, type ManovaResult, type ManovaRow, type ManovaTest } from "./variance/manova.js";
 export type { AovStrata, StratumRow } from "./variance/strata.js";
 export type { AnovaRow } from "./variance/table.js";
+export type { AnovaType } from "./variance/types.js";
 export { type TukeyComparison, tukeyHSD, type TukeyOptions, type TukeyResult } from "./variance/tukey.js";
 
 export type { RandomBlock, VarianceComponent } from "./mixed/components.js";
@@ -23,7 +24,7 @@ export type { ConfintLmerOptions, MixedPrediction, PredictLmerOptions } from "./
 export { firth, type FirthCoefficient, type FirthFit, type FirthOptions } from "./generalized/firth.js";
 export { glm, type GlmOptions, type IterativeOptions } from "./generalized/glm.js";
 export type { Family, Link } from "./generalized/irls/families.js";
-export type { DevianceAnalysis, DevianceRow } from "./generalized/methods/anova.js";
+export type { AnovaGlmOptions, DevianceAnalysis, DevianceRow } from "./generalized/methods/anova.js";
 export type { GlmResidualsOptions } from "./generalized/methods/diagnostics.js";
 export type { PredictGlmOptions } from "./generalized/methods/inference.js";
 export type { MultinomPrediction } from "./generalized/multinomial/methods.js";

@@ -106,3 +106,20 @@ test("manova names a response that the terms or the others determine", () => {
   expectRefusal(() => manova("cbind(y, z, y - z) ~ a", toy), "degenerate-data", /y - z/);
   expectRefusal(() => manova("cbind(y, 2 * x) ~ x", toy), "degenerate-data", /2 \* x/);
 });
+
+test("anova takes R's spellings of the type and the test", () => {
+  const [smaller, larger] = [lm("y ~ a", toy), lm("y ~ a * b", toy)];
+  expect(anova(larger, { type: "III" })).toEqual(anova(larger, { type: 3 }));
+  expect(anova(smaller, larger, { test: "F" })).toEqual(anova(smaller, larger));
+  expectRefusal(() => anova(larger, { type: "IV" } as never), "invalid-option", /1, 2 or 3/);
+  expectRefusal(() => anova(smaller, larger, larger as never), "invalid-argument", /two at a time/);
+});
+
+test("a term whose stratum has no residuals is named", () => {
+  expect(aov("y ~ x + z + Error(a)", toy).warnings).toEqual([expect.stringMatching(/Not tested.*x in a, z in a/)]);
+});
+
+test("functions that need one residual variance say why they refuse strata", () => {
+  const fit = aov("y ~ b + Error(a)", toy) as never;
+  for (const call of [() => anova(fit), () => tukeyHSD(fit)]) expectRefusal(call, "invalid-argument", /with Error\(\)/);
+});

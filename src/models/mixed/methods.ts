@@ -37,6 +37,8 @@ const CONFINT_OPTIONS = {
   method: is.oneOf("wald").optional(),
 } satisfies Rules<ConfintLmerOptions>;
 
+const COMPARE_OPTIONS = { test: is.oneOf("Chisq", "LRT").optional() };
+
 /** For each row of new data, its group in the fit, or -1 for a new one. */
 function matchGroups(term: RandomTerm, frame: ModelFrame, allowNewLevels: boolean): Int32Array {
   const known = new Map(term.levels.map((level, code) => [JSON.stringify(level), code]));
@@ -107,7 +109,8 @@ function hasRandomTermsOf(larger: LmerFit, smaller: LmerFit): boolean {
 }
 
 /** The likelihood ratio test. Restricted likelihoods of different fixed effects do not compare, so both are refitted. */
-export function compareLmer(first: LmerFit, second: LmerFit): TestWith<"statistic" | "df"> {
+export function compareLmer(first: LmerFit, second: LmerFit, options?: { test?: "Chisq" | "LRT" }): TestWith<"statistic" | "df"> {
+  readOptions("anova", options, COMPARE_OPTIONS);
   if (second.kind !== "lmer") {
     throw new EigengeneError("invalid-argument", "anova: a mixed model can be compared only with another.");
   }

@@ -1,8 +1,7 @@
-// The three types of sums of squares: Fox (2016), "Applied Regression Analysis and Generalized Linear Models", chapter 8.
 import { EigengeneError, is, readOptions, type Rules } from "../../core/index.js";
 import { columnOf, rowsOf } from "../../describe/index.js";
 import { testResult, type TestWith } from "../../inference/index.js";
-import { columnsWhere, termContains, withContrasts } from "../design/design.js";
+import { columnsWhere, withContrasts } from "../design/design.js";
 import { requireIntact } from "../fit/intact.js";
 import { leastSquares } from "../fit/least-squares.js";
 import { orderFits } from "../fit/nested.js";
@@ -16,10 +15,13 @@ import {
   type Variation,
   variationOf,
 } from "./table.js";
+import { type AnovaType, precedes, requireFullRank, typeRule } from "./types.js";
 
 export interface AnovaOptions {
   /** Each term is tested after those before it (1, the default), all that do not contain it (2), or all others (3). */
-  type?: 1 | 2 | 3;
+  type?: AnovaType;
+  /** A linear model has only this one. */
+  test?: "F";
 }
 
 export interface AnovaResult {
@@ -31,24 +33,25 @@ export interface AnovaResult {
   warnings: string[];
 }
 
-export const ANOVA_OPTIONS = { type: is.integer({ min: 1, max: 3 }).or(1) } satisfies Rules<AnovaOptions>;
+const COMPARE_OPTIONS = { test: is.oneOf("F").optional() };
+const ANOVA_OPTIONS = { type: typeRule(), ...COMPARE_OPTIONS } satisfies Rules<AnovaOptions>;
 
 function residualVariation({ sigma, dfResidual }: LinearModel): Variation {
   return { term: "Residuals", df: dfResidual, length: dfResidual > 0 ? sigma * Math.sqrt(dfResidual) : 0 };
 }
 
 /**
- * What each term explains after the terms that `precedes` it. The fit's triangle stands in for the rows. At full rank
+ * What each term explains after the terms that precede it. The fit's triangle stands in for the rows. At full rank
  * this is also what the term's rows of R⁻¹ explain after those of the terms that are left out, which are far fewer.
  */
-function adjustedVariation(fit: LinearModel, precedes: (other: number, term: number) => boolean): Variation[] {
+function adjustedVariation(fit: LinearModel, type: number): Variation[] {
   const { design } = fit.model;
   const { reduced, inverse, effects, tolerance } = fit.triangle;
   if (effects.length === 0) return [];
   const fullRank = reduced.rows === reduced.cols;
   const vectors = fullRank ? rowsOf(inverse) : design.columnNames.map((_, column) => columnOf(reduced, column));
   return design.terms.map(({ label }, term) => {
-    const before = columnsWhere(design, (other) => other !== term && precedes(other, term) !== fullRank);
+    const before = columnsWhere(design, (other) => other !== term && precedes(type, design, other, term) !== fullRank);
     const order = [...before, ...columnsWhere(design, (other) => other === term)];
     const reordered = order.map((column) => vectors[column]);
     const refit = leastSquares("anova", reordered, [effects], { tolerance: fullRank ? 0 : tolerance });
@@ -61,10 +64,8 @@ function adjustedVariation(fit: LinearModel, precedes: (other: number, term: num
 function underSumContrasts({ model, triangle }: LinearModel): LinearModel {
   const design = withContrasts("anova", model.design, model.frame, "sum");
   const refit = fitLinearModel("anova", { ...model, design }, triangle.tolerance);
-  if (refit.triangle.kept.length === design.columnNames.length) return refit;
-  const message =
-    "anova: type 3 tests are not defined where coefficients are aliased, as with an empty cell. Use type 2.";
-  throw new EigengeneError("degenerate-data", message);
+  requireFullRank(refit.triangle);
+  return refit;
 }
 
 export function anovaTable(original: LinearModel, type: number): AnovaRow[] {
@@ -73,7 +74,7 @@ export function anovaTable(original: LinearModel, type: number): AnovaRow[] {
   const terms =
     type === 1
       ? sequentialVariation(design, fit.triangle.kept, fit.triangle.effects)
-      : adjustedVariation(fit, (other, term) => type === 3 || !termContains(design, other, term));
+      : adjustedVariation(fit, type);
   return anovaRows(terms, residualVariation(fit));
 }
 
@@ -85,7 +86,8 @@ export function anovaLm(fit: LinearModel, options?: AnovaOptions): AnovaResult {
   return { kind: "anova", type, response: model.response ?? "", table, omitted, warnings: [...warnings] };
 }
 
-export function compareLm(first: LinearModel, second: LinearModel): TestWith<"statistic" | "df"> {
+export function compareLm(first: LinearModel, second: LinearModel, options?: Pick<AnovaOptions, "test">): TestWith<"statistic" | "df"> {
+  readOptions("anova", options, COMPARE_OPTIONS);
   if (!("rSquared" in second)) {
     throw new EigengeneError("invalid-argument", "anova: a linear model can be compared only with another.");
   }

@@ -1,6 +1,6 @@
 // Error strata, after Chambers, Freeny and Heiberger (1992), chapter 5 of "Statistical Models in S": the data are
 // rotated so that each stratum has rows of its own, and the terms are then fitted within each.
-import { EigengeneError, type ProgressListener } from "../../core/index.js";
+import { EigengeneError, isRecord, listSome, type ProgressListener } from "../../core/index.js";
 import { euclideanLength } from "../../linalg/index.js";
 import { type Design, designColumns } from "../design/design.js";
 import { type Model, numericResponse } from "../design/model.js";
@@ -77,5 +77,17 @@ export function analyzeStrata(
   const table = [...between, within]
     .filter(({ df }) => df > 0)
     .flatMap((stratum) => analyzeStratum(design, stratum, floors, tolerance));
+  const untested = table.filter(({ term, pValue }) => term !== "Residuals" && Number.isNaN(pValue));
+  if (untested.length > 0) {
+    const terms = listSome(untested.map(({ term, stratum }) => `${term} in ${stratum}`));
+    warnings.push(`Not tested, because their strata have no residual variance: ${terms}.`);
+  }
   return { kind: "aovStrata", formula: model.formula, table, n: frame.rows, omitted: frame.omitted, warnings };
+}
+
+/** Says why a function that takes a result of `aov` does not take this one. */
+export function refuseStrata(caller: string, fit: unknown): void {
+  if (!isRecord(fit) || fit.kind !== "aovStrata") return;
+  const message = `${caller}: a result of aov with Error() has no single residual variance, and holds only its table.`;
+  throw new EigengeneError("invalid-argument", `${message} Fit the subjects as a term instead, as in "y ~ subject + drug".`);
 }

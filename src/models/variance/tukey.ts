@@ -22,6 +22,7 @@ import { spreadOverColumns } from "../fit/least-squares.js";
 import { times } from "../fit/matrices.js";
 import { linearPredictor } from "../fit/triangle.js";
 import type { LinearModel } from "../linear/lm.js";
+import { refuseStrata } from "./strata.js";
 
 export interface TukeyOptions extends ConfLevelOption {
   /** The terms to compare within. By default, all that are made of factors. */
@@ -157,5 +158,6 @@ function compareMeans(fit: LinearModel, options?: TukeyOptions): TukeyResult {
  * tukeyHSD(aov("y ~ feed", { y: [3, 5, 4, 9, 7, 12], feed: ["a", "a", "b", "b", "c", "c"] })).comparisons
  */
 export function tukeyHSD(fit: LinearModel, options?: TukeyOptions): TukeyResult {
+  refuseStrata("tukeyHSD", fit);
   return callByKind("tukeyHSD", { aov: compareMeans, lm: compareMeans }, fit, [options]) as TukeyResult;
 }

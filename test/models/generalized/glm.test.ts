@@ -174,6 +174,14 @@ describe("the functions that act on a fit", () => {
     expectDigits(field(table, "statistic"), [2.98890486, 4.3745471691], 6);
   });
 
+  test("anova takes R's chi-squared test under an estimated dispersion, but no F under a fixed one", () => {
+    const data = { y: [3, 5, 4, 9, 7, 12, 2, 8, 6, 11, 10, 15], x: [1, 2, 3, 4, 5, 6, 1.5, 2.5, 3.5, 4.5, 5.5, 7], g: plots.a };
+    const [smaller, larger] = ["y ~ x", "y ~ x + g"].map((formula) => glm(formula, data, { family: "quasipoisson" }));
+    expectDigits(field(anova(larger, { test: "Chisq" }).table, "pValue"), [4.79082251519e-8, 0.67984139852], 6);
+    expectDigits([anova(smaller, larger, { test: "LRT" }).pValue], [0.67984139852], 6);
+    expectRefusal(() => anova(glm("y ~ x", data, poisson), { test: "F" }), "invalid-option", /is fixed/);
+  });
+
   test("anova refuses fits of different families", () => {
     expectRefusal(() => anova(glm("count ~ 1", plots), glm("count ~ x", plots, poisson)), "invalid-argument", /family/);
   });

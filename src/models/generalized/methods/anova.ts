@@ -1,16 +1,23 @@
 // The analysis of deviance: McCullagh and Nelder (1989), "Generalized Linear Models", section 2.3.
-import { EigengeneError, readOptions, runSteps, type Steps } from "../../../core/index.js";
+import { EigengeneError, is, readOptions, type Rules, runSteps, type Steps } from "../../../core/index.js";
 import { chisqCdf, fCdf } from "../../../distributions/index.js";
 import { testResult, type TestWith } from "../../../inference/index.js";
-import { columnsWhere, type Design, termContains, withContrasts } from "../../design/design.js";
+import { columnsWhere, withContrasts } from "../../design/design.js";
 import { requireIntact } from "../../fit/intact.js";
 import { orderFits } from "../../fit/nested.js";
-import { ANOVA_OPTIONS, type AnovaOptions } from "../../variance/anova.js";
+import { type AnovaType, precedes, requireFullRank, typeRule } from "../../variance/types.js";
 import { withDeviance } from "../glm.js";
 import type { Deviance } from "../irls/deviance.js";
 import { FAMILIES } from "../irls/families.js";
 import { fitColumns } from "../irls/fit.js";
 import type { GlmFit } from "../summarize.js";
+
+export interface AnovaGlmOptions {
+  /** By default 1. */
+  type?: AnovaType;
+  /** By default `"F"` where the dispersion is estimated, and otherwise `"Chisq"`, which `"LRT"` also names. */
+  test?: "F" | "Chisq" | "LRT";
+}
 
 export interface DevianceRow {
   term: string;
@@ -20,7 +27,7 @@ export interface DevianceRow {
   /** These two are of the model of the term and those that it is tested after. */
   dfResidual: number;
   residualDeviance: number;
-  /** F where the dispersion is estimated, and otherwise the deviance, which is chi-squared. */
+  /** F, or for the chi-squared test the deviance over the dispersion. */
   statistic: number;
   pValue: number;
 }
@@ -35,19 +42,28 @@ export interface DevianceAnalysis {
   warnings: string[];
 }
 
+const COMPARE_OPTIONS = { test: is.oneOf("F", "Chisq", "LRT").optional() };
+const ANOVA_OPTIONS = { type: typeRule(), ...COMPARE_OPTIONS } satisfies Rules<AnovaGlmOptions>;
+
+type Test = DevianceAnalysis["test"];
+
+function chooseTest({ family }: GlmFit, wanted: AnovaGlmOptions["test"]): Test {
+  const { fixedDispersion } = FAMILIES[family];
+  if (wanted !== "F") return wanted || fixedDispersion ? "Chisq" : "F";
+  if (!fixedDispersion) return "F";
+  const message = `anova: the F test is for an estimated dispersion, and that of the ${family} family is fixed.`;
+  throw new EigengeneError("invalid-option", `${message} Use test: "Chisq", or a quasi family.`);
+}
+
 /** The test of a fall in deviance, by the dispersion of the largest model. */
-function testFall(
-  fall: number,
-  df: number,
-  { family, dispersion, dfResidual }: GlmFit,
-): { statistic: number; pValue: number } {
-  if (FAMILIES[family].fixedDispersion) return { statistic: fall, pValue: chisqCdf(fall, df, false) };
-  if (dfResidual === 0) {
+function testFall(test: Test, fall: number, df: number, { dispersion, dfResidual }: GlmFit): { statistic: number; pValue: number } {
+  if (Number.isNaN(dispersion)) {
     const message = "anova: the model has as many coefficients as rows, so there is no dispersion to test against.";
     throw new EigengeneError("degenerate-data", message);
   }
-  const statistic = fall / df / dispersion;
-  return { statistic, pValue: fCdf(statistic, df, dfResidual, false) };
+  const scaled = fall / dispersion;
+  if (test === "Chisq") return { statistic: scaled, pValue: chisqCdf(scaled, df, false) };
+  return { statistic: scaled / df, pValue: fCdf(scaled / df, df, dfResidual, false) };
 }
 
 /** The deviance and the rank of the model of some columns. A table asks for most of them twice. */
@@ -77,22 +93,14 @@ class Submodels {
   }
 }
 
-/** Whether a term is tested after another. */
-function precedes(type: number, design: Design, other: number, term: number): boolean {
-  if (type === 1) return other < term;
-  return type === 2 ? !termContains(design, other, term) : other !== term;
-}
-
-export function anovaGlm(fit: GlmFit, options?: AnovaOptions): DevianceAnalysis {
+export function anovaGlm(fit: GlmFit, options?: AnovaGlmOptions): DevianceAnalysis {
   requireIntact("anova", fit);
-  const { type } = readOptions("anova", options, ANOVA_OPTIONS);
-  const { model, family, omitted } = fit;
+  const { type, test: wanted } = readOptions("anova", options, ANOVA_OPTIONS);
+  const { model, omitted } = fit;
+  const test = chooseTest(fit, wanted);
+  if (type === 3) requireFullRank(fit.triangle);
   // Type 3 tests average over the other factors only if their contrasts sum to zero.
   const design = type === 3 ? withContrasts("anova", model.design, model.frame, "sum") : model.design;
-  if (type === 3 && fit.triangle.kept.length < design.columnNames.length) {
-    const message = "anova: type 3 tests are not defined where coefficients are aliased, as with an empty cell.";
-    throw new EigengeneError("degenerate-data", `${message} Use type 2.`);
-  }
   const table: DevianceRow[] = [];
   const warnings = [...fit.warnings];
   const steps = withDeviance("anova", { ...model, design }, fit, function* (deviance) {
@@ -103,17 +111,16 @@ export function anovaGlm(fit: GlmFit, options?: AnovaOptions): DevianceAnalysis 
       const larger = yield* submodels.fit(columnsWhere(design, (other) => other === term || isBefore(other)));
       const [df, fall] = [larger.rank - smaller.rank, Math.max(smaller.value - larger.value, 0)];
       const left = { dfResidual: fit.n - larger.rank, residualDeviance: larger.value };
-      if (df > 0) table.push({ term: label, df, deviance: fall, ...left, ...testFall(fall, df, fit) });
+      if (df > 0) table.push({ term: label, df, deviance: fall, ...left, ...testFall(test, fall, df, fit) });
     }
     if (!submodels.allSettled)
       warnings.push("Some of the smaller models did not converge, so their tests are doubtful.");
   });
   runSteps(steps);
-  const test = FAMILIES[family].fixedDispersion ? "Chisq" : "F";
   return { kind: "anovaGlm", type, test, response: model.response ?? "", table, omitted, warnings };
 }
 
-export function compareGlm(first: GlmFit, second: GlmFit): TestWith<"statistic" | "df"> {
+export function compareGlm(first: GlmFit, second: GlmFit, options?: Pick<AnovaGlmOptions, "test">): TestWith<"statistic" | "df"> {
   if (first.family !== second.family || first.link !== second.link) {
     const message = "anova: a generalized linear model can be compared only with another of its family and link.";
     throw new EigengeneError("invalid-argument", `${message} Compare their aic.`);
@@ -122,15 +129,15 @@ export function compareGlm(first: GlmFit, second: GlmFit): TestWith<"statistic" 
   const df = smaller.dfResidual - larger.dfResidual;
   // Deviances under two values of θ are not on one scale.
   const fall = larger.theta === undefined ? smaller.deviance - larger.deviance : 2 * (larger.logLik - smaller.logLik);
-  const { fixedDispersion } = FAMILIES[larger.family];
+  const test = chooseTest(larger, readOptions("anova", options, COMPARE_OPTIONS).test);
   if ([first, second].some((fit) => !fit.converged && !fit.separated))
     warnings.push("One of the fits did not converge.");
   return testResult({
-    method: `${fixedDispersion ? "Likelihood ratio" : "F"} test of ${smaller.model.formula} against ${larger.model.formula}`,
-    ...testFall(Math.max(fall, 0), df, larger),
-    df: fixedDispersion ? df : [df, larger.dfResidual],
+    method: `${test === "F" ? "F" : "Likelihood ratio"} test of ${smaller.model.formula} against ${larger.model.formula}`,
+    ...testFall(test, Math.max(fall, 0), df, larger),
+    df: test === "F" ? [df, larger.dfResidual] : df,
     omitted: larger.omitted,
-    labels: { statistic: fixedDispersion ? "X-squared" : "F" },
+    labels: { statistic: test },
     warnings,
   });
 }

@@ -1,0 +1,30 @@
+// The three types of tests: Fox (2016), "Applied Regression Analysis and Generalized Linear Models", chapter 8.
+import { EigengeneError, is, Rule } from "../../core/index.js";
+import { type Design, termContains } from "../design/design.js";
+import type { Triangle } from "../fit/least-squares.js";
+
+/** Each term is tested after those before it (1), all that do not contain it (2), or all others (3). */
+export type AnovaType = 1 | 2 | 3 | "I" | "II" | "III";
+
+const NUMERALS = ["I", "II", "III"];
+
+export function typeRule(): Rule<number> {
+  const rule = new Rule('1, 2 or 3 (or "I", "II" or "III")', (value) => {
+    const number = typeof value === "string" ? NUMERALS.indexOf(value.toUpperCase()) + 1 : value;
+    return is.integer({ min: 1, max: 3 }).accept(number);
+  });
+  return rule.or(1);
+}
+
+/** Whether `term` is tested after `other`. */
+export function precedes(type: number, design: Design, other: number, term: number): boolean {
+  if (type === 1) return other < term;
+  return type === 2 ? !termContains(design, other, term) : other !== term;
+}
+
+/** What type 3 needs, beside sum contrasts. */
+export function requireFullRank({ kept, reduced }: Triangle): void {
+  if (kept.length === reduced.cols) return;
+  const message = "anova: type 3 tests are not defined where coefficients are aliased, as with an empty cell.";
+  throw new EigengeneError("degenerate-data", `${message} Use type 2.`);
+}
