@@ -47,7 +47,8 @@ export function normalCdf(z: number, lowerTail = true, log = false): number {
   const ratio = millsRatio(Math.abs(z));
   const wantsSmaller = z < 0 === lowerTail;
   if (log && wantsSmaller) return normalDensity(z, true) + Math.log(ratio);
-  return fromTail(normalDensity(z) * ratio, wantsSmaller, log);
+  // Beside 0 the product can round to over a half, which would put a two-sided p-value over 1.
+  return fromTail(Math.min(normalDensity(z) * ratio, 0.5), wantsSmaller, log);
 }
 
 export function normalQuantile(p: number, lowerTail = true, log = false): number {
