@@ -127,3 +127,12 @@ test("a tall fit is the same on any threads, and states its memory honestly", as
   await expectSameOnAnyThreads(() => lm("v0 ~ .", data).coefficients);
   await expectHonestMemoryEstimate(() => lm("v0 ~ .", data));
 });
+
+test("a coefficient that overflows is named", () => {
+  const data = { x: toy.x.map((x) => x * 1e-200), y: toy.y.map((y) => y * 1e200) };
+  expectRefusal(() => lm("y ~ x", data), "non-finite", /coefficient of x is too large/);
+});
+
+test("predict says that a numeric variable was given booleans", () => {
+  expectRefusal(() => predict(lm("y ~ x", toy), { x: [true] }), "invalid-argument", /holds booleans/);
+});

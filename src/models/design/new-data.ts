@@ -8,7 +8,8 @@ import { factorOf, usedLevels, type Values, withLevels } from "./values.js";
 function conform(caller: string, label: string, values: Values, fitted: Values): Values {
   if (fitted.kind === "numeric") {
     if (values.kind === "numeric") return values;
-    const message = `${caller}: ${label} was numeric in the fit, but here it holds ${show(values.levels[0])}. Give numbers.`;
+    const found = values.origin === "logical" ? "booleans" : show(values.levels[0]);
+    const message = `${caller}: ${label} was numeric in the fit, but here it holds ${found}. Give numbers.`;
     throw new EigengeneError("invalid-argument", message);
   }
   const found = factorOf(values);
@@ -41,6 +42,11 @@ export function readNewData(
     fresh.values.set(label, conform(caller, label, valuesOf(fresh, label), valuesOf(frame, label)));
   }
   return fresh;
+}
+
+/** What to predict for: new data, or without any the rows of the fit, with no gaps for those that it omitted. */
+export function frameToPredict(model: Model, data: unknown): ModelFrame {
+  return data === undefined ? { ...model.frame, keptRows: undefined } : readNewData("predict", model, data);
 }
 
 /** A value for each row of a frame, spread out to one for each row of its data, with `NaN` for those omitted. */

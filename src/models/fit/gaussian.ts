@@ -50,7 +50,10 @@ export function summarizeResiduals(frame: ModelFrame, rank: number, length: numb
 }
 
 /** `size` is the length of the weighted response. */
-export function exactnessWarnings({ sigma, dfResidual, n }: GaussianSummary, size: number): string[] {
+export function exactnessWarnings(
+  { sigma, dfResidual, n }: Pick<GaussianSummary, "sigma" | "dfResidual" | "n">,
+  size: number,
+): string[] {
   if (dfResidual === 0) return ["There are as many coefficients as rows, so their errors cannot be estimated."];
   const isPerfect = sigma <= (PERFECT_FIT * size) / Math.sqrt(n);
   return isPerfect ? ["The fit is essentially perfect, so its standard errors and tests mean little."] : [];

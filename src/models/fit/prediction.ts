@@ -4,7 +4,7 @@ import { euclideanLength } from "../../linalg/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
 import type { Model } from "../design/model.js";
-import { readNewData } from "../design/new-data.js";
+import { frameToPredict } from "../design/new-data.js";
 import { type Coefficient, estimatesOf } from "./coefficients.js";
 import { spreadOverColumns, type Triangle } from "./least-squares.js";
 import { times } from "./matrices.js";
@@ -59,7 +59,7 @@ export interface LinearPrediction {
 /** The linear predictor at new data, or without any at the rows of the fit. */
 export function predictLinear(fit: LinearFit, data: unknown): LinearPrediction {
   const { model, triangle } = fit;
-  const frame = data === undefined ? { ...model.frame, keptRows: undefined } : readNewData("predict", model, data);
+  const frame = frameToPredict(model, data);
   const columns = designColumns("predict", model.design, frame);
   const doubtful = countInestimable(triangle, columns, frame.rows);
   const warning = `The fit has aliased coefficients, so the data do not determine ${countOf(doubtful, "prediction")}.`;

@@ -1,7 +1,8 @@
 import { countOf, listSome, type Steps } from "../../core/index.js";
-import { dot } from "../../linalg/index.js";
+import { dot, euclideanLength } from "../../linalg/index.js";
 import type { Model } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
+import { exactnessWarnings } from "../fit/gaussian.js";
 import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
 import { standardErrors } from "../fit/triangle.js";
 import type { Descent } from "./irls/descend.js";
@@ -126,9 +127,12 @@ export function* summarize(model: Model, deviance: Deviance, fit: ColumnsFit): S
       "Some fitted means are at the edge of their range, where standard errors do not hold. Try another link.",
     hasFractions(outcomes, distribution) &&
       `The counts are not whole numbers, so there is no aic. Consider the quasi${distribution.family} family.`,
-    Number.isNaN(dispersion) && "There are as many coefficients as rows, so their errors cannot be estimated.",
-    dispersion === 0 && "The fit is perfect, so its standard errors and tests mean nothing.",
   ].filter((doubt) => doubt !== false);
+  if (!fixedDispersion) {
+    const predictor = deviance.predictor.view;
+    const size = euclideanLength(design.roots.view.map((root, row) => root && root * predictor[row]));
+    doubts.push(...exactnessWarnings({ sigma: Math.sqrt(dispersion), dfResidual, n }, size));
+  }
   return {
     kind: "glm",
     ...distribution,

@@ -1,4 +1,12 @@
-import { type DataFrame, is, type Numbers, type ProgressListener, readOptions, type Rules } from "../../core/index.js";
+import {
+  type DataFrame,
+  EigengeneError,
+  is,
+  type Numbers,
+  type ProgressListener,
+  readOptions,
+  type Rules,
+} from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import { fCdf } from "../../distributions/index.js";
 import { euclideanLength } from "../../linalg/index.js";
@@ -88,6 +96,11 @@ export function fitLinearModel(
   const solution = leastSquares(caller, columns, [shifted], { weights, tolerance, onProgress });
   const { kept, reduced, inverse } = solution;
   const [estimates, effects] = [solution.coefficients[0], solution.effects[0]];
+  const stray = kept.findLast((column) => !Number.isFinite(estimates[column]));
+  if (stray !== undefined) {
+    const message = `${caller}: the coefficient of ${design.columnNames[stray]} is too large for floating point.`;
+    throw new EigengeneError("non-finite", `${message} Bring the variables to like scales.`);
+  }
 
   const fitted = linearPredictor(columns, estimates, { rows });
   const residuals = shifted;

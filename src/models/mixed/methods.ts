@@ -109,7 +109,11 @@ function hasRandomTermsOf(larger: LmerFit, smaller: LmerFit): boolean {
 }
 
 /** The likelihood ratio test. Restricted likelihoods of different fixed effects do not compare, so both are refitted. */
-export function compareLmer(first: LmerFit, second: LmerFit, options?: { test?: "Chisq" | "LRT" }): TestWith<"statistic" | "df"> {
+export function compareLmer(
+  first: LmerFit,
+  second: LmerFit,
+  options?: { test?: "Chisq" | "LRT" },
+): TestWith<"statistic" | "df"> {
   readOptions("anova", options, COMPARE_OPTIONS);
   if (second.kind !== "lmer") {
     throw new EigengeneError("invalid-argument", "anova: a mixed model can be compared only with another.");

@@ -72,9 +72,7 @@ export function anovaTable(original: LinearModel, type: number): AnovaRow[] {
   const fit = type === 3 ? underSumContrasts(original) : original;
   const { design } = fit.model;
   const terms =
-    type === 1
-      ? sequentialVariation(design, fit.triangle.kept, fit.triangle.effects)
-      : adjustedVariation(fit, type);
+    type === 1 ? sequentialVariation(design, fit.triangle.kept, fit.triangle.effects) : adjustedVariation(fit, type);
   return anovaRows(terms, residualVariation(fit));
 }
 
@@ -86,7 +84,11 @@ export function anovaLm(fit: LinearModel, options?: AnovaOptions): AnovaResult {
   return { kind: "anova", type, response: model.response ?? "", table, omitted, warnings: [...warnings] };
 }
 
-export function compareLm(first: LinearModel, second: LinearModel, options?: Pick<AnovaOptions, "test">): TestWith<"statistic" | "df"> {
+export function compareLm(
+  first: LinearModel,
+  second: LinearModel,
+  options?: Pick<AnovaOptions, "test">,
+): TestWith<"statistic" | "df"> {
   readOptions("anova", options, COMPARE_OPTIONS);
   if (!("rSquared" in second)) {
     throw new EigengeneError("invalid-argument", "anova: a linear model can be compared only with another.");

@@ -5,6 +5,7 @@ import {
   is,
   type Matrix,
   type Numbers,
+  type ProgressListener,
   readOptions,
   type Rules,
 } from "../../core/index.js";
@@ -24,6 +25,7 @@ export interface ManovaOptions {
   test?: ManovaTest;
   /** A weight for each row of the data. */
   weights?: Numbers;
+  onProgress?: ProgressListener;
 }
 
 export interface ManovaRow {
@@ -50,6 +52,7 @@ export interface ManovaResult {
 const MANOVA_OPTIONS = {
   test: is.oneOf("Pillai", "Wilks", "Hotelling-Lawley", "Roy").or("Pillai"),
   weights: is.data().optional(),
+  onProgress: is.callback<ProgressListener>().optional(),
 } satisfies Rules<ManovaOptions>;
 
 /** `roots` are the eigenvalues of E⁻¹H that may be positive, largest first. F is `ratio * denDf / numDf`. */
@@ -107,7 +110,7 @@ function whitener({ effects, remainders }: LeastSquares, names: string[], dfResi
  * manova("cbind(a, b) ~ g", { a: [1, 3, 2, 6, 8, 5], b: [2, 1, 4, 3, 7, 6], g: ["x", "x", "x", "y", "y", "y"] }).table
  */
 export function manova(formula: string, data: DataFrame, options?: ManovaOptions): ManovaResult {
-  const { test, weights } = readOptions("manova", options, MANOVA_OPTIONS);
+  const { test, weights, onProgress } = readOptions("manova", options, MANOVA_OPTIONS);
   const model = readModel("manova", formula, data, { weights });
   const { design, frame, warnings } = model;
   const response = responseOf(model);
@@ -116,7 +119,8 @@ export function manova(formula: string, data: DataFrame, options?: ManovaOptions
     throw new EigengeneError("invalid-argument", message);
   }
   const responses = response.columns.map((column) => shiftResponse(model, column).shifted);
-  const fit = leastSquares("manova", designColumns("manova", design, frame), responses, { weights: frame.weights });
+  const columns = designColumns("manova", design, frame);
+  const fit = leastSquares("manova", columns, responses, { weights: frame.weights, onProgress });
   const n = countObservations(frame);
   const dfResidual = n - fit.kept.length;
   const whiten = whitener(fit, response.suffixes, dfResidual);

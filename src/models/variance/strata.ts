@@ -89,5 +89,8 @@ export function analyzeStrata(
 export function refuseStrata(caller: string, fit: unknown): void {
   if (!isRecord(fit) || fit.kind !== "aovStrata") return;
   const message = `${caller}: a result of aov with Error() has no single residual variance, and holds only its table.`;
-  throw new EigengeneError("invalid-argument", `${message} Fit the subjects as a term instead, as in "y ~ subject + drug".`);
+  throw new EigengeneError(
+    "invalid-argument",
+    `${message} Fit the subjects as a term instead, as in "y ~ subject + drug".`,
+  );
 }

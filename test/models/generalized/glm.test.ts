@@ -93,6 +93,26 @@ describe("glm", () => {
     });
   });
 
+  test("has no profile before it converges", () => {
+    expectRefusal(() => confint(glm("count ~ x", plots, { ...poisson, maxit: 2 })), "no-convergence", /wald/);
+  });
+
+  test.each([
+    ["gaussian", "identity", (x) => x],
+    ["Gamma", "log", Math.exp],
+  ] as const)("says that a %s fit is perfect but for rounding", (family, link, mean) => {
+    const data = { x: plots.x, y: plots.x.map((x) => mean(0.1 + x / 3)) };
+    expect(glm("y ~ x", data, { family, link }).warnings).toEqual([expect.stringMatching(/perfect/)]);
+  });
+
+  test("gives no p-value over 1 to an effect that is 0 but for rounding", () => {
+    for (const slope of [1e-150, 1e-17]) {
+      const data = { x: [-1, -1, 1, 1], y: [1, 1, 1, 1] };
+      const fit = glm("y ~ 0 + x", data, { ...poisson, start: [slope] });
+      expect(fit.coefficients[0].pValue).toBe(1);
+    }
+  });
+
   test("gives the same bits on any number of threads", async () => {
     const data = trial(9000, 5);
     await expectSameOnAnyThreads(() => glm("y ~ .", data, binomial));
@@ -175,7 +195,11 @@ describe("the functions that act on a fit", () => {
   });
 
   test("anova takes R's chi-squared test under an estimated dispersion, but no F under a fixed one", () => {
-    const data = { y: [3, 5, 4, 9, 7, 12, 2, 8, 6, 11, 10, 15], x: [1, 2, 3, 4, 5, 6, 1.5, 2.5, 3.5, 4.5, 5.5, 7], g: plots.a };
+    const data = {
+      y: [3, 5, 4, 9, 7, 12, 2, 8, 6, 11, 10, 15],
+      x: [1, 2, 3, 4, 5, 6, 1.5, 2.5, 3.5, 4.5, 5.5, 7],
+      g: plots.a,
+    };
     const [smaller, larger] = ["y ~ x", "y ~ x + g"].map((formula) => glm(formula, data, { family: "quasipoisson" }));
     expectDigits(field(anova(larger, { test: "Chisq" }).table, "pValue"), [4.79082251519e-8, 0.67984139852], 6);
     expectDigits([anova(smaller, larger, { test: "LRT" }).pValue], [0.67984139852], 6);

@@ -56,7 +56,12 @@ function chooseTest({ family }: GlmFit, wanted: AnovaGlmOptions["test"]): Test {
 }
 
 /** The test of a fall in deviance, by the dispersion of the largest model. */
-function testFall(test: Test, fall: number, df: number, { dispersion, dfResidual }: GlmFit): { statistic: number; pValue: number } {
+function testFall(
+  test: Test,
+  fall: number,
+  df: number,
+  { dispersion, dfResidual }: GlmFit,
+): { statistic: number; pValue: number } {
   if (Number.isNaN(dispersion)) {
     const message = "anova: the model has as many coefficients as rows, so there is no dispersion to test against.";
     throw new EigengeneError("degenerate-data", message);
@@ -120,7 +125,11 @@ export function anovaGlm(fit: GlmFit, options?: AnovaGlmOptions): DevianceAnalys
   return { kind: "anovaGlm", type, test, response: model.response ?? "", table, omitted, warnings };
 }
 
-export function compareGlm(first: GlmFit, second: GlmFit, options?: Pick<AnovaGlmOptions, "test">): TestWith<"statistic" | "df"> {
+export function compareGlm(
+  first: GlmFit,
+  second: GlmFit,
+  options?: Pick<AnovaGlmOptions, "test">,
+): TestWith<"statistic" | "df"> {
   if (first.family !== second.family || first.link !== second.link) {
     const message = "anova: a generalized linear model can be compared only with another of its family and link.";
     throw new EigengeneError("invalid-argument", `${message} Compare their aic.`);

@@ -1,4 +1,12 @@
-import { type DataFrame, is, type Matrix, readOptions, type Rules, runSteps } from "../../../core/index.js";
+import {
+  type DataFrame,
+  EigengeneError,
+  is,
+  type Matrix,
+  readOptions,
+  type Rules,
+  runSteps,
+} from "../../../core/index.js";
 import { confLevelRule } from "../../../inference/index.js";
 import { restoreRows } from "../../design/new-data.js";
 import { type CoefficientInterval, criticalValue, estimatesOf, waldIntervals } from "../../fit/coefficients.js";
@@ -75,6 +83,10 @@ export function confintGlm(fit: GlmFit, options?: ConfintOptions): CoefficientIn
   requireIntact("confint", fit);
   const { level, method } = readOptions("confint", options, CONFINT_OPTIONS);
   if (method === "wald" || !(fit.dispersion > 0)) return waldIntervals(fit.coefficients, level, Infinity);
+  if (!fit.converged && !fit.separated) {
+    const message = "confint: the fit has not converged, so there is no optimum to profile from.";
+    throw new EigengeneError("no-convergence", `${message} See its warnings, or use method: "wald".`);
+  }
   const reach = criticalValue(level, Infinity);
   const steps = withDeviance("confint", fit.model, fit, function* (objective) {
     const { kept: free, inverse } = fit.triangle;

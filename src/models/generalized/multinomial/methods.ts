@@ -2,7 +2,7 @@ import { type DataFrame, is, type Matrix, readOptions } from "../../../core/inde
 import { rowsOf } from "../../../describe/index.js";
 import { confLevelRule } from "../../../inference/index.js";
 import { designColumns } from "../../design/design.js";
-import { readNewData, restoreRows } from "../../design/new-data.js";
+import { frameToPredict, restoreRows } from "../../design/new-data.js";
 import { type CoefficientInterval, estimatesOf, waldIntervals } from "../../fit/coefficients.js";
 import { requireIntact } from "../../fit/intact.js";
 import { bindColumns } from "../../fit/matrices.js";
@@ -23,7 +23,7 @@ const CONFINT_OPTIONS = { level: confLevelRule(), method: is.oneOf("wald").optio
 export function predictMultinom(fit: MultinomFit, data?: DataFrame): MultinomPrediction {
   requireIntact("predict", fit);
   const { model, levels } = fit;
-  const frame = data === undefined ? { ...model.frame, keptRows: undefined } : readNewData("predict", model, data);
+  const frame = frameToPredict(model, data);
   const estimates = estimatesOf(fit);
   const odds = logOdds(designColumns("predict", model.design, frame), estimates, levels.length, frame.rows);
   const columns = toProbabilities(odds).map((column) => restoreRows(frame, column));
