@@ -56,7 +56,16 @@ export { neighborDistances } from "./neighbors/graph";
 export { tsneWeights, umapWeights } from "./embed/weights";
 export { countIncoming, mergeEdges, scatterIncoming, spreadRows } from "./embed/symmetrize";
 export { gatherRows, nearestLandmarks, renumber } from "./embed/order";
-export { tsneAttraction, tsneDivergence } from "./embed/tsne/attraction";
+export { tsneBounds } from "./embed/tsne/job";
+export { tsneInterpolate } from "./embed/tsne/grid";
+export {
+  tsneConvolveColumns,
+  tsneForceRows,
+  tsneMassRows,
+  tsneSpectrumColumns,
+  tsneSpectrumRows,
+} from "./embed/tsne/convolution";
+export { tsneAttractAndBuild, tsneAttractAndSpread, tsneDivergence } from "./embed/tsne/attraction";
 export { tsneRepulsion } from "./embed/tsne/repulsion";
 export { tsneDescent } from "./embed/tsne/descent";
 export { umapEpoch, umapForces } from "./embed/umap";

@@ -30,6 +30,13 @@ export function sumEach(a: v128, b: v128, c: v128): v128 {
   return f32x4.add(v128.shuffle<f64>(ab, c0, 0, 2), v128.shuffle<f64>(ab, c0, 1, 3));
 }
 
+/** The longest side of the box between two corners. */
+@inline
+export function longestSide(low: v128, high: v128): f32 {
+  const sides = f32x4.sub(high, low);
+  return max(max(f32x4.extract_lane(sides, 0), f32x4.extract_lane(sides, 1)), f32x4.extract_lane(sides, 2));
+}
+
 const ONES = memory.data<f32>([1.0, 1.0, 1.0, 1.0], 16);
 
 /** Loaded from memory, a constant stays in a register; written as a literal, V8 rebuilds it in each pass of a loop. */

@@ -13,7 +13,7 @@ const PHASES: Record<Work, Record<string, [number, number]>> = {
   neighbors: { neighbors: [0, 0.95], distances: [0.95, 1] },
   cluster: { kmeans: [0, 1], affinities: [0, 0.2], leiden: [0.2, 1] },
   markers: { survey: [0, 0.15], stripes: [0.15, 0.9], select: [0.9, 1] },
-  tsne: { neighbors: [0, 0.1], tsne: [0.1, 1] },
+  tsne: { regions: [0, 0.02], affinities: [0.02, 0.08], graph: [0.08, 0.1], tsne: [0.1, 0.99], divergence: [0.99, 1] },
   umap: { affinities: [0, 0.05], umap: [0.05, 1] },
   expression: { expression: [0, 1] },
 };

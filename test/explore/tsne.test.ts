@@ -64,7 +64,7 @@ describe.each([2, 3])("in %i dimensions", (dims) => {
   });
 
   test("threads do not change the map", () =>
-    expectSameOnAnyThreads(() => tsne(blobs(1003, 51, 5), { dims, maxIter: 30 })));
+    expectSameOnAnyThreads(() => tsne(blobs(1103, 51, 5), { dims, maxIter: 30 })));
 
   test.each([
     ["50 identical rows among 200", matrixOf(200, 4, (row, col) => (row < 50 ? 1 : Math.sin(row * (col + 1))))],

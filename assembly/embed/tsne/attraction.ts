@@ -1,8 +1,9 @@
 import { addProduct, sumLanesF32 } from "../../support/lanes";
 import { Task } from "../../support/task";
 import { loadPoint, ones, storePoint, sumEach } from "../layout";
+import { GridJob, spreadMasses } from "./grid";
 import { ForcesJob } from "./job";
-import { buildTree } from "./tree";
+import { buildTree, TreeJob } from "./tree";
 
 /** The attraction on one point, four neighbours at a time. */
 @inline
@@ -49,13 +50,23 @@ function thirdCoordinates(a: v128, b: v128, c: v128, d: v128): v128 {
   return v128.shuffle<f64>(v128.shuffle<f32>(a, b, 2, 6, 3, 7), v128.shuffle<f32>(c, d, 2, 6, 3, 7), 0, 2);
 }
 
-/** Items are points. The first task also builds the tree: that work is serial, and this way no thread waits for it. */
-export function tsneAttraction(job: ForcesJob, task: Task): void {
-  if (task.index == 0) buildTree(job.tree, job.layout);
+function attract(job: ForcesJob, task: Task): void {
   for (let point = task.start; point < task.end; point++) {
     if (job.dims == 2) attractPoint(job, point, 2);
     else attractPoint(job, point, 3);
   }
+}
+
+/** Items are points. The first task also builds the tree: that work is serial, and this way no thread waits for it. */
+export function tsneAttractAndBuild(job: TreeJob, task: Task): void {
+  if (task.index == 0) buildTree(job);
+  attract(job, task);
+}
+
+/** Likewise, with the grid's serial work. */
+export function tsneAttractAndSpread(job: GridJob, task: Task): void {
+  if (task.index == 0) spreadMasses(job);
+  attract(job, task);
 }
 
 /** Sums `p log(p / q)` over the edges, with `p` and `q` as they are stored: not normalised. Items are points. */

@@ -4,8 +4,7 @@ import { addProduct, sumLanesF32 } from "../../support/lanes";
 import { Pointer } from "../../support/pointer";
 import { Task } from "../../support/task";
 import { ones, storePoint, sumEach } from "../layout";
-import { ForcesJob } from "./job";
-import { LEAF, nextNode } from "./tree";
+import { LEAF, nextNode, TreeJob } from "./tree";
 
 /** Sources are summed whenever this many have been listed, so that the list stays in the first cache. */
 const LIST = 496;
@@ -21,7 +20,7 @@ const SOFTENING: f32 = 0.05;
 
 /** Adds the forces of the listed sources to each point of a group, and returns their sum of `q`. */
 @inline
-function applyList(job: ForcesJob, start: i32, end: i32, list: Pointer<f32>, length: i32, dims: i32): f64 {
+function applyList(job: TreeJob, start: i32, end: i32, list: Pointer<f32>, length: i32, dims: i32): f64 {
   const tree = job.tree;
   const one = ones();
   const last = list.from(length);
@@ -60,12 +59,12 @@ function applyList(job: ForcesJob, start: i32, end: i32, list: Pointer<f32>, len
   return total;
 }
 
-function applySources(job: ForcesJob, start: i32, end: i32, list: Pointer<f32>, length: i32): f64 {
+function applySources(job: TreeJob, start: i32, end: i32, list: Pointer<f32>, length: i32): f64 {
   return job.dims == 2 ? applyList(job, start, end, list, length, 2) : applyList(job, start, end, list, length, 3);
 }
 
 /** Writes the repulsion on the sorted points from `start` to `end`, and returns their sum of `q`. */
-function repelGroup(job: ForcesJob, start: i32, end: i32, list: Pointer<f32>): f64 {
+function repelGroup(job: TreeJob, start: i32, end: i32, list: Pointer<f32>): f64 {
   const tree = job.tree;
   const xs = tree.xs;
   const ys = tree.ys;
@@ -123,7 +122,7 @@ function repelGroup(job: ForcesJob, start: i32, end: i32, list: Pointer<f32>): f
 }
 
 /** Items are the sorted points; a task takes the groups that start among them. Scratch: 12 kB. */
-export function tsneRepulsion(job: ForcesJob, task: Task): void {
+export function tsneRepulsion(job: TreeJob, task: Task): void {
   const groupSizes = job.tree.groupSizes;
   let total = 0.0;
   for (let place = task.start; place < task.end; place++) {

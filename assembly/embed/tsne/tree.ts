@@ -1,7 +1,8 @@
 // The quadtree or octree of Barnes and Hut (1986), flat and in depth-first order, over points sorted by Morton code.
 import { Pointer } from "../../support/pointer";
 import { sortKeys } from "../../support/sort";
-import { loadPoint } from "../layout";
+import { loadPoint, longestSide } from "../layout";
+import { ForcesJob } from "./job";
 
 /** The most points in a leaf. */
 export const LEAF = 16;
@@ -70,6 +71,13 @@ export class Tree {
   }
 }
 
+
+@unmanaged
+export class TreeJob extends ForcesJob {
+  tree: Tree;
+  theta: f32;
+}
+
 /** Spreads the low 16 or 10 bits of each lane out to every second or third place. */
 @inline
 function spreadBits(bits: v128, dims: i32): v128 {
@@ -87,20 +95,12 @@ function spreadOnce(bits: v128, shift: i32, mask: i32): v128 {
   return v128.and(v128.or(bits, i32x4.shl(bits, shift)), i32x4.splat(mask));
 }
 
-function longestSide(low: v128, high: v128): f32 {
-  const sides = f32x4.sub(high, low);
-  return max(max(f32x4.extract_lane(sides, 0), f32x4.extract_lane(sides, 1)), f32x4.extract_lane(sides, 2));
-}
-
-function writeKeys(tree: Tree, layout: Pointer<f32>, keys: Pointer<u64>): void {
-  const count = tree.count;
-  const dims = tree.dims;
-  let low = loadPoint(layout, 0, dims);
-  let high = low;
-  for (let point = 1; point < count; point++) {
-    low = f32x4.pmin(low, loadPoint(layout, point, dims));
-    high = f32x4.pmax(high, loadPoint(layout, point, dims));
-  }
+function writeKeys(job: TreeJob, keys: Pointer<u64>): void {
+  const count = job.tree.count;
+  const dims = job.dims;
+  const layout = job.layout;
+  const low = job.bounds.vector(0);
+  const high = job.bounds.vector(4);
   const cells = <f32>((1 << (32 / dims)) - 1);
   const scale = f32x4.splat(cells / max(longestSide(low, high), <f32>1e-30));
   for (let point = 0; point < count; point++) {
@@ -162,12 +162,13 @@ function buildNode(tree: Tree, layout: Pointer<f32>, node: Node, start: i32, end
   node.skip = child;
 }
 
-export function buildTree(tree: Tree, layout: Pointer<f32>): void {
+export function buildTree(job: TreeJob): void {
+  const tree = job.tree;
   const keys = tree.keys.cast<u64>();
-  writeKeys(tree, layout, keys.from(tree.count));
+  writeKeys(job, keys.from(tree.count));
   sortKeys(keys.from(tree.count), keys, tree.count, tree.histograms);
   const root = tree.root;
-  buildNode(tree, layout, root, 0, tree.count, tree.histograms.cast<f32>());
+  buildNode(tree, job.layout, root, 0, tree.count, tree.histograms.cast<f32>());
 
   tree.groupSizes.clear(tree.count);
   for (let node = root; node != root.skip; node = node.count > GROUP ? nextNode(node) : node.skip) {

@@ -33,10 +33,12 @@ export function allocateLike(scope: Scope, { data }: Layout): Span<Float32Array>
 export function* startPositions(scope: Scope, points: DenseView, start: Start, spread: number): Steps<Matrix> {
   const { dims, init, seed } = start;
   const { rows } = points;
+  yield { step: "start", done: 0, total: 1 };
   const scores = init === "pca" ? yield* leadingScores(scope, points, dims) : undefined;
   const rng = createRng(seed);
   // Uniform noise of this width has unit variance.
   const noise = Math.sqrt(12) * (scores ? JITTER : 1);
+  yield { step: "start", done: 1, total: 1 };
   const centers = scores?.data ?? new Float64Array(rows * dims);
   return { rows, cols: dims, data: centers.map((center) => spread * (center + noise * (rng.uniform() - 0.5))) };
 }

@@ -1,9 +1,6 @@
-import { countsOf, type Shape, type Steps } from "../../core/index.js";
+import { countsOf, createRng, type Shape, type Steps } from "../../core/index.js";
 import { type DenseView, type Scope, type Span } from "../../engine/index.js";
 import type { Neighbors } from "../neighbors/search.js";
-
-/** The multiples of this, less their whole parts, spread evenly and follow no period that the rows may have. */
-const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** What a read from main memory costs, in arithmetic operations. */
 const READ_WORK = 20;
@@ -54,7 +51,9 @@ function tourOfLandmarks({ rows, cols, data }: DenseView, count: number): number
     return sum;
   }
 
-  const rest = Array.from({ length: count }, (_, at) => Math.floor(((at * GOLDEN_RATIO) % 1) * rows));
+  // Evenly spaced rows would miss most clusters of data whose rows take turns among them.
+  const rng = createRng(1);
+  const rest = Array.from({ length: count }, () => Math.floor(rng.uniform() * rows));
   const tour = rest.splice(0, 1);
   while (rest.length > 0) {
     const squares = rest.map((point) => squaredDistance(point, tour[tour.length - 1]));

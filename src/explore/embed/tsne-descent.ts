@@ -1,9 +1,11 @@
 // Van der Maaten and Hinton (2008), "Visualizing data using t-SNE", with the learning rate of Belkina et al. (2019),
 // "Automated optimized parameters for T-distributed stochastic neighbor embedding".
-import type { ParallelJobs } from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
-import { type Plan, type Scope, type Span, type SparseView, taskCount } from "../../engine/index.js";
+import type { Scope, Span, SparseView } from "../../engine/index.js";
 import { allocateLike, type Layout, layoutBytes } from "./layout.js";
+import { allocateForces, planFor, total } from "./tsne-forces.js";
+import { gridBytes, GridRepulsion } from "./tsne-grid.js";
+import { treeBytes, TreeRepulsion } from "./tsne-tree.js";
 
 /** Attraction is this much stronger at first, so that clusters form and pass through each other before they expand. */
 const EXAGGERATION = 12;
@@ -17,20 +19,12 @@ const EXAGGERATED_ITERATIONS = 250;
  */
 const HUB_WEIGHT = 4;
 
-/** The sizes that assembly/embed/tsne asks for. */
-const LEAF = 16;
-const NODE_BYTES = 32;
-const HISTOGRAM_LENGTH = 3 * 2048;
-const LIST_BYTES = 12_000;
-
-/** About how many nodes and points act on a point at the default `theta`. */
-const USUAL_SOURCES = 300;
-
-type Forces = ParallelJobs["tsneRepulsion"] & { sums: Span<Float64Array> };
+/** With a logarithm for each edge, the divergence takes about as long as this many attractions. */
+const DIVERGENCE_COST = 10;
 
 /** The memory that a layout and its descent take, besides the affinities. */
-export function descentBytes(rows: number): number {
-  return layoutBytes(rows, 6) + rows * (2 * NODE_BYTES + 32) + 8 * HISTOGRAM_LENGTH;
+export function descentBytes(rows: number, dims: number): number {
+  return layoutBytes(rows, 6) + treeBytes(rows) + (dims === 2 ? gridBytes(rows) : 0);
 }
 
 /** Moves a layout downhill, in place, and returns its Kullback-Leibler divergence. */
@@ -41,20 +35,16 @@ export function* descend(
   { theta, maxIter }: { theta: number; maxIter: number },
 ): Steps<number> {
   const count = layout.rows;
-  const edges = affinities.rowPointers.view[count];
-  const sources = Math.min(count, USUAL_SOURCES / (2 * theta) ** layout.cols);
-  const grain = count < 4096 ? 64 : 256;
-  const attractionPlan = { items: count, grain, work: 8 * edges };
-  const repulsionPlan = { items: count, grain, work: 4 * count * sources, scratchBytes: LIST_BYTES };
-  const forces = allocateForces(scope, affinities, layout, theta, attractionPlan);
+  const forces = allocateForces(scope, affinities, layout);
+  const tree = new TreeRepulsion(scope, forces, theta);
+  const grid = layout.cols === 2 ? new GridRepulsion(scope, forces, theta) : undefined;
   const damping = dampHubs(scope, affinities, layout);
   const state = { count, damping, velocity: allocateLike(scope, layout), gains: allocateLike(scope, layout) };
 
   /** Updates both forces, and returns the sum of the Cauchy kernel over all pairs. */
   function measureForces(): number {
-    scope.parallel("tsneAttraction", forces, attractionPlan);
-    scope.parallel("tsneRepulsion", forces, repulsionPlan);
-    return total(forces.sums);
+    const extent = scope.call("tsneBounds", forces);
+    return grid?.cover(extent) ? grid.measure() : tree.measure();
   }
 
   const exaggerated = Math.min(EXAGGERATED_ITERATIONS, Math.floor(maxIter / 3));
@@ -69,7 +59,8 @@ export function* descend(
   }
 
   const normalization = measureForces() / (2 * count);
-  scope.parallel("tsneDivergence", forces, attractionPlan);
+  const plan = planFor(forces);
+  yield* scope.parallelSteps("divergence", "tsneDivergence", forces, { ...plan, work: DIVERGENCE_COST * plan.work });
   return total(forces.sums) / (2 * count) + Math.log(normalization);
 }
 
@@ -83,39 +74,4 @@ function dampHubs(scope: Scope, affinities: SparseView<Float32Array>, layout: La
     shares.fill(Math.min(HUB_WEIGHT / weight, 1), point * layout.rowStride, (point + 1) * layout.rowStride);
   }
   return damping;
-}
-
-function total(sums: Span<Float64Array>): number {
-  return sums.view.reduce((sum, part) => sum + part, 0);
-}
-
-function allocateForces(
-  scope: Scope,
-  affinities: SparseView<Float32Array>,
-  layout: Layout,
-  theta: number,
-  plan: Plan,
-): Forces {
-  const { rows: count, cols: dims } = layout;
-  const tree = {
-    count,
-    dims,
-    keys: scope.allocate(Float64Array, 2 * count),
-    histograms: scope.allocate(Int32Array, HISTOGRAM_LENGTH),
-    xs: scope.allocate(Float32Array, count + LEAF),
-    ys: scope.allocate(Float32Array, count + LEAF),
-    zs: scope.allocate(Float32Array, count + LEAF),
-    nodes: scope.allocate(Uint8Array, 2 * count * NODE_BYTES),
-    groupSizes: scope.allocate(Uint8Array, count),
-  };
-  return {
-    dims,
-    affinities,
-    layout: layout.data,
-    tree,
-    theta,
-    attraction: allocateLike(scope, layout),
-    repulsion: allocateLike(scope, layout),
-    sums: scope.allocate(Float64Array, taskCount(plan)),
-  };
 }

@@ -60,7 +60,7 @@ const NEIGHBORS_PER_PERPLEXITY = 3;
 const START_SPREAD = 1e-4;
 
 /**
- * Draws the rows of `x` as a map in two or three dimensions that keeps neighbours together, by Barnes-Hut t-SNE.
+ * Draws the rows of `x` as a map in two or three dimensions that keeps neighbours together, by t-SNE.
  *
  * @example
  * const spiral = Array.from({ length: 100 }, (_, i) => [Math.cos(i / 5), Math.sin(i / 5), i / 20]);
@@ -85,7 +85,7 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
   const mapped = { rows, cols: reduced ? Math.min(initialDims, rows) : cols };
   const reducingBytes = reduced ? bytesToUpload(matrix) + principalScoresBytes(rows, cols, mapped.cols) : 0;
   const startingBytes = 8 * rows * mapped.cols + startBytes(mapped);
-  const mappingBytes = affinityGraphBytes(mapped, k) + descentBytes(rows);
+  const mappingBytes = affinityGraphBytes(mapped, k) + descentBytes(rows, settings.dims);
 
   return withScopeSteps("tsne", function* (scope) {
     scope.require(Math.max(reducingBytes, startingBytes, reorderBytes(mapped, k), mappingBytes));
