@@ -251,6 +251,14 @@ describe("glmNb", () => {
     expect(fit.logLik).toBeCloseTo(glm("y ~ x", data, poisson).logLik, 10);
   });
 
+  test("converges on huge counts, to the deviance that they tend to", () => {
+    const [first, ...others] = [1e9, 1e10, 1e11, 1e12].map((scale) => {
+      return glmNb("count ~ x", { ...plots, count: plots.count.map((count) => count * scale) });
+    });
+    for (const fit of [first, ...others]) expect(fit.warnings).toEqual([]);
+    expectDigits(field(others, "deviance"), [first.deviance, first.deviance, first.deviance]);
+  });
+
   test("flags counts that are all zero", () => {
     expect(glmNb("y ~ 1", { y: [0, 0, 0] }).separated).toBe(true);
   });
