@@ -61,7 +61,9 @@ export function predictLinear(fit: LinearFit, data: unknown): LinearPrediction {
   const { model, triangle } = fit;
   const frame = frameToPredict(model, data);
   const columns = designColumns("predict", model.design, frame);
-  const doubtful = countInestimable(triangle, columns, frame.rows);
+  // The rows that took part in the fit keep its dependencies.
+  const tookPart = data === undefined && !frame.weights?.includes(0);
+  const doubtful = tookPart ? 0 : countInestimable(triangle, columns, frame.rows);
   const warning = `The fit has aliased coefficients, so the data do not determine ${countOf(doubtful, "prediction")}.`;
   return {
     frame,
