@@ -1,4 +1,5 @@
-// Usage: npm run bench [-- NAME...]. Each race in races/ gets a process of its own, so that none warms or burdens another.
+// Usage: npm run bench [-- NAME[:PART,...]...].
+// Each race in races/ gets a process of its own, so that none warms or burdens another.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
@@ -6,9 +7,14 @@ import { basename, join } from "node:path";
 
 const folder = import.meta.dirname;
 const races = readdirSync(join(folder, "races")).map((file) => basename(file, ".js"));
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : races;
 
-const unknown = chosen.find((name) => !races.includes(name));
+/** These take gigabytes of disk and many minutes, so they run only by name. */
+const LONG_RACES = ["scale"];
+
+const asked = process.argv.length > 2 ? process.argv.slice(2) : races.filter((name) => !LONG_RACES.includes(name));
+const chosen = asked.map((race) => race.split(/[:,]/));
+
+const unknown = chosen.find(([name]) => !races.includes(name))?.[0];
 if (unknown) {
   console.error(`There is no race "${unknown}". The races are ${races.join(", ")}.`);
   process.exit(2);
@@ -18,7 +24,7 @@ if (!existsSync(join(folder, "node_modules"))) {
 }
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);
-for (const name of chosen) {
-  const { status } = spawnSync(process.execPath, [join(folder, "races", `${name}.js`)], { stdio: "inherit" });
+for (const [name, ...parts] of chosen) {
+  const { status } = spawnSync(process.execPath, [join(folder, "races", `${name}.js`), ...parts], { stdio: "inherit" });
   if (status !== 0) process.exitCode = 1;
 }

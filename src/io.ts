@@ -9,5 +9,6 @@ export type {
   ReadMatrixOptions,
   SingleSource,
   Source,
+  SpillOptions,
   WriteH5adOptions,
 } from "./io/index.js";

@@ -1,5 +1,6 @@
-import { type AsyncSteps, countOf, readOptions, type Steps } from "../core/index.js";
+import { type AsyncSteps, countOf, readOptions, type Settings, type Steps } from "../core/index.js";
 import { largestPerplexity } from "../explore/index.js";
+import { type PackedCounts, type Shelf, type SpillOptions, withShelf } from "../io/index.js";
 import { MOST_GROUPS, readGroups } from "./markers/groups.js";
 import { ANALYZE_OPTIONS, clusterMethod } from "./options.js";
 import { runStep } from "./progress.js";
@@ -17,7 +18,34 @@ const CALLER = "analyzeCells";
  * const { cellNames, clusters, markers, tsne } = await analyzeCells("examples/pbmc700");
  */
 export async function analyzeCells(source: CellSource, options?: AnalyzeCellsOptions): Promise<CellAnalysis> {
-  const { onProgress, signal, ...settings } = readOptions(CALLER, options, ANALYZE_OPTIONS);
+  return withAnalysis(source, options, false, async ({ analysis }) => analysis);
+}
+
+/** An analysis, and its counts if they were to be kept. */
+export interface Analysed {
+  analysis: CellAnalysis;
+  counts?: PackedCounts;
+}
+
+/** Analyses a source and hands the outcome to `use`. Counts that are kept can be read until that ends. */
+export async function withAnalysis<Result>(
+  source: CellSource,
+  options: AnalyzeCellsOptions | undefined,
+  keepCounts: boolean,
+  use: (analysed: Analysed) => Promise<Result>,
+): Promise<Result> {
+  const { spillAfter, spillFolder, ...settings } = readOptions(CALLER, options, ANALYZE_OPTIONS);
+  return withShelf(CALLER, { spillAfter, spillFolder }, async (shelf) =>
+    use(await analyze(source, settings, shelf, keepCounts)),
+  );
+}
+
+async function analyze(
+  source: CellSource,
+  { onProgress, signal, ...settings }: Omit<Settings<typeof ANALYZE_OPTIONS>, keyof SpillOptions>,
+  shelf: Shelf,
+  keepCounts: boolean,
+): Promise<Analysed> {
   const method = clusterMethod(CALLER, settings);
   const seconds: CellAnalysis["seconds"] = {};
   const warnings: string[] = [];
@@ -32,7 +60,7 @@ export async function analyzeCells(source: CellSource, options?: AnalyzeCellsOpt
     return outcome;
   }
 
-  const data = await run("read", loadCells(CALLER, source, { ...settings, signal }));
+  const data = await run("read", loadCells(CALLER, source, { ...settings, signal, shelf, withEmbeddings: keepCounts }));
   const filter = await run("filter", recipe.filter(CALLER, data, settings));
   const { filtered } = filter;
   const ownGroups =
@@ -45,7 +73,9 @@ export async function analyzeCells(source: CellSource, options?: AnalyzeCellsOpt
   const embedding = settings.embedding ?? (tooFew ? "none" : "tsne");
   const wants = (map: "tsne" | "umap"): boolean => embedding === map || embedding === "both";
   const needsNeighbors = method === "leiden" || embedding !== "none";
-  const neighbors = needsNeighbors ? await run("neighbors", recipe.neighbors(CALLER, pca, settings)) : undefined;
+  const neighbors = needsNeighbors
+    ? await run("neighbors", recipe.neighborLists(CALLER, pca, settings))
+    : undefined;
 
   const clustering =
     neighbors && method === "leiden"
@@ -61,6 +91,8 @@ export async function analyzeCells(source: CellSource, options?: AnalyzeCellsOpt
     markers = await run("markers", recipe.markers(CALLER, filter, groups, settings));
   }
 
+  // The maps take the most memory, and need no counts.
+  if (!keepCounts) await shelf.close();
   const tsne = wants("tsne") ? await run("tsne", recipe.tsne(CALLER, pca, settings)) : undefined;
   const umap = neighbors && wants("umap") ? await run("umap", recipe.umap(neighbors, settings)) : undefined;
   if (tooFew) warnings.push(`Made no map, because the data has only ${countOf(cells, "kept cell")}.`);
@@ -72,7 +104,7 @@ export async function analyzeCells(source: CellSource, options?: AnalyzeCellsOpt
     ...(method === "leiden" ? { resolution: clusters.used } : { k: clusters.used }),
     perplexity: tsne?.used,
   };
-  return {
+  const analysis: CellAnalysis = {
     ...filter.result,
     kind: "cellAnalysis",
     variableGenes: genes.result,
@@ -91,4 +123,5 @@ export async function analyzeCells(source: CellSource, options?: AnalyzeCellsOpt
     },
     warnings,
   };
+  return { analysis, counts: keepCounts ? data : undefined };
 }

@@ -9,7 +9,7 @@ import {
   SUPERVISION_OPTIONS,
 } from "../core/index.js";
 import type { KnnResult, TsneResult, UmapResult } from "../explore/index.js";
-import type { Annotations } from "../io/index.js";
+import { type Annotations, Shelf } from "../io/index.js";
 import { OPEN_OPTIONS } from "./options.js";
 import { type Outcomes, STEP_NAMES, type StepName, STEPS } from "./outcomes.js";
 import { runStep } from "./progress.js";
@@ -50,8 +50,14 @@ export type CellResults = { [Name in StepName]?: Outcomes[Name]["result"] };
  */
 export async function openCells(source: CellSource, options?: OpenCellsOptions): Promise<CellDataSet> {
   const settings = readOptions("openCells", options, OPEN_OPTIONS);
-  const loading = loadCells("openCells", source, { ...settings, withEmbeddings: true });
-  return new CellDataSet(await runStep("openCells", "read", loading, settings));
+  const shelf = await Shelf.open("openCells", settings);
+  try {
+    const loading = loadCells("openCells", source, { ...settings, shelf, withEmbeddings: true });
+    return new CellDataSet(await runStep("openCells", "read", loading, settings), shelf);
+  } catch (error) {
+    await shelf.close();
+    throw error;
+  }
 }
 
 /**
@@ -67,6 +73,7 @@ export class CellDataSet {
   readonly cellData: Annotations["cellData"];
   /** The source's embeddings of all the cells, by name. */
   readonly embeddings: Annotations["embeddings"];
+  private readonly shelf: Shelf;
   private outcomes: Partial<Outcomes>;
   /** What each step that has run was made from. */
   private readonly sources = new Map<StepName, keyof Outcomes>();
@@ -74,7 +81,8 @@ export class CellDataSet {
   private readonly closing = new AbortController();
 
   /** Use `openCells`. */
-  constructor(data: CellData) {
+  constructor(data: CellData, shelf: Shelf) {
+    this.shelf = shelf;
     this.cellNames = [...data.cellNames];
     this.geneNames = [...data.geneNames];
     this.cellData = structuredClone(data.cellData);
@@ -149,11 +157,12 @@ export class CellDataSet {
     });
   }
 
-  /** Stops any step that is running, and releases the counts and the results. */
+  /** Stops any step that is running, and releases the counts, their temporary file and the results. */
   async close(): Promise<void> {
     this.closing.abort();
     await this.queue;
     this.outcomes = {};
+    await this.shelf.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {

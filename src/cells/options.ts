@@ -1,6 +1,6 @@
 // The rules for each step's options. One that has no default here is fitted to the data by its step.
 import { EigengeneError, is, type Labels, type Rule, type Rules, type Supervision } from "../core/index.js";
-import { READ_COUNTS_OPTIONS } from "../io/index.js";
+import { READ_COUNTS_OPTIONS, SPILL_OPTIONS } from "../io/index.js";
 import type {
   AnalyzeCellsOptions,
   CellPcaOptions,
@@ -19,6 +19,7 @@ type StepRules<Options> = Rules<Omit<Options, keyof Supervision>>;
 export const OPEN_OPTIONS = {
   input: is.oneOf("counts", "logNormalized").optional(),
   ...READ_COUNTS_OPTIONS,
+  ...SPILL_OPTIONS,
 } satisfies Rules<OpenCellsOptions>;
 
 export const FILTER_OPTIONS = {

@@ -1,6 +1,6 @@
 // The steps of a data set: what each makes, and what it is made from.
 import type { Rule, Settings, Steps } from "../core/index.js";
-import type { TsneResult, UmapResult } from "../explore/index.js";
+import type { KnnResult, TsneResult, UmapResult } from "../explore/index.js";
 import { readGroups } from "./markers/groups.js";
 import {
   CLUSTER_OPTIONS,
@@ -23,7 +23,7 @@ export interface Outcomes {
   filter: recipe.FilterOutcome;
   selectGenes: recipe.GenesOutcome;
   pca: recipe.PcaOutcome;
-  neighbors: recipe.NeighborsOutcome;
+  neighbors: recipe.NeighborsOutcome<KnnResult>;
   cluster: recipe.Outcome<CellClusters>;
   markers: recipe.Outcome<CellMarkers>;
   tsne: recipe.Outcome<TsneResult>;

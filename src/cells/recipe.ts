@@ -5,6 +5,8 @@ import {
   type KnnResult,
   knnSteps,
   largestPerplexity,
+  nearestOf,
+  type NeighborLists,
   tsneNeighbors,
   type TsneResult,
   tsneSteps,
@@ -61,7 +63,7 @@ export interface PcaOutcome extends Fitted<CellPca> {
   search: NeighborSearch;
 }
 
-export interface NeighborsOutcome extends Fitted<KnnResult> {
+export interface NeighborsOutcome<Lists extends NeighborLists = NeighborLists> extends Fitted<Lists> {
   search: NeighborSearch;
 }
 
@@ -134,7 +136,7 @@ export function* pca(
   return { ...fitted, result, search: new NeighborSearch(result.scores) };
 }
 
-export function* neighbors(
+export function* neighborLists(
   caller: string,
   { search }: PcaOutcome,
   settings: NeighborsOptions,
@@ -142,8 +144,18 @@ export function* neighbors(
   const { scores } = search;
   const fitted = fit(caller, "neighbors", settings.neighbors, scores.rows, onlyCells(scores.rows));
   const others = fitted.used - 1;
-  const known = yield* search.atLeast(caller, others);
-  return { ...fitted, search, result: yield* knnSteps(scores, others, known) };
+  const known = yield* search.atLeast(caller, Math.max(others));
+  return { ...fitted, search, result: nearestOf(known, others) };
+}
+
+/** As `neighborLists`, with the distances, which no later step needs. */
+export function* neighbors(
+  caller: string,
+  pca: PcaOutcome,
+  settings: NeighborsOptions,
+): Steps<NeighborsOutcome<KnnResult>> {
+  const outcome = yield* neighborLists(caller, pca, settings);
+  return { ...outcome, result: yield* knnSteps(outcome.search.scores, outcome.result.k, outcome.result) };
 }
 
 export function* leiden(

@@ -1,11 +1,11 @@
 // The options and results of the single-cell steps.
 import type { Labels, Matrix, Supervision } from "../core/index.js";
 import type { TsneResult, UmapResult } from "../explore/index.js";
-import type { ReadCountsOptions } from "../io/index.js";
+import type { ReadCountsOptions, SpillOptions } from "../io/index.js";
 
 export type { CellCounts, CellSource } from "../io/index.js";
 
-export interface OpenCellsOptions extends ReadCountsOptions {
+export interface OpenCellsOptions extends ReadCountsOptions, SpillOptions {
   /**
    * What the values are. Values that are not whole numbers are refused unless this is given, so that nothing is
    * normalised twice. `"logNormalized"` values are used as they are.
@@ -176,7 +176,7 @@ export interface CellMarkers {
 }
 
 /** The options that a run used, with the defaults filled in and fitted to the data. Passing them again repeats it. */
-export interface CellSettings extends Omit<AnalyzeCellsOptions, keyof Supervision> {
+export interface CellSettings extends Omit<AnalyzeCellsOptions, keyof Supervision | keyof SpillOptions> {
   input: "counts" | "logNormalized";
   minGenes: number;
   minCells: number;

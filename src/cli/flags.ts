@@ -22,6 +22,16 @@ export function numberFlag(help: string): Flag {
   return { value: "n", help, parse: parseNumber };
 }
 
+/** A number of bytes, which may end in K, M or G for 2¹⁰, 2²⁰ or 2³⁰ of them. */
+export function sizeFlag(help: string): Flag {
+  const parse = (text: string): number => {
+    const match = /^(\d+(?:\.\d+)?) ?(?:([kmg])(?:i?b)?)?$/.exec(text.trim().toLowerCase());
+    if (!match) throw new InvalidArgumentError("Give a size, such as 500M or 2G.");
+    return Number(match[1]) * 1024 ** (1 + ["k", "m", "g"].indexOf(match[2]));
+  };
+  return { value: "size", help, parse };
+}
+
 /** A list with commas between its entries. The flag may also be repeated. */
 export function listFlag(value: string, help: string): Flag {
   const parse = (text: string, earlier: string[] = []): string[] => {

@@ -3,7 +3,11 @@ import { SingleBar } from "cli-progress";
 import type { Progress } from "../core/index.js";
 
 /** How often a log hears of a step that is still running. */
-const MILLISECONDS_BETWEEN_LINES = 10_000;
+const MILLISECONDS_BETWEEN_LINES = 2000;
+
+/** An estimate from less of a step than this would be a guess. */
+const LEAST_SHARE_TO_ESTIMATE = 0.01;
+const LEAST_MILLISECONDS_TO_ESTIMATE = 1000;
 
 export class ProgressDisplay {
   private readonly titles: Record<string, string>;
@@ -22,14 +26,15 @@ export class ProgressDisplay {
     if (step !== this.running?.step) {
       this.finishStep();
       this.running = { step, start: now, lastLine: now };
-      this.bar?.start(100, 0, { title: this.titleOf(step) });
+      this.bar?.start(100, 0, { title: this.titleOf(step), left: "" });
     }
     const percent = Math.floor((100 * done) / total) || 0;
+    const { start } = this.running;
     if (this.bar) {
-      this.bar.update(percent);
+      this.bar.update(percent, { left: timeLeft(now - start, done / total) });
     } else if (now - this.running.lastLine > MILLISECONDS_BETWEEN_LINES) {
       this.running.lastLine = now;
-      console.error(`${this.titleOf(step)}  ${percent}%`);
+      console.error(`${this.titleOf(step)}  ${percent}%${timeLeft(now - start, done / total)}`);
     }
   };
 
@@ -54,9 +59,16 @@ export class ProgressDisplay {
   }
 }
 
+/** What is left of a step at its pace so far, as the end of a line. */
+export function timeLeft(milliseconds: number, share: number): string {
+  if (!(share >= LEAST_SHARE_TO_ESTIMATE && share < 1) || milliseconds < LEAST_MILLISECONDS_TO_ESTIMATE) return "";
+  const seconds = Math.ceil((milliseconds * (1 - share)) / share / 1000);
+  return `, about ${seconds < 100 ? `${seconds} s` : `${Math.round(seconds / 60)} min`} left`;
+}
+
 function createBar(): SingleBar {
   return new SingleBar({
-    format: "{title}  {bar} {percentage}%  {duration_formatted}",
+    format: "{title}  {bar} {percentage}%  {duration_formatted}{left}",
     barCompleteChar: "█",
     barIncompleteChar: "░",
     barsize: 30,

@@ -25,5 +25,5 @@ export { cmdscale, type CmdscaleOptions, type CmdscaleResult } from "./reduce/cm
 export { largestPerplexity, tsne, tsneNeighbors, type TsneOptions, type TsneResult, tsneSteps } from "./embed/tsne.js";
 export { umap, type UmapOptions, type UmapResult, umapSteps } from "./embed/umap.js";
 export { knn, type KnnOptions, type KnnResult, knnSteps } from "./neighbors/knn.js";
-export { type NeighborLists, neighborListsSteps } from "./neighbors/search.js";
 export { affinityGraphBytes, fuzzyGraph } from "./embed/graph.js";
+export { nearestOf, type NeighborLists, neighborListsSteps } from "./neighbors/search.js";

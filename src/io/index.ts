@@ -13,5 +13,6 @@ export { type CellCounts, type CellSource, loadCounts } from "./load-counts.js";
 export { type Counts, readCounts } from "./read-counts.js";
 export { readMatrix, type ReadMatrixOptions } from "./read-matrix.js";
 export type { SingleSource, Source } from "./source/locate.js";
-export { prepareH5ad, writeH5ad, type WriteH5adOptions } from "./write-h5ad.js";
+export { Shelf, SPILL_OPTIONS, type SpillOptions, withShelf } from "./spill/shelf.js";
+export { layOutH5ad, writeH5ad, type WriteH5adOptions } from "./write-h5ad.js";
 export type { AnalysisToWrite } from "./anndata/analysis.js";

@@ -42,10 +42,11 @@ export async function* loadCounts(caller: string, source: unknown, request: Requ
   return yield* readPackedCounts(caller, source, request);
 }
 
-function* packCounts(caller: string, given: Record<string, unknown>, { withEmbeddings }: Request): Steps<PackedCounts> {
+function* packCounts(caller: string, given: Record<string, unknown>, request: Request): Steps<PackedCounts> {
   const x = isSparse(given.counts)
     ? readSparse(caller, "counts", given.counts)
     : sparse(readFiniteMatrix(caller, "counts", given.counts));
+  request.admit?.(x.rows, x.values.length);
   const readNames = (name: string, length: number, fallback?: string[]): string[] => {
     const names = readArgument(caller, name, given[name] ?? fallback, is.arrayOf(is.string()).optional());
     if (!names || names.length === length) return names ?? Array.from({ length }, (_, index) => String(index));
@@ -58,9 +59,9 @@ function* packCounts(caller: string, given: Record<string, unknown>, { withEmbed
   const annotations = {
     cellData: readColumns(caller, "cellData", given.cellData, x.rows),
     geneData: readColumns(caller, "geneData", given.geneData, x.cols),
-    embeddings: withEmbeddings ? readEmbeddings(caller, given.embeddings, x.rows) : {},
+    embeddings: request.withEmbeddings ? readEmbeddings(caller, given.embeddings, x.rows) : {},
   };
-  return { cellNames, geneNames, geneIds, ...annotations, blocks: yield* packSparse(caller, x) };
+  return { cellNames, geneNames, geneIds, ...annotations, blocks: yield* packSparse(caller, x, request.shelf) };
 }
 
 function readColumns(caller: string, name: string, given: unknown, length: number): Columns {

@@ -3,6 +3,7 @@ import { type PackedCounts, unpackBlock } from "./counts/block.js";
 import { READ_COUNTS_OPTIONS, type ReadCountsOptions } from "./counts/request.js";
 import { readPackedCounts } from "./read-source.js";
 import type { Source } from "./source/locate.js";
+import { Shelf } from "./spill/shelf.js";
 
 export interface Counts extends Omit<PackedCounts, "blocks"> {
   kind: "counts";
@@ -23,7 +24,8 @@ const MOST_ENTRIES = 2 ** 29;
 export async function readCounts(source: Source, options?: ReadCountsOptions): Promise<Counts> {
   const caller = "readCounts";
   const settings = readOptions(caller, options, READ_COUNTS_OPTIONS);
-  const reading = readPackedCounts(caller, source, { ...settings, withEmbeddings: true });
+  // The result is several times the size of the blocks, so spilling them would save little.
+  const reading = readPackedCounts(caller, source, { ...settings, shelf: new Shelf(caller), withEmbeddings: true });
   const { blocks, ...described } = await runStepsAsync(caller, reading, settings);
   const counts = await runStepsAsync(caller, unpackAll(caller, { blocks, ...described }), settings);
   return { kind: "counts", counts, ...described };

@@ -8,14 +8,17 @@ import {
   readOptions,
   type Rules,
   runStepsAsync,
+  type Steps,
 } from "../core/index.js";
 import { type AnalysisToWrite, selectAll, selectAnalysed } from "./anndata/analysis.js";
 import { annDataTree } from "./anndata/write.js";
+import type { PackedCounts } from "./counts/block.js";
 import { READ_COUNTS_OPTIONS, type ReadCountsOptions } from "./counts/request.js";
 import { type Hdf5File, hdf5File } from "./hdf5/write.js";
 import { type CellSource, loadCounts } from "./load-counts.js";
+import { type Shelf, SPILL_OPTIONS, type SpillOptions, withShelf } from "./spill/shelf.js";
 
-export interface WriteH5adOptions extends ReadCountsOptions {
+export interface WriteH5adOptions extends ReadCountsOptions, SpillOptions {
   /** What `analyzeCells` made of this source. Only its cells and genes are written, with its results. */
   analysis?: AnalysisToWrite;
   /** Where to write the file, in Node. It appears only once it is whole. */
@@ -30,6 +33,7 @@ const WRITE_H5AD_OPTIONS = {
   analysis: is.satisfying("the result of analyzeCells", isAnalysis).optional(),
   path: is.string().optional(),
   ...READ_COUNTS_OPTIONS,
+  ...SPILL_OPTIONS,
 } satisfies Rules<WriteH5adOptions>;
 
 const CALLER = "writeH5ad";
@@ -46,31 +50,37 @@ export function writeH5ad(source: CellSource, options: WriteH5adOptions & { path
 export function writeH5ad(source: CellSource, options?: WriteH5adOptions & { path?: undefined }): Promise<Blob>;
 export async function writeH5ad(source: CellSource, options?: WriteH5adOptions): Promise<Blob | undefined> {
   const { path, ...settings } = readOptions(CALLER, options, WRITE_H5AD_OPTIONS);
-  if (path !== undefined) {
-    const files = nodeModule?.("node:fs/promises");
-    if (files) return runStepsAsync(CALLER, save(files, await prepareH5ad(CALLER, source, settings), path), settings);
+  const files = nodeModule?.("node:fs/promises");
+  if (path !== undefined && !files) {
     throw new EigengeneError("invalid-option", `${CALLER}: only Node can write to a path. Leave it out to get a Blob.`);
   }
-  const file = await prepareH5ad(CALLER, source, settings);
-  // Each piece becomes a Blob at once, which a browser may move to disk.
-  const parts: Blob[] = [];
-  const keep = (piece: Uint8Array<ArrayBuffer>): unknown => parts.push(new Blob([piece]));
-  await runStepsAsync(CALLER, pour(file, keep), settings);
-  return new Blob(parts, { type: "application/x-hdf5" });
+  return withShelf(CALLER, settings, async (shelf) => {
+    const counts = await runStepsAsync(CALLER, readSource(source, settings, shelf), settings);
+    const file = await runStepsAsync(CALLER, layOutH5ad(CALLER, counts, settings.analysis), settings);
+    if (files && path !== undefined) return runStepsAsync(CALLER, save(files, file, path), settings);
+    // Each piece becomes a Blob at once, which a browser may move to disk.
+    const parts: Blob[] = [];
+    const keep = (piece: Uint8Array<ArrayBuffer>): unknown => parts.push(new Blob([piece]));
+    await runStepsAsync(CALLER, pour(file, keep), settings);
+    return new Blob(parts, { type: "application/x-hdf5" });
+  });
 }
 
-/** Reads the source and lays the file out. */
-export async function prepareH5ad(caller: string, source: unknown, settings: WriteH5adOptions): Promise<Hdf5File> {
+function readSource(source: unknown, settings: WriteH5adOptions, shelf: Shelf): AsyncSteps<PackedCounts> {
   const { analysis, signal } = settings;
   const {
     layer = analysis?.options.layer,
     sample = analysis?.options.sample,
     genome = analysis?.options.genome,
   } = settings;
-  const request = { layer, sample, genome, input: analysis?.options.input, signal, withEmbeddings: true };
-  const counts = await runStepsAsync(caller, loadCounts(caller, source, request), settings);
+  const request = { layer, sample, genome, input: analysis?.options.input, signal, shelf, withEmbeddings: true };
+  return loadCounts(CALLER, source, request);
+}
+
+/** The file's pieces are made from the blocks as they are asked for, so the blocks' shelf must stay open. */
+export function* layOutH5ad(caller: string, counts: PackedCounts, analysis?: AnalysisToWrite): Steps<Hdf5File> {
   const selection = analysis ? selectAnalysed(caller, counts, analysis) : selectAll(counts);
-  return hdf5File(await runStepsAsync(caller, annDataTree(caller, counts, selection), settings));
+  return hdf5File(yield* annDataTree(caller, counts, selection));
 }
 
 async function* pour({ pieces, size }: Hdf5File, take: (piece: Uint8Array<ArrayBuffer>) => unknown): AsyncSteps<void> {

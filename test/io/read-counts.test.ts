@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { readCounts } from "../../src/io/index.js";
+import { readCounts, Shelf } from "../../src/io/index.js";
 import { readPackedCounts } from "../../src/io/read-source.js";
 import { runStepsAsync } from "../../src/core/index.js";
 import { dense, matrix, sparse, toRows } from "../../src/linalg/index.js";
@@ -107,7 +107,8 @@ describe("readCounts", () => {
 
   it("holds usual counts in less than three bytes each", async () => {
     const folder = writeFolder(tenxFiles(randomCounts(20, 5000, { density: 0.03 })));
-    const [block] = (await runStepsAsync("test", readPackedCounts("test", folder, {}))).blocks;
+    const [block] = (await runStepsAsync("test", readPackedCounts("test", folder, { shelf: new Shelf("test") })))
+      .blocks;
     expect(block.code.length / block.entries).toBeLessThan(3);
   });
 

@@ -29,6 +29,9 @@ interface Stripe {
 const STRIPE_ENTRIES_PER_CELL = 128;
 const LEAST_STRIPE_ENTRIES = 2 ** 16;
 
+/** 1 GiB, which leaves this step below the maps' need however many cells there are. */
+const MOST_STRIPE_ENTRIES = 2 ** 27;
+
 const HISTOGRAMS_BYTES = 4 * 3 * 2 ** 11;
 
 /** Sorting and ranking take about this many operations for each entry. */
@@ -39,7 +42,7 @@ export function* rankGenes(scope: Scope, filtered: Filtered, groups: Groups): St
   const genes = data.geneNames.length;
   const allCells = data.cellNames.length;
   const { cells, size } = groups;
-  const room = Math.max(STRIPE_ENTRIES_PER_CELL * cells, LEAST_STRIPE_ENTRIES);
+  const room = Math.max(Math.min(STRIPE_ENTRIES_PER_CELL * cells, MOST_STRIPE_ENTRIES), LEAST_STRIPE_ENTRIES, cells);
   scope.require(genes * (20 * size.length + 12 * TASKS_PER_BLOCK + 28) + 21 * allCells + 8 * room);
 
   const groupOfCell = scope.upload(Int32Array, groups.groupOfCell);

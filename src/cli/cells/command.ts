@@ -2,19 +2,21 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { version } from "#generated/version";
-import { analyzeCells, type CellSettings } from "../../cells/index.js";
+import { type Analysed, withAnalysis } from "../../cells/analyze.js";
+import type { CellSettings } from "../../cells/index.js";
 import { countOf } from "../../core/index.js";
 import { engineInfo, init } from "../../engine/index.js";
+import type { SpillOptions } from "../../io/index.js";
 import { runAction } from "../action.js";
-import { type Flag, listFlag, numberFlag, toOption } from "../flags.js";
+import { type Flag, listFlag, numberFlag, sizeFlag, toOption } from "../flags.js";
 import { inTermsOfFlags, oneLine } from "../messages.js";
 import { checkWritable, writeFiles } from "../output-folder.js";
 import { ProgressDisplay } from "../progress.js";
-import { FILE_NAMES, H5AD_NAME, h5adFile, resultFiles } from "./files.js";
-import { STEP_TITLES } from "./run.js";
+import { FILE_NAMES, H5AD_NAME, h5adFile, resultFiles, WRITING_TITLES } from "./files.js";
+import { type Run, STEP_TITLES } from "./run.js";
 
 /** The type makes sure that every option of `analyzeCells` has its flag. */
-const ANALYSIS_FLAGS: Record<keyof CellSettings, Flag> = {
+const ANALYSIS_FLAGS: Record<keyof CellSettings | keyof SpillOptions, Flag> = {
   layer: { value: "name", help: "which matrix to read: X, raw or a layer (default: the one that holds counts)" },
   sample: { value: "prefix", help: "which sample to read, where the folder holds several" },
   genome: { value: "name", help: "which genome to read, where the source holds several" },
@@ -38,13 +40,15 @@ const ANALYSIS_FLAGS: Record<keyof CellSettings, Flag> = {
   minDist: numberFlag("how closely UMAP may pack cells, from 0 to 1 (default: 0.5)"),
   epochs: numberFlag("how many epochs UMAP takes (default: 500, or 200 above 10,000 cells)"),
   seed: numberFlag("the seed of the random steps (default: 1)"),
+  spillAfter: sizeFlag("how much memory the counts may take before they go to a temporary file (default: 256M)"),
+  spillFolder: { value: "folder", help: "where to put that file (default: the system's temporary folder)" },
 };
 
 const EXAMPLE = `
 Example:
   eigengene cells filtered_feature_bc_matrix --out results --max-percent-mito 10 --embedding umap`;
 
-interface Flags extends Partial<CellSettings> {
+interface Flags extends Partial<CellSettings>, SpillOptions {
   out: string;
   threads?: number;
   h5ad?: boolean;
@@ -71,18 +75,21 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
   checkWritable(out, h5ad ? [...FILE_NAMES, H5AD_NAME] : FILE_NAMES);
   await init({ threads });
 
-  const progress = new ProgressDisplay({ ...STEP_TITLES, write: "Writing results" });
-  try {
-    const analysis = await analyzeCells(source, { ...options, signal, onProgress: progress.update });
+  const progress = new ProgressDisplay({ ...STEP_TITLES, ...WRITING_TITLES });
+  async function write({ analysis, counts }: Analysed): Promise<Run> {
     const warnings = analysis.warnings.map((warning) => inTermsOfFlags(warning, command));
     const run = { name: dataSetName(source), analysis, warnings, threads: engineInfo().threads, version };
     const files = resultFiles(run, progress.update);
-    if (h5ad) files[H5AD_NAME] = h5adFile(source, run, signal);
+    if (counts) files[H5AD_NAME] = h5adFile(counts, run, { signal, onProgress: progress.update });
     await writeFiles(out, files, signal);
+    return run;
+  }
+  try {
+    const run = await withAnalysis(source, { ...options, signal, onProgress: progress.update }, h5ad === true, write);
     progress.finishStep();
 
-    for (const warning of warnings) console.error(`warning: ${oneLine(warning)}`);
-    const { cellNames, geneNames, clusters } = analysis;
+    for (const warning of run.warnings) console.error(`warning: ${oneLine(warning)}`);
+    const { cellNames, geneNames, clusters } = run.analysis;
     const size = `${countOf(cellNames.length, "cell")} × ${countOf(geneNames.length, "gene")}`;
     console.log(`${size} in ${countOf(clusters.size.length, "cluster")}. Report: ${resolve(out, "report.html")}`);
   } finally {

@@ -1,7 +1,7 @@
 // The files that `eigengene cells` writes.
 import type { MarkerTable } from "../../cells/index.js";
-import type { ProgressListener } from "../../core/index.js";
-import { prepareH5ad } from "../../io/index.js";
+import { type ProgressListener, runStepsAsync, type Supervision } from "../../core/index.js";
+import { layOutH5ad, type PackedCounts } from "../../io/index.js";
 import { csvPieces, numberedColumns } from "../csv.js";
 import type { Files } from "../output-folder.js";
 import type { Run } from "./run.js";
@@ -16,20 +16,41 @@ const WRITERS: Record<string, (run: Run) => Files[string]> = {
 
 export const FILE_NAMES = Object.keys(WRITERS);
 
+/** About how long the tables with a row for each cell are. They take nearly all the time of a large run's writing. */
+const CHARACTERS_PER_CELL = 80;
+const CHARACTERS_PER_SCORE = 9.5;
+
+export const WRITING_TITLES = { write: "Writing results", measure: "Measuring counts", h5ad: "Writing counts" };
+
 /** Each file's text is made only as it is written. */
 export function resultFiles(run: Run, onProgress: ProgressListener): Files {
-  async function* write(name: string, done: number): AsyncGenerator<string | Uint8Array> {
-    onProgress({ step: "write", done, total: FILE_NAMES.length });
-    yield* WRITERS[name](run);
+  const { rows, cols } = run.analysis.pca.scores;
+  const total = rows * (CHARACTERS_PER_CELL + CHARACTERS_PER_SCORE * cols);
+  let written = 0;
+  async function* write(name: string): AsyncGenerator<string | Uint8Array> {
+    for await (const piece of WRITERS[name](run)) {
+      written += piece.length;
+      onProgress({ step: "write", done: Math.min(written, total), total });
+      yield piece;
+    }
   }
-  return Object.fromEntries(FILE_NAMES.map((name, index) => [name, write(name, index)]));
+  return Object.fromEntries(FILE_NAMES.map((name) => [name, write(name)]));
 }
 
 export const H5AD_NAME = "cells.h5ad";
 
-/** The source is read a second time, since the analysis keeps neither its counts nor its annotations. */
-export async function* h5adFile(source: string, { analysis }: Run, signal: AbortSignal): AsyncGenerator<Uint8Array> {
-  yield* (await prepareH5ad("cells", source, { analysis, signal })).pieces;
+export async function* h5adFile(
+  counts: PackedCounts,
+  { analysis }: Run,
+  supervision: Supervision,
+): AsyncGenerator<Uint8Array> {
+  const { pieces, size } = await runStepsAsync("cells", layOutH5ad("cells", counts, analysis), supervision);
+  let done = 0;
+  for (const piece of pieces) {
+    yield piece;
+    done += piece.length;
+    supervision.onProgress?.({ step: "h5ad", done, total: size });
+  }
 }
 
 function cellsTable({ analysis: { cellNames, qc, clusters, tsne, umap } }: Run): Iterable<string> {

@@ -58,7 +58,7 @@ export function* findNeighbors(
   known?: NeighborLists,
   exact = false,
 ): Steps<Neighbors> {
-  if (known && known.k >= k) return { points, k, indices: scope.upload(Int32Array, firstOfEach(known, k)) };
+  if (known && known.k >= k) return { points, k, indices: scope.upload(Int32Array, nearestOf(known, k).indices) };
   const { rows, cols } = points;
   const indices = scope.reserve(Int32Array, rows * k);
   const center = scope.upload(Float64Array, columnMoments({ rows, cols, data: points.data.view }, true).means);
@@ -85,8 +85,13 @@ export function neighborListsSteps(caller: string, x: Matrix, k: number): Steps<
   });
 }
 
-function firstOfEach(lists: NeighborLists, k: number): Int32Array {
-  if (k === lists.k) return lists.indices;
-  const shorter = new Int32Array((lists.indices.length / lists.k) * k);
-  return shorter.map((_, at) => lists.indices[Math.floor(at / k) * lists.k + (at % k)]);
+/** The first `k` of each list. */
+export function nearestOf(lists: NeighborLists, k: number): NeighborLists {
+  if (k === lists.k) return lists;
+  const rows = lists.indices.length / lists.k;
+  const indices = new Int32Array(rows * k);
+  for (let row = 0; row < rows; row++) {
+    for (let place = 0; place < k; place++) indices[row * k + place] = lists.indices[row * lists.k + place];
+  }
+  return { k, indices };
 }

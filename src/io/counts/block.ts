@@ -1,7 +1,8 @@
 // Counts in blocks of cells, at about two bytes a count. assembly/cells/code.ts describes the code.
-// Blocks are plain bytes outside the engine's memory, so they hold no scope open and can be kept anywhere.
+// The code is on a shelf, outside the engine's memory, so it holds no scope open and may be on disk.
 import type { SparseMatrix } from "../../core/index.js";
 import { type Scope, type Span, withScope } from "../../engine/index.js";
+import type { Shelved } from "../spill/shelf.js";
 import type { Annotations } from "./annotations.js";
 
 export const BLOCK_CELLS = 2 ** 9;
@@ -17,7 +18,7 @@ export interface CountBlock {
   unusual: boolean;
   /** Cell `i` has the code from `starts[i]` up to `starts[i + 1]`. */
   starts: Int32Array;
-  code: Uint8Array;
+  code: Shelved;
 }
 
 export interface CountNames {
@@ -41,7 +42,9 @@ export interface BlockView {
 }
 
 export function uploadBlock(scope: Scope, { starts, code }: CountBlock): BlockView {
-  return { starts: scope.upload(Int32Array, starts), code: scope.upload(Uint8Array, code) };
+  const view = { starts: scope.upload(Int32Array, starts), code: scope.reserve(Uint8Array, code.length) };
+  code.readInto(view.code.view);
+  return view;
 }
 
 export function unpackBlock(caller: string, block: CountBlock, genes: number): SparseMatrix {

@@ -1,4 +1,5 @@
 import { is, type Rules, type Supervision, SUPERVISION_OPTIONS } from "../../core/index.js";
+import type { Shelf } from "../spill/shelf.js";
 
 export interface ReadCountsOptions extends Supervision {
   /**
@@ -21,6 +22,10 @@ export const READ_COUNTS_OPTIONS = {
 
 /** What a reader is asked for. */
 export interface Request extends ReadCountsOptions {
+  /** Where to keep the blocks. */
+  shelf: Shelf;
+  /** Hears the size of the matrix before any of it is read, and may refuse it by throwing. */
+  admit?(cells: number, entries: number): void;
   /** What the user says the values are. */
   input?: "counts" | "logNormalized";
   /** Whether to read the embeddings, which can outweigh the counts. */

@@ -23,6 +23,8 @@ export interface StoredMatrix {
   path: string;
   cells: number;
   features: number;
+  /** How many entries are stored, zeros included. */
+  countEntries(): Promise<number>;
   batches(): AsyncIterable<Batch>;
 }
 
@@ -75,7 +77,8 @@ export function compressedMatrix(
       }
     }
   }
-  return { path, cells, features, batches };
+  const countEntries = async (): Promise<number> => (await getVector(store, `${path}/data`)).shape[0];
+  return { path, cells, features, countEntries, batches };
 }
 
 async function readPointers(store: Store, path: string, runs: number, total: number): Promise<NumberArray> {
@@ -161,7 +164,7 @@ export function denseMatrix(store: Store, array: StoredArray, major: Major): Sto
       }
     }
   }
-  return { path: array.path, cells, features, batches };
+  return { path: array.path, cells, features, countEntries: async () => cells * features, batches };
 }
 
 function gatherNonZeros(

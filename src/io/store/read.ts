@@ -43,7 +43,9 @@ export async function* readLayout(store: Store, layout: Layout, request: Request
       throw invalidStore(store, `names ${named}, but its ${matrix.path} has ${matrix.cells} and ${matrix.features}`);
     }
     const { geneOfFeature, ...genes } = selectGenes(store.caller, features, request.genome);
-    const blocks = yield* pack(store.caller, matrix, geneOfFeature, attempt < attempts.length - 1);
+    request.admit?.(matrix.cells, await matrix.countEntries());
+    const packer = new Packer(store.caller, matrix.cells, geneOfFeature, request.shelf);
+    const blocks = yield* pack(store.caller, matrix, packer, attempt < attempts.length - 1);
     if (!blocks) continue;
 
     const kept = [...geneOfFeature.keys()].filter((feature) => geneOfFeature[feature] >= 0);
@@ -71,10 +73,9 @@ function candidateLayers(
 async function* pack(
   caller: string,
   matrix: StoredMatrix,
-  geneOfFeature: Int32Array,
+  packer: Packer,
   onlyWhole: boolean,
 ): AsyncSteps<CountBlock[] | undefined> {
-  const packer = new Packer(caller, matrix.cells, geneOfFeature);
   for await (const { cells, features, values, share } of matrix.batches()) {
     if (onlyWhole && !areWhole(values)) return undefined;
     withScope(caller, (scope) => {

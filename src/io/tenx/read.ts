@@ -3,21 +3,22 @@ import { type AsyncSteps, countOf } from "../../core/index.js";
 import type { Annotations } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
 import { Packer } from "../counts/packer.js";
+import type { Request } from "../counts/request.js";
 import { transposeEntries } from "../entries.js";
 import type { MarketHeader } from "../market/header.js";
 import { readMarket } from "../market/read.js";
 import { invalidFile } from "../source/file.js";
 import type { Reading } from "../source/lines.js";
-import { type Choice, findTenxFiles, type TenxFiles } from "./find.js";
+import { findTenxFiles, type TenxFiles } from "./find.js";
 import { chooseGenes, readList, withoutHeading } from "./lists.js";
 
 export async function* readTenx(
   reading: Reading,
   source: unknown,
-  choice: Choice,
+  request: Request,
 ): AsyncSteps<Omit<PackedCounts, keyof Annotations>> {
   const { caller } = reading;
-  const files = await findTenxFiles(reading, source, choice);
+  const files = await findTenxFiles(reading, source, request);
   const featureList = yield* readList(reading, files.features);
   const barcodeList = yield* readList(reading, files.barcodes);
 
@@ -26,7 +27,8 @@ export async function* readTenx(
     const [cellNames] = withoutHeading(barcodeList, header.cols);
     requireMatch(caller, files, header, features[0].length, cellNames.length);
     const { geneOfFeature, ...genes } = chooseGenes(caller, files.features, features, files.genome);
-    const packer = new Packer(caller, cellNames.length, geneOfFeature);
+    request.admit?.(header.cols, header.entries);
+    const packer = new Packer(caller, cellNames.length, geneOfFeature, request.shelf);
     return {
       result: { packer, cellNames, ...genes },
       sink: (scope, entries) => packer.add(scope, transposeEntries(entries)),

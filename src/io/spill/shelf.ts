@@ -1,0 +1,135 @@
+// Where blocks of counts are kept between passes: in memory up to a budget, and beyond it in a file.
+import { EigengeneError, is, nodeModule, type Rules, showBytes } from "../../core/index.js";
+import { openPrivateFile, placeInFolder, PRIVATE_PLACE, type SpillFile, type SpillPlace } from "./file.js";
+
+export interface SpillOptions {
+  /** How many bytes of counts to keep in memory. The rest go to a temporary file. By default, 256 MiB. */
+  spillAfter?: number;
+  /** The folder for that file, in Node. By default the system's temporary folder, or /var/tmp if that is in memory. */
+  spillFolder?: string;
+}
+
+export const SPILL_OPTIONS = {
+  spillAfter: is.satisfying("a number of bytes, 0 or more", isByteCount).optional(),
+  spillFolder: is.string().optional(),
+} satisfies Rules<SpillOptions>;
+
+function isByteCount(value: unknown): value is number {
+  return typeof value === "number" && value >= 0;
+}
+
+/** About 100,000 cells of 1,000 genes each. */
+const DEFAULT_BUDGET = 2 ** 28;
+
+/** Bytes on a shelf. */
+export interface Shelved {
+  length: number;
+  /** Copies them to the start of `target`. */
+  readInto(target: Uint8Array): void;
+}
+
+export class Shelf {
+  /** How many bytes may be in memory. */
+  readonly budget: number;
+  private readonly caller: string;
+  private readonly place: SpillPlace | undefined;
+  private readonly held = new Map<Shelved, Uint8Array>();
+  private heldBytes = 0;
+  private file: SpillFile | undefined;
+  private fileBytes = 0;
+
+  /** Without a `place` to spill to, everything stays in memory. */
+  constructor(caller: string, place?: SpillPlace, budget = DEFAULT_BUDGET) {
+    this.caller = caller;
+    this.place = place;
+    this.budget = place ? budget : Infinity;
+  }
+
+  /** A shelf that spills wherever this thread can. It must be closed. */
+  static async open(caller: string, { spillAfter, spillFolder }: SpillOptions): Promise<Shelf> {
+    if (nodeModule) {
+      const shelf = new Shelf(caller, placeInFolder(nodeModule, spillFolder), spillAfter);
+      // A mistake in the folder's name should not come to light minutes into the reading.
+      if (spillFolder !== undefined) shelf.useFile(() => undefined);
+      return shelf;
+    }
+    if (spillFolder !== undefined) {
+      throw new EigengeneError("invalid-option", `${caller}: only Node has folders. Leave out spillFolder.`);
+    }
+    // A browser opens files only asynchronously, so this cannot wait until the file is needed.
+    const file = await openPrivateFile();
+    const shelf = new Shelf(caller, file && { ...PRIVATE_PLACE, open: () => file }, spillAfter);
+    shelf.file = file;
+    return shelf;
+  }
+
+  /** Keeps a copy of `bytes`. */
+  put(bytes: Uint8Array): Shelved {
+    const { length } = bytes;
+    if (this.heldBytes + length <= this.budget) {
+      const shelved: Shelved = { length, readInto: (target) => target.set(this.held.get(shelved) as Uint8Array) };
+      this.held.set(shelved, bytes.slice());
+      this.heldBytes += length;
+      return shelved;
+    }
+    const position = this.fileBytes;
+    this.transfer("write", bytes, position);
+    this.fileBytes += length;
+    return { length, readInto: (target) => this.transfer("read", target.subarray(0, length), position) };
+  }
+
+  /** Gives up bytes that will not be read again. Those in the file keep their room until it is closed. */
+  discard(shelved: Shelved): void {
+    if (this.held.delete(shelved)) this.heldBytes -= shelved.length;
+  }
+
+  /** Frees the memory and removes the file. It may be called again. */
+  async close(): Promise<void> {
+    const { file } = this;
+    this.file = undefined;
+    this.held.clear();
+    await file?.close();
+  }
+
+  /** The system may move fewer bytes than it is asked to, as it does just before a disk is full. */
+  private transfer(direction: "read" | "write", bytes: Uint8Array, position: number): void {
+    this.useFile((file) => {
+      for (let done = 0; done < bytes.length;) {
+        const moved = file[direction](bytes.subarray(done), position + done);
+        if (!(moved > 0 && moved <= bytes.length - done)) throw new Error(`the ${direction} was cut short`);
+        done += moved;
+      }
+    });
+  }
+
+  private useFile(action: (file: SpillFile) => void): void {
+    const { name, remedy, open } = this.place as SpillPlace;
+    try {
+      action((this.file ??= open()));
+    } catch (cause) {
+      const problem = `counts that do not fit in memory go to a temporary file in ${name}, but ${this.explain(cause)}`;
+      throw new EigengeneError("file-access", `${this.caller}: ${problem}. ${remedy}`, { cause });
+    }
+  }
+
+  private explain(cause: unknown): string {
+    const { code, name, message } = cause as NodeJS.ErrnoException;
+    const isFull = code === "ENOSPC" || code === "EDQUOT" || code === "EFBIG" || name === "QuotaExceededError";
+    if (isFull) return `there is no space left after ${showBytes(this.fileBytes)}`;
+    return code === "ENOENT" ? "that does not exist" : `that cannot be used (${message})`;
+  }
+}
+
+/** Runs `body` with a shelf, and closes it afterwards, also on a throw. */
+export async function withShelf<Result>(
+  caller: string,
+  options: SpillOptions,
+  body: (shelf: Shelf) => Promise<Result>,
+): Promise<Result> {
+  const shelf = await Shelf.open(caller, options);
+  try {
+    return await body(shelf);
+  } finally {
+    await shelf.close();
+  }
+}
