@@ -1,6 +1,7 @@
 import { type AsyncSteps, countOf, readOptions, type Settings, type Steps } from "../core/index.js";
 import { largestPerplexity } from "../explore/index.js";
 import { type PackedCounts, type Shelf, type SpillOptions, withShelf } from "../io/index.js";
+import { admitMatrix, requireRoomFor } from "./capacity.js";
 import { MOST_GROUPS, readGroups } from "./markers/groups.js";
 import { ANALYZE_OPTIONS, clusterMethod } from "./options.js";
 import { runStep } from "./progress.js";
@@ -60,9 +61,14 @@ async function analyze(
     return outcome;
   }
 
-  const data = await run("read", loadCells(CALLER, source, { ...settings, signal, shelf, withEmbeddings: keepCounts }));
+  const admit = (cells: number, entries: number): void => admitMatrix(CALLER, cells, entries, settings);
+  const data = await run(
+    "read",
+    loadCells(CALLER, source, { ...settings, signal, shelf, admit, withEmbeddings: keepCounts }),
+  );
   const filter = await run("filter", recipe.filter(CALLER, data, settings));
   const { filtered } = filter;
+  requireRoomFor(CALLER, filtered.cells, settings);
   const ownGroups =
     settings.groupBy === undefined ? undefined : readGroups(CALLER, "groupBy", settings.groupBy, filtered);
   const genes = await run("selectGenes", recipe.selectGenes(CALLER, filter, settings));

@@ -1,5 +1,3 @@
-// The public interface of `eigengene/cells`.
-
-export { analyzeCells } from "./analyze.js";
+export { type Analysed, analyzeCells, withAnalysis } from "./analyze.js";
 export { type CellDataSet, type CellResults, openCells } from "./data-set.js";
 export type * from "./types.js";

@@ -93,6 +93,11 @@ export function memoryLimit(target: Heap): number {
   return Math.min(maxMemory, target.instance.maximumBytes);
 }
 
+/** The most bytes that a job which starts now can have. */
+export function engineMemoryLimit(): number {
+  return memoryLimit(currentHeap());
+}
+
 export function currentHeap(): Heap {
   heap ??= new Heap();
   return heap;

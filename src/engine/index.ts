@@ -1,4 +1,4 @@
-export { engineInfo, type EngineInfo, init, type InitOptions } from "./engine.js";
+export { engineInfo, type EngineInfo, engineMemoryLimit, init, type InitOptions } from "./engine.js";
 export { type Plan, taskCount } from "./plan.js";
 export { Scope, withScope, withScopeSteps } from "./scope.js";
 export type { ArrayType, NumberArray, Span } from "./span.js";

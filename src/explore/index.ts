@@ -22,7 +22,15 @@ export { adjustedRandIndex, silhouette, type SilhouetteResult } from "./cluster/
 export { dist, type DistanceMethod, type DistOptions } from "./distance/dist.js";
 export { asDist, type Distances, type DistancesLike, distMatrix } from "./distance/triangle.js";
 export { cmdscale, type CmdscaleOptions, type CmdscaleResult } from "./reduce/cmdscale.js";
-export { largestPerplexity, tsne, tsneNeighbors, type TsneOptions, type TsneResult, tsneSteps } from "./embed/tsne.js";
+export {
+  largestPerplexity,
+  tsne,
+  tsneBytes,
+  tsneNeighbors,
+  type TsneOptions,
+  type TsneResult,
+  tsneSteps,
+} from "./embed/tsne.js";
 export { umap, type UmapOptions, type UmapResult, umapSteps } from "./embed/umap.js";
 export { knn, type KnnOptions, type KnnResult, knnSteps } from "./neighbors/knn.js";
 export { affinityGraphBytes, fuzzyGraph } from "./embed/graph.js";

@@ -1,9 +1,13 @@
 // The two ways to cluster cells. Both number the clusters from the largest down.
-import { countsOf, type Matrix, numberBySize, type Steps } from "../../core/index.js";
+import { countsOf, type Matrix, numberBySize, type Shape, type Steps } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
 import { affinityGraphBytes, fuzzyGraph, kmeansSteps, type NeighborLists } from "../../explore/index.js";
 import { leidenBytes, leidenSteps } from "../../graph/index.js";
 import type { CellClusters } from "../types.js";
+
+export function leidenClustersBytes(scores: Shape, k: number): number {
+  return affinityGraphBytes(scores, k) + leidenBytes(scores.rows, scores.rows * (2 * k + 3));
+}
 
 /** The communities of scanpy's neighbour graph. */
 export function leidenClusters(
@@ -13,8 +17,7 @@ export function leidenClusters(
   settings: { resolution: number; seed: number },
 ): Steps<CellClusters> {
   return withScopeSteps(caller, function* (scope) {
-    const { rows } = scores;
-    scope.require(affinityGraphBytes(scores, neighbors.k) + leidenBytes(rows, rows * (2 * neighbors.k + 3)));
+    scope.require(leidenClustersBytes(scores, neighbors.k));
     const graph = yield* fuzzyGraph(scope, scores, neighbors);
     const { cluster, modularity } = yield* leidenSteps(scope, graph, settings);
     return { ...toClusters(cluster), modularity };

@@ -2,8 +2,7 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { version } from "#generated/version";
-import { type Analysed, withAnalysis } from "../../cells/analyze.js";
-import type { CellSettings } from "../../cells/index.js";
+import { type Analysed, type CellSettings, withAnalysis } from "../../cells/index.js";
 import { countOf } from "../../core/index.js";
 import { engineInfo, init } from "../../engine/index.js";
 import type { SpillOptions } from "../../io/index.js";

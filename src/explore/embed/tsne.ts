@@ -7,6 +7,7 @@ import {
   readOptions,
   type Rules,
   runSteps,
+  type Shape,
   type Steps,
 } from "../../core/index.js";
 import { bytesToUpload, DenseView, type Scope, withScopeSteps } from "../../engine/index.js";
@@ -84,11 +85,9 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
   const reduced = cols > initialDims;
   const mapped = { rows, cols: reduced ? Math.min(initialDims, rows) : cols };
   const reducingBytes = reduced ? bytesToUpload(matrix) + principalScoresBytes(rows, cols, mapped.cols) : 0;
-  const startingBytes = 8 * rows * mapped.cols + startBytes(mapped);
-  const mappingBytes = affinityGraphBytes(mapped, k) + descentBytes(rows, settings.dims);
 
   return withScopeSteps("tsne", function* (scope) {
-    scope.require(Math.max(reducingBytes, startingBytes, reorderBytes(mapped, k), mappingBytes));
+    scope.require(Math.max(reducingBytes, tsneBytes(mapped, k, settings.dims)));
     let { points } = uploadPoints(scope, matrix);
     if (reduced) points = yield* reducePoints(scope, points, mapped.cols);
     const start = yield* startPositions(scope, points, settings, START_SPREAD);
@@ -106,6 +105,13 @@ function* reducePoints(scope: Scope, points: DenseView, rank: number): Steps<Den
   const { data } = yield* principalScores(scope, points, rank);
   scope.free(points.data);
   return new DenseView(scope.resize(data, data.length), points.rows, rank);
+}
+
+/** The memory that a map of points takes, with `k` neighbours of each. */
+export function tsneBytes(points: Shape, k: number, dims = 2): number {
+  const startingBytes = 8 * points.rows * points.cols + startBytes(points);
+  const mappingBytes = affinityGraphBytes(points, k) + descentBytes(points.rows, dims);
+  return Math.max(startingBytes, reorderBytes(points, k), mappingBytes);
 }
 
 /** How many neighbours of each point a perplexity needs. */

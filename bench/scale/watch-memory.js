@@ -1,0 +1,14 @@
+// Loaded before the command. Turns each line of its progress into JSON, with the time and the peak memory since the last.
+const highWaterMark = () => 1024 * process.resourceUsage().maxRSS;
+
+let peak = 0;
+let mark = 0;
+const sample = () => (peak = Math.max(peak, process.memoryUsage.rss()));
+setInterval(sample, 20).unref();
+
+console.error = (line) => {
+  // Samples can miss a brief peak. The system's mark cannot, but it tells only of a new record.
+  const bytes = highWaterMark() > mark ? highWaterMark() : sample();
+  [mark, peak] = [highWaterMark(), 0];
+  process.stderr.write(`${JSON.stringify({ line, bytes, seconds: performance.now() / 1000 })}\n`);
+};

@@ -1,0 +1,44 @@
+import { afterEach, describe, expect, it } from "vitest";
+import { requireRoomFor } from "../../src/cells/capacity.js";
+import { analyzeCells } from "../../src/cells/index.js";
+import { init } from "../../src/engine/index.js";
+import { expectRejection } from "../support/checks.js";
+import { listEntries, randomCounts, tenxFiles, writeFolder } from "../support/counts.js";
+
+const LISTED = 30_000;
+const QUICK = { minGenes: 5, variableGenes: 20, components: 5, maxIter: 5 };
+
+/** A folder that lists many cells, of which only the first 300 have counts. */
+const sparseFiles = () => tenxFiles({ rows: LISTED, cols: 60 }, listEntries(randomCounts(300, 60)));
+
+afterEach(() => init());
+
+describe("the limit on cells", () => {
+  it("lets a million cells through, and says what would fit instead of ten million", () => {
+    requireRoomFor("test", 1_000_000, {});
+    expect(() => requireRoomFor("test", 10_000_000, {})).toThrow(
+      /10,000,000 cells need about .* the limit is 4 GiB\. [12],\d00,000 cells would fit, or [\d,]+ if you set embedding to "none"/,
+    );
+  });
+
+  it("refuses from the header, before it reads any count", async () => {
+    await init({ threads: 1, maxMemory: 2 ** 24 });
+    const header = `%%MatrixMarket matrix coordinate integer general\n60 ${LISTED} ${20 * LISTED}\nnot an entry\n`;
+    const folder = writeFolder({ ...sparseFiles(), "matrix.mtx": header });
+    await expectRejection(analyzeCells(folder, QUICK), "out-of-memory", /30,000 cells need .* would fit/);
+  });
+
+  it("counts only the kept cells of a matrix that is mostly empty droplets", async () => {
+    await init({ threads: 1, maxMemory: 2 ** 24 });
+    const { cellNames } = await analyzeCells(writeFolder(sparseFiles()), QUICK);
+    expect(cellNames.length).toBeGreaterThan(250);
+  });
+
+  it("analyses as many cells as it says would fit", async () => {
+    await init({ threads: 1, maxMemory: 2 ** 23 });
+    const { message } = await analyzeCells(randomCounts(8000, 60), QUICK).catch((error) => error);
+    const cells = Number(/([\d,]+) cells would fit/.exec(message)![1].replace(",", ""));
+    const { tsne } = await analyzeCells(randomCounts(cells, 60), { ...QUICK, minGenes: 0 });
+    expect(tsne!.embedding.rows).toBe(cells);
+  });
+});
