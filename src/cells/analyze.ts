@@ -79,9 +79,7 @@ async function analyze(
   const embedding = settings.embedding ?? (tooFew ? "none" : "tsne");
   const wants = (map: "tsne" | "umap"): boolean => embedding === map || embedding === "both";
   const needsNeighbors = method === "leiden" || embedding !== "none";
-  const neighbors = needsNeighbors
-    ? await run("neighbors", recipe.neighborLists(CALLER, pca, settings))
-    : undefined;
+  const neighbors = needsNeighbors ? await run("neighbors", recipe.neighborLists(CALLER, pca, settings)) : undefined;
 
   const clustering =
     neighbors && method === "leiden"

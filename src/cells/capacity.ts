@@ -1,8 +1,8 @@
 // Whether so many cells can be taken through the recipe, found out before the work rather than minutes into it.
 import { countOf, EigengeneError, showBytes } from "../core/index.js";
 import { engineMemoryLimit } from "../engine/index.js";
-import { affinityGraphBytes, tsneBytes, tsneNeighbors } from "../explore/index.js";
-import { DEFAULTS } from "./options.js";
+import { affinityGraphBytes, searchBytes, tsneBytes, tsneNeighbors } from "../explore/index.js";
+import { clusterMethod, DEFAULTS } from "./options.js";
 import { leidenClustersBytes } from "./steps/cluster.js";
 import type { AnalyzeCellsOptions } from "./types.js";
 
@@ -11,10 +11,12 @@ function bytesFor(cells: number, options: AnalyzeCellsOptions): number {
   const { components = DEFAULTS.components, neighbors = DEFAULTS.neighbors, embedding = "tsne" } = options;
   const scores = { rows: cells, cols: Math.min(components, cells) };
   const others = (wanted: number): number => Math.max(1, Math.min(wanted, cells - 1));
-  const usesLeiden = (options.clusters ?? (options.k === undefined ? "leiden" : "kmeans")) === "leiden";
+  const usesLeiden = clusterMethod("analyzeCells", options) === "leiden";
   const usesTsne = embedding === "tsne" || embedding === "both";
   return Math.max(
-    8 * scores.rows * scores.cols,
+    usesLeiden || embedding !== "none"
+      ? searchBytes(scores, others(tsneNeighbors(DEFAULTS.perplexity)))
+      : 8 * cells * scores.cols,
     usesLeiden ? leidenClustersBytes(scores, others(neighbors - 1)) : 0,
     embedding === "none" ? 0 : affinityGraphBytes(scores, others(neighbors - 1)),
     usesTsne ? tsneBytes(scores, others(tsneNeighbors(options.perplexity ?? DEFAULTS.perplexity))) : 0,

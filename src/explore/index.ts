@@ -34,4 +34,4 @@ export {
 export { umap, type UmapOptions, type UmapResult, umapSteps } from "./embed/umap.js";
 export { knn, type KnnOptions, type KnnResult, knnSteps } from "./neighbors/knn.js";
 export { affinityGraphBytes, fuzzyGraph } from "./embed/graph.js";
-export { nearestOf, type NeighborLists, neighborListsSteps } from "./neighbors/search.js";
+export { nearestOf, type NeighborLists, neighborListsSteps, searchBytes } from "./neighbors/search.js";
