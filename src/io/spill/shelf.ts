@@ -96,7 +96,10 @@ export class Shelf {
     this.useFile((file) => {
       for (let done = 0; done < bytes.length;) {
         const moved = file[direction](bytes.subarray(done), position + done);
-        if (!(moved > 0 && moved <= bytes.length - done)) throw new Error(`the ${direction} was cut short`);
+        if (!(moved > 0 && moved <= bytes.length - done)) {
+          // In private browsing, Chromium does not throw at its quota, but returns a count that cannot be.
+          throw Object.assign(new Error("it was cut short"), { code: direction === "write" ? "ENOSPC" : "EIO" });
+        }
         done += moved;
       }
     });
