@@ -14,7 +14,7 @@ const json = (value) => Buffer.from(JSON.stringify(value));
 function serveFiles(files, { ranges }) {
   return serve(({ url, headers }, response) => {
     const [path, query] = url.slice(1).split("?");
-    const bytes = query === "token=1" && files[path];
+    const bytes = query === "token=1" && files[decodeURIComponent(path)];
     const [, first, last] = (ranges && /(\d*)-(\d+)/.exec(headers.range)) || [];
     if (!bytes) response.writeHead(404).end();
     else if (!last) response.end(bytes);
@@ -82,6 +82,36 @@ describe("a Zarr array", () => {
     );
     await expectRejection(readLayer({}, [1, 2]), "invalid-file", /wrong size/);
     await expectRejection(readLayer({ chunks: [0, 0] }, []), "invalid-file", /shape is not valid/);
+  });
+
+  it("cannot name a chunk or a column outside its store", async () => {
+    const metadata = { shape: [4, 5], chunks: [4, 5], dimension_separator: "%2F..%2F..%2F..%2F..%2Foutside#" };
+    const files = { ...withArray("layers/new", metadata, { "0/0": [] }), outside: new Uint8Array(80).fill(1) };
+    const read = (options?) => readCounts(join(writeFolder(files), "tiny.zarr"), options);
+    await expectRejection(read({ layer: "new" }), "invalid-file", /leads out of its folder/);
+    files["tiny.zarr/obs/.zattrs"] = json({ _index: "../../outside" });
+    await expectRejection(read(), "invalid-file", /leads out of its folder/);
+  });
+
+  it("may have a name with signs that mean something in a URL", async () => {
+    const names = ["% mito", "# genes", "doublet?", "a%20b", "größe"];
+    const files = filesOf(2);
+    for (const [at, name] of names.entries()) {
+      withArray(`obs/${name}`, { shape: [4], chunks: [4] }, { 0: [at, 1, 2, 3] }, files);
+    }
+    files["tiny.zarr/obs/.zattrs"] = json({ _index: "_index", "column-order": names });
+    const origin = await serveFiles(files, { ranges: true });
+    for (const source of [zipSync(files), `${origin}/tiny.zarr?token=1`]) {
+      const { cellData } = await readCounts(source);
+      expect(names.map((name) => cellData[name][0])).toEqual([...names.keys()]);
+    }
+  });
+
+  it("of a type that cannot be read is left out as a column, and refused as a matrix", async () => {
+    const dates = { dtype: "<M8[s]", shape: [4], chunks: [4] };
+    const { cellData } = await readCounts(zipSync(withArray("obs/depth", dates, {})));
+    expect(cellData).toEqual({ ...ANNOTATED.cellData, depth: undefined });
+    await expectRejection(readLayer({ dtype: "<c8" }, []), "invalid-file", /layers\/new that is not a dense/);
   });
 
   it("of a sparse matrix is refused where a chunk is missing", async () => {

@@ -13,6 +13,7 @@ import { childrenOf, type Keys } from "./keys.js";
 import { loadZarrita } from "./library.js";
 
 type ZarrArray = Zarr.Array<Zarr.DataType>;
+type ZarrNode = ZarrArray | Zarr.Group<Zarr.Readable>;
 
 /** What is tried in a group that cannot be listed. */
 const USUAL_NAMES: Record<string, string[] | undefined> = {
@@ -26,10 +27,6 @@ const CHUNKS_AT_ONCE = 8;
 export async function openZarr(caller: string, keys: Keys): Promise<Store> {
   const zarr = await loadZarrita();
   const { name } = keys;
-  const root = zarr.root({
-    get: (key: string) => keys.get(decodeURIComponent(key.slice(1))),
-    getRange: (key: string, range: Zarr.RangeQuery) => keys.get(decodeURIComponent(key.slice(1)), range),
-  });
 
   async function explained<Result>(path: string, work: Promise<Result>): Promise<Result> {
     try {
@@ -57,7 +54,7 @@ export async function openZarr(caller: string, keys: Keys): Promise<Store> {
     }
   }
 
-  const open = (await explained("", keys.get("zarr.json"))) ? zarr.open.v3 : zarr.open.v2;
+  const isVersion3 = (await explained("", keys.get("zarr.json"))) !== undefined;
   const consolidated = keys.list ? undefined : await explained("", consolidatedPaths(keys));
 
   async function namesIn(path: string): Promise<string[]> {
@@ -69,12 +66,20 @@ export async function openZarr(caller: string, keys: Keys): Promise<Store> {
     return names;
   }
 
+  async function open(path: string): Promise<ZarrNode> {
+    const location = zarr.root(filesBelow(keys, path));
+    if (isVersion3) return zarr.open.v3(location);
+    // Left to find the kind itself, zarrita reports an array that it cannot read as missing.
+    return zarr.open.v2(location, { kind: "array" }).catch((error: unknown) => {
+      if (error instanceof zarr.NotFoundError) return zarr.open.v2(location, { kind: "group" });
+      throw error;
+    });
+  }
+
   async function get(path: string): Promise<StoredNode | undefined> {
-    // Names come from the store's own metadata, and must not lead out of it.
-    if (path.split(/[/\\]/).includes("..")) return undefined;
-    let node: ZarrArray | Zarr.Group<Zarr.Readable>;
+    let node: ZarrNode;
     try {
-      node = await open(root.resolve(path.split("/").map(encodeURIComponent).join("/")));
+      node = await open(path);
     } catch (error) {
       if (error instanceof zarr.NotFoundError) return undefined;
       const isUnknownType = error instanceof zarr.InvalidMetadataError && /dtype|dataType/.test(error.message);
@@ -92,6 +97,17 @@ export async function openZarr(caller: string, keys: Keys): Promise<Store> {
   }
 
   return { caller, name, get: (path) => explained(path, get(path)) };
+}
+
+/** A node as a store of its own, since zarrita takes a path for a URL and so misreads names with `%`, `#` or `?`. */
+function filesBelow(keys: Keys, path: string): Zarr.AsyncReadable {
+  async function read(file: string, range?: Zarr.RangeQuery): Promise<Uint8Array | undefined> {
+    const key = path ? path + file : file.slice(1);
+    // The names of columns and of chunks come from the store's own metadata.
+    if (key.split(/[/\\]/).includes("..")) throw new Error("its path leads out of its folder");
+    return keys.get(key, range);
+  }
+  return { get: (file) => read(file), getRange: read };
 }
 
 /** The paths that a store's consolidated metadata lists, if it has any. */
