@@ -1,6 +1,6 @@
 """Writes test/io/fixtures with the libraries that users' files come from. Needs anndata, h5py and zarr.
 
-Every file holds the same four cells and five genes, which test/io/tiny.ts repeats.
+Nearly every file holds the same four cells and five genes, which test/io/tiny.ts repeats.
 """
 
 import gzip
@@ -114,6 +114,10 @@ def write_anndata():
 
     # Long enough for LZF to be worth applying.
     h5ad("long-lzf.h5ad", anndata.AnnData(np.tile(COUNTS, (200, 1))), compression="lzf")
+
+    listed_zeros = sparse.csr_matrix(np.full((64, 64), 7.0))
+    listed_zeros.data[:-1] = 0
+    h5ad("listed-zeros.h5ad", anndata.AnnData(listed_zeros), compression="gzip")
 
 
 def write_old_anndata():

@@ -87,6 +87,21 @@ describe("an .h5ad file", () => {
     ]);
   });
 
+  it("may list whole chunks of zeros in a sparse matrix", async () => {
+    const { counts } = await read("listed-zeros.h5ad");
+    expect([counts.rows, counts.cols, ...counts.values]).toEqual([64, 64, 7]);
+  });
+
+  it("may have nullable strings as its index", async () => {
+    const obs = frame("test", ["a", "b"], {});
+    const children = {
+      values: obs.children._index,
+      mask: { type: "boolean", shape: [2], content: [new Uint8Array(2)] },
+    };
+    obs.children._index = { attributes: encoding("nullable-string-array", "0.1.0"), children };
+    expect((await readCounts(bytesOf(csr([0, 0, 0], [], [], { obs })))).cellNames).toEqual(["a", "b"]);
+  });
+
   it("may have unsorted and repeated indices", async () => {
     const { counts } = await readCounts(bytesOf(csr([0, 3, 5], [4, 0, 2, 1, 1])));
     expect(counts).toEqual(

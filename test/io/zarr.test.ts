@@ -137,3 +137,10 @@ it("a store without consolidated metadata gives its usual layers and embeddings 
 it("a zip of anything else is refused", async () => {
   await expectRejection(readCounts(zipSync({ "a.txt": json(1) })), "invalid-file", /no Zarr store/);
 });
+
+it("an encrypted zip is refused as that, not as damaged", async () => {
+  const zip = Buffer.from(zipSync({ "zarr.json": json({}) }));
+  const flags = zip.indexOf("PK\x01\x02") + 8;
+  zip[flags] |= 1;
+  await expectRejection(readCounts(zip), "invalid-file", /the data is encrypted.*Unzip it/);
+});

@@ -89,15 +89,14 @@ async function readPointers(store: Store, path: string, runs: number, total: num
 }
 
 /** A chunk that is missing reads as zeros. A compressed matrix has no reason to list so many of those in a row. */
-function requireChunks(store: Store, { path, chunks }: StoredArray, values: NumberArray, start: number): void {
-  if (!chunks) return;
+function requireChunks(store: Store, array: StoredArray, values: NumberArray, start: number): void {
+  const { path, chunks, chunksAreFiles } = array;
+  if (!chunks || !chunksAreFiles) return;
   for (let at = -(start % chunks[0]); at < values.length; at += chunks[0]) {
     const chunk = values.subarray(Math.max(0, at), at + chunks[0]);
     if (chunk.length < SUSPECT_ZEROS || chunk.some((value) => value !== 0)) continue;
-    throw invalidStore(
-      store,
-      `lacks the chunk of ${path} that starts at position ${start + at}, or has only zeros in it`,
-    );
+    const problem = `lacks the chunk of ${path} that starts at position ${start + at}, or has only zeros in it`;
+    throw invalidStore(store, problem, "Copy it again or, if it is whole, save it after eliminate_zeros().");
   }
 }
 

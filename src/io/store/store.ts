@@ -19,6 +19,8 @@ export interface StoredArray extends Stored {
   shape: number[];
   /** The shape of the pieces that are compressed together. A read that cuts one still decodes all of it. */
   chunks?: number[];
+  /** Whether each chunk is a file, which reads as zeros if it is lost. */
+  chunksAreFiles?: boolean;
   /** The values in a box, row after row. */
   read(start: number[], count: number[]): Promise<Values>;
 }

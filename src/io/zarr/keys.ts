@@ -5,7 +5,7 @@ import { fileAtPath, fileAtUrl, inaccessible, type SourceFile } from "../source/
 import type { Reading } from "../source/lines.js";
 import { type Slices, sliceInPlace } from "../source/slices.js";
 import { invalidStore } from "../store/store.js";
-import { listZip, openEntry } from "./zip.js";
+import { canOpen, listZip, openEntry } from "./zip.js";
 
 /** Keys are paths from the root of the store, with no slash in front. */
 export interface Keys {
@@ -89,6 +89,9 @@ export async function keysInZip(caller: string, name: string, zip: Slices): Prom
     async get(key, range) {
       const entry = entries.get(root + key);
       if (!entry) return undefined;
+      if (!canOpen(entry)) {
+        throw invalidStore({ caller, name }, "is encrypted, or zipped by a method other than deflate", "Unzip it.");
+      }
       if (last?.key !== key) last = { key, opening: openEntry(zip, entry) };
       const { size, read } = await last.opening;
       return read(...bounds(range, size));

@@ -93,7 +93,7 @@ export async function openZarr(caller: string, keys: Keys): Promise<Store> {
       lengths.length === shape.length && lengths.every((length) => Number.isSafeInteger(length) && length >= least);
     if (!isShape(shape, 0) || !isShape(chunks, shape.includes(0) ? 0 : 1)) throw new Error("its shape is not valid");
     const read: StoredArray["read"] = (start, count) => explained(path, readBox(node, start, count));
-    return { kind: "array", path, attribute, type: typeOf(node), shape, chunks, read };
+    return { kind: "array", path, attribute, type: typeOf(node), shape, chunks, chunksAreFiles: true, read };
   }
 
   return { caller, name, get: (path) => explained(path, get(path)) };

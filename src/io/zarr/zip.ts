@@ -1,5 +1,5 @@
 // The files of a zip archive, read where they lie: PKWARE's APPNOTE.TXT, section 4.3, with its Zip64 extensions.
-// zarrita's own zip store has an import of Node's that makes bundlers warn.
+// fflate needs the whole archive in memory or in order, and zarrita's zip store has an import that makes bundlers warn.
 import type { Slices } from "../source/slices.js";
 
 const SIGNATURES = { entry: 0x02014b50, end: 0x06054b50, locator64: 0x07064b50 };
@@ -68,14 +68,12 @@ export async function listZip(zip: Slices): Promise<Map<string, ZipEntry>> {
   return entries;
 }
 
+export function canOpen({ flags, method }: ZipEntry): boolean {
+  return !(flags & ENCRYPTED) && (method === METHODS.stored || method === METHODS.deflated);
+}
+
 /** An entry as a file of its own. One that is deflated has to be inflated whole. */
-export async function openEntry(
-  zip: Slices,
-  { flags, method, size, packedSize, headerOffset }: ZipEntry,
-): Promise<Slices> {
-  if (flags & ENCRYPTED || (method !== METHODS.stored && method !== METHODS.deflated)) {
-    throw new Error("it is encrypted, or zipped by a method other than deflate");
-  }
+export async function openEntry(zip: Slices, { method, size, packedSize, headerOffset }: ZipEntry): Promise<Slices> {
   const header = await readView(zip, headerOffset, BYTES.localHeader);
   const start = headerOffset + BYTES.localHeader + header.getUint16(26, true) + header.getUint16(28, true);
   if (method === METHODS.stored) {
