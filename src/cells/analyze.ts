@@ -102,6 +102,7 @@ async function analyze(
   if (tooFew) warnings.push(`Made no map, because the data has only ${countOf(cells, "kept cell")}.`);
 
   const fitted = {
+    layer: data.layer,
     variableGenes: genes.used,
     components: pca.used,
     neighbors: neighbors?.used,

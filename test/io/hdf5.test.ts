@@ -1,7 +1,7 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { openCells } from "../../src/cells/index.js";
+import { analyzeCells, openCells } from "../../src/cells/index.js";
 import { encoding, frame } from "../../src/io/anndata/elements.js";
 import { hdf5File } from "../../src/io/hdf5/write.js";
 import { readCounts } from "../../src/io/index.js";
@@ -40,7 +40,7 @@ describe("an .h5ad file", () => {
     "%s gives counts, annotations and embeddings",
     async (name) => {
       const geneData = { gene_ids: TINY.geneIds };
-      expect(await read(name)).toEqual({ kind: "counts", layer: "X", geneData, ...ANNOTATED });
+      expect(await read(name)).toEqual({ kind: "counts", layer: "X", layers: ["X"], geneData, ...ANNOTATED });
     },
   );
 
@@ -66,6 +66,16 @@ describe("an .h5ad file", () => {
     expect((await read("raw.h5ad", { layer: "X" })).geneNames).toEqual(["A", "B"]);
     await expectRejection(read("layers.h5ad", { layer: "raw" }), "invalid-option", /"X", "counts", "spliced"/);
     await expectRejection(readCounts("examples/pbmc700", { layer: "raw" }), "invalid-option", /only one matrix/);
+  });
+
+  it("has its other layers offered when the one that was read is refused", async () => {
+    const opening = openCells(fixture("layers.h5ad"), { layer: "X" });
+    await expectRejection(opening, "invalid-argument", /than "X", set layer to one of "counts", "spliced"/);
+  });
+
+  it("has the layer that was analysed recorded", async () => {
+    const { options } = await analyzeCells(fixture("raw.h5ad"), { minGenes: 1, minCells: 1 });
+    expect(options.layer).toBe("raw");
   });
 
   it("gives X, and not the counts beside it, when the values are said to be logarithms", async () => {

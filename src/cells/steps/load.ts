@@ -1,6 +1,6 @@
 // From a source or from counts in memory to checked blocks of cells.
 import { type AsyncSteps, EigengeneError, show } from "../../core/index.js";
-import { type CountBlock, loadCounts, type PackedCounts, type Request, unpackBlock } from "../../io/index.js";
+import { type CountBlock, loadCounts, type PackedCounts, type Request, showList, unpackBlock } from "../../io/index.js";
 import type { OpenCellsOptions } from "../types.js";
 import type { CellData } from "./pass.js";
 
@@ -45,7 +45,15 @@ function requireValues(caller: string, names: PackedCounts, block: CountBlock, i
     const place = `cell ${show(names.cellNames[cell])} has ${values[at]} for gene ${show(names.geneNames[colIndices[at]])}`;
     throw new EigengeneError(
       Number.isFinite(values[at]) ? "invalid-argument" : "non-finite",
-      `${caller}: ${place}. ${fault}`,
+      `${caller}: ${place}. ${fault}${offerLayers(names)}`,
     );
   }
+}
+
+/** A file whose X has been normalised or scaled often has what came before under another name. */
+function offerLayers({ layer, layers = [] }: PackedCounts): string {
+  const others = layers.filter((name) => name !== layer);
+  return others.length > 0
+    ? ` To read another matrix than ${show(layer)}, set layer to one of ${showList(others)}.`
+    : "";
 }

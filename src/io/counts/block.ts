@@ -32,6 +32,8 @@ export interface CountNames {
 export interface PackedCounts extends CountNames, Annotations {
   /** Which matrix of an HDF5 file or Zarr store this is. */
   layer?: string;
+  /** The names of all its matrices, as the option `layer` takes them. */
+  layers?: string[];
   blocks: CountBlock[];
 }
 

@@ -50,7 +50,8 @@ export async function* readLayout(store: Store, layout: Layout, request: Request
 
     const kept = [...geneOfFeature.keys()].filter((feature) => geneOfFeature[feature] >= 0);
     const embeddings = request.withEmbeddings && layout.readEmbeddings ? yield* layout.readEmbeddings() : {};
-    return { cellNames, ...genes, cellData, geneData: pickRows(featureData, kept), embeddings, layer, blocks };
+    const annotations = { cellData, geneData: pickRows(featureData, kept), embeddings };
+    return { cellNames, ...genes, ...annotations, layer, layers: [...layout.layers.keys()], blocks };
   }
 }
 
