@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { analyzeCells } from "../../src/cells/index.js";
 import { runSteps } from "../../src/core/index.js";
 import { withScope } from "../../src/engine/index.js";
 import { affinityGraph } from "../../src/explore/embed/graph.js";
@@ -52,6 +53,14 @@ test("the padded neighbour graph of UMAP is divided into its blobs", () => {
   });
   const truth = cluster.map((_, row) => row % 6);
   expect(adjustedRandIndex(cluster, truth)).toBe(1);
+});
+
+test("on a real neighbour graph the modularity is within 1% of igraph's", async () => {
+  // The median over 20 seeds of igraph 1.0's community_leiden, run to convergence on the graph that scanpy's
+  // pp.neighbors makes of the same components.
+  const igraph = 0.77737;
+  const { clusters } = await analyzeCells("examples/pbmc700", { embedding: "none", markerGenes: 0 });
+  expect(Math.abs(clusters.modularity / igraph - 1)).toBeLessThan(0.01);
 });
 
 test("a seed repeats its result, and another seed gives another", () => {
