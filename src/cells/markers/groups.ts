@@ -1,5 +1,6 @@
 // From labels, or the name of a column of them, to the groups of cells that are compared.
 import { countOf, countsOf, EigengeneError, type Factor, nearestWord, readFactor, show } from "../../core/index.js";
+import { showList } from "../../io/index.js";
 import type { Filtered } from "../steps/filter.js";
 import type { CellData } from "../steps/pass.js";
 
@@ -44,7 +45,7 @@ function findAnnotation(caller: string, { cellData }: CellData, column: string):
   const columns = Object.keys(cellData);
   const advice =
     columns.length > 0
-      ? `Did you mean ${show(nearestWord(column, columns))}? It has ${columns.map(show).join(", ")}.`
+      ? `Did you mean ${show(nearestWord(column, columns))}? It has ${showList(columns)}.`
       : "It has none at all; an AnnData or loom file may.";
   throw new EigengeneError("invalid-argument", `${caller}: the source has no annotation ${show(column)}. ${advice}`);
 }

@@ -6,16 +6,16 @@ export const ELEMENT_BYTES = { boolean: 1, int32: 4, int64: 8, float32: 4, float
 
 export type Bytes = number[];
 
-export const UNDEFINED_ADDRESS: Bytes = new Array<number>(8).fill(0xff);
+const UNDEFINED_ADDRESS: Bytes = new Array<number>(8).fill(0xff);
 
 export const SUPERBLOCK_BYTES = 96;
 
 /** A little-endian integer. */
-export function uint(size: number, value: number): Bytes {
+function uint(size: number, value: number): Bytes {
   return Array.from({ length: size }, (_, byte) => Math.floor(value / 256 ** byte) % 256);
 }
 
-export function utf8(text: string): Bytes {
+function utf8(text: string): Bytes {
   return [...new TextEncoder().encode(text)];
 }
 

@@ -127,23 +127,24 @@ function typeOf(array: ZarrArray): StoredArray["type"] {
 /** A box of an array with one or two dimensions. Unlike zarrita's `get`, it refuses a chunk that is too short. */
 async function readBox(array: ZarrArray, start: number[], count: number[]): Promise<Values> {
   const asPair = (numbers: number[], first: number): number[] => (numbers.length === 1 ? [first, ...numbers] : numbers);
-  const [[top, left], [height, width], [chunkRows, chunkCols]] = [
-    asPair(start, 0),
-    asPair(count, 1),
-    asPair(array.chunks, 1),
-  ];
-  const box: Values = typeOf(array) === "string" ? new Array<string>(height * width) : new Float64Array(height * width);
-  let result: (string | number)[] | Values = box;
+  const [top, left] = asPair(start, 0);
+  const [height, width] = asPair(count, 1);
+  const [chunkRows, chunkCols] = asPair(array.chunks, 1);
+  const type = typeOf(array);
+  if (count.includes(0)) return type === "string" ? [] : new Float64Array(0);
+  let box: (string | number)[] | Float64Array =
+    type === "string" ? new Array(height * width) : new Float64Array(height * width);
 
   async function place(chunkRow: number, chunkCol: number): Promise<void> {
     const chunk = await array.getChunk([chunkRow, chunkCol].slice(-start.length));
-    const values = valuesOf(chunk.data, typeOf(array));
+    const values = valuesOf(chunk.data, type);
     if (values.length !== chunkRows * chunkCols) throw new Error("a chunk has the wrong size");
-    if (Array.isArray(values) && !Array.isArray(result)) result = Array.from<string | number>(result);
+    // Integers beyond 2^53 come as text, and turn the whole box into text.
+    if (Array.isArray(values) && !Array.isArray(box)) box = Array.from(box);
     const [rowStride, colStride] = asPair(chunk.stride, 0);
     const [firstRow, firstCol] = [chunkRow * chunkRows, chunkCol * chunkCols];
     const [from, to] = [Math.max(left, firstCol), Math.min(left + width, firstCol + chunkCols)];
-    const target = result;
+    const target = box;
     for (let row = Math.max(top, firstRow); row < Math.min(top + height, firstRow + chunkRows); row++) {
       const [targetStart, sourceStart] = [(row - top) * width - left, (row - firstRow) * rowStride];
       for (let col = from; col < to; col++)
@@ -151,15 +152,15 @@ async function readBox(array: ZarrArray, start: number[], count: number[]): Prom
     }
   }
 
-  if (box.length === 0) return box;
   const pending: Promise<void>[] = [];
   for (let row = Math.floor(top / chunkRows); row * chunkRows < top + height; row++) {
     for (let col = Math.floor(left / chunkCols); col * chunkCols < left + width; col++) {
-      if (pending.push(place(row, col)) === CHUNKS_AT_ONCE) await Promise.all(pending.splice(0));
+      pending.push(place(row, col));
+      if (pending.length === CHUNKS_AT_ONCE) await Promise.all(pending.splice(0));
     }
   }
   await Promise.all(pending);
-  return Array.isArray(result) ? result.map(String) : result;
+  return Array.isArray(box) ? box.map(String) : box;
 }
 
 function valuesOf(data: Zarr.Chunk<Zarr.DataType>["data"], type: StoredArray["type"]): Values {
