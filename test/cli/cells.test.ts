@@ -143,10 +143,11 @@ test("--embedding both writes and draws both maps, of Leiden's clusters", async 
   await eigengene([
     "cells",
     EXAMPLE,
-    ..."--out both --embedding both --max-iter 20 --epochs 20 --marker-genes 0".split(" "),
+    ..."--out both --embedding both --max-iter 20 --epochs 20 --marker-genes 0 --target-sum 5000".split(" "),
   ]);
   expect(read("both", "cells.csv")).toMatch(/^barcode,.*,cluster,tsne_1,tsne_2,umap_1,umap_2\n/);
   expect(read("both", "report.html")).toMatch(/Leiden found \d+ clusters.*t-SNE map of.*UMAP map of/s);
+  expect(read("both", "report.html")).toContain("scaled to 5,000 counts");
   expect(readCsv("both", "markers.csv")).toEqual([]);
 });
 

@@ -128,7 +128,8 @@ function components({ analysis: { pca, variableGenes, options } }: Run): Html {
     };
     return [component + 1, percent(100 * share), leaders(1), leaders(-1)];
   });
-  const scaling = options.input === "counts" ? "Each cell was scaled to 10,000 counts and log-transformed. " : "";
+  const total = countOf(options.targetSum, "count");
+  const scaling = options.input === "counts" ? `Each cell was scaled to ${total} and log-transformed. ` : "";
   const genes = countOf(variableGenes.length, "most variable gene");
   const explained = `${percent(100 * sum(varianceExplained))} of the variance in the ${genes}`;
   return section("Principal components", `${scaling}${explained} lies in ${countOf(rotation.cols, "component")}.`, [
