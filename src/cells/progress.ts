@@ -4,16 +4,25 @@ import type { CellStep } from "./types.js";
 
 type Work = CellStep | "expression";
 
-/** The share of a step at which each of its phases starts and ends. Any other phase leaves the count where it is. */
+/**
+ * The share of a step at which each of its phases starts and ends, as for large data, where the time left matters. Any
+ * other phase leaves the count where it is.
+ */
 const PHASES: Record<Work, Record<string, [number, number]>> = {
   read: { read: [0, 0.95], pack: [0.95, 0.99], check: [0.99, 1] },
   filter: { filter: [0, 1] },
   selectGenes: { selectGenes: [0, 1] },
-  pca: { covariance: [0, 0.45], components: [0.45, 0.85], scores: [0.85, 1] },
-  neighbors: { neighbors: [0, 0.95], distances: [0.95, 1] },
+  pca: { covariance: [0, 0.55], components: [0.55, 0.7], scores: [0.7, 1] },
+  neighbors: { index: [0, 0.02], neighbors: [0.02, 0.99], distances: [0.99, 1] },
   cluster: { kmeans: [0, 1], affinities: [0, 0.2], leiden: [0.2, 1] },
-  markers: { survey: [0, 0.15], stripes: [0.15, 0.9], select: [0.9, 1] },
-  tsne: { regions: [0, 0.02], affinities: [0.02, 0.08], graph: [0.08, 0.1], tsne: [0.1, 0.99], divergence: [0.99, 1] },
+  markers: { survey: [0, 0.1], stripes: [0.1, 0.99], select: [0.99, 1] },
+  tsne: {
+    regions: [0, 0.01],
+    affinities: [0.01, 0.04],
+    graph: [0.04, 0.05],
+    tsne: [0.05, 0.99],
+    divergence: [0.99, 1],
+  },
   umap: { affinities: [0, 0.05], umap: [0.05, 1] },
   expression: { expression: [0, 1] },
 };

@@ -224,6 +224,18 @@ test("--version gives the package's, and --help an example and every documented 
   expect(flagsIn(readFileSync("docs/reference/command-line.md", "utf8"))).toEqual(flagsIn(`${stdout} --version`));
 });
 
+test("spilled counts give the same files, which do not name the folder, and leave nothing in it", async () => {
+  mkdirSync(join(cwd, "roomy-disk"));
+  const spilling = ["--spill-after", "0.1M", "--spill-folder", "roomy-disk"];
+  await eigengene(["cells", EXAMPLE, "-o", "held", "--h5ad", ...QUICK]);
+  await eigengene(["cells", EXAMPLE, "-o", "spilled", "--h5ad", ...QUICK, ...spilling]);
+  for (const name of ["cells.csv", "pca.csv", "markers.csv", "cells.h5ad"]) {
+    expect(read("spilled", name) === read("held", name), name).toBe(true);
+  }
+  expect(read("spilled/report.html") + read("spilled/run.json")).not.toContain("roomy-disk");
+  expect(list("roomy-disk")).toEqual([]);
+});
+
 describe("--h5ad", () => {
   test("writes a file that the command reads again to the same components", async () => {
     expect((await eigengene(["cells", EXAMPLE, "-o", "anndata", "--h5ad", ...QUICK])).status).toBe(0);

@@ -1,5 +1,5 @@
 // The rank sums of every gene in every group. assembly/cells/markers.ts describes the method.
-import type { Steps } from "../../core/index.js";
+import type { Progress, Steps } from "../../core/index.js";
 import type { DenseView, Scope, Span } from "../../engine/index.js";
 import type { Filtered } from "../steps/filter.js";
 import { allocatePartialSums, mergePartialSums, partFor, TASKS_PER_BLOCK, visitBlocks } from "../steps/pass.js";
@@ -70,8 +70,13 @@ export function* rankGenes(scope: Scope, filtered: Filtered, groups: Groups): St
   const expressing = scope.allocate(Int32Array, genes * size.length);
 
   for (const [index, { firstGene, endGene, starts }] of stripes.entries()) {
-    const progress = { step: "stripes", done: index, total: stripes.length };
-    for (const { block, job, plan } of visitBlocks(scope, data, progress.step)) {
+    // Filling a stripe and ranking it each count as half of it.
+    const inHalf = (half: number, { done, total }: Progress): Progress => ({
+      step: "stripes",
+      done: 2 * index + half + done / total,
+      total: 2 * stripes.length,
+    });
+    for (const { block, job, plan, progress } of visitBlocks(scope, data, "fill")) {
       const parts = {
         keptCells: partFor(block, keptCells),
         scales: partFor(block, scales),
@@ -80,7 +85,7 @@ export function* rankGenes(scope: Scope, filtered: Filtered, groups: Groups): St
       };
       const fields = { ...job, ...shared, ...parts, endGene, places, entries };
       scope.parallel("fillStripe", fields, { ...plan, work: (2 * plan.work) / stripes.length });
-      yield progress;
+      yield inHalf(0, progress);
     }
 
     const top = firstGene * size.length;
@@ -94,7 +99,7 @@ export function* rankGenes(scope: Scope, filtered: Filtered, groups: Groups): St
     const items = endGene - firstGene;
     const work = WORK_PER_ENTRY * (starts[items] + items * size.length);
     const plan = { items, grain: Math.ceil(items / 256), work, scratchBytes: HISTOGRAMS_BYTES + 8 * cells };
-    yield* scope.parallelSteps("ranks", "rankGenes", job, plan);
+    for (const progress of scope.parallelSteps("ranks", "rankGenes", job, plan)) yield inHalf(1, progress);
     scope.free(job.starts);
   }
   return { rankSums, sums, expressing, squares };
