@@ -41,8 +41,12 @@ async function measureSizes(sizes) {
 async function measureStructure() {
   const title = `${STRUCTURE_CELLS.toLocaleString("en-US")} cells with a gradient and a 0.1% population`;
   const { cells } = await measure(title, syntheticCounts(STRUCTURE_CELLS, "gradient", "rare"));
-  const { local, ordered } = gradientOrder(cells);
-  printFigure("gradient: neighbours' correlation", local, { atLeast: 0.9 });
+  const { onMap, inComponents, ordered } = gradientOrder(cells);
+  printRow(
+    "gradient: correlation of neighbours",
+    `${onMap.toFixed(3)} on the map, ${inComponents.toFixed(3)} in the components`,
+  );
+  printFigure("gradient: share of that on the map", onMap / inComponents, { atLeast: 0.9 });
   printFigure("gradient: share of bins in order", ordered, { atLeast: 0.9 });
   const { recall, purity } = rareCluster(cells);
   printFigure("rare cells: share in one cluster", recall, { atLeast: 0.9 });

@@ -15,13 +15,17 @@ function readColumns(path, separator) {
   return Object.fromEntries(header.split(separator).map((name, column) => [name, rows.map((row) => row[column])]));
 }
 
-/** cells.csv, with the columns of truth.tsv for the same cells. */
+/** cells.csv, with the columns of truth.tsv for the same cells, and with their components if there is a gradient. */
 function readCells(out, folder) {
   const cells = readColumns(join(out, "cells.csv"), ",");
   const truth = readColumns(join(folder, "truth.tsv"), "\t");
   const rowOf = new Map(truth.barcode.map((barcode, row) => [barcode, row]));
   const rows = cells.barcode.map((barcode) => rowOf.get(barcode));
   for (const [name, column] of Object.entries(truth)) cells[name] = rows.map((row) => column[row]);
+  if (truth.position) {
+    const lines = readFileSync(join(out, "pca.csv"), "utf8").split("\n").slice(1, -1);
+    cells.components = lines.map((line) => line.split(",").slice(1).map(Number));
+  }
   return cells;
 }
 
