@@ -6,7 +6,7 @@ import { getSystemErrorMap } from "node:util";
 import { EigengeneError } from "../core/index.js";
 
 /** The content of each file, by its name. It comes in pieces, between which an interrupt can arrive. */
-export type Files = Record<string, Iterable<string> | AsyncIterable<string | Uint8Array>>;
+export type Files = Record<string, Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>>;
 
 /** Finds out, before any long work, whether these files could be written. It leaves nothing behind. */
 export function checkWritable(folder: string, names: string[]): void {

@@ -53,7 +53,7 @@ export async function* h5adFile(
   }
 }
 
-function cellsTable({ analysis: { cellNames, qc, clusters, tsne, umap } }: Run): Iterable<string> {
+function cellsTable({ analysis: { cellNames, qc, clusters, tsne, umap } }: Run): Iterable<Uint8Array> {
   return csvPieces(cellNames.length, {
     barcode: (cell) => cellNames[cell],
     total_counts: (cell) => qc.totalCounts[cell],
@@ -65,12 +65,12 @@ function cellsTable({ analysis: { cellNames, qc, clusters, tsne, umap } }: Run):
   });
 }
 
-function pcaTable({ analysis: { cellNames, pca } }: Run): Iterable<string> {
+function pcaTable({ analysis: { cellNames, pca } }: Run): Iterable<Uint8Array> {
   return csvPieces(cellNames.length, { barcode: (cell) => cellNames[cell], ...numberedColumns("PC", pca.scores) });
 }
 
 /** A run without markers writes the headings alone, so that no earlier run's table is left beside its results. */
-function markersTable({ analysis: { markers } }: Run): Iterable<string> {
+function markersTable({ analysis: { markers } }: Run): Iterable<Uint8Array> {
   const table = markers?.table as MarkerTable;
   return csvPieces(markers?.table.gene.length ?? 0, {
     cluster: (row) => table.group[row],
