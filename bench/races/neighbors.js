@@ -1,5 +1,5 @@
 // The approximate neighbour search against the exact one. Give it the path of more counts in COUNTS to try real cells.
-import { analyzeCells } from "../../build/node/cells/index.js";
+import { analyzeCells } from "../../build/node/cells.js";
 import { neighborsKept } from "../../test/support/neighbors.js";
 import { syntheticCounts } from "../cells/counts.js";
 import { knn } from "../library.js";
