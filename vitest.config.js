@@ -5,6 +5,8 @@ const project = (name, options) => ({ test: { name, testTimeout: 120_000, hookTi
 
 export default defineConfig({
   test: {
+    // By default one core is left idle, which doubles the time on a machine with two.
+    maxWorkers: "100%",
     projects: [
       project("unit", {
         include: ["test/**/*.test.ts"],

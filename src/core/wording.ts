@@ -1,7 +1,7 @@
 // The pieces that error messages are made of.
 
 const LONGEST_QUOTE = 60;
-const MOST_LISTED = 10;
+const MOST_LISTED = 20;
 
 /** A value as a message shows it: short, on one line, and with text in quotes. */
 export function show(value: unknown): string {

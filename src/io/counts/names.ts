@@ -1,4 +1,4 @@
-import { EigengeneError, show } from "../../core/index.js";
+import { EigengeneError, listSome, show } from "../../core/index.js";
 
 /** The names, with `-1`, `-2` and so on after repeats, passing over any such name that is taken. */
 export function makeUnique(names: readonly string[]): string[] {
@@ -14,12 +14,9 @@ export function makeUnique(names: readonly string[]): string[] {
   });
 }
 
-const MOST_LISTED = 20;
-
-/** Names as a message lists them. */
+/** Names in quotes, as a message lists them. */
 export function showList(names: readonly string[]): string {
-  const more = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : "";
-  return names.slice(0, MOST_LISTED).map(show).join(", ") + more;
+  return listSome(names.map(show));
 }
 
 /** The sample or genome that the user chose, or the only one. The name `""` stands for one that has none. */

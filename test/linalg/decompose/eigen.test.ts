@@ -77,7 +77,7 @@ test("subnormal entries are scaled, and a value that overflows is an error", () 
         [1e308, 1e308],
       ]),
     "non-finite",
-    /too large.*Divide/,
+    /too large.*nearer to 1/,
   );
 });
 
