@@ -58,6 +58,7 @@ export default [
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "max-params": ["error", 7],
+      curly: ["error", "multi-line"],
     },
   },
   { files: ["src/**"], rules: { eqeqeq: "error" } },

@@ -122,8 +122,9 @@ class MixJob extends MergeJob {
 
 export function gatherVectors(job: MixJob, task: Task): void {
   const vectors = job.left ? job.problem.left : job.problem.right;
-  for (let pole = task.start; pole < task.end; pole++)
+  for (let pole = task.start; pole < task.end; pole++) {
     gather(job.problem, vectors, job.start, job.end, job.start + pole);
+  }
 }
 
 /** Leaves the host one step: to multiply `mixture` by `gathered`, into the first rows of the block. */

@@ -92,8 +92,9 @@ class PairwiseJob {
 export function associatePairwise(job: PairwiseJob, task: Task): void {
   for (let row = task.start; row < task.end; row++) {
     const end = job.lowerOnly ? row + 1 : job.right.rows;
-    for (let col = 0; col < end; col++)
+    for (let col = 0; col < end; col++) {
       job.result.row(row)[col] = associatePair(job, row, col, task.scratch.cast<f64>());
+    }
   }
 }
 

@@ -118,8 +118,9 @@ function storeSums(job: PairsJob, sums: Pointer<f64>, row: i32, left: i32): void
     target.setVector(left + 2, sums.vector(2));
     return;
   }
-  for (let other = max(left, row + 1); other < min(left + SIDE, job.x.rows); other++)
+  for (let other = max(left, row + 1); other < min(left + SIDE, job.x.rows); other++) {
     target[other] = sums[other - left];
+  }
 }
 
 function sumTiles(job: PairsJob, start: i32, end: i32, tile: Pointer<f64>): void {

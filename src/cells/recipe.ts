@@ -83,8 +83,9 @@ function fit(
       `${caller}: ${reason}, which is too few. Loosen the filters, or use more data.`,
     );
   }
-  if (given === undefined)
+  if (given === undefined) {
     return { used: most, warnings: [`Used ${option} ${most} instead of ${wanted}, because ${reason}.`] };
+  }
   throw new EigengeneError(
     "degenerate-data",
     `${caller}: ${option} is ${given}, but ${reason}. Set it to ${most} or less.`,

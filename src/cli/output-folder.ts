@@ -37,8 +37,9 @@ export async function writeFiles(folder: string, files: Files, signal?: AbortSig
 /** A temporary folder on the same file system: in `folder`, or in the nearest of its parents that exists. */
 function createStaging(folder: string): string {
   let existing = resolve(folder);
-  while (!lstatSync(existing, { throwIfNoEntry: false }) && existing !== dirname(existing))
+  while (!lstatSync(existing, { throwIfNoEntry: false }) && existing !== dirname(existing)) {
     existing = dirname(existing);
+  }
   if (!statSync(existing).isDirectory()) throw cannotWrite(folder, `${JSON.stringify(existing)} is a file`);
   return mkdtempSync(join(existing, ".eigengene-"));
 }

@@ -20,8 +20,9 @@ export function shareMeans(job: MeanSharesJob, task: Task): void {
   for (let row = task.start; row < task.end; row++) {
     const point = job.x.row(row);
     let col = 0;
-    for (; col + 2 <= cols; col += 2)
+    for (; col + 2 <= cols; col += 2) {
       shares.setVector(col, addProduct<f64>(shares.vector(col), point.vector(col), weights));
+    }
     if (col < cols) shares[col] += point[col] * weight;
   }
 }

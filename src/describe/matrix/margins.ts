@@ -33,8 +33,9 @@ export function marginOf(
     for (let line = 0; line < result.length; line++) {
       if (counts[line] < length && !naRm) result[line] = NaN;
       else if (statistic === "mean") result[line] = centers[line] / scales[line];
-      else if (statistic === "variance")
+      else if (statistic === "variance") {
         result[line] = squares[line] / (counts[line] - 1) / scales[line] / scales[line];
+      }
     }
     return result;
   });

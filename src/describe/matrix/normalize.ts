@@ -75,8 +75,9 @@ function meanQuantiles(
   for (const sample of samples) {
     const sorted = usable(sample).sort();
     if (sorted.length === 0) continue;
-    for (let i = 0; i < length; i++)
+    for (let i = 0; i < length; i++) {
       sums[i] += sorted.length === length ? sorted[i] : quantileOfSorted(sorted, i / (length - 1));
+    }
     count++;
   }
   return sums.map((sum) => sum / count);

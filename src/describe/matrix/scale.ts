@@ -64,8 +64,9 @@ export function scale(x: MatrixLike | SparseMatrix | Numbers, options?: ScaleOpt
     for (let col = 0; col < cols; col++, at++) result.data[at] = (data[at] - center[col]) / (divisors[col] || NaN);
   }
   const warnings = constantWarnings("x", source, divisors, "scaled values");
-  if (![...center, ...divisors].every(Number.isFinite))
+  if (![...center, ...divisors].every(Number.isFinite)) {
     warnings.push(...infiniteWarnings("x", source, "scaled values"));
+  }
   return warnings.length > 0 ? { ...result, warnings } : result;
 }
 

@@ -57,8 +57,9 @@ export function density(x: Numbers, options?: DensityOptions): Density {
   const settings = readOptions("density", options, DENSITY_OPTIONS);
   const values = readValues("density", x, settings);
   const gap = values.findIndex(Number.isNaN);
-  if (gap >= 0)
+  if (gap >= 0) {
     throw new EigengeneError("non-finite", `density: x[${gap}] is missing. Pass naRm: true to leave it out.`);
+  }
   const sorted = finiteSorted(values);
   if (sorted.length < (typeof settings.bw === "number" ? 1 : 2)) {
     const message = `density: x has ${countOf(sorted.length, "finite value")}. Give it at least two, or one and a number for bw.`;
@@ -80,8 +81,9 @@ export function density(x: Numbers, options?: DensityOptions): Density {
   const y = grid.map((at) => {
     const end = countBelow(centers, at + REACH * bw, true);
     let sum = 0;
-    for (let i = countBelow(centers, at - REACH * bw); i < end; i++)
+    for (let i = countBelow(centers, at - REACH * bw); i < end; i++) {
       sum += weights[i] * Math.exp(-(((centers[i] - at) / bw) ** 2) / 2);
+    }
     // Infinite values keep their share of the mass, as in R.
     return sum / values.length / bw / Math.sqrt(2 * Math.PI);
   });

@@ -38,8 +38,9 @@ export function silhouette(labels: Labels, d: DistancesLike): SilhouetteResult {
   const { cluster, count } = readClusters("silhouette", "labels", labels);
   const distances = summable(readFiniteDistances("silhouette", d));
   requireSameLength("silhouette", { labels: cluster, d: { length: distances.size } });
-  if (count < 2)
+  if (count < 2) {
     throw new EigengeneError("degenerate-data", "silhouette: the labels name one cluster. It needs two or more.");
+  }
   const widths = silhouetteWidths("silhouette", cluster, count, distances);
   return { kind: "silhouette", widths, mean: meanOf(widths) };
 }

@@ -48,8 +48,9 @@ export function measurePairs(caller: string, data: Matrix, metric: Metric, p = 2
       }
       distances.values.set(values.part(0, pairs).view, done);
     }
-    if (anyMissing.view[0])
+    if (anyMissing.view[0]) {
       distances.warnings.push("Some rows have no column that can be compared, so their distance is NaN.");
+    }
     return distances;
   });
 }

@@ -142,8 +142,9 @@ export function distMatrix(d: DistancesLike): Matrix {
   const { size, values, labels } = readDistances("distMatrix", d);
   const square = zeros("distMatrix", size, size);
   for (let row = 0, at = 0; row < size; row++) {
-    for (let col = row + 1; col < size; col++)
+    for (let col = row + 1; col < size; col++) {
       square.data[row * size + col] = square.data[col * size + row] = values[at++];
+    }
   }
   return withNames(square, { rowNames: labels, colNames: labels });
 }

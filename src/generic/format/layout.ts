@@ -32,7 +32,8 @@ export function wrapCells(cells: readonly string[]): string[] {
   const perLine = Math.max(1, Math.floor(LINE_WIDTH / (width + GAP.length)));
   const padded = cells.map((cell) => cell.padStart(width));
   const lines: string[] = [];
-  for (let start = 0; start < cells.length; start += perLine)
+  for (let start = 0; start < cells.length; start += perLine) {
     lines.push(padded.slice(start, start + perLine).join(GAP));
+  }
   return lines;
 }

@@ -113,8 +113,9 @@ export function mcmc(logDensity: LogDensity, start: Numbers | MatrixLike, option
   runSteps(runChains(target, starts, draws, settings), settings.onProgress);
   const summary = summarize(draws, chains, settings.level);
   const warnings = mixingWarnings(summary, chains, names);
-  if (undefinedAt)
+  if (undefinedAt) {
     warnings.push(`logDensity was NaN at points such as ${undefinedAt}, which were taken to be impossible.`);
+  }
   return { kind: "mcmc", draws, chains, warmup: settings.warmup, ...summary, level: settings.level, warnings };
 }
 

@@ -116,8 +116,9 @@ export function chisqTest(table: Numbers | MatrixLike, options?: ChisqTestOption
 function givenShares(counts: Float64Array, p: number[] | undefined, rescale: boolean): NullModel {
   requireCount("chisqTest", "table", counts.length, 2, "count");
   const total = counts.reduce((a, b) => a + b);
-  if (total === 0)
+  if (total === 0) {
     throw new EigengeneError("degenerate-data", "chisqTest: every count is 0. At least one must be positive.");
+  }
 
   const weights = p ? Float64Array.from(p) : counts.map(() => 1);
   requireSameLength("chisqTest", { table: counts, p: weights });

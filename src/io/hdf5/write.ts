@@ -53,8 +53,9 @@ class FileLayout {
   }
 
   private describe(node: Node): Bytes[] {
-    if ("children" in node)
+    if ("children" in node) {
       return groupMessages(Object.entries(node.children).map(([name, child]) => [name, this.add(child)]));
+    }
     const { type, shape, content } =
       "strings" in node
         ? { type: "string" as const, shape: [node.strings.length], content: this.addStrings(node.strings) }

@@ -10,8 +10,9 @@ export type Source = SingleSource | ArrayLike<SingleSource>;
 
 /** The path or the URL that a source names, if it is one. */
 export function placeOf(source: unknown): string | URL | undefined {
-  if (typeof source === "string")
+  if (typeof source === "string") {
     return /^(https?|file):\/\//i.test(source) && URL.canParse(source) ? placeOf(new URL(source)) : source;
+  }
   if (!(source instanceof URL)) return undefined;
   return source.protocol === "file:" && !source.host && nodeModule
     ? nodeModule("node:url").fileURLToPath(source)
@@ -23,8 +24,9 @@ function fileOf(caller: string, source: unknown): SourceFile {
   if (place) return place instanceof URL ? fileAtUrl(place) : fileAtPath(place);
   if (source instanceof Blob) return fileOfBlob(source);
   if (source instanceof ArrayBuffer) return fileOfBytes(new Uint8Array(source));
-  if (ArrayBuffer.isView(source))
+  if (ArrayBuffer.isView(source)) {
     return fileOfBytes(new Uint8Array(source.buffer, source.byteOffset, source.byteLength));
+  }
   const message = `${caller}: a source must be a path, URL, File, Blob, bytes or a list of files, but got ${show(source)}.`;
   throw new EigengeneError("invalid-argument", message);
 }

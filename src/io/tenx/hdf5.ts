@@ -7,8 +7,9 @@ import { invalidStore, namesIn, readStrings, readValues, requireNumbers, type St
 
 /** The layout of the file, if it is one of these. */
 export async function tenxLayout(store: Store, genome?: string): Promise<Layout | undefined> {
-  if (await store.get("matrix/features"))
+  if (await store.get("matrix/features")) {
     return layoutOf(store, "matrix", await readFeatures(store, "matrix/features"));
+  }
 
   const genomes: string[] = [];
   for (const name of await namesIn(store, "")) if (await store.get(`${name}/gene_names`)) genomes.push(name);

@@ -147,8 +147,9 @@ async function readBox(array: ZarrArray, start: number[], count: number[]): Prom
     const target = box;
     for (let row = Math.max(top, firstRow); row < Math.min(top + height, firstRow + chunkRows); row++) {
       const [targetStart, sourceStart] = [(row - top) * width - left, (row - firstRow) * rowStride];
-      for (let col = from; col < to; col++)
+      for (let col = from; col < to; col++) {
         target[targetStart + col] = values[sourceStart + (col - firstCol) * colStride];
+      }
     }
   }
 

@@ -42,8 +42,9 @@ export function gemm<T extends Floats>(
   const { rows, cols } = c;
   const depth = a.cols;
   if (rows === 0 || cols === 0) return;
-  if (c.colStride !== 1 && cols > 1)
+  if (c.colStride !== 1 && cols > 1) {
     return gemm(scope, b.transposed, a.transposed, c.transposed, { alpha, accumulate });
+  }
 
   const blockCols = evenPart(cols, BLOCK_COLS);
   const blocksAcross = Math.ceil(cols / blockCols);

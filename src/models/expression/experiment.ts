@@ -143,8 +143,9 @@ function arrangeDesign(model: Model, wanted?: string): Pick<Experiment, "coeffic
   }
   const aliased = order.filter((_, k) => !kept.includes(k)).map((column) => names[column]);
   const warnings = [...model.warnings];
-  if (aliased.length > 0)
+  if (aliased.length > 0) {
     warnings.push(`Left out, because other columns determine them: ${listSome(aliased.map(show))}.`);
+  }
   return { coefficient: names[tested], columns: kept.map((k) => ordered[k]), warnings };
 }
 

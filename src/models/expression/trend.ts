@@ -21,8 +21,9 @@ export class Trend {
     const { order, members, width } = this;
     const sums = new Float64Array((members.length + 1) * cols);
     for (let at = 0; at < members.length; at++) {
-      for (let col = 0; col < cols; col++)
+      for (let col = 0; col < cols; col++) {
         sums[(at + 1) * cols + col] = sums[at * cols + col] + table[members[at] * cols + col];
+      }
     }
 
     const meanRow = new Float64Array(cols);
@@ -32,8 +33,9 @@ export class Trend {
       );
       const start = Math.max(at - reach, 0);
       const end = Math.min(at + reach + 1, members.length);
-      for (let col = 0; col < cols; col++)
+      for (let col = 0; col < cols; col++) {
         meanRow[col] = (sums[end * cols + col] - sums[start * cols + col]) / (end - start);
+      }
       return summarize(meanRow);
     });
 

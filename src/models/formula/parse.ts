@@ -82,8 +82,9 @@ class Parser {
 
   private operand(): Expression {
     const { type, text, at } = this.next;
-    if (this.take("-") || this.take("+"))
+    if (this.take("-") || this.take("+")) {
       return { type: "prefix", at, operator: text, operand: this.expression(POWER) };
+    }
     if (this.take("!")) return { type: "prefix", at, operator: text, operand: this.expression(COMPARISON) };
     if (this.take("(")) {
       const inner = this.expression(0);
@@ -96,8 +97,9 @@ class Parser {
     if (type === "number") return { type, at, value: Number(text) };
     if (type === "text") return { type, at, value: text };
     if (type === "name" && this.sees("(")) return this.call(text, at);
-    if (type === "name" && (text === "TRUE" || text === "FALSE"))
+    if (type === "name" && (text === "TRUE" || text === "FALSE")) {
       return { type: "logical", at, value: text === "TRUE" };
+    }
     return { type: "name", at, name: text };
   }
 

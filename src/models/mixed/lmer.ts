@@ -97,10 +97,11 @@ function covarianceWarnings(random: RandomBlock[], { converged, flat }: Curvatur
   const warnings = singular.map((group) => {
     return `Singular fit: a variance of ${group} is estimated as 0, or its effects as perfectly correlated.`;
   });
-  if (!converged)
+  if (!converged) {
     warnings.push("The search did not converge, so the estimates are unreliable. Use fewer random effects.");
-  else if (flat)
+  } else if (flat) {
     warnings.push("The data do not determine every variance: other values fit as well. Use fewer random effects.");
+  }
   return warnings;
 }
 

@@ -72,8 +72,9 @@ function effectIndices(terms: StandardTerm[], { rows, cols }: Matrix): Int32Arra
   const indices = new Int32Array(rows * cols);
   for (const { codes, basis, firstColumn, firstEffect } of terms) {
     for (let row = 0; row < rows; row++) {
-      for (let k = 0; k < basis.cols; k++)
+      for (let k = 0; k < basis.cols; k++) {
         indices[row * cols + firstColumn + k] = firstEffect + codes[row] * basis.cols + k;
+      }
     }
   }
   return indices;

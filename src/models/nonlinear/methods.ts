@@ -83,8 +83,9 @@ export function confintNls(fit: NlsFit, options?: ConfintOptions): CoefficientIn
   const { level, method } = readOptions("confint", options, CONFINT_OPTIONS);
   // The residuals of an exact fit are rounding errors, which have no profile.
   const problem = problemOf("confint", fit.model);
-  if (method === "wald" || fit.sigma < 1e-10 * problem.size)
+  if (method === "wald" || fit.sigma < 1e-10 * problem.size) {
     return waldIntervals(fit.coefficients, level, fit.dfResidual);
+  }
   if (!fit.converged) {
     throw new EigengeneError("no-convergence", "confint: the fit has not converged. Fit it again from another start.");
   }

@@ -125,8 +125,9 @@ export function problemOf(caller: string, model: CurveModel): Problem {
 
 function readCurveModel(text: string, data: unknown, names: string[], weights: unknown): [CurveModel, string[]] {
   const formula = parseFormula("nls", text);
-  if (!formula.left)
+  if (!formula.left) {
     throw formulaError(formula, 0, 'there is no response. Name it before the "~", as in "y ~ a * x^b".');
+  }
   const table = readFrame("nls", "data", data);
   checkNames(formula, table, names);
   const evaluator = new Evaluator(formula, table);

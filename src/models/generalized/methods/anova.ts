@@ -118,8 +118,9 @@ export function anovaGlm(fit: GlmFit, options?: AnovaGlmOptions): DevianceAnalys
       const left = { dfResidual: fit.n - larger.rank, residualDeviance: larger.value };
       if (df > 0) table.push({ term: label, df, deviance: fall, ...left, ...testFall(test, fall, df, fit) });
     }
-    if (!submodels.allSettled)
+    if (!submodels.allSettled) {
       warnings.push("Some of the smaller models did not converge, so their tests are doubtful.");
+    }
   });
   runSteps(steps);
   return { kind: "anovaGlm", type, test, response: model.response ?? "", table, omitted, warnings };
@@ -139,8 +140,9 @@ export function compareGlm(
   // Deviances under two values of θ are not on one scale.
   const fall = larger.theta === undefined ? smaller.deviance - larger.deviance : 2 * (larger.logLik - smaller.logLik);
   const test = chooseTest(larger, readOptions("anova", options, COMPARE_OPTIONS).test);
-  if ([first, second].some((fit) => !fit.converged && !fit.separated))
+  if ([first, second].some((fit) => !fit.converged && !fit.separated)) {
     warnings.push("One of the fits did not converge.");
+  }
   return testResult({
     method: `${test === "F" ? "F" : "Likelihood ratio"} test of ${smaller.model.formula} against ${larger.model.formula}`,
     ...testFall(test, Math.max(fall, 0), df, larger),

@@ -63,8 +63,9 @@ export function predictGlm(fit: LinkedFit, data?: DataFrame, options?: PredictGl
     const { means, slopes } = invertLink("predict", fit.link, predictor);
     prediction.fit = restore(means);
     prediction.se = restore(errors.map((error, row) => error * Math.abs(slopes[row])));
-    if (means.some(Number.isNaN))
+    if (means.some(Number.isNaN)) {
       warnings.push(`No mean has a negative predictor under the ${fit.link} link, which gives NaN.`);
+    }
   }
   if (interval === "none") return prediction;
 

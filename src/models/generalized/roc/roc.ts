@@ -88,8 +88,9 @@ export function roc(response: Labels, predictor: Numbers, options?: RocOptions):
   const [controls, cases] = [groups.controls.length, groups.cases.length];
   const reach = criticalValue(confLevel, Infinity) * Math.sqrt(curve.variance);
   const warnings = [];
-  if (reach === 0)
+  if (reach === 0) {
     warnings.push("The classes are wholly apart or wholly tied, so the interval has no width and misleads.");
+  }
   if (Number.isNaN(reach)) warnings.push("One class has a single member, so there is no interval.");
   return {
     kind: "roc",
