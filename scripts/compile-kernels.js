@@ -24,7 +24,7 @@ function describeStruct(struct) {
   return {
     layout: {
       bytes: struct.nextMemoryOffset,
-      fields: fields.map(({ name, offset, layout }) => [name, offset, layout]),
+      fields: fields.map(({ name, offset, layout }) => ({ name, offset, type: layout })),
     },
     type: `{ ${fields.map(({ name, type }) => `readonly ${name}: ${type}`).join("; ")} }`,
   };
@@ -85,7 +85,7 @@ function declarations(kernels) {
 export type FieldLayout = "pointer" | ${Object.keys(SCALAR_TYPES)
     .map((name) => `"${name}"`)
     .join(" | ")} | Layout;
-export interface Layout { readonly bytes: number; readonly fields: readonly [string, number, FieldLayout][] }
+export interface Layout { readonly bytes: number; readonly fields: readonly { name: string; offset: number; type: FieldLayout }[] }
 export interface SerialJobs {\n${jobs(kernels.filter(({ parallel }) => !parallel))}\n}
 export interface ParallelJobs {\n${jobs(kernels.filter(({ parallel }) => parallel))}\n}
 export const layouts: Record<keyof SerialJobs | keyof ParallelJobs, Layout>;

@@ -34,11 +34,20 @@ export class Allocator {
   }
 
   giveBack(address: number, bytes: number): void {
-    const freed = { start: address, end: address + bytes };
-    let index = this.gaps.findIndex(({ start }) => start > address);
-    if (this.gaps[index].start === freed.end) freed.end = this.gaps.splice(index, 1)[0].end;
-    if (index > 0 && this.gaps[index - 1].end === freed.start) freed.start = this.gaps.splice(--index, 1)[0].start;
-    this.gaps.splice(index, 0, freed);
+    const { gaps } = this;
+    const end = address + bytes;
+    let index = 0;
+    while (gaps[index].start < address) index++;
+    const after = gaps[index];
+    const before = index > 0 && gaps[index - 1].end === address ? gaps[index - 1] : undefined;
+    if (after.start === end) {
+      after.start = before?.start ?? address;
+      if (before) gaps.splice(index - 1, 1);
+    } else if (before) {
+      before.end = end;
+    } else {
+      gaps.splice(index, 0, { start: address, end });
+    }
     this.bytesInUse -= bytes;
   }
 }

@@ -3,7 +3,7 @@ import type { Layout, Pointer } from "#generated/kernels";
 /** Lays a job out at `address` as its AssemblyScript class, with nested classes after it. Returns where it ends. */
 export function writeJob(memory: DataView, address: number, layout: Layout, job: object): number {
   let end = address + Math.ceil(layout.bytes / 8) * 8;
-  for (const [name, offset, type] of layout.fields) {
+  for (const { name, offset, type } of layout.fields) {
     const value = (job as Record<string, unknown>)[name];
     const at = address + offset;
     switch (type) {

@@ -133,7 +133,7 @@ export class Scope {
   close(): void {
     if (!this.open) return;
     this.open = false;
-    for (const [address, bytes] of this.owned) this.heap.free(address, bytes);
+    this.owned.forEach((bytes, address) => this.heap.free(address, bytes));
     this.owned.clear();
     this.heap.openScopes--;
     dropOversizedHeap();

@@ -36,10 +36,10 @@ export class DenseView<T extends Floats = Float64Array> {
   /** A float64 copy that outlives the scope. */
   download(): Matrix {
     const { rows, cols, rowStride, colStride } = this;
-    const source = this.data.view;
     if (colStride === 1 && rowStride === cols) {
-      return { rows, cols, data: new Float64Array(source.subarray(0, rows * cols)) };
+      return { rows, cols, data: new Float64Array(this.data.part(0, rows * cols).view) };
     }
+    const source = this.data.view;
     const data = new Float64Array(rows * cols);
     for (let row = 0; row < rows; row++) {
       for (let col = 0; col < cols; col++) data[row * cols + col] = source[row * rowStride + col * colStride];

@@ -153,8 +153,14 @@ function* analyze(
   const { d, rotation, distances } = found;
   const scores = found.scores ?? (yield* project(scope, x, columns, rotation));
 
-  const sdev = d.map((value) => value / rootOfDegrees(x));
-  const colNames = new Array<string>(rank).fill("").map((_, k) => `PC${k + 1}`);
+  const sdev = new Float64Array(rank);
+  const varianceExplained = new Float64Array(rank);
+  const colNames: string[] = [];
+  for (let component = 0; component < rank; component++) {
+    sdev[component] = d[component] / rootOfDegrees(x);
+    varianceExplained[component] = totalSdev > 0 ? Math.min(sdev[component] / totalSdev, 1) ** 2 : 0;
+    colNames.push(`PC${component + 1}`);
+  }
   return {
     kind: "prcomp",
     sdev,
@@ -162,7 +168,7 @@ function* analyze(
     scores: withNames(scores, { rowNames: x.rowNames, colNames }),
     center,
     scale,
-    varianceExplained: sdev.map((value) => (totalSdev > 0 ? Math.min(value / totalSdev, 1) ** 2 : 0)),
+    varianceExplained,
     variableSdev,
     observationDistance: distances,
   };

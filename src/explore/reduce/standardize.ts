@@ -93,7 +93,7 @@ export function* columnMomentSteps(x: Matrix | SparseMatrix, centered: boolean):
     for (let col = 0; col < cols; col++) offsets[col] /= rows;
   }
 
-  const squares = offsets.map((offset, col) => unstored[col] * offset ** 2);
+  const squares = new Float64Array(cols);
   yield* sweep("spreads", x, (values, columns, start) => {
     for (let i = 0; i < columns.length; i++) {
       const col = columns[i];
@@ -101,10 +101,14 @@ export function* columnMomentSteps(x: Matrix | SparseMatrix, centered: boolean):
       squares[col] += deviation * deviation;
     }
   });
-  return {
-    means: offsets.map((offset, col) => origins[col] + offset * units[col]),
-    spreads: squares.map((sum, col) => Math.sqrt(sum / Math.max(rows - 1, 1)) * units[col]),
-  };
+  const means = new Float64Array(cols);
+  const spreads = new Float64Array(cols);
+  for (let col = 0; col < cols; col++) {
+    means[col] = origins[col] + offsets[col] * units[col];
+    const sum = squares[col] + unstored[col] * offsets[col] * offsets[col];
+    spreads[col] = Math.sqrt(sum / Math.max(rows - 1, 1)) * units[col];
+  }
+  return { means, spreads };
 }
 
 /**
