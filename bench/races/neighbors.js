@@ -1,4 +1,4 @@
-// The approximate neighbour search against the exact one. Give it the path of more counts in COUNTS to try real cells.
+// The approximate neighbour search against the exact one. Set COUNTS to a source to use cells of your own.
 import { analyzeCells } from "../../build/node/cells.js";
 import { neighborsKept } from "../../test/support/neighbors.js";
 import { syntheticCounts } from "../cells/counts.js";

@@ -24,12 +24,17 @@ if (process.env.PYTHON) {
   printFigure("as a share of openTSNE's", (100 * qualityOf(map)) / reference, { atLeast: 97 }, "%");
 }
 
-console.log("\nOne of its last steps (1 thread)");
+// The JavaScript twin is Barnes-Hut, and on so few points the library too uses its tree for the last steps, not its grid.
+const STEP_ROWS = 4000;
+const few = { rows: STEP_ROWS, cols: points.cols, data: points.data.subarray(0, STEP_ROWS * points.cols) };
+
+console.log(`\nA Barnes-Hut step of ${STEP_ROWS} points (1 thread)`);
 await init({ threads: 1 });
 const times = [];
-const { klDivergence } = tsne(points, { onProgress: () => times.push(performance.now() / 1000) });
+const onProgress = ({ step }) => step === "tsne" && times.push(performance.now() / 1000);
+const { embedding, klDivergence } = tsne(few, { onProgress });
 const own = Math.min(...times.slice(-50).map((time, step) => time - times.at(step - 51)));
-const plain = new PlainTsne(plainAffinities(knn(points, 90), 30), map);
+const plain = new PlainTsne(plainAffinities(knn(few, 90), 30), embedding.data);
 const theirs = await measure(() => plain.step());
 if (Math.abs(plain.divergence(plain.step()) / klDivergence - 1) > 0.02) throw new Error("the divergences differ");
 printRow("eigengene", `${own.toPrecision(3)} s`);
