@@ -55,7 +55,7 @@ describe("spilling", () => {
     expect(await analyze(counts, SPILLING)).toEqual(expected);
     const file = await writeH5ad(counts, SPILLING);
     expect((await readCounts(file)).counts).toEqual(counts.counts);
-    expect(await analyze(file, SPILLING)).toEqual(expected);
+    expect(await analyze(file, SPILLING)).toEqual({ ...expected, options: { ...expected.options, layer: "X" } });
   });
 
   it("shelves a file in the order of its genes while it is read, not only at its end", async () => {
