@@ -95,7 +95,9 @@ async function expectNodesResults(page) {
   await page.setInputFiles("input", EXAMPLE_FILES);
   const kernels = await page.evaluate("app.runKernels()");
   const analysis = await page.evaluate(`app.runAnalysis([...document.querySelector("input").files])`);
-  expect([...differing(kernels, inNode.kernels), ...differing(analysis, inNode.analysis)]).toEqual([]);
+  expect([...differing(kernels, inNode.kernels), ...differing(analysis.exact, inNode.analysis.exact)]).toEqual([]);
+  const isAstray = (value, at) => !(Math.abs(analysis.rounded[at] - value) <= 1e-12 * Math.abs(value));
+  expect(inNode.analysis.rounded.filter(isAstray)).toEqual([]);
   return page.evaluate("workersTasks");
 }
 

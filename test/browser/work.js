@@ -27,7 +27,13 @@ export function runKernels() {
   return Object.fromEntries(Object.entries(KERNELS).map(([name, run]) => [name, spellOut(run())]));
 }
 
+/** What must be the same to the bit, and the columns that go through `Math.exp` or `Math.log`, which engines round apart. */
 export async function runAnalysis(source) {
-  const analysis = { ...(await analyzeCells(source)), seconds: null };
-  return Object.fromEntries(Object.entries(analysis).map(([name, part]) => [name, spellOut(part)]));
+  const { markers, ...rest } = await analyzeCells(source);
+  const { log2FoldChange, pValue, pAdj, log10PAdj, ...table } = markers.table;
+  const parts = Object.entries({ ...rest, markers: { ...markers, table }, seconds: null });
+  return {
+    exact: Object.fromEntries(parts.map(([name, part]) => [name, spellOut(part)])),
+    rounded: [...log2FoldChange, ...pValue, ...pAdj, ...log10PAdj],
+  };
 }
