@@ -15,7 +15,7 @@ const HEAP_BYTES = 16;
  */
 @unmanaged
 class ListsJob {
-  /** The points, list after list. Each list begins a panel. */
+  /** The points, list after list. Each list begins a panel, and its rows rise. */
   panels: Panels;
   starts: Pointer<i32>;
   sizes: Pointer<i32>;
@@ -52,6 +52,12 @@ function estimateDistances(job: ListsJob, batch: Batch, hopes: Pointer<f32>, lea
   }
 }
 
+/** Starts with the earliest rows, which settle the neighbours of a large group of duplicates at once. */
+function scanList(job: ListsJob, batch: Batch, list: i32): void {
+  const start = job.starts[list];
+  batch.scan(start, start + job.sizes[list], start);
+}
+
 function searchBatch(job: ListsJob, own: i32, first: i32, scratch: Pointer<u8>): void {
   const panels = job.panels;
   const lists = job.centers.slots;
@@ -71,7 +77,7 @@ function searchBatch(job: ListsJob, own: i32, first: i32, scratch: Pointer<u8>):
 
   batch.chooseAll();
   estimateDistances(job, batch, hopes, least, width);
-  batch.scan(job.starts[own], job.starts[own] + job.sizes[own], first);
+  scanList(job, batch, own);
 
   // The most promising lists go first, so that the queries' reach has shrunk by the time of the doubtful ones.
   for (let list = 0; list < lists; list++) {
@@ -86,7 +92,7 @@ function searchBatch(job: ListsJob, own: i32, first: i32, scratch: Pointer<u8>):
       if (<f64>hopes[at * width + list] <= reach) batch.choose(at);
     }
     if (<f64>least[list] > longestReach) break;
-    batch.scan(job.starts[list], job.starts[list] + job.sizes[list], job.starts[list]);
+    scanList(job, batch, list);
   }
   batch.sortNeighbors();
 }

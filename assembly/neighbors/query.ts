@@ -41,6 +41,8 @@ export class Query extends Heap {
   consider(panels: Panels, scores: Pointer<f32>, first: i32, count: i32): void {
     let passed = withinLimit(scores, this.limit) & (u64.MAX_VALUE >> (<u64>(CHUNK - count)));
     if (passed == 0) return;
+    // No score rules out a duplicate, but a chunk's rows rise, and later duplicates cannot displace earlier ones.
+    if (this.reach == 0.0 && panels.members[first] > this.indices[0]) return;
 
     const points = panels.points;
     for (; passed != 0; passed &= passed - 1) {

@@ -30,6 +30,7 @@ test.each([
   ["a curved sheet", 150, matrixOf(ROWS, 6, (row, col) => Math.sin(flat[2 * row + (col % 2)] + col))],
   ["many duplicates", 10, matrixOf(ROWS, 3, () => Math.round(2 * normal()))],
   ["heavy tails", 10, matrixOf(ROWS, 5, () => normal() / normal())],
+  ["a cloud with one far outlier", 10, matrixOf(ROWS, 4, (row) => (row === 77 ? 1e6 : normal()))],
   ["clusters too far apart for float32", 10, matrixOf(ROWS, 4, (row) => 1e8 * (row % 9) + normal())],
 ])("of %s, nineteen in twenty of the %i nearest are found", (_, k, x) => {
   const steps = new Set();
@@ -45,6 +46,19 @@ test("a group of one in a thousand finds its own members", () => {
   for (let row = 0; row < ROWS; row += 1000) {
     expect([...indices.subarray(10 * row, 10 * row + 10)].filter((index) => index % 1000 !== 0)).toEqual([]);
   }
+});
+
+test.each([1, 2])("of %i distinct rows, each finds the earliest of its duplicates", (distinct) => {
+  const k = 70;
+  const { indices } = knn(
+    matrixOf(ROWS, 3, (row) => row % distinct),
+    k,
+  );
+  const earliest = (row, rank) => {
+    const other = (row % distinct) + rank * distinct;
+    return other < row ? other : other + distinct;
+  };
+  expect(indices.findIndex((index, at) => index !== earliest(Math.floor(at / k), at % k))).toBe(-1);
 });
 
 test("threads do not change the result", () => expectSameOnAnyThreads(() => knn(blobs(ROWS, 12, 5), 10)));
