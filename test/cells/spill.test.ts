@@ -4,7 +4,7 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 import { analyzeCells, openCells } from "../../src/cells/index.js";
 import { runStepsAsync } from "../../src/core/index.js";
 import { loadCounts, readCounts, Shelf, withShelf, writeH5ad } from "../../src/io/index.js";
-import { expectRejection } from "../support/checks.js";
+import { expectRefusal, expectRejection } from "../support/checks.js";
 import { listEntries, randomCounts, tenxFiles, writeFolder } from "../support/counts.js";
 import { uniforms } from "../support/data.js";
 import { temporaryFolder } from "../support/folders.js";
@@ -76,6 +76,18 @@ describe("spilling", () => {
     shelf.put(Uint8Array.of(1, 2, 3)).readInto(target);
     await shelf.close();
     expect([...target]).toEqual([1, 2, 3, 0]);
+  });
+
+  it("refuses any use of a closed shelf, and opens no new file for it", async () => {
+    const shelf = await Shelf.open("test", { spillAfter: 3, spillFolder });
+    const bytes = Uint8Array.of(1, 2, 3);
+    const [held, spilled] = [shelf.put(bytes), shelf.put(bytes)];
+    await shelf.close();
+    const opens = vi.spyOn(fs, "openSync");
+    for (const use of [() => held.readInto(bytes), () => spilled.readInto(bytes), () => shelf.put(bytes)]) {
+      expectRefusal(use, "aborted", /released/);
+    }
+    expect(opens).not.toHaveBeenCalled();
   });
 
   it.runIf(LISTS_OPEN_FILES)("uses a private file without a name, until the data set is closed", async () => {

@@ -37,6 +37,7 @@ export class Shelf {
   private heldBytes = 0;
   private file: SpillFile | undefined;
   private fileBytes = 0;
+  private closed = false;
 
   /** Without a `place` to spill to, everything stays in memory. */
   constructor(caller: string, place?: SpillPlace, budget = DEFAULT_BUDGET) {
@@ -65,9 +66,10 @@ export class Shelf {
 
   /** Keeps a copy of `bytes`. */
   put(bytes: Uint8Array): Shelved {
+    this.requireOpen();
     const { length } = bytes;
     if (this.heldBytes + length <= this.budget) {
-      const shelved: Shelved = { length, readInto: (target) => target.set(this.held.get(shelved) as Uint8Array) };
+      const shelved: Shelved = { length, readInto: (target) => target.set(this.heldFor(shelved)) };
       this.held.set(shelved, bytes.slice());
       this.heldBytes += length;
       return shelved;
@@ -86,13 +88,26 @@ export class Shelf {
   /** Frees the memory and removes the file. It may be called again. */
   async close(): Promise<void> {
     const { file } = this;
+    this.closed = true;
     this.file = undefined;
     this.held.clear();
     await file?.close();
   }
 
+  /** Otherwise a late use would open a second file, which nothing closes. */
+  private requireOpen(): void {
+    if (!this.closed) return;
+    throw new EigengeneError("aborted", `${this.caller}: the counts have been released. Read the source again.`);
+  }
+
+  private heldFor(shelved: Shelved): Uint8Array {
+    this.requireOpen();
+    return this.held.get(shelved) as Uint8Array;
+  }
+
   /** The system may move fewer bytes than it is asked to, as it does just before a disk is full. */
   private transfer(direction: "read" | "write", bytes: Uint8Array, position: number): void {
+    this.requireOpen();
     this.useFile((file) => {
       for (let done = 0; done < bytes.length;) {
         const moved = file[direction](bytes.subarray(done), position + done);
