@@ -1,5 +1,5 @@
 // A step is made of phases that each count their own progress. Users see one count for the step, which only rises.
-import { type AsyncSteps, runStepsAsync, type Steps, type Supervision } from "../core/index.js";
+import { type AsyncSteps, type Progress, runStepsAsync, type Steps, type Supervision } from "../core/index.js";
 import type { CellStep } from "./types.js";
 
 type Work = CellStep | "expression";
@@ -27,7 +27,15 @@ const PHASES: Record<Work, Record<string, [number, number]>> = {
   expression: { expression: [0, 1] },
 };
 
+/** The share of a step that a search for neighbours takes first, where t-SNE has to make its own. */
+const SEARCH_SHARE = 0.6;
+
 const TOTAL = 1000;
+
+function shareOf(step: Work, phase: Progress): number {
+  const [start, end] = PHASES[step][phase.step] ?? [0, 0];
+  return start + ((end - start) * phase.done) / phase.total;
+}
 
 /** Runs the phases of a step, and reports them as that step from its start to its end. */
 export async function runStep<Result>(
@@ -37,6 +45,7 @@ export async function runStep<Result>(
   { onProgress, signal }: Supervision,
 ): Promise<Result> {
   let done = 0;
+  let searched = 0;
   const report = (share: number): void => {
     done = Math.max(done, Math.floor(TOTAL * share));
     onProgress?.({ step, done, total: TOTAL });
@@ -45,8 +54,8 @@ export async function runStep<Result>(
   const result = await runStepsAsync(caller, phases, {
     signal,
     onProgress(phase) {
-      const [start, end] = PHASES[step][phase.step] ?? [0, 0];
-      report(start + ((end - start) * phase.done) / phase.total);
+      if (step === "tsne" && phase.step in PHASES.neighbors) searched = SEARCH_SHARE * shareOf("neighbors", phase);
+      report(searched + (1 - searched) * shareOf(step, phase));
     },
   });
   report(1);

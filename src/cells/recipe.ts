@@ -145,7 +145,7 @@ export function* neighborLists(
   const { scores } = search;
   const fitted = fit(caller, "neighbors", settings.neighbors, scores.rows, onlyCells(scores.rows));
   const others = fitted.used - 1;
-  const known = yield* search.atLeast(caller, Math.max(others));
+  const known = yield* search.atLeast(caller, others);
   return { ...fitted, search, result: nearestOf(known, others) };
 }
 
