@@ -8,7 +8,7 @@ import {
   type Matrix,
   readFactor,
 } from "../../core/index.js";
-import type { Columns } from "../counts/annotations.js";
+import type { Categories, Columns } from "../counts/annotations.js";
 import { makeUnique } from "../counts/names.js";
 import type { Attributes, Group, Node, NumberNode } from "../hdf5/write.js";
 
@@ -81,10 +81,13 @@ function column(caller: string, name: string, given: Labels): Node {
     const children = { values: booleans(labels), mask: booleans(labels, isMissing) };
     return { attributes: encoding("nullable-boolean", "0.1.0"), children };
   }
-  const { levels, codes } = readFactor(caller, name, given);
+  const { levels, codes, ordered, levelType }: Categories = readFactor(caller, name, given);
+  const values = levels.map((level) => (levelType === "boolean" ? level === "true" : Number(level)));
+  // Levels that have been renamed since they were read stay text.
+  const isTyped = levelType && values.every((value, at) => !isMissing(value) && String(value) === levels[at]);
   return {
-    attributes: { ...encoding("categorical", "0.2.0"), ordered: false },
-    children: { categories: strings(levels), codes: array("int32", codes) },
+    attributes: { ...encoding("categorical", "0.2.0"), ordered: ordered === true },
+    children: { categories: isTyped ? column(caller, name, values) : strings(levels), codes: array("int32", codes) },
   };
 }
 

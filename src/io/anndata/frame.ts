@@ -1,6 +1,6 @@
 // AnnData's data frames, in the encodings of its versions 0.5 to 0.13.
-import type { AsyncSteps, Factor, Labels } from "../../core/index.js";
-import { asText, type Columns } from "../counts/annotations.js";
+import { type AsyncSteps, isFactor, type Labels } from "../../core/index.js";
+import { asText, type Categories, type Columns } from "../counts/annotations.js";
 import { columnOf } from "../store/column.js";
 import { getVector, invalidStore, readValues, type Store, type StoredGroup } from "../store/store.js";
 
@@ -52,7 +52,7 @@ async function readColumn(
   if (!node) throw invalidStore(store, `has no ${path}`);
   if (node.kind === "group") {
     const encoding = textAttribute(node, "encoding-type");
-    if (encoding === "categorical") return readCategorical(store, `${path}/codes`, [path, "categories"], rows);
+    if (encoding === "categorical") return readCategorical(store, `${path}/codes`, [path, "categories"], path, rows);
     if (!encoding?.startsWith("nullable-")) return undefined;
     const values = await getVector(store, `${path}/values`, rows);
     return columnOf(store, values, await readValues(store, `${path}/mask`, values.shape[0]));
@@ -62,22 +62,33 @@ async function readColumn(
   // Before version 0.8, the codes stood for the column, and the categories were kept apart.
   const categories: [string, string] = isTable ? ["uns", `${name}_categories`] : [`${frame}/__categories`, name];
   if (node.type === "number" && (await store.get(categories.join("/")))) {
-    return readCategorical(store, path, categories, rows);
+    return readCategorical(store, path, categories, categories.join("/"), rows);
   }
   return columnOf(store, await getVector(store, path, rows));
 }
 
+/** The node at `flagPath` says whether the categories are ordered. */
 async function readCategorical(
   store: Store,
   codesPath: string,
   [group, name]: [string, string],
+  flagPath: string,
   rows?: number,
-): Promise<Factor> {
-  const levels = asText((await readColumn(store, group, name)) ?? []);
+): Promise<Categories> {
+  const categories = (await readColumn(store, group, name)) ?? [];
+  const levels = asText(categories);
   const values = await readValues(store, codesPath, rows);
   const codes = Int32Array.from<string | number>(values, (value) => {
     if (Number.isInteger(value) && Number(value) >= -1 && Number(value) < levels.length) return Number(value);
     throw invalidStore(store, `has the code ${value} in ${codesPath}, but only ${levels.length} categories`);
   });
-  return { kind: "factor", levels, codes };
+  const [ordered] = [(await store.get(flagPath))?.attribute("ordered")].flat();
+  const levelType = isFactor(categories) ? "string" : typeof categories[0];
+  return {
+    kind: "factor",
+    levels,
+    codes,
+    ...(Number(ordered) === 1 && { ordered: true }),
+    ...((levelType === "number" || levelType === "boolean") && { levelType }),
+  };
 }

@@ -1,7 +1,15 @@
-import { isFactor, type Labels, type Matrix } from "../../core/index.js";
+import { type Factor, isFactor, type Labels, type Matrix } from "../../core/index.js";
+
+/** A categorical annotation, with what a file says of it beyond its levels, so that it can be written as it was. */
+export interface Categories extends Factor {
+  /** Whether the order of the levels is a ranking. */
+  ordered?: boolean;
+  /** What the levels spell, where they were not text. */
+  levelType?: "number" | "boolean";
+}
 
 /** Categories are a `Factor`, numbers a `Float64Array` with NaN where one is missing, and the rest arrays with `null`. */
-export type Columns = Record<string, Labels>;
+export type Columns = Record<string, Labels | Categories>;
 
 /** What a file says about its cells and genes. AnnData and loom files have these; 10x files have none. */
 export interface Annotations {
