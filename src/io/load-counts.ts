@@ -37,9 +37,23 @@ export interface CellCounts extends Partial<Annotations> {
 export type CellSource = Source | CellCounts | SparseMatrix | Matrix;
 
 export async function* loadCounts(caller: string, source: unknown, request: Request): AsyncSteps<PackedCounts> {
-  const counts = isRecord(source) && "rows" in source ? { counts: source } : source;
-  if (isRecord(counts) && "counts" in counts) return yield* packCounts(caller, counts, request);
-  return yield* readPackedCounts(caller, source, request);
+  if (!isInMemory(source)) return yield* readPackedCounts(caller, source, request);
+  const counts: Record<string, unknown> = "rows" in source ? { counts: source } : source;
+  refuseChoices(caller, request, counts.layer ?? "X");
+  return yield* packCounts(caller, counts, request);
+}
+
+export function isInMemory(source: unknown): source is Record<string, unknown> {
+  return isRecord(source) && ("rows" in source || "counts" in source);
+}
+
+/** Counts in memory are one matrix, so nothing is left to choose. They may be called by the layer that they are. */
+function refuseChoices(caller: string, request: Request, ownLayer: unknown): void {
+  for (const name of ["layer", "sample", "genome"] as const) {
+    if (request[name] === undefined || (name === "layer" && request.layer === ownLayer)) continue;
+    const message = `${caller}: the counts are already in memory. Leave out ${name}, or give it to readCounts.`;
+    throw new EigengeneError("invalid-option", message);
+  }
 }
 
 function* packCounts(caller: string, given: Record<string, unknown>, request: Request): Steps<PackedCounts> {

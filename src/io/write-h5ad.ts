@@ -15,7 +15,7 @@ import { annDataTree } from "./anndata/write.js";
 import type { PackedCounts } from "./counts/block.js";
 import { READ_COUNTS_OPTIONS, type ReadCountsOptions } from "./counts/request.js";
 import { type Hdf5File, hdf5File } from "./hdf5/write.js";
-import { type CellSource, loadCounts } from "./load-counts.js";
+import { type CellSource, isInMemory, loadCounts } from "./load-counts.js";
 import { type Shelf, SPILL_OPTIONS, type SpillOptions, withShelf } from "./spill/shelf.js";
 
 export interface WriteH5adOptions extends ReadCountsOptions, SpillOptions {
@@ -68,11 +68,8 @@ export async function writeH5ad(source: CellSource, options?: WriteH5adOptions):
 
 function readSource(source: unknown, settings: WriteH5adOptions, shelf: Shelf): AsyncSteps<PackedCounts> {
   const { analysis, signal } = settings;
-  const {
-    layer = analysis?.options.layer,
-    sample = analysis?.options.sample,
-    genome = analysis?.options.genome,
-  } = settings;
+  const chosen = isInMemory(source) ? undefined : analysis?.options;
+  const { layer = chosen?.layer, sample = chosen?.sample, genome = chosen?.genome } = settings;
   const request = { layer, sample, genome, input: analysis?.options.input, signal, shelf, withEmbeddings: true };
   return loadCounts(CALLER, source, request);
 }

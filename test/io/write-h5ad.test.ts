@@ -20,6 +20,28 @@ describe("writeH5ad", () => {
     expect(await roundTrip(ANNOTATED)).toMatchObject(expected);
   });
 
+  it("keeps the order and the type of categories, unless they have been renamed", async () => {
+    const of = (...levels) => ({ kind: "factor", levels, codes: Int32Array.of(1, -1, 0) });
+    const kept = {
+      stage: { ...of("low", "high"), ordered: true },
+      day: { ...of("10", "2"), ordered: true, levelType: "number" },
+      dose: { ...of("0.5", "1"), levelType: "number" },
+      treated: { ...of("false", "true"), levelType: "boolean" },
+      text: of("1", "2"),
+    };
+    const cellData = { ...kept, renamed: { ...of("1", "many"), levelType: "number" } };
+    const written = await roundTrip({ counts: [[1], [2], [3]], cellData });
+    expect(written.cellData).toEqual({ ...kept, renamed: of("1", "many") });
+  });
+
+  it("refuses to choose among counts that are already in memory", async () => {
+    for (const name of ["layer", "sample", "genome"]) {
+      await expectRejection(writeH5ad({ counts: [[1]] }, { [name]: "raw" }), "invalid-option", `Leave out ${name}`);
+    }
+    const raw = await readCounts(fixture("raw.h5ad"));
+    expect((await roundTrip(raw, { layer: "raw" })).counts).toEqual(raw.counts);
+  });
+
   it("keeps many cells, long and empty names, and values that float32 would round", async () => {
     const counts = sparse(matrixOf(9000, 70, (cell, gene) => (cell % 11 === 0 ? 0 : cell + gene)));
     counts.values[0] = 2 ** 24 + 1;
