@@ -59,7 +59,11 @@ function canberra(a: Pointer<f64>, b: Pointer<f64>, cols: i32): f64 {
   let used = 0;
   for (let col = 0; col < cols; col++) {
     const difference = abs(a[col] - b[col]);
-    const term = difference == Infinity ? 1.0 : difference / (abs(a[col]) + abs(b[col]));
+    const size = abs(a[col]) + abs(b[col]);
+    let term = difference / size;
+    // Where the sum overflows, that of the halves does not.
+    if (size == Infinity)
+      term = difference == Infinity ? 1.0 : (0.5 * difference) / (0.5 * abs(a[col]) + 0.5 * abs(b[col]));
     if (isNaN(term)) continue;
     sum += term;
     used++;

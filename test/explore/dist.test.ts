@@ -138,3 +138,13 @@ test("the memory that a refusal states is enough", async () => {
   const x = randomMatrix(2500, 2);
   await expectHonestMemoryEstimate(() => dist(x));
 });
+
+test("Canberra's distance is right where the sum of two values overflows", () => {
+  expect(dist([[1.5e308], [1e308]], { method: "canberra" }).values[0]).toBeCloseTo(0.2, 14);
+});
+
+test("cmdscale says so where its eigenvalues overflow", () => {
+  const { points, warnings } = cmdscale(dist([[0], [2e200]]));
+  expect(Math.abs(points.data[0]) / 1e200).toBeCloseTo(1, 14);
+  expect(warnings).toEqual([expect.stringMatching(/too large/)]);
+});

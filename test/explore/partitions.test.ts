@@ -127,3 +127,17 @@ test("leaderCluster refuses a value so large that it hides all other distances",
   const run = () => leaderCluster([[1e308], [0], [0.001], [0.002]], { threshold: 0.0001 });
   expectRefusal(run, "degenerate-data", /1e\+308 at row 0/);
 });
+
+test("kmeans and chooseK say so where their sums of squares overflow", () => {
+  const x = [1, 2, 3, 21, 22, 23].map((value) => [value * 1e200]);
+  expect(kmeans(x, 2).warnings).toEqual([expect.stringMatching(/too large/)]);
+  const { best, warnings } = chooseK(x, { max: 3 });
+  expect([best, warnings]).toEqual([2, [expect.stringMatching(/too large/)]]);
+});
+
+test("pam refuses a wrong k before it measures any distance", () => {
+  const reports = [];
+  const onProgress = (report) => reports.push(report);
+  expectRefusal(() => pam(randomMatrix(300, 2), 301, { onProgress }), "invalid-argument", /k must be/);
+  expect(reports).toEqual([]);
+});

@@ -151,3 +151,8 @@ test("the memory that a refusal states is enough", async () => {
   const d = dist(randomMatrix(1200, 2));
   await expectHonestMemoryEstimate(() => hclust(d));
 });
+
+test.each(["ward.D", "ward.D2"])("%s refuses heights that overflow", (method) => {
+  const d = dist([[0], [0], [0], [1.5e308], [1.5e308], [1.5e308]]);
+  expectRefusal(() => hclust(d, { method }), "non-finite", /too large/);
+});

@@ -60,10 +60,14 @@ interface Assignment {
  */
 export function pam(x: MatrixLike | DistancesLike, k: number, options?: PamOptions): PamResult {
   const { onProgress } = readOptions("pam", options, PAM_OPTIONS);
-  const measure = (): Distances =>
-    runSteps(measurePairs("pam", readFiniteMatrix("pam", "x", x), "euclidean"), onProgress);
+  const checkK = (rows: number): number => readArgument("pam", "k", k, is.integer({ min: 1, max: rows }));
+  const measure = (): Distances => {
+    const data = readFiniteMatrix("pam", "x", x);
+    checkK(data.rows);
+    return runSteps(measurePairs("pam", data, "euclidean"), onProgress);
+  };
   const distances = summable(readFiniteDistances("pam", isDistances(x) ? x : measure()));
-  readArgument("pam", "k", k, is.integer({ min: 1, max: distances.size }));
+  checkK(distances.size);
   const fit = runSteps(search(distances, k), onProgress);
   return { ...fit, objective: fit.objective / distances.scale };
 }

@@ -51,3 +51,8 @@ export function summable(distances: Distances): Distances & { scale: number } {
   const scale = safeScale(distances.values, FLOAT64_COMFORT);
   return { ...distances, values: scale === 1 ? distances.values : rescale(distances.values.slice(), scale), scale };
 }
+
+/** For squares that overflow once the scale is undone, in a result whose other parts are right. */
+export function overflowWarning(squares: string): string {
+  return `Some ${squares} are too large for floating point, and are given as infinite. Rescale the data to get them.`;
+}

@@ -12,7 +12,7 @@ import {
 import { meanOf } from "../../describe/index.js";
 import { allocateDense, withScopeSteps } from "../../engine/index.js";
 import { fixSigns, symmetricEigen, symmetricEigenBytes } from "../../linalg/index.js";
-import { safeScale } from "../distance/scale.js";
+import { overflowWarning, safeScale } from "../distance/scale.js";
 import { type Distances, type DistancesLike, readFiniteDistances } from "../distance/triangle.js";
 
 export interface CmdscaleOptions {
@@ -60,11 +60,15 @@ export function cmdscale(d: DistancesLike, options?: CmdscaleOptions): CmdscaleR
   points.data = points.data.map((entry, at) => entry * lengths[at % k]);
   fixSigns(points);
   const spanned = lengths.filter((length) => length > 0).length;
+  const eig = values.map((value) => value / scale / scale);
+  const warnings =
+    spanned < k ? [`The distances span only ${countOf(spanned, "dimension")}. The others are zeros.`] : [];
+  if (!eig.every(Number.isFinite)) warnings.push(overflowWarning("eigenvalues"));
   return {
     kind: "cmdscale",
     points: withNames(points, { rowNames: distances.labels }),
-    eig: values.map((value) => value / scale / scale),
-    warnings: spanned < k ? [`The distances span only ${countOf(spanned, "dimension")}. The others are zeros.`] : [],
+    eig,
+    warnings,
   };
 }
 

@@ -12,6 +12,7 @@ import {
 import { meanOf } from "../../../describe/index.js";
 import { withScopeSteps } from "../../../engine/index.js";
 import { measurePairs } from "../../distance/pairs.js";
+import { overflowWarning } from "../../distance/scale.js";
 import { silhouetteWidths } from "../validate.js";
 import { bestOfStarts, searchBytes } from "./fit.js";
 import { countDistinctRows, KMEANS_OPTIONS, type KmeansOptions, requireDistinctRows } from "./kmeans.js";
@@ -83,5 +84,6 @@ export function chooseK(x: MatrixLike, options?: ChooseKOptions): ChooseKResult 
     }
   });
   runSteps(steps, settings.onProgress);
+  if (result.wss.includes(Infinity)) result.warnings.push(overflowWarning("sums of squares"));
   return result;
 }

@@ -15,7 +15,7 @@ import {
   withNames,
 } from "../../../core/index.js";
 import { withScopeSteps } from "../../../engine/index.js";
-import { rescale } from "../../distance/scale.js";
+import { overflowWarning, rescale } from "../../distance/scale.js";
 import { bestOfStarts, descend, type Fit, searchBytes } from "./fit.js";
 import { Partition } from "./partition.js";
 import { Points } from "./points.js";
@@ -139,6 +139,7 @@ function report(points: Points, { cols, colNames }: Matrix, fit: Fit): KmeansRes
   const warnings: string[] = [];
   if (!converged) warnings.push("The clusters were still changing after iterMax steps. Raise iterMax.");
   if (fit.refilled) warnings.push("A cluster became empty, and was restarted at the row farthest from its own centre.");
+  if (points.unscaleSquare(totss) === Infinity) warnings.push(overflowWarning("sums of squares"));
   return {
     kind: "kmeans",
     cluster: fit.labels,

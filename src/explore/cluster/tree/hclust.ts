@@ -8,6 +8,7 @@ import {
   type Steps,
 } from "../../../core/index.js";
 import { type Scope, withScopeSteps } from "../../../engine/index.js";
+import { requireNoOverflow } from "../../../linalg/index.js";
 import { findUnsquarable, FLOAT64_COMFORT, rescale, safeScale } from "../../distance/scale.js";
 import { copyLabels, type Distances, type DistancesLike, readFiniteDistances } from "../../distance/triangle.js";
 import { Forest, layOut, type Tree } from "./tree.js";
@@ -55,6 +56,7 @@ export function hclust(d: DistancesLike, options?: HclustOptions): HclustResult 
   const distances = readFiniteDistances("hclust", d, 2);
   const steps = withScopeSteps("hclust", (scope) => agglomerate(scope, distances, method));
   const { merge, height } = runSteps(steps, onProgress);
+  requireNoOverflow("hclust", height);
   return { kind: "hclust", merge, height, order: layOut(merge).order, ...copyLabels(distances.labels), method };
 }
 
