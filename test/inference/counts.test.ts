@@ -172,3 +172,15 @@ test("oddsRatio has the Wald interval of R's logistic regression", () => {
 test.each([chisqTest, fisherTest, mcnemarTest])("two factors in place of a table are told how to make one", (run) => {
   expectRefusal(() => run(["a", "b"], ["x", "y"]), "invalid-argument", /table\(a, b\)/);
 });
+
+test("oddsRatio refuses a table with an empty row or column", () => {
+  expectRefusal(() => oddsRatio({ yes: [0, 5], no: [0, 15] }), "degenerate-data", /row 0.* has no counts/);
+  expectRefusal(() => oddsRatio({ yes: [3, 5], no: [0, 0] }), "degenerate-data", /"no".* has no counts/);
+});
+
+test("chisqTest scales with tiny counts, and refuses those that are lost beside the others", () => {
+  const statisticAt = (unit) =>
+    chisqTest({ a: [unit, 5 * unit], b: [7 * unit, 2 * unit] }, { correct: false }).statistic;
+  expectClose(statisticAt(1e-300) / 1e-300, statisticAt(1));
+  expectRefusal(() => chisqTest({ a: [1e-300, 0], b: [0, 1] }), "degenerate-data", /lost in rounding/);
+});

@@ -8,9 +8,9 @@ import {
   readOptions,
   requireSameLength,
   type Rules,
-  showPosition,
   withNames,
 } from "../../core/index.js";
+import { unitOf } from "../../linalg/index.js";
 import { testResult, type TestWith } from "../common/result.js";
 import { requireCount } from "../common/samples.js";
 import { chiSquared } from "../common/tails.js";
@@ -24,7 +24,7 @@ import {
   simulationRules,
   tablesWithMargins,
 } from "./simulate.js";
-import { marginsOf, readCounts, refuseTwoFactors } from "./tables.js";
+import { marginsOf, readCounts, refuseTwoFactors, requireNoneEmpty } from "./tables.js";
 
 export interface ChisqTestOptions extends SimulationOptions {
   /** For a vector of counts, the share of each under the null hypothesis. By default equal shares. */
@@ -142,22 +142,22 @@ function givenShares(counts: Float64Array, p: number[] | undefined, rescale: boo
 function independence(counts: Matrix): NullModel {
   const margins = marginsOf(counts);
   const { rowSums, colSums, total } = margins;
-  requireNoneEmpty("row", rowSums, counts.rowNames);
-  requireNoneEmpty("column", colSums, counts.colNames);
+  requireNoneEmpty("chisqTest", counts, margins, "so none are expected in it. Remove it.");
+  // A power of two changes no digit, and keeps the product of two tiny sums from vanishing.
+  const unit = unitOf(rowSums);
   const byCell = (entry: (rowSum: number, colSum: number) => number): Float64Array =>
     counts.data.map((_, at) => entry(rowSums[Math.floor(at / counts.cols)], colSums[at % counts.cols]));
+  const expected = byCell((rowSum, colSum) => ((rowSum / unit) * colSum) / (total / unit));
+  const dispersion = byCell((rowSum, colSum) => (1 - rowSum / total) * (1 - colSum / total));
+  if (expected.includes(0) || dispersion.includes(0)) {
+    const message = "chisqTest: a row or column is so small beside the others that it is lost in rounding. Remove it.";
+    throw new EigengeneError("degenerate-data", message);
+  }
   return {
     method: "Pearson's Chi-squared test",
-    expected: byCell((rowSum, colSum) => (rowSum * colSum) / total),
-    dispersion: byCell((rowSum, colSum) => (1 - rowSum / total) * (1 - colSum / total)),
+    expected,
+    dispersion,
     df: (counts.rows - 1) * (counts.cols - 1),
     draw: tablesWithMargins(margins),
   };
-}
-
-function requireNoneEmpty(axis: "row" | "column", sums: Float64Array, names?: string[]): void {
-  const empty = sums.indexOf(0);
-  if (empty < 0) return;
-  const message = `chisqTest: ${showPosition(axis, empty, names)} has no counts, so none are expected in it. Remove it.`;
-  throw new EigengeneError("degenerate-data", message);
 }

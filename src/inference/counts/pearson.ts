@@ -3,7 +3,11 @@ const LEAST_EXPECTED = 5;
 
 /** Σ (|observed − expected| − correction)² / expected. */
 export function pearsonStatistic(observed: Float64Array, expected: Float64Array, correction = 0): number {
-  return observed.reduce((sum, count, i) => sum + (Math.abs(count - expected[i]) - correction) ** 2 / expected[i], 0);
+  return observed.reduce((sum, count, i) => {
+    const gap = Math.abs(count - expected[i]) - correction;
+    // The square of a tiny gap would underflow.
+    return sum + gap * (gap / expected[i]);
+  }, 0);
 }
 
 export function smallCountWarnings(expected: Float64Array): string[] {

@@ -47,6 +47,19 @@ export function marginsOf({ rows, cols, data }: Matrix): Margins {
   return { rowSums, colSums, total: rowSums.reduce((a, b) => a + b) };
 }
 
+/** Refuses a table with a row or column of zeros. `consequence` completes "row 1 has no counts,". */
+export function requireNoneEmpty(
+  caller: string,
+  counts: Matrix,
+  { rowSums, colSums }: Margins,
+  consequence: string,
+): void {
+  const [row, col] = [rowSums.indexOf(0), colSums.indexOf(0)];
+  if (row < 0 && col < 0) return;
+  const place = row >= 0 ? showPosition("row", row, counts.rowNames) : showPosition("column", col, counts.colNames);
+  throw new EigengeneError("degenerate-data", `${caller}: ${place} has no counts, ${consequence}`);
+}
+
 /** The sum of log k! over the counts. With the margins fixed, the larger it is the less probable the table. */
 export function sumOfLogFactorials(counts: Float64Array): number {
   return counts.reduce((sum, count) => sum + logGamma(count + 1), 0);

@@ -3,7 +3,7 @@ import { type MatrixLike, readOptions, type Rules } from "../../core/index.js";
 import { normalQuantile } from "../../distributions/index.js";
 import { type ConfLevelOption, confLevelRule } from "../common/options.js";
 import { tailArea } from "../common/sides.js";
-import { readCounts, wrongShape } from "../counts/tables.js";
+import { marginsOf, readCounts, requireNoneEmpty, wrongShape } from "../counts/tables.js";
 import type { EffectSize } from "./result.js";
 
 const ODDS_RATIO_OPTIONS = { confLevel: confLevelRule() } satisfies Rules<ConfLevelOption>;
@@ -18,6 +18,7 @@ export function oddsRatio(table: MatrixLike, options?: ConfLevelOption): EffectS
   const { confLevel } = readOptions("oddsRatio", options, ODDS_RATIO_OPTIONS);
   const counts = readCounts("oddsRatio", table);
   if (counts.rows !== 2 || counts.cols !== 2) throw wrongShape("oddsRatio", counts, "2 × 2");
+  requireNoneEmpty("oddsRatio", counts, marginsOf(counts), "so there are no odds to compare. Each needs at least one.");
   const hasZero = counts.data.includes(0);
   const [a, b, c, d] = counts.data.map((count) => (hasZero ? count + 0.5 : count));
 
