@@ -51,12 +51,12 @@ export class Scope {
 
   /** A buffer of zeros. */
   allocate<T extends NumberArray>(type: ArrayType<T>, length: number): Span<T> {
-    return new Span(this.heap, type, this.take(length * type.BYTES_PER_ELEMENT, true), length);
+    return new Span(this.heap, this.caller, type, this.take(length * type.BYTES_PER_ELEMENT, true), length);
   }
 
   /** A buffer that holds whatever was there before, for a kernel that writes each element before it is read. */
   reserve<T extends NumberArray>(type: ArrayType<T>, length: number): Span<T> {
-    return new Span(this.heap, type, this.take(length * type.BYTES_PER_ELEMENT, false), length);
+    return new Span(this.heap, this.caller, type, this.take(length * type.BYTES_PER_ELEMENT, false), length);
   }
 
   /** A copy of `values`, converted to `type`. */

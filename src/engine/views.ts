@@ -1,5 +1,5 @@
 // Matrices in the engine's memory, in the shapes that kernels take them (see assembly/support/views.ts).
-import type { Matrix, SparseMatrix } from "../core/index.js";
+import { type Matrix, type SparseMatrix, zeros } from "../core/index.js";
 import type { Scope } from "./scope.js";
 import type { ArrayType, Span } from "./span.js";
 
@@ -36,11 +36,12 @@ export class DenseView<T extends Floats = Float64Array> {
   /** A float64 copy that outlives the scope. */
   download(): Matrix {
     const { rows, cols, rowStride, colStride } = this;
+    const { data } = zeros(this.data.caller, rows, cols);
     if (colStride === 1 && rowStride === cols) {
-      return { rows, cols, data: new Float64Array(this.data.part(0, rows * cols).view) };
+      data.set(this.data.part(0, rows * cols).view);
+      return { rows, cols, data };
     }
     const source = this.data.view;
-    const data = new Float64Array(rows * cols);
     for (let row = 0; row < rows; row++) {
       for (let col = 0; col < cols; col++) data[row * cols + col] = source[row * rowStride + col * colStride];
     }

@@ -157,3 +157,20 @@ test("a resized buffer keeps its elements and closes the gap below it, even wher
     expect(scope.resize(longer, 10).download()).toEqual(values.slice(0, 10));
   });
 });
+
+test("a download that the system refuses is an error that names the caller", () => {
+  const refuse = () => {
+    throw new RangeError("Array buffer allocation failed");
+  };
+  withScope("test", (scope) => {
+    const x = allocateDense(scope, Float64Array, 2, 3);
+    vi.spyOn(Float64Array.prototype, "slice").mockImplementationOnce(refuse);
+    expectRefusal(() => x.data.download(), "out-of-memory", /^test: .* more than is free/);
+    vi.stubGlobal("Float64Array", new Proxy(Float64Array, { construct: refuse }));
+    try {
+      expectRefusal(() => x.download(), "out-of-memory", /^test: .* more than is free/);
+    } finally {
+      vi.unstubAllGlobals();
+    }
+  });
+});
