@@ -9,6 +9,7 @@ export type {
   Labels,
   Matrix,
   MatrixLike,
+  ModelData,
   Numbers,
   Progress,
   Rng,

@@ -67,6 +67,21 @@ export function readMatrixLike(caller: string, name: string, x: unknown): Matrix
   throw new EigengeneError("invalid-argument", message);
 }
 
+/** A data frame, or a `Matrix` that has `colNames`. */
+export type ModelData = DataFrame | Matrix;
+
+/** As `readFrame`, but a `Matrix` is taken too, by the names of its columns. */
+export function readModelData(caller: string, name: string, x: unknown): Frame {
+  if (!isRecord(x) || typeof x.rows !== "number") return readFrame(caller, name, x);
+  const { rows, cols, data, colNames = [] } = readMatrixLike(caller, name, x);
+  if (new Set(colNames).size < cols) {
+    const message = `${caller}: ${name} is a Matrix, so it needs colNames, with a different name for each column.`;
+    throw new EigengeneError("invalid-argument", message);
+  }
+  const columnAt = (col: number): Float64Array => new Float64Array(rows).map((_, row) => data[row * cols + col]);
+  return { rows, columns: new Map(colNames.map((title, col) => [title, columnAt(col)])) };
+}
+
 /** As `readMatrixLike`, for methods that need at least one entry and no missing or infinite value. */
 export function readFiniteMatrix(caller: string, name: string, x: unknown): Matrix {
   const matrix = readMatrixLike(caller, name, x);

@@ -68,6 +68,9 @@ function check<T>(
 }
 
 function unknownOption(caller: string, name: string, known: string[]): EigengeneError {
-  const advice = `Did you mean ${show(nearestWord(name, known))}? The options are ${known.join(", ")}.`;
+  const advice =
+    known.length > 0
+      ? `Did you mean ${show(nearestWord(name, known))}? The options are ${known.join(", ")}.`
+      : "It takes none here.";
   return new EigengeneError("invalid-option", `${caller}: there is no option ${show(name)}. ${advice}`);
 }

@@ -1,5 +1,12 @@
 // The functions that act on any fit. Each is a table from a fit's kind to the function for it.
-import { type ArgumentsOfKind, callByKind, EigengeneError, isRecord, type ResultOfKind } from "../core/index.js";
+import {
+  type ArgumentsOfKind,
+  callByKind,
+  EigengeneError,
+  isRecord,
+  readOptions,
+  type ResultOfKind,
+} from "../core/index.js";
 import { gaussianResiduals } from "./fit/gaussian.js";
 import { anovaGlm, compareGlm } from "./generalized/methods/anova.js";
 import { influenceGlm, residualsGlm } from "./generalized/methods/diagnostics.js";
@@ -41,6 +48,11 @@ const INFLUENCE = { lm: influenceLm, aov: influenceLm, glm: influenceGlm };
 
 function isResult(value: unknown): boolean {
   return isRecord(value) && "kind" in value;
+}
+
+/** A number is let through, since it is the index that `fits.map(vcov)` passes. */
+function refuseOptions(caller: string, options: unknown): void {
+  if (typeof options !== "number") readOptions(caller, options, {});
 }
 
 /**
@@ -93,7 +105,8 @@ export function confint(fit: unknown, ...rest: unknown[]): unknown {
 export function vcov<Kind extends keyof typeof VCOV>(
   fit: ResultOfKind<typeof VCOV, Kind>,
 ): ReturnType<(typeof VCOV)[Kind]>;
-export function vcov(fit: unknown): unknown {
+export function vcov(fit: unknown, options?: unknown): unknown {
+  refuseOptions("vcov", options);
   return callByKind("vcov", VCOV, fit, []);
 }
 
@@ -120,6 +133,7 @@ export function residuals(fit: unknown, ...rest: unknown[]): unknown {
 export function influence<Kind extends keyof typeof INFLUENCE>(
   fit: ResultOfKind<typeof INFLUENCE, Kind>,
 ): ReturnType<(typeof INFLUENCE)[Kind]>;
-export function influence(fit: unknown): unknown {
+export function influence(fit: unknown, options?: unknown): unknown {
+  refuseOptions("influence", options);
   return callByKind("influence", INFLUENCE, fit, []);
 }

@@ -296,3 +296,17 @@ test("format shows the top features, and those without a test last", () => {
     … and 47 more rows"
   `);
 });
+
+test.each([1e200, 1e-200])("an effect of %d squared is refused", (unit) => {
+  const x = { gene: [2, 19, 7, 0].map((value) => value * unit) };
+  const samples = { dose: [1, 2, 3, 4].map((value) => value / unit) };
+  expectRefusal(() => differentialExpression(x, "~ dose", samples), "non-finite", /"dose" on feature "gene"/);
+});
+
+test("samples given as a Matrix are checked by its row names", () => {
+  const x = { ...randomMatrix(4, 3), rowNames: ["a", "b", "c", "d"] };
+  const samples = { ...matrixOf(4, 1, (row) => row), colNames: ["dose"], rowNames: x.rowNames };
+  expect(differentialExpression(x, "~ dose", samples).samples).toBe(4);
+  const reversed = { ...samples, rowNames: x.rowNames.toReversed() };
+  expectRefusal(() => differentialExpression(x, "~ dose", reversed), "shape-mismatch", /"a" in x, but "d"/);
+});

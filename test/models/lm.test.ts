@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { confint, dot, influence, lm, predict, residuals, vcov } from "../../src/index.js";
+import { confint, dot, glm, influence, lm, predict, residuals, vcov } from "../../src/index.js";
 import { leastSquares } from "../../src/models/fit/least-squares.js";
 import {
   expectHonestMemoryEstimate,
@@ -135,4 +135,31 @@ test("a coefficient that overflows is named", () => {
 
 test("predict says that a numeric variable was given booleans", () => {
   expectRefusal(() => predict(lm("y ~ x", toy), { x: [true] }), "invalid-argument", /holds booleans/);
+});
+
+test("no row sways a fit without coefficients", () => {
+  for (const fit of [lm("y ~ 0", toy), glm("y ~ 0", toy)]) {
+    expect([...influence(fit).cooksDistance]).toEqual(toy.y.map(() => 0));
+  }
+});
+
+test("vcov refuses covariances that overflow", () => {
+  expectRefusal(() => vcov(lm("I(y * 1e200) ~ x", toy)), "non-finite", /too large/);
+});
+
+test.each([vcov, influence])("%o refuses options, and can be mapped over fits", (method) => {
+  const fit = lm("y ~ x", toy);
+  expectRefusal(() => method(fit, { type: "HC3" }), "invalid-option", /no option "type". It takes none/);
+  expect([fit].map(method)).toEqual([method(fit)]);
+});
+
+test("a Matrix serves as data by its column names", () => {
+  const data = { rows: toy.x.length, cols: 2, data: Float64Array.from(toy.x.flatMap((x, row) => [x, toy.y[row]])) };
+  const named = { ...data, colNames: ["x", "y"] };
+  const fit = lm("y ~ x", toy);
+  expect(lm("y ~ x", named).coefficients).toEqual(fit.coefficients);
+  expect(predict(fit, named)).toEqual(predict(fit, toy));
+  for (const colNames of [undefined, ["x", "x"]]) {
+    expectRefusal(() => lm("y ~ x", { ...data, colNames }), "invalid-argument", /colNames/);
+  }
 });

@@ -1,4 +1,4 @@
-import { type DataFrame, type Matrix, readOptions, type Rules } from "../../core/index.js";
+import { type ModelData, type Matrix, readOptions, type Rules } from "../../core/index.js";
 import { bindColumns } from "../fit/matrices.js";
 import { type Contrasts, contrastsRule, designColumns } from "./design.js";
 import { readModel } from "./model.js";
@@ -16,7 +16,7 @@ const MODEL_MATRIX_OPTIONS = { contrasts: contrastsRule() } satisfies Rules<Mode
  * @example
  * modelMatrix("~ group * dose", { group: ["a", "a", "b", "b"], dose: [1, 2, 1, 2] }).colNames
  */
-export function modelMatrix(formula: string, data: DataFrame, options?: ModelMatrixOptions): Matrix {
+export function modelMatrix(formula: string, data: ModelData, options?: ModelMatrixOptions): Matrix {
   const { contrasts } = readOptions("modelMatrix", options, MODEL_MATRIX_OPTIONS);
   const settings = { response: "optional", contrasts, keepLevels: true } as const;
   const { design, frame } = readModel("modelMatrix", formula, data, settings);

@@ -1,4 +1,4 @@
-import { EigengeneError, type Frame, readFrame, show } from "../../core/index.js";
+import { EigengeneError, type Frame, readModelData, show } from "../../core/index.js";
 import { type Expression, spell } from "../formula/expression.js";
 import { type Formula, parseFormula } from "../formula/parse.js";
 import { formulaError } from "../formula/source.js";
@@ -91,7 +91,7 @@ function dropUnusedLevels({ values }: ModelFrame, keepLevels = false): void {
  */
 export function readModel(caller: string, text: unknown, data: unknown, settings: ModelSettings = {}): Model {
   const formula = parseFormula(caller, text);
-  const table = readFrame(caller, "data", data);
+  const table = readModelData(caller, "data", data);
   const fixed = expandTerms(formula, formula.right, [...table.columns.keys()]);
   checkShape(formula, fixed, settings);
   const strata = fixed.strata && expandPart(formula, fixed.strata, table);

@@ -1,4 +1,4 @@
-import { EigengeneError, listSome, readFrame, show } from "../../core/index.js";
+import { EigengeneError, listSome, readModelData, show } from "../../core/index.js";
 import { Evaluator } from "./evaluate.js";
 import { evaluateFrame, type ModelFrame, omitIncomplete, valuesOf } from "./frame.js";
 import type { Model } from "./model.js";
@@ -33,7 +33,7 @@ export function readNewData(
   labels = design.terms.flatMap((term) => term.variables),
   groupings: string[] = [],
 ): ModelFrame {
-  const table = readFrame(caller, "data", data);
+  const table = readModelData(caller, "data", data);
   const needed = new Set(labels);
   const variables = new Map([...recipe.variables].filter(([label]) => needed.has(label) || groupings.includes(label)));
   const evaluator = new Evaluator({ caller, text: formula }, table, recipe.learnt);

@@ -1,5 +1,5 @@
 import {
-  type DataFrame,
+  type ModelData,
   EigengeneError,
   is,
   type MatrixLike,
@@ -79,7 +79,7 @@ const OPTIONS = {
 export function differentialExpression(
   x: MatrixLike,
   formula: string,
-  samples: DataFrame,
+  samples: ModelData,
   options?: DifferentialExpressionOptions,
 ): DifferentialExpression {
   return runSteps(differentialExpressionSteps(x, formula, samples, options), options?.onProgress);
@@ -88,7 +88,7 @@ export function differentialExpression(
 export function* differentialExpressionSteps(
   x: MatrixLike,
   formula: string,
-  samples: DataFrame,
+  samples: ModelData,
   options?: DifferentialExpressionOptions,
 ): Steps<DifferentialExpression> {
   const settings = readOptions(CALLER, options, OPTIONS);

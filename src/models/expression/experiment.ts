@@ -8,7 +8,7 @@ import {
   listSome,
   type Matrix,
   nearestWord,
-  readFrame,
+  readModelData,
   readMatrixLike,
   requireEntries,
   show,
@@ -40,7 +40,11 @@ const NAME_HEADING = /^(sample)?[ ._-]?(id|name)?$/i;
 export function readExperiment(x: unknown, formula: unknown, samples: unknown, wanted?: string): Experiment {
   const matrix = readMatrixLike(CALLER, "x", x);
   requireEntries(CALLER, "x", matrix);
-  requireSameSamples(matrix, readFrame(CALLER, "samples", samples));
+  const table = readModelData(CALLER, "samples", samples);
+  // A Matrix keeps the samples' names beside its columns.
+  const { rowNames } = samples as Partial<Matrix>;
+  if (rowNames) table.columns.set("rowNames", rowNames);
+  requireSameSamples(matrix, table);
   const model = readModel(CALLER, formula, samples, { response: "none" });
   if (model.frame.offset) {
     const message = `${CALLER}: the formula cannot hold an offset(). For counts, give it as the option offset.`;

@@ -1,5 +1,5 @@
 // A linear model for each feature, with the ordinary t or the moderated t of Smyth (2004).
-import type { Steps } from "../../core/index.js";
+import { EigengeneError, show, type Steps } from "../../core/index.js";
 import { meanOf, medianOf, sumOf } from "../../describe/index.js";
 import { tCdf } from "../../distributions/index.js";
 import { type Span, withScopeSteps } from "../../engine/index.js";
@@ -34,6 +34,9 @@ export function* testLinear(experiment: Experiment, moderated: boolean): Steps<T
   const pValue = new Float64Array(estimate.length);
   for (let gene = 0; gene < estimate.length; gene++) {
     stdError[gene] = df[gene] > 0 ? unscaledError[gene] * sigma[gene] : NaN;
+    if (sigma[gene] > 0 && (stdError[gene] === 0 || Math.max(stdError[gene], Math.abs(estimate[gene])) === Infinity)) {
+      throw outOfRange(experiment, gene);
+    }
     statistic[gene] = stdError[gene] > 0 ? estimate[gene] / stdError[gene] : NaN;
     pValue[gene] = stdError[gene] > 0 ? 2 * tCdf(-Math.abs(statistic[gene]), df[gene]) : NaN;
   }
@@ -50,6 +53,11 @@ export function* testLinear(experiment: Experiment, moderated: boolean): Steps<T
     }
   }
   return { estimate, stdError, statistic, pValue, priorDf };
+}
+
+function outOfRange({ features, coefficient }: Experiment, gene: number): EigengeneError {
+  const problem = `the effect of ${show(coefficient)} on feature ${show(features[gene])} is beyond floating point`;
+  return new EigengeneError("non-finite", `${CALLER}: ${problem}. Rescale the values or the covariate.`);
 }
 
 function looksLikeCounts(values: Float64Array): boolean {

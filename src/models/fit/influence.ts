@@ -29,6 +29,11 @@ export function leverages({ design, frame }: Model, triangle: Triangle, weights?
   });
 }
 
+/** The number of coefficients. Without any, no row can move the fit, and Cook's distances are 0 rather than 0 / 0. */
+export function cooksDivisor({ kept }: Triangle): number {
+  return Math.max(kept.length, 1);
+}
+
 /** Explains the studentized residuals that are NaN, if any are. */
 export function unjudgedWarnings(studentized: Float64Array): string[] {
   const unjudged = studentized.filter(Number.isNaN).length;

@@ -2,7 +2,7 @@
 import type { Matrix } from "../../core/index.js";
 import { columnOf, rowsOf } from "../../describe/index.js";
 import { allocateDense, uploadDense, withScope } from "../../engine/index.js";
-import { euclideanLength, gemm, solveLower } from "../../linalg/index.js";
+import { euclideanLength, gemm, requireNoOverflow, solveLower } from "../../linalg/index.js";
 import { spreadOverColumns, submatrix, type Triangle, uploadColumns } from "./least-squares.js";
 
 /** `offset + X * coefficients`, without the aliased columns. */
@@ -41,6 +41,8 @@ export function covarianceMatrix(
     const product = allocateDense(scope, Float64Array, rank, rank);
     gemm(scope, root, root.transposed, product);
     const entries = product.data.view;
+    // A fit without residual degrees of freedom has no sigma, and has said so.
+    if (!Number.isNaN(sigma)) requireNoOverflow(caller, entries);
     kept.forEach((row, i) => kept.forEach((col, j) => (data[row * size + col] = entries[i * rank + j])));
   });
   return { rows: size, cols: size, data, rowNames: [...names], colNames: [...names] };

@@ -1,6 +1,6 @@
 // Firth (1993), "Bias reduction of maximum likelihood estimates"; Heinze and Schemper (2002), "A solution to the problem
 // of separation in logistic regression".
-import { type DataFrame, readOptions, type Rules, runSteps, type Steps } from "../../core/index.js";
+import { type ModelData, readOptions, type Rules, runSteps, type Steps } from "../../core/index.js";
 import { chisqCdf } from "../../distributions/index.js";
 import { confLevelRule } from "../../inference/index.js";
 import { type Model, readModel } from "../design/model.js";
@@ -90,7 +90,7 @@ class PenalizedDeviance implements Objective {
  * @example
  * firth("y ~ x", { x: [1, 2, 3, 4, 5, 6, 7, 8], y: [0, 0, 0, 0, 1, 1, 1, 1] }).coefficients
  */
-export function firth(formula: string, data: DataFrame, options?: FirthOptions): FirthFit {
+export function firth(formula: string, data: ModelData, options?: FirthOptions): FirthFit {
   const { confLevel, weights, contrasts, maxit, onProgress } = readOptions("firth", options, FIRTH_OPTIONS);
   const model = readModel("firth", formula, data, { weights, contrasts });
   const steps = withDeviance(

@@ -1,7 +1,7 @@
 // Nelder and Wedderburn (1972), "Generalized linear models".
 import {
   countOf,
-  type DataFrame,
+  type ModelData,
   EigengeneError,
   is,
   type Numbers,
@@ -88,7 +88,7 @@ export function withDeviance<Result>(
  * const trial = { dose: [1, 2, 3, 4], dead: [1, 4, 7, 9], alive: [9, 6, 3, 1] };
  * glm("cbind(dead, alive) ~ dose", trial, { family: "binomial" }).coefficients;
  */
-export function glm(formula: string, data: DataFrame, options?: GlmOptions): GlmFit {
+export function glm(formula: string, data: ModelData, options?: GlmOptions): GlmFit {
   const { family, link, weights, contrasts, start, maxit, onProgress } = readOptions("glm", options, GLM_OPTIONS);
   const distribution = { family, link: readLink(family, link) };
   const model = readModel("glm", formula, data, { weights, contrasts });

@@ -1,6 +1,6 @@
 // The coefficients and θ by turns, which is quick because they are orthogonal: Lawless (1987), "Negative binomial and
 // mixed Poisson regression".
-import { type DataFrame, is, readOptions, type Rules, runSteps, type Steps } from "../../core/index.js";
+import { EigengeneError, type ModelData, is, readOptions, type Rules, runSteps, type Steps } from "../../core/index.js";
 import { digamma, findPositiveRoot, trigamma } from "../../distributions/index.js";
 import { readModel } from "../design/model.js";
 import { ITERATIVE_OPTIONS, type IterativeOptions, withDeviance } from "./glm.js";
@@ -32,6 +32,15 @@ const SETTLED = 1e-9;
 const LARGEST_RELATIVE_THETA = 1e5;
 
 const NOT_OVERDISPERSED = "The counts vary no more than a Poisson's, so theta is infinite and this is the Poisson fit.";
+
+const NO_CURVATURE = "The likelihood has no clear peak at this theta, so it is in doubt and its standard error is NaN.";
+
+/** The variance holds the square of the mean. */
+function requireSquarable(mean: number): void {
+  if (mean === 0 || (mean * mean > 0 && mean * mean < Infinity)) return;
+  const problem = `the response has a mean of ${mean}, whose square is beyond floating point`;
+  throw new EigengeneError("non-finite", `glmNb: ${problem}. Give the counts as they were counted.`);
+}
 
 /** The log-likelihood's derivatives in θ, at the means where `deviance` is. */
 class Shape {
@@ -105,17 +114,19 @@ function* alternate(deviance: Deviance, shape: Shape, first: ColumnsFit, mostTur
  * @example
  * glmNb("count ~ group", { count: [2, 19, 7, 0, 41, 12, 77, 30], group: ["a", "a", "a", "a", "b", "b", "b", "b"] }).theta
  */
-export function glmNb(formula: string, data: DataFrame, options?: GlmNbOptions): GlmNbFit {
+export function glmNb(formula: string, data: ModelData, options?: GlmNbOptions): GlmNbFit {
   const { link, weights, contrasts, maxit, onProgress } = readOptions("glmNb", options, GLM_NB_OPTIONS);
   const model = readModel("glmNb", formula, data, { weights, contrasts });
   const start = { family: "negative.binomial", link, theta: 1 } as const;
   const steps = withDeviance("glmNb", model, start, function* (deviance, columns) {
+    requireSquarable(deviance.outcomes.mean);
     const shape = new Shape(deviance);
     const fit = yield* alternate(deviance, shape, yield* fitColumns(deviance, columns, { maxit }), maxit);
     const { theta = Infinity } = deviance.distribution;
     const thetaStdError = theta < Infinity ? shape.information(theta) ** -0.5 : Infinity;
     const result = yield* summarize(model, deviance, fit);
     if (theta === Infinity) result.warnings.push(NOT_OVERDISPERSED);
+    if (Number.isNaN(thetaStdError)) result.warnings.push(NO_CURVATURE);
     return { ...result, theta, thetaStdError };
   });
   return runSteps(steps, onProgress);

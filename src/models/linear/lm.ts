@@ -1,5 +1,5 @@
 import {
-  type DataFrame,
+  type ModelData,
   EigengeneError,
   is,
   type Numbers,
@@ -136,7 +136,7 @@ export function fitLinearModel(
  * @example
  * lm("y ~ dose + sex", { y: [3, 5, 4, 9, 7, 12], dose: [1, 2, 3, 1, 2, 3], sex: ["f", "f", "f", "m", "m", "m"] }).coefficients
  */
-export function lm(formula: string, data: DataFrame, options?: LmOptions): LmFit {
+export function lm(formula: string, data: ModelData, options?: LmOptions): LmFit {
   const { weights, contrasts, tol, onProgress } = readOptions("lm", options, LM_OPTIONS);
   const model = readModel("lm", formula, data, { weights, contrasts });
   return { kind: "lm", ...fitLinearModel("lm", model, tol, onProgress) };

@@ -1,11 +1,11 @@
-import { type DataFrame, is, type Matrix, type Numbers, readOptions, type Rules } from "../../core/index.js";
+import { type ModelData, is, type Matrix, type Numbers, readOptions, type Rules } from "../../core/index.js";
 import { confLevelRule } from "../../inference/index.js";
 import { type ModelFrame, readWeights } from "../design/frame.js";
 import { restoreRows } from "../design/new-data.js";
 import { pickRows } from "../design/values.js";
 import { type CoefficientInterval, criticalValue, waldIntervals } from "../fit/coefficients.js";
 import { type GaussianSummary, weighted } from "../fit/gaussian.js";
-import { type Influence, leverages, unjudgedWarnings } from "../fit/influence.js";
+import { cooksDivisor, type Influence, leverages, unjudgedWarnings } from "../fit/influence.js";
 import { requireIntact } from "../fit/intact.js";
 import { type LinearFit, type LinearPrediction, type Prediction, predictLinear } from "../fit/prediction.js";
 import { covarianceMatrix } from "../fit/triangle.js";
@@ -67,7 +67,7 @@ export function withIntervals(
   return { kind: "prediction", fit, se, lower, upper, warnings };
 }
 
-export function predictLm(fit: LinearModel, data?: DataFrame, options?: PredictLmOptions): Prediction {
+export function predictLm(fit: LinearModel, data?: ModelData, options?: PredictLmOptions): Prediction {
   requireIntact("predict", fit);
   return withIntervals(predictLinear(fit, data), fit, options);
 }
@@ -99,7 +99,7 @@ export function influenceLm(fit: LinearModel): Influence {
   return {
     kind: "influence",
     hat,
-    cooksDistance: standardized.map((r, i) => (r * r * hat[i]) / (1 - hat[i]) / triangle.kept.length),
+    cooksDistance: standardized.map((r, i) => (r * r * hat[i]) / (1 - hat[i]) / cooksDivisor(triangle)),
     standardized,
     studentized,
     warnings: unjudgedWarnings(studentized),

@@ -1,5 +1,5 @@
 import {
-  type DataFrame,
+  type ModelData,
   EigengeneError,
   is,
   type Numbers,
@@ -161,7 +161,7 @@ export function* fitMixedModel(caller: string, model: Model, reml: boolean): Ste
  * @example
  * lmer("y ~ x + (1 | g)", { y: [1, 3, 4, 5, 7, 10], x: [0, 1, 0, 1, 0, 1], g: ["a", "a", "b", "b", "c", "c"] }).randomEffects
  */
-export function lmer(formula: string, data: DataFrame, options?: LmerOptions): LmerFit {
+export function lmer(formula: string, data: ModelData, options?: LmerOptions): LmerFit {
   const { reml, weights, contrasts, onProgress } = readOptions("lmer", options, LMER_OPTIONS);
   const model = readModel("lmer", formula, data, { weights, contrasts, special: "random" });
   requirePositiveWeights(model.frame);

@@ -1,4 +1,4 @@
-import { type DataFrame, EigengeneError, is, readOptions, type Rules, runSteps, show } from "../../core/index.js";
+import { type ModelData, EigengeneError, is, readOptions, type Rules, runSteps, show } from "../../core/index.js";
 import { chisqCdf } from "../../distributions/index.js";
 import { confLevelRule, testResult, type TestWith } from "../../inference/index.js";
 import { designColumns } from "../design/design.js";
@@ -53,7 +53,7 @@ function matchGroups(term: RandomTerm, frame: ModelFrame, allowNewLevels: boolea
   );
 }
 
-function predictRandom({ model, random }: LmerFit, data: DataFrame, allowNewLevels: boolean): Float64Array {
+function predictRandom({ model, random }: LmerFit, data: ModelData, allowNewLevels: boolean): Float64Array {
   const terms = randomTermsOf("predict", model);
   const variables = terms.flatMap(({ design }) => design.terms.flatMap((term) => term.variables));
   const frame = readNewData(
@@ -71,7 +71,7 @@ function predictRandom({ model, random }: LmerFit, data: DataFrame, allowNewLeve
   return restoreRows(frame, sums);
 }
 
-export function predictLmer(fit: LmerFit, data?: DataFrame, options?: PredictLmerOptions): MixedPrediction {
+export function predictLmer(fit: LmerFit, data?: ModelData, options?: PredictLmerOptions): MixedPrediction {
   requireIntact("predict", fit);
   const { randomEffects, allowNewLevels } = readOptions("predict", options, PREDICT_OPTIONS);
   const { frame, predictor, variances, warnings } = predictLinear(fit, data);

@@ -1,4 +1,4 @@
-import { type DataFrame, EigengeneError, type Matrix, readFrame, readOptions, show } from "../../core/index.js";
+import { type ModelData, EigengeneError, type Matrix, readModelData, readOptions, show } from "../../core/index.js";
 import { findRoot } from "../../distributions/index.js";
 import { Evaluator } from "../design/evaluate.js";
 import { type ModelFrame, omitIncomplete } from "../design/frame.js";
@@ -15,13 +15,13 @@ import { MAX_ITER, type NlsFit, numericFrame, problemOf } from "./nls.js";
 const MOST_PROFILE_STEPS = 40;
 
 function readCurveData({ model: { formula, recipe } }: NlsFit, data: unknown): ModelFrame {
-  const table = readFrame("predict", "data", data);
+  const table = readModelData("predict", "data", data);
   const evaluator = new Evaluator({ caller: "predict", text: formula }, table, recipe.learnt);
   return omitIncomplete("predict", numericFrame(evaluator, table.rows, recipe.variables), () => true);
 }
 
 /** The standard errors are those of the tangent plane. */
-export function predictNls(fit: NlsFit, data?: DataFrame, options?: PredictLmOptions): Prediction {
+export function predictNls(fit: NlsFit, data?: ModelData, options?: PredictLmOptions): Prediction {
   requireIntact("predict", fit);
   const { curve } = fit.model;
   const frame = data === undefined ? { ...fit.model.frame, keptRows: undefined } : readCurveData(fit, data);

@@ -1,6 +1,6 @@
 import {
   countOf,
-  type DataFrame,
+  type ModelData,
   EigengeneError,
   findNonFinite,
   type Frame,
@@ -8,7 +8,7 @@ import {
   isRecord,
   nearestWord,
   type Numbers,
-  readFrame,
+  readModelData,
   readOptions,
   type Rules,
   show,
@@ -128,7 +128,7 @@ function readCurveModel(text: string, data: unknown, names: string[], weights: u
   if (!formula.left) {
     throw formulaError(formula, 0, 'there is no response. Name it before the "~", as in "y ~ a * x^b".');
   }
-  const table = readFrame("nls", "data", data);
+  const table = readModelData("nls", "data", data);
   checkNames(formula, table, names);
   const evaluator = new Evaluator(formula, table);
   const { curve, variables } = compileCurve(evaluator, formula.right, names);
@@ -165,7 +165,7 @@ function badStart({ curve, frame }: CurveModel, start: Float64Array): EigengeneE
  * @example
  * nls("rate ~ top * x / (half + x)", { x: [1, 2, 4, 8, 16], rate: [2.1, 3.2, 5.1, 6.6, 8.1] }, { start: { top: 9, half: 2 } })
  */
-export function nls(formula: string, data: DataFrame, options: NlsOptions): NlsFit {
+export function nls(formula: string, data: ModelData, options: NlsOptions): NlsFit {
   const { start, weights, maxIter } = readOptions("nls", options, NLS_OPTIONS);
   const names = Object.keys(start);
   const guess = Float64Array.from(Object.values(start));

@@ -1,4 +1,4 @@
-import { type DataFrame, readOptions } from "../../core/index.js";
+import { type ModelData, readOptions } from "../../core/index.js";
 import { readModel } from "../design/model.js";
 import { fitLinearModel, type LinearModel, LM_OPTIONS, type LmOptions } from "../linear/lm.js";
 import { anovaTable } from "./anova.js";
@@ -21,8 +21,8 @@ export type AovResult<Formula extends string> = Formula extends `${string}Error(
  * @example
  * aov("y ~ feed", { y: [3, 5, 4, 9, 7, 12], feed: ["a", "a", "b", "b", "c", "c"] }).table
  */
-export function aov<Formula extends string>(formula: Formula, data: DataFrame, options?: LmOptions): AovResult<Formula>;
-export function aov(formula: string, data: DataFrame, options?: LmOptions): AovFit | AovStrata {
+export function aov<Formula extends string>(formula: Formula, data: ModelData, options?: LmOptions): AovResult<Formula>;
+export function aov(formula: string, data: ModelData, options?: LmOptions): AovFit | AovStrata {
   const { weights, contrasts, tol, onProgress } = readOptions("aov", options, LM_OPTIONS);
   const model = readModel("aov", formula, data, { weights, contrasts, special: "strata" });
   if (model.strata) return analyzeStrata(model, model.strata, tol, onProgress);

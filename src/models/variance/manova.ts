@@ -1,6 +1,6 @@
 // The four statistics and their F approximations: Rencher (2002), "Methods of Multivariate Analysis", section 6.1.
 import {
-  type DataFrame,
+  type ModelData,
   EigengeneError,
   is,
   type Matrix,
@@ -109,7 +109,7 @@ function whitener({ effects, remainders }: LeastSquares, names: string[], dfResi
  * @example
  * manova("cbind(a, b) ~ g", { a: [1, 3, 2, 6, 8, 5], b: [2, 1, 4, 3, 7, 6], g: ["x", "x", "x", "y", "y", "y"] }).table
  */
-export function manova(formula: string, data: DataFrame, options?: ManovaOptions): ManovaResult {
+export function manova(formula: string, data: ModelData, options?: ManovaOptions): ManovaResult {
   const { test, weights, onProgress } = readOptions("manova", options, MANOVA_OPTIONS);
   const model = readModel("manova", formula, data, { weights });
   const { design, frame, warnings } = model;

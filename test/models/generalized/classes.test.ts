@@ -62,3 +62,8 @@ describe("firth", () => {
     expect(coefficients[3].upper).toBeCloseTo(firth("on ~ x + b", plots).coefficients[2].upper, 6);
   });
 });
+
+test("a multinomial prediction refuses options", () => {
+  const data = { y: ["a", "b", "c", "a", "b", "c"] };
+  expectRefusal(() => predict(multinom("y ~ 1", data), data, { type: "probs" }), "invalid-option", /no option "type"/);
+});

@@ -263,3 +263,8 @@ describe("glmNb", () => {
     expect(glmNb("y ~ 1", { y: [0, 0, 0] }).separated).toBe(true);
   });
 });
+
+test.each([1e200, 1e-200])("glmNb refuses counts near %d", (unit) => {
+  const count = [2, 19, 7, 0, 41].map((value) => value * unit);
+  expectRefusal(() => glmNb("count ~ 1", { count }), "non-finite", /beyond floating point/);
+});

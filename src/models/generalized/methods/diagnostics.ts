@@ -3,7 +3,7 @@
 import { is, readOptions, type Rules, runSteps } from "../../../core/index.js";
 import { pickRows } from "../../design/values.js";
 import { estimatesOf } from "../../fit/coefficients.js";
-import { type Influence, leverages, unjudgedWarnings } from "../../fit/influence.js";
+import { cooksDivisor, type Influence, leverages, unjudgedWarnings } from "../../fit/influence.js";
 import { requireIntact } from "../../fit/intact.js";
 import { withDeviance } from "../glm.js";
 import { invertLink } from "../irls/families.js";
@@ -68,7 +68,7 @@ export function influenceGlm(fit: GlmFit): Influence {
     kind: "influence",
     hat,
     cooksDistance: pearson.map(
-      (residual, i) => ((residual / rest[i]) ** 2 * hat[i]) / dispersion / triangle.kept.length,
+      (residual, i) => ((residual / rest[i]) ** 2 * hat[i]) / dispersion / cooksDivisor(triangle),
     ),
     standardized: deviance.map((residual, i) => residual / Math.sqrt(dispersion * rest[i])),
     studentized,

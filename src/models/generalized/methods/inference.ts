@@ -1,5 +1,5 @@
 import {
-  type DataFrame,
+  type ModelData,
   EigengeneError,
   is,
   type Matrix,
@@ -52,7 +52,7 @@ function limitsOfMean({ link }: LinkedFit, center: Float64Array, limits: Float64
   return isDecreasing ? means.reverse() : means;
 }
 
-export function predictGlm(fit: LinkedFit, data?: DataFrame, options?: PredictGlmOptions): Prediction {
+export function predictGlm(fit: LinkedFit, data?: ModelData, options?: PredictGlmOptions): Prediction {
   requireIntact("predict", fit);
   const { type, interval, level } = readOptions("predict", options, PREDICT_OPTIONS);
   const { frame, predictor, variances, warnings } = predictLinear(fit, data);

@@ -1,4 +1,4 @@
-import { type DataFrame, is, type Matrix, readOptions } from "../../../core/index.js";
+import { type ModelData, is, type Matrix, readOptions } from "../../../core/index.js";
 import { rowsOf } from "../../../describe/index.js";
 import { confLevelRule } from "../../../inference/index.js";
 import { designColumns } from "../../design/design.js";
@@ -20,7 +20,12 @@ export interface MultinomPrediction {
 
 const CONFINT_OPTIONS = { level: confLevelRule(), method: is.oneOf("wald").optional() };
 
-export function predictMultinom(fit: MultinomFit, data?: DataFrame): MultinomPrediction {
+export function predictMultinom(
+  fit: MultinomFit,
+  data?: ModelData,
+  options?: Record<string, never>,
+): MultinomPrediction {
+  readOptions("predict", options, {});
   requireIntact("predict", fit);
   const { model, levels } = fit;
   const frame = frameToPredict(model, data);

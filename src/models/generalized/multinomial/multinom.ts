@@ -1,6 +1,6 @@
 import {
   countOf,
-  type DataFrame,
+  type ModelData,
   EigengeneError,
   type Matrix,
   readOptions,
@@ -95,7 +95,7 @@ function fromBasis(inverse: Matrix, values: Float64Array): Float64Array {
  * @example
  * multinom("type ~ size", { type: ["a", "b", "a", "c", "b", "a", "c", "b", "c"], size: [1, 2, 3, 4, 5, 6, 7, 8, 9] }).coefficients
  */
-export function multinom(formula: string, data: DataFrame, options?: IterativeOptions): MultinomFit {
+export function multinom(formula: string, data: ModelData, options?: IterativeOptions): MultinomFit {
   const { maxit, onProgress, ...settings } = readOptions("multinom", options, ITERATIVE_OPTIONS);
   const model = readModel("multinom", formula, data, settings);
   const { levels, codes } = readClasses(model);
