@@ -62,8 +62,9 @@ function canberra(a: Pointer<f64>, b: Pointer<f64>, cols: i32): f64 {
     const size = abs(a[col]) + abs(b[col]);
     let term = difference / size;
     // Where the sum overflows, that of the halves does not.
-    if (size == Infinity)
+    if (size == Infinity) {
       term = difference == Infinity ? 1.0 : (0.5 * difference) / (0.5 * abs(a[col]) + 0.5 * abs(b[col]));
+    }
     if (isNaN(term)) continue;
     sum += term;
     used++;

@@ -94,8 +94,9 @@ function completing<Result>(
         .subarray(0, entries.count)
         .findIndex((value, entry) => value !== 0 && rowIndices[entry] === colIndices[entry]);
       const remedy = 'Remove that entry, or list the whole matrix as "general".';
-      if (at >= 0)
+      if (at >= 0) {
         throw fault(`is declared ${symmetry}, but its diagonal is not 0 in row ${rowIndices[at] + 1}. ${remedy}`);
+      }
     }
     sink(scope, mirror(scope, entries, symmetry === "skew-symmetric" ? -1 : 1));
   };
