@@ -80,7 +80,6 @@ describe("readMatrix", () => {
     ["a,b\n1,2", /line 1: a Matrix Market file starts with/],
     [file("coordinate complex general", "1 1 0"), /line 1: the field is "complex"/],
     [file("coordinate real symmetric", "1 2 0"), /line 2: a symmetric matrix must be square/],
-    [file("coordinate real skew-symmetric", "2 2 2", "1 1 0", "2 2 5"), /diagonal is not 0 in row 2/],
     [file("coordinate real symmetric", "2 2 2", "2 1 5", "1 2 5"), /entries on both sides of the diagonal/],
     [file("coordinate real", "1 1 0"), /line 1: the symmetry is missing/],
     [real("1 1 0").replace("\n", "\r"), /end in CR alone/],

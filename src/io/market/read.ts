@@ -89,15 +89,6 @@ function completing<Result>(
       const remedy = 'If it lists the whole matrix, change that word to "general".';
       throw fault(`is declared ${symmetry}, but has entries on both sides of the diagonal. ${remedy}`);
     }
-    if (symmetry === "skew-symmetric") {
-      const at = entries.values.view
-        .subarray(0, entries.count)
-        .findIndex((value, entry) => value !== 0 && rowIndices[entry] === colIndices[entry]);
-      const remedy = 'Remove that entry, or list the whole matrix as "general".';
-      if (at >= 0) {
-        throw fault(`is declared ${symmetry}, but its diagonal is not 0 in row ${rowIndices[at] + 1}. ${remedy}`);
-      }
-    }
     sink(scope, mirror(scope, entries, symmetry === "skew-symmetric" ? -1 : 1));
   };
   return { result, sink: complete };
