@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { build } from "esbuild";
 import { chromium } from "playwright-core";
-import { reportMiss } from "./misses.js";
+import { tell } from "./record.js";
 
 const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 const TYPES = { "": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
@@ -55,7 +55,7 @@ const browser = await chromium.launch({ executablePath });
 try {
   const page = await browser.newPage();
   page.on("console", (message) => message.type() === "log" && console.log(message.text()));
-  await page.exposeFunction("reportMissFromPage", reportMiss);
+  await page.exposeFunction("tellFromPage", tell);
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
   console.log(`\nIn Chromium ${browser.version()}`);
   await page.evaluate('import("/race.js").then(() => {})');

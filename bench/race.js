@@ -1,6 +1,6 @@
 import { Bench } from "tinybench";
 import { init } from "./library.js";
-import { reportMiss } from "./misses.js";
+import { reportMiss } from "./record.js";
 
 export { nearlyEqual } from "./plain/agree.js";
 

@@ -1,12 +1,14 @@
 // Usage: npm run bench [-- [--chromium] NAME[:PART,...]...].
 // Each race in races/ gets a process of its own, so that none warms or burdens another.
+// The rows that it records go to results/.
 // All of them run, and the exit code is 1 if any has failed or missed a target.
 import { fork, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
-import { availableParallelism, cpus } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
+import { MISSED } from "./record.js";
+import { describeMachine, MACHINE, writeResults } from "./results.js";
 
 const folder = import.meta.dirname;
 
@@ -30,16 +32,23 @@ if (!existsSync(join(folder, "node_modules"))) {
   spawnSync("npm ci --ignore-scripts", { cwd: folder, shell: true, stdio: "inherit" });
 }
 
-console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);
+console.log(describeMachine(MACHINE));
 const misses = [];
 for (const [name, ...parts] of chosen) {
   const race = values.chromium
     ? fork(join(folder, "chromium.js"), [name])
     : fork(join(folder, "races", `${name}.js`), parts);
-  const earlier = misses.length;
-  race.on("message", (miss) => misses.push(`${name}: ${miss}`));
+  const messages = [];
+  race.on("message", (message) => messages.push(message));
   const [status, signal] = await once(race, "close");
-  if (status !== 0 && misses.length === earlier) misses.push(`${name}: failed with ${signal ?? `exit code ${status}`}`);
+  const rows = messages.flatMap(({ row }) => row ?? []);
+  const missed = messages.flatMap(({ miss }) => miss ?? []);
+  misses.push(...missed.map((miss) => `${name}: ${miss}`));
+  if (status !== (missed.length > 0 ? MISSED : 0)) {
+    misses.push(`${name}: failed with ${signal ?? `exit code ${status}`}, so nothing is recorded`);
+  } else if (rows.length > 0) {
+    writeResults(values.chromium ? `${name}-chromium` : name, rows, { isPart: parts.length > 0 });
+  }
 }
 
 if (misses.length > 0) {

@@ -2,7 +2,7 @@
 // Usage: npm run bench -- growth[:NAME,...], where a name is a method ("lm") or one of its rows ("lm/columns").
 import { METHODS } from "../growth/methods.js";
 import { init } from "../library.js";
-import { reportMiss } from "../misses.js";
+import { reportMiss } from "../record.js";
 
 /** What logarithms, caches and noise may add to the ratio. One more power of the size would add a factor of 10. */
 const SLACK = 3;
