@@ -1,108 +1,90 @@
-// Compiles assembly/ and writes it to build/generated, with the layout and the TypeScript type of each kernel's job, and
-// the constants that the host shares.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+// Compiles each file of assembly/modules to a WebAssembly module, and writes build/generated/kernels.js: the modules, an
+// export for each kernel, and the constants that the host shares. A bundler keeps only the modules of the kernels in use.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { transform } from "esbuild";
 import { compileLzfPlugin } from "./compile-lzf-plugin.js";
+import { describeKernel, SCALAR_TYPES } from "./describe-kernel.js";
 import { fingerprint } from "./fingerprint.js";
 
-const MODULE_PATH = "build/generated/kernels.js";
-const BINARY_TEXT_PATH = "src/engine/binary-text.ts";
+const MODULES_FOLDER = "assembly/modules";
+const CACHE_FOLDER = "build/kernels";
+const COMPILERS = ["asconfig.json", "package-lock.json", "scripts/compile-kernels.js", "scripts/describe-kernel.js"];
 
-const ARRAY_TYPES = {
-  f64: "Float64Array",
-  f32: "Float32Array",
-  i32: "Int32Array",
-  u32: "Uint32Array",
-  u16: "Uint16Array",
-  u8: "Uint8Array",
-};
-const SCALAR_TYPES = { f64: "number", f32: "number", i32: "number", u32: "number", bool: "boolean" };
+/** The optimiser is told that nothing lies below this address (`lowMemoryUnused`). */
+const FIRST_ADDRESS = 1024;
 
-/** The memory layout and the TypeScript type of an `@unmanaged` class. */
-function describeStruct(struct) {
-  const fields = [...struct.members.values()]
-    .map((member) => member.instance)
-    .filter((property) => property?.isField)
-    .map((field) => ({
-      name: field.name,
-      offset: field.memoryOffset,
-      bytes: field.type.byteSize,
-      ...describeField(struct, field),
-    }));
-  checkOffsets(struct, fields);
-  return {
-    layout: Object.fromEntries(fields.map(({ name, layout }) => [name, layout])),
-    type: `{ ${fields.map(({ name, type }) => `readonly ${name}: ${type}`).join("; ")} }`,
-  };
+/** The modules share one memory, in which each has this much for its tables. Pages that nobody touches cost nothing. */
+const STATIC_BYTES = 2 ** 14;
+
+const staticBase = (number) => FIRST_ADDRESS + number * STATIC_BYTES;
+
+/**
+ * What `make` gave last time, unless the `setting` or a file that it listed as its `inputs` has changed since. The
+ * optimiser is the slow part of a build.
+ */
+async function cached(name, setting, make) {
+  const path = `${CACHE_FOLDER}/${name}.json`;
+  const stampOf = ({ inputs }) => `${setting} ${fingerprint(...COMPILERS, ...inputs)}`;
+  const known = existsSync(path) && JSON.parse(readFileSync(path, "utf8"));
+  if (known && known.stamp === stampOf(known)) return known;
+  const made = await make();
+  writeFileSync(path, JSON.stringify({ ...made, stamp: stampOf(made) }));
+  return made;
 }
 
-/** The host works the offsets out, which saves downloading them. */
-function checkOffsets(struct, fields) {
-  let end = 0;
-  for (const { name, offset, bytes } of fields) {
-    if (offset !== Math.ceil(end / bytes) * bytes)
-      throw new Error(`${struct.name}.${name} is not where the host writes it`);
-    end = offset + bytes;
-  }
-}
-
-function describeField(struct, { name, type }) {
-  const target = type.getClass();
-  if (target && target.prototype.name !== "Pointer") return describeStruct(target);
-  const element = String(target ? target.typeArguments[0] : type);
-  if (target && element in ARRAY_TYPES) return { layout: "pointer", type: `Pointer<${ARRAY_TYPES[element]}>` };
-  if (!target && element in SCALAR_TYPES) return { layout: element, type: SCALAR_TYPES[element] };
-  throw new Error(`${struct.name}.${name}: the host cannot pass a field of type ${type}`);
-}
-
-function describeKernel({ name, internalName, signature }) {
-  const [job, task] = signature.parameterTypes.map((type) => type.getClass());
-  if (!job || signature.parameterTypes.length !== (task?.name === "Task" ? 2 : 1)) {
-    throw new Error(`${name}: a kernel takes (job) or (job, task: Task)`);
-  }
-  return { name, internalName, parallel: Boolean(task), ...describeStruct(job) };
-}
-
-async function compile() {
+/** Runs the compiler, and gives the binary and the files that went into it. `inspect` sees it before it is optimised. */
+async function runCompiler(flags, inspect) {
   const { default: asc } = await import("assemblyscript/asc");
-  const { CommonFlags } = await import("assemblyscript");
   let program;
-  let kernels;
   let binary;
-  const describeExports = {
-    afterInitialize: (initialized) => void (program = initialized),
-    afterCompile(module) {
-      const exported = (element) => element.signature && element.is(CommonFlags.ModuleExport);
-      kernels = [...program.instancesByName.values()].filter(exported).map(describeKernel);
-      // The host has the names already, in `layouts`.
-      for (const [index, { name, internalName }] of kernels.entries()) {
-        module.removeExport(name);
-        module.addFunctionExport(internalName, String(index));
-      }
-    },
-  };
-  // Function names make a profile readable, and cost download size.
-  const names = process.env.KERNEL_NAMES ? ["--debug"] : [];
-  const { error } = await asc.main(["--config", "asconfig.json", "--outFile", "kernels.wasm", ...names], {
+  const { error } = await asc.main([...flags, "--outFile", "out.wasm"], {
     stderr: process.stderr,
-    transforms: [describeExports],
+    transforms: [
+      {
+        afterInitialize: (initialized) => void (program = initialized),
+        afterCompile: (module) => inspect?.(program, module),
+      },
+    ],
     writeFile: (_, contents) => void (binary = Buffer.from(contents)),
   });
   if (error) throw error;
-  return { kernels, binary };
+  return { binary, inputs: program.sources.map((source) => source.normalizedPath).filter(existsSync) };
+}
+
+async function compileModule(name, number) {
+  const { CommonFlags } = await import("assemblyscript");
+  const flags = [`${MODULES_FOLDER}/${name}.ts`, "--config", "asconfig.json", "--memoryBase", `${staticBase(number)}`];
+  // Function names make a profile readable, and cost download size.
+  if (process.env.KERNEL_NAMES) flags.push("--debug");
+  let kernels;
+  const { binary, inputs } = await runCompiler(flags, (program, module) => {
+    const exported = (element) => element.signature && element.is(CommonFlags.ModuleExport);
+    kernels = [...program.instancesByName.values()].filter(exported).map(describeKernel);
+    // Threads share only numbers.
+    for (const [index, { name, internalName }] of kernels.entries()) {
+      module.removeExport(name);
+      module.addFunctionExport(internalName, String(index));
+    }
+  });
+  await checkStaticData(name, binary, staticBase(number + 1));
+  writeFileSync(`${CACHE_FOLDER}/${name}.wasm`, binary);
+  return { kernels, inputs };
+}
+
+async function checkStaticData(name, binary, end) {
+  const memory = new WebAssembly.Memory({ initial: 16, maximum: 16, shared: true });
+  await WebAssembly.instantiate(binary, { env: { memory } });
+  if (new Uint8Array(memory.buffer, end).some(Boolean)) {
+    throw new Error(`the tables of ${name} take more than ${STATIC_BYTES} bytes: raise STATIC_BYTES`);
+  }
 }
 
 /** Has the compiler work out what assembly/constants.ts lists, in a module of its own. An enum becomes an object. */
 async function readConstants() {
-  const { default: asc } = await import("assemblyscript/asc");
-  let binary;
-  // Not asconfig.json, which would add every kernel and ask for a shared memory.
-  const flags = ["--enable", "simd,threads", "--runtime", "stub", "--noAssert", "--use", "abort="];
-  const { error } = await asc.main(["assembly/constants.ts", "--config", "none", "--outFile", "c.wasm", ...flags], {
-    stderr: process.stderr,
-    writeFile: (_, contents) => void (binary = contents),
-  });
-  if (error) throw error;
+  // Not asconfig.json, which would ask for a shared memory.
+  const flags = ["--config", "none", "--enable", "simd,threads", "--runtime", "stub", "--noAssert", "--use", "abort="];
+  const { binary, inputs } = await runCompiler(["assembly/constants.ts", ...flags]);
   const { instance } = await WebAssembly.instantiate(binary);
   const constants = {};
   for (const [path, global] of Object.entries(instance.exports)) {
@@ -110,7 +92,7 @@ async function readConstants() {
     const [name, member] = path.split(".");
     constants[name] = member ? { ...constants[name], [member]: global.value } : global.value;
   }
-  return constants;
+  return { constants, inputs };
 }
 
 function declareConstant([name, value]) {
@@ -127,22 +109,32 @@ function findMemoryFlags(binary) {
   return start + memoryImport.length;
 }
 
-/** A class that several jobs hold is written once, and named. */
-function layoutsSource(kernels) {
-  const names = new Map();
-  const listFields = (layout) =>
-    `{ ${Object.entries(layout)
-      .map(([name, type]) => `${name}: ${refer(type)}`)
-      .join(", ")} }`;
-  function refer(type) {
-    const source = typeof type === "string" ? JSON.stringify(type) : listFields(type);
-    if (!names.has(source)) names.set(source, `layout${names.size}`);
-    return names.get(source);
+/** Nothing here has a side effect, so all that is not used can be dropped. A layout is written once, and named. */
+async function moduleSource(modules, constants) {
+  const { encodeBinary } = await importTypeScript("src/engine/binary-text.ts");
+  const lines = [];
+  const layoutNames = new Map();
+  function nameLayout(layout) {
+    const fields = () => Object.entries(layout).map(([name, type]) => `${name}: ${nameLayout(type)}`);
+    const source = typeof layout === "string" ? JSON.stringify(layout) : `{ ${fields().join(", ")} }`;
+    if (!layoutNames.has(source)) {
+      layoutNames.set(source, `layout${layoutNames.size}`);
+      lines.push(`const ${layoutNames.get(source)} = ${source};`);
+    }
+    return layoutNames.get(source);
   }
-  const all = listFields(Object.fromEntries(kernels.map(({ name, layout }) => [name, layout])));
-  return (
-    [...names].map(([source, name]) => `const ${name} = ${source};\n`).join("") + `export const layouts = ${all};\n`
-  );
+
+  for (const [number, { name: subject, kernels }] of modules.entries()) {
+    const binary = readFileSync(`${CACHE_FOLDER}/${subject}.wasm`);
+    const module = { number, memoryFlagsOffset: findMemoryFlags(binary), ...encodeBinary(binary) };
+    lines.push(`const module${number} = ${JSON.stringify(module)};`);
+    for (const [index, { name, layout }] of kernels.entries()) {
+      const fields = `name: "${name}", module: module${number}, index: ${index}, layout: ${nameLayout(layout)}`;
+      lines.push(`export const ${name} = { ${fields} };`);
+    }
+  }
+  for (const [name, value] of Object.entries(constants)) lines.push(`export const ${name} = ${JSON.stringify(value)};`);
+  return `${lines.join("\n")}\n`;
 }
 
 async function importTypeScript(path) {
@@ -150,35 +142,46 @@ async function importTypeScript(path) {
   return import(`data:text/javascript,${encodeURIComponent(code)}`);
 }
 
-function declarations(kernels, shared) {
+function declareKernel({ name, parallel }) {
+  const kind = parallel ? "Parallel" : "Serial";
+  return `export const ${name}: ${kind}Kernel<${kind}Jobs["${name}"]>;`;
+}
+
+function declarations(kernels, constants) {
   const jobs = (chosen) => chosen.map(({ name, type }) => `  ${name}: ${type};`).join("\n");
   return `export interface Pointer<T> { readonly address: number; readonly view: T }
 export type FieldLayout = "pointer" | ${Object.keys(SCALAR_TYPES)
     .map((name) => `"${name}"`)
     .join(" | ")} | Layout;
 export interface Layout { readonly [field: string]: FieldLayout }
+export interface KernelModule { number: number; memoryFlagsOffset: number; alphabet: number[]; text: string }
+export interface Kernel { name: string; module: KernelModule; index: number; layout: Layout }
+/** These further fields exist only for the type checker. */
+export interface SerialKernel<Job> extends Kernel { parallel: false; takes: (job: Job) => void }
+export interface ParallelKernel<Job> extends Kernel { parallel: true; takes: (job: Job) => void }
+/** For one of several kernels, a job that suits them all. */
+export type JobOf<K> = [K] extends [{ takes: (job: infer Job) => void }] ? Job & object : never;
 export interface SerialJobs {\n${jobs(kernels.filter(({ parallel }) => !parallel))}\n}
 export interface ParallelJobs {\n${jobs(kernels.filter(({ parallel }) => parallel))}\n}
-export const layouts: Record<keyof SerialJobs | keyof ParallelJobs, Layout>;
-export const memoryFlagsOffset: number;
-export const binary: { alphabet: number[]; text: string };
-${Object.entries(shared).map(declareConstant).join("\n")}
+${kernels.map(declareKernel).join("\n")}
+${Object.entries(constants).map(declareConstant).join("\n")}
 `;
 }
 
-/** Does nothing where the output is up to date, since the optimiser is the slow part of a build. */
 export async function compileKernels() {
-  const compilers = ["asconfig.json", "scripts/compile-kernels.js", "scripts/compile-lzf-plugin.js", BINARY_TEXT_PATH];
-  const stamp = `// Generated from assembly/ (${fingerprint("assembly", ...compilers)}).\n`;
-  if (existsSync(MODULE_PATH) && readFileSync(MODULE_PATH, "utf8").startsWith(stamp)) return;
+  mkdirSync(CACHE_FOLDER, { recursive: true });
+  const modules = [];
+  for (const [number, file] of readdirSync(MODULES_FOLDER).sort().entries()) {
+    const name = basename(file, ".ts");
+    modules.push({ name, ...(await cached(name, number, () => compileModule(name, number))) });
+  }
+  const shared = await cached("constants", "", readConstants);
+  const constants = { ...shared.constants, HEAP_BASE: staticBase(modules.length) };
+  const kernels = modules.flatMap((module) => module.kernels);
+  writeFileSync("build/generated/kernels.js", await moduleSource(modules, constants));
+  writeFileSync("build/generated/kernels.d.ts", declarations(kernels, constants));
 
-  await compileLzfPlugin();
-  const { kernels, binary } = await compile();
-  const { encodeBinary } = await importTypeScript(BINARY_TEXT_PATH);
-  const shared = await readConstants();
-  const constants = { ...shared, memoryFlagsOffset: findMemoryFlags(binary), binary: encodeBinary(binary) };
-  const lines = Object.entries(constants).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
-  writeFileSync("build/kernels.wasm", binary);
-  writeFileSync("build/generated/kernels.d.ts", declarations(kernels, shared));
-  writeFileSync(MODULE_PATH, stamp + layoutsSource(kernels) + lines.join(""));
+  const { plugin } = await cached("lzf-plugin", "", compileLzfPlugin);
+  writeFileSync("build/generated/lzf-plugin.js", `export const lzfPlugin = Uint8Array.of(${plugin.join(",")});\n`);
+  writeFileSync("build/generated/lzf-plugin.d.ts", "export const lzfPlugin: Uint8Array;\n");
 }

@@ -1,11 +1,10 @@
 // How threads share out the tasks of a job. The calling thread and the workers all run this code.
 import { ALIGNMENT } from "./allocator.js";
 
-export type Kernel = (job: number, task?: number) => number;
-
 /** A job that is ready to run: a kernel, the job's address, and how its items are cut into tasks. */
 export interface Dispatch {
-  /** An index into the list of kernel names, since threads share only numbers. */
+  /** The number of the kernel's module, and its own in that, since threads share only numbers. */
+  module: number;
   kernel: number;
   job: number;
   items: number;
@@ -36,6 +35,7 @@ export const Slot = {
   pages: 23,
   endTask: 24,
   failed: 25,
+  module: 26,
   unfinished: 32,
   /** From here to the end: the message of a job's first trap, a character to a slot, and then zeros. */
   trap: 48,
@@ -45,31 +45,33 @@ export const Slot = {
 /** How often a thread polls before it sleeps: about as long as a driver takes between two kernels. */
 export const SPINS = 30_000;
 
-/** The module exports each kernel by its number. */
-export type Kernels = Record<number, Kernel>;
+/** A module exports each kernel by its number. */
+export type Exports = Record<number, (job: number, task?: number) => number>;
 
 /** One thread's means of running tasks. */
 export interface Runner {
   thread: number;
-  kernels: Kernels;
+  /** By the number of the module. */
+  exports: Exports[];
   /** A view of the memory that covers at least so many pages. */
   fields(pages: number): DataView;
 }
 
 /** Fills in the thread's `Task` (see assembly/support/task.ts) and calls the kernel. */
 export function runTask(runner: Runner, dispatch: Omit<Dispatch, "firstTask">, index: number): void {
-  const { kernel, job, items, grain, workspaces, workspaceBytes, pages } = dispatch;
+  const { module, kernel, job, items, grain, workspaces, workspaceBytes, pages } = dispatch;
   const task = workspaces + runner.thread * workspaceBytes;
   const fields = runner.fields(pages);
   fields.setInt32(task, index, true);
   fields.setInt32(task + 4, index * grain, true);
   fields.setInt32(task + 8, Math.min((index + 1) * grain, items), true);
   fields.setUint32(task + 12, task + ALIGNMENT, true);
-  runner.kernels[kernel](job, task);
+  runner.exports[module][kernel](job, task);
 }
 
 /** Offers a job's tasks to every thread. The last job must have no unfinished task. */
 export function publish(control: Int32Array, dispatch: Dispatch): void {
+  control[Slot.module] = dispatch.module;
   control[Slot.kernel] = dispatch.kernel;
   control[Slot.job] = dispatch.job;
   control[Slot.items] = dispatch.items;
@@ -104,6 +106,7 @@ export function drain(control: Int32Array, runner: Runner): void {
     if (Atomics.compareExchange(control, Slot.unclaimed, left, left - 1) !== left) continue;
     // The job is read only now: until the claim succeeded, the caller could have moved on to the next one.
     const dispatch = {
+      module: control[Slot.module],
       kernel: control[Slot.kernel],
       job: control[Slot.job],
       items: control[Slot.items],

@@ -1,3 +1,4 @@
+import { HEAP_BASE } from "#generated/kernels";
 import { aligned, Allocator, PAGE_BYTES } from "./allocator.js";
 import type { Runner } from "./dispatch.js";
 import { createInstance, successorOf } from "./instance.js";
@@ -11,7 +12,7 @@ const GROWTH_BYTES = 2 ** 22;
 /** A WebAssembly memory, and the record of which parts are in use. */
 export class Heap {
   instance = createInstance();
-  readonly jobAddress = aligned(this.instance.heapBase);
+  readonly jobAddress = aligned(HEAP_BASE);
   private readonly allocator = new Allocator(this.jobAddress + JOB_BYTES);
   /** Memory from here on has never been handed out, so it holds zeros and takes no physical pages. */
   private untouched = 0;
@@ -26,7 +27,7 @@ export class Heap {
 
   /** The calling thread's means of running tasks on this heap. */
   get runner(): Runner {
-    return { thread: 0, kernels: this.instance.kernels, fields: () => this.fields };
+    return { thread: 0, exports: this.instance.exports, fields: () => this.fields };
   }
 
   get size(): number {

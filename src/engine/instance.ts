@@ -1,10 +1,10 @@
 import { instantiateSync } from "@assemblyscript/loader";
-import { binary, layouts, memoryFlagsOffset } from "#generated/kernels";
+import { HEAP_BASE, type KernelModule } from "#generated/kernels";
 import { EigengeneError, nodeModule, OLDEST_RUNTIMES } from "../core/index.js";
 import { ADDRESSABLE_BYTES, PAGE_BYTES } from "./allocator.js";
 import { freeAddresses } from "./allowance.js";
 import { decodeBinary } from "./binary-text.js";
-import type { Kernels } from "./dispatch.js";
+import type { Exports } from "./dispatch.js";
 
 /** A shared memory reserves its maximum at once, and some browsers refuse a large one. Each is tried in turn. */
 const SHARED_MAXIMA = [ADDRESSABLE_BYTES, 2 ** 31, 2 ** 30, 2 ** 29];
@@ -15,36 +15,49 @@ const SHARE_OF_ADDRESSES = 0.5;
 /** The bit of a memory import's flags that says it is shared. */
 const SHARED_FLAG = 0b10;
 
+/** Enough for the modules' tables, and the job that follows them. */
+const INITIAL_PAGES = Math.ceil(HEAP_BASE / PAGE_BYTES) + 1;
+
+/** A module that only declares a function type with a vector. It compiles wherever the kernels will. */
+const PROBE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 0, 1, 0x7b];
+
 const REMEDY_FOR_SUPPORT = `It needs WebAssembly with SIMD (${OLDEST_RUNTIMES}, or later), and 'wasm-unsafe-eval' in a page's content security policy.`;
 
 /** V8 reserves about 10 GiB of addresses for a memory of any size, which a cluster's scheduler often forbids. */
 const REMEDY_FOR_ADDRESS_SPACE =
   "Where virtual memory is limited (ulimit -v), lift the limit or set NODE_OPTIONS=--disable-wasm-trap-handler.";
 
-/** A kernel is exported under its place among the layouts. */
-export const KERNEL_NUMBERS = Object.fromEntries(Object.keys(layouts).map((name, place) => [name, place]));
-
-/** The kernels, bound to a memory of their own. */
+/** A memory, and the modules of kernels that have run on it. Both lists go by a module's number, and have holes. */
 export interface Instance {
-  module: WebAssembly.Module;
   memory: WebAssembly.Memory;
   shared: boolean;
   maximumBytes: number;
-  kernels: Kernels;
-  /** The first address that the kernels' static data leaves free. */
-  heapBase: number;
+  modules: WebAssembly.Module[];
+  exports: Exports[];
 }
 
-const modules = new Map<boolean, WebAssembly.Module>();
+/** Compiled modules outlast a memory. */
+const compiled = { shared: [] as WebAssembly.Module[], unshared: [] as WebAssembly.Module[] };
 
 export function createInstance(): Instance {
   try {
-    const { memory, shared, maximumBytes } = createMemory();
-    const module = modules.get(shared) ?? compile(shared);
-    modules.set(shared, module);
-    const { exports } = instantiateSync(module, { env: { memory } }).instance;
-    const heapBase = (exports.heapBase as WebAssembly.Global).value as number;
-    return { module, memory, shared, maximumBytes, kernels: exports as Kernels, heapBase };
+    new WebAssembly.Module(Uint8Array.from(PROBE));
+    return { ...createMemory(), modules: [], exports: [] };
+  } catch (cause) {
+    throw couldNotStart("The engine", cause);
+  }
+}
+
+/** A module's kernels on this memory. It is decoded and compiled only when one of them is first called. */
+export function loadModule(instance: Instance, source: KernelModule): Exports {
+  const { memory, shared, modules, exports } = instance;
+  const { number } = source;
+  if (exports[number]) return exports[number];
+  try {
+    const module = (compiled[shared ? "shared" : "unshared"][number] ??= compile(source, shared));
+    exports[number] = instantiateSync(module, { env: { memory } }).instance.exports as Exports;
+    modules[number] = module;
+    return exports[number];
   } catch (cause) {
     throw couldNotStart("The engine", cause);
   }
@@ -76,18 +89,22 @@ function createMemory(): Pick<Instance, "memory" | "shared" | "maximumBytes"> {
   for (const wanted of SHARED_MAXIMA) {
     const maximumBytes = Math.min(wanted, affordable);
     try {
-      const memory = new WebAssembly.Memory({ initial: 1, maximum: maximumBytes / PAGE_BYTES, shared: true });
+      const memory = new WebAssembly.Memory({
+        initial: INITIAL_PAGES,
+        maximum: maximumBytes / PAGE_BYTES,
+        shared: true,
+      });
       return { memory, shared: true, maximumBytes };
     } catch {
       // Refused: ask for less.
     }
   }
-  const memory = new WebAssembly.Memory({ initial: 1, maximum: ADDRESSABLE_BYTES / PAGE_BYTES });
+  const memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: ADDRESSABLE_BYTES / PAGE_BYTES });
   return { memory, shared: false, maximumBytes: ADDRESSABLE_BYTES };
 }
 
-function compile(shared: boolean): WebAssembly.Module {
-  const bytes = decodeBinary(binary);
-  if (!shared) bytes[memoryFlagsOffset] &= ~SHARED_FLAG;
+function compile(source: KernelModule, shared: boolean): WebAssembly.Module {
+  const bytes = decodeBinary(source);
+  if (!shared) bytes[source.memoryFlagsOffset] &= ~SHARED_FLAG;
   return new WebAssembly.Module(bytes);
 }

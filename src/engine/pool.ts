@@ -22,6 +22,9 @@ export class Pool {
   /** Each resolves once its worker is serving, or with the reason why it never will. */
   private readonly starts: Promise<string | undefined>[] = [];
   private control = createControl();
+  private instance: Instance;
+  /** The modules that the workers have been sent. */
+  private modules: WebAssembly.Module[] = [];
 
   constructor(workers: number, url: string | URL | undefined, instance: Instance) {
     const script = url === undefined ? { source: workerSource } : { url };
@@ -32,15 +35,23 @@ export class Pool {
       });
       this.starts.push(start.catch(String));
     }
+    this.instance = instance;
     this.bind(instance);
   }
 
-  /** Moves the workers to another memory. They get a new control block, so a slow one cannot claim a task too early. */
-  bind({ module, memory }: Instance): void {
+  /**
+   * Sends the workers a memory and its modules. They hear messages only once dismissed, and then get a new control block,
+   * so a slow one cannot claim a task too early.
+   */
+  bind(instance: Instance): void {
+    const isMove = instance !== this.instance;
     this.dismiss();
+    this.instance = instance;
+    this.modules = instance.modules.slice();
     this.control = createControl();
+    const shared = { modules: this.modules, memory: instance.memory, isMove, control: this.control };
     for (const [index, worker] of this.workers.entries()) {
-      worker.post({ module, memory, control: this.control, thread: index + 1 } satisfies Assignment);
+      worker.post({ ...shared, thread: index + 1 } satisfies Assignment);
     }
   }
 
@@ -64,6 +75,7 @@ export class Pool {
    * code could hear, so a task still unfinished after `patience` milliseconds of waiting counts as lost.
    */
   run(dispatch: Dispatch, caller: Runner, patience: number): Outcome {
+    if (!this.modules[dispatch.module]) this.bind(this.instance);
     const { control } = this;
     publish(control, dispatch);
     drain(control, caller);

@@ -1,11 +1,11 @@
-import { layouts, type ParallelJobs, type SerialJobs } from "#generated/kernels";
+import type { JobOf, Kernel, ParallelKernel, SerialKernel } from "#generated/kernels";
 import { EigengeneError, fact, say, showBytes, type Steps, type Words } from "../core/index.js";
 import { ADDRESSABLE_BYTES, aligned, ALIGNMENT, PAGE_BYTES } from "./allocator.js";
 import { freeAddresses } from "./allowance.js";
 import { type Dispatch, runTask } from "./dispatch.js";
 import { abandonHeap, currentHeap, dropOversizedHeap, memoryLimit, poolFor, threadsFor } from "./engine.js";
 import type { Heap } from "./heap.js";
-import { KERNEL_NUMBERS } from "./instance.js";
+import { loadModule } from "./instance.js";
 import { writeJob } from "./job.js";
 import { type Plan, taskCount } from "./plan.js";
 import { type ArrayType, type NumberArray, Span } from "./span.js";
@@ -101,33 +101,29 @@ export class Scope {
   }
 
   /** Runs a kernel once, on this thread, and gives what it returns. */
-  call<Name extends keyof SerialJobs>(name: Name, job: SerialJobs[Name]): number {
+  call<K extends SerialKernel<never>>(kernel: K, job: JobOf<K>): number {
     const { heap } = this;
-    writeJob(heap.fields, heap.jobAddress, layouts[name], job);
+    const exports = loadModule(heap.instance, kernel.module);
+    writeJob(heap.fields, heap.jobAddress, kernel.layout, job);
     try {
-      return heap.instance.kernels[KERNEL_NUMBERS[name]](heap.jobAddress);
+      return exports[kernel.index](heap.jobAddress);
     } catch (cause) {
-      throw this.failure(`the kernel ${name} trapped`, cause);
+      throw this.failure(`the kernel ${kernel.name} trapped`, cause);
     }
   }
 
   /** Runs a kernel on every task of a plan, over all threads if the work is worth it. */
-  parallel<Name extends keyof ParallelJobs>(name: Name, job: ParallelJobs[Name], plan: Plan): void {
-    this.runTasks(name, job, plan, 0, taskCount(plan));
+  parallel<K extends ParallelKernel<never>>(kernel: K, job: JobOf<K>, plan: Plan): void {
+    this.runTasks(kernel, job, plan, 0, taskCount(plan));
   }
 
   /** As `parallel`, for a long job: it runs the tasks in batches, and yields its progress as `step` after each. */
-  *parallelSteps<Name extends keyof ParallelJobs>(
-    step: string,
-    name: Name,
-    job: ParallelJobs[Name],
-    plan: Plan,
-  ): Steps<void> {
+  *parallelSteps<K extends ParallelKernel<never>>(step: string, kernel: K, job: JobOf<K>, plan: Plan): Steps<void> {
     const total = taskCount(plan);
     const batch = threadsFor(this.heap) * Math.ceil((total * WORK_BETWEEN_YIELDS) / Math.max(plan.work, 1));
     for (let first = 0; first < total; first += batch) {
       const done = Math.min(first + batch, total);
-      this.runTasks(name, job, plan, first, done);
+      this.runTasks(kernel, job, plan, first, done);
       yield { step, done, total };
     }
   }
@@ -141,9 +137,10 @@ export class Scope {
     dropOversizedHeap();
   }
 
-  private runTasks(name: keyof ParallelJobs, job: object, plan: Plan, firstTask: number, endTask: number): void {
+  private runTasks(kernel: Kernel, job: object, plan: Plan, firstTask: number, endTask: number): void {
     if (endTask === firstTask) return;
     const { heap } = this;
+    loadModule(heap.instance, kernel.module);
     const { items, grain, scratchBytes = 0 } = plan;
     const work = (plan.work * (endTask - firstTask)) / taskCount(plan);
     const sharable = endTask - firstTask > 1 && work >= WORK_WORTH_SHARING;
@@ -152,10 +149,10 @@ export class Scope {
 
     const workspaceBytes = ALIGNMENT + aligned(scratchBytes);
     const workspaces = this.take(workspaceBytes * (pool ? threadsFor(heap) : 1), false);
-    const kernel = KERNEL_NUMBERS[name];
     const pages = heap.size / PAGE_BYTES;
     const dispatch = {
-      kernel,
+      module: kernel.module.number,
+      kernel: kernel.index,
       job: heap.jobAddress,
       items,
       grain,
@@ -165,7 +162,7 @@ export class Scope {
       workspaceBytes,
       pages,
     };
-    writeJob(heap.fields, heap.jobAddress, layouts[name], job);
+    writeJob(heap.fields, heap.jobAddress, kernel.layout, job);
     const patience = PATIENCE_MILLISECONDS + work / SLOWEST_WORK_PER_MILLISECOND;
     const outcome = pool ? pool.run(dispatch, heap.runner, patience) : this.runAlone(dispatch);
     this.free({ address: workspaces });
@@ -174,7 +171,7 @@ export class Scope {
       abandonHeap();
       throw this.failure("one of its threads died or stopped answering");
     }
-    if (outcome !== "finished") throw this.failure(`the kernel ${name} trapped`, outcome.trap);
+    if (outcome !== "finished") throw this.failure(`the kernel ${kernel.name} trapped`, outcome.trap);
   }
 
   private runAlone(dispatch: Dispatch): Outcome {

@@ -2,24 +2,28 @@
 import { nodeModule } from "../core/index.js";
 import { PAGE_BYTES } from "./allocator.js";
 import { promptCollector } from "./collect.js";
-import { drain, type Kernels, type Runner, Slot, SPINS } from "./dispatch.js";
+import { drain, type Exports, type Runner, Slot, SPINS } from "./dispatch.js";
 
 /** The message that puts a worker to work on a memory, until the control block says that it is dismissed. */
 export interface Assignment {
-  module: WebAssembly.Module;
+  /** By their numbers, with holes for those that have not been called. */
+  modules: WebAssembly.Module[];
   memory: WebAssembly.Memory;
+  /** Whether the last assignment was on another memory, which is now rubbish. */
+  isMove: boolean;
   control: Int32Array;
   thread: number;
 }
 
 const port = (nodeModule?.("node:worker_threads").parentPort ?? self) as unknown as MessagePort;
 
-function createRunner({ module, memory, thread }: Assignment): Runner {
-  const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+function createRunner({ modules, memory, thread }: Assignment): Runner {
+  // Each instance writes its module's tables again. They never change, so threads that are reading them see no difference.
+  const exports = modules.map((module) => new WebAssembly.Instance(module, { env: { memory } }).exports as Exports);
   let fields = new DataView(memory.buffer);
   return {
     thread,
-    kernels: exports as Kernels,
+    exports,
     fields(pages: number): DataView {
       if (fields.byteLength < pages * PAGE_BYTES) {
         // A thread sees pages that another has added only after it has asked for growth itself.
@@ -52,11 +56,8 @@ function serve(assignment: Assignment): void {
   }
 }
 
-let hasServed = false;
-
 port.onmessage = ({ data }: MessageEvent<Assignment>): void => {
   // A memory is freed only when every thread that had it has collected it.
-  if (hasServed) promptCollector();
-  hasServed = true;
+  if (data.isMove) promptCollector();
   serve(data);
 };

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, expect, test, vi } from "vitest";
 import { workerSource } from "#generated/worker-source";
 import { allocateDense, DenseView, engineInfo, init, withScope } from "../../src/engine/index.js";
-import { matmul } from "../../src/index.js";
+import { dist, matmul } from "../../src/index.js";
 import { gemm } from "../../src/linalg/index.js";
 import { expectRefusal, expectSameOnAnyThreads } from "../support/checks.js";
 import { randomMatrix } from "../support/data.js";
@@ -42,6 +42,23 @@ test("results on 1, 2 and 3 threads are the same to the bit", async () => {
   const [tall, wide] = [randomMatrix(1003, 51), randomMatrix(51, 1003, 2)];
   const deep = randomMatrix(20_001, 9);
   await expectSameOnAnyThreads(() => [matmul(tall, wide), matmul({ ...deep, rows: 9, cols: 20_001 }, deep)]);
+});
+
+test("threads that are already at work take tasks from a module that is called later", async () => {
+  const workerUrl = join(folder, "second.cjs");
+  const failInSecond = `
+    const { Instance } = WebAssembly;
+    let first;
+    WebAssembly.Instance = function (module, imports) {
+      const count = WebAssembly.Module.exports(module).length;
+      if (count === (first ??= count)) return new Instance(module, imports);
+      return { exports: new Proxy({}, { get: () => () => { throw new Error("in the second module"); } }) };
+    };`;
+  writeFileSync(workerUrl, failInSecond + workerSource);
+  await init({ threads: 2, workerUrl });
+  expect(matmul(x, x)).toEqual(square);
+  const measureRepeatedly = () => Array.from({ length: 1000 }, () => dist(x).size);
+  expect(String(expectRefusal(measureRepeatedly, "engine-failure", /trapped/).cause)).toMatch(/second module/);
 });
 
 test("engineInfo reports the threads that init set", async () => {

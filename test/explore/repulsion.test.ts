@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import * as kernels from "#generated/kernels";
 import { withScope } from "../../src/engine/index.js";
 import { uploadLayout } from "../../src/explore/embed/layout.js";
 import { allocateForces } from "../../src/explore/embed/tsne-forces.js";
@@ -27,7 +28,7 @@ function withRepulsions(map, theta, body) {
     return body({
       grid: new GridRepulsion(scope, forces, theta),
       tree: new TreeRepulsion(scope, forces, theta),
-      extent: scope.call("tsneBounds", forces),
+      extent: scope.call(kernels.tsneBounds, forces),
       measure: (method) => ({ sum: method.measure(), forces: forces.repulsion.download() }),
     });
   });

@@ -1,4 +1,5 @@
 // The rank sums of every gene in every group. assembly/cells/markers.ts describes the method.
+import * as kernels from "#generated/kernels";
 import { HISTOGRAMS_LENGTH } from "#generated/kernels";
 import type { AsyncSteps } from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
@@ -73,7 +74,7 @@ const RANKS: Shuffle<RankedCells, RankedStripe, StripeTallies> = {
         groupOfCell: scope.upload(Int32Array, ofShard(groupOfCell, piece)),
       };
       for (const { job, plan, progress } of visitBlocks(scope, piece)) {
-        scope.parallel("fillStripe", { ...job, ...stripe, ...own }, { ...plan, work: 2 * plan.work });
+        scope.parallel(kernels.fillStripe, { ...job, ...stripe, ...own }, { ...plan, work: 2 * plan.work });
         yield { step: "fill", done: piece.top + (piece.cells * progress.done) / progress.total, total: 2 * cells };
       }
       scope.free(own.scales, own.groupOfCell);
@@ -99,7 +100,7 @@ const RANKS: Shuffle<RankedCells, RankedStripe, StripeTallies> = {
       work,
       scratchBytes: 4 * HISTOGRAMS_LENGTH + 8 * cells,
     };
-    yield* asPart(scope.parallelSteps("ranks", "rankGenes", { ...job, ...tallies }, plan), "ranks", 1, 1, 2);
+    yield* asPart(scope.parallelSteps("ranks", kernels.rankGenes, { ...job, ...tallies }, plan), "ranks", 1, 1, 2);
     return {
       rankSums: tallies.rankSums.download(),
       sums: tallies.sums.download(),

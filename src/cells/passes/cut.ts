@@ -1,4 +1,5 @@
 // The first half of a shuffle.
+import * as kernels from "#generated/kernels";
 import { CUT_GROWTH } from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import type { Scope } from "../../engine/index.js";
@@ -26,8 +27,8 @@ export function* cutShard(
   };
   for (const { job, plan, progress } of visitBlocks(scope, shard)) {
     const cells = plan.items;
-    scope.parallel("cutCells", { ...job, ...shared }, plan);
-    scope.call("joinStripes", { ...job, ...shared, cells });
+    scope.parallel(kernels.cutCells, { ...job, ...shared }, plan);
+    scope.call(kernels.joinStripes, { ...job, ...shared, cells });
     const { rows } = shard.blocks[pieces[0].blocks.length];
     for (const [stripe, { blocks }] of pieces.entries()) {
       const starts = shared.starts.view.subarray(stripe * (BLOCK_CELLS + 1)).subarray(0, cells + 1);

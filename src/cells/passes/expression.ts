@@ -1,4 +1,5 @@
 // Normalised expression is never stored: each pass works it out from the counts, a block at a time.
+import * as kernels from "#generated/kernels";
 import type { Progress } from "../../core/index.js";
 import type { Scope, SparseView } from "../../engine/index.js";
 import { BLOCK_CELLS } from "../../io/index.js";
@@ -33,8 +34,8 @@ export function* expressionBlocks(scope: Scope, shard: Shard, genes: readonly nu
   let top = 0;
   for (const { job, plan, progress } of visitBlocks(scope, shard)) {
     const fields = { ...job, ...shared, target: { ...matrix, rows: plan.items } };
-    scope.parallel("expressCells", fields, plan);
-    const rows = scope.call("joinExpression", fields);
+    scope.parallel(kernels.expressCells, fields, plan);
+    const rows = scope.call(kernels.joinExpression, fields);
     yield { x: { ...matrix, rows }, top, progress };
     top += rows;
   }

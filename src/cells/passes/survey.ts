@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { allocatePartialSums, visitBlocks } from "./blocks.js";
 import { addTo, type Pass } from "./pass.js";
 
@@ -14,7 +15,7 @@ export const SURVEY: Pass<undefined, Survey> = {
     const scales = scope.allocate(Float64Array, shard.cells);
     const detections = allocatePartialSums(scope, shard.keptGenes.length);
     for (const { job, plan, progress } of visitBlocks(scope, shard)) {
-      scope.parallel("surveyCells", { ...job, scales, detections }, plan);
+      scope.parallel(kernels.surveyCells, { ...job, scales, detections }, plan);
       yield progress;
     }
     return { scales: [scales.download()], detections: detections.data.download() };

@@ -1,4 +1,5 @@
 // Measures every cell. Which of them to keep is for the filter to say.
+import * as kernels from "#generated/kernels";
 import { is, option, say, warning } from "../../core/index.js";
 import { findGene } from "../genes.js";
 import { isMitochondrial } from "../mito.js";
@@ -31,7 +32,7 @@ const MEASURE: Pass<Uint8Array, { metrics: QualityMetrics[]; detections: Float64
     const detections = allocatePartialSums(scope, isMito.length);
     const shared = { mito: scope.upload(Float64Array, isMito), totalCounts, genesDetected, percentMito, detections };
     for (const { job, plan, progress } of visitBlocks(scope, shard)) {
-      scope.parallel("measureCells", { ...job, ...shared }, plan);
+      scope.parallel(kernels.measureCells, { ...job, ...shared }, plan);
       yield progress;
     }
     const metrics = {

@@ -1,5 +1,6 @@
 // Satija et al. (2015), "Spatial reconstruction of single-cell gene expression data": a gene is variable if its
 // dispersion stands out among genes of like mean. The bins and the edge cases are those of scanpy's "seurat" flavour.
+import * as kernels from "#generated/kernels";
 import { countOf, is } from "../../core/index.js";
 import { allocatePartialSums, sumOverTasks, visitBlocks } from "../passes/blocks.js";
 import { addTo, type Pass } from "../passes/pass.js";
@@ -30,7 +31,7 @@ const MOMENTS: Pass<undefined, Float64Array> = {
   *map(scope, shard) {
     const moments = allocatePartialSums(scope, 2 * shard.keptGenes.length);
     for (const { job, plan, progress } of visitBlocks(scope, shard)) {
-      scope.parallel("sumGeneMoments", { ...job, moments }, plan);
+      scope.parallel(kernels.sumGeneMoments, { ...job, moments }, plan);
       yield progress;
     }
     return sumOverTasks(moments.data.view);

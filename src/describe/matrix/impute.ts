@@ -1,4 +1,5 @@
 // Filling by neighbours follows Troyanskaya et al. (2001), "Missing value estimation methods for DNA microarrays".
+import * as kernels from "#generated/kernels";
 import {
   countOf,
   diagnosed,
@@ -152,7 +153,7 @@ function fillFromNeighbors(
       weights: scope.upload(Float64Array, weights),
       k,
     };
-    scope.parallel("fillFromNeighbors", job, { items: incomplete.length, grain: 4, work, scratchBytes });
+    scope.parallel(kernels.fillFromNeighbors, job, { items: incomplete.length, grain: 4, work, scratchBytes });
     return job.x.download().data;
   });
 }

@@ -1,4 +1,5 @@
 // The moments of each row or column (a "line") of a matrix in the engine's memory. Missing values are left out.
+import * as kernels from "#generated/kernels";
 import { TALLY_BYTES } from "#generated/kernels";
 import { findNonFinite, isSparse, type Matrix, type SparseMatrix } from "../../core/index.js";
 import {
@@ -69,7 +70,7 @@ export function momentsOf(scope: Scope, x: DenseView | SparseView, axis: Axis, o
     sums: scope.allocate(Float64Array, lines),
     squares: scope.allocate(Float64Array, lines),
   };
-  const pass = (finish: "finishMeans" | "finishSquares"): void =>
+  const pass = (finish: typeof kernels.finishMeans): void =>
     scope.nested((temporary) => {
       const tallied =
         x instanceof DenseView
@@ -80,13 +81,13 @@ export function momentsOf(scope: Scope, x: DenseView | SparseView, axis: Axis, o
     });
 
   origins.scales.view.fill(1);
-  pass("finishMeans");
+  pass(kernels.finishMeans);
   if (findNonFinite(moments.sums.view) >= 0) {
     // A sum may have overflowed on its way. With the scales now known, it cannot.
     origins.centers.view.fill(0);
-    pass("finishMeans");
+    pass(kernels.finishMeans);
   }
-  if (order === 2) pass("finishSquares");
+  if (order === 2) pass(kernels.finishSquares);
   return moments;
 }
 
@@ -101,7 +102,7 @@ function tallyDense(scope: Scope, x: DenseView, origins: Origins): Tallied {
   const tallies = scope.allocate(Uint8Array, slabs * x.rows * TALLY_BYTES);
   const job = { x, origins, tallies, slabs, slabLength: Math.ceil(x.cols / slabs), groupSize: GROUP_SIZE };
   const grain = Math.ceil(LEAST_SLAB_LENGTH / (x.cols + GROUP_SIZE));
-  scope.parallel("tallyDense", job, { items: groups * slabs, grain, work: WORK_PER_VALUE * x.rows * x.cols });
+  scope.parallel(kernels.tallyDense, job, { items: groups * slabs, grain, work: WORK_PER_VALUE * x.rows * x.cols });
   return { tallies, slabs };
 }
 
@@ -115,6 +116,6 @@ function tallySparse(scope: Scope, x: SparseView, axis: Axis, origins: Origins):
   const plan = { items: x.rows, grain, work: WORK_PER_VALUE * x.values.length };
   const slabs = byColumn ? Math.max(1, taskCount(plan)) : 1;
   const tallies = scope.allocate(Uint8Array, (byColumn ? slabs * x.cols : x.rows) * TALLY_BYTES);
-  scope.parallel("tallySparse", { x, origins, tallies, byColumn }, plan);
+  scope.parallel(kernels.tallySparse, { x, origins, tallies, byColumn }, plan);
   return { tallies, slabs };
 }

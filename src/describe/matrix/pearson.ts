@@ -1,4 +1,5 @@
 // Covariances and Pearson's correlations between the columns of two matrices, or of one, on the kernels.
+import * as kernels from "#generated/kernels";
 import { isSparse, type Matrix, type SparseMatrix, type Steps } from "../../core/index.js";
 import {
   allocateDense,
@@ -45,7 +46,7 @@ export function pearsonMatrix(
     const right = y && centerDense(scope, y);
     const products = right ? crossProducts(scope, left.view, right.view) : yield* selfProducts(scope, left.view);
     const plan = { items: products.rows, grain: 16, work: 8 * products.rows * products.cols };
-    scope.parallel("finishProducts", { products, left, right: right ?? left, count: x.rows, correlate }, plan);
+    scope.parallel(kernels.finishProducts, { products, left, right: right ?? left, count: x.rows, correlate }, plan);
     return products.download();
   });
 }
@@ -73,7 +74,7 @@ function crossProducts(scope: Scope, x: DenseView | SparseView, y: DenseView): D
 function centerDense(scope: Scope, x: Matrix): Centered<DenseView> {
   const view = uploadDense(scope, x);
   const { origins } = momentsOf(scope, view, "column", 1);
-  scope.parallel("centerColumns", { x: view, origins }, { items: x.rows, grain: 256, work: x.data.length });
+  scope.parallel(kernels.centerColumns, { x: view, origins }, { items: x.rows, grain: 256, work: x.data.length });
   return measured(scope, view, origins.scales);
 }
 
@@ -135,7 +136,7 @@ export function pairwisePearsonMatrix(
     const result = allocateDense(scope, x.cols, cols);
     const job = { left, right, leftScales, rightScales, result, lowerOnly: !y, correlate };
     const plan = { items: x.cols, grain: 1, work: 8 * rows * x.cols * cols, scratchBytes: 16 * (rows + 1) };
-    yield* scope.parallelSteps("pairs", "associatePairwise", job, plan);
+    yield* scope.parallelSteps("pairs", kernels.associatePairwise, job, plan);
     if (!y) mirrorLower(scope, result);
     return result.download();
   });

@@ -1,4 +1,5 @@
 // Hartigan (1975), "Clustering Algorithms", chapter 3, with the running mean of a cluster as its leader.
+import * as kernels from "#generated/kernels";
 import {
   is,
   type Matrix,
@@ -68,7 +69,7 @@ function* follow(scope: Scope, data: Matrix, threshold: number): Steps<LeaderClu
   let clusters = 0;
   for (let start = 0; start < rows; start += ROWS_PER_CALL) {
     const end = Math.min(start + ROWS_PER_CALL, rows);
-    clusters = scope.call("followLeaders", { ...job, start, end, clusters });
+    clusters = scope.call(kernels.followLeaders, { ...job, start, end, clusters });
     yield { step: "leaderCluster", done: end, total: rows };
   }
   const centers = withNames(job.centers.block(0, 0, clusters).download(), { colNames });

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { DISTANCE_TILE_SIDE, MetricCode } from "#generated/kernels";
 import { diagnosed, type Matrix, type Steps, warning } from "../../core/index.js";
 import { uploadDense, withScopeSteps } from "../../engine/index.js";
@@ -34,7 +35,7 @@ export function measurePairs(caller: string, data: Matrix, metric: Metric, p = 2
     const panels = scope.allocate(Float64Array, panelEntries);
     const values = scope.allocate(Float64Array, pairsBefore(ROWS_PER_BAND));
     const anyMissing = scope.allocate(Int32Array, 1);
-    scope.call("packRowPanels", { x, panels });
+    scope.call(kernels.packRowPanels, { x, panels });
 
     for (let firstRow = 0; firstRow < rows; firstRow += ROWS_PER_BAND) {
       const done = pairsBefore(firstRow);
@@ -48,7 +49,7 @@ export function measurePairs(caller: string, data: Matrix, metric: Metric, p = 2
         work,
         scratchBytes: 8 * DISTANCE_TILE_SIDE ** 2,
       };
-      for (const band of scope.parallelSteps("dist", "measurePairs", job, plan)) {
+      for (const band of scope.parallelSteps("dist", kernels.measurePairs, job, plan)) {
         yield { ...band, done: done + Math.floor((pairs * band.done) / band.total), total: pairCount(rows) };
       }
       distances.values.set(values.part(0, pairs).view, done);

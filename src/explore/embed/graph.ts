@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { EDGE_ROW_MULTIPLE } from "#generated/kernels";
 import type { Matrix, Shape, Steps } from "../../core/index.js";
 import type { Scope, SparseView } from "../../engine/index.js";
@@ -7,7 +8,7 @@ import { findNeighbors, type NeighborLists, type Neighbors, searchBytes, uploadP
 const EDGES_BETWEEN_YIELDS = 2 ** 22;
 
 /** In the order that they run in. */
-const SYMMETRIZING_PASSES = ["countIncoming", "spreadRows", "scatterIncoming", "mergeEdges"] as const;
+const SYMMETRIZING_PASSES = [kernels.countIncoming, kernels.spreadRows, kernels.scatterIncoming, kernels.mergeEdges];
 
 /** A row has its own `k` edges, on average as many that point to it, and up to 3 of padding. */
 function mostEdges(rows: number, k: number): number {
@@ -36,7 +37,8 @@ export function* affinityGraph(
   const neighbors = { points, k, indices: scope.resize(indices, mostEdges(rows, k)) };
   const weights = scope.reserve(Float32Array, rows * k);
   const plan = { items: rows, grain: 128, work: rows * k * (cols + 200), scratchBytes: 8 * k };
-  yield* scope.parallelSteps("affinities", `${method}Weights`, { neighbors, target, weights }, plan);
+  const weigh = method === "tsne" ? kernels.tsneWeights : kernels.umapWeights;
+  yield* scope.parallelSteps("affinities", weigh, { neighbors, target, weights }, plan);
 
   scope.free(points.data);
   const colIndices = scope.resize(neighbors.indices, mostEdges(rows, k));
@@ -52,10 +54,10 @@ function* symmetrize(scope: Scope, graph: SparseView<Float32Array>, k: number, f
   const batch = Math.ceil(EDGES_BETWEEN_YIELDS / k);
   const rooms = scope.allocate(Int32Array, rows + 1);
   const marks = scope.allocate(Int32Array, rows);
-  for (const [pass, name] of SYMMETRIZING_PASSES.entries()) {
+  for (const [pass, kernel] of SYMMETRIZING_PASSES.entries()) {
     for (let start = 0; start < rows; start += batch) {
       const end = Math.min(start + batch, rows);
-      scope.call(name, { graph, k, fuzzyUnion, rooms, marks, start, end });
+      scope.call(kernel, { graph, k, fuzzyUnion, rooms, marks, start, end });
       yield { step: "graph", done: pass * rows + end, total: SYMMETRIZING_PASSES.length * rows };
     }
   }

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { countsOf, createRng, type Shape, type Steps } from "../../core/index.js";
 import { type DenseView, type Scope, type Span } from "../../engine/index.js";
 import { asTour } from "../neighbors/lists.js";
@@ -22,7 +23,7 @@ export function* reorderByRegion(scope: Scope, { points, k, indices }: Neighbors
     const landmarks = temporary.upload(Int32Array, tourOfLandmarks(points, count));
     const regions = temporary.allocate(Int32Array, rows);
     const search = { items: rows, grain: 256, work: rows * count * (cols + 16) };
-    yield* temporary.parallelSteps("regions", "nearestLandmarks", { points, landmarks, count, regions }, search);
+    yield* temporary.parallelSteps("regions", kernels.nearestLandmarks, { points, landmarks, count, regions }, search);
 
     const places = temporary.upload(Int32Array, placesByRegion(regions.view, count));
     const order = temporary.allocate(Int32Array, rows);
@@ -30,7 +31,7 @@ export function* reorderByRegion(scope: Scope, { points, k, indices }: Neighbors
     places.view.forEach((place, point) => (olds[place] = point));
 
     temporary.parallel(
-      "renumber",
+      kernels.renumber,
       { indices, places },
       { items: rows * k, grain: 2 ** 16, work: rows * k * READ_WORK },
     );
@@ -62,6 +63,6 @@ function placesByRegion(regions: Int32Array, count: number): Int32Array {
 function permuteRows(scope: Scope, target: Span<Uint8Array>, order: Span<Int32Array>): void {
   const source = scope.upload(Uint8Array, target.view);
   const plan = { items: order.length, grain: 1024, work: target.length };
-  scope.parallel("gatherRows", { source, target, rowBytes: target.length / order.length, order }, plan);
+  scope.parallel(kernels.gatherRows, { source, target, rowBytes: target.length / order.length, order }, plan);
   scope.free(source);
 }

@@ -1,5 +1,6 @@
 // Van der Maaten and Hinton (2008), "Visualizing data using t-SNE", with the learning rate of Belkina et al. (2019),
 // "Automated optimized parameters for T-distributed stochastic neighbor embedding".
+import * as kernels from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import type { Scope, Span, SparseView } from "../../engine/index.js";
 import { allocateLike, type Layout, layoutBytes } from "./layout.js";
@@ -43,7 +44,7 @@ export function* descend(
 
   /** Updates both forces, and returns the sum of the Cauchy kernel over all pairs. */
   function measureForces(): number {
-    const extent = scope.call("tsneBounds", forces);
+    const extent = scope.call(kernels.tsneBounds, forces);
     return grid?.cover(extent) ? grid.measure() : tree.measure();
   }
 
@@ -54,13 +55,16 @@ export function* descend(
     const learningRate = count / exaggeration;
     const repulsionRate = learningRate / measureForces();
     const attractionRate = (learningRate * exaggeration) / (2 * count);
-    scope.call("tsneDescent", { ...forces, ...state, attractionRate, repulsionRate });
+    scope.call(kernels.tsneDescent, { ...forces, ...state, attractionRate, repulsionRate });
     yield { step: "tsne", done: iteration + 1, total: maxIter };
   }
 
   const normalization = measureForces() / (2 * count);
   const plan = planFor(forces);
-  yield* scope.parallelSteps("divergence", "tsneDivergence", forces, { ...plan, work: DIVERGENCE_COST * plan.work });
+  yield* scope.parallelSteps("divergence", kernels.tsneDivergence, forces, {
+    ...plan,
+    work: DIVERGENCE_COST * plan.work,
+  });
   return total(forces.sums) / (2 * count) + Math.log(normalization);
 }
 

@@ -1,4 +1,5 @@
 // Repulsion in two dimensions by interpolation on a grid. Its time goes by the area of the map rather than by the points.
+import * as kernels from "#generated/kernels";
 import { FOURIER_ENTRY, type ParallelJobs } from "#generated/kernels";
 import type { Plan, Scope, Span } from "../../engine/index.js";
 import { type Forces, planFor, total } from "./tsne-forces.js";
@@ -87,11 +88,11 @@ export class GridRepulsion {
     const { scope, forces, grid, sums } = this;
     const count = forces.affinities.rows;
     const job = { ...this.buffers, grid, sums };
-    scope.parallel("tsneAttractAndSpread", { ...forces, grid }, planFor(forces));
-    scope.parallel("tsneMassRows", job, this.passOver(grid.side));
-    scope.parallel("tsneConvolveColumns", job, this.passOver(2 * grid.side));
-    scope.parallel("tsneForceRows", job, this.passOver(grid.side));
-    scope.parallel("tsneInterpolate", { ...forces, grid }, { items: count, grain: 1024, work: 40 * count });
+    scope.parallel(kernels.tsneAttractAndSpread, { ...forces, grid }, planFor(forces));
+    scope.parallel(kernels.tsneMassRows, job, this.passOver(grid.side));
+    scope.parallel(kernels.tsneConvolveColumns, job, this.passOver(2 * grid.side));
+    scope.parallel(kernels.tsneForceRows, job, this.passOver(grid.side));
+    scope.parallel(kernels.tsneInterpolate, { ...forces, grid }, { items: count, grain: 1024, work: 40 * count });
     // Each point meets itself once, with a kernel of 1.
     return total(sums.part(0, grid.side / 2)) - count;
   }
@@ -101,8 +102,8 @@ export class GridRepulsion {
     buffers.gains.view.set(splineGains(2 * grid.side));
     for (const ofForce of [true, false]) {
       const job = { ...buffers, grid, ofForce, strips: ofForce ? buffers.forceSpectrum : buffers.cauchySpectrum };
-      scope.parallel("tsneSpectrumRows", job, this.passOver(2 * grid.side));
-      scope.parallel("tsneSpectrumColumns", job, this.passOver(2 * grid.side));
+      scope.parallel(kernels.tsneSpectrumRows, job, this.passOver(2 * grid.side));
+      scope.parallel(kernels.tsneSpectrumColumns, job, this.passOver(2 * grid.side));
     }
   }
 

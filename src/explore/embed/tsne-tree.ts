@@ -1,4 +1,5 @@
 // Repulsion by the tree of Barnes and Hut, which serves any map: in three dimensions, exact, or wide for its points.
+import * as kernels from "#generated/kernels";
 import { HISTOGRAMS_LENGTH, TSNE_LEAF, TSNE_LIST_BYTES, TSNE_NODE_BYTES, type ParallelJobs } from "#generated/kernels";
 import type { Scope } from "../../engine/index.js";
 import { type Forces, planFor, total } from "./tsne-forces.js";
@@ -36,8 +37,12 @@ export class TreeRepulsion {
     const { scope, job } = this;
     const { count } = job.tree;
     const sources = Math.min(count, USUAL_SOURCES / (2 * job.theta) ** job.dims);
-    scope.parallel("tsneAttractAndBuild", job, planFor(job));
-    scope.parallel("tsneRepulsion", job, { ...planFor(job), work: 4 * count * sources, scratchBytes: TSNE_LIST_BYTES });
+    scope.parallel(kernels.tsneAttractAndBuild, job, planFor(job));
+    scope.parallel(kernels.tsneRepulsion, job, {
+      ...planFor(job),
+      work: 4 * count * sources,
+      scratchBytes: TSNE_LIST_BYTES,
+    });
     return total(job.sums);
   }
 }

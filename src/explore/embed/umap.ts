@@ -1,4 +1,5 @@
 // McInnes, Healy and Melville (2018), "UMAP: uniform manifold approximation and projection for dimension reduction".
+import * as kernels from "#generated/kernels";
 import { UMAP_TABLE_LENGTH } from "#generated/kernels";
 import {
   is,
@@ -103,7 +104,7 @@ function* runEpochs(
 ): Steps<void> {
   const { dims, minDist, seed, neighbors, epochs = layout.rows > 10_000 ? 200 : 500 } = settings;
   const forces = scope.allocate(Float32Array, 2 * UMAP_TABLE_LENGTH);
-  scope.call("umapForces", { ...fitSimilarity(minDist), forces });
+  scope.call(kernels.umapForces, { ...fitSimilarity(minDist), forces });
 
   const pointers = graph.rowPointers.view;
   const longestRow = pointers.reduce(
@@ -116,7 +117,11 @@ function* runEpochs(
   let before = layout.data;
   let after = allocateLike(scope, layout);
   for (let epoch = 0; epoch < epochs; epoch++) {
-    scope.parallel("umapEpoch", { dims, graph, forces, before, after, epoch, rate: 1 - epoch / epochs, seed }, plan);
+    scope.parallel(
+      kernels.umapEpoch,
+      { dims, graph, forces, before, after, epoch, rate: 1 - epoch / epochs, seed },
+      plan,
+    );
     [before, after] = [after, before];
     yield { step: "umap", done: epoch + 1, total: epochs };
   }

@@ -2,6 +2,7 @@
 // only those that could hold one of its neighbours. A list of radius r whose centre is at distance d has its points at
 // squared distances of d² + r², give or take a multiple of d r. So it is opened if d² + r² − optimism · d r is within
 // the query's reach. The optimism is not guessed: it is the least that finds the exact neighbours of a sample.
+import * as kernels from "#generated/kernels";
 import { HEAP_BYTES, NEIGHBOR_PANEL } from "#generated/kernels";
 import { createRng, indicesBelow, randomIndices, type Shape, type Steps } from "../../core/index.js";
 import { type DenseView, engineInfo, type Scope } from "../../engine/index.js";
@@ -64,7 +65,7 @@ export function searchApproximately(parent: Scope, points: DenseView, center: De
       found,
     };
     const work = (USUAL_SHARE * points.rows ** 2 * (points.cols + 16)) / 4;
-    yield* scope.parallelSteps("neighbors", "searchLists", job, {
+    yield* scope.parallelSteps("neighbors", kernels.searchLists, job, {
       items: batches.length / 2,
       grain: 1,
       work,

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import {
   BATCH_HEADER_BYTES,
   NEIGHBOR_PANEL,
@@ -68,7 +69,7 @@ export function packPoints(
     members: scope.upload(Int32Array, rows),
     packed: scope.allocate(Int32Array, inPanels(rows.length) * depthOf(points.cols)),
   };
-  scope.parallel("packPoints", panels, { items: rows.length, grain: 1024, work: rows.length * points.cols });
+  scope.parallel(kernels.packPoints, panels, { items: rows.length, grain: 1024, work: rows.length * points.cols });
   return panels;
 }
 
@@ -112,6 +113,6 @@ export function searchExactly(scope: Scope, step: string, search: Search, found:
     const batch = batchFor(source.cols, found.k, EXACT_BATCH);
     const work = (rows.length * targets.rows * (source.cols + 16)) / 4;
     const plan = { items: rows.length, grain: batch.size, work, scratchBytes: batch.bytes };
-    yield* temporary.parallelSteps(step, "searchExactly", job, plan);
+    yield* temporary.parallelSteps(step, kernels.searchExactly, job, plan);
   });
 }

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import {
   is,
   type MatrixLike,
@@ -58,7 +59,7 @@ export function knnSteps(x: MatrixLike, k: number, known?: NeighborLists, exact 
     if (known && known.k >= k) {
       found.indices.view.set(nearestOf(known, k).indices);
       const job = { neighbors: { ...found, points }, squares: found.squares };
-      yield* scope.parallelSteps("distances", "neighborSquares", job, {
+      yield* scope.parallelSteps("distances", kernels.neighborSquares, job, {
         items: rows,
         grain: 256,
         work: rows * k * cols,

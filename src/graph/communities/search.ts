@@ -1,5 +1,6 @@
 // Traag, Waltman and van Eck (2019), "From Louvain to Leiden: guaranteeing well-connected communities".
-import type { SerialJobs } from "#generated/kernels";
+import * as kernels from "#generated/kernels";
+import type { SerialJobs, SerialKernel } from "#generated/kernels";
 import { createRng, indicesBelow, numberBySize, type Rng, shuffle, type Steps } from "../../core/index.js";
 import type { Scope, Span, SparseView } from "../../engine/index.js";
 import { type Arrows, modularityOf, type Strengths, strengthsOf } from "./quality.js";
@@ -145,16 +146,16 @@ class Search {
       const job = { ...this.shared, level, coarse: this.buffers[depth % 2], start: 0, end: rows };
       drawOrder(this.rng, job.order.view.subarray(0, rows));
 
-      this.scope.call("startMoving", job);
+      this.scope.call(kernels.startMoving, job);
       for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
-        if ((yield* this.run("moveVertices", job)) === 0) break;
+        if ((yield* this.run(kernels.moveVertices, job)) === 0) break;
       }
-      yield* this.run("startRefining", job);
-      yield* this.run("refineVertices", job);
+      yield* this.run(kernels.startRefining, job);
+      yield* this.run(kernels.refineVertices, job);
 
-      const parts = this.scope.call("numberParts", job);
+      const parts = this.scope.call(kernels.numberParts, job);
       if (parts === rows) return labels;
-      yield* this.run("connectParts", { ...job, end: parts });
+      yield* this.run(kernels.connectParts, { ...job, end: parts });
       level = { ...job.coarse, edges: { ...job.coarse.edges, rows: parts, cols: parts } };
       const part = job.part.view;
       for (let vertex = 0; vertex < labels.length; vertex++) labels[vertex] = part[labels[vertex]];
@@ -162,10 +163,7 @@ class Search {
   }
 
   /** Runs a kernel over the items up to `job.end`, with pauses, and adds up the moves that it reports, if any. */
-  private *run(
-    kernel: "moveVertices" | "startRefining" | "refineVertices" | "connectParts",
-    job: Job & { level: Level },
-  ): Steps<number> {
+  private *run(kernel: SerialKernel<Job>, job: Job & { level: Level }): Steps<number> {
     const batch = Math.ceil(job.end / Math.ceil((entriesOf(job.level.edges) + job.end) / ENTRIES_BETWEEN_YIELDS));
     let moves = 0;
     for (let start = 0; start < job.end; start += batch) {

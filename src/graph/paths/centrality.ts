@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { is, readOptions, type Rules, runSteps } from "../../core/index.js";
 import { allocateDense, taskCount, withScopeSteps } from "../../engine/index.js";
 import { type Graph, readWeightedGraph } from "../adjacency.js";
@@ -27,7 +28,7 @@ export function closeness(g: Graph, options?: CentralityOptions): Float64Array {
   const steps = withScopeSteps("closeness", function* (scope) {
     const job = uploadGraph(scope, network, plan, 8 * plan.items);
     const scores = scope.reserve(Float64Array, plan.items);
-    yield* scope.parallelSteps("closeness", "closenessScores", { ...job, normalized, scores }, plan);
+    yield* scope.parallelSteps("closeness", kernels.closenessScores, { ...job, normalized, scores }, plan);
     return scores.download();
   });
   return runSteps(steps, onProgress);
@@ -53,12 +54,12 @@ export function betweenness(g: Graph, options?: CentralityOptions): Float64Array
     for (let firstSource = 0; firstSource < vertices; firstSource += count * plan.grain) {
       const items = Math.min(count * plan.grain, vertices - firstSource);
       const round = { ...plan, items, work: (plan.work * items) / vertices };
-      for (const { done } of scope.parallelSteps("", "addBetweenness", { ...job, firstSource, slabs }, round)) {
+      for (const { done } of scope.parallelSteps("", kernels.addBetweenness, { ...job, firstSource, slabs }, round)) {
         yield { step: "betweenness", done: firstSource + Math.min(done * plan.grain, items), total: vertices };
       }
     }
     const sums = allocateDense(scope, 1, vertices);
-    scope.call("sumSlabs", { slabs, count, c: sums, accumulate: false });
+    scope.call(kernels.sumSlabs, { slabs, count, c: sums, accumulate: false });
 
     // The sums are over ordered pairs, so an undirected path is in them twice.
     const orderedPairs = Math.max((vertices - 1) * (vertices - 2), 1);

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import {
   didYouMean,
   EigengeneError,
@@ -45,7 +46,7 @@ export function shortestPath(g: Graph, from: string | number, to: string | numbe
     const graph = uploadSparse(scope, adjacency);
     const scratch = scope.reserve(Uint8Array, searchScratchBytes(adjacency));
     const backwards = scope.reserve(Int32Array, names.length);
-    const length = scope.call("tracePath", { graph, weighted, source, target, scratch, backwards });
+    const length = scope.call(kernels.tracePath, { graph, weighted, source, target, scratch, backwards });
     const visited = backwards.view.subarray(0, length < Infinity ? backwards.view.indexOf(source) + 1 : 0);
     return { kind: "shortestPath", path: Array.from(visited, (vertex) => names[vertex]).reverse(), length };
   });
@@ -79,7 +80,7 @@ export function distances(g: Graph, options?: PathOptions): Matrix {
   const steps = withScopeSteps("distances", function* (scope) {
     const job = uploadGraph(scope, network, plan, 8 * names.length ** 2);
     const lengths = allocateDense(scope, names.length, names.length);
-    yield* scope.parallelSteps("distances", "pathLengths", { ...job, lengths: lengths.data }, plan);
+    yield* scope.parallelSteps("distances", kernels.pathLengths, { ...job, lengths: lengths.data }, plan);
     // The weights of a path round differently when they are added from its other end.
     if (!directed) mirrorLower(scope, lengths);
     return withNames(lengths.download(), { rowNames: names, colNames: names });

@@ -1,4 +1,5 @@
 // How often a random set of the same size scores as a gene set does: by shuffles, and beyond their reach by splitting.
+import * as kernels from "#generated/kernels";
 import {
   CLIMB_BYTES,
   CLIMBERS,
@@ -139,7 +140,7 @@ function* sampleScores(scope: Scope, ranking: Ranking, sizes: number[]): Steps<S
     shuffles: SHUFFLES,
     scores,
   };
-  yield* scope.parallelSteps("shuffle", "sampleScores", job, {
+  yield* scope.parallelSteps("shuffle", kernels.sampleScores, job, {
     items: SHUFFLES,
     grain: SHUFFLES_PER_TASK,
     work: SHUFFLES * sizes.reduce((work, size) => work + 4 * size, 200 * largest),
@@ -166,7 +167,7 @@ function* climbScores(scope: Scope, ranking: Ranking, climbs: Climb[], targets: 
     chances: scope.reserve(Float64Array, heights.length),
   };
   const largest = Math.abs(climbs[0].signedSize);
-  yield* scope.parallelSteps("split", "climbScores", job, {
+  yield* scope.parallelSteps("split", kernels.climbScores, job, {
     items: climbs.length,
     grain: 1,
     work: climbs.length * CLIMBERS * 1000 * (100 + largest),

@@ -1,5 +1,6 @@
 // Counts in blocks of cells, at about two bytes a count. assembly/cells/code.ts describes the code.
 // The code is on a shelf, outside the engine's memory, so it holds no scope open and may be on disk.
+import * as kernels from "#generated/kernels";
 import type { Diagnostic, SparseMatrix } from "../../core/index.js";
 import { downloadSparse, type Scope, type Span, withScope } from "../../engine/index.js";
 import type { Shelved } from "../spill/shelf.js";
@@ -64,7 +65,7 @@ export function unpackBlock(caller: string, block: CountBlock, genes: number): S
       colIndices: scope.allocate(Int32Array, block.entries),
       values: scope.allocate(Float64Array, block.entries),
     };
-    scope.call("unpackBlock", { block: uploadBlock(scope, block), target });
+    scope.call(kernels.unpackBlock, { block: uploadBlock(scope, block), target });
     return downloadSparse(target);
   });
 }

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { countOf, EigengeneError, fact, indicesBelow, say, type SparseMatrix, type Steps } from "../../core/index.js";
 import { type Scope, withScope } from "../../engine/index.js";
 import { reserveEntries, type Entries } from "../entries.js";
@@ -46,7 +47,7 @@ export class Packer {
     const [counts, starts, ends] = Array.from({ length: 3 }, () => scope.allocate(Int32Array, blocks));
     const code = scope.reserve(Uint8Array, entries.count * LONGEST_ENTRY_BYTES);
     const geneOfFeature = scope.upload(Int32Array, this.geneOfFeature);
-    scope.call("dealEntries", { entries, geneOfFeature, blocks, code, counts, starts, ends });
+    scope.call(kernels.dealEntries, { entries, geneOfFeature, blocks, code, counts, starts, ends });
 
     const dealt = { counts: counts.view, starts: starts.view, ends: ends.view, code: code.view };
     for (let block = 0; block < blocks; block++) {
@@ -93,14 +94,14 @@ function packPile(scope: Scope, pile: Pile, shelf: Shelf, cells: number, genes: 
   const unusual = scope.allocate(Uint8Array, 1);
   const code = scope.reserve(Uint8Array, pile.entries * LONGEST_ENTRY_BYTES);
   let length = pile.moveInto(code.view, shelf);
-  const index = (): number => scope.call("indexBlock", { block: { starts, code }, length, cells, unusual });
+  const index = (): number => scope.call(kernels.indexBlock, { block: { starts, code }, length, cells, unusual });
   let entries = index();
   if (entries < 0) {
     const { rows: positions, cols: links, values } = reserveEntries(scope, pile.entries);
     const heads = scope.reserve(Int32Array, BLOCK_CELLS);
     const sums = scope.allocate(Float64Array, genes);
     const present = scope.allocate(Uint8Array, 8 * Math.ceil(genes / 64));
-    length = scope.call("sortCode", { code, length, genes, heads, positions, values, links, sums, present });
+    length = scope.call(kernels.sortCode, { code, length, genes, heads, positions, values, links, sums, present });
     entries = index();
   }
   return {

@@ -1,4 +1,5 @@
 // Turns a chunk of a Matrix Market file's body into entries. The kernel does nearly all; what it leaves is done here.
+import * as kernels from "#generated/kernels";
 import { CURSOR_BYTES } from "#generated/kernels";
 import { show } from "../../core/index.js";
 import type { Scope } from "../../engine/index.js";
@@ -56,7 +57,7 @@ export function parseChunk(
   const [counts, unread, stops] = Array.from({ length: 3 }, () => scope.allocate(Int32Array, pieces));
   const textJob = { text, cuts: scope.upload(Int32Array, cuts), counts };
   // Counting is too quick to be worth sharing.
-  scope.parallel("countLines", textJob, { items: pieces, grain: 1, work: 0 });
+  scope.parallel(kernels.countLines, textJob, { items: pieces, grain: 1, work: 0 });
 
   const firstEntries = [0];
   for (const count of counts.view) firstEntries.push(firstEntries[firstEntries.length - 1] + count);
@@ -66,7 +67,7 @@ export function parseChunk(
   const layout = { ...header, hasIndices: header.format === "coordinate", hasValue: header.field !== "pattern" };
   const results = { entries, firstEntries: scope.upload(Int32Array, firstEntries), spellings, unread, stops };
   const plan = { items: pieces, grain: 1, work: shared ? 2 * chunk.length : 0, scratchBytes: CURSOR_BYTES };
-  scope.parallel("parseMarket", { ...textJob, ...layout, ...results }, plan);
+  scope.parallel(kernels.parseMarket, { ...textJob, ...layout, ...results }, plan);
 
   let count = 0;
   for (const [piece, length] of counts.view.entries()) {

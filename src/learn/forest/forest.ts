@@ -1,4 +1,5 @@
 // Breiman (2001), "Random forests".
+import * as kernels from "#generated/kernels";
 import {
   countOf,
   countsOf,
@@ -188,7 +189,7 @@ export function predictRandomForest(
       trees: trees.length,
       tally,
     };
-    scope.parallel("pollTrees", job, { items: rows.rows, grain: 512, work: 200 * rows.rows * trees.length });
+    scope.parallel(kernels.pollTrees, job, { items: rows.rows, grain: 512, work: 200 * rows.rows * trees.length });
     return tally.download();
   });
   return levels ? classPrediction(rows, levels, data) : regressionPrediction(data);

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { GROWER_BYTES } from "#generated/kernels";
 import { type Matrix, type Steps, zeros } from "../../core/index.js";
 import { columnOf, orderOf } from "../../describe/index.js";
@@ -88,7 +89,7 @@ export function growForest(growth: Growth): Steps<Grown> {
     for (let firstTree = 0; firstTree < total; firstTree += batch) {
       const items = Math.min(batch, total - firstTree);
       const plan = { items, grain: 1, work: 40 * items * mtry * rows * Math.log2(rows), scratchBytes };
-      for (const { step, done } of scope.parallelSteps("trees", "growTree", { ...job, firstTree }, plan)) {
+      for (const { step, done } of scope.parallelSteps("trees", kernels.growTree, { ...job, firstTree }, plan)) {
         yield { step, done: firstTree + done, total };
       }
       for (let slot = 0; slot < items; slot++) {

@@ -1,4 +1,5 @@
 // The cross-validation of PLS, for the true order of the responses and for shuffled ones, all by the same arithmetic.
+import * as kernels from "#generated/kernels";
 import { type Matrix, pickRows, type Steps } from "../../core/index.js";
 import { countGroups, rowsOf } from "../../describe/index.js";
 import { allocateDense, type DenseView, type Scope, uploadDense } from "../../engine/index.js";
@@ -168,11 +169,11 @@ export function* crossValidatedPress(
       const job = { ...ofFold, orders: orders.part(first * samples), press: press.data.part(first * ncomp) };
       const work = 4 * items * samples * (responses ** 2 + ncomp);
       const plan = { items, grain: 16, work, scratchBytes: 8 * responses * (responses + 2) };
-      scope.parallel("startPlsFold", job, plan);
+      scope.parallel(kernels.startPlsFold, job, plan);
       for (let component = 0; component < ncomp; component++) {
         const vectors = items * responses;
         multiply(residuals.block(0, 0, vectors, training), products.block(0, 0, vectors), component);
-        scope.parallel("addPlsComponent", { ...job, component }, plan);
+        scope.parallel(kernels.addPlsComponent, { ...job, component }, plan);
       }
       if (first === 0) {
         rowsInPlace(residuals.block(0, 0, responses)).forEach((left, response) => {

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { ShapeCode } from "#generated/kernels";
 import type { Matrix, SparseMatrix, Steps } from "../../core/index.js";
 import { allocateDense, bytesToUpload, uploadDense, uploadSparse, withScopeSteps } from "../../engine/index.js";
@@ -60,7 +61,7 @@ export function decide(
     };
     const work = x.rows * (vectors.rows * (x.cols + 20) + coefficients.values.length);
     const plan = { items: x.rows, grain: 16, work, scratchBytes: 8 * (vectors.rows + 1) };
-    yield* scope.parallelSteps("svm", "decideRows", job, plan);
+    yield* scope.parallelSteps("svm", kernels.decideRows, job, plan);
     const decisions = job.decisions.download();
     requireNoOverflow(caller, decisions.data);
     return decisions;

@@ -1,5 +1,6 @@
 // The machine for two classes. Rows that sit firmly at a bound are set aside, and checked when the rest are solved:
 // the shrinking of Joachims (1999), "Making large-scale SVM learning practical".
+import * as kernels from "#generated/kernels";
 import { type Matrix, pickRows, type Steps } from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import { DenseView, uploadDense, withScopeSteps } from "../../engine/index.js";
@@ -178,7 +179,7 @@ function optimize(problem: Problem, points: Point[], mostSteps: number): Steps<{
       tolerance,
     };
     for (let firstStep = 0; ; firstStep += stride) {
-      const steps = scope.call("optimizePairs", { ...job, firstStep, endStep: firstStep + stride });
+      const steps = scope.call(kernels.optimizePairs, { ...job, firstStep, endStep: firstStep + stride });
       const [coefficients, residuals] = [job.coefficients.view, job.residuals.view.subarray(0, count)];
       for (const values of [residuals, job.diagonal.view]) requireNoOverflow("svm", values);
       points.forEach((point, i) => {

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { TILE_ROWS } from "#generated/kernels";
 import { allocateDense, type DenseView, type Scope } from "../../engine/index.js";
 
@@ -64,7 +65,7 @@ export function gemm(scope: Scope, a: DenseView, b: DenseView, c: DenseView, opt
       slabDepth,
       slabStride: rows * cols,
     };
-    scope.parallel("multiplyDense", job, {
+    scope.parallel(kernels.multiplyDense, job, {
       items: blocks * slabs,
       grain: 1,
       work: (rows * cols * depth) / 2,
@@ -76,6 +77,6 @@ export function gemm(scope: Scope, a: DenseView, b: DenseView, c: DenseView, opt
   scope.nested((temporary) => {
     const partial = allocateDense(temporary, slabs * rows, cols);
     if (slabs > 0) multiplyInto(partial.block(0, 0, rows, cols), false);
-    scope.call("sumSlabs", { slabs: partial.data, count: slabs, c, accumulate });
+    scope.call(kernels.sumSlabs, { slabs: partial.data, count: slabs, c, accumulate });
   });
 }

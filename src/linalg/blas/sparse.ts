@@ -1,4 +1,5 @@
 // Products with a sparse matrix.
+import * as kernels from "#generated/kernels";
 import { allocateDense, type DenseView, type Scope, type SparseView } from "../../engine/index.js";
 
 /** About how many multiplications make a task. */
@@ -23,7 +24,7 @@ export function multiplySparse(scope: Scope, x: SparseView, b: DenseView, c: Den
   const work = (entryCount(x) + x.rows) * b.cols;
   if (work === 0) return;
   const plan = { items: x.rows, grain: Math.ceil(x.rows / Math.ceil(work / TASK_WORK)), work };
-  scope.parallel("multiplySparse", { x, b, c }, plan);
+  scope.parallel(kernels.multiplySparse, { x, b, c }, plan);
 }
 
 function slabCount(entries: number, cols: number): number {
@@ -42,8 +43,8 @@ export function multiplySparseTransposed(scope: Scope, x: SparseView, b: DenseVi
   scope.nested((temporary) => {
     const slabs = allocateDense(temporary, count * c.rows, c.cols);
     const plan = { items: x.rows, grain: Math.ceil(x.rows / count) || 1, work: entries * b.cols };
-    scope.parallel("scatterSparse", { x, b, c: slabs }, plan);
-    scope.call("sumSlabs", { slabs: slabs.data, count, c, accumulate: false });
+    scope.parallel(kernels.scatterSparse, { x, b, c: slabs }, plan);
+    scope.call(kernels.sumSlabs, { slabs: slabs.data, count, c, accumulate: false });
   });
 }
 
@@ -56,7 +57,7 @@ export function transposeSparse(scope: Scope, x: SparseView): SparseView {
     colIndices: scope.allocate(Int32Array, entries),
     values: scope.allocate(Float64Array, entries),
   };
-  scope.call("transposeSparse", { x, transposed });
+  scope.call(kernels.transposeSparse, { x, transposed });
   return transposed;
 }
 
@@ -72,7 +73,7 @@ export function addSparseCrossprod(scope: Scope, x: SparseView, sum: DenseView):
     scope.nested((temporary) => {
       const job = { x: block, transposed: transposeSparse(temporary, block), sum };
       const plan = { items: x.cols, grain: 16, work: entryCount(block) ** 2 / rows };
-      scope.parallel("sparseCrossprod", job, plan);
+      scope.parallel(kernels.sparseCrossprod, job, plan);
     });
   }
 }

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import { allocateDense, type DenseView, type Scope } from "../../engine/index.js";
 import { gemm } from "./gemm.js";
@@ -7,7 +8,7 @@ const WORK_PER_STEP = 2 ** 31;
 
 /** Makes a square matrix with contiguous rows symmetric, from its lower triangle. */
 export function mirrorLower(scope: Scope, a: DenseView): void {
-  scope.parallel("mirrorLower", { a }, { items: a.rows, grain: 8, work: a.rows * a.cols });
+  scope.parallel(kernels.mirrorLower, { a }, { items: a.rows, grain: 8, work: a.rows * a.cols });
 }
 
 /** `aᵀ * a`, exactly symmetric, for half the work of a general product. */

@@ -1,4 +1,5 @@
 // Divide and conquer for tridiagonal and bidiagonal matrices. assembly/decompose/problem.ts describes the method.
+import * as kernels from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import { DenseView, type Plan, type Scope, type Span } from "../../engine/index.js";
 import { INDEX_ARRAYS, NUMBER_ARRAYS, type SerialJobs } from "#generated/kernels";
@@ -64,14 +65,14 @@ function* mixVectors(scope: Scope, { problem, start, end, left }: MixJob, count:
 
 function* merge(scope: Scope, problem: Problem, start: number, end: number): Steps<void> {
   const block = { problem, start, end };
-  const count = scope.call("deflateBlock", block);
+  const count = scope.call(kernels.deflateBlock, block);
   const plan = (cost: number): Plan => ({ items: count, grain: GRAIN, work: cost * count * count });
-  scope.parallel("findRoots", block, plan(40));
-  scope.parallel("refitWeights", block, plan(8));
+  scope.parallel(kernels.findRoots, block, plan(40));
+  scope.parallel(kernels.refitWeights, block, plan(8));
   for (const left of problem.withLeft ? [false, true] : [false]) {
     const job = { problem, start, end, left };
-    scope.parallel("gatherVectors", job, plan(2));
-    scope.parallel("mixRoots", job, plan(12));
+    scope.parallel(kernels.gatherVectors, job, plan(2));
+    scope.parallel(kernels.mixRoots, job, plan(12));
     yield* mixVectors(scope, job, count);
   }
 }
@@ -97,13 +98,17 @@ export function* conquer(
 ): Steps<Float64Array> {
   const problem = allocateProblem(scope, a.rows, form === "bidiagonal", left !== undefined);
   const { size } = problem;
-  const unit = scope.call("divideProblem", { problem, a });
+  const unit = scope.call(kernels.divideProblem, { problem, a });
   const levels = Math.max(Math.ceil(Math.log2(size / LEAF_SIZE)), 0);
-  scope.parallel("solveLeaves", { problem, levels }, { items: 2 ** levels, grain: 1, work: 100 * LEAF_SIZE * size });
+  scope.parallel(
+    kernels.solveLeaves,
+    { problem, levels },
+    { items: 2 ** levels, grain: 1, work: 100 * LEAF_SIZE * size },
+  );
   yield* mergeUp(scope, problem, 0, size, levels);
 
   const values = scope.allocate(Float64Array, a.rows);
-  scope.call("collectVectors", { problem, unit, values, right, left: left ?? right });
+  scope.call(kernels.collectVectors, { problem, unit, values, right, left: left ?? right });
   scope.free(problem.numbers, problem.indices);
   return values.download();
 }

@@ -1,6 +1,7 @@
 // The QR decomposition. A tall matrix is factored in chunks of rows that fit a cache, and their triangles are stacked
 // and factored again, after Demmel, Grigori, Hoemmen and Langou (2012), "Communication-optimal parallel and
 // sequential QR and LU factorizations".
+import * as kernels from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import { allocateDense, type DenseView, type Scope } from "../../engine/index.js";
 import { copyDense } from "../blas/copy.js";
@@ -73,7 +74,7 @@ export function* factorQr(scope: Scope, a: DenseView): Steps<QrFactors> {
   const chunks = Math.floor(a.rows / chunkRows);
   const factors = { a, tau: scope.allocate(Float64Array, chunks * a.cols), chunkRows };
   if (chunks > 1 && a.cols <= MOST_THIN_COLS) {
-    yield* scope.parallelSteps("qr", "factorChunks", factors, chunkPlan(a, chunkRows, a.cols));
+    yield* scope.parallelSteps("qr", kernels.factorChunks, factors, chunkPlan(a, chunkRows, a.cols));
   } else {
     for (let chunk = 0; chunk < chunks; chunk++) yield* findReflectors(scope, reflectorsOf(factors, chunk));
   }
@@ -90,7 +91,7 @@ function* applyChunks(scope: Scope, factors: QrFactors, c: DenseView): Steps<voi
   const chunks = chunkCount(factors);
   if (chunks > 1 && a.cols <= MOST_THIN_COLS) {
     const job = { a, tau, chunkRows, c };
-    return yield* scope.parallelSteps("reflections", "applyChunks", job, chunkPlan(a, chunkRows, c.cols));
+    return yield* scope.parallelSteps("reflections", kernels.applyChunks, job, chunkPlan(a, chunkRows, c.cols));
   }
   for (let chunk = 0; chunk < chunks; chunk++) {
     yield* applyReflectors(scope, reflectorsOf(factors, chunk), rowsOf(factors, chunk, c));

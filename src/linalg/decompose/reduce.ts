@@ -1,4 +1,5 @@
 // Reduction to tridiagonal and bidiagonal form. assembly/decompose/reduce.ts describes the method.
+import * as kernels from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import { DenseView, type Scope } from "../../engine/index.js";
 import type { SerialJobs } from "#generated/kernels";
@@ -24,15 +25,15 @@ export function reductionBytes(rows: number): number {
 
 /** Scales a huge or tiny matrix, whose rows or columns are contiguous, in place. Returns what undoes that. */
 export function bringIntoRange(scope: Scope, a: DenseView, lowerOnly = false): number {
-  return scope.call("bringIntoRange", { a: a.colStride === 1 ? a : a.transposed, lowerOnly });
+  return scope.call(kernels.bringIntoRange, { a: a.colStride === 1 ? a : a.transposed, lowerOnly });
 }
 
 function reflectOnThreads(scope: Scope, step: Step): void {
   const { rows, cols } = step.side.a;
   const work = (rows - step.column) * (cols - step.column) * 2;
-  scope.call("startReflection", step);
-  scope.parallel("multiplyReflection", step, { items: step.bands + 1, grain: 1, work });
-  scope.call("finishReflection", step);
+  scope.call(kernels.startReflection, step);
+  scope.parallel(kernels.multiplyReflection, step, { items: step.bands + 1, grain: 1, work });
+  scope.call(kernels.finishReflection, step);
 }
 
 /** Returns the reflectors that cleared the columns, and those that cleared the rows. */
@@ -53,7 +54,7 @@ function* reduce(scope: Scope, a: DenseView, symmetric: boolean): Steps<[Reflect
     const end = Math.min(first + PANEL, cols);
     const step = { side, symmetric, column: first, pending: 0, stride: rows, partials, bands: 1, factors, across, end };
     if ((rows - first) * (cols - first) < LEAST_SHARED_ENTRIES) {
-      scope.call("reducePanel", step);
+      scope.call(kernels.reducePanel, step);
     } else {
       step.bands = Math.min(2 * Math.ceil((cols - first) / BAND_LINES / 2), mostBands);
       for (; step.column < end; step.column++, step.pending += 2) {

@@ -1,5 +1,6 @@
 // Products of Householder reflectors, in the compact form of Schreiber and Van Loan (1989),
 // "A storage-efficient WY representation for products of Householder transformations".
+import * as kernels from "#generated/kernels";
 import { REFLECTOR_STRIP } from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import { allocateDense, type DenseView, type Plan, type Scope, type Span } from "../../engine/index.js";
@@ -49,7 +50,7 @@ function applyPanel(scope: Scope, { a, tau }: Reflectors, c: DenseView, transpos
     const gram = allocate(count, count);
     const triangle = allocate(count, count);
     gemm(temporary, v.transposed, v, gram, { lowerOnly: true });
-    temporary.call("blockFactor", { gram: gram.data, tau, count, triangle: triangle.data });
+    temporary.call(kernels.blockFactor, { gram: gram.data, tau, count, triangle: triangle.data });
 
     const products = allocate(count, c.cols);
     const factors = allocate(count, c.cols);
@@ -65,7 +66,7 @@ export function* applyReflectors(scope: Scope, reflectors: Reflectors, c: DenseV
   const count = Math.min(a.rows, a.cols);
   if (count === 0) return;
   if (count <= PANEL) {
-    scope.parallel("applyChunks", { a, tau, chunkRows: a.rows, c }, chunkPlan(a, a.rows, c.cols));
+    scope.parallel(kernels.applyChunks, { a, tau, chunkRows: a.rows, c }, chunkPlan(a, a.rows, c.cols));
     return;
   }
   const panels = Math.ceil(count / PANEL);
@@ -83,7 +84,7 @@ export function* findReflectors(scope: Scope, reflectors: Reflectors): Steps<voi
   for (let first = 0; first < count; first += PANEL) {
     const panel = panelAt(reflectors, first);
     const { rows, cols } = panel.a;
-    scope.parallel("factorChunks", { ...panel, chunkRows: rows }, chunkPlan(panel.a, rows, cols));
+    scope.parallel(kernels.factorChunks, { ...panel, chunkRows: rows }, chunkPlan(panel.a, rows, cols));
     if (first + cols === a.cols) return;
     applyPanel(scope, panel, a.block(first, first + cols), true);
     yield { step: "qr", done: first + cols, total: count };

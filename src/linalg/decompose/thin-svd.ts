@@ -1,5 +1,6 @@
 // The singular value decomposition by bidiagonalisation. A tall matrix is made triangular first, after Chan (1982),
 // "An improved algorithm for computing the singular value decomposition".
+import * as kernels from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import { allocateDense, type DenseView, type Scope } from "../../engine/index.js";
 import { conquer, conquerBytes } from "./conquer.js";
@@ -47,7 +48,7 @@ export function thinSvdBytes(rows: number, cols: number, options: ThinSvdOptions
 
 function decomposeTiny(scope: Scope, a: DenseView, u: DenseView, v: DenseView): Float64Array {
   const space = scope.reserve(Float64Array, (a.rows + a.cols + 2) * (a.cols + 1));
-  const unit = scope.call("jacobiSvd", { a, u, v, space });
+  const unit = scope.call(kernels.jacobiSvd, { a, u, v, space });
   const d = space.part(0, a.cols).download();
   scope.free(space);
   return restoreScale(scope.caller, d, unit);

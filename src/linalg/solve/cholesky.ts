@@ -1,4 +1,5 @@
 // Cholesky's factorisation by halving, as in triangular.ts.
+import * as kernels from "#generated/kernels";
 import type { DenseView, Scope } from "../../engine/index.js";
 import { gemm } from "../blas/gemm.js";
 import { solveLower, solveUpper, splitPoint } from "./triangular.js";
@@ -11,7 +12,7 @@ const UNBLOCKED_SIZE = 32;
  * it unspecified. Returns the size of the leading block that is positive definite: less than `a.rows` is a failure.
  */
 export function factorCholesky(scope: Scope, a: DenseView): number {
-  if (a.rows <= UNBLOCKED_SIZE) return scope.call("choleskyBlock", { a });
+  if (a.rows <= UNBLOCKED_SIZE) return scope.call(kernels.choleskyBlock, { a });
   const half = splitPoint(a.rows);
   const leading = a.block(0, 0, half, half);
   const below = a.block(half, 0, a.rows - half, half);

@@ -1,5 +1,6 @@
 // Toledo (1997), "Locality of reference in LU decomposition with partial pivoting". The condition estimate is from
 // Hager (1984), "Condition estimates", with the safeguard of Higham (1988), ACM TOMS 14(4).
+import * as kernels from "#generated/kernels";
 import { DenseView, type Scope, type Span } from "../../engine/index.js";
 import { gemm } from "../blas/gemm.js";
 import { requireNoOverflow } from "../decompose/overflow.js";
@@ -36,7 +37,7 @@ function diagonalOf({ data, rows, rowStride }: DenseView): Float64Array {
 
 function eliminate(scope: Scope, a: DenseView, pivots: Span<Int32Array>, first: number, end: number): void {
   if (end - first <= PANEL_COLS) {
-    scope.call("eliminatePanel", { a, first, end, pivots });
+    scope.call(kernels.eliminatePanel, { a, first, end, pivots });
     return;
   }
   const half = splitPoint(end - first);

@@ -1,5 +1,6 @@
 // Triangular systems by halving, so that nearly all the work is in products: Gustavson (1997), "Recursion leads to
 // automatic variable blocking for dense linear-algebra algorithms".
+import * as kernels from "#generated/kernels";
 import { SUBSTITUTION_STRIP } from "#generated/kernels";
 import type { DenseView, Scope } from "../../engine/index.js";
 import { gemm } from "../blas/gemm.js";
@@ -45,5 +46,5 @@ function substitute(scope: Scope, triangle: DenseView, b: DenseView, upper: bool
     work: (b.rows ** 2 * b.cols) / 2,
     scratchBytes: 8 * SUBSTITUTION_STRIP * b.rows,
   };
-  scope.parallel("substitute", job, plan);
+  scope.parallel(kernels.substitute, job, plan);
 }

@@ -1,4 +1,5 @@
 // A negative binomial regression for each feature, and the likelihood ratio test of its last coefficients.
+import * as kernels from "#generated/kernels";
 import { countOf, EigengeneError, type Matrix, option, readVector, say, set, type Steps } from "../../core/index.js";
 import { logCpmOf, meanOf } from "../../describe/index.js";
 import { type Span, withScopeSteps } from "../../engine/index.js";
@@ -39,7 +40,7 @@ export function* testCounts(experiment: Experiment, offset: Float64Array, given:
       statistic: output(),
       testedDf: output(),
     };
-    yield* scope.parallelSteps("fit", "testCountGenes", job, genePlan(genes, 12 * (genes.job.basis.rows + 20)));
+    yield* scope.parallelSteps("fit", kernels.testCountGenes, job, genePlan(genes, 12 * (genes.job.basis.rows + 20)));
     const unit = genes.unit / Math.LN2;
     const testedDf = job.testedDf.download();
     const rises = job.statistic.download();

@@ -3,6 +3,7 @@
 // biological variation". A gene departs from it by a factor on its variance, its quasi-dispersion, which is shrunken as
 // a variance is for the moderated t: Lund, Nettleton, McCarthy and Smyth (2012), "Detecting differential expression in
 // RNA-sequence data using quasi-likelihood with shrunken dispersion estimates".
+import * as kernels from "#generated/kernels";
 import { EigengeneError, set, type Steps } from "../../core/index.js";
 import { meanOf, orderOf } from "../../describe/index.js";
 import type { Scope, Span } from "../../engine/index.js";
@@ -120,7 +121,7 @@ function* profileGenes(scope: Scope, genes: Genes, offsets: Span<Float64Array>):
     meanCount: scope.reserve(Float64Array, count),
   };
   const plan = genePlan(genes, POINTS * 4 * (genes.job.basis.rows + 20));
-  yield* scope.parallelSteps("dispersions", "profileCountGenes", job, plan);
+  yield* scope.parallelSteps("dispersions", kernels.profileCountGenes, job, plan);
   return {
     likelihoods: job.likelihoods.download(),
     deviances: job.deviances.download(),

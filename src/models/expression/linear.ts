@@ -1,4 +1,5 @@
 // A linear model for each feature, with the ordinary t or the moderated t of Smyth (2004).
+import * as kernels from "#generated/kernels";
 import { EigengeneError, pickNumbers, show, type Steps } from "../../core/index.js";
 import { meanOf, medianOf, orderOf, sumOf, varianceOf } from "../../describe/index.js";
 import { tCdf } from "../../distributions/index.js";
@@ -92,7 +93,7 @@ export function fitGenes(experiment: Experiment): Steps<LinearFits> {
       testedDf: output(),
       mean: output(),
     };
-    yield* scope.parallelSteps("fit", "fitLinearGenes", job, genePlan(genes, 12));
+    yield* scope.parallelSteps("fit", kernels.fitLinearGenes, job, genePlan(genes, 12));
     return {
       estimate: job.estimate.download().map((value) => value * genes.unit + 0),
       unscaledError: job.unscaledError.download().map((value) => value * Math.abs(genes.unit)),

@@ -1,4 +1,5 @@
 // Finite effects for ranking and plotting. The method is in the kernel.
+import * as kernels from "#generated/kernels";
 import { SHRINKAGE_PRIORS } from "#generated/kernels";
 import { pickColumns, pickNumbers, type Steps } from "../../core/index.js";
 import { medianOf, presentValues, quantilesOf } from "../../describe/index.js";
@@ -21,7 +22,7 @@ export function* shrinkEstimates(experiment: Experiment, tests: Tests): Steps<Fl
   const sample = genesWhere(estimate.length, informs, MOST_FEATURES);
   return withScope(caller, (scope) => {
     const shrunken = scope.upload(Float64Array, estimate);
-    scope.call("shrinkEffects", {
+    scope.call(kernels.shrinkEffects, {
       genes: estimate.length,
       estimate: shrunken,
       stdError: scope.upload(Float64Array, stdError),

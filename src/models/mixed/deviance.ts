@@ -1,5 +1,6 @@
 // The profiled deviance and REML criterion of Bates, Mächler, Bolker and Walker (2015), "Fitting linear mixed-effects
 // models using lme4", section 3, with their exact gradient. The symbols are those of penalized.ts.
+import * as kernels from "#generated/kernels";
 import { type Matrix, zeros } from "../../core/index.js";
 import { allocateDense, DenseView, uploadDense } from "../../engine/index.js";
 import { euclideanLength, gemm } from "../../linalg/index.js";
@@ -68,7 +69,7 @@ export class ProfiledDeviance {
       const weightedModes = product(modes, product(root, root.transposed));
       const slopes = scope.reserve(Float64Array, rows * width);
       const job = { z, width, lower: cholesky.lower, residuals, modes: weightedModes, slopes };
-      scope.parallel("devianceSlopes", job, {
+      scope.parallel(kernels.devianceSlopes, job, {
         items: rows,
         grain: ROWS_PER_TASK,
         work: rows * width * (width + modes.cols),

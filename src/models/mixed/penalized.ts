@@ -1,6 +1,7 @@
 // Penalised weighted least squares: Bates, Mächler, Bolker and Walker (2015), "Fitting linear mixed-effects models using
 // lme4", section 3. Z is the random design, Λ the relative covariance factor, and B the fixed columns with the response
 // beside them. The rows of Z and B are scaled by the roots of their weights.
+import * as kernels from "#generated/kernels";
 import { type Matrix, runSteps } from "../../core/index.js";
 import { allocateDense, DenseView, type Scope, type SparseView, uploadDense } from "../../engine/index.js";
 import { addMultiple, copyDense, gemm, multiplySparse, multiplySparseTransposed, qrBytes } from "../../linalg/index.js";
@@ -103,7 +104,7 @@ export class PenalizedLeastSquares {
       gemm(scope, effects, uploadDense(scope, factor), new DenseView(z.values, effects.rows, effects.cols));
     });
     cholesky.lower.values.view.fill(0);
-    this.scope.call("penalizedCrossprod", { z, width: effects.cols, lower: cholesky.lower });
+    this.scope.call(kernels.penalizedCrossprod, { z, width: effects.cols, lower: cholesky.lower });
     return cholesky.factor();
   }
 

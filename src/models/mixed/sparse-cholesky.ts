@@ -1,5 +1,6 @@
 // Cholesky's factorisation of a sparse matrix whose last columns fill in. The entries of its inverse at the factor's
 // places follow Erisman and Tinney (1975), "On computing certain elements of the inverse of a sparse matrix".
+import * as kernels from "#generated/kernels";
 import type { SerialJobs } from "#generated/kernels";
 import { allocateDense, DenseView, type Scope } from "../../engine/index.js";
 import { copyDense, factorCholesky, solveCholesky } from "../../linalg/index.js";
@@ -39,7 +40,7 @@ export class SparseCholesky {
   /** Factors the matrix and gives its log determinant, or `NaN` where it is not positive definite. */
   factor(): number {
     const { scope, lower, tail } = this;
-    let logDeterminant = scope.call("eliminateSparse", { lower });
+    let logDeterminant = scope.call(kernels.eliminateSparse, { lower });
     if (factorCholesky(scope, tail) < tail.rows) return NaN;
     const entries = tail.data.view;
     for (let k = 0; k < tail.rows; k++) logDeterminant += 2 * Math.log(entries[k * (tail.rows + 1)]);
@@ -49,9 +50,9 @@ export class SparseCholesky {
   /** Once it is factored: replaces `b`, whose rows are contiguous, with the inverse times `b`. */
   solve(b: DenseView): void {
     const { scope, lower, tail } = this;
-    scope.call("forwardSparse", { lower, b });
+    scope.call(kernels.forwardSparse, { lower, b });
     if (tail.rows > 0) solveCholesky(scope, tail, b.block(lower.sparseCols, 0));
-    scope.call("backwardSparse", { lower, b });
+    scope.call(kernels.backwardSparse, { lower, b });
   }
 
   /** Replaces the factor with the entries of the inverse at the same places. */
@@ -68,7 +69,7 @@ export class SparseCholesky {
       });
     }
     this.scope.nested((scope) => {
-      scope.call("invertSparse", { lower, products: scope.reserve(Float64Array, lower.sparseCols + tail.rows) });
+      scope.call(kernels.invertSparse, { lower, products: scope.reserve(Float64Array, lower.sparseCols + tail.rows) });
     });
   }
 }

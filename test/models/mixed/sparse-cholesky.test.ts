@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import * as kernels from "#generated/kernels";
 import { runSteps } from "../../../src/core/index.js";
 import { uploadDense, withScope } from "../../../src/engine/index.js";
 import { chol, solve } from "../../../src/index.js";
@@ -42,7 +43,7 @@ test.each([
       colIndices: scope.upload(Int32Array, places),
       values: scope.upload(Float64Array, values),
     };
-    scope.call("penalizedCrossprod", { z, width, lower: cholesky.lower });
+    scope.call(kernels.penalizedCrossprod, { z, width, lower: cholesky.lower });
     const root = chol(dense).data;
     expect(cholesky.factor()).toBeCloseTo(
       range(size).reduce((sum, k) => sum + 2 * Math.log(root[k * (size + 1)]), 0),

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { KMEANS_BATCH, TILE_ROWS, type ParallelJobs } from "#generated/kernels";
 import { allocateDense, type DenseView, type Scope, type Span } from "../../../engine/index.js";
 import { type Points, ROWS_PER_TASK } from "./points.js";
@@ -70,9 +71,9 @@ export class Partition {
   pass(rule: "lloyd" | "hartigan"): number {
     const { scope } = this.points;
     const job = { partition: this.state, hartigan: rule === "hartigan" };
-    scope.call("prepareCenters", job);
-    scope.parallel("proposeMoves", job, this.points.plan(this.centers.rows, this.scratchBytes));
-    return scope.call("applyMoves", job);
+    scope.call(kernels.prepareCenters, job);
+    scope.parallel(kernels.proposeMoves, job, this.points.plan(this.centers.rows, this.scratchBytes));
+    return scope.call(kernels.applyMoves, job);
   }
 
   /** Gives each empty cluster the row that is farthest from its centre, among those that leave none empty. */
@@ -85,7 +86,7 @@ export class Partition {
       for (let other = 0; other < squares.length; other++) {
         if (sizes[labels[other]] > 1 && (row < 0 || squares[other] > squares[row])) row = other;
       }
-      this.points.scope.call("transferRow", { partition: this.state, row, target });
+      this.points.scope.call(kernels.transferRow, { partition: this.state, row, target });
       this.refilled = true;
     }
   }

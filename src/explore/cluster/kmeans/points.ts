@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { type Matrix, pickRows } from "../../../core/index.js";
 import {
   allocateDense,
@@ -37,8 +38,8 @@ export class Points {
     this.origin = allocateDense(scope, 1, data.cols);
     scope.nested((temporary) => {
       const shares = allocateDense(temporary, this.tasks, data.cols);
-      temporary.parallel("shareMeans", { x: this.x, shares }, this.plan(1));
-      temporary.call("sumSlabs", { slabs: shares.data, count: this.tasks, c: this.origin, accumulate: false });
+      temporary.parallel(kernels.shareMeans, { x: this.x, shares }, this.plan(1));
+      temporary.call(kernels.sumSlabs, { slabs: shares.data, count: this.tasks, c: this.origin, accumulate: false });
     });
   }
 
@@ -52,7 +53,7 @@ export class Points {
   residuals(centers: DenseView, labels: Span<Int32Array>): Float64Array {
     return this.scope.nested((temporary) => {
       const squares = temporary.allocate(Float64Array, this.x.rows);
-      temporary.parallel("measureResiduals", { x: this.x, centers, labels, squares }, this.plan(1));
+      temporary.parallel(kernels.measureResiduals, { x: this.x, centers, labels, squares }, this.plan(1));
       return squares.download();
     });
   }

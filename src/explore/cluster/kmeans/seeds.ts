@@ -1,4 +1,5 @@
 // Arthur and Vassilvitskii (2007), "k-means++: the advantages of careful seeding", in its greedy form.
+import * as kernels from "#generated/kernels";
 import type { Progress, Rng, Steps } from "../../../core/index.js";
 import { allocateDense } from "../../../engine/index.js";
 import { type Points, ROWS_PER_TASK } from "./points.js";
@@ -35,7 +36,7 @@ export function chooseSeeds(points: Points, k: number, rng: Rng, progress: Progr
       const drawn = seeds.length > 0 ? Array.from({ length: TRIALS }, drawRow) : [Math.floor(rng.uniform() * x.rows)];
       candidates.view.set(drawn);
       const job = { x, candidates, nearest, trials: trials.block(0, 0, drawn.length), totals };
-      scope.parallel("trySeeds", job, points.plan(drawn.length, 8 * TRIALS));
+      scope.parallel(kernels.trySeeds, job, points.plan(drawn.length, 8 * TRIALS));
 
       const sums = drawn.map((_, trial) => totalsOf(trial).reduce((sum, total) => sum + total, 0));
       best = sums.indexOf(Math.min(...sums));

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { LinkageCode } from "#generated/kernels";
 import {
   EigengeneError,
@@ -107,16 +108,16 @@ function* agglomerate(
   const scale = safeScale(values, FLOAT64_COMFORT);
   if (method === "ward.D2") requireSquarable(values, scale);
   rescale(job.distances.view, scale);
-  scope.parallel("plantForest", job, { items: size, grain: 64, work: values.length });
+  scope.parallel(kernels.plantForest, job, { items: size, grain: 64, work: values.length });
 
   const total = size - 1;
   // The merges up to here were made closest first. Any later ones have to be sorted.
   let ordered = 0;
   for (; job.step < total; job.step++) {
     if (job.step % MERGES_BETWEEN_YIELDS === 0) yield { step: "hclust", done: job.step, total };
-    ordered += scope.call("chooseMerge", job);
+    ordered += scope.call(kernels.chooseMerge, job);
     const living = total - job.step;
-    scope.parallel("linkMerged", job, {
+    scope.parallel(kernels.linkMerged, job, {
       items: living,
       grain: UPDATES_PER_TASK,
       work: living * WORK_PER_UPDATE,

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { EigengeneError, type Steps } from "../../../core/index.js";
 import { sumOf } from "../../../describe/index.js";
 import { type Scope, type Span, taskCount } from "../../../engine/index.js";
@@ -129,7 +130,7 @@ export class Deviance implements Objective {
     const { link, theta = 0 } = this.distribution;
     const model = { link: LINK_CODES[link], variance: VARIANCE_CODES[this.variance], theta, cols, fromPredictor };
     const job = { ...design.choose(chosen), ...data, ...model, predictor, means, deviances };
-    yield* design.scope.parallelSteps("rows", "irlsPass", job, design.plan);
+    yield* design.scope.parallelSteps("rows", kernels.irlsPass, job, design.plan);
     const total = sumOf(data.totals.view);
     return Number.isNaN(total) ? Infinity : total;
   }

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { LinkCode, VarianceCode } from "#generated/kernels";
 import { normalQuantile } from "../../../distributions/index.js";
 import { withScope } from "../../../engine/index.js";
@@ -88,7 +89,7 @@ export function invertLink(
     const count = values.length + (values.length % 2);
     const [predictor, means, complements, slopes] = [0, 1, 2, 3].map(() => scope.allocate(Float64Array, count));
     predictor.view.set(values);
-    scope.call("invertLink", { link: LINK_CODES[link], predictor, count, to: { means, complements, slopes } });
+    scope.call(kernels.invertLink, { link: LINK_CODES[link], predictor, count, to: { means, complements, slopes } });
     return { means: means.part(0, values.length).download(), slopes: slopes.part(0, values.length).download() };
   });
 }

@@ -1,3 +1,4 @@
+import * as kernels from "#generated/kernels";
 import { IRLS_BLOCK_ROWS, type ParallelJobs } from "#generated/kernels";
 import { type Matrix, type Steps } from "../../../core/index.js";
 import { columnOf, rowsOf } from "../../../describe/index.js";
@@ -128,13 +129,13 @@ export class WeightedDesign {
 
   /** Sums the cross-products of some columns, under the roots and residuals as they stand. */
   multiply(chosen: number[]): void {
-    this.scope.parallel("weightedProducts", this.choose(chosen), this.plan);
+    this.scope.parallel(kernels.weightedProducts, this.choose(chosen), this.plan);
   }
 
   /** The lower triangle of the last cross-products, with the residuals' in a further row. */
   products(scope: Scope): DenseView {
     const sums = allocateDense(scope, this.width + 2, this.width);
-    scope.call("sumSlabs", { slabs: this.partials, count: taskCount(this.plan), c: sums, accumulate: false });
+    scope.call(kernels.sumSlabs, { slabs: this.partials, count: taskCount(this.plan), c: sums, accumulate: false });
     return sums.block(0, 0, this.count + 1, this.count);
   }
 

@@ -1,0 +1,33 @@
+// Linear algebra and summaries of matrices. Nearly every job needs these, so keep them few.
+
+export { multiplyDense, sumSlabs } from "../blas/multiply";
+export { copyDense } from "../blas/copy";
+export { mirrorLower } from "../blas/mirror";
+export { substitute } from "../blas/substitute";
+export { multiplyThin } from "../blas/thin";
+
+export { sparseCrossprod } from "../sparse/crossprod";
+export { multiplySparse, scatterSparse } from "../sparse/multiply";
+export { transposeSparse } from "../sparse/transpose";
+
+export { choleskyBlock } from "../decompose/cholesky";
+export { eliminatePanel } from "../decompose/lu";
+export { jacobiSvd } from "../decompose/jacobi";
+export { bringIntoRange } from "../decompose/range";
+export { applyChunks, blockFactor, factorChunks } from "../decompose/reflectors";
+export { finishReflection, multiplyReflection, reducePanel, startReflection } from "../decompose/reduce";
+export {
+  collectVectors,
+  deflateBlock,
+  divideProblem,
+  findRoots,
+  gatherVectors,
+  mixRoots,
+  refitWeights,
+  solveLeaves,
+} from "../decompose/conquer";
+
+export { associatePairwise, centerColumns, finishProducts } from "../describe/association";
+export { fillFromNeighbors } from "../describe/impute";
+export { finishMeans, finishSquares } from "../describe/moments";
+export { tallyDense, tallySparse } from "../describe/tally";
