@@ -57,6 +57,7 @@ try {
   page.on("console", (message) => message.type() === "log" && console.log(message.text()));
   await page.exposeFunction("tellFromPage", tell);
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await page.evaluate((isTrial) => (globalThis.BENCH_TRIAL = isTrial), process.env.BENCH_TRIAL);
   console.log(`\nIn Chromium ${browser.version()}`);
   await page.evaluate('import("/race.js").then(() => {})');
 } finally {

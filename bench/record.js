@@ -15,7 +15,7 @@ export function reportMiss(miss) {
 }
 
 /**
- * Keeps a row in results/RACE.json, from which tables.js makes the docs. A row is any plain data with a `work`: the words
+ * Keeps a row in results/RACE.json, from which report/tables.js makes the docs. A row is any plain data with a `work`: the words
  * that tell it from the race's other rows.
  */
 export function record(row) {

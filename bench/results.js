@@ -1,7 +1,7 @@
 // The recorded results: a file for each race, `{ machine, rows }`, so that one race can be run again alone.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 const FOLDER = join(import.meta.dirname, "results");
@@ -12,6 +12,10 @@ const DIGITS = 4;
 export const MACHINE = { processor: cpus()[0].model.trim(), cores: availableParallelism(), node: process.version };
 
 export const describeMachine = ({ processor, cores, node }) => `${processor}, ${cores} cores, Node ${node}`;
+
+export function recordedRaces(folder = FOLDER) {
+  return (existsSync(folder) ? readdirSync(folder) : []).map((file) => basename(file, ".json")).sort();
+}
 
 /** A race that has not been run has no rows. */
 export function readResults(race, folder = FOLDER) {

@@ -1,13 +1,15 @@
-// Usage: npm run bench [-- [--chromium] NAME[:PART,...]...].
+// Usage: npm run bench [-- [--chromium] [--trial] NAME[:PART,...]...].
 // Each race in races/ gets a process of its own, so that none warms or burdens another.
-// The rows that it records go to results/.
+// The rows that it records go to results/, and from there into the docs; --docs does only that last step.
+// With --trial the races are small and brief, and all that they write goes to build/trial/.
 // All of them run, and the exit code is 1 if any has failed or missed a target.
 import { fork, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { MISSED } from "./record.js";
+import { writePages } from "./report/pages.js";
 import { describeMachine, MACHINE, writeResults } from "./results.js";
 
 const folder = import.meta.dirname;
@@ -18,7 +20,21 @@ const LONG_RACES = ["scale"];
 /** These need nothing of Node's, so they can run in a page too. */
 const KERNEL_RACES = ["matmul", "svd", "eigen", "dist", "hclust", "kmeans", "glm", "genes"];
 
-const { values, positionals } = parseArgs({ options: { chromium: { type: "boolean" } }, allowPositionals: true });
+const flag = { type: "boolean" };
+const options = { chromium: flag, trial: flag, docs: flag };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+if (values.docs) {
+  writePages();
+  process.exit();
+}
+
+const trialDocs = values.trial ? join(folder, "../build/trial") : undefined;
+const trialResults = trialDocs && join(trialDocs, "results");
+if (trialDocs) {
+  process.env.BENCH_TRIAL = "1";
+  mkdirSync(join(trialDocs, "images"), { recursive: true });
+}
+
 const races = values.chromium ? KERNEL_RACES : readdirSync(join(folder, "races")).map((file) => basename(file, ".js"));
 const asked = positionals.length > 0 ? positionals : races.filter((name) => !LONG_RACES.includes(name));
 const chosen = asked.map((race) => race.split(/[:,]/));
@@ -47,7 +63,8 @@ for (const [name, ...parts] of chosen) {
   if (status !== (missed.length > 0 ? MISSED : 0)) {
     misses.push(`${name}: failed with ${signal ?? `exit code ${status}`}, so nothing is recorded`);
   } else if (rows.length > 0) {
-    writeResults(values.chromium ? `${name}-chromium` : name, rows, { isPart: parts.length > 0 });
+    writeResults(values.chromium ? `${name}-chromium` : name, rows, { isPart: parts.length > 0, folder: trialResults });
+    writePages(trialResults, trialDocs);
   }
 }
 

@@ -1,4 +1,5 @@
-// The same recipe in scran.js, with its own methods and their defaults. It has no filter on genes, and needs none.
+// The same recipe in scran.js, with its own methods and their defaults, but as many iterations of t-SNE as ours.
+// It has no filter on genes, and needs none.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -6,6 +7,7 @@ import * as scran from "scran.js";
 import { report } from "./report.js";
 
 const NEIGHBORS = 15;
+const TSNE_ITERATIONS = 750;
 
 const path = (name) => join(process.argv[2], name);
 const readLines = (name) =>
@@ -22,7 +24,7 @@ function step(name, run) {
   return result;
 }
 
-await scran.initialize({ numberOfThreads: 2, localFile: true });
+await scran.initialize({ numberOfThreads: Number(process.argv[3]), localFile: true });
 const counts = step("read", () => scran.initializeSparseMatrixFromMatrixMarket(path("matrix.mtx.gz")));
 const { kept, normalized } = step("filter", () => {
   const mito = Uint8Array.from(readLines("features.tsv.gz"), (line) => line.includes("\tMT-"));
@@ -37,7 +39,7 @@ const cluster = step("cluster", () =>
   scran.clusterGraph(scran.buildSnnGraph(neighbors, { neighbors: NEIGHBORS })).membership(),
 );
 step("markers", () => scran.scoreMarkers(normalized, cluster));
-step("tsne", () => scran.runTsne(index));
+step("tsne", () => scran.runTsne(index, { maxIterations: TSNE_ITERATIONS }));
 
 report(
   readLines("barcodes.tsv.gz").filter((_, cell) => kept[cell]),

@@ -4,11 +4,11 @@ import { analyzeCells } from "../../build/node/cells.js";
 import { neighborsKept } from "../../test/support/neighbors.js";
 import { syntheticCounts } from "../cells/counts.js";
 import { knn } from "../library.js";
-import { printRow } from "../race.js";
+import { recordFigure, sized, useAllThreads } from "../race.js";
 
 const NEIGHBORS = 10;
 
-const analysis = await analyzeCells(syntheticCounts(20_000), { clusters: "kmeans", k: 2, embedding: "none" });
+const analysis = await analyzeCells(syntheticCounts(sized(10_000)), { clusters: "kmeans", k: 2, embedding: "none" });
 
 /** The 50 principal components of the synthetic cells that pass the filters. */
 export const points = analysis.pca.scores;
@@ -20,16 +20,16 @@ export function qualityOf(data) {
   return neighborsKept(trueNeighbors, knn({ rows: points.rows, cols: 2, data }, NEIGHBORS));
 }
 
-/** Maps cannot be compared point by point, so ours agrees with a peer's if it keeps neighbours about as well. */
+/** Maps cannot be compared point by point, so our t-SNE agrees with a peer's if it keeps neighbours about as well. */
 export function atLeastAsGood(ours, theirs, peer) {
   const [own, other] = [ours, theirs].map(qualityOf);
-  printRow("neighbours kept", `${own.toFixed(3)}, and ${other.toFixed(3)} by ${peer}`);
+  recordFigure(`t-SNE of synthetic cells: neighbours kept by ${peer}`, other);
   return own >= 0.93 * other;
 }
 
 /** Runs `body` with a function that maps the points by one of scran.js's methods, its neighbour search included. */
 export async function withScran(body) {
-  await scran.initialize({ numberOfThreads: 2, localFile: true });
+  await scran.initialize({ numberOfThreads: await useAllThreads(), localFile: true });
   try {
     return await body((method, options) => {
       const index = scran.buildNeighborSearchIndex(points.data, {

@@ -1,6 +1,7 @@
 """The native contestants. Usage: jobs.py JOB FOLDER, with the inputs that run.js has written into the folder."""
 
 import json
+import os
 import sys
 import time
 from pathlib import Path
@@ -13,8 +14,8 @@ from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 
 # A job is repeated until this much time is spent. Its first run only warms it up, unless it is a long one.
-SECONDS = 1.5
-LONG_RUN_SECONDS = 8
+SECONDS = 0.02 if os.environ.get("BENCH_TRIAL") else 1.5
+LONG_RUN_SECONDS = 4
 
 # These compile their loops on first use, so their first run never counts.
 COMPILING = {"umap", "cells"}
@@ -58,10 +59,11 @@ def genes(x, y):
     return 2 * stats.t.sf(np.abs(effects[-1]) / sigma, df)
 
 
-def tsne(x):
+def tsne(x, iterations):
     from openTSNE import TSNE
 
-    return TSNE(n_jobs=2, random_state=0).fit(x)
+    threads = int(os.environ["OMP_NUM_THREADS"])
+    return TSNE(early_exaggeration_iter=250, n_iter=iterations - 250, n_jobs=threads, random_state=0).fit(x)
 
 
 def umap(x, epochs, min_dist):

@@ -4,8 +4,6 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const TWO_THREADS = { OMP_NUM_THREADS: "2", OPENBLAS_NUM_THREADS: "2", NUMBA_NUM_THREADS: "2" };
-
 /** Matrices and vectors go as files of float64, and anything else as JSON. */
 function writeInput(folder, [name, value]) {
   if (typeof value !== "object") return [name, value];
@@ -14,13 +12,14 @@ function writeInput(folder, [name, value]) {
 }
 
 /** The best time of a function of jobs.py in seconds, which leaves out loading its inputs, and its result, flat. */
-export function measureNative(job, inputs) {
+export function measureNative(job, inputs, threads) {
   const folder = mkdtempSync(join(tmpdir(), "eigengene-native-"));
   try {
     const described = Object.entries(inputs).map((input) => writeInput(folder, input));
     writeFileSync(join(folder, "inputs.json"), JSON.stringify(Object.fromEntries(described)));
     const script = join(import.meta.dirname, "jobs.py");
-    const options = { env: { ...process.env, ...TWO_THREADS }, stdio: "inherit" };
+    const limits = { OMP_NUM_THREADS: threads, OPENBLAS_NUM_THREADS: threads, NUMBA_NUM_THREADS: threads };
+    const options = { env: { ...process.env, ...limits }, stdio: "inherit" };
     execFileSync(process.env.PYTHON, ["-W", "ignore", script, job, folder], options);
     const numbers = new Float64Array(Uint8Array.from(readFileSync(join(folder, "result"))).buffer);
     return { seconds: numbers[0], result: numbers.subarray(1) };

@@ -1,5 +1,5 @@
 /** Squared distances from one row to four others at once, which shares the row's loads and hides the additions' latency. */
-export function measureFour(data, start, others, first, cols, out, at) {
+function measureFour(data, start, others, first, cols, out, at) {
   let a = 0;
   let b = 0;
   let c = 0;

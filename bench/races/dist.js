@@ -4,9 +4,9 @@ import mlDistances from "ml-distance-matrix";
 import { randomMatrix } from "../../test/support/data.js";
 import { dist, toRows } from "../library.js";
 import { plainDistances } from "../plain/distances.js";
-import { nearlyEqual, race } from "../race.js";
+import { counted, nearlyEqual, race, sized } from "../race.js";
 
-const x = randomMatrix(5000, 100);
+const x = randomMatrix(sized(5000), 100);
 const rows = toRows(x);
 const druidX = DruidMatrix.from(rows);
 
@@ -16,25 +16,15 @@ function holds(values, square) {
   return square.every((row, i) => nearlyEqual(values.subarray(at, (at += row.length - i - 1)), row.slice(i + 1)));
 }
 
-const title = "dist 5000 × 100";
-const ours = () => dist(x).values;
 await race({
-  title,
-  ours,
+  title: `distances of ${counted(x.rows)} × ${x.cols}`,
+  headline: true,
+  ours: () => dist(x).values,
   peers: {
     DruidJS: () => [...druidDistances(druidX).iterate_rows()],
     "ml-distance-matrix": () => mlDistances(rows, euclidean),
   },
-  agree: holds,
-  target: 3,
-  native: { name: "SciPy", job: "dist", inputs: { x }, agree: (own, theirs) => nearlyEqual(own, theirs) },
-});
-
-await race({
-  title,
-  ours,
-  peers: { "tuned plain JavaScript": () => plainDistances(x) },
-  agree: (own, theirs) => nearlyEqual(own, theirs, 0),
-  target: 3,
-  threads: 1,
+  plain: () => plainDistances(x),
+  agree: (own, theirs) => (theirs.length === x.rows ? holds(own, theirs) : nearlyEqual(own, theirs)),
+  native: { name: "SciPy", job: "dist", inputs: { x } },
 });

@@ -1,19 +1,17 @@
 // Distribution functions over a million values. jStat stops its series early, so it is held to five digits.
 import jStat from "jstat";
 import { createRng, pchisq, pt, qnorm, rchisq, rt, runif } from "../library.js";
-import { nearlyEqual, race } from "../race.js";
+import { counted, nearlyEqual, race, sized } from "../race.js";
 
-const COUNT = 1e6;
+const COUNT = sized(1e6);
 const rng = createRng(1);
 
 async function raceJstat(title, values, ours, theirs) {
   await race({
-    title: `${title}, a million values`,
+    title: `${title}, ${counted(COUNT)} values`,
     ours: () => ours(values),
     peers: { jStat: () => values.map(theirs) },
     agree: (a, b) => nearlyEqual(a, b, 1e-5),
-    target: 1,
-    threads: 1,
   });
 }
 

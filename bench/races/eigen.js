@@ -1,10 +1,10 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { matrixOf, randomMatrix } from "../../test/support/data.js";
 import { eigen } from "../library.js";
-import { nearlyEqual, race } from "../race.js";
+import { counted, nearlyEqual, race, sized } from "../race.js";
 import { withWebR } from "../webr.js";
 
-const ORDER = 1000;
+const ORDER = sized(1000);
 
 const { data } = randomMatrix(ORDER, ORDER);
 const a = matrixOf(ORDER, ORDER, (row, col) => data[row * ORDER + col] + data[col * ORDER + row]);
@@ -13,14 +13,14 @@ const plain = Matrix.from1DArray(ORDER, ORDER, a.data);
 await withWebR({ a: a.data }, async (evaluate) => {
   await evaluate(`dim(a) <- c(${ORDER}, ${ORDER})`);
   await race({
-    title: `eigen ${ORDER} × ${ORDER}, with vectors`,
+    title: `eigenvectors of ${counted(ORDER)} × ${counted(ORDER)}`,
+    headline: true,
     ours: () => eigen(a).values,
     peers: {
       webR: () => evaluate("eigen(a, symmetric = TRUE)$values"),
       "ml-matrix": () => new EigenvalueDecomposition(plain, { assumeSymmetric: true }).realEigenvalues.toReversed(),
     },
     agree: (ours, theirs) => nearlyEqual(ours, theirs),
-    target: 4,
     native: { name: "NumPy", job: "eigen", inputs: { a } },
   });
 });

@@ -1,6 +1,6 @@
 import { matrixOf, normals, randomMatrix } from "../../test/support/data.js";
 import { createRng, differentialExpression, modelMatrix, rnbinom } from "../library.js";
-import { measure, nearlyEqual, printRow, race } from "../race.js";
+import { counted, nearlyEqual, race, sized } from "../race.js";
 import { withWebR } from "../webr.js";
 
 const FORMULA = "~ age + weight + group";
@@ -11,19 +11,14 @@ function sampleTable(rows) {
   return Array.from({ length: rows }, (_, row) => ({ age: normal(), weight: normal(), group: row % 2 ? "b" : "a" }));
 }
 
-/** Runs `body` in webR with the design as `x`, and the features as the columns of `y`. */
-function withExperiment(y, samples, body) {
-  return withWebR({ y: y.data, x: modelMatrix(FORMULA, samples).data }, async (evaluate) => {
-    await evaluate(`y <- matrix(y, ${y.rows}, byrow = TRUE); x <- matrix(x, ${y.rows}, byrow = TRUE); 0`);
-    await body(evaluate);
-  });
-}
-
-const logValues = randomMatrix(100, 20_000);
+const logValues = randomMatrix(100, sized(20_000));
 const patients = sampleTable(logValues.rows);
-await withExperiment(logValues, patients, (evaluate) =>
-  race({
-    title: "20,000 linear models of 100 samples, with p-values",
+const design = modelMatrix(FORMULA, patients);
+await withWebR({ y: logValues.data, x: design.data }, async (evaluate) => {
+  await evaluate(`y <- matrix(y, ${design.rows}, byrow = TRUE); x <- matrix(x, ${design.rows}, byrow = TRUE); 0`);
+  await race({
+    title: `${counted(logValues.cols)} linear models of ${logValues.rows} samples`,
+    headline: true,
     ours: () => differentialExpression(logValues, FORMULA, patients, { method: "lm" }).pValue,
     peers: {
       webR: () =>
@@ -33,37 +28,25 @@ await withExperiment(logValues, patients, (evaluate) =>
           2 * pt(-abs(fit$coefficients[4, ] / se), fit$df.residual)`),
     },
     agree: (ours, theirs) => nearlyEqual(ours, theirs),
-    target: 3,
-    native: { name: "NumPy", job: "genes", inputs: { x: modelMatrix(FORMULA, patients), y: logValues } },
-  }),
-);
+    native: { name: "NumPy", job: "genes", inputs: { x: design, y: logValues } },
+  });
+});
 
+// None of the peers has a function that fits negative binomial models to many genes.
 const rng = createRng(1);
 const normal = normals(3);
-const genes = Array.from({ length: 5000 }, () =>
+const genes = Array.from({ length: sized(5000) }, () =>
   rnbinom(50, { size: 1 / DISPERSION, mu: Math.exp(4 + normal()), rng }),
 );
 const counts = matrixOf(50, genes.length, (row, col) => genes[col][row]);
 const libraries = sampleTable(counts.rows);
 const given = { method: "negativeBinomial", dispersion: DISPERSION, offset: new Float64Array(counts.rows) };
-await withExperiment(counts, libraries, async (evaluate) => {
-  await evaluate(`
-    family <- poisson()
-    family$variance <- function(mu) mu + ${DISPERSION} * mu^2
-    family$dev.resids <- function(y, mu, wt) 2 * wt * (y * log(pmax(y, 1) / mu) - (y + ${1 / DISPERSION}) * log((y + ${1 / DISPERSION}) / (mu + ${1 / DISPERSION})))
-    family$aic <- function(...) 0
-    0`);
-  // webR fits only the full model. eigengene also fits the reduced one, for the likelihood ratio.
-  await race({
-    title: "5,000 negative binomial fits of 50 samples, dispersion given",
-    ours: () => differentialExpression(counts, FORMULA, libraries, given).estimate,
-    peers: {
-      webR: () => evaluate("apply(y, 2, function(gene) glm.fit(x, gene, family = family)$coefficients[4]) / log(2)"),
-    },
-    agree: (ours, theirs) => nearlyEqual(ours, theirs, 1e-4),
-    target: 50,
-  });
+const fits = `${counted(counts.cols)} negative binomial fits of ${counts.rows} samples`;
+await race({
+  title: `${fits}, dispersion given`,
+  ours: () => differentialExpression(counts, FORMULA, libraries, given),
 });
-
-const { seconds } = await measure(() => differentialExpression(counts, FORMULA, libraries, { method: given.method }));
-printRow("with offsets and dispersions", `${seconds.toPrecision(3)} s`);
+await race({
+  title: `${fits}, with offsets and dispersions`,
+  ours: () => differentialExpression(counts, FORMULA, libraries, { method: given.method }),
+});

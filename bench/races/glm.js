@@ -1,10 +1,10 @@
 import { matrixOf, normals, uniforms } from "../../test/support/data.js";
 import { glm, init } from "../library.js";
 import { plainIrlsStep } from "../plain/irls.js";
-import { measure, nearlyEqual, printFigure, printRow, printTitle, race } from "../race.js";
+import { counted, measure, nearlyEqual, race, recordPlain, sized } from "../race.js";
 import { withWebR } from "../webr.js";
 
-const ROWS = 200_000;
+const ROWS = sized(200_000);
 const COLS = 20;
 
 const [normal, uniform] = [normals(1), uniforms(2)];
@@ -22,11 +22,11 @@ const estimatesOf = ({ coefficients }) => coefficients.map(({ estimate }) => est
 await withWebR(data, async (evaluate) => {
   await evaluate(`d <- data.frame(${Object.keys(data)}); 0`);
   await race({
-    title: "logistic glm 200,000 × 20",
+    title: `logistic regression of ${counted(ROWS)} × ${COLS}`,
+    headline: true,
     ours: () => estimatesOf(fit()),
     peers: { webR: () => evaluate("coef(glm(y ~ ., binomial, d))") },
     agree: (own, theirs) => nearlyEqual(own, theirs, 1e-6),
-    target: 5,
     native: {
       name: "scikit-learn",
       job: "glm",
@@ -47,7 +47,6 @@ function secondsForAStep() {
   return shortest / 1000;
 }
 
-printTitle("An IRLS step of the same (1 thread)");
 await init({ threads: 1 });
 const own = secondsForAStep();
 const optimum = fit();
@@ -55,6 +54,4 @@ const design = [new Float64Array(ROWS).fill(1), ...columns];
 const plain = await measure(() => plainIrlsStep(design, y, estimatesOf(optimum)));
 if (!nearlyEqual([optimum.deviance], [plain.result.deviance]))
   throw new Error("plain JavaScript gives another deviance");
-printRow("eigengene", `${own.toPrecision(3)} s`);
-printRow("tuned plain JavaScript", `${plain.seconds.toPrecision(3)} s`);
-printFigure("times faster", plain.seconds / own, { atLeast: 3 });
+recordPlain(`an IRLS step of ${counted(ROWS)} × ${COLS}`, own, plain.seconds);

@@ -1,7 +1,7 @@
 // Ten times the groups should take about ten times as long, whether they are nested or crossed with a few others.
 import { normals, uniforms } from "../../test/support/data.js";
 import { lmer } from "../library.js";
-import { measure, printFigure, printRow, printTitle } from "../race.js";
+import { counted, measure, printFigure, race, sized } from "../race.js";
 
 const ROWS_PER_PUPIL = 10;
 const PUPILS_PER_CLASS = 20;
@@ -20,13 +20,10 @@ function scores(pupils) {
   return { y, x, pupil, room, item };
 }
 
-const sizes = [1000, 10_000].map(scores);
+const [few, many] = [1000, 10_000].map(sized).map(scores);
 for (const formula of ["y ~ x + (x | pupil)", "y ~ x + (1 | room/pupil)", "y ~ x + (1 | pupil) + (1 | item)"]) {
-  printTitle(`lmer ${formula}`);
-  const seconds = [];
-  for (const data of sizes) {
-    seconds.push((await measure(() => lmer(formula, data))).seconds);
-    printRow(`${data.y.length} rows`, `${seconds.at(-1).toPrecision(3)} s`);
-  }
-  printFigure("growth in time", seconds[1] / seconds[0], { atMost: 15 });
+  const title = `lmer of ${formula}, ${counted(many.y.length)} rows`;
+  const { onAllThreads } = await race({ title, ours: () => lmer(formula, many) });
+  const { seconds } = await measure(() => lmer(formula, few));
+  printFigure("times as long as a tenth of them", onAllThreads / seconds, { atMost: 15 });
 }

@@ -3,7 +3,7 @@ import { analyzeCells } from "../../build/node/cells.js";
 import { neighborsKept } from "../../test/support/neighbors.js";
 import { syntheticCounts } from "../cells/counts.js";
 import { knn } from "../library.js";
-import { printFigure, race } from "../race.js";
+import { race, recordFigure } from "../race.js";
 
 const source = process.env.COUNTS ?? syntheticCounts(20_000);
 const { scores } = (await analyzeCells(source, { k: 2, embedding: "none", markerGenes: 0 })).pca;
@@ -13,9 +13,10 @@ for (const k of [14, 90]) {
     title: `knn ${scores.rows} × ${scores.cols}, ${k} neighbours`,
     ours: () => knn(scores, k),
     peers: { "exact: true": () => knn(scores, k, { exact: true }) },
+    target: 1,
     agree(found, exact) {
       const recall = neighborsKept(exact, found);
-      printFigure("recall", 100 * recall, { atLeast: 95 }, "%");
+      recordFigure(`recall of the approximate search for ${k} neighbours`, 100 * recall, { atLeast: 95 }, "%");
       return recall >= 0.95;
     },
   });

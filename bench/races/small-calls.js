@@ -3,7 +3,7 @@ import jStat from "jstat";
 import { PCA } from "ml-pca";
 import { randomMatrix } from "../../test/support/data.js";
 import { lm, prcomp, toRows } from "../library.js";
-import { nearlyEqual, printFigure, printTitle, race } from "../race.js";
+import { counted, nearlyEqual, printFigure, printTitle, race } from "../race.js";
 
 /** One call is too short to time, so each run makes this many. */
 const CALLS = 1000;
@@ -32,15 +32,14 @@ printFigure("threads started by prcomp", threadsStartedBy(components), { atMost:
 printFigure("threads started by lm", threadsStartedBy(regression), { atMost: 0 });
 
 await race({
-  title: `prcomp 10 × 3 with scores, ${CALLS} calls`,
+  title: `prcomp 10 × 3 with scores, ${counted(CALLS)} calls`,
   ours: components,
   peers: { "ml-pca": repeated(() => new PCA(x).predict(x).to1DArray()) },
   agree: (ours, theirs) => nearlyEqual(ours.map(Math.abs), theirs.map(Math.abs)),
-  target: 1,
 });
 
 await race({
-  title: `lm of 30 rows on 3 predictors with its tests, ${CALLS} calls`,
+  title: `lm of 30 rows on 3 predictors with its tests, ${counted(CALLS)} calls`,
   ours: regression,
   peers: { jStat: repeated(() => jStat.models.ols(y, design)) },
   agree: (ours, { coef, t }) =>
@@ -48,5 +47,4 @@ await race({
       ours.flatMap(({ estimate, stdError }) => [estimate, stdError]),
       coef.flatMap((estimate, k) => [estimate, t.se[k]]),
     ),
-  target: 1,
 });

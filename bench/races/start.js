@@ -1,18 +1,19 @@
 // From the import to the first PCA, in a fresh process. Node's own start is not counted.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { printFigure, printRow, printTitle } from "../race.js";
+import { printTitle, recordFigure, sized } from "../race.js";
+import { OVER_PEERS } from "../targets.js";
 
-const RUNS = 10;
+const RUNS = sized(10);
 const DATA = "const values = Array.from({ length: 200 }, (_, at) => (at * at) % 17);";
 
 const OURS = `
   const { prcomp } = await import("./library.js");
   prcomp({ rows: 20, cols: 10, data: Float64Array.from(values) }, { rank: 2 });`;
 
-const SCRAN = `
+const scranOn = (threads) => `
   const scran = await import("scran.js");
-  await scran.initialize({ numberOfThreads: 2, localFile: true });
+  await scran.initialize({ numberOfThreads: ${threads}, localFile: true });
   scran.runPca(scran.initializeSparseMatrixFromDenseArray(10, 20, values), { numberOfPCs: 2 });`;
 
 function bestMilliseconds(code) {
@@ -28,7 +29,7 @@ function bestMilliseconds(code) {
 }
 
 printTitle("From the import to the first PCA");
-const [ours, theirs] = [OURS, SCRAN].map(bestMilliseconds);
-printRow("eigengene", `${ours.toFixed(0)} ms`);
-printRow("scran.js", `${theirs.toFixed(0)} ms`);
-printFigure("times faster", theirs / ours, { atLeast: 4 });
+const [ours, onOne, onTwo] = [OURS, scranOn(1), scranOn(2)].map(bestMilliseconds);
+recordFigure("from the import to the first `prcomp`", ours, undefined, " ms");
+recordFigure("times faster than scran.js with one thread", onOne / ours, OVER_PEERS);
+recordFigure("times faster than scran.js with two", onTwo / ours, { atLeast: 5 });

@@ -4,7 +4,7 @@ import { uniforms } from "../../test/support/data.js";
 import { linksTorn, neighborsKept } from "../../test/support/neighbors.js";
 import { points, withScran } from "../embed/contest.js";
 import { kmeans, knn, toRows, umap } from "../library.js";
-import { printFigure, printRow, printTitle, race } from "../race.js";
+import { counted, printTitle, race, recordFigure } from "../race.js";
 
 const [epochs, minDist] = [200, 0.5];
 const rows = toRows(points);
@@ -19,14 +19,15 @@ function purityOf(data) {
 
 await withScran((scranMap) =>
   race({
-    title: `umap ${points.rows} × ${points.cols}, ${epochs} epochs`,
+    title: `UMAP of ${counted(points.rows)} × ${points.cols}, ${epochs} epochs`,
+    headline: true,
     ours: () => umap(points, { epochs, minDist }).embedding.data,
     peers: {
-      "scran.js": () => scranMap("runUmap", { epochs, minDist }),
+      "scran.js": (numberOfThreads) => scranMap("runUmap", { epochs, minDist, numberOfThreads }),
       "umap-js": () => new UMAP({ nEpochs: epochs, minDist, random: uniforms(1) }).fit(rows).flat(),
     },
+    threaded: ["scran.js"],
     agree: (ours, theirs) => purityOf(ours) >= 0.99 * purityOf(theirs),
-    target: 4,
     native: { name: "scanpy", job: "umap", inputs: { x: points, epochs, min_dist: minDist } },
   }),
 );
@@ -37,13 +38,15 @@ const links = knn(analysis.pca.scores, 10);
 const judge = (map) => ({ torn: 100 * linksTorn(links, map), kept: neighborsKept(links, knn(map, 10)) });
 const own = judge(analysis.umap.embedding);
 
-printTitle(`umap of real cells: ${source}`);
+const work = `UMAP of ${counted(analysis.pca.scores.rows)} real cells`;
+printTitle(`${work}: ${source}`);
 // On the example's few cells scanpy too tears 0.35%.
-printFigure("links torn", own.torn, { atMost: process.env.CELLS ? 0.25 : 0.5 }, "%");
-printRow("neighbours kept", own.kept.toFixed(3));
+recordFigure(`${work}: links torn`, own.torn, { atMost: process.env.CELLS ? 0.25 : 0.5 }, "%");
+recordFigure(`${work}: neighbours kept`, own.kept);
 if (process.env.PYTHON) {
   const { measureNative } = await import("../native/run.js");
-  const scanpy = judge(asMap(measureNative("umap", { x: analysis.pca.scores, epochs: 500, min_dist: minDist }).result));
-  printRow("native: scanpy", `${scanpy.torn.toFixed(2)}% torn, ${scanpy.kept.toFixed(3)} kept`);
-  printFigure("kept as a share of scanpy's", (100 * own.kept) / scanpy.kept, { atLeast: 93 }, "%");
+  const inputs = { x: analysis.pca.scores, epochs: 500, min_dist: minDist };
+  const scanpy = judge(asMap(measureNative("umap", inputs, 1).result));
+  recordFigure(`${work}: that as a share of scanpy's`, (100 * own.kept) / scanpy.kept, { atLeast: 93 }, "%");
+  recordFigure(`${work}: links torn by scanpy`, scanpy.torn, undefined, "%");
 }
