@@ -29,6 +29,8 @@ export { BATCH_HEADER_BYTES } from "./neighbors/batch";
 export { LENGTH as ROUNDED_LENGTH, PANEL as NEIGHBOR_PANEL } from "./neighbors/panels";
 export { QUERY_BYTES, SPARE_CANDIDATES } from "./neighbors/query";
 export { CURSOR_BYTES } from "./parse/market";
+export { GREATEST_POWER, LEAST_POWER, MOST_DIGITS as MOST_DECIMAL_DIGITS } from "./parse/powers";
+export { LONGEST_NUMBER } from "./print/decimal";
 export { Variance as VarianceCode } from "./regress/irls/families";
 export { Link as LinkCode } from "./regress/irls/links";
 export { BLOCK_ROWS as IRLS_BLOCK_ROWS } from "./regress/irls/products";

@@ -1,62 +1,98 @@
 // Clinger (1990), "How to read floating point numbers accurately": where the digits and the power of ten are both
-// exact in float64, one multiplication or division gives the correctly rounded number.
+// exact in float64, one division gives the correctly rounded number. Otherwise the first 128 bits of the power nearly
+// always settle it: Lemire (2021), "Number parsing at a gigabyte per second".
+import { EIGHT_ZEROS, LOWER_CASE_BIT, LOWER_E, MINUS, PLUS, POINT, ZERO } from "../support/ascii";
 import { Pointer } from "../support/pointer";
-
-const ZERO: u32 = 0x30;
-const PLUS: u8 = 0x2b;
-const MINUS: u8 = 0x2d;
-const POINT: u8 = 0x2e;
-const LOWER_E: u8 = 0x65;
-const LOWER_CASE_BIT: u8 = 0x20;
+import { firstBitOfPower, GREATEST_POWER, LEAST_POWER, MOST_DIGITS, Powers, timesPower } from "./powers";
 
 const LONGEST_EXPONENT = 4;
-const LARGEST_EXACT_POWER = 22;
-const LARGEST_EXACT_DIGITS: u64 = 1 << 53;
+export const LARGEST_EXACT_DIGITS: u64 = 1 << 53;
+
+const FRACTION_BITS = 52;
+const INFINITE_EXPONENT = 0x7ff;
+
+/** Adding the first to eight digits' values sets none of the bits of the second. Any other byte sets its own. */
+const PAST_NINE: u64 = 0x7676767676767676;
+const TOP_BITS: u64 = 0x8080808080808080;
 
 /** The value of a digit, or more than 9 for any other byte. */
 @inline
 export function digitAt(text: Pointer<u8>, at: i32): u32 {
-  return <u32>text[at] - ZERO;
+  return <u32>text[at] - <u32>ZERO;
 }
 
-/** The decimal number from `start` up to `end`, or NaN where it is malformed or takes more work to round correctly. */
-export function readDecimal(text: Pointer<u8>, start: i32, end: i32): f64 {
-  let at = start;
-  if (text[at] == MINUS || text[at] == PLUS) at++;
-  const firstDigit = at;
-  let point = -1;
+/**
+ * The decimal number from `start` up to `end`, correctly rounded. It is NaN where the text is malformed, and in the rare
+ * cases that take more work: over 19 significant digits, a tie between two floats, and overflow or underflow.
+ * The byte at `end` must be no part of a number, and the 7 after it must exist.
+ */
+export function readDecimal(powers: Powers, text: Pointer<u8>, start: i32, end: i32, mark: u8 = POINT): f64 {
+  const whole = powers.whole.cast<u64>();
+  const isNegative = text[start] == MINUS;
+  const firstDigit = start + ((<i32>isNegative) | (<i32>(text[start] == PLUS)));
+  let at = firstDigit;
+  let markAt = -1;
   let digits: u64 = 0;
-  let exponent = 0;
-  for (; at < end; at++) {
-    const digit = digitAt(text, at);
-    if (digit > 9) {
-      if (text[at] != POINT || point >= 0) break;
-      point = at;
-    } else if (digits * 10 + digit <= LARGEST_EXACT_DIGITS) {
-      digits = digits * 10 + digit;
-    } else if (digit == 0) {
-      exponent++;
-    } else {
-      return NaN;
-    }
+  // Up to eight digits at a time, so that no branch depends on the length of a short number.
+  while (true) {
+    const values = text.from(at).cast<u64>()[0] ^ EIGHT_ZEROS;
+    const count = (<i32>ctz(((values + PAST_NINE) | values) & TOP_BITS)) >> 3;
+    if (digits >= whole[MOST_DIGITS - count]) return NaN;
+    digits = digits * whole[count] + joinDigits(values, count);
+    at += count;
+    if (at == end) break;
+    if (count == 8) continue;
+    if (text[at] != mark || markAt >= 0) break;
+    markAt = at++;
   }
-  if (at - firstDigit == <i32>(point >= 0)) return NaN;
-  if (point >= 0) exponent -= at - point - 1;
+  if (at - firstDigit == <i32>(markAt >= 0)) return NaN;
 
-  if (at < end) {
-    if ((text[at++] | LOWER_CASE_BIT) != LOWER_E) return NaN;
-    const sign = text[at] == MINUS ? -1 : 1;
-    if (text[at] == MINUS || text[at] == PLUS) at++;
-    if (at == end || end - at > LONGEST_EXPONENT) return NaN;
-    let written = 0;
-    for (; digitAt(text, at) <= 9; at++) written = written * 10 + digitAt(text, at);
-    if (at < end) return NaN;
-    exponent += sign * written;
+  const decimals = markAt < 0 ? 0 : at - markAt - 1;
+  let magnitude: f64;
+  if (at < end) magnitude = withExponent(powers, digits, decimals, text.from(at), end - at);
+  else if (digits > LARGEST_EXACT_DIGITS || decimals >= MOST_DIGITS) magnitude = scaled(powers, digits, -decimals);
+  else magnitude = <f64>(<i64>digits) / <f64>(<i64>whole[decimals]);
+  return reinterpret<f64>(reinterpret<u64>(magnitude) | ((<u64>isNegative) << 63));
+}
+
+/** The number that the first `count` bytes of a word make, each being a digit's value. */
+@inline
+function joinDigits(values: u64, count: i32): u64 {
+  // In two steps, since a shift by 64 does nothing.
+  const halfShift = <u64>(32 - 4 * count);
+  const eight = (values << halfShift) << halfShift;
+  const pairs = (eight * 10 + (eight >> 8)) & 0x00ff00ff00ff00ff;
+  const fours = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffff;
+  return <u64>(<u32>(fours * 10_000 + (fours >> 32)));
+}
+
+/** `rest` should be an exponent, such as "e-05". */
+function withExponent(powers: Powers, digits: u64, decimals: i32, rest: Pointer<u8>, length: i32): f64 {
+  if ((rest[0] | LOWER_CASE_BIT) != LOWER_E) return NaN;
+  let at = 1 + ((<i32>(rest[1] == MINUS)) | (<i32>(rest[1] == PLUS)));
+  if (at >= length || length - at > LONGEST_EXPONENT) return NaN;
+  let written = 0;
+  for (; at < length; at++) {
+    if (digitAt(rest, at) > 9) return NaN;
+    written = written * 10 + digitAt(rest, at);
   }
-  if (abs(exponent) > LARGEST_EXACT_POWER) return NaN;
+  return scaled(powers, digits, select(-written, written, rest[1] == MINUS) - decimals);
+}
 
-  let power = 1.0;
-  for (let left = abs(exponent); left > 0; left--) power *= 10.0;
-  const magnitude = exponent < 0 ? <f64>digits / power : <f64>digits * power;
-  return text[start] == MINUS ? -magnitude : magnitude;
+/** The float nearest to `digits` times a power of ten, or NaN. */
+function scaled(powers: Powers, digits: u64, exponent: i32): f64 {
+  if (digits == 0) return 0.0;
+  if (exponent < LEAST_POWER || exponent > GREATEST_POWER) return NaN;
+  const shift = clz(digits);
+  const product = timesPower(powers, digits << shift, exponent);
+  // What a float has no room for is a half, or too nearly so to tell.
+  const dropped = (product << clz(product)) << (FRACTION_BITS + 1);
+  if (dropped == (<u64>1) << 63) return NaN;
+
+  // Halved, since it is the conversion of a signed word that takes one instruction.
+  const rounded = reinterpret<i64>(<f64>(<i64>((product >> 1) | (product & 1))));
+  const doublings = <i64>(firstBitOfPower(exponent) + 2 - <i32>shift);
+  const biasedExponent = (rounded >> FRACTION_BITS) + doublings;
+  if (biasedExponent <= 0 || biasedExponent >= INFINITE_EXPONENT) return NaN;
+  return reinterpret<f64>(rounded + (doublings << FRACTION_BITS));
 }

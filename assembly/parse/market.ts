@@ -3,6 +3,7 @@ import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { digitAt, readDecimal } from "./decimal";
 import { Entries } from "./entries";
+import { Powers } from "./powers";
 
 const TAB: u8 = 0x09;
 const NEWLINE: u8 = 0x0a;
@@ -30,6 +31,7 @@ class ParseJob extends TextJob {
   cols: i32;
   hasIndices: bool;
   hasValue: bool;
+  powers: Powers;
   entries: Entries;
   /** Where each piece puts its first entry. */
   firstEntries: Pointer<i32>;
@@ -131,7 +133,7 @@ function readAnyLine(job: ParseJob, piece: i32, start: i32, entry: i32): i32 {
   for (let axis = 0; job.hasIndices && axis < 2; axis++) {
     const end = skipField(text, at);
     // As a decimal, since R writes the index 100000 as 1e+05.
-    const index = readDecimal(text, at, end);
+    const index = readDecimal(job.powers, text, at, end);
     if (index != floor(index) || index < 1.0 || index > <f64>(axis == 0 ? job.rows : job.cols)) return -1;
     const indices = axis == 0 ? entries.rows : entries.cols;
     indices[entry] = <i32>index - 1;
@@ -141,7 +143,7 @@ function readAnyLine(job: ParseJob, piece: i32, start: i32, entry: i32): i32 {
   if (job.hasValue) {
     const end = skipField(text, at);
     if (end == at) return -1;
-    value = readDecimal(text, at, end);
+    value = readDecimal(job.powers, text, at, end);
     if (isNaN(value)) {
       job.spellings[entry] = at;
       job.unread[piece] += 1;

@@ -5,7 +5,7 @@ import {
   is,
   isFactor,
   isMatrix,
-  type Label,
+  type LabelList,
   type Matrix,
   option,
   readFrame,
@@ -48,8 +48,8 @@ export function writeTable(
 export async function writeTable(data: DataFrame | Matrix, options?: WriteTableOptions): Promise<string | undefined> {
   const settings = readOptions(CALLER, options, WRITE_TABLE_OPTIONS);
   const { path, delimiter = delimiterFor(path) } = settings;
-  const pieces = tablePieces(CALLER, data, delimiter);
-  if (path === undefined) return new Blob([...pieces]).text();
+  const pieces = tablePieces(data, delimiter);
+  if (path === undefined) return joinPieces(pieces);
   if (/\.(xlsx?|parquet|gz)$/i.test(path)) {
     throw new EigengeneError("invalid-option", CALLER, "only plain text is written.", [
       say`end ${option("path")} in .csv or .tsv`,
@@ -65,29 +65,36 @@ export function delimiterFor(path = ""): string {
 }
 
 /** The bytes of a data frame or a matrix as delimited text, made as they are asked for. */
-function tablePieces(caller: string, data: unknown, delimiter: string): Generator<Uint8Array<ArrayBuffer>> {
+function tablePieces(data: unknown, delimiter: string): Generator<Uint8Array<ArrayBuffer>> {
   if (isMatrix(data)) {
-    const matrix = readMatrixLike(caller, "data", data);
-    return csvPieces(matrix.rows, matrixColumns(matrix), { delimiter });
+    const matrix = readMatrixLike(CALLER, "data", data);
+    return csvPieces(CALLER, matrix.rows, matrixColumns(matrix), { delimiter });
   }
-  const { rows, columns } = readFrame(caller, "data", data);
-  const readers = [...columns].map(([name, column]): CsvColumn => [name, readerOf(caller, name, column)]);
-  return csvPieces(rows, readers, { delimiter });
+  const { rows, columns } = readFrame(CALLER, "data", data);
+  const checked = [...columns].map(([name, column]): CsvColumn => [name, requireLabels(name, column)]);
+  return csvPieces(CALLER, rows, checked, { delimiter });
 }
 
 /** The row names come first, under an empty title, as R and pandas write them. */
 function matrixColumns(matrix: Matrix): CsvColumn[] {
   const { rowNames, colNames } = matrix;
-  const columns = numberedColumns("V", matrix).map(([title, read], col): CsvColumn => [colNames?.[col] ?? title, read]);
-  return rowNames ? [["", (row) => rowNames[row]], ...columns] : columns;
+  const columns = numberedColumns("V", matrix);
+  colNames?.forEach((name, col) => (columns[col][0] = name));
+  return rowNames ? [["", rowNames], ...columns] : columns;
 }
 
-function readerOf(caller: string, name: string, column: Column): CsvColumn[1] {
-  if (isFactor(column)) return (row) => column.levels[column.codes[row]];
-  return (row) => {
-    const value = column[row];
-    if (value === null || ["string", "number", "boolean", "undefined"].includes(typeof value)) return value as Label;
+function requireLabels(name: string, column: Column): LabelList {
+  if (isFactor(column) || column instanceof Float64Array) return column;
+  for (let row = 0; row < column.length; row++) {
+    const value = column[row] ?? "";
+    if (typeof value === "string" || typeof value === "number" || typeof value === "boolean") continue;
     const problem = `row ${row} of column ${show(name)} is ${show(value)}`;
-    throw new EigengeneError("invalid-argument", caller, `${problem}. Make it text, a number or a boolean.`);
-  };
+    throw new EigengeneError("invalid-argument", CALLER, `${problem}. Make it text, a number or a boolean.`);
+  }
+  return column as LabelList;
+}
+
+function joinPieces(pieces: Iterable<Uint8Array>): string {
+  const decoder = new TextDecoder();
+  return Array.from(pieces, (piece) => decoder.decode(piece)).join("");
 }

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { csvPieces } from "../../src/io/table/csv.js";
 import { uniforms } from "../support/data.js";
 
-const toCsv = (values) =>
-  Buffer.concat([...csvPieces(values.length, [["x", (row) => values[row]]], { rounded: true })]).toString();
+const toCsv = (values, rounded = true) =>
+  Buffer.concat([...csvPieces("test", values.length, [["x", values]], { rounded })]).toString();
 
 test("numbers of every size are written as JavaScript prints them, rounded to six decimals", () => {
   const uniform = uniforms(1);
@@ -20,4 +20,13 @@ test("text of any length and script is kept, and quoted where it must be", () =>
   const long = "細胞".repeat(100_000);
   expect(toCsv(["a,b", long, "=1"])).toBe(`x\n"a,b"\n${long}\n"'=1"\n`);
   expect(toCsv([])).toBe("x\n");
+});
+
+test("floats of any bits get the shortest digits that read back, as in JavaScript", () => {
+  const uniform = uniforms(2);
+  const anyBits = new Float64Array(Uint32Array.from({ length: 20_000 }, () => uniform() * 2 ** 32).buffer);
+  const powersOfTwo = Array.from({ length: 2098 }, (_, at) => 2 ** (at - 1074));
+  const round = Array.from({ length: 632 }, (_, at) => ["1", "9.5", "1.234"].map((digits) => +`${digits}e${at - 324}`));
+  const values = [...anyBits, ...powersOfTwo, ...round.flat(), Number.MAX_VALUE, 2 ** 53 + 2].filter(Number.isFinite);
+  expect(toCsv(values, false)).toBe(`x\n${values.join("\n")}\n`);
 });

@@ -1,6 +1,6 @@
 // The files that `eigengene cells` writes.
 import { cellSteps, type MarkerTable, type Study } from "../../cells/index.js";
-import { isFactor, plainLines, type ProgressListener, runStepsAsync, type Supervision } from "../../core/index.js";
+import { plainLines, type ProgressListener, runStepsAsync, type Supervision } from "../../core/index.js";
 import { type Content, type CsvColumn, csvPieces, layOutH5ad, numberedColumns, piecesOf } from "../../io/index.js";
 import type { Run } from "./run.js";
 
@@ -50,7 +50,7 @@ export async function* h5adFile(study: Study, supervision: Supervision): AsyncGe
 }
 
 function roundedTable(rows: number, columns: CsvColumn[]): Iterable<Uint8Array> {
-  return csvPieces(rows, columns, { rounded: true });
+  return csvPieces("cells", rows, columns, { rounded: true });
 }
 
 /** The headings of the results that go by other names in an AnnData file. */
@@ -63,34 +63,33 @@ const HEADINGS: Record<string, string> = {
 
 /** Every column that a step made, and then the maps. */
 function cellsTable({ analysis: { cellNames, named } }: Run): Iterable<Uint8Array> {
-  const columns = Object.entries(named.cellData).map(([name, column]): CsvColumn => [
-    HEADINGS[name] ?? name,
-    isFactor(column) ? (cell) => column.levels[column.codes[cell]] : (cell) => column[cell],
-  ]);
+  const columns = Object.entries(named.cellData).map(([name, column]): CsvColumn => [HEADINGS[name] ?? name, column]);
   const maps = cellSteps().flatMap(({ name, map }) =>
     map && named.embeddings[map] ? numberedColumns(`${name}_`, named.embeddings[map]) : [],
   );
-  return roundedTable(cellNames.length, [["barcode", (cell) => cellNames[cell]], ...columns, ...maps]);
+  return roundedTable(cellNames.length, [["barcode", cellNames], ...columns, ...maps]);
 }
 
 function pcaTable({ analysis: { cellNames, pca } }: Run): Iterable<Uint8Array> {
-  return roundedTable(cellNames.length, [["barcode", (cell) => cellNames[cell]], ...numberedColumns("PC", pca.scores)]);
+  return roundedTable(cellNames.length, [["barcode", cellNames], ...numberedColumns("PC", pca.scores)]);
 }
 
 /** A run without markers writes the headings alone, so that no earlier run's table is left beside its results. */
 function markersTable({ analysis: { markers } }: Run): Iterable<Uint8Array> {
-  const table = markers?.table as MarkerTable;
-  return roundedTable(markers?.table.gene.length ?? 0, [
-    ["cluster", (row) => table.group[row]],
-    ["gene", (row) => table.gene[row]],
-    ["score", (row) => table.score[row]],
-    ["log2_fold_change", (row) => table.log2FoldChange[row]],
-    ["p_value", (row) => sixDigits(table.pValue[row])],
-    ["p_adj", (row) => sixDigits(table.pAdj[row])],
-    ["log10_p_adj", (row) => table.log10PAdj[row]],
-    ["auc", (row) => table.auc[row]],
-    ["share_expressing", (row) => table.share[row]],
-    ["share_expressing_rest", (row) => table.shareRest[row]],
+  const table: Partial<MarkerTable> = markers?.table ?? {};
+  const { group = [], gene = [], score = [], log2FoldChange = [], pValue = [], pAdj = [] } = table;
+  const { log10PAdj = [], auc = [], share = [], shareRest = [] } = table;
+  return roundedTable(gene.length, [
+    ["cluster", group],
+    ["gene", gene],
+    ["score", score],
+    ["log2_fold_change", log2FoldChange],
+    ["p_value", Array.from(pValue, sixDigits)],
+    ["p_adj", Array.from(pAdj, sixDigits)],
+    ["log10_p_adj", log10PAdj],
+    ["auc", auc],
+    ["share_expressing", share],
+    ["share_expressing_rest", shareRest],
   ]);
 }
 

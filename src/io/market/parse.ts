@@ -4,6 +4,7 @@ import { CURSOR_BYTES } from "#generated/kernels";
 import { show } from "../../core/index.js";
 import type { Scope } from "../../engine/index.js";
 import { reserveEntries, type Entries } from "../entries.js";
+import { SPARE_BYTES, uploadPowers } from "../powers.js";
 import { NEWLINE } from "../source/lines.js";
 import type { Fault, MarketHeader } from "./header.js";
 
@@ -51,7 +52,8 @@ export function parseChunk(
   fault: Fault,
   shared: boolean,
 ): { entries: Entries; lines: number } {
-  const text = scope.upload(Uint8Array, chunk);
+  const text = scope.reserve(Uint8Array, chunk.length + SPARE_BYTES);
+  text.view.set(chunk);
   const cuts = cutAtLines(chunk);
   const pieces = cuts.length - 1;
   const [counts, unread, stops] = Array.from({ length: 3 }, () => scope.allocate(Int32Array, pieces));
@@ -67,7 +69,7 @@ export function parseChunk(
   const layout = { ...header, hasIndices: header.format === "coordinate", hasValue: header.field !== "pattern" };
   const results = { entries, firstEntries: scope.upload(Int32Array, firstEntries), spellings, unread, stops };
   const plan = { items: pieces, grain: 1, work: shared ? 2 * chunk.length : 0, scratchBytes: CURSOR_BYTES };
-  scope.parallel(kernels.parseMarket, { ...textJob, ...layout, ...results }, plan);
+  scope.parallel(kernels.parseMarket, { ...textJob, ...layout, ...results, powers: uploadPowers(scope) }, plan);
 
   let count = 0;
   for (const [piece, length] of counts.view.entries()) {

@@ -1,9 +1,11 @@
-// Writes delimited text, as in RFC 4180 but with LF for a line end.
-import Papa from "papaparse";
-import type { Label, Matrix } from "../../core/index.js";
+// Writes delimited text, as in RFC 4180 but with LF for a line end. The kernel prints the numbers and joins the fields.
+import * as kernels from "#generated/kernels";
+import { type Factor, isFactor, type Label, type Matrix } from "../../core/index.js";
+import { type Scope, withScope } from "../../engine/index.js";
+import { SPARE_BYTES, uploadPowers } from "../powers.js";
 
-/** A column's title, and its value in each row. */
-export type CsvColumn = [title: string, read: (row: number) => Label];
+/** A column's title, and its values. They are every `stride`th of the array, as in a column of a matrix. */
+export type CsvColumn = [title: string, values: Factor | ArrayLike<Label>, stride?: number];
 
 export interface CsvFormat {
   delimiter?: string;
@@ -11,115 +13,145 @@ export interface CsvFormat {
   rounded?: boolean;
 }
 
-const PIECE_BYTES = 2 ** 18;
+/** The fields in a piece, which with their text stay in the cache, and those in a task. */
+const PIECE_FIELDS = 2 ** 16;
+const TASK_FIELDS = 2 ** 10;
 
-const DECIMALS = 6;
-const UNIT = 10 ** DECIMALS;
+/** About how many operations it takes to print a number. */
+const WORK_OF_FIELD = 100;
 
-/** Below this, a number's whole part and its decimals are both small integers, and it takes at most 17 bytes. */
-const LARGEST_PLAIN_NUMBER = 999_999_999;
-const PLAIN_NUMBER_BYTES = 17;
+/** Text that starts like a formula gets an apostrophe, as does such text that has one, so that reading can undo it. */
+const FORMULA = /^'*(\s*[=+\-@]|[\t\r\n])/;
 
-const [ZERO, MINUS, POINT] = [0x30, 0x2d, 0x2e];
+/** A spreadsheet may split at another delimiter than the file's, and so start a cell within the text. */
+const NEEDS_QUOTES = /[,;\t|"\r\n\ufeff]|^$|^ | $/;
 
-const FORMAT = {
-  // Text that starts like a formula gets an apostrophe, as does such text that has one, so that reading can undo it.
-  escapeFormulae: /^'*(\s*[=+\-@]|[\t\r\n])/,
-  // A spreadsheet may split at another delimiter than the file's, and so start a cell within the text.
-  quotes: (text: string): boolean => /[,;\t|]|^$/.test(text),
-};
-
-/** A table in pieces, so that it is never whole in memory. */
-export function* csvPieces(rows: number, columns: CsvColumn[], format: CsvFormat): Generator<Uint8Array<ArrayBuffer>> {
-  const text = new CsvText(format);
-  text.addLine(columns.map(([title]) => title));
-  for (let row = 0; row < rows; row++) {
-    text.addLine(columns.map((column) => column[1](row)));
-    if (text.length >= PIECE_BYTES) yield text.take();
+/** A table in pieces of whole lines, so that it is never whole in memory. */
+export function* csvPieces(
+  caller: string,
+  rows: number,
+  columns: CsvColumn[],
+  { delimiter = ",", rounded = false }: CsvFormat,
+): Generator<Uint8Array<ArrayBuffer>> {
+  const format = { delimiter, rounded };
+  yield new TextEncoder().encode(`${columns.map(([title]) => escaped(title, delimiter)).join(delimiter)}\n`);
+  const height = rowsWith(PIECE_FIELDS, columns);
+  for (let top = 0; top < rows; top += height) {
+    yield withScope(caller, (scope) => printPiece(scope, columns, top, Math.min(height, rows - top), format));
   }
-  yield text.take();
 }
 
 /** The columns of a matrix, named `prefix` and their number from 1. */
 export function numberedColumns(prefix: string, { cols, data }: Matrix): CsvColumn[] {
-  return Array.from({ length: cols }, (_, col) => [`${prefix}${col + 1}`, (row) => data[row * cols + col]]);
+  return Array.from({ length: cols }, (_, col) => [`${prefix}${col + 1}`, data.subarray(col), cols]);
 }
 
-/** As R writes it. */
-function spell(value: Exclude<Label, string>): string {
-  if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
-  if (Number.isFinite(value)) return String(value);
-  return value === Infinity ? "Inf" : value === -Infinity ? "-Inf" : "NA";
+function rowsWith(fields: number, columns: CsvColumn[]): number {
+  return Math.ceil(fields / Math.max(columns.length, 1));
 }
 
-/** Lines as bytes. A million cells have fifty million scores, and making a string of each would take most of the time. */
-class CsvText {
-  length = 0;
-  private bytes = new Uint8Array(PIECE_BYTES);
-  private readonly encoder = new TextEncoder();
+function escaped(text: string, delimiter: string): string {
+  const isFormula = FORMULA.test(text);
+  if (!isFormula && !NEEDS_QUOTES.test(text) && !text.includes(delimiter)) return text;
+  return `"${isFormula ? "'" : ""}${text.replaceAll('"', '""')}"`;
+}
+
+function printPiece(
+  scope: Scope,
+  columns: CsvColumn[],
+  top: number,
+  rows: number,
+  { delimiter, rounded }: Required<CsvFormat>,
+): Uint8Array<ArrayBuffer> {
+  const cols = columns.length;
+  const values = scope.reserve(Float64Array, rows * cols);
+  const lengths = scope.allocate(Int32Array, rows * cols);
+  const fields = new Fields(values.view, lengths.view, rows, delimiter);
+  columns.forEach((column, col) => fields.setColumn(col, column, top));
+
+  const grain = rowsWith(TASK_FIELDS, columns);
+  const starts: number[] = [];
+  let room = 0;
+  for (let row = 0; row < rows; row++) {
+    if (row % grain === 0) starts.push((room += SPARE_BYTES));
+    room += fields.textInRow[row] + cols * (kernels.LONGEST_NUMBER + 1) + 1;
+  }
+  const lines = {
+    tasks: starts.length,
+    bytes: scope.reserve(Uint8Array, room + SPARE_BYTES),
+    starts: scope.upload(Int32Array, starts),
+    lengths: scope.reserve(Int32Array, starts.length),
+  };
+  const texts = scope.upload(Uint8Array, fields.texts);
+  const layout = { cols, delimiter: delimiter.charCodeAt(0), isRounded: rounded };
+  const job = { powers: uploadPowers(scope), values, lengths, texts, lines, ...layout };
+  scope.parallel(kernels.printRows, job, { items: rows, grain, work: rows * cols * WORK_OF_FIELD });
+  return lines.bytes.part(0, scope.call(kernels.joinLines, lines)).download() as Uint8Array<ArrayBuffer>;
+}
+
+/** Fills in the fields of some rows as the kernel takes them. */
+class Fields {
+  /** The bytes of all the texts, one after another. */
+  texts = new Uint8Array(SPARE_BYTES);
+  readonly textInRow: Int32Array;
+  private end = 0;
+  private readonly values: Float64Array;
+  private readonly lengths: Int32Array;
+  private readonly rows: number;
+  private readonly cols: number;
   private readonly delimiter: string;
-  private readonly rounded: boolean;
+  private readonly encoder = new TextEncoder();
 
-  constructor({ delimiter = ",", rounded = false }: CsvFormat) {
+  constructor(values: Float64Array, lengths: Int32Array, rows: number, delimiter: string) {
+    this.values = values;
+    this.lengths = lengths;
+    this.rows = rows;
+    this.cols = values.length / rows;
     this.delimiter = delimiter;
-    this.rounded = rounded;
+    this.textInRow = new Int32Array(rows);
   }
 
-  addLine(values: Label[]): void {
-    const { delimiter } = this;
-    for (let col = 0; col < values.length; col++) {
-      const value = values[col];
-      if (col > 0) this.addAscii(delimiter);
-      if (typeof value === "string") this.addText(Papa.unparse([[value]], { ...FORMAT, delimiter }));
-      else if (this.rounded && typeof value === "number" && Math.abs(value) < LARGEST_PLAIN_NUMBER) {
-        this.addRounded(Math.round(value * UNIT));
-      } else this.addAscii(spell(value));
+  setColumn(col: number, column: CsvColumn, top: number): void {
+    const { values, rows, cols } = this;
+    const [, source, stride = 1] = column;
+    if (source instanceof Float64Array) {
+      for (let row = 0; row < rows; row++) values[row * cols + col] = source[(top + row) * stride];
+    } else if (isFactor(source)) {
+      for (let row = 0; row < rows; row++) this.setLabel(row, col, source.levels[source.codes[top + row]]);
+    } else {
+      for (let row = 0; row < rows; row++) this.setLabel(row, col, source[(top + row) * stride]);
     }
-    this.addAscii("\n");
   }
 
-  /** Hands over the lines so far. */
-  take(): Uint8Array<ArrayBuffer> {
-    const piece = this.bytes.slice(0, this.length);
-    this.length = 0;
-    return piece;
+  private setLabel(row: number, col: number, label: Label): void {
+    if (typeof label === "string") this.setText(row, col, escaped(label, this.delimiter));
+    else if (typeof label === "boolean") this.setText(row, col, label ? "TRUE" : "FALSE");
+    else this.values[row * this.cols + col] = label ?? NaN;
   }
 
-  private reserve(bytes: number): void {
-    if (this.length + bytes <= this.bytes.length) return;
-    const larger = new Uint8Array(2 * (this.length + bytes));
-    larger.set(this.bytes);
-    this.bytes = larger;
+  private setText(row: number, col: number, text: string): void {
+    const length = this.append(text);
+    this.values[row * this.cols + col] = this.end;
+    this.lengths[row * this.cols + col] = length;
+    this.textInRow[row] += length;
+    this.end += length;
   }
 
-  private addAscii(text: string): void {
-    this.reserve(text.length);
-    for (let at = 0; at < text.length; at++) this.bytes[this.length++] = text.charCodeAt(at);
-  }
-
-  private addText(text: string): void {
-    this.reserve(3 * text.length);
-    this.length += this.encoder.encodeInto(text, this.bytes.subarray(this.length)).written;
-  }
-
-  private addRounded(millionths: number): void {
-    this.reserve(PLAIN_NUMBER_BYTES);
-    if (millionths < 0) this.bytes[this.length++] = MINUS;
-    const whole = Math.floor(Math.abs(millionths) / UNIT);
-    const fraction = Math.abs(millionths) - whole * UNIT;
-    let digits = 1;
-    for (let limit = 10; limit <= whole; limit *= 10) digits++;
-    this.addDigits(whole, digits);
-    if (fraction === 0) return;
-    this.bytes[this.length++] = POINT;
-    this.addDigits(fraction, DECIMALS);
-    while (this.bytes[this.length - 1] === ZERO) this.length--;
-  }
-
-  private addDigits(value: number, digits: number): void {
-    for (let at = digits - 1, rest = value | 0; at >= 0; at--, rest = (rest / 10) | 0) {
-      this.bytes[this.length + at] = ZERO + (rest % 10);
+  /** Writes a text after the others, and gives its length in bytes. */
+  private append(text: string): number {
+    const needed = this.end + 3 * text.length + SPARE_BYTES;
+    if (needed > this.texts.length) {
+      const larger = new Uint8Array(2 * needed);
+      larger.set(this.texts);
+      this.texts = larger;
     }
-    this.length += digits;
+    const { texts, end } = this;
+    // A call of the encoder takes as long as copying fifty characters of ASCII.
+    for (let at = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code > 0x7f) return this.encoder.encodeInto(text, texts.subarray(end)).written;
+      texts[end + at] = code;
+    }
+    return text.length;
   }
 }
