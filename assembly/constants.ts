@@ -36,3 +36,4 @@ export { Link as LinkCode } from "./regress/irls/links";
 export { BLOCK_ROWS as IRLS_BLOCK_ROWS } from "./regress/irls/products";
 export { HEAP_BYTES } from "./support/heap";
 export { HISTOGRAMS_LENGTH } from "./support/sort";
+export { BOX_LENGTH as TSNE_BOX_LENGTH } from "./embed/tsne/job";

@@ -3,11 +3,6 @@ import { Pointer } from "../support/pointer";
 // A layout holds 2 floats for each point in two dimensions, and 4 in three. Hot loops are inlined with a constant
 // `dims`, so that each number of dimensions gets code of its own.
 
-@inline
-export function strideOf(dims: i32): i32 {
-  return dims == 2 ? 2 : 4;
-}
-
 /** A point's coordinates, with zeros in the other lanes. */
 @inline
 export function loadPoint(layout: Pointer<f32>, point: i32, dims: i32): v128 {

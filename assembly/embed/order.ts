@@ -1,33 +1,6 @@
 // Renumbers points so that those near each other in space are near each other in memory.
-import { squaredDistance } from "../distance/squared";
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
-import { DenseView } from "../support/views";
-
-/** Items are points. */
-@unmanaged
-class LandmarksJob {
-  points: DenseView<f64>;
-  /** Which points are the `count` landmarks. */
-  landmarks: Pointer<i32>;
-  count: i32;
-  /** For each point, the place in `landmarks` of the nearest. */
-  regions: Pointer<i32>;
-}
-
-export function nearestLandmarks(job: LandmarksJob, task: Task): void {
-  const points = job.points;
-  for (let point = task.start; point < task.end; point++) {
-    let least = Infinity;
-    for (let region = 0; region < job.count; region++) {
-      const squared = squaredDistance(points.row(point), points.row(job.landmarks[region]), points.cols);
-      if (squared < least) {
-        least = squared;
-        job.regions[point] = region;
-      }
-    }
-  }
-}
 
 /** Items are the rows of `target`. */
 @unmanaged

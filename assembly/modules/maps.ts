@@ -7,7 +7,7 @@ export { neighborSquares } from "../neighbors/graph";
 
 export { tsneWeights, umapWeights } from "../embed/weights";
 export { countIncoming, mergeEdges, scatterIncoming, spreadRows } from "../embed/symmetrize";
-export { gatherRows, nearestLandmarks, renumber } from "../embed/order";
+export { gatherRows, renumber } from "../embed/order";
 export { tsneBounds } from "../embed/tsne/job";
 export { tsneInterpolate } from "../embed/tsne/grid";
 export {

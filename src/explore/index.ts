@@ -8,7 +8,7 @@ export { predictPrcomp } from "./reduce/pca-predict.js";
 export { LINKAGES } from "./cluster/tree/hclust.js";
 export { layOut, readTree } from "./cluster/tree/tree.js";
 export { DISTANCE_METHODS } from "./distance/dist.js";
-export { largestPerplexity, tsneBytes, tsneNeighbors, tsneSteps } from "./embed/tsne.js";
+export { largestPerplexity, tsneBytes, tsneLeastRows, tsneNeighbors, tsneSteps } from "./embed/tsne.js";
 export { umapSteps } from "./embed/umap.js";
 export { knnSteps } from "./neighbors/knn.js";
 export { affinityGraphBytes, fuzzyGraph } from "./embed/graph.js";

@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { runSteps } from "../../src/core/index.js";
 import { withScope } from "../../src/engine/index.js";
 import { affinityGraph } from "../../src/explore/embed/graph.js";
-import { reorderByRegion } from "../../src/explore/embed/order.js";
 import { findNeighbors, uploadPoints } from "../../src/explore/neighbors/search.js";
 import { blobs, matrixOf } from "../support/data.js";
 
@@ -31,18 +30,23 @@ test("a graph built in several batches has each edge once in either direction, h
   });
 });
 
-test("points are renumbered cluster by cluster, and keep their places and their neighbours", () => {
-  const [rows, cols, k] = [3000, 5, 3];
+test("a large graph is numbered cluster by cluster, and keeps its edges", () => {
+  const [x, k] = [blobs(10_000, 5, 2), 3];
   withScope("test", (scope) => {
-    const neighbors = runSteps(findNeighbors(scope, uploadPoints(scope, blobs(rows, cols, 2)).points, k));
-    const [points, indices] = [neighbors.points.data.download(), neighbors.indices.download()];
-    const order = runSteps(reorderByRegion(scope, neighbors));
-    const inOrder = (values, width) =>
-      values.map((_, at) => values[order[Math.floor(at / width)] * width + (at % width)]);
-
-    expect(new Set(order).size).toBe(rows);
+    const search = () => runSteps(findNeighbors(scope, uploadPoints(scope, x).points, k));
+    const neighbors = search();
+    const order = neighbors.order!;
+    expect(new Set(order).size).toBe(x.rows);
     expect(order.filter((row, at) => at > 0 && row % 2 !== order[at - 1] % 2)).toHaveLength(1);
-    expect(neighbors.points.data.download()).toEqual(inOrder(points, cols));
-    expect(neighbors.indices.download().map((point) => order[point])).toEqual(inOrder(indices, k));
+
+    const renumbered = runSteps(affinityGraph(scope, neighbors, "tsne", 2, order));
+    const plain = runSteps(affinityGraph(scope, search(), "tsne", 2));
+    const edgesOf = ({ rowPointers, colIndices, values }, row, name = (point) => point) => {
+      const others = [...colIndices.view.subarray(rowPointers.view[row], rowPointers.view[row + 1])];
+      return others.map((other, at) => [name(other), values.view[rowPointers.view[row] + at]].join()).sort();
+    };
+    for (let row = 0; row < x.rows; row += 97) {
+      expect(edgesOf(renumbered, row, (point) => order[point])).toEqual(edgesOf(plain, order[row]));
+    }
   });
 });

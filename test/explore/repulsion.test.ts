@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
-import * as kernels from "#generated/kernels";
 import { withScope } from "../../src/engine/index.js";
 import { uploadLayout } from "../../src/explore/embed/layout.js";
-import { allocateForces } from "../../src/explore/embed/tsne-forces.js";
+import { allocateForces, measureBounds } from "../../src/explore/embed/tsne-forces.js";
 import { GridRepulsion } from "../../src/explore/embed/tsne-grid.js";
 import { TreeRepulsion } from "../../src/explore/embed/tsne-tree.js";
 import { expectSameOnAnyThreads } from "../support/checks.js";
@@ -28,7 +27,7 @@ function withRepulsions(map, theta, body) {
     return body({
       grid: new GridRepulsion(scope, forces, theta),
       tree: new TreeRepulsion(scope, forces, theta),
-      extent: scope.call(kernels.tsneBounds, forces),
+      extent: measureBounds(scope, forces),
       measure: (method) => ({ sum: method.measure(), forces: forces.repulsion.download() }),
     });
   });
@@ -64,14 +63,20 @@ function mapOfExtent(extent) {
 }
 
 describe("the grid", () => {
-  // 22.39 and 47.99 fill a grid to its last node, at the widest spacing.
-  test.each([0.001, 3, 22.39, 47.99])("is as true as the tree on a map %f wide", (width) => {
+  // 33.59 and 71.99 fill a grid to its last node, at the widest spacing.
+  test.each([
+    [0.001, 1e-4],
+    [3, 1e-3],
+    [33.59, 0.025],
+    [71.99, 0.025],
+  ])("on a map %f wide errs by less than %f", (width, error) => {
     const map = mapOfExtent(width);
     const exact = exactRepulsion(map);
     withRepulsions(map, 0.5, ({ grid, tree, extent, measure }) => {
       expect(grid.cover(extent)).toBe(true);
       const interpolated = measure(grid);
-      expect(relativeError(interpolated, exact)).toBeLessThan(Math.max(relativeError(measure(tree), exact), 1e-4));
+      expect(relativeError(interpolated, exact)).toBeLessThan(error);
+      expect(relativeError(measure(tree), exact)).toBeLessThan(0.025);
       expect(interpolated.sum / exact.sum).toBeCloseTo(1, 3);
     });
   });
@@ -99,7 +104,7 @@ describe("the grid", () => {
     ));
 
   test.each([
-    ["a map that is wide for its points", 49, 0.5],
+    ["a map that is wide for its points", 73, 0.5],
     ["a map that a low theta needs too many nodes for", 20, 0.1],
     ["any map at a theta of 0", 0.001, 0],
   ])("leaves to the tree %s", (_, width, theta) => {

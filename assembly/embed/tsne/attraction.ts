@@ -63,9 +63,9 @@ export function tsneAttractAndBuild(job: TreeJob, task: Task): void {
   attract(job, task);
 }
 
-/** Likewise, with the grid's serial work. */
+/** Items are points. The first tasks also fill a layer of the grid each. */
 export function tsneAttractAndSpread(job: GridJob, task: Task): void {
-  if (task.index == 0) spreadMasses(job);
+  if (task.index < job.grid.layers) spreadMasses(job, task.index);
   attract(job, task);
 }
 

@@ -112,6 +112,10 @@ export function tsneMassRows(job: TransformJob, task: Task): void {
   const lines = task.scratch.cast<f32>();
   for (let top = 4 * task.start; top < 4 * task.end; top += 4) {
     const masses = job.grid.masses.from(top * side);
+    for (let layer = 1; layer < job.grid.layers; layer++) {
+      const more = masses.from(layer * side * side);
+      for (let node = 0; node < 4 * side; node += 4) masses.setVector(node, f32x4.add(masses.vector(node), more.vector(node)));
+    }
     lines.clear(2 * side * ENTRY);
     for (let col = 0; col < side; col += 4) transposeTile(masses.from(col), side, lines.from(col * ENTRY), ENTRY);
     transformRows(job, lines, top, side);

@@ -18,7 +18,8 @@ export class Grid {
   /** The nodes along a side: a power of two. */
   side: i32;
   spacing: f32;
-  /** How many points each node stands for. */
+  /** How many points each node stands for is the sum of so many squares, which threads can fill at once. */
+  layers: i32;
   masses: Pointer<f32>;
   /** The repulsion at each node. */
   forcesX: Pointer<f32>;
@@ -51,14 +52,17 @@ function addMass(nodes: Pointer<f32>, across: v128, share: v128): void {
   nodes.setVector(0, addProduct<f32>(nodes.vector(0), across, share));
 }
 
-export function spreadMasses(job: GridJob): void {
+/** Fills one layer, from its share of the points. */
+export function spreadMasses(job: GridJob, layer: i32): void {
   const side = job.grid.side;
-  const masses = job.grid.masses;
+  const masses = job.grid.masses.from(layer * side * side);
+  const share = (job.affinities.rows + job.grid.layers - 1) / job.grid.layers;
+  const end = min((layer + 1) * share, job.affinities.rows);
   const layout = job.layout;
   const corner = job.bounds.vector(0);
   const scale = f32x4.splat(1.0 / job.grid.spacing);
   masses.clear(side * side);
-  for (let point = 0, count = job.affinities.rows; point < count; point++) {
+  for (let point = layer * share; point < end; point++) {
     const place = f32x4.mul(f32x4.sub(loadPoint(layout, point, 2), corner), scale);
     const whole = f32x4.floor(place);
     const fraction = f32x4.sub(place, whole);

@@ -1,6 +1,6 @@
 // Principal components, and t-SNE.
 import { countOf, is, note, option, say, set } from "../../core/index.js";
-import { largestPerplexity, tsneNeighbors } from "../../explore/index.js";
+import { largestPerplexity, tsneLeastRows } from "../../explore/index.js";
 import { defineAnalysis, mistake, withLabels } from "../analysis.js";
 import { swapping } from "../prepare/annotated.js";
 import { number, tick } from "../question.js";
@@ -86,7 +86,7 @@ export const TSNE = defineAnalysis({
     const [largest, observations] = [largestPerplexity(x.rows), countOf(x.rows, "observation")];
     if (largest < 1) throw mistake(`${observations} cannot make a map.`, "use PCA", swapping(input.transpose));
     const { maxIter, seed, perplexity = Math.min(PERPLEXITY, largest) } = answers;
-    if (tsneNeighbors(perplexity) >= x.rows) {
+    if (tsneLeastRows(perplexity) > x.rows) {
       const problem = say`${observations} allow a ${option("perplexity")} of ${{ largest }} at most.`;
       throw mistake(problem, set("perplexity", largest), swapping(input.transpose));
     }

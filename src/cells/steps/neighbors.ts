@@ -6,23 +6,28 @@ import {
   type NeighborLists,
   neighborListsSteps,
   searchBytes,
+  tsneNeighbors,
 } from "../../explore/index.js";
 import { fit, type OptionsOf, step } from "../step.js";
 import { BASIS, onlyCells, othersAmong, USUAL_BASIS } from "./shared.js";
 
 export const USUAL_NEIGHBORS = 15;
 
+export const USUAL_PERPLEXITY = 30;
+
 /**
  * As many as t-SNE needs by default. What an approximate search finds depends on how many it looks for, so the shared one
  * always looks for this many: asking for a map must not change the clusters.
  */
-const SHARED_NEIGHBORS = 90;
+function sharedNeighbors(rows: number): number {
+  return othersAmong(rows, tsneNeighbors(rows, USUAL_PERPLEXITY));
+}
 
 /** The shared search of each embedding, for as long as that stands. */
 const searches = new WeakMap<Matrix, NeighborLists>();
 
 export function* searchFor(caller: string, points: Matrix, atLeast: number): Steps<NeighborLists> {
-  const shared = Math.min(SHARED_NEIGHBORS, points.rows - 1);
+  const shared = sharedNeighbors(points.rows);
   if (atLeast > shared) return yield* neighborListsSteps(caller, points, atLeast);
   const lists = searches.get(points) ?? (yield* neighborListsSteps(caller, points, shared));
   searches.set(points, lists);
@@ -30,7 +35,7 @@ export function* searchFor(caller: string, points: Matrix, atLeast: number): Ste
 }
 
 export function bytesToSearch(points: Shape, atLeast: number): number {
-  return searchBytes(points, othersAmong(points.rows, Math.max(atLeast, SHARED_NEIGHBORS)));
+  return searchBytes(points, othersAmong(points.rows, Math.max(atLeast, sharedNeighbors(points.rows))));
 }
 
 export type NeighborsOptions = OptionsOf<typeof NEIGHBORS.options>;

@@ -1,10 +1,8 @@
 import { is, warning } from "../../core/index.js";
 import { largestPerplexity, tsneBytes, tsneNeighbors, tsneSteps } from "../../explore/index.js";
 import { type Context, fit, type Fitted, type OptionsOf, step } from "../step.js";
-import { bytesToSearch, searchFor } from "./neighbors.js";
+import { bytesToSearch, searchFor, USUAL_PERPLEXITY } from "./neighbors.js";
 import { BASIS, onlyCells, othersAmong, SEED, USUAL_BASIS } from "./shared.js";
-
-const USUAL_PERPLEXITY = 30;
 
 export type CellTsneOptions = OptionsOf<typeof TSNE.options>;
 
@@ -20,12 +18,12 @@ export const TSNE = step({
       help: "t-SNE's perplexity",
       usual: USUAL_PERPLEXITY,
     },
-    /** How many iterations t-SNE takes. By default, 750. */
+    /** How many iterations t-SNE takes. By default 750, or 450 from 10,000 cells on. */
     maxIter: {
       rule: is.integer({ min: 0, max: 1_000_000 }).optional(),
       takes: "number",
       help: "how many iterations t-SNE takes",
-      usual: 750,
+      usual: "750, or 450 from 10,000 cells on",
     },
     /** The embedding to map. By default, the principal components. */
     basis: BASIS,
@@ -35,21 +33,20 @@ export const TSNE = step({
   phases: {
     index: [0, 0.01],
     neighbors: [0.01, 0.6],
-    regions: [0.6, 0.604],
-    affinities: [0.604, 0.616],
+    affinities: [0.6, 0.616],
     graph: [0.616, 0.62],
     tsne: [0.62, 0.996],
     divergence: [0.996, 1],
   },
   memory(size, { perplexity = USUAL_PERPLEXITY }) {
-    const neighbors = othersAmong(size.rows, tsneNeighbors(perplexity));
+    const neighbors = othersAmong(size.rows, tsneNeighbors(size.rows, perplexity));
     return Math.max(bytesToSearch(size, neighbors), tsneBytes(size, neighbors));
   },
 
   *run(context, { perplexity: given, maxIter, basis = USUAL_BASIS, seed }) {
     const points = context.embedding(basis);
     const fitted = fitPerplexity(context, given);
-    const known = yield* searchFor(context.caller, points, tsneNeighbors(fitted.used.perplexity));
+    const known = yield* searchFor(context.caller, points, tsneNeighbors(points.rows, fitted.used.perplexity));
     const result = yield* tsneSteps(points, { ...fitted.used, initialDims: points.cols, maxIter, seed }, known);
     return { ...fitted, result, embeddings: { X_tsne: result.embedding } };
   },

@@ -3,6 +3,7 @@ import { EDGE_ROW_MULTIPLE } from "#generated/kernels";
 import type { Matrix, Shape, Steps } from "../../core/index.js";
 import type { Scope, SparseView } from "../../engine/index.js";
 import { findNeighbors, type NeighborLists, type Neighbors, searchBytes, uploadPoints } from "../neighbors/search.js";
+import { renumberEdges } from "./order.js";
 
 /** A serial pass yields after about this many edges. */
 const EDGES_BETWEEN_YIELDS = 2 ** 22;
@@ -25,13 +26,15 @@ export function affinityGraphBytes(x: Shape, k: number): number {
 
 /**
  * The undirected, weighted neighbour graph that a method lays out. `target` is what it tunes each point's weights to.
- * It uses up `neighbors`: the graph grows out of their indices, into the memory of their points.
+ * It uses up `neighbors`: the graph grows out of their indices, into the memory of their points. `order` gives the point
+ * for each of its rows; by default they are in the same order.
  */
 export function* affinityGraph(
   scope: Scope,
   { points, k, indices }: Neighbors,
   method: "tsne" | "umap",
   target: number,
+  order?: Int32Array,
 ): Steps<SparseView<Float32Array>> {
   const { rows, cols } = points;
   const neighbors = { points, k, indices: scope.resize(indices, mostEdges(rows, k)) };
@@ -41,6 +44,7 @@ export function* affinityGraph(
   yield* scope.parallelSteps("affinities", weigh, { neighbors, target, weights }, plan);
 
   scope.free(points.data);
+  if (order) renumberEdges(scope, { indices: neighbors.indices, weights }, k, order);
   const colIndices = scope.resize(neighbors.indices, mostEdges(rows, k));
   const values = scope.resize(weights, mostEdges(rows, k));
   const graph = { rows, cols: rows, colIndices, values, rowPointers: scope.allocate(Int32Array, rows + 1) };

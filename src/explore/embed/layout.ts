@@ -1,6 +1,17 @@
-import { createRng, type Matrix, type Names, type Shape, type Steps, withNames } from "../../core/index.js";
-import { DenseView, type Scope, type Span } from "../../engine/index.js";
-import { principalScores, principalScoresBytes } from "../reduce/scores.js";
+import {
+  createRng,
+  indicesBelow,
+  type Matrix,
+  type Names,
+  randomIndices,
+  type Shape,
+  type Steps,
+  withNames,
+} from "../../core/index.js";
+import { allocateDense, DenseView, type Scope, type Span } from "../../engine/index.js";
+import { gemm, truncatedSvd, truncatedSvdBytes } from "../../linalg/index.js";
+import { centerColumns, inPlace } from "../reduce/scores.js";
+import { gatherRows } from "./order.js";
 
 /** Positions in float32, with 2 to a point in two dimensions and 4 in three, padded with zeros to whole vectors. */
 export type Layout = DenseView<Float32Array>;
@@ -14,13 +25,17 @@ export interface Start {
 /** Noise added to a start by PCA, relative to its spread: it parts duplicates, and lifts data that lie in a line. */
 const JITTER = 0.01;
 
+/** The axes of a start are those of a sample of this many rows. More would hardly turn them. */
+const ROWS_FOR_AXES = 10_000;
+
 /** Copies of a moving layout come at most this often, and take at most this share of the time. */
 const MILLISECONDS_BETWEEN_COPIES = 40;
 const COPYING_SHARE = 0.02;
 
 /** The memory that finding a start for `x` takes, besides `x`. */
 export function startBytes({ rows, cols }: Shape): number {
-  return principalScoresBytes(rows, cols, 3);
+  const sampled = Math.min(rows, ROWS_FOR_AXES);
+  return 8 * (3 * rows + sampled * (cols + 1)) + truncatedSvdBytes(sampled, cols, Math.min(3, sampled, cols));
 }
 
 /** The memory that so many arrays like a layout take. */
@@ -62,9 +77,17 @@ export function uploadLayout(scope: Scope, positions: Matrix, order?: Int32Array
 
 /** The leading principal scores, scaled so that the first has unit variance; nothing if all points are one. */
 function* leadingScores(scope: Scope, points: DenseView, dims: number): Steps<Matrix | undefined> {
+  const { rows, cols } = points;
   const scores = yield* scope.nestedSteps(function* (temporary) {
-    return (yield* principalScores(temporary, points, dims)).download();
+    const chosen = rows > ROWS_FOR_AXES ? randomIndices(createRng(), rows, ROWS_FOR_AXES) : indicesBelow(rows);
+    const sample = new DenseView(gatherRows(temporary, points.data, cols, chosen), chosen.length, cols);
+    centerColumns(inPlace(sample));
+    const { v } = yield* truncatedSvd(temporary, sample, Math.min(dims, rows, cols), { skipU: true });
+    const product = allocateDense(temporary, rows, dims);
+    gemm(temporary, points, v, product.block(0, 0, rows, v.cols));
+    return product.download();
   });
+  centerColumns(scores);
   let squares = 0;
   for (let row = 0; row < scores.rows; row++) squares += scores.data[row * scores.cols] ** 2;
   const deviation = Math.sqrt(squares / scores.rows);

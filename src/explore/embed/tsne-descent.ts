@@ -4,7 +4,7 @@ import * as kernels from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import type { Scope, Span, SparseView } from "../../engine/index.js";
 import { allocateLike, type Layout, layoutBytes } from "./layout.js";
-import { allocateForces, planFor, total } from "./tsne-forces.js";
+import { allocateForces, joinBoxes, measureBounds, planFor, planToMove, total } from "./tsne-forces.js";
 import { gridBytes, GridRepulsion } from "./tsne-grid.js";
 import { treeBytes, TreeRepulsion } from "./tsne-tree.js";
 
@@ -13,6 +13,10 @@ const EXAGGERATION = 12;
 
 /** The first phase takes a third of the iterations, and at most this many. */
 const EXAGGERATED_ITERATIONS = 250;
+
+/** Once the clusters have formed, the map mostly expands: a higher momentum gets as far in three fifths of the steps. */
+const EXAGGERATED_MOMENTUM = 0.8;
+const LATER_MOMENTUM = 0.9;
 
 /**
  * A point's affinities sum to 2 on average, and its steps stop converging near 7. The first rows of a large group of
@@ -39,12 +43,12 @@ export function* descend(
   const forces = allocateForces(scope, affinities, layout);
   const tree = new TreeRepulsion(scope, forces, theta);
   const grid = layout.cols === 2 ? new GridRepulsion(scope, forces, theta) : undefined;
-  const damping = dampHubs(scope, affinities, layout);
-  const state = { count, damping, velocity: allocateLike(scope, layout), gains: allocateLike(scope, layout) };
+  const damping = dampHubs(scope, affinities);
+  const state = { ...forces, damping, velocities: allocateLike(scope, layout), gains: allocateLike(scope, layout) };
+  let extent = measureBounds(scope, forces);
 
   /** Updates both forces, and returns the sum of the Cauchy kernel over all pairs. */
   function measureForces(): number {
-    const extent = scope.call(kernels.tsneBounds, forces);
     return grid?.cover(extent) ? grid.measure() : tree.measure();
   }
 
@@ -55,7 +59,9 @@ export function* descend(
     const learningRate = count / exaggeration;
     const repulsionRate = learningRate / measureForces();
     const attractionRate = (learningRate * exaggeration) / (2 * count);
-    scope.call(kernels.tsneDescent, { ...forces, ...state, attractionRate, repulsionRate });
+    const momentum = iteration < exaggerated ? EXAGGERATED_MOMENTUM : LATER_MOMENTUM;
+    scope.parallel(kernels.tsneDescent, { ...state, attractionRate, repulsionRate, momentum }, planToMove(forces));
+    extent = joinBoxes(forces);
     yield { step: "tsne", done: iteration + 1, total: maxIter };
   }
 
@@ -69,13 +75,13 @@ export function* descend(
 }
 
 /** Slows each point whose affinities are so heavy that the full learning rate would make it overshoot without end. */
-function dampHubs(scope: Scope, affinities: SparseView<Float32Array>, layout: Layout): Span<Float32Array> {
-  const damping = allocateLike(scope, layout);
+function dampHubs(scope: Scope, affinities: SparseView<Float32Array>): Span<Float32Array> {
+  const damping = scope.reserve(Float32Array, affinities.rows);
   const [shares, pointers, weights] = [damping.view, affinities.rowPointers.view, affinities.values.view];
-  for (let point = 0; point < layout.rows; point++) {
+  for (let point = 0; point < affinities.rows; point++) {
     let weight = 0;
     for (let edge = pointers[point]; edge < pointers[point + 1]; edge++) weight += weights[edge];
-    shares.fill(Math.min(HUB_WEIGHT / weight, 1), point * layout.rowStride, (point + 1) * layout.rowStride);
+    shares[point] = Math.min(HUB_WEIGHT / weight, 1);
   }
   return damping;
 }

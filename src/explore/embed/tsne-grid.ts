@@ -2,13 +2,12 @@
 import * as kernels from "#generated/kernels";
 import { FOURIER_ENTRY, type ParallelJobs } from "#generated/kernels";
 import type { Plan, Scope, Span } from "../../engine/index.js";
-import { type Forces, planFor, total } from "./tsne-forces.js";
+import { type Forces, planFor, total, USUAL_THETA } from "./tsne-forces.js";
 
 type Grid = ParallelJobs["tsneInterpolate"]["grid"];
 
-/** Nodes this far apart give forces at least as true as the tree's at `USUAL_THETA`. A lower `theta` narrows it. */
-const WIDEST_SPACING = 0.4;
-const USUAL_THETA = 0.5;
+/** Nodes this far apart give forces about as true as the tree's at `USUAL_THETA`. A lower `theta` narrows it. */
+const WIDEST_SPACING = 0.6;
 
 /** With more nodes than this for each point, the tree is faster. */
 const MOST_NODES_PER_POINT = 4;
@@ -25,8 +24,11 @@ const SPACINGS_PER_OCTAVE = 4;
 /** Keeps the spacing of a map with no extent above zero. */
 const LEAST_EXTENT = 1e-6;
 
-/** Floats for each node: its mass and force; and two spectra and half a transform, complex and four times as large. */
-const FLOATS_PER_NODE = 3 + 8 + 8 + 4;
+/** Floats for each node: its force; and two spectra and half a transform, complex and four times as large. */
+const FLOATS_PER_NODE = 2 + 8 + 8 + 4;
+
+/** The layers of masses have together at most so many nodes for each point, so that adding them up costs little. */
+const LAYERS_NODES_PER_POINT = 2;
 
 /** The largest side that is worth it for so many points. */
 function largestSide(count: number): number {
@@ -34,7 +36,12 @@ function largestSide(count: number): number {
 }
 
 export function gridBytes(count: number): number {
-  return 4 * FLOATS_PER_NODE * largestSide(count) ** 2 + 4 * FOURIER_ENTRY * largestSide(count);
+  const side = largestSide(count);
+  return 4 * (FLOATS_PER_NODE * side ** 2 + FOURIER_ENTRY * side + mostMasses(count));
+}
+
+function mostMasses(count: number): number {
+  return Math.max(largestSide(count) ** 2, LAYERS_NODES_PER_POINT * count);
 }
 
 export class GridRepulsion {
@@ -57,7 +64,8 @@ export class GridRepulsion {
     const side = largestSide(forces.affinities.rows);
     this.largestSide = side;
     const perNode = (floats: number): Span<Float32Array> => scope.reserve(Float32Array, floats * side ** 2);
-    this.grid = { side: 0, spacing: 0, masses: perNode(1), forcesX: perNode(1), forcesY: perNode(1) };
+    const masses = scope.reserve(Float32Array, mostMasses(forces.affinities.rows));
+    this.grid = { side: 0, spacing: 0, layers: 0, masses, forcesX: perNode(1), forcesY: perNode(1) };
     this.buffers = {
       roots: scope.upload(Float32Array, rootsOfUnity(2 * side)),
       gains: scope.reserve(Float32Array, 2 * side),
@@ -77,7 +85,8 @@ export class GridRepulsion {
     const narrowings = Math.floor(SPACINGS_PER_OCTAVE * Math.log2((side - MARGIN) / widths));
     const spacing = this.widestSpacing / 2 ** (narrowings / SPACINGS_PER_OCTAVE);
     if (side !== this.grid.side || spacing !== this.grid.spacing) {
-      this.grid = { ...this.grid, side, spacing };
+      const layers = Math.max(Math.floor((LAYERS_NODES_PER_POINT * this.forces.affinities.rows) / side ** 2), 1);
+      this.grid = { ...this.grid, side, spacing, layers };
       this.transformKernels();
     }
     return true;

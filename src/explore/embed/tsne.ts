@@ -15,17 +15,20 @@ import { findNeighbors, type NeighborLists, tooFewRows, uploadPoints } from "../
 import { principalScores, principalScoresBytes } from "../reduce/scores.js";
 import { affinityGraph, affinityGraphBytes } from "./graph.js";
 import { downloadLayout, showingLayout, startBytes, startPositions, uploadLayout } from "./layout.js";
-import { reorderByRegion, reorderBytes } from "./order.js";
 import { descend, descentBytes } from "./tsne-descent.js";
+import { USUAL_THETA } from "./tsne-forces.js";
 
 export interface TsneOptions {
   /** 2 (the default) or 3. */
   dims?: number;
   /** About how many neighbours each point attends to. By default 30; it needs three times as many other rows. */
   perplexity?: number;
-  /** From 0, which is exact and takes quadratic time and memory, to 1, which is roughest. By default, 0.5. */
+  /**
+   * From 0, which is exact and takes quadratic time and memory, to 1, which is roughest. By default, 0.5. From that on,
+   * a map of 10,000 rows or more also leaves out each point's faint ties to its farther neighbours.
+   */
   theta?: number;
-  /** By default 750, of which the first 250 exaggerate the attraction. */
+  /** By default 750, or 450 from 10,000 rows on. The first third, and at most 250, exaggerate the attraction. */
   maxIter?: number;
   /** Data with more columns are first reduced to this many principal components. By default, 50. */
   initialDims?: number;
@@ -46,8 +49,8 @@ export interface TsneResult {
 const TSNE_OPTIONS = {
   dims: is.integer({ min: 2, max: 3 }).or(2),
   perplexity: is.number({ min: 1 }).or(30),
-  theta: is.number({ min: 0, max: 1 }).or(0.5),
-  maxIter: is.integer({ min: 0, max: 1_000_000 }).or(750),
+  theta: is.number({ min: 0, max: 1 }).or(USUAL_THETA),
+  maxIter: is.integer({ min: 0, max: 1_000_000 }).optional(),
   initialDims: is.integer({ min: 1 }).or(50),
   init: is.oneOf("pca", "random").or("pca"),
   seed: is.seed(),
@@ -56,6 +59,12 @@ const TSNE_OPTIONS = {
 
 /** A Gaussian of a given perplexity has next to no weight beyond this many times as many neighbours. */
 const NEIGHBORS_PER_PERPLEXITY = 3;
+
+/** From here on time matters, and a map keeps its neighbours as well with fewer ties and iterations. */
+const LARGE_ROWS = 10_000;
+
+/** A large map keeps a third of each point's ties, which hold four fifths of its weight or more, and at least so many. */
+const LEAST_TIES_KEPT = 30;
 
 /** The first layout is so small that every point feels every other alike. */
 const START_SPREAD = 1e-4;
@@ -76,12 +85,14 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
   const settings = readOptions("tsne", options, TSNE_OPTIONS);
   const matrix = readFiniteMatrix("tsne", "x", x);
   const { rows, cols } = matrix;
-  const { perplexity, theta, initialDims } = settings;
-  const least = tsneNeighbors(perplexity);
+  const { perplexity, theta, initialDims, maxIter = rows < LARGE_ROWS ? 750 : 450 } = settings;
+  const least = tsneLeastRows(perplexity) - 1;
   if (least >= rows) {
     throw tooFewRows("tsne", "perplexity", perplexity, least, rows, largestPerplexity(rows));
   }
-  const k = theta === 0 ? rows - 1 : least;
+  const k = tsneNeighbors(rows, perplexity, theta);
+  // The nearest ties of a Gaussian, taken alone, have about this perplexity, in few dimensions or in many.
+  const target = perplexity * Math.sqrt(Math.min(k / least, 1));
   const reduced = cols > initialDims;
   const mapped = { rows, cols: reduced ? Math.min(initialDims, rows) : cols };
   const reducingBytes = reduced ? bytesToUpload(matrix) + principalScoresBytes(rows, cols, mapped.cols) : 0;
@@ -92,10 +103,15 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
     if (reduced) points = yield* reducePoints(scope, points, mapped.cols);
     const start = yield* startPositions(scope, points, settings, START_SPREAD);
     const neighbors = yield* findNeighbors(scope, points, k, reduced ? undefined : known);
-    const order = yield* reorderByRegion(scope, neighbors);
-    const affinities = yield* affinityGraph(scope, neighbors, "tsne", perplexity);
+    const { order } = neighbors;
+    const affinities = yield* affinityGraph(scope, neighbors, "tsne", target, order);
     const layout = uploadLayout(scope, start, order);
-    const klDivergence = yield* showingLayout(descend(scope, affinities, layout, settings), layout, "tsne", order);
+    const klDivergence = yield* showingLayout(
+      descend(scope, affinities, layout, { theta, maxIter }),
+      layout,
+      "tsne",
+      order,
+    );
     return { kind: "tsne", embedding: downloadLayout(layout, "tsne", matrix, order), klDivergence };
   });
 }
@@ -111,12 +127,19 @@ function* reducePoints(scope: Scope, points: DenseView, rank: number): Steps<Den
 export function tsneBytes(points: Shape, k: number, dims = 2): number {
   const startingBytes = 8 * points.rows * points.cols + startBytes(points);
   const mappingBytes = affinityGraphBytes(points, k) + descentBytes(points.rows, dims);
-  return Math.max(startingBytes, reorderBytes(points, k), mappingBytes);
+  return Math.max(startingBytes, mappingBytes);
 }
 
-/** How many neighbours of each point a perplexity needs. */
-export function tsneNeighbors(perplexity: number): number {
-  return Math.ceil(NEIGHBORS_PER_PERPLEXITY * perplexity);
+/** How many neighbours each of so many points is tied to. */
+export function tsneNeighbors(rows: number, perplexity: number, theta = USUAL_THETA): number {
+  if (theta === 0) return rows - 1;
+  const all = tsneLeastRows(perplexity) - 1;
+  if (rows < LARGE_ROWS || theta < USUAL_THETA) return all;
+  return Math.min(Math.max(Math.ceil(perplexity), LEAST_TIES_KEPT), all);
+}
+
+export function tsneLeastRows(perplexity: number): number {
+  return Math.ceil(NEIGHBORS_PER_PERPLEXITY * perplexity) + 1;
 }
 
 /** The largest whole perplexity that so many rows allow. */

@@ -37,8 +37,16 @@ export function approximateBytes(x: Shape, k: number): number {
   return sample + index + engineInfo().threads * scratchFor(x, k).scratchBytes;
 }
 
-/** Writes `k` near others of each point, nearest first, of which 95% or more are among its exact `k` nearest. */
-export function searchApproximately(parent: Scope, points: DenseView, center: DenseView, found: Found): Steps<void> {
+/**
+ * Writes `k` near others of each point, nearest first, of which 95% or more are among its exact `k` nearest. Returns the
+ * points list by list, with near lists together.
+ */
+export function searchApproximately(
+  parent: Scope,
+  points: DenseView,
+  center: DenseView,
+  found: Found,
+): Steps<Int32Array> {
   const { k } = found;
   return parent.nestedSteps(function* (scope) {
     const rng = createRng();
@@ -50,7 +58,7 @@ export function searchApproximately(parent: Scope, points: DenseView, center: De
     const optimism = optimismFor(points, lists, rows, exact.indices.view);
 
     const { batchSize, scratchBytes } = scratchFor(points, k);
-    const { starts, members, listOfPanel, batches } = arrange(lists, batchSize);
+    const { starts, members, listOfPanel, batches, order } = arrange(lists, batchSize);
     const radii = scope.allocate(Float32Array, inPanels(lists.radii.length));
     radii.view.set(lists.radii);
     const job = {
@@ -71,6 +79,7 @@ export function searchApproximately(parent: Scope, points: DenseView, center: De
       work,
       scratchBytes,
     });
+    return order;
   });
 }
 
@@ -100,7 +109,7 @@ function optimismFor(
 function arrange(
   { labels, sizes, centers }: Lists,
   batchSize: number,
-): { starts: Int32Array; members: Int32Array; listOfPanel: Int32Array; batches: number[] } {
+): { starts: Int32Array; members: Int32Array; listOfPanel: Int32Array; batches: number[]; order: Int32Array } {
   const starts = new Int32Array(sizes.length);
   const batches: number[] = [];
   let slots = 0;
@@ -111,12 +120,13 @@ function arrange(
     for (let first = 0; first < size; first += batchSize) batches.push(list, slots + first);
     slots += inPanels(size);
   }
-  const members = new Int32Array(slots);
+  const members = new Int32Array(slots).fill(-1);
   const next = starts.slice();
   for (let row = 0; row < labels.length; row++) members[next[labels[row]]++] = row;
   const listOfPanel = Int32Array.from(
     { length: slots / NEIGHBOR_PANEL },
     (_, at) => labels[members[at * NEIGHBOR_PANEL]],
   );
-  return { starts, members, listOfPanel, batches };
+  const order = members.filter((row) => row >= 0);
+  return { starts, members: members.map((row) => Math.max(row, 0)), listOfPanel, batches, order };
 }

@@ -21,12 +21,15 @@ export interface Neighbors {
   k: number;
   /** `k` for each point, nearest first. */
   indices: Span<Int32Array>;
+  /** After an approximate search: the points, in an order in which near ones come together. */
+  order?: Int32Array;
 }
 
 /** The `k` nearest of each row, nearest first, kept from an earlier search. */
 export interface NeighborLists {
   k: number;
   indices: Int32Array;
+  order?: Int32Array;
 }
 
 /** With fewer rows, or fewer rows for each neighbour, the exact search is about as quick as the approximate one. */
@@ -82,30 +85,35 @@ export function searchBytes(x: Shape, k: number): number {
 
 /** The `k` nearest others of each point: the `known` ones if they are enough, and approximate ones where that pays. */
 export function* findNeighbors(scope: Scope, points: DenseView, k: number, known?: NeighborLists): Steps<Neighbors> {
-  if (known && known.k >= k) return { points, k, indices: scope.upload(Int32Array, nearestOf(known, k).indices) };
+  if (known && known.k >= k) {
+    return { points, k, indices: scope.upload(Int32Array, nearestOf(known, k).indices), order: known.order };
+  }
   const found = reserveFound(scope, points.rows, k);
-  yield* search(scope, points, found);
+  const order = yield* search(scope, points, found);
   scope.free(found.squares);
-  return { points, k, indices: found.indices };
+  return { points, k, indices: found.indices, order };
 }
 
-export function* search(scope: Scope, points: DenseView, found: Found, exact = false): Steps<void> {
+/** Writes the neighbours of all points. An approximate search also gives its `order`. */
+export function* search(scope: Scope, points: DenseView, found: Found, exact = false): Steps<Int32Array | undefined> {
+  let order: Int32Array | undefined;
   const center = uploadDense(scope, { rows: 1, cols: points.cols, data: middleOf(points) });
   if (!exact && paysToApproximate(points.rows, found.k)) {
-    yield* searchApproximately(scope, points, center, found);
+    order = yield* searchApproximately(scope, points, center, found);
   } else {
     const rows = indicesBelow(points.rows);
     yield* searchExactly(scope, "neighbors", { source: points, rows, targets: points, center }, found);
   }
   scope.free(center.data);
+  return order;
 }
 
 /** A search whose result serves later calls as their `known` neighbours. `x` is finite and has more than `k` rows. */
 export function neighborListsSteps(caller: string, x: Matrix, k: number): Steps<NeighborLists> {
   return withScopeSteps(caller, function* (scope) {
     scope.require(searchBytes(x, k));
-    const { indices } = yield* findNeighbors(scope, uploadPoints(scope, x).points, k);
-    return { k, indices: indices.download() };
+    const { indices, order } = yield* findNeighbors(scope, uploadPoints(scope, x).points, k);
+    return { k, indices: indices.download(), order };
   });
 }
 
@@ -117,5 +125,5 @@ export function nearestOf(lists: NeighborLists, k: number): NeighborLists {
   for (let row = 0; row < rows; row++) {
     for (let place = 0; place < k; place++) indices[row * k + place] = lists.indices[row * lists.k + place];
   }
-  return { k, indices };
+  return { ...lists, k, indices };
 }

@@ -20,8 +20,12 @@ import {
 import { blockAt, blockRowsOf, columnMoments, type Standardization, standardize } from "./standardize.js";
 
 /** A whole matrix in the engine's memory, as a `Matrix` that is good until the next allocation. */
-function inPlace({ rows, cols, data }: DenseView): Matrix {
+export function inPlace({ rows, cols, data }: DenseView): Matrix {
   return { rows, cols, data: data.view };
+}
+
+export function centerColumns(x: Matrix): void {
+  standardize(x, { center: columnMoments(x, true).means });
 }
 
 /** The memory that `project` takes. */
@@ -76,7 +80,7 @@ export function* principalScores(scope: Scope, x: DenseView, rank: number): Step
   yield* scope.nestedSteps(function* (temporary) {
     const centered = allocateDense(temporary, x.rows, x.cols);
     copyDense(temporary, x, centered);
-    standardize(inPlace(centered), { center: columnMoments(inPlace(centered), true).means });
+    centerColumns(inPlace(centered));
     const { d, u } = yield* truncatedSvd(temporary, centered, Math.min(rank, x.rows, x.cols));
     scaleColumns(inPlace(u), d);
     copyDense(temporary, u, scores.block(0, 0, u.rows, u.cols));
