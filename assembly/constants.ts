@@ -22,6 +22,7 @@ export { DEALER_HEADER_BYTES } from "./enrichment/sample";
 export { CLIMB_BYTES, CLIMBERS } from "./enrichment/split";
 export { HEADER_BYTES as GENE_HEADER_BYTES } from "./expression/gene";
 export { SHRINKAGE_PRIORS } from "./expression/shrink";
+export { LEAST_LINK_SLOTS, LINK_BYTES, LINK_SLOTS_PER_EDGE } from "./graph/leiden/links";
 export { HEADER_BYTES as SEARCH_HEADER_BYTES } from "./graph/paths/search";
 export { GROWER_BYTES } from "./learn/grow";
 export { Shape as ShapeCode } from "./learn/svm";

@@ -11,7 +11,7 @@ export { applyMoves, transferRow } from "../cluster/kmeans/move";
 export { prepareCenters, proposeMoves } from "../cluster/kmeans/propose";
 
 export { connectParts, numberParts } from "../graph/leiden/aggregate";
-export { moveVertices, startMoving } from "../graph/leiden/move";
-export { refineVertices, startRefining } from "../graph/leiden/refine";
+export { moveVertices, proposeCommunities, queuePending, startMoving } from "../graph/leiden/move";
+export { refineCommunities, startRefining } from "../graph/leiden/refine";
 export { addBetweenness } from "../graph/paths/betweenness";
 export { closenessScores, pathLengths, tracePath } from "../graph/paths/lengths";

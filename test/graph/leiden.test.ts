@@ -6,8 +6,8 @@ import { affinityGraph } from "../../src/explore/embed/graph.js";
 import { findNeighbors, uploadPoints } from "../../src/explore/neighbors/search.js";
 import { leidenSteps } from "../../src/graph/index.js";
 import { adjustedRandIndex, components, edgeList, graph, leiden, modularity } from "../../src/index.js";
-import { expectHonestMemoryEstimate, expectRefusal } from "../support/checks.js";
-import { blobs } from "../support/data.js";
+import { expectHonestMemoryEstimate, expectRefusal, expectSameOnAnyThreads } from "../support/checks.js";
+import { blobs, uniforms } from "../support/data.js";
 import { EVERY_TYPE, lettered, tangle } from "./graphs.js";
 
 const TWO_TRIANGLES = "ab bc ca de ef fd cd";
@@ -61,6 +61,19 @@ test("on a real neighbour graph the modularity is within 1% of igraph's", async 
   const igraph = 0.77737;
   const { clusters } = await analyzeCells("examples/pbmc700", { embedding: "none", markerGenes: 0 });
   expect(Math.abs(clusters.modularity / igraph - 1)).toBeLessThan(0.01);
+});
+
+test("a graph that is large enough to move in rounds gives its planted groups, on any number of threads", async () => {
+  const [vertices, groups, uniform] = [6000, 12, uniforms(1)];
+  const from = Int32Array.from({ length: 2 ** 19 }, (_, edge) => edge % vertices);
+  const to = from.map((tail) => {
+    const head = Math.floor(uniform() * vertices);
+    return uniform() < 0.3 ? head : head - (head % groups) + (tail % groups);
+  });
+  const g = graph({ from, to });
+  let found;
+  await expectSameOnAnyThreads(() => (found = leiden(g)));
+  expect(found.cluster).toEqual(from.slice(0, vertices).map((vertex) => vertex % groups));
 });
 
 test("a seed repeats its result, and another seed gives another", () => {

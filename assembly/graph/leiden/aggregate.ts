@@ -1,68 +1,99 @@
 // The third phase: each part becomes a vertex of a coarser level, and starts there in the community that it lay in.
+// Parts are numbered community by community, so that most neighbours are near each other in memory.
 import { Pointer } from "../../support/pointer";
-import { addLink, Level, pairAt } from "./job";
-import { PartsJob } from "./refine";
+import { Task } from "../../support/task";
+import { fetchEdges, Level, pairAt } from "./job";
+import { addLink, Links } from "./links";
+import { groupByLabel, PartsJob } from "./refine";
 
 
 @unmanaged
 class AggregateJob extends PartsJob {
   coarse: Level;
-  /** The first member of each part. */
-  founders: Pointer<i32>;
+  /** Receives the edges of all vertices, and the most of any part. */
+  extent: Pointer<i32>;
 }
 
-/** Numbers the parts from 0, fills in all of the coarse level but its edges, and returns the number of parts. */
+/** Numbers the parts from 0, and returns how many there are. Then `order` has their members, between the `bounds`. */
 export function numberParts(job: AggregateJob): i32 {
-  const vertices = job.level.edges.rows;
-  // A community takes the number of its first part.
-  const renamed = job.linked;
-  for (let label = 0; label < vertices; label++) renamed[label] = -1;
+  const level = job.level;
+  const coarse = job.coarse;
+  const vertices = level.vertices;
+  const queue = job.queue;
+  const part = job.part;
+  const numbers = job.bounds;
 
   let parts = 0;
-  for (let vertex = 0; vertex < vertices; vertex++) {
-    // A member that is already numbered cannot pass for a founder, since its number is below its index.
-    if (job.part[vertex] != vertex) continue;
-    let strength = f64x2.splat(0);
-    for (let member = vertex; member >= 0; member = job.nextMember[member]) {
-      job.part[member] = parts;
-      strength = f64x2.add(strength, pairAt(job.level.strengths, member));
-    }
-    const label = job.level.community[vertex];
-    if (renamed[label] < 0) renamed[label] = parts;
-    job.coarse.community[parts] = renamed[label];
-    job.coarse.strengths.setVector(2 * parts, strength);
-    job.founders[parts++] = vertex;
+  for (let place = 0, label = -1, first = 0; place < vertices; place++) {
+    const vertex = queue[place];
+    // A community takes the number of its first part.
+    if (level.community[vertex] != label) first = parts;
+    label = level.community[vertex];
+    coarse.community[parts] = first;
+    coarse.ends[parts] = 0;
+    numbers[place] = parts;
+    parts += <i32>(part[vertex] == place);
   }
-  job.coarse.edges.rowPointers[0] = 0;
+  for (let vertex = 0; vertex < vertices; vertex++) {
+    part[vertex] = numbers[part[vertex]];
+    coarse.ends[part[vertex]] += level.degreeOf(vertex);
+  }
+  groupByLabel(queue, vertices, part, job.order, job.bounds);
+
+  // A part has room for all the edges of its members.
+  let edges = 0;
+  let widest = 0;
+  for (let own = 0; own < parts; own++) {
+    coarse.starts[own] = edges;
+    edges += coarse.ends[own];
+    widest = max(widest, coarse.ends[own]);
+  }
+  job.extent[0] = edges;
+  job.extent[1] = widest;
   return parts;
 }
 
-/** Writes the edges of a range of parts, after those of the parts before. */
-export function connectParts(job: AggregateJob): void {
-  const edges = job.level.edges;
-  const neighbors = edges.colIndices;
-  const weights = edges.values;
-  const coarse = job.coarse.edges;
+/** Writes a part's strengths, and its edges from `filled` on. Returns where they end. */
+function connectPart(job: AggregateJob, links: Links, own: i32, filled: i32): i32 {
+  const level = job.level;
+  const neighbors = level.neighbors;
+  const weights = level.weights;
+  const coarse = job.coarse;
   const part = job.part;
-  const links = job.links;
-  const linked = job.linked;
 
-  for (let own = job.start; own < job.end; own++) {
-    let count = 0;
-    for (let member = job.founders[own]; member >= 0; member = job.nextMember[member]) {
-      for (let at = edges.rowPointers[member], end = edges.rowPointers[member + 1]; at < end; at++) {
-        if (weights[at] > 0) count = addLink(links, linked, count, part[neighbors[at]], weights[at]);
-      }
+  const mask = links.open(coarse.ends[own], coarse.vertices);
+  const table = links.first;
+  let listEnd = table;
+  let strength = f64x2.splat(0);
+  for (let place = job.bounds[own], last = job.bounds[own + 1]; place < last; place++) {
+    const member = job.order[place];
+    strength = f64x2.add(strength, pairAt(level.strengths, member));
+    for (let at = level.starts[member], end = level.ends[member]; at < end; at++) {
+      listEnd = addLink(table, mask, listEnd, part[neighbors[at]], weights[at]);
     }
-    let filled = coarse.rowPointers[own];
-    for (let i = 0; i < count; i++) {
-      const other = linked[i];
-      if (other != own) {
-        coarse.colIndices[filled] = other;
-        coarse.values[filled++] = <f32>links[other];
-      }
-      links[other] = 0;
-    }
-    coarse.rowPointers[own + 1] = filled;
   }
+
+  const coarseNeighbors = coarse.neighbors;
+  const coarseWeights = coarse.weights;
+  coarse.strengths.setVector(2 * own, strength);
+  coarse.starts[own] = filled;
+  for (let entry = table; entry != listEnd; entry = entry.after(1)) {
+    const link = entry.listed;
+    const other = link.label;
+    const weight = link.take();
+    coarseNeighbors[filled] = other;
+    coarseWeights[filled] = <f32>weight;
+    filled += (<i32>(other != own)) & (<i32>(weight > 0));
+  }
+  coarse.ends[own] = filled;
+  return filled;
+}
+
+/** Items are parts. Scratch: `Links`. */
+export function connectParts(job: AggregateJob, task: Task): void {
+  const links = Links.at(task.scratch);
+  const first = job.bounds[task.start];
+  links.fetched = fetchEdges(job.level, job.order.from(first), job.bounds[task.end] - first);
+  let filled = job.coarse.starts[task.start];
+  for (let own = task.start; own < task.end; own++) filled = connectPart(job, links, own, filled);
 }

@@ -61,9 +61,10 @@ export function leiden(g: Graph, options?: LeidenOptions): LeidenResult {
   const { adjacency, directed } = readWeightedGraph("leiden", g);
   const { rows } = adjacency;
   const arrows = withLargestWeightOne(adjacency);
+  const strengths = strengthsOf(arrows);
   const { rowPointers, colIndices, values } = directed
     ? compress(rows, { from: tailsOf(arrows), to: arrows.colIndices, weight: arrows.values }, false)
-    : { ...arrows, values: arrows.values.map((weight) => 2 * weight) };
+    : arrows;
 
   const steps = withScopeSteps("leiden", function* (scope): Steps<LeidenResult> {
     scope.require(4 * rows + 8 * values.length + leidenBytes(rows, values.length));
@@ -74,8 +75,9 @@ export function leiden(g: Graph, options?: LeidenOptions): LeidenResult {
       colIndices: scope.upload(Int32Array, colIndices),
       values: scope.upload(Float32Array, values),
     };
-    const { cluster, modularity } = yield* leidenSteps(scope, bothWays, settings, arrows);
+    const { cluster } = yield* leidenSteps(scope, bothWays, settings, directed ? strengths : undefined);
     const size = countsOf(cluster, new Set(cluster).size);
+    const modularity = modularityOf(arrows, strengths, cluster, settings.resolution);
     const warnings = Number.isNaN(modularity) ? [warning("no-edges", say`${option("g")} ${NO_WEIGHT}`)] : [];
     return { kind: "leiden", cluster, size, modularity, resolution: settings.resolution, ...diagnosed(warnings) };
   });
@@ -84,8 +86,10 @@ export function leiden(g: Graph, options?: LeidenOptions): LeidenResult {
 
 /** Modularity does not depend on the unit of the weights, and in this one they fit the search's float32. */
 function withLargestWeightOne(adjacency: SparseMatrix): SparseMatrix {
-  const largest = adjacency.values.reduce((most, weight) => Math.max(most, weight), Number.MIN_VALUE);
-  return { ...adjacency, values: adjacency.values.map((weight) => weight / largest) };
+  const { values } = adjacency;
+  let largest = Number.MIN_VALUE;
+  for (let at = 0; at < values.length; at++) if (values[at] > largest) largest = values[at];
+  return largest === 1 ? adjacency : { ...adjacency, values: values.map((weight) => weight / largest) };
 }
 
 /**

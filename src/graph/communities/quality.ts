@@ -47,7 +47,12 @@ export function modularityOf(
       if (labels[colIndices[at]] === label) within += values[at];
     }
   }
+  return within / total - resolution * expectedShare(sums, total);
+}
+
+/** The share of the weight that chance would put within communities of these strengths. */
+export function expectedShare(pairs: Float64Array, total: number): number {
   let expected = 0;
-  for (let at = 0; at < sums.length; at += 2) expected += (sums[at] / total) * (sums[at + 1] / total);
-  return within / total - resolution * expected;
+  for (let at = 0; at < pairs.length; at += 2) expected += (pairs[at] / total) * (pairs[at + 1] / total);
+  return expected;
 }
