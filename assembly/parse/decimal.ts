@@ -26,25 +26,26 @@ export function digitAt(text: Pointer<u8>, at: i32): u32 {
  * cases that take more work: over 19 significant digits, a tie between two floats, and overflow or underflow.
  * The byte at `end` must be no part of a number, and the 7 after it must exist.
  */
+@inline
 export function readDecimal(powers: Powers, text: Pointer<u8>, start: i32, end: i32, mark: u8 = POINT): f64 {
-  const whole = powers.whole.cast<u64>();
   const isNegative = text[start] == MINUS;
   const firstDigit = start + ((<i32>isNegative) | (<i32>(text[start] == PLUS)));
-  let at = firstDigit;
-  let markAt = -1;
-  let digits: u64 = 0;
   // Up to eight digits at a time, so that no branch depends on the length of a short number.
-  while (true) {
-    const values = text.from(at).cast<u64>()[0] ^ EIGHT_ZEROS;
-    const count = (<i32>ctz(((values + PAST_NINE) | values) & TOP_BITS)) >> 3;
+  let count = countDigits(text, firstDigit);
+  let digits = joinDigits(text, firstDigit, count);
+  let at = firstDigit + count;
+  if (at == end) return count == 0 ? NaN : withSign(<f64>(<i32>digits), isNegative);
+
+  const whole = powers.whole.cast<u64>();
+  let markAt = -1;
+  do {
+    if (text[at] == mark && markAt < 0) markAt = at++;
+    else if (count < 8) break;
+    count = countDigits(text, at);
     if (digits >= whole[MOST_DIGITS - count]) return NaN;
-    digits = digits * whole[count] + joinDigits(values, count);
+    digits = digits * whole[count] + joinDigits(text, at, count);
     at += count;
-    if (at == end) break;
-    if (count == 8) continue;
-    if (text[at] != mark || markAt >= 0) break;
-    markAt = at++;
-  }
+  } while (at < end);
   if (at - firstDigit == <i32>(markAt >= 0)) return NaN;
 
   const decimals = markAt < 0 ? 0 : at - markAt - 1;
@@ -52,12 +53,26 @@ export function readDecimal(powers: Powers, text: Pointer<u8>, start: i32, end: 
   if (at < end) magnitude = withExponent(powers, digits, decimals, text.from(at), end - at);
   else if (digits > LARGEST_EXACT_DIGITS || decimals >= MOST_DIGITS) magnitude = scaled(powers, digits, -decimals);
   else magnitude = <f64>(<i64>digits) / <f64>(<i64>whole[decimals]);
+  return withSign(magnitude, isNegative);
+}
+
+/** Without a branch, since signs are hard to foresee. */
+@inline
+function withSign(magnitude: f64, isNegative: bool): f64 {
   return reinterpret<f64>(reinterpret<u64>(magnitude) | ((<u64>isNegative) << 63));
 }
 
-/** The number that the first `count` bytes of a word make, each being a digit's value. */
+/** How many of the next eight bytes are digits, up to the first that is not. */
 @inline
-function joinDigits(values: u64, count: i32): u64 {
+export function countDigits(text: Pointer<u8>, at: i32): i32 {
+  const values = text.from(at).cast<u64>()[0] ^ EIGHT_ZEROS;
+  return (<i32>ctz(((values + PAST_NINE) | values) & TOP_BITS)) >> 3;
+}
+
+/** The number that the next `count` digits make. */
+@inline
+export function joinDigits(text: Pointer<u8>, at: i32, count: i32): u64 {
+  const values = text.from(at).cast<u64>()[0] ^ EIGHT_ZEROS;
   // In two steps, since a shift by 64 does nothing.
   const halfShift = <u64>(32 - 4 * count);
   const eight = (values << halfShift) << halfShift;

@@ -2,7 +2,8 @@
 import { type AsyncSteps, readOptions, type Rules, runStepsAsync, say, SUPERVISION_OPTIONS } from "../core/index.js";
 import { limitOf, offering } from "./source/file.js";
 import type { Source } from "./source/locate.js";
-import { onlyFile, type Row, type TableFile, withTableFile } from "./table/input/file.js";
+import { onlyFile, type TableFile, withTableFile } from "./table/input/file.js";
+import { Row } from "./table/input/row.js";
 import { openRows } from "./table/input/rows.js";
 import { READ_TABLE_OPTIONS, type ReadTableOptions, type TableSettings } from "./table/options.js";
 
@@ -69,7 +70,7 @@ async function* readRows(file: TableFile, settings: TableSettings): AsyncSteps<R
       const fields = row.fields.map((field) => field.trim());
       fields.length = fields.findLastIndex(Boolean) + 1;
       entries += fields.length;
-      if (fields.length > 0 && !fields[0].startsWith("#")) rows.push({ line: row.line, fields });
+      if (fields.length > 0 && !fields[0].startsWith("#")) rows.push(Row.of(row.line, fields));
     }
     if (entries > MOST_ENTRIES) {
       throw file.refusal(say`has more than ${limitOf(MOST_ENTRIES, "gene")}.`, ["split it"], "limit-exceeded");

@@ -19,7 +19,7 @@ import { parseMatrix } from "./table/matrix.js";
 import { MEASUREMENT_OPTIONS, type MeasurementOptions } from "./table/measurements/decide.js";
 import { NumberRows } from "./table/numbers.js";
 import { READ_TABLE_OPTIONS, type ReadTableOptions } from "./table/options.js";
-import { gatherer } from "./table/measurements/sides.js";
+import { gatherer } from "./table/measurements/grid.js";
 
 export interface ReadMatrixOptions extends ReadTableOptions, MeasurementOptions {
   /** Makes the file's columns the rows. */
@@ -78,12 +78,13 @@ async function* readNumbers(
   const cols = measurements.length;
   const { data } = zeros(file.caller, rows, cols);
   const gather = gatherer(measurements);
+  const values = new Float64Array(cols);
   numbers.forEach((index, block, start) => {
     const row = rowOf[index];
     if (row < 0) return;
-    const values = gather(index, block, start);
-    if (transpose) for (let col = 0; col < cols; col++) data[col * rows + row] = values[col];
-    else data.set(values, row * cols);
+    if (!transpose) return gather(index, block, start, data, row * cols);
+    gather(index, block, start, values, 0);
+    for (let col = 0; col < cols; col++) data[col * rows + row] = values[col];
   });
 
   const matrix: AnnotatedMatrix = transpose

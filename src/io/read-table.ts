@@ -44,6 +44,6 @@ async function* readColumns(file: TableFile, settings: TableSettings): AsyncStep
     );
   }
   const table = yield* parseTable(file, settings, { typeOf, take: numbers.take });
-  if (!settings.maxRows) refuseSummaryRow(table, numbers, file.refusal);
+  if (!settings.maxRows) refuseSummaryRow(table, numbers, file);
   return numbers.table(table.columns, table.rows);
 }

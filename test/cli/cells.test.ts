@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { join, resolve } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { parseHTML } from "linkedom";
-import Papa from "papaparse";
+import { fromCSV } from "arquero";
 import { beforeAll, describe, expect, test } from "vitest";
 import { analyzeCells } from "../../src/cells/index.js";
 import { readCounts } from "../../src/io/index.js";
@@ -19,7 +19,7 @@ const QUICK = ["--embedding", "none", "--components", "3"];
 const cwd = temporaryFolder();
 const read = (...path) => readFileSync(join(cwd, ...path), "utf8");
 const list = (folder) => readdirSync(join(cwd, folder)).sort();
-const readCsv = (...path) => Papa.parse(read(...path), { header: true, skipEmptyLines: true }).data;
+const readCsv = (...path) => fromCSV(read(...path), { autoType: false }).objects();
 
 const eigengene = (parameters, onLog) => runNode([COMMAND, ...parameters], { cwd, onLog });
 

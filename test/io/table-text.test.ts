@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { readTable } from "../../src/io.js";
-import { decodeText } from "../../src/io/source/text.js";
+import { asUtf8 } from "../../src/io/source/text.js";
 import { expectRejection } from "../support/checks.js";
 
 const plain = (table) => Object.fromEntries(Object.entries(table).map(([name, column]) => [name, [...column]]));
@@ -31,9 +31,9 @@ describe("a table's encoding", () => {
     async function* trickle() {
       for (const byte of Buffer.from("café,µ\n")) yield Uint8Array.of(byte);
     }
-    let text = "";
-    for await (const piece of decodeText(trickle(), Error)) text += piece;
-    expect(text).toBe("café,µ\n");
+    const pieces = [];
+    for await (const piece of asUtf8(trickle(), Error)) pieces.push(piece);
+    expect(Buffer.concat(pieces).toString()).toBe("café,µ\n");
   });
 
   it.each([

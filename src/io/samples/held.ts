@@ -5,7 +5,8 @@ import { COPY_AGAIN, offering, refusalOf, type SourceFile } from "../source/file
 import { tableFormatOf } from "../source/format.js";
 import type { Table } from "../table/column.js";
 import type { Plan } from "../table/dealer.js";
-import { type Heading, isFilled, NAMES_TITLE } from "../table/heading.js";
+import { type Heading, NAMES_TITLE } from "../table/heading.js";
+import { isFilled } from "../table/input/row.js";
 import { chain, type TableFile } from "../table/input/file.js";
 import { openRows } from "../table/input/rows.js";
 import { NumberRows } from "../table/numbers.js";

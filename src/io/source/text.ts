@@ -1,9 +1,9 @@
-// From bytes to text. jschardet names the encoding and TextDecoder reads it.
+// From bytes in any encoding to UTF-8. jschardet names the encoding and TextDecoder reads it.
 import { say, set } from "../../core/index.js";
 import { downloaded } from "../download.js";
 import type { Refusal } from "./file.js";
 
-/** Small enough for the fields of a piece to be dropped before the collector moves them. */
+/** The encoding is judged by the first piece that is not ASCII, and the next. */
 const PIECE_BYTES = 2 ** 16;
 
 /** The encodings that are read unasked, which are Excel's: jschardet's name for each, and TextDecoder's. */
@@ -34,27 +34,38 @@ const FILLER = /(?<=^|[,;\t])[\t -~]{1,999}[,;\t\r\n]/g;
 
 const REMEDIES = ["save it as UTF-8", say`${set("encoding")} to the one that it has, such as "shift_jis"`];
 
-/** The text of a file, in pieces. */
-export async function* decodeText(
+/** The encodings in which a piece of ASCII, after another byte of it, is just that. */
+const EXTENDING_ASCII = ["utf-8", "windows-1252"];
+
+const [NEWLINE, RETURN] = [0x0a, 0x0d];
+
+let utf8: TextDecoder | undefined;
+
+/** The text of a file as UTF-8 without a byte order mark, in pieces that may end within a line. */
+export async function* asUtf8(
   content: AsyncIterable<Uint8Array>,
   refusal: Refusal,
   encoding?: string,
-): AsyncGenerator<string> {
+): AsyncGenerator<Uint8Array> {
   const pieces = inPieces(content);
   const sample = encoding ? [] : yield* leadingAscii(pieces);
   if (!encoding && sample.length === 0) return;
   const decoder = new TextDecoder(encoding ?? (await encodingOf(sample, refusal)), { fatal: !encoding });
-  const decode = (bytes?: Uint8Array): string => {
+  const encoder = new TextEncoder();
+  let isAfterAscii = false;
+  const convert = (bytes?: Uint8Array): Uint8Array => {
+    if (bytes && isAfterAscii && isAscii(bytes)) return bytes;
+    isAfterAscii = EXTENDING_ASCII.includes(decoder.encoding) && (bytes?.at(-1) ?? 0) < 0x80;
     try {
       // Only as a stream does Node 20 read the bytes 0x80 to 0x9F of Windows-1252, such as the euro sign.
-      return decoder.decode(bytes, { stream: bytes !== undefined });
+      return encoder.encode(decoder.decode(bytes, { stream: bytes !== undefined }));
     } catch {
       throw refusal(`starts as ${decoder.encoding}, but has bytes that are not.`, REMEDIES);
     }
   };
-  for (const bytes of sample) yield decode(bytes);
-  for await (const bytes of pieces) yield decode(bytes);
-  yield decode();
+  for (const bytes of sample) yield convert(bytes);
+  for await (const bytes of pieces) yield convert(bytes);
+  yield convert();
 }
 
 async function* inPieces(content: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
@@ -64,24 +75,36 @@ async function* inPieces(content: AsyncIterable<Uint8Array>): AsyncGenerator<Uin
 }
 
 /** ASCII says nothing of the encoding, and needs none. Returns the first piece that is not, with a piece's worth more. */
-async function* leadingAscii(pieces: AsyncIterator<Uint8Array>): AsyncGenerator<string, Uint8Array[]> {
-  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+async function* leadingAscii(pieces: AsyncIterator<Uint8Array>): AsyncGenerator<Uint8Array, Uint8Array[]> {
   const sample: Uint8Array[] = [];
   for (let following = 0; following < PIECE_BYTES;) {
     const next = await pieces.next();
     if (next.done) break;
-    const text = decoder.decode(next.value);
     if (sample.length > 0) following += next.value.length;
-    if (sample.length > 0 || BEYOND_ASCII.test(text)) sample.push(next.value);
-    else yield text;
+    if (sample.length > 0 || !isAscii(next.value)) sample.push(next.value);
+    else yield next.value;
   }
   return sample;
 }
 
+/** Whether every byte is from 1 to 127. A zero may be half of a character of UTF-16. */
+function isAscii(bytes: Uint8Array): boolean {
+  const { length } = bytes;
+  const words = new DataView(bytes.buffer, bytes.byteOffset, length);
+  // A byte's top bit is set if it is past 127, or once 1 is taken from a zero.
+  let seen = 0;
+  let at = 0;
+  for (; at + 4 <= length; at += 4) {
+    const word = words.getInt32(at, true);
+    seen |= word | (word - 0x01010101);
+  }
+  for (; at < length; at++) seen |= bytes[at] | (bytes[at] - 1);
+  return (seen & 0x80808080) === 0;
+}
+
 async function encodingOf(sample: Uint8Array[], refusal: Refusal): Promise<string> {
   // The detector is 0.7 MB, which a page should not have to fetch for text that is plainly UTF-8.
-  const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
-  const text = sample.map((piece) => utf8.decode(piece, { stream: true })).join("");
+  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(joinBytes(sample), { stream: true });
   if (BEYOND_ASCII.test(text) && !/[\0\ufffd]/.test(text)) return "utf-8";
 
   const { detectAll } = await downloaded("text that is not UTF-8", import("jschardet"));
@@ -105,13 +128,39 @@ async function encodingOf(sample: Uint8Array[], refusal: Refusal): Promise<strin
   throw refusal(`is not text in UTF-8, UTF-16 or Windows-1252 throughout.`, REMEDIES);
 }
 
-/** Gives every line end as LF, and ends the last line. */
-export async function* withLineFeeds(pieces: AsyncIterable<string>): AsyncGenerator<string> {
-  let endedInReturn = false;
-  for await (const text of pieces) {
-    const rest = endedInReturn && text[0] === "\n" ? text.slice(1) : text;
-    yield rest.includes("\r") ? rest.replace(/\r\n?/g, "\n") : rest;
-    if (text) endedInReturn = text.endsWith("\r");
+/** For whole characters from the middle of a text, where a byte order mark is a character like any other. */
+export function decodeUtf8(bytes: Uint8Array): string {
+  return (utf8 ??= new TextDecoder("utf-8", { ignoreBOM: true })).decode(bytes);
+}
+
+export function lengthOf(pieces: Uint8Array[]): number {
+  return pieces.reduce((total, piece) => total + piece.length, 0);
+}
+
+export function joinBytes(pieces: Uint8Array[], joined: Uint8Array = new Uint8Array(lengthOf(pieces))): Uint8Array {
+  let at = 0;
+  for (const piece of pieces) {
+    joined.set(piece, at);
+    at += piece.length;
   }
-  yield "\n";
+  return joined;
+}
+
+export function lastLineEnd(bytes: Uint8Array): number {
+  return bytes.findLastIndex((byte) => byte === NEWLINE || byte === RETURN);
+}
+
+/** The text after its first `count` lines, which may end in LF, CRLF or CR. */
+export async function* withoutLines(pieces: AsyncIterable<Uint8Array>, count: number): AsyncGenerator<Uint8Array> {
+  let isAfterReturn = false;
+  for await (const piece of pieces) {
+    let at = 0;
+    for (; at < piece.length && (count > 0 || (isAfterReturn && piece[at] === NEWLINE)); at++) {
+      if (piece[at] === RETURN || (piece[at] === NEWLINE && !isAfterReturn)) count--;
+      isAfterReturn = piece[at] === RETURN;
+    }
+    if (at === piece.length) continue;
+    isAfterReturn = false;
+    yield piece.subarray(at);
+  }
 }

@@ -1,8 +1,9 @@
 import { countOf, say, set } from "../../core/index.js";
 import { Footer } from "./footer.js";
 import { endsSeries } from "./geo.js";
-import { extent, type Heading, isBlank, isComment } from "./heading.js";
-import type { Row, TableFile } from "./input/file.js";
+import { type Heading, isBlank, isComment } from "./heading.js";
+import type { TableFile } from "./input/file.js";
+import type { Row } from "./input/row.js";
 import type { TableSettings } from "./options.js";
 import { limitOf } from "../source/file.js";
 
@@ -15,8 +16,6 @@ const MOST_FILLED = 2 ** 25;
 export class Body {
   rows = 0;
   isOver = false;
-  /** The line of each row. */
-  readonly lines: number[] = [];
   private filled = 0;
   private readonly footer = new Footer();
   private readonly file: TableFile;
@@ -31,11 +30,12 @@ export class Body {
 
   select(batch: Row[]): Row[] {
     const selected: Row[] = [];
+    const admit = (row: Row): void => this.admit(row, selected);
     for (const row of batch) {
       this.isOver ||= endsSeries(row);
       if (this.isOver) break;
       if (isBlank(row)) this.footer.addGap();
-      else if (!isComment(row, this.width)) this.admit(this.footer.add(row, this.width), selected);
+      else if (!isComment(row, this.width)) this.footer.add(row, this.width, admit);
     }
     if (this.rows <= MOST_ROWS) return selected;
     throw this.file.refusal(
@@ -49,21 +49,19 @@ export class Body {
     if (!this.settings.maxRows) this.footer.refuseStamp(this.file.refusal);
   }
 
-  private admit(rows: Row[], selected: Row[]): void {
-    for (const row of rows) {
-      if (this.isOver) return;
-      if (row.fields.length !== this.width) this.fit(row);
-      selected.push(row);
-      this.lines.push(row.line);
-      this.isOver = ++this.rows === this.settings.maxRows;
-    }
+  private admit(row: Row, selected: Row[]): void {
+    if (this.isOver) return;
+    if (row.width !== this.width) this.fit(row);
+    selected.push(row);
+    this.isOver = ++this.rows === this.settings.maxRows;
   }
 
   private fit(row: Row): void {
+    const isShort = row.width < this.width;
+    if (!isShort && row.extent <= this.width) return;
     const { fields, line } = row;
-    const isShort = fields.length < this.width;
-    if (isShort ? this.settings.fill : extent(row) <= this.width) {
-      this.filled += Math.max(this.width - fields.length, 0);
+    if (isShort && this.settings.fill) {
+      this.filled += this.width - row.width;
       if (this.filled > MOST_FILLED) {
         const problem = say`lacks more than ${limitOf(MOST_FILLED, "field")} by line ${{ line }}.`;
         throw this.file.refusal(problem, ["check its delimiter"], "limit-exceeded");

@@ -1,5 +1,6 @@
 // From the fields of a column to its type and its values.
 import { option, type Phrase, say, set, unifySpellings } from "../../core/index.js";
+import type { Spellings } from "./fields.js";
 import { NAMES_TITLE } from "./heading.js";
 import type { ColumnType, TableSettings } from "./options.js";
 import { AMBIGUOUS, isIdentifier, looksNumeric, MISSING, type Notation } from "./values.js";
@@ -14,29 +15,35 @@ export type Table<Name extends string = string> = Record<Name, TableColumn>;
 /** "<0.1", "5%" and "2 mg" differ as numbers do, so all such count as one word. */
 const QUALIFIED = /^([<>≤≥~]=? ?-?[\d.,]+|-?[\d.,]+(%|\*+| \S+))$/;
 
+/** Every number in any notation is like this, and few names are. */
+const MAY_BE_NUMBER = /^[-+−]?(inf|[\d.,'\s]+(e[-+]?\d+)?$)/i;
+
 const BOOLEAN = /^(true|false)$/i;
 
 /**
  * A column is numeric if it has as many numbers as different words, so that its words are reported and do not make it
  * a factor. There is no type for a column in which everything is missing.
  */
-export function guessType(title: string, fields: string[], notation: Notation): ColumnType | undefined {
+export function guessType(title: string, { texts, counts }: Spellings, notation: Notation): ColumnType | undefined {
+  let mostNumbers = 0;
+  for (let at = 0; at < texts.length; at++) if (MAY_BE_NUMBER.test(texts[at].trim())) mostNumbers += counts[at];
   const words = new Set<string>();
   let numbers = 0;
   let hasSigns = false;
-  for (const field of fields) {
+  for (let at = 0; at < texts.length; at++) {
+    const field = texts[at];
     const number = notation.number(field);
     if (number !== undefined && !Number.isNaN(number)) {
-      numbers++;
+      numbers += counts[at];
       continue;
     }
     const text = field.trim();
     if (number !== undefined) hasSigns ||= notation.text(text) !== null && !/^(NA|nan|NaN|null)$/.test(text);
     else if (isIdentifier(text)) return "text";
-    else if (looksNumeric(text)) numbers++;
+    else if (looksNumeric(text)) numbers += counts[at];
     else words.add(QUALIFIED.test(text) ? "a number and more" : text);
-    // The rest cannot outnumber these, and there are more of them than ways to spell a boolean.
-    if (words.size > Math.max(fields.length / 2, 48)) return "text";
+    // The numbers cannot match these, and there are more of them than ways to spell a boolean.
+    if (words.size > Math.max(mostNumbers, 48)) return "text";
   }
   if (numbers > 0 && words.size > 0 && NAMES_TITLE.test(title)) return "text";
   if (numbers > 0) return numbers >= words.size ? "number" : "text";
@@ -46,7 +53,7 @@ export function guessType(title: string, fields: string[], notation: Notation): 
 }
 
 /**
- * The row of a number such as 1.200 that may well be twelve hundred, or -1. Every mark in its column could group
+ * The place of a number such as 1.200 that may well be twelve hundred, or -1. Every mark in its column could group
  * thousands, and either it has zeros that its neighbours go without, or semicolons cast doubt on a point.
  */
 export function findGrouped(fields: string[], delimiter: string | undefined, isMarkKnown: boolean): number {

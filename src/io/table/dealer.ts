@@ -1,7 +1,10 @@
-import { didYouMean, option, say, set, show } from "../../core/index.js";
+import { TEXT_COLUMN, WHOLE_COLUMN } from "#generated/kernels";
+import { didYouMean, option, pickNumbers, say, set, show } from "../../core/index.js";
 import { convert, findGrouped, guessType, strayField, type TableColumn } from "./column.js";
-import { columnNames, type Heading, isFilled } from "./heading.js";
-import type { Row, TableFile } from "./input/file.js";
+import { type Fields, readFields, type Spellings, surveyColumns } from "./fields.js";
+import { columnNames, type Heading } from "./heading.js";
+import type { TableFile } from "./input/file.js";
+import { isFilled, type Row } from "./input/row.js";
 import type { ColumnType, TableSettings } from "./options.js";
 import { guessDecimal, hasInnerMark, looksNumeric, Notation, WITH_UNIT } from "./values.js";
 
@@ -37,10 +40,18 @@ interface Start {
   sample: Row[];
 }
 
+interface TextColumn extends Spellings {
+  counts: number[];
+  /** The place among `texts` of each row's field. */
+  codes: number[];
+}
+
 const OTHER_MARK: Partial<Record<string, "." | ",">> = { ".": ",", ",": "." };
 
 /** Deals fields to the rows of numbers, or keeps them as text until the whole column can be judged. */
 export class Dealer {
+  /** The line of each row. */
+  readonly lines: number[] = [];
   private readonly file: TableFile;
   private readonly heading: Heading;
   private readonly settings: TableSettings;
@@ -54,11 +65,13 @@ export class Dealer {
   /** The types that are not guessed. */
   private readonly types: (ColumnType | undefined)[];
   private readonly numeric: number[] = [];
-  /** The numeric columns that have had only whole numbers so far. */
+  /** Each column's place in the rows of numbers, or else its text. */
+  private readonly places: (number | TextColumn)[] = [];
   private readonly units = new Map<number, string>();
+  /** The numeric columns that have had only whole numbers so far. */
   private readonly whole = new Set<number>();
-  private readonly texts = new Map<number, string[]>();
-  private readonly lines: number[] = [];
+  /** How the kernel is to read each column. */
+  private readonly marks: Uint8Array;
 
   constructor(file: TableFile, settings: TableSettings, { heading, delimiter, sample }: Start, plan: Plan) {
     const { columnTypes, thousands } = settings;
@@ -73,28 +86,33 @@ export class Dealer {
     this.settings = settings;
     this.delimiter = delimiter;
     this.isMarkGiven = Boolean(given);
-    this.decimal = given ?? guessDecimal(sample, isWorkbook);
+    this.names = columnNames(heading);
+    const survey = this.survey(sample);
+    this.decimal = given ?? guessDecimal(survey, isWorkbook);
     this.notation = new Notation({ ...settings, decimal: this.decimal }, isWorkbook);
     this.plan = plan;
-    this.names = columnNames(heading);
     for (const name of columnTypes?.keys() ?? []) requireColumn(file, "columnTypes", name, this.names);
     this.types = this.names.map(
       (name, col) => columnTypes?.get(name) ?? plan.typeOf(heading.titles[col], col, heading),
     );
 
-    for (const [col, type] of this.types.entries()) {
-      const fields = sample.map((row) => row.fields[col]);
-      if ((type ?? guessType(this.names[col], fields, this.notation)) !== "number") {
-        this.texts.set(col, []);
-        continue;
-      }
-      this.numeric.push(col);
-      if (!given && !isWorkbook) this.whole.add(col);
-    }
+    this.marks = new Uint8Array(this.names.length).fill(TEXT_COLUMN);
+    this.types.forEach((type, col) => {
+      const isNumeric = (type ?? guessType(this.names[col], survey[col], this.notation)) === "number";
+      this.places.push(isNumeric ? this.numeric.push(col) - 1 : { texts: [], counts: [], codes: [] });
+      if (isNumeric && !given && !isWorkbook) this.whole.add(col);
+    });
     if (sample.length > 0) this.refuseSecondHeader(sample);
+    this.judgeMarks(sample, survey);
   }
 
-  private refuseSecondHeader([{ fields, line }, ...below]: Row[]): void {
+  /** A code for a missing value must not stand for the other numbers of its form. */
+  private survey(rows: Row[]): Spellings[] {
+    return surveyColumns(this.file.caller, rows, this.names.length, new Notation(this.settings).codes.length === 0);
+  }
+
+  private refuseSecondHeader(sample: Row[]): void {
+    const [{ fields, line }] = sample;
     const { numeric, notation, heading } = this;
     if (numeric.length < 2) return;
     const isWord = (col: number): boolean => notation.number(fields[col]) === undefined && !looksNumeric(fields[col]);
@@ -106,7 +124,8 @@ export class Dealer {
       ]);
     }
     // Replicates or times, numbered under the titles of their groups.
-    const isOnlyUnnamed = !isFilled(fields[0]) && below.length > 0 && below.every((row) => isFilled(row.fields[0]));
+    const isOnlyUnnamed =
+      !isFilled(fields[0]) && sample.length > 1 && sample.slice(1).every((row) => isFilled(row.field(0)));
     if (isOnlyUnnamed && heading.hasHeader && new Set(heading.titles).size < heading.titles.length) {
       const problem = say`seems to have a second header at line ${{ line }}, under titles that repeat.`;
       throw this.file.refusal(problem, ["join the two lines", "name the row if it holds data"]);
@@ -114,28 +133,32 @@ export class Dealer {
   }
 
   /** Judges the first marks in a column of whole numbers alike, however far down they come. */
-  private judgeMarks(rows: Row[]): void {
-    const marked = [...this.whole].filter((col) => rows.some(({ fields }) => hasInnerMark(fields[col])));
-    if (!this.decimal) {
-      const shown = guessDecimal(rows, false);
+  private judgeMarks(rows: Row[], survey: Spellings[]): void {
+    const marked = [...this.whole].filter((col) => survey[col].texts.some(hasInnerMark));
+    if (marked.length > 0 && !this.decimal) {
+      const shown = guessDecimal(survey, false);
       // It is too late for a comma once a number has been read with a point.
       if (shown === "." || this.whole.size === this.numeric.length) this.decimal = shown;
       this.notation = new Notation({ ...this.settings, decimal: this.decimal });
     }
-    const lines = rows.map(({ line }) => line);
+    for (const col of marked) this.whole.delete(col);
+    const mark = this.notation.decimal.charCodeAt(0);
+    for (const col of this.numeric) this.marks[col] = this.whole.has(col) ? WHOLE_COLUMN : mark;
+
     for (const col of marked) {
-      this.refuseGrouped(
-        col,
-        rows.map(({ fields }) => fields[col]),
-        lines,
-      );
-      this.whole.delete(col);
+      const { texts } = survey[col];
+      const grouped = this.findGrouped(texts);
+      if (grouped < 0) continue;
+      const line = firstLineWith(texts[grouped], col, rows);
+      // Any fault above it is reported first.
+      const above = rows.filter((row) => row.line < line);
+      this.interpret(this.read(above), above);
+      throw this.stray(texts[grouped], line, col);
     }
   }
 
-  private refuseGrouped(col: number, fields: string[], lines: number[]): void {
-    const row = this.isMarkGiven ? -1 : findGrouped(fields, this.delimiter, this.decimal !== undefined);
-    if (row >= 0) throw this.stray(fields[row], lines[row], col);
+  private findGrouped(texts: string[]): number {
+    return this.isMarkGiven ? -1 : findGrouped(texts, this.delimiter, this.decimal !== undefined);
   }
 
   private stray(field: string, line: number, col: number, type: ColumnType = "number"): Error {
@@ -143,38 +166,50 @@ export class Dealer {
   }
 
   add(rows: Row[]): void {
-    this.plan.take(this.readNumbers(rows), this.numeric.length);
-    for (const { line } of rows) this.lines.push(line);
-    for (const [col, texts] of this.texts) {
-      // A field is a view of the text that it was cut from, and would keep the whole file in memory.
-      for (const text of structuredClone(rows.map(({ fields }) => fields[col]))) texts.push(text);
+    let fields = this.read(rows);
+    const { texts, columns } = fields.spellings;
+    if (texts.some((text, at) => this.marks[columns[at]] === WHOLE_COLUMN && hasInnerMark(text))) {
+      // This may change the notation. No column that is still whole afterwards has a mark in these rows.
+      this.judgeMarks(rows, this.survey(rows));
+      fields = this.read(rows);
     }
+    this.dealUnread(fields, this.interpret(fields, rows));
+    this.plan.take(fields.numbers, this.numeric.length);
+    for (const { line } of rows) this.lines.push(line);
   }
 
-  private readNumbers(rows: Row[]): Float64Array {
-    const { numeric, whole, notation } = this;
-    const numbers = new Float64Array(rows.length * numeric.length);
-    let at = 0;
-    const isWatching = whole.size > 0;
-    for (const row of rows) {
-      const { fields } = row;
-      for (let place = 0; place < numeric.length; place++) {
-        const col = numeric[place];
-        const number = notation.number(fields[col]);
-        if (isWatching && hasInnerMark(fields[col], number) && whole.has(col)) {
-          // This may change the notation. No column that is still whole afterwards has a mark in these rows.
-          this.judgeMarks(rows);
-          return this.readNumbers(rows);
-        }
-        numbers[at++] = number ?? this.unusualNumber(row, col);
+  private read(rows: Row[]): Fields {
+    return readFields(this.file.caller, rows, { marks: this.marks, codes: this.notation.codes });
+  }
+
+  /** For each spelling, its number or, once it is added to a column of text, its code there. */
+  private interpret({ spellings: { texts, counts, columns } }: Fields, rows: Row[]): Float64Array {
+    const meanings = new Float64Array(texts.length);
+    for (let at = 0; at < texts.length; at++) {
+      const text = texts[at];
+      const place = this.places[columns[at]];
+      if (typeof place === "number") {
+        meanings[at] = this.notation.number(text) ?? this.unusualNumber(text, columns[at], rows);
+      } else {
+        meanings[at] = place.texts.push(text) - 1;
+        place.counts.push(counts[at]);
       }
     }
-    return numbers;
+    return meanings;
   }
 
-  private unusualNumber({ fields, line }: Row, col: number): number {
-    const number = this.types[col] && (this.notation.anyNumber(fields[col]) ?? this.withoutUnit(fields[col], col));
-    if (number === undefined) throw this.stray(fields[col], line, col);
+  private dealUnread({ numbers, spellings: { columns }, unread }: Fields, meanings: Float64Array): void {
+    for (let at = 0; at < unread.rows.length; at++) {
+      const spelling = unread.spellings[at];
+      const place = this.places[columns[spelling]];
+      if (typeof place === "number") numbers[unread.rows[at] * this.numeric.length + place] = meanings[spelling];
+      else place.codes.push(meanings[spelling] | 0);
+    }
+  }
+
+  private unusualNumber(field: string, col: number, rows: Row[]): number {
+    const number = this.types[col] && (this.notation.anyNumber(field) ?? this.withoutUnit(field, col));
+    if (number === undefined) throw this.stray(field, firstLineWith(field, col, rows), col);
     return number;
   }
 
@@ -188,17 +223,24 @@ export class Dealer {
 
   /** The columns, but for any that has neither a title nor a value. */
   finish(): ParsedColumn[] {
-    let place = 0;
     return this.names.flatMap((name, col): ParsedColumn[] => {
-      const fields = this.texts.get(col);
-      if (!fields) return [{ name, values: place++ }];
-      if (!this.heading.titles[col] && !fields.some(isFilled)) return [];
-      const type = this.types[col] ?? guessType(name, fields, this.notation) ?? "number";
-      if (type === "number") this.refuseGrouped(col, fields, this.lines);
-      const stray = (row: number): Error => this.stray(fields[row], this.lines[row], col, type);
-      return [{ name, values: convert(fields, type, this.notation, stray) }];
+      const place = this.places[col];
+      if (typeof place === "number") return [{ name, values: place }];
+      const { texts, codes } = place;
+      if (!this.heading.titles[col] && !texts.some(isFilled)) return [];
+      const type = this.types[col] ?? guessType(name, place, this.notation) ?? "number";
+      const stray = (code: number): Error => this.stray(texts[code], this.lines[codes.indexOf(code)], col, type);
+      const grouped = type === "number" ? this.findGrouped(texts) : -1;
+      if (grouped >= 0) throw stray(grouped);
+      const values = convert(texts, type, this.notation, stray);
+      if (values instanceof Float64Array) return [{ name, values: pickNumbers(values, codes) }];
+      return [{ name, values: codes.map((code) => values[code]) as TableColumn }];
     });
   }
+}
+
+function firstLineWith(field: string, col: number, rows: Row[]): number {
+  return (rows.find((row) => row.field(col) === field) ?? rows[0]).line;
 }
 
 export function requireColumn({ refusal }: TableFile, namer: string, column: string, columns: string[]): void {

@@ -1,7 +1,6 @@
 // What people put under a table: notes, which are passed over, and stamps, which would pass for observations.
 import { say, set, type Words } from "../../core/index.js";
-import { isFilled } from "./heading.js";
-import type { Row } from "./input/file.js";
+import { isFilled, type Row } from "./input/row.js";
 import { looksNumeric } from "./values.js";
 import type { Refusal } from "../source/file.js";
 
@@ -39,18 +38,17 @@ export class Footer {
     this.isAfterGap = this.rows > 0;
   }
 
-  /** The rows that are now known to be in the table. */
-  add(row: Row, width: number): Row[] {
+  /** Passes on the rows that are now known to be in the table. */
+  add(row: Row, width: number, admit: (row: Row) => void): void {
     if (this.rows > 0 && width > 1 && this.notes.length < LONGEST_FOOTER && this.isNote(row)) {
       this.notes.push(row);
-      return [];
+      return;
     }
-    const released = this.notes.length > 0 ? [...this.notes.splice(0), row] : [row];
-    for (const each of released) this.remember(each);
+    if (this.notes.length > 0) for (const note of this.notes.splice(0)) admit(this.remember(note));
+    admit(this.remember(row));
     if (this.isAfterGap && !this.hasGaps) this.lineAfterGap = row.line;
     this.hasGaps ||= this.isAfterGap;
     this.isAfterGap = false;
-    return released;
   }
 
   /** A word and a number under the table could be either, so the user must say. */
@@ -70,12 +68,15 @@ export class Footer {
     throw refusal(problem, footerRemedies(this.rows - below, this.rows));
   }
 
-  private remember(row: Row): void {
+  private remember(row: Row): Row {
     if (this.rows < COMPARED_ROWS) this.first.push(row);
     this.last[this.rows++ % LONGEST_FOOTER] = row;
+    return row;
   }
 
-  private isNote({ fields }: Row): boolean {
+  private isNote(row: Row): boolean {
+    if (row.isOrdinary && row.width > 1) return false;
+    const { fields } = row;
     const at = fields.findIndex(isFilled);
     if (at !== fields.findLastIndex(isFilled) || !/\p{L}/u.test(fields[at]) || looksNumeric(fields[at])) return false;
     const isSetOff = this.isAfterGap && !this.hasGaps;
@@ -88,13 +89,15 @@ export function footerRemedies(above: number, rows: number): Words[] {
   return [say`${set("maxRows", above)} to leave it out`, say`${set("maxRows", rows)} to keep it`, "remove it"];
 }
 
-function countFilled({ fields }: Row): number {
-  return fields.filter(isFilled).length;
+/** It stops counting once there are too many for a stamp. */
+function countFilled(row: Row): number {
+  const first = Array.from({ length: STAMP_FIELDS + 1 }, (_, col) => row.field(col));
+  return first.every(isFilled) ? first.length : row.fields.filter(isFilled).length;
 }
 
 /** Whether a row is a word with a value or two, and unlike the rows above it. */
 function isStamp(row: Row, isSetOff: boolean, above: Row[]): boolean {
-  const label = row.fields[0].trim();
+  const label = row.field(0).trim();
   const filled = countFilled(row);
   if (filled < 2 || filled > STAMP_FIELDS || !/[\p{L}©]/u.test(label) || looksNumeric(label)) return false;
   if (above.some(({ fields }) => fields[0].trim() === label)) return false;

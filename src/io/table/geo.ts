@@ -1,14 +1,14 @@
 // The series matrix of NCBI's Gene Expression Omnibus: a table between two markers, under lines about its samples.
 import type { Table, TableColumn } from "./column.js";
-import type { Row } from "./input/file.js";
+import type { Row } from "./input/row.js";
 import { Notation } from "./values.js";
 
-export function isSeriesLine({ fields }: Row): boolean {
-  return /^!(Series|Sample)_/i.test(fields[0]);
+export function isSeriesLine(row: Row): boolean {
+  return !row.isOrdinary && /^!(Series|Sample)_/i.test(row.field(0));
 }
 
-export function endsSeries({ fields }: Row): boolean {
-  return fields[0] === "!series_matrix_table_end";
+export function endsSeries(row: Row): boolean {
+  return !row.isOrdinary && row.field(0) === "!series_matrix_table_end";
 }
 
 /** The title, source and characteristics of each of the named samples. */

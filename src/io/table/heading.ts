@@ -1,7 +1,8 @@
 // Where a table starts among its first rows, and what its columns are called.
 import { countOf, say, set } from "../../core/index.js";
 import { makeUnique } from "../counts/names.js";
-import type { Row, TableFile } from "./input/file.js";
+import type { TableFile } from "./input/file.js";
+import { isFilled, type Row } from "./input/row.js";
 import type { TableSettings } from "./options.js";
 import { lineAfterTitles } from "./titles.js";
 import { commonest, isValue, unguard } from "./values.js";
@@ -24,25 +25,22 @@ export const NAMES_TITLE =
 const MOST_ROWS = 200;
 
 /** Whether a row is empty, or only a rule of dashes or the fence of a block of Markdown. */
-export function isBlank({ fields }: Row): boolean {
+export function isBlank(row: Row): boolean {
+  if (row.isOrdinary) return false;
+  const { fields } = row;
   return (
     fields.every((field) => /^[\s-]*$|^\s*`{3,}\w*\s*$/.test(field)) && (fields.length > 1 || fields[0]?.trim() !== "-")
   );
 }
 
-/** How many fields a row has, without the empty ones at its end. */
-export function extent({ fields }: Row): number {
-  return fields.findLastIndex(isFilled) + 1;
-}
-
-function isMarked({ fields }: Row): boolean {
-  return fields[0].trimStart().startsWith("#");
+function isMarked(row: Row): boolean {
+  return !row.isOrdinary && row.field(0).trimStart().startsWith("#");
 }
 
 /** `#1` and `#ff0000` are data, so a row that starts with `#` is a comment only where it does not fit the table. */
 export function isComment(row: Row, width: number): boolean {
   if (!isMarked(row)) return false;
-  return row.fields.length < width || extent(row) > width || (extent(row) === 1 && /^\s*#[#\s]/.test(row.fields[0]));
+  return row.width < width || row.extent > width || (row.extent === 1 && /^\s*#[#\s]/.test(row.fields[0]));
 }
 
 export function columnNames({ titles, hasHeader }: Heading): string[] {
@@ -70,7 +68,7 @@ export function findHeading(file: TableFile, rows: Row[], settings: TableSetting
     return { titles: new Array<string>(shape.width).fill(""), hasHeader: false, start: first.line };
   }
 
-  const titles = header.fields.slice(0, Math.max(shape.width, extent(header))).map((field) => unguard(field.trim()));
+  const titles = header.fields.slice(0, Math.max(shape.width, header.extent)).map((field) => unguard(field.trim()));
   if (!unmarked.includes(header)) titles[0] = titles[0].replace(/^#\s*(?=\S)/, "");
   if (titles[0] && !titles.at(-1) && shape.numeric.at(-1) === titles.length - 1 && shape.numeric[0] > 0) {
     const problem = say`has no title for its last column at line ${{ line: header.line }}, so the others may be one place too far left.`;
@@ -81,7 +79,7 @@ export function findHeading(file: TableFile, rows: Row[], settings: TableSetting
   const isShort =
     titles.length === shape.width - 1 &&
     (!NAMES_TITLE.test(titles[0]) || startWithRowNames(below, delimiter, file.head.startsWith('"'))) &&
-    new Set(below.map(({ fields }) => fields[0])).size === below.length;
+    new Set(below.map((row) => row.field(0))).size === below.length;
   return { titles: isShort ? ["", ...titles] : titles, hasHeader: true, start: header.line + 1 };
 }
 
@@ -90,9 +88,9 @@ export function findHeading(file: TableFile, rows: Row[], settings: TableSetting
  * title instead, or that a comma or a space within a value has made a field too many, unless the text is quoted.
  */
 function startWithRowNames(rows: Row[], delimiter: string | undefined, isQuoted: boolean): boolean {
-  const areCounted = rows.every(({ fields }, at) => fields[0] === String(at + 1));
-  const areNumbered = rows.every(({ fields }) => /^\d+$/.test(fields[0]));
-  const haveNamesNext = rows.some(({ fields }) => isFilled(fields[1] ?? "") && !isValue(fields[1]));
+  const areCounted = rows.every((row, at) => row.field(0) === String(at + 1));
+  const areNumbered = rows.every((row) => /^\d+$/.test(row.field(0)));
+  const haveNamesNext = rows.some((row) => isFilled(row.field(1)) && !isValue(row.field(1)));
   if (isQuoted) return areNumbered || haveNamesNext;
   if (delimiter === ",") return false;
   return areCounted || (haveNamesNext && (areNumbered || delimiter !== " "));
@@ -105,27 +103,29 @@ interface Shape {
 }
 
 function measure(rows: Row[], fill?: boolean): Shape {
-  const lengths = rows.map(({ fields }) => fields.length);
+  const lengths = rows.map(({ width }) => width);
   const length = fill ? Math.max(...lengths) : commonest(lengths);
-  const usual = rows.filter(({ fields }) => fields.length === length);
-  const width = Math.max(...usual.map(extent));
+  const usual = rows.filter((row) => row.width === length);
+  const width = Math.max(...usual.map((row) => row.extent));
   const last = usual.slice(-20);
   const isNumeric = (col: number): boolean => {
-    const filled = last.map(({ fields }) => fields[col]).filter(isFilled);
-    const numbers = filled.filter(isValue).length;
-    return numbers > 0 && 3 * numbers >= filled.length;
+    let [filled, numbers] = [0, 0];
+    // The rows that are left need not be decoded once they cannot change the answer.
+    for (let at = 0; at < last.length && 3 * numbers < filled + last.length - at; at++) {
+      const field = last[at].fields[col];
+      if (isValue(field)) numbers++;
+      if (isFilled(field)) filled++;
+    }
+    return numbers > 0 && 3 * numbers >= filled;
   };
   return { width, numeric: Array.from({ length: width }, (_, col) => col).filter(isNumeric) };
 }
 
-export function isFilled(field: string): boolean {
-  return field.trim() !== "";
-}
-
 /** A line of prose, alone on its row. */
 function isTitle({ fields }: Row, { width }: Shape): boolean {
-  const filled = fields.filter(isFilled);
-  return width > 1 && filled.length === 1 && !isValue(filled[0]) && (width > 2 || isFilled(fields[0]));
+  const at = fields.findIndex(isFilled);
+  const isAlone = at >= 0 && at === fields.findLastIndex(isFilled);
+  return width > 1 && isAlone && !isValue(fields[at]) && (width > 2 || at === 0);
 }
 
 function findHeader(
@@ -136,26 +136,26 @@ function findHeader(
   refusal: Refusal,
 ): Row | undefined {
   const { width, numeric } = shape;
-  const fits = (row: Row): boolean => row.fields.length >= width - 1 && extent(row) <= width;
+  const fits = (row: Row): boolean => row.width >= width - 1 && row.extent <= width;
   const hasValues = (row: Row): boolean => numeric.some((col) => isValue(row.fields[col]));
   if (settings.skip !== undefined && !hasValues(rows[0])) return rows[0];
 
   // A short first line may be a title with a number in it.
-  const isData = (row: Row, at: number): boolean => fits(row) && hasValues(row) && (at > 0 || 2 * extent(row) > width);
+  const isData = (row: Row, at: number): boolean => fits(row) && hasValues(row) && (at > 0 || 2 * row.extent > width);
   const firstValues = rows.findIndex(isData);
   if (firstValues < 0) return headerOfWords(rows, shape);
 
   // Of the rows above the numbers, the header is the first that spans the table, or else the last that nearly does.
   const above = rows.slice(0, firstValues);
   const named = above.filter((row) => !isTitle(row, shape));
-  const header = named.find((row) => extent(row) === width) ?? named.findLast(fits);
+  const header = named.find((row) => row.extent === width) ?? named.findLast(fits);
   if (header) return header;
 
   const first = rows[firstValues];
   // The header may be the comment just above, or R's over a single column.
   const before = head[head.indexOf(first) - 1] as Row | undefined;
-  if (before && isMarked(before) && before.fields.length === width && extent(before) === width) return before;
-  if (before && width === 2 && before.fields.length === 1 && !isMarked(before)) return before;
+  if (before && isMarked(before) && before.width === width && before.extent === width) return before;
+  if (before && width === 2 && before.width === 1 && !isMarked(before)) return before;
 
   // The first row has numbers in it, which may be names, such as times or doses.
   const { fields, line } = first;

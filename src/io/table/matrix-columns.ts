@@ -5,7 +5,7 @@ import { type Heading, NAMES_TITLE } from "./heading.js";
 import type { TableFile } from "./input/file.js";
 import type { MeasurementOptions } from "./measurements/decide.js";
 import { findLabelRows, type LabelRow } from "./measurements/label-rows.js";
-import { isNumeric } from "./measurements/sides.js";
+import { isNumeric } from "./measurements/grid.js";
 import { CHROMOSOME, LABELS } from "./measurements/vocabulary.js";
 import type { TableSettings } from "./options.js";
 import { parseTable } from "./parse.js";

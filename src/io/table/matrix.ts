@@ -16,7 +16,8 @@ import { columnNames, NAMES_TITLE } from "./heading.js";
 import type { TableFile } from "./input/file.js";
 import { type MatrixColumns, type MatrixSettings, parseColumns } from "./matrix-columns.js";
 import { type Aside, decide, type Decision, describeAsides, requireNames } from "./measurements/decide.js";
-import { type Grid, isNumeric, type Numbers, type NumericColumn, readLines } from "./measurements/sides.js";
+import { type Grid, isNumeric, type Numbers, type NumericColumn } from "./measurements/grid.js";
+import { readLines } from "./measurements/sides.js";
 import { CHROMOSOME, LABELS } from "./measurements/vocabulary.js";
 import { looksNumeric, Notation } from "./values.js";
 import type { Refusal } from "../source/file.js";
@@ -49,6 +50,7 @@ export async function* parseMatrix(
   const { columns, namer } = table;
   const texts = columns.filter((column) => !isNumeric(column) && column !== namer);
   const grid: Grid = {
+    caller: file.caller,
     numbers,
     columns: columns.filter(isNumeric),
     labels: spell(namer ?? texts.at(0)),

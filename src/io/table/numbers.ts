@@ -6,6 +6,8 @@ import type { ParsedColumn } from "./dealer.js";
 /** They are held twice, once as they came and once in the result. */
 const MOST_NUMBERS = 2 ** 28;
 
+const ROWS_TOGETHER = 128;
+
 /** Keeps the rows of numbers as they come. */
 export class NumberRows {
   private readonly blocks: Float64Array[] = [];
@@ -39,16 +41,29 @@ export class NumberRows {
 
   /** The columns with their values in place. */
   table(columns: ParsedColumn[], rows: number): Table {
-    const gathered: [place: number, column: Float64Array][] = [];
-    const entries = columns.map(({ name, values }): [string, TableColumn] => {
-      if (typeof values !== "number") return [name, values];
-      const column = new Float64Array(rows);
-      gathered.push([values, column]);
-      return [name, column];
-    });
-    this.forEach((row, numbers, start) => {
-      for (const pair of gathered) pair[1][row] = numbers[start + pair[0]];
-    });
+    const gathered: Float64Array[] = [];
+    const entries = columns.map(({ name, values }): [string, TableColumn] => [
+      name,
+      typeof values === "number" ? (gathered[values] = new Float64Array(rows)) : values,
+    ]);
+    let top = 0;
+    for (const block of this.width > 0 ? this.blocks : []) {
+      copyColumns(block, gathered, top);
+      top += block.length / this.width;
+    }
     return Object.fromEntries(entries);
+  }
+}
+
+/** Copies rows of numbers into columns from the row `top` on, a few at a time so that they stay in the cache. */
+function copyColumns(block: Float64Array, columns: Float64Array[], top: number): void {
+  const width = columns.length;
+  const rows = block.length / width;
+  for (let first = 0; first < rows; first += ROWS_TOGETHER) {
+    const end = Math.min(first + ROWS_TOGETHER, rows);
+    for (let col = 0; col < width; col++) {
+      const column = columns[col];
+      for (let row = first; row < end; row++) column[top + row] = block[row * width + col];
+    }
   }
 }

@@ -4,7 +4,8 @@ import { Body } from "./body.js";
 import { Dealer, type ParsedTable, type Plan } from "./dealer.js";
 import { endsSeries, isSeriesLine } from "./geo.js";
 import { findHeading, isBlank } from "./heading.js";
-import type { Row, TableFile } from "./input/file.js";
+import type { TableFile } from "./input/file.js";
+import { Row } from "./input/row.js";
 import { openRows } from "./input/rows.js";
 import type { TableSettings } from "./options.js";
 import { parseParquet } from "./parquet.js";
@@ -25,7 +26,7 @@ export async function* parseTable(file: TableFile, settings: TableSettings, plan
     const remedies = settings.skip ? [say`${set("skip")} to fewer lines`] : [];
     throw refusal("is empty: it has no table.", [...remedies, "check that it was saved or copied whole"]);
   }
-  if (sample.some(({ fields }) => fields.length > MOST_COLUMNS)) {
+  if (sample.some(({ width }) => width > MOST_COLUMNS)) {
     throw refusal(say`has more than ${limitOf(MOST_COLUMNS, "column")}.`, ["transpose or split it"], "limit-exceeded");
   }
 
@@ -44,8 +45,8 @@ export async function* parseTable(file: TableFile, settings: TableSettings, plan
   }
   if (series.length > 0 && !body.isOver) throw refusal("ends before its table does.", [COPY_AGAIN]);
   body.finish();
-  const rows = body.rows - (selected.length - first.length);
-  return { rows, columns: dealer.finish(), lines: body.lines, series };
+  const { lines } = dealer;
+  return { rows: lines.length, columns: dealer.finish(), lines, series };
 }
 
 /** A run of blank rows is kept as one row with no fields. */
@@ -59,9 +60,9 @@ async function takeSample(batches: AsyncGenerator<Row[]>): Promise<{ sample: Row
       if (sample.length === 0 && isSeriesLine(row)) series.push(row);
       else if (!isBlank(row)) {
         sample.push(row);
-        fields += row.fields.length;
+        fields += row.width;
         rows++;
-      } else if (sample.at(-1)?.fields.length) sample.push({ line: row.line, fields: [] });
+      } else if (sample.at(-1)?.width) sample.push(Row.of(row.line, []));
     }
   }
   return { sample, series };

@@ -1,6 +1,6 @@
 // Titles above a table that have several fields, and so could pass for its header.
 import { say, set } from "../../core/index.js";
-import type { Row } from "./input/file.js";
+import { isFilled, type Row } from "./input/row.js";
 import { isValue } from "./values.js";
 import type { Refusal } from "../source/file.js";
 
@@ -18,16 +18,19 @@ const MANY_ROWS = 12;
  * line under it. The header names its columns with words that none of them holds.
  */
 export function lineAfterTitles(rows: Row[], refusal: Refusal): number | undefined {
-  const table = rows.map(({ fields }) => fields.map((field) => field.trim()));
+  const firstLines: Line[] = [];
+  const lineAt = (at: number): Line => (firstLines[at] ??= describeLine(rows[at]));
   for (let at = Math.min(MOST_TITLES, rows.length - 2); at > 0; at--) {
     const isSetOff = rows[at].line > rows[at - 1].line + 1 && rows[at + 1].line === rows[at].line + 1;
-    const isTitle = (row: Row): boolean => readsAsTitle(row, rows[at]) || (isSetOff && !row.fields.some(isValue));
+    const isTitle = (row: Row, place: number): boolean =>
+      readsAsTitle(lineAt(place), rows[at]) || (isSetOff && !row.fields.some(isValue));
+    if (!rows.slice(0, at).every(isTitle)) continue;
     // Titles of one field need no such care.
-    const hasSeveralFields = table.slice(0, at).some((fields) => fields.filter(Boolean).length > 1);
-    if (hasSeveralFields && rows.slice(0, at).every(isTitle) && headsColumns(table, at)) return rows[at].line;
+    const hasSeveralFields = firstLines.slice(0, at).some(({ filled }) => filled.length > 1);
+    if (hasSeveralFields && headsColumns(rows, at)) return rows[at].line;
   }
-  if (rows.length > MANY_ROWS && isOddAmongCategories(table)) {
-    const problem = say`seems to have its header at line ${{ line: rows[1].line }}, since ${{ text: table[1].join(" ") }} is like no row below.`;
+  if (rows.length > MANY_ROWS && isOddAmongCategories(rows)) {
+    const problem = say`seems to have its header at line ${{ line: rows[1].line }}, since ${{ text: trimmed(rows[1]).join(" ") }} is like no row below.`;
     const [above, second] = rows.map(({ line }) => line - 1);
     throw refusal(problem, [
       say`${set("skip", second)} if it is`,
@@ -38,25 +41,47 @@ export function lineAfterTitles(rows: Row[], refusal: Refusal): number | undefin
   return undefined;
 }
 
-function readsAsTitle({ fields }: Row, header: Row): boolean {
-  const texts = fields.map((field) => field.trim());
-  const filled = texts.filter(Boolean);
-  const isSpaced = (field: string): boolean => /^ \S/.test(field);
-  const isSentence = fields.some(isSpaced) && !header.fields.some(isSpaced);
+/** What is asked of a line that may be a title. It is worked out once, since a line may have a million fields. */
+interface Line {
+  texts: string[];
+  filled: string[];
+  hasSpaced: boolean;
+  /** Whether a field after the first is empty. */
+  hasGap: boolean;
+}
+
+function describeLine(row: Row): Line {
+  const texts = trimmed(row);
+  return { texts, filled: texts.filter(Boolean), hasSpaced: row.fields.some(isSpaced), hasGap: texts.includes("", 1) };
+}
+
+function trimmed({ fields }: Row): string[] {
+  return fields.map((field) => field.trim());
+}
+
+function isSpaced(field: string): boolean {
+  return field[0] === " " && /^ \S/.test(field);
+}
+
+function readsAsTitle({ texts, filled, hasSpaced, hasGap }: Line, header: Row): boolean {
+  const isSentence = hasSpaced && !header.fields.some(isSpaced);
   const isLabelled = /:( |$)/.test(filled[0]);
   const isDated = filled.length === 2 && /\b(19|20)\d\d\b/.test(filled[1]);
-  const isSparse = header.fields.some((field, col) => col > 0 && field.trim() !== "" && !texts[col]);
+  const isSparse =
+    header.extent > Math.max(texts.length, 1) ||
+    (hasGap && header.fields.some((field, col) => col > 0 && !texts[col] && isFilled(field)));
   return filled.length === 1 || isSentence || isLabelled || isDated || (isSparse && !filled.every(isValue));
 }
 
-function headsColumns(table: string[][], at: number): boolean {
-  const header = table[at];
+function headsColumns(rows: Row[], at: number): boolean {
+  if (rows[at].fields.some((field) => isValue(field.trim()))) return false;
+  const header = trimmed(rows[at]);
   const names = header.filter(Boolean);
-  if (names.length < 2 || new Set(names).size < names.length || names.some(isValue)) return false;
+  if (names.length < 2 || new Set(names).size < names.length) return false;
   if (2 * names.filter((name) => UNIT.test(name)).length > names.length) return false;
-  const below = table.slice(at + 1);
+  const below = rows.slice(at + 1).map(trimmed);
   const hasUnnamed = below[0].some((field, col) => col > 0 && field && !header[col]);
-  if (hasUnnamed || recurs(table, at)) return false;
+  if (hasUnnamed || recurs(header, below)) return false;
   // A word over numbers, or over categories that it is none of, is no observation.
   const columns = header.flatMap((name, col) => (name ? [columnOf(below, col)] : []));
   const isNumeric = (column: string[]): boolean => 2 * column.filter(isValue).length > column.length;
@@ -65,17 +90,18 @@ function headsColumns(table: string[][], at: number): boolean {
 }
 
 /** Whether the second row, of words alone, stands over columns that are all categories and is in none of them. */
-function isOddAmongCategories(table: string[][]): boolean {
-  const [, second, ...below] = table;
-  if (second.length < 2 || table[0].length !== second.length || !headsColumns(table, 1)) return false;
-  return second.every((_, col) => {
+function isOddAmongCategories(rows: Row[]): boolean {
+  const [first, second] = rows;
+  if (second.width < 2 || first.width !== second.width || !headsColumns(rows, 1)) return false;
+  const below = rows.slice(2).map(trimmed);
+  return second.fields.every((_, col) => {
     const column = columnOf(below, col);
     return isCategorical(column) && !column.some(isValue);
   });
 }
 
-function recurs(table: string[][], at: number): boolean {
-  return table.slice(at + 1).some((fields) => table[at].some((name, col) => name && fields[col] === name));
+function recurs(header: string[], below: string[][]): boolean {
+  return below.some((fields) => header.some((name, col) => name && fields[col] === name));
 }
 
 function columnOf(table: string[][], col: number): string[] {

@@ -1,5 +1,5 @@
 // What the text of a field means.
-import type { Row } from "./input/file.js";
+import type { Spellings } from "./fields.js";
 import type { TableSettings } from "./options.js";
 
 export const MISSING = ["NA", "N/A", "#N/A"];
@@ -11,22 +11,13 @@ const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const INFINITY = /^[-+]?inf(inity)?$/i;
 const ANY_NUMBER = /^[-+−]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|\d{1,3}([.,'\s]\d{3})+([.,]\d+)?)$/i;
 
-const DECIMAL = /^\s*[-+−]?\d*(?<mark>[.,])\d+(e[-+]?\d+)?\s*$/i;
+const DECIMAL = /^\s*[-+−]?\d*[.,]\d+(e[-+]?\d+)?\s*$/i;
 
 /** A mark that could be either a decimal one or between thousands. */
 export const AMBIGUOUS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 
 /** A number and then its unit, as in "99%" or "2.5 mg/dl". */
 export const WITH_UNIT = /^([-+−\d.,]*\d)\s?([%‰°\p{L}]\S*)$/u;
-
-/** So many more fields with one decimal mark than with the other settle which it is. */
-const DECISIVE_LEAD = 1000;
-
-/** Up to here, whole numbers and powers of ten are exact, so their quotient is correctly rounded. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
-
-const [ZERO, MINUS] = [0x30, 0x2d];
 
 /** Whether a field is a number in any country's notation. */
 export function looksNumeric(field: string): boolean {
@@ -47,9 +38,8 @@ export function asTyped(text: string): string {
   return isStored(text) ? `${text} ` : text;
 }
 
-/** Whether there is a point or a comma between a field's ends. A number as long as its field leaves no room for one. */
-export function hasInnerMark(field: string, number?: number): boolean {
-  if (field.length < 3 || (number !== undefined && number >= POWERS_OF_TEN[field.length - 1])) return false;
+/** Whether there is a point or a comma between a field's ends. */
+export function hasInnerMark(field: string): boolean {
   return /.[.,]./.test(field);
 }
 
@@ -60,7 +50,7 @@ export function isIdentifier(field: string): boolean {
 
 /** Takes off the apostrophe that keeps a spreadsheet from running text as a formula. */
 export function unguard(field: string): string {
-  return field.replace(/^'(?='*(\s*[=+\-@]|[\t\n]))/, "");
+  return field[0] !== "'" ? field : field.replace(/^'(?='*(\s*[=+\-@]|[\t\n]))/, "");
 }
 
 /** The most frequent value, or the largest such. */
@@ -71,15 +61,14 @@ export function commonest(values: number[]): number {
 }
 
 /** The mark that more fields have where it cannot be one between thousands, if any has one. */
-export function guessDecimal(rows: Row[], isWorkbook: boolean): "." | "," | undefined {
+export function guessDecimal(columns: Spellings[], isWorkbook: boolean): "." | "," | undefined {
   const votes = { ".": 0, ",": 0 };
-  for (const { fields } of rows) {
-    for (const field of fields) {
-      if (!field.includes(".") && !field.includes(",")) continue;
-      const mark = DECIMAL.exec(field)?.groups?.mark as "." | "," | undefined;
-      if (mark && !AMBIGUOUS.test(field.trim()) && !(isWorkbook && isStored(field))) votes[mark]++;
+  for (const { texts, counts } of columns) {
+    for (let at = 0; at < texts.length; at++) {
+      const field = texts[at];
+      if (!DECIMAL.test(field) || AMBIGUOUS.test(field.trim()) || (isWorkbook && isStored(field))) continue;
+      votes[field.includes(",") ? "," : "."] += counts[at];
     }
-    if (Math.abs(votes["."] - votes[","]) > DECISIVE_LEAD) break;
   }
   if (votes["."] + votes[","] === 0) return undefined;
   return votes[","] > votes["."] ? "," : ".";
@@ -88,10 +77,11 @@ export function guessDecimal(rows: Row[], isWorkbook: boolean): "." | "," | unde
 /** How a file writes its numbers and its missing values. */
 export class Notation {
   readonly decimal: string;
+  /** The numbers, such as -999, that stand for a missing value in some spelling. */
+  readonly codes: number[];
   private readonly thousands: string | undefined;
   private readonly missing: Set<string>;
-  /** Whether a number such as -999 stands for a missing value. */
-  private readonly hasCodes: boolean;
+  private readonly longestMissing: number;
   private readonly isWorkbook: boolean;
 
   constructor({ decimal = ".", thousands, missing = MISSING }: TableSettings, isWorkbook = false) {
@@ -99,41 +89,20 @@ export class Notation {
     this.decimal = decimal;
     this.thousands = thousands;
     this.missing = new Set(["", missing].flat().map((spelling) => spelling.trim()));
-    this.hasCodes = [...this.missing].some(looksNumeric);
+    this.longestMissing = [...this.missing].reduce((most, { length }) => Math.max(most, length), 0);
+    this.codes = [...this.missing].filter(looksNumeric).map((code) => Number(code.replace(",", ".")));
   }
 
   text(field: string): string | null {
     const text = field.trim();
-    return this.missing.has(text) ? null : unguard(text);
+    // A look in the set would first hash the whole text.
+    return text.length <= this.longestMissing && this.missing.has(text) ? null : unguard(text);
   }
 
-  /** The number in a field, NaN if it is missing, or nothing if it is text. Plain decimals take the short way. */
+  /** The number in a field, NaN if it is missing, or nothing if it is text. The kernel must agree on those that it reads. */
   number(field: string): number | undefined {
-    const { length } = field;
-    if (length === 0 || length > EXACT_DIGITS || this.hasCodes) return this.unusualNumber(field);
-    const start = field.charCodeAt(0) === MINUS ? 1 : 0;
-    let digits = 0;
-    let mark = -1;
-    for (let at = start; at < length; at++) {
-      const digit = field.charCodeAt(at) - ZERO;
-      if (digit >= 0 && digit <= 9) digits = 10 * digits + digit;
-      else if (mark < 0 && field[at] === this.decimal) mark = at;
-      else return this.unusualNumber(field);
-    }
-    const hasLeadingZero = mark < 0 && length > 1 && field.charCodeAt(0) === ZERO;
-    if (hasLeadingZero || length - start === (mark < 0 ? 0 : 1)) return this.unusualNumber(field);
-    const size = mark < 0 ? digits : digits / POWERS_OF_TEN[length - 1 - mark];
-    return start === 0 ? size : -size;
-  }
-
-  private unusualNumber(field: string): number | undefined {
-    // With a point in it, a field is none of the other things that `Number` takes, such as hexadecimal.
-    const long = this.decimal === "." && !this.hasCodes && field.includes(".") ? Number(field) : NaN;
-    if (!Number.isNaN(long)) return long;
     const text = field.trim();
-    if (this.missing.has(text)) return NaN;
-    if (isIdentifier(text)) return undefined;
-    return this.anyNumber(field);
+    return isIdentifier(text) && !this.missing.has(text) ? undefined : this.anyNumber(field);
   }
 
   /** As `number`, but `007` is 7. */

@@ -1,10 +1,9 @@
 // The lists of barcodes and features that name a 10x matrix's columns and rows.
-import Papa from "papaparse";
 import { type AsyncSteps, countOf, say, set, show, showList } from "../../core/index.js";
 import { type GeneChoice, type Genes, mayBeGene, selectGenes } from "../counts/genes.js";
 import { COPY_AGAIN, invalidFile, offering, refusalOf, type SourceFile } from "../source/file.js";
 import { readContent, type Reading } from "../source/content.js";
-import { decodeText, withLineFeeds } from "../source/text.js";
+import { openText } from "../table/input/rows.js";
 
 /** Cell Ranger writes tabs. The others are what R and spreadsheets leave, in the order in which they are trusted. */
 const DELIMITERS = ["\t", ",", ";"];
@@ -20,29 +19,22 @@ const LONGEST_LINE = 2 ** 20;
 /** The columns of a list, as many as its first line has. */
 export async function* readList(reading: Reading, file: SourceFile): AsyncSteps<string[][]> {
   const refusal = offering(refusalOf(reading.caller, file.name), []);
+  const text = { caller: reading.caller, content: readContent(reading, file), refusal };
+  const { batches } = await openText(text, {}, findDelimiter);
   let columns: string[][] | undefined;
-  let delimiter: string | undefined;
-  let rest = "";
-  for await (const piece of withLineFeeds(decodeText(readContent(reading, file), refusal))) {
-    const end = piece.lastIndexOf("\n") + 1;
-    const text = end > 0 ? rest + piece.slice(0, end) : "";
-    rest = end > 0 ? piece.slice(end) : rest + piece;
-    if (rest.length > LONGEST_LINE) {
-      throw refusal(`has a line of more than ${countOf(LONGEST_LINE, "character")}. It must be a list.`);
-    }
-    if (text.trim() === "") continue;
-    delimiter ??= findDelimiter(text);
-    const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n", skipEmptyLines: "greedy" });
-    if (errors.length > 0) throw refusal("has a quotation mark out of place.", ["remove it"]);
-
-    for (const row of data) {
-      const width = Math.min(row.findLastIndex((field) => field.trim() !== "") + 1, MOST_COLUMNS);
+  for await (const batch of batches) {
+    for (const { fields: row, extent, start, end } of batch) {
+      if (end - start > LONGEST_LINE) {
+        throw refusal(`has a line of more than ${countOf(LONGEST_LINE, "character")}. It must be a list.`);
+      }
+      if (extent === 0) continue;
+      const width = Math.min(extent, MOST_COLUMNS);
       columns ??= Array.from({ length: width }, () => []);
       if (row.length < columns.length || width > columns.length) {
         const problem = `starts with ${countOf(columns.length, "column")}, but has ${width} in the line ${show(row.join(" "))}.`;
         throw refusal(`${problem} It must be whole, with no title and no row numbers.`);
       }
-      for (const [at, column] of columns.entries()) column.push(row[at].trim());
+      for (let at = 0; at < columns.length; at++) columns[at].push(row[at].trim());
     }
     yield { step: "read", done: 0, total: 1 };
   }

@@ -17,12 +17,6 @@ export interface TableFile {
   refusal: Refusal;
 }
 
-/** The fields of a line or of a sheet's row, and its number from 1. */
-export interface Row {
-  line: number;
-  fields: string[];
-}
-
 export function onlyFile(caller: string, source: unknown): SourceFile {
   const files = filesOf(caller, source);
   if (files.length === 1) return files[0];
@@ -62,7 +56,10 @@ export async function* withTableFile<Step, Result>(
   }
 }
 
-export async function* chain<T>(first: Iterable<T>, rest: AsyncIterable<T> | Iterable<T>): AsyncGenerator<T> {
+export async function* chain<T>(
+  first: AsyncIterable<T> | Iterable<T>,
+  rest: AsyncIterable<T> | Iterable<T>,
+): AsyncGenerator<T> {
   yield* first;
   yield* rest;
 }

@@ -1,8 +1,10 @@
 // From a text file or a workbook to rows of fields.
 import { leaveOut, say } from "../../../core/index.js";
-import { decodeText, withLineFeeds } from "../../source/text.js";
-import { guessDelimiter, splitRows, tidy } from "./delimiter.js";
-import { chain, type Row, type TableFile } from "./file.js";
+import { asUtf8, decodeUtf8, joinBytes, withoutLines } from "../../source/text.js";
+import { guessDelimiter } from "./delimiter.js";
+import { chain, type TableFile } from "./file.js";
+import type { Row } from "./row.js";
+import { splitRows } from "./split.js";
 import type { TableSettings } from "../options.js";
 import { readSheet, type SheetRows } from "./sheet.js";
 import { limitOf } from "../../source/file.js";
@@ -19,7 +21,12 @@ export interface Rows {
 const LONGEST_ROW = 2 ** 25;
 
 /** The delimiter is guessed from this much text, or from more if that has too few lines. */
-const HEAD = { characters: 2 ** 17, lines: 8 };
+const HEAD = { bytes: 2 ** 17, lines: 8 };
+
+/** The text of a batch of rows. It stays in the cache with its numbers. */
+const BATCH_BYTES = 2 ** 18;
+
+type TextFile = Pick<TableFile, "caller" | "content" | "refusal">;
 
 export async function openRows(file: TableFile, settings: TableSettings): Promise<Rows> {
   if (file.format === "workbook") {
@@ -30,39 +37,35 @@ export async function openRows(file: TableFile, settings: TableSettings): Promis
   throw file.refusal("is not a workbook, so it has no sheets.", [leaveOut("sheet")], "invalid-option");
 }
 
-async function openText(file: TableFile, { encoding, skip = 0, delimiter }: TableSettings): Promise<Rows> {
-  const pieces = withoutLines(withLineFeeds(decodeText(file.content, file.refusal, encoding)), skip);
-  let head = "";
-  for (let lines = 0; head.length < HEAD.characters || (lines < HEAD.lines && head.length < LONGEST_ROW);) {
+/** `guess` finds the delimiter in the first lines, if neither the settings nor the file name it. */
+export async function openText(
+  file: TextFile,
+  { encoding, skip = 0, delimiter }: TableSettings,
+  guess = (head: string): string => guessDelimiter(file.caller, head),
+): Promise<Rows> {
+  const lastLineEnd = Uint8Array.of(0x0a);
+  const pieces = chain(withoutLines(asUtf8(file.content, file.refusal, encoding), skip), [lastLineEnd]);
+  const first: Uint8Array[] = [];
+  for (let [bytes, lines] = [0, 0]; bytes < HEAD.bytes || (lines < HEAD.lines && bytes < LONGEST_ROW);) {
     const next = await pieces.next();
     if (next.done) break;
-    head += next.value;
-    lines += countLines(next.value);
+    first.push(next.value);
+    bytes += next.value.length;
+    if (lines < HEAD.lines) lines += decodeUtf8(next.value).split(/\r\n?|\n/, HEAD.lines + 1).length - 1;
   }
+  const start = joinBytes(first);
+  const text = decodeUtf8(start).replace(/\r\n?/g, "\n");
   // Excel's way to name the delimiter.
-  const declared = /^"?sep=([^"\n])"?[,;\t]*(?=\n)/i.exec(head);
-  head = head.slice(declared?.[0].length);
-  delimiter ??= declared?.[1] ?? (/^"?!Series_\w+"?\t/m.test(head) ? "\t" : guessDelimiter(head));
-  return { delimiter, batches: splitText(file, chain([head], pieces), delimiter, skip + 1) };
-}
-
-async function* withoutLines(pieces: AsyncIterable<string>, count: number): AsyncGenerator<string> {
-  for await (const piece of pieces) {
-    let start = 0;
-    for (; count > 0 && piece.includes("\n", start); count--) start = piece.indexOf("\n", start) + 1;
-    if (count === 0) yield piece.slice(start);
-  }
-}
-
-function countLines(text: string): number {
-  let lines = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
-  return lines;
+  const [declaration = "", declared] = /^"?sep=([^"\n])"?[,;\t]*(?=\n)/i.exec(text) ?? [];
+  const head = text.slice(declaration.length);
+  delimiter ??= declared ?? guess(head);
+  const rest = start.subarray(new TextEncoder().encode(declaration).length);
+  return { delimiter, batches: splitText(file, chain([rest], pieces), delimiter, skip + 1) };
 }
 
 async function* splitText(
-  { refusal }: TableFile,
-  pieces: AsyncIterable<string>,
+  { caller, refusal }: TextFile,
+  pieces: AsyncIterable<Uint8Array>,
   delimiter: string,
   line: number,
 ): AsyncGenerator<Row[]> {
@@ -71,37 +74,28 @@ async function* splitText(
       "remove it",
       "close the field",
     ]);
-  let rest = "";
-  const takeRows = (): Row[] => {
-    const end = rest.lastIndexOf("\n") + 1;
-    const text = tidy(rest.slice(0, end), delimiter);
-    const { data, errors, meta } = splitRows(text, delimiter);
-    rest = text.slice(meta.cursor) + rest.slice(end);
-    const hasBreaks = countLines(text.slice(0, meta.cursor)) > data.length;
-    const withLooseQuotes = new Set(errors.map(({ row }) => row));
-    return data.map((fields, index) => {
-      const breaks = hasBreaks ? countLines(fields.join("")) : 0;
-      // A loose mark is harmless within a line, but one that runs on has swallowed rows.
-      if (breaks > 0 && withLooseQuotes.has(index)) throw misquoted(line);
-      const row = { line, fields };
-      line += 1 + breaks;
-      return row;
-    });
-  };
-
-  let unfinished = 0;
-  for await (const piece of pieces) {
-    if (piece.includes("\0")) throw refusal("is not text.", ["save it as CSV", "check its encoding"]);
-    rest += piece;
-    // Waiting for a long row to double keeps the time linear.
-    if (rest.length < 2 * unfinished) continue;
-    yield takeRows();
-    unfinished = rest.length;
-    if (unfinished > LONGEST_ROW) {
+  // What is left of an unfinished row, and the pieces since.
+  let waiting: Uint8Array[] = [new Uint8Array()];
+  let added = 0;
+  function* takeRows(): Generator<Row[]> {
+    const split = splitRows(caller, waiting, delimiter, line);
+    [waiting, added, line] = [[split.rest], 0, split.line];
+    // The rows above a fault may be all that is wanted.
+    yield split.misquoted ? split.rows.slice(0, split.rows.indexOf(split.misquoted)) : split.rows;
+    if (split.hasZero) throw refusal("is not text.", ["save it as CSV", "check its encoding"]);
+    if (split.misquoted) throw misquoted(split.misquoted.line);
+    if (split.rest.length > LONGEST_ROW && decodeUtf8(split.rest).length > LONGEST_ROW) {
       const problem = say`has a row of more than ${limitOf(LONGEST_ROW, "character")} at line ${{ line }}.`;
       throw refusal(problem, ["look there for a quotation mark that is never closed"], "limit-exceeded");
     }
   }
-  yield takeRows();
-  if (rest !== "") throw misquoted(line);
+
+  for await (const piece of pieces) {
+    waiting.push(piece);
+    added += piece.length;
+    // Waiting for a long row to double keeps the time linear.
+    if (added >= Math.max(BATCH_BYTES, waiting[0].length)) yield* takeRows();
+  }
+  yield* takeRows();
+  if (waiting[0].length > 0) throw misquoted(line);
 }

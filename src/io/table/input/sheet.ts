@@ -2,7 +2,8 @@
 import { choose, EigengeneError, fact, say, set } from "../../../core/index.js";
 import type { Heading } from "../heading.js";
 import type { TableSettings } from "../options.js";
-import type { Row, TableFile } from "./file.js";
+import type { TableFile } from "./file.js";
+import { Row } from "./row.js";
 import { type Book, openBook, readLookups, type Sheet } from "./workbook/book.js";
 import { type Cells, placeName, readCells } from "./workbook/cells.js";
 import { limitOf } from "../../source/file.js";
@@ -32,7 +33,7 @@ export async function readSheet(file: TableFile, settings: TableSettings): Promi
   for (let row = skip; row < cells.height; row++) {
     const fields = cells.rows.get(row) ?? [];
     for (let col = 0; col < cells.width; col++) fields[col] ??= "";
-    rows.push({ line: row + 1, fields });
+    rows.push(Row.of(row + 1, fields));
   }
 
   function complete({ start, hasHeader }: Heading, body: Row[]): void {

@@ -12,9 +12,10 @@ import {
   set,
 } from "../../../core/index.js";
 import type { Refusal } from "../../source/file.js";
+import type { Grid } from "./grid.js";
 import { findNamed } from "./named.js";
 import { findCodes, findCounters, findOutsized, findSerials, findStrangers } from "./patterns.js";
-import { type Finding, type Grid, measure, type Rule, type Side } from "./sides.js";
+import { type Finding, measure, type Rule, type Side } from "./sides.js";
 import { findSummary } from "./summaries.js";
 
 /** Each overrules the reader on some rows or columns of a table, by name. */

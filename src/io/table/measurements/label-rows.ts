@@ -1,6 +1,6 @@
 // Rows of words among the rows of numbers, as MetaboAnalyst has each sample's class under its name.
-import { type Heading, isFilled, NAMES_TITLE } from "../heading.js";
-import type { Row } from "../input/file.js";
+import { type Heading, NAMES_TITLE } from "../heading.js";
+import { isFilled, type Row } from "../input/row.js";
 import { looksNumeric, type Notation } from "../values.js";
 import { GROUPS } from "./vocabulary.js";
 
@@ -21,10 +21,11 @@ export function findLabelRows(sample: Row[], { titles }: Heading, notation: Nota
   });
   const numeric = [...usual.keys()].filter((col) => col !== namer && looksNumeric(usual[col]));
   if (namer < 0 || numeric.length < 2) return [];
-  const rows = sample.filter(({ fields }, at) => {
-    if (at >= FIRST_ROWS && !isWord(fields[numeric[0]])) return false;
-    const name = fields[namer].trim();
-    const labels = numeric.map((col) => fields[col].trim()).filter(isFilled);
+  const rows = sample.filter((row, at) => {
+    const name = row.field(namer).trim();
+    if (at >= FIRST_ROWS && !(GROUPS.test(name) && isWord(row.field(numeric[0])))) return false;
+    if (!GROUPS.test(name) && looksNumeric(row.field(numeric[0]))) return false;
+    const labels = numeric.map((col) => row.fields[col].trim()).filter(isFilled);
     if (GROUPS.test(name)) return labels.some(isWord);
     // Words that are all different are a header, and words that are all alike are units or stand for missing values.
     const distinct = new Set(labels).size;

@@ -1,31 +1,6 @@
 // The numbers of a table as two sides, its rows and its columns, so that each rule is written once for both.
 // A "line" is one row or one column, and its "positions" are the lines of the other side.
-import type { ParsedColumn } from "../dealer.js";
-
-/** Rows of numbers that can be gone through again. */
-export interface Numbers {
-  forEach(visit: (row: number, numbers: Float64Array, start: number) => void): void;
-}
-
-export interface NumericColumn extends ParsedColumn {
-  values: Float64Array | number;
-}
-
-export function isNumeric(column: ParsedColumn): column is NumericColumn {
-  return !Array.isArray(column.values);
-}
-
-/** The numeric columns of a table. */
-export interface Grid {
-  numbers: Numbers;
-  columns: NumericColumn[];
-  /** What each row is called, if a column says so. */
-  labels?: string[];
-  /** The title of that column. */
-  corner?: string;
-  /** Whether a column of the table names chromosomes. */
-  hasChromosomes?: boolean;
-}
+import { addUp, gatherer, type Grid, type Totals } from "./grid.js";
 
 /** What a rule has found out about a line. */
 export interface Finding {
@@ -49,14 +24,14 @@ export class Side {
   readonly sums: Float64Array;
   readonly squares: Float64Array;
   /** How many values of each line are not zero. */
-  readonly detected: Int32Array;
+  readonly detected: Float64Array;
   /** How many are negative or not whole. */
-  readonly nonCounts: Int32Array;
-  readonly missing: Int32Array;
+  readonly nonCounts: Float64Array;
+  readonly missing: Float64Array;
   across: Side = this;
   readonly grid: Grid;
 
-  constructor(grid: Grid, noun: Side["noun"], indices: Int32Array) {
+  constructor(grid: Grid, noun: Side["noun"], indices: Int32Array, totals: Totals) {
     const count = indices.length;
     this.grid = grid;
     this.noun = noun;
@@ -66,11 +41,11 @@ export class Side {
     for (let at = 0; at < count; at++) {
       this.names[at] = noun === "row" ? (grid.labels?.[indices[at]] ?? "") : grid.columns[indices[at]].name;
     }
-    this.sums = new Float64Array(count);
-    this.squares = new Float64Array(count);
-    this.detected = new Int32Array(count);
-    this.nonCounts = new Int32Array(count);
-    this.missing = new Int32Array(count);
+    this.sums = totals.sums;
+    this.squares = totals.squares;
+    this.detected = totals.detected;
+    this.nonCounts = totals.nonCounts;
+    this.missing = totals.missing;
   }
 
   /** The values of some lines, whose places rise. It takes a pass over the grid, so ask for all of them at once. */
@@ -96,7 +71,7 @@ export function placeOfLargest(values: Float64Array, except = -1): number {
   return best;
 }
 
-export function totalOf(values: Float64Array | Int32Array): number {
+export function totalOf(values: Float64Array): number {
   let total = 0;
   for (let at = 0; at < values.length; at++) total += values[at];
   return total;
@@ -104,60 +79,11 @@ export function totalOf(values: Float64Array | Int32Array): number {
 
 /** The two sides of some rows and columns of a grid, with their totals. */
 export function measure(grid: Grid, rowIndices: Int32Array, colIndices: Int32Array): Record<Side["noun"], Side> {
-  const [rows, columns] = [new Side(grid, "row", rowIndices), new Side(grid, "column", colIndices)];
+  const [ofRows, ofColumns] = addUp(grid, rowIndices, colIndices);
+  const [rows, columns] = [new Side(grid, "row", rowIndices, ofRows), new Side(grid, "column", colIndices, ofColumns)];
   rows.across = columns;
   columns.across = rows;
-  const gather = gatherer(Array.from(colIndices, (col) => grid.columns[col]));
-  let at = 0;
-  grid.numbers.forEach((row, numbers, start) => {
-    if (row === rowIndices[at]) addRow(rows, at++, gather(row, numbers, start));
-  });
   return { row: rows, column: columns };
-}
-
-/** Nearly every value is a count, and then takes no branch that a processor could not foresee. */
-function addRow(rows: Side, at: number, values: Float64Array): void {
-  const { sums, squares, detected, nonCounts, missing } = rows.across;
-  let rowSum = 0;
-  let rowSquares = 0;
-  let rowDetected = 0;
-  for (let col = 0; col < values.length; col++) {
-    const value = values[col];
-    if (value - Math.abs(Math.trunc(value)) !== 0) {
-      if (!Number.isFinite(value)) {
-        rows.missing[at]++;
-        missing[col]++;
-        continue;
-      }
-      rows.nonCounts[at]++;
-      nonCounts[col]++;
-    }
-    const isDetected = +(value !== 0);
-    rowSum += value;
-    sums[col] += value;
-    rowSquares += value * value;
-    squares[col] += value * value;
-    rowDetected += isDetected;
-    detected[col] += isDetected;
-  }
-  rows.sums[at] = rowSum;
-  rows.squares[at] = rowSquares;
-  rows.detected[at] = rowDetected;
-}
-
-/** Gives the values that some columns have in a row that `Numbers` visits. They last until the next call. */
-export function gatherer(
-  columns: NumericColumn[],
-): (row: number, numbers: Float64Array, start: number) => Float64Array {
-  const sources = columns.map(({ values }) => values);
-  const values = new Float64Array(sources.length);
-  return (row, numbers, start) => {
-    for (let col = 0; col < sources.length; col++) {
-      const source = sources[col];
-      values[col] = typeof source === "number" ? numbers[start + source] : source[row];
-    }
-    return values;
-  };
 }
 
 /** Some rows or columns of a grid, at some of their positions. Both lists rise. */
@@ -166,12 +92,12 @@ export function readLines(grid: Grid, noun: Side["noun"], indices: number[], pos
   const lines = indices.map(() => new Float64Array(positions.length).fill(NaN));
   const [rows, cols] = noun === "row" ? [indices, positions] : [positions, indices];
   const gather = gatherer(Array.from(cols, (col) => grid.columns[col]));
+  const values = new Float64Array(cols.length);
   let at = 0;
   grid.numbers.forEach((row, numbers, start) => {
     if (row !== rows[at]) return;
-    const values = gather(row, numbers, start);
-    if (noun === "row") lines[at].set(values);
-    else for (let col = 0; col < values.length; col++) lines[col][at] = values[col];
+    gather(row, numbers, start, noun === "row" ? lines[at] : values, 0);
+    if (noun === "column") for (let col = 0; col < values.length; col++) lines[col][at] = values[col];
     at++;
   });
   return lines;

@@ -48,10 +48,10 @@ const matchDetected: Match = (value, { count, detected }) => {
   return detected === 0 || detected === count ? 0 : Math.log2(detected);
 };
 
-const SUMMARIES: [reason: string, match: Match][] = [
-  ["the sum of the others", matchSum],
-  ["the mean of the others", matchMean],
-  ["the number of the others that are not zero", matchDetected],
+const SUMMARIES = [
+  { reason: "the sum of the others", match: matchSum },
+  { reason: "the mean of the others", match: matchMean },
+  { reason: "the number of the others that are not zero", match: matchDetected },
 ];
 
 function bitsOf(range: number, tolerance: number, value: number): number {
@@ -80,19 +80,17 @@ export function findSummary(side: Side): Finding[] {
   // Nearly always, the position with the largest values refutes every claim, and no line need be read.
   const trial = placeOfLargest(across.squares);
   const [atTrial] = across.lines([trial]);
-  const claims = listClaims(candidates, count).filter(
-    (claim) => weigh(side, claim, trial, (at) => atTrial[at]) !== undefined,
-  );
+  const claims = listClaims(side, candidates, trial, (at) => atTrial[at]);
   if (claims.length === 0) return [];
 
   const lines = new Map(side.lines(candidates).map((values, index) => [candidates[index], values]));
   const unnamed = side.where((at) => side.names[at] === "");
-  const found = claims.find((claim) => {
-    const { at, group, match } = claim;
+  const found = claims.find(({ at, group, match }) => {
     if (match === matchMean && isMidpoint(side, at)) return false;
     let bits = 0;
     for (let position = 0; position < across.count; position++) {
-      const more = weigh(side, claim, position, (line) => lines.get(line)?.[position] ?? NaN);
+      const valueOf = (line: number): number => lines.get(line)?.[position] ?? NaN;
+      const more = weigh(match, valueOf(at), restAt(side, group, position, valueOf));
       if (more === undefined) return false;
       bits += more;
     }
@@ -107,12 +105,19 @@ export function findSummary(side: Side): Finding[] {
   return found ? [{ at: found.at, reason: found.reason }] : [];
 }
 
-/** The simplest first. */
-function listClaims(candidates: number[], count: number): Claim[] {
+/** Those that one position does not refute, the simplest first. `valueOf` gives a line's value there. */
+function listClaims(side: Side, candidates: number[], position: number, valueOf: (at: number) => number): Claim[] {
   const claims: Claim[] = [];
-  for (let size = 1; size <= MOST_TOGETHER && count > 2 * size; size++) {
-    for (const group of subsets(candidates, size)) {
-      for (const at of group) for (const [reason, match] of SUMMARIES) claims.push({ at, group, reason, match });
+  let groups: number[][] = [[]];
+  for (let size = 1; size <= MOST_TOGETHER && side.count > 2 * size; size++) {
+    groups = extended(groups, candidates);
+    for (const group of groups) {
+      const rest = restAt(side, group, position, valueOf);
+      for (const at of group) {
+        for (const { reason, match } of SUMMARIES) {
+          if (weigh(match, valueOf(at), rest) !== undefined) claims.push({ at, group, reason, match });
+        }
+      }
     }
   }
   return claims;
@@ -142,19 +147,22 @@ function placeOfNearest(values: Float64Array, target: number): number {
   return best;
 }
 
-function subsets<Item>(items: Item[], size: number): Item[][] {
-  if (size === 0) return [[]];
-  return items.flatMap((item, at) => subsets(items.slice(at + 1), size - 1).map((rest) => [item, ...rest]));
+/** Each group with one more line, which comes after those that it has. */
+function extended(groups: number[][], lines: number[]): number[][] {
+  const larger: number[][] = [];
+  for (const group of groups) {
+    const last = group.at(-1) ?? -1;
+    for (const line of lines) if (line > last) larger.push([...group, line]);
+  }
+  return larger;
 }
 
-/** The bits that one position adds to a claim, or nothing if it refutes it. `valueOf` gives a line's value there. */
-function weigh(
-  { across, count }: Side,
-  claim: Claim,
-  position: number,
-  valueOf: (at: number) => number,
-): number | undefined {
-  if (!Number.isFinite(valueOf(claim.at))) return 0;
+/** The bits that a line's value adds to a claim, or nothing if it refutes it. */
+function weigh(match: Match, value: number, rest: Rest): number | undefined {
+  return Number.isFinite(value) ? match(value, rest) : 0;
+}
+
+function restAt({ across, count }: Side, group: number[], position: number, valueOf: (at: number) => number): Rest {
   const rest = {
     count: count - across.missing[position],
     sum: across.sums[position],
@@ -162,7 +170,7 @@ function weigh(
     detected: across.detected[position],
     isWhole: across.nonCounts[position] === 0,
   };
-  for (const member of claim.group) {
+  for (const member of group) {
     const value = valueOf(member);
     if (!Number.isFinite(value)) continue;
     rest.count--;
@@ -170,7 +178,7 @@ function weigh(
     rest.squares -= value * value;
     if (value !== 0) rest.detected--;
   }
-  return claim.match(valueOf(claim.at), rest);
+  return rest;
 }
 
 /** The middle of an evenly spaced series is its mean too. */
