@@ -6,8 +6,8 @@ export { chooseMerge } from "../cluster/tree/choose";
 export { plantForest } from "../cluster/tree/forest";
 export { linkMerged } from "../cluster/tree/link";
 export { followLeaders } from "../cluster/leader";
-export { measureResiduals, shareMeans, trySeeds } from "../cluster/kmeans/measure";
-export { applyMoves, transferRow } from "../cluster/kmeans/move";
+export { measureResiduals, roundRows, shareMeans, trySeeds } from "../cluster/kmeans/measure";
+export { moveAtOnce, moveInTurn, transferRow } from "../cluster/kmeans/move";
 export { prepareCenters, proposeMoves } from "../cluster/kmeans/propose";
 
 export { connectParts, numberParts } from "../graph/leiden/aggregate";

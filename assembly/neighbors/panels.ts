@@ -49,28 +49,39 @@ export class Panels {
     return this.origins.row(this.originOfPanel[slot / PANEL]);
   }
 
-  /**
-   * Writes a point, less an origin, to every `stride`-th word: its pairs of entries, and then as float32 its unit and its squared
-   * length less the slack. `norm` is that squared length.
-   */
   round(point: Pointer<f64>, origin: Pointer<f64>, norm: f64, target: Pointer<i32>, stride: i32): void {
-    const cols = this.points.cols;
-    const unit = sqrt(norm) / LENGTH;
-    const scale = unit > 0.0 ? 1.0 / unit : 0.0;
-    const scales = f64x2.splat(scale);
-    const rounder = f64x2.splat(ROUNDER);
-    let word = target;
-    let col = 0;
-    for (; col + 2 <= cols; col += 2) {
-      const whole = addProduct<f64>(rounder, f64x2.sub(point.vector(col), origin.vector(col)), scales);
-      word[0] = i32x4.extract_lane(v128.shuffle<i16>(whole, whole, 0, 4, 0, 4, 0, 4, 0, 4), 0);
-      word = word.from(stride);
-    }
-    if (col < cols) word[0] = (<i32>nearest((point[col] - origin[col]) * scale)) & 0xffff;
-    const sizes = target.from(this.pairs * stride).cast<f32>();
-    sizes[0] = <f32>unit;
-    sizes[stride] = <f32>(norm * (1.0 - this.slack));
+    roundPoint(point, origin, this.points.cols, norm, this.slack, target, stride);
   }
+}
+
+/**
+ * Writes a point, less an origin, to every `stride`-th word: its pairs of entries, and then as float32 its unit and its squared
+ * length less the slack. `norm` is that squared length.
+ */
+export function roundPoint(
+  point: Pointer<f64>,
+  origin: Pointer<f64>,
+  cols: i32,
+  norm: f64,
+  slack: f64,
+  target: Pointer<i32>,
+  stride: i32,
+): void {
+  const unit = sqrt(norm) / LENGTH;
+  const scale = unit > 0.0 ? 1.0 / unit : 0.0;
+  const scales = f64x2.splat(scale);
+  const rounder = f64x2.splat(ROUNDER);
+  let word = target;
+  let col = 0;
+  for (; col + 2 <= cols; col += 2) {
+    const whole = addProduct<f64>(rounder, f64x2.sub(point.vector(col), origin.vector(col)), scales);
+    word[0] = i32x4.extract_lane(v128.shuffle<i16>(whole, whole, 0, 4, 0, 4, 0, 4, 0, 4), 0);
+    word = word.from(stride);
+  }
+  if (col < cols) word[0] = (<i32>nearest((point[col] - origin[col]) * scale)) & 0xffff;
+  const sizes = target.from(((cols + 1) >> 1) * stride).cast<f32>();
+  sizes[0] = <f32>unit;
+  sizes[stride] = <f32>(norm * (1.0 - slack));
 }
 
 /** Items are slots. */

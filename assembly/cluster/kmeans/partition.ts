@@ -8,6 +8,10 @@ export class Partition {
   x: DenseView<f64>;
   /** The column means. */
   origin: Pointer<f64>;
+  /** Each row as the `depth` words that `roundPoint` writes with this `slack`, and then three words to spare. */
+  rounded: Pointer<i32>;
+  depth: i32;
+  slack: f64;
   /** Each row's cluster, or -1 before it has one. */
   labels: Pointer<i32>;
   centers: DenseView<f64>;
@@ -30,13 +34,14 @@ export class Partition {
   /** Two numbers: since the last pass a lower bound has at worst been multiplied by the first and lost the second. */
   decay: Pointer<f64>;
 
-  /** The centres less the origin in float32, as panels of `TILE_ROWS`, their discounted squared lengths and weights. */
-  panels: Pointer<f32>;
+  /** The rounded centres, as panels of `TILE_ROWS`, their squared lengths less the slack, and their weights. */
+  panels: Pointer<i32>;
   centerNorms: Pointer<f32>;
   centerWeights: Pointer<f32>;
 
-  /** Each task lists the rows that would move, and where to, from the place of its own first row on. */
+  /** Each task lists the rows that would move, whence and where to, from the place of its own first row on. */
   movers: Pointer<i32>;
+  sources: Pointer<i32>;
   targets: Pointer<i32>;
   moverCounts: Pointer<i32>;
   rowsPerTask: i32;

@@ -1,11 +1,12 @@
 // Finds the rows that another cluster would serve better. Most rows are settled by the bounds of Hamerly (2010),
-// "Making k-means even faster", nearly all others by a float32 screen, and only near ties need exact distances.
+// "Making k-means even faster", nearly all others by a screen, and only near ties need exact distances.
 import { TILE_ROWS } from "../../blas/tile";
 import { squaredDistance } from "../../distance/squared";
+import { roundPoint } from "../../neighbors/panels";
 import { Pointer } from "../../support/pointer";
 import { Task } from "../../support/task";
 import { isWorthMoving, joinWeight, leaveWeight, PassJob } from "./partition";
-import { Batch, BATCH, discount, screen } from "./screen";
+import { Batch, BATCH, LARGEST_COST, screen } from "./screen";
 
 /** Widens a bound by more than float64 rounding can have narrowed it. */
 const MARGIN = 1.0 + 1e-9;
@@ -33,9 +34,13 @@ export function prepareCenters(job: PassJob): void {
     partition.leaveRoots[cluster] = job.hartigan ? Math.sqrt(leaveWeight(size)) : 1.0;
 
     const line = cluster % TILE_ROWS;
-    const packed = partition.panels.from((cluster - line) * cols + line);
-    for (let col = 0; col < cols; col++) packed[col * TILE_ROWS] = <f32>(center[col] - partition.origin[col]);
-    partition.centerNorms[cluster] = discount(cols) * <f32>squaredDistance(center, partition.origin, cols);
+    const packed = partition.panels.from((cluster - line) * partition.depth + line);
+    const norm = squaredDistance(center, partition.origin, cols);
+    roundPoint(center, partition.origin, cols, norm, partition.slack, packed, TILE_ROWS);
+    // The tile wants a unit times −2.
+    const sizes = packed.from((partition.depth - 2) * TILE_ROWS).cast<f32>();
+    sizes[0] *= -2.0;
+    partition.centerNorms[cluster] = sizes[TILE_ROWS];
     partition.centerWeights[cluster] = <f32>weight;
   }
   partition.decay[0] = Math.sqrt(leastRatio);
@@ -49,9 +54,14 @@ function orderedSquaredDistance(a: Pointer<f64>, b: Pointer<f64>, cols: i32): f6
   return sum;
 }
 
-/** The cluster in which a row costs least, the first if tied. Sets the row's bounds as if it were there. */
-function chooseExactly(job: PassJob, row: i32): i32 {
+/**
+ * The cluster in which a row of a batch costs least, the first if tied. Sets the row's bounds as if it were there.
+ * A cluster that the screen puts above `limit` cannot be chosen, and is not measured.
+ */
+function chooseExactly(job: PassJob, batch: Batch, slot: i32, limit: f64): i32 {
   const partition = job.partition;
+  const row = batch.rows[slot];
+  const scores = batch.scores(partition).from(slot);
   const cols = partition.x.cols;
   const point = partition.x.row(row);
   const own = partition.labels[row];
@@ -60,12 +70,14 @@ function chooseExactly(job: PassJob, row: i32): i32 {
   let second = f64.MAX_VALUE;
   let ownSquared = 0.0;
   for (let cluster = 0; cluster < partition.centers.rows; cluster++) {
-    const squared = orderedSquaredDistance(point, partition.centers.row(cluster), cols);
+    const center = partition.centers.row(cluster);
     if (job.hartigan && cluster == own) {
-      ownSquared = squared;
+      ownSquared = orderedSquaredDistance(point, center, cols);
       continue;
     }
-    const cost = squared * partition.joinWeights[cluster];
+    const weight = partition.joinWeights[cluster];
+    let cost = (<f64>min(scores[cluster * BATCH] + partition.centerNorms[cluster], LARGEST_COST) - UNDERFLOW) * weight;
+    if (!(cost > limit)) cost = orderedSquaredDistance(point, center, cols) * weight;
     if (cost < least) cheapest = cluster;
     second = min(second, max(least, cost));
     least = min(least, cost);
@@ -80,25 +92,29 @@ function chooseExactly(job: PassJob, row: i32): i32 {
 /** Decides on the first `count` rows of a batch. Lists those that would move from `end` on, and returns the new end. */
 function decide(job: PassJob, batch: Batch, count: i32, end: i32): i32 {
   const partition = job.partition;
-  // A cost may be too low by the discount and by as much rounding again.
-  const error = 2.0 / <f64>discount(partition.x.cols) - 2.0;
+  // A cost may be too low by the slack and by as much rounding again.
+  const error = (2.0 * partition.slack) / (1.0 - partition.slack);
   for (let slot = count; slot < BATCH; slot++) batch.rows[slot] = batch.rows[0];
   screen(partition, batch);
 
+  const norms = batch.norms(partition);
   for (let slot = 0; slot < count; slot++) {
     const row = batch.rows[slot];
+    const own = partition.labels[row];
     let target = batch.cheapest[slot];
-    const lengths = <f64>batch.norms[slot] + <f64>partition.centerNorms[target];
+    const lengths = <f64>norms[slot] + <f64>partition.centerNorms[target];
     const upper = Math.sqrt(<f64>batch.leastCosts[slot] / partition.joinWeights[target] + error * lengths + UNDERFLOW);
     const lower = Math.sqrt(<f64>batch.secondCosts[slot] - UNDERFLOW);
     partition.upper[row] = upper;
     partition.lower[row] = lower;
     // The screen knows only what it costs to join a cluster, which understates what Hartigan's rule gains by leaving.
-    const comparable = !job.hartigan || target == partition.labels[row];
-    if (!(comparable && upper * partition.leaveRoots[target] < lower)) target = chooseExactly(job, row);
-    if (target == partition.labels[row]) continue;
+    const comparable = !job.hartigan || target == own;
+    const reach = job.hartigan ? upper * max(partition.leaveRoots[target], 1.0) : upper;
+    if (!(comparable && reach < lower)) target = chooseExactly(job, batch, slot, reach * reach);
     partition.movers[end] = row;
-    partition.targets[end++] = target;
+    partition.sources[end] = own;
+    partition.targets[end] = target;
+    end += <i32>(target != own);
   }
   return end;
 }

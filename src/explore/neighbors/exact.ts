@@ -30,7 +30,7 @@ export function inPanels(slots: number): number {
 }
 
 /** The words of a packed point: two columns to each, its unit and its squared length. */
-function depthOf(cols: number): number {
+export function depthOf(cols: number): number {
   return Math.ceil(cols / 2) + 2;
 }
 
@@ -47,7 +47,7 @@ export function batchFor(cols: number, k: number, most: number): { size: number;
 }
 
 /** Rounding moves each entry of either point by up to half a unit, and the steps in float32 add a little. */
-function slackFor(cols: number): number {
+export function slackFor(cols: number): number {
   const moved = (0.5 * Math.sqrt(cols)) / ROUNDED_LENGTH;
   return moved * (2 + moved) + 2 ** -19;
 }

@@ -12,7 +12,9 @@ import {
   type ProgressListener,
   readArgument,
   readFiniteMatrix,
+  readMatrixLike,
   readOptions,
+  requireEntries,
   type Rules,
   runSteps,
   say,
@@ -78,7 +80,9 @@ export function* kmeansSteps(
   options?: KmeansOptions,
 ): Steps<KmeansResult> {
   const search = readOptions("kmeans", options, KMEANS_OPTIONS);
-  const data = readFiniteMatrix("kmeans", "x", x);
+  // `Points` refuses values that are not finite, on a pass that it makes anyway.
+  const data = readMatrixLike("kmeans", "x", x);
+  requireEntries("kmeans", "x", data);
   const start = typeof centers === "object" ? readCenters(centers, data.cols) : undefined;
   const k = start?.rows ?? readArgument("kmeans", "k", centers, is.integer({ min: 1 }));
   requireDistinctRows("kmeans", data, "k", k);
@@ -117,7 +121,7 @@ function inOrderOfAppearance(fit: Fit): Fit {
 }
 
 function report(points: Points, { cols, colNames }: Matrix, fit: Fit): KmeansResult {
-  const totss = points.totalSumOfSquares();
+  const totss = points.totalSumOfSquares;
   const converged = fit.status === "converged";
   const warnings: Diagnostic[] = [];
   if (!converged) {

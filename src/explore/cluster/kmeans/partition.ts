@@ -3,6 +3,10 @@ import { KMEANS_BATCH, TILE_ROWS, type ParallelJobs } from "#generated/kernels";
 import { allocateDense, type DenseView, type Scope, type Span } from "../../../engine/index.js";
 import { type Points, ROWS_PER_TASK } from "./points.js";
 
+/** Each task that makes Lloyd's moves looks through all of them for those of its own clusters. */
+const MOVING_TASKS = 4;
+const WORK_PER_MOVED_VALUE = 10;
+
 /** Rows in clusters, and the passes that improve them. assembly/cluster/kmeans/partition.ts explains the fields. */
 export class Partition {
   readonly centers: DenseView;
@@ -16,7 +20,7 @@ export class Partition {
 
   /** The rows' labels, bounds, moves and residuals, and five matrices the size of the centres. */
   static bytesFor(rows: number, cols: number, k: number): number {
-    return 40 * rows + 40 * (k + 4) * (cols + 2);
+    return 44 * rows + 40 * (k + 4) * (cols + 2);
   }
 
   constructor(scope: Scope, points: Points, k: number) {
@@ -27,10 +31,9 @@ export class Partition {
     this.centers = allocateDense(scope, k, cols);
     this.labels = scope.allocate(Int32Array, rows);
     this.sizes = scope.allocate(Int32Array, k);
-    this.scratchBytes = 4 * KMEANS_BATCH * (5 + cols + paddedK);
+    this.scratchBytes = 4 * KMEANS_BATCH * (7 + points.rounding.depth + paddedK);
     this.state = {
-      x: points.x,
-      origin: points.origin.data,
+      ...points.rounding,
       labels: this.labels,
       centers: this.centers,
       sizes: this.sizes,
@@ -43,10 +46,11 @@ export class Partition {
       leaveRoots: scope.allocate(Float64Array, k),
       drifts: scope.allocate(Float64Array, k),
       decay: scope.allocate(Float64Array, 2),
-      panels: scope.allocate(Float32Array, paddedK * cols),
+      panels: scope.allocate(Int32Array, paddedK * points.rounding.depth),
       centerNorms: scope.allocate(Float32Array, k),
       centerWeights: scope.allocate(Float32Array, k),
       movers: scope.allocate(Int32Array, rows),
+      sources: scope.reserve(Int32Array, rows),
       targets: scope.allocate(Int32Array, rows),
       moverCounts: scope.allocate(Int32Array, points.tasks),
       rowsPerTask: ROWS_PER_TASK,
@@ -73,7 +77,14 @@ export class Partition {
     const job = { partition: this.state, hartigan: rule === "hartigan" };
     scope.call(kernels.prepareCenters, job);
     scope.parallel(kernels.proposeMoves, job, this.points.plan(this.centers.rows, this.scratchBytes));
-    return scope.call(kernels.applyMoves, job);
+    if (job.hartigan) return scope.call(kernels.moveInTurn, job);
+
+    const { rows: k, cols } = this.centers;
+    const moves = this.state.moverCounts.view.reduce((sum, count) => sum + count, 0);
+    const work = WORK_PER_MOVED_VALUE * moves * cols;
+    const plan = { items: k, grain: Math.ceil(k / MOVING_TASKS), work, scratchBytes: 4 * (ROWS_PER_TASK + 1) };
+    scope.parallel(kernels.moveAtOnce, job, plan);
+    return moves;
   }
 
   /** Gives each empty cluster the row that is farthest from its centre, among those that leave none empty. */

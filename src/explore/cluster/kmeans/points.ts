@@ -1,5 +1,6 @@
 import * as kernels from "#generated/kernels";
-import { type Matrix, pickRows } from "../../../core/index.js";
+import type { ParallelJobs } from "#generated/kernels";
+import { type Matrix, pickRows, readFiniteMatrix } from "../../../core/index.js";
 import {
   allocateDense,
   type DenseView,
@@ -9,7 +10,9 @@ import {
   taskCount,
   uploadDense,
 } from "../../../engine/index.js";
+import { addMultiple } from "../../../linalg/index.js";
 import { requireComparable, rescale, safeScale } from "../../distance/scale.js";
+import { depthOf, slackFor } from "../../neighbors/exact.js";
 
 /** Enough that a task's cost lies in its rows even when bounds settle nearly all of them. */
 export const ROWS_PER_TASK = 1024;
@@ -23,23 +26,47 @@ export class Points {
   /** The column means. */
   readonly origin: DenseView;
   readonly tasks: number;
+  /** The rows in 16-bit integers: those fields of a `Partition` that all clusterings of them share. */
+  readonly rounding: Omit<ParallelJobs["roundRows"], "squares"> & { x: DenseView };
+  readonly totalSumOfSquares: number;
 
   static bytesFor(rows: number, cols: number): number {
-    return 8 * cols * (rows + Math.ceil(rows / ROWS_PER_TASK) + 1);
+    return 8 * cols * (rows + Math.ceil(rows / ROWS_PER_TASK) + 1) + 4 * depthOf(cols) * rows;
   }
 
   constructor(scope: Scope, data: Matrix) {
+    const { rows, cols } = data;
     this.scope = scope;
     this.x = uploadDense(scope, data);
-    this.scale = safeScale(data.data);
-    requireComparable(scope.caller, data, this.scale);
-    rescale(this.x.data.view, this.scale);
     this.tasks = taskCount(this.plan(0));
-    this.origin = allocateDense(scope, 1, data.cols);
-    scope.nested((temporary) => {
-      const shares = allocateDense(temporary, this.tasks, data.cols);
-      temporary.parallel(kernels.shareMeans, { x: this.x, shares }, this.plan(1));
-      temporary.call(kernels.sumSlabs, { slabs: shares.data, count: this.tasks, c: this.origin, accumulate: false });
+    this.origin = allocateDense(scope, 1, cols);
+    const magnitudes = this.findOrigin();
+    if (!this.origin.data.view.every(Number.isFinite)) readFiniteMatrix(scope.caller, "x", data);
+    this.scale = safeScale(magnitudes);
+    if (this.scale !== 1) {
+      requireComparable(scope.caller, data, this.scale);
+      rescale(this.x.data.view, this.scale);
+      this.findOrigin();
+    }
+
+    const depth = depthOf(cols);
+    const rounded = scope.reserve(Int32Array, rows * depth + 3);
+    this.rounding = { x: this.x, origin: this.origin.data, rounded, depth, slack: slackFor(cols) };
+    const squares = scope.reserve(Float64Array, rows);
+    scope.parallel(kernels.roundRows, { ...this.rounding, squares }, this.plan(3));
+    this.totalSumOfSquares = squares.view.reduce((sum, square) => sum + square, 0);
+    scope.free(squares);
+  }
+
+  /** Sets the origin, and returns some magnitudes of the data, among which is the largest. */
+  private findOrigin(): Float64Array {
+    return this.scope.nested((scope) => {
+      const shares = allocateDense(scope, this.tasks, this.x.cols);
+      const magnitudes = scope.reserve(Float64Array, this.tasks);
+      scope.parallel(kernels.shareMeans, { x: this.x, shares, magnitudes }, this.plan(1));
+      const origin = this.origin.data.view.fill(0);
+      for (let task = 0; task < this.tasks; task++) addMultiple(origin, 1, shares.block(task, 0).data.view);
+      return magnitudes.download();
     });
   }
 
@@ -56,13 +83,6 @@ export class Points {
       temporary.parallel(kernels.measureResiduals, { x: this.x, centers, labels, squares }, this.plan(1));
       return squares.download();
     });
-  }
-
-  totalSumOfSquares(): number {
-    const squares = this.scope.nested((temporary) =>
-      this.residuals(this.origin, temporary.allocate(Int32Array, this.x.rows)),
-    );
-    return squares.reduce((sum, square) => sum + square, 0);
   }
 
   /** A sum of squares in the data's own units. */
