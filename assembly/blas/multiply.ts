@@ -3,6 +3,9 @@ import { Task } from "../support/task";
 import { DenseView } from "../support/views";
 import { multiplyTile, packPanel, TILE_ROWS, tileCols } from "./tile";
 
+/** Contiguous rows of the right factor are packed a few at a time, so that memory is read along them and not across. */
+const ROWS_PACKED_TOGETHER = 8;
+
 /**
  * `c = alpha * a * b`, or `c += …`. An item is one block of `c` over one slab of the depth; slab `s` goes to the
  * matrix `s * slabStride` elements past `c`. The rows of `c` are contiguous, and the depth is at least 1.
@@ -53,9 +56,13 @@ function multiplyPass(job: ProductJob, top: i32, left: i32, first: i32, depth: i
   const spareTile = scratch;
   const packedA = spareTile.from(TILE_ROWS * width);
   const packedB = packedA.from(TILE_ROWS * depth);
-  for (let col = left; col < right; col += width) {
-    const panel = packedB.from((col - left) * depth);
-    packPanel<f64>(panel, width, b.at(first, col), c.cols - col, b.colStride, depth, b.rowStride);
+  const stepsTogether = b.colStride == 1 ? ROWS_PACKED_TOGETHER : depth;
+  for (let step = 0; step < depth; step += stepsTogether) {
+    const steps = min(stepsTogether, depth - step);
+    for (let col = left; col < right; col += width) {
+      const panel = packedB.from((col - left) * depth + step * width);
+      packPanel<f64>(panel, width, b.at(first + step, col), c.cols - col, b.colStride, steps, b.rowStride);
+    }
   }
 
   for (let row = top; row < bottom; row += TILE_ROWS) {

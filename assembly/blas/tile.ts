@@ -6,6 +6,8 @@ import { Pointer } from "../support/pointer";
 /** Rows of a tile. With two vectors a row this makes 8 accumulators; a ninth spills and halves the speed. */
 export const TILE_ROWS = 4;
 
+const VECTOR_BYTES = 16;
+
 
 @inline
 export function tileCols<T>(): i32 {
@@ -100,11 +102,29 @@ export function multiplyTile<T>(
   let right3 = left0;
 
   const end = a.from(depth * TILE_ROWS);
+  // The optimiser does not fold offsets into these loads by itself, and each one it misses costs an instruction.
   do {
-    const left = b.vector(0);
-    const right = b.vector(lanes<T>());
-    // The optimiser does not fold offsets into these loads by itself, and each one it misses costs an instruction.
+    let left = b.vector(0);
+    let right = v128.load(b.address, VECTOR_BYTES);
     let factor = a.splat(0);
+    left0 = addProduct<T>(left0, factor, left);
+    right0 = addProduct<T>(right0, factor, right);
+    factor = v128.load_splat<T>(a.address, 1 * sizeof<T>());
+    left1 = addProduct<T>(left1, factor, left);
+    right1 = addProduct<T>(right1, factor, right);
+    factor = v128.load_splat<T>(a.address, 2 * sizeof<T>());
+    left2 = addProduct<T>(left2, factor, left);
+    right2 = addProduct<T>(right2, factor, right);
+    factor = v128.load_splat<T>(a.address, 3 * sizeof<T>());
+    left3 = addProduct<T>(left3, factor, left);
+    right3 = addProduct<T>(right3, factor, right);
+    a = a.from(TILE_ROWS);
+    b = b.from(tileCols<T>());
+    // Two steps a turn are a tenth faster on Node 20. Without an exit between them, V8 would load for both, and spill.
+    if (a == end) break;
+    left = b.vector(0);
+    right = v128.load(b.address, VECTOR_BYTES);
+    factor = a.splat(0);
     left0 = addProduct<T>(left0, factor, left);
     right0 = addProduct<T>(right0, factor, right);
     factor = v128.load_splat<T>(a.address, 1 * sizeof<T>());

@@ -11,7 +11,8 @@ export { multiplySparse, scatterSparse } from "../sparse/multiply";
 export { transposeSparse } from "../sparse/transpose";
 
 export { choleskyBlock } from "../decompose/cholesky";
-export { eliminatePanel } from "../decompose/lu";
+export { eliminatePanel, swapRows } from "../decompose/lu";
+export { estimateCondition, largestColumnSum } from "../decompose/condition";
 export { jacobiSvd } from "../decompose/jacobi";
 export { bringIntoRange } from "../decompose/range";
 export { applyChunks, blockFactor, factorChunks } from "../decompose/reflectors";

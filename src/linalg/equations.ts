@@ -13,10 +13,9 @@ import {
 } from "../core/index.js";
 import { allocateDense, bytesToUpload, uploadDense, withScope } from "../engine/index.js";
 import { copyDense } from "./blas/copy.js";
-import { identity } from "./convert.js";
 import { requireNoOverflow } from "./decompose/overflow.js";
 import { factorCholesky } from "./solve/cholesky.js";
-import { determinant, estimateCondition, factorLu, solveLu } from "./solve/lu.js";
+import { determinant, factorLu, factorWithCondition, invertLu, luBytes, solveLu } from "./solve/lu.js";
 
 /**
  * Solves `a x = b`, or inverts `a` where there is no `b`, like R's `solve`. A vector `b` gives a vector.
@@ -30,18 +29,18 @@ export function solve(a: MatrixLike, b?: MatrixLike): Matrix;
 export function solve(a: unknown, b?: unknown, ...extra: []): Matrix | Float64Array {
   refuseOptions("solve", extra);
   const system = readSquare("solve", a);
-  const sides = b === undefined ? identity(system.rows) : readFiniteMatrix("solve", "b", b);
-  if (sides.rows !== system.rows) {
+  const sides = b === undefined ? undefined : readFiniteMatrix("solve", "b", b);
+  if (sides && sides.rows !== system.rows) {
     const problem = say`${option("a")} is ${system.rows} × ${system.cols} and ${option("b")} is ${sides.rows} × ${sides.cols}.`;
     const remedies = [say`give ${option("b")} one row for each row of ${option("a")}`];
     throw new EigengeneError("shape-mismatch", "solve", problem, remedies);
   }
 
   const solution = withScope("solve", (scope) => {
-    scope.require(bytesToUpload(system) + bytesToUpload(sides));
-    const lu = factorLu(scope, uploadDense(scope, system));
-    const condition = estimateCondition(scope, lu, largestColumnSum(system));
-    if (condition > 1 / Number.EPSILON) throw singular(condition);
+    scope.require(bytesToUpload(system) + luBytes(system.rows) + bytesToUpload(sides ?? system));
+    const lu = factorWithCondition(scope, uploadDense(scope, system));
+    if (lu.condition > 1 / Number.EPSILON) throw singular(lu.condition);
+    if (!sides) return invertLu(scope, lu);
     const unknowns = uploadDense(scope, sides);
     solveLu(scope, lu, unknowns);
     return unknowns.download();
@@ -50,7 +49,7 @@ export function solve(a: unknown, b?: unknown, ...extra: []): Matrix | Float64Ar
   if (isVector(b)) return solution.data;
   return withNames(solution, {
     rowNames: system.colNames,
-    colNames: b === undefined ? system.rowNames : sides.colNames,
+    colNames: sides ? sides.colNames : system.rowNames,
   });
 }
 
@@ -64,7 +63,7 @@ export function det(a: MatrixLike, ...extra: []): number {
   refuseOptions("det", extra);
   const square = readSquare("det", a);
   return withScope("det", (scope) => {
-    scope.require(bytesToUpload(square));
+    scope.require(bytesToUpload(square) + luBytes(square.rows));
     return determinant(factorLu(scope, uploadDense(scope, square)));
   });
 }
@@ -105,17 +104,6 @@ function readSquare(caller: string, a: unknown): Matrix {
     "shape-mismatch",
     caller,
     say`${option("a")} must be square, but is ${square.rows} × ${square.cols}.`,
-  );
-}
-
-function largestColumnSum({ rows, cols, data }: Matrix): number {
-  const sums = new Float64Array(cols);
-  for (let row = 0; row < rows; row++) {
-    for (let col = 0; col < cols; col++) sums[col] += Math.abs(data[row * cols + col]);
-  }
-  return Math.min(
-    sums.reduce((largest, sum) => Math.max(largest, sum)),
-    Number.MAX_VALUE,
   );
 }
 

@@ -13,9 +13,14 @@ export interface TriangleOptions {
 /** The largest triangle that is solved by plain substitution. */
 const SUBSTITUTION_SIZE = 64;
 
+/** A single column reads each entry of the triangle once, so products would gain it nothing. */
+export function isForSubstitution(b: DenseView): boolean {
+  return b.rows <= SUBSTITUTION_SIZE || b.cols === 1;
+}
+
 /** Replaces `b` with `lower⁻¹ * b`, reading only the lower triangle. Either may be a block or a transpose. */
 export function solveLower(scope: Scope, lower: DenseView, b: DenseView, options: TriangleOptions = {}): void {
-  if (b.rows <= SUBSTITUTION_SIZE) return substitute(scope, lower, b, false, options);
+  if (isForSubstitution(b)) return substitute(scope, lower, b, false, options);
   const half = splitPoint(b.rows);
   const [top, bottom] = [b.block(0, 0, half), b.block(half, 0)];
   solveLower(scope, lower.block(0, 0, half, half), top, options);
@@ -25,7 +30,7 @@ export function solveLower(scope: Scope, lower: DenseView, b: DenseView, options
 
 /** Replaces `b` with `upper⁻¹ * b`, reading only the upper triangle. Either may be a block or a transpose. */
 export function solveUpper(scope: Scope, upper: DenseView, b: DenseView, options: TriangleOptions = {}): void {
-  if (b.rows <= SUBSTITUTION_SIZE) return substitute(scope, upper, b, true, options);
+  if (isForSubstitution(b)) return substitute(scope, upper, b, true, options);
   const half = splitPoint(b.rows);
   const [top, bottom] = [b.block(0, 0, half), b.block(half, 0)];
   solveUpper(scope, upper.block(half, half), bottom, options);
