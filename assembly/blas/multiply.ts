@@ -1,6 +1,7 @@
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { DenseView } from "../support/views";
+import { addMultiple } from "./rows";
 import { multiplyTile, packPanel, TILE_ROWS, tileCols } from "./tile";
 
 /** Contiguous rows of the right factor are packed a few at a time, so that memory is read along them and not across. */
@@ -114,9 +115,6 @@ export function sumSlabs(job: SlabsJob): void {
   for (let row = 0; row < rows; row++) {
     const target = job.c.row(row);
     if (!job.accumulate) target.clear(cols);
-    for (let slab = 0; slab < job.count; slab++) {
-      const source = job.slabs.from((slab * rows + row) * cols);
-      for (let col = 0; col < cols; col++) target[col] += source[col];
-    }
+    for (let slab = 0; slab < job.count; slab++) addMultiple(target, 1.0, job.slabs.from((slab * rows + row) * cols), cols);
   }
 }

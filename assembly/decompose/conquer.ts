@@ -136,41 +136,51 @@ export function mixRoots(job: MixJob, task: Task): void {
   }
 }
 
-/** Each of `right` and `left` has a column for each vector wanted, and at least the rows of a vector. */
 @unmanaged
-class CollectJob {
+class ValuesJob {
   problem: Problem;
   /** What `divideProblem` returned. */
   unit: f64;
   values: Pointer<f64>;
-  right: DenseView<f64>;
-  left: DenseView<f64>;
+}
+
+function valueCount(problem: Problem): i32 {
+  return problem.bidiagonal ? problem.size - 1 : problem.size;
+}
+
+/** Puts the values in order, and copies them out, largest first. */
+export function collectValues(job: ValuesJob): void {
+  const problem = job.problem;
+  const count = valueCount(problem);
+  // Reversed, so that equal values come out in the order of their rows.
+  for (let i = 0; i < count; i++) problem.order[i] = count - 1 - i;
+  sortByValue(problem.order, count, problem.values);
+  for (let i = 0; i < count; i++) job.values[i] = job.unit * problem.values[problem.order[count - 1 - i]];
+}
+
+/** `target` has at least the rows of a vector. Items are its columns. */
+@unmanaged
+class VectorsJob {
+  problem: Problem;
+  vectors: Pointer<f64>;
+  target: DenseView<f64>;
 }
 
 /** Vectors copied together, which fill a cache line of each row of the target. */
 const COLLECTED_TOGETHER = 8;
 
-function collect(problem: Problem, vectors: Pointer<f64>, count: i32, target: DenseView<f64>): void {
-  const order = problem.order;
-  const size = problem.size;
-  const colStride = target.colStride;
-  for (let first = 0; first < target.cols; first += COLLECTED_TOGETHER) {
-    const end = min(first + COLLECTED_TOGETHER, target.cols);
+/** Copies out the vectors of the leading values, once those are in order. */
+export function collectVectors(job: VectorsJob, task: Task): void {
+  const count = valueCount(job.problem);
+  const order = job.problem.order;
+  const size = job.problem.size;
+  const vectors = job.vectors;
+  const colStride = job.target.colStride;
+  for (let first = task.start; first < task.end; first += COLLECTED_TOGETHER) {
+    const end = min(first + COLLECTED_TOGETHER, task.end);
     for (let row = 0; row < count; row++) {
-      const entries = target.row(row);
+      const entries = job.target.row(row);
       for (let col = first; col < end; col++) entries[col * colStride] = vectors[order[count - 1 - col] * size + row];
     }
   }
-}
-
-/** Copies out all the values, largest first, and the vectors of the leading ones. */
-export function collectVectors(job: CollectJob): void {
-  const problem = job.problem;
-  const count = problem.bidiagonal ? problem.size - 1 : problem.size;
-  // Reversed, so that equal values come out in the order of their rows.
-  for (let i = 0; i < count; i++) problem.order[i] = count - 1 - i;
-  sortByValue(problem.order, count, problem.values);
-  for (let i = 0; i < count; i++) job.values[i] = job.unit * problem.values[problem.order[count - 1 - i]];
-  collect(problem, problem.right, count, job.right);
-  if (problem.withLeft) collect(problem, problem.left, count, job.left);
 }

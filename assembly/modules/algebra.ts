@@ -18,6 +18,7 @@ export { bringIntoRange } from "../decompose/range";
 export { applyChunks, blockFactor, factorChunks } from "../decompose/reflectors";
 export { finishReflection, multiplyReflection, reducePanel, startReflection } from "../decompose/reduce";
 export {
+  collectValues,
   collectVectors,
   deflateBlock,
   divideProblem,

@@ -15,6 +15,7 @@ export {
   DenseView,
   downloadSparse,
   type Floats,
+  reserveDense,
   type SparseView,
   uploadDense,
   uploadSparse,

@@ -63,6 +63,11 @@ export function allocateDense(scope: Scope, rows: number, cols: number): DenseVi
   return new DenseView(scope.allocate(Float64Array, rows * cols), rows, cols);
 }
 
+/** A matrix that holds whatever was there before, for a kernel that writes each entry before it is read. */
+export function reserveDense(scope: Scope, rows: number, cols: number): DenseView {
+  return new DenseView(scope.reserve(Float64Array, rows * cols), rows, cols);
+}
+
 export function uploadDense(scope: Scope, { rows, cols, data }: Matrix): DenseView {
   return new DenseView(scope.upload(Float64Array, data), rows, cols);
 }

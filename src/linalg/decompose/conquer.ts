@@ -36,10 +36,13 @@ export function conquerBytes(order: number, withLeft: boolean): number {
 
 function allocateProblem(scope: Scope, order: number, bidiagonal: boolean, withLeft: boolean): Problem {
   const size = order + Number(bidiagonal);
-  const numbers = scope.allocate(Float64Array, size * (NUMBER_ARRAYS + (withLeft ? 4 : 3) * size));
+  const square = size * size;
+  const numbers = scope.allocate(Float64Array, size * NUMBER_ARRAYS + (withLeft ? 2 : 1) * square);
+  const gathered = scope.reserve(Float64Array, 2 * square);
   const indices = scope.allocate(Int32Array, size * (INDEX_ARRAYS + 1));
   const depths = indices.part(size * INDEX_ARRAYS);
-  const [gathered, mixture, right, left] = [0, 1, 2, 3].map((k) => numbers.part(size * (NUMBER_ARRAYS + k * size)));
+  const right = numbers.part(size * NUMBER_ARRAYS);
+  const [left, mixture] = [right.part(square), gathered.part(square)];
   return { size, bidiagonal, withLeft, numbers, indices, depths, gathered, mixture, right, left };
 }
 
@@ -86,6 +89,11 @@ function* mergeUp(scope: Scope, problem: Problem, start: number, end: number, le
   yield* merge(scope, problem, start, end);
 }
 
+function collect(scope: Scope, problem: Problem, vectors: Span<Float64Array>, target: DenseView): void {
+  const plan = { items: target.cols, grain: 4 * GRAIN, work: 4 * problem.size * target.cols };
+  scope.parallel(kernels.collectVectors, { problem, vectors, target }, plan);
+}
+
 /**
  * The eigenvalues of a symmetric tridiagonal matrix or the singular values of an upper bidiagonal one, largest first.
  * The square `a` has the diagonal, and the other entries just below it.
@@ -108,7 +116,9 @@ export function* conquer(
   yield* mergeUp(scope, problem, 0, size, levels);
 
   const values = scope.allocate(Float64Array, a.rows);
-  scope.call(kernels.collectVectors, { problem, unit, values, right, left: left ?? right });
-  scope.free(problem.numbers, problem.indices);
+  scope.call(kernels.collectValues, { problem, unit, values });
+  collect(scope, problem, problem.right, right);
+  if (left) collect(scope, problem, problem.left, left);
+  scope.free(problem.numbers, problem.indices, problem.gathered);
   return values.download();
 }

@@ -15,7 +15,7 @@ import {
   type Steps,
   withNames,
 } from "../../core/index.js";
-import { allocateDense, type DenseView, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
+import { allocateDense, type DenseView, reserveDense, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
 import { unitOf } from "../vectors.js";
 import { copyDense } from "../blas/copy.js";
 import { conquer, conquerBytes } from "./conquer.js";
@@ -69,7 +69,7 @@ export function* symmetricEigen(
   a: DenseView,
   count: number = a.rows,
 ): Steps<{ values: Float64Array; vectors: DenseView }> {
-  const vectors = allocateDense(scope, a.rows, count);
+  const vectors = reserveDense(scope, a.rows, count);
   const values = yield* scope.nestedSteps((temporary) => diagonalize(temporary, a, vectors));
   return { values, vectors };
 }
@@ -81,11 +81,13 @@ function requireSymmetric(a: Matrix): void {
     throw new EigengeneError("shape-mismatch", "eigen", problem, [inCode("use svd for other matrices")]);
   }
   const rootOfDiagonal = (index: number): number => Math.sqrt(Math.abs(data[index * cols + index]));
-  const unit = unitOf(data);
+  let unit: number | undefined;
   for (let row = 0; row < rows; row++) {
     for (let col = 0; col < row; col++) {
       const entry = data[row * cols + col];
       const mirror = data[col * cols + row];
+      if (entry === mirror) continue;
+      unit ??= unitOf(data);
       const difference = Math.abs(entry - mirror);
       if (difference <= ROUNDING * unit) continue;
       if (difference <= MAGNIFIED_ROUNDING * rootOfDiagonal(row) * rootOfDiagonal(col)) continue;

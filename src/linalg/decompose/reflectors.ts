@@ -2,8 +2,8 @@
 // "A storage-efficient WY representation for products of Householder transformations".
 import * as kernels from "#generated/kernels";
 import { REFLECTOR_STRIP } from "#generated/kernels";
-import type { Steps } from "../../core/index.js";
-import { allocateDense, type DenseView, type Plan, type Scope, type Span } from "../../engine/index.js";
+import { runSteps, type Steps } from "../../core/index.js";
+import { allocateDense, type DenseView, type Plan, reserveDense, type Scope, type Span } from "../../engine/index.js";
 import { copyDense } from "../blas/copy.js";
 import { gemm } from "../blas/gemm.js";
 
@@ -15,6 +15,10 @@ export interface Reflectors {
 
 /** Reflectors applied as one block. It is the depth of a matrix product; no more than this go faster one by one. */
 const PANEL = 64;
+
+/** One thread factors a panel. A tall one is cut into narrow ones, which leaves most of its work to products. */
+const NARROW_PANEL = 16;
+const LEAST_SPLIT_ROWS = 500;
 
 /** The plan of a kernel that takes `a` in chunks of rows and reflects `cols` columns of each. */
 export function chunkPlan(a: DenseView, chunkRows: number, cols: number): Plan {
@@ -30,16 +34,16 @@ export function panelBytes(rows: number, cols: number): number {
 }
 
 /** The reflectors from `first` on, up to a panel of them, without the rows above. */
-function panelAt({ a, tau }: Reflectors, first: number): Reflectors {
-  const count = Math.min(PANEL, a.cols - first, a.rows - first);
+function panelAt({ a, tau }: Reflectors, first: number, width = PANEL): Reflectors {
+  const count = Math.min(width, a.cols - first, a.rows - first);
   return { a: a.block(first, first, a.rows - first, count), tau: tau.part(first) };
 }
 
 function applyPanel(scope: Scope, { a, tau }: Reflectors, c: DenseView, transposed: boolean): void {
   const count = a.cols;
   scope.nested((temporary) => {
-    const allocate = (rows: number, cols: number): DenseView => allocateDense(temporary, rows, cols);
-    const v = allocate(a.rows, count);
+    const reserve = (rows: number, cols: number): DenseView => reserveDense(temporary, rows, cols);
+    const v = reserve(a.rows, count);
     copyDense(temporary, a, v);
     const entries = v.data.view;
     for (let k = 0; k < count; k++) {
@@ -47,13 +51,13 @@ function applyPanel(scope: Scope, { a, tau }: Reflectors, c: DenseView, transpos
       entries[k * count + k] = 1;
     }
 
-    const gram = allocate(count, count);
-    const triangle = allocate(count, count);
+    const gram = reserve(count, count);
+    const triangle = allocateDense(temporary, count, count);
     gemm(temporary, v.transposed, v, gram, { lowerOnly: true });
     temporary.call(kernels.blockFactor, { gram: gram.data, tau, count, triangle: triangle.data });
 
-    const products = allocate(count, c.cols);
-    const factors = allocate(count, c.cols);
+    const products = reserve(count, c.cols);
+    const factors = reserve(count, c.cols);
     gemm(temporary, v.transposed, c, products);
     gemm(temporary, transposed ? triangle.transposed : triangle, products, factors);
     gemm(temporary, v, factors, c, { alpha: -1, accumulate: true });
@@ -78,13 +82,14 @@ export function* applyReflectors(scope: Scope, reflectors: Reflectors, c: DenseV
 }
 
 /** Overwrites `a` with the R of its QR decomposition, and with the reflectors of Q below that. */
-export function* findReflectors(scope: Scope, reflectors: Reflectors): Steps<void> {
+export function* findReflectors(scope: Scope, reflectors: Reflectors, width = PANEL): Steps<void> {
   const { a } = reflectors;
   const count = Math.min(a.rows, a.cols);
-  for (let first = 0; first < count; first += PANEL) {
-    const panel = panelAt(reflectors, first);
+  for (let first = 0; first < count; first += width) {
+    const panel = panelAt(reflectors, first, width);
     const { rows, cols } = panel.a;
-    scope.parallel(kernels.factorChunks, { ...panel, chunkRows: rows }, chunkPlan(panel.a, rows, cols));
+    if (cols > NARROW_PANEL && rows >= LEAST_SPLIT_ROWS) runSteps(findReflectors(scope, panel, NARROW_PANEL));
+    else scope.parallel(kernels.factorChunks, { ...panel, chunkRows: rows }, chunkPlan(panel.a, rows, cols));
     if (first + cols === a.cols) return;
     applyPanel(scope, panel, a.block(first, first + cols), true);
     yield { step: "qr", done: first + cols, total: count };
