@@ -2,10 +2,7 @@ import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { DenseView } from "../support/views";
 import { addMultiple } from "./rows";
-import { multiplyTile, packPanel, TILE_ROWS, tileCols } from "./tile";
-
-/** Contiguous rows of the right factor are packed a few at a time, so that memory is read along them and not across. */
-const ROWS_PACKED_TOGETHER = 8;
+import { multiplyTile, packColumns, packPanel, TILE_ROWS, tileCols } from "./tile";
 
 /**
  * `c = alpha * a * b`, or `c += …`. An item is one block of `c` over one slab of the depth; slab `s` goes to the
@@ -44,7 +41,6 @@ function mergeEdge(tile: Pointer<f64>, c: Pointer<f64>, rowStride: i32, rows: i3
 /** One pass over the block at (`top`, `left`): a panel of `a` stays in the first cache while those of `b` go by. */
 function multiplyPass(job: ProductJob, top: i32, left: i32, first: i32, depth: i32, scratch: Pointer<f64>): void {
   const a = job.a;
-  const b = job.b;
   const c = job.c;
   const width = tileCols<f64>();
   const bottom = min(top + job.blockRows, c.rows);
@@ -57,14 +53,7 @@ function multiplyPass(job: ProductJob, top: i32, left: i32, first: i32, depth: i
   const spareTile = scratch;
   const packedA = spareTile.from(TILE_ROWS * width);
   const packedB = packedA.from(TILE_ROWS * depth);
-  const stepsTogether = b.colStride == 1 ? ROWS_PACKED_TOGETHER : depth;
-  for (let step = 0; step < depth; step += stepsTogether) {
-    const steps = min(stepsTogether, depth - step);
-    for (let col = left; col < right; col += width) {
-      const panel = packedB.from((col - left) * depth + step * width);
-      packPanel<f64>(panel, width, b.at(first + step, col), c.cols - col, b.colStride, steps, b.rowStride);
-    }
-  }
+  packColumns(packedB, depth, job.b, first, depth, left, right);
 
   for (let row = top; row < bottom; row += TILE_ROWS) {
     packPanel<f64>(packedA, TILE_ROWS, a.at(row, first), bottom - row, a.rowStride, depth, a.colStride);
@@ -115,6 +104,7 @@ export function sumSlabs(job: SlabsJob): void {
   for (let row = 0; row < rows; row++) {
     const target = job.c.row(row);
     if (!job.accumulate) target.clear(cols);
-    for (let slab = 0; slab < job.count; slab++) addMultiple(target, 1.0, job.slabs.from((slab * rows + row) * cols), cols);
+    for (let slab = 0; slab < job.count; slab++)
+      addMultiple(target, 1.0, job.slabs.from((slab * rows + row) * cols), cols);
   }
 }

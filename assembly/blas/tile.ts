@@ -2,6 +2,7 @@
 // "Anatomy of high-performance matrix multiplication".
 import { addProduct, lanes } from "../support/lanes";
 import { Pointer } from "../support/pointer";
+import { DenseView } from "../support/views";
 
 /** Rows of a tile. With two vectors a row this makes 8 accumulators; a ninth spills and halves the speed. */
 export const TILE_ROWS = 4;
@@ -47,6 +48,29 @@ export function packPanel<T>(
       for (let line = 0; line < width; line++) {
         panel[step * width + line] = line < count ? source[line * lineStride + step * depthStride] : <T>0;
       }
+    }
+  }
+}
+
+/** Contiguous rows are packed a few at a time, so that memory is read along them and not across. */
+const ROWS_PACKED_TOGETHER = 8;
+
+/** Packs `rows` rows from `top` on, of the columns from `left` up to `right`, into panels that are `height` deep. */
+export function packColumns(
+  panels: Pointer<f64>,
+  height: i32,
+  x: DenseView<f64>,
+  top: i32,
+  rows: i32,
+  left: i32,
+  right: i32,
+): void {
+  const together = x.colStride == 1 ? ROWS_PACKED_TOGETHER : rows;
+  for (let row = 0; row < rows; row += together) {
+    const depth = min(together, rows - row);
+    for (let col = left; col < right; col += TILE_COLS) {
+      const panel = panels.from((col - left) * height + row * TILE_COLS);
+      packPanel<f64>(panel, TILE_COLS, x.at(top + row, col), x.cols - col, x.colStride, depth, x.rowStride);
     }
   }
 }

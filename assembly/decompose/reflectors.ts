@@ -154,25 +154,3 @@ export function applyChunks(job: ApplyChunksJob, task: Task): void {
     }
   }
 }
-
-/** `gram` is `Vᵀ V` below the diagonal, and `triangle` is zero. Both are `count` × `count`. */
-@unmanaged
-class BlockFactorJob {
-  gram: Pointer<f64>;
-  tau: Pointer<f64>;
-  count: i32;
-  triangle: Pointer<f64>;
-}
-
-/** Finds the upper triangle `T` with which a product of reflectors is `I - V T Vᵀ`. */
-export function blockFactor(job: BlockFactorJob): void {
-  const count = job.count;
-  for (let col = 0; col < count; col++) {
-    const products = job.gram.from(col * count);
-    for (let row = 0; row < col; row++) {
-      const known = job.triangle.from(row * count);
-      known[col] = -job.tau[col] * dot(known.from(row), products.from(row), col - row);
-    }
-    job.triangle[col * count + col] = job.tau[col];
-  }
-}

@@ -15,7 +15,8 @@ export { eliminatePanel, swapRows } from "../decompose/lu";
 export { estimateCondition, largestColumnSum } from "../decompose/condition";
 export { jacobiSvd } from "../decompose/jacobi";
 export { bringIntoRange } from "../decompose/range";
-export { applyChunks, blockFactor, factorChunks } from "../decompose/reflectors";
+export { applyChunks, factorChunks } from "../decompose/reflectors";
+export { applyBlock, overlapReflectors, packReflectors } from "../decompose/block";
 export { finishReflection, multiplyReflection, reducePanel, startReflection } from "../decompose/reduce";
 export {
   collectValues,

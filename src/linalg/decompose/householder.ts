@@ -30,10 +30,10 @@ function chunkRowsOf(rows: number, cols: number): number {
 export function qrBytes(rows: number, cols: number, appliedCols: number): number {
   const chunkRows = chunkRowsOf(rows, cols);
   const triangles = 8 * Math.min(rows, cols) * cols;
-  if (chunkRows === rows) return triangles + panelBytes(rows, Math.max(cols, appliedCols));
+  if (chunkRows === rows) return triangles + panelBytes(rows, Math.min(rows, cols));
   const stackRows = Math.floor(rows / chunkRows) * cols;
   const own = 8 * stackRows * (cols + appliedCols + 1);
-  return own + Math.max(qrBytes(stackRows, cols, appliedCols), panelBytes(2 * chunkRows, cols + appliedCols));
+  return own + Math.max(qrBytes(stackRows, cols, appliedCols), panelBytes(2 * chunkRows, cols));
 }
 
 function chunkCount({ a, chunkRows }: QrFactors): number {

@@ -43,7 +43,7 @@ export function thinSvdBytes(rows: number, cols: number, options: ThinSvdOptions
   const appliedCols = skipU && rows >= cols ? 0 : rank;
   const first = isWorthQr(long, short) ? qrBytes(long, short, appliedCols) : 0;
   const reducedRows = first > 0 ? short : long;
-  return results + first + reductionBytes(reducedRows) + conquerBytes(short, true) + panelBytes(reducedRows, rank);
+  return results + first + reductionBytes(reducedRows) + conquerBytes(short, true) + panelBytes(reducedRows, short);
 }
 
 function decomposeTiny(scope: Scope, a: DenseView, u: DenseView, v: DenseView): Float64Array {
