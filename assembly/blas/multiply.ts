@@ -104,7 +104,8 @@ export function sumSlabs(job: SlabsJob): void {
   for (let row = 0; row < rows; row++) {
     const target = job.c.row(row);
     if (!job.accumulate) target.clear(cols);
-    for (let slab = 0; slab < job.count; slab++)
+    for (let slab = 0; slab < job.count; slab++) {
       addMultiple(target, 1.0, job.slabs.from((slab * rows + row) * cols), cols);
+    }
   }
 }

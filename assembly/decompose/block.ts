@@ -144,8 +144,9 @@ export function applyBlock(job: ApplyBlockJob, task: Task): void {
   const paddedCols = (cols + GROUP - 1) & -GROUP;
   const strip = task.scratch.cast<f64>();
   packColumns(strip, height, c, 0, c.rows, task.start, task.end);
-  for (let col = 0; col < cols; col += GROUP)
+  for (let col = 0; col < cols; col += GROUP) {
     strip.from(col * height + c.rows * GROUP).clear((height - c.rows) * GROUP);
+  }
 
   const last = job.a.cols - 1 - ((job.a.cols - 1) % job.width);
   for (let panel = 0; panel <= last; panel += job.width) {

@@ -28,6 +28,8 @@ const SHAPES = [
   [999, 6],
   [1000, 6],
   [1777, 9],
+  [49, 49],
+  [523, 70],
 ];
 
 function expectDecomposed(a) {
@@ -46,6 +48,7 @@ test.each(Object.keys(FAMILIES))("qr rebuilds a %s matrix from orthonormal colum
 test.each([
   ["thin chunks of the greatest width", 2100, 128],
   ["wide chunks", 8100, 129],
+  ["more reflectors than are packed together", 301, 262],
   ["a stack that is cut into chunks itself", 26_000, 20],
 ])("qr rebuilds a matrix of %s", (_, rows, cols) => expectDecomposed(randomMatrix(rows, cols)));
 
