@@ -20,7 +20,7 @@ function leastDemanding(alternatives) {
 export function findResultShapes() {
   const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent({ ...config, include: [KINDS_FILE] }, ts.sys, ".");
-  const program = ts.createProgram([KINDS_FILE], { ...options, lib: ["lib.es2023.d.ts"], types: [] });
+  const program = ts.createProgram([KINDS_FILE], { ...options, lib: ["lib.es2023.d.ts"], types: ["node"] });
   const checker = program.getTypeChecker();
   const exported = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(KINDS_FILE)));
   const results = checker.getDeclaredTypeOfSymbol(exported.find(({ name }) => name === "Results"));
