@@ -73,8 +73,10 @@ export function isFactor(value: unknown): value is Factor {
 export function readFactor(caller: string, name: string, given: unknown): Factor {
   const values = asList(given);
   if (isFactor(values)) {
-    const stray = values.codes.findIndex((code) => code < -1 || code >= values.levels.length);
-    if (stray < 0) return withoutTwins(values);
+    const { codes, levels } = values;
+    let stray = 0;
+    while (stray < codes.length && codes[stray] >= -1 && codes[stray] < levels.length) stray++;
+    if (stray === codes.length) return withoutTwins(values);
     throw new EigengeneError(
       "invalid-argument",
       caller,
@@ -86,11 +88,12 @@ export function readFactor(caller: string, name: string, given: unknown): Factor
     throw new EigengeneError("invalid-argument", caller, message);
   }
 
-  const labels = Array.from(values);
-  const distinct = [...new Set(labels)].filter((label) => !isMissing(label));
+  const codes = new Int32Array(values.length);
+  const found = numberLabels(values, codes);
+  const distinct = found.filter((label) => !isMissing(label));
   const stray = distinct.find((label) => !["string", "number", "bigint", "boolean"].includes(typeof label));
   if (stray !== undefined) {
-    const problem = say`${option(name)}[${{ index: labels.indexOf(stray) }}] is ${show(stray)}, which cannot be a label.`;
+    const problem = say`${option(name)}[${{ index: codes.indexOf(found.indexOf(stray)) }}] is ${show(stray)}, which cannot be a label.`;
     throw new EigengeneError("invalid-argument", caller, problem, ["use strings, numbers or booleans"]);
   }
   const isNumeric = distinct.every((label) => typeof label === "number");
@@ -98,7 +101,21 @@ export function readFactor(caller: string, name: string, given: unknown): Factor
   const levels = isNumeric ? names : [...new Set(names)].sort((collator ??= new Intl.Collator("en")).compare);
   const positions = new Map(levels.map((level, position) => [level, position]));
   const codeOf = new Map(distinct.map((label, at) => [label, positions.get(names[at])]));
-  return { kind: "factor", levels, codes: Int32Array.from(labels, (label) => codeOf.get(label) ?? -1) };
+  const renumbered = found.map((label) => codeOf.get(label) ?? -1);
+  for (let i = 0; i < codes.length; i++) codes[i] = renumbered[codes[i]];
+  return { kind: "factor", levels, codes };
+}
+
+/** Writes each label's number, in the order in which they first appear, and gives the labels in that order. */
+function numberLabels(labels: ArrayLike<unknown>, codes: Int32Array): unknown[] {
+  const numbers = new Map<unknown, number>();
+  for (let i = 0; i < codes.length; i++) {
+    const label = labels[i];
+    let code = numbers.get(label);
+    if (code === undefined) numbers.set(label, (code = numbers.size));
+    codes[i] = code;
+  }
+  return [...numbers.keys()];
 }
 
 /** A factor that was made elsewhere, such as in a file, may have levels that print alike. */

@@ -11,7 +11,7 @@ export function numberByAppearance(labels: Int32Array): number[] {
 /** How many rows have each of the labels below `count`. */
 export function countsOf(labels: Int32Array, count: number): Int32Array {
   const counts = new Int32Array(count);
-  for (const label of labels) counts[label]++;
+  for (let i = 0; i < labels.length; i++) counts[labels[i]]++;
   return counts;
 }
 

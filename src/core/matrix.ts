@@ -15,6 +15,9 @@ export type MatrixLike = Matrix | readonly Numbers[] | DataFrame;
 /** The most entries a dense matrix may have: 4 GiB of float64, which is all that WebAssembly can address. */
 const MOST_ENTRIES = 2 ** 29;
 
+const DIMENSION = is.integer({ min: 0, below: 2_147_483_648 });
+const NAMES = is.arrayOf(is.string());
+
 /** A matrix of zeros. One too large to work on is refused before it is allocated. */
 export function zeros(caller: string, rows: number, cols: number): Matrix {
   if (rows * cols > MOST_ENTRIES) throw tooLarge(caller, rows, cols, "over the limit of 4 GiB");
@@ -112,14 +115,13 @@ export function nonFiniteEntry(
 
 /** The checked dimensions and names of an object that says it is a dense or sparse matrix. */
 export function readShape(caller: string, name: string, x: Record<string, unknown>): Shape {
-  const dimension = is.integer({ min: 0, below: 2 ** 31 });
   const shape: Shape = {
-    rows: readArgument(caller, `${name}.rows`, x.rows, dimension),
-    cols: readArgument(caller, `${name}.cols`, x.cols, dimension),
+    rows: readArgument(caller, `${name}.rows`, x.rows, DIMENSION),
+    cols: readArgument(caller, `${name}.cols`, x.cols, DIMENSION),
   };
   for (const [key, length] of [["rowNames", shape.rows] as const, ["colNames", shape.cols] as const]) {
     if (x[key] === undefined) continue;
-    const names = readArgument(caller, `${name}.${key}`, x[key], is.arrayOf(is.string()));
+    const names = readArgument(caller, `${name}.${key}`, x[key], NAMES);
     if (names.length !== length) {
       const message = say`${option(name)} needs ${length} ${key}, but has ${names.length}.`;
       throw new EigengeneError("shape-mismatch", caller, message);
@@ -136,7 +138,7 @@ function fromMatrix(caller: string, name: string, x: Record<string, unknown>): M
     const message = say`${option(name)} is ${shape.rows} × ${shape.cols}, but its data has length ${data.length}.`;
     throw new EigengeneError("shape-mismatch", caller, message);
   }
-  return { ...shape, data };
+  return Object.assign(shape, { data });
 }
 
 function fromRows(caller: string, name: string, rows: unknown[]): Matrix {

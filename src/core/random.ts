@@ -14,7 +14,6 @@ export interface Rng {
 
 const STATE_WORDS = 624;
 const TWIST_OFFSET = 397;
-const TWIST_MATRIX = 0x9908b0df;
 
 /** How many outputs of the seeding generator come before the first word of the state. */
 const SEEDING_SKIP = 51;
@@ -37,20 +36,31 @@ export function createRng(seed?: number, ...extra: []): Rng {
     if (i >= 0) state[i] = word;
   }
 
+  return twister(state);
+}
+
+/** A stream that differs in every run. It is of the same kind as a seeded one, so that samplers are compiled for one. */
+export function unseededRng(): Rng {
+  return twister(new Int32Array(STATE_WORDS).map(() => Math.random() * 2 ** 32));
+}
+
+function twister(state: Int32Array): Rng {
   let position = 0;
   return {
     uniform(): number {
-      const next = (position + 1) % STATE_WORDS;
-      const joined = (state[position] & 0x80000000) | (state[next] & 0x7fffffff);
-      let bits = state[(position + TWIST_OFFSET) % STATE_WORDS] ^ (joined >>> 1) ^ (-(joined & 1) & TWIST_MATRIX);
-      state[position] = bits;
+      const at = position;
+      const next = at + 1 < STATE_WORDS ? at + 1 : 0;
+      const far = at + TWIST_OFFSET < STATE_WORDS ? at + TWIST_OFFSET : at + TWIST_OFFSET - STATE_WORDS;
+      const joined = (state[at] & 0x80000000) | (state[next] & 0x7fffffff);
+      let bits = state[far] ^ (joined >>> 1) ^ (((joined << 31) >> 31) & 0x9908b0df);
+      state[at] = bits;
       position = next;
 
       bits ^= bits >>> 11;
       bits ^= (bits << 7) & 0x9d2c5680;
       bits ^= (bits << 15) & 0xefc60000;
       bits ^= bits >>> 18;
-      return (bits >>> 0 || 0.5) / 2 ** 32;
+      return (bits === 0 ? 0.5 : bits >>> 0) / 2 ** 32;
     },
   };
 }
@@ -58,14 +68,12 @@ export function createRng(seed?: number, ...extra: []): Rng {
 /** A whole number from 0 to `count` − 1, each as likely: the one that R's `sample` would draw, less 1. */
 export function randomIndex(rng: Rng, count: number): number {
   const bits = count > 2 ** 32 ? Math.ceil(Math.log2(count)) : 32 - Math.clz32(count - 1);
-  const range = bits < 31 ? 1 << bits : 2 ** bits;
+  // Each uniform value gives 16 bits, and the first gives those that are left over.
+  const leadingBits = (1 << (bits & 15)) - 1;
   // More than half of all attempts succeed, so only a generator that is not random can use them up.
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    let index = 0;
-    for (let filled = 0; filled <= bits; filled += 16) {
-      index = index * 65536 + Math.floor(rng.uniform() * 65536);
-      index -= Math.floor(index / range) * range;
-    }
+    let index = (rng.uniform() * 65536) & leadingBits;
+    for (let filled = 16; filled <= bits; filled += 16) index = index * 65536 + ((rng.uniform() * 65536) | 0);
     if (index < count) return index;
   }
   throw notRandom();

@@ -2,6 +2,7 @@
 import { asList } from "./foreign.js";
 import { Rule } from "./options.js";
 import type { ProgressListener } from "./progress.js";
+import { isList } from "./vector.js";
 import { show } from "./wording.js";
 
 /** `min` and `max` are allowed themselves; `above` and `below` are not. */
@@ -66,9 +67,14 @@ export function callback<F extends (...parameters: never[]) => unknown>(): Rule<
 export function arrayOf<T>(element: Rule<T>): Rule<T[]> {
   return new Rule(`an array in which each entry is ${element.expected}`, (given) => {
     const value = asList(given);
-    if (!Array.isArray(value) && !ArrayBuffer.isView(value)) return undefined;
-    const entries = Array.from(value as ArrayLike<unknown>, (entry) => element.accept(entry));
-    return entries.every((entry) => entry !== undefined) ? { value: entries.map((entry) => entry.value) } : undefined;
+    if (!isList(value)) return undefined;
+    const accepted: T[] = [];
+    for (const entry of value as unknown[]) {
+      const checked = element.accept(entry);
+      if (!checked) return undefined;
+      accepted.push(checked.value);
+    }
+    return { value: accepted };
   });
 }
 

@@ -45,9 +45,10 @@ export function readVector(caller: string, name: string, given: unknown): Float6
 /** Copies numbers, booleans and missing values to every `stride`-th place. Returns the index of anything else, or -1. */
 export function copyNumbers(source: ArrayLike<unknown>, target: Float64Array, start: number, stride: number): number {
   for (let i = 0; i < source.length; i++) {
-    const value = source[i] ?? NaN;
-    if (typeof value !== "number" && typeof value !== "boolean") return i;
-    target[start + i * stride] = +value;
+    const value = source[i];
+    if (typeof value === "number") target[start + i * stride] = value;
+    else if (typeof value === "boolean" || isMissing(value)) target[start + i * stride] = Number(value ?? NaN);
+    else return i;
   }
   return -1;
 }

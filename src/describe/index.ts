@@ -32,4 +32,4 @@ export { kendallScore, ordinalOf } from "./numerics/ordinal.js";
 export { meanOf, pearsonOf, sdOf, sumOf, varianceOf } from "./numerics/moments.js";
 export { medianOf, quantileOfSorted, quantilesOf } from "./numerics/quantiles.js";
 export { countBelow, ranksOf } from "./numerics/ranks.js";
-export { orderOf, sortPartly } from "./numerics/sorting.js";
+export { orderOf, sortedOf, sortPartly } from "./numerics/sorting.js";

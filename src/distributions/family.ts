@@ -15,8 +15,10 @@ import {
   say,
   type Settings,
   show,
+  unseededRng,
 } from "../core/index.js";
 import { drawFineUniform } from "./draw.js";
+import { fromLog } from "./special/tails.js";
 
 /** One number, or a vector of them. */
 export type Values = number | null | undefined | Numbers;
@@ -41,13 +43,19 @@ export interface RandomOptions {
   rng?: Rng;
 }
 
-/** A member of a family. Its functions are given no missing value and no impossible probability. */
+/**
+ * A member of a family, made for one call: `lowerTail` and `log` never change. Its functions are given no missing value
+ * and no impossible probability.
+ */
 export interface Distribution {
+  /** The functions are those of X, and the member is `location` + `scale` · X. By default 0 and 1. */
+  location?: number;
+  scale?: number;
   density(x: number, log: boolean): number;
   cdf(x: number, lowerTail: boolean, log: boolean): number;
   quantile(p: number, lowerTail: boolean, log: boolean): number;
-  /** By default, the quantile of a uniform value. */
-  draw?(rng: Rng): number;
+  /** Fills `values` with random ones. By default, they are the quantiles of uniform values. */
+  draw?(rng: Rng, values: Float64Array): void;
 }
 
 /** Each takes the public function's name, and then its arguments. */
@@ -60,12 +68,12 @@ export interface Family {
 
 const LOG_OPTION = { log: is.boolean().or(false) } satisfies Rules<LogOption>;
 
-export const TAIL_OPTIONS = { lowerTail: is.boolean().or(true), ...LOG_OPTION } satisfies Rules<TailOptions>;
+const TAIL_OPTIONS = { lowerTail: is.boolean().or(true), ...LOG_OPTION } satisfies Rules<TailOptions>;
 
 export const RANDOM_OPTIONS = {
   rng: is
     .satisfying("a stream from createRng(seed)", (value): value is Rng => typeof (value as Rng)?.uniform === "function")
-    .or({ uniform: () => Math.random() || 0.5 }),
+    .or(unseededRng()),
 } satisfies Rules<RandomOptions>;
 
 /** How many values one call may draw: 800 MB of them. */
@@ -87,58 +95,76 @@ export function family<R extends Record<string, Rule<unknown>>>(
   const readTail = reader(TAIL_OPTIONS);
   const readRandom = reader(RANDOM_OPTIONS);
 
+  // Each has a loop of its own, since one more call for each value would cost as much as a simple family's formula.
   return {
     density(caller, x, options) {
-      const [{ density }, { log }] = readDensity(caller, options);
-      return mapValues(caller, "x", x, (value) => density(value, log));
+      const [{ density, location = 0, scale = 1 }, { log }] = readDensity(caller, options);
+      const values = ownValues(caller, "x", x);
+      const logScale = Math.log(scale);
+      for (let i = 0; i < values.length; i++) {
+        if (Number.isNaN(values[i])) continue;
+        const z = (values[i] - location) / scale;
+        const plain = log ? 0 : density(z, false);
+        // A density that underflows may not once it is divided by the scale.
+        const isSafe = !log && (plain > 1e-300 || scale >= 1);
+        values[i] = isSafe ? plain / scale : fromLog(density(z, true) - logScale, log);
+      }
+      return shapedLike(x, values);
     },
     cdf(caller, q, options) {
-      const [{ cdf }, { lowerTail, log }] = readTail(caller, options);
-      return mapValues(caller, "q", q, (value) => cdf(value, lowerTail, log));
+      const [{ cdf, location = 0, scale = 1 }, { lowerTail, log }] = readTail(caller, options);
+      const values = ownValues(caller, "q", q);
+      for (let i = 0; i < values.length; i++) {
+        if (!Number.isNaN(values[i])) values[i] = cdf((values[i] - location) / scale, lowerTail, log);
+      }
+      return shapedLike(q, values);
     },
     quantile(caller, p, options) {
-      const [{ quantile }, { lowerTail, log }] = readTail(caller, options);
-      return mapProbabilities(caller, p, log, (value) => quantile(value, lowerTail, log));
+      const [{ quantile, location = 0, scale = 1 }, { lowerTail, log }] = readTail(caller, options);
+      const values = ownValues(caller, "p", p);
+      for (let i = 0; i < values.length; i++) {
+        if (log ? values[i] > 0 : values[i] < 0 || values[i] > 1) throw notProbability(caller, p, i, values[i], log);
+        if (!Number.isNaN(values[i])) values[i] = location + scale * quantile(values[i], lowerTail, log);
+      }
+      return shapedLike(p, values);
     },
     random(caller, n, options) {
-      const [{ draw, quantile }, { rng }] = readRandom(caller, options);
+      const [{ draw, quantile, location = 0, scale = 1 }, { rng }] = readRandom(caller, options);
       const values = new Float64Array(readArgument(caller, "n", n, DRAW_COUNT));
-      for (let i = 0; i < n; i++) values[i] = draw ? draw(rng) : quantile(drawFineUniform(rng), true, false);
+      if (draw) draw(rng, values);
+      else invert(quantile, rng, values);
+      if (location !== 0 || scale !== 1) rescale(values, location, scale);
       return values;
     },
   };
 }
 
-/** Applies `f` to a number or to each entry of a vector, with its index. A missing value gives NaN. */
-export function mapValues<X extends Values>(
-  caller: string,
-  name: string,
-  x: X,
-  f: (value: number, index?: number) => number,
-): Mapped<X> {
-  if (isMissing(x)) return NaN as Mapped<X>;
-  if (typeof x === "number") return f(x) as Mapped<X>;
-  if (!isSequence(x)) {
-    const message = say`${option(name)} must be a number or an array of numbers, but got ${show(x)}.`;
-    throw new EigengeneError("invalid-argument", caller, message);
-  }
-  const values = readVector(caller, name, x);
-  const results = new Float64Array(values.length);
-  for (let i = 0; i < values.length; i++) results[i] = Number.isNaN(values[i]) ? NaN : f(values[i], i);
-  return results as Mapped<X>;
+export function invert(quantile: Distribution["quantile"], rng: Rng, values: Float64Array): void {
+  for (let i = 0; i < values.length; i++) values[i] = quantile(drawFineUniform(rng), true, false);
 }
 
-/** As `mapValues`, refusing what is not a probability. */
-export function mapProbabilities<X extends Values>(
-  caller: string,
-  p: X,
-  log: boolean,
-  f: (p: number) => number,
-): Mapped<X> {
-  return mapValues(caller, "p", p, (value, index) => {
-    if (log ? value <= 0 : value >= 0 && value <= 1) return f(value);
-    const place = index === undefined ? option("p") : say`${option("p")}[${{ index }}]`;
-    const expected = log ? "a probability's logarithm, at most 0" : "a probability from 0 to 1";
-    throw new EigengeneError("invalid-argument", caller, say`${place} must be ${expected}, but is ${value}.`);
-  });
+function rescale(values: Float64Array, location: number, scale: number): void {
+  for (let i = 0; i < values.length; i++) values[i] = location + scale * values[i];
+}
+
+/** A number or a vector, as a vector that may be overwritten. A missing value is NaN. */
+function ownValues(caller: string, name: string, x: Values): Float64Array {
+  if (typeof x === "number" || isMissing(x)) {
+    const single = new Float64Array(1);
+    single[0] = (x as number | null | undefined) ?? NaN;
+    return single;
+  }
+  if (isSequence(x)) return readVector(caller, name, x).slice();
+  const message = say`${option(name)} must be a number or an array of numbers, but got ${show(x)}.`;
+  throw new EigengeneError("invalid-argument", caller, message);
+}
+
+function shapedLike<X extends Values>(x: X, values: Float64Array): Mapped<X> {
+  return (isSequence(x) ? values : values[0]) as Mapped<X>;
+}
+
+function notProbability(caller: string, p: Values, index: number, value: number, log: boolean): EigengeneError {
+  const place = isSequence(p) ? say`${option("p")}[${{ index }}]` : option("p");
+  const expected = log ? "a probability's logarithm, at most 0" : "a probability from 0 to 1";
+  return new EigengeneError("invalid-argument", caller, say`${place} must be ${expected}, but is ${value}.`);
 }

@@ -14,10 +14,10 @@ export { noncentralFCdf } from "./scalar/poisson-mixture.js";
 export { poissonDensity } from "./scalar/poisson.js";
 export { tCdf, tCritical, tOuterTail, tQuantile } from "./scalar/t.js";
 export { findPositiveRoot, findRoot, findRootFrom } from "./solve/root.js";
-export { logBeta, logChoose, logGamma, polynomial } from "./special/log-gamma.js";
+export { logBeta, logChoose, logFactorial, logGamma, polynomial } from "./special/log-gamma.js";
 export { normalCdf, normalDensity, normalQuantile } from "./special/normal.js";
 export { digamma, trigamma } from "./special/polygamma.js";
 export { logAdd } from "./special/tails.js";
 
 // One random value: draw(rng, …parameters).
-export { drawHypergeometric } from "./draw.js";
+export { drawBinomial, drawHypergeometric } from "./draw-counts.js";

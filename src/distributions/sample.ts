@@ -67,7 +67,7 @@ export function sample(given: unknown, options?: SampleOptions): unknown[] {
   if (weights) requireSameLength("sample", { x, prob: weights });
 
   const size = wanted ?? x.length;
-  const available = weights ? weights.filter((weight) => weight > 0).length : x.length;
+  const available = weights ? weights.reduce((count, weight) => count + Number(weight > 0), 0) : x.length;
   if (size > available && (!replace || available === 0)) {
     const problem = say`${option("size")} is ${{ size }}, but ${option("x")} has ${countOf(available, "value")} that can be drawn.`;
     const remedies = available > 0 ? [say`lower ${option("size")}`, set("replace", true)] : ["give it some"];
@@ -76,10 +76,18 @@ export function sample(given: unknown, options?: SampleOptions): unknown[] {
 
   let indices: Int32Array;
   if (weights) indices = replace ? weightedDraws(rng, weights, size) : weightedOrder(rng, weights).subarray(0, size);
-  else if (replace) indices = new Int32Array(size).map(() => randomIndex(rng, x.length));
+  else if (replace) indices = evenDraws(rng, x.length, size);
   else if (x.length > HUGE_POOL && size <= x.length / 2) indices = distinctDraws(rng, x.length, size);
   else indices = randomIndices(rng, x.length, size);
-  return Array.from(indices, (index) => x[index]);
+  const drawn = new Array<unknown>(size);
+  for (let i = 0; i < size; i++) drawn[i] = x[indices[i]];
+  return drawn;
+}
+
+function evenDraws(rng: Rng, count: number, size: number): Int32Array {
+  const indices = new Int32Array(size);
+  for (let i = 0; i < size; i++) indices[i] = randomIndex(rng, count);
+  return indices;
 }
 
 function distinctDraws(rng: Rng, count: number, size: number): Int32Array {
@@ -95,23 +103,29 @@ function distinctDraws(rng: Rng, count: number, size: number): Int32Array {
   });
 }
 
+/** Chen and Asau (1974): the search for a draw starts from a guide, which says where its slice of the total begins. */
 function weightedDraws(rng: Rng, weights: Float64Array, size: number): Int32Array {
+  const count = weights.length;
+  const cumulative = new Float64Array(count);
   let total = 0;
-  const cumulative = weights.map((weight) => (total += weight));
-  return new Int32Array(size).map(() => {
+  for (let i = 0; i < count; i++) cumulative[i] = total += weights[i];
+  const guide = new Int32Array(count + 1);
+  const slices = count / total;
+  for (let i = 0, slice = 0; i < count; i++) {
+    for (; slice <= cumulative[i] * slices; slice++) guide[slice] = i;
+  }
+  const indices = new Int32Array(size);
+  for (let i = 0; i < size; i++) {
     const target = drawFineUniform(rng) * total;
-    let low = 0;
-    for (let high = weights.length - 1; low < high;) {
-      const middle = (low + high) >>> 1;
-      if (cumulative[middle] < target) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  });
+    let index = guide[Math.floor(target * slices)];
+    while (cumulative[index] < target) index++;
+    indices[i] = index;
+  }
+  return indices;
 }
 
 /** The order in which exponential clocks ring, each at its weight's rate, is that of successive weighted draws. */
 function weightedOrder(rng: Rng, weights: Float64Array): Int32Array {
   const logTimes = weights.map((weight) => Math.log(-Math.log(drawFineUniform(rng))) - Math.log(weight));
-  return Int32Array.from(weights.keys()).sort((a, b) => logTimes[a] - logTimes[b] || a - b);
+  return new Int32Array(weights.length).map((_, index) => index).sort((a, b) => logTimes[a] - logTimes[b] || a - b);
 }

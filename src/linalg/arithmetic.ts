@@ -71,7 +71,7 @@ export function add(a: Numbers, b: Numbers | number): Float64Array;
 export function add(a: MatrixLike, b: MatrixLike | number): Matrix;
 export function add(a: unknown, b: unknown, ...extra: []): Matrix | Float64Array {
   refuseOptions("add", extra);
-  return elementByElement("add", a, b, (left, right) => left + right);
+  return elementByElement("add", a, b);
 }
 
 /**
@@ -84,7 +84,7 @@ export function subtract(a: Numbers, b: Numbers | number): Float64Array;
 export function subtract(a: MatrixLike, b: MatrixLike | number): Matrix;
 export function subtract(a: unknown, b: unknown, ...extra: []): Matrix | Float64Array {
   refuseOptions("subtract", extra);
-  return elementByElement("subtract", a, b, (left, right) => left - right);
+  return elementByElement("subtract", a, b);
 }
 
 /**
@@ -97,7 +97,7 @@ export function multiply(a: Numbers, b: Numbers | number): Float64Array;
 export function multiply(a: MatrixLike, b: MatrixLike | number): Matrix;
 export function multiply(a: unknown, b: unknown, ...extra: []): Matrix | Float64Array {
   refuseOptions("multiply", extra);
-  return elementByElement("multiply", a, b, (left, right) => left * right);
+  return elementByElement("multiply", a, b);
 }
 
 function readDirection(name: string, given: unknown): Float64Array {
@@ -109,25 +109,25 @@ function readDirection(name: string, given: unknown): Float64Array {
   throw new EigengeneError("degenerate-data", "angle", say`${option(name)} is all zeros, so it has no direction.`);
 }
 
-function elementByElement(
-  caller: string,
-  a: unknown,
-  b: unknown,
-  combine: (left: number, right: number) => number,
-): Matrix | Float64Array {
+type Operation = "add" | "subtract" | "multiply";
+
+function elementByElement(caller: Operation, a: unknown, b: unknown): Matrix | Float64Array {
   const left = readMatrixLike(caller, "a", a);
   const { rows, cols } = left;
-  const data = new Float64Array(left.data);
-  if (typeof b === "number") {
-    for (let i = 0; i < data.length; i++) data[i] = combine(data[i], b);
-  } else {
-    const right = readMatrixLike(caller, "b", b);
-    if (right.rows !== rows || right.cols !== cols) {
-      const problem = say`${option("a")} is ${rows} × ${cols} and ${option("b")} is ${right.rows} × ${right.cols}.`;
-      const remedies = ["give them one shape", say`make ${option("b")} a number`];
-      throw new EigengeneError("shape-mismatch", caller, problem, remedies);
-    }
-    for (let i = 0; i < data.length; i++) data[i] = combine(data[i], right.data[i]);
+  const data = new Float64Array(left.data.length);
+  const right = typeof b === "number" ? { rows, cols, data: data.fill(b) } : readMatrixLike(caller, "b", b);
+  if (right.rows !== rows || right.cols !== cols) {
+    const problem = say`${option("a")} is ${rows} × ${cols} and ${option("b")} is ${right.rows} × ${right.cols}.`;
+    const remedies = ["give them one shape", say`make ${option("b")} a number`];
+    throw new EigengeneError("shape-mismatch", caller, problem, remedies);
   }
+  combine(caller, left.data, right.data, data);
   return isVector(a) ? data : withNames<Matrix>({ rows, cols, data }, left);
+}
+
+/** Each operation has its own loop, since a call for each element would take several times as long. */
+function combine(operation: Operation, left: Float64Array, right: Float64Array, result: Float64Array): void {
+  if (operation === "add") for (let i = 0; i < result.length; i++) result[i] = left[i] + right[i];
+  else if (operation === "subtract") for (let i = 0; i < result.length; i++) result[i] = left[i] - right[i];
+  else for (let i = 0; i < result.length; i++) result[i] = left[i] * right[i];
 }

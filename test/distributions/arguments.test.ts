@@ -30,7 +30,7 @@ test.each([
   [() => rnorm(2.5), "invalid-argument", /n must be a whole number/],
   [() => rnorm(1e12), "invalid-argument", /at most/],
   [() => rnorm(2, { rng: 42 }), "invalid-option", /createRng/],
-  [() => rbinom(1, { size: 9, prob: 0.3, rng: { uniform: () => 0.999999 } }), "no-convergence", /not random/],
+  [() => rbinom(1, { size: 900, prob: 0.3, rng: { uniform: () => 0.999999 } }), "no-convergence", /not random/],
   [() => dmultinom([1, 2], { prob: [1] }), "shape-mismatch", /lengths/],
   [() => dmultinom([1, 2.5], { prob: [1, 1] }), "invalid-argument", /x\[1\]/],
   [() => dmultinom([1, 2], { size: 4, prob: [1, 1] }), "invalid-option", /sums to 3/],

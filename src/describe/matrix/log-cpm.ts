@@ -57,8 +57,10 @@ export function logCpm(counts: MatrixLike, options?: LogCpmOptions): Matrix {
     const problem = `${showPosition("sample", row, matrix.rowNames)} has ${fault}`;
     return new EigengeneError("invalid-argument", caller, `${problem}. Give raw counts, and no empty sample.`);
   };
-  const negative = matrix.data.findIndex((count) => count < 0);
-  if (negative >= 0) throw refuse(Math.floor(negative / matrix.cols), `the count ${matrix.data[negative]}`);
+  const { cols, data } = matrix;
+  for (let at = 0; at < data.length; at++) {
+    if (data[at] < 0) throw refuse(Math.floor(at / cols), `the count ${data[at]}`);
+  }
   let sizes =
     offset === undefined
       ? marginOf(caller, matrix, "row", "sum", false)
@@ -72,12 +74,13 @@ export function logCpm(counts: MatrixLike, options?: LogCpmOptions): Matrix {
 
 /** The same, unchecked, in libraries of the given sizes. */
 export function logCpmOf(counts: Matrix, sizes: Float64Array): Matrix {
-  const { rows, cols } = counts;
+  const { rows, cols, data: values } = counts;
   const prior = PRIOR_COUNT / meanOf(sizes);
+  const perMillion = 1e6 / (1 + 2 * prior);
   const data = new Float64Array(rows * cols);
   for (let row = 0, at = 0; row < rows; row++) {
     for (let col = 0; col < cols; col++, at++) {
-      data[at] = Math.log2((1e6 * (counts.data[at] / sizes[row] + prior)) / (1 + 2 * prior));
+      data[at] = Math.LOG2E * Math.log(perMillion * (values[at] / sizes[row] + prior));
     }
   }
   return withNames({ rows, cols, data }, counts);

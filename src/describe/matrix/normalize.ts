@@ -21,10 +21,11 @@ import {
   zeros,
 } from "../../core/index.js";
 import { readAsDense } from "../../linalg/index.js";
-import { presentValues } from "../numerics/missing.js";
+import { hasMissing, presentValues } from "../numerics/missing.js";
 import { sumOf } from "../numerics/moments.js";
 import { medianOf, quantileOfSorted } from "../numerics/quantiles.js";
 import { ranksOf } from "../numerics/ranks.js";
+import { sortedOf } from "../numerics/sorting.js";
 import { referenceSample, undiluted } from "./dilution.js";
 import { rowsOf } from "./lines.js";
 
@@ -63,8 +64,8 @@ export function normalize(x: MatrixLike | SparseMatrix, options?: NormalizeOptio
   const result = withNames(zeros("normalize", source.rows, source.cols), source);
   const samples = rowsOf(source);
   const usable = (sample: Float64Array): Float64Array => {
-    const present = presentValues(sample);
-    return naRm || present.length === sample.length ? present : new Float64Array(0);
+    if (!hasMissing(sample)) return sample;
+    return naRm ? presentValues(sample) : new Float64Array(0);
   };
   const target = method === "quantile" ? meanQuantiles(samples, usable, source.cols) : undefined;
 
@@ -79,10 +80,14 @@ export function normalize(x: MatrixLike | SparseMatrix, options?: NormalizeOptio
         const remedies = ["drop the row", say`use another ${option("method")}`];
         throw new EigengeneError("degenerate-data", "normalize", problem, remedies);
       }
-      for (let col = 0; col < source.cols; col++) normalized[col] = samples[row][col] / divisor;
+      divide(samples[row], divisor, normalized);
     }
   }
   return result;
+}
+
+function divide(values: Float64Array, divisor: number, quotients: Float64Array): void {
+  for (let i = 0; i < values.length; i++) quotients[i] = values[i] / divisor;
 }
 
 function byQuotients(x: Matrix, given: unknown, naRm: boolean): Matrix {
@@ -107,7 +112,7 @@ function meanQuantiles(
   const sums = new Float64Array(length);
   let count = 0;
   for (const sample of samples) {
-    const sorted = usable(sample).sort();
+    const sorted = sortedOf(usable(sample));
     if (sorted.length === 0) continue;
     for (let i = 0; i < length; i++) {
       sums[i] += sorted.length === length ? sorted[i] : quantileOfSorted(sorted, i / (length - 1));

@@ -8,7 +8,10 @@ import {
   readMatrixLike,
   refuseOptions,
 } from "../../core/index.js";
+import { orderOf } from "../numerics/sorting.js";
 import { marginOf } from "./margins.js";
+
+const COUNT_OR_SHARE = is.either(is.integer({ min: 1 }), is.number({ above: 0, below: 1 }));
 
 /**
  * The columns with the largest variances, in their order in `x`. `count` is how many, or a share if it is below 1.
@@ -26,8 +29,10 @@ export function mostVariable(x: MatrixLike, count: number, ...extra: []): Matrix
 
 /** Their indices, in order. `name` is what the caller calls `count`. */
 export function mostVariableColumns(caller: string, name: string, x: Matrix, count: number): number[] {
-  readArgument(caller, name, count, is.either(is.integer({ min: 1 }), is.number({ above: 0, below: 1 })));
-  const variances = marginOf(caller, x, "column", "variance", true).map((value) => (value >= 0 ? value : -1));
-  const ranked = [...variances.keys()].sort((a, b) => variances[b] - variances[a]);
-  return ranked.slice(0, count < 1 ? Math.max(1, Math.round(count * x.cols)) : count).sort((a, b) => a - b);
+  readArgument(caller, name, count, COUNT_OR_SHARE);
+  const variances = marginOf(caller, x, "column", "variance", true);
+  // The largest comes first, and one that is missing last.
+  for (let col = 0; col < x.cols; col++) variances[col] = variances[col] >= 0 ? -variances[col] : 1;
+  const kept = count < 1 ? Math.max(1, Math.round(count * x.cols)) : count;
+  return Array.from(orderOf(variances).order.slice(0, kept).sort());
 }

@@ -1,4 +1,4 @@
-import { countBelow } from "./ranks.js";
+import { findNonFinite } from "../../core/index.js";
 
 export function hasMissing(values: Float64Array): boolean {
   for (let i = 0; i < values.length; i++) {
@@ -9,6 +9,7 @@ export function hasMissing(values: Float64Array): boolean {
 
 /** A copy of the values that are not missing. A typed array's own `filter` is many times slower. */
 export function presentValues(values: Float64Array): Float64Array {
+  if (!hasMissing(values)) return values.slice();
   const present = new Float64Array(values.length);
   let count = 0;
   for (let i = 0; i < values.length; i++) {
@@ -30,8 +31,8 @@ export function completePairs(x: Float64Array, y: Float64Array): [Float64Array, 
   return [first.subarray(0, count), second.subarray(0, count)];
 }
 
-/** The finite values, in rising order. */
-export function finiteSorted(values: Float64Array): Float64Array {
-  const sorted = values.toSorted();
-  return sorted.subarray(countBelow(sorted, -Infinity, true), countBelow(sorted, Infinity));
+/** The finite values. It may be the same array: do not write to it. */
+export function finiteValues(values: Float64Array): Float64Array {
+  if (findNonFinite(values) < 0) return values;
+  return presentValues(values.map((value) => (Number.isFinite(value) ? value : NaN)));
 }

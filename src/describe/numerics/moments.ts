@@ -45,40 +45,51 @@ export function meanOf(values: Float64Array): number {
   return sumInRange(values, values.length);
 }
 
-/** Deviations from the mean, counted in a power of two near the largest value, so that their squares stay in range. */
-function deviationsOf(values: Float64Array): { deviations: Float64Array; unit: number } {
+/** Values whose deviations from the mean are counted in a `unit`: a power of two that keeps their squares in range. */
+interface Centered {
+  values: Float64Array;
+  unit: number;
+  /** In that unit. */
+  mean: number;
+}
+
+function centered(values: Float64Array): Centered {
   let largest = 0;
-  for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i]));
+  for (let i = 0; i < values.length; i++) {
+    if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
+  }
   const unit = 2 ** Math.min(Math.max(Math.floor(Math.log2(largest)), -1022), 1023);
-  const mean = meanOf(values) / unit;
-  const deviations = new Float64Array(values.length);
-  for (let i = 0; i < values.length; i++) deviations[i] = values[i] / unit - mean;
-  return { deviations, unit };
+  return { values, unit, mean: meanOf(values) / unit };
 }
 
 /** The sum of products of deviations, corrected for the rounding of the two means. */
-function crossProduct(a: Float64Array, b: Float64Array): number {
+function crossProduct(x: Centered, y: Centered): number {
+  const { values: xValues, mean: xMean } = x;
+  const { values: yValues, mean: yMean } = y;
+  const xScale = 1 / x.unit;
+  const yScale = 1 / y.unit;
   let sum = 0;
   let error = 0;
   let sumA = 0;
   let sumB = 0;
-  for (let i = 0; i < a.length; i++) {
-    const product = a[i] * b[i];
-    const added = sum + product;
-    error += roundingError(sum, product, added);
+  for (let i = 0; i < xValues.length; i++) {
+    const a = xValues[i] * xScale - xMean;
+    const b = yValues[i] * yScale - yMean;
+    const added = sum + a * b;
+    error += roundingError(sum, a * b, added);
     sum = added;
-    sumA += a[i];
-    sumB += b[i];
+    sumA += a;
+    sumB += b;
   }
-  return sum + (error - (sumA * sumB) / a.length);
+  return sum + (error - (sumA * sumB) / xValues.length);
 }
 
 /** With the divisor n − 1, so NaN for fewer than two values. */
 export function covarianceOf(x: Float64Array, y: Float64Array): number {
   if (x.length < 2) return NaN;
-  const first = deviationsOf(x);
-  const second = y === x ? first : deviationsOf(y);
-  return (crossProduct(first.deviations, second.deviations) / (x.length - 1)) * first.unit * second.unit;
+  const first = centered(x);
+  const second = y === x ? first : centered(y);
+  return (crossProduct(first, second) / (x.length - 1)) * first.unit * second.unit;
 }
 
 export function varianceOf(values: Float64Array): number {
@@ -87,14 +98,14 @@ export function varianceOf(values: Float64Array): number {
 
 /** Right even where the variance itself would overflow or underflow. */
 export function sdOf(values: Float64Array): number {
-  const { deviations, unit } = deviationsOf(values);
-  return Math.sqrt(crossProduct(deviations, deviations) / (values.length - 1)) * unit;
+  const x = centered(values);
+  return Math.sqrt(crossProduct(x, x) / (values.length - 1)) * x.unit;
 }
 
 /** Pearson's correlation, never past ±1. NaN where either vector is constant. */
 export function pearsonOf(x: Float64Array, y: Float64Array): number {
-  const a = deviationsOf(x).deviations;
-  const b = deviationsOf(y).deviations;
+  const a = centered(x);
+  const b = centered(y);
   const correlation = crossProduct(a, b) / Math.sqrt(crossProduct(a, a) * crossProduct(b, b));
   return Math.max(-1, Math.min(correlation, 1));
 }

@@ -23,22 +23,24 @@ export function countBelow(sorted: Float64Array, value: number, orEqual = false)
 
 export function ranksOf(values: Float64Array, tiesMethod: TiesMethod = "average"): Ranking {
   const { sorted, order } = orderOf(values);
-  const placeAmongEquals = PLACE_AMONG_EQUALS[tiesMethod];
-  const ranks = new Float64Array(values.length).fill(NaN);
+  const ranks = new Float64Array(values.length);
+  if (order.length < values.length) ranks.fill(NaN);
   const ties: number[] = [];
+  const { share, step } = AMONG_EQUALS[tiesMethod];
   for (let start = 0, end = 0; start < sorted.length; start = end) {
     while (end < sorted.length && sorted[end] === sorted[start]) end++;
-    for (let at = start; at < end; at++) ranks[order[at]] = start + placeAmongEquals(end - start, at - start + 1);
+    const firstRank = start + 1 + share * (end - start - 1);
+    for (let at = start; at < end; at++) ranks[order[at]] = firstRank + step * (at - start);
     if (end - start > 1) ties.push(end - start);
   }
   return { ranks, ties };
 }
 
-/** The place, from 1, of the value that came in as number `arrival` of `size` equal ones. */
-const PLACE_AMONG_EQUALS: Record<TiesMethod, (size: number, arrival: number) => number> = {
-  average: (size) => (size + 1) / 2,
-  min: () => 1,
-  max: (size) => size,
-  first: (_, arrival) => arrival,
-  last: (size, arrival) => size + 1 - arrival,
+/** How far along the ranks of some equal values the first of them stands, and the step to each later one. */
+const AMONG_EQUALS: Record<TiesMethod, { share: number; step: number }> = {
+  average: { share: 0.5, step: 0 },
+  min: { share: 0, step: 0 },
+  max: { share: 1, step: 0 },
+  first: { share: 0, step: 1 },
+  last: { share: 1, step: -1 },
 };

@@ -10,10 +10,11 @@ import {
   say,
   set,
 } from "../../core/index.js";
-import { finiteSorted } from "../numerics/missing.js";
+import { finiteValues, hasMissing } from "../numerics/missing.js";
 import { sdOf } from "../numerics/moments.js";
-import { iqrOf } from "../numerics/quantiles.js";
+import { quantileOfSorted } from "../numerics/quantiles.js";
 import { countBelow } from "../numerics/ranks.js";
+import { sortedOf } from "../numerics/sorting.js";
 import { readValues, SUMMARY_OPTIONS } from "./summaries.js";
 
 export interface DensityOptions {
@@ -51,8 +52,14 @@ const DENSITY_OPTIONS = {
   ...SUMMARY_OPTIONS,
 } satisfies Rules<DensityOptions>;
 
-/** Values within this many bandwidths are taken together at their mean, which moves the curve by about 1e-5 of its height. */
-const CLUMP_WIDTH = 0.01;
+/**
+ * Values within this many bandwidths are taken together, as one kernel with their mean and their added variance. That
+ * moves the curve by under 1e-5 of its height.
+ */
+const CLUMP_WIDTH = 0.07;
+
+/** Along the even grid each height of a kernel comes from the last, and after so many is found afresh, against drift. */
+const STRETCH = 256;
 
 /** Past this many bandwidths the kernel is under 1e-17 of its peak. */
 const REACH = 9;
@@ -66,12 +73,11 @@ const REACH = 9;
 export function density(x: Numbers, options?: DensityOptions): Density {
   const settings = readOptions("density", options, DENSITY_OPTIONS);
   const values = readValues("density", x, settings);
-  const gap = values.findIndex(Number.isNaN);
-  if (gap >= 0) {
-    const problem = say`${option("x")}[${{ index: gap }}] is missing.`;
+  if (hasMissing(values)) {
+    const problem = say`${option("x")}[${{ index: values.findIndex(Number.isNaN) }}] is missing.`;
     throw new EigengeneError("non-finite", "density", problem, [say`${set("naRm", true)} to leave it out`]);
   }
-  const sorted = finiteSorted(values);
+  const sorted = sortedOf(finiteValues(values));
   if (sorted.length < (typeof settings.bw === "number" ? 1 : 2)) {
     const problem = say`${option("x")} has ${countOf(sorted.length, "finite value")}.`;
     const remedies = ["give it at least two", say`one and a number for ${option("bw")}`];
@@ -85,40 +91,65 @@ export function density(x: Numbers, options?: DensityOptions): Density {
     const remedies = [say`give a ${option("from")} that is below ${option("to")}`];
     throw new EigengeneError("invalid-option", "density", problem, remedies);
   }
-  const grid = Float64Array.from({ length: n }, (_, i) =>
-    i > 0 && i === n - 1 ? to : from + i * ((to - from) / Math.max(n - 1, 1)),
-  );
-  const { centers, weights } = clump(sorted, CLUMP_WIDTH * bw);
-  const y = grid.map((at) => {
-    const end = countBelow(centers, at + REACH * bw, true);
-    let sum = 0;
-    for (let i = countBelow(centers, at - REACH * bw); i < end; i++) {
-      sum += weights[i] * Math.exp(-(((centers[i] - at) / bw) ** 2) / 2);
-    }
-    // Infinite values keep their share of the mass, as in R.
-    return sum / values.length / bw / Math.sqrt(2 * Math.PI);
-  });
+  const step = (to - from) / Math.max(n - 1, 1);
+  const grid = new Float64Array(n);
+  for (let i = 0; i < n; i++) grid[i] = i > 0 && i === n - 1 ? to : from + i * step;
+  const y = sumKernels(sorted, bw, grid, step);
+  // Infinite values keep their share of the mass, as in R.
+  for (let i = 0; i < n; i++) y[i] = y[i] / values.length / bw / Math.sqrt(2 * Math.PI);
   return { kind: "density", x: grid, y, bw, n: values.length };
 }
 
 function bandwidth(sorted: Float64Array, rule: "nrd0" | "nrd"): number {
   const sd = sdOf(sorted);
-  const spread = Math.min(sd, iqrOf(sorted) / 1.34);
+  const spread = Math.min(sd, (quantileOfSorted(sorted, 0.75) - quantileOfSorted(sorted, 0.25)) / 1.34);
   if (rule === "nrd0") return 0.9 * (spread || sd || Math.abs(sorted[0]) || 1) * sorted.length ** -0.2;
   if (spread > 0) return 1.06 * spread * sorted.length ** -0.2;
   const problem = say`the quartiles of ${option("x")} are equal, so the bandwidth "nrd" is 0.`;
   throw new EigengeneError("degenerate-data", "density", problem, [say`${set("bw", "nrd0")} or a number`]);
 }
 
-/** Merges neighbours, so that the work for a point of the curve is bounded however many values there are. */
-function clump(sorted: Float64Array, width: number): { centers: Float64Array; weights: number[] } {
-  const centers: number[] = [];
-  const weights: number[] = [];
+/** Neighbours are merged, so that the work for a point of the curve is bounded however many values there are. */
+function sumKernels(sorted: Float64Array, bw: number, grid: Float64Array, step: number): Float64Array {
+  const sums = new Float64Array(grid.length);
   for (let start = 0, end = 0; start < sorted.length; start = end) {
     let offsets = 0;
-    for (; end < sorted.length && sorted[end] - sorted[start] <= width; end++) offsets += sorted[end] - sorted[start];
-    centers.push(sorted[start] + offsets / (end - start));
-    weights.push(end - start);
+    let squares = 0;
+    for (; end < sorted.length && sorted[end] - sorted[start] <= CLUMP_WIDTH * bw; end++) {
+      const offset = (sorted[end] - sorted[start]) / bw;
+      offsets += offset;
+      squares += offset * offset;
+    }
+    const mean = offsets / (end - start);
+    const widening = Math.sqrt(1 + squares / (end - start) - mean * mean);
+    const center = sorted[start] + mean * bw;
+    const spread = widening * bw;
+    const past = countBelow(grid, center + REACH * bw, true);
+    for (let first = countBelow(grid, center - REACH * bw); first < past; first += STRETCH) {
+      const z = (grid[first] - center) / spread;
+      addBell(sums, first, Math.min(first + STRETCH, past), {
+        z,
+        step: step / spread,
+        weight: (end - start) / widening,
+      });
+    }
   }
-  return { centers: Float64Array.from(centers), weights };
+  return sums;
+}
+
+/** Adds `weight` · exp(−z² / 2) to a stretch of sums, along which z rises by `step`. */
+function addBell(
+  sums: Float64Array,
+  start: number,
+  end: number,
+  { z, step, weight }: Record<"z" | "step" | "weight", number>,
+): void {
+  const bend = Math.exp(-step * step);
+  let ratio = Math.exp(-step * (z + step / 2));
+  let height = weight * Math.exp(-0.5 * z * z);
+  for (let i = start; i < end; i++) {
+    sums[i] += height;
+    height *= ratio;
+    ratio *= bend;
+  }
 }

@@ -8,7 +8,7 @@ import {
   type Rules,
   say,
 } from "../../core/index.js";
-import { finiteSorted } from "../numerics/missing.js";
+import { finiteValues } from "../numerics/missing.js";
 import { sdOf } from "../numerics/moments.js";
 import { iqrOf, medianOf } from "../numerics/quantiles.js";
 import { countBelow } from "../numerics/ranks.js";
@@ -71,42 +71,69 @@ const HISTOGRAM_OPTIONS = {
 export function histogram(x: Numbers, options?: HistogramOptions): Histogram {
   const { breaks: wanted, right } = readOptions("histogram", options, HISTOGRAM_OPTIONS);
   const values = readVector("histogram", "x", x);
-  const sorted = finiteSorted(values);
-  const n = sorted.length;
+  const finite = finiteValues(values);
+  const n = finite.length;
   if (n === 0) {
     throw new EigengeneError("degenerate-data", "histogram", say`${option("x")} has no finite value.`, [
       "give it at least one",
     ]);
   }
 
+  const [min, max] = rangeOf(finite);
   const breaks = Array.isArray(wanted)
     ? Float64Array.from(wanted).sort()
-    : roundBreaks(sorted[0], sorted[n - 1], typeof wanted === "number" ? wanted : binCount(sorted, wanted));
+    : roundBreaks(min, max, typeof wanted === "number" ? wanted : binCount(finite, max - min, wanted));
   const widths = breaks.subarray(1).map((edge, bin) => edge - breaks[bin]);
   if (widths.length === 0 || !widths.every((width) => width > 0 && width < Infinity)) {
     const problem = say`${option("breaks")} must be two or more different edges, a finite distance apart.`;
     throw new EigengeneError("invalid-option", "histogram", problem);
   }
 
-  const slack = EDGE_TOLERANCE * Math.min(medianOf(widths), sorted[n - 1] - sorted[0] || Infinity);
-  if (sorted[0] < breaks[0] - slack || sorted[n - 1] > breaks[widths.length] + slack) {
-    const problem = say`${option("breaks")} run from ${breaks[0]} to ${breaks[widths.length]}, but ${option("x")} from ${{ min: sorted[0] }} to ${{ max: sorted[n - 1] }}.`;
+  const slack = EDGE_TOLERANCE * Math.min(medianOf(widths), max - min || Infinity);
+  if (min < breaks[0] - slack || max > breaks[widths.length] + slack) {
+    const problem = say`${option("breaks")} run from ${breaks[0]} to ${breaks[widths.length]}, but ${option("x")} from ${{ min }} to ${{ max }}.`;
     throw new EigengeneError("invalid-option", "histogram", problem, ["widen them to cover its range"]);
   }
-  const before = breaks.map((edge) => countBelow(sorted, right ? edge + slack : edge - slack, right));
-  before[0] = 0;
-  before[widths.length] = n;
-  const counts = widths.map((_, bin) => before[bin + 1] - before[bin]);
+  const counts = countInBins(
+    finite,
+    breaks.map((edge) => (right ? edge + slack : edge - slack)),
+    right,
+  );
   const density = counts.map((count, bin) => count / n / widths[bin]);
   return { kind: "histogram", breaks, counts, density, right, omitted: values.length - n };
 }
 
+function rangeOf(values: Float64Array): [min: number, max: number] {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < min) min = values[i];
+    if (values[i] > max) max = values[i];
+  }
+  return [min, max];
+}
+
+/** A value's bin is first looked for where even edges would put it. The outermost bins take what lies beyond them. */
+function countInBins(values: Float64Array, edges: Float64Array, right: boolean): Float64Array {
+  const last = edges.length - 2;
+  const counts = new Float64Array(last + 1);
+  const first = edges[0];
+  const perUnit = (last + 1) / (edges[last + 1] - first);
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    const even = ((value - first) * perUnit) | 0;
+    if (even >= 0 && even <= last && value > edges[even] && value < edges[even + 1]) counts[even]++;
+    else counts[Math.min(Math.max(countBelow(edges, value, !right) - 1, 0), last)]++;
+  }
+  return counts;
+}
+
 /** By the rules of Sturges (1926), Scott (1979), or Freedman and Diaconis (1981). */
-function binCount(sorted: Float64Array, rule: BinRule): number {
-  const n = sorted.length;
+function binCount(values: Float64Array, range: number, rule: BinRule): number {
+  const n = values.length;
   if (rule === "Sturges") return Math.ceil(Math.log2(n) + 1);
-  const spread = (rule === "FD" && 2 * iqrOf(sorted)) || 3.5 * sdOf(sorted);
-  return spread > 0 ? Math.min(Math.ceil(((sorted[n - 1] - sorted[0]) / spread) * Math.cbrt(n)) || 1, MOST_BINS) : 1;
+  const spread = (rule === "FD" && 2 * iqrOf(values)) || 3.5 * sdOf(values);
+  return spread > 0 ? Math.min(Math.ceil((range / spread) * Math.cbrt(n)) || 1, MOST_BINS) : 1;
 }
 
 /** Multiples of 1, 2 or 5 times a power of ten that cover a range in about `bins` steps. */

@@ -9,9 +9,9 @@ import {
   refuseOptions,
   type Rules,
 } from "../../core/index.js";
-import { presentValues } from "../numerics/missing.js";
 import { iqrOf, quantilesOf } from "../numerics/quantiles.js";
 import { countBelow, ranksOf, type TiesMethod } from "../numerics/ranks.js";
+import { orderOf, sortedOf } from "../numerics/sorting.js";
 import { readValues, SUMMARY_OPTIONS, type SummaryOptions } from "./summaries.js";
 
 export interface QuantileOptions extends SummaryOptions {
@@ -28,6 +28,8 @@ const QUANTILE_OPTIONS = {
   ...SUMMARY_OPTIONS,
   type: is.integer({ min: 1, max: 9 }).or(7),
 } satisfies Rules<QuantileOptions>;
+
+const PROBABILITY = is.number({ min: 0, max: 1 });
 
 const RANK_OPTIONS = {
   tiesMethod: is.oneOf("average", "min", "max", "first", "last").or("average"),
@@ -47,8 +49,7 @@ export function quantile(x: Numbers, second?: unknown, third?: QuantileOptions):
   const [probs = [0, 0.25, 0.5, 0.75, 1], options] = isRecord(second) && !third ? [undefined, second] : [second, third];
   const settings = readOptions("quantile", options, QUANTILE_OPTIONS);
   const values = readValues("quantile", x, settings);
-  const probability = (name: string, p: number): number =>
-    readArgument("quantile", name, p, is.number({ min: 0, max: 1 }));
+  const probability = (name: string, p: number): number => readArgument("quantile", name, p, PROBABILITY);
   if (typeof probs === "number") return quantilesOf(values, [probability("probs", probs)], settings.type)[0];
   const checked = Array.from(readVector("quantile", "probs", probs), (p, i) => probability(`probs[${i}]`, p));
   return Float64Array.from(quantilesOf(values, checked, settings.type));
@@ -86,10 +87,17 @@ export function ecdf(x: Numbers, at: number): number;
 export function ecdf(x: Numbers, at: Numbers): Float64Array;
 export function ecdf(x: Numbers, at: number | Numbers, ...extra: []): number | Float64Array {
   refuseOptions("ecdf", extra);
-  const sorted = presentValues(readVector("ecdf", "x", x)).sort();
-  const share = (value: number): number =>
-    Number.isNaN(value) ? NaN : countBelow(sorted, value, true) / sorted.length;
-  return typeof at === "number" ? share(at) : readVector("ecdf", "at", at).map(share);
+  const sorted = sortedOf(readVector("ecdf", "x", x));
+  if (typeof at === "number") return Number.isNaN(at) ? NaN : countBelow(sorted, at, true) / sorted.length;
+  const points = readVector("ecdf", "at", at);
+  // In rising order the points need one walk along the values, and no search for each.
+  const rising = orderOf(points);
+  const shares = new Float64Array(points.length).fill(NaN);
+  for (let i = 0, count = 0; i < rising.order.length; i++) {
+    while (count < sorted.length && sorted[count] <= rising.sorted[i]) count++;
+    shares[rising.order[i]] = count / sorted.length;
+  }
+  return shares;
 }
 
 /**
@@ -100,7 +108,7 @@ export function ecdf(x: Numbers, at: number | Numbers, ...extra: []): number | F
  */
 export function modes(x: Numbers, ...extra: []): Float64Array {
   refuseOptions("modes", extra);
-  const sorted = presentValues(readVector("modes", "x", x)).sort();
+  const sorted = sortedOf(readVector("modes", "x", x));
   let found: number[] = [];
   let most = 0;
   for (let start = 0, end = 0; start < sorted.length; start = end) {

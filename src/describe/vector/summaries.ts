@@ -2,6 +2,7 @@ import { is, type Numbers, readOptions, readVector, refuseOptions, type Rules } 
 import { hasMissing, presentValues } from "../numerics/missing.js";
 import { meanOf, sdOf, sumOf, varianceOf } from "../numerics/moments.js";
 import { medianOf, quantilesOf } from "../numerics/quantiles.js";
+import { sortPartly } from "../numerics/sorting.js";
 
 export interface SummaryOptions {
   /** Whether missing values are left out. By default one makes the result NaN. */
@@ -75,7 +76,9 @@ export function mean(x: Numbers, options?: MeanOptions): number {
   const values = readValues("mean", x, settings);
   if (settings.trim === 0 || hasMissing(values)) return meanOf(values);
   const cut = Math.min(Math.floor(settings.trim * values.length), Math.floor((values.length - 1) / 2));
-  return meanOf(values.toSorted().subarray(cut, values.length - cut));
+  const copy = values.slice();
+  if (cut > 0) sortPartly(copy, [cut, values.length - cut - 1]);
+  return meanOf(copy.subarray(cut, values.length - cut));
 }
 
 /**
@@ -118,7 +121,9 @@ export function mad(x: Numbers, options?: MadOptions): number {
   const settings = readOptions("mad", options, MAD_OPTIONS);
   const values = readValues("mad", x, settings);
   const center = settings.center ?? medianOf(values);
-  return settings.constant * medianOf(values.map((value) => Math.abs(value - center)));
+  const deviations = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) deviations[i] = Math.abs(values[i] - center);
+  return settings.constant * medianOf(deviations);
 }
 
 /**

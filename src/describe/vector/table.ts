@@ -28,8 +28,9 @@ export function table(a: Labels, b?: Labels, ...more: never[]): Matrix {
     return crossTable("table", first, second);
   }
   const data = new Float64Array(first.levels.length);
-  for (const code of first.codes) {
-    if (code >= 0) data[code]++;
+  const { codes } = first;
+  for (let i = 0; i < codes.length; i++) {
+    if (codes[i] >= 0) data[codes[i]]++;
   }
   return { rows: 1, cols: data.length, data, colNames: [...first.levels] };
 }

@@ -1,5 +1,5 @@
 import { is, type Rules } from "../../core/index.js";
-import { drawLogGamma } from "../draw.js";
+import { drawGammaRatio } from "../draw.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
 import { betaCdf, betaDensity, betaQuantile } from "../scalar/beta.js";
 
@@ -14,7 +14,9 @@ const BETA = family(PARAMETERS, ({ shape1, shape2 }) => ({
   density: (x, log) => betaDensity(x, shape1, shape2, log),
   cdf: (x, lowerTail, log) => betaCdf(x, shape1, shape2, lowerTail, log),
   quantile: (p, lowerTail, log) => betaQuantile(p, shape1, shape2, lowerTail, log),
-  draw: (rng) => 1 / (1 + Math.exp(drawLogGamma(rng, shape2) - drawLogGamma(rng, shape1))),
+  draw(rng, values) {
+    for (let i = 0; i < values.length; i++) values[i] = 1 / (1 + drawGammaRatio(rng, shape2, shape1));
+  },
 }));
 
 /**

@@ -1,4 +1,5 @@
 import { is, type Rules } from "../../core/index.js";
+import { drawFineUniform } from "../draw.js";
 import {
   type Distribution,
   family,
@@ -8,7 +9,7 @@ import {
   type TailOptions,
   type Values,
 } from "../family.js";
-import { fromLog, fromTail, isBelowHalf, toTail } from "../special/tails.js";
+import { fromTail, isBelowHalf, toTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface CauchyParameters {
@@ -19,13 +20,16 @@ export interface CauchyParameters {
 }
 
 const STANDARD: Distribution = {
-  density: (x, log) => fromLog(-Math.log(Math.PI) - 2 * Math.log(Math.hypot(1, x)), log),
-  cdf: (x, lowerTail, log) => fromTail(Math.atan2(1, Math.abs(x)) / Math.PI, x < 0 === lowerTail, log),
+  density: (x, log) => (log ? -Math.log(Math.PI) - 2 * Math.log(Math.hypot(1, x)) : 1 / (Math.PI * (1 + x * x))),
+  cdf: (x, lowerTail, log) => fromTail(Math.atan(1 / Math.abs(x)) / Math.PI, x < 0 === lowerTail, log),
   quantile(p, lowerTail, log) {
     const isSmaller = isBelowHalf(p, log);
     const tail = toTail(p, isSmaller, log);
     const distance = tail > 0.25 ? Math.tan(Math.PI * (0.5 - tail)) : 1 / Math.tan(Math.PI * tail);
     return isSmaller === lowerTail ? -distance : distance;
+  },
+  draw(rng, values) {
+    for (let i = 0; i < values.length; i++) values[i] = Math.tan(Math.PI * (drawFineUniform(rng) - 0.5));
   },
 };
 

@@ -1,5 +1,6 @@
 import { is, type Rng, type Rules } from "../../core/index.js";
-import { drawGamma, drawPoisson } from "../draw.js";
+import { drawGamma } from "../draw.js";
+import { drawPoisson } from "../draw-counts.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
 import { chisqCdf, chisqDensity, chisqQuantile } from "../scalar/gamma.js";
 import { noncentralChisqCdf, noncentralChisqDensity, noncentralChisqQuantile } from "../scalar/poisson-mixture.js";
@@ -17,7 +18,9 @@ const PARAMETERS = {
 } satisfies Rules<ChiSquaredParameters>;
 
 const CHI_SQUARED = family(PARAMETERS, ({ df, ncp }) => {
-  const draw = (rng: Rng): number => 2 * drawGamma(rng, df / 2 + drawPoisson(rng, ncp / 2));
+  const draw = (rng: Rng, values: Float64Array): void => {
+    for (let i = 0; i < values.length; i++) values[i] = 2 * drawGamma(rng, df / 2 + drawPoisson(rng, ncp / 2));
+  };
   if (ncp === 0) {
     return {
       density: (x, log) => chisqDensity(x, df, log),

@@ -1,4 +1,5 @@
 import { is, type Rules } from "../../core/index.js";
+import { drawFineUniform } from "../draw.js";
 import {
   type Distribution,
   family,
@@ -20,6 +21,9 @@ const STANDARD: Distribution = {
   density: (x, log) => fromLog(x < 0 ? -Infinity : 0 - x, log),
   cdf: (x, lowerTail, log) => fromLogTail(x > 0 ? -x : 0, !lowerTail, log),
   quantile: (p, lowerTail, log) => -toLogTail(p, !lowerTail, log),
+  draw(rng, values) {
+    for (let i = 0; i < values.length; i++) values[i] = -Math.log(1 - drawFineUniform(rng));
+  },
 };
 
 const PARAMETERS = { rate: is.number({ above: 0 }).or(1) } satisfies Rules<ExponentialParameters>;

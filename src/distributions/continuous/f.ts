@@ -1,5 +1,6 @@
 import { is, type Rng, type Rules } from "../../core/index.js";
-import { drawLogMeanSquare } from "../draw.js";
+import { drawGamma, drawGammaRatio, drawInverseScale } from "../draw.js";
+import { drawPoisson } from "../draw-counts.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
 import { fCdf, fDensity, fQuantile } from "../scalar/f.js";
 import { noncentralFCdf, noncentralFDensity, noncentralFQuantile } from "../scalar/poisson-mixture.js";
@@ -19,8 +20,16 @@ const PARAMETERS = {
   ncp: is.number({ min: 0, max: 1e12 }).or(0),
 } satisfies Rules<FParameters>;
 
+function drawF(rng: Rng, df1: number, df2: number, ncp: number): number {
+  if (df1 === Infinity) return drawInverseScale(rng, df2) ** 2;
+  const shape = df1 / 2 + drawPoisson(rng, ncp / 2);
+  return df2 === Infinity ? drawGamma(rng, shape) / (df1 / 2) : (drawGammaRatio(rng, shape, df2 / 2) * df2) / df1;
+}
+
 const F = family(PARAMETERS, ({ df1, df2, ncp }) => {
-  const draw = (rng: Rng): number => Math.exp(drawLogMeanSquare(rng, df1, ncp) - drawLogMeanSquare(rng, df2));
+  const draw = (rng: Rng, values: Float64Array): void => {
+    for (let i = 0; i < values.length; i++) values[i] = drawF(rng, df1, df2, ncp);
+  };
   if (ncp === 0 || df1 === Infinity) {
     return {
       density: (x, log) => fDensity(x, df1, df2, log),

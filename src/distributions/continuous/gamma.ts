@@ -36,7 +36,9 @@ const GAMMA = family(PARAMETERS, ({ shape, rate, scale }, caller) => {
     density: (x, log) => gammaDensity(x, shape, log),
     cdf: (x, lowerTail, log) => gammaCdf(x, shape, lowerTail, log),
     quantile: (p, lowerTail, log) => gammaQuantile(p, shape, lowerTail, log),
-    draw: (rng) => drawGamma(rng, shape),
+    draw(rng, values) {
+      for (let i = 0; i < values.length; i++) values[i] = drawGamma(rng, shape);
+    },
   };
   return locationScale(standard, 0, scale ?? 1 / (rate ?? 1));
 });

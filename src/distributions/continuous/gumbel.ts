@@ -26,8 +26,9 @@ export const STANDARD_GUMBEL: Distribution = {
   cdf: (x, lowerTail, log) =>
     x > FAR_TAIL ? fromLogTail(-x, !lowerTail, log) : fromLogTail(-Math.exp(-x), lowerTail, log),
   quantile(p, lowerTail, log) {
-    const logUpper = toLogTail(p, !lowerTail, log);
-    return logUpper < -FAR_TAIL ? -logUpper : -Math.log(-toLogTail(p, lowerTail, log));
+    // The lower tail's logarithm would underflow.
+    const isFar = log && !lowerTail && p < -FAR_TAIL;
+    return isFar ? -p : -Math.log(-toLogTail(p, lowerTail, log));
   },
 };
 

@@ -1,4 +1,5 @@
 import { is, type Rules } from "../../core/index.js";
+import { drawFineUniform } from "../draw.js";
 import {
   type Distribution,
   family,
@@ -19,14 +20,28 @@ export interface LogisticParameters {
 }
 
 const STANDARD: Distribution = {
-  density: (x, log) => fromLog(-logAdd(0, x) - logAdd(0, -x), log),
+  density(x, log) {
+    const odds = Math.exp(-Math.abs(x));
+    return log ? -Math.abs(x) - 2 * Math.log1p(odds) : odds / ((1 + odds) * (1 + odds));
+  },
   cdf(x, lowerTail, log) {
     const logOddsAgainst = lowerTail ? -x : x;
     return log || logOddsAgainst > 700
       ? fromLog(0 - logAdd(0, logOddsAgainst), log)
       : 1 / (1 + Math.exp(logOddsAgainst));
   },
-  quantile: (p, lowerTail, log) => toLogTail(p, lowerTail, log) - toLogTail(p, !lowerTail, log),
+  quantile(p, lowerTail, log) {
+    if (log) return toLogTail(p, lowerTail, log) - toLogTail(p, !lowerTail, log);
+    const smaller = Math.min(p, 1 - p);
+    const distance = smaller > 1e-300 ? Math.log1p((1 - 2 * smaller) / smaller) : -Math.log(smaller);
+    return p < 0.5 === lowerTail ? -distance : distance;
+  },
+  draw(rng, values) {
+    for (let i = 0; i < values.length; i++) {
+      const chance = drawFineUniform(rng);
+      values[i] = Math.log(chance / (1 - chance));
+    }
+  },
 };
 
 const PARAMETERS = {

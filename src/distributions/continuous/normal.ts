@@ -23,7 +23,9 @@ export const STANDARD_NORMAL: Distribution = {
   density: normalDensity,
   cdf: normalCdf,
   quantile: normalQuantile,
-  draw: drawNormal,
+  draw(rng, values) {
+    for (let i = 0; i < values.length; i++) values[i] = drawNormal(rng);
+  },
 };
 
 const PARAMETERS = { mean: is.number().or(0), sd: is.number({ min: 0 }).or(1) } satisfies Rules<NormalParameters>;

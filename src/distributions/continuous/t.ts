@@ -1,5 +1,5 @@
 import { EigengeneError, is, option, type Rng, type Rules, say } from "../../core/index.js";
-import { drawLogMeanSquare, drawNormal } from "../draw.js";
+import { drawInverseScale, drawLayeredNormal } from "../draw.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
 import { noncentralTCdf, noncentralTDensity, noncentralTQuantile } from "../scalar/noncentral-t.js";
 import { tCdf, tDensity, tQuantile } from "../scalar/t.js";
@@ -20,7 +20,9 @@ const PARAMETERS = {
 } satisfies Rules<TParameters>;
 
 const T = family(PARAMETERS, ({ df, ncp }, caller) => {
-  const draw = (rng: Rng): number => (drawNormal(rng) + ncp) * Math.exp(-drawLogMeanSquare(rng, df) / 2);
+  const draw = (rng: Rng, values: Float64Array): void => {
+    for (let i = 0; i < values.length; i++) values[i] = (drawLayeredNormal(rng) + ncp) * drawInverseScale(rng, df);
+  };
   if (ncp === 0) {
     return {
       density: (x, log) => tDensity(x, df, log),

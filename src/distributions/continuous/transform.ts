@@ -1,4 +1,4 @@
-import type { Distribution } from "../family.js";
+import { type Distribution, invert } from "../family.js";
 import { fromLog, fromTail } from "../special/tails.js";
 
 /** The distribution of location + scale · X. With a scale of 0, all of it is at `location`. */
@@ -9,17 +9,7 @@ export function locationScale(standard: Distribution, location: number, scale: n
     const unscaled = (z: number): number => (Number.isFinite(z) ? location : z);
     return { ...pointMass(location), quantile: (p, lowerTail, log) => unscaled(quantile(p, lowerTail, log)) };
   }
-  return {
-    density(x, log) {
-      const z = (x - location) / scale;
-      const plain = log ? 0 : density(z, false);
-      // A density that underflows may not once it is divided by the scale.
-      return plain > 1e-300 ? plain / scale : fromLog(density(z, true) - Math.log(scale), log);
-    },
-    cdf: (x, lowerTail, log) => cdf((x - location) / scale, lowerTail, log),
-    quantile: (p, lowerTail, log) => location + scale * quantile(p, lowerTail, log),
-    draw: draw && ((rng) => location + scale * draw(rng)),
-  };
+  return { density, cdf, quantile, draw, location, scale };
 }
 
 export function pointMass(at: number): Distribution {
@@ -27,16 +17,24 @@ export function pointMass(at: number): Distribution {
     density: (x, log) => fromLog(x === at ? Infinity : -Infinity, log),
     cdf: (x, lowerTail, log) => fromTail(0, x < at === lowerTail, log),
     quantile: () => at,
-    draw: () => at,
+    draw: (_, values) => values.fill(at),
   };
 }
 
 /** The distribution of exp(X). */
-export function exponentiated({ density, cdf, quantile, draw }: Distribution): Distribution {
+export function exponentiated({ density, cdf, quantile, draw, location = 0, scale = 1 }: Distribution): Distribution {
+  const logScale = Math.log(scale);
   return {
-    density: (x, log) => fromLog(x > 0 ? density(Math.log(x), true) - Math.log(x) : -Infinity, log),
-    cdf: (x, lowerTail, log) => cdf(Math.log(Math.max(x, 0)), lowerTail, log),
-    quantile: (p, lowerTail, log) => Math.exp(quantile(p, lowerTail, log)),
-    draw: draw && ((rng) => Math.exp(draw(rng))),
+    density(x, log) {
+      const logX = Math.log(x);
+      return fromLog(x > 0 ? density((logX - location) / scale, true) - logScale - logX : -Infinity, log);
+    },
+    cdf: (x, lowerTail, log) => cdf((Math.log(Math.max(x, 0)) - location) / scale, lowerTail, log),
+    quantile: (p, lowerTail, log) => Math.exp(location + scale * quantile(p, lowerTail, log)),
+    draw(rng, values) {
+      if (draw) draw(rng, values);
+      else invert(quantile, rng, values);
+      for (let i = 0; i < values.length; i++) values[i] = Math.exp(location + scale * values[i]);
+    },
   };
 }

@@ -1,5 +1,5 @@
-import { is, readOptions, type Rules } from "../../core/index.js";
-import { type Mapped, mapProbabilities, mapValues, TAIL_OPTIONS, type TailOptions, type Values } from "../family.js";
+import { is, type Rules } from "../../core/index.js";
+import { family, type Mapped, type TailOptions, type Values } from "../family.js";
 import { tukeyCdf, tukeyQuantile } from "../scalar/tukey.js";
 
 export interface TukeyParameters {
@@ -9,11 +9,17 @@ export interface TukeyParameters {
   df: number;
 }
 
-const TUKEY_OPTIONS = {
+const PARAMETERS = {
   nmeans: is.number({ min: 2, max: 1e6 }),
   df: is.numberOrInfinity({ min: 1 }),
-  ...TAIL_OPTIONS,
-} satisfies Rules<TukeyParameters & TailOptions>;
+} satisfies Rules<TukeyParameters>;
+
+const TUKEY = family(PARAMETERS, ({ nmeans, df }) => ({
+  // As in R, there is no dtukey.
+  density: () => NaN,
+  cdf: (q, lowerTail, log) => tukeyCdf(q, nmeans, df, lowerTail, log),
+  quantile: (p, lowerTail, log) => tukeyQuantile(p, nmeans, df, lowerTail, log),
+}));
 
 /**
  * The distribution function of the studentized range, like R's `ptukey`.
@@ -22,8 +28,7 @@ const TUKEY_OPTIONS = {
  * ptukey(3.5, { nmeans: 3, df: 12, lowerTail: false })
  */
 export function ptukey<X extends Values>(q: X, options: TukeyParameters & TailOptions): Mapped<X> {
-  const { nmeans, df, lowerTail, log } = readOptions("ptukey", options, TUKEY_OPTIONS);
-  return mapValues("ptukey", "q", q, (value) => tukeyCdf(value, nmeans, df, lowerTail, log));
+  return TUKEY.cdf("ptukey", q, options);
 }
 
 /**
@@ -33,6 +38,5 @@ export function ptukey<X extends Values>(q: X, options: TukeyParameters & TailOp
  * qtukey(0.95, { nmeans: 3, df: 12 })
  */
 export function qtukey<X extends Values>(p: X, options: TukeyParameters & TailOptions): Mapped<X> {
-  const { nmeans, df, lowerTail, log } = readOptions("qtukey", options, TUKEY_OPTIONS);
-  return mapProbabilities("qtukey", p, log, (value) => tukeyQuantile(value, nmeans, df, lowerTail, log));
+  return TUKEY.quantile("qtukey", p, options);
 }

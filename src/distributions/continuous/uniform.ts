@@ -30,7 +30,9 @@ const UNIFORM = family(PARAMETERS, ({ min, max }, caller) => {
       const distance = width * toTail(p, isSmaller, log);
       return isSmaller === lowerTail ? min + distance : max - distance;
     },
-    draw: (rng) => min + width * rng.uniform(),
+    draw(rng, values) {
+      for (let i = 0; i < values.length; i++) values[i] = min + width * rng.uniform();
+    },
   };
 });
 

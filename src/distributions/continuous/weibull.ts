@@ -1,4 +1,5 @@
 import { is, type Rules } from "../../core/index.js";
+import { drawFineUniform } from "../draw.js";
 import {
   type Distribution,
   family,
@@ -26,13 +27,20 @@ const PARAMETERS = {
 const WEIBULL = family(PARAMETERS, ({ shape, scale }) => {
   // −shape · log X has the standard Gumbel distribution.
   const { density, cdf, quantile } = STANDARD_GUMBEL;
+  const logShape = Math.log(shape);
   const standard: Distribution = {
     density(x, log) {
       if (x === 0) return densityAtZero(shape, 1, log);
-      return fromLog(x < 0 ? -Infinity : density(-shape * Math.log(x), true) + Math.log(shape) - Math.log(x), log);
+      const logX = Math.log(x);
+      return fromLog(x < 0 ? -Infinity : density(-shape * logX, true) + logShape - logX, log);
     },
     cdf: (x, lowerTail, log) => cdf(-shape * Math.log(Math.max(x, 0)), !lowerTail, log),
     quantile: (p, lowerTail, log) => Math.exp(-quantile(p, !lowerTail, log) / shape),
+    draw(rng, values) {
+      for (let i = 0; i < values.length; i++) {
+        values[i] = Math.exp(Math.log(-Math.log(1 - drawFineUniform(rng))) / shape);
+      }
+    },
   };
   return locationScale(standard, 0, scale);
 });

@@ -1,7 +1,7 @@
 import { is, type Rules } from "../../core/index.js";
-import { drawBinomial } from "../draw.js";
+import { CountSampler } from "../draw-counts.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
-import { binomialCdf, binomialDensity, binomialQuantile } from "../scalar/binomial.js";
+import { binomialCdf, binomialDensity } from "../scalar/binomial.js";
 import { onCounts } from "./counts.js";
 
 export interface BinomialParameters {
@@ -20,8 +20,8 @@ const BINOMIAL = family(PARAMETERS, ({ size, prob }) =>
   onCounts({
     density: (x, log) => binomialDensity(x, size, prob, log),
     cdf: (x, lowerTail, log) => binomialCdf(x, size, prob, lowerTail, log),
-    quantile: (p, lowerTail, log) => binomialQuantile(p, size, prob, lowerTail, log),
-    draw: (rng) => drawBinomial(rng, size, prob),
+    range: { min: 0, max: size, mean: size * prob, sd: Math.sqrt(size * prob * (1 - prob)) },
+    draw: (rng, values) => new CountSampler().binomial(size, prob).fill(rng, values),
   }),
 );
 

@@ -1,4 +1,5 @@
 import { is, type Rules } from "../../core/index.js";
+import { drawFineUniform } from "../draw.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
 import { negativeBinomial } from "./negative-binomial.js";
 
@@ -9,7 +10,18 @@ export interface GeometricParameters {
 
 const PARAMETERS = { prob: is.number({ above: 0, max: 1 }) } satisfies Rules<GeometricParameters>;
 
-const GEOMETRIC = family(PARAMETERS, ({ prob }) => negativeBinomial(1, prob, 1 - prob));
+const GEOMETRIC = family(PARAMETERS, ({ prob }) => {
+  const logFailure = Math.log1p(-prob);
+  const { density, cdf, quantile } = negativeBinomial(1, prob, 1 - prob);
+  return {
+    density,
+    cdf,
+    quantile,
+    draw(rng, values) {
+      for (let i = 0; i < values.length; i++) values[i] = Math.floor(Math.log(drawFineUniform(rng)) / logFailure);
+    },
+  };
+});
 
 /**
  * The probability of each count under the geometric distribution, like R's `dgeom`.

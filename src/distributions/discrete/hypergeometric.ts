@@ -1,7 +1,7 @@
 import { EigengeneError, is, option, type Rules, say } from "../../core/index.js";
-import { drawHypergeometric } from "../draw.js";
+import { CountSampler } from "../draw-counts.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
-import { hypergeometricCdf, hypergeometricDensity, hypergeometricQuantile } from "../scalar/hypergeometric.js";
+import { hypergeometricCdf, hypergeometricDensity } from "../scalar/hypergeometric.js";
 import { onCounts } from "./counts.js";
 
 export interface HypergeometricParameters {
@@ -23,11 +23,13 @@ const HYPERGEOMETRIC = family(PARAMETERS, ({ m, n, k }, caller) => {
     const problem = say`${option("k")} must be at most ${option("m")} + ${option("n")}, ${{ limit: m + n }}, but is ${k}.`;
     throw new EigengeneError("invalid-option", caller, problem);
   }
+  const total = Math.max(m + n, 1);
+  const mean = (k * m) / total;
   return onCounts({
     density: (x, log) => hypergeometricDensity(x, m, n, k, log),
     cdf: (x, lowerTail, log) => hypergeometricCdf(x, m, n, k, lowerTail, log),
-    quantile: (p, lowerTail, log) => hypergeometricQuantile(p, m, n, k, lowerTail, log),
-    draw: (rng) => drawHypergeometric(rng, m, n, k),
+    range: { min: Math.max(0, k - n), max: Math.min(k, m), mean, sd: Math.sqrt(mean * (n / total) * (1 - k / total)) },
+    draw: (rng, values) => new CountSampler().hypergeometric(m, n, k).fill(rng, values),
   });
 });
 

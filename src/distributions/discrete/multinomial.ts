@@ -13,7 +13,7 @@ import {
   say,
   zeros,
 } from "../../core/index.js";
-import { drawBinomial } from "../draw.js";
+import { drawBinomial } from "../draw-counts.js";
 import { DRAW_COUNT, type LogOption, RANDOM_OPTIONS, type RandomOptions } from "../family.js";
 import { logBinomialTerm } from "../scalar/binomial.js";
 import { fromLog } from "../special/tails.js";
@@ -59,7 +59,8 @@ export function dmultinom(x: Numbers, options: DmultinomOptions): number {
   const weights = readProb("dmultinom", prob);
   requireSameLength("dmultinom", { x: counts, prob: weights });
   if (counts.some(Number.isNaN)) return NaN;
-  counts.forEach((count, i) => readArgument("dmultinom", `x[${i}]`, count, SIZE));
+  const stray = counts.findIndex((count) => !SIZE.accept(count));
+  if (stray >= 0) readArgument("dmultinom", `x[${stray}]`, counts[stray], SIZE);
 
   const countsLeft = sumsToEnd(counts);
   if (size !== undefined && size !== countsLeft[0]) {

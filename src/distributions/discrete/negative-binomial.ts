@@ -1,5 +1,6 @@
 import { EigengeneError, is, option, type Rules, say } from "../../core/index.js";
-import { drawGamma, drawPoisson } from "../draw.js";
+import { drawGamma } from "../draw.js";
+import { drawPoisson } from "../draw-counts.js";
 import {
   type Distribution,
   family,
@@ -9,7 +10,7 @@ import {
   type TailOptions,
   type Values,
 } from "../family.js";
-import { type Cdf, countQuantile } from "../solve/quantile.js";
+import type { Cdf } from "../solve/quantile.js";
 import { incompleteBeta, logBetaKernel, logShare } from "../special/incomplete-beta.js";
 import { fromLog, fromTail } from "../special/tails.js";
 import { onCounts } from "./counts.js";
@@ -38,8 +39,10 @@ export function negativeBinomial(size: number, success: number, failure: number)
       return fromLog(logBetaKernel(success, failure, size, count) - Math.log(count), log);
     },
     cdf,
-    quantile: (p, lowerTail, log) => countQuantile(cdf, range, p, lowerTail, log),
-    draw: (rng) => drawPoisson(rng, (drawGamma(rng, size) * failure) / success),
+    range,
+    draw(rng, values) {
+      for (let i = 0; i < values.length; i++) values[i] = drawPoisson(rng, (drawGamma(rng, size) * failure) / success);
+    },
   });
 }
 

@@ -1,5 +1,5 @@
 import { is, type Rules } from "../../core/index.js";
-import { drawPoisson } from "../draw.js";
+import { CountSampler } from "../draw-counts.js";
 import {
   type Distribution,
   family,
@@ -9,7 +9,7 @@ import {
   type TailOptions,
   type Values,
 } from "../family.js";
-import { poissonCdf, poissonDensity, poissonQuantile } from "../scalar/poisson.js";
+import { poissonCdf, poissonDensity } from "../scalar/poisson.js";
 import { onCounts } from "./counts.js";
 
 export interface PoissonParameters {
@@ -21,8 +21,8 @@ export function poisson(lambda: number): Distribution {
   return onCounts({
     density: (x, log) => poissonDensity(x, lambda, log),
     cdf: (x, lowerTail, log) => poissonCdf(x, lambda, lowerTail, log),
-    quantile: (p, lowerTail, log) => poissonQuantile(p, lambda, lowerTail, log),
-    draw: (rng) => drawPoisson(rng, lambda),
+    range: { min: 0, max: Infinity, mean: lambda, sd: Math.sqrt(lambda) },
+    draw: (rng, values) => new CountSampler().poisson(lambda).fill(rng, values),
   });
 }
 

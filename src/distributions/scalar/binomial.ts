@@ -1,5 +1,4 @@
 // The binomial distribution. Counts are whole numbers.
-import { countQuantile } from "../solve/quantile.js";
 import { incompleteBeta, logBetaKernel, logShare } from "../special/incomplete-beta.js";
 import { fromLog, fromTail } from "../special/tails.js";
 
@@ -18,9 +17,4 @@ export function binomialDensity(count: number, size: number, prob: number, log =
 export function binomialCdf(count: number, size: number, prob: number, lowerTail = true, log = false): number {
   if (count < 0 || count >= size) return fromTail(0, count < 0 === lowerTail, log);
   return incompleteBeta(prob, 1 - prob, count + 1, size - count, !lowerTail, log);
-}
-
-export function binomialQuantile(p: number, size: number, prob: number, lowerTail = true, log = false): number {
-  const range = { min: 0, max: size, mean: size * prob, sd: Math.sqrt(size * prob * (1 - prob)) };
-  return countQuantile((count, ...form) => binomialCdf(count, size, prob, ...form), range, p, lowerTail, log);
 }

@@ -1,8 +1,9 @@
 // The F distribution. Either df may be infinite.
-import { positiveQuantile } from "../solve/quantile.js";
+import { type Smooth, smoothQuantile } from "../solve/quantile.js";
 import { incompleteBeta, logBetaKernel, logLeadingTerm, NEGLIGIBLE } from "../special/incomplete-beta.js";
 import { gammaCdf, logGammaKernel } from "../special/incomplete-gamma.js";
 import { logBeta } from "../special/log-gamma.js";
+import { normalQuantile } from "../special/normal.js";
 import { densityAtZero, fromLog, fromLogTail, fromTail } from "../special/tails.js";
 
 /** Outside this and its reciprocal, the odds df1 x / df2 near the end of the floating-point range. */
@@ -52,5 +53,20 @@ export function fCdf(x: number, df1: number, df2: number, lowerTail = true, log 
 }
 
 export function fQuantile(p: number, df1: number, df2: number, lowerTail = true, log = false): number {
-  return positiveQuantile((x, lower) => fCdf(x, df1, df2, lower, true), 1, p, lowerTail, log);
+  const curve: Smooth = {
+    logTail: (x, lower) => fCdf(x, df1, df2, lower, true),
+    logKernel: (x) => logKernel(x, df1, df2),
+    slope: (x) => (1 - x) / (2 / df1 + (2 * x) / df2),
+  };
+  return smoothQuantile(curve, roughF(normalQuantile(p, lowerTail, log), df1, df2), p, lowerTail, log);
+}
+
+/** About the F that has the tail of a normal z: Abramowitz and Stegun (1964), 26.6.16. */
+export function roughF(z: number, df1: number, df2: number): number {
+  if (Math.min(df1, df2) < 2) return 1;
+  const [first, second] = [1 / (df1 - 1), 1 / (df2 - 1)];
+  const harmonic = 2 / (first + second);
+  const shift = (z * z - 3) / 6;
+  const skew = (first - second) * (shift + 5 / 6 - 2 / (3 * harmonic));
+  return Math.exp(2 * ((z * Math.sqrt(harmonic + shift)) / harmonic - skew));
 }

@@ -1,5 +1,4 @@
 // The number of white balls among k drawn from m white and n black ones. Counts are whole numbers.
-import { countQuantile } from "../solve/quantile.js";
 import { NEGLIGIBLE } from "../special/incomplete-beta.js";
 import { fromLog, fromLogTail, fromTail } from "../special/tails.js";
 import { logBinomialTerm } from "./binomial.js";
@@ -38,19 +37,4 @@ export function hypergeometricCdf(
   if (count >= Math.min(k, m)) return fromTail(1, lowerTail, log);
   if (count + 0.5 < (k * m) / (m + n)) return fromLogTail(logLowerTail(count, m, n, k), lowerTail, log);
   return fromLogTail(logLowerTail(k - count - 1, n, m, k), !lowerTail, log);
-}
-
-export function hypergeometricQuantile(
-  p: number,
-  m: number,
-  n: number,
-  k: number,
-  lowerTail = true,
-  log = false,
-): number {
-  const total = Math.max(m + n, 1);
-  const mean = (k * m) / total;
-  const sd = Math.sqrt(mean * (n / total) * (1 - k / total));
-  const range = { min: Math.max(0, k - n), max: Math.min(k, m), mean, sd };
-  return countQuantile((count, ...form) => hypergeometricCdf(count, m, n, k, ...form), range, p, lowerTail, log);
 }

@@ -8,7 +8,7 @@ import { findRootFrom, type RealFunction } from "../solve/root.js";
 import { normalCdf } from "../special/normal.js";
 import { loadingsOf, multiplicityByLattice, multiplicityByQuadrature } from "./multivariate-normal.js";
 import { logMeanOverScale } from "./studentize.js";
-import { logRangeTail } from "./tukey.js";
+import { rangeTailOf } from "./tukey.js";
 
 export interface LargestT {
   /** The chance that the largest |t| is above a given one. If that is to be asked `often`, it is interpolated. */
@@ -41,7 +41,11 @@ function fromMultiplicity(multiplicity: RealFunction, pieces: number): LargestT 
   // Just past the end, so that the end itself is in the last piece.
   const width = (squeezed(FARTHEST) + 1e-9) / pieces;
   const logMultiplicity = interpolated((x) => (x > 0 ? Math.log(multiplicity((KNEE * x) / (1 - x))) : 0), width);
-  const logNormalTail = (z: number): number => logSingleTail(z) + logMultiplicity(squeezed(Math.min(z, FARTHEST)));
+  return studentized((z) => logSingleTail(z) + logMultiplicity(squeezed(Math.min(z, FARTHEST))));
+}
+
+/** From the logarithm of the tail where the variance is known. */
+function studentized(logNormalTail: RealFunction): LargestT {
   const logTail = (t: number, df: number): number =>
     logMeanOverScale((logScale) => logNormalTail(t * Math.exp(logScale)), df, t);
   return {
@@ -57,10 +61,8 @@ function fromMultiplicity(multiplicity: RealFunction, pieces: number): LargestT 
 
 /** For all the differences between some independent means: Tukey's range, over √2. */
 export function largestPairwiseT(means: number): LargestT {
-  const logTail = (z: number): number => logRangeTail(Math.log(z * Math.SQRT2), means, false);
-  // The range of many means has a sharper edge.
-  const pieces = means > 20 ? 4 * EXACT_PIECES : EXACT_PIECES;
-  return fromMultiplicity((z) => Math.exp(logTail(z) - logSingleTail(z)), pieces);
+  const rangeTail = rangeTailOf(means);
+  return studentized((z) => rangeTail(Math.log(z * Math.SQRT2), false));
 }
 
 /** For statistics with these correlations: the multivariate t distribution. */

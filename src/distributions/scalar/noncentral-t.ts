@@ -1,17 +1,33 @@
-// T = (Z + ncp) / S, by integrating over one of the two. Every integrand is positive, so far tails keep their digits.
+// T = (Z + ncp) / S. On the side of ncp it is two Poisson mixtures of beta distributions: Lenth (1989), "Algorithm AS 243".
+// Elsewhere, and where those underflow, Z or S is integrated over. All terms are positive, so far tails keep their digits.
 import { findPeak, logIntegral } from "../solve/quadrature.js";
 import { positiveQuantile } from "../solve/quantile.js";
 import type { RealFunction } from "../solve/root.js";
 import { gammaCdf } from "../special/incomplete-gamma.js";
 import { normalCdf, normalDensity } from "../special/normal.js";
 import { fromLog, fromSmallerTail, fromTail, isBelowHalf, toLogTail } from "../special/tails.js";
+import { sumMixture } from "./mixture-series.js";
+import { betaMixture } from "./poisson-mixture.js";
 import { logMeanOverScale } from "./studentize.js";
 
 /** Past this, Z + ncp is as good as certain to be positive. */
 const LARGE_NCP = 40;
 
+/** A part of the distribution from 0 up, for a positive t; NaN where the series cannot give it. */
+function bySeries(t: number, df: number, ncp: number, part: "lower" | "upper" | "kernel"): number {
+  if (!(ncp > 0)) return NaN;
+  const odds = (t / df) * t;
+  const mean = (ncp * ncp) / 2;
+  const weight = Math.exp(-mean) / 2;
+  const even = betaMixture(odds, 0.5, df / 2, mean, 0, weight);
+  const odd = betaMixture(odds, 1, df / 2, mean, 0.5, weight * ncp * Math.sqrt(2 / Math.PI));
+  return sumMixture(even, part) + sumMixture(odd, part);
+}
+
 export function noncentralTDensity(t: number, df: number, ncp: number, log = false): number {
   if (Math.abs(t) === Infinity) return fromLog(-Infinity, log);
+  const kernel = bySeries(Math.abs(t), df, Math.sign(t) * ncp, "kernel");
+  if (kernel > 0) return fromTail((2 * kernel) / Math.abs(t), true, log);
   const logGiven: RealFunction = (logScale) => logScale + normalDensity(t * Math.exp(logScale) - ncp, true);
   return fromLog(logMeanOverScale(logGiven, df, Math.abs(t)), log);
 }
@@ -24,6 +40,8 @@ export function noncentralTCdf(t: number, df: number, ncp: number, lowerTail = t
 }
 
 function logTail(t: number, df: number, ncp: number, lowerTail: boolean): number {
+  const tail = lowerTail ? normalCdf(-ncp) + bySeries(t, df, ncp, "lower") : bySeries(t, df, ncp, "upper");
+  if (tail > 0) return Math.log(tail);
   if (ncp > LARGE_NCP && t * t > 2 * df && t < 1e100) {
     // t S varies more than Z does, so the integrand over S would have a cliff in it.
     const logF: RealFunction = (z) =>

@@ -1,5 +1,4 @@
 // The Poisson distribution. Counts are whole numbers.
-import { countQuantile } from "../solve/quantile.js";
 import { gammaCdf, logGammaKernel } from "../special/incomplete-gamma.js";
 import { fromLog, fromTail } from "../special/tails.js";
 
@@ -11,9 +10,4 @@ export function poissonDensity(count: number, lambda: number, log = false): numb
 export function poissonCdf(count: number, lambda: number, lowerTail = true, log = false): number {
   if (count < 0 || count === Infinity) return fromTail(0, count < 0 === lowerTail, log);
   return gammaCdf(lambda, count + 1, !lowerTail, log);
-}
-
-export function poissonQuantile(p: number, lambda: number, lowerTail = true, log = false): number {
-  const range = { min: 0, max: Infinity, mean: lambda, sd: Math.sqrt(lambda) };
-  return countQuantile((count, ...form) => poissonCdf(count, lambda, ...form), range, p, lowerTail, log);
 }

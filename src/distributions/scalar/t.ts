@@ -1,5 +1,5 @@
 // Student's t distribution. df may be infinite.
-import { positiveQuantile } from "../solve/quantile.js";
+import { type Smooth, smoothQuantile } from "../solve/quantile.js";
 import { incompleteBeta, logLeadingTerm } from "../special/incomplete-beta.js";
 import { logBeta } from "../special/log-gamma.js";
 import { normalCdf, normalDensity, normalQuantile } from "../special/normal.js";
@@ -14,9 +14,12 @@ function logSpread(t: number, df: number): number {
   return odds < HUGE_ODDS ? Math.log1p(odds) : 2 * Math.log(Math.abs(t)) - Math.log(df);
 }
 
+function logFiniteDensity(t: number, df: number): number {
+  return -0.5 * ((df + 1) * logSpread(t, df) + Math.log(df)) - logBeta(df / 2, 0.5);
+}
+
 export function tDensity(t: number, df: number, log = false): number {
-  if (df === Infinity) return normalDensity(t, log);
-  return fromLog(-0.5 * ((df + 1) * logSpread(t, df) + Math.log(df)) - logBeta(df / 2, 0.5), log);
+  return df === Infinity ? normalDensity(t, log) : fromLog(logFiniteDensity(t, df), log);
 }
 
 /** The distribution function of |T|, whose upper tail is the two-sided p-value. */
@@ -38,10 +41,23 @@ export function tCdf(t: number, df: number, lowerTail = true, log = false): numb
   return fromTail(tOuterTail(t, df), wantsSmaller, log);
 }
 
-/** The |T| that has this two-sided p-value. `z` is the normal distribution's, or near it. */
-function absoluteQuantile(twoSided: number, df: number, z: number, log: boolean): number {
-  const guess = z * (1 + (z * z + 1) / (4 * df));
-  return positiveQuantile((t, lower) => absoluteCdf(t, df, lower, true), guess, twoSided, false, log);
+/** The distribution of |T|. */
+function absoluteT(df: number): Smooth {
+  return {
+    logTail: (t, lowerTail) => absoluteCdf(t, df, lowerTail, true),
+    logKernel: (t) => Math.log(2 * t) + logFiniteDensity(t, df),
+    slope: (t) => (1 - t * t) / (1 + (t / df) * t),
+  };
+}
+
+/** Fisher's (1925) series for the t that has the tail of a normal z > 0. Far out, only its first term is of use. */
+function roughQuantile(z: number, df: number): number {
+  const square = z * z;
+  const first = (square + 1) / 4;
+  if (square > 2 * df) return z * (1 + first / df);
+  const second = (3 + square * (16 + 5 * square)) / 96;
+  const third = (-15 + square * (17 + square * (19 + 3 * square))) / 384;
+  return z * (1 + (first + (second + third / df) / df) / df);
 }
 
 export function tQuantile(p: number, df: number, lowerTail = true, log = false): number {
@@ -49,7 +65,7 @@ export function tQuantile(p: number, df: number, lowerTail = true, log = false):
   if (df === Infinity || z === 0 || !Number.isFinite(z)) return z;
   const isSmaller = isBelowHalf(p, log);
   const twoSided = log ? toLogTail(p, isSmaller, true) + Math.LN2 : 2 * toTail(p, isSmaller, false);
-  return Math.sign(z) * absoluteQuantile(twoSided, df, Math.abs(z), log);
+  return Math.sign(z) * smoothQuantile(absoluteT(df), roughQuantile(Math.abs(z), df), twoSided, false, log);
 }
 
 /**
@@ -59,5 +75,5 @@ export function tQuantile(p: number, df: number, lowerTail = true, log = false):
 export function tCritical(area: number, df: number): number {
   const z = Math.sqrt(Math.abs((Math.PI / 2) * Math.log(4 * area * (1 - area))));
   const twoSided = 2 * Math.min(area, 1 - area);
-  return Math.sign(0.5 - area) * absoluteQuantile(twoSided, df, z, false);
+  return Math.sign(0.5 - area) * smoothQuantile(absoluteT(df), z, twoSided, false, false);
 }

@@ -4,8 +4,20 @@ import { findPositiveRoot, type RealFunction } from "./root.js";
 
 export type Cdf = (x: number, lowerTail: boolean, log: boolean) => number;
 
-/** A probability within this share of a step's height counts as reaching it, since both have been rounded. */
-const STEP_SLACK = 2e-14;
+/** A distribution on the positive numbers whose density is known. */
+export interface Smooth {
+  logTail(x: number, lowerTail: boolean): number;
+  /** The logarithm of x times the density. */
+  logKernel(x: number): number;
+  /** The derivative of that with respect to log x. */
+  slope(x: number): number;
+}
+
+/** One of Halley's steps cubes the error, so after a step this small there is none left. */
+const LAST_STEP = 1e-5;
+
+/** Enough to halve the distance from the target across all floating-point numbers, and then to bisect them. */
+const MOST_STEPS = 2200;
 
 /** The quantile of a continuous distribution on the positive numbers. It is solved in the smaller tail's logarithm. */
 export function positiveQuantile(cdf: Cdf, guess: number, p: number, lowerTail: boolean, log: boolean): number {
@@ -17,36 +29,39 @@ export function positiveQuantile(cdf: Cdf, guess: number, p: number, lowerTail: 
   return findPositiveRoot(excess, guess);
 }
 
-/** Where the counts of a discrete distribution lie. */
-export interface CountRange {
-  min: number;
-  max: number;
-  mean: number;
-  sd: number;
-}
+/** The same in one or two evaluations: Halley's method in log x, with bisection wherever a step does not help. */
+export function smoothQuantile(curve: Smooth, guess: number, p: number, lowerTail: boolean, log: boolean): number {
+  const isSmaller = isBelowHalf(p, log);
+  const inLowerTail = isSmaller === lowerTail;
+  const target = toLogTail(p, isSmaller, log);
+  if (target === -Infinity) return inLowerTail ? 0 : Infinity;
 
-/** The least count whose lower tail is at least `p`, or whose upper tail is at most `p`. */
-export function countQuantile(cdf: Cdf, range: CountRange, p: number, lowerTail: boolean, log: boolean): number {
-  const { min, max, mean, sd } = range;
-  if (Number.isNaN(p)) return NaN;
-  if (toLogTail(p, lowerTail, log) === -Infinity) return min;
-  if (toLogTail(p, !lowerTail, log) === -Infinity) return mean === 0 && max === Infinity ? 0 : max;
-  if (sd === 0) return mean;
+  const sign = inLowerTail ? 1 : -1;
+  let low = 0;
+  let high = Infinity;
+  let nearest = Infinity;
+  let x = guess > low && guess < high ? guess : 1;
+  for (let i = 0; i < MOST_STEPS; i++) {
+    const logTail = curve.logTail(x, inLowerTail);
+    const excess = sign * (logTail - target);
+    if (excess > 0) high = x;
+    else if (excess < 0) low = x;
+    else return excess === 0 ? x : NaN;
 
-  const slack = STEP_SLACK * (log ? -p : Math.min(p, 1 - p));
-  const reaches = (count: number): boolean =>
-    lowerTail ? cdf(count, true, log) >= p - slack : cdf(count, false, log) <= p + slack;
+    const rate = Math.exp(curve.logKernel(x) - logTail);
+    const newton = -excess / rate;
+    const bend = (newton * (curve.slope(x) - sign * rate)) / 2;
+    const step = Math.abs(bend) < 0.5 ? newton / (1 + bend) : newton;
+    const distance = Math.abs(excess);
+    x *= Math.exp(step);
+    if (Math.max(distance, Math.abs(step)) < LAST_STEP) return x;
 
-  let below = min - 1;
-  let above = Math.min(Math.ceil(mean), max, Number.MAX_VALUE);
-  for (let step = Math.ceil(sd); above < max && !reaches(above); step *= 2) {
-    below = above;
-    above = Math.min(above + step, max);
+    if (!(x > low && x < high && distance < nearest / 2)) {
+      const middle = Math.sqrt(low || Number.MIN_VALUE) * Math.sqrt(Math.min(high, Number.MAX_VALUE));
+      x = high < 2 * low && high < Infinity ? low + (high - low) / 2 : middle;
+      if (!(x > low && x < high)) return low && high;
+    }
+    nearest = Math.min(nearest, distance);
   }
-  for (;;) {
-    const middle = Math.floor(below / 2 + above / 2);
-    if (!(middle > below && middle < above)) return above;
-    if (reaches(middle)) above = middle;
-    else below = middle;
-  }
+  return NaN;
 }

@@ -8,11 +8,16 @@ export const STIRLING_START = 10;
 /** B₂ₖ / (2k (2k − 1)), from k = 8 down to 1. */
 const STIRLING = [-3617 / 122400, 1 / 156, -691 / 360360, 1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12];
 
-/** A polynomial by Horner's rule, highest power first. */
+/** A polynomial, highest power first. Horner's rule takes the odd and the even powers side by side, in half the time. */
 export function polynomial(coefficients: readonly number[], x: number): number {
-  let sum = 0;
-  for (let i = 0; i < coefficients.length; i++) sum = sum * x + coefficients[i];
-  return sum;
+  const first = coefficients.length & 1;
+  let even = first * coefficients[0];
+  let odd = 0;
+  for (let i = first; i < coefficients.length; i += 2) {
+    odd = odd * (x * x) + coefficients[i];
+    even = even * (x * x) + coefficients[i + 1];
+  }
+  return odd * x + even;
 }
 
 /** What log Γ(x) exceeds (x − ½) log x − x + log √(2π) by, for x ≥ `STIRLING_START`. */
@@ -71,4 +76,17 @@ export function logBeta(a: number, b: number): number {
 export function logChoose(n: number, k: number): number {
   if (k < 0 || k > n) return -Infinity;
   return k === 0 || k === n ? 0 : -Math.log1p(n) - logBeta(k + 1, n - k + 1);
+}
+
+/** The counts whose log factorials are kept, once they have been asked for. */
+export const FEW_FACTORS = 16_384;
+
+let logFactorials: Float64Array | undefined;
+
+/** log k! for a whole k ≥ 0. */
+export function logFactorial(k: number): number {
+  if (k >= FEW_FACTORS) return logGamma(k + 1);
+  logFactorials ??= new Float64Array(FEW_FACTORS);
+  if (logFactorials[k] === 0 && k > 1) logFactorials[k] = logGamma(k + 1);
+  return logFactorials[k];
 }

@@ -24,6 +24,18 @@ const CENTRAL_DENOMINATOR = [
   10324.318111136881, 1022.70650304868, 50.94342110162946, 1.0,
 ];
 
+/** Beyond, it is such a ratio in √(−log tail) − `TAIL_START`, up to `TAIL_REACH`: a tail of 5e-10. */
+const TAIL_START = 1.625;
+const TAIL_REACH = 3;
+const TAIL_NUMERATOR = [
+  7.975108554552066e-5, 0.0031018335281247818, 0.04495510088174597, 0.337676236580195, 1.4806400602987684,
+  3.894897322066347, 5.942911089919644, 4.730541924512558, 1.4660547737013725,
+];
+const TAIL_DENOMINATOR = [
+  4.906898654348244e-11, 5.638703761595621e-5, 0.0021022141814095612, 0.02853025288784486, 0.19671224363082399,
+  0.7721225510210629, 1.7367755659387758, 2.0659824912318476, 1.0,
+];
+
 /** Each of Halley's steps triples the digits, and the first guess has one. */
 const HALLEY_STEPS = 3;
 
@@ -65,6 +77,13 @@ export function normalQuantile(p: number, lowerTail = true, log = false): number
 
 /** The z whose upper tail has this logarithm, for z above about 1.5. */
 function tailQuantile(logTail: number): number {
+  const depth = Math.sqrt(-logTail) - TAIL_START;
+  return depth < TAIL_REACH
+    ? polynomial(TAIL_NUMERATOR, depth) / polynomial(TAIL_DENOMINATOR, depth)
+    : farQuantile(logTail);
+}
+
+function farQuantile(logTail: number): number {
   if (logTail === -Infinity) return Infinity;
   let z = Math.SQRT2 * Math.sqrt(-logTail - LOG_ROOT_TWO_PI - 0.5 * (Math.LN2 + Math.log(-logTail)));
   // Further out the guess is already exact, and the curvature below would be rounding error.

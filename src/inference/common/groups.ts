@@ -1,13 +1,13 @@
 import {
+  countsOf,
   type Diagnostic,
   EigengeneError,
-  pickNumbers,
   readFactor,
   requireSameLength,
   show,
   similarLabels,
 } from "../../core/index.js";
-import { presentValues, rowsByLevel } from "../../describe/index.js";
+import { presentValues } from "../../describe/index.js";
 import { readTestValues, requireCount, type SampleNeeds } from "./samples.js";
 
 export interface Group {
@@ -48,9 +48,14 @@ export function splitByLabel(caller: string, x: unknown, labels: unknown, infini
   const values = readTestValues(caller, "x", x, infinite);
   const groups = readFactor(caller, "groups", labels);
   requireSameLength(caller, { x: values, groups: groups.codes });
-  return rowsByLevel(groups)
-    .map((rows, code) => ({ level: groups.levels[code], values: pickNumbers(values, rows) }))
-    .filter((group) => group.values.length > 0);
+  const { levels, codes } = groups;
+  const filled = countsOf(codes, levels.length);
+  const parts = levels.map((_, code) => new Float64Array(filled[code]));
+  filled.fill(0);
+  for (let i = 0; i < codes.length; i++) {
+    if (codes[i] >= 0) parts[codes[i]][filled[codes[i]]++] = values[i];
+  }
+  return levels.map((level, code) => ({ level, values: parts[code] })).filter((group) => group.values.length > 0);
 }
 
 export function requireTwoGroups(caller: string, groups: readonly Group[]): void {

@@ -51,8 +51,8 @@ export function readPairs(caller: string, x: unknown, y: unknown, { atLeast, inf
 /** The differences within pairs, as one sample. Two infinities of one sign have none, and are omitted. */
 export function readDifferences(caller: string, x: unknown, y: unknown, needs: SampleNeeds): Sample {
   const { first, second, omitted } = readPairs(caller, x, y, needs);
-  const differences = first.map((value, i) => value - second[i]);
-  const sample = readSample(caller, "x − y", differences, needs);
+  for (let i = 0; i < first.length; i++) first[i] -= second[i];
+  const sample = readSample(caller, "x − y", first, needs);
   return { values: sample.values, omitted: omitted + sample.omitted };
 }
 

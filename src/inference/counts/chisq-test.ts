@@ -91,8 +91,12 @@ export function chisqTest(table: Numbers | MatrixLike, options?: ChisqTestOption
     ? givenShares(observed, p, rescaleP)
     : independence(counts);
 
-  const residuals = observed.map((count, i) => (count - expected[i]) / Math.sqrt(expected[i]));
-  const stdres = residuals.map((residual, i) => residual / Math.sqrt(dispersion[i]));
+  const residuals = new Float64Array(observed.length);
+  const stdres = new Float64Array(observed.length);
+  for (let i = 0; i < observed.length; i++) {
+    residuals[i] = (observed[i] - expected[i]) / Math.sqrt(expected[i]);
+    stdres[i] = residuals[i] / Math.sqrt(dispersion[i]);
+  }
   const shaped = (data: Float64Array): Matrix | Float64Array =>
     isOneWay ? data : withNames({ rows, cols, data }, counts);
   const details = {
@@ -148,10 +152,14 @@ function independence(counts: Matrix): NullModel {
   requireNoneEmpty("chisqTest", counts, margins, "so none are expected in it. Remove it.");
   // A power of two changes no digit, and keeps the product of two tiny sums from vanishing.
   const unit = unitOf(rowSums);
-  const byCell = (entry: (rowSum: number, colSum: number) => number): Float64Array =>
-    counts.data.map((_, at) => entry(rowSums[Math.floor(at / counts.cols)], colSums[at % counts.cols]));
-  const expected = byCell((rowSum, colSum) => ((rowSum / unit) * colSum) / (total / unit));
-  const dispersion = byCell((rowSum, colSum) => (1 - rowSum / total) * (1 - colSum / total));
+  const expected = new Float64Array(counts.data.length);
+  const dispersion = new Float64Array(counts.data.length);
+  for (let row = 0, at = 0; row < counts.rows; row++) {
+    for (let col = 0; col < counts.cols; col++, at++) {
+      expected[at] = ((rowSums[row] / unit) * colSums[col]) / (total / unit);
+      dispersion[at] = (1 - rowSums[row] / total) * (1 - colSums[col] / total);
+    }
+  }
   if (expected.includes(0) || dispersion.includes(0)) {
     const message = "a row or column is so small beside the others that it is lost in rounding. Remove it.";
     throw new EigengeneError("degenerate-data", "chisqTest", message);

@@ -4,11 +4,13 @@ export const LEAST_EXPECTED = 5;
 
 /** Σ (|observed − expected| − correction)² / expected. */
 export function pearsonStatistic(observed: Float64Array, expected: Float64Array, correction = 0): number {
-  return observed.reduce((sum, count, i) => {
-    const gap = Math.abs(count - expected[i]) - correction;
+  let sum = 0;
+  for (let i = 0; i < observed.length; i++) {
+    const gap = Math.abs(observed[i] - expected[i]) - correction;
     // The square of a tiny gap would underflow.
-    return sum + gap * (gap / expected[i]);
-  }, 0);
+    sum += gap * (gap / expected[i]);
+  }
+  return sum;
 }
 
 export function smallCountWarnings(expected: Float64Array): Diagnostic[] {

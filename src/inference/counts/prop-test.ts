@@ -67,8 +67,14 @@ export function propTest(successes: number | Numbers, n: number | Numbers, optio
   const isGiven = p !== undefined || count === 1;
   const { correction, parameter } = designOf(groups, isGiven, correct && count <= 2 ? 0.5 : 0);
 
-  const observed = Float64Array.from(groups.flatMap((group) => [group.successes, group.n - group.successes]));
-  const expected = Float64Array.from(groups.flatMap((group) => [group.n * group.p, group.n * (1 - group.p)]));
+  const observed = new Float64Array(2 * count);
+  const expected = new Float64Array(2 * count);
+  for (const [i, group] of groups.entries()) {
+    observed[2 * i] = group.successes;
+    observed[2 * i + 1] = group.n - group.successes;
+    expected[2 * i] = group.n * group.p;
+    expected[2 * i + 1] = group.n * (1 - group.p);
+  }
   const statistic = pearsonStatistic(observed, expected, correction);
   const unwrap = (values: number[]): number | number[] => (count === 1 ? values[0] : values);
   const subject = count === 1 ? "proportions test" : `test for ${isGiven ? "given" : "equality of"} proportions`;

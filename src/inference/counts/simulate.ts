@@ -2,7 +2,7 @@
 // drawn a cell at a time, each given those before it: Patefield (1981), "An efficient method of generating random
 // R × C tables with given row and column totals".
 import { countOf, createRng, EigengeneError, is, option, type Rng, type Rule, say, set } from "../../core/index.js";
-import { drawHypergeometric, rmultinom } from "../../distributions/index.js";
+import { drawBinomial, drawHypergeometric } from "../../distributions/index.js";
 import type { Margins } from "./tables.js";
 
 export interface SimulationOptions {
@@ -59,25 +59,33 @@ export function simulationNote(B: number): string {
 }
 
 export function tablesWithMargins({ rowSums, colSums, total }: Margins): Sampler {
+  const cols = colSums.length;
+  const lastRow = (rowSums.length - 1) * cols;
   return (rng, counts) => {
-    const unfilled = colSums.slice();
-    let unplaced = total;
-    let at = 0;
-    for (const rowSum of rowSums) {
-      let wanted = rowSum;
+    // The last row holds what each column has left, and the last cell of a row takes what that row has left.
+    for (let col = 0; col < cols; col++) counts[lastRow + col] = colSums[col];
+    for (let row = 0, unplaced = total; row < rowSums.length - 1; unplaced -= rowSums[row++]) {
+      let wanted = rowSums[row];
       let toTheRight = unplaced;
-      for (let col = 0; col < unfilled.length; col++) {
-        toTheRight -= unfilled[col];
-        const count = drawHypergeometric(rng, unfilled[col], toTheRight, wanted);
-        counts[at++] = count;
-        unfilled[col] -= count;
+      for (let col = 0; col < cols; col++) {
+        const unfilled = counts[lastRow + col];
+        toTheRight -= unfilled;
+        const count = toTheRight === 0 ? wanted : drawHypergeometric(rng, unfilled, toTheRight, wanted);
+        counts[row * cols + col] = count;
+        counts[lastRow + col] -= count;
         wanted -= count;
       }
-      unplaced -= rowSum;
     }
   };
 }
 
 export function countsWithShares(total: number, shares: Float64Array): Sampler {
-  return (rng, counts) => counts.set(rmultinom(1, { size: total, prob: shares, rng }).data);
+  // The chance of each kind, among itself and those after it.
+  const chances = new Float64Array(shares.length);
+  for (let i = shares.length - 1, rest = 0; i >= 0; i--) chances[i] = shares[i] / (rest += shares[i]) || 0;
+  return (rng, counts) => {
+    for (let i = 0, left = total; i < counts.length; left -= counts[i++]) {
+      counts[i] = drawBinomial(rng, left, chances[i]);
+    }
+  };
 }

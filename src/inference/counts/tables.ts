@@ -11,7 +11,7 @@ import {
   showPosition,
   type Words,
 } from "../../core/index.js";
-import { logGamma } from "../../distributions/index.js";
+import { logFactorial } from "../../distributions/index.js";
 
 /** Outcomes whose probabilities differ by less than this share count as equally probable, as in R. */
 export const TIE_TOLERANCE = 1e-7;
@@ -52,9 +52,11 @@ function waysToATable(): Words[] {
 export function marginsOf({ rows, cols, data }: Matrix): Margins {
   const rowSums = new Float64Array(rows);
   const colSums = new Float64Array(cols);
-  for (let at = 0; at < data.length; at++) {
-    rowSums[Math.floor(at / cols)] += data[at];
-    colSums[at % cols] += data[at];
+  for (let row = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++) {
+      rowSums[row] += data[row * cols + col];
+      colSums[col] += data[row * cols + col];
+    }
   }
   return { rowSums, colSums, total: rowSums.reduce((a, b) => a + b) };
 }
@@ -74,5 +76,7 @@ export function requireNoneEmpty(
 
 /** The sum of log k! over the counts. With the margins fixed, the larger it is the less probable the table. */
 export function sumOfLogFactorials(counts: Float64Array): number {
-  return counts.reduce((sum, count) => sum + logGamma(count + 1), 0);
+  let sum = 0;
+  for (let i = 0; i < counts.length; i++) sum += logFactorial(counts[i]);
+  return sum;
 }

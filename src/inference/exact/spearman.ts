@@ -16,22 +16,27 @@ const EDGEWORTH = [
 /** P(S ≤ bound), by counting the rankings a place at a time, for each set of ranks that is used up: 2ⁿ sets at most. */
 export function spearmanExact(bound: number, n: number): number {
   // For each set, as bits, the chance of each sum so far. A set that only larger sums reach has no entry.
-  const chances = new Map([[0, new Float64Array(bound + 1).fill(1, 0, 1)]]);
+  const chances = new Map([[0, noChances(bound).fill(1, 0, 1)]]);
+  const ranks = Array.from({ length: n }, (_, rank) => rank);
   let total = 0;
   // Sets that are added on the way are visited too, each after all the smaller ones.
   for (const [used, before] of chances) {
-    const free = Array.from({ length: n }, (_, rank) => rank).filter((rank) => (used & (1 << rank)) === 0);
+    const free = ranks.filter((rank) => (used & (1 << rank)) === 0);
     if (free.length === 0) total = before.reduce((a, b) => a + b);
     const least = before.findIndex((chance) => chance > 0);
     for (const rank of free) {
       const cost = (rank - (n - free.length)) ** 2;
       if (least + cost > bound) continue;
-      const after = chances.get(used | (1 << rank)) ?? new Float64Array(bound + 1);
+      const after = chances.get(used | (1 << rank)) ?? noChances(bound);
       for (let sum = least + cost; sum <= bound; sum++) after[sum] += before[sum - cost] / free.length;
       chances.set(used | (1 << rank), after);
     }
   }
   return Math.min(1, total);
+}
+
+function noChances(bound: number): number[] {
+  return new Array<number>(bound + 1).fill(0);
 }
 
 /** P(S ≤ bound) by the Edgeworth series. Far out in a tail it leaves the range of a probability. */

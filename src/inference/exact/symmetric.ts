@@ -1,7 +1,9 @@
 // The exact null distributions of the rank statistics without ties. Each is symmetric, so only its lower half is
-// worked out, where small probabilities are sums of positive terms and keep their digits.
+// worked out, where small probabilities are sums of positive terms and keep their digits. A loop of tests asks for
+// the same sizes again, so the latest are kept.
 // Mann and Whitney (1947), "On a test of whether one of two random variables is stochastically larger than the other";
 // Wilcoxon (1945), "Individual comparisons by ranking methods"; Kendall (1938), "A new measure of rank correlation".
+import { memoize } from "../../core/index.js";
 import type { Tails } from "../common/sides.js";
 
 /** A distribution on the whole numbers from 0 to `largest` that is symmetric about its middle. */
@@ -21,7 +23,7 @@ export function symmetricTails(distribution: SymmetricDistribution, k: number): 
 }
 
 /** The number of pairs in which a value of one sample exceeds a value of the other. */
-export function rankSumDistribution(firstSize: number, secondSize: number): SymmetricDistribution {
+export const rankSumDistribution = memoize((firstSize: number, secondSize: number): SymmetricDistribution => {
   const fewer = Math.min(firstSize, secondSize);
   const more = Math.max(firstSize, secondSize);
   const largest = fewer * more;
@@ -39,20 +41,20 @@ export function rankSumDistribution(firstSize: number, secondSize: number): Symm
   let orderings = 1;
   for (let i = 1; i <= fewer; i++) orderings *= (more + i) / i;
   return { largest, cumulative: accumulate(ways[fewer]).map((count) => count / orderings) };
-}
+});
 
 /** The sum of those of the ranks 1 to n that a fair coin picks. */
-export function signedRankDistribution(n: number): SymmetricDistribution {
+export const signedRankDistribution = memoize((n: number): SymmetricDistribution => {
   const largest = (n * (n + 1)) / 2;
   const ways = certainZero(largest);
   for (let rank = 1; rank <= n; rank++) {
     for (let k = ways.length - 1; k >= rank; k--) ways[k] += ways[k - rank];
   }
   return { largest, cumulative: accumulate(ways).map((count) => count / 2 ** n) };
-}
+});
 
 /** The number of concordant pairs in a random ordering of n values: the j-th adds any of 0 to j − 1, equally likely. */
-export function concordanceDistribution(n: number): SymmetricDistribution {
+export const concordanceDistribution = memoize((n: number): SymmetricDistribution => {
   const largest = (n * (n - 1)) / 2;
   const mass = certainZero(largest);
   for (let j = 2; j <= n; j++) {
@@ -60,7 +62,7 @@ export function concordanceDistribution(n: number): SymmetricDistribution {
     for (let k = mass.length - 1; k >= 0; k--) mass[k] = (mass[k] - (k >= j ? mass[k - j] : 0)) / j;
   }
   return { largest, cumulative: accumulate(mass) };
-}
+});
 
 function certainZero(largest: number): Float64Array {
   const lowerHalf = new Float64Array(Math.floor(largest / 2) + 1);

@@ -38,11 +38,14 @@ const P_ADJUST_OPTIONS = {
 /** From ascending p-values out of `n` to their adjusted values, which may still be above 1. */
 type Stepwise = (sorted: Float64Array, n: number) => Float64Array;
 
-const falseDiscoveryRate: Stepwise = (sorted, n) => stepUp(sorted, (i) => n / (i + 1));
+const falseDiscoveryRate: Stepwise = (sorted, n) => {
+  for (let i = 0; i < sorted.length; i++) sorted[i] *= n / (i + 1);
+  return stepUp(sorted);
+};
 
 const STEPWISE: Record<Exclude<PAdjustMethod, "bonferroni" | "none">, Stepwise> = {
-  holm: (sorted, n) => stepDown(sorted, (i) => n - i),
-  hochberg: (sorted, n) => stepUp(sorted, (i) => n - i),
+  holm: (sorted, n) => stepDown(timesRemaining(sorted, n)),
+  hochberg: (sorted, n) => stepUp(timesRemaining(sorted, n)),
   hommel: (sorted, n) => hommel(sorted, n - sorted.length),
   BH: falseDiscoveryRate,
   fdr: falseDiscoveryRate,
@@ -71,26 +74,32 @@ export function pAdjust(p: Numbers, options?: PAdjustOptions): Float64Array {
     const problem = say`${option("n")} is ${{ n }}, but must be at least the ${{ count }} p-values given.`;
     throw new EigengeneError("invalid-option", "pAdjust", problem);
   }
-  if (method === "none") return values.slice();
-  if (method === "bonferroni") return values.map((value) => Math.min(1, n * value));
+  const adjusted = values.slice();
+  if (method === "bonferroni") for (let i = 0; i < values.length; i++) adjusted[i] = Math.min(1, n * values[i]);
+  if (method === "bonferroni" || method === "none") return adjusted;
 
   const { sorted, order } = orderOf(values);
   const ranked = STEPWISE[method](sorted, n);
-  const adjusted = new Float64Array(values.length).fill(NaN);
   for (let i = 0; i < count; i++) adjusted[order[i]] = Math.min(1, ranked[i]);
   return adjusted;
 }
 
-/** Scales each p-value in place, and raises it to the largest of those before it. */
-function stepDown(sorted: Float64Array, factor: (index: number) => number): Float64Array {
-  for (let i = 0, largest = 0; i < sorted.length; i++) sorted[i] = largest = Math.max(largest, factor(i) * sorted[i]);
+/** Multiplies each p-value, in place, by the number of tests that are not before it. */
+function timesRemaining(sorted: Float64Array, n: number): Float64Array {
+  for (let i = 0; i < sorted.length; i++) sorted[i] *= n - i;
   return sorted;
 }
 
-/** Scales each p-value in place, and lowers it to the least of those after it. */
-function stepUp(sorted: Float64Array, factor: (index: number) => number): Float64Array {
-  for (let i = sorted.length - 1, least = 1; i >= 0; i--) sorted[i] = least = Math.min(least, factor(i) * sorted[i]);
-  return sorted;
+/** Raises each value, in place, to the largest of those before it. */
+function stepDown(values: Float64Array): Float64Array {
+  for (let i = 1; i < values.length; i++) values[i] = Math.max(values[i - 1], values[i]);
+  return values;
+}
+
+/** Lowers each value, in place, to the least of those after it. */
+function stepUp(values: Float64Array): Float64Array {
+  for (let i = values.length - 2; i >= 0; i--) values[i] = Math.min(values[i], values[i + 1]);
+  return values;
 }
 
 /** 1 + 1/2 + … + 1/n. */

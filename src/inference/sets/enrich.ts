@@ -73,9 +73,14 @@ export function enrich(genes: GeneNames, sets: GeneSets, options: EnrichOptions)
     ]);
   }
   const universe = distinct(readGeneNames(CALLER, option("universe"), settings.universe));
-  const { isListed, diagnostics } = markListed(distinct(readGeneNames(CALLER, option("genes"), genes)), universe);
+  const find = geneFinder(universe);
+  const { isListed, diagnostics } = markListed(
+    distinct(readGeneNames(CALLER, option("genes"), genes)),
+    universe.length,
+    find,
+  );
   const listed = isListed.reduce((count, flag) => count + flag, 0);
-  const { names, members, omitted, ...found } = findMembers(CALLER, universe, sets, settings);
+  const { names, members, omitted, ...found } = findMembers(CALLER, universe, sets, settings, find);
 
   const shared = members.map((indices) => indices.filter((gene) => isListed[gene]));
   const size = Int32Array.from(members, ({ length }) => length);
@@ -101,9 +106,12 @@ function distinct(names: string[]): string[] {
   return [...new Set(names)].filter(Boolean);
 }
 
-function markListed(genes: string[], universe: string[]): { isListed: Uint8Array; diagnostics: Diagnostic[] } {
-  const find = geneFinder(universe);
-  const isListed = new Uint8Array(universe.length);
+function markListed(
+  genes: string[],
+  count: number,
+  find: (name: string) => number,
+): { isListed: Uint8Array; diagnostics: Diagnostic[] } {
+  const isListed = new Uint8Array(count);
   const outside: string[] = [];
   for (const gene of genes) {
     if (find(gene) < 0) outside.push(gene);

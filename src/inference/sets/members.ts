@@ -46,9 +46,10 @@ export function readGeneNames(caller: string, place: Phrase, names: unknown): st
     const problem = say`${place} must be an array of the names of genes, but got ${show(names)}.`;
     throw new EigengeneError("invalid-argument", caller, problem);
   }
-  return Array.from(names as ArrayLike<unknown>, (name, index) => {
+  return Array.from(names as ArrayLike<unknown>).map((name, index) => {
+    if (typeof name === "string") return name.trim();
     if (isMissing(name)) return "";
-    if (typeof name === "string" || Number.isInteger(name)) return String(name).trim();
+    if (Number.isInteger(name)) return String(name);
     const problem = say`${place}[${{ index }}] is ${show(name)}, which cannot be the name of a gene.`;
     throw new EigengeneError("invalid-argument", caller, problem);
   });
@@ -71,13 +72,20 @@ function stemOf(name: string): string {
 
 /** Finds a name's index among distinct `genes`, or -1. A name's stem will do where only one gene has it. */
 export function geneFinder(genes: readonly string[]): (name: string) => number {
-  const found = new Map(genes.map((gene, index) => [gene, index]));
+  const found = new Map<string, number>();
+  for (let index = 0; index < genes.length; index++) found.set(genes[index], index);
+  let byStem: Map<string, number> | undefined;
+  return (name) => {
+    let index = found.get(name);
+    if (index === undefined) found.set(name, (index = (byStem ??= indexByStem(genes)).get(stemOf(name)) ?? -1));
+    return index;
+  };
+}
+
+function indexByStem(genes: readonly string[]): Map<string, number> {
   const byStem = new Map<string, number>();
   for (const [index, stem] of genes.map(stemOf).entries()) byStem.set(stem, byStem.has(stem) ? -1 : index);
-  return (name) => {
-    if (!found.has(name)) found.set(name, byStem.get(stemOf(name)) ?? -1);
-    return found.get(name) as number;
-  };
+  return byStem;
 }
 
 export interface Members {
@@ -95,9 +103,9 @@ export function findMembers(
   genes: readonly string[],
   given: unknown,
   { minSize, maxSize }: Required<SetSizeOptions>,
+  find = geneFinder(genes),
 ): Members {
   const sets = readSets(caller, given);
-  const find = geneFinder(genes);
   const lastSet = new Int32Array(genes.length).fill(-1);
   const strangers = new Set<string>();
   const all = sets.map(([name, names], set) => {
@@ -109,10 +117,10 @@ export function findMembers(
       lastSet[gene] = set;
       members.push(gene);
     }
-    return { name, members: Int32Array.from(members).sort() };
+    return { name, members: new Int32Array(members).sort() };
   });
 
-  const matched = lastSet.filter((set) => set >= 0).length;
+  const matched = lastSet.reduce((count, set) => count + Number(set >= 0), 0);
   const isStrange = matched <= LEAST_MATCHED * Math.min(genes.length, matched + strangers.size);
   const contrast = `The data have names such as ${showList(genes.slice(0, 2))}, and the sets ${showList([...strangers].slice(0, 2))}.`;
   const remedy = "use sets with the same kind of ids, for the same species";

@@ -15,6 +15,7 @@ import {
   show,
   warning,
 } from "../../core/index.js";
+import { sortedOf } from "../../describe/index.js";
 import { type AlternativeOption, alternativeRule } from "../common/options.js";
 import { type Alternative, testResult, type TestWith } from "../common/result.js";
 import { readSample } from "../common/samples.js";
@@ -47,6 +48,8 @@ const MOST_EXACT_VALUES = 2000;
 /** A distribution function may fall by this much between close values, through its own error. */
 const ROUNDING = 1e-6;
 
+const PROBABILITY = is.number({ min: 0, max: 1 });
+
 const PASS_A_FUNCTION = "pass one such as (q) => pnorm(q, { mean, sd })";
 
 interface Comparison {
@@ -74,9 +77,9 @@ export function ksTest(x: Numbers, y: Numbers | DistributionFunction, options?: 
     throw new EigengeneError("invalid-argument", "ksTest", problem, [inCode(PASS_A_FUNCTION)]);
   }
   const first = readSample("ksTest", "x", x, { atLeast: 1, infinite: true });
-  first.values.sort();
+  const sorted = sortedOf(first.values);
   const { samples, statistic, size, exactPValue, omitted, warnings } =
-    typeof y === "function" ? withFunction(first.values, y, settings) : withSample(first.values, y, settings);
+    typeof y === "function" ? withFunction(sorted, y, settings) : withSample(sorted, y, settings);
 
   const scaled = Math.sqrt(size) * statistic;
   return testResult({
@@ -102,17 +105,17 @@ function directed(gap: number, alternative: Alternative): number {
 
 function withFunction(x: Float64Array, cdf: DistributionFunction, { alternative, exact }: KsSettings): Comparison {
   const n = x.length;
-  const probability = is.number({ min: 0, max: 1 });
   let statistic = 0;
   let previous = 0;
-  for (const [i, value] of x.entries()) {
-    const p = cdf(value);
-    if (!probability.accept(p) || p < previous - ROUNDING) throw notDistribution(value, p);
+  let hasTies = false;
+  for (let i = 0; i < n; i++) {
+    const p = cdf(x[i]);
+    if (!PROBABILITY.accept(p) || p < previous - ROUNDING) throw notDistribution(x[i], p);
+    hasTies ||= i > 0 && x[i] === x[i - 1];
     statistic = Math.max(statistic, directed(i / n - p, alternative), directed((i + 1) / n - p, alternative));
     previous = p;
   }
 
-  const hasTies = x.some((value, i) => value === x[i + 1]);
   const warnings = hasTies
     ? [
         warning(
@@ -133,8 +136,8 @@ function notDistribution(value: number, p: unknown): EigengeneError {
 }
 
 function withSample(x: Float64Array, other: unknown, { alternative, exact }: KsSettings): Comparison {
-  const { values: y, omitted } = readSample("ksTest", "y", other, { atLeast: 1, infinite: true });
-  y.sort();
+  const { values, omitted } = readSample("ksTest", "y", other, { atLeast: 1, infinite: true });
+  const y = sortedOf(values);
   const [m, n] = [x.length, y.length];
   // Counted in steps of 1 / (m n), every gap is a whole number, and equal gaps compare as equal.
   const gapAt = (i: number, j: number): number => directed(i * n - j * m, alternative);
@@ -142,9 +145,9 @@ function withSample(x: Float64Array, other: unknown, { alternative, exact }: KsS
   let largest = 0;
   let runs = 0;
   for (let i = 0, j = 0; i + j < m + n; runs++) {
-    const value = Math.min(x[i] ?? Infinity, y[j] ?? Infinity);
-    while (x[i] === value) i++;
-    while (y[j] === value) j++;
+    const value = Math.min(i < m ? x[i] : Infinity, j < n ? y[j] : Infinity);
+    while (i < m && x[i] === value) i++;
+    while (j < n && y[j] === value) j++;
     endsRun[i + j] = 1;
     largest = Math.max(largest, gapAt(i, j));
   }

@@ -1,8 +1,9 @@
 // Shapiro and Wilk (1965), with the approximations of Royston (1992), "Approximating the Shapiro-Wilk W-test for
 // non-normality". Every constant here is a fitted coefficient from that paper.
 import { countOf, EigengeneError, fact, type Numbers, option, refuseOptions, say } from "../../core/index.js";
-import { meanOf, sdOf } from "../../describe/index.js";
+import { meanOf, sdOf, sortedOf } from "../../describe/index.js";
 import { normalCdf, normalQuantile, polynomial } from "../../distributions/index.js";
+import { addMultiple, dot, euclideanLength } from "../../linalg/index.js";
 import { testResult, type TestWith } from "../common/result.js";
 import { constantData, readSample, requireMeasurable } from "../common/samples.js";
 
@@ -35,10 +36,12 @@ export function shapiroTest(x: Numbers, ...extra: []): TestWith<"statistic"> {
 
   // W is the squared correlation of the sorted values with the weights. The residuals give 1 − W with all its digits.
   const weights = weightsFor(n);
-  const scores = values.sort().map((value) => (value - mean) / sd);
+  const scores = sortedOf(values);
+  for (let i = 0; i < n; i++) scores[i] = (scores[i] - mean) / sd;
   requireMeasurable("shapiroTest", sd, scores[0], scores[n - 1]);
-  const slope = scores.reduce((sum, score, i) => sum + score * weights[i], 0);
-  const misfit = scores.reduce((sum, score, i) => sum + (score - slope * weights[i]) ** 2, 0) / (n - 1);
+  const slope = dot(scores, weights);
+  addMultiple(scores, -slope, weights);
+  const misfit = dot(scores, scores) / (n - 1);
   return testResult({
     method: "Shapiro-Wilk normality test",
     statistic: 1 - misfit,
@@ -50,13 +53,19 @@ export function shapiroTest(x: Numbers, ...extra: []): TestWith<"statistic"> {
 
 /** The weight of each order statistic. Their squares sum to 1. */
 function weightsFor(n: number): Float64Array {
-  const scores = Float64Array.from({ length: n }, (_, i) => normalQuantile((i + 5 / 8) / (n + 1 / 4)));
-  const lengthOf = (part: ArrayLike<number>): number => Math.hypot(...Array.from(part));
+  const scores = new Float64Array(n);
+  for (let i = 0; 2 * i < n; i++) {
+    scores[i] = normalQuantile((i + 5 / 8) / (n + 1 / 4));
+    scores[n - 1 - i] = -scores[i];
+  }
+  const length = euclideanLength(scores);
   const corrected = n === 3 ? [] : END_CORRECTIONS.slice(0, n > 5 ? 2 : 1);
-  const ends = corrected.map((terms, i) => scores[n - 1 - i] / lengthOf(scores) + polynomial(terms, n ** -0.5));
+  const ends = corrected.map((terms, i) => scores[n - 1 - i] / length + polynomial(terms, n ** -0.5));
 
-  const scale = Math.sqrt(1 - 2 * lengthOf(ends) ** 2) / lengthOf(scores.subarray(ends.length, n - ends.length));
-  const weights = scores.map((score) => score * scale);
+  const scale =
+    Math.sqrt(1 - 2 * Math.hypot(...ends) ** 2) / euclideanLength(scores.subarray(ends.length, n - ends.length));
+  const weights = new Float64Array(n);
+  addMultiple(weights, scale, scores);
   for (const [i, end] of ends.entries()) {
     weights[i] = -end;
     weights[n - 1 - i] = end;
