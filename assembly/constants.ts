@@ -26,6 +26,7 @@ export { LEAST_LINK_SLOTS, LINK_BYTES, LINK_SLOTS_PER_EDGE } from "./graph/leide
 export { HEADER_BYTES as SEARCH_HEADER_BYTES } from "./graph/paths/search";
 export { GROWER_BYTES } from "./learn/grow";
 export { Shape as ShapeCode } from "./learn/svm";
+export { VISIT_HEADER_BYTES, VISIT_SLOT_BYTES } from "./neighbors/approximate";
 export { BATCH_HEADER_BYTES } from "./neighbors/batch";
 export { LENGTH as ROUNDED_LENGTH, PANEL as NEIGHBOR_PANEL } from "./neighbors/panels";
 export { QUERY_BYTES, SPARE_CANDIDATES } from "./neighbors/query";

@@ -2,7 +2,8 @@
 
 export { packPoints } from "../neighbors/panels";
 export { searchExactly } from "../neighbors/exact";
-export { searchLists } from "../neighbors/lists";
+export { roundLists } from "../neighbors/lists";
+export { searchLists } from "../neighbors/approximate";
 export { neighborSquares } from "../neighbors/graph";
 
 export { tsneWeights, umapWeights } from "../embed/weights";

@@ -1,7 +1,7 @@
-import { squaredDistance } from "../distance/squared";
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { DenseView } from "../support/views";
+import { measureRows } from "./measure";
 
 /** Points and their nearest neighbours: the host's `Neighbors`. */
 @unmanaged
@@ -11,19 +11,9 @@ export class Neighbors {
   /** `k` for each point, nearest first. */
   indices: Pointer<i32>;
 
-
-  @inline
-  of(point: i32): Pointer<i32> {
-    return this.indices.from(point * this.k);
-  }
-
   /** Writes the squared distances from a point to its `k` neighbours. */
   measure(point: i32, squares: Pointer<f64>): void {
-    const points = this.points;
-    const neighbors = this.of(point);
-    for (let rank = 0; rank < this.k; rank++) {
-      squares[rank] = squaredDistance(points.row(point), points.row(neighbors[rank]), points.cols);
-    }
+    measureRows(this.points, this.points.row(point), this.indices.from(point * this.k), this.k, squares);
   }
 }
 

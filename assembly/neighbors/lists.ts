@@ -1,115 +1,99 @@
-// The search of an inverted file: src/explore/neighbors/approximate.ts says how it is built, and which lists are opened.
-import { TILE_ROWS } from "../blas/tile";
-import { Heap } from "../support/heap";
+// Points in lists of near ones, each point rounded as its residual from its list's centre.
+import { squaredDistance } from "../distance/squared";
+import { addProduct, storeTransposed, sumEachI32 } from "../support/lanes";
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
-import { Batch } from "./batch";
-import { PANEL, Panels } from "./panels";
-import { Found } from "./query";
+import { DenseView } from "../support/views";
+import { Rounded } from "./panels";
 
-/**
- * Finds the near neighbours of every point. An item is a batch of one list's points.
- * Scratch: a `Batch`, and `16 + 4 * width * (room + 4)` bytes, where `width` is the number of lists in whole panels.
- */
+/** The slots hold list after list, each with its rows rising. `packed` has slot after slot, and three to spare. */
 @unmanaged
-class ListsJob {
-  /** The points, list after list. Each list begins a panel, its origin is its centre, and its rows rise. */
-  panels: Panels;
+export class Lists extends Rounded {
+  centers: DenseView<f64>;
+  /** Each list's first slot, and the end of the last. None is empty. */
   starts: Pointer<i32>;
-  sizes: Pointer<i32>;
-  centers: Panels;
-  /** The root mean square distance of each list's points from its centre, in whole panels. */
-  radii: Pointer<f32>;
-  optimism: f32;
-  /** For each item, its list and its first slot. */
-  batches: Pointer<i32>;
-  batchSize: i32;
-  found: Found;
-}
+  /** The mean squared length of each list's residuals. */
+  spreads: Pointer<f32>;
 
-/** The least squared distance to be hoped for in a list whose centre is at least at this squared distance. */
-@inline
-function hopeAt(squared: v128, radius: v128, optimism: v128): v128 {
-  const slack = f32x4.mul(optimism, radius);
-  // The hope must not rise again for distances under its minimum at slack / 2.
-  const distance = f32x4.pmax(f32x4.sqrt(f32x4.pmax(squared, f32x4.splat(0.0))), f32x4.mul(slack, f32x4.splat(0.5)));
-  return f32x4.add(f32x4.mul(radius, radius), f32x4.mul(distance, f32x4.sub(distance, slack)));
-}
 
-/** Far from the middle of the data the rounded distance to a centre is much too low, so the true one has the last word. */
-@inline
-function chooseIfHopeful(job: ListsJob, batch: Batch, at: i32, list: i32): void {
-  const query = batch.query(at);
-  const center = job.panels.origins.row(list);
-  const norm = query.squareTo(center);
-  const hope = hopeAt(
-    f32x4.splat(<f32>(norm * (1.0 - job.panels.slack))),
-    job.radii.splat(list),
-    f32x4.splat(job.optimism),
-  );
-  if (<f64>f32x4.extract_lane(hope, 0) <= query.reach) batch.choose(at, center, norm);
-}
+  @inline
+  at(slot: i32): Pointer<i32> {
+    return this.packed.from(slot * this.depth);
+  }
 
-/** Writes for each query and list its hope, and for each list the least of those. */
-function estimateDistances(job: ListsJob, batch: Batch, hopes: Pointer<f32>, least: Pointer<f32>, width: i32): void {
-  const optimism = f32x4.splat(job.optimism);
-  for (let list = 0; list < width; list += 4) least.setVector(list, f32x4.splat(Infinity));
-  for (let at = 0; at < batch.count; at++) {
-    const row = hopes.from(at * width);
-    if (at % TILE_ROWS == 0) batch.score(at, job.centers, 0, width, row, width);
-    const norm = f32x4.splat(batch.query(at).leastNorm);
-    for (let list = 0; list < width; list += 4) {
-      const hope = hopeAt(f32x4.add(row.vector(list), norm), job.radii.vector(list), optimism);
-      row.setVector(list, hope);
-      least.setVector(list, f32x4.pmin(least.vector(list), hope));
+  /** Copies four slots, which `order` counts from `first`, into the layout of a panel that is `stride` wide. */
+  @inline
+  interleave(first: i32, order: Pointer<i32>, target: Pointer<i32>, stride: i32): void {
+    const a = this.at(first + order[0]);
+    const b = this.at(first + order[1]);
+    const c = this.at(first + order[2]);
+    const d = this.at(first + order[3]);
+    for (let word = 0, depth = this.depth; word < depth; word += 4) {
+      storeTransposed<i32>(
+        a.vector(word),
+        b.vector(word),
+        c.vector(word),
+        d.vector(word),
+        target.from(word * stride),
+        stride,
+      );
+    }
+  }
+
+  /**
+   * For the residual `r` of `count` slots from `first` on, writes `r²` to `norms` and `r² + factor · r · shift` to `sums`, in
+   * whole vectors. `shift` is a rounded row that ends in zeros.
+   */
+  project(first: i32, count: i32, shift: Pointer<i32>, factor: f32, norms: Pointer<f32>, sums: Pointer<f32>): void {
+    const depth = this.depth;
+    const pairs = this.pairs;
+    for (let at = 0; at < count; at += 4) {
+      const a = this.at(first + at);
+      const b = a.from(depth);
+      const c = b.from(depth);
+      const d = c.from(depth);
+      let ofA = i32x4.splat(0);
+      let ofB = ofA;
+      let ofC = ofA;
+      let ofD = ofA;
+      for (let word = 0; word < pairs; word += 4) {
+        const entries = shift.vector(word);
+        ofA = i32x4.add(ofA, i32x4.dot_i16x8_s(entries, a.vector(word)));
+        ofB = i32x4.add(ofB, i32x4.dot_i16x8_s(entries, b.vector(word)));
+        ofC = i32x4.add(ofC, i32x4.dot_i16x8_s(entries, c.vector(word)));
+        ofD = i32x4.add(ofD, i32x4.dot_i16x8_s(entries, d.vector(word)));
+      }
+      const upper = v128.load64_lane(b.from(pairs).address, v128.load64_zero(a.from(pairs).address), 1);
+      const lower = v128.load64_lane(d.from(pairs).address, v128.load64_zero(c.from(pairs).address), 1);
+      const units = f32x4.mul(v128.shuffle<f32>(upper, lower, 0, 2, 4, 6), f32x4.splat(factor));
+      const squares = v128.shuffle<f32>(upper, lower, 1, 3, 5, 7);
+      norms.setVector(at, squares);
+      sums.setVector(at, addProduct<f32>(squares, units, f32x4.convert_i32x4_s(sumEachI32(ofA, ofB, ofC, ofD))));
     }
   }
 }
 
-function scanList(job: ListsJob, batch: Batch, list: i32): void {
-  const start = job.starts[list];
-  batch.scanInOrder(start, start + job.sizes[list]);
-}
-
-function searchBatch(job: ListsJob, own: i32, first: i32, scratch: Pointer<u8>): void {
-  const panels = job.panels;
-  const lists = job.centers.slots;
-  const width = (lists + PANEL - 1) & -PANEL;
-  const batch = Batch.open(scratch, panels, job.found.k, min(job.batchSize, job.starts[own] + job.sizes[own] - first));
-  for (let at = 0; at < batch.count; at++) {
-    const row = panels.members[first + at];
-    batch.place(at, panels.points.row(row), row, row);
-  }
-
-  const waiting = Heap.at(batch.spare, width);
-  const least = waiting.indices.from(width).cast<f32>();
-  const hopes = least.from(width);
-
-  batch.chooseAll(job.centers.originAt(0));
-  estimateDistances(job, batch, hopes, least, width);
-  batch.chooseAll(panels.origins.row(own));
-  scanList(job, batch, own);
-
-  // The most promising lists go first, so that the queries' reach has shrunk by the time of the doubtful ones.
-  for (let list = 0; list < lists; list++) {
-    if (list != own) waiting.push(-(<f64>least[list]), list);
-  }
-  while (waiting.size > 0) {
-    const list = waiting.pop();
-    let longestReach = 0.0;
-    for (let at = 0; at < batch.count; at++) {
-      const reach = batch.query(at).reach;
-      longestReach = max(longestReach, reach);
-      if (<f64>hopes[at * width + list] <= reach) chooseIfHopeful(job, batch, at, list);
+/** Moves each centre to its list's mean, and rounds the residuals. Items are lists. */
+export function roundLists(lists: Lists, task: Task): void {
+  const cols = lists.points.cols;
+  for (let list = task.start; list < task.end; list++) {
+    const start = lists.starts[list];
+    const end = lists.starts[list + 1];
+    const center = lists.centers.row(list);
+    center.clear(cols);
+    // Unlike a sum, a running mean of duplicates is exact.
+    for (let slot = start; slot < end; slot++) {
+      const point = lists.points.row(lists.members[slot]);
+      const share = 1.0 / <f64>(slot - start + 1);
+      for (let col = 0; col < cols; col++) center[col] += share * (point[col] - center[col]);
     }
-    if (<f64>least[list] > longestReach) break;
-    scanList(job, batch, list);
-  }
-  batch.finish(job.found);
-}
-
-export function searchLists(job: ListsJob, task: Task): void {
-  for (let item = task.start; item < task.end; item++) {
-    searchBatch(job, job.batches[item * 2], job.batches[item * 2 + 1], task.scratch);
+    let sum = 0.0;
+    for (let slot = start; slot < end; slot++) {
+      const point = lists.points.row(lists.members[slot]);
+      const norm = squaredDistance(point, center, cols);
+      lists.round(point, center, norm, lists.at(slot), 1);
+      sum += norm;
+    }
+    lists.spreads[list] = <f32>(sum / <f64>(end - start));
   }
 }

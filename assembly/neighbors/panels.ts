@@ -15,38 +15,34 @@ export const LENGTH: f64 = 32000.0;
 /** Adding it leaves a number's nearest whole one in the last bits of the sum. */
 const ROUNDER: f64 = 6755399441055744.0;
 
-/** Rows of a matrix, rounded, in the layout that tiles are multiplied from. */
+/** Two columns share a word. */
+@inline
+export function pairsOf(cols: i32): i32 {
+  return (cols + 1) >> 1;
+}
+
+/** Rows of a matrix, each rounded as its difference from an origin. Rounding errors grow with the way from that. */
 @unmanaged
-export class Panels {
+export class Rounded {
   /** Contiguous rows, with no entry larger than 2. */
   points: DenseView<f64>;
-  /** What the points are measured from, and which of those each panel has. Rounding errors grow with the way from it. */
-  origins: DenseView<f64>;
-  originOfPanel: Pointer<i32>;
   /** Rounding changes a squared distance by at most this share of the two points' squared lengths. */
   slack: f64;
-  slots: i32;
   /** The row in each slot. */
   members: Pointer<i32>;
-  /** A whole number of panels, in which each slot has the `depth` words that `round` writes. */
+  /** For each slot, the `depth` words that begin with what `round` writes. */
   packed: Pointer<i32>;
 
-  /** Two columns share a word. */
+
   @inline
   get pairs(): i32 {
-    return (this.points.cols + 1) >> 1;
+    return pairsOf(this.points.cols);
   }
 
-
+  /** Whole vectors. */
   @inline
   get depth(): i32 {
-    return this.pairs + 2;
-  }
-
-
-  @inline
-  originAt(slot: i32): Pointer<f64> {
-    return this.origins.row(this.originOfPanel[slot / PANEL]);
+    return (this.pairs + 5) & -4;
   }
 
   round(point: Pointer<f64>, origin: Pointer<f64>, norm: f64, target: Pointer<i32>, stride: i32): void {
@@ -79,9 +75,16 @@ export function roundPoint(
     word = word.from(stride);
   }
   if (col < cols) word[0] = (<i32>nearest((point[col] - origin[col]) * scale)) & 0xffff;
-  const sizes = target.from(((cols + 1) >> 1) * stride).cast<f32>();
+  const sizes = target.from(pairsOf(cols) * stride).cast<f32>();
   sizes[0] = <f32>unit;
   sizes[stride] = <f32>(norm * (1.0 - slack));
+}
+
+/** In the layout that tiles are multiplied from: a whole number of panels, each with its slots' words interleaved. */
+@unmanaged
+export class Panels extends Rounded {
+  origin: Pointer<f64>;
+  slots: i32;
 }
 
 /** Items are slots. */
@@ -89,7 +92,6 @@ export function packPoints(job: Panels, task: Task): void {
   for (let slot = task.start; slot < task.end; slot++) {
     const target = job.packed.from((slot & -PANEL) * job.depth + (slot % PANEL));
     const point = job.points.row(job.members[slot]);
-    const origin = job.originAt(slot);
-    job.round(point, origin, squaredDistance(point, origin, job.points.cols), target, PANEL);
+    job.round(point, job.origin, squaredDistance(point, job.origin, job.points.cols), target, PANEL);
   }
 }

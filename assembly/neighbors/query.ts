@@ -1,10 +1,10 @@
 // A query collects the points whose rounded distance is within its reach, and now and then draws its reach in. Only
 // those that are left at the end get their distance from float64 differences, so rounding cannot change the answer.
-import { squaredDistance } from "../distance/squared";
 import { Heap } from "../support/heap";
 import { sumLanesI32 } from "../support/lanes";
 import { Pointer } from "../support/pointer";
-import { Panels } from "./panels";
+import { measureRows } from "./measure";
+import { Rounded } from "./panels";
 
 /** Slots that all of a batch's queries meet before the next lot, so that their panels stay in the first cache. */
 export const CHUNK = 64;
@@ -31,7 +31,7 @@ export class Found {
 /** A point, and the candidates for its nearest so far. Ties go to the lower index. */
 @unmanaged
 export class Query {
-  panels: Panels;
+  rounded: Rounded;
   point: Pointer<f64>;
   /** The row that is the point itself, or -1. */
   self: i32;
@@ -63,12 +63,6 @@ export class Query {
     this.largestNorm = 0.0;
   }
 
-
-  @inline
-  squareTo(other: Pointer<f64>): f64 {
-    return squaredDistance(this.point, other, this.panels.points.cols);
-  }
-
   /** Prepares for slots that are measured from an origin at this squared distance. */
   @inline
   turnTo(norm: f64, leastNorm: f32): void {
@@ -83,23 +77,23 @@ export class Query {
     return this.reach == 0.0 && nextRow > this.rows[0];
   }
 
-  /** Takes in those of `count` slots from `first` on, at most a chunk, that may be within reach. */
+  /** Takes in those of `count` members, at most a chunk, that may be within reach. None is below `lowestRow`. */
   @inline
-  consider(scores: Pointer<f32>, first: i32, count: i32): void {
+  consider(scores: Pointer<f32>, members: Pointer<i32>, count: i32, lowestRow: i32): void {
     const passed = withinLimit(scores, this.limit) & (u64.MAX_VALUE >> (<u64>(CHUNK - count)));
-    if (passed != 0) this.admit(scores, this.panels.members.from(first), passed);
+    if (passed != 0 && !this.isSettled(lowestRow)) this.admit(scores, members, passed);
   }
 
   private admit(scores: Pointer<f32>, members: Pointer<i32>, passed: u64): void {
-    if (this.isSettled(members[0])) return;
     const rows = this.rows;
     const bounds = this.bounds.cast<i32>();
+    const lastRow = this.reach == 0.0 ? rows[0] : i32.MAX_VALUE;
     let count = this.count;
     for (; passed != 0; passed &= passed - 1) {
       const at = <i32>ctz(passed);
       rows[count] = members[at];
       bounds[count] = max(reinterpret<i32>(scores[at] + this.leastNorm), 0);
-      count += <i32>(members[at] != this.self);
+      count += (<i32>(members[at] != this.self)) & (<i32>(members[at] < lastRow));
     }
     this.count = count;
     this.largestNorm = max(this.largestNorm, this.norm);
@@ -155,7 +149,7 @@ export class Query {
 
   /** The most that a squared distance can be whose least is `bound`. The other point is no longer than the way to it. */
   private farthestFor(bound: f64): f64 {
-    const doubt = 2.0 * this.panels.slack;
+    const doubt = 2.0 * this.rounded.slack;
     const norm = this.largestNorm;
     const roughly = (bound + 3.0 * doubt * norm) / (1.0 - 2.0 * doubt);
     const length = sqrt(norm) + sqrt(roughly);
@@ -164,13 +158,9 @@ export class Query {
 
   /** Keeps just the nearest, by their true distances. The farthest of them comes first. */
   private settle(): void {
-    const points = this.panels.points;
     const nearest = this.nearest;
     nearest.size = 0;
-    // The rows come from main memory. In a loop with no guesses to go wrong, the processor fetches several at once.
-    for (let at = 0; at < this.count; at++) {
-      nearest.distances[at] = this.squareTo(points.row(this.rows[at]));
-    }
+    measureRows(this.rounded.points, this.point, this.rows, this.count, nearest.distances);
     for (let at = 0; at < this.k; at++) nearest.push(nearest.distances[at], this.rows[at]);
     for (let at = this.k; at < this.count; at++) nearest.offer(nearest.distances[at], this.rows[at]);
     this.count = this.k;

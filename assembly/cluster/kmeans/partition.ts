@@ -8,7 +8,7 @@ export class Partition {
   x: DenseView<f64>;
   /** The column means. */
   origin: Pointer<f64>;
-  /** Each row as the `depth` words that `roundPoint` writes with this `slack`, and then three words to spare. */
+  /** Each row as the `depth` words that `roundPoint` writes with this `slack`. */
   rounded: Pointer<i32>;
   depth: i32;
   slack: f64;

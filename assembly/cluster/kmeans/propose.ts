@@ -2,7 +2,7 @@
 // "Making k-means even faster", nearly all others by a screen, and only near ties need exact distances.
 import { TILE_ROWS } from "../../blas/tile";
 import { squaredDistance } from "../../distance/squared";
-import { roundPoint } from "../../neighbors/panels";
+import { pairsOf, roundPoint } from "../../neighbors/panels";
 import { Pointer } from "../../support/pointer";
 import { Task } from "../../support/task";
 import { isWorthMoving, joinWeight, leaveWeight, PassJob } from "./partition";
@@ -38,7 +38,7 @@ export function prepareCenters(job: PassJob): void {
     const norm = squaredDistance(center, partition.origin, cols);
     roundPoint(center, partition.origin, cols, norm, partition.slack, packed, TILE_ROWS);
     // The tile wants a unit times −2.
-    const sizes = packed.from((partition.depth - 2) * TILE_ROWS).cast<f32>();
+    const sizes = packed.from(pairsOf(cols) * TILE_ROWS).cast<f32>();
     sizes[0] *= -2.0;
     partition.centerNorms[cluster] = sizes[TILE_ROWS];
     partition.centerWeights[cluster] = <f32>weight;

@@ -1,8 +1,9 @@
 // Finds the cheapest centre of eight rows at once, from products of 16-bit integers. Each cost is lowered by the most
 // that rounding could have added: the answer comes as bounds, which the caller checks.
 import { TILE_ROWS } from "../../blas/tile";
-import { PANEL } from "../../neighbors/panels";
+import { pairsOf, PANEL } from "../../neighbors/panels";
 import { scoreTile } from "../../neighbors/tile";
+import { storeTransposed } from "../../support/lanes";
 import { Pointer } from "../../support/pointer";
 import { Partition } from "./partition";
 
@@ -53,16 +54,16 @@ export class Batch {
     return this.field<i32>(4);
   }
 
-  /** The rows' squared distances from the origin, less the slack. They end the panel. */
+  /** The rows' squared distances from the origin, less the slack. They follow their entries and units. */
   @inline
   norms(partition: Partition): Pointer<f32> {
-    return this.field<f32>(3 + partition.depth);
+    return this.field<f32>(5 + pairsOf(partition.x.cols));
   }
 
   /** For each centre in turn: the least that each row's squared distance can be, less the centre's own norm. */
   @inline
   scores(partition: Partition): Pointer<f32> {
-    return this.field<f32>(7 + partition.depth);
+    return this.field<f32>(4 + partition.depth);
   }
 }
 
@@ -74,17 +75,16 @@ function packRows(partition: Partition, batch: Batch, first: i32): void {
   const b = partition.rounded.from(batch.rows[first + 1] * depth);
   const c = partition.rounded.from(batch.rows[first + 2] * depth);
   const d = partition.rounded.from(batch.rows[first + 3] * depth);
-  let panel = batch.panel.from(first);
+  const panel = batch.panel.from(first);
   for (let word = 0; word < depth; word += 4) {
-    const frontOfAB = v128.shuffle<i32>(a.vector(word), b.vector(word), 0, 4, 1, 5);
-    const backOfAB = v128.shuffle<i32>(a.vector(word), b.vector(word), 2, 6, 3, 7);
-    const frontOfCD = v128.shuffle<i32>(c.vector(word), d.vector(word), 0, 4, 1, 5);
-    const backOfCD = v128.shuffle<i32>(c.vector(word), d.vector(word), 2, 6, 3, 7);
-    v128.store(panel.address, v128.shuffle<i64>(frontOfAB, frontOfCD, 0, 2));
-    v128.store(panel.address, v128.shuffle<i64>(frontOfAB, frontOfCD, 1, 3), 4 * BATCH);
-    v128.store(panel.address, v128.shuffle<i64>(backOfAB, backOfCD, 0, 2), 8 * BATCH);
-    v128.store(panel.address, v128.shuffle<i64>(backOfAB, backOfCD, 1, 3), 12 * BATCH);
-    panel = panel.from(4 * BATCH);
+    storeTransposed<i32>(
+      a.vector(word),
+      b.vector(word),
+      c.vector(word),
+      d.vector(word),
+      panel.from(word * BATCH),
+      BATCH,
+    );
   }
 }
 
@@ -120,7 +120,13 @@ export function screen(partition: Partition, batch: Batch): void {
   packRows(partition, batch, 0);
   packRows(partition, batch, 4);
   for (let center = 0; center < partition.centers.rows; center += TILE_ROWS) {
-    scoreTile(partition.panels.from(center * depth), batch.panel, depth - 2, scores.from(center * BATCH), BATCH);
+    scoreTile(
+      partition.panels.from(center * depth),
+      batch.panel,
+      pairsOf(partition.x.cols),
+      scores.from(center * BATCH),
+      BATCH,
+    );
   }
   selectCheapest(partition, batch, 0);
   selectCheapest(partition, batch, 4);

@@ -1,7 +1,7 @@
 // The repulsion at the nodes of a grid is a convolution of their masses: Linderman et al. (2019), "Fast interpolation-based
 // t-SNE for improved visualization of single-cell RNA-seq data". The grid is padded to twice its side, so that nothing
 // wraps around, and the two components of the force are the real and imaginary parts of one convolution.
-import { addProduct, sumLanesF32 } from "../../support/lanes";
+import { addProduct, storeTransposed, sumLanesF32 } from "../../support/lanes";
 import { Pointer } from "../../support/pointer";
 import { Task } from "../../support/task";
 import { ones } from "../layout";
@@ -45,14 +45,7 @@ function transposeTile(source: Pointer<f32>, sourceStep: i32, target: Pointer<f3
   const b = source.vector(sourceStep);
   const c = source.vector(2 * sourceStep);
   const d = source.vector(3 * sourceStep);
-  const abLow = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
-  const abHigh = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
-  const cdLow = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
-  const cdHigh = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
-  target.setVector(0, v128.shuffle<f64>(abLow, cdLow, 0, 2));
-  target.setVector(targetStep, v128.shuffle<f64>(abLow, cdLow, 1, 3));
-  target.setVector(2 * targetStep, v128.shuffle<f64>(abHigh, cdHigh, 0, 2));
-  target.setVector(3 * targetStep, v128.shuffle<f64>(abHigh, cdHigh, 1, 3));
+  storeTransposed<f32>(a, b, c, d, target, targetStep);
 }
 
 
@@ -114,7 +107,8 @@ export function tsneMassRows(job: TransformJob, task: Task): void {
     const masses = job.grid.masses.from(top * side);
     for (let layer = 1; layer < job.grid.layers; layer++) {
       const more = masses.from(layer * side * side);
-      for (let node = 0; node < 4 * side; node += 4) masses.setVector(node, f32x4.add(masses.vector(node), more.vector(node)));
+      for (let node = 0; node < 4 * side; node += 4)
+        masses.setVector(node, f32x4.add(masses.vector(node), more.vector(node)));
     }
     lines.clear(2 * side * ENTRY);
     for (let col = 0; col < side; col += 4) transposeTile(masses.from(col), side, lines.from(col * ENTRY), ENTRY);

@@ -1,39 +1,62 @@
-// An inverted file (Sivic and Zisserman 2003, "Video Google"): the points are divided into lists, and a query opens
-// only those that could hold one of its neighbours. A list of radius r whose centre is at distance d has its points at
-// squared distances of d² + r², give or take a multiple of d r. So it is opened if d² + r² − optimism · d r is within
-// the query's reach. The optimism is not guessed: it is the least that finds the exact neighbours of a sample.
+// An inverted file (Sivic and Zisserman 2003, "Video Google") that is selective on both sides. The points are divided
+// into lists. Take a query with the residual q from its list's centre, a point with the residual p from its own, and the
+// shift s between the centres. Their squared distance is
+//
+//   (q + s)² + (p − s)² − s² − 2 q·p,
+//
+// and only the last term needs both of them. It is at most q² + p², and in many dimensions it is seldom half of that.
+// So a pair is measured only if it would be within the query's reach with optimism · (q² + p²) in that term's place.
+// (What a residual has beyond the usual length counts in full.)
+// The optimism is not guessed: it is about the least with which a sample finds its exact neighbours.
 import * as kernels from "#generated/kernels";
-import { HEAP_BYTES, NEIGHBOR_PANEL } from "#generated/kernels";
-import { createRng, indicesBelow, randomIndices, type Shape, type Steps } from "../../core/index.js";
-import { type DenseView, engineInfo, type Scope } from "../../engine/index.js";
-import { batchFor, type Found, inPanels, packPoints, panelsBytes, reserveFound, searchExactly } from "./exact.js";
-import { asTour, divideIntoLists, listCount, type Lists, squaredDistance } from "./lists.js";
+import { NEIGHBOR_PANEL, type ParallelJobs, VISIT_HEADER_BYTES, VISIT_SLOT_BYTES } from "#generated/kernels";
+import { createRng, type Rng, type Shape, type Steps } from "../../core/index.js";
+import { allocateDense, type DenseView, engineInfo, type Scope } from "../../engine/index.js";
+import {
+  batchFor,
+  depthOf,
+  type Found,
+  inPanels,
+  panelsBytes,
+  reserveFound,
+  searchExactly,
+  slackFor,
+} from "./exact.js";
+import { divideIntoLists, type Lists, longestList, mostLists, squaredDistance } from "./lists.js";
 
-/** The share of the sample's neighbours that must be found. It leaves room for chance above the promised 95%. */
-const RECALL = 0.965;
+/** The share of the sample's neighbours that may be missed. The most leaves room for chance below the promised 5%. */
+const MOST_MISSED = 0.035;
+const LEAST_MISSED = 0.027;
 
-/** The sample has this many queries, or as many more as it takes to have this many neighbours. */
-const SAMPLE_QUERIES = 400;
-const SAMPLE_NEIGHBORS = 2000;
+/** The sample is so many runs of one list's points, each of this many or of enough to have this many neighbours. */
+const SAMPLE_RUNS = 50;
+const RUN_QUERIES = 8;
+const RUN_NEIGHBORS = 40;
 
-/** This much opens every list that has any radius. */
-const MOST_OPTIMISM = 1e6;
+/** On cells, about this optimism is enough, and the logarithm of the share missed falls about this steeply with it. */
+const USUAL_OPTIMISM = 0.43;
+const USUAL_SLOPE = 22;
+const MOST_TRIALS = 8;
 
-/** A list is opened by a fraction of a batch, which should still fill several tiles. */
-const BATCH = 128;
+/** What the queries of a batch may take up. A whole list is best, since each batch sorts the others anew. */
+const BATCH_BYTES = 2 ** 22;
 
-/** About what share of the pairs are looked at, for pacing the progress. */
-const USUAL_SHARE = 0.1;
+/** About how many pairs are measured for each query, as a multiple of a list's length. It paces the progress. */
+const USUAL_LISTS = 10;
 
-function scratchFor({ rows, cols }: Shape, k: number): { batchSize: number; scratchBytes: number } {
-  const { size, bytes } = batchFor(cols, k, BATCH);
-  return { batchSize: size, scratchBytes: bytes + HEAP_BYTES + 4 * inPanels(listCount(rows)) * (size + 4) };
+/** A list, a first slot and a number of slots. */
+type Batch = [number, number, number];
+
+function scratchFor({ rows, cols }: Shape, k: number): { batchSize: number; room: number; scratchBytes: number } {
+  const room = inPanels(longestList(rows)) + 2 * NEIGHBOR_PANEL;
+  const { size, bytes } = batchFor(cols, k, room, BATCH_BYTES);
+  const visiting = VISIT_HEADER_BYTES + 12 * mostLists(rows) + room * (VISIT_SLOT_BYTES + 4 * depthOf(cols));
+  return { batchSize: size, room, scratchBytes: bytes + visiting };
 }
 
 export function approximateBytes(x: Shape, k: number): number {
-  const lists = listCount(x.rows);
-  const sample = 4 * (SAMPLE_QUERIES * k + SAMPLE_NEIGHBORS);
-  const index = panelsBytes({ rows: x.rows + 8 * lists, cols: x.cols }) + 16 * lists * (x.cols + 4) + 4 * x.rows;
+  const sample = 4 * SAMPLE_RUNS * (RUN_QUERIES * (k + 1) + 2 * RUN_NEIGHBORS);
+  const index = panelsBytes({ rows: x.rows + 3, cols: x.cols }) + 8 * mostLists(x.rows) * (x.cols + 4);
   return sample + index + engineInfo().threads * scratchFor(x, k).scratchBytes;
 }
 
@@ -48,85 +71,94 @@ export function searchApproximately(
   found: Found,
 ): Steps<Int32Array> {
   const { k } = found;
+  const { batchSize, room, scratchBytes } = scratchFor(points, k);
   return parent.nestedSteps(function* (scope) {
     const rng = createRng();
     const lists = yield* divideIntoLists(scope, points, center, rng);
-    const queries = Math.max(SAMPLE_QUERIES, Math.ceil(SAMPLE_NEIGHBORS / k));
-    const rows = randomIndices(rng, points.rows, queries);
-    const exact = reserveFound(scope, queries, k);
+    const sample = sampleOf(lists, Math.min(Math.max(RUN_QUERIES, Math.ceil(RUN_NEIGHBORS / k)), batchSize), rng);
+    const rows = Int32Array.from(
+      sample.flatMap(([, first, count]) => [...lists.members.subarray(first, first + count)]),
+    );
+    const exact = reserveFound(scope, rows.length, k);
     yield* searchExactly(scope, "index", { source: points, rows, targets: points, center }, exact);
-    const optimism = optimismFor(points, lists, rows, exact.indices.view);
 
-    const { batchSize, scratchBytes } = scratchFor(points, k);
-    const { starts, members, listOfPanel, batches, order } = arrange(lists, batchSize);
-    const radii = scope.allocate(Float32Array, inPanels(lists.radii.length));
-    radii.view.set(lists.radii);
-    const job = {
-      panels: packPoints(scope, points, members, lists.centers, listOfPanel),
-      starts: scope.upload(Int32Array, starts),
-      sizes: scope.upload(Int32Array, lists.sizes),
-      centers: packPoints(scope, lists.centers, indicesBelow(lists.centers.rows), center),
-      radii,
-      optimism,
-      batches: scope.upload(Int32Array, batches),
-      batchSize,
-      found,
-    };
-    const work = (USUAL_SHARE * points.rows ** 2 * (points.cols + 16)) / 4;
-    yield* scope.parallelSteps("neighbors", kernels.searchLists, job, {
-      items: batches.length / 2,
-      grain: 1,
-      work,
-      scratchBytes,
+    const job = { lists: roundLists(scope, points, lists), room, found };
+    function* search(step: string, batches: Batch[], optimism: number): Steps<void> {
+      const work = (batches.length * USUAL_LISTS * room ** 2 * (points.cols + 16)) / 16;
+      const listed = scope.upload(Int32Array, batches.flat());
+      const plan = { items: batches.length, grain: 1, work, scratchBytes };
+      yield* scope.parallelSteps(step, kernels.searchLists, { ...job, batches: listed, optimism }, plan);
+      scope.free(listed);
+    }
+
+    const optimism = yield* leastOptimism(function* (tried) {
+      yield* search("index", sample, tried);
+      return shareMissed(points, rows, exact.indices.view, found.indices.view);
     });
-    return order;
+    yield* search("neighbors", batchesOf(lists, batchSize), optimism);
+    return lists.members;
   });
 }
 
-/** The least optimism at which `rows` open the lists of nearly all their `exact` neighbours. */
-function optimismFor(
-  points: DenseView,
-  { labels, centers, radii }: Lists,
-  rows: Int32Array,
-  exact: Int32Array,
-): number {
-  const k = exact.length / rows.length;
-  const [values, means] = [points.data.view, centers.data.view];
-  const needed = new Float64Array(exact.length);
-  for (const [query, row] of rows.entries()) {
-    const reach = squaredDistance(values, row, values, exact[(query + 1) * k - 1], points.cols);
-    for (let at = query * k; at < (query + 1) * k; at++) {
-      const list = labels[exact[at]];
-      const squared = squaredDistance(values, row, means, list, points.cols);
-      const excess = squared + radii[list] ** 2 - reach;
-      if (list !== labels[row] && excess > 0) needed[at] = excess / (Math.sqrt(squared) * radii[list]);
-    }
+/** About the least optimism that misses few enough. With 1, none is ruled out. */
+function* leastOptimism(tryOut: (optimism: number) => Steps<number>): Steps<number> {
+  let [tooLow, optimism, enough] = [0, USUAL_OPTIMISM, 1];
+  for (let trial = 0; trial < MOST_TRIALS; trial++) {
+    const missed = yield* tryOut(optimism);
+    if (missed > MOST_MISSED) tooLow = optimism;
+    else enough = optimism;
+    if (missed <= MOST_MISSED && missed >= LEAST_MISSED) break;
+    const next = optimism + Math.log((2 * missed) / (LEAST_MISSED + MOST_MISSED)) / USUAL_SLOPE;
+    optimism = next > tooLow && next < enough ? next : (tooLow + enough) / 2;
   }
-  return Math.min(needed.sort()[Math.floor(RECALL * needed.length)], MOST_OPTIMISM);
+  return enough;
 }
 
-/** Lays the lists end to end, each beginning a panel, and cuts them into batches: a list and a first slot for each. */
-function arrange(
-  { labels, sizes, centers }: Lists,
-  batchSize: number,
-): { starts: Int32Array; members: Int32Array; listOfPanel: Int32Array; batches: number[]; order: Int32Array } {
-  const starts = new Int32Array(sizes.length);
-  const batches: number[] = [];
-  let slots = 0;
-  // Near lists open the same others, whose points are then still in the cache.
-  for (const list of asTour(centers, indicesBelow(sizes.length))) {
-    const size = sizes[list];
-    starts[list] = slots;
-    for (let first = 0; first < size; first += batchSize) batches.push(list, slots + first);
-    slots += inPanels(size);
+function roundLists(scope: Scope, points: DenseView, { members, starts }: Lists): ParallelJobs["roundLists"] {
+  const { rows, cols } = points;
+  const lists = {
+    points,
+    // A distance is made of three products.
+    slack: 2 * slackFor(cols),
+    members: scope.upload(Int32Array, members),
+    packed: scope.allocate(Int32Array, (rows + 3) * depthOf(cols)),
+    centers: allocateDense(scope, starts.length - 1, cols),
+    starts: scope.upload(Int32Array, starts),
+    spreads: scope.reserve(Float32Array, starts.length - 1),
+  };
+  scope.parallel(kernels.roundLists, lists, { items: starts.length - 1, grain: 1, work: 8 * rows * cols });
+  return lists;
+}
+
+function batchesOf({ starts }: Lists, size: number): Batch[] {
+  const batches: Batch[] = [];
+  for (let list = 0; list + 1 < starts.length; list++) {
+    const end = starts[list + 1];
+    for (let first = starts[list]; first < end; first += size) batches.push([list, first, Math.min(size, end - first)]);
   }
-  const members = new Int32Array(slots).fill(-1);
-  const next = starts.slice();
-  for (let row = 0; row < labels.length; row++) members[next[labels[row]]++] = row;
-  const listOfPanel = Int32Array.from(
-    { length: slots / NEIGHBOR_PANEL },
-    (_, at) => labels[members[at * NEIGHBOR_PANEL]],
-  );
-  const order = members.filter((row) => row >= 0);
-  return { starts, members: members.map((row) => Math.max(row, 0)), listOfPanel, batches, order };
+  return batches;
+}
+
+/** Runs of points that do not overlap, spread evenly over the slots and so over the clusters. */
+function sampleOf({ members, starts }: Lists, length: number, rng: Rng): Batch[] {
+  const stretch = Math.floor(members.length / SAMPLE_RUNS);
+  return Array.from({ length: SAMPLE_RUNS }, (_, run) => {
+    const first = run * stretch + Math.floor(rng.uniform() * (stretch - length));
+    const next = starts.findIndex((start) => start > first);
+    return [next - 1, first, Math.min(length, starts[next] - first)];
+  });
+}
+
+/** The share of those `found` for the given rows that are farther than the last `exact` one. So a tie is no miss. */
+function shareMissed({ cols, data }: DenseView, rows: Int32Array, exact: Int32Array, found: Int32Array): number {
+  const k = exact.length / rows.length;
+  const values = data.view;
+  let hits = 0;
+  for (const [query, row] of rows.entries()) {
+    const reach = squaredDistance(values, row, values, exact[(query + 1) * k - 1], cols);
+    let within = k;
+    while (within > 0 && squaredDistance(values, row, values, found[row * k + within - 1], cols) > reach) within--;
+    hits += within;
+  }
+  return 1 - hits / exact.length;
 }

@@ -2,6 +2,7 @@ import * as kernels from "#generated/kernels";
 import {
   BATCH_HEADER_BYTES,
   NEIGHBOR_PANEL,
+  type ParallelJobs,
   QUERY_BYTES,
   ROUNDED_LENGTH,
   SPARE_CANDIDATES,
@@ -10,39 +11,34 @@ import {
 import { indicesBelow, type Shape, type Steps } from "../../core/index.js";
 import type { DenseView, Scope, Span } from "../../engine/index.js";
 
-/** Rows of a matrix, packed for searching. assembly/neighbors/panels.ts explains the fields. */
-export interface Panels {
-  points: DenseView;
-  origins: DenseView;
-  originOfPanel: Span<Int32Array>;
-  slack: number;
-  slots: number;
-  members: Span<Int32Array>;
-  packed: Span<Int32Array>;
-}
-
-/** What a batch's queries may take up, so that they stay in the second cache. */
-const BATCH_BYTES = 2 ** 19;
+/** Enough for a chunk of points to be used many times once it is in the cache, but not more than the second cache holds. */
+const EXACT_BATCH = 64;
+const EXACT_BATCH_BYTES = 2 ** 19;
 
 /** A length rounded up to whole panels. */
 export function inPanels(slots: number): number {
   return Math.ceil(slots / NEIGHBOR_PANEL) * NEIGHBOR_PANEL;
 }
 
-/** The words of a packed point: two columns to each, its unit and its squared length. */
+/** The words of a packed point: two columns to each, its unit and its squared length, in whole vectors. */
 export function depthOf(cols: number): number {
-  return Math.ceil(cols / 2) + 2;
+  return 4 * Math.ceil((cols + 4) / 8);
 }
 
 export function panelsBytes({ rows, cols }: Shape): number {
-  return 4 * inPanels(rows) * (depthOf(cols) + 1 + 1 / NEIGHBOR_PANEL);
+  return 4 * inPanels(rows) * (depthOf(cols) + 1);
 }
 
-/** How many queries go into a batch, at most `most`, and the scratch that the kernel needs for them. */
-export function batchFor(cols: number, k: number, most: number): { size: number; bytes: number } {
+/** How many queries go into a batch, at most `most` or what fits in `mostBytes`, and the scratch that they need. */
+export function batchFor(
+  cols: number,
+  k: number,
+  most = EXACT_BATCH,
+  mostBytes = EXACT_BATCH_BYTES,
+): { size: number; bytes: number } {
   const candidates = 3 * k + SPARE_CANDIDATES;
-  const queryBytes = QUERY_BYTES + 4 + 8 * candidates + 4 * depthOf(cols);
-  const size = Math.min(TILE_ROWS * Math.ceil(BATCH_BYTES / queryBytes / TILE_ROWS), most);
+  const queryBytes = QUERY_BYTES + 8 * candidates + 4 * depthOf(cols);
+  const size = Math.min(TILE_ROWS * Math.ceil(mostBytes / queryBytes / TILE_ROWS), most);
   return { size, bytes: BATCH_HEADER_BYTES + 16 * candidates + size * queryBytes };
 }
 
@@ -52,24 +48,18 @@ export function slackFor(cols: number): number {
   return moved * (2 + moved) + 2 ** -19;
 }
 
-/** Packs the given rows, in that order. Each panel is measured from the first of the origins, unless it is given another. */
-export function packPoints(
-  scope: Scope,
-  points: DenseView,
-  rows: Int32Array,
-  origins: DenseView,
-  originOfPanel: Int32Array = new Int32Array(inPanels(rows.length) / NEIGHBOR_PANEL),
-): Panels {
+/** Packs all rows, as their differences from an origin. */
+function packPoints(scope: Scope, points: DenseView, origin: Span<Float64Array>): ParallelJobs["packPoints"] {
+  const { rows, cols } = points;
   const panels = {
     points,
-    origins,
-    originOfPanel: scope.upload(Int32Array, originOfPanel),
-    slack: slackFor(points.cols),
-    slots: rows.length,
-    members: scope.upload(Int32Array, rows),
-    packed: scope.allocate(Int32Array, inPanels(rows.length) * depthOf(points.cols)),
+    origin,
+    slack: slackFor(cols),
+    slots: rows,
+    members: scope.upload(Int32Array, indicesBelow(rows)),
+    packed: scope.allocate(Int32Array, inPanels(rows) * depthOf(cols)),
   };
-  scope.parallel(kernels.packPoints, panels, { items: rows.length, grain: 1024, work: rows.length * points.cols });
+  scope.parallel(kernels.packPoints, panels, { items: rows, grain: 1024, work: rows * cols });
   return panels;
 }
 
@@ -95,14 +85,11 @@ export function reserveFound(scope: Scope, queries: number, k: number, withSquar
   return { k, indices, withSquares, squares: scope.reserve(Float64Array, withSquares ? queries * k : 0) };
 }
 
-/** Enough for a chunk of points to be used many times once it is in the cache. */
-export const EXACT_BATCH = 64;
-
 /** Of points at one distance, those with lower indices come first. */
 export function searchExactly(scope: Scope, step: string, search: Search, found: Found): Steps<void> {
   const { source, rows, targets, center } = search;
   return scope.nestedSteps(function* (temporary) {
-    const panels = packPoints(temporary, targets, indicesBelow(targets.rows), center);
+    const panels = packPoints(temporary, targets, center.data);
     const job = {
       source,
       rows: temporary.upload(Int32Array, rows),
@@ -110,7 +97,7 @@ export function searchExactly(scope: Scope, step: string, search: Search, found:
       amongItself: source === targets,
       found,
     };
-    const batch = batchFor(source.cols, found.k, EXACT_BATCH);
+    const batch = batchFor(source.cols, found.k);
     const work = (rows.length * targets.rows * (source.cols + 16)) / 4;
     const plan = { items: rows.length, grain: batch.size, work, scratchBytes: batch.bytes };
     yield* temporary.parallelSteps(step, kernels.searchExactly, job, plan);

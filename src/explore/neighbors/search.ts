@@ -13,7 +13,7 @@ import { type DenseView, engineInfo, type Scope, type Span, uploadDense, withSco
 import { divideByUnit } from "../../linalg/index.js";
 import { requireComparable } from "../distance/scale.js";
 import { approximateBytes, searchApproximately } from "./approximate.js";
-import { batchFor, EXACT_BATCH, type Found, panelsBytes, reserveFound, searchExactly } from "./exact.js";
+import { batchFor, type Found, panelsBytes, reserveFound, searchExactly } from "./exact.js";
 
 /** Points and their nearest neighbours, in the engine's memory. */
 export interface Neighbors {
@@ -78,7 +78,7 @@ function paysToApproximate(rows: number, k: number): boolean {
 
 /** The memory that the points and the search for their neighbours take. */
 export function searchBytes(x: Shape, k: number): number {
-  const exact = panelsBytes(x) + 4 * x.rows + engineInfo().threads * batchFor(x.cols, k, EXACT_BATCH).bytes;
+  const exact = panelsBytes(x) + 4 * x.rows + engineInfo().threads * batchFor(x.cols, k).bytes;
   const search = Math.max(exact, paysToApproximate(x.rows, k) ? approximateBytes(x, k) : 0);
   return 8 * (x.rows + 1) * x.cols + 4 * x.rows * k + search;
 }

@@ -31,7 +31,7 @@ export class Partition {
     this.centers = allocateDense(scope, k, cols);
     this.labels = scope.allocate(Int32Array, rows);
     this.sizes = scope.allocate(Int32Array, k);
-    this.scratchBytes = 4 * KMEANS_BATCH * (7 + points.rounding.depth + paddedK);
+    this.scratchBytes = 4 * KMEANS_BATCH * (4 + points.rounding.depth + paddedK);
     this.state = {
       ...points.rounding,
       labels: this.labels,

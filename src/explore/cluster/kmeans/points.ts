@@ -50,7 +50,7 @@ export class Points {
     }
 
     const depth = depthOf(cols);
-    const rounded = scope.reserve(Int32Array, rows * depth + 3);
+    const rounded = scope.reserve(Int32Array, rows * depth);
     this.rounding = { x: this.x, origin: this.origin.data, rounded, depth, slack: slackFor(cols) };
     const squares = scope.reserve(Float64Array, rows);
     scope.parallel(kernels.roundRows, { ...this.rounding, squares }, this.plan(3));
