@@ -17,7 +17,7 @@ export const GENE_MASK = (1 << GENE_BITS) - 1;
 export const MOST_GENES = 4_000_000;
 
 /** As the previous position, this makes the next entry a jump. */
-export const NOWHERE = -256;
+export const NOWHERE = -512;
 
 const JUMP: u8 = 0;
 const LONGEST_STEP: u32 = 255;
@@ -53,6 +53,32 @@ export function encode(code: Pointer<u8>, at: i32, previous: i32, position: i32,
     at += 9;
   }
   return at;
+}
+
+/** 2⁵², and the same with its last byte set. V8 would build a constant vector anew each time. */
+const ROUNDERS = memory.data<u64>([0x4330000000000000, 0x43300000000000ff]);
+const BOUNDS = memory.data<u32>([1, LONGEST_STEP - 1, FLOAT32 - 1]);
+
+/** Writes four entries at `at` if each takes two bytes, and says whether they do. A position of -1 never does. */
+@inline
+export function encodeFour(code: Pointer<u8>, at: i32, previous: i32, positions: v128, values: Pointer<f64>): bool {
+  const rounder = v128.load64_splat(ROUNDERS);
+  const lastByte = v128.load64_splat(ROUNDERS + 8);
+  const low = v128.and(f64x2.add(values.vector(0), rounder), lastByte);
+  const high = v128.and(f64x2.add(values.vector(2), rounder), lastByte);
+  const counts = v128.shuffle<u32>(low, high, 0, 2, 4, 6);
+  const steps = i32x4.sub(positions, v128.shuffle<u32>(i32x4.splat(previous), positions, 3, 4, 5, 6));
+  const isRounded = v128.or(
+    f64x2.ne(f64x2.sub(low, rounder), values.vector(0)),
+    f64x2.ne(f64x2.sub(high, rounder), values.vector(2)),
+  );
+  const isLong = v128.or(
+    i32x4.gt_u(i32x4.sub(steps, v128.load32_splat(BOUNDS)), v128.load32_splat(BOUNDS + 4)),
+    i32x4.gt_s(counts, v128.load32_splat(BOUNDS + 8)),
+  );
+  const pairs = v128.or(steps, i32x4.shl(counts, 8));
+  v128.store64_lane(code.from(at).address, i16x8.narrow_i32x4_u(pairs, pairs), 0);
+  return !v128.any_true(v128.or(isRounded, isLong));
 }
 
 /** The value that follows a tag, at `at`. */
@@ -113,24 +139,12 @@ export class Block {
   }
 }
 
-
-@unmanaged
-class IndexJob {
-  block: Block;
-  length: i32;
-  cells: i32;
-  /** Receives 1 if some value is not a whole number from 0 to 2³¹. */
-  unusual: Pointer<u8>;
-}
-
 /**
  * Finds where each cell starts in `length` bytes of code, and returns the number of entries. Returns -1 where the
- * positions do not rise or a value is zero, which `sortCode` mends.
+ * positions do not rise or a value is zero, which `sortCode` mends. `isUnusual` receives 1 if some value is not a whole
+ * number from 0 to 2³¹.
  */
-export function indexBlock(job: IndexJob): i32 {
-  const code = job.block.code;
-  const starts = job.block.starts;
-  const length = job.length;
+export function indexBlock(code: Pointer<u8>, length: i32, starts: Pointer<i32>, isUnusual: Pointer<i32>): i32 {
   let unusual = false;
   let count = 0;
   let position = -1;
@@ -155,7 +169,7 @@ export function indexBlock(job: IndexJob): i32 {
     unusual = unusual || value != floor(value) || value < 0.0 || value > <f64>i32.MAX_VALUE;
     at += taggedBytes(tag);
   }
-  while (cell <= job.cells) starts[cell++] = length;
-  job.unusual[0] = <u8>unusual;
+  while (cell <= BLOCK_CELLS) starts[cell++] = length;
+  isUnusual[0] = <i32>unusual;
   return count;
 }

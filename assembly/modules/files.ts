@@ -1,9 +1,9 @@
 // Reading files, and the passes over cells. Only "eigengene/io" and "eigengene/cells" use these.
 
+export { gunzip } from "../inflate/gzip";
 export { countLines, parseMarket } from "../parse/market";
 
-export { indexBlock } from "../cells/code";
-export { dealEntries, sortCode, unpackBlock } from "../cells/pack";
+export { dealEntries, packBlocks, unpackBlock } from "../cells/pack";
 export { expressCells, joinExpression, measureCells, sumGeneMoments, surveyCells } from "../cells/passes";
 export { cutCells, joinStripes } from "../cells/cut";
 export { fillStripe, rankGenes } from "../cells/markers";

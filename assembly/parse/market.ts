@@ -1,7 +1,7 @@
 // The body of a Matrix Market file: Boisvert, Pozo and Remington (1996), "The Matrix Market exchange formats".
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
-import { digitAt, readDecimal } from "./decimal";
+import { readDecimal } from "./decimal";
 import { Entries } from "./entries";
 import { Powers } from "./powers";
 
@@ -10,9 +10,16 @@ const NEWLINE: u8 = 0x0a;
 const RETURN: u8 = 0x0d;
 const SPACE: u8 = 0x20;
 const PERCENT: u8 = 0x25;
+const ZERO: u8 = 0x30;
 
-/** So many digits always fit in 31 bits. */
-const SAFE_DIGITS = 9;
+/** So many digits fill a word. */
+const MOST_DIGITS: u32 = 8;
+
+/**
+ * What two neighbouring digits, pairs and fours are multiplied by as they are joined, and then the first index of each
+ * axis. These are in memory, since V8 builds a constant vector anew on each turn of a loop.
+ */
+const WEIGHTS = memory.data<u16>([(10 << 8) + 1, (10 << 8) + 1, 100, 1, 10000, 1, 1, 0, 1, 0]);
 
 /** Text cut into pieces of whole lines, a piece for each task. */
 @unmanaged
@@ -88,39 +95,77 @@ export function parseMarket(job: ParseJob, task: Task): void {
   job.stops[piece] = cursor.at;
 }
 
-/**
- * Reads lines for as long as they are what nearly all of a count matrix is: three whole numbers with single spaces.
- * Their lengths are so easy to predict that finding the fields with vectors is no quicker than a byte at a time.
- */
+/** Reads lines for as long as they are what nearly all of a count matrix is: three whole numbers with single spaces. */
 function readPlainLines(job: ParseJob, cursor: Cursor, end: i32): void {
+  const text = job.text;
+  while (cursor.at < end) {
+    const start = cursor.at;
+    const bytes = text.vector(start);
+    const newlines = i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(NEWLINE)));
+    const gaps = ~i8x16.bitmask(areDigits(bytes)) & ~newlines & (newlines - 1);
+    if (popcnt(gaps) != 2 || gaps & ~i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(SPACE)))) return;
+    const rowEnd = ctz(gaps);
+    const colEnd = ctz(gaps & (gaps - 1));
+    const lineEnd = ctz(newlines);
+    if (<u32>((rowEnd - 1) | (colEnd - rowEnd - 2) | (lineEnd - colEnd - 2)) >= MOST_DIGITS) return;
+
+    readLinesAlike(job, cursor, end, rowEnd, colEnd, lineEnd);
+    if (cursor.at == start) return;
+  }
+}
+
+
+@inline
+function areDigits(bytes: v128): v128 {
+  return i8x16.le_u(i8x16.sub(bytes, i8x16.splat(ZERO)), i8x16.splat(9));
+}
+
+/** Half of a swizzle that moves the bytes from `start` up to `end` to the end of a word, with zeros before them. */
+@inline
+function placesOf(start: i32, end: i32): i64 {
+  const places = <u64>0x0706050403020100 + <u64>0x0101010101010101 * start;
+  return ~(~places << (8 * (MOST_DIGITS - (end - start))));
+}
+
+/**
+ * Reads lines for as long as they have the shape of the first, as most have: each byte is above the `least` by at most
+ * the `leeway`. So no field has to be looked for. It also stops at an index that is out of range.
+ */
+@inline
+function readLinesAlike(job: ParseJob, cursor: Cursor, end: i32, rowEnd: i32, colEnd: i32, lineEnd: i32): void {
+  const first = job.text.vector(cursor.at);
+  const isDigit = areDigits(first);
+  const isBeyond = i8x16.gt_s(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(<i8>lineEnd));
+  const least = v128.bitselect(i8x16.splat(ZERO), first, isDigit);
+  const leeway = v128.or(v128.and(isDigit, i8x16.splat(9)), isBeyond);
+  const indexPlaces = i64x2(placesOf(0, rowEnd), placesOf(rowEnd + 1, colEnd));
+  const valuePlaces = i64x2.splat(placesOf(colEnd + 1, lineEnd));
+  const tens = v128.load32_splat(WEIGHTS);
+  const hundreds = v128.load32_splat(WEIGHTS + 4);
+  const myriads = v128.load32_splat(WEIGHTS + 8);
+  const firstIndices = v128.load64_zero(WEIGHTS + 12);
+  const sizes = i32x4(job.rows, job.cols, i32.MAX_VALUE, i32.MAX_VALUE);
   const text = job.text;
   const rows = job.entries.rows;
   const cols = job.entries.cols;
   const values = job.entries.values;
   let line = cursor.at;
   let entry = cursor.entry;
-  while (line < end) {
-    let at = line;
-    let digit: u32;
-    let row: u32 = 0;
-    for (; (digit = digitAt(text, at)) <= 9; at++) row = row * 10 + digit;
-    if (text[at] != SPACE || at - line > SAFE_DIGITS || row - 1 >= <u32>job.rows) break;
-
-    const colStart = ++at;
-    let col: u32 = 0;
-    for (; (digit = digitAt(text, at)) <= 9; at++) col = col * 10 + digit;
-    if (text[at] != SPACE || at - colStart > SAFE_DIGITS || col - 1 >= <u32>job.cols) break;
-
-    const valueStart = ++at;
-    let value = 0;
-    for (; (digit = digitAt(text, at)) <= 9; at++) value = value * 10 + digit;
-    if (text[at] != NEWLINE || at - valueStart > SAFE_DIGITS || at == valueStart) break;
-
-    rows[entry] = row - 1;
-    cols[entry] = col - 1;
-    values[entry++] = <f64>value;
-    line = at + 1;
-  }
+  do {
+    const digits = i8x16.sub(text.vector(line), least);
+    // Digits join into pairs, then fours, then the row, the column and the value.
+    const fours = i16x8.narrow_i32x4_u(
+      i32x4.dot_i16x8_s(i16x8.shr_u(i16x8.mul(i8x16.swizzle(digits, indexPlaces), tens), 8), hundreds),
+      i32x4.dot_i16x8_s(i16x8.shr_u(i16x8.mul(i8x16.swizzle(digits, valuePlaces), tens), 8), hundreds),
+    );
+    const numbers = i32x4.sub(i32x4.dot_i16x8_s(fours, myriads), firstIndices);
+    if (v128.any_true(i8x16.sub_sat_u(digits, leeway))) break;
+    if (v128.any_true(i32x4.ge_u(numbers, sizes))) break;
+    v128.store32_lane(rows.from(entry).address, numbers, 0);
+    v128.store32_lane(cols.from(entry).address, numbers, 1);
+    values[entry++] = <f64>i32x4.extract_lane(numbers, 2);
+    line += lineEnd + 1;
+  } while (line < end);
   cursor.at = line;
   cursor.entry = entry;
 }

@@ -69,7 +69,12 @@ export function runTask(runner: Runner, dispatch: Omit<Dispatch, "firstTask">, i
   runner.exports[module][kernel](job, task);
 }
 
-/** Offers a job's tasks to every thread. The last job must have no unfinished task. */
+/** A second control block follows the first. It is for a job that runs while the caller goes on to others. */
+export function asideOf(control: Int32Array): Int32Array {
+  return control.subarray(Slot.count);
+}
+
+/** Offers a job's tasks to every thread that is awake. The last job must have no unfinished task. */
 export function publish(control: Int32Array, dispatch: Dispatch): void {
   control[Slot.module] = dispatch.module;
   control[Slot.kernel] = dispatch.kernel;
@@ -83,7 +88,6 @@ export function publish(control: Int32Array, dispatch: Dispatch): void {
   control[Slot.failed] = 0;
   Atomics.store(control, Slot.unfinished, dispatch.endTask - dispatch.firstTask);
   Atomics.store(control, Slot.unclaimed, dispatch.endTask - dispatch.firstTask);
-  wake(control);
 }
 
 export function wake(control: Int32Array): void {
@@ -97,7 +101,7 @@ function writeTrap(control: Int32Array, { message }: Error): void {
 }
 
 export function readTrap(control: Int32Array): Error {
-  return new WebAssembly.RuntimeError(String.fromCharCode(...control.subarray(Slot.trap).filter(Boolean)));
+  return new WebAssembly.RuntimeError(String.fromCharCode(...control.subarray(Slot.trap, Slot.count).filter(Boolean)));
 }
 
 /** Claims and runs tasks until none is left. A trap is recorded, and the job's other tasks are then skipped. */

@@ -3,8 +3,8 @@ import { aligned, Allocator, PAGE_BYTES } from "./allocator.js";
 import type { Runner } from "./dispatch.js";
 import { createInstance, successorOf } from "./instance.js";
 
-/** Room for the job of the kernel that is running. Kernels call nothing back, so there is one at a time. */
-const JOB_BYTES = 2048;
+/** Room for the job of the kernel that is running. Kernels call nothing back, so the caller has one at a time. */
+export const JOB_BYTES = 2048;
 
 /** Memory grows in steps of this size, since each growth is a system call and interrupts every thread. */
 const GROWTH_BYTES = 2 ** 22;

@@ -5,7 +5,7 @@ export { freeAddresses, sparingAddresses } from "./allowance.js";
 export { engineMemoryLimit, requireEngine } from "./engine.js";
 export { couldNotStart } from "./instance.js";
 export { type Plan, taskCount } from "./plan.js";
-export { Scope, withScope, withScopeSteps } from "./scope.js";
+export { Scope, withScope, withScopeAsync, withScopeSteps } from "./scope.js";
 export { INIT_OPTIONS } from "./settings.js";
 export type { Span } from "./span.js";
 export { NOT_LOADED, roomForThreads, startThread, type Thread } from "./threads.js";

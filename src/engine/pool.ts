@@ -1,5 +1,5 @@
 import { workerSource } from "#generated/worker-source";
-import { type Dispatch, drain, publish, readTrap, type Runner, Slot, SPINS, wake } from "./dispatch.js";
+import { asideOf, type Dispatch, drain, publish, readTrap, type Runner, Slot, SPINS, wake } from "./dispatch.js";
 import type { Instance } from "./instance.js";
 import { startThread, type Thread } from "./threads.js";
 import type { Assignment } from "./worker-thread.js";
@@ -23,6 +23,7 @@ export class Pool {
   private readonly starts: Promise<string | undefined>[] = [];
   private control = createControl();
   private instance: Instance;
+  private finishAside: (() => Outcome) | undefined;
   /** The modules that the workers have been sent. */
   private modules: WebAssembly.Module[] = [];
 
@@ -70,22 +71,30 @@ export class Pool {
     return failures.find((failure) => failure !== undefined);
   }
 
-  /**
-   * Runs a job on the calling thread and whichever workers are up. A thread that dies sends no word that synchronous
-   * code could hear, so a task still unfinished after `patience` milliseconds of waiting counts as lost.
-   */
+  /** Runs a job on the calling thread and whichever workers are up. */
   run(dispatch: Dispatch, caller: Runner, patience: number): Outcome {
     if (!this.modules[dispatch.module]) this.bind(this.instance);
-    const { control } = this;
-    publish(control, dispatch);
-    drain(control, caller);
-    for (let waited = 0; !finishesSoon(control); waited += nap(control)) {
-      if (waited > patience) return "stalled";
-    }
-    return Atomics.load(control, Slot.failed) ? { trap: readTrap(control) } : "finished";
+    publish(this.control, dispatch);
+    wake(this.control);
+    return finish(this.control, caller, patience);
+  }
+
+  /** Leaves a job to the workers, and returns what finishes it. There is one such job at a time. */
+  start(dispatch: Dispatch, caller: Runner, patience: number): () => Outcome {
+    this.finishAside?.();
+    if (!this.modules[dispatch.module]) this.bind(this.instance);
+    const aside = asideOf(this.control);
+    publish(aside, dispatch);
+    wake(this.control);
+    let outcome: Outcome | undefined;
+    return (this.finishAside = () => {
+      if (!outcome) this.finishAside = undefined;
+      return (outcome ??= finish(aside, caller, patience));
+    });
   }
 
   stop(): void {
+    this.finishAside?.();
     this.dismiss();
     for (const worker of this.workers) worker.stop();
   }
@@ -97,7 +106,19 @@ export class Pool {
 }
 
 function createControl(): Int32Array {
-  return new Int32Array(new SharedArrayBuffer(Slot.count * Int32Array.BYTES_PER_ELEMENT));
+  return new Int32Array(new SharedArrayBuffer(2 * Slot.count * Int32Array.BYTES_PER_ELEMENT));
+}
+
+/**
+ * Does the tasks that nobody has claimed, and waits for the others. A thread that dies sends no word that synchronous
+ * code could hear, so a task still unfinished after `patience` milliseconds of waiting counts as lost.
+ */
+function finish(control: Int32Array, caller: Runner, patience: number): Outcome {
+  drain(control, caller);
+  for (let waited = 0; !finishesSoon(control); waited += nap(control)) {
+    if (waited > patience) return "stalled";
+  }
+  return Atomics.load(control, Slot.failed) ? { trap: readTrap(control) } : "finished";
 }
 
 function finishesSoon(control: Int32Array): boolean {

@@ -4,12 +4,12 @@ import { ADDRESSABLE_BYTES, aligned, ALIGNMENT, PAGE_BYTES } from "./allocator.j
 import { freeAddresses } from "./allowance.js";
 import { type Dispatch, runTask } from "./dispatch.js";
 import { abandonHeap, currentHeap, dropOversizedHeap, memoryLimit, poolFor, threadsFor } from "./engine.js";
-import type { Heap } from "./heap.js";
+import { type Heap, JOB_BYTES } from "./heap.js";
 import { loadModule } from "./instance.js";
 import { writeJob } from "./job.js";
 import { type Plan, taskCount } from "./plan.js";
 import { type ArrayType, type NumberArray, Span } from "./span.js";
-import type { Outcome } from "./pool.js";
+import type { Outcome, Pool } from "./pool.js";
 
 /** With less work than this, about 10 µs of it, handing tasks over costs more than it saves. */
 const WORK_WORTH_SHARING = 50_000;
@@ -128,6 +128,22 @@ export class Scope {
     }
   }
 
+  /**
+   * Starts a kernel of one task on another thread, if the work is worth it. What this returns waits for its end, or
+   * does the work, and must be called once, before the job's buffers are read or released.
+   */
+  start<K extends ParallelKernel<never>>(kernel: K, job: JobOf<K>, plan: Omit<Plan, "items" | "grain">): () => void {
+    const pool = this.helpersFor(plan.work);
+    const address = this.take(JOB_BYTES, false);
+    const dispatch = this.dispatchOf(kernel, job, address, { ...plan, items: 1, grain: 1 }, pool);
+    const finish = pool?.start(dispatch, this.heap.runner, patienceFor(plan.work));
+    return () => {
+      const outcome = finish ? finish() : this.runAlone(dispatch);
+      this.free({ address });
+      this.conclude(kernel, dispatch, outcome);
+    };
+  }
+
   close(): void {
     if (!this.open) return;
     this.open = false;
@@ -139,34 +155,50 @@ export class Scope {
 
   private runTasks(kernel: Kernel, job: object, plan: Plan, firstTask: number, endTask: number): void {
     if (endTask === firstTask) return;
+    const work = (plan.work * (endTask - firstTask)) / taskCount(plan);
+    const pool = endTask - firstTask > 1 ? this.helpersFor(work) : undefined;
+    const dispatch = this.dispatchOf(kernel, job, this.heap.jobAddress, plan, pool, firstTask, endTask);
+    const outcome = pool ? pool.run(dispatch, this.heap.runner, patienceFor(work)) : this.runAlone(dispatch);
+    this.conclude(kernel, dispatch, outcome);
+  }
+
+  private helpersFor(work: number): Pool | undefined {
+    if (work < WORK_WORTH_SHARING) return undefined;
+    sharableWorkSoFar += work;
+    return poolFor(this.heap, sharableWorkSoFar >= WORK_WORTH_THREADS);
+  }
+
+  /** Writes the job at `address`, and takes the threads' workspaces, which `conclude` releases. */
+  private dispatchOf(
+    kernel: Kernel,
+    job: object,
+    address: number,
+    { items, grain, scratchBytes = 0 }: Plan,
+    pool: Pool | undefined,
+    firstTask = 0,
+    endTask = 1,
+  ): Dispatch {
     const { heap } = this;
     loadModule(heap.instance, kernel.module);
-    const { items, grain, scratchBytes = 0 } = plan;
-    const work = (plan.work * (endTask - firstTask)) / taskCount(plan);
-    const sharable = endTask - firstTask > 1 && work >= WORK_WORTH_SHARING;
-    if (sharable) sharableWorkSoFar += work;
-    const pool = sharable ? poolFor(heap, sharableWorkSoFar >= WORK_WORTH_THREADS) : undefined;
-
     const workspaceBytes = ALIGNMENT + aligned(scratchBytes);
     const workspaces = this.take(workspaceBytes * (pool ? threadsFor(heap) : 1), false);
-    const pages = heap.size / PAGE_BYTES;
-    const dispatch = {
+    writeJob(heap.fields, address, kernel.layout, job);
+    return {
       module: kernel.module.number,
       kernel: kernel.index,
-      job: heap.jobAddress,
+      job: address,
       items,
       grain,
       firstTask,
       endTask,
       workspaces,
       workspaceBytes,
-      pages,
+      pages: heap.size / PAGE_BYTES,
     };
-    writeJob(heap.fields, heap.jobAddress, kernel.layout, job);
-    const patience = PATIENCE_MILLISECONDS + work / SLOWEST_WORK_PER_MILLISECOND;
-    const outcome = pool ? pool.run(dispatch, heap.runner, patience) : this.runAlone(dispatch);
-    this.free({ address: workspaces });
+  }
 
+  private conclude(kernel: Kernel, { workspaces }: Dispatch, outcome: Outcome): void {
+    this.free({ address: workspaces });
     if (outcome === "stalled") {
       abandonHeap();
       throw this.failure("one of its threads died or stopped answering");
@@ -223,6 +255,10 @@ export class Scope {
   }
 }
 
+function patienceFor(work: number): number {
+  return PATIENCE_MILLISECONDS + work / SLOWEST_WORK_PER_MILLISECOND;
+}
+
 function closeAfter<Result>(scope: Scope, body: (scope: Scope) => Result): Result {
   try {
     return body(scope);
@@ -247,4 +283,17 @@ export function withScope<Result>(caller: string, body: (scope: Scope) => Result
 /** As `withScope`, for a body that yields its progress. */
 export function* withScopeSteps<Result>(caller: string, body: (scope: Scope) => Steps<Result>): Steps<Result> {
   return yield* closeAfterSteps(new Scope(caller), body);
+}
+
+/** As `withScope`, for a body that yields and waits. Whoever leaves it early must call its `return`. */
+export async function* withScopeAsync<Item, Result>(
+  caller: string,
+  body: (scope: Scope) => AsyncGenerator<Item, Result, void>,
+): AsyncGenerator<Item, Result, void> {
+  const scope = new Scope(caller);
+  try {
+    return yield* body(scope);
+  } finally {
+    scope.close();
+  }
 }

@@ -2,7 +2,7 @@
 import { nodeModule } from "../core/index.js";
 import { PAGE_BYTES } from "./allocator.js";
 import { promptCollector } from "./collect.js";
-import { drain, type Exports, type Runner, Slot, SPINS } from "./dispatch.js";
+import { asideOf, drain, type Exports, type Runner, Slot, SPINS } from "./dispatch.js";
 
 /** The message that puts a worker to work on a memory, until the control block says that it is dismissed. */
 export interface Assignment {
@@ -46,11 +46,13 @@ function waitForNextJob(control: Int32Array, epoch: number): void {
 
 function serve(assignment: Assignment): void {
   const { control } = assignment;
+  const aside = asideOf(control);
   const runner = createRunner(assignment);
   port.postMessage("ready");
   for (;;) {
     const epoch = Atomics.load(control, Slot.epoch);
     if (Atomics.load(control, Slot.dismissed)) return;
+    drain(aside, runner);
     drain(control, runner);
     waitForNextJob(control, epoch);
   }

@@ -2,7 +2,6 @@ import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { readCounts, readTable } from "../../src/io/index.js";
-import { gunzipInBrowser } from "../../src/io/source/gunzip-browser.js";
 import { expectRejection } from "../support/checks.js";
 
 const bytesOf = (text) => Buffer.from(text, "latin1");
@@ -40,27 +39,5 @@ it.each([
 it("a table may start as another kind of file does", async () => {
   for (const name of ["X", "A", "PAR1", "BAM", "BMI", "BZh9", "@id", "MATLAB"]) {
     expect(await readTable(new Blob([`${name}\n2\n3\n`]))).toEqual({ [name]: Float64Array.of(2, 3) });
-  }
-});
-
-async function gunzip(bytes, step) {
-  async function* chunks() {
-    for (let at = 0; at < bytes.length; at += step) yield bytes.subarray(at, at + step);
-  }
-  const pieces = [];
-  for await (const piece of gunzipInBrowser(chunks())) pieces.push(piece);
-  return Buffer.concat(pieces);
-}
-
-it("gzip in a browser may be padded with zeros, but not cut off", async () => {
-  const content = Buffer.concat([bytesOf("a,b\n"), Buffer.alloc(40), bytesOf("1,2\n"), Buffer.alloc(30)]);
-  const whole = [gzipSync(content), gzipSync(content, { level: 0 }), Buffer.concat([gzipSync(content), gzipSync("")])];
-  for (const step of [1, 7, 1000]) {
-    for (const zeros of [0, 1, 3, 4, 512]) {
-      const padded = (bytes) => Buffer.concat([bytes, Buffer.alloc(zeros)]);
-      for (const bytes of whole) expect(await gunzip(padded(bytes), step)).toEqual(content);
-      for (const length of [10, 14, -6])
-        await expect(gunzip(padded(whole[0].subarray(0, length)), step)).rejects.toThrow();
-    }
   }
 });

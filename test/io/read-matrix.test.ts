@@ -4,7 +4,6 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { readMatrix } from "../../src/io/index.js";
-import { gunzipInBrowser } from "../../src/io/source/gunzip-browser.js";
 import { toRows } from "../../src/linalg/index.js";
 import { expectRejection, expectSameOnAnyThreads } from "../support/checks.js";
 import { marketText, writeFolder } from "../support/counts.js";
@@ -114,27 +113,5 @@ describe("readMatrix", () => {
     await expectRejection(readMatrix(writeFolder({})), "file-access", /cannot be read/);
     await expectRejection(readMatrix(7), "invalid-argument", /a source must be a path/);
     await expectRejection(readMatrix([]), "invalid-argument", /one file/);
-  });
-});
-
-describe("gunzip in a browser", () => {
-  async function inflate(...chunks) {
-    const parts = [];
-    for await (const part of gunzipInBrowser(chunks)) parts.push(part);
-    return Buffer.concat(parts).toString();
-  }
-
-  it("reads several members, wherever the chunks are cut", async () => {
-    const bytes = Buffer.concat([gzipSync("one "), gzipSync("two"), gzipSync("")]);
-    for (let cut = 1; cut < bytes.length; cut++) {
-      expect(await inflate(bytes.subarray(0, cut), bytes.subarray(cut))).toBe("one two");
-    }
-  });
-
-  it("refuses a file that is cut short or damaged", async () => {
-    const bytes = gzipSync("1 1 1\n".repeat(10), { level: 0 });
-    await expect(inflate(bytes.subarray(0, -12))).rejects.toThrow();
-    bytes[bytes.length - 10] ^= 2;
-    await expect(inflate(bytes)).rejects.toThrow();
   });
 });

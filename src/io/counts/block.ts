@@ -8,6 +8,8 @@ import type { Annotations } from "./annotations.js";
 
 export { BLOCK_CELLS, LONGEST_ENTRY_BYTES, MOST_GENES } from "#generated/kernels";
 
+export const USUAL_ENTRY_BYTES = 2;
+
 /** The non-zero counts of consecutive cells. */
 export interface CountBlock {
   firstCell: number;

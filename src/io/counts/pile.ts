@@ -1,17 +1,25 @@
 import type { Shelf, Shelved } from "../spill/shelf.js";
 
 const EMPTY = new Uint8Array(0);
+const MOST_SPARES = 8;
 
 /** The code that has come for a block so far: pieces on the shelf, and then what is waiting to go there. */
 export class Pile {
   /** At least as many as the code holds. */
   entries = 0;
   waitingBytes = 0;
-  private waiting = EMPTY;
+  private waiting: Uint8Array = EMPTY;
   private readonly pieces: Shelved[] = [];
+  private readonly spares: Uint8Array[];
+
+  /** Piles hand their buffers on through `spares`, or a file in the order of its cells would leave each as garbage. */
+  constructor(spares: Uint8Array[]) {
+    this.spares = spares;
+  }
 
   add(code: Uint8Array, entries: number): void {
     const end = this.waitingBytes + code.length;
+    if (this.waiting === EMPTY) this.waiting = this.spares.pop() ?? EMPTY;
     if (end > this.waiting.length) {
       const larger = new Uint8Array(Math.max(end, 2 * this.waiting.length));
       larger.set(this.waiting);
@@ -28,7 +36,7 @@ export class Pile {
     this.waitingBytes = 0;
   }
 
-  /** Moves all the code to `target`, and returns its length. That is the end of the pile. */
+  /** Moves all the code to `target`, and returns its length. */
   moveInto(target: Uint8Array, shelf: Shelf): number {
     let length = 0;
     for (const piece of this.pieces) {
@@ -40,11 +48,12 @@ export class Pile {
     return length + this.waitingBytes;
   }
 
-  /** A pile that starts with the code of a packed block. */
-  static of({ code, entries }: { code: Shelved; entries: number }): Pile {
-    const pile = new Pile();
-    pile.pieces.push(code);
-    pile.entries = entries;
-    return pile;
+  /** Starts again, with the code of the block that it has become. */
+  restart({ code, entries }: { code: Shelved; entries: number }): void {
+    if (this.waiting !== EMPTY && this.spares.length < MOST_SPARES) this.spares.push(this.waiting);
+    this.waiting = EMPTY;
+    this.waitingBytes = 0;
+    this.pieces.splice(0, Infinity, code);
+    this.entries = entries;
   }
 }

@@ -1,7 +1,7 @@
 // Counts from a Matrix Market file and its lists.
 import { type AsyncSteps, countOf } from "../../core/index.js";
 import { noAnnotations } from "../counts/annotations.js";
-import type { PackedCounts } from "../counts/block.js";
+import { type PackedCounts, USUAL_ENTRY_BYTES } from "../counts/block.js";
 import { Packer } from "../counts/packer.js";
 import type { Request } from "../counts/request.js";
 import { transposeEntries } from "../entries.js";
@@ -35,6 +35,7 @@ export async function* readMatrixFiles(
       const { geneOfFeature, ...genes } = names.chooseGenes(request);
       allEntries += entries;
       request.admit?.(cells, allEntries);
+      request.shelf.expect(USUAL_ENTRY_BYTES * allEntries);
       target ??= {
         packer: new Packer(caller, cells, geneOfFeature, request.shelf),
         described: { cellNames: names.cellNames, cellData: names.cellData, ...genes },

@@ -34,20 +34,20 @@ export class HeaderReader {
     this.fault = fault;
   }
 
-  /** Reads lines until the header is complete, and returns the rest of the chunk. */
-  take(chunk: Uint8Array): Uint8Array {
+  /** Reads lines until the header is complete, and returns how many bytes they had. */
+  take(chunk: Uint8Array): number {
     const decoder = new TextDecoder();
     let start = 0;
     while (!this.header && start < chunk.length) {
       const end = chunk.indexOf(NEWLINE, start) + 1;
-      const line = decoder.decode(chunk.subarray(start, end)).trim();
+      const line = decoder.decode(chunk.slice(start, end)).trim();
       start = end;
       this.lines++;
       if (line === "") continue;
       if (!this.banner) this.banner = this.readBanner(line);
       else if (!line.startsWith("%")) this.header = this.readSize(line, this.banner);
     }
-    return chunk.subarray(start);
+    return start;
   }
 
   private readBanner(line: string): Banner {

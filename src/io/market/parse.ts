@@ -2,9 +2,9 @@
 import * as kernels from "#generated/kernels";
 import { CURSOR_BYTES } from "#generated/kernels";
 import { show } from "../../core/index.js";
-import type { Scope } from "../../engine/index.js";
+import type { Scope, Span } from "../../engine/index.js";
 import { reserveEntries, type Entries } from "../entries.js";
-import { SPARE_BYTES, uploadPowers } from "../powers.js";
+import { uploadPowers } from "../powers.js";
 import { NEWLINE } from "../source/lines.js";
 import type { Fault, MarketHeader } from "./header.js";
 
@@ -41,25 +41,18 @@ function diagnose(line: string, { format, field, rows, cols }: MarketHeader): st
   return `the ${wanted[axis]} is ${show(words[axis])}, but the header allows whole numbers from 1 to ${[rows, cols][axis]}.`;
 }
 
-/**
- * The entries of a chunk as they are listed, and the number of its lines. `fault` counts lines from the chunk's first.
- * `shared` says whether other threads may help.
- */
+/** The entries of a chunk as they are listed, and the number of its lines. `fault` counts lines from the chunk's first. */
 export function parseChunk(
   scope: Scope,
-  chunk: Uint8Array,
+  text: Span<Uint8Array>,
   header: MarketHeader,
   fault: Fault,
-  shared: boolean,
 ): { entries: Entries; lines: number } {
-  const text = scope.reserve(Uint8Array, chunk.length + SPARE_BYTES);
-  text.view.set(chunk);
-  const cuts = cutAtLines(chunk);
+  const cuts = cutAtLines(text.view);
   const pieces = cuts.length - 1;
   const [counts, unread, stops] = Array.from({ length: 3 }, () => scope.allocate(Int32Array, pieces));
   const textJob = { text, cuts: scope.upload(Int32Array, cuts), counts };
-  // Counting is too quick to be worth sharing.
-  scope.parallel(kernels.countLines, textJob, { items: pieces, grain: 1, work: 0 });
+  scope.parallel(kernels.countLines, textJob, { items: pieces, grain: 1, work: text.length / 4 });
 
   const firstEntries = [0];
   for (const count of counts.view) firstEntries.push(firstEntries[firstEntries.length - 1] + count);
@@ -68,9 +61,10 @@ export function parseChunk(
   const spellings = scope.reserve(Int32Array, lines);
   const layout = { ...header, hasIndices: header.format === "coordinate", hasValue: header.field !== "pattern" };
   const results = { entries, firstEntries: scope.upload(Int32Array, firstEntries), spellings, unread, stops };
-  const plan = { items: pieces, grain: 1, work: shared ? 2 * chunk.length : 0, scratchBytes: CURSOR_BYTES };
+  const plan = { items: pieces, grain: 1, work: 2 * text.length, scratchBytes: CURSOR_BYTES };
   scope.parallel(kernels.parseMarket, { ...textJob, ...layout, ...results, powers: uploadPowers(scope) }, plan);
 
+  const chunk = text.view;
   let count = 0;
   for (const [piece, length] of counts.view.entries()) {
     const [first, end] = [firstEntries[piece], firstEntries[piece] + length];
@@ -84,7 +78,7 @@ export function parseChunk(
     }
     const stop = stops.view[piece];
     if (stop < cuts[piece + 1]) {
-      const line = new TextDecoder().decode(chunk.subarray(stop, chunk.indexOf(NEWLINE, stop)));
+      const line = new TextDecoder().decode(chunk.slice(stop, chunk.indexOf(NEWLINE, stop)));
       throw fault(lineAt(chunk, stop), diagnose(line.trim(), header));
     }
     // Blank lines and comments leave gaps between the pieces' entries.
@@ -104,7 +98,7 @@ function lineAt(chunk: Uint8Array, offset: number): number {
 function readHardValues(text: Uint8Array, spellings: Int32Array, values: Float64Array, fault: Fault): void {
   const start = spellings[values.findIndex(Number.isNaN)];
   // This decoding has a character for each byte, so that offsets carry over.
-  const characters = new TextDecoder("latin1").decode(text.subarray(start));
+  const characters = new TextDecoder("latin1").decode(text.slice(start));
   for (let entry = 0; entry < values.length; entry++) {
     if (!Number.isNaN(values[entry])) continue;
     const at = spellings[entry] - start;

@@ -1,6 +1,6 @@
 // Boisvert, Pozo and Remington (1996), "The Matrix Market exchange formats: initial design".
 import { type AsyncSteps, countOf, type EigengeneError, say } from "../../core/index.js";
-import { engineInfo, type Scope, withScope } from "../../engine/index.js";
+import { type Scope, withScopeAsync } from "../../engine/index.js";
 import { type Entries, type EntrySink, transposeEntries } from "../entries.js";
 import { COPY_AGAIN, invalidFile, type SourceFile } from "../source/file.js";
 import type { Reading } from "../source/content.js";
@@ -28,27 +28,27 @@ export async function* readMarket<Result>(
   let done = 0;
   const faultInChunk: Fault = (line, problem) => fault(head.lines + bodyLines + line, problem);
   const faultInBody = (problem: string): EigengeneError => invalidFile(caller, file, problem);
-  // On two cores, a helper would take its time from the thread that inflates, for which everything waits.
-  const shared = engineInfo().threads > 2 || !file.name.endsWith(".gz");
 
-  for await (const chunk of readLineChunks(reading, file)) {
-    const body = head.take(chunk);
-    const { header } = head;
-    if (header) {
-      const { sink } = (target ??= completing(header, open(header), faultInBody));
-      withScope(caller, (scope) => {
-        const { entries, lines } = parseChunk(scope, body, header, faultInChunk, shared);
-        bodyLines += lines;
-        done += entries.count;
-        if (done > header.entries) {
-          const problem = say`has more than the ${countOf(header.entries, "entry", "entries")} that line ${{ line: head.lines }} declares.`;
-          throw invalidFile(caller, file, problem, "correct that line", "export the file again");
-        }
-        sink(scope, entries);
-      });
+  yield* withScopeAsync(caller, async function* (scope) {
+    for await (const chunk of readLineChunks(scope, reading, file)) {
+      const body = chunk.part(head.take(chunk.view));
+      const { header } = head;
+      if (header) {
+        const { sink } = (target ??= completing(header, open(header), faultInBody));
+        scope.nested((temporary) => {
+          const { entries, lines } = parseChunk(temporary, body, header, faultInChunk);
+          bodyLines += lines;
+          done += entries.count;
+          if (done > header.entries) {
+            const problem = say`has more than the ${countOf(header.entries, "entry", "entries")} that line ${{ line: head.lines }} declares.`;
+            throw invalidFile(caller, file, problem, "correct that line", "export the file again");
+          }
+          sink(temporary, entries);
+        });
+      }
+      yield { step: "read", done, total: header?.entries || 1 };
     }
-    yield { step: "read", done, total: header?.entries || 1 };
-  }
+  });
 
   if (!head.header || !target) {
     throw invalidFile(caller, file, `${head.lines ? "ends before the size of its matrix" : "is empty"}.`, COPY_AGAIN);

@@ -18,11 +18,11 @@ export interface SourceFile {
   name: string;
   /** Its path, its address, or the thing itself. A file in an archive has none. */
   origin?: string | URL | Blob | Uint8Array;
-  /** Its bytes as they are stored, from the start. */
-  read(signal?: AbortSignal): AsyncIterable<Uint8Array>;
+  /** Its bytes as they are stored, from the start. With `mayReuse`, each chunk may overwrite the last. */
+  read(signal?: AbortSignal, mayReuse?: boolean): AsyncIterable<Uint8Array>;
 }
 
-/** Large, because the inflater has to wait for the main thread between two reads. */
+/** Large, so that what is parsed from one read is worth sharing among threads. */
 const READ_BYTES = 2 ** 22;
 
 /** Makes an error about one file. `problem` is whole sentences that follow its name. The usual code is "invalid-file". */
@@ -91,9 +91,18 @@ export function fileAtPath(path: string): SourceFile {
   return {
     name: nodeModule?.("node:path").sep === "\\" ? path.replaceAll("\\", "/") : path,
     origin: path,
-    async *read(): AsyncGenerator<Uint8Array> {
+    async *read(_, mayReuse): AsyncGenerator<Uint8Array> {
       if (!nodeModule) throw new Error("only Node has paths: pass a File or a URL");
-      yield* nodeModule("node:fs").createReadStream(path, { highWaterMark: READ_BYTES });
+      const file = await nodeModule("node:fs/promises").open(path);
+      try {
+        // New buffers would set off a full collection every few reads.
+        const buffer = new Uint8Array(READ_BYTES);
+        for (let { bytesRead } = await file.read(buffer); bytesRead > 0; { bytesRead } = await file.read(buffer)) {
+          yield mayReuse ? buffer.subarray(0, bytesRead) : buffer.slice(0, bytesRead);
+        }
+      } finally {
+        await file.close();
+      }
     },
   };
 }

@@ -1,40 +1,93 @@
-import { nodeModule } from "../../core/index.js";
-import { gunzipInBrowser } from "./gunzip-browser.js";
+// Inflates gzip in the engine's memory, each step on another thread while the caller works on the step before.
+// The platforms' own inflaters leave every byte as garbage, and a browser's refuses a file of several members.
+import * as kernels from "#generated/kernels";
+import { GUNZIP_BYTES, GUNZIP_SCRATCH_BYTES, GzipPart, INFLATE_MARGIN, INFLATE_WINDOW } from "#generated/kernels";
+import type { Scope, Span } from "../../engine/index.js";
 
-/** What Node inflates at a time, on another thread, while this one works on the piece before. */
-const INFLATED_BYTES = 2 ** 21;
+/** What a step gives. It starts small and doubles, since many files are small or are opened only for their first bytes. */
+const FIRST_STEP_BYTES = 2 ** 15;
+export const STEP_BYTES = 2 ** 22;
 
-const SIGNATURE = [0x1f, 0x8b];
+const WORK_PER_BYTE = 5;
 
-/** The bytes as they are, or inflated if they start as gzip does, whatever the file is called. */
-export async function* gunzipIfNeeded(chunks: AsyncGenerator<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const first: Uint8Array[] = [];
-  const start: number[] = [];
-  async function* all(): AsyncGenerator<Uint8Array> {
-    yield* first.splice(0);
-    yield* chunks;
+/** V8 copies to and from shared memory a byte at a time, unless both addresses are alike modulo this. */
+const WORD_BYTES = 8;
+
+/** The bytes of a file that have not been inflated yet. */
+class Input {
+  readonly bytes: Span<Uint8Array>;
+  filled = 0;
+  isWhole = false;
+  private readonly chunks: AsyncIterator<Uint8Array>;
+  private waiting: Uint8Array = new Uint8Array(0);
+
+  constructor(scope: Scope, chunks: AsyncIterator<Uint8Array>) {
+    this.bytes = scope.reserve(Uint8Array, 2 * STEP_BYTES + INFLATE_MARGIN);
+    this.chunks = chunks;
   }
-  try {
-    while (start.length < SIGNATURE.length) {
-      const { done, value } = await chunks.next();
-      if (done) break;
-      first.push(value);
-      start.push(...value.subarray(0, SIGNATURE.length));
+
+  /** As far as the kernel may go. */
+  get end(): number {
+    return this.isWhole ? this.filled : this.filled - INFLATE_MARGIN;
+  }
+
+  /** This only adds, so a step may be running. */
+  async fillTo(end: number): Promise<void> {
+    while (this.filled < end && !this.isWhole) {
+      const part = this.waiting.subarray(0, end - this.filled);
+      this.bytes.view.set(part, this.filled);
+      this.filled += part.length;
+      this.waiting = this.waiting.subarray(part.length);
+      if (this.filled === end) return;
+      const { done, value } = await this.chunks.next();
+      if (done) this.bytes.view.fill(0, this.filled, this.filled + INFLATE_MARGIN);
+      else this.waiting = value;
+      this.isWhole = done === true;
     }
-    yield* SIGNATURE.every((byte, at) => start[at] === byte) ? gunzip(all()) : all();
-  } finally {
-    // Not awaited: the inflater reads ahead, and that read may be waiting for a server.
-    chunks.return(undefined).catch(() => undefined);
+  }
+
+  /** Makes room, once a step's worth has been read. Returns where the byte at `read` is now. */
+  dropRead(read: number): number {
+    if (read < STEP_BYTES || this.isWhole) return read;
+    const dropped = read - (read % WORD_BYTES);
+    this.bytes.view.copyWithin(0, dropped, this.filled);
+    this.filled -= dropped;
+    return read - dropped;
   }
 }
 
-function gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  if (!nodeModule) return gunzipInBrowser(chunks);
-  const options = {
-    chunkSize: INFLATED_BYTES,
-    readableHighWaterMark: 2 * INFLATED_BYTES,
-    writableHighWaterMark: 4 * INFLATED_BYTES,
-  };
-  // An error of either stream comes out of the iteration, so the callback has nothing to do.
-  return nodeModule("node:stream").pipeline(chunks, nodeModule("node:zlib").createGunzip(options), () => undefined);
+/** The content of a gzip file. Each piece lasts until the next is asked for. A fault in the file is a plain `Error`. */
+export async function* gunzip(scope: Scope, chunks: AsyncIterator<Uint8Array>): AsyncGenerator<Span<Uint8Array>> {
+  const input = new Input(scope, chunks);
+  const state = scope.allocate(Int32Array, GUNZIP_BYTES / Int32Array.BYTES_PER_ELEMENT);
+  const outputs = [0, 1].map(() => scope.reserve(Uint8Array, INFLATE_WINDOW + STEP_BYTES + INFLATE_MARGIN));
+  // Damaged data may reach back before their start, and must find nothing of an earlier call there.
+  outputs[1].view.fill(0, 0, INFLATE_WINDOW);
+  let inflated: Span<Uint8Array> | undefined;
+  await input.fillTo(FIRST_STEP_BYTES);
+
+  for (let outputBytes = FIRST_STEP_BYTES; ; outputBytes = Math.min(2 * outputBytes, STEP_BYTES)) {
+    const [output, lastOutput] = outputs;
+    const [start] = state.view;
+    const job = { state, input: input.bytes, inputEnd: input.end, output, outputBytes, lastOutput };
+    const plan = { work: WORK_PER_BYTE * outputBytes, scratchBytes: GUNZIP_SCRATCH_BYTES };
+    const finish = scope.start(kernels.gunzip, job, plan);
+    try {
+      if (inflated?.length) yield inflated;
+      await input.fillTo(start - (start % WORD_BYTES) + outputBytes);
+    } finally {
+      finish();
+    }
+
+    const [read, written, part] = state.view;
+    const isAtEnd = input.isWhole && read === input.filled;
+    if (read > input.filled) throw new Error("it ends too soon");
+    if (part === GzipPart.Damaged) throw new Error("it has invalid data");
+    if (part === GzipPart.WrongChecksum) throw new Error("its checksum is wrong");
+    if (isAtEnd && part !== GzipPart.Gap) throw new Error("it ends too soon");
+    inflated = output.part(INFLATE_WINDOW, INFLATE_WINDOW + written);
+    if (isAtEnd) return yield inflated;
+    state.view[0] = input.dropRead(read);
+    outputs.reverse();
+  }
 }

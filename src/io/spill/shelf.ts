@@ -3,7 +3,7 @@ import { EigengeneError, is, leaveOut, nodeModule, type Rules, showBytes } from 
 import { openPrivateFile, placeInFolder, PRIVATE_PLACE, type SpillFile, type SpillPlace } from "./file.js";
 
 export interface SpillOptions {
-  /** How many bytes of counts to keep in memory. The rest go to a temporary file. By default, 256 MiB. */
+  /** How many bytes of counts to keep in memory. The rest go to a temporary file. By default 256 MiB, or none of counts that are known to be more. */
   spillAfter?: number;
   /** The folder for that file, in Node. By default the system's temporary folder, or /var/tmp if that is in memory. */
   spillFolder?: string;
@@ -31,19 +31,23 @@ export interface Shelved {
 export class Shelf {
   /** How many bytes may be in memory. */
   readonly budget: number;
+  /** How many more it will take there. */
+  private room: number;
+  private readonly hasUsualBudget: boolean;
   private readonly caller: string;
   private readonly place: SpillPlace | undefined;
   private readonly held = new Map<Shelved, Uint8Array>();
-  private heldBytes = 0;
   private file: SpillFile | undefined;
   private fileBytes = 0;
   private closed = false;
 
   /** Without a `place` to spill to, everything stays in memory. */
-  constructor(caller: string, place?: SpillPlace, budget = USUAL_SPILL_BYTES) {
+  constructor(caller: string, place?: SpillPlace, budget?: number) {
     this.caller = caller;
     this.place = place;
-    this.budget = place ? budget : Infinity;
+    this.budget = place ? (budget ?? USUAL_SPILL_BYTES) : Infinity;
+    this.room = this.budget;
+    this.hasUsualBudget = budget === undefined;
   }
 
   /** A shelf that spills wherever this thread can. It must be closed. */
@@ -64,14 +68,19 @@ export class Shelf {
     return shelf;
   }
 
+  /** Where a file will be needed anyway, reading all from it costs little, and leaves the memory to the later steps. */
+  expect(bytes: number): void {
+    if (this.hasUsualBudget && bytes > this.budget) this.room = -Infinity;
+  }
+
   /** Keeps a copy of `bytes`. */
   put(bytes: Uint8Array): Shelved {
     this.requireOpen();
     const { length } = bytes;
-    if (this.heldBytes + length <= this.budget) {
+    if (length <= this.room) {
       const shelved: Shelved = { length, readInto: (target) => target.set(this.heldFor(shelved)) };
       this.held.set(shelved, bytes.slice());
-      this.heldBytes += length;
+      this.room -= length;
       return shelved;
     }
     const position = this.fileBytes;
@@ -82,7 +91,7 @@ export class Shelf {
 
   /** Gives up bytes that will not be read again. Those in the file keep their room until it is closed. */
   discard(shelved: Shelved): void {
-    if (this.held.delete(shelved)) this.heldBytes -= shelved.length;
+    if (this.held.delete(shelved)) this.room += shelved.length;
   }
 
   /** Frees the memory and removes the file. It may be called again. */

@@ -1,9 +1,9 @@
 // The lists of barcodes and features that name a 10x matrix's columns and rows.
 import { type AsyncSteps, countOf, say, set, show, showList } from "../../core/index.js";
 import { type GeneChoice, type Genes, mayBeGene, selectGenes } from "../counts/genes.js";
-import { COPY_AGAIN, invalidFile, offering, refusalOf, type SourceFile } from "../source/file.js";
+import { COPY_AGAIN, invalidFile, offering, type Refusal, refusalOf, type SourceFile } from "../source/file.js";
 import { readContent, type Reading } from "../source/content.js";
-import { openText } from "../table/input/rows.js";
+import { openText, type Rows } from "../table/input/rows.js";
 
 /** Cell Ranger writes tabs. The others are what R and spreadsheets leave, in the order in which they are trusted. */
 const DELIMITERS = ["\t", ",", ";"];
@@ -19,8 +19,16 @@ const LONGEST_LINE = 2 ** 20;
 /** The columns of a list, as many as its first line has. */
 export async function* readList(reading: Reading, file: SourceFile): AsyncSteps<string[][]> {
   const refusal = offering(refusalOf(reading.caller, file.name), []);
-  const text = { caller: reading.caller, content: readContent(reading, file), refusal };
-  const { batches } = await openText(text, {}, findDelimiter);
+  const content = readContent(reading, file);
+  try {
+    const { batches } = await openText({ caller: reading.caller, content, refusal }, {}, findDelimiter);
+    return yield* gatherColumns(batches, refusal);
+  } finally {
+    await content.return(undefined);
+  }
+}
+
+async function* gatherColumns(batches: Rows["batches"], refusal: Refusal): AsyncSteps<string[][]> {
   let columns: string[][] | undefined;
   for await (const batch of batches) {
     for (const { fields: row, extent, start, end } of batch) {
