@@ -26,6 +26,7 @@ export { HEADER_BYTES as GENE_HEADER_BYTES } from "./expression/gene";
 export { SHRINKAGE_PRIORS } from "./expression/shrink";
 export { LEAST_LINK_SLOTS, LINK_BYTES, LINK_SLOTS_PER_EDGE } from "./graph/leiden/links";
 export { HEADER_BYTES as SEARCH_HEADER_BYTES } from "./graph/paths/search";
+export { CHUNK_SCRATCH_BYTES, ChunkField, Element as ElementCode } from "./inflate/chunks";
 export { GUNZIP_BYTES, GUNZIP_SCRATCH_BYTES, Part as GzipPart } from "./inflate/gzip";
 export { MARGIN as INFLATE_MARGIN, WINDOW as INFLATE_WINDOW } from "./inflate/inflate";
 export { GROWER_BYTES } from "./learn/grow";

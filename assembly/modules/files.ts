@@ -1,7 +1,9 @@
 // Reading files, and the passes over cells. Only "eigengene/io" and "eigengene/cells" use these.
 
+export { decodeChunks } from "../inflate/chunks";
 export { gunzip } from "../inflate/gzip";
 export { countLines, parseMarket } from "../parse/market";
+export { expandRuns, gatherNonZeros } from "../parse/slices";
 
 export { dealEntries, packBlocks, unpackBlock } from "../cells/pack";
 export { expressCells, joinExpression, measureCells, sumGeneMoments, surveyCells } from "../cells/passes";

@@ -7,6 +7,9 @@ import type { Library } from "./library.js";
 const CLASS = { integer: 0, float: 1, string: 3, enumeration: 8 };
 const SPACE_PADDED = 2;
 
+/** Every runtime can make a string of this length. */
+const LONGEST_TEXT = 2 ** 28 - 16;
+
 const ARRAYS: Record<string, (new (buffer: ArrayBuffer) => NumberArray | BigInt64Array | BigUint64Array) | undefined> =
   {
     int1: Int8Array,
@@ -21,9 +24,14 @@ const ARRAYS: Record<string, (new (buffer: ArrayBuffer) => NumberArray | BigInt6
     float8: Float64Array,
   };
 
-function arrayFor({ type, signed, size }: Metadata): (typeof ARRAYS)[string] {
-  if (type === CLASS.float) return ARRAYS[`float${size}`];
-  return type === CLASS.integer || type === CLASS.enumeration ? ARRAYS[`${signed ? "int" : "uint"}${size}`] : undefined;
+/** A key of `ARRAYS`, if the elements are such numbers. */
+export function numberName({ type, signed, size }: Metadata): string {
+  if (type === CLASS.float) return `float${size}`;
+  return type === CLASS.integer || type === CLASS.enumeration ? `${signed ? "int" : "uint"}${size}` : "";
+}
+
+function arrayFor(element: Metadata): (typeof ARRAYS)[string] {
+  return ARRAYS[numberName(element)];
 }
 
 /** What the elements are, if they can be read. */
@@ -43,9 +51,12 @@ export function decode(library: Library, bytes: Uint8Array<ArrayBuffer>, element
   }
   if (element.vlen) return Array.from(new Uint32Array(bytes.buffer), (address) => library.UTF8ToString(address));
   const decoder = new TextDecoder();
+  // A decoder is slow to call. Where it gives a character for each byte, as for barcodes, one call serves all.
+  const whole = bytes.length <= LONGEST_TEXT ? decoder.decode(bytes) : "";
   return Array.from({ length: bytes.length / element.size }, (_, at) => {
-    const field = bytes.subarray(at * element.size, (at + 1) * element.size);
-    const text = decoder.decode(field.includes(0) ? field.subarray(0, field.indexOf(0)) : field);
+    const [start, end] = [at * element.size, (at + 1) * element.size];
+    const field = whole.length === bytes.length ? whole.slice(start, end) : decoder.decode(bytes.subarray(start, end));
+    const text = field.includes("\0") ? field.slice(0, field.indexOf("\0")) : field;
     return element.strpad === SPACE_PADDED ? text.trimEnd() : text;
   });
 }

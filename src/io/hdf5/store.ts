@@ -1,13 +1,19 @@
 // An HDF5 file as a store.
 import type { CompoundMember, Metadata } from "h5wasm";
+import { ElementCode } from "#generated/kernels";
+import { EigengeneError } from "../../core/index.js";
 import type { OpenFile } from "../source/slices.js";
-import { invalidStore, type Store, type StoredNode, type Values } from "../store/store.js";
-import { decode, fieldOf, typeOf } from "./elements.js";
+import { invalidStore, type Store, type StoredArray, type StoredNode, type Values } from "../store/store.js";
+import { loadChunks } from "./chunks.js";
+import { decode, fieldOf, numberName, typeOf } from "./elements.js";
 import { SUPERBLOCK_BYTES } from "./encode.js";
 import { checked, type Library, loadLibrary, mount } from "./library.js";
+import { findPlaces, type Places } from "./places.js";
 
-/** Deflate, shuffle, Fletcher-32, szip, n-bit, scale-offset and LZF. */
-const KNOWN_FILTERS = [1, 2, 3, 4, 5, 6, 32000];
+const [DEFLATE, SHUFFLE] = [1, 2];
+
+/** Those, and Fletcher-32, szip, n-bit, scale-offset and LZF. */
+const KNOWN_FILTERS = [DEFLATE, SHUFFLE, 3, 4, 5, 6, 32000];
 
 const ROOT = "/";
 
@@ -34,6 +40,7 @@ class Hdf5Store implements Store {
   readonly name: string;
   readonly isOwn: boolean;
   private readonly library: Library;
+  private readonly file: OpenFile;
   private readonly mountPath: string;
   private readonly id: bigint;
 
@@ -42,6 +49,7 @@ class Hdf5Store implements Store {
     this.name = name;
     this.isOwn = startsWithHeap(file);
     this.library = library;
+    this.file = file;
     this.mountPath = mount(library, file);
     try {
       this.id = this.call("its header", () =>
@@ -83,7 +91,39 @@ class Hdf5Store implements Store {
       shape: dataset.shape,
       chunks: dataset.chunks ?? undefined,
       read: async (start, count) => this.read(path, dataset, start, count, (bytes) => decode(library, bytes, dataset)),
+      load: this.loaderOf(path, dataset),
     };
+  }
+
+  /** Whatever it cannot read, `read` can, or says what is wrong with the file. */
+  private loaderOf(path: string, dataset: Metadata): StoredArray["load"] {
+    const { library, id, file } = this;
+    const { shape, size: elementBytes, littleEndian } = dataset;
+    const element = ElementCode[numberName(dataset) as keyof typeof ElementCode] as ElementCode | undefined;
+    if (element === undefined || !littleEndian || !shape || shape.length > 2) return undefined;
+    let places: Places | undefined;
+    let filters: number[];
+    let hasFailed = false;
+    return (scope, box) => {
+      if (hasFailed) return undefined;
+      try {
+        filters ??= this.call(path, () => library.get_dataset_filters(id, ROOT + path)).map((filter) => filter.id);
+        const [isShuffled, isDeflated] = [filters[0] === SHUFFLE, filters.at(-1) === DEFLATE];
+        if (filters.length > Number(isShuffled) + Number(isDeflated)) return undefined;
+        places ??= findPlaces(file, this.addressOf(path), shape, elementBytes);
+        return loadChunks(scope, file, places, { element, elementBytes, isShuffled, isDeflated }, box);
+      } catch (error) {
+        if (error instanceof EigengeneError) throw error;
+        hasFailed = true;
+        return undefined;
+      }
+    };
+  }
+
+  /** A reference to an object is the address of its header. */
+  private addressOf(path: string): number {
+    const reference = this.call(path, () => this.library.create_object_reference(this.id, ROOT + path));
+    return Number(new BigUint64Array(Uint8Array.from(reference).buffer)[0]);
   }
 
   private field(table: string, path: string): StoredNode | undefined {

@@ -1,7 +1,11 @@
 // The matrices of a store, dense or compressed, read a slice at a time.
+import * as kernels from "#generated/kernels";
 import { type AsyncSteps, type Matrix, zeros } from "../../core/index.js";
+import { type Scope, type Span, withScopeAsync } from "../../engine/index.js";
+import { type Entries, reserveEntries, transposeEntries } from "../entries.js";
 import { absentChunks, lostChunk } from "./absent.js";
 import {
+  type Box,
   getVector,
   invalidStore,
   type NumberArray,
@@ -13,9 +17,8 @@ import {
 
 /** Some entries of a matrix, with checked indices. They last until the next batch is asked for. */
 export interface Batch {
-  cells: NumberArray;
-  features: NumberArray;
-  values: NumberArray;
+  /** Rows are cells, and columns are features. */
+  entries: Entries;
   /** The share of the matrix that has been read. */
   share: number;
 }
@@ -24,6 +27,7 @@ export interface StoredMatrix {
   path: string;
   cells: number;
   features: number;
+  isSparse: boolean;
   /** How many entries are stored, zeros included. */
   countEntries(): Promise<number>;
   batches(): AsyncIterable<Batch>;
@@ -32,12 +36,29 @@ export interface StoredMatrix {
 /** What the rows of a dense matrix are, or the runs of a compressed one. */
 export type Major = "cells" | "features";
 
-const BATCH_ENTRIES = 2 ** 19;
+const BATCH_ENTRIES = 2 ** 20;
+const TASK_ENTRIES = 2 ** 15;
+const WORK_PER_ENTRY = 4;
 const TILE_ENTRIES = 2 ** 21;
 
 /** The most whole `unit`s that fit in `room`, and at least one. */
 function fit(unit: number, room: number): number {
   return unit * Math.max(1, Math.floor(room / unit));
+}
+
+/** The numbers of a box, in the engine if the store can put them there. A box may be too large for that. */
+type Loaded = Span<Float64Array> | NumberArray;
+
+async function load(scope: Scope, store: Store, array: StoredArray, box: Box): Promise<Loaded> {
+  return array.load?.(scope, box) ?? requireNumbers(store, array.path, await array.read(box.start, box.count));
+}
+
+function partOf(scope: Scope, loaded: Loaded, start: number, end: number): Span<Float64Array> {
+  return "view" in loaded ? loaded.part(start, end) : scope.upload(Float64Array, loaded.subarray(start, end));
+}
+
+function viewOf(loaded: Loaded): NumberArray {
+  return "view" in loaded ? loaded.view : loaded;
 }
 
 /** A matrix whose entries are listed run by run in `data`, `indices` and `indptr`. A run's indices may be in any order. */
@@ -49,36 +70,51 @@ export function compressedMatrix(
   features: number,
 ): StoredMatrix {
   const [runs, width] = major === "cells" ? [cells, features] : [features, cells];
-  async function* batches(): AsyncGenerator<Batch> {
+  async function* batches(scope: Scope): AsyncGenerator<Batch, void, void> {
     const data = await getVector(store, `${path}/data`);
     const [total] = data.shape;
     const indices = await getVector(store, `${path}/indices`, total);
     const pointers = await readPointers(store, `${path}/indptr`, runs, total);
     requirePointerChunks(store, `${path}/indptr`, pointers, width);
-    const step = fit(Math.max(data.chunks?.[0] ?? 1, indices.chunks?.[0] ?? 1), BATCH_ENTRIES);
-    const outer = new Int32Array(Math.min(BATCH_ENTRIES, total));
-    let run = 0;
-    for (let start = 0; start < total; start += step) {
-      const count = Math.min(step, total - start);
-      const values = requireNumbers(store, data.path, await data.read([start], [count]));
-      const inner = requireNumbers(store, indices.path, await indices.read([start], [count]));
+    const shape = { pointers: scope.upload(Float64Array, pointers), runs, width };
+
+    async function* slice(scope: Scope, start: number, count: number): AsyncGenerator<Batch, void, void> {
+      const box = { start: [start], count: [count] };
+      const [values, listed] = [await load(scope, store, data, box), await load(scope, store, indices, box)];
       requireEntryChunks(store, data.path, indices.path, pointers);
-      const stray = findStray(inner, width);
-      if (stray >= 0) {
-        const problem = `has the index ${inner[stray]} at position ${start + stray} of ${indices.path}`;
-        throw invalidStore(store, `${problem}, where only 0 to ${width - 1} can be`);
-      }
+      // A chunk may be far larger than a batch.
       for (let from = 0; from < count; from += BATCH_ENTRIES) {
         const to = Math.min(from + BATCH_ENTRIES, count);
-        run = fillRuns(outer.subarray(0, to - from), pointers, run, start + from);
-        const [ofRuns, listed] = [outer.subarray(0, to - from), inner.subarray(from, to)];
-        const [cells, features] = major === "cells" ? [ofRuns, listed] : [listed, ofRuns];
-        yield { cells, features, values: values.subarray(from, to), share: (start + to) / total };
+        yield* withScopeAsync(store.caller, async function* (batch) {
+          const places = expand(batch, shape, start + from, partOf(batch, listed, from, to));
+          if (!places) throw strayIndex(store, indices.path, viewOf(listed), start, width);
+          const entries = { ...places, values: partOf(batch, values, from, to) };
+          yield { entries: major === "cells" ? entries : transposeEntries(entries), share: (start + to) / total };
+        });
       }
+    }
+    const step = fit(Math.max(data.chunks?.[0] ?? 1, indices.chunks?.[0] ?? 1), BATCH_ENTRIES);
+    for (let start = 0; start < total; start += step) {
+      yield* withScopeAsync(store.caller, (scope) => slice(scope, start, Math.min(step, total - start)));
     }
   }
   const countEntries = async (): Promise<number> => (await getVector(store, `${path}/data`)).shape[0];
-  return { path, cells, features, countEntries, batches };
+  return { path, cells, features, isSparse: true, countEntries, batches: () => withScopeAsync(store.caller, batches) };
+}
+
+/** The run and the index of each entry from `first` on, unless an index is out of range. */
+function expand(
+  scope: Scope,
+  shape: { pointers: Span<Float64Array>; runs: number; width: number },
+  first: number,
+  indices: Span<Float64Array>,
+): Omit<Entries, "values"> | undefined {
+  const count = indices.length;
+  const [outer, inner] = [scope.reserve(Int32Array, count), scope.reserve(Int32Array, count)];
+  const hasStray = scope.allocate(Uint8Array, 1);
+  const plan = { items: count, grain: TASK_ENTRIES, work: WORK_PER_ENTRY * count };
+  scope.parallel(kernels.expandRuns, { ...shape, first, indices, outer, inner, hasStray }, plan);
+  return hasStray.view[0] ? undefined : { count, rows: outer, cols: inner };
 }
 
 async function readPointers(store: Store, path: string, runs: number, total: number): Promise<NumberArray> {
@@ -110,35 +146,22 @@ function requireEntryChunks(store: Store, data: string, indices: string, pointer
   }
 }
 
-function findStray(indices: NumberArray, width: number): number {
-  for (let at = 0; at < indices.length; at++) {
-    const index = indices[at];
-    if (index >= width || index >>> 0 !== index) return at;
-  }
-  return -1;
-}
-
-/** Writes the run of each entry from `first` on, looking no earlier than `run`. Returns the last entry's. */
-function fillRuns(target: Int32Array, pointers: NumberArray, run: number, first: number): number {
-  for (; ; run++) {
-    target.fill(run, Math.max(0, pointers[run] - first), pointers[run + 1] - first);
-    if (pointers[run + 1] - first >= target.length) return run;
-  }
+function strayIndex(store: Store, path: string, indices: NumberArray, first: number, width: number): Error {
+  const at = indices.findIndex((index) => index >= width || index >>> 0 !== index);
+  const problem = `has the index ${indices[at]} at position ${first + at} of ${path}`;
+  return invalidStore(store, `${problem}, where only 0 to ${width - 1} can be`);
 }
 
 interface Tile {
   start: number[];
   count: number[];
-  values: NumberArray;
+  values: Loaded;
   share: number;
 }
 
-/** Covers a dense matrix with boxes of whole chunks, in bands along the axis `along`. */
-async function* readTiles(
-  store: Store,
-  { path, shape, chunks, read }: StoredArray,
-  along: 0 | 1,
-): AsyncGenerator<Tile> {
+/** Covers a dense matrix with boxes of whole chunks, in bands along the axis `along`. Each lasts until the next. */
+async function* readTiles(store: Store, array: StoredArray, along: 0 | 1): AsyncGenerator<Tile, void, void> {
+  const { shape, chunks } = array;
   const across = 1 - along;
   const ordered = (lengthwise: number, crosswise: number): number[] =>
     along === 0 ? [lengthwise, crosswise] : [crosswise, lengthwise];
@@ -151,8 +174,10 @@ async function* readTiles(
     for (let left = 0; left < shape[across]; left += width) {
       const right = Math.min(left + width, shape[across]);
       const [start, count] = [ordered(top, left), ordered(band, right - left)];
-      const values = requireNumbers(store, path, await read(start, count));
-      yield { start, count, values, share: (top + (band * right) / shape[across]) / shape[along] };
+      const share = (top + (band * right) / shape[across]) / shape[along];
+      yield* withScopeAsync(store.caller, async function* (scope) {
+        yield { start, count, values: await load(scope, store, array, { start, count }), share };
+      });
     }
   }
 }
@@ -160,45 +185,38 @@ async function* readTiles(
 /** The non-zero entries of an array with two dimensions. */
 export function denseMatrix(store: Store, array: StoredArray, major: Major): StoredMatrix {
   const [cells, features] = major === "cells" ? array.shape : array.shape.toReversed();
-  async function* batches(): AsyncGenerator<Batch> {
-    const room = Math.min(Math.max(BATCH_ENTRIES, array.shape[1]), cells * features);
-    const found = { rows: new Int32Array(room), cols: new Int32Array(room), values: new Float64Array(room) };
+  async function* batches(scope: Scope): AsyncGenerator<Batch, void, void> {
+    const room = Math.min(Math.max(TILE_ENTRIES, array.shape[1]), cells * features);
+    const found = reserveEntries(scope, room);
     for await (const tile of readTiles(store, array, major === "cells" ? 0 : 1)) {
-      const height = Math.floor(room / tile.count[1]);
-      for (let top = 0; top < tile.count[0]; top += height) {
-        const count = gatherNonZeros(tile, top, Math.min(top + height, tile.count[0]), found);
-        const [rows, cols, values] = [found.rows, found.cols, found.values].map((all) => all.subarray(0, count));
-        const [cells, features] = major === "cells" ? [rows, cols] : [cols, rows];
-        yield { cells, features, values, share: tile.share };
+      const [[firstRow, firstCol], [rows, cols]] = [tile.start, tile.count];
+      const height = Math.floor(room / cols);
+      for (let top = 0; top < rows; top += height) {
+        const count = scope.nested((temporary) => {
+          const values = partOf(temporary, tile.values, top * cols, Math.min(top + height, rows) * cols);
+          const job = { values, rows: values.length / cols, cols, firstRow: firstRow + top, firstCol, found };
+          return temporary.call(kernels.gatherNonZeros, job);
+        });
+        const entries = { ...found, count };
+        yield { entries: major === "cells" ? entries : transposeEntries(entries), share: tile.share };
       }
     }
   }
-  return { path: array.path, cells, features, countEntries: async () => cells * features, batches };
-}
-
-function gatherNonZeros(
-  { start: [firstRow, firstCol], count: [, width], values }: Tile,
-  top: number,
-  bottom: number,
-  found: { rows: Int32Array; cols: Int32Array; values: Float64Array },
-): number {
-  let count = 0;
-  for (let row = top; row < bottom; row++) {
-    for (let col = 0; col < width; col++) {
-      const value = values[row * width + col];
-      if (value === 0) continue;
-      found.rows[count] = firstRow + row;
-      found.cols[count] = firstCol + col;
-      found.values[count++] = value;
-    }
-  }
-  return count;
+  return {
+    path: array.path,
+    cells,
+    features,
+    isSparse: false,
+    countEntries: async () => cells * features,
+    batches: () => withScopeAsync(store.caller, batches),
+  };
 }
 
 /** An array of numbers with two dimensions, whole. */
 export async function* readDense(store: Store, array: StoredArray): AsyncSteps<Matrix> {
   const matrix = zeros(store.caller, array.shape[0], array.shape[1]);
-  for await (const { start, count, values } of readTiles(store, array, 0)) {
+  for await (const tile of readTiles(store, array, 0)) {
+    const [{ start, count }, values] = [tile, viewOf(tile.values)];
     for (let row = 0; row < count[0]; row++) {
       matrix.data.set(values.subarray(row * count[1], (row + 1) * count[1]), (start[0] + row) * matrix.cols + start[1]);
     }

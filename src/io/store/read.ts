@@ -2,14 +2,13 @@
 import { type AsyncSteps, choose, countOf, say } from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
 import { type Annotations, type Columns, pickAnnotations } from "../counts/annotations.js";
-import type { CountBlock, PackedCounts } from "../counts/block.js";
+import { type CountBlock, type PackedCounts, USUAL_ENTRY_BYTES } from "../counts/block.js";
 import { type Features, selectGenes } from "../counts/genes.js";
 import { Packer } from "../counts/packer.js";
 import type { Request } from "../counts/request.js";
-import { reserveEntries } from "../entries.js";
 import { requireTotals } from "./absent.js";
 import type { StoredMatrix } from "./matrix.js";
-import { invalidStore, type NumberArray, type Store } from "./store.js";
+import { invalidStore, type Store } from "./store.js";
 import { refusalOf } from "../source/file.js";
 
 /** A matrix, and what its columns are. */
@@ -46,7 +45,9 @@ export async function* readLayout(store: Store, layout: Layout, request: Request
       throw invalidStore(store, `names ${named}, but its ${matrix.path} has ${matrix.cells} and ${matrix.features}`);
     }
     const { geneOfFeature, ...genes } = selectGenes(store.caller, features, request);
-    request.admit?.(matrix.cells, await matrix.countEntries());
+    const entries = await matrix.countEntries();
+    request.admit?.(matrix.cells, entries);
+    if (matrix.isSparse) request.shelf.expect(USUAL_ENTRY_BYTES * entries);
     const packer = new Packer(store.caller, matrix.cells, geneOfFeature, request.shelf);
     const blocks = yield* pack(store.caller, matrix, packer, attempt < attempts.length - 1);
     if (!blocks) continue;
@@ -82,21 +83,15 @@ async function* pack(
   packer: Packer,
   onlyWhole: boolean,
 ): AsyncSteps<CountBlock[] | undefined> {
-  for await (const { cells, features, values, share } of matrix.batches()) {
-    if (onlyWhole && !areWhole(values)) return undefined;
-    withScope(caller, (scope) => {
-      const entries = reserveEntries(scope, values.length);
-      entries.rows.view.set(cells);
-      entries.cols.view.set(features);
-      entries.values.view.set(values);
-      packer.add(scope, entries);
-    });
+  for await (const { entries, share } of matrix.batches()) {
+    if (onlyWhole && !areWhole(entries.values.part(0, entries.count).view)) return undefined;
+    withScope(caller, (scope) => packer.add(scope, entries));
     yield { step: "read", done: Math.floor(share * matrix.cells), total: matrix.cells };
   }
   return yield* packer.finish();
 }
 
-function areWhole(values: NumberArray): boolean {
+function areWhole(values: Float64Array): boolean {
   for (let at = 0; at < values.length; at++) if (values[at] < 0 || !Number.isInteger(values[at])) return false;
   return true;
 }

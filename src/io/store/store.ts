@@ -1,5 +1,6 @@
 // What HDF5 and Zarr have in common: a tree of groups and arrays, each with attributes.
 import { type EigengeneError, say, type Words } from "../../core/index.js";
+import type { Scope, Span } from "../../engine/index.js";
 import { COPY_AGAIN, refusalOf } from "../source/file.js";
 
 export type NumberArray =
@@ -22,6 +23,8 @@ export interface StoredArray extends Stored {
   chunks?: number[];
   /** The values in a box, row after row. */
   read(start: number[], count: number[]): Promise<Values>;
+  /** The same, straight into the engine, where the store has a quicker way to do that for this box. */
+  load?(scope: Scope, box: Box): Span<Float64Array> | undefined;
 }
 
 export interface StoredGroup extends Stored {
