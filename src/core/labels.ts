@@ -1,11 +1,12 @@
-/** Renumbers labels, in place, in the order in which they first appear. Returns the old label of each new one. */
+/** Renumbers indices, in place, in the order in which they first appear. Returns the old label of each new one. */
 export function numberByAppearance(labels: Int32Array): number[] {
-  const renumbered = new Map<number, number>();
-  for (let i = 0; i < labels.length; i++) {
-    if (!renumbered.has(labels[i])) renumbered.set(labels[i], renumbered.size);
-    labels[i] = renumbered.get(labels[i]) as number;
-  }
-  return [...renumbered.keys()];
+  let largest = -1;
+  for (let i = 0; i < labels.length; i++) if (labels[i] > largest) largest = labels[i];
+  // Here labels count from 1, so that 0 can stand for one that has not appeared.
+  const renumbered = new Int32Array(largest + 1);
+  const oldLabels: number[] = [];
+  for (let i = 0; i < labels.length; i++) labels[i] = (renumbered[labels[i]] ||= oldLabels.push(labels[i])) - 1;
+  return oldLabels;
 }
 
 /** How many rows have each of the labels below `count`. */

@@ -8,14 +8,16 @@ type Indices = Int32Array | readonly number[];
 
 /** 0, 1, …, `count - 1`. */
 export function indicesBelow(count: number): Int32Array {
-  return new Int32Array(count).map((_, index) => index);
+  const indices = new Int32Array(count);
+  for (let index = 0; index < count; index++) indices[index] = index;
+  return indices;
 }
 
 /** The rows that have each of the codes below `count`. */
 export function rowsByCode(codes: Int32Array, count: number): Int32Array[] {
   const groups = Array.from({ length: count }, (): number[] => []);
-  codes.forEach((code, row) => groups[code].push(row));
-  return groups.map((rows) => Int32Array.from(rows));
+  for (let row = 0; row < codes.length; row++) groups[codes[row]].push(row);
+  return groups.map((rows) => new Int32Array(rows));
 }
 
 export function pickNumbers(values: Float64Array, indices: Indices): Float64Array {

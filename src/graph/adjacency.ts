@@ -35,7 +35,7 @@ export interface Edges {
 export const MOST_VERTICES = 10_000_000;
 
 export function numberedNames(count: number): string[] {
-  return Array.from({ length: count }, (_, vertex) => String(vertex));
+  return new Array(count).fill(0).map((_, vertex) => `${vertex}`);
 }
 
 export function graphOf(names: string[], edges: Edges, directed: boolean): Graph {

@@ -21,7 +21,7 @@ import {
   show,
   showList,
 } from "../core/index.js";
-import { type Edges, type Graph, graphOf, MOST_VERTICES, readGraph, tailsOf } from "./adjacency.js";
+import { type Edges, type Graph, graphOf, MOST_VERTICES, readGraph } from "./adjacency.js";
 
 export interface GraphOptions {
   /** Whether an edge is an arrow from `from` to `to`. By default, false. */
@@ -57,14 +57,18 @@ export function graph(edges: DataFrame, options?: GraphOptions): Graph {
     addVertex(numbers, name);
   }
 
-  const [from, to] = ["from", "to"].map((end) =>
-    readNames(`edges.${end}`, requireColumn(frame, end)).map((name, row) => {
-      const number = numbers.get(name) ?? (vertices === undefined ? addVertex(numbers, name) : undefined);
-      if (number !== undefined) return number;
+  const [from, to] = ["from", "to"].map((end) => {
+    const names = readNames(`edges.${end}`, requireColumn(frame, end));
+    const ends = new Int32Array(names.length);
+    for (let row = 0; row < names.length; row++) {
+      const name = names[row];
+      ends[row] = numbers.get(name) ?? (vertices === undefined ? addVertex(numbers, name) : -1);
+      if (ends[row] >= 0) continue;
       const problem = say`${option("edges")}.${end}[${{ row }}] is ${{ vertex: name }}, which is not in ${option("vertices")}.`;
       throw new EigengeneError("invalid-argument", "graph", problem, ["add it or drop the edge"]);
-    }),
-  );
+    }
+    return ends;
+  });
   return graphOf([...numbers.keys()], { from, to, weight: readWeights(frame) }, directed);
 }
 
@@ -85,17 +89,21 @@ export function edgeList(g: Graph, ...extra: []): EdgeList {
 
 /** Each edge once, between vertices by their numbers. */
 export function edgesOf({ directed, adjacency }: Graph): Record<keyof Edges, number[]> {
-  const edges: Record<keyof Edges, number[]> = { from: [], to: [], weight: [] };
-  let loopEntries = 0;
-  tailsOf(adjacency).forEach((tail, at) => {
-    const head = adjacency.colIndices[at];
-    const isFirstOfTwo = tail === head ? loopEntries++ % 2 === 0 : tail < head;
-    if (!directed && !isFirstOfTwo) return;
-    edges.from.push(tail);
-    edges.to.push(head);
-    edges.weight.push(adjacency.values[at]);
-  });
-  return edges;
+  const { rows, rowPointers, colIndices, values } = adjacency;
+  const [from, to, weight] = [0, 1, 2].map(() => new Array<number>(Math.ceil(values.length / (directed ? 1 : 2))));
+  let [count, loopEntries] = [0, 0];
+  for (let tail = 0; tail < rows; tail++) {
+    for (let at = rowPointers[tail]; at < rowPointers[tail + 1]; at++) {
+      const head = colIndices[at];
+      const isFirstOfTwo = tail === head ? loopEntries++ % 2 === 0 : tail < head;
+      if (!directed && !isFirstOfTwo) continue;
+      from[count] = tail;
+      to[count] = head;
+      weight[count++] = values[at];
+    }
+  }
+  from.length = to.length = weight.length = count;
+  return { from, to, weight };
 }
 
 function addVertex(numbers: Map<string, number>, name: string): number {
@@ -128,8 +136,9 @@ function readNames(place: string, column: unknown): string[] {
       `${place} must be an array of names, but got ${show(column)}.`,
     );
   }
-  return Array.from(labels, (label, i) => {
-    if (typeof label === "string" || (typeof label === "number" && !isMissing(label))) return String(label);
+  return Array.from(labels).map((label, i) => {
+    if (typeof label === "string") return label;
+    if (typeof label === "number" && !isMissing(label)) return String(label);
     const message = `${place}[${i}] is ${show(label)}, which cannot name a vertex. Use a string or a number.`;
     throw new EigengeneError("invalid-argument", "graph", message);
   });

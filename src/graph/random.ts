@@ -20,8 +20,23 @@ export interface SampleGnmOptions {
 
 const GNM_OPTIONS = { directed: is.boolean().or(false), seed: is.seed() } satisfies Rules<SampleGnmOptions>;
 
-/** A `Set` holds little more. */
 const MOST_EDGES = 10_000_000;
+
+/** 2³² over the golden ratio, which spreads runs of numbers evenly. */
+const FIBONACCI_HASH = 0x9e3779b9;
+
+/** Room for `count` whole numbers, by open addressing. A `Set` is several times slower. */
+function pairSet(count: number): (pair: number) => boolean {
+  const bits = 33 - Math.clz32(count);
+  const slots = new Float64Array(2 ** bits).fill(-1);
+  return (pair) => {
+    let slot = Math.imul(pair, FIBONACCI_HASH) >>> (32 - bits);
+    while (slots[slot] >= 0 && slots[slot] !== pair) slot = (slot + 1) & (slots.length - 1);
+    const isNew = slots[slot] < 0;
+    slots[slot] = pair;
+    return isNew;
+  };
+}
 
 /**
  * An Erdős-Rényi graph: `m` edges among `n` vertices, without loops or repeats, every such graph as likely.
@@ -44,13 +59,15 @@ export function sampleGnm(n: number, m: number, options?: SampleGnmOptions): Gra
 
   // Floyd's method, from Bentley and Floyd (1987), "A sample of brilliance": one draw for each edge, however dense.
   const rng = createRng(seed);
-  const chosen = new Set<number>();
-  for (let last = pairs - m; last < pairs; last++) {
-    const pair = randomIndex(rng, last + 1);
-    chosen.add(chosen.has(pair) ? last : pair);
+  const addIfNew = pairSet(m);
+  const [from, to] = [new Int32Array(m), new Int32Array(m)];
+  for (let edge = 0, last = pairs - m; edge < m; edge++, last++) {
+    let pair = randomIndex(rng, last + 1);
+    if (!addIfNew(pair)) addIfNew((pair = last));
+    // With the vertices on a ring, pairs are numbered by how far apart they are. The first half has each unordered pair once.
+    const gap = Math.floor(pair / n);
+    from[edge] = pair - gap * n;
+    to[edge] = (from[edge] + gap + 1) % n;
   }
-  // With the vertices on a ring, pairs are numbered by how far apart they are. The first half has each unordered pair once.
-  const from = Int32Array.from(chosen, (pair) => pair % n);
-  const to = Int32Array.from(chosen, (pair) => (pair + 1 + Math.floor(pair / n)) % n);
   return graphOf(numberedNames(n), { from, to }, directed);
 }

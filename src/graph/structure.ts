@@ -63,11 +63,17 @@ export function componentsOf({ rows, rowPointers, colIndices }: SparseMatrix): C
     return vertex;
   };
   for (let vertex = 0; vertex < rows; vertex++) {
+    let root = rootOf(vertex);
     for (let at = rowPointers[vertex]; at < rowPointers[vertex + 1]; at++) {
-      parents[rootOf(colIndices[at])] = rootOf(vertex);
+      if (parents[colIndices[at]] === root) continue;
+      const other = rootOf(colIndices[at]);
+      // The lower root wins, so that a large component keeps its own and its trees stay flat.
+      parents[Math.max(root, other)] = Math.min(root, other);
+      root = Math.min(root, other);
     }
   }
-  const membership = parents.map((_, vertex) => rootOf(vertex));
+  const membership = new Int32Array(rows);
+  for (let vertex = 0; vertex < rows; vertex++) membership[vertex] = rootOf(vertex);
   return { kind: "components", membership, sizes: countsOf(membership, numberByAppearance(membership).length) };
 }
 
@@ -86,11 +92,14 @@ export function isAcyclic(g: Graph, ...extra: []): boolean {
 
   // Kahn (1962), "Topological sorting of large networks": peel off the vertices that no arrow enters.
   const entering = countsOf(colIndices, rows);
-  const peeled = Array.from(entering.keys()).filter((vertex) => entering[vertex] === 0);
-  for (const vertex of peeled) {
+  const peeled = new Int32Array(rows);
+  let count = 0;
+  for (let vertex = 0; vertex < rows; vertex++) if (entering[vertex] === 0) peeled[count++] = vertex;
+  for (let place = 0; place < count; place++) {
+    const vertex = peeled[place];
     for (let at = rowPointers[vertex]; at < rowPointers[vertex + 1]; at++) {
-      if (--entering[colIndices[at]] === 0) peeled.push(colIndices[at]);
+      if (--entering[colIndices[at]] === 0) peeled[count++] = colIndices[at];
     }
   }
-  return peeled.length === rows;
+  return count === rows;
 }

@@ -1,12 +1,16 @@
 // Lengths, units and updates of arrays that have been checked already.
 import type { Matrix } from "../core/index.js";
 
+/** Beside a sum of squares this large, any that underflowed count for nothing. */
+const LEAST_SAFE_SQUARE = 1e-250;
+
 /** The root of the sum of squares, also where the squares would overflow or underflow. */
 export function euclideanLength(values: Float64Array): number {
-  const unit = unitOf(values);
   let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += (values[i] / unit) ** 2;
-  return unit * Math.sqrt(sum);
+  for (let i = 0; i < values.length; i++) sum += values[i] ** 2;
+  if (sum > LEAST_SAFE_SQUARE && sum < Infinity) return Math.sqrt(sum);
+  const unit = unitOf(values);
+  return unit * Math.sqrt(values.reduce((total, value) => total + (value / unit) ** 2, 0));
 }
 
 export function largestMagnitude(values: Float64Array): number {

@@ -11,12 +11,13 @@ import {
   readFactor,
   refuseOptions,
   requireSameLength,
+  rowsByCode,
   say,
   zeros,
 } from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import { summable } from "../distance/scale.js";
-import { type Distances, type DistancesLike, pairCount, readFiniteDistances } from "../distance/triangle.js";
+import { type Distances, type DistancesLike, pairCount, readFiniteDistances, rowOffset } from "../distance/triangle.js";
 
 export interface SilhouetteResult {
   kind: "silhouette";
@@ -53,6 +54,17 @@ export function silhouette(labels: Labels, d: DistancesLike, ...extra: []): Silh
   return { kind: "silhouette", widths, mean: meanOf(widths), cluster: factor(labels) };
 }
 
+/** Adds the distances from `row` to the later rows, which start at `offset`, to the `sums` of clusters by rows. */
+function addRow(values: Float64Array, offset: number, row: number, cluster: Int32Array, sums: Float64Array): void {
+  const size = cluster.length;
+  const own = cluster[row] * size;
+  for (let other = row + 1; other < size; other++) {
+    const distance = values[offset + other];
+    sums[own + other] += distance;
+    sums[Math.imul(cluster[other], size) + row] += distance;
+  }
+}
+
 /** The labels are below `count`. A row with no other in its cluster, or with no other cluster, has width 0. */
 export function silhouetteWidths(
   caller: string,
@@ -62,13 +74,7 @@ export function silhouetteWidths(
 ): Float64Array {
   const sizes = countsOf(cluster, count);
   const sums = zeros(caller, count, size).data;
-  for (let row = 0, at = 0; row < size; row++) {
-    const own = cluster[row] * size;
-    for (let other = row + 1; other < size; other++, at++) {
-      sums[own + other] += values[at];
-      sums[cluster[other] * size + row] += values[at];
-    }
-  }
+  for (let row = 0; row < size; row++) addRow(values, rowOffset(size, row), row, cluster, sums);
 
   return Float64Array.from(cluster, (own, row) => {
     const within = sums[own * size + row] / (sizes[own] - 1);
@@ -98,23 +104,22 @@ export function adjustedRandIndex(a: Labels, b: Labels, ...extra: []): number {
     throw new EigengeneError("degenerate-data", "adjustedRandIndex", problem);
   }
 
-  const inFirst = pairsAlike(Float64Array.from(first.cluster));
-  const inSecond = pairsAlike(Float64Array.from(second.cluster));
-  const inBoth = pairsAlike(
-    Float64Array.from(first.cluster, (label, row) => label * second.count + second.cluster[row]),
+  const [inFirst, inSecond] = [first, second].map(({ cluster, count }) =>
+    countsOf(cluster, count).reduce((sum, size) => sum + pairCount(size), 0),
   );
+  const inBoth = pairsAlike(rowsByCode(first.cluster, first.count), second.cluster, second.count);
   if (inBoth === inFirst && inBoth === inSecond) return 1;
   const byChance = (inFirst * inSecond) / pairCount(length);
   return (inBoth - byChance) / ((inFirst + inSecond) / 2 - byChance);
 }
 
-/** How many pairs of keys are equal. Sorting them, in place, spares a table that grows with the square of the labels. */
-function pairsAlike(keys: Float64Array): number {
-  keys.sort();
+/** How many pairs share both a group and a label. One group at a time spares a table of groups by labels. */
+function pairsAlike(groups: Int32Array[], labels: Int32Array, count: number): number {
+  const seen = new Int32Array(count);
   let pairs = 0;
-  for (let at = 1, run = 0; at < keys.length; at++) {
-    run = keys[at] === keys[at - 1] ? run + 1 : 0;
-    pairs += run;
+  for (const rows of groups) {
+    for (let i = 0; i < rows.length; i++) pairs += seen[labels[rows[i]]]++;
+    for (let i = 0; i < rows.length; i++) seen[labels[rows[i]]] = 0;
   }
   return pairs;
 }

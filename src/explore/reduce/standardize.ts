@@ -1,5 +1,13 @@
 // Centring and scaling, for dense and sparse matrices alike.
-import { isSparse, type Matrix, runSteps, type SparseMatrix, type Steps, storedValues } from "../../core/index.js";
+import {
+  indicesBelow,
+  isSparse,
+  type Matrix,
+  runSteps,
+  type SparseMatrix,
+  type Steps,
+  storedValues,
+} from "../../core/index.js";
 import { powerOfTwoNear } from "../../linalg/index.js";
 
 /** What is taken from each column, and what it is then divided by. */
@@ -27,22 +35,56 @@ export function blockAt(x: Matrix, top: number): Matrix {
   return rows === x.rows ? x : { rows, cols: x.cols, data: x.data.subarray(top * x.cols, (top + rows) * x.cols) };
 }
 
-/** Takes a run of stored entries: the one at `start + i` is in column `columns[i]`. */
-type Visitor = (values: Float64Array, columns: Int32Array, start: number) => void;
-
-function forEachRun(x: Matrix | SparseMatrix, visit: Visitor): void {
-  if (isSparse(x)) return visit(x.values, x.colIndices, 0);
-  const columns = new Int32Array(x.cols);
-  for (let col = 0; col < x.cols; col++) columns[col] = col;
-  for (let row = 0; row < x.rows; row++) visit(x.data, columns, row * x.cols);
+/** Stored entries, in runs as long as `columns`, which has the column of each entry of a run. A dense row is a run. */
+interface Runs {
+  values: Float64Array;
+  columns: Int32Array;
 }
 
-/** As `forEachRun`, yielding between blocks of dense rows. */
-function* sweep(step: string, x: Matrix | SparseMatrix, visit: Visitor): Steps<void> {
-  if (isSparse(x)) return forEachRun(x, visit);
+function runsOf(x: Matrix | SparseMatrix): Runs {
+  return isSparse(x) ? { values: x.values, columns: x.colIndices } : { values: x.data, columns: indicesBelow(x.cols) };
+}
+
+/** Visits all the entries, yielding between blocks of dense rows. */
+function* sweep(step: string, x: Matrix | SparseMatrix, visit: (runs: Runs) => void): Steps<void> {
+  if (isSparse(x)) return visit(runsOf(x));
   for (let top = 0; top < x.rows; top += blockRowsOf(x)) {
     if (top > 0) yield { step, done: top, total: x.rows };
-    forEachRun(blockAt(x, top), visit);
+    visit(runsOf(blockAt(x, top)));
+  }
+}
+
+function widenRanges({ values, columns }: Runs, lowest: Float64Array, highest: Float64Array): void {
+  for (let at = 0; at < values.length;) {
+    for (let i = 0; i < columns.length; i++) {
+      const col = columns[i];
+      const value = values[at++];
+      if (value < lowest[col]) lowest[col] = value;
+      if (value > highest[col]) highest[col] = value;
+    }
+  }
+}
+
+/** What each column's values are measured from, and in. An offset is in those units. */
+interface Measure {
+  origins: Float64Array;
+  units: Float64Array;
+  offsets: Float64Array;
+}
+
+/** Adds each deviation, or its square, to the sum of its column. */
+function addDeviations(
+  { values, columns }: Runs,
+  { origins, units, offsets }: Measure,
+  power: 1 | 2,
+  sums: Float64Array,
+): void {
+  for (let at = 0; at < values.length;) {
+    for (let i = 0; i < columns.length; i++) {
+      const col = columns[i];
+      const deviation = (values[at++] - origins[col]) / units[col] - offsets[col];
+      sums[col] += power === 1 ? deviation : deviation * deviation;
+    }
   }
 }
 
@@ -68,13 +110,7 @@ export function* columnMomentSteps(x: Matrix | SparseMatrix, centered: boolean):
   const lowest = new Float64Array(cols).fill(Infinity);
   const highest = new Float64Array(cols).fill(-Infinity);
   const unstored = countUnstored(x);
-  yield* sweep("ranges", x, (values, columns, start) => {
-    for (let i = 0; i < columns.length; i++) {
-      const col = columns[i];
-      if (values[start + i] < lowest[col]) lowest[col] = values[start + i];
-      if (values[start + i] > highest[col]) highest[col] = values[start + i];
-    }
-  });
+  yield* sweep("ranges", x, (runs) => widenRanges(runs, lowest, highest));
   const origins = new Float64Array(cols);
   const units = new Float64Array(cols);
   for (let col = 0; col < cols; col++) {
@@ -83,24 +119,15 @@ export function* columnMomentSteps(x: Matrix | SparseMatrix, centered: boolean):
   }
 
   const offsets = new Float64Array(cols);
+  const measure = { origins, units, offsets };
   if (centered) {
-    yield* sweep("means", x, (values, columns, start) => {
-      for (let i = 0; i < columns.length; i++) {
-        const col = columns[i];
-        offsets[col] += (values[start + i] - origins[col]) / units[col];
-      }
-    });
-    for (let col = 0; col < cols; col++) offsets[col] /= rows;
+    const sums = new Float64Array(cols);
+    yield* sweep("means", x, (runs) => addDeviations(runs, measure, 1, sums));
+    for (let col = 0; col < cols; col++) offsets[col] = sums[col] / rows;
   }
 
   const squares = new Float64Array(cols);
-  yield* sweep("spreads", x, (values, columns, start) => {
-    for (let i = 0; i < columns.length; i++) {
-      const col = columns[i];
-      const deviation = (values[start + i] - origins[col]) / units[col] - offsets[col];
-      squares[col] += deviation * deviation;
-    }
-  });
+  yield* sweep("spreads", x, (runs) => addDeviations(runs, measure, 2, squares));
   const means = new Float64Array(cols);
   const spreads = new Float64Array(cols);
   for (let col = 0; col < cols; col++) {
@@ -119,10 +146,11 @@ export function* columnMomentSteps(x: Matrix | SparseMatrix, centered: boolean):
 export function standardize(x: Matrix | SparseMatrix, { center, scale }: Standardization): Float64Array | undefined {
   const unstored = isSparse(x) ? countUnstored(x) : undefined;
   const taken = unstored ? center?.map((mean, col) => (unstored[col] > 0 ? 0 : mean)) : center;
-  forEachRun(x, (values, columns, start) => {
+  const { values, columns } = runsOf(x);
+  for (let start = 0; start < values.length; start += columns.length) {
     if (taken) for (let i = 0; i < columns.length; i++) values[start + i] -= taken[columns[i]];
     if (scale) for (let i = 0; i < columns.length; i++) values[start + i] /= scale[columns[i]];
-  });
+  }
   if (!unstored) return undefined;
   return center?.map((mean, col) => (unstored[col] > 0 ? mean / (scale?.[col] ?? 1) : 0));
 }

@@ -1,6 +1,7 @@
 import {
   EigengeneError,
   inCode,
+  indicesBelow,
   is,
   numberByAppearance,
   option,
@@ -10,7 +11,7 @@ import {
   say,
 } from "../../../core/index.js";
 import { type Distances, emptyDistances, rowOffset } from "../../distance/triangle.js";
-import { Forest, layOut, readTree, type Tree } from "./tree.js";
+import { layOut, readTree, type Tree } from "./tree.js";
 
 /** Give one of the two. */
 export interface CutreeOptions {
@@ -45,9 +46,12 @@ export function cutree(tree: Tree, options: CutreeOptions): Int32Array {
     );
   }
 
-  const forest = new Forest(size);
-  for (const [a, b] of merge.slice(0, steps)) forest.join(a, b);
-  const labels = Int32Array.from({ length: size }, (_, row) => forest.rootOf(row));
+  // From the last step that is kept back to the first, each node hands its cluster down.
+  const clusters = indicesBelow(size + steps);
+  for (let step = steps - 1; step >= 0; step--) {
+    clusters[merge[step][0]] = clusters[merge[step][1]] = clusters[size + step];
+  }
+  const labels = clusters.slice(0, size);
   numberByAppearance(labels);
   return labels;
 }

@@ -1,9 +1,11 @@
 import {
+  asList,
   countOf,
   EigengeneError,
   inCode,
   indicesBelow,
   is,
+  isList,
   isRecord,
   option,
   readArgument,
@@ -80,12 +82,14 @@ export function readTree(caller: string, tree: unknown): Omit<Tree, "order"> {
     throw new EigengeneError("shape-mismatch", caller, `a tree of ${countOf(size, "row")} must have ${needs}.`);
   }
 
-  const joined = new Set<number>();
+  const isJoined = new Uint8Array(2 * size);
   const merge = Array.from(tree.merge, (given, step): [number, number] => {
+    const join = (node: number): boolean =>
+      Number.isInteger(node) && node >= 0 && node < size + step && !isJoined[node]++;
+    const pair = asList(given) as number[];
+    if (isList(pair) && pair.length === 2 && join(pair[0]) && join(pair[1])) return [pair[0], pair[1]];
     const name = `tree.merge[${step}]`;
-    const pair = readArgument(caller, name, given, is.arrayOf(is.integer({ min: 0, below: size + step })));
-    for (const node of pair) joined.add(node);
-    if (pair.length === 2 && joined.size === 2 * (step + 1)) return [pair[0], pair[1]];
+    readArgument(caller, name, given, is.arrayOf(is.integer({ min: 0, below: size + step })));
     throw new EigengeneError("invalid-argument", caller, `${name} must be two nodes that no earlier step has joined.`);
   });
   return { merge, height, labels };
