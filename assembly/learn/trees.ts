@@ -23,6 +23,14 @@ export class Nodes {
     while (variable[node] >= 0) node = left[node] + <i32>(row[variable[node]] > value[node]);
     return value[node];
   }
+
+  /** The node after this one for a row. After a leaf comes the same leaf. */
+  @inline
+  next(root: i32, node: i32, row: Pointer<f64>): i32 {
+    const variable = this.variable[node];
+    const child = root + this.left[node] + <i32>(row[max(variable, 0)] > this.value[node]);
+    return select<i32>(node, child, variable < 0);
+  }
 }
 
 
@@ -36,17 +44,43 @@ class PollJob {
   tally: DenseView<f64>;
 }
 
+
+@inline
+function vote(job: PollJob, row: i32, leaf: i32): void {
+  const prediction = job.nodes.value[leaf];
+  if (job.tally.cols == 1) job.tally.data[row] += prediction / job.trees;
+  else job.tally.row(row)[<i32>prediction] += 1.0;
+}
+
+/** Takes up to four rows down a tree together, since each step of one row must wait for its last. */
+function pollFour(job: PollJob, root: i32, first: i32, last: i32): void {
+  const nodes = job.nodes;
+  const rowA = job.x.row(first);
+  const rowB = job.x.row(min(first + 1, last));
+  const rowC = job.x.row(min(first + 2, last));
+  const rowD = job.x.row(last);
+  let a = root;
+  let b = root;
+  let c = root;
+  let d = root;
+  // Only where all four are negative is the sign bit left.
+  while ((nodes.variable[a] & nodes.variable[b] & nodes.variable[c] & nodes.variable[d]) >= 0) {
+    a = nodes.next(root, a, rowA);
+    b = nodes.next(root, b, rowB);
+    c = nodes.next(root, c, rowC);
+    d = nodes.next(root, d, rowD);
+  }
+  vote(job, first, a);
+  if (first + 1 <= last) vote(job, first + 1, b);
+  if (first + 2 <= last) vote(job, first + 2, c);
+  if (first + 3 <= last) vote(job, first + 3, d);
+}
+
 /** Each tree sees all the rows of a task in turn, while it is in the cache. */
 export function pollTrees(job: PollJob, task: Task): void {
-  const x = job.x;
-  const nodes = job.nodes;
-  const tally = job.tally;
   for (let tree = 0; tree < job.trees; tree++) {
-    const root = job.roots[tree];
-    for (let row = task.start; row < task.end; row++) {
-      const prediction = nodes.predict(root, x.row(row));
-      if (tally.cols == 1) tally.data[row] += prediction / job.trees;
-      else tally.row(row)[<i32>prediction] += 1.0;
+    for (let row = task.start; row < task.end; row += 4) {
+      pollFour(job, job.roots[tree], row, min(row + 3, task.end - 1));
     }
   }
 }

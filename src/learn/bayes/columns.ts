@@ -47,7 +47,9 @@ export function readNewColumns(x: unknown, variables: Variables): Columns {
 }
 
 export function hasNumbers(column: Column): boolean {
-  return !isFactor(column) && Array.from(column).some((value) => typeof value === "number" && !Number.isNaN(value));
+  return (
+    !isFactor(column) && Array.prototype.some.call(column, (value) => typeof value === "number" && !Number.isNaN(value))
+  );
 }
 
 /** Each value's index in `levels`, and the values that are none of them. Those, and missing ones, get -1. */

@@ -5,17 +5,19 @@ import {
   type Diagnosed,
   type Diagnostic,
   EigengeneError,
-  type Factor,
+  findNonFinite,
   is,
   type Labels,
   type Matrix,
   type MatrixLike,
   option,
+  pickNumbers,
   readFactor,
   readOptions,
   readVector,
   requireEntries,
   requireWhole,
+  rowsByCode,
   type Rules,
   say,
   showPosition,
@@ -78,9 +80,10 @@ export function naiveBayes(
   requireEntries("naiveBayes", "x", samples);
   const groups = readClasses("naiveBayes", classes, "classes", samples);
   const { levels, codes } = groups;
+  const members = rowsByCode(codes, levels.length);
   const tables = samples.columns.map((column, col) => {
     const name = showPosition("column", col, samples.colNames);
-    if (hasNumbers(column)) return fitNormals(readNumbers("naiveBayes", name, column), groups);
+    if (hasNumbers(column)) return fitNormals(readNumbers("naiveBayes", name, column), members);
     const counts = crossTable("naiveBayes", groups, readFactor("naiveBayes", name, column));
     return { ...counts, data: toShares(counts.data, counts.cols, laplace) };
   });
@@ -97,20 +100,17 @@ export function naiveBayes(
 }
 
 /** A class with too few values for its own mean or standard deviation gets that of all classes together. */
-function fitNormals(values: Float64Array, { levels, codes }: Factor): Normals {
-  const members = levels.map((): number[] => []);
-  values.forEach((value, row) => Number.isNaN(value) || members[codes[row]].push(value));
-  const sampleOf = (own: number[], least: number): Float64Array =>
-    new Float64Array(own.length < least ? members.flat() : own);
-  return {
-    mean: members.map((own) => meanOf(sampleOf(own, 1))),
-    sd: members.map((own) => sdOf(sampleOf(own, 2)) || 0),
-  };
+function fitNormals(values: Float64Array, members: Int32Array[]): Normals {
+  const present = (own: Float64Array): Float64Array =>
+    findNonFinite(own) < 0 ? own : own.filter((value) => !Number.isNaN(value));
+  const samples = members.map((rows) => present(pickNumbers(values, rows)));
+  const orAll = (own: Float64Array, least: number): Float64Array => (own.length < least ? present(values) : own);
+  return { mean: samples.map((own) => meanOf(orAll(own, 1))), sd: samples.map((own) => sdOf(orAll(own, 2)) || 0) };
 }
 
 function readNumbers(caller: string, name: string, column: Column): Float64Array {
   const values = readVector(caller, name, column);
-  const row = values.findIndex((value) => Math.abs(value) === Infinity);
+  const row = findNonFinite(values) < 0 ? -1 : values.findIndex((value) => Math.abs(value) === Infinity);
   if (row < 0) return values;
   const problem = say`${option("x")} has ${values[row]} at ${showPosition("row", row)}, ${name}.`;
   throw new EigengeneError("non-finite", caller, problem, ["make it finite or missing"]);

@@ -25,29 +25,30 @@ export function classPrediction(
 ): ClassPrediction {
   const cols = levels.length;
   requireWhole("predict", cols > 0 && weights.length === x.rows * cols);
-  const classes = Array.from({ length: x.rows }, (_, row) => {
-    const line = weights.subarray(row * cols, (row + 1) * cols);
-    const total = line.reduce((sum, weight) => sum + weight);
-    const likeliest = indexOfLargest(line);
-    for (let col = 0; col < cols; col++) line[col] /= total;
-    return levels[codes?.[row] ?? likeliest];
-  });
+  const classes = new Array<string>(x.rows);
+  for (let row = 0, start = 0; row < x.rows; row++, start += cols) {
+    classes[row] = levels[codes?.[row] ?? indexOfLargest(weights, start, start + cols) - start];
+    let total = 0;
+    for (let at = start; at < start + cols; at++) total += weights[at];
+    for (let at = start; at < start + cols; at++) weights[at] /= total;
+  }
   requireNoOverflow("predict", weights);
   const probabilities = withNames({ rows: x.rows, cols, data: weights }, { rowNames: x.rowNames, colNames: levels });
   return { kind: "classPrediction", classes, probabilities };
 }
 
 /** The first, in a tie. */
-export function indexOfLargest(values: Float64Array): number {
-  return values.reduce((best, value, at) => (value > values[best] ? at : best), 0);
+export function indexOfLargest(values: Float64Array, start = 0, end = values.length): number {
+  let best = start;
+  for (let at = start + 1; at < end; at++) if (values[at] > values[best]) best = at;
+  return best;
 }
 
 /** Turns logarithms into weights for `classPrediction`, in place. The largest of each row becomes 1, so none overflows. */
 export function fromLogWeights(logs: Float64Array, cols: number): Float64Array {
   for (let start = 0; start < logs.length; start += cols) {
-    const line = logs.subarray(start, start + cols);
-    const largest = line.reduce((a, b) => Math.max(a, b));
-    for (let col = 0; col < cols; col++) line[col] = Math.exp(line[col] - largest);
+    const largest = logs[indexOfLargest(logs, start, start + cols)];
+    for (let at = start; at < start + cols; at++) logs[at] = Math.exp(logs[at] - largest);
   }
   return logs;
 }

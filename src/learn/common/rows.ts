@@ -2,7 +2,11 @@ import type { Matrix } from "../../core/index.js";
 
 /** A matrix of `entry(row, col)`. */
 export function tabulate(rows: number, cols: number, entry: (row: number, col: number) => number): Matrix {
-  return { rows, cols, data: new Float64Array(rows * cols).map((_, at) => entry(Math.floor(at / cols), at % cols)) };
+  const data = new Float64Array(rows * cols);
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++) data[at++] = entry(row, col);
+  }
+  return { rows, cols, data };
 }
 
 /** "comp1", "comp2", … */

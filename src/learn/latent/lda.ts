@@ -25,9 +25,10 @@ import {
   withNames,
 } from "../../core/index.js";
 import { columnOf, measureColumns, rowsOf, sumOf } from "../../describe/index.js";
-import { dot, fixSigns, matmul, matrix, svd } from "../../linalg/index.js";
+import { dot, fixSigns, matmul, matrix, scaleColumns, svd, transpose } from "../../linalg/index.js";
 import { type ClassPrediction, classPrediction, fromLogWeights } from "../common/prediction.js";
 import { numbered, tabulate } from "../common/rows.js";
+import { applyScaling } from "../common/scaling.js";
 import { type Classification, readClassification, variablesOf } from "../common/training.js";
 
 export interface LdaOptions {
@@ -71,7 +72,8 @@ function readPrior({ levels, codes }: Classification, given?: number[]): Float64
 /** Variables × directions: what makes the covariance within the classes the identity. */
 function spheringOf({ x, codes }: Classification, means: Matrix): Matrix {
   const { rows, cols } = x;
-  const within = tabulate(rows, cols, (row, col) => x.data[row * cols + col] - means.data[codes[row] * cols + col]);
+  const within = pickRows(means, codes);
+  for (let at = 0; at < x.data.length; at++) within.data[at] = x.data[at] - within.data[at];
   const { sds } = measureColumns("lda", within);
   const differs = (col: number): boolean => new Set(columnOf(means, col)).size > 1;
   const telling = sds.findIndex((sd, col) => sd === 0 && differs(col));
@@ -80,7 +82,7 @@ function spheringOf({ x, codes }: Classification, means: Matrix): Matrix {
     throw new EigengeneError("degenerate-data", "lda", problem, ["leave it out", inCode("use plsda")]);
   }
   const factors = sds.map((sd) => sd && 1 / (sd * Math.sqrt(rows - 1)));
-  const { d, v } = svd({ ...within, data: within.data.map((value, at) => value * factors[at % cols]) });
+  const { d, v } = svd(scaleColumns(within, factors));
   const rank = d.filter((value) => value > TOLERANCE).length;
   const root = Math.sqrt(rows - means.rows);
   return tabulate(cols, rank, (row, col) => (root * factors[row] * v.data[row * v.cols + col]) / d[col]);
@@ -89,7 +91,7 @@ function spheringOf({ x, codes }: Classification, means: Matrix): Matrix {
 /** The rows of `x`, measured from the mean of the classes, along the columns of `axes`. */
 function project(x: Matrix, { prior, means }: Pick<LdaModel, "prior" | "means">, axes: Matrix): Matrix {
   const center = matmul(prior, means).data;
-  return matmul({ ...x, data: x.data.map((value, at) => value - center[at % x.cols]) }, axes);
+  return matmul(applyScaling(x, { center, scale: center.map(() => 1) }), axes);
 }
 
 /**
@@ -137,8 +139,9 @@ export function predictLda(model: LdaModel, x: MatrixLike | Numbers): ClassPredi
   requireWhole("predict", model.prior instanceof Float64Array);
   const { levels, prior, means, scaling } = model;
   const scores = project(readNewRows(x, model.variables), model, scaling);
-  const [points, centers] = [rowsOf(scores), rowsOf(project(means, model, scaling))];
-  const offsets = centers.map((center, code) => Math.log(prior[code]) - dot(center, center) / 2);
-  const logs = tabulate(scores.rows, levels.length, (row, code) => dot(points[row], centers[code]) + offsets[code]);
+  const centers = project(means, model, scaling);
+  const offsets = rowsOf(centers).map((center, code) => Math.log(prior[code]) - dot(center, center) / 2);
+  const logs = matmul(scores, transpose(centers));
+  for (let at = 0; at < logs.data.length; at++) logs.data[at] += offsets[at % levels.length];
   return { ...classPrediction(scores, levels, fromLogWeights(logs.data, levels.length)), scores };
 }

@@ -5,7 +5,7 @@ import { indicesBelow, type Matrix, pickRows } from "../../core/index.js";
 import { columnOf, measureColumns, medianOf, rowsOf } from "../../describe/index.js";
 import { allocateDense, uploadDense, withScope } from "../../engine/index.js";
 import { knn } from "../../explore/index.js";
-import { dot, gemm } from "../../linalg/index.js";
+import { gemm } from "../../linalg/index.js";
 
 /** More rows than this are a cluster. */
 const MOST_REPLICATES = 12;
@@ -15,6 +15,9 @@ const NEIGHBORS = 2 * MOST_REPLICATES;
 
 /** So many rows are looked at first, which in most data shows that there is nothing to find. */
 const PROBES = 24;
+
+/** More would take as much memory again as a table of few samples does. */
+const PROBES_AT_ONCE = 8;
 
 /** A set stands apart by a gap: the distance to the nearest other row over that to its own farthest member. */
 interface Standard {
@@ -63,27 +66,40 @@ function zScores(caller: string, x: Matrix): Matrix {
   return { rows: x.rows, cols: x.cols, data };
 }
 
-/** The distances from some evenly spaced rows to their `k` nearest others, the least first. */
-function probe(caller: string, x: Matrix, k: number): Float64Array[] {
-  const count = Math.min(PROBES, x.rows);
-  const rows = indicesBelow(count).map((at) => Math.floor((at * x.rows) / count));
-  const lengths = Float64Array.from(rowsOf(x), (row) => dot(row, row));
+/** A row's distances to its nearest others, the least first, and which row is the nearest. */
+interface Probe {
+  distances: Float64Array;
+  nearest: number;
+}
+
+function probe(caller: string, x: Matrix, rows: Int32Array, k: number): Probe[] {
+  const lengths = new Float64Array(x.rows);
+  for (let row = 0, at = 0; row < x.rows; row++) {
+    for (let col = 0; col < x.cols; col++) lengths[row] += x.data[at++] ** 2;
+  }
   const products = withScope(caller, (scope) => {
-    const result = allocateDense(scope, count, x.rows);
-    gemm(scope, uploadDense(scope, pickRows(x, rows)), uploadDense(scope, x).transposed, result);
+    const result = allocateDense(scope, rows.length, x.rows);
+    const all = uploadDense(scope, x).transposed;
+    for (let top = 0; top < rows.length; top += PROBES_AT_ONCE) {
+      const some = pickRows(x, rows.subarray(top, top + PROBES_AT_ONCE));
+      scope.nested((temporary) => gemm(scope, uploadDense(temporary, some), all, result.block(top, 0, some.rows)));
+    }
     return result.download();
   });
   return rowsOf(products).map((own, at) => {
-    // The row itself is the nearest. Few rows displace one of the nearest so far, so most cost one comparison.
-    const squares = new Float64Array(k + 1).fill(Infinity);
+    // Few rows displace one of the nearest so far, so most cost one comparison.
+    const squares = new Float64Array(k).fill(Infinity);
+    let nearest = 0;
     for (let row = 0; row < x.rows; row++) {
+      if (row === rows[at]) continue;
       const square = lengths[rows[at]] + lengths[row] - 2 * own[row];
-      if (square >= squares[k]) continue;
-      let place = k;
+      if (square >= squares[k - 1]) continue;
+      let place = k - 1;
       for (; place > 0 && squares[place - 1] > square; place--) squares[place] = squares[place - 1];
       squares[place] = square;
+      if (place === 0) nearest = row;
     }
-    return squares.subarray(1).map((square) => Math.sqrt(Math.max(square, 0)));
+    return { distances: squares.map((square) => Math.sqrt(Math.max(square, 0))), nearest };
   });
 }
 
@@ -110,16 +126,35 @@ export function findNearDuplicates(
   if (rows < FEWEST_ROWS || coincideByChance(given)) return undefined;
   const x = zScores(caller, given);
   const k = Math.min(NEIGHBORS, rows - 1);
-  const probes = probe(caller, x, k);
+  const count = Math.min(PROBES, rows);
+  const probes = probe(
+    caller,
+    x,
+    indicesBelow(count).map((at) => Math.floor((at * rows) / count)),
+    k,
+  );
   // Beyond half of the rows there may well be another class, which says nothing of the dimension.
   const far = Math.min(k, Math.floor(rows / 2) - 1);
   const half = Math.ceil(far / 2);
-  const growth = medianOf(Float64Array.from(probes, (distances) => Math.log(distances[far - 1] / distances[half - 1])));
+  const growth = medianOf(
+    Float64Array.from(probes, ({ distances }) => Math.log(distances[far - 1] / distances[half - 1])),
+  );
   const dimension = Math.min(cols, Math.log(far / half) / growth || 1);
+  let partners: Probe[] | undefined;
   const hinted = STANDARDS.filter((standard) => {
-    const apart = probes.filter((distances) => sizesApart(distances, standard, rows, dimension).length > 0);
+    const sizesOf = ({ distances }: Probe): number[] => sizesApart(distances, standard, rows, dimension);
+    const sizes = probes.map(sizesOf);
     // The probes are a sample, and a small share is the more easily missed.
-    return apart.length >= standard.leastShare ** 1.5 * probes.length;
+    if (sizes.filter((own) => own.length > 0).length < standard.leastShare ** 1.5 * count) return false;
+    // Chance often leaves a gap about one row, but seldom the same about its neighbour.
+    partners ??= probe(
+      caller,
+      x,
+      Int32Array.from(probes, ({ nearest }) => nearest),
+      k,
+    );
+    const agreeing = partners.filter((partner, at) => sizesOf(partner).some((size) => sizes[at].includes(size)));
+    return agreeing.length >= standard.leastShare ** 2.5 * count;
   });
   if (hinted.length === 0) return undefined;
 
