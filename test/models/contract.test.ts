@@ -88,8 +88,13 @@ test("penalised least squares, reweighted, solves as it would afresh", () => {
         return solver.solve({ rows: 1, cols: 1, data: Float64Array.of(1) });
       });
     });
-  const [, reweighted] = solveAfter(undefined, data.x);
-  expect(reweighted).toEqual(solveAfter(data.x)[0]);
+  const doubled = problem.response.map(() => 2);
+  const [, reweighted] = solveAfter(undefined, doubled);
+  expect(reweighted).toEqual(solveAfter(doubled)[0]);
   // Each group adds the log of one more than its total weight.
-  expect(reweighted.logDeterminant).toBeCloseTo(Math.log(7 * 16 * 7), 12);
+  const totals = [...new Set(data.g)].map((group) => 2 * data.g.filter((own) => own === group).length);
+  expect(reweighted.logDeterminant).toBeCloseTo(
+    totals.reduce((sum, total) => sum + Math.log1p(total), 0),
+    12,
+  );
 });

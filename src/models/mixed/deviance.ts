@@ -66,7 +66,7 @@ export class ProfiledDeviance {
         return c;
       };
       const root = uploadDense(scope, this.sensitivityRoot(generalized, sigma));
-      const weightedModes = product(modes, product(root, root.transposed));
+      const weightedModes = product(product(modes, root), root.transposed);
       const slopes = scope.reserve(Float64Array, rows * width);
       const job = { z, width, lower: cholesky.lower, residuals, modes: weightedModes, slopes };
       scope.parallel(kernels.devianceSlopes, job, {

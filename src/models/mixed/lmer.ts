@@ -117,7 +117,7 @@ export function* fitMixedModel(caller: string, model: Model, reml: boolean): Ste
   const problem = yield* standardProblem(caller, model, terms, reml);
   const { optimum, spherical, curvature } = yield* withScopeSteps(caller, function* (scope) {
     const solver = new PenalizedLeastSquares(scope, problem);
-    solver.reweight(problem.response, frame.weights);
+    solver.reweight(problem.response);
     const search = new CovarianceSearch(problem, new ProfiledDeviance(problem, solver));
     const optimum = yield* search.optimum();
     const spherical = solver.sphericalModes(optimum.generalized);

@@ -1,9 +1,10 @@
 // A mixed model in standard form. Under the weights, the fixed columns are orthonormal, the response is what least
 // squares leaves of it, and each random term's columns are orthogonal with mean square 1. The likelihood is the same but
-// for a constant, so the search is alike whatever the variables' units and origins.
+// for a constant, so the search is alike whatever the variables' units and origins. The rows are condensed, and
+// have taken up their weights.
 import { EigengeneError, type Matrix, type Steps } from "../../core/index.js";
 import { sumOf } from "../../describe/index.js";
-import { euclideanLength } from "../../linalg/index.js";
+import { euclideanLength, matmul } from "../../linalg/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
 import { type Model, numericResponse } from "../design/model.js";
@@ -11,6 +12,7 @@ import { weighted } from "../fit/gaussian.js";
 import { leastSquares, type LeastSquares } from "../fit/least-squares.js";
 import { bindColumns } from "../fit/matrices.js";
 import { inBasis, linearPredictor, logDeterminantOf } from "../fit/triangle.js";
+import { condense } from "./condense.js";
 import { orderColumns } from "./ordering.js";
 import type { MixedDesign } from "./penalized.js";
 import type { RandomTerm } from "./terms.js";
@@ -27,6 +29,8 @@ export interface StandardTerm extends RandomTerm {
 export interface Problem extends MixedDesign {
   caller: string;
   reml: boolean;
+  /** The rows of the data, before they were condensed. */
+  observations: number;
   /** What the penalised sum of squares is divided by for the residual variance. */
   dfResidual: number;
   /** The least-squares fit without the random terms. */
@@ -42,7 +46,7 @@ export interface Problem extends MixedDesign {
 /** Residuals below this share of the response are its rounding errors. */
 const EXACT_FIT = 1e-14;
 
-function standardizeTerms(caller: string, terms: RandomTerm[], frame: ModelFrame): [StandardTerm[], Matrix] {
+function standardizeTerms(caller: string, terms: RandomTerm[], frame: ModelFrame): [StandardTerm[], Float64Array[]] {
   const effects: Float64Array[] = [];
   let effectCount = 0;
   const standard = terms.map((term) => {
@@ -59,16 +63,16 @@ function standardizeTerms(caller: string, terms: RandomTerm[], frame: ModelFrame
     effectCount += columns.length * term.levels.length;
     return placed;
   });
-  return [standard, bindColumns(caller, effects, frame.rows)];
+  return [standard, effects];
 }
 
 /** For each entry of `effects`, the random effect that it multiplies. */
-function effectIndices(terms: StandardTerm[], { rows, cols }: Matrix): Int32Array {
-  const indices = new Int32Array(rows * cols);
+function effectIndices(terms: StandardTerm[], origins: Int32Array, cols: number): Int32Array {
+  const indices = new Int32Array(origins.length * cols);
   for (const { codes, basis, firstColumn, firstEffect } of terms) {
-    for (let row = 0; row < rows; row++) {
+    for (let row = 0; row < origins.length; row++) {
       for (let k = 0; k < basis.cols; k++) {
-        indices[row * cols + firstColumn + k] = firstEffect + codes[row] * basis.cols + k;
+        indices[row * cols + firstColumn + k] = firstEffect + codes[origins[row]] * basis.cols + k;
       }
     }
   }
@@ -90,10 +94,18 @@ export function* standardProblem(caller: string, model: Model, random: RandomTer
   const unit = euclideanLength(remainders[0]) / Math.sqrt(rows);
   const residuals = linearPredictor(columns, coefficients[0], { rows }).map((fit, row) => (response[row] - fit) / unit);
   const independent = kept.map((col) => columns[col]);
-  const orthonormal = inBasis(independent, inverse, rows);
 
-  const [terms, effects] = standardizeTerms(caller, random, frame);
-  const indices = effectIndices(terms, effects);
+  const [terms, standardEffects] = standardizeTerms(caller, random, frame);
+  const { origins, others, ...condensed } = condense(
+    caller,
+    terms,
+    standardEffects,
+    [residuals, ...independent],
+    weights,
+  );
+  const effects = bindColumns(caller, condensed.effects, origins.length);
+  const fixed = bindColumns(caller, others.slice(1), origins.length);
+  const indices = effectIndices(terms, origins, effects.cols);
   const effectCount = terms.reduce((sum, { levels, basis }) => sum + levels.length * basis.cols, 0);
   const elimination = yield* orderColumns(caller, indices, effects.cols, effectCount);
   const dfResidual = reml ? rows - kept.length : rows;
@@ -101,12 +113,13 @@ export function* standardProblem(caller: string, model: Model, random: RandomTer
   return {
     caller,
     reml,
+    observations: rows,
     dfResidual,
     ordinary,
     unit,
     devianceShift: 2 * dfResidual * Math.log(unit) - logWeights + (reml ? logDeterminantOf(ordinary) : 0),
-    fixed: bindColumns(caller, orthonormal, rows),
-    response: residuals,
+    fixed: fixed.cols > 0 ? matmul(fixed, inverse) : fixed,
+    response: others[0],
     terms,
     effects,
     effectPlaces: indices.map((effect) => elimination.places[effect]),

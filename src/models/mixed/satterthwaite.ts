@@ -29,12 +29,9 @@ const REMAINING_FALL = 1e-4;
 
 /** The fixed design's factor under a candidate's covariance, taken back from the standard form. */
 export function fixedTriangle({ ordinary }: Problem, { generalized }: Candidate): Triangle {
-  if (ordinary.kept.length === 0) return ordinary;
-  return {
-    kept: ordinary.kept,
-    reduced: matmul(generalized.reduced, ordinary.reduced),
-    inverse: matmul(ordinary.inverse, generalized.inverse),
-  };
+  const { kept, reduced, inverse } = ordinary;
+  if (kept.length === 0) return { kept, reduced, inverse };
+  return { kept, reduced: matmul(generalized.reduced, reduced), inverse: matmul(inverse, generalized.inverse) };
 }
 
 function symmetrized({ rows, cols, data }: Matrix): Matrix {

@@ -80,7 +80,7 @@ export class CovarianceSearch {
       pointOf(({ diagonal }) => Number(diagonal)),
       {
         step: "variance components",
-        tolerance: ROUNDING_PER_ROW * this.problem.fixed.rows,
+        tolerance: ROUNDING_PER_ROW * this.problem.observations,
         maxIterations: MOST_ITERATIONS,
         lower: pointOf(() => -2 * OVERWHELMING),
         upper: pointOf(() => 2 * OVERWHELMING),

@@ -102,7 +102,9 @@ describe("the fit", () => {
     const aliased = lmer("y ~ x + I(2 * x) + (x | g) + (1 | h)", trial);
     expect(aliased.coefficients[2]).toMatchObject({ estimate: NaN, df: NaN });
     expectClose([aliased.logLik], [fit.logLik], 1e-10);
-    expect(lmer("y ~ 0 + (1 | g)", trial)).toMatchObject({ coefficients: [], converged: true });
+    const bare = lmer("y ~ 0 + (1 | g)", trial);
+    expect(bare).toMatchObject({ coefficients: [], converged: true });
+    expect(residuals(bare)).toEqual(bare.residuals);
   });
 
   test("recovers the variances of thousands of crossed groups, with the same bits on any number of threads", async () => {
