@@ -21,7 +21,7 @@ import { logDeterminantOf, standardErrors, unscaledVariances } from "../fit/tria
 import { descend, type Objective } from "./irls/descend.js";
 import type { Deviance } from "./irls/deviance.js";
 import { fullTriangle } from "./irls/fit.js";
-import { profileLimits, profileOf } from "./irls/profile.js";
+import { profileLimits, riseAtZero } from "./irls/profile.js";
 import type { Solution } from "./irls/weighted-design.js";
 import { convergenceWarnings, ITERATIVE_OPTIONS, type IterativeOptions, withDeviance } from "./iterative.js";
 import { type Modelled, modelledLevels } from "./response.js";
@@ -130,6 +130,7 @@ export function firth(formula: string, data: ModelData, options?: FirthOptions):
       const triangle = fullTriangle({ first, last: fit.last });
       const errors = standardErrors(triangle, 1);
       const reach = criticalValue(confLevel, Infinity);
+      const optimum = { ...fit, objective, free, inverse: triangle.inverse, isScoringRough: true };
 
       const coefficients: FirthCoefficient[] = [];
       for (const [column, term] of model.design.columnNames.entries()) {
@@ -143,10 +144,9 @@ export function firth(formula: string, data: ModelData, options?: FirthOptions):
           upper: NaN,
         };
         if (free.includes(column)) {
-          const profile = profileOf("firth", { ...fit, objective, free, inverse: triangle.inverse }, column);
-          row.estimate = fit.coefficients[column];
-          Object.assign(row, profileLimits(profile, row.estimate, reach * row.stdError, reach));
-          row.statistic = profile(0);
+          const { lower, upper } = profileLimits("firth", optimum, column, reach * row.stdError, reach);
+          Object.assign(row, { estimate: fit.coefficients[column], lower, upper });
+          row.statistic = riseAtZero("firth", optimum, column);
           row.pValue = chisqCdf(row.statistic, 1, false);
         }
         coefficients.push(row);

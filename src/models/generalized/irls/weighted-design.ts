@@ -1,7 +1,7 @@
 import * as kernels from "#generated/kernels";
 import { IRLS_BLOCK_ROWS, type ParallelJobs } from "#generated/kernels";
-import { type Matrix, type Steps } from "../../../core/index.js";
-import { columnOf, rowsOf } from "../../../describe/index.js";
+import { indicesBelow, type Matrix, type Steps } from "../../../core/index.js";
+import { columnOf } from "../../../describe/index.js";
 import { allocateDense, DenseView, type Plan, type Scope, type Span, taskCount } from "../../../engine/index.js";
 import { dot, euclideanLength, factorCholesky, qrBytes, solveLower } from "../../../linalg/index.js";
 import { solveLeastSquares, type Triangle } from "../../fit/least-squares.js";
@@ -44,6 +44,9 @@ function columnLengths(reduced: Matrix): Float64Array {
  */
 export function solveNormalEquations(scope: Scope, products: DenseView, right: Float64Array): Solution | undefined {
   const size = products.rows;
+  const squares = products.data.view;
+  const diagonalStride = products.rowStride + products.colStride;
+  const lengths = new Float64Array(size).map((_, k) => Math.sqrt(squares[k * diagonalStride]));
   if (factorCholesky(scope, products) < size) return undefined;
   const reduced = products.transposed.download();
   const solved = scope.nested((temporary) => {
@@ -60,16 +63,20 @@ export function solveNormalEquations(scope: Scope, products: DenseView, right: F
   const inverse = { rows: size, cols: size, data: solved.data.slice(0, size * size) };
   const effects = solved.data.subarray(size * size);
   return {
-    triangle: { kept: Array.from(right.keys()), reduced, inverse },
+    triangle: { kept: Array.from(indicesBelow(size)), reduced, inverse },
     estimates: times(inverse, effects),
     explained: dot(effects, effects),
-    lengths: columnLengths(reduced),
+    lengths,
   };
 }
 
-function isWellConditioned({ triangle, lengths }: Solution): boolean {
-  const inflations = rowsOf(triangle.inverse).map((row, k) => (euclideanLength(row) * lengths[k]) ** 2);
-  return inflations.reduce((sum, inflation) => sum + inflation, 0) < MOST_INFLATION;
+function isWellConditioned({ triangle: { inverse }, lengths }: Solution): boolean {
+  const { cols, data } = inverse;
+  let inflation = 0;
+  for (let row = 0; row < cols; row++) {
+    for (let col = row; col < cols; col++) inflation += (data[row * cols + col] * lengths[row]) ** 2;
+  }
+  return inflation < MOST_INFLATION;
 }
 
 /** A design in the engine, to be solved again and again under changing weights. */

@@ -1,12 +1,9 @@
 import { EigengeneError, option, runSteps, say, set } from "../../../core/index.js";
 import { largestMagnitude } from "../../../linalg/index.js";
 import { type CoefficientInterval, criticalValue, estimatesOf } from "../../fit/coefficients.js";
-import { profileLimits, profileOf } from "../irls/profile.js";
+import { profileLimits } from "../irls/profile.js";
 import { withDeviance } from "../iterative.js";
 import { type GlmFit, isAtTheEdge } from "../summarize.js";
-
-/** The share by which the profile at a limit may miss its height. */
-const MOST_MISS = 1e-3;
 
 function edgeError(subject: string, { link }: GlmFit): EigengeneError {
   const problem = `under the ${link} link, ${subject} puts a mean at the edge of its range`;
@@ -29,17 +26,16 @@ export function profileGlm(fit: GlmFit, level: number): CoefficientInterval[] | 
     const { kept: free, inverse } = fit.triangle;
     const optimum = { objective, coefficients: estimatesOf(fit), value: fit.deviance, free, inverse };
     const intervals: CoefficientInterval[] = [];
-    for (const [column, { term, estimate, stdError }] of fit.coefficients.entries()) {
+    for (const [column, { term, stdError }] of fit.coefficients.entries()) {
       // Under separation a standard error is vast, and the predictor's own scale is the better guide.
       const most = fit.separated ? 1 / largestMagnitude(objective.design.columns[column]) : Infinity;
       const stride = Math.min(reach * stdError, most);
       let limits = { lower: NaN, upper: NaN };
       if (free.includes(column)) {
-        const profile = profileOf("confint", optimum, column);
-        limits = profileLimits(profile, estimate, stride, Math.sqrt(rise));
-        // The search also ends where the profile jumps, because no start with every mean in range was found.
-        const isJump = (limit: number): boolean => isFinite(limit) && Math.abs(profile(limit) / rise - 1) > MOST_MISS;
-        if (!fit.separated && Object.values(limits).some(isJump)) throw edgeError(`the profile of ${term}`, fit);
+        const { isJump, ...found } = profileLimits("confint", optimum, column, stride, Math.sqrt(rise));
+        // A profile jumps where no start with every mean in range was found.
+        if (isJump && !fit.separated) throw edgeError(`the profile of ${term}`, fit);
+        limits = found;
       }
       intervals.push({ term, ...limits });
       yield { step: "profiles", done: column + 1, total: fit.coefficients.length };
