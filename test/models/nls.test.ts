@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { confint, lm, nls, predict, vcov } from "../../src/index.js";
-import { FUNCTIONS, OPERATORS } from "../../src/models/formula/arithmetic.js";
+import { applyOperator, FUNCTIONS, leftSlopes, OPERATORS, rightSlopes } from "../../src/models/formula/arithmetic.js";
 import { expectRefusal, largestDifference } from "../support/checks.js";
 import { column, toy } from "./data.js";
 
@@ -9,9 +9,11 @@ const response = { dose: [0, 0.3, 1, 3, 10, 30, 100], effect: [1, 8, 24, 52, 75,
 
 test("every function and operator has its own derivative", () => {
   for (const { value, slope } of Object.values(FUNCTIONS)) expect(slope(0.4)).toBeCloseTo(slopeOf(value, 0.4), 7);
-  for (const { value, leftSlope, rightSlope } of Object.values(OPERATORS)) {
+  for (const operator of OPERATORS) {
+    const value = (a, b) => applyOperator(operator, [a], [b])[0];
+    const slopes = [leftSlopes, rightSlopes].map((slopesOf) => slopesOf(operator, [0.4], [1.7], [value(0.4, 1.7)])[0]);
     const expected = [slopeOf((a) => value(a, 1.7), 0.4), slopeOf((b) => value(0.4, b), 1.7)];
-    expect(largestDifference([leftSlope(0.4, 1.7), rightSlope(0.4, 1.7)], expected)).toBeLessThan(1e-7);
+    expect(largestDifference(slopes, expected)).toBeLessThan(1e-7);
   }
 });
 

@@ -13,7 +13,7 @@ import {
   warning,
   type Words,
 } from "../../core/index.js";
-import { FUNCTIONS, OPERATORS, RELATIONS } from "../formula/arithmetic.js";
+import { applyFunction, applyOperator, FUNCTIONS, OPERATORS, RELATIONS } from "../formula/arithmetic.js";
 import { type Call, type Chain, type Expression, spell, spellName } from "../formula/expression.js";
 import { type Fault, formulaError, type Source } from "../formula/source.js";
 import { readArguments, TRANSFORMS } from "./transforms.js";
@@ -98,9 +98,9 @@ export class Evaluator {
         left = relate(codesOf(a), codesOf(b), RELATIONS[operator]);
       } else if (operator in RELATIONS) {
         left = relate(this.numbers(chain.first, left), this.numbers(operand, right), RELATIONS[operator]);
-      } else if (operator in OPERATORS) {
+      } else if (OPERATORS.includes(operator)) {
         const [a, b] = [this.numbers(chain.first, left), this.numbers(operand, right)];
-        left = this.combine(chain, a, b, OPERATORS[operator].value);
+        left = this.markMissing(chain, applyOperator(operator, a, b), a, b);
       } else {
         throw this.error(operand, `${show(operator)} joins terms, and has no meaning in arithmetic.`);
       }
@@ -117,18 +117,18 @@ export class Evaluator {
     }
     const [argument, base] = readArguments(this, call, name === "log" ? ["x", "base"] : ["x"]);
     const x = this.numbers(argument);
-    if (base) return this.combine(call, x, this.numbers(base), (a, b) => Math.log(a) / Math.log(b));
-    return this.combine(call, x, x, FUNCTIONS[name].value);
+    const result = applyFunction(FUNCTIONS[name].value, x);
+    if (!base) return this.markMissing(call, result, x);
+    const bases = this.numbers(base);
+    return this.markMissing(call, applyOperator("/", result, applyFunction(Math.log, bases)), x, bases);
   }
 
-  /** Applies `f` row by row. A result that is undefined, such as the root of a negative number, counts as missing. */
-  private combine(place: Expression, a: Float64Array, b: Float64Array, f: (a: number, b: number) => number): Values {
-    const result = new Float64Array(a.length).fill(NaN);
+  /** A result is missing where an operand is, and where it is undefined, such as the root of a negative number. */
+  private markMissing(place: Expression, result: Float64Array, a: Float64Array, b = a): Values {
     let undefinedRows = 0;
     for (let row = 0; row < a.length; row++) {
-      if (Number.isNaN(a[row]) || Number.isNaN(b[row])) continue;
-      result[row] = f(a[row], b[row]);
-      if (Number.isNaN(result[row])) undefinedRows++;
+      if (Number.isNaN(a[row]) || Number.isNaN(b[row])) result[row] = NaN;
+      else if (Number.isNaN(result[row])) undefinedRows++;
     }
     if (undefinedRows > 0) {
       const problem = `${spell(place)} is undefined, and taken as missing, in ${countOf(undefinedRows, "row")}.`;

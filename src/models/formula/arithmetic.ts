@@ -5,12 +5,6 @@ export interface MathFunction {
   slope: (x: number) => number;
 }
 
-export interface Operator {
-  value: (a: number, b: number) => number;
-  leftSlope: (a: number, b: number) => number;
-  rightSlope: (a: number, b: number) => number;
-}
-
 export const FUNCTIONS: Readonly<Record<string, MathFunction>> = {
   log: { value: Math.log, slope: (x) => 1 / x },
   log2: { value: Math.log2, slope: (x) => Math.LOG2E / x },
@@ -29,17 +23,43 @@ export const FUNCTIONS: Readonly<Record<string, MathFunction>> = {
   asinh: { value: Math.asinh, slope: (x) => 1 / Math.hypot(1, x) },
 };
 
-export const OPERATORS: Readonly<Record<string, Operator>> = {
-  "+": { value: (a, b) => a + b, leftSlope: () => 1, rightSlope: () => 1 },
-  "-": { value: (a, b) => a - b, leftSlope: () => 1, rightSlope: () => -1 },
-  "*": { value: (a, b) => a * b, leftSlope: (_, b) => b, rightSlope: (a) => a },
-  "/": { value: (a, b) => a / b, leftSlope: (_, b) => 1 / b, rightSlope: (a, b) => -a / b / b },
-  "^": {
-    value: (a, b) => a ** b,
-    leftSlope: (a, b) => b * a ** (b - 1),
-    rightSlope: (a, b) => (a === 0 ? 0 : a ** b * Math.log(a)),
-  },
-};
+export const OPERATORS: readonly string[] = ["+", "-", "*", "/", "^"];
+
+/** One of the `OPERATORS`, row by row. A table of functions would box every number, and take ten times as long. */
+export function applyOperator(operator: string, a: Float64Array, b: Float64Array): Float64Array {
+  const result = new Float64Array(a.length);
+  if (operator === "+") for (let i = 0; i < a.length; i++) result[i] = a[i] + b[i];
+  else if (operator === "-") for (let i = 0; i < a.length; i++) result[i] = a[i] - b[i];
+  else if (operator === "*") for (let i = 0; i < a.length; i++) result[i] = a[i] * b[i];
+  else if (operator === "/") for (let i = 0; i < a.length; i++) result[i] = a[i] / b[i];
+  else for (let i = 0; i < a.length; i++) result[i] = b[i] === 2 ? a[i] * a[i] : a[i] ** b[i];
+  return result;
+}
+
+/** The derivative of an operator's result by its left operand. */
+export function leftSlopes(operator: string, a: Float64Array, b: Float64Array): Float64Array {
+  if (operator === "*") return b;
+  const slopes = new Float64Array(a.length).fill(1);
+  if (operator === "/") for (let i = 0; i < a.length; i++) slopes[i] = 1 / b[i];
+  else if (operator === "^") for (let i = 0; i < a.length; i++) slopes[i] = b[i] * a[i] ** (b[i] - 1);
+  return slopes;
+}
+
+/** The same by its right operand. */
+export function rightSlopes(operator: string, a: Float64Array, b: Float64Array, result: Float64Array): Float64Array {
+  if (operator === "*") return a;
+  const slopes = new Float64Array(a.length).fill(operator === "+" ? 1 : -1);
+  if (operator === "/") for (let i = 0; i < a.length; i++) slopes[i] = -result[i] / b[i];
+  else if (operator === "^") for (let i = 0; i < a.length; i++) slopes[i] = a[i] === 0 ? 0 : result[i] * Math.log(a[i]);
+  return slopes;
+}
+
+/** As `values.map`, which takes twice as long. */
+export function applyFunction(apply: (x: number) => number, values: Float64Array): Float64Array {
+  const result = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) result[i] = apply(values[i]);
+  return result;
+}
 
 /** The operators that give TRUE or FALSE. */
 export const RELATIONS: Readonly<Record<string, (a: number, b: number) => boolean>> = {

@@ -5,7 +5,7 @@ import { mapFields, type ModelFrame, omitIncomplete, valuesOf } from "../design/
 import { readArguments } from "../design/transforms.js";
 import { numbersOf, numeric } from "../design/values.js";
 import type { DesignAt } from "../fit/contract.js";
-import { FUNCTIONS, OPERATORS } from "../formula/arithmetic.js";
+import { applyFunction, applyOperator, FUNCTIONS, leftSlopes, OPERATORS, rightSlopes } from "../formula/arithmetic.js";
 import { type Expression, namesIn, spell } from "../formula/expression.js";
 
 /** An expression, in which each part that has no parameter has become a variable of the frame. It is plain data. */
@@ -49,7 +49,7 @@ export function compileCurve(
     if (part.type === "prefix" && part.operator !== "!") {
       return compile({ type: "chain", at, first: { type: "number", at, value: 0 }, links: [part] });
     }
-    if (part.type === "chain" && part.links[0].operator in OPERATORS) {
+    if (part.type === "chain" && OPERATORS.includes(part.links[0].operator)) {
       const links = part.links.map(({ operator, operand }) => ({ operator, operand: compile(operand) }));
       return { type: "chain", first: compile(part.first), links };
     }
@@ -63,12 +63,12 @@ export function compileCurve(
   return { curve: compile(expression), variables };
 }
 
-/** The slopes of a result, from those of its inputs and its own slope by each input at a row. */
-function chainRule(inputs: [Dual, (row: number) => number][]): Dual["slopes"] {
+/** The slopes of a result, from those of its inputs and its own slopes by each input. */
+function chainRule(inputs: [Dual, () => Float64Array][]): Dual["slopes"] {
   const result: Dual["slopes"] = new Map();
-  for (const [{ values, slopes }, slopeAt] of inputs) {
+  for (const [{ slopes }, ownSlopes] of inputs) {
     if (slopes.size === 0) continue;
-    const outer = values.map((_, row) => slopeAt(row));
+    const outer = ownSlopes();
     for (const [parameter, inner] of slopes) {
       const sum = result.get(parameter) ?? new Float64Array(inner.length);
       // 0 × ∞ arises where the curve has levelled off, as (ec50 / dose)^hill does at dose 0, so the slope is 0.
@@ -90,7 +90,8 @@ function evaluate(curve: Curve, frame: ModelFrame, parameters: Float64Array, wit
     case "function": {
       const { value, slope } = FUNCTIONS[curve.name];
       const x = evaluate(curve.argument, frame, parameters, withSlopes);
-      return { values: x.values.map(value), slopes: chainRule([[x, (row) => slope(x.values[row])]]) };
+      const values = applyFunction(value, x.values);
+      return { values, slopes: chainRule([[x, () => (slope === value ? values : applyFunction(slope, x.values))]]) };
     }
     case "chain":
       return curve.links.reduce(
@@ -101,13 +102,13 @@ function evaluate(curve: Curve, frame: ModelFrame, parameters: Float64Array, wit
 }
 
 function operate(left: Dual, operator: string, right: Dual): Dual {
-  const { value, leftSlope, rightSlope } = OPERATORS[operator];
   const [a, b] = [left.values, right.values];
+  const values = applyOperator(operator, a, b);
   const slopes = chainRule([
-    [left, (row) => leftSlope(a[row], b[row])],
-    [right, (row) => rightSlope(a[row], b[row])],
+    [left, () => leftSlopes(operator, a, b)],
+    [right, () => rightSlopes(operator, a, b, values)],
   ]);
-  return { values: a.map((first, row) => value(first, b[row])), slopes };
+  return { values, slopes };
 }
 
 export function curveValues(curve: Curve, frame: ModelFrame, parameters: Float64Array): Float64Array {

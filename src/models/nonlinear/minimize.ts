@@ -23,6 +23,10 @@ interface Point {
   jacobian: Float64Array[];
 }
 
+interface Step extends Point {
+  bend: number;
+}
+
 export interface Minimum extends Point {
   /** The regression of the residuals on the Jacobian. */
   tangent: LeastSquares;
@@ -44,6 +48,9 @@ const LEAST_DAMPING = 1e-30;
 /** The share of a step over which its curvature is measured, and the most that this may bend it. */
 const PROBE = 0.1;
 const MOST_BEND = 0.3;
+
+/** A step that bends less than this shows that the damping is hardly needed. */
+const STRAIGHT = 0.03;
 
 /** Ill-conditioned models are common here, so only a Jacobian that is singular to working accuracy counts as such. */
 const SINGULAR = 1e-11;
@@ -75,21 +82,35 @@ function dampedSolve(
   return leastSquares(caller, padded.slice(0, -1), padded.slice(-1), { tolerance: 0 }).coefficients[0];
 }
 
-/** A better point, unless the step at this damping bends too much or goes uphill. */
-function tryStep(problem: Problem, from: Point, scales: Float64Array, damping: number): Point | undefined {
+/** How far the curve departs from its tangent plane along a step: the second derivative of the residuals. */
+function curvatureAlong(
+  problem: Problem,
+  { parameters, residuals, jacobian }: Point,
+  step: Float64Array,
+): Float64Array {
+  const curvature = problem.residuals(parameters.map((value, k) => value + PROBE * step[k]));
+  const linear = linearPredictor(jacobian, step, { rows: residuals.length });
+  for (let row = 0; row < linear.length; row++) {
+    curvature[row] = (2 / PROBE) * ((curvature[row] - residuals[row]) / PROBE + linear[row]);
+  }
+  return curvature;
+}
+
+/** A better point and the `bend` of the step to it, unless the step at this damping bends too much or goes uphill. */
+function tryStep(problem: Problem, from: Point, scales: Float64Array, damping: number): Step | undefined {
   const { parameters, residuals, jacobian } = from;
   const penalties = scales.map((scale) => scale * Math.sqrt(damping));
   const velocity = dampedSolve(problem.caller, jacobian, penalties, residuals);
-  const probed = problem.residuals(parameters.map((value, k) => value + PROBE * velocity[k]));
-  const linear = linearPredictor(jacobian, velocity, { rows: residuals.length });
-  const curvature = probed.map((value, row) => (2 / PROBE) * ((value - residuals[row]) / PROBE + linear[row]));
+  const curvature = curvatureAlong(problem, from, velocity);
   if (!(euclideanLength(curvature) < Number.MAX_VALUE / 4)) return undefined;
 
   const acceleration = dampedSolve(problem.caller, jacobian, penalties, curvature);
   const scaledLength = (step: Float64Array): number => euclideanLength(step.map((value, k) => value * scales[k]));
-  if (!(2 * scaledLength(acceleration) <= MOST_BEND * scaledLength(velocity))) return undefined;
+  const bend = (2 * scaledLength(acceleration)) / scaledLength(velocity);
+  if (!(bend <= MOST_BEND)) return undefined;
   const next = parameters.map((value, k) => value + velocity[k] + acceleration[k] / 2);
-  return pointAt(problem, next, from.length);
+  const point = pointAt(problem, next, from.length);
+  return point && { ...point, bend };
 }
 
 export function minimize(problem: Problem, start: Point, maxIter: number): Minimum {
@@ -103,10 +124,10 @@ export function minimize(problem: Problem, start: Point, maxIter: number): Minim
     point.jacobian.forEach((column, k) => (lengths[k] = Math.max(lengths[k] / 2, euclideanLength(column))));
     const scales = lengths.map((scale) => scale || 1);
 
-    let next: Point | undefined;
+    let next: Step | undefined;
     while (!next && explained > CLOSE * point.length && iterations < maxIter && damping < MOST_DAMPING) {
       next = tryStep(problem, point, scales, damping);
-      damping = next ? Math.max(damping / 3, LEAST_DAMPING) : damping * 2;
+      damping = next ? Math.max(damping / (next.bend < STRAIGHT ? 100 : 3), LEAST_DAMPING) : damping * 2;
     }
     if (!next) {
       const converged = explained <= CLOSE_ENOUGH * point.length + NOISE * problem.size;

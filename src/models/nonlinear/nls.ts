@@ -25,14 +25,9 @@ import { euclideanLength } from "../../linalg/index.js";
 import { Evaluator } from "../design/evaluate.js";
 import { omitIncomplete, readWeights, requireRowsToFit, showRow } from "../design/frame.js";
 import { type Coefficient, coefficientTable } from "../fit/coefficients.js";
-import {
-  countObservations,
-  exactnessWarnings,
-  type GaussianSummary,
-  summarizeResiduals,
-  weighted,
-} from "../fit/gaussian.js";
+import { countObservations, exactnessWarnings, type GaussianSummary, summarizeResiduals } from "../fit/gaussian.js";
 import type { Triangle } from "../fit/least-squares.js";
+import { applyOperator } from "../formula/arithmetic.js";
 import { standardErrors } from "../fit/triangle.js";
 import { namesIn, spell } from "../formula/expression.js";
 import { type Formula, parseFormula } from "../formula/parse.js";
@@ -100,19 +95,21 @@ export function problemOf(caller: string, model: CurveModel): Problem {
   const { curve, frame } = model;
   const { weights } = frame;
   const y = observationsOf(model);
+  const roots = weights?.map(Math.sqrt);
+  const weigh = (values: Float64Array): Float64Array => (roots ? applyOperator("*", values, roots) : values);
   return {
     caller,
     residuals(parameters) {
-      const differences = curveValues(curve, frame, parameters).map((value, row) => y[row] - value);
-      return weighted(differences, weights);
+      const differences = applyOperator("-", y, curveValues(curve, frame, parameters));
+      return weigh(differences);
     },
     jacobian(parameters) {
       const columns = curveJacobian(curve, frame, parameters);
       // The curve of an edited fit may have lost a parameter.
       requireWhole(caller, columns.every(Boolean));
-      return columns.map((column) => weighted(column, weights));
+      return columns.map(weigh);
     },
-    size: euclideanLength(weighted(y, weights)),
+    size: euclideanLength(weigh(y)),
   };
 }
 
@@ -193,7 +190,7 @@ export function nls(formula: string, data: ModelData, options: NlsOptions): NlsF
     converged,
     iterations,
     fitted,
-    residuals: observationsOf(model).map((value, row) => value - fitted[row]),
+    residuals: applyOperator("-", observationsOf(model), fitted),
     ...diagnosed([...diagnostics, ...exactnessWarnings(summary, problem.size)]),
     model,
     triangle: { kept, reduced, inverse },
