@@ -19,6 +19,9 @@ const REACH = 9;
 const POINTS = 4096;
 const MOST_POINTS = 256;
 
+/** The normal tail is 1e-9 here. */
+const LATTICE_REACH = 6;
+
 /** A value that follows from the others is given this much variance of its own. */
 const LEAST_VARIANCE = 1e-12;
 
@@ -62,8 +65,7 @@ function choleskyRows(correlations: Float64Array[], order: number[]): Float64Arr
   const rows = order.map((_, i) => new Float64Array(i + 1));
   for (const [i, row] of rows.entries()) {
     for (let j = 0; j <= i; j++) {
-      let rest = correlations[order[i]][order[j]];
-      for (let k = 0; k < j; k++) rest -= row[k] * rows[j][k];
+      const rest = correlations[order[i]][order[j]] - leadingProduct(row, rows[j], j);
       row[j] = j < i ? rest / rows[j][j] : Math.sqrt(Math.max(rest, LEAST_VARIANCE));
     }
   }
@@ -79,6 +81,28 @@ function latticeSteps(count: number): number[] {
   return primes.map(Math.sqrt);
 }
 
+/** Far beyond the lattice's digits, the tails are not worth working out. */
+function roughCdf(z: number): number {
+  return Math.abs(z) > LATTICE_REACH ? Number(z > 0) : normalCdf(z);
+}
+
+/** The product of the first `count` entries, in four sums so that none waits for the last addition. */
+function leadingProduct(a: Float64Array, b: Float64Array, count: number): number {
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let k = 0;
+  for (; k + 4 <= count; k += 4) {
+    first += a[k] * b[k];
+    second += a[k + 1] * b[k + 1];
+    third += a[k + 2] * b[k + 2];
+    fourth += a[k + 3] * b[k + 3];
+  }
+  for (; k < count; k++) first += a[k] * b[k];
+  return first + second + (third + fourth);
+}
+
 /** The chance that all values but the first lie within ±z, given that the first is above z. */
 function chanceWithin(factor: Float64Array[], z: number, steps: number[], points: number, start: number): number {
   const draws = new Float64Array(factor.length);
@@ -89,10 +113,9 @@ function chanceWithin(factor: Float64Array[], z: number, steps: number[], points
     let chance = 1;
     for (let i = 1; i < factor.length && chance > 0; i++) {
       const row = factor[i];
-      let centre = 0;
-      for (let k = 0; k < i; k++) centre += row[k] * draws[k];
-      const below = normalCdf((-z - centre) / row[i]);
-      const within = normalCdf((z - centre) / row[i]) - below;
+      const centre = leadingProduct(row, draws, i);
+      const below = roughCdf((-z - centre) / row[i]);
+      const within = roughCdf((z - centre) / row[i]) - below;
       chance *= within;
       // Folding makes the integrand periodic, which suits a lattice.
       const uniform = Math.abs(2 * (((start + point) * steps[i - 1]) % 1) - 1);

@@ -56,7 +56,9 @@ function doubtsAboutSlope(caller: string, label: string, column: string, values:
   // An analysis of variance is mostly of groups, even where they are doses such as 0.5, 1 and 2.
   const answer = looksLikeCodes(column, values, caller === "aov" || caller === "manova");
   if (answer === "no") return [];
-  const count = new Set(values).size;
+  const distinct = new Set<number>();
+  for (let row = 0; row < values.length; row++) distinct.add(values[row]);
+  const count = distinct.size;
   // A line through two groups is the comparison of them.
   if (count === 2) return [];
   const term = fact("term", label, label);

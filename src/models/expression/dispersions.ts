@@ -8,7 +8,7 @@ import { EigengeneError, set, type Steps } from "../../core/index.js";
 import { meanOf, orderOf } from "../../describe/index.js";
 import type { Scope, Span } from "../../engine/index.js";
 import { genePlan, type Genes } from "./genes.js";
-import { priorDfOf, priorVarianceOf, unbiasedLog } from "./prior.js";
+import { priorDfOf, priorVarianceOf, unbiasedLogs } from "./prior.js";
 import { Trend } from "./trend.js";
 
 /** Likelihoods are worked out on a grid of dispersions that double, from 6e-5 to 64. */
@@ -85,7 +85,7 @@ function shrinkVariances(
   trend: Trend,
   samples: number,
 ): Omit<Dispersions, "dispersion"> {
-  const logs = variances.map((variance, gene) => (df[gene] > 0 ? unbiasedLog(variance, df[gene]) : 0));
+  const logs = unbiasedLogs(variances, df).map((log, gene) => (df[gene] > 0 ? log : 0));
   const meanLogs = trend.smooth(logs, 1, (meanRow) => meanRow[0]);
   const priorDfFrom = (leastMean: number, caution?: number): number => {
     const abundant = trend.members.filter((gene) => meanCount[gene] >= leastMean);

@@ -53,7 +53,7 @@ export function* readExperiment(
   const findGroup = (): number => smallestGroup(caller, arrangement.columns, rows);
   const filters = settings.filter ?? dispersion === undefined;
   const normalized = yield* normalizeStudy(study, kind, normalize, filters ? findGroup : undefined);
-  const features = colNames?.slice() ?? genesWhere(cols, () => true).map(String);
+  const features = colNames?.slice() ?? new Array(cols).fill(0).map((_, gene) => `${gene}`);
   const experiment = {
     ...study,
     ...hypothesis,

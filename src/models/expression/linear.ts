@@ -1,13 +1,14 @@
 // A linear model for each feature, with the ordinary t or the moderated t of Smyth (2004).
 import * as kernels from "#generated/kernels";
-import { EigengeneError, pickNumbers, show, type Steps } from "../../core/index.js";
+import { EigengeneError, findNonFinite, pickNumbers, show, type Steps } from "../../core/index.js";
 import { meanOf, medianOf, orderOf, sumOf, varianceOf } from "../../describe/index.js";
 import { tCdf } from "../../distributions/index.js";
 import { type Span, withScopeSteps } from "../../engine/index.js";
+import { scaleColumns } from "../../linalg/index.js";
 import { testAbsences } from "./absent.js";
 import { type Experiment, requireResidualDf, warnOf } from "./experiment.js";
 import { genePlan, type Tests, upperTail, uploadGenes } from "./genes.js";
-import { priorDfOf, priorVarianceOf, unbiasedLog } from "./prior.js";
+import { priorDfOf, priorVarianceOf, unbiasedLogs } from "./prior.js";
 import { Trend } from "./trend.js";
 import { filterTruncated } from "./truncated.js";
 import { genesWhere } from "./which.js";
@@ -59,6 +60,7 @@ export function* testLinear(experiment: Experiment): Steps<Tests & { priorDf?: n
   if (experiment.kind === "intensities") testAbsences(experiment, tests);
   if (experiment.kind === "intensities" && experiment.filters) filterTruncated(experiment, estimate);
 
+  if (findNonFinite(stdError) < 0 && !stdError.includes(0) && !fits.sigma.includes(0)) return tests;
   warnOf(experiment, "features-untested", "with an infinite value or too many missing ones got no test (NaN)", (gene) =>
     Number.isNaN(stdError[gene]),
   );
@@ -79,6 +81,10 @@ function outOfRange({ caller, features, coefficient }: Experiment, gene: number)
   return new EigengeneError("non-finite", caller, `${problem}. Rescale the values or the covariate.`);
 }
 
+function scaled(span: Span<Float64Array>, factor: number): Float64Array {
+  return scaleColumns({ rows: span.length, cols: 1, data: span.download() }, [factor]).data;
+}
+
 export function fitGenes(experiment: Experiment): Steps<LinearFits> {
   return withScopeSteps(experiment.caller, function* (scope) {
     const genes = yield* uploadGenes(scope, experiment, 7);
@@ -95,8 +101,8 @@ export function fitGenes(experiment: Experiment): Steps<LinearFits> {
     };
     yield* scope.parallelSteps("fit", kernels.fitLinearGenes, job, genePlan(genes, 12));
     return {
-      estimate: job.estimate.download().map((value) => value * genes.unit + 0),
-      unscaledError: job.unscaledError.download().map((value) => value * Math.abs(genes.unit)),
+      estimate: scaled(job.estimate, genes.unit),
+      unscaledError: scaled(job.unscaledError, Math.abs(genes.unit)),
       sigma: job.sigma.download(),
       df: job.df.download(),
       explained: job.explained.download(),
@@ -114,33 +120,37 @@ function moderate(
   const counts = (gene: number): boolean => df[gene] > 0 && !filtered[gene];
   const counted = genesWhere(df.length, counts);
   // Where most features are flat, the median gives their variances no floor, and the prior is that of the others.
-  const flatIsTypical = medianOf(pickNumbers(sigma, counted)) === 0;
+  const typical = medianOf(pickNumbers(sigma, counted));
+  const flatIsTypical = typical === 0;
   const informs = (gene: number): boolean => counts(gene) && (sigma[gene] > 0 || !flatIsTypical);
-  const informers = counted.filter(informs);
+  const informers = flatIsTypical ? counted.filter(informs) : counted;
   const ofInformers = (values: Float64Array): Float64Array => pickNumbers(values, informers);
   const ownDf = ofInformers(df);
   if (ownDf.length === 0) return { sigma, df, priorDf: 0 };
 
-  const unit = medianOf(ofInformers(sigma));
-  const variances = sigma.map((value) => (value / unit) ** 2);
+  const unit = flatIsTypical ? medianOf(ofInformers(sigma)) : typical;
+  const variances = new Float64Array(sigma.length);
+  for (let gene = 0; gene < sigma.length; gene++) {
+    variances[gene] = Math.min((sigma[gene] / unit) ** 2, Number.MAX_VALUE);
+  }
   const floor = LEAST_VARIANCE * medianOf(ofInformers(variances));
-  const bounded = variances.map((variance) => Math.min(Math.max(variance, floor), Number.MAX_VALUE));
-  const logs = bounded.map((variance, gene) => (informs(gene) ? unbiasedLog(variance, df[gene]) : 0));
+  for (let gene = 0; gene < sigma.length; gene++) variances[gene] = Math.max(variances[gene], floor);
+  const logs = unbiasedLogs(variances, df);
+  if (informers.length < logs.length) for (const gene of logs.keys()) if (!informs(gene)) logs[gene] = 0;
   const trend = mayHaveTrend && ownDf.length >= FEWEST_FOR_TREND ? fitTrend(logs, mean, informs) : undefined;
   const departures = ofInformers(trend ? logs.map((log, gene) => log - trend[gene]) : logs);
   const priorDf = priorDfOf(departures, ownDf);
   const level =
-    priorDf === Infinity && !trend ? meanOf(ofInformers(bounded)) : priorVarianceOf(meanOf(departures), priorDf);
+    priorDf === Infinity && !trend ? meanOf(ofInformers(variances)) : priorVarianceOf(meanOf(departures), priorDf);
   const pooledDf = sumOf(pickNumbers(df, counted));
-  return {
-    sigma: sigma.map((own, gene) => {
-      const share = df[gene] > 0 ? df[gene] / (df[gene] + priorDf) : 0;
-      const priorSigma = unit * Math.sqrt(trend ? level * Math.exp(trend[gene]) : level);
-      return Math.hypot(own * Math.sqrt(share), priorSigma * Math.sqrt(1 - share));
-    }),
-    df: df.map((own) => Math.min(own + priorDf, pooledDf)),
-    priorDf,
-  };
+  const moderated = { sigma: new Float64Array(df.length), df: new Float64Array(df.length), priorDf };
+  for (let gene = 0; gene < df.length; gene++) {
+    const share = df[gene] > 0 ? df[gene] / (df[gene] + priorDf) : 0;
+    const priorSigma = unit * Math.sqrt(trend ? level * Math.exp(trend[gene]) : level);
+    moderated.sigma[gene] = Math.hypot(sigma[gene] * Math.sqrt(share), priorSigma * Math.sqrt(1 - share));
+    moderated.df[gene] = Math.min(df[gene] + priorDf, pooledDf);
+  }
+  return moderated;
 }
 
 /**
@@ -155,7 +165,7 @@ function fitTrend(
   const trend = new Trend(orderOf(mean.map((value) => (Number.isNaN(value) ? -Infinity : value))).order, informs);
   const usual = trend.smooth(logs, 1, (meanRow) => meanRow[0]);
   const { members, width } = trend;
-  const before = varianceOf(Float64Array.from(members, (gene) => logs[gene]));
+  const before = varianceOf(pickNumbers(logs, members));
   const after = varianceOf(Float64Array.from(members, (gene) => logs[gene] - usual[gene]));
   // By chance this is about chi-squared, with a degree of freedom for each window that the features fill.
   const explained = members.length * (1 - after / before);

@@ -8,9 +8,20 @@ function meanOfLog(df: number): number {
   return df === Infinity ? 0 : digamma(df / 2) - Math.log(df / 2);
 }
 
-/** An estimate of the log of a true variance that has no bias, from a positive variance on `df` degrees of freedom. */
-export function unbiasedLog(variance: number, df: number): number {
-  return Math.log(variance) - meanOfLog(df);
+/** A function of each feature's degrees of freedom. Most have the same as the one before, which spares the work. */
+function byFreedom(df: Float64Array, valueAt: (df: number) => number): Float64Array {
+  const values = new Float64Array(df.length);
+  for (let gene = 0; gene < df.length; gene++) {
+    values[gene] = gene > 0 && df[gene] === df[gene - 1] ? values[gene - 1] : valueAt(df[gene]);
+  }
+  return values;
+}
+
+/** Estimates of the logs of true variances that have no bias, from positive variances on `df` degrees of freedom. */
+export function unbiasedLogs(variances: Float64Array, df: Float64Array): Float64Array {
+  const logs = byFreedom(df, meanOfLog);
+  for (let gene = 0; gene < logs.length; gene++) logs[gene] = Math.log(variances[gene]) - logs[gene];
+  return logs;
 }
 
 /**
@@ -21,7 +32,7 @@ export function priorDfOf(logs: Float64Array, df: Float64Array, caution = 0): nu
   if (logs.length < 2) return 0;
   const mean = meanOf(logs);
   const doubt = caution && (caution * sdOf(logs.map((log) => (log - mean) ** 2))) / Math.sqrt(logs.length);
-  const excess = varianceOf(logs) + doubt - meanOf(df.map((own) => trigamma(own / 2)));
+  const excess = varianceOf(logs) + doubt - meanOf(byFreedom(df, (own) => trigamma(own / 2)));
   return excess > 0 ? 2 * findPositiveRoot((half) => excess - trigamma(half), 0.5 + 1 / excess) : Infinity;
 }
 

@@ -1,7 +1,7 @@
 // Finite effects for ranking and plotting. The method is in the kernel.
 import * as kernels from "#generated/kernels";
 import { SHRINKAGE_PRIORS } from "#generated/kernels";
-import { pickColumns, pickNumbers, type Steps } from "../../core/index.js";
+import { findNonFinite, pickColumns, pickNumbers, type Steps } from "../../core/index.js";
 import { medianOf, presentValues, quantilesOf } from "../../describe/index.js";
 import { normalQuantile } from "../../distributions/index.js";
 import { withScope } from "../../engine/index.js";
@@ -43,6 +43,7 @@ const BELOW_FLOOR = 0.01;
  * intensities whose gaps are at the floor of detection. Its standard error is what makes that as sure as the test is.
  */
 function* withBounds(experiment: Experiment, tests: Tests): Steps<Pick<Tests, "estimate" | "stdError">> {
+  if (findNonFinite(tests.estimate) < 0) return tests;
   const genes = genesWhere(tests.estimate.length, (gene) => Math.abs(tests.estimate[gene]) === Infinity);
   if (genes.length === 0) return tests;
   const { values, offset, groups = [] } = experiment;

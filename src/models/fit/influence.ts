@@ -1,4 +1,4 @@
-import { countOf, type Diagnosed, type Diagnostic, warning } from "../../core/index.js";
+import { countOf, type Diagnosed, type Diagnostic, findNonFinite, warning } from "../../core/index.js";
 import { designColumns } from "../design/design.js";
 import type { Model } from "../design/model.js";
 import type { Triangle } from "./least-squares.js";
@@ -21,11 +21,12 @@ const FULL_LEVERAGE = 1 - 1e-10;
 
 /** The diagonal of the hat matrix, for the weights with which the triangle was found. */
 export function leverages({ design, frame }: Model, triangle: Triangle, weights?: Float64Array): Float64Array {
-  const variances = unscaledVariances("influence", triangle, designColumns("influence", design, frame), frame.rows);
-  return variances.map((variance, row) => {
-    const leverage = variance * (weights?.[row] ?? 1);
-    return leverage > FULL_LEVERAGE ? 1 : leverage;
-  });
+  const hat = unscaledVariances("influence", triangle, designColumns("influence", design, frame), frame.rows);
+  for (let row = 0; row < hat.length; row++) {
+    const leverage = hat[row] * (weights?.[row] ?? 1);
+    hat[row] = leverage > FULL_LEVERAGE ? 1 : leverage;
+  }
+  return hat;
 }
 
 /** The number of coefficients. Without any, no row can move the fit, and Cook's distances are 0 rather than 0 / 0. */
@@ -35,7 +36,7 @@ export function cooksDivisor({ kept }: Triangle): number {
 
 /** Explains the studentized residuals that are NaN, if any are. */
 export function unjudgedWarnings(studentized: Float64Array): Diagnostic[] {
-  const unjudged = studentized.filter(Number.isNaN).length;
+  const unjudged = findNonFinite(studentized) < 0 ? 0 : studentized.filter(Number.isNaN).length;
   const problem = `For ${countOf(unjudged, "row")}, the other rows leave nothing to judge the residual by, which gives NaN.`;
   return unjudged > 0 ? [warning("residuals-unjudged", problem)] : [];
 }

@@ -10,12 +10,19 @@ import type { Triangle } from "./least-squares.js";
 function isWholeVariable(values: Values, rows: number): boolean {
   if (values.kind === "factor") {
     const { codes, levels } = values;
-    return hasLength(codes, rows) && codes.every((code) => Number.isInteger(code) && code in levels);
+    return hasLength(codes, rows) && areIndices(codes, levels.length);
   }
   const { kind, columns, suffixes } = values;
   return (
     kind === "numeric" && hasLength(columns, suffixes.length) && columns.every((column) => hasLength(column, rows))
   );
+}
+
+function areIndices(codes: Int32Array, count: number): boolean {
+  for (let row = 0; row < codes.length; row++) {
+    if (!(Number.isInteger(codes[row]) && codes[row] >= 0 && codes[row] < count)) return false;
+  }
+  return true;
 }
 
 function hasLength(list: unknown, length: number): boolean {

@@ -75,17 +75,18 @@ function rotateUp({ cols, data }: Matrix, row: number, col: number): void {
 
 /** Finds the columns to keep among the first `count`, and rotates the rows so that those make a triangle. */
 function dropAliased(triangle: Matrix, count: number, rule: AliasRule): number[] {
+  const { rows, cols, data } = triangle;
   const kept: number[] = [];
   const lengths: number[] = [];
   for (let col = 0; col < count; col++) {
-    const column = columnOf(triangle, col).subarray(0, col + 1);
+    const column = columnOf({ rows: Math.min(col + 1, rows), cols, data }, col);
     const rank = kept.length;
     lengths.push(euclideanLength(column));
-    if (!isAliased({ triangle, kept, lengths }, col, euclideanLength(column.subarray(rank)), rule)) {
+    if (!isAliased({ triangle, kept, lengths }, col, euclideanLength(column.slice(rank)), rule)) {
       for (let row = column.length - 1; row > rank; row--) rotateUp(triangle, row, col);
       kept.push(col);
     } else {
-      for (let row = rank; row < column.length; row++) triangle.data[row * triangle.cols + col] = 0;
+      for (let row = rank; row < column.length; row++) data[row * cols + col] = 0;
     }
   }
   return kept;
@@ -110,7 +111,9 @@ function backSubstitute(scope: Scope, upper: Matrix, effects: Float64Array[]): M
 }
 
 function firstIndices(count: number): number[] {
-  return Array.from({ length: count }, (_, index) => index);
+  const indices: number[] = [];
+  while (indices.length < count) indices.push(indices.length);
+  return indices;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { diagnosed, indicesBelow, pickNumbers } from "../../core/index.js";
+import { diagnosed } from "../../core/index.js";
 import { weighted } from "../fit/gaussian.js";
 import { cooksDivisor, type Influence, leverages, unjudgedWarnings } from "../fit/influence.js";
 import { requireIntact } from "../fit/intact.js";
@@ -8,19 +8,21 @@ import type { LinearModel } from "./lm.js";
 export function influenceLm(fit: LinearModel): Influence {
   requireIntact("influence", fit);
   const { model, triangle, sigma, dfResidual } = fit;
-  const { rows, weights } = model.frame;
-  const observed = indicesBelow(rows).filter((row) => weights?.[row] !== 0);
-  const hat = pickNumbers(leverages(model, triangle, weights), observed);
-  const residuals = pickNumbers(weighted(fit.residuals, weights), observed);
-  const standardized = hat.map((leverage, i) => (leverage < 1 ? residuals[i] / sigma / Math.sqrt(1 - leverage) : NaN));
-  const studentized = standardized.map((r) =>
-    dfResidual > 1 ? r * Math.sqrt((dfResidual - 1) / Math.max(dfResidual - r * r, 0)) : NaN,
-  );
-
+  const { weights } = model.frame;
+  const observed = (values: Float64Array): Float64Array => (weights ? values.filter((_, row) => weights[row]) : values);
+  const hat = observed(leverages(model, triangle, weights));
+  const residuals = observed(weighted(fit.residuals, weights));
+  const [cooksDistance, standardized, studentized] = [0, 1, 2].map(() => new Float64Array(hat.length));
+  const divisor = cooksDivisor(triangle);
+  for (let i = 0; i < hat.length; i++) {
+    const r = (standardized[i] = hat[i] < 1 ? residuals[i] / sigma / Math.sqrt(1 - hat[i]) : NaN);
+    studentized[i] = dfResidual > 1 ? r * Math.sqrt((dfResidual - 1) / Math.max(dfResidual - r * r, 0)) : NaN;
+    cooksDistance[i] = (r * r * hat[i]) / (1 - hat[i]) / divisor;
+  }
   return {
     kind: "influence",
     hat,
-    cooksDistance: standardized.map((r, i) => (r * r * hat[i]) / (1 - hat[i]) / cooksDivisor(triangle)),
+    cooksDistance,
     standardized,
     studentized,
     ...diagnosed(unjudgedWarnings(studentized)),
