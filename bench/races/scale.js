@@ -1,63 +1,83 @@
-// The `eigengene cells` command on ever more cells. Usage: npm run bench -- scale[:PART,...], where a part is a number
-// of cells or "structure". Time is judged against that of 20,000 cells, which is therefore always run with a size.
+// The `eigengene cells` command on ever more cells, and with RELEASE set, that of version 0.1.0 beside it.
+// Usage: npm run bench -- scale[:PART,...], where a part is a number of cells, "structure", "serial" or "sources". The
+// last runs on the paths in SOURCES, which are parted as those in PATH are.
+import { basename, delimiter } from "node:path";
 import { syntheticCounts } from "../cells/counts.js";
 import { adjustedRandIndex } from "../library.js";
-import { printFigure, printRow, printTitle } from "../race.js";
+import { counted, printFigure, printRow, printTitle, recordFigure, sized } from "../race.js";
+import { record } from "../record.js";
+import { RELEASE } from "../release.js";
 import { runCommand } from "../scale/command.js";
 import { gradientOrder, rareCluster } from "../scale/structure.js";
 
-const SMALLEST = 20_000;
 const TARGETS = {
-  [SMALLEST]: { megabytes: 400 },
-  200_000: { megabytes: 1200, times: 15 },
-  1_000_000: { megabytes: 3500, times: 90 },
+  20_000: { megabytes: { atMost: 400 } },
+  200_000: { megabytes: { atMost: 800 }, times: { atLeast: 2 } },
+  1_000_000: { megabytes: { atMost: 2000 }, times: { atLeast: 3 } },
 };
-const STRUCTURE_CELLS = 200_000;
 
-async function measure(title, folder) {
-  printTitle(`${title} (2 threads)`);
-  const describe = (seconds, bytes) => `${seconds.toFixed(1).padStart(6)} s ${(bytes / 1e6).toFixed(0).padStart(6)} MB`;
-  const run = await runCommand(folder, (step, seconds, bytes) => printRow(`  ${step}`, describe(seconds, bytes)));
-  printRow("in all", describe(run.seconds, run.bytes));
-  printFigure("longest gap in the progress", run.longestGap, { atMost: 5 }, " s");
-  printRow("  which ended in", run.gapIn);
-  printFigure("size of the report", run.reportBytes / 1e6, { atMost: 5 }, " MB");
-  printRow("clusters", new Set(run.cells.cluster).size);
-  printRow("adjusted Rand index with the types", adjustedRandIndex(run.cells.cluster, run.cells.type).toFixed(3));
-  return run;
-}
+const USUAL_CELLS = sized(200_000);
 
-async function measureSizes(sizes) {
-  let unit;
-  for (const cells of new Set([SMALLEST, ...sizes])) {
-    const { seconds, bytes } = await measure(`${cells.toLocaleString("en-US")} cells`, syntheticCounts(cells));
-    const { megabytes, times } = TARGETS[cells] ?? {};
-    unit ??= seconds;
-    if (megabytes) printFigure("peak resident memory", bytes / 1e6, { atMost: megabytes }, " MB");
-    if (times) printFigure("times as long as 20,000 cells", seconds / unit, { atMost: times });
+/** Prints a run of the command, and gives its cells and what is recorded of it. */
+async function measureRun(title, source, options) {
+  printTitle(title);
+  const { seconds, bytes, steps, longestGap, reportBytes, cells } = await runCommand(source, options);
+  for (const step of [...steps, { title: "in all", seconds, bytes }]) {
+    const serial = step.serial === undefined ? "" : `, ${(100 * step.serial).toFixed(0)}% serial`;
+    printRow(step.title, `${step.seconds.toFixed(1).padStart(6)} s, ${(step.bytes / 1e6).toFixed(0)} MB${serial}`);
   }
+  printFigure("longest gap in the progress", longestGap, { atMost: 5 }, " s");
+  printFigure("size of the report", reportBytes / 1e6, { atMost: 5 }, " MB");
+  const rand = cells.type && adjustedRandIndex(cells.cluster, cells.type);
+  if (rand) printFigure("adjusted Rand index with the types", rand);
+  const kept = steps.map(({ title, seconds, serial }) => ({ title, seconds, serial }));
+  return { cells, figures: { seconds, megabytes: bytes / 1e6, rand, steps: kept } };
 }
 
-async function measureStructure() {
-  const title = `${STRUCTURE_CELLS.toLocaleString("en-US")} cells with a gradient and a 0.1% population`;
-  const { cells } = await measure(title, syntheticCounts(STRUCTURE_CELLS, "gradient", "rare"));
-  const { onMap, inComponents, ordered } = gradientOrder(cells);
-  printRow(
-    "gradient: correlation of neighbours",
-    `${onMap.toFixed(3)} on the map, ${inComponents.toFixed(3)} in the components`,
+/** Races both versions on a source, and gives our cells. `withSteps` puts the run in the table of steps. */
+async function raceOn(work, source, { threads = 2, profile, targets = {}, withSteps } = {}) {
+  const before = RELEASE && (await measureRun(`${work}, by 0.1.0`, source, { threads, checkout: RELEASE }));
+  const { cells, figures } = await measureRun(work, source, { threads, profile });
+  printFigure("peak resident memory", figures.megabytes, targets.megabytes, " MB");
+  if (before) printFigure("times faster than 0.1.0", before.figures.seconds / figures.seconds, targets.times);
+  record({ work, ...figures, released: before?.figures, targets, withSteps });
+  return cells;
+}
+
+function raceSize(cells) {
+  const targets = TARGETS[cells];
+  return raceOn(`${counted(sized(cells))} cells`, syntheticCounts(sized(cells)), {
+    targets,
+    withSteps: Boolean(targets?.times),
+  });
+}
+
+const PARTS = {
+  async structure() {
+    const work = `${counted(USUAL_CELLS)} cells with a gradient and a rare type`;
+    const cells = await raceOn(work, syntheticCounts(USUAL_CELLS, "gradient", "rare"));
+    const { onMap, inComponents, ordered } = gradientOrder(cells);
+    recordFigure("gradient: correlation with the neighbours in the components", inComponents);
+    recordFigure("gradient: the same on the map", onMap);
+    recordFigure("gradient: stretches that lie in order on the map", 100 * ordered, { atLeast: 90 }, "%");
+    const { recall, purity } = rareCluster(cells);
+    recordFigure("rare cells: share of them in one cluster", 100 * recall, { atLeast: 90 }, "%");
+    recordFigure("rare cells: their share of that cluster", 100 * purity, { atLeast: 90 }, "%");
+  },
+  serial() {
+    const options = { threads: 1, profile: true, withSteps: true };
+    return raceOn(`${counted(USUAL_CELLS)} cells on one thread`, syntheticCounts(USUAL_CELLS), options);
+  },
+  async sources() {
+    for (const path of process.env.SOURCES?.split(delimiter) ?? []) await raceOn(`\`${basename(path)}\``, path);
+  },
+};
+
+const parts = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(TARGETS), ...Object.keys(PARTS)];
+if (!parts.every((part) => Object.hasOwn(PARTS, part) || /^[1-9]\d*$/.test(part))) {
+  console.error(
+    `A part is a number of cells or one of ${Object.keys(PARTS).join(", ")}, as in scale:200000,structure.`,
   );
-  printFigure("gradient: share of that on the map", onMap / inComponents, { atLeast: 0.9 });
-  printFigure("gradient: share of bins in order", ordered, { atLeast: 0.9 });
-  const { recall, purity } = rareCluster(cells);
-  printFigure("rare cells: share in one cluster", recall, { atLeast: 0.9 });
-  printFigure("rare cells: share of that cluster", purity, { atLeast: 0.9 });
-}
-
-const parts = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(TARGETS), "structure"];
-const sizes = parts.filter((part) => part !== "structure").map(Number);
-if (!sizes.every((cells) => Number.isInteger(cells) && cells > 0)) {
-  console.error('A part is a number of cells or "structure", as in scale:200000,structure.');
   process.exit(2);
 }
-if (sizes.length > 0) await measureSizes(sizes);
-if (parts.includes("structure")) await measureStructure();
+for (const part of parts) await (PARTS[part] ? PARTS[part]() : raceSize(Number(part)));

@@ -2,6 +2,7 @@
 // rows, each with its `race` and `machine`. It returns an object for each line, from the column's title to the cell.
 import { describeMachine } from "../results.js";
 import { describeTarget, OVER_PEERS, OVER_PLAIN } from "../targets.js";
+import { againstRelease, runsOfCommand, stepsOfCommand } from "./release.js";
 import { duration, figure, judged, standing, times } from "./figures.js";
 
 /** The races against other libraries, in the order of the tables. */
@@ -97,6 +98,11 @@ export const TABLES = {
   plain: againstPlain,
   processor: figuresOf("limits"),
   quality: figuresOf("tsne", "umap", "neighbors"),
+  release: againstRelease,
+  "release-quality": figuresOf("release"),
+  scale: runsOfCommand,
+  steps: stepsOfCommand,
+  structure: figuresOf("scale"),
   memory: figuresOf("cells"),
   start: figuresOf("start"),
 };

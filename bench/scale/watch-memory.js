@@ -10,5 +10,7 @@ console.error = (line) => {
   // Samples can miss a brief peak. The system's mark cannot, but it tells only of a new record.
   const bytes = highWaterMark() > mark ? highWaterMark() : sample();
   [mark, peak] = [highWaterMark(), 0];
-  process.stderr.write(`${JSON.stringify({ line, bytes, seconds: performance.now() / 1000 })}\n`);
+  // The second clock is that of a CPU profile.
+  const times = { seconds: performance.now() / 1000, microseconds: Number(process.hrtime.bigint() / 1000n) };
+  process.stderr.write(`${JSON.stringify({ line, bytes, ...times })}\n`);
 };
