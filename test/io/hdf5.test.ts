@@ -168,6 +168,12 @@ describe("an .h5ad file", () => {
     expect(await readCounts(whole)).toMatchObject(TINY);
     expect(printed).not.toHaveBeenCalled();
   });
+
+  it("is refused where a stretch of zeros lies among its strings", async () => {
+    const bytes = Buffer.from(fixture("csr-gzip.h5ad"));
+    const heap = bytes.indexOf("GCOL");
+    await expectRejection(readCounts(bytes.fill(0, heap + 100, heap + 400)), "invalid-file", /damaged/);
+  });
 });
 
 describe("readAnnotations", () => {

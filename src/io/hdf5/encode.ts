@@ -154,7 +154,7 @@ function floatType(size: number, mantissaBits: number): Bytes {
   ];
 }
 
-const HEAP_HEADER_BYTES = 16;
+export const HEAP_HEADER_BYTES = 16;
 const SMALLEST_HEAP_BYTES = 4096;
 
 /** Section III.E: a collection of the global heap that is to lie at `address`, and the elements that point into it. */

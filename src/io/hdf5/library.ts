@@ -4,6 +4,7 @@ import type { ready } from "h5wasm";
 import { couldNotStart, sparingAddresses } from "../../engine/index.js";
 import { downloaded } from "../download.js";
 import type { OpenFile } from "../source/slices.js";
+import { startsDamagedHeap } from "./heap.js";
 
 export type Library = Awaited<typeof ready>;
 
@@ -53,7 +54,10 @@ export function mount(library: Library, file: OpenFile): string {
   const read: Transfer = (_, heap, offset, length, position) => {
     const available = Math.max(0, Math.min(length, file.size - position));
     try {
-      file.readInto(new Uint8Array(heap.buffer, offset, available), position);
+      const bytes = new Uint8Array(heap.buffer, offset, available);
+      file.readInto(bytes, position);
+      // Without its signature, the library refuses it.
+      if (startsDamagedHeap(file, position, bytes)) bytes.fill(0);
     } catch {
       throw new files.ErrnoError(EIO);
     }

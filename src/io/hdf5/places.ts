@@ -28,7 +28,7 @@ export function asPair(numbers: readonly number[], first: number): Pair {
 }
 
 /** It may be cut short by the end of the file, and then a field beyond that is a `RangeError`. */
-function viewAt(file: OpenFile, position: number, length: number): DataView {
+export function viewAt(file: OpenFile, position: number, length: number): DataView {
   const bytes = new Uint8Array(Math.min(length, file.size - position));
   file.readInto(bytes, position);
   return new DataView(bytes.buffer);
