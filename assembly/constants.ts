@@ -6,6 +6,7 @@ export { TABLE_LENGTH as CELL_TABLE_LENGTH } from "./cells/cell";
 export { BLOCK_CELLS, LONGEST_ENTRY as LONGEST_ENTRY_BYTES, MOST_GENES } from "./cells/code";
 export { GROWTH as CUT_GROWTH } from "./cells/cut";
 export { Packing } from "./cells/pack";
+export { Picked } from "./cells/pick";
 export { SORTER_BYTES } from "./cells/sort";
 export { BATCH as KMEANS_BATCH } from "./cluster/kmeans/screen";
 export { Linkage as LinkageCode } from "./cluster/tree/forest";

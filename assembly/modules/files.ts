@@ -6,6 +6,7 @@ export { countLines, parseMarket } from "../parse/market";
 export { expandRuns, gatherNonZeros } from "../parse/slices";
 
 export { dealEntries, packBlocks, unpackBlock } from "../cells/pack";
+export { copyPicked, countPicked } from "../cells/pick";
 export { expressCells, joinExpression, measureCells, sumGeneMoments, surveyCells } from "../cells/passes";
 export { cutCells, joinStripes } from "../cells/cut";
 export { fillStripe, rankGenes } from "../cells/markers";

@@ -5,7 +5,7 @@ import { analyzeCells } from "../../src/cells/index.js";
 import { factor } from "../../src/core/index.js";
 import { readCounts, writeH5ad } from "../../src/io/index.js";
 import { sparse, toRows } from "../../src/linalg/index.js";
-import { expectRejection } from "../support/checks.js";
+import { expectRejection, expectSameOnAnyThreads } from "../support/checks.js";
 import { randomCounts, writeFolder } from "../support/counts.js";
 import { matrixOf } from "../support/data.js";
 import { ANNOTATED, fixture, TINY } from "./tiny.js";
@@ -51,6 +51,11 @@ describe("writeH5ad", () => {
     for (const part of ["rowPointers", "colIndices", "values"]) {
       expect(Buffer.from(written.counts[part].buffer).equals(Buffer.from(counts[part].buffer)), part).toBe(true);
     }
+  });
+
+  it("writes the same bytes on any number of threads", async () => {
+    const counts = sparse(matrixOf(1100, 90, (cell, gene) => (cell * gene) % 300));
+    await expectSameOnAnyThreads(async () => (await writeH5ad({ counts })).arrayBuffer());
   });
 
   it("writes a matrix of zeros, and renames columns that HDF5 cannot name", async () => {

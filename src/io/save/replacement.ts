@@ -19,7 +19,7 @@ export class Replacement {
   /** Returns where the content is kept until `moveIn`. */
   async stage({ path, existing }: Destination, content: Content, signal?: AbortSignal): Promise<string> {
     const staged = this.nameBeside(path);
-    await node("node:fs/promises").writeFile(staged, content, { flag: "wx", mode: existing ? 0o600 : 0o666, signal });
+    await writeNewFile(staged, existing ? 0o600 : 0o666, content, signal);
     return staged;
   }
 
@@ -85,6 +85,27 @@ export class Replacement {
     this.createFolder(parent);
     // Recursive only so that it is no error if another run has just made it.
     if (node("node:fs").mkdirSync(folder, { recursive: true })) this.createdFolders.push(folder);
+  }
+}
+
+/** Each piece is made while the system writes the one before. Node's `writeFile` would take turns. */
+async function writeNewFile(path: string, mode: number, content: Content, signal?: AbortSignal): Promise<void> {
+  const file = await node("node:fs/promises").open(path, "wx", mode);
+  async function write(bytes: Uint8Array): Promise<void> {
+    for (let done = 0; done < bytes.length;) done += (await file.write(bytes, done)).bytesWritten;
+  }
+  let writing = Promise.resolve();
+  try {
+    for await (const piece of content) {
+      await writing;
+      signal?.throwIfAborted();
+      writing = write(typeof piece === "string" ? Buffer.from(piece) : piece);
+      // A failure is thrown where it is awaited.
+      writing.catch(() => undefined);
+    }
+    await writing;
+  } finally {
+    await file.close();
   }
 }
 

@@ -7,7 +7,7 @@ import { Replacement } from "./replacement.js";
 import { createStaging, removeStaging, sweep } from "./staging.js";
 import { writeStream } from "./stream.js";
 
-/** A file's content. It comes in pieces, between which an interrupt can arrive. */
+/** A file's content. It comes in pieces, between which an interrupt can arrive. No piece may overwrite an earlier one. */
 export type Content = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 export interface Output {

@@ -1,0 +1,108 @@
+// The selected counts as AnnData's sparse matrix.
+import * as kernels from "#generated/kernels";
+import { Picked } from "#generated/kernels";
+import type { Steps } from "../../core/index.js";
+import { type Plan, type Scope, type Span, withScope } from "../../engine/index.js";
+import { type BlockView, type CountBlock, type PackedCounts, uploadBlock } from "../counts/block.js";
+import type { Group } from "../hdf5/write.js";
+import type { Selection } from "./analysis.js";
+import { encoding } from "./elements.js";
+
+const TASK_CELLS = 16;
+const WORK_PER_ENTRY = 6;
+
+/** The selected cells of one block. */
+interface Part {
+  block: CountBlock;
+  /** Their places in the block, and the first one's row in the matrix. */
+  cells: number[];
+  firstRow: number;
+  /** Each gene's column in the matrix, or -1. */
+  columns: Int32Array;
+}
+
+function* partsOf({ blocks, geneNames }: PackedCounts, { cells, genes }: Selection): Generator<Part> {
+  const columns = new Int32Array(geneNames.length).fill(-1);
+  for (const [column, gene] of genes.entries()) columns[gene] = column;
+  let row = 0;
+  for (const block of blocks) {
+    const part: Part = { block, cells: [], firstRow: row, columns };
+    while (cells[row] < block.firstCell + block.cells) part.cells.push(cells[row++] - block.firstCell);
+    if (part.cells.length > 0) yield part;
+  }
+}
+
+interface PickJob {
+  block: BlockView;
+  cells: Span<Int32Array>;
+  genes: number;
+  columns: Span<Int32Array>;
+}
+
+function uploadPart(scope: Scope, { block, cells, columns }: Part): PickJob {
+  return {
+    block: uploadBlock(scope, block),
+    cells: scope.upload(Int32Array, cells),
+    genes: columns.length,
+    columns: scope.upload(Int32Array, columns),
+  };
+}
+
+function planOf({ block, cells, columns }: Part): Plan {
+  const scratchBytes = columns.length * (Float64Array.BYTES_PER_ELEMENT + Int32Array.BYTES_PER_ELEMENT);
+  return { items: cells.length, grain: TASK_CELLS, work: WORK_PER_ENTRY * block.entries, scratchBytes };
+}
+
+/** Fills in where the part's rows end, and says whether float32 would round one of its values. */
+function measure(scope: Scope, part: Part, pointers: Float64Array): boolean {
+  const [lengths, isRounded] = [scope.reserve(Int32Array, part.cells.length), scope.allocate(Uint8Array, 1)];
+  scope.parallel(kernels.countPicked, { ...uploadPart(scope, part), lengths, isRounded }, planOf(part));
+  lengths.view.forEach((length, at) => (pointers[part.firstRow + at + 1] = pointers[part.firstRow + at] + length));
+  return isRounded.view[0] === 1;
+}
+
+const ARRAYS = { indices: Int32Array, float32: Float32Array, float64: Float64Array };
+type Elements = Int32Array | Float32Array | Float64Array;
+
+function copy(scope: Scope, part: Part, pointers: Float64Array, name: keyof typeof ARRAYS): Elements {
+  const bounds = pointers.subarray(part.firstRow, part.firstRow + part.cells.length + 1);
+  const starts = bounds.map((pointer) => pointer - bounds[0]);
+  const elements = scope.reserve<Elements>(ARRAYS[name], starts[part.cells.length]);
+  const output = { picked: Picked[name], target: elements.bytes, starts: scope.upload(Int32Array, starts) };
+  scope.parallel(kernels.copyPicked, { ...uploadPart(scope, part), ...output }, planOf(part));
+  return elements.download();
+}
+
+/** The blocks are read once to measure them and once for each long array, so the matrix is never held whole. */
+export function* countsMatrix(caller: string, source: PackedCounts, selection: Selection): Steps<Group> {
+  const [rows, cols] = [selection.cells.length, selection.genes.length];
+  const pointers = new Float64Array(rows + 1);
+  let valueType: "float32" | "float64" = "float32";
+  for (const part of partsOf(source, selection)) {
+    if (withScope(caller, (scope) => measure(scope, part, pointers))) valueType = "float64";
+    yield { step: "measure", done: part.firstRow + part.cells.length, total: rows };
+  }
+  function* elementsOf(name: keyof typeof ARRAYS): Generator<Elements> {
+    for (const part of partsOf(source, selection)) {
+      yield withScope(caller, (scope) => copy(scope, part, pointers, name));
+    }
+  }
+
+  const shape = [pointers[rows]];
+  // SciPy wants both index arrays of one type.
+  const type = pointers[rows] < 2 ** 31 ? "int32" : "int64";
+  function* asIndices(pieces: Iterable<Elements>): Generator<ArrayBufferView> {
+    for (const piece of pieces) {
+      if (type === "int64") yield BigInt64Array.from<number>(piece, BigInt);
+      else yield piece instanceof Int32Array ? piece : new Int32Array(piece);
+    }
+  }
+  return {
+    attributes: { ...encoding("csr_matrix", "0.1.0"), shape: BigInt64Array.from([rows, cols], BigInt) },
+    children: {
+      data: { type: valueType, shape, content: elementsOf(valueType) },
+      indices: { type, shape, content: asIndices(elementsOf("indices")) },
+      indptr: { type, shape: [rows + 1], content: asIndices([pointers]) },
+    },
+  };
+}
