@@ -44,7 +44,25 @@ export function printRounded(powers: Powers, value: f64, text: Pointer<u8>): Poi
   if (!(abs(value) < LARGEST_ROUNDED) || value == floor(value)) return printNumber(powers, value, text);
   const units = Math.round(value * ROUNDED_UNITS);
   if (units == 0.0) return printSmallWhole(0, text);
-  return printDigits(powers, <u64>(<i64>abs(units)), -ROUNDED_DECIMALS, printSign(units, text));
+  const digits = <u64>(<i64>abs(units));
+  const start = printSign(units, text);
+  return digits < TEN_TO_THE_EIGHTH
+    ? printMillionths(digits, start)
+    : printDigits(powers, digits, -ROUNDED_DECIMALS, start);
+}
+
+/** For a positive number below 100, as most scores and coordinates are: a word holds its digits. */
+@inline
+function printMillionths(millionths: u64, text: Pointer<u8>): Pointer<u8> {
+  const digits = splitDigits(millionths);
+  const hasTens = <i32>((digits & 0xff) != 0);
+  const decimals = digits >> 16;
+  text[0] = ZERO + <u8>digits;
+  text[hasTens] = ZERO + <u8>(digits >> 8);
+  text[hasTens + 1] = POINT;
+  text.from(hasTens + 2).cast<u64>()[0] = decimals | EIGHT_ZEROS;
+  const places = 8 - <i32>(clz(decimals) >> 3);
+  return text.from(hasTens + 1 + <i32>(places > 0) + places);
 }
 
 

@@ -20,7 +20,7 @@ export function rowsByCode(codes: Int32Array, count: number): Int32Array[] {
   return groups.map((rows) => new Int32Array(rows));
 }
 
-export function pickNumbers(values: Float64Array, indices: Indices): Float64Array {
+export function pickNumbers(values: ArrayLike<number>, indices: Indices): Float64Array {
   const picked = new Float64Array(indices.length);
   for (let i = 0; i < indices.length; i++) picked[i] = values[indices[i]];
   return picked;

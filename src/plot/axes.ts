@@ -19,9 +19,10 @@ export function showTick(value: number, _index?: number, ticks: Iterable<number>
 }
 
 /** The least and the greatest of the finite values. */
-export function extentOf(values: Iterable<number>): [number, number] {
+export function extentOf(values: ArrayLike<number>): [number, number] {
   let [low, high] = [Infinity, -Infinity];
-  for (const value of values) {
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
     if (!Number.isFinite(value)) continue;
     low = Math.min(low, value);
     high = Math.max(high, value);
@@ -33,7 +34,7 @@ export function extentOf(values: Iterable<number>): [number, number] {
 const LEAST_AIR = 1e-305;
 
 /** The range of the finite values with some air at both ends. A single value gets the middle. */
-export function domainOf(caller: string, ...lists: Iterable<number>[]): [number, number] {
+export function domainOf(caller: string, ...lists: ArrayLike<number>[]): [number, number] {
   const [low, high] = extentOf(lists.flatMap(extentOf));
   const air = Math.max(0.04 * (high - low) || Math.abs(low) / 10 || 1, LEAST_AIR);
   if (Number.isFinite(high + air - (low - air))) return [low - air, high + air];

@@ -7,7 +7,22 @@ const toCsv = (values, rounded = true) =>
 
 test("numbers of every size are written as JavaScript prints them, rounded to six decimals", () => {
   const uniform = uniforms(1);
-  const edges = [0, -0, 1, 10, 100.5, 1e-6, -4e-7, 0.9999996, 999_999_998.9999999, 1e9, 2 ** 53];
+  const edges = [
+    0,
+    -0,
+    1,
+    10,
+    100.5,
+    10.000001,
+    99.9999994,
+    99.9999996,
+    1e-6,
+    -4e-7,
+    0.9999996,
+    999_999_998.9999999,
+    1e9,
+    2 ** 53,
+  ];
   const values = [...edges, ...Array.from({ length: 40_000 }, () => (uniform() - 0.5) * 10 ** (20 * uniform() - 8))];
   expect(toCsv(values).split("\n")).toEqual([
     "x",

@@ -1,6 +1,6 @@
 // The report of `eigengene cells`.
 import type { CellAnalysis } from "../../cells/index.js";
-import { countOf, type Factor, type Matrix } from "../../core/index.js";
+import { countOf, type Factor, type Matrix, pickNumbers, rowsByCode } from "../../core/index.js";
 import { median, sum } from "../../describe/index.js";
 import { groupColors, plotEmbedding, plotHistogram, plotScree, plotViolin } from "../../plot/index.js";
 import {
@@ -67,11 +67,10 @@ function populations({ analysis }: Run): Html {
 }
 
 function clusterTable({ cellNames, clusters, qc, mitoGenes }: CellAnalysis, colors?: Map<string, string>): Html {
-  const members = Array.from(clusters.size, (): number[] => []);
-  clusters.cluster.forEach((cluster, cell) => members[cluster].push(cell));
+  const members = rowsByCode(clusters.cluster, clusters.size.length);
   const hasMito = mitoGenes.length > 0;
   const rows = members.map((cells, cluster): Content[] => {
-    const typical = (metric: ArrayLike<number>): number => median(cells.map((cell) => metric[cell]));
+    const typical = (metric: ArrayLike<number>): number => median(pickNumbers(metric, cells));
     const color = colors?.get(String(cluster));
     return [
       html`${color && html`<span class="swatch" style="background: ${color}"></span>`}<b>${cluster}</b>`,

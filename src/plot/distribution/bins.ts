@@ -34,10 +34,10 @@ export function countInBins(
   const bins = Array.from({ length: binOf(high) + 1 }, (_, index) => {
     return { from: fromAxis(start + index * step), to: fromAxis(start + (index + 1) * step), all: 0, kept: 0 };
   });
-  for (const value of values) {
-    const bin = bins[binOf(value)];
+  for (let at = 0; at < values.length; at++) {
+    const bin = bins[binOf(values[at])];
     bin.all++;
-    if (isKept(value)) bin.kept++;
+    if (isKept(values[at])) bin.kept++;
   }
   return bins;
 }

@@ -2,7 +2,7 @@
 import { dot, line, link, type Markish, rect } from "@observablehq/plot";
 import type { Figure } from "#dom";
 import { is, type Labels, type Numbers, readOptions, type Rule } from "../../core/index.js";
-import { density, presentValues, quantileOfSorted } from "../../describe/index.js";
+import { countBelow, density, quantileOfSorted, sortedOf } from "../../describe/index.js";
 import { splitByLabel } from "../../inference/index.js";
 import { domainOf, extentOf } from "../axes.js";
 import { GROUP_COLORS, groupColor, INK_COLOR, MAIN_COLOR } from "../colors.js";
@@ -71,7 +71,7 @@ function drawGroups(caller: string, x: unknown, labels: unknown, options: unknow
   const { title, valueLabel, ...wishes } = readOptions(caller, options, groupsRules("Value"));
   const values = readCoordinate(caller, "x", x);
   const split = (labels === undefined ? [{ level: "", values }] : splitByLabel(caller, values, labels))
-    .map(({ level, values }) => ({ level, sorted: presentValues(values).toSorted() }))
+    .map(({ level, values }) => ({ level, sorted: sortedOf(values) }))
     .filter(({ sorted }) => sorted.length > 0);
   if (split.length === 0) {
     throw nothingToDraw(caller, labels === undefined ? "x has no values" : "no value has a group");
@@ -99,7 +99,10 @@ function boxOf(group: Group): Box {
   const parts = [sorted.subarray(0, half), sorted, sorted.subarray(-half)];
   const [lowerHinge, median, upperHinge] = parts.map((part) => quantileOfSorted(part, 0.5));
   const reach = 1.5 * (upperHinge - lowerHinge);
-  const [low, high] = extentOf(sorted.filter((value) => value >= lowerHinge - reach && value <= upperHinge + reach));
+  const [low, high] = [
+    sorted[countBelow(sorted, lowerHinge - reach)],
+    sorted[countBelow(sorted, upperHinge + reach, true) - 1],
+  ];
   return { ...group, low, lowerHinge, median, upperHinge, high };
 }
 
@@ -162,7 +165,7 @@ function violins(groups: Group[], bands: Bands): Markish[] {
   const summaries = groups.map(boxOf);
   const half = halfBreadth(bands, 0.86, 130);
   const outlines = groups.map(({ place, sorted, color }) => {
-    const [from, to] = extentOf(sorted);
+    const [from, to] = [sorted[0], sorted[sorted.length - 1]];
     const { x, y } = from < to ? density(sorted, { from, to, n: 120 }) : { x: [from], y: [1] };
     const peak = extentOf(y)[1];
     const side = (sign: number): [number, number][] =>

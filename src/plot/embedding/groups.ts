@@ -1,5 +1,5 @@
 // Where each group of points is labelled, and in which colour it is drawn.
-import type { Factor } from "../../core/index.js";
+import { countsOf, type Factor } from "../../core/index.js";
 import { shortLabel } from "../labels.js";
 import { GROUP_COLORS } from "../colors.js";
 import type { Points } from "../points/raster.js";
@@ -32,10 +32,11 @@ const SAMPLED_POINTS = 200;
 const MOST_LABELS = 150;
 
 export function findGroups({ x, y }: Points, { levels, codes }: Factor): Group[] {
-  const groups = levels.map((name, code): Group => ({ code, name, size: 0, places: [] }));
-  for (const code of codes) if (code >= 0) groups[code].size++;
+  const sizes = countsOf(codes, levels.length);
+  const groups = levels.map((name, code): Group => ({ code, name, size: sizes[code], places: [] }));
   const seen = new Int32Array(levels.length);
-  for (const [point, code] of codes.entries()) {
+  for (let point = 0; point < codes.length; point++) {
+    const code = codes[point];
     if (code < 0 || seen[code]++ % Math.ceil(groups[code].size / SAMPLED_POINTS) !== 0) continue;
     groups[code].places.push({ x: x[point], y: y[point] });
   }
