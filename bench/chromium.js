@@ -1,15 +1,9 @@
-// Runs one race in a cross-origin isolated page of Chromium (on the PATH, or in CHROMIUM), with the same peers.
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
+// Runs one race in a page of Chromium, with the same peers.
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
+import { withPage } from "./page.js";
 import { tell } from "./record.js";
-
-const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
-const TYPES = { "": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 
 const forPage = {
   name: "for-page",
@@ -38,29 +32,9 @@ function contentAt(path) {
   );
 }
 
-const server = createServer(async (request, response) => {
-  const { pathname } = new URL(request.url, "http://localhost");
-  try {
-    const content = await contentAt(pathname);
-    response.writeHead(200, { ...ISOLATION, "Content-Type": TYPES[extname(pathname)] ?? "application/octet-stream" });
-    response.end(content);
-  } catch {
-    response.writeHead(404).end();
-  }
-}).listen(0, "127.0.0.1");
-await once(server, "listening");
-
-const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
-try {
-  const page = await browser.newPage();
-  page.on("console", (message) => message.type() === "log" && console.log(message.text()));
+await withPage(contentAt, async (page, version) => {
   await page.exposeFunction("tellFromPage", tell);
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
   await page.evaluate((isTrial) => (globalThis.BENCH_TRIAL = isTrial), process.env.BENCH_TRIAL);
-  console.log(`\nIn Chromium ${browser.version()}`);
+  console.log(`\nIn Chromium ${version}`);
   await page.evaluate('import("/race.js").then(() => {})');
-} finally {
-  await browser.close();
-  server.close().closeAllConnections();
-}
+});

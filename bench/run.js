@@ -15,7 +15,7 @@ import { describeMachine, MACHINE, writeResults } from "./results.js";
 const folder = import.meta.dirname;
 
 /** These take gigabytes of disk and many minutes, so they run only by name. */
-const LONG_RACES = ["scale"];
+const LONG_RACES = ["cells-worker", "scale"];
 
 /** These need nothing of Node's, so they can run in a page too. */
 const KERNEL_RACES = ["matmul", "svd", "eigen", "dist", "hclust", "kmeans", "glm", "genes"];
