@@ -1,7 +1,15 @@
 import { Pointer } from "../support/pointer";
 
-// A layout holds 2 floats for each point in two dimensions, and 4 in three. Hot loops are inlined with a constant
-// `dims`, so that each number of dimensions gets code of its own.
+// A layout holds 2 floats for each point in two dimensions, and 4 in three. Hot loops take that point as a type, so that
+// each number of dimensions gets code of its own. Two inlined calls with a constant would not: the optimiser merges them.
+export type PointInPlane = u64;
+export type PointInSpace = v128;
+
+
+@inline
+export function dimsOf<Point>(): i32 {
+  return sizeof<Point>() == sizeof<PointInPlane>() ? 2 : 3;
+}
 
 /** A point's coordinates, with zeros in the other lanes. */
 @inline

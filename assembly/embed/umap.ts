@@ -5,7 +5,7 @@ import { Pointer } from "../support/pointer";
 import { indexBelow, nextState, scramble } from "../support/random";
 import { Task } from "../support/task";
 import { SparseView } from "../support/views";
-import { loadPoint, storePoint } from "./layout";
+import { dimsOf, loadPoint, PointInPlane, PointInSpace, storePoint } from "./layout";
 
 const NEGATIVE_SAMPLES = 5;
 
@@ -74,9 +74,8 @@ function listDueEdges(job: EpochJob, point: i32, due: Pointer<i32>): i32 {
   return count;
 }
 
-
-@inline
-function movePoint(job: EpochJob, point: i32, due: Pointer<i32>, dims: i32): void {
+function movePoint<Point>(job: EpochJob, point: i32, due: Pointer<i32>): void {
+  const dims = dimsOf<Point>();
   const before = job.before;
   const pulls = job.forces;
   const pushes = pulls.from(BINS);
@@ -109,7 +108,7 @@ function movePoint(job: EpochJob, point: i32, due: Pointer<i32>, dims: i32): voi
 
 export function umapEpoch(job: EpochJob, task: Task): void {
   for (let point = task.start; point < task.end; point++) {
-    if (job.dims == 2) movePoint(job, point, task.scratch.cast<i32>(), 2);
-    else movePoint(job, point, task.scratch.cast<i32>(), 3);
+    if (job.dims == 2) movePoint<PointInPlane>(job, point, task.scratch.cast<i32>());
+    else movePoint<PointInSpace>(job, point, task.scratch.cast<i32>());
   }
 }

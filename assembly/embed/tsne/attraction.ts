@@ -1,13 +1,13 @@
 import { addProduct, sumLanesF32 } from "../../support/lanes";
 import { Task } from "../../support/task";
-import { loadPoint, ones, storePoint, sumEach } from "../layout";
+import { dimsOf, loadPoint, ones, PointInPlane, PointInSpace, storePoint, sumEach } from "../layout";
 import { GridJob, spreadMasses } from "./grid";
 import { ForcesJob } from "./job";
 import { buildTree, TreeJob } from "./tree";
 
 /** The attraction on one point, four neighbours at a time. */
-@inline
-function attractPoint(job: ForcesJob, point: i32, dims: i32): void {
+function attractPoint<Point>(job: ForcesJob, point: i32): void {
+  const dims = dimsOf<Point>();
   const layout = job.layout;
   const own = loadPoint(layout, point, dims);
   const x = v128.shuffle<f32>(own, own, 0, 0, 0, 0);
@@ -52,8 +52,8 @@ function thirdCoordinates(a: v128, b: v128, c: v128, d: v128): v128 {
 
 function attract(job: ForcesJob, task: Task): void {
   for (let point = task.start; point < task.end; point++) {
-    if (job.dims == 2) attractPoint(job, point, 2);
-    else attractPoint(job, point, 3);
+    if (job.dims == 2) attractPoint<PointInPlane>(job, point);
+    else attractPoint<PointInSpace>(job, point);
   }
 }
 

@@ -3,7 +3,7 @@
 import { addProduct, sumLanesF32 } from "../../support/lanes";
 import { Pointer } from "../../support/pointer";
 import { Task } from "../../support/task";
-import { ones, storePoint, sumEach } from "../layout";
+import { dimsOf, ones, PointInPlane, PointInSpace, storePoint, sumEach } from "../layout";
 import { GROUP, LEAF, nextNode, TreeJob } from "./tree";
 
 /** Sources are summed whenever this many have been listed, so that the list stays in the first cache. */
@@ -22,8 +22,8 @@ export const LIST_BYTES = 4 * (LIST_STRIDE + GROUP) * sizeof<f32>();
 const SOFTENING: f32 = 0.05;
 
 /** Adds the forces of the listed sources to each point of a group, and returns their sum of `q`. */
-@inline
-function applyList(job: TreeJob, start: i32, end: i32, list: Pointer<f32>, length: i32, dims: i32): f64 {
+function applyList<Point>(job: TreeJob, start: i32, end: i32, list: Pointer<f32>, length: i32): f64 {
+  const dims = dimsOf<Point>();
   const tree = job.tree;
   const one = ones();
   const last = list.from(length);
@@ -63,7 +63,8 @@ function applyList(job: TreeJob, start: i32, end: i32, list: Pointer<f32>, lengt
 }
 
 function applySources(job: TreeJob, start: i32, end: i32, list: Pointer<f32>, length: i32): f64 {
-  return job.dims == 2 ? applyList(job, start, end, list, length, 2) : applyList(job, start, end, list, length, 3);
+  if (job.dims == 2) return applyList<PointInPlane>(job, start, end, list, length);
+  return applyList<PointInSpace>(job, start, end, list, length);
 }
 
 /** Writes the repulsion on the sorted points from `start` to `end`, and returns their sum of `q`. */
