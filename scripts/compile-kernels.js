@@ -11,7 +11,7 @@ const MODULES_FOLDER = "assembly/modules";
 const CACHE_FOLDER = "build/kernels";
 const COMPILERS = ["asconfig.json", "package-lock.json", "scripts/compile-kernels.js", "scripts/describe-kernel.js"];
 
-/** The optimiser is told that nothing lies below this address (`lowMemoryUnused`). */
+/** Told that nothing lies below this address, the optimiser folds the constant in `pointer[1]` into its load. */
 const FIRST_ADDRESS = 1024;
 
 /** The modules share one memory, in which each has this much for its tables. Pages that nobody touches cost nothing. */
@@ -59,6 +59,8 @@ async function compileModule(name, number) {
   if (process.env.KERNEL_NAMES) flags.push("--debug");
   let kernels;
   const { binary, inputs } = await runCompiler(flags, (program, module) => {
+    // The compiler takes this back wherever it is given a base for its memory.
+    program.module.setLowMemoryUnused(true);
     const exported = (element) => element.signature && element.is(CommonFlags.ModuleExport);
     kernels = [...program.instancesByName.values()].filter(exported).map(describeKernel);
     // Threads share only numbers.
