@@ -63,6 +63,15 @@ function figuresOf(...races) {
       }));
 }
 
+function againstRscript({ work, seconds, rSeconds }) {
+  return {
+    work,
+    eigengene: duration(seconds),
+    Rscript: rSeconds ? duration(rSeconds) : "",
+    "times faster": rSeconds ? judged(rSeconds / seconds, { atLeast: 1 }) : "",
+  };
+}
+
 function machines(rowsOf) {
   const racesOn = new Map();
   for (const { race, machine } of rowsOf()) {
@@ -95,6 +104,7 @@ export const TABLES = {
     rowsOf(...RACES)
       .filter(({ native }) => native)
       .map(againstNative),
+  commands: (rowsOf) => rowsOf("commands").map(againstRscript),
   plain: againstPlain,
   processor: figuresOf("limits"),
   quality: figuresOf("tsne", "umap", "neighbors"),
