@@ -46,6 +46,13 @@ describe("a table's encoding", () => {
     expect(await read(file.swap16())).toEqual({ g: [word, word], y: [1, 2] });
   });
 
+  it("is UTF-16 by its byte order mark, though it is short and mostly digits", async () => {
+    const rows = [11, 36, 40, 33, 37, 40, 40, 2.51].map((y, row) => `${y}|"id${row}"`);
+    const file = Buffer.from(`\ufeff"ca0"|"cb1"\r\n${rows.join("\r\n")}`, "utf16le");
+    expect((await read(file)).ca0).toEqual([11, 36, 40, 33, 37, 40, 40, 2.51]);
+    expect((await read(file.swap16())).cb1.at(-1)).toBe("id7");
+  });
+
   it("is not UTF-16 for one stray zero", () =>
     expectRejection(read(`id,group,y\nm1,con\0trol,1.5\n${numbers(20)}`), "invalid-file", /not text/));
 

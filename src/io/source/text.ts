@@ -10,6 +10,8 @@ const PIECE_BYTES = 2 ** 16;
 const LABELS: Partial<Record<string, string>> = {
   "utf-8": "utf-8",
   "UTF-8-SIG": "utf-8",
+  // That is, with a byte order mark.
+  "UTF-16": "utf-16le",
   "utf-16-le": "utf-16le",
   "utf-16-be": "utf-16be",
   "Windows-1252": "windows-1252",
@@ -37,11 +39,13 @@ const REMEDIES = ["save it as UTF-8", say`${set("encoding")} to the one that it 
 /** The encodings in which a piece of ASCII, after another byte of it, is just that. */
 const EXTENDING_ASCII = ["utf-8", "windows-1252"];
 
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
 const [NEWLINE, RETURN] = [0x0a, 0x0d];
 
 let utf8: TextDecoder | undefined;
 
-/** The text of a file as UTF-8 without a byte order mark, in pieces that may end within a line. */
+/** The text of a file as UTF-8 without a byte order mark, in pieces that may end within a character. */
 export async function* asUtf8(
   content: AsyncIterable<Uint8Array>,
   refusal: Refusal,
@@ -52,18 +56,23 @@ export async function* asUtf8(
   if (!encoding && sample.length === 0) return;
   const decoder = new TextDecoder(encoding ?? (await encodingOf(sample, refusal)), { fatal: !encoding });
   const encoder = new TextEncoder();
+  // Where a faulty byte is an error, and is not to be replaced, UTF-8 need only be checked.
+  const isUtf8 = decoder.fatal && decoder.encoding === "utf-8";
   let isAfterAscii = false;
   const convert = (bytes?: Uint8Array): Uint8Array => {
     if (bytes && isAfterAscii && isAscii(bytes)) return bytes;
     isAfterAscii = EXTENDING_ASCII.includes(decoder.encoding) && (bytes?.at(-1) ?? 0) < 0x80;
     try {
       // Only as a stream does Node 20 read the bytes 0x80 to 0x9F of Windows-1252, such as the euro sign.
-      return encoder.encode(decoder.decode(bytes, { stream: bytes !== undefined }));
+      const text = decoder.decode(bytes, { stream: bytes !== undefined });
+      return isUtf8 && bytes ? bytes : encoder.encode(text);
     } catch {
       throw refusal(`starts as ${decoder.encoding}, but has bytes that are not.`, REMEDIES);
     }
   };
-  for (const bytes of sample) yield convert(bytes);
+  const start = joinBytes(sample);
+  const hasMark = isUtf8 && BYTE_ORDER_MARK.every((byte, at) => start[at] === byte);
+  yield convert(start).subarray(hasMark ? BYTE_ORDER_MARK.length : 0);
   for await (const bytes of pieces) yield convert(bytes);
   yield convert();
 }
@@ -124,6 +133,7 @@ async function encodingOf(sample: Uint8Array[], refusal: Refusal): Promise<strin
   const label = labelOf(telling.join(""));
   // Any bytes pass for Windows-1252, such as UTF-8 with one that is bad, so its first lines must each agree.
   const isMixed = label === "windows-1252" && telling.slice(0, 20).some((line) => labelOf(line) !== label);
+  if (label === "utf-16le" && bytes.startsWith("\xfe\xff")) return "utf-16be";
   if (label && !isMixed) return label;
   throw refusal(`is not text in UTF-8, UTF-16 or Windows-1252 throughout.`, REMEDIES);
 }
