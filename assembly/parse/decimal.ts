@@ -32,11 +32,19 @@ export function readDecimal(powers: Powers, text: Pointer<u8>, start: i32, end: 
   const firstDigit = start + ((<i32>isNegative) | (<i32>(text[start] == PLUS)));
   // Up to eight digits at a time, so that no branch depends on the length of a short number.
   let count = countDigits(text, firstDigit);
-  let digits = joinDigits(text, firstDigit, count);
   let at = firstDigit + count;
+  const whole = powers.whole.cast<u64>();
+  const length = end - firstDigit;
+  // The digits of most decimals fit one word, once the mark is out of the way.
+  if (length <= 9 && length > 1 && count < 8 && text[at] == mark) {
+    const values = withoutMark(text, firstDigit, count);
+    if (countValues(values) >= length - 1) {
+      return withSign(<f64>(<i32>joinValues(values, length - 1)) / <f64>(<i64>whole[end - at - 1]), isNegative);
+    }
+  }
+  let digits = joinDigits(text, firstDigit, count);
   if (at == end) return count == 0 ? NaN : withSign(<f64>(<i32>digits), isNegative);
 
-  const whole = powers.whole.cast<u64>();
   let markAt = -1;
   do {
     if (text[at] == mark && markAt < 0) markAt = at++;
@@ -65,14 +73,37 @@ function withSign(magnitude: f64, isNegative: bool): f64 {
 /** How many of the next eight bytes are digits, up to the first that is not. */
 @inline
 export function countDigits(text: Pointer<u8>, at: i32): i32 {
-  const values = text.from(at).cast<u64>()[0] ^ EIGHT_ZEROS;
-  return (<i32>ctz(((values + PAST_NINE) | values) & TOP_BITS)) >> 3;
+  return countValues(valuesAt(text, at));
 }
 
 /** The number that the next `count` digits make. */
 @inline
 export function joinDigits(text: Pointer<u8>, at: i32, count: i32): u64 {
-  const values = text.from(at).cast<u64>()[0] ^ EIGHT_ZEROS;
+  return joinValues(valuesAt(text, at), count);
+}
+
+/** The next eight bytes as one word, in which each digit has become its value. */
+@inline
+function valuesAt(text: Pointer<u8>, at: i32): u64 {
+  return text.from(at).cast<u64>()[0] ^ EIGHT_ZEROS;
+}
+
+/** As `valuesAt`, from nine bytes less the one that follows the first `count`. */
+@inline
+function withoutMark(text: Pointer<u8>, at: i32, count: i32): u64 {
+  const before = ((<u64>1) << (8 * count)) - 1;
+  return (valuesAt(text, at) & before) | (valuesAt(text, at + 1) & ~before);
+}
+
+
+@inline
+function countValues(values: u64): i32 {
+  return (<i32>ctz(((values + PAST_NINE) | values) & TOP_BITS)) >> 3;
+}
+
+
+@inline
+function joinValues(values: u64, count: i32): u64 {
   // In two steps, since a shift by 64 does nothing.
   const halfShift = <u64>(32 - 4 * count);
   const eight = (values << halfShift) << halfShift;

@@ -17,9 +17,8 @@ class Totals {
 
 @unmanaged
 class TotalsJob {
-  /** Some rows, the first of which is row `top`. They are filled out with zeros to an even number of columns. */
+  /** Some rows, filled out with zeros to an even number of columns. */
   values: Pointer<f64>;
-  top: i32;
   rows: i32;
   cols: i32;
   ofRows: Totals;
@@ -30,9 +29,8 @@ class TotalsJob {
 export function addToTotals(job: TotalsJob): void {
   for (let row = 0; row < job.rows; row++) {
     const values = job.values.from(row * job.cols);
-    const at = job.top + row;
-    job.ofRows.missing[at] = clearMissing(values, job.cols, job.ofColumns.missing);
-    addRow(values, job.cols, job.ofColumns, job.ofRows, at);
+    job.ofRows.missing[row] = clearMissing(values, job.cols, job.ofColumns.missing);
+    addRow(values, job.cols, job.ofColumns, job.ofRows, row);
   }
 }
 

@@ -1,6 +1,6 @@
 // The numeric columns of a table, wherever its reader keeps them, and the totals of their rows and columns.
 import * as kernels from "#generated/kernels";
-import { type Span, withScope } from "../../../engine/index.js";
+import { withScope } from "../../../engine/index.js";
 import type { ParsedColumn } from "../dealer.js";
 
 /** Rows of numbers that can be gone through again. */
@@ -46,8 +46,8 @@ const TOTALS = ["sums", "squares", "detected", "nonCounts", "missing"] as const;
 
 export type Totals<Values = Float64Array> = Record<(typeof TOTALS)[number], Values>;
 
-/** The kernel takes about so many values at a time, which stay in the nearest cache. */
-const BATCH_VALUES = 2 ** 12;
+/** The kernel takes about so many values at a time, which stay in the cache. */
+const BATCH_VALUES = 2 ** 14;
 
 /** The totals of some rows and of some columns, where they cross. Both lists rise. */
 export function addUp(grid: Grid, rowIndices: Int32Array, colIndices: Int32Array): [rows: Totals, columns: Totals] {
@@ -55,21 +55,25 @@ export function addUp(grid: Grid, rowIndices: Int32Array, colIndices: Int32Array
     const cols = colIndices.length + (colIndices.length % 2);
     const height = Math.min(Math.ceil(BATCH_VALUES / cols), rowIndices.length);
     const values = scope.allocate(Float64Array, height * cols);
-    const ofRows = totalsOf(() => scope.allocate(Float64Array, rowIndices.length));
+    const ofRows = totalsOf(() => scope.reserve(Float64Array, height));
     const ofColumns = totalsOf(() => scope.allocate(Float64Array, cols));
+    const ofAllRows = totalsOf(() => new Float64Array(rowIndices.length));
     const gather = gatherer(Array.from(colIndices, (col) => grid.columns[col]));
     const { view } = values;
     let [top, rows] = [0, 0];
+    function addBatch(): void {
+      scope.call(kernels.addToTotals, { values, rows, cols, ofRows, ofColumns });
+      for (const name of TOTALS) ofAllRows[name].set(ofRows[name].part(0, rows).view, top);
+      top += rows;
+      rows = 0;
+    }
     grid.numbers.forEach((row, numbers, start) => {
       if (row !== rowIndices[top + rows]) return;
       gather(row, numbers, start, view, cols * rows++);
-      if (rows < height && top + rows < rowIndices.length) return;
-      scope.call(kernels.addToTotals, { values, top, rows, cols, ofRows, ofColumns });
-      [top, rows] = [top + rows, 0];
+      if (rows === height) addBatch();
     });
-    const download = (totals: Totals<Span<Float64Array>>, count: number): Totals =>
-      totalsOf((name) => totals[name].part(0, count).download());
-    return [download(ofRows, rowIndices.length), download(ofColumns, colIndices.length)];
+    addBatch();
+    return [ofAllRows, totalsOf((name) => ofColumns[name].part(0, colIndices.length).download())];
   });
 }
 

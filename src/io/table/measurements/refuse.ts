@@ -29,9 +29,8 @@ export function refuseSummaryRow(
     const name = side.names[row];
     return (SUMMARY.test(name) || name === "__no_feature") && labels?.indexOf(name) === labels?.lastIndexOf(name);
   };
-  const named = side
-    .where((row) => row >= firstOfFooter && isNamed(row))
-    .map((at) => ({ at, reason: `called ${show(side.names[at])}` }));
+  const footer = Array.from({ length: rows - firstOfFooter }, (_, at) => firstOfFooter + at);
+  const named = footer.filter(isNamed).map((at) => ({ at, reason: `called ${show(side.names[at])}` }));
   const [found] = named.length > 0 ? named : findSummary(side);
   if (!found) return;
   const { at, reason } = found;

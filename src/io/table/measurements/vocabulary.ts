@@ -2,7 +2,9 @@
 
 /** A pattern for whole names in any letter case. A space stands for any punctuation or none, as in `percent.mt`. */
 function anyOf(...names: string[]): RegExp {
-  return new RegExp(`^[\\W_]*(?:${names.join("|").replaceAll(" ", "[\\W_]*")})[\\W_]*$`, "i");
+  // With \W instead, V8 takes many times as long to compile a pattern that ignores case.
+  const punctuation = "[^a-z0-9]*";
+  return new RegExp(`^${punctuation}(?:${names.join("|").replaceAll(" ", punctuation)})${punctuation}$`, "i");
 }
 
 /** Columns that hold labels, even where those are numbers. */
