@@ -6,4 +6,4 @@ import { guardStandardStreams } from "./standard-streams.js";
 
 guardStandardStreams();
 if (isShortOfAddresses()) await restartWithFewAddresses();
-else await createProgram().parseAsync();
+else await (await createProgram(process.argv[2])).parseAsync();

@@ -1,17 +1,22 @@
 import { Command } from "commander";
 import { version } from "#generated/version";
 import { listAnalyses } from "../analyses/index.js";
-import { addCellsCommand } from "./cells/command.js";
 import { writeError } from "./messages.js";
 import { addServeCommand } from "./serve.js";
 import { addTableCommand } from "./tables/command.js";
 
-export function createProgram(): Command {
+/** Given the name of a table command, the program has only that, which spares loading and describing the others. */
+export async function createProgram(wanted?: string): Promise<Command> {
   const program = new Command("eigengene")
     .description("R's statistics and scanpy's single-cell analysis.")
     .version(version)
     .configureOutput({ outputError: writeError });
-  for (const analysis of listAnalyses()) addTableCommand(program, analysis);
+  const analyses = listAnalyses();
+  const only = analyses.find(({ name }) => name === wanted);
+  for (const analysis of only ? [only] : analyses) addTableCommand(program, analysis);
+  if (only) return program;
+
+  const { addCellsCommand } = await import("./cells/command.js");
   addCellsCommand(program);
   addServeCommand(program);
   return program;

@@ -1,5 +1,6 @@
 // Shows progress on standard error: a bar on a terminal, plain lines elsewhere.
-import { SingleBar } from "cli-progress";
+import { createRequire } from "node:module";
+import type * as CliProgress from "cli-progress";
 import type { Progress } from "../core/index.js";
 
 /** How often a log hears of a step that is still running. */
@@ -66,7 +67,9 @@ export function timeLeft(milliseconds: number, share: number): string {
   return `, about ${seconds < 100 ? `${seconds} s` : `${Math.round(seconds / 60)} min`} left`;
 }
 
-function createBar(): SingleBar {
+function createBar(): CliProgress.SingleBar {
+  // Loaded only for a terminal, so that the commands of a script start sooner.
+  const { SingleBar } = createRequire(import.meta.url)("cli-progress") as typeof CliProgress;
   return new SingleBar({
     format: "{title}  {bar} {percentage}%  {duration_formatted}{left}",
     barCompleteChar: "█",

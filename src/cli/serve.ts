@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -60,6 +60,7 @@ export function addServeCommand(program: Command): void {
 }
 
 async function listen(port: number): Promise<string> {
+  const { createServer } = await import("node:http");
   const site = readSite(fileURLToPath(FOLDER));
   const server = createServer((request, response) => respond(site, request, response)).listen(port, LOOPBACK);
   await once(server, "listening").catch(({ code }: NodeJS.ErrnoException) => {

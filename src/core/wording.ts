@@ -35,7 +35,8 @@ export function show(value: unknown): string {
 
 /** "1 row", "2,700 rows". */
 export function countOf(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+  // The first toLocaleString takes as long as a small analysis.
+  return `${count < 1000 ? count : count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
 }
 
 /** "a, b, c", or the first few "and 12 more". */

@@ -16,7 +16,7 @@ export { READ_COUNTS_OPTIONS, type Request } from "./counts/request.js";
 export { isStandardFolder } from "./folder/candidates.js";
 export { type CellCounts, type CellSource, isInMemory, loadCounts } from "./load-counts.js";
 export { type CsvColumn, csvPieces, numberedColumns } from "./table/csv.js";
-export { delimiterFor } from "./write-table.js";
+export { delimiterFor, tablePieces } from "./write-table.js";
 export { isStandardOutput } from "./save/destination.js";
 export { type Inputs, isInput } from "./save/inputs.js";
 export { type Content, type Output, Saver } from "./save/saver.js";

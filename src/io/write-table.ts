@@ -65,7 +65,7 @@ export function delimiterFor(path = ""): string {
 }
 
 /** The bytes of a data frame or a matrix as delimited text, made as they are asked for. */
-function tablePieces(data: unknown, delimiter: string): Generator<Uint8Array<ArrayBuffer>> {
+export function tablePieces(data: unknown, delimiter: string): Generator<Uint8Array<ArrayBuffer>> {
   if (isMatrix(data)) {
     const matrix = readMatrixLike(CALLER, "data", data);
     return csvPieces(CALLER, matrix.rows, matrixColumns(matrix), { delimiter });

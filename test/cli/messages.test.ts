@@ -3,7 +3,7 @@ import { inFlags, oneLine } from "../../src/cli/messages.js";
 import { createProgram } from "../../src/cli/program.js";
 import { fact, inCode, leaveOut, option, say, set, warning } from "../../src/core/index.js";
 
-const command = createProgram().commands.find((each) => each.name() === "pca");
+const command = (await createProgram()).commands.find((each) => each.name() === "pca");
 
 test.each([
   [set("transpose", true), "Add --transpose."],

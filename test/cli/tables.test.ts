@@ -62,7 +62,7 @@ const EXAMPLE_OUTPUT = {
   cluster: /\[0\] +8 +Alabama.*\[1\] +11 .*\[2\] +21 .*Clusters by region/s,
   tsne: /t-SNE map of 50 rows/,
   classify: /PLS-DA: 50 samples.*999 permutations.*Balanced accuracy.*predicts better than chance/s,
-  de: /negative binomial.*drug: yes against no.* 5 up/s,
+  de: /negative binomial.*drug: yes against no.*Adjusted(\ng[0-4] [^\n]*){5}/s,
 };
 
 test.each(listAnalyses().filter(({ name }) => name in EXAMPLE_OUTPUT))(

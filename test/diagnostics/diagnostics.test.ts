@@ -67,7 +67,7 @@ function isUsedBy(command, path) {
   return path.startsWith("src/cli/");
 }
 
-const commands = createProgram().commands.map((command) => ({
+const commands = (await createProgram()).commands.map((command) => ({
   name: command.name(),
   terms: termsOf(command),
   controls: command.options.map(({ long }) => long),

@@ -16,7 +16,7 @@ export async function runCommand(line, { cwd, input = "" }) {
   const home = process.cwd();
   process.chdir(cwd);
   try {
-    await createProgram().parseAsync(wordsOf(line), { from: "user" });
+    await (await createProgram()).parseAsync(wordsOf(line), { from: "user" });
     return { ...output, status: process.exitCode ?? 0 };
   } finally {
     process.exitCode = undefined;

@@ -5,7 +5,7 @@ import { type Analysis, type Answers, type Outcome, type Question, runAnalysis }
 import { type Diagnostic, is, type Progress, readArgument, show } from "../../core/index.js";
 import * as main from "../../index.js";
 import * as io from "../../io.js";
-import { delimiterFor, writeTable } from "../../io/index.js";
+import { delimiterFor, tablePieces } from "../../io/index.js";
 import { type CatchInterrupts, runAction } from "../action.js";
 import { type Flag, listFlag, numberFlag, toOption } from "../flags.js";
 import { inFlags, mistake, oneLine } from "../messages.js";
@@ -101,12 +101,10 @@ async function run(command: Command, analysis: Analysis, catchInterrupts: CatchI
     ? toJson({ ...outcome.result, ...outcome.extras })
     : await toText(outcome, warnings, flags, analysis);
   const drawn = await Promise.all(figures.map(({ type }) => draw(outcome, type)));
-  const written = await Promise.all(
-    tables.map(({ place, pick }) => writeTable(pick(outcome), { delimiter: delimiterFor(place) })),
-  );
+  const written = tables.map(({ place, pick }) => tablePieces(pick(outcome), delimiterFor(place)));
   const pages = await Promise.all(reports.map(() => report(outcome, command)));
 
-  await writeAll([...written, ...drawn, ...pages], catchInterrupts());
+  await writeAll([...written, ...[...drawn, ...pages].map((whole) => [whole])], catchInterrupts());
   // The notes wait for success, so that a mistake stays one line. They go to standard error, so that the output can be piped.
   for (const note of notes) console.error(note);
   if (flags.report === true) console.error(`The report is ${oneLine(reports[0].place)}.`);

@@ -17,8 +17,8 @@ export function isStream(path: string): boolean {
   return isStandard(path) || /^\/(dev|proc)\/(?!shm\/)/.test(path);
 }
 
-/** Writes a text for each of the outputs. Those that go to files replace them together. */
-export type WriteAll = (texts: string[], signal: AbortSignal) => Promise<void>;
+/** Writes the pieces of a text for each of the outputs. Those that go to files replace them together. */
+export type WriteAll = (texts: Iterable<string | Uint8Array>[], signal: AbortSignal) => Promise<void>;
 
 /** Finds out, before any work, whether each flag's file could be written without harm to an input or to another. */
 export async function prepareOutputs(outputs: (Output & { place: string })[], inputs: string[]): Promise<WriteAll> {
@@ -30,11 +30,11 @@ export async function prepareOutputs(outputs: (Output & { place: string })[], in
     createFolders: true,
   });
   return async (texts, signal) => {
-    const contents = files.map((file) => [texts[outputs.indexOf(file)]]);
+    const contents = files.map((file) => texts[outputs.indexOf(file)]);
     await saver.save(contents, signal);
     if (!printed) return;
     // A table is data, and stays as it is for a file or a program.
-    const text = texts[outputs.indexOf(printed)];
+    const text = Array.from(texts[outputs.indexOf(printed)], (piece) => Buffer.from(piece).toString()).join("");
     process.stdout.write(process.stdout.isTTY ? plainLines(text) : text);
   };
 }
