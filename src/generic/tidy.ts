@@ -270,8 +270,14 @@ export function tidy(result: unknown, options?: unknown): TidyTable {
   for (const name of exponentiate ? ["estimate", "lower", "upper"] : []) {
     columns[name] &&= Array.from(columns[name] as number[], Math.exp);
   }
-  const copies = Object.entries(columns).map(([name, column]) => [name, Array.from(column, (entry) => entry ?? null)]);
-  return Object.fromEntries(copies) as TidyTable;
+  return Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, copyOf(column)])) as TidyTable;
+}
+
+/** `Array.from` takes ten times as long. */
+function copyOf(column: ArrayLike<unknown>): unknown[] {
+  const copy = new Array<unknown>(column.length);
+  for (let row = 0; row < copy.length; row++) copy[row] = column[row] ?? null;
+  return copy;
 }
 
 function tableOf(result: unknown): Columns {

@@ -9,7 +9,9 @@ const FILLED_WITH: Record<ImputeMethod, string> = {
 };
 
 export function countMissing({ data }: Matrix): number {
-  return data.reduce((count, value) => count + Number(Number.isNaN(value)), 0);
+  let count = 0;
+  for (let at = 0; at < data.length; at++) if (Number.isNaN(data[at])) count++;
+  return count;
 }
 
 export function filledNote(x: Matrix, method: ImputeMethod, gaps = countMissing(x)): Diagnostic {

@@ -34,7 +34,7 @@ export function transform(
   notes: Diagnostic[],
 ): { x: Annotated; log?: AmountKind } {
   const { values, normalize, log, impute, by } = choices;
-  const infinite = x.data.findIndex((value) => Math.abs(value) === Infinity);
+  const infinite = Math.max(x.data.indexOf(Infinity), x.data.indexOf(-Infinity));
   if (infinite >= 0) {
     const remedy = say`list "${x.data[infinite] < 0 ? "-" : ""}Inf" in ${option("missing")} when reading it`;
     throw new EigengeneError("non-finite", caller, `${showEntry(x, infinite)}.`, ["correct it", remedy]);

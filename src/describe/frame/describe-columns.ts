@@ -3,6 +3,7 @@ import {
   is,
   isFactor,
   type ModelData,
+  pickNumbers,
   readFactor,
   readModelData,
   readOptions,
@@ -70,7 +71,7 @@ export function describeColumns(data: ModelData, options?: DescribeColumnsOption
 type Summary = Omit<ColumnDescription, "column">;
 
 function describeNumbers(values: Float64Array, rows: number[]): Summary {
-  const { n, missing, min, q1, median, mean, q3, max, sd } = describe(rows.map((row) => values[row]));
+  const { n, missing, min, q1, median, mean, q3, max, sd } = describe(pickNumbers(values, rows));
   return { n, missing, min, q1, median, mean, q3, max, sd };
 }
 

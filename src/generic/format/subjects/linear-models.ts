@@ -1,4 +1,4 @@
-import { quantileOfSorted } from "../../../describe/index.js";
+import { quantilesOf } from "../../../describe/index.js";
 import type {
   AnovaResult,
   AovFit,
@@ -27,10 +27,9 @@ export function residualQuartiles(
   print: Printer,
 ): string {
   const { weights } = model.frame;
-  const sorted = residuals.map((residual, row) => residual * Math.sqrt(weights?.[row] ?? 1)).sort();
-  const columns = ["Min", "1Q", "Median", "3Q", "Max"].map((heading, quarter): TableColumn => {
-    return [heading, [quantileOfSorted(sorted, quarter / 4) / unit]];
-  });
+  const weighted = weights ? residuals.map((residual, row) => residual * Math.sqrt(weights[row])) : residuals;
+  const quartiles = quantilesOf(weighted, [0, 1 / 4, 1 / 2, 3 / 4, 1]);
+  const columns = ["Min", "1Q", "Median", "3Q", "Max"].map((name, at): TableColumn => [name, [quartiles[at] / unit]]);
   return print.table(columns);
 }
 
