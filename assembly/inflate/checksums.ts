@@ -56,12 +56,22 @@ function addBits(remainder: u32, bytes: Pointer<u8>, length: i32): u32 {
   return remainder;
 }
 
-/** `previous` is the CRC-32 of the bytes before these. */
-export function crc32(previous: u32, bytes: Pointer<u8>, length: i32, scratch: Pointer<u8>): u32 {
-  if (length < 16 * DEGREE) return ~addBits(~previous, bytes, length);
-  const rest = scratch.from(16 * QUOTIENT_WORDS);
-  length = divide<v128>(~previous, bytes, length, scratch, rest);
-  return ~addBits(0, rest, divide<u8>(0, rest, length, scratch, rest));
+
+@unmanaged
+class CrcJob {
+  bytes: Pointer<u8>;
+  length: i32;
+  /** The checksum of the bytes before these. */
+  previous: u32;
+  /** `CRC_SCRATCH_BYTES`. */
+  scratch: Pointer<u8>;
+}
+
+export function crc32(job: CrcJob): i32 {
+  if (job.length < 16 * DEGREE) return ~addBits(~job.previous, job.bytes, job.length);
+  const rest = job.scratch.from(16 * QUOTIENT_WORDS);
+  const length = divide<v128>(~job.previous, job.bytes, job.length, job.scratch, rest);
+  return ~addBits(0, rest, divide<u8>(0, rest, length, job.scratch, rest));
 }
 
 const ADLER_MODULUS: u64 = 65521;

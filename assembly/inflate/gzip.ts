@@ -2,7 +2,6 @@
 // stream and a trailer. Some tools pad it with zeros.
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
-import { crc32, CRC_SCRATCH_BYTES } from "./checksums";
 import { inflate, Inflater, INFLATER_BYTES, Stage, WINDOW } from "./inflate";
 
 /** What a file is at: a part of a member, the gap between two, or a fault. */
@@ -12,7 +11,6 @@ export enum Part {
   Content,
   Trailer,
   Damaged,
-  WrongChecksum,
 }
 
 /** The two bytes of the signature, and the one method that there is. */
@@ -27,21 +25,33 @@ const NAME = 8;
 const COMMENT = 16;
 const UNKNOWN_FIELDS = 0xe0;
 
-/** How far a file has come. All zeros is its start. The host reads the first three fields, and may move `read`. */
+/** How far a file has come. All zeros is its start. The host reads the first four fields, and may move `read`. */
 @unmanaged
 class Progress {
-  /** How many bytes of the input are done with, and how many the last step gave. */
+  /** How many bytes of the input are done with, and how many bytes and members the last step gave. */
   read: i32;
   written: i32;
+  members: i32;
   part: Part;
   fields: i32;
   skip: i32;
-  checksum: u32;
   size: u32;
 }
 
 export const GUNZIP_BYTES = offsetof<Progress>() + INFLATER_BYTES;
-export const GUNZIP_SCRATCH_BYTES = CRC_SCRATCH_BYTES;
+
+/** A step ends after so many members. Those of bgzip have 64 KiB each. */
+const MOST_MEMBERS = 256;
+export const GUNZIP_MEMBER_WORDS = 2 * MOST_MEMBERS;
+
+/** What a step leaves. The host takes its checksums, so that another thread can go on inflating. */
+@unmanaged
+class Output {
+  /** The last `WINDOW` bytes of the step before, then the new ones, and a `MARGIN`. */
+  bytes: Pointer<u8>;
+  /** For each member that ended: where it did so in `bytes`, and the checksum in its trailer. */
+  members: Pointer<u32>;
+}
 
 
 @unmanaged
@@ -51,24 +61,27 @@ class GunzipJob {
   /** The bytes up to a `MARGIN` past `inputEnd` must be there: those of the file, unless it has no more. */
   input: Pointer<u8>;
   inputEnd: i32;
-  /** It takes the last `WINDOW` bytes of the step before, then about `outputBytes` new ones, and has a `MARGIN`. */
-  output: Pointer<u8>;
+  /** Receives about `outputBytes` new bytes. */
+  output: Output;
   outputBytes: i32;
   lastOutput: Pointer<u8>;
 }
 
 /** One step, which ends with the input or the room for output. */
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- Only a kernel that takes a task can run on another thread.
 export function gunzip(job: GunzipJob, task: Task): void {
   const progress = changetype<Progress>(job.state);
   const inflater = changetype<Inflater>(job.state.address + offsetof<Progress>());
-  job.output.copyFrom(job.lastOutput.from(progress.written), WINDOW);
+  job.output.bytes.copyFrom(job.lastOutput.from(progress.written), WINDOW);
   inflater.at = WINDOW;
-  while (progress.read < job.inputEnd && inflater.at - WINDOW <= job.outputBytes && progress.part < Part.Damaged) {
+  progress.members = 0;
+  while (progress.read < job.inputEnd && inflater.at - WINDOW <= job.outputBytes && progress.part != Part.Damaged) {
     const next = job.input.from(progress.read);
     if (progress.part == Part.Gap) readGap(progress, inflater, next);
     else if (progress.part == Part.Header) readField(progress, next);
-    else if (progress.part == Part.Content) readContent(job, progress, inflater, task.scratch);
-    else readTrailer(progress, next.cast<u32>());
+    else if (progress.part == Part.Content) readContent(job, progress, inflater);
+    else if (progress.members < MOST_MEMBERS) readTrailer(progress, next.cast<u32>(), job.output, inflater.at);
+    else break;
   }
   progress.written = inflater.at - WINDOW;
 }
@@ -82,7 +95,6 @@ function readGap(progress: Progress, inflater: Inflater, next: Pointer<u8>): voi
   progress.part = isGzip ? Part.Header : Part.Damaged;
   progress.fields = next[3];
   progress.read += HEADER_BYTES;
-  progress.checksum = 0;
   progress.size = 0;
   inflater.stage = Stage.Header;
   inflater.bit = 0;
@@ -106,10 +118,15 @@ function readField(progress: Progress, next: Pointer<u8>): void {
   }
 }
 
-function readContent(job: GunzipJob, progress: Progress, inflater: Inflater, scratch: Pointer<u8>): void {
+function readContent(job: GunzipJob, progress: Progress, inflater: Inflater): void {
   const start = inflater.at;
-  inflate(inflater, job.input.from(progress.read), job.inputEnd - progress.read, job.output, WINDOW + job.outputBytes);
-  progress.checksum = crc32(progress.checksum, job.output.from(start), inflater.at - start, scratch);
+  inflate(
+    inflater,
+    job.input.from(progress.read),
+    job.inputEnd - progress.read,
+    job.output.bytes,
+    WINDOW + job.outputBytes,
+  );
   progress.size += inflater.at - start;
   progress.read += inflater.bit >> 3;
   inflater.bit &= 7;
@@ -119,7 +136,10 @@ function readContent(job: GunzipJob, progress: Progress, inflater: Inflater, scr
   progress.part = Part.Trailer;
 }
 
-function readTrailer(progress: Progress, next: Pointer<u32>): void {
-  progress.part = next[0] == progress.checksum && next[1] == progress.size ? Part.Gap : Part.WrongChecksum;
+function readTrailer(progress: Progress, trailer: Pointer<u32>, output: Output, end: i32): void {
+  const member = output.members.from(2 * progress.members++);
+  member[0] = end;
+  member[1] = trailer[0];
+  progress.part = trailer[1] == progress.size ? Part.Gap : Part.Damaged;
   progress.read += TRAILER_BYTES;
 }

@@ -1,5 +1,6 @@
 // Reading files, and the passes over cells. Only "eigengene/io" and "eigengene/cells" use these.
 
+export { crc32 } from "../inflate/checksums";
 export { decodeChunks } from "../inflate/chunks";
 export { gunzip } from "../inflate/gzip";
 export { countLines, parseMarket } from "../parse/market";

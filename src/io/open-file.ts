@@ -42,7 +42,7 @@ export async function* openZip(reading: Reading, file: SourceFile): AsyncSteps<S
   }
   function read(path: string, entry: ZipEntry): AsyncIterable<Uint8Array> {
     if (!canOpen(entry)) throw invalidFile(caller, file, `${CANNOT_OPEN}.`, "unzip it");
-    return using(`${path}: `, (zip) => readEntry(zip, entry));
+    return using(`${path}: `, (zip) => readEntry(caller, zip, entry));
   }
 
   const listed = open();

@@ -76,6 +76,16 @@ it("reads several members with any fields and zeros after them, wherever the chu
   }
 });
 
+it("reads more members than a step can hold, and checks each", async () => {
+  const bytes = content(60_000);
+  const members = Array.from({ length: 600 }, (_, at) => gzipSync(bytes.subarray(100 * at, 100 * (at + 1))));
+  expect((await gunzip(Buffer.concat(members))).equals(bytes)).toBe(true);
+  for (const at of [255, 256, 599]) {
+    const spoiled = members.with(at, members[at].with(-8, ~members[at].at(-8)));
+    await expectRejection(gunzip(Buffer.concat(spoiled)), "invalid-file", /checksum is wrong/);
+  }
+});
+
 it("refuses a file that is cut off, changed or followed by something else", async () => {
   const whole = gzipSync(content(300));
   const damaged = [Buffer.concat([whole, Buffer.from("junk")])];

@@ -1,8 +1,9 @@
 // Inflates gzip in the engine's memory, each step on another thread while the caller works on the step before.
 // The platforms' own inflaters leave every byte as garbage, and a browser's refuses a file of several members.
 import * as kernels from "#generated/kernels";
-import { GUNZIP_BYTES, GUNZIP_SCRATCH_BYTES, GzipPart, INFLATE_MARGIN, INFLATE_WINDOW } from "#generated/kernels";
+import { GUNZIP_BYTES, GUNZIP_MEMBER_WORDS, GzipPart, INFLATE_MARGIN, INFLATE_WINDOW } from "#generated/kernels";
 import type { Scope, Span } from "../../engine/index.js";
+import { crc32InEngine } from "./crc32.js";
 
 /** What a step gives. It starts small and doubles, since many files are small or are opened only for their first bytes. */
 const FIRST_STEP_BYTES = 2 ** 15;
@@ -56,37 +57,64 @@ class Input {
   }
 }
 
+/** What a step gave. */
+interface Step {
+  output: { bytes: Span<Uint8Array>; members: Span<Uint32Array> };
+  written: number;
+  members: number;
+}
+
+/** What takes each step in turn, and gives its bytes if the members that ended in it have the right checksums. */
+function checker(scope: Scope): (step: Step) => Span<Uint8Array> {
+  let checksum = 0;
+  return ({ output, written, members }) => {
+    let start = INFLATE_WINDOW;
+    for (let member = 0; member < members; member++) {
+      const [end, expected] = output.members.view.subarray(2 * member);
+      if (crc32InEngine(scope, output.bytes.part(start, end), checksum) !== expected) {
+        throw new Error("its checksum is wrong");
+      }
+      [start, checksum] = [end, 0];
+    }
+    checksum = crc32InEngine(scope, output.bytes.part(start, INFLATE_WINDOW + written), checksum);
+    return output.bytes.part(INFLATE_WINDOW, INFLATE_WINDOW + written);
+  };
+}
+
 /** The content of a gzip file. Each piece lasts until the next is asked for. A fault in the file is a plain `Error`. */
 export async function* gunzip(scope: Scope, chunks: AsyncIterator<Uint8Array>): AsyncGenerator<Span<Uint8Array>> {
   const input = new Input(scope, chunks);
   const state = scope.allocate(Int32Array, GUNZIP_BYTES / Int32Array.BYTES_PER_ELEMENT);
-  const outputs = [0, 1].map(() => scope.reserve(Uint8Array, INFLATE_WINDOW + STEP_BYTES + INFLATE_MARGIN));
+  const outputs = [0, 1].map(() => ({
+    bytes: scope.reserve(Uint8Array, INFLATE_WINDOW + STEP_BYTES + INFLATE_MARGIN),
+    members: scope.reserve(Uint32Array, GUNZIP_MEMBER_WORDS),
+  }));
   // Damaged data may reach back before their start, and must find nothing of an earlier call there.
-  outputs[1].view.fill(0, 0, INFLATE_WINDOW);
-  let inflated: Span<Uint8Array> | undefined;
+  outputs[1].bytes.view.fill(0, 0, INFLATE_WINDOW);
+  const checked = checker(scope);
+  let last: Step = { output: outputs[1], written: 0, members: 0 };
   await input.fillTo(FIRST_STEP_BYTES);
 
   for (let outputBytes = FIRST_STEP_BYTES; ; outputBytes = Math.min(2 * outputBytes, STEP_BYTES)) {
-    const [output, lastOutput] = outputs;
+    const [output, { bytes: lastOutput }] = outputs;
     const [start] = state.view;
     const job = { state, input: input.bytes, inputEnd: input.end, output, outputBytes, lastOutput };
-    const plan = { work: WORK_PER_BYTE * outputBytes, scratchBytes: GUNZIP_SCRATCH_BYTES };
-    const finish = scope.start(kernels.gunzip, job, plan);
+    const finish = scope.start(kernels.gunzip, job, { work: WORK_PER_BYTE * outputBytes });
     try {
-      if (inflated?.length) yield inflated;
+      const inflated = checked(last);
+      if (inflated.length > 0) yield inflated;
       await input.fillTo(start - (start % WORD_BYTES) + outputBytes);
     } finally {
       finish();
     }
 
-    const [read, written, part] = state.view;
+    const [read, written, members, part] = state.view;
     const isAtEnd = input.isWhole && read === input.filled;
     if (read > input.filled) throw new Error("it ends too soon");
     if (part === GzipPart.Damaged) throw new Error("it has invalid data");
-    if (part === GzipPart.WrongChecksum) throw new Error("its checksum is wrong");
     if (isAtEnd && part !== GzipPart.Gap) throw new Error("it ends too soon");
-    inflated = output.part(INFLATE_WINDOW, INFLATE_WINDOW + written);
-    if (isAtEnd) return yield inflated;
+    last = { output, written, members };
+    if (isAtEnd) return yield checked(last);
     state.view[0] = input.dropRead(read);
     outputs.reverse();
   }

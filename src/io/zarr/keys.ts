@@ -88,7 +88,7 @@ export function keysInZip(
       const entry = entries.get(root + key);
       if (!entry) return undefined;
       if (!canOpen(entry)) throw invalidStore({ caller, name }, CANNOT_OPEN, "unzip it");
-      if (last?.key !== key) last = { key, opening: openEntry(zip, entry) };
+      if (last?.key !== key) last = { key, opening: openEntry(caller, zip, entry) };
       const { size, read } = await last.opening;
       return read(...bounds(range, size));
     },

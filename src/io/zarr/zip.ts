@@ -90,7 +90,7 @@ async function startOf(zip: Slices, { headerOffset }: ZipEntry): Promise<number>
 }
 
 /** An entry's content, in pieces. It throws after the last of them if the checksum is wrong. */
-export async function* readEntry(zip: Slices, entry: ZipEntry): AsyncGenerator<Uint8Array> {
+export async function* readEntry(caller: string, zip: Slices, entry: ZipEntry): AsyncGenerator<Uint8Array> {
   const start = await startOf(zip, entry);
   const pieces: Uint8Array[] = [];
   const { Inflate } = await import("fflate");
@@ -104,7 +104,7 @@ export async function* readEntry(zip: Slices, entry: ZipEntry): AsyncGenerator<U
     for (const piece of pieces.splice(0)) {
       size += piece.length;
       if (size > entry.size) throw new Error("it is longer than the archive says");
-      checksum = crc32(piece, checksum);
+      checksum = crc32(caller, piece, checksum);
       yield piece;
     }
   }
@@ -112,12 +112,12 @@ export async function* readEntry(zip: Slices, entry: ZipEntry): AsyncGenerator<U
 }
 
 /** An entry as a file of its own, with its checksum verified. It is held whole, unless it is large and not deflated. */
-export async function openEntry(zip: Slices, entry: ZipEntry): Promise<Slices> {
+export async function openEntry(caller: string, zip: Slices, entry: ZipEntry): Promise<Slices> {
   const { method, size } = entry;
   const staysInPlace = method === METHODS.stored && size > STEP_BYTES.stored;
   const pieces: Uint8Array[] = [];
   if (!staysInPlace || !verified.has(entry)) {
-    for await (const piece of readEntry(zip, entry)) if (!staysInPlace) pieces.push(piece);
+    for await (const piece of readEntry(caller, zip, entry)) if (!staysInPlace) pieces.push(piece);
     verified.add(entry);
   }
   if (staysInPlace) {

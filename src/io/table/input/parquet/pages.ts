@@ -11,7 +11,10 @@ function isWithin(value: unknown, most: number): value is number {
 }
 
 /** Gives a function that throws if the pages of one column, in a group of `rows` rows, are not sound. */
-export async function pageChecker(file: ArrayBuffer): Promise<(chunk: ColumnMetaData, rows: number) => void> {
+export async function pageChecker(
+  caller: string,
+  file: ArrayBuffer,
+): Promise<(chunk: ColumnMetaData, rows: number) => void> {
   const { deserializeTCompactProtocol } = await downloaded("Parquet", import("hyparquet/src/thrift.js"));
   return (chunk, rows) => {
     const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
@@ -31,7 +34,10 @@ export async function pageChecker(file: ArrayBuffer): Promise<(chunk: ColumnMeta
         (!second ||
           (isWithin(second.field_2, values) && isWithin(second.field_5, size) && isWithin(second.field_6, size)));
       if (!isSound) throw new Error(`a page of the column ${column} has a wrong header`);
-      if (typeof checksum === "number" && crc32(new Uint8Array(file, start + reader.offset, size)) !== checksum >>> 0) {
+      if (
+        typeof checksum === "number" &&
+        crc32(caller, new Uint8Array(file, start + reader.offset, size)) !== checksum >>> 0
+      ) {
         throw new Error(`a page of the column ${column} has a wrong checksum`);
       }
       reader.offset += size;

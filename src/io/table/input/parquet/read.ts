@@ -40,7 +40,7 @@ export async function* readParquet(file: TableFile, maxRows = Infinity): AsyncSt
     const groups = groupsToRead(metadata, maxRows, refusal);
     const decoders = elements.map(takeOver);
     const compressors = await loadCompressors(groups, refusal);
-    const checkPages = await pageChecker(bytes);
+    const checkPages = await pageChecker(file.caller, bytes);
 
     const pages = new Map(elements.map(({ name }) => [name, [] as ArrayLike<unknown>[]]));
     const onChunk = ({ columnName, columnData }: Hyparquet.ColumnData): unknown =>

@@ -28,7 +28,7 @@ export interface Link {
   path: string;
 }
 
-export async function openParts({ content, refusal }: TableFile): Promise<Parts> {
+export async function openParts({ caller, content, refusal }: TableFile): Promise<Parts> {
   const requireRoom = (bytes: number): void => {
     if (bytes <= LARGEST_XML_BYTES) return;
     const limit = fact("limit", LARGEST_XML_BYTES, showBytes(LARGEST_XML_BYTES));
@@ -50,7 +50,7 @@ export async function openParts({ content, refusal }: TableFile): Promise<Parts>
     requireRoom((unzipped += entry.size));
     // The checksum comes at the end, and must be heard before any fault that the damage causes.
     const pieces: Uint8Array[] = [];
-    for await (const piece of readEntry(zip, entry)) pieces.push(piece);
+    for await (const piece of readEntry(caller, zip, entry)) pieces.push(piece);
     await parseXml(pieces, visitor);
   }
   return { has: (path) => entries.has(path.toLowerCase()), walk };
