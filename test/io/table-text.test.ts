@@ -108,6 +108,11 @@ describe("a title of several fields", () => {
     expectRejection(read(text), "invalid-file", /line [24]/),
   );
 
+  it("is not seen above a row whose text takes several lines", async () => {
+    const text = 'id,note,arm\nm1,"bit\nits mate",sham\nm2,fine,diet\nm3,well,drug\nm4,thin,drug\n';
+    expect((await read(text)).id).toEqual(["m1", "m2", "m3", "m4"]);
+  });
+
   it.each(["name, group\nAnn,a\nBo,b\nCy,a\nDi,b", "name,group\n\nAnn,c\nBo,b\nCy,a\nDi,d"])(
     "is not the header of %j",
     async (text) => expect(Object.keys(await read(text))).toEqual(["name", "group"]),
@@ -120,6 +125,10 @@ describe("what R's write.table writes", () => {
     ["id y\n3 m1 4\n7 m2 5", { row: ["3", "7"], id: ["m1", "m2"], y: [4, 5] }],
     ['"sample","y"\n"1",11,4\n"2",12,5', { row: ["1", "2"], sample: [11, 12], y: [4, 5] }],
     ["gene\ty\nE1\tACTB\t4\nE2\tCD4\t5", { row: ["E1", "E2"], gene: ["ACTB", "CD4"], y: [4, 5] }],
+    [
+      "arm\tcage\nm1\tsham\tA\nm2\tdrug\tB\nm3\tdrug\tC",
+      { row: ["m1", "m2", "m3"], arm: ["sham", "drug", "drug"], cage: ["A", "B", "C"] },
+    ],
     ['"a"\t"n"\n"5\\" disc"\t1\n"6\\""\t2', { a: ['5" disc', '6"'], n: [1, 2] }],
     ['"a" "n"\n"a \\"b\\" c" 1\n"x \\"y\\"" 2', { a: ['a "b" c', 'x "y"'], n: [1, 2] }],
     ['"a","n"\n"\\"x\\", y",1\n"z",2', { a: ['"x", y', "z"], n: [1, 2] }],

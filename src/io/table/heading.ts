@@ -199,11 +199,11 @@ function startsWithScale(rows: Row[], numeric: number[]): boolean {
 /** Without numbers to go by, a line that is one field short is R's header unless it reads or stands like a title. */
 function headerOfWords(rows: Row[], shape: Shape): Row {
   const header = rows.find((row, at) => {
-    const { fields, line } = row;
+    const { fields } = row;
     if (isTitle(row, shape) || fields.length < shape.width - 1) return false;
     const next = rows.at(at + 1);
     if (!next || fields.length === shape.width) return true;
-    return next.line === line + 1 && !NAMES_TITLE.test(next.fields[0]) && !fields.some((field) => field[0] === " ");
+    return next.follows(row) && !NAMES_TITLE.test(next.fields[0]) && !fields.some((field) => field[0] === " ");
   });
   return header ?? rows[0];
 }

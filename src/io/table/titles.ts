@@ -20,10 +20,12 @@ const MANY_ROWS = 12;
 export function lineAfterTitles(rows: Row[], refusal: Refusal): number | undefined {
   const firstLines: Line[] = [];
   const lineAt = (at: number): Line => (firstLines[at] ??= describeLine(rows[at]));
+  // Among words alone, nothing tells a title from R's header, which leaves out the title of the row names.
+  const mayLack = rows.some(({ fields }) => fields.some(isValue)) ? 0 : 1;
   for (let at = Math.min(MOST_TITLES, rows.length - 2); at > 0; at--) {
-    const isSetOff = rows[at].line > rows[at - 1].line + 1 && rows[at + 1].line === rows[at].line + 1;
+    const isSetOff = !rows[at].follows(rows[at - 1]) && rows[at + 1].follows(rows[at]);
     const isTitle = (row: Row, place: number): boolean =>
-      readsAsTitle(lineAt(place), rows[at]) || (isSetOff && !row.fields.some(isValue));
+      readsAsTitle(lineAt(place), rows[at], mayLack) || (isSetOff && !row.fields.some(isValue));
     if (!rows.slice(0, at).every(isTitle)) continue;
     // Titles of one field need no such care.
     const hasSeveralFields = firstLines.slice(0, at).some(({ filled }) => filled.length > 1);
@@ -63,12 +65,13 @@ function isSpaced(field: string): boolean {
   return field[0] === " " && /^ \S/.test(field);
 }
 
-function readsAsTitle({ texts, filled, hasSpaced, hasGap }: Line, header: Row): boolean {
+/** `mayLack` is by how many fields a line may be shorter than the header without that making it a title. */
+function readsAsTitle({ texts, filled, hasSpaced, hasGap }: Line, header: Row, mayLack: number): boolean {
   const isSentence = hasSpaced && !header.fields.some(isSpaced);
   const isLabelled = /:( |$)/.test(filled[0]);
   const isDated = filled.length === 2 && /\b(19|20)\d\d\b/.test(filled[1]);
   const isSparse =
-    header.extent > Math.max(texts.length, 1) ||
+    header.extent > Math.max(texts.length, 1) + mayLack ||
     (hasGap && header.fields.some((field, col) => col > 0 && !texts[col] && isFilled(field)));
   return filled.length === 1 || isSentence || isLabelled || isDated || (isSparse && !filled.every(isValue));
 }

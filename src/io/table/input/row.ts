@@ -80,6 +80,13 @@ export class Row {
     return this.fields.findLastIndex(isFilled) + 1;
   }
 
+  /** Whether no line lies between it and a row above, whose quoted fields may take several. */
+  follows({ line, source, start, end }: Row): boolean {
+    if (this.line === line + 1) return true;
+    const breaks = source?.bytes.subarray(start, end).filter((byte) => byte === 0x0a).length ?? 0;
+    return this.line === line + breaks + 1;
+  }
+
   /** The same row with a `source`, which that of a sheet lacks. */
   encoded(): Row {
     if (this.source) return this;
