@@ -43,8 +43,7 @@ async function* readSets(file: TableFile, settings: TableSettings): AsyncSteps<R
   const sets = new Map<string, { line: number; genes: string[] }>();
   for (const { line, fields } of rows) {
     const [name] = fields;
-    // Enrichr's files follow a gene with its weight.
-    const genes = [...new Set(fields.slice(firstGene).map((gene) => gene.replace(/,\d+\.\d+$/, "")))].filter(Boolean);
+    const genes = distinctGenes(fields, firstGene);
     // A title, or a set that has lost its genes.
     if (genes.length === 0) continue;
     if (name === "") throw file.refusal(say`has a set with no name at line ${{ line }}.`, [LAYOUT]);
@@ -56,6 +55,16 @@ async function* readSets(file: TableFile, settings: TableSettings): AsyncSteps<R
     sets.set(name, { line, genes });
   }
   return Object.fromEntries(Array.from(sets, ([name, { genes }]) => [name, genes]));
+}
+
+function distinctGenes(fields: string[], first: number): string[] {
+  const genes = new Set<string>();
+  for (let at = first; at < fields.length; at++) {
+    // Enrichr's files follow a gene with its weight.
+    const gene = fields[at].includes(",") ? fields[at].replace(/,\d+\.\d+$/, "") : fields[at];
+    if (gene) genes.add(gene);
+  }
+  return [...genes];
 }
 
 /** The lines that are no comments, without the empty fields that a spreadsheet ends them with. */
@@ -88,8 +97,12 @@ function hasDescriptions(rows: Row[]): boolean {
   const startWithSymbols = sets.every(([name, second, third]) => second !== name && [second, third].every(isSymbol));
   if (startWithSymbols && 2 * seconds.size > sets.length) return false;
   // Entrez ids and the ids of pathways are both numbers, and some meet by chance.
-  const isGene = (field: string): boolean => seconds.has(field) && /[a-z]/i.test(field);
-  return 2 * new Set(sets.flatMap((fields) => fields.slice(2).filter(isGene))).size < seconds.size;
+  const words = new Set([...seconds].filter((second) => /[a-z]/i.test(second)));
+  const genes = new Set<string>();
+  for (const fields of sets) {
+    for (let at = 2; at < fields.length; at++) if (words.has(fields[at])) genes.add(fields[at]);
+  }
+  return 2 * genes.size < seconds.size;
 }
 
 /** Such as "CD3D", "HLA-DRA" or "Cd8a", but neither a word nor the id of a pathway. */

@@ -25,6 +25,9 @@ export interface SourceFile {
 /** Large, so that what is parsed from one read is worth sharing among threads. */
 const READ_BYTES = 2 ** 22;
 
+/** Such a file is read at once, in less time than it takes to hand the work to another thread. */
+const SMALL_FILE_BYTES = 2 ** 18;
+
 /** Makes an error about one file. `problem` is whole sentences that follow its name. The usual code is "invalid-file". */
 export type Refusal = (problem: Words, remedies?: Words[], code?: ErrorCode) => EigengeneError;
 
@@ -93,6 +96,9 @@ export function fileAtPath(path: string): SourceFile {
     origin: path,
     async *read(_, mayReuse): AsyncGenerator<Uint8Array> {
       if (!nodeModule) throw new Error("only Node has paths: pass a File or a URL");
+      const fs = nodeModule("node:fs");
+      const stats = fs.statSync(path);
+      if (stats.isFile() && stats.size <= SMALL_FILE_BYTES) return yield new Uint8Array(fs.readFileSync(path));
       const file = await nodeModule("node:fs/promises").open(path);
       try {
         // New buffers would set off a full collection every few reads.

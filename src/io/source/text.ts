@@ -98,17 +98,8 @@ async function* leadingAscii(pieces: AsyncIterator<Uint8Array>): AsyncGenerator<
 
 /** Whether every byte is from 1 to 127. A zero may be half of a character of UTF-16. */
 function isAscii(bytes: Uint8Array): boolean {
-  const { length } = bytes;
-  const words = new DataView(bytes.buffer, bytes.byteOffset, length);
-  // A byte's top bit is set if it is past 127, or once 1 is taken from a zero.
-  let seen = 0;
-  let at = 0;
-  for (; at + 4 <= length; at += 4) {
-    const word = words.getInt32(at, true);
-    seen |= word | (word - 0x01010101);
-  }
-  for (; at < length; at++) seen |= bytes[at] | (bytes[at] - 1);
-  return (seen & 0x80808080) === 0;
+  const text = decodeUtf8(bytes);
+  return text.length === bytes.length && !text.includes("\0") && !text.includes("\ufffd");
 }
 
 async function encodingOf(sample: Uint8Array[], refusal: Refusal): Promise<string> {

@@ -1,7 +1,7 @@
 // A file that should hold a table: what its first bytes say it is, and its content.
 import { EigengeneError } from "../../../core/index.js";
 import { type Refusal, refusalOf, type SourceFile } from "../../source/file.js";
-import { readContent, type Reading } from "../../source/content.js";
+import { headOf, readContent, type Reading } from "../../source/content.js";
 import { HEAD_BYTES, type TableFormat, tableFormatOf } from "../../source/format.js";
 import { filesOf } from "../../source/locate.js";
 
@@ -41,7 +41,7 @@ export async function* withTableFile<Step, Result>(
       const next = await chunks.next();
       if (next.done) break;
       first.push(next.value);
-      head += String.fromCharCode(...next.value.subarray(0, HEAD_BYTES));
+      head += headOf(next.value);
     }
     return yield* read({
       caller,
