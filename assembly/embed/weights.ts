@@ -1,5 +1,4 @@
 // How strongly each point is tied to each of its neighbours: a kernel whose width is tuned point by point.
-import { Neighbors } from "../neighbors/graph";
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 
@@ -18,10 +17,10 @@ const LONGEST_STEP = 8.0;
 /** Items are points. Scratch: `8 * k` bytes. */
 @unmanaged
 class WeightsJob {
-  neighbors: Neighbors;
+  k: i32;
   /** The perplexity for t-SNE; the sum of a point's weights for UMAP. */
   target: f64;
-  /** `k` for each point. */
+  /** `k` for each point. At first they are its rising squared distances, on any scale. */
   weights: Pointer<f32>;
 }
 
@@ -64,16 +63,22 @@ function calibrate(gaps: Pointer<f64>, k: i32, goal: f64, byEntropy: bool, weigh
   return sum;
 }
 
+/** Copies a point's squared distances as shares of the last, so that their scale cannot change a digit of the weights. */
+function readSquares(given: Pointer<f32>, k: i32, squares: Pointer<f64>): void {
+  const farthest = <f64>max(given[k - 1], f32.MIN_VALUE);
+  for (let rank = 0; rank < k; rank++) squares[rank] = <f64>given[rank] / farthest;
+}
+
 /** t-SNE's conditional probabilities: Gaussians in the distance, of the target perplexity. */
 export function tsneWeights(job: WeightsJob, task: Task): void {
-  const k = job.neighbors.k;
+  const k = job.k;
   const gaps = task.scratch.cast<f64>();
   for (let point = task.start; point < task.end; point++) {
-    job.neighbors.measure(point, gaps);
+    const weights = job.weights.from(point * k);
+    readSquares(weights, k, gaps);
     const nearest = gaps[0];
     for (let rank = 0; rank < k; rank++) gaps[rank] -= nearest;
 
-    const weights = job.weights.from(point * k);
     const sum = <f32>calibrate(gaps, k, Math.log(job.target), true, weights);
     for (let rank = 0; rank < k; rank++) weights[rank] /= sum;
   }
@@ -81,16 +86,17 @@ export function tsneWeights(job: WeightsJob, task: Task): void {
 
 /** UMAP's memberships: 1 out to the nearest point that is not a duplicate, and an exponential decay beyond. */
 export function umapWeights(job: WeightsJob, task: Task): void {
-  const k = job.neighbors.k;
+  const k = job.k;
   const gaps = task.scratch.cast<f64>();
   for (let point = task.start; point < task.end; point++) {
-    job.neighbors.measure(point, gaps);
+    const weights = job.weights.from(point * k);
+    readSquares(weights, k, gaps);
     let nearest = 0.0;
     for (let rank = 0; rank < k; rank++) {
       const distance = sqrt(gaps[rank]);
       if (nearest == 0.0) nearest = distance;
       gaps[rank] = distance - nearest;
     }
-    calibrate(gaps, k, Math.log(job.target), false, job.weights.from(point * k));
+    calibrate(gaps, k, Math.log(job.target), false, weights);
   }
 }

@@ -18,14 +18,17 @@ export const SPARE_CANDIDATES = CHUNK + 16;
 /** Covers products that underflow in float32. */
 const UNDERFLOW: f64 = 1e-30;
 
+const EXPONENT_BITS: u64 = 0x7ff0000000000000;
+
 /** What a search writes: `k` neighbours for each query, nearest first. */
 @unmanaged
 export class Found {
   k: i32;
   indices: Pointer<i32>;
-  /** Their squared distances, where those are wanted. */
+  /** It writes their squared distances in one of two forms: as they are, or in a unit near the farthest one's. */
   withSquares: bool;
   squares: Pointer<f64>;
+  shares: Pointer<f32>;
 }
 
 /** A point, and the candidates for its nearest so far. Ties go to the lower index. */
@@ -176,8 +179,14 @@ export class Query {
     this.tighten();
     this.settle();
     const first = this.item * this.k;
+    // A power of two changes no digit, so the start of a list is the same as a shorter list.
+    const unit = max(
+      reinterpret<f64>(reinterpret<u64>(this.nearest.distances[0]) & EXPONENT_BITS),
+      f64.MIN_NORMAL_VALUE,
+    );
     for (let at = first + this.k - 1; at >= first; at--) {
       if (found.withSquares) found.squares[at] = this.nearest.distances[0];
+      else found.shares[at] = <f32>(this.nearest.distances[0] / unit);
       found.indices[at] = this.nearest.pop();
     }
   }

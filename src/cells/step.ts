@@ -49,7 +49,8 @@ export interface Graph {
   /** The embedding that was searched, and its name. */
   basis: string;
   points: Matrix;
-  /** Each cell's nearest other cells. */
+  /** Each cell is tied to the `k` nearest other cells in its list. */
+  k: number;
   lists: NeighborLists;
 }
 

@@ -11,5 +11,5 @@ export { DISTANCE_METHODS } from "./distance/dist.js";
 export { largestPerplexity, tsneBytes, tsneLeastRows, tsneNeighbors, tsneSteps } from "./embed/tsne.js";
 export { umapSteps } from "./embed/umap.js";
 export { knnSteps } from "./neighbors/knn.js";
-export { affinityGraphBytes, fuzzyGraph } from "./embed/graph.js";
-export { nearestOf, type NeighborLists, neighborListsSteps, searchBytes } from "./neighbors/search.js";
+export { graphBytes, fuzzyGraph } from "./embed/graph.js";
+export { type NeighborLists, neighborListsSteps, searchBytes } from "./neighbors/search.js";

@@ -70,7 +70,7 @@ describe("as scanpy does, the recipe", () => {
 
   it("weighs the graph that is clustered", () => {
     const rows = withScope("test", (scope) => {
-      const graph = runSteps(fuzzyGraph(scope, scores, nearest));
+      const graph = runSteps(fuzzyGraph(scope, scores, nearest.k));
       const [starts, weights] = [graph.rowPointers.download(), graph.values.download()];
       return Array.from({ length: scores.rows }, (_, cell) => [...weights.subarray(starts[cell], starts[cell + 1])]);
     });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runSteps } from "../../src/core/index.js";
 import { withScope } from "../../src/engine/index.js";
 import { affinityGraph } from "../../src/explore/embed/graph.js";
-import { findNeighbors, uploadPoints } from "../../src/explore/neighbors/search.js";
+import { findNeighbors } from "../../src/explore/neighbors/search.js";
 import { blobs, matrixOf } from "../support/data.js";
 
 test("a graph built in several batches has each edge once in either direction, however unevenly they arrive", () => {
@@ -10,11 +10,15 @@ test("a graph built in several batches has each edge once in either direction, h
   // All rows are alike and choose the first rows, so every weight is 1 / k and the last rows are chosen by none.
   const indices = new Int32Array(rows * k).map((_, at) => (at % k) + Number(at % k >= Math.floor(at / k)));
   withScope("test", (scope) => {
-    const { points } = uploadPoints(
-      scope,
-      matrixOf(rows, 1, () => 1),
+    const known = { k, indices, shares: new Float32Array(rows * k) };
+    const neighbors = runSteps(
+      findNeighbors(
+        scope,
+        matrixOf(rows, 1, () => 1),
+        k,
+        known,
+      ),
     );
-    const neighbors = runSteps(findNeighbors(scope, points, k, { k, indices }));
     const steps = [];
     const graph = runSteps(affinityGraph(scope, neighbors, "tsne", 30), ({ step }) => steps.push(step));
     expect(steps.filter((step) => step === "graph")).toHaveLength(8);
@@ -33,7 +37,7 @@ test("a graph built in several batches has each edge once in either direction, h
 test("a large graph is numbered cluster by cluster, and keeps its edges", () => {
   const [x, k] = [blobs(10_000, 5, 2), 3];
   withScope("test", (scope) => {
-    const search = () => runSteps(findNeighbors(scope, uploadPoints(scope, x).points, k));
+    const search = () => runSteps(findNeighbors(scope, x, k));
     const neighbors = search();
     const order = neighbors.order!;
     expect(new Set(order).size).toBe(x.rows);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { runSteps } from "../../src/core/index.js";
-import { tsneSteps } from "../../src/explore/index.js";
+import { neighborListsSteps, tsneSteps } from "../../src/explore/index.js";
 import { init, knn, toRows, tsne } from "../../src/index.js";
 import { expectHonestMemoryEstimate, expectRefusal, expectSameOnAnyThreads } from "../support/checks.js";
 import { blobs, matrixOf, randomMatrix } from "../support/data.js";
@@ -102,7 +102,9 @@ test("a seed gives the same bytes each time, and another seed others", () => {
 
 test("neighbours from an earlier search give the same map", () => {
   const x = blobs(200, 8, 3);
-  expect(runSteps(tsneSteps(x, { maxIter: 50 }, knn(x, 120)))).toEqual(tsne(x, { maxIter: 50 }));
+  expect(runSteps(tsneSteps(x, { maxIter: 50 }, runSteps(neighborListsSteps("test", x, 120))))).toEqual(
+    tsne(x, { maxIter: 50 }),
+  );
 });
 
 test("a progress listener may call the library", () => {
@@ -133,4 +135,11 @@ test("memory grows linearly with the rows", async () => {
   expect(large).toBeLessThanOrEqual(2 * small);
   expect(tsne(randomMatrix(50_000, 10), { maxIter: 1 }).embedding.rows).toBe(50_000);
   await init();
+});
+
+test("a large map, with fewer ties, keeps as many neighbours as one with all of them", () => {
+  const x = blobs(10_000, 8, 5);
+  const near = knn(x, 10);
+  const keptBy = (options) => neighborsKept(near, knn(tsne(x, options).embedding, 10));
+  expect(keptBy({})).toBeGreaterThan(0.97 * keptBy({ theta: 0.499 }));
 });

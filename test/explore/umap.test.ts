@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { analyzeCells } from "../../src/cells/index.js";
 import { runSteps } from "../../src/core/index.js";
 import { fitSimilarity } from "../../src/explore/embed/umap-curve.js";
-import { umapSteps } from "../../src/explore/index.js";
+import { neighborListsSteps, umapSteps } from "../../src/explore/index.js";
 import { knn, umap } from "../../src/index.js";
 import { expectHonestMemoryEstimate, expectRefusal, expectSameOnAnyThreads } from "../support/checks.js";
 import { blobs, matrixOf, randomMatrix } from "../support/data.js";
@@ -60,7 +60,8 @@ test("a seed gives the same bytes each time, and another seed others", () => {
 test("the neighbours that t-SNE needs serve as well, and spare the search", () => {
   const x = blobs(200, 8, 3);
   const steps = new Set();
-  expect(runSteps(umapSteps(x, {}, knn(x, 90)), ({ step }) => steps.add(step))).toEqual(umap(x));
+  const known = runSteps(neighborListsSteps("test", x, 90));
+  expect(runSteps(umapSteps(x, {}, known), ({ step }) => steps.add(step))).toEqual(umap(x));
   expect(steps).not.toContain("neighbors");
 });
 

@@ -3,7 +3,7 @@ import { analyzeCells } from "../../src/cells/index.js";
 import { runSteps } from "../../src/core/index.js";
 import { withScope } from "../../src/engine/index.js";
 import { affinityGraph } from "../../src/explore/embed/graph.js";
-import { findNeighbors, uploadPoints } from "../../src/explore/neighbors/search.js";
+import { findNeighbors } from "../../src/explore/neighbors/search.js";
 import { leidenSteps } from "../../src/graph/index.js";
 import { adjustedRandIndex, components, edgeList, graph, leiden, modularity } from "../../src/index.js";
 import { expectHonestMemoryEstimate, expectRefusal, expectSameOnAnyThreads } from "../support/checks.js";
@@ -47,7 +47,7 @@ test("a long chain is cut into pieces of nearly the best modularity", () => {
 
 test("the padded neighbour graph of UMAP is divided into its blobs", () => {
   const { cluster } = withScope("test", (scope) => {
-    const neighbors = runSteps(findNeighbors(scope, uploadPoints(scope, blobs(600, 10, 6)).points, 14));
+    const neighbors = runSteps(findNeighbors(scope, blobs(600, 10, 6), 14));
     const adjacency = runSteps(affinityGraph(scope, neighbors, "umap", Math.log2(15)));
     return runSteps(leidenSteps(scope, adjacency, { resolution: 1, seed: 1 }));
   });

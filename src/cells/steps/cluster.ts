@@ -14,7 +14,7 @@ import {
   type Steps,
 } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
-import { affinityGraphBytes, countDistinctRows, fuzzyGraph, kmeansSteps } from "../../explore/index.js";
+import { countDistinctRows, fuzzyGraph, graphBytes, kmeansSteps } from "../../explore/index.js";
 import { leidenBytes, leidenSteps } from "../../graph/index.js";
 import { type Context, fit, type OptionsOf, type Outcome, type SettingsOf, step } from "../step.js";
 import { BASIS, SEED, USUAL_BASIS } from "./shared.js";
@@ -100,7 +100,7 @@ function methodOf(caller: string, { clusters, k, resolution }: Settings): "leide
 }
 
 function bytesForLeiden(points: Shape, k: number): number {
-  return affinityGraphBytes(points, k) + leidenBytes(points.rows, points.rows * (2 * k + 3));
+  return graphBytes(points.rows, k) + leidenBytes(points.rows, points.rows * (2 * k + 3));
 }
 
 /** The communities of scanpy's neighbour graph. */
@@ -109,7 +109,7 @@ function leiden(
   { resolution = USUAL.resolution, basis, seed }: Settings,
 ): Steps<Outcome<Settings, CellClusters>> {
   const graph = context.graph("neighbors");
-  const { points, lists } = graph;
+  const { points, k, lists } = graph;
   if (basis !== undefined && basis !== graph.basis) {
     const problem = say`Leiden works on the neighbours, which were not found in ${{ basis }}.`;
     throw new EigengeneError("invalid-option", context.caller, problem, [
@@ -117,8 +117,8 @@ function leiden(
     ]);
   }
   return withScopeSteps(context.caller, function* (scope) {
-    scope.require(bytesForLeiden(points, lists.k));
-    const weights = yield* fuzzyGraph(scope, points, lists);
+    scope.require(bytesForLeiden(points, k));
+    const weights = yield* fuzzyGraph(scope, points, k, lists);
     const { cluster, modularity } = yield* leidenSteps(scope, weights, { resolution, seed });
     return { result: { ...toClusters(cluster), modularity }, used: { resolution } };
   });

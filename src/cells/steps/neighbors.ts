@@ -2,7 +2,6 @@ import { is, type Matrix, type Shape, type Steps } from "../../core/index.js";
 import {
   type KnnResult,
   knnSteps,
-  nearestOf,
   type NeighborLists,
   neighborListsSteps,
   searchBytes,
@@ -63,11 +62,11 @@ export const NEIGHBORS = step({
     const points = context.embedding(basis);
     const limits = { given, usual: USUAL_NEIGHBORS, most: points.rows };
     const fitted = fit(caller, "neighbors", limits, onlyCells(points.rows));
-    const others = fitted.used.neighbors - 1;
-    const lists = nearestOf(yield* searchFor(caller, points, others), others);
+    const k = fitted.used.neighbors - 1;
+    const lists = yield* searchFor(caller, points, k);
     // No later step needs the distances, and a whole analysis does not give the neighbours.
-    const result = context.isStepwise ? yield* knnSteps(points, others, lists) : (lists as KnnResult);
-    return { ...fitted, result, graphs: { neighbors: { basis, points, lists } } };
+    const result = context.isStepwise ? yield* knnSteps(points, k, lists) : ({ k } as KnnResult);
+    return { ...fitted, result, graphs: { neighbors: { basis, points, k, lists } } };
   },
   fields: () => ({}),
 });

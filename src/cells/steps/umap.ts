@@ -1,5 +1,5 @@
 import { is } from "../../core/index.js";
-import { affinityGraphBytes, umapSteps } from "../../explore/index.js";
+import { graphBytes, umapSteps } from "../../explore/index.js";
 import { type OptionsOf, step } from "../step.js";
 import { SEED } from "./shared.js";
 
@@ -27,11 +27,11 @@ export const UMAP = step({
   },
   needs: () => ["neighbors"],
   phases: { affinities: [0, 0.05], umap: [0.05, 1] },
-  memory: (shape) => affinityGraphBytes(shape, shape.neighbors),
+  memory: (shape) => graphBytes(shape.rows, shape.neighbors),
 
   *run(context, settings) {
-    const { points, lists } = context.graph("neighbors");
-    const result = yield* umapSteps(points, { ...settings, neighbors: lists.k + 1 }, lists);
+    const { points, k, lists } = context.graph("neighbors");
+    const result = yield* umapSteps(points, { ...settings, neighbors: k + 1 }, lists);
     return { result, embeddings: { X_umap: result.embedding } };
   },
 });

@@ -1,8 +1,8 @@
 import * as kernels from "#generated/kernels";
 import { EDGE_ROW_MULTIPLE } from "#generated/kernels";
-import type { Matrix, Shape, Steps } from "../../core/index.js";
+import type { Matrix, Steps } from "../../core/index.js";
 import type { Scope, SparseView } from "../../engine/index.js";
-import { findNeighbors, type NeighborLists, type Neighbors, searchBytes, uploadPoints } from "../neighbors/search.js";
+import { findNeighbors, type NeighborLists, type Neighbors } from "../neighbors/search.js";
 import { renumberEdges } from "./order.js";
 
 /** A serial pass yields after about this many edges. */
@@ -16,36 +16,31 @@ function mostEdges(rows: number, k: number): number {
   return rows * (2 * k + EDGE_ROW_MULTIPLE - 1);
 }
 
-/** The most memory in use at once on the way from uploading `x`, through the search for neighbours, to its graph. */
-export function affinityGraphBytes(x: Shape, k: number): number {
-  const { rows, cols } = x;
-  const weighing = 8 * rows * cols + 4 * mostEdges(rows, k) + 4 * rows * k;
-  const symmetrizing = 8 * mostEdges(rows, k) + 12 * rows;
-  return Math.max(searchBytes(x, k), weighing, symmetrizing);
+/** The memory that making a graph takes, with the `k` neighbours of each of so many points that it is made from. */
+export function graphBytes(rows: number, k: number): number {
+  // The lists may leave gaps that are too short for the graph's arrays.
+  return 8 * mostEdges(rows, k) + 8 * rows * k + 12 * rows;
 }
 
 /**
  * The undirected, weighted neighbour graph that a method lays out. `target` is what it tunes each point's weights to.
- * It uses up `neighbors`: the graph grows out of their indices, into the memory of their points. `order` gives the point
- * for each of its rows; by default they are in the same order.
+ * It uses up `neighbors`, out of whose memory the graph grows. `order` gives the point for each of its rows; by default
+ * they are in the same order.
  */
 export function* affinityGraph(
   scope: Scope,
-  { points, k, indices }: Neighbors,
+  { k, indices, shares: weights }: Neighbors,
   method: "tsne" | "umap",
   target: number,
   order?: Int32Array,
 ): Steps<SparseView<Float32Array>> {
-  const { rows, cols } = points;
-  const neighbors = { points, k, indices: scope.resize(indices, mostEdges(rows, k)) };
-  const weights = scope.reserve(Float32Array, rows * k);
-  const plan = { items: rows, grain: 128, work: rows * k * (cols + 200), scratchBytes: 8 * k };
+  const rows = indices.length / k;
+  const plan = { items: rows, grain: 128, work: 200 * rows * k, scratchBytes: 8 * k };
   const weigh = method === "tsne" ? kernels.tsneWeights : kernels.umapWeights;
-  yield* scope.parallelSteps("affinities", weigh, { neighbors, target, weights }, plan);
+  yield* scope.parallelSteps("affinities", weigh, { k, target, weights }, plan);
 
-  scope.free(points.data);
-  if (order) renumberEdges(scope, { indices: neighbors.indices, weights }, k, order);
-  const colIndices = scope.resize(neighbors.indices, mostEdges(rows, k));
+  if (order) renumberEdges(scope, { indices, weights }, k, order);
+  const colIndices = scope.resize(indices, mostEdges(rows, k));
   const values = scope.resize(weights, mostEdges(rows, k));
   const graph = { rows, cols: rows, colIndices, values, rowPointers: scope.allocate(Int32Array, rows + 1) };
   yield* symmetrize(scope, graph, k, method === "umap");
@@ -68,8 +63,12 @@ function* symmetrize(scope: Scope, graph: SparseView<Float32Array>, k: number, f
   scope.free(rooms, marks);
 }
 
-/** UMAP's graph of the rows of `x` and their `known` neighbours, which is also the graph that scanpy clusters. */
-export function* fuzzyGraph(scope: Scope, x: Matrix, known: NeighborLists): Steps<SparseView<Float32Array>> {
-  const neighbors = yield* findNeighbors(scope, uploadPoints(scope, x).points, known.k, known);
-  return yield* affinityGraph(scope, neighbors, "umap", Math.log2(known.k + 1));
+/** UMAP's graph of the rows of `x` and `k` neighbours of each, which is also the graph that scanpy clusters. */
+export function* fuzzyGraph(
+  scope: Scope,
+  x: Matrix,
+  k: number,
+  known?: NeighborLists,
+): Steps<SparseView<Float32Array>> {
+  return yield* affinityGraph(scope, yield* findNeighbors(scope, x, k, known), "umap", Math.log2(k + 1));
 }

@@ -1,17 +1,16 @@
 import {
   createRng,
-  indicesBelow,
   type Matrix,
   type Names,
+  pickRows,
   randomIndices,
   type Shape,
   type Steps,
   withNames,
 } from "../../core/index.js";
-import { allocateDense, DenseView, type Scope, type Span } from "../../engine/index.js";
-import { gemm, truncatedSvd, truncatedSvdBytes } from "../../linalg/index.js";
+import { DenseView, type Scope, type Span, uploadDense } from "../../engine/index.js";
+import { divideByUnit, truncatedSvd, truncatedSvdBytes, unitOf } from "../../linalg/index.js";
 import { centerColumns, inPlace } from "../reduce/scores.js";
-import { gatherRows } from "./order.js";
 
 /** Positions in float32, with 2 to a point in two dimensions and 4 in three, padded with zeros to whole vectors. */
 export type Layout = DenseView<Float32Array>;
@@ -32,10 +31,10 @@ const ROWS_FOR_AXES = 10_000;
 const MILLISECONDS_BETWEEN_COPIES = 40;
 const COPYING_SHARE = 0.02;
 
-/** The memory that finding a start for `x` takes, besides `x`. */
+/** The memory that finding a start for `x` takes. */
 export function startBytes({ rows, cols }: Shape): number {
   const sampled = Math.min(rows, ROWS_FOR_AXES);
-  return 8 * (3 * rows + sampled * (cols + 1)) + truncatedSvdBytes(sampled, cols, Math.min(3, sampled, cols));
+  return 8 * sampled * cols + truncatedSvdBytes(sampled, cols, Math.min(3, sampled, cols));
 }
 
 /** The memory that so many arrays like a layout take. */
@@ -49,11 +48,11 @@ export function allocateLike(scope: Scope, { data }: Layout): Span<Float32Array>
 }
 
 /** First positions, whose first axis has the standard deviation `spread`. */
-export function* startPositions(scope: Scope, points: DenseView, start: Start, spread: number): Steps<Matrix> {
+export function* startPositions(scope: Scope, x: Matrix, start: Start, spread: number): Steps<Matrix> {
   const { dims, init, seed } = start;
-  const { rows } = points;
+  const { rows } = x;
   yield { step: "start", done: 0, total: 1 };
-  const scores = init === "pca" ? yield* leadingScores(scope, points, dims) : undefined;
+  const scores = init === "pca" ? yield* leadingScores(scope, x, dims) : undefined;
   const rng = createRng(seed);
   // Uniform noise of this width has unit variance.
   const noise = Math.sqrt(12) * (scores ? JITTER : 1);
@@ -76,17 +75,25 @@ export function uploadLayout(scope: Scope, positions: Matrix, order?: Int32Array
 }
 
 /** The leading principal scores, scaled so that the first has unit variance; nothing if all points are one. */
-function* leadingScores(scope: Scope, points: DenseView, dims: number): Steps<Matrix | undefined> {
-  const { rows, cols } = points;
-  const scores = yield* scope.nestedSteps(function* (temporary) {
-    const chosen = rows > ROWS_FOR_AXES ? randomIndices(createRng(), rows, ROWS_FOR_AXES) : indicesBelow(rows);
-    const sample = new DenseView(gatherRows(temporary, points.data, cols, chosen), chosen.length, cols);
+function* leadingScores(scope: Scope, x: Matrix, dims: number): Steps<Matrix | undefined> {
+  const { rows, cols, data } = x;
+  const unit = unitOf(data);
+  const axes = yield* scope.nestedSteps(function* (temporary) {
+    const chosen = rows > ROWS_FOR_AXES ? pickRows(x, randomIndices(createRng(), rows, ROWS_FOR_AXES)) : x;
+    const sample = uploadDense(temporary, chosen);
+    divideByUnit(sample.data.view);
     centerColumns(inPlace(sample));
-    const { v } = yield* truncatedSvd(temporary, sample, Math.min(dims, rows, cols), { skipU: true });
-    const product = allocateDense(temporary, rows, dims);
-    gemm(temporary, points, v, product.block(0, 0, rows, v.cols));
-    return product.download();
+    return (yield* truncatedSvd(temporary, sample, Math.min(dims, rows, cols), { skipU: true })).v.download();
   });
+  // Copying all of `x` to the engine would take longer than this product.
+  const scores = { rows, cols: dims, data: new Float64Array(rows * dims) };
+  for (let row = 0; row < rows; row++) {
+    for (let axis = 0; axis < axes.cols; axis++) {
+      let score = 0;
+      for (let col = 0; col < cols; col++) score += (data[row * cols + col] / unit) * axes.data[col * axes.cols + axis];
+      scores.data[row * dims + axis] = score;
+    }
+  }
   centerColumns(scores);
   let squares = 0;
   for (let row = 0; row < scores.rows; row++) squares += scores.data[row * scores.cols] ** 2;

@@ -5,7 +5,7 @@ import type { Scope, Span } from "../../engine/index.js";
 const READ_WORK = 20;
 
 /** A copy of `source`, which has `width` numbers in each row, with the rows that `order` lists. */
-export function gatherRows<T extends Float64Array | Float32Array | Int32Array>(
+function gatherRows<T extends Float32Array | Int32Array>(
   scope: Scope,
   source: Span<T>,
   width: number,

@@ -10,10 +10,10 @@ import {
   type Shape,
   type Steps,
 } from "../../core/index.js";
-import { bytesToUpload, DenseView, type Scope, withScopeSteps } from "../../engine/index.js";
-import { findNeighbors, type NeighborLists, tooFewRows, uploadPoints } from "../neighbors/search.js";
+import { bytesToUpload, type Scope, withScopeSteps } from "../../engine/index.js";
+import { findNeighbors, type NeighborLists, searchBytes, tooFewRows, uploadPoints } from "../neighbors/search.js";
 import { principalScores, principalScoresBytes } from "../reduce/scores.js";
-import { affinityGraph, affinityGraphBytes } from "./graph.js";
+import { affinityGraph, graphBytes } from "./graph.js";
 import { downloadLayout, showingLayout, startBytes, startPositions, uploadLayout } from "./layout.js";
 import { descend, descentBytes } from "./tsne-descent.js";
 import { USUAL_THETA } from "./tsne-forces.js";
@@ -63,8 +63,9 @@ const NEIGHBORS_PER_PERPLEXITY = 3;
 /** From here on time matters, and a map keeps its neighbours as well with fewer ties and iterations. */
 const LARGE_ROWS = 10_000;
 
-/** A large map keeps a third of each point's ties, which hold four fifths of its weight or more, and at least so many. */
-const LEAST_TIES_KEPT = 30;
+/** A large map keeps so many of each point's ties, and more for a perplexity over 30. With fewer, its quality falls. */
+const LEAST_TIES_KEPT = 20;
+const TIES_KEPT_PER_PERPLEXITY = 2 / 3;
 
 /** The first layout is so small that every point feels every other alike. */
 const START_SPREAD = 1e-4;
@@ -99,8 +100,7 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
 
   return withScopeSteps("tsne", function* (scope) {
     scope.require(Math.max(reducingBytes, tsneBytes(mapped, k, settings.dims)));
-    let { points } = uploadPoints(scope, matrix);
-    if (reduced) points = yield* reducePoints(scope, points, mapped.cols);
+    const points = reduced ? yield* leadingComponents(scope, matrix, mapped.cols) : matrix;
     const start = yield* startPositions(scope, points, settings, START_SPREAD);
     const neighbors = yield* findNeighbors(scope, points, k, reduced ? undefined : known);
     const { order } = neighbors;
@@ -116,18 +116,16 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
   });
 }
 
-/** Puts the leading principal scores of the points in their place. */
-function* reducePoints(scope: Scope, points: DenseView, rank: number): Steps<DenseView> {
-  const { data } = yield* principalScores(scope, points, rank);
-  scope.free(points.data);
-  return new DenseView(scope.resize(data, data.length), points.rows, rank);
+function leadingComponents(parent: Scope, x: Matrix, rank: number): Steps<Matrix> {
+  return parent.nestedSteps(function* (scope) {
+    return (yield* principalScores(scope, uploadPoints(scope, x).points, rank)).download();
+  });
 }
 
 /** The memory that a map of points takes, with `k` neighbours of each. */
 export function tsneBytes(points: Shape, k: number, dims = 2): number {
-  const startingBytes = 8 * points.rows * points.cols + startBytes(points);
-  const mappingBytes = affinityGraphBytes(points, k) + descentBytes(points.rows, dims);
-  return Math.max(startingBytes, mappingBytes);
+  const mappingBytes = graphBytes(points.rows, k) + descentBytes(points.rows, dims);
+  return Math.max(startBytes(points), searchBytes(points, k), mappingBytes);
 }
 
 /** How many neighbours each of so many points is tied to. */
@@ -135,7 +133,7 @@ export function tsneNeighbors(rows: number, perplexity: number, theta = USUAL_TH
   if (theta === 0) return rows - 1;
   const all = tsneLeastRows(perplexity) - 1;
   if (rows < LARGE_ROWS || theta < USUAL_THETA) return all;
-  return Math.min(Math.max(Math.ceil(perplexity), LEAST_TIES_KEPT), all);
+  return Math.min(Math.max(Math.ceil(TIES_KEPT_PER_PERPLEXITY * perplexity), LEAST_TIES_KEPT), all);
 }
 
 export function tsneLeastRows(perplexity: number): number {

@@ -13,9 +13,9 @@ import {
   type Settings,
   type Steps,
 } from "../../core/index.js";
-import { bytesToUpload, type Scope, type SparseView, withScopeSteps } from "../../engine/index.js";
-import { findNeighbors, type NeighborLists, tooFewRows, uploadPoints } from "../neighbors/search.js";
-import { affinityGraph, affinityGraphBytes } from "./graph.js";
+import { type Scope, type SparseView, withScopeSteps } from "../../engine/index.js";
+import { type NeighborLists, searchBytes, tooFewRows } from "../neighbors/search.js";
+import { fuzzyGraph, graphBytes } from "./graph.js";
 import {
   allocateLike,
   downloadLayout,
@@ -82,13 +82,10 @@ export function umapSteps(x: MatrixLike, options?: UmapOptions, known?: Neighbor
   if (k >= rows) throw tooFewRows("umap", "neighbors", settings.neighbors, k, rows, rows > 1 ? rows : 0);
 
   return withScopeSteps("umap", function* (scope) {
-    scope.require(
-      Math.max(bytesToUpload(matrix) + startBytes(matrix), affinityGraphBytes(matrix, k) + layoutBytes(rows, 2)),
-    );
-    const { points } = uploadPoints(scope, matrix);
-    const start = yield* startPositions(scope, points, settings, START_SPREAD);
-    const neighbors = yield* findNeighbors(scope, points, k, known);
-    const graph = yield* affinityGraph(scope, neighbors, "umap", Math.log2(settings.neighbors));
+    const searching = known && known.k >= k ? 0 : searchBytes(matrix, k);
+    scope.require(Math.max(startBytes(matrix), searching, graphBytes(rows, k) + layoutBytes(rows, 2)));
+    const start = yield* startPositions(scope, matrix, settings, START_SPREAD);
+    const graph = yield* fuzzyGraph(scope, matrix, k, known);
     const layout = uploadLayout(scope, start);
     yield* showingLayout(runEpochs(scope, graph, layout, settings), layout, "umap");
     return { kind: "umap", embedding: downloadLayout(layout, "umap", matrix) };

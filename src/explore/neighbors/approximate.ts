@@ -55,7 +55,7 @@ function scratchFor({ rows, cols }: Shape, k: number): { batchSize: number; room
 }
 
 export function approximateBytes(x: Shape, k: number): number {
-  const sample = 4 * SAMPLE_RUNS * (RUN_QUERIES * (k + 1) + 2 * RUN_NEIGHBORS);
+  const sample = 8 * SAMPLE_RUNS * (RUN_QUERIES * (k + 1) + 2 * RUN_NEIGHBORS);
   const index = panelsBytes({ rows: x.rows + 3, cols: x.cols }) + 8 * mostLists(x.rows) * (x.cols + 4);
   return sample + index + engineInfo().threads * scratchFor(x, k).scratchBytes;
 }

@@ -72,17 +72,21 @@ export interface Search {
   center: DenseView;
 }
 
-/** What a search writes: `k` neighbours for each query, nearest first, and their squared distances if those are wanted. */
+/** What a search writes: `k` neighbours for each query, nearest first, with their `squares` or else their `shares`. */
 export interface Found {
   k: number;
   indices: Span<Int32Array>;
   withSquares: boolean;
+  /** The squared distances. */
   squares: Span<Float64Array>;
+  /** Those in a unit near the farthest one's, so that float32 holds them on any scale. Weights depend on no more. */
+  shares: Span<Float32Array>;
 }
 
 export function reserveFound(scope: Scope, queries: number, k: number, withSquares = false): Found {
   const indices = scope.reserve(Int32Array, queries * k);
-  return { k, indices, withSquares, squares: scope.reserve(Float64Array, withSquares ? queries * k : 0) };
+  const squares = scope.reserve(Float64Array, withSquares ? queries * k : 0);
+  return { k, indices, withSquares, squares, shares: scope.reserve(Float32Array, withSquares ? 0 : queries * k) };
 }
 
 /** Of points at one distance, those with lower indices come first. */

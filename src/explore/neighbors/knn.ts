@@ -12,7 +12,7 @@ import {
 } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
 import { reserveFound } from "./exact.js";
-import { nearestOf, type NeighborLists, search, searchBytes, tooFewRows, uploadPoints } from "./search.js";
+import { copyNearest, type NeighborLists, search, searchBytes, tooFewRows, uploadPoints } from "./search.js";
 
 export interface KnnOptions {
   /** Insists on the exact neighbours. Otherwise, from 10,000 rows on, 95% or more of those found are exact. */
@@ -53,17 +53,13 @@ export function knnSteps(x: MatrixLike, k: number, known?: NeighborLists, exact 
   if (k >= rows) throw tooFewRows("knn", "k", k, k, rows, rows - 1);
 
   return withScopeSteps("knn", function* (scope) {
-    scope.require(searchBytes(matrix, k) + 8 * rows * k);
+    scope.require(searchBytes(matrix, k) + 4 * rows * k);
     const { points, unit } = uploadPoints(scope, matrix);
     const found = reserveFound(scope, rows, k, true);
     if (known && known.k >= k) {
-      found.indices.view.set(nearestOf(known, k).indices);
-      const job = { neighbors: { ...found, points }, squares: found.squares };
-      yield* scope.parallelSteps("distances", kernels.neighborSquares, job, {
-        items: rows,
-        grain: 256,
-        work: rows * k * cols,
-      });
+      copyNearest(known.indices, known.k, k, found.indices.view);
+      const plan = { items: rows, grain: 256, work: rows * k * cols };
+      yield* scope.parallelSteps("distances", kernels.neighborSquares, { ...found, points }, plan);
     } else yield* search(scope, points, found, exact);
 
     const distances = found.squares.download();

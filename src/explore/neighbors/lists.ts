@@ -55,7 +55,7 @@ export function* divideIntoLists(scope: Scope, points: DenseView, center: DenseV
   const count = listCount(rows);
   const centers = allocateDense(scope, count, cols);
   const found = reserveFound(scope, rows, 1);
-  const sample = randomIndices(rng, rows, SAMPLES_PER_LIST * count);
+  const sample = randomIndices(rng, rows, Math.min(SAMPLES_PER_LIST * count, rows));
   moveCenters(points, sample.subarray(0, count), indicesBelow(count), centers);
 
   const assign = (members: Int32Array): Steps<void> =>
@@ -66,7 +66,7 @@ export function* divideIntoLists(scope: Scope, points: DenseView, center: DenseV
   }
   yield* assign(indicesBelow(rows));
   const lists = arrange(found.indices.view, asTour(centers, indicesBelow(count)));
-  scope.free(found.indices, found.squares, centers.data);
+  scope.free(found.indices, found.squares, found.shares, centers.data);
   return lists;
 }
 

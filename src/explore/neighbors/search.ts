@@ -15,22 +15,19 @@ import { requireComparable } from "../distance/scale.js";
 import { approximateBytes, searchApproximately } from "./approximate.js";
 import { batchFor, type Found, panelsBytes, reserveFound, searchExactly } from "./exact.js";
 
-/** Points and their nearest neighbours, in the engine's memory. */
-export interface Neighbors {
-  points: DenseView;
+/** The nearest neighbours of some points. */
+export interface NeighborLists<Indices = Int32Array, Shares = Float32Array> {
   k: number;
   /** `k` for each point, nearest first. */
-  indices: Span<Int32Array>;
+  indices: Indices;
+  /** Their squared distances, on a scale of each point's own. */
+  shares: Shares;
   /** After an approximate search: the points, in an order in which near ones come together. */
   order?: Int32Array;
 }
 
-/** The `k` nearest of each row, nearest first, kept from an earlier search. */
-export interface NeighborLists {
-  k: number;
-  indices: Int32Array;
-  order?: Int32Array;
-}
+/** The same, in the engine's memory. */
+export type Neighbors = NeighborLists<Span<Int32Array>, Span<Float32Array>>;
 
 /** With fewer rows, or fewer rows for each neighbour, the exact search is about as quick as the approximate one. */
 const LEAST_ROWS_TO_APPROXIMATE = 10_000;
@@ -80,18 +77,22 @@ function paysToApproximate(rows: number, k: number): boolean {
 export function searchBytes(x: Shape, k: number): number {
   const exact = panelsBytes(x) + 4 * x.rows + engineInfo().threads * batchFor(x.cols, k).bytes;
   const search = Math.max(exact, paysToApproximate(x.rows, k) ? approximateBytes(x, k) : 0);
-  return 8 * (x.rows + 1) * x.cols + 4 * x.rows * k + search;
+  return 8 * (x.rows + 1) * x.cols + 8 * x.rows * k + search;
 }
 
-/** The `k` nearest others of each point: the `known` ones if they are enough, and approximate ones where that pays. */
-export function* findNeighbors(scope: Scope, points: DenseView, k: number, known?: NeighborLists): Steps<Neighbors> {
+/** The `k` nearest others of each row: the `known` ones if they are enough, and approximate ones where that pays. */
+export function* findNeighbors(scope: Scope, x: Matrix, k: number, known?: NeighborLists): Steps<Neighbors> {
   if (known && known.k >= k) {
-    return { points, k, indices: scope.upload(Int32Array, nearestOf(known, k).indices), order: known.order };
+    const [indices, shares] = [scope.reserve(Int32Array, x.rows * k), scope.reserve(Float32Array, x.rows * k)];
+    copyNearest(known.indices, known.k, k, indices.view);
+    copyNearest(known.shares, known.k, k, shares.view);
+    return { k, indices, shares, order: known.order };
   }
-  const found = reserveFound(scope, points.rows, k);
+  const { points } = uploadPoints(scope, x);
+  const found = reserveFound(scope, x.rows, k);
   const order = yield* search(scope, points, found);
-  scope.free(found.squares);
-  return { points, k, indices: found.indices, order };
+  scope.free(points.data, found.squares);
+  return { k, indices: found.indices, shares: found.shares, order };
 }
 
 /** Writes the neighbours of all points. An approximate search also gives its `order`. */
@@ -112,18 +113,14 @@ export function* search(scope: Scope, points: DenseView, found: Found, exact = f
 export function neighborListsSteps(caller: string, x: Matrix, k: number): Steps<NeighborLists> {
   return withScopeSteps(caller, function* (scope) {
     scope.require(searchBytes(x, k));
-    const { indices, order } = yield* findNeighbors(scope, uploadPoints(scope, x).points, k);
-    return { k, indices: indices.download(), order };
+    const { indices, shares, order } = yield* findNeighbors(scope, x, k);
+    return { k, indices: indices.download(), shares: shares.download(), order };
   });
 }
 
-/** The first `k` of each list. */
-export function nearestOf(lists: NeighborLists, k: number): NeighborLists {
-  if (k === lists.k) return lists;
-  const rows = lists.indices.length / lists.k;
-  const indices = new Int32Array(rows * k);
-  for (let row = 0; row < rows; row++) {
-    for (let place = 0; place < k; place++) indices[row * k + place] = lists.indices[row * lists.k + place];
+/** Fills `target` with the first `k` of each of some lists that are `width` long. */
+export function copyNearest<T extends Int32Array | Float32Array>(lists: T, width: number, k: number, target: T): void {
+  for (let row = 0; row * width < lists.length; row++) {
+    for (let place = 0; place < k; place++) target[row * k + place] = lists[row * width + place];
   }
-  return { ...lists, k, indices };
 }
