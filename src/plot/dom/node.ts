@@ -1,5 +1,6 @@
 // What "#dom" is in Node (see package.json's imports). No bundler for browsers comes here.
-import { DOMParser } from "linkedom";
+// This is all of linkedom in one file, which loads in a quarter of the time.
+import { DOMParser } from "linkedom/worker";
 
 /** A finished plot: SVG text in Node, an `<svg>` element in a browser. */
 export type Figure = string;
