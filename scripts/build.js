@@ -9,6 +9,7 @@ import { bundleWorker } from "./bundle-worker.js";
 import { bundleForBrowsers } from "./bundle-for-browsers.js";
 import { compileKernels } from "./compile-kernels.js";
 import { fingerprint } from "./fingerprint.js";
+import { inAscii } from "./in-ascii.js";
 import { findResultShapes } from "./result-shapes.js";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -56,7 +57,7 @@ function withoutBufferTypes(declarations) {
 async function bundleForNode() {
   rmSync("build/node", { recursive: true, force: true });
   const targets = [...Object.values(manifest.exports).map((entry) => entry.node), ...Object.values(manifest.bin ?? {})];
-  await build({
+  const { metafile } = await build({
     entryPoints: targets.filter(Boolean).map((path) => path.replace(/^(\.\/)?build\/node/, "src").replace(/js$/, "ts")),
     outbase: "src",
     outdir: "build/node",
@@ -69,8 +70,11 @@ async function bundleForNode() {
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 120,
-    external: [...Object.keys(manifest.dependencies), "#generated/*"],
+    // The workers' programs are megabytes, which the package should hold once.
+    external: [...Object.keys(manifest.dependencies), "#generated/worker-catalog", "#generated/worker-program"],
+    metafile: true,
   });
+  for (const path of Object.keys(metafile.outputs)) writeFileSync(path, inAscii(readFileSync(path, "utf8")));
 }
 
 /** "eigengene" is index.js, "eigengene/io" is io.js, and so on. */

@@ -113,8 +113,10 @@ function findMemoryFlags(binary) {
 
 /** Nothing here has a side effect, so all that is not used can be dropped. A layout is written once, and named. */
 async function moduleSource(modules, constants) {
-  const { encodeBinary } = await importTypeScript("src/engine/binary-text.ts");
-  const lines = [];
+  const { alphabetOf, encodeBinary } = await importTypeScript("src/engine/binary-text.ts");
+  const binaries = modules.map(({ name }) => readFileSync(`${CACHE_FOLDER}/${name}.wasm`));
+  const alphabet = alphabetOf(Buffer.concat(binaries));
+  const lines = [`const alphabet = ${JSON.stringify(alphabet)};`];
   const layoutNames = new Map();
   function nameLayout(layout) {
     const fields = () => Object.entries(layout).map(([name, type]) => `${name}: ${nameLayout(type)}`);
@@ -126,10 +128,10 @@ async function moduleSource(modules, constants) {
     return layoutNames.get(source);
   }
 
-  for (const [number, { name: subject, kernels }] of modules.entries()) {
-    const binary = readFileSync(`${CACHE_FOLDER}/${subject}.wasm`);
-    const module = { number, memoryFlagsOffset: findMemoryFlags(binary), ...encodeBinary(binary) };
-    lines.push(`const module${number} = ${JSON.stringify(module)};`);
+  for (const [number, { kernels }] of modules.entries()) {
+    const text = JSON.stringify(encodeBinary(binaries[number], alphabet).text);
+    const flags = findMemoryFlags(binaries[number]);
+    lines.push(`const module${number} = { number: ${number}, memoryFlagsOffset: ${flags}, alphabet, text: ${text} };`);
     for (const [index, { name, layout }] of kernels.entries()) {
       const fields = `name: "${name}", module: module${number}, index: ${index}, layout: ${nameLayout(layout)}`;
       lines.push(`export const ${name} = { ${fields} };`);

@@ -13,11 +13,15 @@ export interface BinaryText {
   text: string;
 }
 
-export function encodeBinary(bytes: Uint8Array): BinaryText {
+/** One alphabet serves all the modules, since each would cost half a kilobyte. */
+export function alphabetOf(bytes: Uint8Array): number[] {
   const counts = new Array<number>(256).fill(0);
   for (const byte of bytes) counts[byte]++;
-  const alphabet = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
-  const spellings = counts.map((_, byte) => spell(alphabet.indexOf(byte)));
+  return [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+}
+
+export function encodeBinary(bytes: Uint8Array, alphabet = alphabetOf(bytes)): BinaryText {
+  const spellings = alphabet.map((_, byte) => spell(alphabet.indexOf(byte)));
   return { alphabet, text: Array.from(bytes, (byte) => spellings[byte]).join("") };
 }
 

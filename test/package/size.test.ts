@@ -23,6 +23,11 @@ test.each([
   expect(code.includes("WebAssembly")).toBe(false);
 });
 
+test("a bundle holds only the modules of kernels that it calls", async () => {
+  const code = await bundle("{ prcomp }");
+  expect(code.match(/memoryFlagsOffset:/g)).toHaveLength(1);
+});
+
 test.each([
   ["{ prcomp }", 70],
   // The target is 250, and is missed: see docs/benchmarks.md. This only keeps the miss from growing unseen.
