@@ -26,7 +26,8 @@ function couple(problem: Problem, start: i32, middle: i32, end: i32): void {
 function absorb(problem: Problem, start: i32, end: i32, keeper: i32, giver: i32, leftToo: bool): void {
   const z = problem.z;
   const reaches = problem.reaches;
-  if (z[giver] != 0) {
+  // A subnormal length has too few digits to give a true rotation, and such a `z` is as good as zero.
+  if (abs(z[giver]) >= f64.MIN_NORMAL_VALUE) {
     const length = Math.hypot(z[keeper], z[giver]);
     const cosine = z[keeper] / length;
     const sine = z[giver] / length;

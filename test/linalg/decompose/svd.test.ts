@@ -93,6 +93,10 @@ test("matrices of rank one and zero give zeros, not NaN", () => {
   ]).toEqual([0, 0]);
 });
 
+test("vectors stay orthonormal where repeated rows and columns leave rounding that dwindles to subnormal numbers", () => {
+  expectDecomposed(matrixOf(501, 503, (row, col) => ((row % 5) * (col % 7)) / 24));
+});
+
 test.each([20, 200])("columns of %i rows on falling scales keep the digits of the small singular values", (rows) => {
   const scales = [1e9, 1e3, 1, 1e-6, 1e-12];
   const { d } = svd(timesDiagonal(qr(randomMatrix(rows, 5)).q, scales));
