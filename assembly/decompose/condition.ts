@@ -16,6 +16,7 @@ class NormJob {
   probe: Pointer<f64>;
 }
 
+/** The 1-norm, or `NaN` if any entry is. */
 export function largestColumnSum(job: NormJob): f64 {
   const size = job.a.rows;
   const sums = job.probe;
@@ -26,7 +27,9 @@ export function largestColumnSum(job: NormJob): f64 {
     for (; col + 2 <= size; col += 2) sums.setVector(col, f64x2.add(sums.vector(col), f64x2.abs(entries.vector(col))));
     if (col < size) sums[col] += abs(entries[col]);
   }
-  return min(sums[findLargest(sums, size)], f64.MAX_VALUE);
+  let largest = 0.0;
+  for (let col = 0; col < size; col++) largest = max(largest, sums[col]);
+  return largest;
 }
 
 /** By now `a` holds the triangles. */

@@ -15,7 +15,10 @@ import { allocateDense, bytesToUpload, uploadDense, withScope } from "../engine/
 import { copyDense } from "./blas/copy.js";
 import { requireNoOverflow } from "./decompose/overflow.js";
 import { factorCholesky } from "./solve/cholesky.js";
-import { determinant, factorLu, factorWithCondition, invertLu, luBytes, solveLu } from "./solve/lu.js";
+import { determinant, estimateCondition, factorLu, invertLu, luBytes, oneNorm, solveLu } from "./solve/lu.js";
+
+/** Past this condition number, a solution may have no right digit. */
+const WORST_CONDITION = 1 / Number.EPSILON;
 
 /**
  * Solves `a x = b`, or inverts `a` where there is no `b`, like R's `solve`. A vector `b` gives a vector.
@@ -38,9 +41,16 @@ export function solve(a: unknown, b?: unknown, ...extra: []): Matrix | Float64Ar
 
   const solution = withScope("solve", (scope) => {
     scope.require(bytesToUpload(system) + luBytes(system.rows) + bytesToUpload(sides ?? system));
-    const lu = factorWithCondition(scope, uploadDense(scope, system));
-    if (lu.condition > 1 / Number.EPSILON) throw singular(lu.condition);
-    if (!sides) return invertLu(scope, lu);
+    const given = uploadDense(scope, system);
+    const norm = oneNorm(scope, given);
+    const lu = factorLu(scope, given);
+    if (!sides) {
+      const { inverse, norm: inverseNorm } = invertLu(scope, lu);
+      // The two norms give the condition number itself, unless the inverse has overflowed.
+      if (!(norm * inverseNorm <= WORST_CONDITION)) requireRegular(estimateCondition(scope, lu, norm));
+      return inverse;
+    }
+    requireRegular(estimateCondition(scope, lu, norm));
     const unknowns = uploadDense(scope, sides);
     solveLu(scope, lu, unknowns);
     return unknowns.download();
@@ -107,9 +117,10 @@ function readSquare(caller: string, a: unknown): Matrix {
   );
 }
 
-function singular(condition: number): EigengeneError {
+function requireRegular(condition: number): void {
+  if (condition <= WORST_CONDITION) return;
   const degree = condition < Infinity ? ` within rounding (its condition number is ${condition.toPrecision(2)})` : "";
   const problem = say`${option("a")} is singular${degree}.`;
   const remedies = ["remove the rows and columns that depend on others", "rescale those in very different units"];
-  return new EigengeneError("degenerate-data", "solve", problem, remedies);
+  throw new EigengeneError("degenerate-data", "solve", problem, remedies);
 }

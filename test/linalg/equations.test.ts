@@ -15,7 +15,7 @@ import {
   transpose,
 } from "../../src/index.js";
 import { factorCholesky, solveCholesky } from "../../src/linalg/index.js";
-import { factorWithCondition } from "../../src/linalg/solve/lu.js";
+import { estimateCondition, factorLu } from "../../src/linalg/solve/lu.js";
 import { expectHonestMemoryEstimate, expectRefusal, expectSameOnAnyThreads } from "../support/checks.js";
 import { matrixOf, randomMatrix } from "../support/data.js";
 
@@ -72,7 +72,9 @@ test("the condition estimate is a close lower bound", () => {
   const oneNorm = (a) => Math.max(...crossprod({ ...a, data: a.data.map(Math.abs) }, Array(a.rows).fill(1)));
   for (const size of SIZES) {
     const a = weighted(size, size, WEIGHTS["graded columns"]);
-    const estimate = withScope("test", (scope) => factorWithCondition(scope, uploadDense(scope, a)).condition);
+    const estimate = withScope("test", (scope) =>
+      estimateCondition(scope, factorLu(scope, uploadDense(scope, a)), oneNorm(a)),
+    );
     const ratio = estimate / (oneNorm(a) * oneNorm(solve(a)));
     expect(ratio).toBeGreaterThan(0.3);
     expect(ratio).toBeLessThan(1.001);

@@ -22,7 +22,7 @@ const PANEL_COLS = 32;
 
 /** The memory that factoring a matrix of this order takes, besides that matrix. */
 export function luBytes(order: number): number {
-  return 8 * (PANEL_COLS + 3) * order;
+  return 8 * (PANEL_COLS + 4) * order;
 }
 
 /** Factors a square matrix with contiguous rows in place. A singular one leaves a zero on the diagonal. */
@@ -52,15 +52,19 @@ export function factorLu(scope: Scope, a: DenseView): Lu {
   return { factors: a, pivots };
 }
 
+/** The 1-norm of a square matrix with contiguous rows. */
+export function oneNorm(scope: Scope, a: DenseView): number {
+  return scope.call(kernels.largestColumnSum, { a, probe: scope.reserve(Float64Array, a.rows) });
+}
+
 /**
- * As `factorLu`, with a lower bound, nearly always a close one, on the condition number in the 1-norm. That is
- * `Infinity` for a singular matrix.
+ * A lower bound, nearly always a close one, on the condition number in the 1-norm, given that norm of the matrix.
+ * It is `Infinity` for a singular matrix.
  */
-export function factorWithCondition(scope: Scope, a: DenseView): Lu & { condition: number } {
-  const probe = scope.reserve(Float64Array, a.rows);
-  const length = Math.sqrt(scope.call(kernels.largestColumnSum, { a, probe }));
-  const { factors, pivots } = factorLu(scope, a);
-  return { factors, pivots, condition: scope.call(kernels.estimateCondition, { a, probe, length }) || Infinity };
+export function estimateCondition(scope: Scope, { factors }: Lu, norm: number): number {
+  const probe = scope.reserve(Float64Array, factors.rows);
+  const length = Math.sqrt(Math.min(norm, Number.MAX_VALUE));
+  return scope.call(kernels.estimateCondition, { a: factors, probe, length }) || Infinity;
 }
 
 function diagonalOf({ data, rows, rowStride }: DenseView): Float64Array {
@@ -88,15 +92,15 @@ function invertLower(scope: Scope, lower: DenseView, x: DenseView): void {
   invertLower(scope, trailing, x.block(half, half));
 }
 
-/** `a⁻¹ = U⁻¹ L⁻¹ P`. */
-export function invertLu(scope: Scope, { factors, pivots }: Lu): Matrix {
+/** `a⁻¹ = U⁻¹ L⁻¹ P`, and its 1-norm. */
+export function invertLu(scope: Scope, { factors, pivots }: Lu): { inverse: Matrix; norm: number } {
   const size = factors.rows;
   const negated = allocateDense(scope, size, size);
   const entries = negated.data.view;
   for (let i = 0; i < size; i++) entries[i * (size + 1)] = -1;
   invertLower(scope, factors, negated);
   solveUpper(scope, factors, negated);
-  return negateAndPermute(scope.caller, negated.data.view, pivots.view);
+  return { inverse: negateAndPermute(scope.caller, negated.data.view, pivots.view), norm: oneNorm(scope, negated) };
 }
 
 function negateAndPermute(caller: string, entries: Float64Array, pivots: Int32Array): Matrix {
