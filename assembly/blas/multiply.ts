@@ -2,7 +2,7 @@ import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { DenseView } from "../support/views";
 import { addMultiple } from "./rows";
-import { multiplyTile, packColumns, packPanel, TILE_ROWS, tileCols } from "./tile";
+import { multiplyTile, packColumns, packPanel, TILE_COLS, TILE_ROWS } from "./tile";
 
 /**
  * `c = alpha * a * b`, or `c += …`. An item is one block of `c` over one slab of the depth; slab `s` goes to the
@@ -31,7 +31,7 @@ class ProductJob {
 function mergeEdge(tile: Pointer<f64>, c: Pointer<f64>, rowStride: i32, rows: i32, cols: i32, accumulate: bool): void {
   for (let row = 0; row < rows; row++) {
     for (let col = 0; col < cols; col++) {
-      const value = tile[row * tileCols<f64>() + col];
+      const value = tile[row * TILE_COLS + col];
       const target = c.from(row * rowStride + col);
       target[0] = accumulate ? value + target[0] : value;
     }
@@ -42,7 +42,6 @@ function mergeEdge(tile: Pointer<f64>, c: Pointer<f64>, rowStride: i32, rows: i3
 function multiplyPass(job: ProductJob, top: i32, left: i32, first: i32, depth: i32, scratch: Pointer<f64>): void {
   const a = job.a;
   const c = job.c;
-  const width = tileCols<f64>();
   const bottom = min(top + job.blockRows, c.rows);
   const right = min(left + job.blockCols, job.lowerOnly ? bottom : c.cols);
   const slabOffset = (first / job.slabDepth) * job.slabStride;
@@ -51,23 +50,23 @@ function multiplyPass(job: ProductJob, top: i32, left: i32, first: i32, depth: i
   const rowStride = c.rowStride;
 
   const spareTile = scratch;
-  const packedA = spareTile.from(TILE_ROWS * width);
+  const packedA = spareTile.from(TILE_ROWS * TILE_COLS);
   const packedB = packedA.from(TILE_ROWS * depth);
   packColumns(packedB, depth, job.b, first, depth, left, right);
 
   for (let row = top; row < bottom; row += TILE_ROWS) {
-    packPanel<f64>(packedA, TILE_ROWS, a.at(row, first), bottom - row, a.rowStride, depth, a.colStride);
+    packPanel(packedA, a.at(row, first), bottom - row, a.rowStride, depth, a.colStride);
     const end = job.lowerOnly ? min(right, row + TILE_ROWS) : right;
-    const wholeEnd = row + TILE_ROWS <= bottom ? c.cols - width : -1;
+    const wholeEnd = row + TILE_ROWS <= bottom ? c.cols - TILE_COLS : -1;
     const target = c.row(row).from(slabOffset);
-    for (let col = left; col < end; col += width) {
+    for (let col = left; col < end; col += TILE_COLS) {
       const panel = packedB.from((col - left) * depth);
       if (col <= wholeEnd) {
-        multiplyTile<f64>(packedA, panel, depth, target.from(col), rowStride, alpha, accumulate);
+        multiplyTile(packedA, panel, depth, target.from(col), rowStride, alpha, accumulate);
       } else {
-        multiplyTile<f64>(packedA, panel, depth, spareTile, width, alpha, false);
+        multiplyTile(packedA, panel, depth, spareTile, TILE_COLS, alpha, false);
         const rows = min(TILE_ROWS, bottom - row);
-        mergeEdge(spareTile, target.from(col), rowStride, rows, min(width, c.cols - col), accumulate);
+        mergeEdge(spareTile, target.from(col), rowStride, rows, min(TILE_COLS, c.cols - col), accumulate);
       }
     }
   }

@@ -72,9 +72,9 @@ function substituteRow(job: SubstituteJob, strip: Pointer<f64>, row: i32, first:
   for (let solution = strip.from(first * STRIP); solution != strip.from(end * STRIP); solution = solution.from(STRIP)) {
     const factor = entry.splat(0);
     sum0 = subtractProduct(sum0, factor, solution.vector(0));
-    sum1 = subtractProduct(sum1, factor, v128.load(solution.address, 16));
-    sum2 = subtractProduct(sum2, factor, v128.load(solution.address, 32));
-    sum3 = subtractProduct(sum3, factor, v128.load(solution.address, 48));
+    sum1 = subtractProduct(sum1, factor, solution.vector(2));
+    sum2 = subtractProduct(sum2, factor, solution.vector(4));
+    sum3 = subtractProduct(sum3, factor, solution.vector(6));
     entry = entry.from(step);
   }
   const diagonal = f64x2.splat(job.unitDiagonal ? 1.0 : job.triangle.at(row, row)[0]);

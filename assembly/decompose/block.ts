@@ -48,7 +48,7 @@ export function packReflectors(job: BlockJob, task: Task): void {
   const a = job.a;
   for (let first = task.start * GROUP; first < task.end * GROUP; first += GROUP) {
     const group = job.groupAt(first, first);
-    packPanel<f64>(group, GROUP, a.at(first, first), a.cols - first, a.colStride, a.rows - first, a.rowStride);
+    packPanel(group, a.at(first, first), a.cols - first, a.colStride, a.rows - first, a.rowStride);
     job.groupAt(first, a.rows).clear((job.height - a.rows) * GROUP);
     for (let row = 0; row < GROUP; row++) {
       for (let k = row; k < GROUP; k++) group[row * GROUP + k] = k == row && first + k < a.cols ? 1.0 : 0.0;
@@ -56,7 +56,7 @@ export function packReflectors(job: BlockJob, task: Task): void {
     const place = first % job.width;
     for (let row = first; row < job.height; row += GROUP) {
       const target = job.rowsAt(first - place, row).from(place * GROUP);
-      packPanel<f64>(target, GROUP, job.groupAt(first, row), GROUP, GROUP, GROUP, 1);
+      packPanel(target, job.groupAt(first, row), GROUP, GROUP, GROUP, 1);
     }
   }
 }
@@ -69,7 +69,7 @@ export function overlapReflectors(job: BlockJob, task: Task): void {
     for (let other = job.transposed ? panel : first; other < end; other += GROUP) {
       const top = max(first, other);
       const tile = job.overlaps.from(first * job.width + (other - panel) * GROUP);
-      multiplyTile<f64>(job.groupAt(other, top), job.groupAt(first, top), job.height - top, tile, GROUP, 1.0, false);
+      multiplyTile(job.groupAt(other, top), job.groupAt(first, top), job.height - top, tile, GROUP, 1.0, false);
     }
   }
 }
@@ -89,7 +89,7 @@ function findMultiples(job: BlockJob, panel: i32, products: Pointer<f64>): void 
     const overlaps = job.overlaps.from((panel + place) * job.width);
     const own = products.from(place * GROUP);
     const known = forward ? 0 : (place + GROUP) * GROUP;
-    if (done > 0) multiplyTile<f64>(overlaps.from(known), products.from(known), done, own, GROUP, -1.0, true);
+    if (done > 0) multiplyTile(overlaps.from(known), products.from(known), done, own, GROUP, -1.0, true);
     for (let turn = 0; turn < GROUP; turn++) {
       const k = forward ? turn : GROUP - 1 - turn;
       const reflector = panel + place + k;
@@ -114,7 +114,7 @@ function reflectStrip(job: BlockJob, panel: i32, strip: Pointer<f64>, cols: i32,
       const group = job.groupAt(first, top);
       for (let col = 0; col < cols; col += GROUP) {
         const tile = products.from(col * width + (first - panel) * GROUP);
-        multiplyTile<f64>(group, strip.from(col * height + top * GROUP), depth, tile, GROUP, 1.0, pass > panel);
+        multiplyTile(group, strip.from(col * height + top * GROUP), depth, tile, GROUP, 1.0, pass > panel);
       }
     }
   }
@@ -123,15 +123,7 @@ function reflectStrip(job: BlockJob, panel: i32, strip: Pointer<f64>, cols: i32,
     const rows = job.rowsAt(panel, row);
     const depth = min(row + GROUP, end) - panel;
     for (let col = 0; col < cols; col += GROUP) {
-      multiplyTile<f64>(
-        rows,
-        products.from(col * width),
-        depth,
-        strip.from(col * height + row * GROUP),
-        GROUP,
-        -1.0,
-        true,
-      );
+      multiplyTile(rows, products.from(col * width), depth, strip.from(col * height + row * GROUP), GROUP, -1.0, true);
     }
   }
 }

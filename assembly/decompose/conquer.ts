@@ -136,6 +136,7 @@ export function mixRoots(job: MixJob, task: Task): void {
   }
 }
 
+
 @unmanaged
 class ValuesJob {
   problem: Problem;

@@ -22,7 +22,7 @@ class PanelsJob {
 export function packRowPanels(job: PanelsJob): void {
   const x = job.x;
   for (let row = 0; row < x.rows; row += SIDE) {
-    packPanel<f64>(job.panels.from(row * x.cols), SIDE, x.row(row), x.rows - row, x.rowStride, x.cols, 1);
+    packPanel(job.panels.from(row * x.cols), x.row(row), x.rows - row, x.rowStride, x.cols, 1);
   }
 }
 
@@ -147,12 +147,22 @@ function sumTiles(job: PairsJob, start: i32, end: i32, tile: Pointer<f64>): void
   }
 }
 
+/** Takes roots two at a time, for as long as the sums are sound. Returns where it stopped. */
+function takeRoots(sums: Pointer<f64>, start: i32, end: i32): i32 {
+  let at = start;
+  for (; at + 2 <= end && isSound(sums[at]) && isSound(sums[at + 1]); at += 2) {
+    sums.setVector(at, f64x2.sqrt(sums.vector(at)));
+  }
+  return at;
+}
+
 /** Turns a row's sums, if it has them, into distances. A pair without a sum that can be trusted is measured with care. */
 function finishRow(job: PairsJob, row: i32, summed: bool): void {
   const x = job.x;
   const metric = job.metric;
   const target = distancesFrom(job, row);
-  for (let other = row + 1, size = x.rows; other < size; other++) {
+  const first = metric == Metric.Euclidean ? takeRoots(target, row + 1, x.rows) : row + 1;
+  for (let other = first, size = x.rows; other < size; other++) {
     const sum = target[other];
     if (summed && isSound(sum)) {
       if (metric == Metric.Euclidean) target[other] = Math.sqrt(sum);
