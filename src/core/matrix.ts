@@ -119,26 +119,27 @@ export function readShape(caller: string, name: string, x: Record<string, unknow
     rows: readArgument(caller, `${name}.rows`, x.rows, DIMENSION),
     cols: readArgument(caller, `${name}.cols`, x.cols, DIMENSION),
   };
-  for (const [key, length] of [["rowNames", shape.rows] as const, ["colNames", shape.cols] as const]) {
-    if (x[key] === undefined) continue;
-    const names = readArgument(caller, `${name}.${key}`, x[key], NAMES);
-    if (names.length !== length) {
-      const message = say`${option(name)} needs ${length} ${key}, but has ${names.length}.`;
-      throw new EigengeneError("shape-mismatch", caller, message);
-    }
-    shape[key] = names;
-  }
+  if (x.rowNames !== undefined) shape.rowNames = readNames(caller, name, "rowNames", x.rowNames, shape.rows);
+  if (x.colNames !== undefined) shape.colNames = readNames(caller, name, "colNames", x.colNames, shape.cols);
   return shape;
 }
 
+function readNames(caller: string, name: string, key: keyof Names, given: unknown, length: number): string[] {
+  const names = readArgument(caller, `${name}.${key}`, given, NAMES);
+  if (names.length === length) return names;
+  const message = say`${option(name)} needs ${length} ${key}, but has ${names.length}.`;
+  throw new EigengeneError("shape-mismatch", caller, message);
+}
+
 function fromMatrix(caller: string, name: string, x: Record<string, unknown>): Matrix {
-  const shape = readShape(caller, name, x);
+  const shape = readShape(caller, name, x) as Matrix;
   const data = readVector(caller, `${name}.data`, x.data);
   if (data.length !== shape.rows * shape.cols) {
     const message = say`${option(name)} is ${shape.rows} × ${shape.cols}, but its data has length ${data.length}.`;
     throw new EigengeneError("shape-mismatch", caller, message);
   }
-  return Object.assign(shape, { data });
+  shape.data = data;
+  return shape;
 }
 
 function fromRows(caller: string, name: string, rows: unknown[]): Matrix {

@@ -120,7 +120,9 @@ export class Scope {
   /** As `parallel`, for a long job: it runs the tasks in batches, and yields its progress as `step` after each. */
   *parallelSteps<K extends ParallelKernel<never>>(step: string, kernel: K, job: JobOf<K>, plan: Plan): Steps<void> {
     const total = taskCount(plan);
-    const batch = threadsFor(this.heap) * Math.ceil((total * WORK_BETWEEN_YIELDS) / Math.max(plan.work, 1));
+    const each = Math.ceil((total * WORK_BETWEEN_YIELDS) / Math.max(plan.work, 1));
+    // Counting the cores reads several files, which a process that does only short jobs is spared.
+    const batch = each < total ? each * threadsFor(this.heap) : total;
     for (let first = 0; first < total; first += batch) {
       const done = Math.min(first + batch, total);
       this.runTasks(kernel, job, plan, first, done);

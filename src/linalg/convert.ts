@@ -67,10 +67,12 @@ export function sparse(x: MatrixLike | SparseMatrix, ...extra: []): SparseMatrix
   const rowPointers = new Int32Array(rows + 1);
   const colIndices = new Int32Array(values.length);
   for (let row = 0, count = 0; row < rows; row++) {
-    for (let col = 0; col < cols; col++) {
-      if (data[row * cols + col] === 0) continue;
-      values[count] = data[row * cols + col];
-      colIndices[count++] = col;
+    // A zero is written too, and then overwritten, since the processor could not predict a branch.
+    for (let col = 0; col < cols && count < stored; col++) {
+      const value = data[row * cols + col];
+      values[count] = value;
+      colIndices[count] = col;
+      count += Number(value !== 0);
     }
     rowPointers[row + 1] = count;
   }

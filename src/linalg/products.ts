@@ -15,6 +15,7 @@ import {
   type Shape,
   type SparseMatrix,
   withNames,
+  zeros,
 } from "../core/index.js";
 import {
   allocateDense,
@@ -25,7 +26,6 @@ import {
   uploadSparse,
   withScope,
 } from "../engine/index.js";
-import { copyDense } from "./blas/copy.js";
 import { gemm } from "./blas/gemm.js";
 import {
   addSparseCrossprod,
@@ -35,6 +35,9 @@ import {
   transposeSparse,
 } from "./blas/sparse.js";
 import { gramMatrix, mirrorLower } from "./blas/symmetric.js";
+
+/** Rows that are transposed together: a cache line of each stays in the first cache until all of it is used. */
+const TRANSPOSED_TOGETHER = 64;
 
 /**
  * The matrix product, like R's `%*%`. `a` may be sparse. A vector `b` gives a vector; a vector `a` is one row, or one
@@ -83,14 +86,25 @@ export function transpose(a: MatrixLike | Numbers): Matrix;
 export function transpose(a: unknown, ...extra: []): Matrix | SparseMatrix {
   refuseOptions("transpose", extra);
   const source = readDenseOrSparse("transpose", "a", a);
-  const result = withScope("transpose", (scope): Matrix | SparseMatrix => {
+  const names = { rowNames: source.colNames, colNames: source.rowNames };
+  if (!isSparse(source)) return withNames(transposeDense(source), names);
+  return withScope("transpose", (scope) => {
     scope.require(2 * bytesToUpload(source) + 4 * source.cols);
-    if (isSparse(source)) return downloadSparse(transposeSparse(scope, uploadSparse(scope, source)));
-    const target = allocateDense(scope, source.cols, source.rows);
-    copyDense(scope, uploadDense(scope, source).transposed, target);
-    return target.download();
+    return withNames(downloadSparse(transposeSparse(scope, uploadSparse(scope, source))), names);
   });
-  return withNames(result, { rowNames: source.colNames, colNames: source.rowNames });
+}
+
+/** One pass, where the engine would take three. */
+function transposeDense({ rows, cols, data }: Matrix): Matrix {
+  const result = zeros("transpose", cols, rows);
+  const target = result.data;
+  for (let top = 0; top < rows; top += TRANSPOSED_TOGETHER) {
+    const bottom = Math.min(top + TRANSPOSED_TOGETHER, rows);
+    for (let col = 0; col < cols; col++) {
+      for (let row = top; row < bottom; row++) target[col * rows + row] = data[row * cols + col];
+    }
+  }
+  return result;
 }
 
 function product(caller: string, a: Matrix | SparseMatrix, b: Matrix, transposed: boolean): Matrix {

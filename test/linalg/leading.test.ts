@@ -102,8 +102,9 @@ test.each(Object.entries(SPECTRA))("a truncated SVD keeps even the smallest valu
     [400, 130, 16],
     [150, 140, 16],
     [60, 200, 15],
+    [300, 48, 16],
+    [300, 48, 17],
     [30, 18, 6],
-    [30, 18, 7],
   ]) {
     const values = listOf(Math.min(rows, cols), spectrum);
     const a = withSpectrum(rows, cols, values);

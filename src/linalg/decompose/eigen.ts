@@ -15,7 +15,14 @@ import {
   type Steps,
   withNames,
 } from "../../core/index.js";
-import { allocateDense, type DenseView, reserveDense, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
+import {
+  allocateDense,
+  type DenseView,
+  reserveDense,
+  type Scope,
+  uploadDense,
+  withScopeSteps,
+} from "../../engine/index.js";
 import { unitOf } from "../vectors.js";
 import { copyDense } from "../blas/copy.js";
 import { conquer, conquerBytes } from "./conquer.js";

@@ -1,6 +1,6 @@
 // The leading right vectors are eigenvectors of AᵀA. That matrix blurs singular values far below the largest, so the
 // large ones are locked and the search is repeated beside them, and all values are then taken from A V itself.
-import { createRng, type Steps } from "../../core/index.js";
+import { createRng, type Shape, type Steps } from "../../core/index.js";
 import { allocateDense, DenseView, type Scope, type Span, type SparseView } from "../../engine/index.js";
 import { largestMagnitude, powerOfTwoNear } from "../vectors.js";
 import { copyDense } from "../blas/copy.js";
@@ -28,9 +28,13 @@ const ROUNDING_SHARE = (4 * Number.EPSILON) ** 2;
 
 const ENTRIES_BETWEEN_YIELDS = 2 ** 24;
 
-/** Past a third of the singular values, finding all of them is quicker. */
-function isWorthAll(short: number, rank: number): boolean {
-  return 3 * rank > short;
+/** With no more multiplications than this in a decomposition, the iteration's many calls cost more than they save. */
+const SMALL_WORK = 400_000;
+
+/** Past a third of the singular values, or for a small matrix, finding all of them is quicker. */
+function isWorthAll({ rows, cols }: Shape, rank: number): boolean {
+  const short = Math.min(rows, cols);
+  return 3 * rank > short || rows * cols * short <= SMALL_WORK;
 }
 
 /** Forming AᵀA costs what `short / 8` of the iteration's vectors do, and it takes about `10 * rank + 100` of them. */
@@ -47,7 +51,7 @@ export function truncatedSvdBytes(
 ): number {
   const sparse = stored !== undefined;
   const [long, short] = [Math.max(rows, cols), Math.min(rows, cols)];
-  if (!sparse && isWorthAll(short, rank)) return thinSvdBytes(rows, cols, { rank, skipU });
+  if (!sparse && isWorthAll({ rows, cols }, rank)) return thinSvdBytes(rows, cols, { rank, skipU });
   const gram = !sparse && isWorthGram(long, short, rank) ? 8 * short ** 2 : 0;
   const search = gram + leadingEigenBytes(short, rank) + 8 * long * Math.max(rank, 4);
   const finish = 8 * long * rank + thinSvdBytes(long, rank, { skipU: skipU && rows >= cols });
@@ -66,7 +70,7 @@ export function* truncatedSvd(
   { center, skipU }: TruncatedSvdOptions = {},
 ): Steps<ThinSvd> {
   const dense = a instanceof DenseView;
-  if (dense && isWorthAll(Math.min(a.rows, a.cols), rank)) {
+  if (dense && isWorthAll(a, rank)) {
     const all = yield* thinSvd(scope, a, { rank, skipU });
     return { ...all, d: all.d.slice(0, rank) };
   }
