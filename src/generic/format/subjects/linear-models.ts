@@ -1,4 +1,4 @@
-import { quantilesOf } from "../../../describe/index.js";
+import { quantileOfSorted } from "../../../describe/index.js";
 import type {
   AnovaResult,
   AovFit,
@@ -28,7 +28,9 @@ export function residualQuartiles(
 ): string {
   const { weights } = model.frame;
   const weighted = weights ? residuals.map((residual, row) => residual * Math.sqrt(weights[row])) : residuals;
-  const quartiles = quantilesOf(weighted, [0, 1 / 4, 1 / 2, 3 / 4, 1]);
+  // Selection would be quicker, but adds most of a kilobyte to every bundle with `format`.
+  const sorted = weighted.toSorted();
+  const quartiles = [0, 1 / 4, 1 / 2, 3 / 4, 1].map((p) => quantileOfSorted(sorted, p));
   const columns = ["Min", "1Q", "Median", "3Q", "Max"].map((name, at): TableColumn => [name, [quartiles[at] / unit]]);
   return print.table(columns);
 }
