@@ -14,7 +14,7 @@ import {
   type Steps,
   warning,
 } from "../../core/index.js";
-import { withScopeSteps } from "../../engine/index.js";
+import { type Scope, withScopeSteps } from "../../engine/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
 import { type Model, numericResponse, readModel } from "../design/model.js";
@@ -28,6 +28,7 @@ import { FIT_OPTIONS, type FitOptions } from "../fit/options.js";
 import { linearPredictor, standardErrors } from "../fit/triangle.js";
 import { describeRandom, type RandomBlock, type VarianceComponent } from "./components.js";
 import { ProfiledDeviance } from "./deviance.js";
+import { narrowed } from "./narrow.js";
 import { PenalizedLeastSquares } from "./penalized.js";
 import { type Problem, standardProblem } from "./problem.js";
 import { type Curvature, fixedTriangle, measureCurvature } from "./satterthwaite.js";
@@ -111,15 +112,21 @@ function covarianceWarnings(random: RandomBlock[], { converged, flat }: Curvatur
   return warnings;
 }
 
+function prepareSearch(scope: Scope, problem: Problem): { solver: PenalizedLeastSquares; search: CovarianceSearch } {
+  const solver = new PenalizedLeastSquares(scope, problem);
+  solver.reweight(problem.response);
+  return { solver, search: new CovarianceSearch(problem, new ProfiledDeviance(problem, solver)) };
+}
+
 export function* fitMixedModel(caller: string, model: Model, reml: boolean): Steps<LmerFit> {
   const { design, frame } = model;
   const terms = randomTermsOf(caller, model);
   const problem = yield* standardProblem(caller, model, terms, reml);
+  const narrow = narrowed(problem);
+  const found = narrow && (yield* withScopeSteps(caller, (scope) => prepareSearch(scope, narrow).search.optimum()));
   const { optimum, spherical, curvature } = yield* withScopeSteps(caller, function* (scope) {
-    const solver = new PenalizedLeastSquares(scope, problem);
-    solver.reweight(problem.response);
-    const search = new CovarianceSearch(problem, new ProfiledDeviance(problem, solver));
-    const optimum = yield* search.optimum();
+    const { solver, search } = prepareSearch(scope, problem);
+    const optimum = found ? search.near(found.point) : yield* search.optimum();
     const spherical = solver.sphericalModes(optimum.generalized);
     return { optimum, spherical, curvature: yield* measureCurvature(problem, search, optimum) };
   });

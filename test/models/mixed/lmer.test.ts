@@ -23,6 +23,19 @@ function crossedData(rows, groups, others) {
 
 const fit = lmer("y ~ x + (x | g) + (1 | h)", trial);
 
+test("many fixed levels beside few groups give the variances of the analysis of variance", () => {
+  const [levels, blocks] = [30, 4];
+  const normal = normals(3);
+  const data = Array.from({ length: levels * blocks }, (_, row) => ({
+    variety: `v${row % levels}`,
+    block: `b${Math.floor(row / levels)}`,
+    y: normal() + (row % levels) + Math.floor(row / levels),
+  }));
+  const [, between, within] = anova(lm("y ~ variety + block", data)).table.map(({ meanSq }) => meanSq);
+  const { sigma, randomEffects } = lmer("y ~ variety + (1 | block)", data);
+  expectClose([sigma ** 2, randomEffects[0].sd ** 2], [within, (between - within) / levels]);
+});
+
 describe("the fit", () => {
   test("has R's estimates, correlations and modes for unbalanced, crossed slopes", () => {
     expectClose(column(fit.coefficients, "estimate"), [19.883507329, 2.282515365]);
