@@ -2,7 +2,8 @@
 // Levenberg-Marquardt algorithm for nonlinear least-squares minimization". It stops by the relative offset of Bates
 // and Watts (1981), "A relative offset orthogonality convergence criterion for nonlinear least squares".
 import { findNonFinite } from "../../core/index.js";
-import { euclideanLength } from "../../linalg/index.js";
+import { columnOf } from "../../describe/index.js";
+import { addMultiple, euclideanLength } from "../../linalg/index.js";
 import { type LeastSquares, leastSquares } from "../fit/least-squares.js";
 import { linearPredictor } from "../fit/triangle.js";
 
@@ -23,7 +24,9 @@ interface Point {
   jacobian: Float64Array[];
 }
 
+/** A point, with the scaled length of the step that led to it, and the share by which that was bent. */
 interface Step extends Point {
+  stride: number;
   bend: number;
 }
 
@@ -96,26 +99,38 @@ function curvatureAlong(
   return curvature;
 }
 
-/** A better point and the `bend` of the step to it, unless the step at this damping bends too much or goes uphill. */
-function tryStep(problem: Problem, from: Point, scales: Float64Array, damping: number): Step | undefined {
-  const { parameters, residuals, jacobian } = from;
+/** A better point, unless the step at this damping bends too much or goes uphill. */
+function tryStep(
+  problem: Problem,
+  from: Step,
+  { reduced, effects }: LeastSquares,
+  scales: Float64Array,
+  damping: number,
+): Step | undefined {
   const penalties = scales.map((scale) => scale * Math.sqrt(damping));
-  const velocity = dampedSolve(problem.caller, jacobian, penalties, residuals);
-  const curvature = curvatureAlong(problem, from, velocity);
-  if (!(euclideanLength(curvature) < Number.MAX_VALUE / 4)) return undefined;
-
-  const acceleration = dampedSolve(problem.caller, jacobian, penalties, curvature);
   const scaledLength = (step: Float64Array): number => euclideanLength(step.map((value, k) => value * scales[k]));
-  const bend = (2 * scaledLength(acceleration)) / scaledLength(velocity);
-  if (!(bend <= MOST_BEND)) return undefined;
-  const next = parameters.map((value, k) => value + velocity[k] + acceleration[k] / 2);
+  const triangle = Array.from(scales, (_, col) => columnOf(reduced, col));
+  const velocity = dampedSolve(problem.caller, triangle, penalties, effects[0]);
+  const stride = scaledLength(velocity);
+  const next = from.parameters.map((value, k) => value + velocity[k]);
+
+  // A step that is shorter than a straight one is straighter still, and is not worth measuring.
+  let { bend } = from;
+  if (!(bend < STRAIGHT && stride < from.stride)) {
+    const curvature = curvatureAlong(problem, from, velocity);
+    if (!(euclideanLength(curvature) < Number.MAX_VALUE / 4)) return undefined;
+    const acceleration = dampedSolve(problem.caller, from.jacobian, penalties, curvature);
+    bend = (2 * scaledLength(acceleration)) / stride;
+    if (!(bend <= MOST_BEND)) return undefined;
+    addMultiple(next, 0.5, acceleration);
+  }
   const point = pointAt(problem, next, from.length);
-  return point && { ...point, bend };
+  return point && { ...point, stride, bend };
 }
 
 export function minimize(problem: Problem, start: Point, maxIter: number): Minimum {
   const lengths = new Float64Array(start.parameters.length);
-  let point = start;
+  let point: Step = { ...start, stride: 0, bend: 0 };
   let damping = 1;
   for (let iterations = 0; ; iterations++) {
     const tangent = leastSquares(problem.caller, point.jacobian, [point.residuals], { tolerance: SINGULAR });
@@ -126,7 +141,7 @@ export function minimize(problem: Problem, start: Point, maxIter: number): Minim
 
     let next: Step | undefined;
     while (!next && explained > CLOSE * point.length && iterations < maxIter && damping < MOST_DAMPING) {
-      next = tryStep(problem, point, scales, damping);
+      next = tryStep(problem, point, tangent, scales, damping);
       damping = next ? Math.max(damping / (next.bend < STRAIGHT ? 100 : 3), LEAST_DAMPING) : damping * 2;
     }
     if (!next) {
