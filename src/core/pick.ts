@@ -1,6 +1,7 @@
 // Copies of some entries, rows or columns, in the order of their indices, which may repeat.
 import { isFactor } from "./factor.js";
 import type { Column } from "./frame.js";
+import { countsOf } from "./labels.js";
 import { withNames } from "./matrix.js";
 import type { Matrix } from "./shape.js";
 
@@ -15,9 +16,10 @@ export function indicesBelow(count: number): Int32Array {
 
 /** The rows that have each of the codes below `count`. */
 export function rowsByCode(codes: Int32Array, count: number): Int32Array[] {
-  const groups = Array.from({ length: count }, (): number[] => []);
-  for (let row = 0; row < codes.length; row++) groups[codes[row]].push(row);
-  return groups.map((rows) => new Int32Array(rows));
+  const groups = Array.from(countsOf(codes, count), (size) => new Int32Array(size));
+  const filled = new Int32Array(count);
+  for (let row = 0; row < codes.length; row++) groups[codes[row]][filled[codes[row]]++] = row;
+  return groups;
 }
 
 export function pickNumbers(values: ArrayLike<number>, indices: Indices): Float64Array {

@@ -61,7 +61,7 @@ export function leiden(g: Graph, options?: LeidenOptions): LeidenResult {
   const { adjacency, directed } = readWeightedGraph("leiden", g);
   const { rows } = adjacency;
   const arrows = withLargestWeightOne(adjacency);
-  const strengths = strengthsOf(arrows);
+  const strengths = directed ? strengthsOf(arrows) : undefined;
   const { rowPointers, colIndices, values } = directed
     ? compress(rows, { from: tailsOf(arrows), to: arrows.colIndices, weight: arrows.values }, false)
     : arrows;
@@ -75,9 +75,9 @@ export function leiden(g: Graph, options?: LeidenOptions): LeidenResult {
       colIndices: scope.upload(Int32Array, colIndices),
       values: scope.upload(Float32Array, values),
     };
-    const { cluster } = yield* leidenSteps(scope, bothWays, settings, directed ? strengths : undefined);
+    const { cluster } = yield* leidenSteps(scope, bothWays, settings, strengths);
     const size = countsOf(cluster, new Set(cluster).size);
-    const modularity = modularityOf(arrows, strengths, cluster, settings.resolution);
+    const modularity = modularityOf(arrows, cluster, settings.resolution);
     const warnings = Number.isNaN(modularity) ? [warning("no-edges", say`${option("g")} ${NO_WEIGHT}`)] : [];
     return { kind: "leiden", cluster, size, modularity, resolution: settings.resolution, ...diagnosed(warnings) };
   });
@@ -108,10 +108,8 @@ export function modularity(g: Graph, membership: Labels, options?: ModularityOpt
     const problem = say`${option("membership")}[${{ index: labels.indexOf(-1) }}] is missing.`;
     throw new EigengeneError("non-finite", "modularity", problem, ["give every vertex a community"]);
   }
-  const strengths = strengthsOf(adjacency);
-  if (strengths.total === 0) {
-    throw new EigengeneError("degenerate-data", "modularity", say`${option("g")} ${NO_WEIGHT}`, ["add edges"]);
-  }
   numberByAppearance(labels);
-  return modularityOf(adjacency, strengths, labels, resolution);
+  const quality = modularityOf(adjacency, labels, resolution);
+  if (!Number.isNaN(quality)) return quality;
+  throw new EigengeneError("degenerate-data", "modularity", say`${option("g")} ${NO_WEIGHT}`, ["add edges"]);
 }

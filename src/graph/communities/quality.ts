@@ -31,23 +31,27 @@ export function strengthsOf({ rowPointers, colIndices, values }: Arrows): Streng
 
 /** The modularity of labels that are below the number of vertices. NaN where there is no weight at all. */
 export function modularityOf(
-  arrows: Arrows,
-  { pairs, total }: Strengths,
+  { rowPointers, colIndices, values }: Arrows,
   labels: Int32Array,
   resolution: number,
 ): number {
-  const { rowPointers, colIndices, values } = arrows;
-  const sums = new Float64Array(pairs.length);
+  const pairs = new Float64Array(2 * labels.length);
   let within = 0;
+  let total = 0;
   for (let vertex = 0; vertex < labels.length; vertex++) {
     const label = labels[vertex];
-    sums[2 * label] += pairs[2 * vertex];
-    sums[2 * label + 1] += pairs[2 * vertex + 1];
-    for (let at = rowPointers[vertex]; at < rowPointers[vertex + 1]; at++) {
-      if (labels[colIndices[at]] === label) within += values[at];
+    let leaving = 0;
+    for (let at = rowPointers[vertex], end = rowPointers[vertex + 1]; at < end; at++) {
+      const other = labels[colIndices[at]];
+      leaving += values[at];
+      pairs[2 * other + 1] += values[at];
+      // A branch here would be a coin toss.
+      within += values[at] * Number(other === label);
     }
+    pairs[2 * label] += leaving;
+    total += leaving;
   }
-  return within / total - resolution * expectedShare(sums, total);
+  return within / total - resolution * expectedShare(pairs, total);
 }
 
 /** The share of the weight that chance would put within communities of these strengths. */
