@@ -17,7 +17,7 @@ import {
   storedValues,
   withNames,
 } from "../core/index.js";
-import { euclideanLength, unitOf } from "./vectors.js";
+import { dotOf, euclideanLength, unitOf } from "./vectors.js";
 
 /**
  * The inner product of two vectors.
@@ -29,9 +29,7 @@ export function dot(a: Numbers, b: Numbers, ...extra: []): number {
   refuseOptions("dot", extra);
   const [left, right] = [readVector("dot", "a", a), readVector("dot", "b", b)];
   requireSameLength("dot", { a: left, b: right });
-  let sum = 0;
-  for (let i = 0; i < left.length; i++) sum += left[i] * right[i];
-  return sum;
+  return dotOf(left, right);
 }
 
 /**

@@ -9,6 +9,7 @@ export { readAsDense } from "./convert.js";
 export {
   addMultiple,
   divideByUnit,
+  dotOf,
   euclideanLength,
   largestMagnitude,
   powerOfTwoNear,

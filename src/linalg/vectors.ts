@@ -37,6 +37,12 @@ export function powerOfTwoNear(magnitude: number): number {
   return magnitude === 0 ? 1 : 2 ** Math.min(Math.floor(Math.log2(magnitude)), 1023);
 }
 
+export function dotOf(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
 /** `target += factor * source`. */
 export function addMultiple(target: Float64Array, factor: number, source: Float64Array): void {
   for (let i = 0; i < target.length; i++) target[i] += factor * source[i];

@@ -25,7 +25,7 @@ import {
 } from "../../core/index.js";
 import { columnOf, rowsOf, sumOf } from "../../describe/index.js";
 import { chisqCdf } from "../../distributions/index.js";
-import { crossprod, dot, eigen, identity, matmul, minimize, multiply, solve } from "../../linalg/index.js";
+import { crossprod, dotOf, eigen, identity, matmul, minimize, multiply, solve } from "../../linalg/index.js";
 import { numbered, tabulate } from "../common/rows.js";
 import { applyScaling, learnScaling, type Scaling } from "../common/scaling.js";
 import { variablesOf } from "../common/training.js";
@@ -85,7 +85,7 @@ function* findUniquenesses(correlations: Matrix, inverse: Matrix, factors: numbe
   const objective = (logs: Float64Array, gradient: Float64Array): number => {
     const uniquenesses = logs.map(Math.exp);
     const [loadings, discrepancy] = fitAt(correlations, uniquenesses, factors);
-    gradient.set(rowsOf(loadings).map((row, at) => (dot(row, row) - 1) / uniquenesses[at] + 1));
+    gradient.set(rowsOf(loadings).map((row, at) => (dotOf(row, row) - 1) / uniquenesses[at] + 1));
     return discrepancy;
   };
   const upper = new Float64Array(cols);
@@ -100,7 +100,7 @@ function* findUniquenesses(correlations: Matrix, inverse: Matrix, factors: numbe
 
 function inOrder(loadings: Matrix): Matrix {
   const columns = Array.from({ length: loadings.cols }, (_, col) => columnOf(loadings, col));
-  columns.sort((a, b) => dot(b, b) - dot(a, a));
+  columns.sort((a, b) => dotOf(b, b) - dotOf(a, a));
   const signs = columns.map((column) => (sumOf(column) < 0 ? -1 : 1));
   return tabulate(loadings.rows, loadings.cols, (row, col) => signs[col] * columns[col][row]);
 }

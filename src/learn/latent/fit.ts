@@ -17,7 +17,7 @@ import {
 } from "../../core/index.js";
 import { columnOf, rowsOf } from "../../describe/index.js";
 import { type Scope, withScopeSteps } from "../../engine/index.js";
-import { divideByUnit, dot, fixSigns, matmul, requireNoOverflow } from "../../linalg/index.js";
+import { divideByUnit, dotOf, fixSigns, matmul, requireNoOverflow } from "../../linalg/index.js";
 import { numbered, tabulate } from "../common/rows.js";
 import { applyScaling, learnScaling, type Scaling } from "../common/scaling.js";
 import { variablesOf } from "../common/training.js";
@@ -109,7 +109,7 @@ function* validate(scope: Scope, problem: LatentProblem): Steps<Validation> {
   const folds = assignFolds(rng, layout, problem.folds);
 
   // Groups of different sizes that exchange their responses change the total.
-  const totals = [dot(y.data, y.data)];
+  const totals = [dotOf(y.data, y.data)];
   const permute = permuterOf(rng, layout, folds);
   const { sums, errors } = yield* crossValidatedPress(scope, job, folds, (order) => {
     permute(order);

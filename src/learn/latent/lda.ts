@@ -25,7 +25,7 @@ import {
   withNames,
 } from "../../core/index.js";
 import { columnOf, measureColumns, rowsOf, sumOf } from "../../describe/index.js";
-import { dot, fixSigns, matmul, matrix, scaleColumns, svd, transpose } from "../../linalg/index.js";
+import { dotOf, fixSigns, matmul, matrix, scaleColumns, svd, transpose } from "../../linalg/index.js";
 import { type ClassPrediction, classPrediction, fromLogWeights } from "../common/prediction.js";
 import { numbered, tabulate } from "../common/rows.js";
 import { applyScaling } from "../common/scaling.js";
@@ -140,7 +140,7 @@ export function predictLda(model: LdaModel, x: MatrixLike | Numbers): ClassPredi
   const { levels, prior, means, scaling } = model;
   const scores = project(readNewRows(x, model.variables), model, scaling);
   const centers = project(means, model, scaling);
-  const offsets = rowsOf(centers).map((center, code) => Math.log(prior[code]) - dot(center, center) / 2);
+  const offsets = rowsOf(centers).map((center, code) => Math.log(prior[code]) - dotOf(center, center) / 2);
   const logs = matmul(scores, transpose(centers));
   for (let at = 0; at < logs.data.length; at++) logs.data[at] += offsets[at % levels.length];
   return { ...classPrediction(scores, levels, fromLogWeights(logs.data, levels.length)), scores };

@@ -3,7 +3,7 @@
 import type { Matrix, Steps } from "../../core/index.js";
 import { columnOf } from "../../describe/index.js";
 import { allocateDense, type DenseView, type Scope, uploadDense } from "../../engine/index.js";
-import { addMultiple, dot, euclideanLength, gemm, svd } from "../../linalg/index.js";
+import { addMultiple, dotOf, euclideanLength, gemm, svd } from "../../linalg/index.js";
 
 export interface Component {
   weight: Float64Array;
@@ -62,12 +62,12 @@ export function* extractComponents(
     weights.data.view.set(weight);
     gemm(scope, xLeft, weights, scores);
     const score = scores.data.download();
-    const square = dot(score, score);
+    const square = dotOf(score, score);
     const [loading, yLoading] = [deflate(xLeft, square), deflate(yLeft, square)];
     const projection = weight.slice();
-    for (const earlier of components) addMultiple(projection, -dot(earlier.loading, weight), earlier.projection);
-    const r2X = (square * dot(loading, loading)) / xLength ** 2;
-    const r2Y = (square * dot(yLoading, yLoading)) / yLength ** 2;
+    for (const earlier of components) addMultiple(projection, -dotOf(earlier.loading, weight), earlier.projection);
+    const r2X = (square * dotOf(loading, loading)) / xLength ** 2;
+    const r2Y = (square * dotOf(yLoading, yLoading)) / yLength ** 2;
     components.push({ weight, score, loading, projection, yLoading, r2X, r2Y });
     yield { step: "components", done: components.length, total: count };
   }

@@ -3,7 +3,7 @@ import * as kernels from "#generated/kernels";
 import { type Matrix, pickRows, type Steps } from "../../core/index.js";
 import { countGroups, rowsOf } from "../../describe/index.js";
 import { allocateDense, type DenseView, type Scope, uploadDense } from "../../engine/index.js";
-import { divideByUnit, dot, gemm, gramMatrix } from "../../linalg/index.js";
+import { divideByUnit, dotOf, gemm, gramMatrix } from "../../linalg/index.js";
 import { learnScaling, scaleInPlace } from "../common/scaling.js";
 import { applyPreparation, prepare } from "../preparation/preparation.js";
 import type { Recipe } from "../preparation/recipe.js";
@@ -84,7 +84,7 @@ function selectorOf(fitted: Matrix, responses: number, count: number): Operator[
         scores.fill(0);
         own.forEach((covariances, response) => {
           const y = residuals.block(trial * responses + response, 0).data.part(0, residuals.cols).view;
-          const spread = dot(y, y);
+          const spread = dotOf(y, y);
           for (let col = 0; col < scores.length; col++) {
             scores[col] += covariances[col] ** 2 / (spread * squares[col]) || 0;
           }
@@ -115,7 +115,7 @@ function* operatorOf(scope: Scope, problem: PressProblem, given: Matrix, trainin
     const gram = (yield* gramMatrix(scope, all.transposed)).block(0, 0, training);
     return {
       multiply: (residuals, products) => gemm(scope, residuals, gram, products),
-      noise: GRAM_NOISE * dot(fitted.data, fitted.data),
+      noise: GRAM_NOISE * dotOf(fitted.data, fitted.data),
     };
   }
   const space = allocateDense(scope, batchSize(problem) * y.cols, x.cols);

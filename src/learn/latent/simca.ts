@@ -23,7 +23,7 @@ import {
 } from "../../core/index.js";
 import { meanOf, rowsOf, varianceOf } from "../../describe/index.js";
 import { chisqCdf } from "../../distributions/index.js";
-import { addMultiple, dot, requireNoOverflow, svd, transpose, unitOf } from "../../linalg/index.js";
+import { addMultiple, dotOf, requireNoOverflow, svd, transpose, unitOf } from "../../linalg/index.js";
 import { type ClassPrediction, classPrediction, fromLogWeights } from "../common/prediction.js";
 import { tabulate } from "../common/rows.js";
 import { applyScaling, learnScaling, scaleRule, type Scaling } from "../common/scaling.js";
@@ -68,11 +68,11 @@ function distancesOf(row: Float64Array, model: Pick<SimcaClass, "center" | "axes
   const left = row.map((value, col) => value - model.center[col]);
   let along = 0;
   model.axes.forEach((axis, component) => {
-    const score = dot(left, axis);
+    const score = dotOf(left, axis);
     addMultiple(left, -score, axis);
     along += (score / model.sdev[component]) ** 2;
   });
-  return [along, dot(left, left)];
+  return [along, dotOf(left, left)];
 }
 
 function describeClass(members: Matrix, ncomp: number): SimcaClass {

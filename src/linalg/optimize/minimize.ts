@@ -1,8 +1,7 @@
 // Limited-memory BFGS: Nocedal and Wright (2006), "Numerical Optimization", section 7.2. Steps are projected onto the
 // bounds, and their length is found by doubling and halving, as in Lewis and Overton (2013).
 import type { Steps } from "../../core/index.js";
-import { dot } from "../arithmetic.js";
-import { addMultiple, euclideanLength } from "../vectors.js";
+import { addMultiple, dotOf, euclideanLength } from "../vectors.js";
 
 /** A smooth function. It returns its value at `point` and fills `gradient`. Where it is undefined it returns `Infinity`. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
@@ -29,10 +28,11 @@ export interface Minimum extends Probe {
   converged: boolean;
 }
 
-/** A past step, with the change of the gradient over it. */
+/** A past step, the change of the gradient over it, and their product. */
 interface Secant {
   move: Float64Array;
   change: Float64Array;
+  curvature: number;
 }
 
 const SECANTS_KEPT = 20;
@@ -42,15 +42,20 @@ const MOST_TRIALS = 50;
 const SUFFICIENT_FALL = 1e-4;
 const REMAINING_SLOPE = 0.9;
 
-function secantBetween(from: Probe, to: Probe): Secant {
-  return {
-    move: to.point.map((x, i) => x - from.point[i]),
-    change: to.gradient.map((slope, i) => slope - from.gradient[i]),
-  };
+/** `start + factor * direction`. */
+function along(start: Float64Array, factor: number, direction: Float64Array): Float64Array {
+  const end = start.slice();
+  addMultiple(end, factor, direction);
+  return end;
+}
+
+function secantOf(move: Float64Array, change: Float64Array): Secant {
+  return { move, change, curvature: dotOf(move, change) };
 }
 
 function probeAt(objective: Objective, wanted: Float64Array, { lower, upper }: MinimizeSettings): Probe {
-  const point = wanted.map((x, i) => Math.min(Math.max(x, lower?.[i] ?? x), upper?.[i] ?? Infinity));
+  const clamp = (x: number, i: number): number => Math.min(Math.max(x, lower?.[i] ?? x), upper?.[i] ?? Infinity);
+  const point = lower || upper ? wanted.map(clamp) : wanted;
   const gradient = new Float64Array(point.length);
   return { point, value: objective(point, gradient), gradient };
 }
@@ -61,24 +66,23 @@ function descentDirection(
   history: Secant[],
   { lower, upper }: MinimizeSettings,
 ): Float64Array {
-  const held = Uint8Array.from(point, (x, i) => Number(x === (gradient[i] > 0 ? lower : upper)?.[i]));
-  const anyHeld = held.includes(1);
-  const free = (vector: Float64Array): Float64Array => (anyHeld ? vector.map((x, i) => (held[i] ? 0 : x)) : vector);
-  const secants = history
-    .map(({ move, change }) => ({ move: free(move), change: free(change), curvature: dot(free(move), change) }))
-    .filter(({ curvature }) => curvature > 0);
+  const isHeld = (i: number): boolean => point[i] === (gradient[i] > 0 ? lower : upper)?.[i];
+  const anyHeld = (lower || upper) && point.some((_, i) => isHeld(i));
+  const free = (vector: Float64Array): Float64Array => (anyHeld ? vector.map((x, i) => (isHeld(i) ? 0 : x)) : vector);
+  const freed = anyHeld ? history.map(({ move, change }) => secantOf(free(move), free(change))) : history;
+  const secants = freed.filter(({ curvature }) => curvature > 0);
 
-  const direction = free(gradient).map((slope) => -slope);
+  const direction = free(gradient).slice();
   const shares = secants.map(() => 0);
   for (let k = secants.length - 1; k >= 0; k--) {
-    shares[k] = dot(secants[k].move, direction) / secants[k].curvature;
+    shares[k] = dotOf(secants[k].move, direction) / secants[k].curvature;
     addMultiple(direction, -shares[k], secants[k].change);
   }
   const last = secants.at(-1);
-  const scale = last ? last.curvature / dot(last.change, last.change) : 1 / (euclideanLength(direction) || 1);
-  for (let i = 0; i < direction.length; i++) direction[i] *= scale;
+  const scale = last ? last.curvature / dotOf(last.change, last.change) : 1 / (euclideanLength(direction) || 1);
+  for (let i = 0; i < direction.length; i++) direction[i] *= -scale;
   for (const [k, { move, change, curvature }] of secants.entries()) {
-    addMultiple(direction, shares[k] - dot(change, direction) / curvature, move);
+    addMultiple(direction, -shares[k] - dotOf(change, direction) / curvature, move);
   }
   return direction;
 }
@@ -90,19 +94,19 @@ function searchLine(
   direction: Float64Array,
   settings: MinimizeSettings,
 ): Probe | undefined {
-  const promised = -dot(from.gradient, direction);
+  const promised = -dotOf(from.gradient, direction);
   let best: Probe | undefined;
   let tooShort = 0;
   let tooLong = Infinity;
   let length = 1;
   for (let trial = 0; trial < MOST_TRIALS && (length - tooShort) * promised > settings.tolerance; trial++) {
-    const wanted = from.point.map((x, i) => x + length * direction[i]);
+    const wanted = along(from.point, length, direction);
     const probe = probeAt(objective, wanted, settings);
-    const { move } = secantBetween(from, probe);
-    const slope = dot(from.gradient, move);
+    const move = along(probe.point, -1, from.point);
+    const slope = dotOf(from.gradient, move);
     if (probe.value < Math.min(from.value + SUFFICIENT_FALL * slope, (best ?? from).value)) {
-      const atBound = probe.point.some((x, i) => x !== wanted[i] && move[i] !== 0);
-      if (atBound || dot(probe.gradient, move) >= REMAINING_SLOPE * slope) return probe;
+      const atBound = probe.point !== wanted && probe.point.some((x, i) => x !== wanted[i] && move[i] !== 0);
+      if (atBound || dotOf(probe.gradient, move) >= REMAINING_SLOPE * slope) return probe;
       best = probe;
       tooShort = length;
     } else {
@@ -123,9 +127,10 @@ export function* minimize(objective: Objective, start: Float64Array, settings: M
     const direction = descentDirection(current, history, settings);
     const next = searchLine(objective, current, direction, settings);
     if (next) {
-      history = [...history, secantBetween(current, next)].slice(-SECANTS_KEPT);
+      const secant = secantOf(along(next.point, -1, current.point), along(next.gradient, -1, current.gradient));
+      history = [...history, secant].slice(-SECANTS_KEPT);
       current = next;
-    } else if (history.length > 0 && -dot(current.gradient, direction) > settings.tolerance) {
+    } else if (history.length > 0 && -dotOf(current.gradient, direction) > settings.tolerance) {
       // The promised fall was not there, so the secants mislead: go on straight downhill.
       history = [];
     } else {

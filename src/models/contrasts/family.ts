@@ -11,7 +11,7 @@ import {
 } from "../../core/index.js";
 import { largestCorrelatedT, largestPairwiseT, type LargestT, tCdf } from "../../distributions/index.js";
 import { pAdjust, type PAdjustMethod } from "../../inference/index.js";
-import { dot, euclideanLength } from "../../linalg/index.js";
+import { dotOf, euclideanLength } from "../../linalg/index.js";
 import { criticalValue } from "../fit/coefficients.js";
 import { combine, type Estimand, estimateOf } from "../fit/estimand.js";
 import { inestimableWarnings } from "./fits.js";
@@ -106,7 +106,7 @@ function largestOf(means: Estimand[], family: Weighting[], { caller, adjust, kno
     const length = euclideanLength(root);
     return root.map((entry) => entry / length);
   });
-  const correlations = directions.map((own) => Float64Array.from(directions, (other) => dot(own, other)));
+  const correlations = directions.map((own) => Float64Array.from(directions, (other) => dotOf(own, other)));
   const key = correlations.map((row) => row.map((entry) => Math.round(entry * 1e10))).join();
   return recall(key, () => largestCorrelatedT(correlations));
 }

@@ -2,7 +2,7 @@
 // determine them at all. Searle (1971), "Linear Models", section 5.4.
 import { type Matrix, pickColumns } from "../../core/index.js";
 import { columnOf, rowsOf } from "../../describe/index.js";
-import { addMultiple, dot, euclideanLength, largestMagnitude, matmul } from "../../linalg/index.js";
+import { addMultiple, dotOf, euclideanLength, largestMagnitude, matmul } from "../../linalg/index.js";
 import type { FitView, Freedom } from "./contract.js";
 import { ALIAS_TOLERANCE, type Triangle } from "./least-squares.js";
 
@@ -38,7 +38,7 @@ function satterthwaite(root: Float64Array, rootSlopes: Float64Array[], df: numbe
   const length = euclideanLength(root);
   if (rootSlopes.length === 0 || length === 0) return df;
   const direction = root.map((entry) => entry / length);
-  return 1 / rootSlopes.reduce((sum, slope) => sum + (dot(direction, slope) / length) ** 2, 1 / df);
+  return 1 / rootSlopes.reduce((sum, slope) => sum + (dotOf(direction, slope) / length) ** 2, 1 / df);
 }
 
 /** Those of the combination that each row is the root of. */
@@ -55,7 +55,7 @@ function departuresOf({ kept, reduced }: Triangle, weights: Matrix, roots: Float
   return aliased.map((col) => {
     const [own, image] = [columnOf(weights, col), columnOf(reduced, col)];
     const size = largestMagnitude(own) + longest * euclideanLength(image) || 1;
-    return own.map((weight, row) => (weight - dot(roots[row], image)) / size);
+    return own.map((weight, row) => (weight - dotOf(roots[row], image)) / size);
   });
 }
 
@@ -66,7 +66,7 @@ export function estimandsOf({ estimates, sigma, freedom }: FitView, triangle: Tr
   const scaled = { ...unscaled, data: unscaled.data.map((entry) => sigma * entry) };
   const [roots, slopes] = [rowsOf(scaled), slopesOf(scaled, freedom)];
   return rowsOf(weights).map((own, row) => ({
-    shares: Float64Array.of(own[0] * estimates[0], dot(own.subarray(1), estimates.subarray(1))),
+    shares: Float64Array.of(own[0] * estimates[0], dotOf(own.subarray(1), estimates.subarray(1))),
     root: roots[row],
     rootSlopes: slopes[row],
     departures: Float64Array.from(departures, (column) => column[row]),

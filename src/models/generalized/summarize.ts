@@ -10,7 +10,7 @@ import {
   type Steps,
   warning,
 } from "../../core/index.js";
-import { dot, euclideanLength, largestMagnitude } from "../../linalg/index.js";
+import { dotOf, euclideanLength, largestMagnitude } from "../../linalg/index.js";
 import type { Model } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
 import type { Fit } from "../fit/contract.js";
@@ -114,7 +114,7 @@ export function* summarizeGlm(model: Model, deviance: Deviance, fit: ColumnsFit)
   const n = outcomes.count;
   const dfResidual = n - kept.length;
   const pearson = design.residuals.view;
-  const dispersion = fixedDispersion ? 1 : dot(pearson, pearson) / (dfResidual || NaN);
+  const dispersion = fixedDispersion ? 1 : dotOf(pearson, pearson) / (dfResidual || NaN);
   const estimates = spreadOverColumns(
     kept,
     columnNames.length,

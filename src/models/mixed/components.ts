@@ -1,7 +1,7 @@
 // The random effects of a fit, taken back from the standard form to the variables' own units.
 import type { Matrix } from "../../core/index.js";
 import { rowsOf } from "../../describe/index.js";
-import { dot, euclideanLength, matmul, multiply, transpose } from "../../linalg/index.js";
+import { dotOf, euclideanLength, matmul, multiply, transpose } from "../../linalg/index.js";
 import type { Problem, StandardTerm } from "./problem.js";
 import type { Candidate } from "./search.js";
 
@@ -37,7 +37,7 @@ function blockOf(factor: Matrix, { firstColumn, basis }: StandardTerm): Matrix {
 function correlationOf(root: Matrix, names: string[]): Matrix {
   const directions = rowsOf(root).map((row) => multiply(row, 1 / euclideanLength(row)));
   const entries = directions.flatMap((a) =>
-    directions.map((b) => (a === b ? 1 : Math.max(-1, Math.min(dot(a, b), 1)))),
+    directions.map((b) => (a === b ? 1 : Math.max(-1, Math.min(dotOf(a, b), 1)))),
   );
   return { ...root, data: Float64Array.from(entries), rowNames: [...names], colNames: [...names] };
 }

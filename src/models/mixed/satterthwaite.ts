@@ -3,7 +3,7 @@
 // where H is the Hessian of the deviance and g the gradient of the logarithm of an estimate's variance.
 import { type Matrix, type Steps, zeros } from "../../core/index.js";
 import { columnOf } from "../../describe/index.js";
-import { addMultiple, crossprod, dot, eigen, matmul, transpose } from "../../linalg/index.js";
+import { addMultiple, crossprod, dotOf, eigen, matmul, transpose } from "../../linalg/index.js";
 import type { Freedom } from "../fit/contract.js";
 import type { Triangle } from "../fit/least-squares.js";
 import type { Problem } from "./problem.js";
@@ -71,7 +71,7 @@ export function* measureCurvature(problem: Problem, search: CovarianceSearch, op
     axis.forEach((share, k) => addMultiple(along.data, share, covarianceSlopes[k]));
     return along;
   });
-  const remainingFall = axes.reduce((sum, axis) => sum + dot(axis, optimum.gradient) ** 2, 0) / 2;
+  const remainingFall = axes.reduce((sum, axis) => sum + dotOf(axis, optimum.gradient) ** 2, 0) / 2;
   return {
     freedom: { df: problem.dfResidual, slopes },
     converged: values[count - 1] > -Math.sqrt(FLAT) && remainingFall < REMAINING_FALL,

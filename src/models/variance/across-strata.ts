@@ -1,6 +1,6 @@
 // A fit with `Error()` as one fit with one covariance, from which marginal means can be had.
 import { countsOf, EigengeneError, type Matrix, note, runSteps, zeros } from "../../core/index.js";
-import { addMultiple, crossprod, dot, matmul } from "../../linalg/index.js";
+import { addMultiple, crossprod, dotOf, matmul } from "../../linalg/index.js";
 import { type Design, designColumns, layOutDesign } from "../design/design.js";
 import { valuesOf } from "../design/frame.js";
 import type { Model, RandomEffects } from "../design/model.js";
@@ -34,7 +34,7 @@ function isEvenlyReplicated({ frame }: Model, { terms, intercept }: Design): boo
 function isProjector({ rows, data }: Matrix): boolean {
   let trace = 0;
   for (let row = 0; row < rows; row++) trace += data[row * rows + row];
-  return Math.abs(dot(data, data) - trace) < ORTHOGONAL;
+  return Math.abs(dotOf(data, data) - trace) < ORTHOGONAL;
 }
 
 /** Where each effect lies in one stratum, least squares gives its estimate, and that stratum its error. */
@@ -61,7 +61,7 @@ function fitOrthogonal(
     const projector = crossprod(matmul(bindColumns(caller, parts, parts[0].length), inverse));
     // The grand mean varies as the outermost units do.
     if (at === 0) projector.data[0] += 1;
-    if (dot(projector.data, projector.data) < ORTHOGONAL) continue;
+    if (dotOf(projector.data, projector.data) < ORTHOGONAL) continue;
     const residuals = table.find(({ stratum, term }) => stratum === names[at] && term === "Residuals");
     if (!residuals?.meanSq || !isProjector(projector)) return undefined;
     const sigma = Math.sqrt(residuals.meanSq);

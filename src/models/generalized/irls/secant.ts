@@ -1,6 +1,6 @@
 // Nocedal (1980), "Updating quasi-Newton matrices with limited storage", with the scoring matrix as the first guess.
 import type { Matrix } from "../../../core/index.js";
-import { addMultiple, dot } from "../../../linalg/index.js";
+import { addMultiple, dotOf } from "../../../linalg/index.js";
 import { times, transposeTimes } from "../../fit/matrices.js";
 import type { Objective } from "./descend.js";
 
@@ -20,13 +20,13 @@ const NEGLIGIBLE = 1e-11;
 function correctedStep(score: Float64Array, inverse: Matrix, secants: Secant[]): Float64Array {
   const rest = score.slice();
   const shares = secants.map(({ move, fall, curvature }) => {
-    const share = dot(move, rest) / curvature;
+    const share = dotOf(move, rest) / curvature;
     addMultiple(rest, -share, fall);
     return share;
   });
   const step = times(inverse, transposeTimes(inverse, rest));
   for (const [k, { move, fall, curvature }] of [...secants.entries()].reverse()) {
-    addMultiple(step, shares[k] - dot(fall, step) / curvature, move);
+    addMultiple(step, shares[k] - dotOf(fall, step) / curvature, move);
   }
   return step;
 }
@@ -51,12 +51,12 @@ export function withSecants(objective: Objective, start: Float64Array): Objectiv
         const [move, fall] = [place.slice(), last.score];
         addMultiple(move, -1, last.place);
         addMultiple(fall, -1, score);
-        const curvature = dot(move, fall);
+        const curvature = dotOf(move, fall);
         secants = curvature > 0 ? [{ move, fall, curvature }, ...secants].slice(0, MOST_SECANTS) : [];
       }
       last = { place, score };
       const estimates = correctedStep(score, inverse, secants);
-      const explained = dot(estimates, score);
+      const explained = dotOf(estimates, score);
       return { ...solution, estimates, explained: explained < NEGLIGIBLE ? 0 : explained };
     },
   };

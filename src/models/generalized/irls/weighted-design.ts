@@ -3,7 +3,7 @@ import { IRLS_BLOCK_ROWS, type ParallelJobs } from "#generated/kernels";
 import { indicesBelow, type Matrix, type Steps } from "../../../core/index.js";
 import { columnOf } from "../../../describe/index.js";
 import { allocateDense, DenseView, type Plan, type Scope, type Span, taskCount } from "../../../engine/index.js";
-import { dot, euclideanLength, factorCholesky, qrBytes, solveLower } from "../../../linalg/index.js";
+import { dotOf, euclideanLength, factorCholesky, qrBytes, solveLower } from "../../../linalg/index.js";
 import { solveLeastSquares, type Triangle } from "../../fit/least-squares.js";
 import { times } from "../../fit/matrices.js";
 
@@ -65,7 +65,7 @@ export function solveNormalEquations(scope: Scope, products: DenseView, right: F
   return {
     triangle: { kept: Array.from(indicesBelow(size)), reduced, inverse },
     estimates: times(inverse, effects),
-    explained: dot(effects, effects),
+    explained: dotOf(effects, effects),
     lengths,
   };
 }
@@ -179,7 +179,7 @@ export class WeightedDesign {
     return {
       triangle: { kept, reduced, inverse },
       estimates: coefficients[0].map((estimate) => estimate || 0),
-      explained: dot(effects[0], effects[0]),
+      explained: dotOf(effects[0], effects[0]),
       lengths: columnLengths(reduced),
     };
   }
