@@ -13,7 +13,10 @@ least_time <- function(call, inputs, budget, batch) {
     before <- now()
     run(calls)
     seconds <- now() - before
-    if (seconds < batch) calls <- 2 * calls else least <- min(least, seconds / calls)
+    if (seconds < batch) calls <- 2 * calls else {
+      if (seconds / calls < 0.9 * least) start <- now()
+      least <- min(least, seconds / calls)
+    }
   }
   list(seconds = least, result = result)
 }

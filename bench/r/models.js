@@ -50,6 +50,10 @@ const P_VALUES = { key: ({ pValue }) => e.sum(pValue), rKey: "sum(result)" };
 const BY_GENE = "y <- t(x); design <- model.matrix(~ g)";
 
 const LM = { prepare: ({ d }) => ({ fit: e.lm("y ~ x0 + g", d) }), setup: "fit <- lm(y ~ x0 + g, d)" };
+const KEPT = {
+  prepare: (inputs) => ({ text: e.serialize(LM.prepare(inputs).fit) }),
+  setup: `${LM.setup}; text <- serialize(fit, NULL, ascii = TRUE)`,
+};
 const AOV = { prepare: ({ d }) => ({ fit: e.aov("y ~ g", d) }), setup: "fit <- aov(y ~ g, d)" };
 const GLM = {
   prepare: ({ d }) => ({ fit: e.glm("ill ~ x0 + x1", d, { family: "binomial" }) }),
@@ -91,6 +95,10 @@ export const CASES = [
   ["residuals/glm", LONG, rows, ({ fit }) => e.residuals(fit), "residuals(fit)", GLM],
   ["influence", LONG, rows, ({ fit }) => e.influence(fit).studentized, "parts <- lm.influence(fit, FALSE); cooks.distance(fit, parts); rstandard(fit, parts); rstudent(fit, parts)", LM],
   ["predict", LONG, rows, ({ fit, d }) => e.predict(fit, d).se, "predict(fit, d, se.fit = TRUE)$se.fit", LM],
+  ["tidy", [4, 200], groups, ({ fit }) => e.tidy(fit).estimate, "broom::tidy(fit)$estimate", LM],
+  ["format", [4, 200], groups, ({ fit }) => e.format(fit), "capture.output(summary(fit))", { ...LM, key: (text) => Number(text.includes("x0")), rKey: "any(grepl('x0', result))" }],
+  ["serialize", LONG, rows, ({ fit }) => e.serialize(fit), "serialize(fit, NULL, ascii = TRUE)", { ...LM, key: (text) => e.revive(text).sigma, rKey: "sigma(unserialize(result))" }],
+  ["revive", LONG, rows, ({ text }) => e.revive(text), "unserialize(text)", { ...KEPT, key: (fit) => fit.sigma, rKey: "sigma(result)" }],
   ["tukeyHSD", [4, 40], groups, ({ fit }) => e.tukeyHSD(fit), "TukeyHSD(fit)", { ...AOV, ...COMPARISONS, rKey: "sum(result$g[, 4])" }],
   ["emmeans", [4, 200], groups, ({ fit }) => e.emmeans(fit, "g"), "summary(emmeans::emmeans(fit, 'g'))", { ...LM, key: ({ means }) => sumOf(means, "stdError"), rKey: "sum(result$SE)" }],
   ["contrast", [4, 40], groups, ({ means }) => e.contrast(means), "summary(pairs(means), infer = TRUE)", { ...MEANS, ...COMPARISONS }],
@@ -111,7 +119,7 @@ export const CASES = [
   ["differentialExpression", GENES, experiment, ({ x, g }) => e.differentialExpression(x, "~ g", { g }, { values: "logarithms", normalize: false }), "fit <- limma::eBayes(limma::lmFit(y, design), trend = TRUE); limma::topTable(fit, 2, Inf)$P.Value", { ...P_VALUES, prepare: ({ x }) => ({ x: { ...x, data: x.data.map(Math.log1p) } }), setup: `x <- log1p(x); ${BY_GENE}`, tolerance: 0.02 }],
   ["differentialExpression/counts", [100, 2000], experiment, ({ x, g }) => e.differentialExpression(x, "~ g", { g }), "study <- edgeR::estimateDisp(edgeR::calcNormFactors(edgeR::DGEList(y)), design); edgeR::glmQLFTest(edgeR::glmQLFit(study, design))$table$PValue", { ...P_VALUES, setup: BY_GENE, tolerance: 0.02 }],
   ["filterByExpr", GENES, experiment, ({ x, g }) => e.filterByExpr(x, "~ g", { g }), "edgeR::filterByExpr(y, design)", { setup: BY_GENE }],
-  ["logExpression", GENES, experiment, ({ x }) => e.logExpression(x), "edgeR::cpm(edgeR::calcNormFactors(edgeR::DGEList(y)), log = TRUE)", { setup: BY_GENE, tolerance: 0.01 }],
+  ["logExpression", GENES, experiment, ({ x, g }) => e.logExpression(x, "~ g", { g }), "edgeR::cpm(edgeR::calcNormFactors(edgeR::DGEList(y)), log = TRUE)", { setup: BY_GENE, tolerance: 0.01 }],
 ];
 
 export const UNRACED = { "R has no such function": ["checkSamples"] };

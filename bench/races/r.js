@@ -32,7 +32,11 @@ async function leastTime(call, inputs) {
     else for (let i = 0; i < calls; i++) call(inputs);
     const seconds = now() - before;
     if (seconds < TIMING.batch) calls *= 2;
-    else least = Math.min(least, seconds / calls);
+    else {
+      // While calls still get much quicker the compiler is at work, and the budget starts anew.
+      if (seconds / calls < 0.9 * least) start = now();
+      least = Math.min(least, seconds / calls);
+    }
   }
   return { seconds: least, result };
 }
