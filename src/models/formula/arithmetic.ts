@@ -36,12 +36,17 @@ export function applyOperator(operator: string, a: Float64Array, b: Float64Array
   return result;
 }
 
+/** `a ** (b - 1)`. Dividing `power`, which is `a ** b`, is far quicker, unless that has left the range of numbers. */
+function lowerPower(a: number, b: number, power: number): number {
+  return power > 1e-300 && power < Infinity && a !== 0 ? power / a : a ** (b - 1);
+}
+
 /** The derivative of an operator's result by its left operand. */
-export function leftSlopes(operator: string, a: Float64Array, b: Float64Array): Float64Array {
+export function leftSlopes(operator: string, a: Float64Array, b: Float64Array, result: Float64Array): Float64Array {
   if (operator === "*") return b;
   const slopes = new Float64Array(a.length).fill(1);
   if (operator === "/") for (let i = 0; i < a.length; i++) slopes[i] = 1 / b[i];
-  else if (operator === "^") for (let i = 0; i < a.length; i++) slopes[i] = b[i] * a[i] ** (b[i] - 1);
+  else if (operator === "^") for (let i = 0; i < a.length; i++) slopes[i] = b[i] * lowerPower(a[i], b[i], result[i]);
   return slopes;
 }
 

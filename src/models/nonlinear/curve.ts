@@ -105,7 +105,7 @@ function operate(left: Dual, operator: string, right: Dual): Dual {
   const [a, b] = [left.values, right.values];
   const values = applyOperator(operator, a, b);
   const slopes = chainRule([
-    [left, () => leftSlopes(operator, a, b)],
+    [left, () => leftSlopes(operator, a, b, values)],
     [right, () => rightSlopes(operator, a, b, values)],
   ]);
   return { values, slopes };
@@ -115,10 +115,18 @@ export function curveValues(curve: Curve, frame: ModelFrame, parameters: Float64
   return evaluate(curve, frame, parameters, false).values;
 }
 
-/** A column for each parameter, all of which the curve depends on. */
-export function curveJacobian(curve: Curve, frame: ModelFrame, parameters: Float64Array): Float64Array[] {
-  const { slopes } = evaluate(curve, frame, parameters, true);
-  return Array.from(parameters, (_, index) => slopes.get(index) as Float64Array);
+/** The curve's values, and a column of slopes for each parameter. */
+export function curveTangent(
+  caller: string,
+  curve: Curve,
+  frame: ModelFrame,
+  parameters: Float64Array,
+): { values: Float64Array; columns: Float64Array[] } {
+  const { values, slopes } = evaluate(curve, frame, parameters, true);
+  const columns = Array.from(parameters, (_, index) => slopes.get(index) as Float64Array);
+  // The curve of an edited fit may have lost a parameter.
+  requireWhole(caller, columns.every(Boolean));
+  return { values, columns };
 }
 
 /** Every row of the data, for variables that must each be a column of numbers. */
@@ -135,7 +143,6 @@ export function curveAt(caller: string, model: CurveModel, parameters: Float64Ar
     const evaluator = new Evaluator({ caller, text: formula }, table, recipe.learnt);
     frame = omitIncomplete(caller, numericFrame(evaluator, table.rows, recipe.variables), () => true);
   }
-  const columns = curveJacobian(curve, frame, parameters);
-  requireWhole(caller, columns.every(Boolean));
-  return { frame, columns, predictor: curveValues(curve, frame, parameters) };
+  const { values, columns } = curveTangent(caller, curve, frame, parameters);
+  return { frame, columns, predictor: values };
 }

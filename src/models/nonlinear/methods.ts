@@ -13,7 +13,10 @@ function holding(problem: Problem, index: number, value: number): Problem {
   return {
     ...problem,
     residuals: (others) => problem.residuals(whole(others)),
-    jacobian: (others) => problem.jacobian(whole(others)).toSpliced(index, 1),
+    linearize(others) {
+      const { residuals, jacobian } = problem.linearize(whole(others));
+      return { residuals, jacobian: jacobian.toSpliced(index, 1) };
+    },
   };
 }
 

@@ -11,8 +11,8 @@ export interface Problem {
   caller: string;
   /** The observations less the curve, weighted. */
   residuals: (parameters: Float64Array) => Float64Array;
-  /** The curve's derivatives, weighted alike. */
-  jacobian: (parameters: Float64Array) => Float64Array[];
+  /** The same, with the curve's derivatives, weighted alike. */
+  linearize: (parameters: Float64Array) => { residuals: Float64Array; jacobian: Float64Array[] };
   /** The length of the weighted observations, which sets the level of rounding error. */
   size: number;
 }
@@ -41,6 +41,9 @@ export interface Minimum extends Point {
 const CLOSE = 1e-9;
 const CLOSE_ENOUGH = 1e-5;
 
+/** Where it explains less than this share, rounding hides what a step gains, and more damping would not show it. */
+const HIDDEN = 1e-7;
+
 /** A change in the fit this much smaller than the observations is rounding error. */
 const NOISE = 1e-12;
 
@@ -60,13 +63,10 @@ const SINGULAR = 1e-11;
 
 /** The point, if its residuals are shorter than `limit` and its slopes finite. */
 export function pointAt(problem: Problem, parameters: Float64Array, limit = Infinity): Point | undefined {
-  const residuals = problem.residuals(parameters);
+  const { residuals, jacobian } = problem.linearize(parameters);
   const length = euclideanLength(residuals);
-  if (!(length < limit)) return undefined;
-  const jacobian = problem.jacobian(parameters);
-  return jacobian.every((column) => findNonFinite(column) < 0)
-    ? { parameters, residuals, length, jacobian }
-    : undefined;
+  const isSound = length < limit && jacobian.every((column) => findNonFinite(column) < 0);
+  return isSound ? { parameters, residuals, length, jacobian } : undefined;
 }
 
 /** Minimises `|J step - target|² + |penalties * step|²`. */
@@ -142,6 +142,7 @@ export function minimize(problem: Problem, start: Point, maxIter: number): Minim
     let next: Step | undefined;
     while (!next && explained > CLOSE * point.length && iterations < maxIter && damping < MOST_DAMPING) {
       next = tryStep(problem, point, tangent, scales, damping);
+      if (!next && explained <= HIDDEN * point.length) break;
       damping = next ? Math.max(damping / (next.bend < STRAIGHT ? 100 : 3), LEAST_DAMPING) : damping * 2;
     }
     if (!next) {

@@ -15,7 +15,6 @@ import {
   type Phrase,
   readModelData,
   readOptions,
-  requireWhole,
   type Rules,
   say,
   show,
@@ -32,7 +31,7 @@ import { standardErrors } from "../fit/triangle.js";
 import { namesIn, spell } from "../formula/expression.js";
 import { type Formula, parseFormula } from "../formula/parse.js";
 import { formulaError } from "../formula/source.js";
-import { compileCurve, curveJacobian, type CurveModel, curveValues, numericFrame } from "./curve.js";
+import { compileCurve, type CurveModel, curveTangent, curveValues, numericFrame } from "./curve.js";
 import { minimize, pointAt, type Problem } from "./minimize.js";
 
 export interface NlsOptions {
@@ -97,17 +96,13 @@ export function problemOf(caller: string, model: CurveModel): Problem {
   const y = observationsOf(model);
   const roots = weights?.map(Math.sqrt);
   const weigh = (values: Float64Array): Float64Array => (roots ? applyOperator("*", values, roots) : values);
+  const residualsOf = (values: Float64Array): Float64Array => weigh(applyOperator("-", y, values));
   return {
     caller,
-    residuals(parameters) {
-      const differences = applyOperator("-", y, curveValues(curve, frame, parameters));
-      return weigh(differences);
-    },
-    jacobian(parameters) {
-      const columns = curveJacobian(curve, frame, parameters);
-      // The curve of an edited fit may have lost a parameter.
-      requireWhole(caller, columns.every(Boolean));
-      return columns.map(weigh);
+    residuals: (parameters) => residualsOf(curveValues(curve, frame, parameters)),
+    linearize(parameters) {
+      const { values, columns } = curveTangent(caller, curve, frame, parameters);
+      return { residuals: residualsOf(values), jacobian: columns.map(weigh) };
     },
     size: euclideanLength(weigh(y)),
   };
@@ -144,8 +139,8 @@ function anotherStart(): Phrase {
 }
 
 function badStart({ curve, frame }: CurveModel, start: Float64Array): EigengeneError {
-  const columns = [curveValues(curve, frame, start), ...curveJacobian(curve, frame, start)];
-  const row = columns.map(findNonFinite).find((index) => index >= 0) ?? 0;
+  const { values, columns } = curveTangent("nls", curve, frame, start);
+  const row = [values, ...columns].map(findNonFinite).find((index) => index >= 0) ?? 0;
   return new EigengeneError(
     "non-finite",
     "nls",
