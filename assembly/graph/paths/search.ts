@@ -52,15 +52,20 @@ export class Search extends Heap {
 
   /** Finds the `lengths` and the `order`, in a time that depends only on what the source reaches. */
   measure(job: PathsJob, source: i32): void {
-    for (let place = 0; place < this.reached; place++) this.forget(this.order[place]);
-    if (job.weighted) this.followWeights(job.graph, source);
-    else this.followEdges(job.graph, source);
+    this.explore(job, source, job.graph.rows);
   }
 
   /** As `measure`, and lists the arcs too. A path may be longer than the shortest by the share `slack`, and count. */
   trace(job: PathsJob, source: i32, slack: f64): void {
-    this.measure(job, source);
+    this.explore(job, source, UNREACHED);
     if (job.weighted) this.listArcs(job.graph, slack);
+  }
+
+  /** Stops once `enough` vertices are reached. In a dense graph all of them are, long before all edges are seen. */
+  private explore(job: PathsJob, source: i32, enough: i32): void {
+    for (let place = 0; place < this.reached; place++) this.forget(this.order[place]);
+    if (job.weighted) this.followWeights(job.graph, source, enough);
+    else this.followEdges(job.graph, source, enough);
   }
 
 
@@ -70,7 +75,7 @@ export class Search extends Heap {
     this.ranks[vertex] = UNREACHED;
   }
 
-  private followEdges(graph: SparseView<f64>, source: i32): void {
+  private followEdges(graph: SparseView<f64>, source: i32, enough: i32): void {
     const neighbors = graph.colIndices;
     const order = this.order;
     const ranks = this.ranks;
@@ -85,6 +90,7 @@ export class Search extends Heap {
       const vertex = order[place];
       const next = ranks[vertex] + 1;
       this.lengths[vertex] = <f64>ranks[vertex];
+      if (reached == enough) continue;
       for (let at = graph.rowPointers[vertex], end = graph.rowPointers[vertex + 1]; at < end; at++) {
         // Each list is written to regardless and grows only if it should, since a branch here is a coin toss.
         const neighbor = neighbors[at];
@@ -101,7 +107,7 @@ export class Search extends Heap {
     this.arcs = arcs;
   }
 
-  private followWeights(graph: SparseView<f64>, source: i32): void {
+  private followWeights(graph: SparseView<f64>, source: i32, enough: i32): void {
     const neighbors = graph.colIndices;
     const weights = graph.values;
     const lengths = this.lengths;
@@ -109,7 +115,7 @@ export class Search extends Heap {
     this.push(0, source);
 
     let reached = 0;
-    while (this.size > 0) {
+    while (this.size > 0 && reached < enough) {
       const vertex = this.pop();
       // A vertex is pushed again for each shorter path, and only its first return counts.
       if (this.ranks[vertex] != UNREACHED) continue;
@@ -123,6 +129,7 @@ export class Search extends Heap {
         this.push(-length, neighbors[at]);
       }
     }
+    this.size = 0;
     this.reached = reached;
   }
 
