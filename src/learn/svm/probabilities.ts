@@ -19,11 +19,11 @@ export function* calibrate(problem: Problem, positive: Int32Array, negative: Int
     const isHeld = (_: number, i: number, rows: Int32Array): boolean => i % FOLDS === fold && rows.length > 1;
     const kept = (rows: Int32Array): Int32Array => rows.filter((row, i) => !isHeld(row, i, rows));
     const { support, intercept } = yield* solveMachine(problem, kept(positive), kept(negative));
-    for (const [rows, sign] of [[positive, 1] as const, [negative, -1] as const]) {
-      const target = (rows.length + 1) / (rows.length + 2);
-      for (const decision of yield* decisionsOf(problem, support, rows.filter(isHeld))) {
-        heldOut.push({ margin: sign * (decision + intercept), target });
-      }
+    const [ofPositive, ofNegative] = [positive.filter(isHeld), negative.filter(isHeld)];
+    const decisions = yield* decisionsOf(problem, support, new Int32Array([...ofPositive, ...ofNegative]));
+    for (const [at, decision] of decisions.entries()) {
+      const [{ length }, sign] = at < ofPositive.length ? [positive, 1] : [negative, -1];
+      heldOut.push({ margin: sign * (decision + intercept), target: (length + 1) / (length + 2) });
     }
   }
   const lossSlope = (slope: number): number =>

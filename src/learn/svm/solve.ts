@@ -1,7 +1,7 @@
 // The machine for two classes. Rows that sit firmly at a bound are set aside, and checked when the rest are solved:
 // the shrinking of Joachims (1999), "Making large-scale SVM learning practical".
 import * as kernels from "#generated/kernels";
-import { type Matrix, pickRows, type Steps } from "../../core/index.js";
+import { indicesBelow, type Matrix, pickRows, type Steps } from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import { DenseView, uploadDense, withScopeSteps } from "../../engine/index.js";
 import { requireNoOverflow } from "../../linalg/index.js";
@@ -49,14 +49,14 @@ const HALF_TOLERANCE = 0.05;
 /** The machine that tells the rows `positive` from the rows `negative`. */
 export function* solveMachine(problem: Problem, positive: Int32Array, negative: Int32Array): Steps<Machine> {
   const pointsOf = (rows: Int32Array, sign: number): Point[] =>
-    Array.from(rows, (row) => ({ row, sign, coefficient: 0, residual: sign }));
+    [...rows].map((row) => ({ row, sign, coefficient: 0, residual: sign }));
   const points = [...pointsOf(positive, 1), ...pointsOf(negative, -1)];
   if (problem.kernel === "linear" && points.length > ROWS_TO_HALVE + ROWS_PER_COLUMN_TO_HALVE * problem.x.cols) {
     yield* startFromHalf(problem, points, positive, negative);
   }
   let bounds = boundsOf(points, problem.cost);
   for (let steps = 0; bounds.highest - bounds.lowest > problem.tolerance && steps < MOST_STEPS;) {
-    const before = points.map((point) => ({ ...point }));
+    const before = points.map(({ row, sign, coefficient, residual }) => ({ row, sign, coefficient, residual }));
     let active = bounds.movable;
     for (let last: Point[] = []; active !== last;) {
       last = active;
@@ -66,26 +66,25 @@ export function* solveMachine(problem: Problem, positive: Int32Array, negative: 
       active = outcome.active;
     }
 
-    const current = new Set(active);
-    const stale = before.filter((_, i) => !current.has(points[i]));
-    const moves = points.map(({ coefficient }, i) => ({
-      ...points[i],
-      coefficient: coefficient - before[i].coefficient,
-    }));
-    const changes = yield* decisionsOf(problem, moves, rowsOf(stale));
-    points
-      .filter((point) => !current.has(point))
-      .forEach((point, i) => (point.residual = stale[i].residual - changes[i]));
+    if (active.length < points.length) yield* catchUp(problem, points, before, new Set(active));
     bounds = boundsOf(points, problem.cost);
   }
 
   const { highest, lowest } = bounds;
   const support = points.filter(({ coefficient }) => coefficient !== 0);
   const onMargin = support.filter(({ coefficient }) => Math.abs(coefficient) < problem.cost);
-  const intercept = meanOf(
-    Float64Array.from(onMargin.length > 0 ? onMargin.map((p) => p.residual) : [highest, lowest]),
-  );
+  const intercept = meanOf(new Float64Array(onMargin.length > 0 ? onMargin.map((p) => p.residual) : [highest, lowest]));
   return { support, intercept, converged: highest - lowest <= problem.tolerance };
+}
+
+/** Brings up to date the residuals of the points that were set aside, by what has moved since `before`. */
+function* catchUp(problem: Problem, points: Point[], before: Point[], current: Set<Point>): Steps<void> {
+  const stale = before.filter((_, i) => !current.has(points[i]));
+  const moves = points.map((point, i) => ({ ...point, coefficient: point.coefficient - before[i].coefficient }));
+  const changes = yield* decisionsOf(problem, moves, rowsOf(stale));
+  points
+    .filter((point) => !current.has(point))
+    .forEach((point, i) => (point.residual = stale[i].residual - changes[i]));
 }
 
 /**
@@ -118,8 +117,8 @@ export function* decisionsOf(problem: Problem, points: Point[], rows: Int32Array
     rows: 1,
     cols: support.length,
     rowPointers: Int32Array.of(0, support.length),
-    colIndices: Int32Array.from(support.keys()),
-    values: Float64Array.from(support, ({ coefficient }) => coefficient),
+    colIndices: indicesBelow(support.length),
+    values: new Float64Array(support.map(({ coefficient }) => coefficient)),
   };
   const vectors = pickRows(problem.x, rowsOf(support));
   return (yield* decide("svm", problem, pickRows(problem.x, rows), vectors, coefficients)).data;
@@ -177,9 +176,11 @@ function optimize(problem: Problem, points: Point[], mostSteps: number): Steps<{
       slots: scope.allocate(Int32Array, count),
       cost,
       tolerance,
+      firstStep: 0,
+      endStep: stride,
     };
-    for (let firstStep = 0; ; firstStep += stride) {
-      const steps = scope.call(kernels.optimizePairs, { ...job, firstStep, endStep: firstStep + stride });
+    for (; ; job.firstStep += stride, job.endStep += stride) {
+      const steps = scope.call(kernels.optimizePairs, job);
       const [coefficients, residuals] = [job.coefficients.view, job.residuals.view.subarray(0, count)];
       for (const values of [residuals, job.diagonal.view]) requireNoOverflow("svm", values);
       points.forEach((point, i) => {
@@ -187,7 +188,7 @@ function optimize(problem: Problem, points: Point[], mostSteps: number): Steps<{
         point.residual = residuals[i];
       });
       yield { step: "svm", done: steps, total: mostSteps };
-      if (steps < firstStep + stride || steps >= mostSteps) return { steps, active: points };
+      if (steps < job.endStep || steps >= mostSteps) return { steps, active: points };
       // Fewer rows start a new cache, which only a large cut pays for.
       const { highest, lowest, movable } = boundsOf(points, cost);
       if (highest - lowest > tolerance && movable.length <= count / 2) return { steps, active: movable };

@@ -27,14 +27,13 @@ function examineRows(caller: string, fit: GlmFit): Rows {
     yield* objective.evaluate(estimatesOf(fit), []);
     const spans = [design.residuals, design.roots, deviances, predictor];
     const [pearson, roots, shares, linear] = spans.map((span) => span.part(0, design.rows).download());
-    return {
-      deviance: shares.map((share, row) => Math.sign(pearson[row]) * Math.sqrt(share)),
-      pearson,
-      response: outcomes.y.map((y, row) => y - fit.fitted[row]),
-      predictor: linear,
-      priorWeights: outcomes.weights,
-      workingWeights: roots.map((root) => root * root),
-    };
+    const [deviance, response, workingWeights] = [shares, outcomes.y.slice(), roots];
+    for (let row = 0; row < design.rows; row++) {
+      deviance[row] = Math.sign(pearson[row]) * Math.sqrt(shares[row]);
+      response[row] -= fit.fitted[row];
+      workingWeights[row] = roots[row] ** 2;
+    }
+    return { deviance, pearson, response, predictor: linear, priorWeights: outcomes.weights, workingWeights };
   });
   return runSteps(steps);
 }
