@@ -67,7 +67,7 @@ export const CLUSTER = step({
   options: OPTIONS,
   needs: (settings, caller) =>
     methodOf(caller, settings) === "leiden" ? ["neighbors"] : [{ embedding: settings.basis ?? USUAL_BASIS }],
-  phases: { kmeans: [0, 1], affinities: [0, 0.2], leiden: [0.2, 1] },
+  phases: { kmeans: [0, 1], affinities: [0, 0.1], leiden: [0.1, 1] },
   memory: (shape, settings) =>
     methodOf("cluster", settings) === "leiden" ? bytesForLeiden(shape, shape.neighbors) : 8 * shape.rows * shape.cols,
 

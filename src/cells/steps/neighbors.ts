@@ -54,7 +54,7 @@ export const NEIGHBORS = step({
     basis: BASIS,
   },
   needs: ({ basis = USUAL_BASIS }) => [{ embedding: basis }],
-  phases: { index: [0, 0.02], neighbors: [0.02, 0.99], distances: [0.99, 1] },
+  phases: { index: [0, 0.08], neighbors: [0.08, 0.99], distances: [0.99, 1] },
   memory: (shape) => bytesToSearch(shape, shape.neighbors),
 
   *run(context, { neighbors: given, basis = USUAL_BASIS }) {

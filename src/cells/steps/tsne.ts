@@ -31,11 +31,11 @@ export const TSNE = step({
   },
   needs: ({ basis = USUAL_BASIS }) => [{ embedding: basis }],
   phases: {
-    index: [0, 0.01],
-    neighbors: [0.01, 0.6],
-    affinities: [0.6, 0.616],
-    graph: [0.616, 0.62],
-    tsne: [0.62, 0.996],
+    index: [0, 0.04],
+    neighbors: [0.04, 0.5],
+    affinities: [0.5, 0.51],
+    graph: [0.51, 0.52],
+    tsne: [0.52, 0.996],
     divergence: [0.996, 1],
   },
   memory(size, { perplexity = USUAL_PERPLEXITY }) {
