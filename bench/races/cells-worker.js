@@ -43,7 +43,7 @@ if (!sizes.every((cells) => Number.isInteger(cells) && cells > 0)) {
 for (const cells of sizes) {
   const folder = syntheticCounts(cells);
   const files = readdirSync(folder).flatMap((name) => (name.endsWith(".gz") ? join(folder, name) : []));
-  const work = `${counted(cells)} cells in a worker`;
-  const release = RELEASE && (await measureRun(`${work}, by 0.1.0`, files, RELEASE));
-  record({ work, cells, threads: THREADS, ...(await measureRun(work, files, CHECKOUT)), release });
+  const work = `${counted(cells)} cells in a worker of Chromium`;
+  const released = RELEASE && (await measureRun(`${work}, by 0.1.0`, files, RELEASE));
+  record({ work, cells, threads: THREADS, ...(await measureRun(work, files, CHECKOUT)), released });
 }

@@ -18,15 +18,19 @@ export function againstRelease(rowsOf) {
 const runsOf = (rowsOf) => rowsOf("scale").filter(({ steps }) => steps);
 
 export function runsOfCommand(rowsOf) {
-  return runsOf(rowsOf).map(({ work, seconds, megabytes, rand, released, targets }) => ({
-    source: work,
-    time: duration(seconds),
-    "times faster": released ? withTarget(judged(released.seconds / seconds, targets.times), targets.times) : "",
-    "peak MB": withTarget(judged(megabytes, targets.megabytes, figure(megabytes)), targets.megabytes),
-    "0.1.0's": released ? figure(released.megabytes) : "",
-    "Rand index": rand ? rand.toFixed(3) : "",
-    "0.1.0's index": released?.rand ? released.rand.toFixed(3) : "",
-  }));
+  return [...runsOf(rowsOf), ...rowsOf("cells-worker")].map(
+    ({ work, seconds, megabytes, rand, released, targets = {} }) => ({
+      source: work,
+      time: duration(seconds),
+      "times faster": released ? withTarget(judged(released.seconds / seconds, targets.times), targets.times) : "",
+      "peak MB": megabytes
+        ? withTarget(judged(megabytes, targets.megabytes, figure(megabytes)), targets.megabytes)
+        : "",
+      "0.1.0's": released?.megabytes ? figure(released.megabytes) : "",
+      "Rand index": rand ? rand.toFixed(3) : "",
+      "0.1.0's index": released?.rand ? released.rand.toFixed(3) : "",
+    }),
+  );
 }
 
 function describeStep({ title, seconds, serial }, released) {
