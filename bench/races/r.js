@@ -14,6 +14,7 @@ import * as library from "../library.js";
 import { startR } from "../native/r.js";
 import { printFigure, printTitle } from "../race.js";
 import { record, reportMiss } from "../record.js";
+import { OVER_R, OVER_R_IN_MEDIAN } from "../targets.js";
 
 /** Each side repeats a call for `budget` seconds, in batches of at least `batch`, which are long enough for a clock. */
 const TIMING = { budget: 0.12, batch: 0.002 };
@@ -64,7 +65,7 @@ const printLine = (name, text) => console.log(`  ${name.padEnd(34)}${text}`);
 const rounded = (value) => Number(value.toPrecision(3));
 
 /** Prints a line for each size of a case, and gives its ratios. */
-async function raceCase(r, row) {
+async function raceCase(r, subject, row) {
   const [name, sizes] = row;
   const ratios = [];
   for (const size of sizes) {
@@ -76,7 +77,7 @@ async function raceCase(r, row) {
     }
     const ratio = rSeconds / seconds;
     ratios.push({ name, size, ratio });
-    record({ work: `${name} at ${size}`, name, size, seconds, rSeconds, ratio });
+    record({ work: `${name} at ${size}`, subject, name, size, seconds, rSeconds, ratio });
     printLine(name, cells(size, ...[1000 * seconds, 1000 * rSeconds, ratio].map(rounded)) + (ratio < 1 ? "  <" : ""));
   }
   return ratios;
@@ -85,10 +86,10 @@ async function raceCase(r, row) {
 function printSummary(ratios) {
   ratios.sort((a, b) => a.ratio - b.ratio);
   printTitle(`Times faster than R, in ${ratios.length} calls`);
-  printFigure("the median", library.median(ratios.map(({ ratio }) => ratio)), { atLeast: 3 });
+  printFigure("the median", library.median(ratios.map(({ ratio }) => ratio)), OVER_R_IN_MEDIAN);
   const slower = ratios.filter(({ ratio }) => ratio < 1);
   for (const { name, size, ratio } of slower.length > 0 ? slower : ratios.slice(0, 1)) {
-    printFigure(`${name} at ${size}`, ratio, { atLeast: 1 });
+    printFigure(`${name} at ${size}`, ratio, OVER_R);
   }
 }
 
@@ -124,7 +125,7 @@ if (process.env.RSCRIPT) {
     if (rows.length === 0) continue;
     printTitle(`Against R: ${subject} (1 thread)`);
     printLine("", cells("size", "ms", "R's ms", "ratio"));
-    for (const row of rows) ratios.push(...(await raceCase(r, row)));
+    for (const row of rows) ratios.push(...(await raceCase(r, subject, row)));
   }
   r.stop();
   if (ratios.length > 0) printSummary(ratios);

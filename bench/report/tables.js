@@ -1,9 +1,9 @@
 // The tables of docs/benchmarks.md, by the names in its markers. Each gets `rowsOf(...races)`, which gives the recorded
 // rows, each with its `race` and `machine`. It returns an object for each line, from the column's title to the cell.
 import { describeMachine } from "../results.js";
-import { describeTarget, OVER_PEERS, OVER_PLAIN } from "../targets.js";
-import { againstRelease, runsOfCommand, stepsOfCommand } from "./release.js";
+import { describeTarget, meets, OVER_PEERS, OVER_PLAIN, OVER_R, OVER_R_IN_MEDIAN } from "../targets.js";
 import { duration, figure, judged, standing, times } from "./figures.js";
+import { againstRelease, runsOfCommand, stepsOfCommand } from "./release.js";
 
 /** The races against other libraries, in the order of the tables. */
 const RACES = [
@@ -49,6 +49,35 @@ function againstPlain(rowsOf) {
       "in Node": cell(row),
       "in Chromium": cell(rowsOf(...IN_CHROMIUM).find(({ work }) => work === row.work)),
     }));
+}
+
+/** The calls that were raced against R, from the least ratio up. */
+const callsAgainstR = (rowsOf) => rowsOf("r").toSorted((a, b) => a.ratio - b.ratio);
+
+const isSlowerThanR = ({ ratio }) => !meets(ratio, OVER_R);
+
+function summaryAgainstR(subject, calls, target) {
+  const median = (calls[(calls.length - 1) >> 1].ratio + calls[calls.length >> 1].ratio) / 2;
+  return {
+    subject,
+    calls: calls.length,
+    "times faster in the median": judged(median, target),
+    "at the least": `${times(calls[0].ratio)}, ${calls[0].work}`,
+    "slower than R": calls.filter(isSlowerThanR).length,
+  };
+}
+
+function subjectsAgainstR(rowsOf) {
+  const calls = callsAgainstR(rowsOf);
+  if (calls.length === 0) return [];
+  const subjects = [...new Set(calls.map(({ subject }) => subject))].sort();
+  const callsOf = (subject) => calls.filter((call) => call.subject === subject);
+  const lines = subjects.map((subject) => summaryAgainstR(subject, callsOf(subject)));
+  return [...lines, summaryAgainstR("all", calls, OVER_R_IN_MEDIAN)];
+}
+
+function againstR({ work, seconds, rSeconds, ratio }) {
+  return { call: work, eigengene: duration(seconds), R: duration(rSeconds), "times faster": times(ratio) };
 }
 
 /** A table of what `recordFigure` has recorded in some races. */
@@ -105,6 +134,8 @@ export const TABLES = {
       .filter(({ native }) => native)
       .map(againstNative),
   commands: (rowsOf) => rowsOf("commands").map(againstRscript),
+  r: subjectsAgainstR,
+  "r-slower": (rowsOf) => callsAgainstR(rowsOf).filter(isSlowerThanR).map(againstR),
   plain: againstPlain,
   processor: figuresOf("limits"),
   quality: figuresOf("tsne", "umap", "neighbors"),

@@ -20,3 +20,17 @@ test("a race is judged on one thread each, and a peer that has threads gets them
     "times faster on all": "4",
   });
 });
+
+test("the race against R is summed up by subject and in all, and each slower call is listed", () => {
+  const ratios = { sum: 4, mean: 0.5, qt: 2, sd: 9 };
+  const rowsOf = () =>
+    Object.entries(ratios).map(([work, ratio]) => {
+      return { work, subject: work === "qt" ? "distributions" : "describe", seconds: 1, rSeconds: ratio, ratio };
+    });
+  expect(TABLES.r(rowsOf).map(Object.values)).toEqual([
+    ["describe", 3, "4", "0.5, mean", 1],
+    ["distributions", 1, "2", "2, qt", 0],
+    ["all", 4, "3", "0.5, mean", 1],
+  ]);
+  expect(TABLES["r-slower"](rowsOf)).toEqual([{ call: "mean", eigengene: "1 s", R: "500 ms", "times faster": "0.5" }]);
+});
