@@ -21,3 +21,4 @@ export { logAdd } from "./special/tails.js";
 
 // One random value: draw(rng, …parameters).
 export { drawBinomial, drawHypergeometric } from "./draw-counts.js";
+export { smallUrns } from "./small-urns.js";

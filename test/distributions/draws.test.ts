@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { drawLayeredNormal } from "../../src/distributions/draw.js";
 import { CountSampler } from "../../src/distributions/draw-counts.js";
+import { smallUrns } from "../../src/distributions/small-urns.js";
 import { createRng, pnorm, sample } from "../../src/index.js";
 import { functionsOf } from "./members.js";
 
@@ -108,4 +109,19 @@ test("a weighted draw is the first value whose running total reaches the uniform
     const [drawn] = sample([...prob.keys()], { size: 1, replace: true, prob, rng: streamOf(chance, 0.5) });
     expect(drawn).toBe(totals.findIndex((total) => total >= chance * totals[8]));
   }
+});
+
+test.each([
+  [0, 5, 3],
+  [4, 4, 8],
+  [3, 9, 10],
+  [200, 30, 100],
+  [3000, 5000, 4000],
+])("an urn of %i and %i balls, with %i drawn, gives each count for its share of the uniform values", (m, n, k) => {
+  const draw = smallUrns(m + n);
+  const slices = 20_000;
+  const shares = new Float64Array(k + 1);
+  for (let slice = 0; slice < slices; slice++) shares[draw(streamOf((slice + 0.5) / slices), m, n, k)] += 1 / slices;
+  const masses = functionsOf("hyper", { m, n, k }).d([...shares.keys()]);
+  expect(Math.max(...shares.map((share, count) => Math.abs(share - masses[count])))).toBeLessThan(1.01 / slices);
 });

@@ -1,5 +1,5 @@
 import { describe, test } from "vitest";
-import { ksTest, pnorm, shapiroTest } from "../../src/index.js";
+import { createRng, ksTest, pnorm, rnorm, shapiroTest } from "../../src/index.js";
 import { expectRefusal } from "../support/checks.js";
 import { expectClose, normalSample, shareWhere, splits, upTo } from "./support.js";
 
@@ -12,6 +12,15 @@ describe("ksTest", () => {
     ["greater", 0.502474778472772],
   ])("against a distribution function has R's exact %s p-value", (alternative, pValue) => {
     expectClose(ksTest(sample, pnorm, { alternative }).pValue, pValue);
+  });
+
+  test.each([1, 2, 3, 40, 3000])("of %i values finds the largest of all their gaps, on either side", (n) => {
+    const x = [...rnorm(n, { rng: createRng(n) }).sort()];
+    const less = Math.max(...x.map((value, i) => pnorm(value) - i / n));
+    const greater = Math.max(...x.map((value, i) => (i + 1) / n - pnorm(value)));
+    for (const [alternative, gap] of Object.entries({ less, greater, "two.sided": Math.max(less, greater) })) {
+      expectClose(ksTest(x, pnorm, { alternative }).statistic, gap);
+    }
   });
 
   test.each(["two.sided", "less", "greater"])(

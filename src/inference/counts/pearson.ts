@@ -14,7 +14,9 @@ export function pearsonStatistic(observed: Float64Array, expected: Float64Array,
 }
 
 export function smallCountWarnings(expected: Float64Array): Diagnostic[] {
-  if (expected.every((count) => count >= LEAST_EXPECTED)) return [];
+  let least = Infinity;
+  for (let i = 0; i < expected.length; i++) least = Math.min(least, expected[i]);
+  if (least >= LEAST_EXPECTED) return [];
   const problem = `An expected count is below ${LEAST_EXPECTED}, so the chi-squared approximation may be poor.`;
   return [warning("small-counts", problem)];
 }

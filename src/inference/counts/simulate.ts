@@ -2,7 +2,7 @@
 // drawn a cell at a time, each given those before it: Patefield (1981), "An efficient method of generating random
 // R × C tables with given row and column totals".
 import { countOf, createRng, EigengeneError, is, option, type Rng, type Rule, say, set } from "../../core/index.js";
-import { drawBinomial, drawHypergeometric } from "../../distributions/index.js";
+import { drawBinomial, drawHypergeometric, smallUrns } from "../../distributions/index.js";
 import type { Margins } from "./tables.js";
 
 export interface SimulationOptions {
@@ -22,6 +22,9 @@ export const MOST_DRAWS = 2e7;
 
 /** A statistic this close to the observed one, as a share of it, is the same but for rounding. */
 const ROUNDING = 64 * Number.EPSILON;
+
+/** Up to this total, a search from the mode finds the count of a cell sooner than rejection does. */
+const SMALL_TOTAL = 8000;
 
 /** Overwrites `counts` with a draw from the null distribution. */
 export type Sampler = (rng: Rng, counts: Float64Array) => void;
@@ -61,6 +64,7 @@ export function simulationNote(B: number): string {
 export function tablesWithMargins({ rowSums, colSums, total }: Margins): Sampler {
   const cols = colSums.length;
   const lastRow = (rowSums.length - 1) * cols;
+  const drawCell = total <= SMALL_TOTAL ? smallUrns(total) : drawHypergeometric;
   return (rng, counts) => {
     // The last row holds what each column has left, and the last cell of a row takes what that row has left.
     for (let col = 0; col < cols; col++) counts[lastRow + col] = colSums[col];
@@ -70,7 +74,7 @@ export function tablesWithMargins({ rowSums, colSums, total }: Margins): Sampler
       for (let col = 0; col < cols; col++) {
         const unfilled = counts[lastRow + col];
         toTheRight -= unfilled;
-        const count = toTheRight === 0 ? wanted : drawHypergeometric(rng, unfilled, toTheRight, wanted);
+        const count = toTheRight === 0 ? wanted : drawCell(rng, unfilled, toTheRight, wanted);
         counts[row * cols + col] = count;
         counts[lastRow + col] -= count;
         wanted -= count;

@@ -25,10 +25,12 @@ export interface Margins {
 /** A table of counts, none of them missing or negative. A vector becomes one column. Do not write to it. */
 export function readContingency(caller: string, table: unknown): Matrix {
   const counts = readFiniteMatrix(caller, "table", table);
-  const at = counts.data.findIndex((count) => count < 0 || count > Number.MAX_SAFE_INTEGER);
-  if (at < 0) return counts;
+  const { data } = counts;
+  let at = 0;
+  while (at < data.length && data[at] >= 0 && data[at] <= Number.MAX_SAFE_INTEGER) at++;
+  if (at === data.length) return counts;
   const place = showCell(counts, Math.floor(at / counts.cols), at % counts.cols);
-  const message = say`${option("table")} has ${counts.data[at]} at ${place}, but a count cannot be negative or above 2⁵³.`;
+  const message = say`${option("table")} has ${data[at]} at ${place}, but a count cannot be negative or above 2⁵³.`;
   throw new EigengeneError("invalid-argument", caller, message);
 }
 

@@ -82,7 +82,7 @@ export function enrich(genes: GeneNames, sets: GeneSets, options: EnrichOptions)
   const listed = isListed.reduce((count, flag) => count + flag, 0);
   const { names, members, omitted, ...found } = findMembers(CALLER, universe, sets, settings, find);
 
-  const shared = members.map((indices) => indices.filter((gene) => isListed[gene]));
+  const shared = members.map((indices) => listedAmong(indices, isListed, universe));
   const size = Int32Array.from(members, ({ length }) => length);
   const overlap = Int32Array.from(shared, ({ length }) => length);
   const pValue = Float64Array.from(size, (inside, at) =>
@@ -96,10 +96,18 @@ export function enrich(genes: GeneNames, sets: GeneSets, options: EnrichOptions)
     expected: Float64Array.from(size, (inside) => (inside * listed) / universe.length),
     pValue,
     pAdj: pAdjust(pValue, { method: "BH" }),
-    genes: shared.map((indices) => Array.from(indices, (gene) => universe[gene])),
+    genes: shared,
     omitted,
     ...diagnosed([...diagnostics, ...found.diagnostics]),
   };
+}
+
+function listedAmong(members: Int32Array, isListed: Uint8Array, universe: string[]): string[] {
+  const listed: string[] = [];
+  for (let i = 0; i < members.length; i++) {
+    if (isListed[members[i]]) listed.push(universe[members[i]]);
+  }
+  return listed;
 }
 
 function distinct(names: string[]): string[] {

@@ -105,16 +105,9 @@ function directed(gap: number, alternative: Alternative): number {
 
 function withFunction(x: Float64Array, cdf: DistributionFunction, { alternative, exact }: KsSettings): Comparison {
   const n = x.length;
-  let statistic = 0;
-  let previous = 0;
+  const statistic = largestGap(x, cdf, alternative);
   let hasTies = false;
-  for (let i = 0; i < n; i++) {
-    const p = cdf(x[i]);
-    if (!PROBABILITY.accept(p) || p < previous - ROUNDING) throw notDistribution(x[i], p);
-    hasTies ||= i > 0 && x[i] === x[i - 1];
-    statistic = Math.max(statistic, directed(i / n - p, alternative), directed((i + 1) / n - p, alternative));
-    previous = p;
-  }
+  for (let i = 1; i < n; i++) hasTies ||= x[i] === x[i - 1];
 
   const warnings = hasTies
     ? [
@@ -128,6 +121,33 @@ function withFunction(x: Float64Array, cdf: DistributionFunction, { alternative,
   if (!(exact ?? (n < EXACT_BELOW_VALUES && !hasTies))) return comparison;
   requireExactWithin("ksTest", n, MOST_EXACT_VALUES, "values");
   return { ...comparison, exactPValue: (alternative === "two.sided" ? twoSidedExact : oneSidedExact)(statistic, n) };
+}
+
+/**
+ * A distribution function rises, so its values at the ends of a stretch of `x` bound the gaps within. A stretch is halved
+ * only while it may hold the largest gap, which spares most calls of `cdf`.
+ */
+function largestGap(x: Float64Array, cdf: DistributionFunction, alternative: Alternative): number {
+  const n = x.length;
+  let largest = 0;
+  const gap = (least: number, most: number): number =>
+    Math.max(directed(least, alternative), directed(most, alternative));
+  const visit = (i: number, atLeast: number, atMost: number): number => {
+    const p = cdf(x[i]);
+    if (!PROBABILITY.accept(p) || p < atLeast - ROUNDING || p > atMost + ROUNDING) throw notDistribution(x[i], p);
+    largest = Math.max(largest, gap(i / n - p, (i + 1) / n - p));
+    return p;
+  };
+  const search = (first: number, last: number, low: number, high: number): void => {
+    if (last - first < 2 || gap((first + 1) / n - high, last / n - low) < largest - ROUNDING) return;
+    const middle = (first + last) >>> 1;
+    const p = visit(middle, low, high);
+    search(first, middle, low, p);
+    search(middle, last, p, high);
+  };
+  const lowest = visit(0, 0, 1);
+  search(0, n - 1, lowest, visit(n - 1, lowest, 1));
+  return largest;
 }
 
 function notDistribution(value: number, p: unknown): EigengeneError {
