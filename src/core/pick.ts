@@ -31,8 +31,12 @@ export function pickNumbers(values: ArrayLike<number>, indices: Indices): Float6
 /** A factor stays a factor and a `Float64Array` stays one. Any other column gives an array. */
 export function pickEntries(column: Column, rows: Indices): Column {
   if (column instanceof Float64Array) return pickNumbers(column, rows);
-  if (!isFactor(column)) return Array.from(rows, (row) => column[row]);
-  return { ...column, levels: [...column.levels], codes: new Int32Array(rows).map((row) => column.codes[row]) };
+  if (isFactor(column)) {
+    return { ...column, levels: [...column.levels], codes: new Int32Array(rows).map((row) => column.codes[row]) };
+  }
+  const picked = new Array<unknown>(rows.length);
+  for (let i = 0; i < rows.length; i++) picked[i] = column[rows[i]];
+  return picked;
 }
 
 /** From this length on, copying a row at once pays for making a view of it. */

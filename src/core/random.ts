@@ -18,6 +18,9 @@ const TWIST_OFFSET = 397;
 /** How many outputs of the seeding generator come before the first word of the state. */
 const SEEDING_SKIP = 51;
 
+/** To draw less than this share of some numbers, listing them all would be most of the work. */
+const FEW_OF_MANY = 0.01;
+
 /** The cap on a rejection sampler. One that accepts a tenth of its attempts reaches it with a chance of 1e-46. */
 export const MOST_ATTEMPTS = 1000;
 
@@ -81,9 +84,22 @@ export function randomIndex(rng: Rng, count: number): number {
 
 /** `size` different whole numbers below `count`, in random order: R's `sample(count, size) - 1`. */
 export function randomIndices(rng: Rng, count: number, size = count): Int32Array {
+  if (size < FEW_OF_MANY * count) return fewIndices(rng, count, size);
   const pool = new Int32Array(count);
   for (let i = 0; i < count; i++) pool[i] = i;
   return shuffle(rng, pool, size).slice(0, size);
+}
+
+/** The same draws, from a pool of which only the places that have changed are held. */
+function fewIndices(rng: Rng, count: number, size: number): Int32Array {
+  const moved = new Map<number, number>();
+  const indices = new Int32Array(size);
+  for (let i = 0, last = count - 1; i < size; i++, last--) {
+    const chosen = randomIndex(rng, last + 1);
+    indices[i] = moved.get(chosen) ?? chosen;
+    moved.set(chosen, moved.get(last) ?? last);
+  }
+  return indices;
 }
 
 /**

@@ -2,6 +2,7 @@
 // Marsaglia and Tsang (2000), "A simple method for generating gamma variables", and "The ziggurat method for
 // generating random variables".
 import { MOST_ATTEMPTS, notRandom, type Rng } from "../core/index.js";
+import { quickExp } from "./special/exp.js";
 import { normalCdf, normalQuantile } from "./special/normal.js";
 import { deviance } from "./special/saddle-point.js";
 
@@ -14,11 +15,6 @@ const LEAST_PLAIN_SHAPE = 0.1;
 export function drawFineUniform(rng: Rng): number {
   const leading = Math.floor(LEADING_STEPS * rng.uniform());
   return Math.min((leading + rng.uniform()) / LEADING_STEPS, 1 - Number.EPSILON / 2);
-}
-
-/** The value that R's `rnorm(1)` gives from the same stream. */
-export function drawNormal(rng: Rng): number {
-  return normalQuantile(drawFineUniform(rng));
 }
 
 /** The ziggurat covers the normal curve with layers of one area. The lowest ends in the tail, which starts here. */
@@ -54,12 +50,18 @@ export function drawLayeredNormal(rng: Rng): number {
 /** For the 3% of points that lie past the layer above. One that is over the curve gives way to an inverted value. */
 function drawAtEdge(rng: Rng, layer: number, z: number): number {
   if (layer === 0) return Math.sign(z) * normalQuantile(drawFineUniform(rng) * normalCdf(-TAIL_START), false);
-  return bell(WIDTHS[layer]) + (rng.uniform() * LAYER_AREA) / WIDTHS[layer] < bell(z) ? z : drawNormal(rng);
+  const height = bell(WIDTHS[layer]) + (rng.uniform() * LAYER_AREA) / WIDTHS[layer];
+  return height < bell(z) ? z : normalQuantile(drawFineUniform(rng));
 }
 
 /** With rate 1. */
 export function drawGamma(rng: Rng, shape: number): number {
-  if (shape < 1) return drawGamma(rng, shape + 1) * Math.exp(Math.log(drawFineUniform(rng)) / shape);
+  if (shape >= 1) return drawPeakedGamma(rng, shape);
+  return drawPeakedGamma(rng, shape + 1) * quickExp(Math.log(drawFineUniform(rng)) / shape);
+}
+
+/** For a shape of 1 or more. */
+function drawPeakedGamma(rng: Rng, shape: number): number {
   const centre = shape - 1 / 3;
   const spread = 1 / (3 * Math.sqrt(centre));
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
@@ -76,8 +78,8 @@ export function drawGamma(rng: Rng, shape: number): number {
 
 /** The logarithm of a gamma value, which may be too small to be a number itself. */
 function drawLogGamma(rng: Rng, shape: number): number {
-  if (shape >= 1) return Math.log(drawGamma(rng, shape));
-  return Math.log(drawGamma(rng, shape + 1)) + Math.log(drawFineUniform(rng)) / shape;
+  if (shape >= 1) return Math.log(drawPeakedGamma(rng, shape));
+  return Math.log(drawPeakedGamma(rng, shape + 1)) + Math.log(drawFineUniform(rng)) / shape;
 }
 
 /** One gamma value over another. */

@@ -18,7 +18,7 @@ import {
   unseededRng,
 } from "../core/index.js";
 import { drawFineUniform } from "./draw.js";
-import { fromLog } from "./special/tails.js";
+import { NEAR_UNDERFLOW } from "./special/tails.js";
 
 /** One number, or a vector of them. */
 export type Values = number | null | undefined | Numbers;
@@ -44,16 +44,16 @@ export interface RandomOptions {
 }
 
 /**
- * A member of a family, made for one call: `lowerTail` and `log` never change. Its functions are given no missing value
- * and no impossible probability.
+ * A member of a family, made for one call. Its functions overwrite a vector with their results. They are given no
+ * impossible probability, and what they make of a missing value is discarded.
  */
 export interface Distribution {
   /** The functions are those of X, and the member is `location` + `scale` · X. By default 0 and 1. */
   location?: number;
   scale?: number;
-  density(x: number, log: boolean): number;
-  cdf(x: number, lowerTail: boolean, log: boolean): number;
-  quantile(p: number, lowerTail: boolean, log: boolean): number;
+  density(values: Float64Array, log: boolean): void;
+  cdf(values: Float64Array, lowerTail: boolean, log: boolean): void;
+  quantile(values: Float64Array, lowerTail: boolean, log: boolean): void;
   /** Fills `values` with random ones. By default, they are the quantiles of uniform values. */
   draw?(rng: Rng, values: Float64Array): void;
 }
@@ -95,66 +95,95 @@ export function family<R extends Record<string, Rule<unknown>>>(
   const readTail = reader(TAIL_OPTIONS);
   const readRandom = reader(RANDOM_OPTIONS);
 
-  // Each has a loop of its own, since one more call for each value would cost as much as a simple family's formula.
   return {
     density(caller, x, options) {
-      const [{ density, location = 0, scale = 1 }, { log }] = readDensity(caller, options);
-      const values = ownValues(caller, "x", x);
-      const logScale = Math.log(scale);
-      for (let i = 0; i < values.length; i++) {
-        if (Number.isNaN(values[i])) continue;
-        const z = (values[i] - location) / scale;
-        const plain = log ? 0 : density(z, false);
-        // A density that underflows may not once it is divided by the scale.
-        const isSafe = !log && (plain > 1e-300 || scale >= 1);
-        values[i] = isSafe ? plain / scale : fromLog(density(z, true) - logScale, log);
-      }
+      const [distribution, { log }] = readDensity(caller, options);
+      const given = readValues(caller, "x", x);
+      const values = standardized(given, distribution);
+      distribution.density(values, log);
+      rescaleDensities(values, given, distribution, log);
       return shapedLike(x, values);
     },
     cdf(caller, q, options) {
-      const [{ cdf, location = 0, scale = 1 }, { lowerTail, log }] = readTail(caller, options);
-      const values = ownValues(caller, "q", q);
-      for (let i = 0; i < values.length; i++) {
-        if (!Number.isNaN(values[i])) values[i] = cdf((values[i] - location) / scale, lowerTail, log);
-      }
+      const [distribution, { lowerTail, log }] = readTail(caller, options);
+      const given = readValues(caller, "q", q);
+      const values = standardized(given, distribution);
+      distribution.cdf(values, lowerTail, log);
+      restoreMissing(values, given);
       return shapedLike(q, values);
     },
     quantile(caller, p, options) {
-      const [{ quantile, location = 0, scale = 1 }, { lowerTail, log }] = readTail(caller, options);
-      const values = ownValues(caller, "p", p);
+      const [distribution, { lowerTail, log }] = readTail(caller, options);
+      const given = readValues(caller, "p", p);
+      const values = new Float64Array(given.length);
       for (let i = 0; i < values.length; i++) {
-        if (log ? values[i] > 0 : values[i] < 0 || values[i] > 1) throw notProbability(caller, p, i, values[i], log);
-        if (!Number.isNaN(values[i])) values[i] = location + scale * quantile(values[i], lowerTail, log);
+        values[i] = given[i];
+        if (log ? given[i] > 0 : given[i] < 0 || given[i] > 1) throw notProbability(caller, p, i, given[i], log);
       }
+      distribution.quantile(values, lowerTail, log);
+      rescale(values, distribution);
+      restoreMissing(values, given);
       return shapedLike(p, values);
     },
     random(caller, n, options) {
-      const [{ draw, quantile, location = 0, scale = 1 }, { rng }] = readRandom(caller, options);
+      const [distribution, { rng }] = readRandom(caller, options);
       const values = new Float64Array(readArgument(caller, "n", n, DRAW_COUNT));
-      if (draw) draw(rng, values);
-      else invert(quantile, rng, values);
-      if (location !== 0 || scale !== 1) rescale(values, location, scale);
+      if (distribution.draw) distribution.draw(rng, values);
+      else {
+        for (let i = 0; i < values.length; i++) values[i] = drawFineUniform(rng);
+        distribution.quantile(values, true, false);
+      }
+      if (distribution.scale !== undefined) rescale(values, distribution);
       return values;
     },
   };
 }
 
-export function invert(quantile: Distribution["quantile"], rng: Rng, values: Float64Array): void {
-  for (let i = 0; i < values.length; i++) values[i] = quantile(drawFineUniform(rng), true, false);
+function standardized(given: Float64Array, { location = 0, scale = 1 }: Distribution): Float64Array {
+  const values = new Float64Array(given.length);
+  for (let i = 0; i < values.length; i++) values[i] = (given[i] - location) / scale;
+  return values;
 }
 
-function rescale(values: Float64Array, location: number, scale: number): void {
+function rescale(values: Float64Array, { location = 0, scale = 1 }: Distribution): void {
   for (let i = 0; i < values.length; i++) values[i] = location + scale * values[i];
 }
 
-/** A number or a vector, as a vector that may be overwritten. A missing value is NaN. */
-function ownValues(caller: string, name: string, x: Values): Float64Array {
-  if (typeof x === "number" || isMissing(x)) {
-    const single = new Float64Array(1);
-    single[0] = (x as number | null | undefined) ?? NaN;
-    return single;
+/** Makes the densities of the standardized values those of the `given` ones. */
+function rescaleDensities(values: Float64Array, given: Float64Array, distribution: Distribution, log: boolean): void {
+  const { location = 0, scale = 1 } = distribution;
+  const logScale = Math.log(scale);
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(given[i])) values[i] = NaN;
+    else if (log) values[i] -= logScale;
+    else if (values[i] > NEAR_UNDERFLOW || scale >= 1) values[i] /= scale;
+    else {
+      // A density that underflows may not once it is divided by the scale.
+      const single = vectorOf((given[i] - location) / scale);
+      distribution.density(single, true);
+      values[i] = Math.exp(single[0] - logScale);
+    }
   }
-  if (isSequence(x)) return readVector(caller, name, x).slice();
+}
+
+function restoreMissing(values: Float64Array, given: Float64Array): void {
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(given[i])) values[i] = NaN;
+  }
+}
+
+/** `Float64Array.of` takes several times as long. */
+function vectorOf(value: number): Float64Array {
+  const single = new Float64Array(1);
+  single[0] = value;
+  return single;
+}
+
+/** A number or a vector, as a vector in which a missing value is NaN. Do not write to it. */
+function readValues(caller: string, name: string, x: Values): Float64Array {
+  if (typeof x === "number") return vectorOf(x);
+  if (isMissing(x)) return vectorOf(NaN);
+  if (isSequence(x)) return readVector(caller, name, x);
   const message = say`${option(name)} must be a number or an array of numbers, but got ${show(x)}.`;
   throw new EigengeneError("invalid-argument", caller, message);
 }

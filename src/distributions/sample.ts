@@ -9,6 +9,7 @@ import {
   notRandom,
   type Numbers,
   option,
+  pickEntries,
   randomIndex,
   randomIndices,
   readOptions,
@@ -79,8 +80,13 @@ export function sample(given: unknown, options?: SampleOptions): unknown[] {
   else if (replace) indices = evenDraws(rng, x.length, size);
   else if (x.length > HUGE_POOL && size <= x.length / 2) indices = distinctDraws(rng, x.length, size);
   else indices = randomIndices(rng, x.length, size);
-  const drawn = new Array<unknown>(size);
-  for (let i = 0; i < size; i++) drawn[i] = x[indices[i]];
+  return typeof x[0] === "number" ? numbersAt(x, indices) : (pickEntries(x as Label[], indices) as Label[]);
+}
+
+/** A loop that has also met text would make an object of every number. */
+function numbersAt(x: ArrayLike<unknown>, indices: Int32Array): unknown[] {
+  const drawn = new Array<unknown>(indices.length);
+  for (let i = 0; i < indices.length; i++) drawn[i] = x[indices[i]];
   return drawn;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createRng, randomIndex, shuffle } from "../../src/core/index.js";
+import { createRng, randomIndex, randomIndices, shuffle } from "../../src/core/index.js";
 
 test.each([
   [2, [0, 1, 1]],
@@ -19,4 +19,9 @@ test("a shuffle is in place and in R's order, and a partial one keeps every valu
   const partial = shuffle(createRng(1), [...Array(17).keys()], 3);
   expect(partial.slice(0, 3)).toEqual([3, 6, 0]);
   expect(new Set(partial).size).toBe(17);
+});
+
+test("a few indices out of many are the first of a whole shuffle", () => {
+  const count = 40_000;
+  expect(randomIndices(createRng(1), count, 399)).toEqual(randomIndices(createRng(1), count).slice(0, 399));
 });

@@ -1,6 +1,7 @@
 import { is, type Rules } from "../../core/index.js";
 import { drawGammaRatio } from "../draw.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import { pointwise } from "../pointwise.js";
 import { betaCdf, betaDensity, betaQuantile } from "../scalar/beta.js";
 
 export interface BetaParameters {
@@ -10,14 +11,16 @@ export interface BetaParameters {
 
 const PARAMETERS = { shape1: is.number({ above: 0 }), shape2: is.number({ above: 0 }) } satisfies Rules<BetaParameters>;
 
-const BETA = family(PARAMETERS, ({ shape1, shape2 }) => ({
-  density: (x, log) => betaDensity(x, shape1, shape2, log),
-  cdf: (x, lowerTail, log) => betaCdf(x, shape1, shape2, lowerTail, log),
-  quantile: (p, lowerTail, log) => betaQuantile(p, shape1, shape2, lowerTail, log),
-  draw(rng, values) {
-    for (let i = 0; i < values.length; i++) values[i] = 1 / (1 + drawGammaRatio(rng, shape2, shape1));
-  },
-}));
+const BETA = family(PARAMETERS, ({ shape1, shape2 }) =>
+  pointwise({
+    density: (x, log) => betaDensity(x, shape1, shape2, log),
+    cdf: (x, lowerTail, log) => betaCdf(x, shape1, shape2, lowerTail, log),
+    quantile: (p, lowerTail, log) => betaQuantile(p, shape1, shape2, lowerTail, log),
+    draw(rng, values) {
+      for (let i = 0; i < values.length; i++) values[i] = 1 / (1 + drawGammaRatio(rng, shape2, shape1));
+    },
+  }),
+);
 
 /**
  * The density of the beta distribution, like R's `dbeta`.

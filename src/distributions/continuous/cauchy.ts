@@ -19,14 +19,30 @@ export interface CauchyParameters {
   scale?: number;
 }
 
+function cauchyDensity(x: number, log: boolean): number {
+  return log ? -Math.log(Math.PI) - 2 * Math.log(Math.hypot(1, x)) : 1 / (Math.PI * (1 + x * x));
+}
+
+function cauchyCdf(x: number, lowerTail: boolean, log: boolean): number {
+  return fromTail(Math.atan(1 / Math.abs(x)) / Math.PI, x < 0 === lowerTail, log);
+}
+
+function cauchyQuantile(p: number, lowerTail: boolean, log: boolean): number {
+  const isSmaller = isBelowHalf(p, log);
+  const tail = toTail(p, isSmaller, log);
+  const distance = tail > 0.25 ? Math.tan(Math.PI * (0.5 - tail)) : 1 / Math.tan(Math.PI * tail);
+  return isSmaller === lowerTail ? -distance : distance;
+}
+
 const STANDARD: Distribution = {
-  density: (x, log) => (log ? -Math.log(Math.PI) - 2 * Math.log(Math.hypot(1, x)) : 1 / (Math.PI * (1 + x * x))),
-  cdf: (x, lowerTail, log) => fromTail(Math.atan(1 / Math.abs(x)) / Math.PI, x < 0 === lowerTail, log),
-  quantile(p, lowerTail, log) {
-    const isSmaller = isBelowHalf(p, log);
-    const tail = toTail(p, isSmaller, log);
-    const distance = tail > 0.25 ? Math.tan(Math.PI * (0.5 - tail)) : 1 / Math.tan(Math.PI * tail);
-    return isSmaller === lowerTail ? -distance : distance;
+  density(values, log) {
+    for (let i = 0; i < values.length; i++) values[i] = cauchyDensity(values[i], log);
+  },
+  cdf(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = cauchyCdf(values[i], lowerTail, log);
+  },
+  quantile(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = cauchyQuantile(values[i], lowerTail, log);
   },
   draw(rng, values) {
     for (let i = 0; i < values.length; i++) values[i] = Math.tan(Math.PI * (drawFineUniform(rng) - 0.5));

@@ -2,6 +2,7 @@ import { is, type Rng, type Rules } from "../../core/index.js";
 import { drawGamma } from "../draw.js";
 import { drawPoisson } from "../draw-counts.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import { pointwise } from "../pointwise.js";
 import { chisqCdf, chisqDensity, chisqQuantile } from "../scalar/gamma.js";
 import { noncentralChisqCdf, noncentralChisqDensity, noncentralChisqQuantile } from "../scalar/poisson-mixture.js";
 
@@ -22,19 +23,19 @@ const CHI_SQUARED = family(PARAMETERS, ({ df, ncp }) => {
     for (let i = 0; i < values.length; i++) values[i] = 2 * drawGamma(rng, df / 2 + drawPoisson(rng, ncp / 2));
   };
   if (ncp === 0) {
-    return {
+    return pointwise({
       density: (x, log) => chisqDensity(x, df, log),
       cdf: (x, lowerTail, log) => chisqCdf(x, df, lowerTail, log),
       quantile: (p, lowerTail, log) => chisqQuantile(p, df, lowerTail, log),
       draw,
-    };
+    });
   }
-  return {
+  return pointwise({
     density: (x, log) => noncentralChisqDensity(x, df, ncp, log),
     cdf: (x, lowerTail, log) => noncentralChisqCdf(x, df, ncp, lowerTail, log),
     quantile: (p, lowerTail, log) => noncentralChisqQuantile(p, df, ncp, lowerTail, log),
     draw,
-  };
+  });
 });
 
 /**

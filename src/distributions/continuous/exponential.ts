@@ -9,7 +9,8 @@ import {
   type TailOptions,
   type Values,
 } from "../family.js";
-import { fromLog, fromLogTail, toLogTail } from "../special/tails.js";
+import { exponentiate } from "../special/exp.js";
+import { fromLogTail, toLogTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface ExponentialParameters {
@@ -18,9 +19,16 @@ export interface ExponentialParameters {
 }
 
 const STANDARD: Distribution = {
-  density: (x, log) => fromLog(x < 0 ? -Infinity : 0 - x, log),
-  cdf: (x, lowerTail, log) => fromLogTail(x > 0 ? -x : 0, !lowerTail, log),
-  quantile: (p, lowerTail, log) => -toLogTail(p, !lowerTail, log),
+  density(values, log) {
+    for (let i = 0; i < values.length; i++) values[i] = values[i] < 0 ? -Infinity : 0 - values[i];
+    if (!log) exponentiate(values);
+  },
+  cdf(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = fromLogTail(Math.min(0 - values[i], 0), !lowerTail, log);
+  },
+  quantile(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = 0 - toLogTail(values[i], !lowerTail, log);
+  },
   draw(rng, values) {
     for (let i = 0; i < values.length; i++) values[i] = -Math.log(1 - drawFineUniform(rng));
   },

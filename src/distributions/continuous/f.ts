@@ -2,6 +2,7 @@ import { is, type Rng, type Rules } from "../../core/index.js";
 import { drawGamma, drawGammaRatio, drawInverseScale } from "../draw.js";
 import { drawPoisson } from "../draw-counts.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import { pointwise } from "../pointwise.js";
 import { fCdf, fDensity, fQuantile } from "../scalar/f.js";
 import { noncentralFCdf, noncentralFDensity, noncentralFQuantile } from "../scalar/poisson-mixture.js";
 
@@ -31,19 +32,19 @@ const F = family(PARAMETERS, ({ df1, df2, ncp }) => {
     for (let i = 0; i < values.length; i++) values[i] = drawF(rng, df1, df2, ncp);
   };
   if (ncp === 0 || df1 === Infinity) {
-    return {
+    return pointwise({
       density: (x, log) => fDensity(x, df1, df2, log),
       cdf: (x, lowerTail, log) => fCdf(x, df1, df2, lowerTail, log),
       quantile: (p, lowerTail, log) => fQuantile(p, df1, df2, lowerTail, log),
       draw,
-    };
+    });
   }
-  return {
+  return pointwise({
     density: (x, log) => noncentralFDensity(x, df1, df2, ncp, log),
     cdf: (x, lowerTail, log) => noncentralFCdf(x, df1, df2, ncp, lowerTail, log),
     quantile: (p, lowerTail, log) => noncentralFQuantile(p, df1, df2, ncp, lowerTail, log),
     draw,
-  };
+  });
 });
 
 /**

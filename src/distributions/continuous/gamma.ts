@@ -1,14 +1,7 @@
 import { EigengeneError, is, option, type Rules, say } from "../../core/index.js";
 import { drawGamma } from "../draw.js";
-import {
-  type Distribution,
-  family,
-  type LogOption,
-  type Mapped,
-  type RandomOptions,
-  type TailOptions,
-  type Values,
-} from "../family.js";
+import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import { pointwise } from "../pointwise.js";
 import { gammaDensity, gammaQuantile } from "../scalar/gamma.js";
 import { gammaCdf } from "../special/incomplete-gamma.js";
 import { locationScale } from "./transform.js";
@@ -32,14 +25,14 @@ const GAMMA = family(PARAMETERS, ({ shape, rate, scale }, caller) => {
     const problem = say`${option("rate")} and ${option("scale")} say the same thing.`;
     throw new EigengeneError("invalid-option", caller, problem, ["give only one"]);
   }
-  const standard: Distribution = {
+  const standard = pointwise({
     density: (x, log) => gammaDensity(x, shape, log),
     cdf: (x, lowerTail, log) => gammaCdf(x, shape, lowerTail, log),
     quantile: (p, lowerTail, log) => gammaQuantile(p, shape, lowerTail, log),
     draw(rng, values) {
       for (let i = 0; i < values.length; i++) values[i] = drawGamma(rng, shape);
     },
-  };
+  });
   return locationScale(standard, 0, scale ?? 1 / (rate ?? 1));
 });
 

@@ -8,6 +8,7 @@ import {
   type TailOptions,
   type Values,
 } from "../family.js";
+import { quickExp } from "../special/exp.js";
 import { fromLog, fromLogTail, toLogTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
@@ -21,20 +22,35 @@ export interface GumbelParameters {
 /** Past this, the upper tail is exp(−x) to rounding. */
 const FAR_TAIL = 40;
 
-export const STANDARD_GUMBEL: Distribution = {
-  density: (x, log) => fromLog(x === -Infinity ? x : -x - Math.exp(-x), log),
-  cdf: (x, lowerTail, log) =>
-    x > FAR_TAIL ? fromLogTail(-x, !lowerTail, log) : fromLogTail(-Math.exp(-x), lowerTail, log),
-  quantile(p, lowerTail, log) {
-    // The lower tail's logarithm would underflow.
-    const isFar = log && !lowerTail && p < -FAR_TAIL;
-    return isFar ? -p : -Math.log(-toLogTail(p, lowerTail, log));
+export function gumbelDensity(x: number, log: boolean): number {
+  return fromLog(x === -Infinity ? x : -x - quickExp(-x), log);
+}
+
+export function gumbelCdf(x: number, lowerTail: boolean, log: boolean): number {
+  return x > FAR_TAIL ? fromLogTail(-x, !lowerTail, log) : fromLogTail(-quickExp(-x), lowerTail, log);
+}
+
+export function gumbelQuantile(p: number, lowerTail: boolean, log: boolean): number {
+  // The lower tail's logarithm would underflow.
+  const isFar = log && !lowerTail && p < -FAR_TAIL;
+  return isFar ? -p : -Math.log(-toLogTail(p, lowerTail, log));
+}
+
+const STANDARD: Distribution = {
+  density(values, log) {
+    for (let i = 0; i < values.length; i++) values[i] = gumbelDensity(values[i], log);
+  },
+  cdf(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = gumbelCdf(values[i], lowerTail, log);
+  },
+  quantile(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = gumbelQuantile(values[i], lowerTail, log);
   },
 };
 
 const PARAMETERS = { loc: is.number().or(0), scale: is.number({ above: 0 }).or(1) } satisfies Rules<GumbelParameters>;
 
-const GUMBEL = family(PARAMETERS, ({ loc, scale }) => locationScale(STANDARD_GUMBEL, loc, scale));
+const GUMBEL = family(PARAMETERS, ({ loc, scale }) => locationScale(STANDARD, loc, scale));
 
 /**
  * The density of the Gumbel distribution.

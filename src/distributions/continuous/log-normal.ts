@@ -1,7 +1,17 @@
 import { is, type Rules } from "../../core/index.js";
-import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import {
+  type Distribution,
+  family,
+  type LogOption,
+  type Mapped,
+  type RandomOptions,
+  type TailOptions,
+  type Values,
+} from "../family.js";
+import { exponentiate, quickExp } from "../special/exp.js";
+import { normalDensity } from "../special/normal.js";
 import { STANDARD_NORMAL } from "./normal.js";
-import { exponentiated, locationScale } from "./transform.js";
+import { pointMass } from "./transform.js";
 
 export interface LogNormalParameters {
   /** The mean of the logarithm. By default 0. */
@@ -15,9 +25,28 @@ const PARAMETERS = {
   sdlog: is.number({ min: 0 }).or(1),
 } satisfies Rules<LogNormalParameters>;
 
-const LOG_NORMAL = family(PARAMETERS, ({ meanlog, sdlog }) =>
-  exponentiated(locationScale(STANDARD_NORMAL, meanlog, sdlog)),
-);
+const LOG_NORMAL = family(PARAMETERS, ({ meanlog, sdlog }) => {
+  const logSd = Math.log(sdlog);
+  const spread: Distribution = {
+    density(values, log) {
+      for (let i = 0; i < values.length; i++) {
+        const logX = Math.log(values[i]);
+        const logDensity = normalDensity((logX - meanlog) / sdlog, true) - logSd - logX;
+        values[i] = values[i] > 0 ? logDensity : -Infinity;
+      }
+      if (!log) exponentiate(values);
+    },
+    cdf(values, lowerTail, log) {
+      for (let i = 0; i < values.length; i++) values[i] = (Math.log(Math.max(values[i], 0)) - meanlog) / sdlog;
+      STANDARD_NORMAL.cdf(values, lowerTail, log);
+    },
+    quantile(values, lowerTail, log) {
+      STANDARD_NORMAL.quantile(values, lowerTail, log);
+      for (let i = 0; i < values.length; i++) values[i] = quickExp(meanlog + sdlog * values[i]);
+    },
+  };
+  return sdlog > 0 ? spread : pointMass(Math.exp(meanlog), 0, Infinity);
+});
 
 /**
  * The density of the log-normal distribution, like R's `dlnorm`.

@@ -1,5 +1,4 @@
 import { is, type Rules } from "../../core/index.js";
-import { drawFineUniform } from "../draw.js";
 import {
   type Distribution,
   family,
@@ -9,6 +8,7 @@ import {
   type TailOptions,
   type Values,
 } from "../family.js";
+import { quickExp } from "../special/exp.js";
 import { fromLog, logAdd, toLogTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
@@ -19,28 +19,32 @@ export interface LogisticParameters {
   scale?: number;
 }
 
+function logisticDensity(x: number, log: boolean): number {
+  const odds = quickExp(-Math.abs(x));
+  return log ? -Math.abs(x) - 2 * Math.log1p(odds) : odds / ((1 + odds) * (1 + odds));
+}
+
+function logisticCdf(x: number, lowerTail: boolean, log: boolean): number {
+  const logOddsAgainst = lowerTail ? -x : x;
+  return log || logOddsAgainst > 700 ? fromLog(0 - logAdd(0, logOddsAgainst), log) : 1 / (1 + quickExp(logOddsAgainst));
+}
+
+function logisticQuantile(p: number, lowerTail: boolean, log: boolean): number {
+  if (log) return toLogTail(p, lowerTail, log) - toLogTail(p, !lowerTail, log);
+  // Near a half, the logarithm of the odds would magnify their rounding.
+  const logOdds = Math.abs(p - 0.5) > 0.05 ? Math.log(p / (1 - p)) : Math.log1p((2 * p - 1) / (1 - p));
+  return lowerTail ? logOdds : 0 - logOdds;
+}
+
 const STANDARD: Distribution = {
-  density(x, log) {
-    const odds = Math.exp(-Math.abs(x));
-    return log ? -Math.abs(x) - 2 * Math.log1p(odds) : odds / ((1 + odds) * (1 + odds));
+  density(values, log) {
+    for (let i = 0; i < values.length; i++) values[i] = logisticDensity(values[i], log);
   },
-  cdf(x, lowerTail, log) {
-    const logOddsAgainst = lowerTail ? -x : x;
-    return log || logOddsAgainst > 700
-      ? fromLog(0 - logAdd(0, logOddsAgainst), log)
-      : 1 / (1 + Math.exp(logOddsAgainst));
+  cdf(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = logisticCdf(values[i], lowerTail, log);
   },
-  quantile(p, lowerTail, log) {
-    if (log) return toLogTail(p, lowerTail, log) - toLogTail(p, !lowerTail, log);
-    const smaller = Math.min(p, 1 - p);
-    const distance = smaller > 1e-300 ? Math.log1p((1 - 2 * smaller) / smaller) : -Math.log(smaller);
-    return p < 0.5 === lowerTail ? -distance : distance;
-  },
-  draw(rng, values) {
-    for (let i = 0; i < values.length; i++) {
-      const chance = drawFineUniform(rng);
-      values[i] = Math.log(chance / (1 - chance));
-    }
+  quantile(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = logisticQuantile(values[i], lowerTail, log);
   },
 };
 

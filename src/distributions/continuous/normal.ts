@@ -1,5 +1,4 @@
 import { is, type Rules } from "../../core/index.js";
-import { drawNormal } from "../draw.js";
 import {
   type Distribution,
   family,
@@ -20,11 +19,14 @@ export interface NormalParameters {
 }
 
 export const STANDARD_NORMAL: Distribution = {
-  density: normalDensity,
-  cdf: normalCdf,
-  quantile: normalQuantile,
-  draw(rng, values) {
-    for (let i = 0; i < values.length; i++) values[i] = drawNormal(rng);
+  density(values, log) {
+    for (let i = 0; i < values.length; i++) values[i] = normalDensity(values[i], log);
+  },
+  cdf(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = normalCdf(values[i], lowerTail, log);
+  },
+  quantile(values, lowerTail, log) {
+    for (let i = 0; i < values.length; i++) values[i] = normalQuantile(values[i], lowerTail, log);
   },
 };
 

@@ -1,6 +1,7 @@
 import { EigengeneError, is, option, type Rng, type Rules, say } from "../../core/index.js";
 import { drawInverseScale, drawLayeredNormal } from "../draw.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import { pointwise } from "../pointwise.js";
 import { noncentralTCdf, noncentralTDensity, noncentralTQuantile } from "../scalar/noncentral-t.js";
 import { tCdf, tDensity, tQuantile } from "../scalar/t.js";
 
@@ -24,23 +25,23 @@ const T = family(PARAMETERS, ({ df, ncp }, caller) => {
     for (let i = 0; i < values.length; i++) values[i] = (drawLayeredNormal(rng) + ncp) * drawInverseScale(rng, df);
   };
   if (ncp === 0) {
-    return {
+    return pointwise({
       density: (x, log) => tDensity(x, df, log),
       cdf: (x, lowerTail, log) => tCdf(x, df, lowerTail, log),
       quantile: (p, lowerTail, log) => tQuantile(p, df, lowerTail, log),
       draw,
-    };
+    });
   }
   if (df < LEAST_NONCENTRAL_DF) {
     const message = say`with an ${option("ncp")}, ${option("df")} must be at least ${LEAST_NONCENTRAL_DF}, but is ${df}.`;
     throw new EigengeneError("limit-exceeded", caller, message);
   }
-  return {
+  return pointwise({
     density: (x, log) => noncentralTDensity(x, df, ncp, log),
     cdf: (x, lowerTail, log) => noncentralTCdf(x, df, ncp, lowerTail, log),
     quantile: (p, lowerTail, log) => noncentralTQuantile(p, df, ncp, lowerTail, log),
     draw,
-  };
+  });
 });
 
 /**

@@ -1,5 +1,6 @@
 import { is, type Rules } from "../../core/index.js";
 import { family, type Mapped, type TailOptions, type Values } from "../family.js";
+import { pointwise } from "../pointwise.js";
 import { tukeyCdf, tukeyQuantile } from "../scalar/tukey.js";
 
 export interface TukeyParameters {
@@ -14,12 +15,14 @@ const PARAMETERS = {
   df: is.numberOrInfinity({ min: 1 }),
 } satisfies Rules<TukeyParameters>;
 
-const TUKEY = family(PARAMETERS, ({ nmeans, df }) => ({
-  // As in R, there is no dtukey.
-  density: () => NaN,
-  cdf: (q, lowerTail, log) => tukeyCdf(q, nmeans, df, lowerTail, log),
-  quantile: (p, lowerTail, log) => tukeyQuantile(p, nmeans, df, lowerTail, log),
-}));
+const TUKEY = family(PARAMETERS, ({ nmeans, df }) =>
+  pointwise({
+    // As in R, there is no dtukey.
+    density: () => NaN,
+    cdf: (q, lowerTail, log) => tukeyCdf(q, nmeans, df, lowerTail, log),
+    quantile: (p, lowerTail, log) => tukeyQuantile(p, nmeans, df, lowerTail, log),
+  }),
+);
 
 /**
  * The distribution function of the studentized range, like R's `ptukey`.

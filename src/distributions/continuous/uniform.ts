@@ -1,5 +1,6 @@
 import { EigengeneError, is, option, type Rules, say } from "../../core/index.js";
 import { family, type LogOption, type Mapped, type RandomOptions, type TailOptions, type Values } from "../family.js";
+import { pointwise } from "../pointwise.js";
 import { fromTail, isBelowHalf, toTail } from "../special/tails.js";
 import { pointMass } from "./transform.js";
 
@@ -19,7 +20,7 @@ const UNIFORM = family(PARAMETERS, ({ min, max }, caller) => {
     throw new EigengeneError("invalid-option", caller, problem);
   }
   if (width === 0) return pointMass(min);
-  return {
+  return pointwise({
     density: (x, log) => fromTail(x >= min && x <= max ? 1 / width : 0, true, log),
     cdf(x, lowerTail, log) {
       const inLowerHalf = x - min < max - x;
@@ -33,7 +34,7 @@ const UNIFORM = family(PARAMETERS, ({ min, max }, caller) => {
     draw(rng, values) {
       for (let i = 0; i < values.length; i++) values[i] = min + width * rng.uniform();
     },
-  };
+  });
 });
 
 /**

@@ -9,8 +9,9 @@ import {
   type TailOptions,
   type Values,
 } from "../family.js";
-import { densityAtZero, fromLog } from "../special/tails.js";
-import { STANDARD_GUMBEL } from "./gumbel.js";
+import { exponentiate } from "../special/exp.js";
+import { densityAtZero } from "../special/tails.js";
+import { gumbelCdf, gumbelDensity, gumbelQuantile } from "./gumbel.js";
 import { locationScale } from "./transform.js";
 
 export interface WeibullParameters {
@@ -26,20 +27,30 @@ const PARAMETERS = {
 
 const WEIBULL = family(PARAMETERS, ({ shape, scale }) => {
   // −shape · log X has the standard Gumbel distribution.
-  const { density, cdf, quantile } = STANDARD_GUMBEL;
   const logShape = Math.log(shape);
   const standard: Distribution = {
-    density(x, log) {
-      if (x === 0) return densityAtZero(shape, 1, log);
-      const logX = Math.log(x);
-      return fromLog(x < 0 ? -Infinity : density(-shape * logX, true) + logShape - logX, log);
-    },
-    cdf: (x, lowerTail, log) => cdf(-shape * Math.log(Math.max(x, 0)), !lowerTail, log),
-    quantile: (p, lowerTail, log) => Math.exp(-quantile(p, !lowerTail, log) / shape),
-    draw(rng, values) {
+    density(values, log) {
       for (let i = 0; i < values.length; i++) {
-        values[i] = Math.exp(Math.log(-Math.log(1 - drawFineUniform(rng))) / shape);
+        const logX = Math.log(values[i]);
+        if (values[i] > 0) values[i] = gumbelDensity(-shape * logX, true) + logShape - logX;
+        else values[i] = values[i] === 0 ? densityAtZero(shape, 1, true) : -Infinity;
       }
+      if (!log) exponentiate(values);
+    },
+    cdf(values, lowerTail, log) {
+      for (let i = 0; i < values.length; i++) {
+        values[i] = gumbelCdf(-shape * Math.log(Math.max(values[i], 0)), !lowerTail, log);
+      }
+    },
+    quantile(values, lowerTail, log) {
+      for (let i = 0; i < values.length; i++) values[i] = -gumbelQuantile(values[i], !lowerTail, log) / shape;
+      exponentiate(values);
+    },
+    draw(rng, values) {
+      // In loops of their own, the steps for one value overlap with those for the next.
+      for (let i = 0; i < values.length; i++) values[i] = -Math.log(1 - drawFineUniform(rng));
+      for (let i = 0; i < values.length; i++) values[i] = Math.log(values[i]) / shape;
+      exponentiate(values);
     },
   };
   return locationScale(standard, 0, scale);

@@ -7,8 +7,7 @@ import { fromLog } from "../special/tails.js";
 const DENSITY_SLACK = 1e-9;
 const CDF_SLACK = 1e-7;
 
-/** A long vector has the same counts again and again. After so many, the results for this many are kept. */
-const FEW_COUNTS = 64;
+/** A vector has the same counts again and again. The results for so many at most are kept: a power of two. */
 const KEPT_COUNTS = 1024;
 
 /** A distribution on the whole numbers. */
@@ -16,34 +15,44 @@ export interface Counts {
   density(count: number, log: boolean): number;
   cdf: Cdf;
   range: CountRange;
-  draw: Distribution["draw"];
+  draw?: Distribution["draw"];
 }
 
 /** Extends a distribution from whole numbers to all numbers. */
 export function onCounts({ density, cdf, range, draw }: Counts): Distribution {
-  const keptDensity = keeping(density);
-  const keptCdf = keeping(cdf);
   return {
-    density(x, log) {
-      const count = Math.round(x);
-      const isWhole = Math.abs(x - count) <= DENSITY_SLACK * Math.max(1, count);
-      return isWhole ? keptDensity(count, log, log) : fromLog(-Infinity, log);
+    density(values, log) {
+      const keptDensity = keeping(density, values.length);
+      for (let i = 0; i < values.length; i++) {
+        const count = Math.round(values[i]);
+        const isWhole = Math.abs(values[i] - count) <= DENSITY_SLACK * Math.max(1, count);
+        values[i] = isWhole ? keptDensity(count, log, log) : fromLog(-Infinity, log);
+      }
     },
-    cdf: (x, lowerTail, log) => keptCdf(x < 0 ? -1 : Math.floor(x + CDF_SLACK), lowerTail, log),
-    quantile: (p, lowerTail, log) => countQuantile(keptCdf, range, p, lowerTail, log),
+    cdf(values, lowerTail, log) {
+      const keptCdf = keeping(cdf, values.length);
+      for (let i = 0; i < values.length; i++) {
+        values[i] = keptCdf(values[i] >= 0 ? Math.floor(values[i] + CDF_SLACK) : -1, lowerTail, log);
+      }
+    },
+    quantile(values, lowerTail, log) {
+      const keptCdf = keeping(cdf, values.length);
+      for (let i = 0; i < values.length; i++) {
+        if (!Number.isNaN(values[i])) values[i] = countQuantile(keptCdf, range, values[i], lowerTail, log);
+      }
+    },
     draw,
   };
 }
 
-/** The same function, with its results kept by count. Its other arguments must not change. */
-function keeping(f: Cdf): Cdf {
-  let calls = 0;
-  let kept: Float64Array | undefined;
+/** The same function, for a vector of some `length`, with its results kept by count. Its other arguments must not change. */
+function keeping(f: Cdf, length: number): Cdf {
+  if (length < 2) return f;
+  // Pairs of a count and its result, each at the place that the count's last bits give.
+  const places = Math.min(2 << (32 - Math.clz32(length)), KEPT_COUNTS);
+  const kept = new Array<number>(2 * places).fill(NaN);
   return (count, lowerTail, log) => {
-    if (++calls < FEW_COUNTS) return f(count, lowerTail, log);
-    // Pairs of a count and its result, each at the place that the count's last bits give.
-    kept ??= new Float64Array(2 * KEPT_COUNTS).fill(NaN);
-    const at = 2 * (count & (KEPT_COUNTS - 1));
+    const at = 2 * (count & (places - 1));
     if (kept[at] !== count) {
       kept[at] = count;
       kept[at + 1] = f(count, lowerTail, log);

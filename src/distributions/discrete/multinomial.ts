@@ -59,8 +59,9 @@ export function dmultinom(x: Numbers, options: DmultinomOptions): number {
   const weights = readProb("dmultinom", prob);
   requireSameLength("dmultinom", { x: counts, prob: weights });
   if (counts.some(Number.isNaN)) return NaN;
-  const stray = counts.findIndex((count) => !SIZE.accept(count));
-  if (stray >= 0) readArgument("dmultinom", `x[${stray}]`, counts[stray], SIZE);
+  for (let i = 0; i < counts.length; i++) {
+    if (!(Number.isInteger(counts[i]) && counts[i] >= 0)) readArgument("dmultinom", `x[${i}]`, counts[i], SIZE);
+  }
 
   const countsLeft = sumsToEnd(counts);
   if (size !== undefined && size !== countsLeft[0]) {

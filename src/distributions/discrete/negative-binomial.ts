@@ -26,7 +26,7 @@ export interface NegativeBinomialParameters {
 }
 
 /** The failures before `size` successes. The chance of each is given, since either may be tiny. */
-export function negativeBinomial(size: number, success: number, failure: number): Distribution {
+function negativeBinomial(size: number, success: number, failure: number): Distribution {
   const mean = (size * failure) / success;
   const range = { min: 0, max: Infinity, mean, sd: Math.sqrt(mean) / Math.sqrt(success) };
   const cdf: Cdf = (count, lowerTail, log) => {

@@ -42,7 +42,10 @@ export function sumMixture(mixture: Mixture, part: "lower" | "upper" | "kernel")
     kernel *= (base + j * rise) / (shape + j);
     weight *= mean / (offset + j + 1);
     if (j > mean && weight <= NEGLIGIBLE * (part === "lower" ? weights : sum / (shape + j + 1))) {
-      if (part === "lower") sum += weights * mixture.cdf(j + 1, true);
+      // The drops that are left add up to the next component's lower tail, and shrink at least so fast.
+      const shrinking = Math.max(rise, (base + (j + 1) * rise) / (shape + j + 2));
+      const isSpent = kernel / (shape + j + 1) < NEGLIGIBLE * (1 - shrinking) * sum;
+      if (part === "lower" && !isSpent) sum += weights * mixture.cdf(j + 1, true);
       return sum > SMALLEST_SUM ? sum : NaN;
     }
   }

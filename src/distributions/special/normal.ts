@@ -1,4 +1,5 @@
 // The standard normal distribution. scripts/fit-normal.py derives the coefficients.
+import { quickExp } from "./exp.js";
 import { LOG_ROOT_TWO_PI, polynomial } from "./log-gamma.js";
 import { fromTail, isBelowHalf, toLogTail } from "./tails.js";
 
@@ -39,6 +40,13 @@ const TAIL_DENOMINATOR = [
 /** Each of Halley's steps triples the digits, and the first guess has one. */
 const HALLEY_STEPS = 3;
 
+/** A polynomial of degree 8, highest power first, by Estrin's scheme. Written out, it takes a third of a loop's time. */
+function octic(c: readonly number[], x: number): number {
+  const square = x * x;
+  const high = (c[0] * square + (c[1] * x + c[2])) * square + (c[3] * x + c[4]);
+  return high * (square * square) + ((c[5] * x + c[6]) * square + (c[7] * x + c[8]));
+}
+
 /** The upper tail divided by the density, for z ≥ 0. */
 export function millsRatio(z: number): number {
   const reciprocal = 1 / (z + 4);
@@ -51,7 +59,7 @@ export function normalDensity(z: number, log = false): number {
   // The exponential would magnify the rounding of z², but a float32 has an exact square.
   const head = Math.fround(z);
   const rest = 0.5 * (z - head) * (z + head);
-  return PEAK_DENSITY * Math.exp(-0.5 * head * head) * (1 - rest * (1 - rest * (0.5 - rest / 6)));
+  return PEAK_DENSITY * quickExp(-0.5 * head * head) * (1 - rest * (1 - rest * (0.5 - rest / 6)));
 }
 
 export function normalCdf(z: number, lowerTail = true, log = false): number {
@@ -67,7 +75,7 @@ export function normalQuantile(p: number, lowerTail = true, log = false): number
   const offset = log ? Math.expm1(p + Math.LN2) / 2 : p - 0.5;
   const room = CENTRAL_REACH - offset * offset;
   if (room >= 0) {
-    const z = (offset * polynomial(CENTRAL_NUMERATOR, room)) / polynomial(CENTRAL_DENOMINATOR, room);
+    const z = (offset * octic(CENTRAL_NUMERATOR, room)) / octic(CENTRAL_DENOMINATOR, room);
     return lowerTail ? z : 0 - z;
   }
   const isSmaller = isBelowHalf(p, log);
@@ -78,9 +86,7 @@ export function normalQuantile(p: number, lowerTail = true, log = false): number
 /** The z whose upper tail has this logarithm, for z above about 1.5. */
 function tailQuantile(logTail: number): number {
   const depth = Math.sqrt(-logTail) - TAIL_START;
-  return depth < TAIL_REACH
-    ? polynomial(TAIL_NUMERATOR, depth) / polynomial(TAIL_DENOMINATOR, depth)
-    : farQuantile(logTail);
+  return depth < TAIL_REACH ? octic(TAIL_NUMERATOR, depth) / octic(TAIL_DENOMINATOR, depth) : farQuantile(logTail);
 }
 
 function farQuantile(logTail: number): number {

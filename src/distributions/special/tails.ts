@@ -1,8 +1,11 @@
 // A probability comes in four forms: either tail, plain or as its logarithm. These convert without losing digits.
 
+/** A smaller number may have lost digits on its way. */
+export const NEAR_UNDERFLOW = 1e-300;
+
 /** log(1 − eˣ) for x ≤ 0; Mächler (2012), "Accurately computing log(1 − exp(−|a|))". */
 export function logComplement(x: number): number {
-  return x > -Math.LN2 ? Math.log(-Math.expm1(x)) : Math.log1p(-Math.exp(x));
+  return x > -Math.LN2 ? Math.log(-Math.expm1(x)) : Math.log1p(0 - Math.exp(x));
 }
 
 /** log(eᵃ + eᵇ). */
