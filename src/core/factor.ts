@@ -43,7 +43,9 @@ const FACTOR_OPTIONS = { levels: is.data().optional() } satisfies Rules<FactorOp
 export function factor(values: Labels, options?: FactorOptions): Factor {
   const settings = readOptions("factor", options, FACTOR_OPTIONS);
   const found = readFactor("factor", "values", values);
-  if (settings.levels === undefined) return { kind: "factor", levels: [...found.levels], codes: found.codes.slice() };
+  if (settings.levels === undefined) {
+    return isList(values) ? found : { kind: "factor", levels: [...found.levels], codes: found.codes.slice() };
+  }
 
   const wanted = readFactor("factor", "levels", settings.levels);
   if (wanted.levels.length !== wanted.codes.length || wanted.codes.includes(-1)) {
@@ -97,11 +99,13 @@ export function readFactor(caller: string, name: string, given: unknown): Factor
     throw new EigengeneError("invalid-argument", caller, problem, ["use strings, numbers or booleans"]);
   }
   const isNumeric = distinct.every((label) => typeof label === "number");
-  const names = isNumeric ? distinct.sort((a, b) => a - b).map(levelName) : unifySpellings(distinct.map(levelName));
-  const levels = isNumeric ? names : [...new Set(names)].sort((collator ??= new Intl.Collator("en")).compare);
-  const positions = new Map(levels.map((level, position) => [level, position]));
-  const codeOf = new Map(distinct.map((label, at) => [label, positions.get(names[at])]));
-  const renumbered = found.map((label) => codeOf.get(label) ?? -1);
+  const names = unifySpellings(distinct.map(levelName));
+  const levels = isNumeric
+    ? distinct.sort((a, b) => a - b).map(levelName)
+    : [...new Set(names)].sort((collator ??= new Intl.Collator("en")).compare);
+  const positions = findLevels(names, levels);
+  let next = 0;
+  const renumbered = found.map((label) => (isMissing(label) ? -1 : positions[next++]));
   for (let i = 0; i < codes.length; i++) codes[i] = renumbered[codes[i]];
   return { kind: "factor", levels, codes };
 }

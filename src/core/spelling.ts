@@ -30,7 +30,8 @@ export function unifySpellings<Text extends string | null>(labels: Text[]): Text
 
 /** For each label, the index of the level that is spelt the same, or else that prints the same, or else -1. */
 export function findLevels(labels: readonly string[], levels: readonly string[]): number[] {
-  const positions = new Map(levels.map((level, position) => [level, position]));
+  const positions = new Map<string, number>();
+  for (let position = 0; position < levels.length; position++) positions.set(levels[position], position);
   let printed: Map<string, number> | undefined;
   return labels.map((label) => {
     const exact = positions.get(label);

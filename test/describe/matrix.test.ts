@@ -71,7 +71,7 @@ describe("row and column statistics", () => {
 
   test("equal values have that mean and no variance, whatever their size", () => {
     fc.assert(
-      fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), fc.integer({ min: 2, max: 200 }), (value, n) => {
+      fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), fc.integer({ min: 2, max: 900 }), (value, n) => {
         const x = matrixOf(n, 1, () => value);
         return colMeans(x)[0] === value && colVars(x)[0] === 0;
       }),
@@ -84,7 +84,8 @@ describe("row and column statistics", () => {
       [1e308, 1e308, -1e308],
       [1e308, 1e308, -Infinity],
     ];
-    for (const form of [x, sparse(x)]) expect([...rowSums(form)]).toEqual([1, 1e308, -Infinity]);
+    const wide = x.map((row) => [...row, ...Array(500).fill(0)]);
+    for (const form of [x, wide, sparse(x)]) expect([...rowSums(form)]).toEqual([1, 1e308, -Infinity]);
   });
 
   test("a line without values has the sum 0 and no mean or variance", () => {

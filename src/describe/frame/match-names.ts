@@ -77,8 +77,13 @@ function ifUnique(keys: readonly string[]): string[] {
   return keys.map((key) => (counts.get(key) === 1 ? key : ""));
 }
 
-function lookUp(keys: readonly string[], labels: readonly string[]): number[] {
-  const places = new Map(ifUnique(labels).map((label, at) => [label, at]));
+/** The index of the one label that is the same as each key, or -1. */
+export function lookUp(keys: readonly string[], labels: readonly string[]): number[] {
+  const places = new Map<string, number>();
+  for (let at = 0; at < labels.length; at++) {
+    const known = places.size;
+    if (places.set(labels[at], at).size === known) places.set(labels[at], -1);
+  }
   places.delete("");
   return keys.map((key) => places.get(key) ?? -1);
 }

@@ -4,6 +4,7 @@ import {
   type DataFrame,
   EigengeneError,
   is,
+  isFactor,
   type Label,
   type LabelList,
   pickEntries,
@@ -13,10 +14,11 @@ import {
   refuseOptions,
   say,
   show,
+  unifySpellings,
   type Words,
 } from "../../core/index.js";
 import { rowsByLevel } from "./columns.js";
-import { matchNames } from "./match-names.js";
+import { lookUp, matchNames } from "./match-names.js";
 
 /**
  * The row of a table for each of `names`, in their order: a sample sheet, lined up with a matrix. The names are looked
@@ -36,8 +38,22 @@ export function matchRows(data: DataFrame, names: readonly string[], ...extra: [
   const caller = "matchRows";
   const { columns } = readFrame(caller, "data", data);
   const wanted = readArgument(caller, "names", names, is.arrayOf(is.string()));
-  const rows = rowsFound(caller, wanted, searchColumns(caller, [...columns], wanted));
+  const rows =
+    exactRows([...columns.values()], wanted) ?? rowsFound(caller, wanted, searchColumns(caller, [...columns], wanted));
   return Object.fromEntries([...columns].map(([name, column]) => [name, pickEntries(column, rows) as LabelList]));
+}
+
+/** Spares the search in the usual case: only one column could hold the names, and it has each once, as it is spelt. */
+function exactRows(columns: Column[], names: readonly string[]): number[] | undefined {
+  const number = Number(names[0]);
+  const holders = columns.filter((column) => {
+    const labels = (isFactor(column) ? column.levels : column) as Label[];
+    return (Array.isArray(labels) && labels.includes(names[0])) || labels.indexOf(number) >= 0;
+  });
+  const [labels] = holders;
+  if (holders.length !== 1 || !Array.isArray(labels) || !labels.every((label) => typeof label === "string")) return;
+  const rows = lookUp(names, labels);
+  return rows.includes(-1) || unifySpellings(labels) !== labels ? undefined : rows;
 }
 
 /** Where some names are in a column. */

@@ -1,9 +1,23 @@
-import { type Matrix, type MatrixLike, readDenseOrSparse, readOptions, type SparseMatrix } from "../../core/index.js";
+import {
+  isSparse,
+  type Matrix,
+  type MatrixLike,
+  readDenseOrSparse,
+  readOptions,
+  type SparseMatrix,
+} from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
+import { presentValues } from "../numerics/missing.js";
+import { meanOf, sumOf, varianceOf } from "../numerics/moments.js";
 import { SUMMARY_OPTIONS, type SummaryOptions } from "../vector/summaries.js";
 import { type Axis, momentsBytes, momentsOf, uploadMatrix } from "./moments.js";
 
 type Statistic = "sum" | "mean" | "variance";
+
+const OF_VECTOR = { sum: sumOf, mean: meanOf, variance: varianceOf };
+
+/** So few values are summed up in less time than it takes to call the kernels. */
+const FEW_VALUES = 400;
 
 /** A statistic of each row or column. Unless `naRm`, it is NaN where a value is missing. */
 export function marginOf(
@@ -13,6 +27,7 @@ export function marginOf(
   statistic: Statistic,
   naRm: boolean,
 ): Float64Array {
+  if (!isSparse(x) && x.data.length <= FEW_VALUES) return lineByLine(x, axis, OF_VECTOR[statistic], naRm);
   const length = axis === "row" ? x.cols : x.rows;
   return withScope(caller, (scope) => {
     scope.require(momentsBytes(x, axis));
@@ -31,6 +46,18 @@ export function marginOf(
     }
     return result;
   });
+}
+
+function lineByLine(x: Matrix, axis: Axis, statistic: (line: Float64Array) => number, naRm: boolean): Float64Array {
+  const { rows, cols, data } = x;
+  const isRow = axis === "row";
+  const result = new Float64Array(isRow ? rows : cols);
+  const values = new Float64Array(isRow ? cols : rows);
+  for (let line = 0; line < result.length; line++) {
+    for (let i = 0; i < values.length; i++) values[i] = data[isRow ? line * cols + i : i * cols + line];
+    result[line] = statistic(naRm ? presentValues(values) : values);
+  }
+  return result;
 }
 
 function margin(caller: string, x: unknown, options: unknown, axis: Axis, statistic: Statistic): Float64Array {

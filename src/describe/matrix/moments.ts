@@ -63,32 +63,30 @@ export function uploadMatrix(scope: Scope, x: Matrix | SparseMatrix): DenseView 
 export function momentsOf(scope: Scope, x: DenseView | SparseView, axis: Axis, order: 1 | 2): Moments {
   const [lines, length] = axis === "row" ? [x.rows, x.cols] : [x.cols, x.rows];
   const origins = { scales: scope.allocate(Float64Array, lines), centers: scope.allocate(Float64Array, lines) };
-  const moments = {
-    origins,
-    counts: scope.allocate(Int32Array, lines),
-    stored: scope.allocate(Int32Array, lines),
-    sums: scope.allocate(Float64Array, lines),
-    squares: scope.allocate(Float64Array, lines),
-  };
+  const counts = scope.allocate(Int32Array, lines);
+  const stored = scope.allocate(Int32Array, lines);
+  const sums = scope.allocate(Float64Array, lines);
+  const squares = scope.allocate(Float64Array, lines);
   const pass = (finish: typeof kernels.finishMeans): void =>
     scope.nested((temporary) => {
-      const tallied =
+      const { tallies, slabs } =
         x instanceof DenseView
           ? tallyDense(temporary, axis === "row" ? x : x.transposed, origins)
           : tallySparse(temporary, x, axis, origins);
-      const plan = { items: lines, grain: 1024, work: 20 * lines * tallied.slabs };
-      scope.parallel(finish, { ...moments, ...tallied, lines, length }, plan);
+      const plan = { items: lines, grain: 1024, work: 20 * lines * slabs };
+      // Spreading objects into this one would take longer than all else that is done for a small matrix.
+      scope.parallel(finish, { origins, counts, stored, sums, squares, tallies, slabs, lines, length }, plan);
     });
 
   origins.scales.view.fill(1);
   pass(kernels.finishMeans);
-  if (findNonFinite(moments.sums.view) >= 0) {
+  if (findNonFinite(sums.view) >= 0) {
     // A sum may have overflowed on its way. With the scales now known, it cannot.
     origins.centers.view.fill(0);
     pass(kernels.finishMeans);
   }
   if (order === 2) pass(kernels.finishSquares);
-  return moments;
+  return { origins, counts, stored, sums, squares };
 }
 
 interface Tallied {

@@ -4,11 +4,12 @@ import {
   type Matrix,
   type MatrixLike,
   pickColumns,
+  pickNumbers,
   readArgument,
   readMatrixLike,
   refuseOptions,
 } from "../../core/index.js";
-import { orderOf } from "../numerics/sorting.js";
+import { orderOf, sortPartly } from "../numerics/sorting.js";
 import { marginOf } from "./margins.js";
 
 const COUNT_OR_SHARE = is.either(is.integer({ min: 1 }), is.number({ above: 0, below: 1 }));
@@ -33,6 +34,14 @@ export function mostVariableColumns(caller: string, name: string, x: Matrix, cou
   const variances = marginOf(caller, x, "column", "variance", true);
   // The largest comes first, and one that is missing last.
   for (let col = 0; col < x.cols; col++) variances[col] = variances[col] >= 0 ? -variances[col] : 1;
-  const kept = count < 1 ? Math.max(1, Math.round(count * x.cols)) : count;
-  return Array.from(orderOf(variances).order.slice(0, kept).sort());
+  const kept = Math.min(count < 1 ? Math.max(1, Math.round(count * x.cols)) : count, x.cols);
+  const leading = variances.slice();
+  sortPartly(leading, [kept - 1]);
+  // Of the columns that tie for the last place, the first are kept.
+  const candidates: number[] = [];
+  for (let col = 0; col < x.cols; col++) {
+    if (variances[col] <= leading[kept - 1]) candidates.push(col);
+  }
+  const { order } = orderOf(pickNumbers(variances, candidates));
+  return Array.from(order.slice(0, kept).sort(), (at) => candidates[at]);
 }

@@ -58,7 +58,8 @@ function centered(values: Float64Array): Centered {
   for (let i = 0; i < values.length; i++) {
     if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
   }
-  const unit = 2 ** Math.min(Math.max(Math.floor(Math.log2(largest)), -1022), 1023);
+  const isOrdinary = largest < 1e30 && largest > 1e-30;
+  const unit = isOrdinary ? 1 : 2 ** Math.min(Math.max(Math.floor(Math.log2(largest)), -1022), 1023);
   return { values, unit, mean: meanOf(values) / unit };
 }
 
