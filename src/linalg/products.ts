@@ -39,6 +39,9 @@ import { gramMatrix, mirrorLower } from "./blas/symmetric.js";
 /** Rows that are transposed together: a cache line of each stays in the first cache until all of it is used. */
 const TRANSPOSED_TOGETHER = 64;
 
+/** Up to this many multiplications take less time than a call of the engine does. */
+const MOST_PLAIN_WORK = 1500;
+
 /**
  * The matrix product, like R's `%*%`. `a` may be sparse. A vector `b` gives a vector; a vector `a` is one row, or one
  * column where only that fits.
@@ -68,6 +71,7 @@ export function crossprod(a: unknown, b?: unknown, ...extra: []): Matrix | Float
   refuseOptions("crossprod", extra);
   const left = readDenseOrSparse("crossprod", "a", a);
   if (b === undefined) {
+    if (!isSparse(left) && isQuickerPlain(left, left, true)) return product("crossprod", left, left, true);
     const result = withScope("crossprod", (scope) => selfProduct(scope, left));
     return withNames(result, { rowNames: left.colNames, colNames: left.colNames });
   }
@@ -110,6 +114,8 @@ function transposeDense({ rows, cols, data }: Matrix): Matrix {
 function product(caller: string, a: Matrix | SparseMatrix, b: Matrix, transposed: boolean): Matrix {
   const [rows, depth] = transposed ? [a.cols, a.rows] : [a.rows, a.cols];
   if (depth !== b.rows) throw mismatch(caller, a, b, depth);
+  const names = { rowNames: transposed ? a.colNames : a.rowNames, colNames: b.colNames };
+  if (!isSparse(a) && isQuickerPlain(a, b, transposed)) return withNames(plainProduct(caller, a, b, transposed), names);
   const result = withScope(caller, (scope) => {
     const workspace = transposed && isSparse(a) ? sparseTransposedBytes(a.values.length, a.cols, b.cols) : 0;
     scope.require(bytesToUpload(a) + bytesToUpload(b) + 8 * rows * b.cols + workspace);
@@ -123,7 +129,26 @@ function product(caller: string, a: Matrix | SparseMatrix, b: Matrix, transposed
     }
     return target.download();
   });
-  return withNames(result, { rowNames: transposed ? a.colNames : a.rowNames, colNames: b.colNames });
+  return withNames(result, names);
+}
+
+/** A single column reads `a` once, along its rows, as copying it to the engine would. */
+function isQuickerPlain(a: Matrix, b: Matrix, transposed: boolean): boolean {
+  return a.data.length * b.cols <= MOST_PLAIN_WORK || (b.cols === 1 && !transposed);
+}
+
+function plainProduct(caller: string, a: Matrix, { rows: depth, cols, data }: Matrix, transposed: boolean): Matrix {
+  const result = zeros(caller, transposed ? a.cols : a.rows, cols);
+  const left = a.data;
+  const [rowStride, step] = transposed ? [1, a.cols] : [a.cols, 1];
+  for (let row = 0; row < result.rows; row++) {
+    for (let col = 0; col < cols; col++) {
+      let sum = 0;
+      for (let k = 0, at = row * rowStride; k < depth; k++, at += step) sum += left[at] * data[k * cols + col];
+      result.data[row * cols + col] = sum;
+    }
+  }
+  return result;
 }
 
 function selfProduct(scope: Scope, a: Matrix | SparseMatrix): Matrix {
