@@ -2,7 +2,7 @@
 
 export { STRIP as SUBSTITUTION_STRIP } from "./blas/substitute";
 export { TILE_COLS, TILE_ROWS } from "./blas/tile";
-export { TABLE_LENGTH as CELL_TABLE_LENGTH } from "./cells/cell";
+export { TABLE_LENGTH as CELL_TABLE_LENGTH, TASKS_PER_BATCH } from "./cells/cell";
 export { BLOCK_CELLS, LONGEST_ENTRY as LONGEST_ENTRY_BYTES, MOST_GENES } from "./cells/code";
 export { GROWTH as CUT_GROWTH } from "./cells/cut";
 export { Packing } from "./cells/pack";
@@ -48,3 +48,4 @@ export { BLOCK_ROWS as IRLS_BLOCK_ROWS } from "./regress/irls/products";
 export { HEAP_BYTES } from "./support/heap";
 export { HISTOGRAMS_LENGTH } from "./support/sort";
 export { BOX_LENGTH as TSNE_BOX_LENGTH } from "./embed/tsne/job";
+export { WIDE_STRIP as PANEL_COLS } from "./sparse/multiply";

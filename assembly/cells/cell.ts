@@ -4,6 +4,9 @@ import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { Block } from "./code";
 
+/** More tasks would use more threads, but each has its own partial sums for every gene. */
+export const TASKS_PER_BATCH = 16;
+
 /** How many float64 a task has for a table of its own. */
 export const TABLE_LENGTH = 8;
 
@@ -13,6 +16,7 @@ export class PassJob {
   block: Block;
   /** For each of the block's cells, its row in every list of cells, or -1 if it takes no part. */
   rows: Pointer<i32>;
+  cells: i32;
   /** How many genes the study has, rounded up to an even number. */
   genes: i32;
   /** Whether the sample has other numbers for the genes than the study, and whether also another order. */
@@ -24,6 +28,15 @@ export class PassJob {
   logged: bool;
   /** What turns those into natural logarithms: the natural logarithm of their base. */
   logUnit: f64;
+}
+
+/**
+ * Whether a cell takes part, and falls to this task. Where the items are the tasks themselves, a cell falls to the same
+ * one in every pass, however the blocks are joined.
+ */
+@inline
+export function isDealtTo(task: Task, row: i32): bool {
+  return row >= 0 && ((row >> 3) & (TASKS_PER_BATCH - 1)) == task.index;
 }
 
 

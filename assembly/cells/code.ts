@@ -106,20 +106,59 @@ function readValue(code: Pointer<u8>, at: i32, target: Pointer<f64>): i32 {
   return at;
 }
 
+const LARGEST_COUNT = memory.data<u16>([FLOAT32 - 1]);
+
+/** Writes four counts as float64. */
+@inline
+function storeCounts(counts: v128, values: Pointer<f64>): void {
+  v128.store(values.address, f64x2.convert_low_i32x4_s(counts));
+  v128.store(values.address, f64x2.convert_low_i32x4_s(v128.shuffle<i64>(counts, counts, 1, 1)), 16);
+}
+
+/** Reads eight entries of two bytes, which follow the position `previous`. Returns the last position. */
+@inline
+function decodeEight(steps: v128, counts: v128, previous: i32, positions: Pointer<i32>, values: Pointer<f64>): i32 {
+  // Running sums of the steps, within each half of the vector.
+  steps = i16x8.add(steps, i64x2.shl(steps, 16));
+  steps = i16x8.add(steps, i64x2.shl(steps, 32));
+  const front = i32x4.add(i32x4.extend_low_i16x8_u(steps), i32x4.splat(previous));
+  const back = i32x4.add(i32x4.extend_high_i16x8_u(steps), v128.shuffle<i32>(front, front, 3, 3, 3, 3));
+  v128.store(positions.address, front);
+  v128.store(positions.address, back, 16);
+  storeCounts(i32x4.extend_low_i16x8_u(counts), values);
+  storeCounts(i32x4.extend_high_i16x8_u(counts), values.from(4));
+  return previous + i16x8.extract_lane_u(steps, 3) + i16x8.extract_lane_u(steps, 7);
+}
+
 /** Reads `length` bytes of code, keeping the bits of each position that are in `mask`. Returns the entry count. */
 export function decode(code: Pointer<u8>, length: i32, mask: i32, positions: Pointer<i32>, values: Pointer<f64>): i32 {
   let count = 0;
   let position = 0;
-  for (let at = 0; at < length; count++) {
-    const step = code[at++];
-    if (step != JUMP) {
-      position += step;
-    } else {
-      position = code.from(at).cast<i32>()[0] & mask;
-      at += 4;
+  let at = 0;
+  while (at < length) {
+    // Entries are read one by one only up to the next that is longer than two bytes, and at the end.
+    let last = length - 1;
+    for (; at + 16 <= length; at += 16, count += 8) {
+      const counts = i16x8.shr_u(code.vector(at), 8);
+      const steps = i16x8.shr_u(i16x8.shl(code.vector(at), 8), 8);
+      const isLong = v128.or(i16x8.eq(steps, i16x8.splat(JUMP)), i16x8.gt_s(counts, v128.load16_splat(LARGEST_COUNT)));
+      if (v128.any_true(isLong)) {
+        last = at + ctz(i8x16.bitmask(isLong));
+        break;
+      }
+      position = decodeEight(steps, counts, position, positions.from(count), values.from(count));
     }
-    positions[count] = position;
-    at = readValue(code, at, values.from(count));
+    for (; at <= last; count++) {
+      const step = code[at++];
+      if (step != JUMP) {
+        position += step;
+      } else {
+        position = code.from(at).cast<i32>()[0] & mask;
+        at += 4;
+      }
+      positions[count] = position;
+      at = readValue(code, at, values.from(count));
+    }
   }
   return count;
 }

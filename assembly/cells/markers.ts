@@ -4,12 +4,13 @@
 // time. An entry of a stripe has its expression as a float32 in its upper half, where it sorts as an integer, and its
 // cell's group in the lower. Zeros have no entries: they all tie for the lowest rank, so they need no sorting.
 import { Pointer } from "../support/pointer";
-import { HISTOGRAMS_LENGTH, sortKeys } from "../support/sort";
+import { HISTOGRAMS_LENGTH } from "../support/sort";
 import { Task } from "../support/task";
-import { PassJob, readValues, scratchGenes, scratchValues } from "./cell";
+import { isDealtTo, PassJob, readValues, scratchGenes, scratchValues } from "./cell";
+import { keyOf, sortCloseKeys } from "./order";
 import { takeLogarithms } from "./passes";
 
-/** The block holds the genes of one stripe. */
+/** The block holds the genes of one stripe. Items are the tasks. */
 @unmanaged
 class StripeJob extends PassJob {
   scales: Pointer<f64>;
@@ -26,22 +27,32 @@ class StripeJob extends PassJob {
 export function fillStripe(job: StripeJob, task: Task): void {
   const genes = scratchGenes(job, task);
   const values = scratchValues(task);
-  const places = job.places.from(task.index * job.width);
-  const firstGene = job.firstGene;
-  const entries = job.entries.cast<u64>();
-  for (let cell = task.start; cell < task.end; cell++) {
+  const places = job.places.from(task.index * job.width - job.firstGene);
+  for (let cell = 0; cell < job.cells; cell++) {
     const row = job.rows[cell];
-    if (row < 0) continue;
+    if (!isDealtTo(task, row)) continue;
     const count = readValues(job, task, cell);
-    if (!job.logged) takeLogarithms(task, values, count, job.scales[row]);
+    if (!job.logged) takeLogarithms(task, count, job.scales[row]);
     else for (let i = 0; i < count; i++) values[i] *= job.logUnit;
-    const group = <u64>job.groupOfCell[row];
-    for (let i = 0; i < count; i++) {
-      const gene = genes[i] - firstGene;
-      const place = places[gene];
-      places[gene] = place + 1;
-      entries[place] = ((<u64>reinterpret<u32>(<f32>values[i])) << 32) | group;
-    }
+    dealCell(count, genes, values, job.groupOfCell[row], places, job.entries.cast<u64>());
+  }
+}
+
+function dealCell(
+  count: i32,
+  genes: Pointer<i32>,
+  values: Pointer<f64>,
+  group: i32,
+  places: Pointer<i32>,
+  entries: Pointer<u64>,
+): void {
+  const groups = i32x4.splat(group);
+  for (let i = 0; i < count; i++) {
+    const next = places.from(genes[i]);
+    const place = next[0];
+    next[0] = place + 1;
+    const entry = v128.shuffle<i32>(groups, f32x4.demote_f64x2_zero(values.splat(i)), 0, 4, 1, 5);
+    v128.store64_lane(entries.from(place).address, entry, 0);
   }
 }
 
@@ -62,48 +73,48 @@ class RankJob {
   squares: Pointer<f64>;
 }
 
-
-@inline
-function expressionOf(entry: u64): f32 {
-  return reinterpret<f32>(<u32>(entry >> 32));
-}
-
 export function rankGenes(job: RankJob, task: Task): void {
   const histograms = task.scratch.cast<i32>();
-  const sorted = histograms.from(HISTOGRAMS_LENGTH).cast<u64>();
+  const spare = histograms.from(HISTOGRAMS_LENGTH).cast<u64>();
   for (let gene = task.start; gene < task.end; gene++) {
+    const sorted = job.entries.cast<u64>().from(job.starts[gene]);
     const count = job.starts[gene + 1] - job.starts[gene];
-    sortKeys(job.entries.cast<u64>().from(job.starts[gene]), sorted, count, histograms);
+    sortCloseKeys(sorted, spare, count, histograms);
     let vanished = 0;
-    while (vanished < count && expressionOf(sorted[vanished]) == 0.0) vanished++;
-    tallyGene(job, gene, sorted.from(vanished), count - vanished);
+    while (vanished < count && keyOf(sorted[vanished]) == 0) vanished++;
+    tallyGene(job, gene, sorted.from(vanished), count - vanished, spare.cast<i32>());
   }
 }
 
-/** Ranks are taken about their mean, so a group's sum of them is 0 by chance. */
-function tallyGene(job: RankJob, gene: i32, sorted: Pointer<u64>, count: i32): void {
+/** Ranks are taken about their mean, so a group's sum of them is 0 by chance. `ends` is workspace. */
+function tallyGene(job: RankJob, gene: i32, sorted: Pointer<u64>, count: i32, ends: Pointer<i32>): void {
   const rankSums = job.rankSums.from(gene * job.groups);
   const sums = job.sums.from(gene * job.groups);
   const expressing = job.expressing.from(gene * job.groups);
   const zeros = job.cells - count;
   const rankOfZero = -0.5 * <f64>count;
 
-  let squares = <f64>zeros * rankOfZero * rankOfZero;
-  for (let first = 0, end = 1; first < count; first = end++) {
-    const value = expressionOf(sorted[first]);
-    while (end < count && expressionOf(sorted[end]) == value) end++;
+  // Each entry learns where its run of ties ends, and then where it starts, with no branch: none could be predicted.
+  let key: u32 = 0;
+  for (let at = count - 1, end = count; at >= 0; at--) {
+    end = select<i32>(end, at + 1, keyOf(sorted[at]) == key);
+    key = keyOf(sorted[at]);
+    ends[at] = end;
+  }
+  let squares = 0.0;
+  for (let at = 0, first = 0; at < count; at++) {
+    const end = ends[at];
     const rank = 0.5 * <f64>(zeros - count + first + end);
-    squares += <f64>(end - first) * rank * rank;
-    for (let at = first; at < end; at++) {
-      const group = <i32>sorted[at];
-      rankSums[group] += rank;
-      sums[group] += <f64>value;
-      expressing[group] += 1;
-    }
+    const group = <i32>sorted[at];
+    squares += rank * rank;
+    rankSums[group] += rank;
+    sums[group] += <f64>reinterpret<f32>(keyOf(sorted[at]));
+    expressing[group] += 1;
+    first = select<i32>(end, first, end == at + 1);
   }
 
   for (let group = 0; group < job.groups; group++) {
     rankSums[group] += <f64>(job.sizes[group] - expressing[group]) * rankOfZero;
   }
-  job.squares[gene] = squares;
+  job.squares[gene] = squares + <f64>zeros * rankOfZero * rankOfZero;
 }

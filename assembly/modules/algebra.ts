@@ -6,7 +6,7 @@ export { mirrorLower } from "../blas/mirror";
 export { substitute } from "../blas/substitute";
 export { multiplyThin } from "../blas/thin";
 
-export { sparseCrossprod } from "../sparse/crossprod";
+export { multiplyPanels, placePanelSums, scatterProducts, splitSparse } from "../sparse/crossprod";
 export { multiplySparse, scatterSparse } from "../sparse/multiply";
 export { transposeSparse } from "../sparse/transpose";
 

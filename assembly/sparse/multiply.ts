@@ -3,8 +3,49 @@ import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { DenseView, SparseView } from "../support/views";
 
-/** Columns of the dense factor that one walk over a sparse row serves, from two accumulators. */
+/** Columns of the dense factor that one walk over a sparse row serves, from two accumulators or from eight. */
 const STRIP = 4;
+export const WIDE_STRIP = 16;
+
+/** Adds to `target` the product of a row of `x` with a wide strip, whose rows are `stride` apart. */
+export function addWideStrip(
+  x: SparseView<f64>,
+  row: i32,
+  strip: Pointer<f64>,
+  stride: i32,
+  target: Pointer<f64>,
+): void {
+  const colIndices = x.colIndices;
+  const values = x.values;
+  let sum0 = target.vector(0);
+  let sum1 = target.vector(2);
+  let sum2 = target.vector(4);
+  let sum3 = target.vector(6);
+  let sum4 = target.vector(8);
+  let sum5 = target.vector(10);
+  let sum6 = target.vector(12);
+  let sum7 = target.vector(14);
+  for (let at = x.rowPointers[row], end = x.rowPointers[row + 1]; at < end; at++) {
+    const value = values.splat(at);
+    const source = strip.from(colIndices[at] * stride).address;
+    sum0 = addProduct<f64>(sum0, value, v128.load(source, 0));
+    sum1 = addProduct<f64>(sum1, value, v128.load(source, 16));
+    sum2 = addProduct<f64>(sum2, value, v128.load(source, 32));
+    sum3 = addProduct<f64>(sum3, value, v128.load(source, 48));
+    sum4 = addProduct<f64>(sum4, value, v128.load(source, 64));
+    sum5 = addProduct<f64>(sum5, value, v128.load(source, 80));
+    sum6 = addProduct<f64>(sum6, value, v128.load(source, 96));
+    sum7 = addProduct<f64>(sum7, value, v128.load(source, 112));
+  }
+  target.setVector(0, sum0);
+  target.setVector(2, sum1);
+  target.setVector(4, sum2);
+  target.setVector(6, sum3);
+  target.setVector(8, sum4);
+  target.setVector(10, sum5);
+  target.setVector(12, sum6);
+  target.setVector(14, sum7);
+}
 
 /** A product of `x` or its transpose with `b`. Items are rows of `x`. The rows of `b` and `c` are contiguous. */
 @unmanaged
@@ -25,6 +66,8 @@ function multiplyRow(job: SparseProductJob, row: i32): void {
   const target = job.c.row(row);
 
   let col = 0;
+  target.clear(cols);
+  for (; col + WIDE_STRIP <= cols; col += WIDE_STRIP) addWideStrip(job.x, row, b.from(col), stride, target.from(col));
   for (; col + STRIP <= cols; col += STRIP) {
     const strip = b.from(col);
     let left = f64x2.splat(0);

@@ -9,7 +9,6 @@ export {
   type CountNames,
   type PackedCounts,
   unpackBlock,
-  uploadBlock,
 } from "./counts/block.js";
 export { makeUnique } from "./counts/names.js";
 export { READ_COUNTS_OPTIONS, type Request } from "./counts/request.js";

@@ -3,7 +3,8 @@ export * from "./public.js";
 // For other folders.
 export { copyDense } from "./blas/copy.js";
 export { gemm } from "./blas/gemm.js";
-export { addSparseCrossprod, multiplySparse, multiplySparseTransposed } from "./blas/sparse.js";
+export { SparseCrossprod, sparseCrossprodBytes } from "./blas/crossprod.js";
+export { multiplySparse, multiplySparseTransposed } from "./blas/sparse.js";
 export { gramMatrix, mirrorLower } from "./blas/symmetric.js";
 export { readAsDense } from "./convert.js";
 export {

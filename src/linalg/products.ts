@@ -26,14 +26,9 @@ import {
   uploadSparse,
   withScope,
 } from "../engine/index.js";
+import { SparseCrossprod, sparseCrossprodBytes } from "./blas/crossprod.js";
 import { gemm } from "./blas/gemm.js";
-import {
-  addSparseCrossprod,
-  multiplySparse,
-  multiplySparseTransposed,
-  sparseTransposedBytes,
-  transposeSparse,
-} from "./blas/sparse.js";
+import { multiplySparse, multiplySparseTransposed, sparseTransposedBytes, transposeSparse } from "./blas/sparse.js";
 import { gramMatrix, mirrorLower } from "./blas/symmetric.js";
 
 /** Rows that are transposed together: a cache line of each stays in the first cache until all of it is used. */
@@ -152,10 +147,10 @@ function plainProduct(caller: string, a: Matrix, { rows: depth, cols, data }: Ma
 }
 
 function selfProduct(scope: Scope, a: Matrix | SparseMatrix): Matrix {
-  scope.require(bytesToUpload(a) + 8 * a.cols ** 2);
+  scope.require(bytesToUpload(a) + 8 * a.cols ** 2 + (isSparse(a) ? sparseCrossprodBytes(a) : 0));
   if (!isSparse(a)) return runSteps(gramMatrix(scope, uploadDense(scope, a))).download();
-  const sum = allocateDense(scope, a.cols, a.cols);
-  addSparseCrossprod(scope, uploadSparse(scope, a), sum);
+  const x = uploadSparse(scope, a);
+  const sum = new SparseCrossprod(scope, x).add(x).lower();
   mirrorLower(scope, sum);
   return sum.download();
 }

@@ -78,6 +78,17 @@ describe("markers", () => {
     );
   });
 
+  it("tell apart values that differ in their last bits, within a wide range", async () => {
+    const near = (cell) => 1 + ((cell * 37) % 101) * 2 ** -23;
+    const counts = listOf(400, (cell) => [cell < 2 ? [1e-20, 9][cell] : near(cell), cell % 9 ? 3 * near(cell) : 0.01]);
+    await using cells = await openCells({ counts }, { input: "logNormalized" });
+    await cells.filter(OPEN);
+    await expectPlainTests(
+      cells,
+      listOf(400, (cell) => "abc"[cell % 3]),
+    );
+  });
+
   it("are ranked once, so that a longer list starts with a shorter one", async () => {
     await using cells = await openCells("examples/pbmc700");
     const listsOf = async (markerGenes) => {

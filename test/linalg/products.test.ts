@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { allocateDense, uploadSparse, withScope } from "../../src/engine/index.js";
+import { uploadSparse, withScope } from "../../src/engine/index.js";
 import { crossprod, dense, matmul, matrix, sparse, transpose } from "../../src/index.js";
-import { addSparseCrossprod, mirrorLower } from "../../src/linalg/index.js";
+import { mirrorLower, SparseCrossprod } from "../../src/linalg/index.js";
 import {
   expectHonestMemoryEstimate,
   expectRefusal,
@@ -31,7 +31,7 @@ function expectClose(actual, expected) {
 test("dense and sparse products are those of the definition, for every shape", () => {
   const size = (max) => fc.integer({ min: 0, max });
   const density = fc.constantFrom(0.01, 0.2, 1);
-  const property = fc.property(size(70), size(35), size(11), density, (rows, cols, width, share) => {
+  const property = fc.property(size(70), size(35), size(37), density, (rows, cols, width, share) => {
     const x = randomSparse(rows, cols, share, rows + cols);
     const full = dense(x);
     const [right, left] = [randomMatrix(cols, width), randomMatrix(rows, width)];
@@ -49,14 +49,34 @@ test("a cross-product accumulated over blocks of rows has the bits of the whole"
   const x = randomSparse(20_000, 60, 0.5);
   const accumulated = withScope("test", (scope) => {
     const whole = uploadSparse(scope, x);
-    const sum = allocateDense(scope, 60, 60);
-    addSparseCrossprod(scope, { ...whole, rows: 777 }, sum);
-    addSparseCrossprod(scope, { ...whole, rows: x.rows - 777, rowPointers: whole.rowPointers.part(777) }, sum);
+    // With no rows to go by, no column is made dense.
+    const sum = new SparseCrossprod(scope, { ...whole, rows: 0 })
+      .add({ ...whole, rows: 777 })
+      .add({ ...whole, rows: x.rows - 777, rowPointers: whole.rowPointers.part(777) })
+      .lower();
     mirrorLower(scope, sum);
     return sum.download();
   });
   expect(accumulated).toEqual(crossprod(x));
   expect(largestDifference(accumulated.data, crossprod(dense(x)).data)).toBeLessThan(1e-8);
+});
+
+test.each([1, 15, 16, 17, 32, 45])(
+  "a cross-product with %i full columns among rare ones is that of the definition",
+  (full) => {
+    const { data } = randomMatrix(300, 45);
+    const isStored = (row, col) => (col * 7) % 45 < full || (row + col) % 29 === 0;
+    const x = matrixOf(300, 45, (row, col) => (isStored(row, col) ? data[row * 45 + col] : 0));
+    expectClose(crossprod(sparse(x)), slowProduct(slowTranspose(x), x));
+  },
+);
+
+test("an infinity in a sparse cross-product meets no absent entry", () => {
+  const x = sparse([
+    [Infinity, 0],
+    [0, 2],
+  ]);
+  expect([...crossprod(x).data]).toEqual([Infinity, 0, 0, 4]);
 });
 
 test("sparse products have the same bits on any number of threads", async () => {

@@ -9,18 +9,18 @@ import {
   withScope,
   withScopeSteps,
 } from "../../engine/index.js";
-import { BLOCK_CELLS } from "../../io/index.js";
 import {
   fixSigns,
   gemm,
   leadingEigen,
   leadingEigenBytes,
   mirrorLower,
+  sparseCrossprodBytes,
   type StreamedOperator,
   type SymmetricOperator,
   symmetricOperator,
 } from "../../linalg/index.js";
-import { joined } from "../passes/pass.js";
+import { BATCH_CELLS, bytesForBatches } from "../passes/blocks.js";
 import type { Context } from "../step.js";
 import { COVARIANCE, SCATTER_PRODUCT, SCORES, triangleBefore } from "./passes.js";
 
@@ -44,15 +44,16 @@ export async function* principalComponents(context: Context, genes: number[], ra
   const { cells } = context.view();
   const size = genes.length;
   const withProducts = size <= MOST_GENES_TO_ACCUMULATE;
-  const bytes = (withProducts ? 8 * size ** 2 : 0) + leadingEigenBytes(size, rank) + 8 * rank * (size + BLOCK_CELLS);
-  withScope(caller, (scope) => scope.require(bytes));
+  const forProducts = withProducts ? 8 * size ** 2 + sparseCrossprodBytes({ rows: cells, cols: size }) : 0;
+  const forAxes = leadingEigenBytes(size, rank) + 8 * rank * (size + Math.min(cells, BATCH_CELLS));
+  withScope(caller, (scope) => scope.require(forProducts + forAxes + bytesForBatches(context.view())));
 
   const { sums, squares, products } = yield* context.pass(COVARIANCE, { genes, withProducts });
   const means = { rows: 1, cols: size, data: sums.map((sum) => sum / cells) };
   const { values, rotation } = yield* withProducts
     ? leadingAxes(caller, rank, (scope) => centeredScatter(scope, products, means, cells))
     : streamedAxes(context, rank, genes, means);
-  const scores = joined(Float64Array, yield* context.pass(SCORES, { genes, means, weights: rotation }));
+  const { scores } = yield* context.pass(SCORES, { genes, means, weights: rotation, cells });
 
   const total = sums.reduce((left, sum) => left - sum ** 2 / cells, squares);
   // Rounding can leave a component that has no variance with a little less.

@@ -1,8 +1,8 @@
 // What principal components need to know of the cells. X is their expression of the chosen genes.
 import type { Matrix } from "../../core/index.js";
 import { allocateDense, DenseView, type Scope, uploadDense } from "../../engine/index.js";
-import { BLOCK_CELLS } from "../../io/index.js";
-import { addSparseCrossprod, gemm, multiplySparse, multiplySparseTransposed } from "../../linalg/index.js";
+import { gemm, multiplySparse, multiplySparseTransposed, SparseCrossprod } from "../../linalg/index.js";
+import { largestBatch } from "../passes/blocks.js";
 import { type ExpressionBlock, expressionBlocks } from "../passes/expression.js";
 import { addTo, type Pass, type Shard } from "../passes/pass.js";
 
@@ -17,21 +17,15 @@ export interface Sums {
 export const COVARIANCE: Pass<{ genes: number[]; withProducts: boolean }, Sums> = {
   name: "covariance",
   *map(scope, shard, { genes, withProducts }) {
-    const size = withProducts ? genes.length : 0;
-    const products = allocateDense(scope, size, size);
+    let products: SparseCrossprod | undefined;
     const sums = new Float64Array(genes.length);
     let squares = 0;
     for (const { x, progress } of expressionBlocks(scope, shard, genes)) {
-      if (withProducts) addSparseCrossprod(scope, x, products);
+      if (withProducts) (products ??= new SparseCrossprod(scope, x)).add(x);
       squares += addToSums(x.colIndices.view, x.values.view.subarray(0, x.rowPointers.view[x.rows]), sums);
       yield progress;
     }
-    const triangle = new Float64Array(triangleBefore(size));
-    const square = products.data.view;
-    for (let row = 0; row < size; row++) {
-      triangle.set(square.subarray(row * size, row * size + row + 1), triangleBefore(row));
-    }
-    return { sums, squares, products: triangle };
+    return { sums, squares, products: products ? triangleOf(products.lower()) : new Float64Array() };
   },
   merge: (a, b) => ({
     sums: addTo(a.sums, b.sums),
@@ -45,12 +39,20 @@ export function triangleBefore(row: number): number {
   return (row * (row + 1)) / 2;
 }
 
+function triangleOf({ rows, data }: DenseView): Float64Array {
+  const triangle = new Float64Array(triangleBefore(rows));
+  for (let row = 0; row < rows; row++) {
+    triangle.set(data.view.subarray(row * rows, row * rows + row + 1), triangleBefore(row));
+  }
+  return triangle;
+}
+
 /** Adds each value to its column's sum, and returns the sum of their squares. */
 function addToSums(columns: Int32Array, values: Float64Array, sums: Float64Array): number {
   let squares = 0;
   for (let at = 0; at < values.length; at++) {
     sums[columns[at]] += values[at];
-    squares += values[at] ** 2;
+    squares += values[at] * values[at];
   }
   return squares;
 }
@@ -63,7 +65,15 @@ export interface Projection {
   weights: Matrix;
 }
 
-export const SCORES: Pass<Projection, Float64Array[]> = {
+/** The scores of consecutive cells, as far as `filled`, and how many all cells will have. */
+interface Scores {
+  scores: Float64Array;
+  filled: number;
+  total: number;
+}
+
+/** The scores are the largest thing that an analysis holds, so each shard's go straight to their place in the whole. */
+export const SCORES: Pass<Projection & { cells: number }, Scores> = {
   name: "scores",
   *map(scope, shard, projection) {
     const scores = new Float64Array(shard.cells * projection.weights.cols);
@@ -71,9 +81,14 @@ export const SCORES: Pass<Projection, Float64Array[]> = {
       scores.set(image.data.view.subarray(0, image.rows * image.cols), top * image.cols);
       yield progress;
     }
-    return [scores];
+    return { scores, filled: scores.length, total: projection.cells * projection.weights.cols };
   },
-  merge: (a, b) => [...a, ...b],
+  merge({ scores, filled, total }, later) {
+    const whole = scores.length < total ? new Float64Array(total) : scores;
+    if (whole !== scores) whole.set(scores);
+    whole.set(later.scores.subarray(0, later.filled), filled);
+    return { scores: whole, filled: filled + later.filled, total };
+  },
 };
 
 /** Xᵀ times the projection. Its columns add up to zero over all cells, so Xᵀ needs no centring of its own. */
@@ -98,10 +113,11 @@ function* projectBlocks(
   shard: Shard,
   projection: Projection,
 ): Generator<ExpressionBlock & { image: DenseView }> {
+  const { cells } = largestBatch(shard);
   const weights = uploadDense(scope, projection.weights);
-  const ones = new DenseView(scope.upload(Float64Array, [1]), BLOCK_CELLS, 1, 0, 0);
+  const ones = new DenseView(scope.upload(Float64Array, [1]), cells, 1, 0, 0);
   const shift = allocateDense(scope, 1, weights.cols);
-  const images = allocateDense(scope, BLOCK_CELLS, weights.cols);
+  const images = allocateDense(scope, cells, weights.cols);
   gemm(scope, uploadDense(scope, projection.means), weights, shift);
   for (const block of expressionBlocks(scope, shard, projection.genes)) {
     const image = images.block(0, 0, block.x.rows);

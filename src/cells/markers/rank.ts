@@ -1,9 +1,9 @@
 // The rank sums of every gene in every group. assembly/cells/markers.ts describes the method.
 import * as kernels from "#generated/kernels";
-import { HISTOGRAMS_LENGTH } from "#generated/kernels";
+import { HISTOGRAMS_LENGTH, TASKS_PER_BATCH } from "#generated/kernels";
 import type { AsyncSteps } from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
-import { sumOverTasks, TASKS_PER_BLOCK, visitBlocks } from "../passes/blocks.js";
+import { bytesForBatches, dealt, sumOverTasks, visitBlocks } from "../passes/blocks.js";
 import { joined, ofShard, type Shuffle, type Stripe } from "../passes/pass.js";
 import { SURVEY } from "../passes/survey.js";
 import { asPart } from "../progress.js";
@@ -33,12 +33,12 @@ export interface Tallies extends StripeTallies {
 interface RankedStripe extends Stripe {
   /** Where each gene's entries start, and where the last one's end. */
   starts: number[];
-  /** Tasks × genes: where each task of a block puts its first entry for a gene, so that all can fill it at once. */
+  /** Tasks × genes: where each task of a batch puts its first entry for a gene, so that all can fill it at once. */
   places: Int32Array;
 }
 
 /** A stripe's room follows the cells, so that more cells need no more stripes. */
-const STRIPE_ENTRIES_PER_CELL = 128;
+const STRIPE_ENTRIES_PER_CELL = 64;
 const LEAST_STRIPE_ENTRIES = 2 ** 16;
 
 /** 1 GiB, which leaves this step below the maps' need however many cells there are. */
@@ -48,7 +48,7 @@ const MOST_STRIPE_ENTRIES = 2 ** 27;
 const TALLY_BYTES = 8 + 8 + 4;
 
 /** Each task's detections and place, and the few other lists over the genes. */
-const PLAN_BYTES_PER_GENE = (8 + 4) * TASKS_PER_BLOCK + 28;
+const PLAN_BYTES_PER_GENE = (8 + 4) * TASKS_PER_BATCH + 28;
 
 /** About: a cell's scale and group, and its room in the scratch of a sort. */
 const BYTES_PER_CELL = 21;
@@ -74,7 +74,7 @@ const RANKS: Shuffle<RankedCells, RankedStripe, StripeTallies> = {
         groupOfCell: scope.upload(Int32Array, ofShard(groupOfCell, piece)),
       };
       for (const { job, plan, progress } of visitBlocks(scope, piece)) {
-        scope.parallel(kernels.fillStripe, { ...job, ...stripe, ...own }, { ...plan, work: 2 * plan.work });
+        scope.parallel(kernels.fillStripe, { ...job, ...stripe, ...own }, dealt({ ...plan, work: 2 * plan.work }));
         yield { step: "fill", done: piece.top + (piece.cells * progress.done) / progress.total, total: 2 * cells };
       }
       scope.free(own.scales, own.groupOfCell);
@@ -115,7 +115,7 @@ export async function* rankGenes(context: Context, { view, groupOfCell, size }: 
   const room = Math.max(Math.min(STRIPE_ENTRIES_PER_CELL * cells, MOST_STRIPE_ENTRIES), LEAST_STRIPE_ENTRIES, cells);
   const bytesPerGene = TALLY_BYTES * size.length + PLAN_BYTES_PER_GENE;
   const bytes = bytesPerGene * geneNames.length + BYTES_PER_CELL * cells + Float64Array.BYTES_PER_ELEMENT * room;
-  withScope(context.caller, (scope) => scope.require(bytes));
+  withScope(context.caller, (scope) => scope.require(bytes + bytesForBatches(view)));
 
   const survey = yield* context.pass(SURVEY, undefined, view);
   const parameters = { scales: joined(Float64Array, survey.scales), groupOfCell, size };
@@ -153,9 +153,9 @@ function planStripes(detections: Float64Array, room: number): RankedStripe[] {
     }
 
     const width = endGene - firstGene;
-    const places = new Int32Array(TASKS_PER_BLOCK * width);
+    const places = new Int32Array(TASKS_PER_BATCH * width);
     for (let gene = 0; gene < width; gene++) {
-      for (let task = 0, place = starts[gene]; task < TASKS_PER_BLOCK; task++) {
+      for (let task = 0, place = starts[gene]; task < TASKS_PER_BATCH; task++) {
         places[task * width + gene] = place;
         place += detections[task * genes + firstGene + gene];
       }

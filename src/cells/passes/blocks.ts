@@ -1,15 +1,17 @@
-// Takes the blocks of a shard to a kernel, one at a time.
-import { CELL_TABLE_LENGTH } from "#generated/kernels";
+// Takes the blocks of a shard to a kernel, a batch of them at a time.
+import { CELL_TABLE_LENGTH, TASKS_PER_BATCH } from "#generated/kernels";
 import type { Progress } from "../../core/index.js";
 import { allocateDense, type DenseView, type Plan, type Scope, type Span } from "../../engine/index.js";
-import { BLOCK_CELLS, type BlockView, uploadBlock } from "../../io/index.js";
-import type { Shard } from "./pass.js";
+import type { BlockView } from "../../io/index.js";
+import type { View } from "../view.js";
+import type { Shard, ShardBlock } from "./pass.js";
 
-/** A block in the engine's memory: the fields that every kernel's job starts with, and how to share it out. */
+/** A batch, joined into one block in the engine's memory: the fields that every job starts with, and how to share it out. */
 export interface Visit {
   job: {
     block: BlockView;
     rows: Span<Int32Array>;
+    cells: number;
     genes: number;
     renumbered: boolean;
     reordered: boolean;
@@ -23,14 +25,72 @@ export interface Visit {
   progress: Progress;
 }
 
-/** More tasks would use more threads, but each has its own partial sums for every gene. */
-export const TASKS_PER_BLOCK = 16;
+/**
+ * Blocks are joined up to so many bytes of code, and so many cells. A task then has enough cells to pay for bringing its
+ * sums over the genes into the cache.
+ */
+const BATCH_BYTES = 2 ** 22;
+export const BATCH_CELLS = 2 ** 13;
+
+/** A pass holds the code, and at most an entry of 12 bytes for every two of its bytes. */
+const ROOM_PER_BYTE = 7;
 
 /** A pass takes about this many operations for each byte of code. */
 const WORK_PER_BYTE = 5;
 
 /** The start of a task's scratch is a table of logarithms. */
 const TABLE_BYTES = CELL_TABLE_LENGTH * Float64Array.BYTES_PER_ELEMENT;
+
+function batchesOf({ blocks }: Shard): ShardBlock[][] {
+  const batches: ShardBlock[][] = [];
+  let [bytes, cells] = [Infinity, 0];
+  for (const block of blocks) {
+    if (bytes + block.code.length > BATCH_BYTES || cells >= BATCH_CELLS) {
+      batches.push([]);
+      [bytes, cells] = [0, 0];
+    }
+    batches[batches.length - 1].push(block);
+    bytes += block.code.length;
+    cells += block.rows.length;
+  }
+  return batches;
+}
+
+function sizeOf(batch: ShardBlock[]): { bytes: number; cells: number } {
+  return {
+    bytes: batch.reduce((sum, { code }) => sum + code.length, 0),
+    cells: batch.reduce((sum, { rows }) => sum + rows.length, 0),
+  };
+}
+
+/** The most bytes of code, and the most cells, that any batch of a shard has. */
+export function largestBatch(shard: Shard): { bytes: number; cells: number } {
+  const sizes = batchesOf(shard).map(sizeOf);
+  return { bytes: Math.max(...sizes.map(({ bytes }) => bytes)), cells: Math.max(...sizes.map(({ cells }) => cells)) };
+}
+
+/** About the memory that a pass over a view takes for its batches. */
+export function bytesForBatches({ parts }: View): number {
+  const bytes = parts.flatMap(({ blocks }) => blocks).reduce((sum, { code }) => sum + code.length, 0);
+  return ROOM_PER_BYTE * Math.min(bytes, BATCH_BYTES);
+}
+
+function uploadBatch(scope: Scope, batch: ShardBlock[]): { block: BlockView; rows: Span<Int32Array> } {
+  const { bytes, cells } = sizeOf(batch);
+  const block = { starts: scope.reserve(Int32Array, cells + 1), code: scope.reserve(Uint8Array, bytes) };
+  const rows = scope.reserve(Int32Array, cells);
+  const starts = block.starts.view;
+  let [top, at] = [0, 0];
+  for (const stored of batch) {
+    if (stored.code instanceof Uint8Array) block.code.view.set(stored.code, at);
+    else stored.code.readInto(block.code.view.subarray(at));
+    for (let cell = 0; cell <= stored.rows.length; cell++) starts[top + cell] = at + stored.starts[cell];
+    rows.view.set(stored.rows, top);
+    top += stored.rows.length;
+    at += stored.code.length;
+  }
+  return { block, rows };
+}
 
 export function* visitBlocks(scope: Scope, shard: Shard): Generator<Visit> {
   const { geneOfColumn, logged, logBase = Math.E, targetSum } = shard;
@@ -49,33 +109,33 @@ export function* visitBlocks(scope: Scope, shard: Shard): Generator<Visit> {
     keptGenes: scope.upload(Float64Array, shard.keptGenes),
     targetSum,
   };
-  for (const [index, stored] of shard.blocks.entries()) {
-    const block = uploadBlock(scope, stored);
-    const rows = scope.upload(Int32Array, stored.rows);
-    const work = WORK_PER_BYTE * stored.code.length;
+  const batches = batchesOf(shard);
+  for (const [index, batch] of batches.entries()) {
+    const { block, rows } = uploadBatch(scope, batch);
+    const work = WORK_PER_BYTE * block.code.length;
     yield {
-      job: { ...shared, block, rows },
-      plan: { items: rows.length, grain: BLOCK_CELLS / TASKS_PER_BLOCK, work, scratchBytes },
-      progress: { step: "blocks", done: index + 1, total: shard.blocks.length },
+      job: { ...shared, block, rows, cells: rows.length },
+      plan: { items: rows.length, grain: Math.ceil(rows.length / TASKS_PER_BATCH), work, scratchBytes },
+      progress: { step: "blocks", done: index + 1, total: batches.length },
     };
     scope.free(block.starts, block.code, rows);
   }
   scope.free(shared.geneOfColumn, shared.keptGenes);
 }
 
-/** The most bytes of code that any block of a shard has. */
-export function longestCode({ blocks }: Shard): number {
-  return blocks.reduce((most, { code }) => Math.max(most, code.length), 0);
+/** For a kernel that deals the cells out to its tasks by their rows, and so in the same way in every pass. */
+export function dealt(plan: Plan): Plan {
+  return { ...plan, items: TASKS_PER_BATCH, grain: 1 };
 }
 
-/** A row of partial sums for each task of a block. */
+/** A row of partial sums for each task of a batch. */
 export function allocatePartialSums(scope: Scope, length: number): DenseView {
-  return allocateDense(scope, TASKS_PER_BLOCK, length);
+  return allocateDense(scope, TASKS_PER_BATCH, length);
 }
 
 /** Adds up the rows of partial sums, in an order that threads do not change. */
 export function sumOverTasks(partial: Float64Array): Float64Array {
-  const sums = new Float64Array(partial.length / TASKS_PER_BLOCK);
+  const sums = new Float64Array(partial.length / TASKS_PER_BATCH);
   for (let row = 0; row < partial.length; row += sums.length) {
     for (let at = 0; at < sums.length; at++) sums[at] += partial[row + at];
   }

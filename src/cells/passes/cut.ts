@@ -3,11 +3,13 @@ import * as kernels from "#generated/kernels";
 import { CUT_GROWTH } from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import type { Scope } from "../../engine/index.js";
-import { BLOCK_CELLS } from "../../io/index.js";
-import { longestCode, visitBlocks } from "./blocks.js";
+import { largestBatch, visitBlocks } from "./blocks.js";
 import type { Shard, ShardBlock, Stripe } from "./pass.js";
 
-/** Cuts a shard into a piece for each stripe. `keep` copies a block's code, from the engine's memory to where it is to wait. */
+/**
+ * Cuts a shard into a piece for each stripe, which has a block for each batch of the shard.
+ * `keep` copies a block's code, from the engine's memory to where it is to wait.
+ */
 export function* cutShard(
   scope: Scope,
   shard: Shard,
@@ -15,23 +17,24 @@ export function* cutShard(
   keep: (code: Uint8Array) => ShardBlock["code"],
 ): Steps<Shard[]> {
   const pieces = stripes.map((): Shard => ({ ...shard, geneOfColumn: undefined, blocks: [] }));
-  const room = CUT_GROWTH * longestCode(shard);
+  const largest = largestBatch(shard);
+  const room = CUT_GROWTH * largest.bytes;
   const endGenes = stripes.map(({ endGene }) => endGene);
   const shared = {
     stripes: stripes.length,
     endGenes: scope.upload(Int32Array, endGenes),
     waiting: scope.reserve(Uint8Array, room),
-    bounds: scope.reserve(Int32Array, BLOCK_CELLS * (stripes.length + 1)),
+    bounds: scope.reserve(Int32Array, largest.cells * (stripes.length + 1)),
     code: scope.reserve(Uint8Array, room),
-    starts: scope.reserve(Int32Array, (BLOCK_CELLS + 1) * stripes.length),
+    starts: scope.reserve(Int32Array, (largest.cells + 1) * stripes.length),
   };
   for (const { job, plan, progress } of visitBlocks(scope, shard)) {
-    const cells = plan.items;
+    const { cells } = job;
     scope.parallel(kernels.cutCells, { ...job, ...shared }, plan);
-    scope.call(kernels.joinStripes, { ...job, ...shared, cells });
-    const { rows } = shard.blocks[pieces[0].blocks.length];
+    scope.parallel(kernels.joinStripes, { ...job, ...shared }, { items: stripes.length, grain: 1, work: plan.work });
+    const rows = job.rows.download();
     for (const [stripe, { blocks }] of pieces.entries()) {
-      const starts = shared.starts.view.subarray(stripe * (BLOCK_CELLS + 1)).subarray(0, cells + 1);
+      const starts = shared.starts.view.subarray(stripe * (cells + 1)).subarray(0, cells + 1);
       const code = keep(shared.code.view.subarray(starts[0], starts[cells]));
       blocks.push({ starts: starts.map((start) => start - starts[0]), code, rows });
     }

@@ -2,8 +2,7 @@
 import * as kernels from "#generated/kernels";
 import type { Progress } from "../../core/index.js";
 import type { Scope, SparseView } from "../../engine/index.js";
-import { BLOCK_CELLS } from "../../io/index.js";
-import { longestCode, visitBlocks } from "./blocks.js";
+import { largestBatch, visitBlocks } from "./blocks.js";
 import type { Pass, Shard } from "./pass.js";
 
 export interface ExpressionBlock {
@@ -18,22 +17,24 @@ export interface ExpressionBlock {
 export function* expressionBlocks(scope: Scope, shard: Shard, genes: readonly number[]): Generator<ExpressionBlock> {
   const columnOfGene = new Int32Array(shard.keptGenes.length).fill(-1);
   for (const [column, gene] of genes.entries()) columnOfGene[gene] = column;
+  const { bytes, cells } = largestBatch(shard);
   // No entry takes less than two bytes of code.
-  const room = longestCode(shard) >> 1;
+  const room = bytes >> 1;
   const shared = {
     columnOfGene: scope.upload(Int32Array, columnOfGene),
-    lengths: scope.allocate(Int32Array, BLOCK_CELLS),
+    places: scope.reserve(Int32Array, cells),
+    lengths: scope.allocate(Int32Array, cells),
   };
   const matrix = {
     cols: genes.length,
-    rowPointers: scope.allocate(Int32Array, BLOCK_CELLS + 1),
+    rowPointers: scope.allocate(Int32Array, cells + 1),
     colIndices: scope.reserve(Int32Array, room),
     values: scope.reserve(Float64Array, room),
   };
 
   let top = 0;
   for (const { job, plan, progress } of visitBlocks(scope, shard)) {
-    const fields = { ...job, ...shared, target: { ...matrix, rows: plan.items } };
+    const fields = { ...job, ...shared, target: { ...matrix, rows: job.cells } };
     scope.parallel(kernels.expressCells, fields, plan);
     const rows = scope.call(kernels.joinExpression, fields);
     yield { x: { ...matrix, rows }, top, progress };

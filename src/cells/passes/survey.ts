@@ -1,11 +1,11 @@
 import * as kernels from "#generated/kernels";
-import { allocatePartialSums, visitBlocks } from "./blocks.js";
+import { allocatePartialSums, dealt, visitBlocks } from "./blocks.js";
 import { addTo, type Pass } from "./pass.js";
 
 export interface Survey {
   /** What normalises each cell. */
   scales: Float64Array[];
-  /** Tasks × genes: in how many of the cells that fall to each task of a block each gene is detected. */
+  /** Tasks × genes: in how many of the cells that are dealt to each task each gene is detected. */
   detections: Float64Array;
 }
 
@@ -15,7 +15,7 @@ export const SURVEY: Pass<undefined, Survey> = {
     const scales = scope.allocate(Float64Array, shard.cells);
     const detections = allocatePartialSums(scope, shard.keptGenes.length);
     for (const { job, plan, progress } of visitBlocks(scope, shard)) {
-      scope.parallel(kernels.surveyCells, { ...job, scales, detections }, plan);
+      scope.parallel(kernels.surveyCells, { ...job, scales, detections }, dealt(plan));
       yield progress;
     }
     return { scales: [scales.download()], detections: detections.data.download() };

@@ -13,12 +13,13 @@ import {
   withScopeSteps,
 } from "../../engine/index.js";
 import {
-  addSparseCrossprod,
   copyDense,
   gemm,
   gramMatrix,
   mirrorLower,
   multiplySparseTransposed,
+  SparseCrossprod,
+  sparseCrossprodBytes,
 } from "../../linalg/index.js";
 import { momentsBytes, momentsOf } from "./moments.js";
 
@@ -40,7 +41,7 @@ export function pearsonMatrix(
 ): Steps<Matrix> {
   return withScopeSteps(caller, function* (scope) {
     // Centring may double a sparse matrix, and its product may copy that again.
-    const copies = isSparse(x) ? 3 * bytesToUpload(x) : 0;
+    const copies = isSparse(x) ? 3 * bytesToUpload(x) + (y ? 0 : sparseCrossprodBytes(x)) : 0;
     scope.require(copies + centeredBytes(x) + (y ? centeredBytes(y) : 0) + 8 * x.cols * (y ?? x).cols);
     const left = isSparse(x) ? centerSparse(scope, x) : centerDense(scope, x);
     const right = y && centerDense(scope, y);
@@ -58,8 +59,7 @@ function centeredBytes(x: Matrix | SparseMatrix): number {
 
 function* selfProducts(scope: Scope, x: DenseView | SparseView): Steps<DenseView> {
   if (x instanceof DenseView) return yield* gramMatrix(scope, x);
-  const products = allocateDense(scope, x.cols, x.cols);
-  addSparseCrossprod(scope, x, products);
+  const products = new SparseCrossprod(scope, x).add(x).lower();
   mirrorLower(scope, products);
   return products;
 }

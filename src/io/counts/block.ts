@@ -48,13 +48,9 @@ export interface BlockView {
   code: Span<Uint8Array>;
 }
 
-export function uploadBlock(
-  scope: Scope,
-  { starts, code }: { starts: Int32Array; code: Shelved | Uint8Array },
-): BlockView {
+export function uploadBlock(scope: Scope, { starts, code }: CountBlock): BlockView {
   const view = { starts: scope.upload(Int32Array, starts), code: scope.reserve(Uint8Array, code.length) };
-  if (code instanceof Uint8Array) view.code.view.set(code);
-  else code.readInto(view.code.view);
+  code.readInto(view.code.view);
   return view;
 }
 

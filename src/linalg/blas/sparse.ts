@@ -11,10 +11,7 @@ const MOST_SLABS = 8;
 /** A slab has to be cleared and summed, which is worth it for this many entries in each column. */
 const LEAST_ENTRIES_PER_SLAB_COLUMN = 8;
 
-/** A cross-product walks each row once for each of its entries, so it takes as many rows as stay in the cache. */
-const CROSSPROD_ENTRIES = 2 ** 19;
-
-function entryCount({ rows, rowPointers }: SparseView): number {
+export function entryCount({ rows, rowPointers }: SparseView): number {
   const pointers = rowPointers.view;
   return pointers[rows] - pointers[0];
 }
@@ -59,21 +56,4 @@ export function transposeSparse(scope: Scope, x: SparseView): SparseView {
   };
   scope.call(kernels.transposeSparse, { x, transposed });
   return transposed;
-}
-
-/**
- * Adds `xᵀ * x` to the lower triangle of `sum`. Columns must rise within each row of `x`.
- * Rows are added in order, so the bits of the sum do not depend on how a matrix is cut into blocks.
- */
-export function addSparseCrossprod(scope: Scope, x: SparseView, sum: DenseView): void {
-  const rowsAtATime = Math.ceil(x.rows / Math.ceil(entryCount(x) / CROSSPROD_ENTRIES));
-  for (let top = 0; top < x.rows; top += rowsAtATime) {
-    const rows = Math.min(rowsAtATime, x.rows - top);
-    const block = { ...x, rows, rowPointers: x.rowPointers.part(top) };
-    scope.nested((temporary) => {
-      const job = { x: block, transposed: transposeSparse(temporary, block), sum };
-      const plan = { items: x.cols, grain: 16, work: entryCount(block) ** 2 / rows };
-      scope.parallel(kernels.sparseCrossprod, job, plan);
-    });
-  }
 }
