@@ -113,6 +113,11 @@ describe("a title of several fields", () => {
     expect((await read(text)).id).toEqual(["m1", "m2", "m3", "m4"]);
   });
 
+  it("is not seen in a group of rows above an empty line", async () => {
+    const text = "id,arm\nm1,sham\nm2,sham\n\nm3,diet\nm4,drug\nm5,drug\n";
+    expect((await read(text)).id).toEqual(["m1", "m2", "m3", "m4", "m5"]);
+  });
+
   it.each(["name, group\nAnn,a\nBo,b\nCy,a\nDi,b", "name,group\n\nAnn,c\nBo,b\nCy,a\nDi,d"])(
     "is not the header of %j",
     async (text) => expect(Object.keys(await read(text))).toEqual(["name", "group"]),
@@ -175,4 +180,9 @@ describe("text as people paste and save it", () => {
       expect((await read(saved)).g).toEqual([words]);
     },
   );
+});
+
+it("takes no row for the sum of others whose sum overflows", async () => {
+  const y = [12.5, 3.25, 1.7e308, 4.75, 1.7e308, 6.5, 7.25, 9.5, 1.5, 2.25];
+  expect((await read(`id,y\n${y.map((value, row) => `m${row},${value}`).join("\n")}`)).y).toEqual(y);
 });

@@ -20,10 +20,13 @@ const MANY_ROWS = 12;
 export function lineAfterTitles(rows: Row[], refusal: Refusal): number | undefined {
   const firstLines: Line[] = [];
   const lineAt = (at: number): Line => (firstLines[at] ??= describeLine(rows[at]));
+  const isAllWords = !rows.some(({ fields }) => fields.some(isValue));
   // Among words alone, nothing tells a title from R's header, which leaves out the title of the row names.
-  const mayLack = rows.some(({ fields }) => fields.some(isValue)) ? 0 : 1;
+  const mayLack = isAllWords ? 1 : 0;
   for (let at = Math.min(MOST_TITLES, rows.length - 2); at > 0; at--) {
-    const isSetOff = !rows[at].follows(rows[at - 1]) && rows[at + 1].follows(rows[at]);
+    const hasGap = !rows[at].follows(rows[at - 1]) && rows[at + 1].follows(rows[at]);
+    // People also leave a line empty between the groups of a table.
+    const isSetOff = hasGap && !(isAllWords && repeatsWord(rows.slice(0, at).map(trimmed)));
     const isTitle = (row: Row, place: number): boolean =>
       readsAsTitle(lineAt(place), rows[at], mayLack) || (isSetOff && !row.fields.some(isValue));
     if (!rows.slice(0, at).every(isTitle)) continue;
@@ -101,6 +104,11 @@ function isOddAmongCategories(rows: Row[]): boolean {
     const column = columnOf(below, col);
     return isCategorical(column) && !column.some(isValue);
   });
+}
+
+/** Whether two lines in a row have the same word in the same place. */
+function repeatsWord(lines: string[][]): boolean {
+  return lines.some((fields, at) => at > 0 && recurs(fields, [lines[at - 1]]));
 }
 
 function recurs(header: string[], below: string[][]): boolean {

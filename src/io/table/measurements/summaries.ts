@@ -159,7 +159,8 @@ function extended(groups: number[][], lines: number[]): number[][] {
 
 /** The bits that a line's value adds to a claim, or nothing if it refutes it. */
 function weigh(match: Match, value: number, rest: Rest): number | undefined {
-  return Number.isFinite(value) ? match(value, rest) : 0;
+  // A sum that has overflowed would be within its own tolerance of anything.
+  return Number.isFinite(value) && Number.isFinite(rest.sum) ? match(value, rest) : 0;
 }
 
 function restAt({ across, count }: Side, group: number[], position: number, valueOf: (at: number) => number): Rest {
