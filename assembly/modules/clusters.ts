@@ -6,7 +6,8 @@ export { chooseMerge } from "../cluster/tree/choose";
 export { plantForest } from "../cluster/tree/forest";
 export { linkMerged } from "../cluster/tree/link";
 export { followLeaders } from "../cluster/leader";
-export { measureResiduals, roundRows, shareMeans, trySeeds } from "../cluster/kmeans/measure";
+export { measureResiduals, roundRows, shareMeans } from "../cluster/kmeans/measure";
+export { trySeeds } from "../cluster/kmeans/seeds";
 export { moveAtOnce, moveInTurn, transferRow } from "../cluster/kmeans/move";
 export { prepareCenters, proposeMoves } from "../cluster/kmeans/propose";
 

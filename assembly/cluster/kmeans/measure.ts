@@ -5,6 +5,7 @@ import { roundPoint } from "../../neighbors/panels";
 import { Pointer } from "../../support/pointer";
 import { Task } from "../../support/task";
 import { DenseView } from "../../support/views";
+import { RoundedRows } from "./partition";
 
 /** Each task adds its share of the column means to its own row of `shares`, and notes its largest magnitude. */
 @unmanaged
@@ -26,14 +27,9 @@ export function shareMeans(job: MeanSharesJob, task: Task): void {
   job.magnitudes[task.index] = max(f64x2.extract_lane(largest, 0), f64x2.extract_lane(largest, 1));
 }
 
-/** Rounds the rows for the screen, as `Partition` describes them, and measures their squared distances from the origin. */
+/** Rounds the rows for the screen, and measures their squared distances from the origin. */
 @unmanaged
-class RoundJob {
-  x: DenseView<f64>;
-  origin: Pointer<f64>;
-  rounded: Pointer<i32>;
-  depth: i32;
-  slack: f64;
+class RoundJob extends RoundedRows {
   squares: Pointer<f64>;
 }
 
@@ -59,33 +55,4 @@ export function measureResiduals(job: ResidualsJob, task: Task): void {
   for (let row = task.start; row < task.end; row++) {
     job.squares[row] = squaredDistance(x.row(row), job.centers.row(job.labels[row]), x.cols);
   }
-}
-
-/**
- * Tries some rows as the next seed. Row `t` of `trials` gets each row's squared distance to its nearest seed if
- * `candidates[t]` became one, and row `t` of `totals` each task's sum of those. `nearest` may be a row of `trials`.
- */
-@unmanaged
-class SeedsJob {
-  x: DenseView<f64>;
-  candidates: Pointer<i32>;
-  nearest: Pointer<f64>;
-  trials: DenseView<f64>;
-  totals: DenseView<f64>;
-}
-
-export function trySeeds(job: SeedsJob, task: Task): void {
-  const x = job.x;
-  const trials = job.trials;
-  const totals = task.scratch.cast<f64>();
-  totals.clear(trials.rows);
-  for (let row = task.start; row < task.end; row++) {
-    const nearest = job.nearest[row];
-    for (let trial = 0; trial < trials.rows; trial++) {
-      const squared = min(nearest, squaredDistance(x.row(row), x.row(job.candidates[trial]), x.cols));
-      trials.row(trial)[row] = squared;
-      totals[trial] += squared;
-    }
-  }
-  for (let trial = 0; trial < trials.rows; trial++) job.totals.row(trial)[task.index] = totals[trial];
 }

@@ -1,9 +1,9 @@
 import { Pointer } from "../../support/pointer";
 import { DenseView } from "../../support/views";
 
-/** Rows in clusters: the state that the kernels of k-means share. */
+/** The rows, and their copy for the screen. */
 @unmanaged
-export class Partition {
+export class RoundedRows {
   /** Its rows are contiguous. */
   x: DenseView<f64>;
   /** The column means. */
@@ -12,6 +12,11 @@ export class Partition {
   rounded: Pointer<i32>;
   depth: i32;
   slack: f64;
+}
+
+/** Rows in clusters: the state that the kernels of k-means share. */
+@unmanaged
+export class Partition extends RoundedRows {
   /** Each row's cluster, or -1 before it has one. */
   labels: Pointer<i32>;
   centers: DenseView<f64>;

@@ -6,13 +6,10 @@ import { pairsOf, roundPoint } from "../../neighbors/panels";
 import { Pointer } from "../../support/pointer";
 import { Task } from "../../support/task";
 import { isWorthMoving, joinWeight, leaveWeight, PassJob } from "./partition";
-import { Batch, BATCH, LARGEST_COST, screen } from "./screen";
+import { Batch, BATCH, leastSquaredDistance, screen, UNDERFLOW } from "./screen";
 
 /** Widens a bound by more than float64 rounding can have narrowed it. */
 const MARGIN = 1.0 + 1e-9;
-
-/** More than a float32 cost can lose to underflow. */
-const UNDERFLOW = 1e-32;
 
 /** Readies a pass: notes how the centres and weights have changed since the last, and packs the centres. */
 export function prepareCenters(job: PassJob): void {
@@ -76,7 +73,7 @@ function chooseExactly(job: PassJob, batch: Batch, slot: i32, limit: f64): i32 {
       continue;
     }
     const weight = partition.joinWeights[cluster];
-    let cost = (<f64>min(scores[cluster * BATCH] + partition.centerNorms[cluster], LARGEST_COST) - UNDERFLOW) * weight;
+    let cost = leastSquaredDistance(scores[cluster * BATCH], partition.centerNorms[cluster]) * weight;
     if (!(cost > limit)) cost = orderedSquaredDistance(point, center, cols) * weight;
     if (cost < least) cheapest = cluster;
     second = min(second, max(least, cost));

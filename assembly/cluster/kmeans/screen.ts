@@ -5,12 +5,22 @@ import { pairsOf, PANEL } from "../../neighbors/panels";
 import { scoreTile } from "../../neighbors/tile";
 import { storeTransposed } from "../../support/lanes";
 import { Pointer } from "../../support/pointer";
-import { Partition } from "./partition";
+import { Partition, RoundedRows } from "./partition";
 
 export const BATCH = PANEL;
 
 /** Above any cost within the data, which the host has scaled, and below a cost that overflowed. */
-export const LARGEST_COST: f32 = 1e30;
+const LARGEST_COST: f32 = 1e30;
+
+/** More than a float32 cost can lose to underflow. */
+export const UNDERFLOW = 1e-32;
+
+/** The least that a squared distance can be, from a row's score and the centre's norm. It is NaN where nothing is known. */
+@inline
+export function leastSquaredDistance(score: f32, norm: f32): f64 {
+  const sum = score + norm;
+  return <f64>(sum > LARGEST_COST ? LARGEST_COST : sum) - UNDERFLOW;
+}
 
 /**
  * The layout of a thread's scratch: `BATCH` words for each of the fields, for each word of a rounded row and three to
@@ -62,19 +72,19 @@ export class Batch {
 
   /** For each centre in turn: the least that each row's squared distance can be, less the centre's own norm. */
   @inline
-  scores(partition: Partition): Pointer<f32> {
-    return this.field<f32>(4 + partition.depth);
+  scores(points: RoundedRows): Pointer<f32> {
+    return this.field<f32>(4 + points.depth);
   }
 }
 
 /** Transposes the four rows of a batch that start at `first`, four words at a time. */
 @inline
-function packRows(partition: Partition, batch: Batch, first: i32): void {
-  const depth = partition.depth;
-  const a = partition.rounded.from(batch.rows[first] * depth);
-  const b = partition.rounded.from(batch.rows[first + 1] * depth);
-  const c = partition.rounded.from(batch.rows[first + 2] * depth);
-  const d = partition.rounded.from(batch.rows[first + 3] * depth);
+export function packRows(points: RoundedRows, batch: Batch, first: i32): void {
+  const depth = points.depth;
+  const a = points.rounded.from(batch.rows[first] * depth);
+  const b = points.rounded.from(batch.rows[first + 1] * depth);
+  const c = points.rounded.from(batch.rows[first + 2] * depth);
+  const d = points.rounded.from(batch.rows[first + 3] * depth);
   const panel = batch.panel.from(first);
   for (let word = 0; word < depth; word += 4) {
     storeTransposed<i32>(

@@ -1,5 +1,5 @@
 import * as kernels from "#generated/kernels";
-import { KMEANS_BATCH, TILE_ROWS, type ParallelJobs } from "#generated/kernels";
+import { TILE_ROWS, type ParallelJobs } from "#generated/kernels";
 import { allocateDense, type DenseView, type Scope, type Span } from "../../../engine/index.js";
 import { type Points, ROWS_PER_TASK } from "./points.js";
 
@@ -31,7 +31,7 @@ export class Partition {
     this.centers = allocateDense(scope, k, cols);
     this.labels = scope.allocate(Int32Array, rows);
     this.sizes = scope.allocate(Int32Array, k);
-    this.scratchBytes = 4 * KMEANS_BATCH * (4 + points.rounding.depth + paddedK);
+    this.scratchBytes = points.batchBytes(paddedK);
     this.state = {
       ...points.rounding,
       labels: this.labels,

@@ -1,5 +1,5 @@
 import * as kernels from "#generated/kernels";
-import type { ParallelJobs } from "#generated/kernels";
+import { KMEANS_BATCH, type ParallelJobs } from "#generated/kernels";
 import { type Matrix, pickRows, readFiniteMatrix } from "../../../core/index.js";
 import {
   allocateDense,
@@ -68,6 +68,11 @@ export class Points {
       for (let task = 0; task < this.tasks; task++) addMultiple(origin, 1, shares.block(task, 0).data.view);
       return magnitudes.download();
     });
+  }
+
+  /** The scratch in which a batch of rows is screened against so many centres. */
+  batchBytes(centers: number): number {
+    return 4 * KMEANS_BATCH * (4 + this.rounding.depth + centers);
   }
 
   /** A pass over the rows that measures so many distances from each. */

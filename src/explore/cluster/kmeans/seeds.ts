@@ -1,11 +1,12 @@
 // Arthur and Vassilvitskii (2007), "k-means++: the advantages of careful seeding", in its greedy form.
 import * as kernels from "#generated/kernels";
+import { KMEANS_BATCH, TILE_ROWS } from "#generated/kernels";
 import type { Progress, Rng, Steps } from "../../../core/index.js";
 import { allocateDense } from "../../../engine/index.js";
 import { type Points, ROWS_PER_TASK } from "./points.js";
 
-/** Candidates drawn for each seed, of which the best is kept. With one, a start often misses a small cluster. */
-export const TRIALS = 4;
+/** Candidates drawn for each seed, of which the best is kept: as many as one tile screens. With one, a start often misses a small cluster. */
+export const TRIALS = TILE_ROWS;
 
 /** An index, drawn with a chance in proportion to its weight. */
 function drawIndex(weights: Float64Array, rng: Rng): number {
@@ -17,7 +18,8 @@ function drawIndex(weights: Float64Array, rng: Rng): number {
 
 /** Chooses `k` rows that lie far apart, and returns their values. */
 export function chooseSeeds(points: Points, k: number, rng: Rng, progress: Progress): Steps<Float64Array> {
-  const { x, tasks } = points;
+  const { x, tasks, rounding } = points;
+  const scratchBytes = 8 * (TRIALS + KMEANS_BATCH) + 4 * TRIALS * rounding.depth + points.batchBytes(TRIALS);
   return points.scope.nestedSteps(function* (scope) {
     const trials = allocateDense(scope, TRIALS, x.rows);
     const totals = allocateDense(scope, TRIALS, tasks);
@@ -35,8 +37,8 @@ export function chooseSeeds(points: Points, k: number, rng: Rng, progress: Progr
       };
       const drawn = seeds.length > 0 ? Array.from({ length: TRIALS }, drawRow) : [Math.floor(rng.uniform() * x.rows)];
       candidates.view.set(drawn);
-      const job = { x, candidates, nearest, trials: trials.block(0, 0, drawn.length), totals };
-      scope.parallel(kernels.trySeeds, job, points.plan(drawn.length, 8 * TRIALS));
+      const job = { ...rounding, candidates, nearest, trials: trials.block(0, 0, drawn.length), totals };
+      scope.parallel(kernels.trySeeds, job, points.plan(drawn.length, scratchBytes));
 
       const sums = drawn.map((_, trial) => totalsOf(trial).reduce((sum, total) => sum + total, 0));
       best = sums.indexOf(Math.min(...sums));
