@@ -1,6 +1,6 @@
 // Whether so many cells can be taken through the recipe, found out before the work rather than minutes into it.
 import { countOf, EigengeneError, fact, say, set, showBytes } from "../core/index.js";
-import { engineMemoryLimit } from "../engine/index.js";
+import { engineMemory } from "../engine/index.js";
 import { isWanted } from "./recipe.js";
 import { type Given, settingsOf } from "./runner.js";
 import { STEP_LIST } from "./steps/index.js";
@@ -36,11 +36,11 @@ function mostCells(tooMany: number, limit: number, options: Given): number {
 }
 
 export function requireRoomFor(caller: string, cells: number, options: Given): void {
-  const limit = engineMemoryLimit();
-  const needed = bytesFor(cells, options);
+  const { limit, overhead } = engineMemory();
+  const needed = bytesFor(cells, options) + overhead;
   if (cells === 0 || needed <= limit) return;
-  const most = mostCells(cells, limit, options);
-  const mostUnmapped = mostCells(2 ** 31, limit, { ...options, embedding: "none" });
+  const most = mostCells(cells, limit - overhead, options);
+  const mostUnmapped = mostCells(2 ** 31, limit - overhead, { ...options, embedding: "none" });
   const sizes = say`${fact("bytes", needed, showBytes(needed))} of memory, and the limit is ${fact("limit", limit, showBytes(limit))}`;
   const problem = say`${countOf(cells, "cell")} need about ${sizes}. ${fact("most", most, countOf(most, "cell"))} would fit.`;
   const unmapped = say`${set("embedding", "none")} to fit ${mostUnmapped.toLocaleString("en-US")}`;

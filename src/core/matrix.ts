@@ -125,9 +125,10 @@ export function readShape(caller: string, name: string, x: Record<string, unknow
 }
 
 function readNames(caller: string, name: string, key: keyof Names, given: unknown, length: number): string[] {
-  const names = readArgument(caller, `${name}.${key}`, given, NAMES);
+  const field = `${name}.${key}`;
+  const names = readArgument(caller, field, given, NAMES);
   if (names.length === length) return names;
-  const message = say`${option(name)} needs ${length} ${key}, but has ${names.length}.`;
+  const message = say`${option(field)} needs ${countOf(length, "name")}, but has ${names.length}.`;
   throw new EigengeneError("shape-mismatch", caller, message);
 }
 

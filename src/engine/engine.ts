@@ -73,9 +73,15 @@ export function memoryLimit(target: Heap): number {
   return Math.min(maxMemory, target.instance.maximumBytes);
 }
 
-/** The most bytes that a job which starts now can have. */
-export function engineMemoryLimit(): number {
-  return memoryLimit(currentHeap());
+/** What a refusal adds for the threads' scratch, so that the size it states is enough. */
+export function scratchAllowance(target: Heap): number {
+  return threadsFor(target) * 2 ** 20;
+}
+
+/** The most bytes that there can be, and what a job which starts now needs of them besides its own arrays. */
+export function engineMemory(): { limit: number; overhead: number } {
+  const target = currentHeap();
+  return { limit: memoryLimit(target), overhead: target.bytesInUse + scratchAllowance(target) };
 }
 
 /** Fails now where WebAssembly cannot run, before another library fails on it in words of its own. */

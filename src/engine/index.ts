@@ -2,7 +2,7 @@ export * from "./public.js";
 
 // For other folders.
 export { freeAddresses, sparingAddresses } from "./allowance.js";
-export { engineMemoryLimit, requireEngine } from "./engine.js";
+export { engineMemory, requireEngine } from "./engine.js";
 export { couldNotStart } from "./instance.js";
 export { type Plan, taskCount } from "./plan.js";
 export { Scope, withScope, withScopeAsync, withScopeSteps } from "./scope.js";

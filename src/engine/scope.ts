@@ -3,7 +3,15 @@ import { EigengeneError, fact, say, showBytes, type Steps, type Words } from "..
 import { ADDRESSABLE_BYTES, aligned, ALIGNMENT, PAGE_BYTES } from "./allocator.js";
 import { freeAddresses } from "./allowance.js";
 import { type Dispatch, runTask } from "./dispatch.js";
-import { abandonHeap, currentHeap, dropOversizedHeap, memoryLimit, poolFor, threadsFor } from "./engine.js";
+import {
+  abandonHeap,
+  currentHeap,
+  dropOversizedHeap,
+  memoryLimit,
+  poolFor,
+  scratchAllowance,
+  threadsFor,
+} from "./engine.js";
 import { type Heap, JOB_BYTES } from "./heap.js";
 import { loadModule } from "./instance.js";
 import { writeJob } from "./job.js";
@@ -23,9 +31,6 @@ const WORK_BETWEEN_YIELDS = 200_000_000;
 /** A task counts as lost after this long, plus the time that its job would take on a very slow machine. */
 const PATIENCE_MILLISECONDS = 20_000;
 const SLOWEST_WORK_PER_MILLISECOND = 100_000;
-
-/** What a refusal adds for each thread's scratch, so that the size it states is enough. */
-const SCRATCH_ALLOWANCE = 2 ** 20;
 
 let sharableWorkSoFar = 0;
 
@@ -236,7 +241,7 @@ export class Scope {
 
   private outOfMemory(certainty: string, bytes: number): EigengeneError {
     const limit = memoryLimit(this.heap);
-    const needed = bytes + threadsFor(this.heap) * SCRATCH_ALLOWANCE;
+    const needed = bytes + scratchAllowance(this.heap);
     const { maximumBytes } = this.heap.instance;
     let remedies: Words[] = ["use fewer rows or columns"];
     if (needed <= maximumBytes) {

@@ -17,7 +17,7 @@ describe("the limit on cells", () => {
   it("lets a million cells through, and says what would fit instead of ten million", () => {
     requireRoomFor("test", 1_000_000, {});
     expect(() => requireRoomFor("test", 10_000_000, {})).toThrow(
-      /10,000,000 cells need about .* the limit is 4 GiB\. [12],\d00,000 cells would fit\..* set embedding to "none" to fit [\d,]+/,
+      /10,000,000 cells need about .* the limit is 4 GiB\. 3,\d00,000 cells would fit\./,
     );
   });
 
@@ -37,6 +37,7 @@ describe("the limit on cells", () => {
   it("analyses as many cells as it says would fit", async () => {
     await init({ threads: 1, maxMemory: 2 ** 23 });
     const { message } = await analyzeCells(randomCounts(8000, 60), QUICK).catch((error) => error);
+    expect(message).toMatch(/set embedding to "none" to fit [\d,]+/);
     const cells = Number(/([\d,]+) cells would fit/.exec(message)![1].replace(",", ""));
     const { tsne } = await analyzeCells(randomCounts(cells, 60), { ...QUICK, minGenes: 0 });
     expect(tsne!.embedding.rows).toBe(cells);

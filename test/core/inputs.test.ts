@@ -20,7 +20,7 @@ test.each([
   [{ a: [1, 2], b: [1] }, "shape-mismatch", 'column "b" of x has 1 row'],
   [{ a: factor([1, 2]) }, "invalid-argument", 'column "a" of x is a factor'],
   [{ rows: 2, cols: 2, data: [1, 2, 3] }, "shape-mismatch", "its data has length 3"],
-  [{ rows: 1, cols: 1, data: [1], colNames: [] }, "shape-mismatch", "needs 1 colNames"],
+  [{ rows: 1, cols: 1, data: [1], colNames: [] }, "shape-mismatch", "colNames needs 1 name,"],
   [{ a: [1, 2], b: [3, NaN] }, "non-finite", 'missing value (NaN) at row 1 (counting from 0), column "b"'],
   [[], "degenerate-data", "x is empty"],
   ["1,2", "invalid-argument", 'but got "1,2"'],

@@ -23,7 +23,7 @@ test("names, empty rows and missing values survive the way through a sparse matr
 
 test("given names replace a data frame's own, and must fit", () => {
   expect(matrix({ a: [1] }, { colNames: ["b"] }).colNames).toEqual(["b"]);
-  expectRefusal(() => matrix([[1, 2]], { colNames: ["a"] }), "shape-mismatch", /needs 2 colNames, but has 1/);
+  expectRefusal(() => matrix([[1, 2]], { colNames: ["a"] }), "shape-mismatch", /colNames needs 2 names, but has 1/);
 });
 
 test("a matrix too large to hold is refused with its size", () => {
