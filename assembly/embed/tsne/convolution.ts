@@ -107,8 +107,9 @@ export function tsneMassRows(job: TransformJob, task: Task): void {
     const masses = job.grid.masses.from(top * side);
     for (let layer = 1; layer < job.grid.layers; layer++) {
       const more = masses.from(layer * side * side);
-      for (let node = 0; node < 4 * side; node += 4)
+      for (let node = 0; node < 4 * side; node += 4) {
         masses.setVector(node, f32x4.add(masses.vector(node), more.vector(node)));
+      }
     }
     lines.clear(2 * side * ENTRY);
     for (let col = 0; col < side; col += 4) transposeTile(masses.from(col), side, lines.from(col * ENTRY), ENTRY);
