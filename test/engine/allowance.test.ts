@@ -91,11 +91,11 @@ describe.runIf(process.platform === "linux")("under a limit on virtual memory", 
     const script = `${setUp}
       const ones = (rows, cols) => ({ rows, cols, data: new Float64Array(rows * cols).fill(1) });
       const sums = [];
-      const [wide, tall] = [ones(1, 18e6), ones(18e6, 1)];
+      const [wide, tall] = [ones(2, 9e6), ones(9e6, 2)];
       for (let job = 0; job < 6; job++) sums.push((await library.matmul(wide, tall)).data[0]);
       console.log(JSON.stringify({ sums, ...(await library.engineInfo()) }));`;
     const { sums, threads, heapBytes } = JSON.parse(await runScript(8, script));
-    expect(sums).toEqual(Array(6).fill(18e6));
+    expect(sums).toEqual(Array(6).fill(9e6));
     expect(heapBytes).toBeGreaterThan(2 ** 28);
     expect(threads).toBeGreaterThan(3);
     expect(threads).toBeLessThan(16);

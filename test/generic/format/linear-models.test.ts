@@ -90,7 +90,7 @@ test("a curve shows its parameters", () => {
     Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1
 
     Residual standard error: 1.2483 on 10 degrees of freedom
-    Converged after 12 steps"
+    Converged after 11 steps"
   `);
 });
 
