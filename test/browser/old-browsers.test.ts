@@ -57,7 +57,7 @@ test.each([
 
 test.each([
   ["ES2023", "Array.prototype.toSorted", "tTest([1, 2, 4])"],
-  ["WebAssembly", "globalThis.WebAssembly", "matmul([[1]], [[2]])"],
+  ["WebAssembly", "globalThis.WebAssembly", "svd([[1, 2], [3, 5]])"],
 ])("a browser without %s is told the oldest versions", async (_, feature, call) => {
   const failing = runWithout([feature], `(await import("/index.js")).${call};`);
   await expect(failing).rejects.toThrow(/Chrome 115, Firefox 115 or Safari 16\.4/);
