@@ -69,6 +69,15 @@ async function raceCells() {
   await raceRelease(work, 2, cluster, (now, before) => now < 1.01 * before);
 }
 
+/** The job of the race against peers. */
+async function raceLloyd() {
+  const x = randomMatrix(sized(100_000), 50);
+  const start = { rows: 20, cols: x.cols, data: x.data.slice(0, 20 * x.cols) };
+  const cluster = ({ kmeans }) => kmeans(x, start, { algorithm: "lloyd", iterMax: 20 }).cluster;
+  const isSame = (now, before) => nearlyEqual(now, before, 0);
+  await raceRelease(`kmeans of ${shapeOf(x)} of noise, k = 20, 20 Lloyd steps`, 2, cluster, isSame);
+}
+
 async function raceAlgebra() {
   const { rows, data } = randomMatrix(sized(1000), sized(1000));
   const symmetric = matrixOf(rows, rows, (row, col) => data[row * rows + col] + data[col * rows + row]);
@@ -99,4 +108,5 @@ async function raceTables() {
 
 await raceAlgebra();
 await raceTables();
+await raceLloyd();
 await raceCells();
