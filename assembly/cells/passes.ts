@@ -11,7 +11,7 @@ import { isDealtTo, PassJob, readCell, scratchGenes, scratchTable, scratchValues
 const LEAST_TOTAL = 1e-290;
 
 /** The sum of a cell's values, each times its gene's weight. */
-function weightedTotal(count: i32, genes: Pointer<i32>, values: Pointer<f64>, weights: Pointer<f64>): f64 {
+export function weightedTotal(count: i32, genes: Pointer<i32>, values: Pointer<f64>, weights: Pointer<f64>): f64 {
   let front = f64x2.splat(0);
   let back = front;
   let i = 0;
@@ -185,6 +185,8 @@ export function sumGeneMoments(job: MomentsJob, task: Task): void {
 class ExpressionJob extends NormalizedJob {
   /** Each gene's column, or -1 for one that is not wanted. */
   columnOfGene: Pointer<i32>;
+  /** Whether the counts are wanted as they are. */
+  raw: bool;
   /** Has a row for each cell of the block, and room for an entry for every two bytes of its code. */
   target: SparseView<f64>;
   /** Receives, for each kept cell, where its entries wait for `joinExpression` and how many they are. */
@@ -193,7 +195,7 @@ class ExpressionJob extends NormalizedJob {
 }
 
 /** Keeps the entries of the wanted genes, with their columns for genes, and returns how many they are. */
-function keepWanted(count: i32, genes: Pointer<i32>, values: Pointer<f64>, columnOfGene: Pointer<i32>): i32 {
+export function keepWanted(count: i32, genes: Pointer<i32>, values: Pointer<f64>, columnOfGene: Pointer<i32>): i32 {
   let length = 0;
   // Every entry is moved and only the wanted ones stay, since a branch here could not be predicted.
   for (let i = 0; i < count; i++) {
@@ -214,9 +216,9 @@ export function expressCells(job: ExpressionJob, task: Task): void {
   for (let cell = task.start; cell < task.end; cell++) {
     if (job.rows[cell] < 0) continue;
     const count = readCell(job, task, cell);
-    const scale = scaleOfCell(job, task, count);
+    const scale = job.raw ? 1.0 : scaleOfCell(job, task, count);
     const length = keepWanted(count, genes, values, job.columnOfGene);
-    takeLogarithms(task, length, scale);
+    if (!job.raw) takeLogarithms(task, length, scale);
     job.target.colIndices.from(place).copyFrom(genes, length);
     job.target.values.from(place).copyFrom(values, length);
     job.places[cell] = place;

@@ -8,18 +8,18 @@ import {
   type Supervision,
 } from "../core/index.js";
 import type { TsneResult, UmapResult } from "../explore/index.js";
-import { type Annotations, type CellSource, type Shelf, type SpillOptions, withShelf } from "../io/index.js";
+import { type Annotations, type Shelf, type SpillOptions, type StudySource, withShelf } from "../io/index.js";
 import { admitMatrix, requireRoomFor } from "./capacity.js";
 import { contextOf } from "./context.js";
 import type { CellMarkers } from "./markers/find.js";
 import { OPEN_PHASES, OPEN_RULES, type OpenCellsOptions, openStudy } from "./open.js";
 import { localExecutor } from "./passes/local.js";
 import { runPhases } from "./progress.js";
+import type { FilterResult } from "./quality/result.js";
 import { type CellEmbedding, embeddingOf, isWanted, recipeOptions } from "./recipe.js";
-import { type Given, Runner, settingsOf } from "./runner.js";
-import { rulesOf } from "./step.js";
+import { Runner, settingsOf } from "./runner.js";
+import { ANY_STUDY, type Given, overlaid, rulesOf, stated } from "./step.js";
 import type { CellClusters } from "./steps/cluster.js";
-import type { FilterResult } from "./steps/filter.js";
 import { publicSteps, type RecipeOptions, type ResultOf, STEP_LIST, type StepName } from "./steps/index.js";
 import type { CellPca } from "./steps/pca.js";
 import type { Study } from "./study.js";
@@ -33,10 +33,10 @@ export interface AnalyzeCellsOptions extends OpenCellsOptions, RecipeOptions {
 export type CellStep = "read" | StepName;
 
 type AlwaysSet =
+  | "recipe"
   | "input"
   | "minGenes"
   | "minCells"
-  | "maxPercentMito"
   | "targetSum"
   | "variableGenes"
   | "components"
@@ -82,35 +82,38 @@ const CALLER = "analyzeCells";
  * @example
  * const { cellNames, clusters, markers, tsne } = await analyzeCells("examples/pbmc700");
  */
-export async function analyzeCells(source: CellSource, options?: AnalyzeCellsOptions): Promise<CellAnalysis> {
+export async function analyzeCells(source: StudySource, options?: AnalyzeCellsOptions): Promise<CellAnalysis> {
   return withAnalysis(source, options, false, async (analysis) => analysis);
 }
 
 /** Analyses a source, and hands the outcome to `use`. Counts that are kept can be read until that ends. */
 export async function withAnalysis<Result>(
-  source: CellSource,
+  source: StudySource,
   options: AnalyzeCellsOptions | undefined,
   keepCounts: boolean,
   use: (analysis: CellAnalysis, study: Study) => Promise<Result>,
 ): Promise<Result> {
-  const rules = { ...rulesOf(recipeOptions()), ...OPEN_RULES };
+  const ofSteps = recipeOptions();
+  const rules = { ...rulesOf(ofSteps), ...OPEN_RULES };
   const { spillAfter, spillFolder, onProgress, signal, ...settings } = readOptions(CALLER, options, rules);
   const spilling = { spillAfter, spillFolder };
   const supervision = { onProgress, signal };
-  const given: Given = settings;
+  const filled: Given = settings;
+  const given = Object.fromEntries(Object.entries(stated(options, filled)).filter(([name]) => name in ofSteps));
   // Settings that contradict each other should come to light before the reading.
-  for (const [, step] of STEP_LIST) step.needs(settingsOf(CALLER, step, given), CALLER, false);
+  for (const [, step] of STEP_LIST) step.needs(settingsOf(CALLER, step, given), CALLER, ANY_STUDY);
 
   return withShelf(CALLER, spilling, async (shelf) => {
-    const admit = (cells: number, entries: number): void => admitMatrix(CALLER, cells, entries, given);
+    const admit = (cells: number, entries: number): void =>
+      admitMatrix(CALLER, cells, entries, { ...given, minGenes: filled.minGenes });
     const request = { ...settings, signal, shelf, admit, withEmbeddings: keepCounts || given.basis !== undefined };
     const start = performance.now();
-    const opening = openStudy(CALLER, source, request, localExecutor(spilling));
-    const runner = new Runner(await runPhases(CALLER, "read", OPEN_PHASES, opening, supervision), given);
+    const opening = openStudy(CALLER, source, request, localExecutor(spilling), given);
+    const runner = new Runner(await runPhases(CALLER, "read", OPEN_PHASES, opening, supervision), false);
     runner.seconds.read = (performance.now() - start) / 1000;
 
-    const skipped = await takeSteps(runner, given, supervision, keepCounts ? undefined : shelf);
-    return use(summarize(runner, given, skipped), runner.study);
+    const skipped = await takeSteps(runner, runner.study.defaults, supervision, keepCounts ? undefined : shelf);
+    return use(summarize(runner, filled, skipped), runner.study);
   });
 }
 
@@ -144,12 +147,13 @@ function checkAhead(study: Study, steps: typeof STEP_LIST, given: Given): void {
 
 function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic[]): CellAnalysis {
   const fields = STEP_LIST.map(([name, step]) => {
-    const record = study.recordOf(name);
-    return record && (step.fields?.(record.result) ?? { [name]: record.result });
+    const result = study.resultOf(name);
+    return result && (step.fields?.(result) ?? { [name]: result });
   });
   const { layer, logBase } = study.source;
   const reading = { layer, input: given.input ?? "counts", ...(given.input === "logNormalized" && { logBase }) };
-  const options = Object.assign({ ...given }, ...study.records.map(({ settings }) => settings), reading);
+  const used = overlaid(study.defaults, ...study.records.map(({ settings }) => settings));
+  const options = { ...given, ...used, ...reading };
   const diagnostics = [...study.diagnostics, ...skipped];
   return Object.assign({}, ...fields, {
     kind: "cellAnalysis",

@@ -2,7 +2,8 @@
 import { countOf, EigengeneError, fact, say, set, showBytes } from "../core/index.js";
 import { engineMemory } from "../engine/index.js";
 import { isWanted } from "./recipe.js";
-import { type Given, settingsOf } from "./runner.js";
+import { settingsOf } from "./runner.js";
+import { ANY_STUDY, type Given } from "./step.js";
 import { STEP_LIST } from "./steps/index.js";
 import { USUAL_NEIGHBORS } from "./steps/neighbors.js";
 import { USUAL_COMPONENTS } from "./steps/pca.js";
@@ -18,7 +19,7 @@ function bytesFor(cells: number, options: Given): number {
   for (const [name, step] of STEP_LIST.toReversed()) {
     if (step.isOnDemand ? !needed.has(name) : !isWanted(name, step, options)) continue;
     const settings = settingsOf(name, step, options);
-    for (const need of step.needs(settings, name, false)) needed.add(need);
+    for (const need of step.needs(settings, name, ANY_STUDY)) needed.add(need);
     most = Math.max(most, step.memory?.(size, settings) ?? 0);
   }
   return most;

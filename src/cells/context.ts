@@ -1,8 +1,8 @@
 // What a step sees of a study.
 import { didYouMean, EigengeneError, findNonFinite, leaveOut, type Matrix, say, type Words } from "../core/index.js";
-import type { Columns } from "../io/index.js";
+import { columnNamed, type Columns } from "../io/index.js";
 import type { Context, Graph, Named } from "./step.js";
-import { STEP_LIST } from "./steps/index.js";
+import { factsOf, STEP_LIST } from "./steps/index.js";
 import type { StepRecord, Study } from "./study.js";
 import type { View } from "./view.js";
 
@@ -21,36 +21,34 @@ export function contextOf(study: Study, caller: string, isStepwise: boolean, inp
   function view(): View {
     return use(({ narrows }) => narrows)?.view ?? whole;
   }
-  function unknown(noun: string, name: string, names: string[], remedy: Words): EigengeneError {
-    const known =
-      names.length > 0
-        ? say`${didYouMean(name, names)} It has ${{ names }}.`
-        : " It has none at all; an AnnData or loom file may.";
-    const problem = say`the source has no ${noun} ${{ name }}.${known}`;
-    return new EigengeneError("invalid-argument", caller, problem, [remedy]);
-  }
 
-  function column(name: string): Columns[string] {
+  function column(name: string, ...remedies: Words[]): Columns[string] {
     view();
-    const maker = Object.hasOwn(source.cellData, name) ? undefined : makerOf("cellData", name);
-    const columns = maker?.named.cellData ?? source.cellData;
-    if (!Object.hasOwn(columns, name)) {
-      const remedy = isStepwise ? "give no labels" : leaveOut("groupBy");
-      throw unknown("annotation", name, Object.keys(columns), say`${remedy} to compare the clusters`);
-    }
-    return study.narrowed({ cellData: { one: columns[name] } }, maker?.view ?? whole).cellData.one;
+    const isOwn = Object.hasOwn(source.cellData, name);
+    const clusters = !isOwn && name === "cluster" && use(({ step }) => step === "cluster") && study.clusterColumn();
+    if (clusters) return clusters;
+    const maker = isOwn ? undefined : makerOf("cellData", name);
+    const one = columnNamed(caller, maker?.named.cellData ?? source.cellData, name, ...remedies);
+    return study.narrowed({ cellData: { one } }, maker?.view ?? whole).cellData.one;
+  }
+  function basis(given?: string): string {
+    // Integrating later on changes the usual one.
+    if (given === undefined) inputs.add("integrate");
+    return given ?? factsOf(study).usualBasis;
   }
   function embedding(name: string): Matrix {
     view();
     const maker = makerOf("embeddings", name);
     const embeddings = maker?.named.embeddings ?? source.embeddings;
     if (!Object.hasOwn(embeddings, name)) {
-      throw unknown(
-        "embedding",
-        name,
-        Object.keys(embeddings),
+      const names = Object.keys(embeddings);
+      const known =
+        names.length > 0
+          ? say`${didYouMean(name, names)} It has ${{ names }}.`
+          : " It has none at all; an AnnData or loom file may.";
+      throw new EigengeneError("invalid-argument", caller, say`the source has no embedding ${{ name }}.${known}`, [
         say`${leaveOut("basis")} to use the principal components`,
-      );
+      ]);
     }
     const points = study.narrowed({ embeddings: { one: embeddings[name] } }, maker?.view ?? whole).embeddings.one;
     if (maker || findNonFinite(points.data) < 0) return points;
@@ -63,10 +61,14 @@ export function contextOf(study: Study, caller: string, isStepwise: boolean, inp
     isStepwise,
     view,
     column,
+    columnNames: () => Object.keys(source.cellData),
+    basis,
     embedding,
     graph: (name) => makerOf("graphs", name)?.named.graphs?.[name] as Graph,
-    resultOf: (step) =>
-      use((record) => STEP_LIST.some(([name, entry]) => name === record.step && entry === step))?.result as never,
+    resultOf(step) {
+      const record = use((record) => STEP_LIST.some(([name, entry]) => name === record.step && entry === step));
+      return (record && study.resultOf(record.step)) as never;
+    },
     pass: (pass, parameters, cells = view()) => executor.run(caller, cells, pass, parameters),
     shuffle: (shuffle, stripes, parameters, cells) => executor.shuffle(caller, cells, shuffle, stripes, parameters),
   };

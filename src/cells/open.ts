@@ -9,27 +9,37 @@ import {
   option,
   say,
   set,
+  type Steps,
   type Words,
 } from "../core/index.js";
 import {
   type CountBlock,
-  loadCounts,
+  type CountSet,
+  loadStudy,
   type PackedCounts,
   READ_COUNTS_OPTIONS,
   type ReadCountsOptions,
-  type Request,
   SPILL_OPTIONS,
   type SpillOptions,
+  STUDY_OPTIONS,
+  type StudyOptions,
+  type StudyRequest,
   unpackBlock,
 } from "../io/index.js";
 import { logBaseOf } from "./log-base.js";
 import type { Executor } from "./passes/pass.js";
 import type { Phases } from "./progress.js";
-import type { Described } from "./step.js";
+import { type CellRecipe, RECIPES } from "./recipes.js";
+import { type Described, type Given, overlaid } from "./step.js";
 import { Study } from "./study.js";
 import { viewOf } from "./view.js";
 
-export interface OpenCellsOptions extends ReadCountsOptions, SpillOptions {
+export interface OpenCellsOptions extends ReadCountsOptions, StudyOptions, SpillOptions {
+  /**
+   * `"scanpy"` takes the steps of scanpy's tutorial and no others: it fits no limits, looks for no doublets, integrates
+   * nothing, and leaves Leiden's clusters as they are.
+   */
+  recipe?: CellRecipe;
   /**
    * What the values are. Values that are not whole numbers are refused unless this is given, so that nothing is
    * normalised twice. `"logNormalized"` values are not normalised again.
@@ -40,9 +50,11 @@ export interface OpenCellsOptions extends ReadCountsOptions, SpillOptions {
 }
 
 export const OPEN_RULES = {
+  recipe: is.oneOf("default", "scanpy").or("default"),
   input: is.oneOf("counts", "logNormalized").optional(),
   logBase: is.number({ above: 1 }).optional(),
   ...READ_COUNTS_OPTIONS,
+  ...STUDY_OPTIONS,
   ...SPILL_OPTIONS,
 };
 
@@ -51,8 +63,15 @@ export const OPEN_HELP: Record<
   Exclude<keyof OpenCellsOptions, "onProgress" | "signal">,
   Omit<Described<unknown>, "rule">
 > = {
+  recipe: { takes: "name", help: "default, or scanpy for the steps of its tutorial and no others" },
+  samplesBy: {
+    takes: "column",
+    help: "the annotation that tells the samples of one file apart, or none",
+    usual: "one titled such as sample",
+  },
+  where: { takes: "conditions", help: "take only the cells with this label" },
   layer: { takes: "name", help: "which matrix to read: X, raw or a layer", usual: "the one that holds counts" },
-  sample: { takes: "prefix", help: "which sample to read, where the folder holds several" },
+  sample: { takes: "prefix", help: "which sample to read alone, where the source holds several" },
   genome: { takes: "name", help: "which genome to read, where the source holds several" },
   featureType: { takes: "name", help: "which features to read: a type, or all", usual: "the genes" },
   cellsIn: { takes: "axis", help: "rows or columns: where a table has its cells, if its names do not tell" },
@@ -76,37 +95,46 @@ const LARGEST_COUNT = 2 ** 53;
 /** `log2` of the largest count. The logarithm of a normalised count is far below it, and raw counts seldom are. */
 const LARGEST_LOGARITHM = 53;
 
+/** `options` are those that the user has given for the steps, which stand over the recipe's. */
 export async function* openStudy(
   caller: string,
   source: unknown,
-  request: Request & Pick<OpenCellsOptions, "logBase">,
+  request: StudyRequest & Pick<OpenCellsOptions, "logBase" | "recipe">,
   executor: Executor,
+  options: Given = {},
 ): AsyncSteps<Study> {
-  const logged = request.input === "logNormalized";
+  const { input, recipe = "default" } = request;
+  const logged = input === "logNormalized";
   if (request.logBase !== undefined && !logged) {
     const remedies = [set("input", "logNormalized"), leaveOut("logBase")];
     throw new EigengeneError("invalid-option", caller, say`${option("logBase")} is for logarithms.`, remedies);
   }
-  const packed = yield* loadCounts(caller, source, request);
+  const inspect = (packed: PackedCounts): Steps<void> => checkCounts(caller, packed, input);
+  const read = yield* loadStudy(caller, source, { ...request, inspect, guessesSamples: recipe !== "scanpy" });
+  const counts = logged ? withLogBase(caller, read, request.logBase) : read;
+  const defaults = overlaid(RECIPES[recipe], options);
+  return new Study({ source: counts, whole: viewOf(counts, logged), executor, defaults });
+}
+
+function* checkCounts(caller: string, packed: PackedCounts, input: OpenCellsOptions["input"]): Steps<void> {
   const { blocks, cellNames, geneNames } = packed;
   if (cellNames.length === 0 || geneNames.length === 0) {
     const problem = say`the counts are empty (${{ cells: cellNames.length }} cells × ${{ genes: geneNames.length }} genes).`;
     throw new EigengeneError("degenerate-data", caller, problem, ["check the source"]);
   }
   for (const [index, block] of blocks.entries()) {
-    if (block.unusual || logged) requireValues(caller, packed, block, request.input);
+    if (block.unusual || input === "logNormalized") requireValues(caller, packed, block, input);
     yield { step: "check", done: index + 1, total: blocks.length };
   }
-  const sample = logged ? withLogBase(caller, packed, request.logBase) : packed;
-  return new Study(sample, viewOf([sample], logged), executor);
 }
 
-function withLogBase(caller: string, packed: PackedCounts, given?: number): PackedCounts {
-  const { blocks, geneNames, diagnostics = [] } = packed;
-  const logBase = given ?? packed.logBase ?? logBaseOf(unpackBlock(caller, blocks[0], geneNames.length)) ?? Math.E;
-  if (logBase === Math.E) return { ...packed, logBase: undefined };
+function withLogBase(caller: string, counts: CountSet, given?: number): CountSet {
+  const { parts, geneNames, diagnostics = [] } = counts;
+  const shown = (): number | undefined => logBaseOf(unpackBlock(caller, parts[0].blocks[0], geneNames.length));
+  const logBase = given ?? counts.logBase ?? shown() ?? Math.E;
+  if (logBase === Math.E) return { ...counts, logBase: undefined };
   const problem = say`The values are logarithms to the base ${{ logBase }}, and were converted to natural ones.`;
-  return { ...packed, logBase, diagnostics: [...diagnostics, note("log-base", problem)] };
+  return { ...counts, logBase, diagnostics: [...diagnostics, note("log-base", problem)] };
 }
 
 /** What is wrong with a value, and the remedy. */

@@ -1,4 +1,4 @@
-export type { CellCounts, CellSource } from "../io/index.js";
+export type { CellCounts, CellSource, SampleEntry, StudySource, Where } from "../io/index.js";
 export {
   analyzeCells,
   type AnalyzeCellsOptions,
@@ -11,7 +11,9 @@ export type { CellMarkers, MarkerTable } from "./markers/find.js";
 export type { OpenCellsOptions } from "./open.js";
 export { type CellEmbedding, type CellOptionInfo, type CellStepInfo, cellSteps } from "./recipe.js";
 export type { CellClusters, ClusterOptions } from "./steps/cluster.js";
-export type { FilterOptions, FilterResult } from "./steps/filter.js";
+export type { FilterResult } from "./quality/result.js";
+export type { CellRecipe } from "./recipes.js";
+export type { FilterOptions } from "./steps/index.js";
 export type { MarkersOptions } from "./steps/markers.js";
 export type { NeighborsOptions } from "./steps/neighbors.js";
 export type { CellPca, CellPcaOptions } from "./steps/pca.js";

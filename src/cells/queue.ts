@@ -4,6 +4,8 @@ import { EigengeneError, inCode, type Supervision } from "../core/index.js";
 export class Queue {
   /** Settles when all calls so far have ended. */
   end: Promise<void> = Promise.resolve();
+  /** Settles when the calls have ended that change the cells, or have gone ahead. */
+  private urgent: Promise<void> = Promise.resolve();
   private readonly closing = new AbortController();
 
   /** Runs work once the `earlier` calls have ended. Closing the queue stops it, as its own signal does. */
@@ -35,6 +37,23 @@ export class Queue {
     return turn;
   }
 
+  /** Says that no call may go ahead of those so far. */
+  fence(): void {
+    this.urgent = this.end;
+  }
+
+  /** As `add`, but where it `may`, the work waits only for the last fence and for others that went ahead. */
+  addAhead<Result>(
+    caller: string,
+    supervision: Supervision,
+    work: (supervision: Supervision) => Promise<Result>,
+    may: boolean,
+  ): Promise<Result> {
+    const turn = this.add(caller, supervision, work, may ? this.urgent : this.end);
+    this.urgent = endOf(turn);
+    return turn;
+  }
+
   /** Stops the call that is running, refuses the others, and waits for that. */
   close(): Promise<void> {
     this.closing.abort();
@@ -43,6 +62,6 @@ export class Queue {
 }
 
 /** Waits for calls to succeed or fail, and holds on to none of their results. */
-export async function endOf(...calls: Promise<unknown>[]): Promise<void> {
+async function endOf(...calls: Promise<unknown>[]): Promise<void> {
   await Promise.allSettled(calls);
 }

@@ -1,8 +1,7 @@
 // The options of a whole analysis, and which steps they ask for.
 import { is, refuseOptions } from "../core/index.js";
 import { OPEN_HELP } from "./open.js";
-import type { Given } from "./runner.js";
-import type { Described, Options, Step } from "./step.js";
+import type { Described, Given, Options, Step } from "./step.js";
 import { publicSteps } from "./steps/index.js";
 import type { Study } from "./study.js";
 
@@ -22,12 +21,16 @@ export function recipeOptions(): Options {
     help: `the maps: ${mapNames().join(", ")}, both or none`,
     usual: USUAL_MAP,
   };
-  return Object.assign({}, ...publicSteps().map(([, { options }]) => options), { embedding });
+  return Object.assign({}, ...publicSteps().map(([, { options }]) => inRecipe(options)), { embedding });
+}
+
+function inRecipe(options: Options): Options {
+  return Object.fromEntries(Object.entries(options).filter(([, { isStepwiseOnly }]) => !isStepwiseOnly));
 }
 
 /** Whether an analysis takes a step for its own sake. */
-export function isWanted(name: string, { isMap, isOnDemand }: Step, { embedding = USUAL_MAP }: Given): boolean {
-  return isMap ? embedding === name || embedding === "both" : !isOnDemand;
+export function isWanted(name: string, { isMap, isOnDemand, sequel }: Step, { embedding = USUAL_MAP }: Given): boolean {
+  return isMap ? embedding === name || embedding === "both" : !isOnDemand && !sequel;
 }
 
 /** The value of `embedding` that makes the maps that a study has. */
@@ -37,7 +40,7 @@ export function embeddingOf(study: Study): string {
 }
 
 /** An option, for a form or a command. */
-export interface CellOptionInfo extends Omit<Described<unknown>, "rule"> {
+export interface CellOptionInfo extends Omit<Described<unknown>, "rule" | "isStepwiseOnly"> {
   name: string;
 }
 
@@ -66,7 +69,7 @@ export function cellSteps(...extra: []): CellStepInfo[] {
       name,
       title,
       ...(isMap && { map: embedding }),
-      options: describe(options),
+      options: describe(inRecipe(options)),
     })),
   ];
 }
@@ -76,11 +79,10 @@ export function analysisOptions(): CellOptionInfo[] {
   return [...cellSteps()[0].options, ...describe(recipeOptions())];
 }
 
-function describe(options: Options, ...extra: []): CellOptionInfo[] {
-  refuseOptions("describe", extra);
+function describe(options: Options): CellOptionInfo[] {
   return Object.entries(options).map(([name, { rule, ...info }]) => ({
     name,
-    usual: rule.accept(undefined)?.value as number | undefined,
+    usual: rule.accept(undefined)?.value as CellOptionInfo["usual"],
     ...info,
   }));
 }

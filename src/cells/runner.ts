@@ -2,12 +2,9 @@
 import { type AsyncSteps, readOptions, type Supervision } from "../core/index.js";
 import { contextOf } from "./context.js";
 import { runPhases } from "./progress.js";
-import { type Need, rulesOf, type Step } from "./step.js";
-import { STEP_LIST, withParts } from "./steps/index.js";
+import { type Given, type Need, overlaid, rulesOf, type Step } from "./step.js";
+import { factsOf, STEP_LIST, withParts } from "./steps/index.js";
 import type { Study } from "./study.js";
-
-/** The options of any number of steps. Each takes its own. */
-export type Given = Record<string, unknown>;
 
 export function settingsOf(caller: string, { options }: Step, given: Given): Given {
   const own = Object.keys(options).map((name) => [name, given[name]]);
@@ -30,48 +27,62 @@ export class Runner {
   study: Study;
   /** How long each step took, in the order in which they ran. */
   readonly seconds: Record<string, number> = {};
-  /** In a whole analysis, the options of all steps. Where the user takes one step at a time, there are none. */
-  private readonly recipe?: Given;
+  /** Whether the user takes one step at a time. In a whole analysis, the study's defaults hold the options of all. */
+  private readonly isStepwise: boolean;
 
-  constructor(study: Study, recipe?: Given) {
+  constructor(study: Study, isStepwise: boolean) {
     this.study = study;
-    this.recipe = recipe;
+    this.isStepwise = isStepwise;
   }
 
   /** Takes a step unless it stands. */
   async need(caller: string, name: string, supervision: Supervision): Promise<void> {
-    if (!this.study.recordOf(name)) await this.take(caller, name, this.recipe ?? {}, supervision);
+    if (!this.study.recordOf(name)) await this.take(caller, name, {}, supervision);
   }
 
   /** Takes a step, and gives its result. Only once it has succeeded does it discard what was made from its earlier one. */
-  async take(caller: string, name: string, given: Given, supervision: Supervision): Promise<unknown> {
-    const steps = withParts(name).map(([own, step]) => ({
-      name: own,
-      step,
-      settings: settingsOf(caller, step, given),
-    }));
-    for (const { step, settings } of steps) {
-      for (const need of step.needs(settings, caller, this.study.isFinished)) {
+  async take(caller: string, name: string, options: Given, supervision: Supervision): Promise<unknown> {
+    const given = overlaid(this.study.defaults, options);
+    for (const [, step] of withParts(name)) {
+      for (const need of step.needs(settingsOf(caller, step, given), caller, factsOf(this.study))) {
         await this.need(caller, stepFor(need, name), supervision);
       }
     }
+    let study = await this.run(this.study, caller, name, given, supervision);
+    for (const [sequel, step] of STEP_LIST) {
+      const isWanted = step.sequel?.of === name && step.sequel.isWanted(settingsOf(caller, step, given), study.view);
+      if (isWanted) study = await this.run(study, caller, sequel, given, supervision);
+    }
+    this.study = study;
+    return study.resultOf(name);
+  }
 
-    const isStepwise = this.recipe === undefined;
+  private async run(
+    first: Study,
+    caller: string,
+    name: string,
+    given: Given,
+    supervision: Supervision,
+  ): Promise<Study> {
+    const steps = withParts(name);
+    const { isStepwise } = this;
     async function* takeAll(study: Study): AsyncSteps<Study> {
-      for (const { name, step, settings } of steps) {
+      for (const [name, step] of steps) {
+        const settings = settingsOf(caller, step, given);
         if (step.partOf && JSON.stringify(study.recordOf(name)?.settings) === JSON.stringify(settings)) continue;
         const before = study.without(name);
-        // On a source with its own map a step may run before any filter. Filtering changes its cells all the same.
-        const followsFilter = stepsBefore(name).some(([earlier]) => earlier === "filter");
-        const inputs = new Set(followsFilter ? ["filter"] : []);
+        // A step that has not run yet would change the cells all the same.
+        const inputs = new Set(
+          stepsBefore(name).flatMap(([earlier, { leavesOutCells }]) => (leavesOutCells ? earlier : [])),
+        );
         const outcome = yield* step.run(contextOf(before, caller, isStepwise, inputs), settings);
         study = before.with(name, settings, inputs, outcome);
       }
       return study;
     }
     const start = performance.now();
-    this.study = await runPhases(caller, name, steps.at(-1)?.step.phases, takeAll(this.study), supervision);
+    const study = await runPhases(caller, name, steps.at(-1)?.[1].phases, takeAll(first), supervision);
     this.seconds[name] = (performance.now() - start) / 1000;
-    return this.study.recordOf(name)?.result;
+    return study;
   }
 }

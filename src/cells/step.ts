@@ -12,6 +12,7 @@ import {
   type Steps,
   type Supervision,
   warning,
+  type Words,
 } from "../core/index.js";
 import type { NeighborLists } from "../explore/index.js";
 import type { Annotations, Columns } from "../io/index.js";
@@ -22,13 +23,28 @@ import type { View } from "./view.js";
 /** An option, with what a command or a form says of it. */
 export interface Described<Value> {
   rule: Rule<Value>;
-  /** `"number"`, `"list"` or `"size"`, or else what its text is, such as `"method"`. */
+  /** `"number"`, `"list"`, `"size"`, `"switch"` or `"conditions"`, or else what its text is, such as `"method"`. */
   takes: string;
   help: string;
   /** The default, where the rule has none because the step fits it to the data. */
-  usual?: number | string;
+  usual?: number | string | boolean;
   /** What a form calls it. */
   label?: string;
+  /** Whether only the step's own method takes it, and no whole analysis. */
+  isStepwiseOnly?: boolean;
+}
+
+/** The options of any number of steps. Each takes its own. */
+export type Given = Record<string, unknown>;
+
+/** The later options stand over the earlier, as far as they are given. */
+export function overlaid(...layers: object[]): Given {
+  return Object.fromEntries(layers.flatMap(Object.entries).filter(([, value]) => value !== undefined));
+}
+
+/** Those of the checked `settings` that the user has stated in `options`. The rules' defaults yield to a study's own. */
+export function stated(options: unknown, settings: Given): Given {
+  return Object.fromEntries(Object.keys(overlaid(options ?? {})).map((name) => [name, settings[name]]));
 }
 
 export type Options = Record<string, Described<unknown>>;
@@ -66,8 +82,12 @@ export interface Context {
   isStepwise: boolean;
   /** The cells and genes that are kept so far. */
   view(): View;
-  /** A column of the source, or else of a step, for the kept cells. */
-  column(name: string): Columns[string];
+  /** A column of the source, or else of a step, for the kept cells. The remedies are for a name that none has. */
+  column(name: string, ...remedies: Words[]): Columns[string];
+  /** Those of the source. */
+  columnNames(): string[];
+  /** The name of the embedding in which cells are compared, unless the user has `given` one. */
+  basis(given?: string): string;
   /** An embedding that a step has made, or else one of the source's, for the kept cells. */
   embedding(name: string): Matrix;
   graph(name: string): Graph;
@@ -89,8 +109,21 @@ export interface Outcome<Settings, Result> extends Partial<Named> {
   used?: Partial<Settings>;
   /** For a step that leaves out cells or genes. Its named results follow this view. */
   view?: View;
+  /** Earlier steps' results as they are now, by step. */
+  revises?: Record<string, unknown>;
   diagnostics?: Diagnostic[];
 }
+
+/** What decides which steps another one needs. */
+export interface Facts {
+  /** Whether the source has its own map, and so has been filtered already. */
+  isFinished: boolean;
+  /** The embedding in which cells are compared, unless the user names another. */
+  usualBasis: string;
+}
+
+/** For a question about the options alone. */
+export const ANY_STUDY: Facts = { isFinished: false, usualBasis: "X_pca" };
 
 /** The cells and their components, and how many neighbours each has in the graph. */
 export interface Size extends Shape {
@@ -103,8 +136,8 @@ export type Need = string | { embedding: string };
 export interface Step<Table extends Options = Options, Result = unknown> {
   title: string;
   options: Table;
-  /** What has to run first. `isFinished` tells of a source that has its own map, and so has been filtered already. */
-  needs(settings: SettingsOf<Table>, caller: string, isFinished: boolean): Need[];
+  /** What has to run first. */
+  needs(settings: SettingsOf<Table>, caller: string, facts: Facts): Need[];
   run(
     context: Context,
     settings: SettingsOf<Table>,
@@ -116,6 +149,10 @@ export interface Step<Table extends Options = Options, Result = unknown> {
   isMap?: boolean;
   /** Whether `analyzeCells` takes it only where another step needs it. */
   isOnDemand?: boolean;
+  /** Whether it may leave out cells, so that taking it discards every later step. */
+  leavesOutCells?: boolean;
+  /** The step right after which it is taken, if it is wanted. That step's method takes its options too. */
+  sequel?: { of: string; isWanted(settings: SettingsOf<Table>, view: View): boolean };
   /** The step that users know this one as the start of. That step's method takes its options, and reports its progress. */
   partOf?: string;
   /** An option that the step's method takes as its first argument. */

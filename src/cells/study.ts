@@ -1,8 +1,8 @@
 // A study is a source and the record of what has been run on it. It never changes: a step gives another study.
-import { type Diagnostic, pickRows } from "../core/index.js";
-import { type Annotations, type PackedCounts, pickAnnotations, select, type Selection } from "../io/index.js";
+import { type Diagnostic, type Factor, isFactor, pickRows } from "../core/index.js";
+import { type Annotations, type Columns, type CountSet, pickAnnotations, select, type Selection } from "../io/index.js";
 import type { Executor } from "./passes/pass.js";
-import type { Named, Outcome } from "./step.js";
+import type { Given, Named, Outcome } from "./step.js";
 import { keptIndices, type View } from "./view.js";
 
 export interface StepRecord {
@@ -16,21 +16,28 @@ export interface StepRecord {
   /** The cells and genes that its named results describe, and whether it was this step that chose them. */
   view: View;
   narrows: boolean;
+  /** The results of earlier steps, as they are since this one. */
+  revises?: Record<string, unknown>;
   diagnostics: Diagnostic[];
 }
 
+type Fields = Pick<Study, "source" | "whole" | "executor" | "defaults"> & Partial<Pick<Study, "records">>;
+
 export class Study {
-  readonly source: PackedCounts;
+  readonly source: CountSet;
   /** In the order in which they ran, so each comes after its inputs. */
   readonly records: readonly StepRecord[];
   /** Before any cell or gene was left out. */
   readonly whole: View;
   readonly executor: Executor;
+  /** The options that stand where a step is not given them. */
+  readonly defaults: Given;
 
-  constructor(source: PackedCounts, whole: View, executor: Executor, records: StepRecord[] = []) {
+  constructor({ source, whole, executor, defaults, records = [] }: Fields) {
     this.source = source;
     this.whole = whole;
     this.executor = executor;
+    this.defaults = defaults;
     this.records = records;
   }
 
@@ -52,6 +59,10 @@ export class Study {
     return this.records.find((record) => record.step === step);
   }
 
+  resultOf(step: string): unknown {
+    return this.records.findLast(({ revises }) => revises?.[step])?.revises?.[step] ?? this.recordOf(step)?.result;
+  }
+
   /** The study without a step and all that was made from it. */
   without(step: string): Study {
     const gone = new Set([step]);
@@ -63,8 +74,8 @@ export class Study {
 
   /** The study with one more step, which it does not have yet. */
   with(step: string, settings: object, inputs: Set<string>, outcome: Outcome<object, unknown>): Study {
-    const { result, used, view, diagnostics = [], ...named } = outcome;
-    const made = { result, named, view: view ?? this.view, narrows: view !== undefined, diagnostics };
+    const { result, used, view, revises, diagnostics = [], ...named } = outcome;
+    const made = { result, named, view: view ?? this.view, narrows: view !== undefined, revises, diagnostics };
     return this.holding([...this.records, { step, settings: { ...settings, ...used }, inputs: [...inputs], ...made }]);
   }
 
@@ -75,6 +86,19 @@ export class Study {
       Object.assign({}, ...all.map((one) => one[kind])),
     );
     return { cellData, geneData, embeddings };
+  }
+
+  /** The clusters that stand, whichever method made them. */
+  clusterColumn(): Factor | undefined {
+    return Object.values(this.recordOf("cluster")?.named.cellData ?? {}).find(isFactor);
+  }
+
+  /** All that is known of the kept cells. */
+  columns(): Columns {
+    const cells = keptIndices(this.view.keptCells);
+    const { cellData } = select({ ...this.source, embeddings: {} }, cells, [], { ...this.annotations(), geneData: {} });
+    const cluster = this.clusterColumn();
+    return { barcode: cells.map((cell) => this.source.cellNames[cell]), ...(cluster && { cluster }), ...cellData };
   }
 
   /** What an AnnData file of the study holds. */
@@ -98,6 +122,6 @@ export class Study {
   }
 
   holding(records: StepRecord[]): Study {
-    return new Study(this.source, this.whole, this.executor, records);
+    return new Study({ ...this, records });
   }
 }

@@ -1,64 +1,39 @@
-// A view says which counts a step works on. It never changes: joining samples or leaving out cells or genes makes another
-// view of the same blocks, and copies no count.
-import { type CountBlock, type CountNames, makeUnique, type PackedCounts } from "../io/index.js";
+// A view says which counts a step works on. It never changes: leaving out cells or genes makes another view of the same
+// blocks, and copies no count.
+import { rowsByCode } from "../core/index.js";
+import type { CountNames, CountSet } from "../io/index.js";
 
-/** The counts of one sample. */
-export interface Part {
-  blocks: CountBlock[];
-  /** Where its cells start among those of the view. */
-  firstCell: number;
-  /** The view's number for each of its genes. Absent where they are the same. */
-  geneOfColumn?: Int32Array;
-  /** The base of its logarithms, if it has those and they are not natural. */
-  logBase?: number;
-}
-
-/** The names and the masks cover all the cells and genes of the parts, kept or not. */
-export interface View extends CountNames {
-  parts: Part[];
+/** The names, the samples and the masks cover all the cells and genes of the parts, kept or not. */
+export interface View extends CountNames, Pick<CountSet, "parts" | "samples" | "sharedGenes"> {
   /** 1 for each cell that is kept. Results have a row for each of those, in order. */
   keptCells: Uint8Array;
   keptGenes: Uint8Array;
   /** How many cells are kept. */
   cells: number;
-  /** Whether the values are `log1p` of normalised counts already. */
+  /** Whether the values are `log1p` of normalised counts already, and the base of that, if it is not e. */
   logged: boolean;
+  logBase?: number;
   /** The total that the kept genes of each cell are scaled to. */
   targetSum: number;
 }
 
 export const TARGET_SUM = 10_000;
 
-/** All the cells of some samples, one sample after another, and every gene that any of them has. Genes match by id. */
-export function viewOf(samples: PackedCounts[], logged: boolean): View {
-  const numbers = new Map<string, number>();
-  const geneNames: string[] = [];
-  const geneIds: string[] = [];
-  const parts: Part[] = [];
-  let cells = 0;
-  for (const sample of samples) {
-    const geneOfColumn = Int32Array.from(makeUnique(sample.geneIds), (id, column) => {
-      if (!numbers.has(id)) {
-        numbers.set(id, geneIds.length);
-        geneIds.push(sample.geneIds[column]);
-        geneNames.push(sample.geneNames[column]);
-      }
-      return numbers.get(id) as number;
-    });
-    const isRenumbered = geneOfColumn.some((gene, column) => gene !== column);
-    const { blocks, logBase } = sample;
-    parts.push({ blocks, firstCell: cells, ...(isRenumbered && { geneOfColumn }), ...(logged && { logBase }) });
-    cells += sample.cellNames.length;
-  }
+/** All the cells of a set, and the genes that all its samples list. */
+export function viewOf(source: CountSet, logged: boolean): View {
+  const { parts, cellNames, geneNames, geneIds, samples, sharedGenes, logBase } = source;
   return {
     parts,
-    cellNames: ([] as string[]).concat(...samples.map(({ cellNames }) => cellNames)),
-    geneNames: makeUnique(geneNames),
+    cellNames,
+    geneNames,
     geneIds,
-    keptCells: new Uint8Array(cells).fill(1),
-    keptGenes: new Uint8Array(geneIds.length).fill(1),
-    cells,
+    samples,
+    sharedGenes,
+    keptCells: new Uint8Array(cellNames.length).fill(1),
+    keptGenes: sharedGenes ?? new Uint8Array(geneIds.length).fill(1),
+    cells: cellNames.length,
     logged,
+    ...(logged && { logBase }),
     targetSum: TARGET_SUM,
   };
 }
@@ -74,9 +49,39 @@ export function keepCells(view: View, passes: (row: number) => boolean): View {
   return { ...view, keptCells, cells };
 }
 
+/** The view with only the cells of these rows, which rise. */
+export function keepRows(view: View, rows: ArrayLike<number>): View {
+  if (rows.length === view.cells) return view;
+  let next = 0;
+  return keepCells(view, (row) => row === rows[next] && ++next > 0);
+}
+
 /** The view with only those of its genes that pass a test, which is given each one's number. */
 export function keepGenes(view: View, passes: (gene: number) => boolean): View {
   return { ...view, keptGenes: view.keptGenes.map((isKept, gene) => Number(isKept === 1 && passes(gene))) };
+}
+
+/** The kept cells of one sample. */
+export interface Sample {
+  /** It is `""` where the source says nothing of samples. */
+  name: string;
+  /** Its level among the view's `samples`. */
+  code: number;
+  /** Among the kept cells of all samples. */
+  rows: Int32Array;
+}
+
+/** The sample of each kept cell. */
+export function sampleCodes({ samples, keptCells, cells }: View): Int32Array {
+  return samples?.codes.filter((_, cell) => keptCells[cell]) ?? new Int32Array(cells);
+}
+
+/** The samples that have a kept cell. */
+export function samplesIn(view: View): Sample[] {
+  const names = view.samples?.levels ?? [""];
+  return rowsByCode(sampleCodes(view), names.length)
+    .map((rows, code) => ({ name: names[code], code, rows }))
+    .filter(({ rows }) => rows.length > 0);
 }
 
 /**

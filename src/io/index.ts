@@ -14,6 +14,19 @@ export { makeUnique } from "./counts/names.js";
 export { READ_COUNTS_OPTIONS, type Request } from "./counts/request.js";
 export { isStandardFolder } from "./folder/candidates.js";
 export { type CellCounts, type CellSource, isInMemory, loadCounts } from "./load-counts.js";
+export { forSample } from "./samples/sheet.js";
+export { columnNamed, isConstantWithin, rowsWhere, type Where } from "./study/columns.js";
+export { inputsOf } from "./study/listed.js";
+export {
+  loadStudy,
+  type SampleEntry,
+  STUDY_OPTIONS,
+  type StudyOptions,
+  type StudyRequest,
+  type StudySource,
+  WHERE,
+} from "./study/load.js";
+export { type CountSet, type Part, pickCells, withUsedLevels } from "./study/set.js";
 export { type CsvColumn, csvPieces, numberedColumns } from "./table/csv.js";
 export { delimiterFor, tablePieces } from "./write-table.js";
 export { isStandardOutput } from "./save/destination.js";

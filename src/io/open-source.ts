@@ -1,8 +1,8 @@
 // From what a user passes to the store, the matrix or the table that it stands for.
 import { type AsyncSteps, type Diagnostic, EigengeneError, say } from "../core/index.js";
 import { chooseOne } from "./counts/names.js";
-import { archivesAmong, findCandidates, isStoreName, mayHoldCounts } from "./folder/candidates.js";
-import { type Choice, chooseCandidate } from "./folder/choose.js";
+import { archivesAmong, type Candidate, findCandidates, isStoreName, mayHoldCounts } from "./folder/candidates.js";
+import { type Choice, chooseCandidate, sampleNames } from "./folder/choose.js";
 import { type MatrixFiles, requireCompanions } from "./folder/layouts.js";
 import { searchServer, standsForMatrix, withCompanions } from "./folder/list.js";
 import { noteOnUnopened, noteOnUnsearched, searchFolder } from "./folder/search.js";
@@ -30,12 +30,30 @@ export type Opened = ({ store: Store } | { matrix: MatrixFiles } | { table: Sour
   diagnostics: Diagnostic[];
 };
 
+/** A folder or an archive of several samples, none of which has been chosen. */
+interface Several {
+  samples: { sample: string; open(): AsyncSteps<Opened> }[];
+  diagnostics: Diagnostic[];
+}
+
+type Found = Opened | Several;
+
 interface Search extends Reading, Choice {
   /** How many archives have been entered. */
   depth: number;
 }
 
-export async function* openSource(reading: Reading, source: unknown, { sample, genome }: Choice): AsyncSteps<Opened> {
+export async function* openSource(reading: Reading, source: unknown, choice: Choice): AsyncSteps<Opened> {
+  return onlyOne(reading.caller, yield* openSamples(reading, source, choice));
+}
+
+function onlyOne(caller: string, found: Found): Opened {
+  const names = "samples" in found ? found.samples.map(({ sample }) => sample) : [""];
+  chooseOne(caller, "sample", undefined, names);
+  return found as Opened;
+}
+
+export async function* openSamples(reading: Reading, source: unknown, { sample, genome }: Choice): AsyncSteps<Found> {
   const { caller } = reading;
   const search = { ...reading, sample, genome, depth: 0 };
   const place = placeOf(source);
@@ -71,7 +89,7 @@ export async function* openSource(reading: Reading, source: unknown, { sample, g
 }
 
 /** An address whose name says nothing may be that of a file or of a folder. */
-async function* openOnServer(search: Search, file: SourceFile, url: URL): AsyncSteps<Opened> {
+async function* openOnServer(search: Search, file: SourceFile, url: URL): AsyncSteps<Found> {
   const format = await formatOfFile(search, file).catch((error: EigengeneError) => error);
   if (typeof format === "string" && format !== "text") return yield* openFile(search, file, format);
   const server = new Server(search, url);
@@ -85,7 +103,7 @@ async function* openOnServer(search: Search, file: SourceFile, url: URL): AsyncS
   return yield* openAmong(search, files, file.name);
 }
 
-async function* openAmong(search: Search, files: SourceFile[], place: string): AsyncSteps<Opened> {
+async function* openAmong(search: Search, files: SourceFile[], place: string): AsyncSteps<Found> {
   const { caller } = search;
   const candidates = findCandidates(files);
   if (candidates.length === 0) {
@@ -97,9 +115,25 @@ async function* openAmong(search: Search, files: SourceFile[], place: string): A
   const isLoneArchive = candidates.length === 1 && !candidates[0].matrix && !isStoreName(candidates[0].file.name);
   if (isLoneArchive) return yield* openFile(search, candidates[0].file);
 
-  const { chosen, addends, genome, diagnostics } = chooseCandidate(caller, candidates, search);
   const unopened = archivesAmong(files).filter((archive) => !candidates.some(({ file }) => file === archive));
-  diagnostics.push(...noteOnUnopened(unopened.map(({ name }) => name)));
+  const passedOver = noteOnUnopened(unopened.map(({ name }) => name));
+  const names = search.sample === undefined ? sampleNames(candidates) : [];
+  if (names.length < 2) {
+    const found = yield* openChosen(search, candidates);
+    return { ...found, diagnostics: [...found.diagnostics, ...passedOver] };
+  }
+  const samples = names.map((sample) => ({
+    sample,
+    async *open(): AsyncSteps<Opened> {
+      return onlyOne(caller, yield* openChosen({ ...search, sample }, candidates));
+    },
+  }));
+  return { samples, diagnostics: passedOver };
+}
+
+async function* openChosen(search: Search, candidates: Candidate[]): AsyncSteps<Found> {
+  const { caller } = search;
+  const { chosen, addends, genome, diagnostics } = chooseCandidate(caller, candidates, search);
   if (chosen.matrix) return { matrix: { ...requireCompanions(caller, chosen.matrix), addends }, genome, diagnostics };
   const opened = yield* openFile({ ...search, sample: undefined, genome }, chosen.file);
   return { ...opened, diagnostics: [...diagnostics, ...opened.diagnostics] };
@@ -111,7 +145,7 @@ async function formatOfFile(reading: Reading, file: SourceFile): Promise<Format>
   return format === "workbook" && /\.zip$/i.test(file.name) ? "zip" : format;
 }
 
-async function* openFile(search: Search, file: SourceFile, format?: Format): AsyncSteps<Opened> {
+async function* openFile(search: Search, file: SourceFile, format?: Format): AsyncSteps<Found> {
   const { caller } = search;
   format ??= await formatOfFile(search, file);
   if (format === "hdf5") return asOnlySample(search, yield* openHdf5File(search, file));

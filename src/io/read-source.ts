@@ -19,14 +19,17 @@ import { refusalOf } from "./source/file.js";
 
 /** Reads counts into blocks of cells. Its progress has the steps "read", "pack" and "annotate". */
 export async function* readPackedCounts(caller: string, source: unknown, request: Request): AsyncSteps<PackedCounts> {
-  requireEngine();
   const reading = { caller, signal: request.signal };
-  const opened = yield* openSource(reading, source, request);
-  const counts = yield* readOpened(reading, opened, { ...request, genome: opened.genome });
+  return yield* readOpened(reading, yield* openSource(reading, source, request), request);
+}
+
+export async function* readOpened(reading: Reading, opened: Opened, request: Request): AsyncSteps<PackedCounts> {
+  requireEngine();
+  const counts = yield* readFormat(reading, opened, { ...request, genome: opened.genome });
   return { ...counts, diagnostics: [...opened.diagnostics, ...(counts.diagnostics ?? [])] };
 }
 
-async function* readOpened(reading: Reading, opened: Opened, request: Request): AsyncSteps<PackedCounts> {
+async function* readFormat(reading: Reading, opened: Opened, request: Request): AsyncSteps<PackedCounts> {
   if ("table" in opened) return yield* withTableFile(reading, opened.table, (file) => readCountTable(file, request));
   const refusal = refusalOf(reading.caller, "store" in opened ? opened.store.name : opened.matrix.matrix.name);
   try {

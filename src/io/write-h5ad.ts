@@ -11,13 +11,14 @@ import {
 } from "../core/index.js";
 import { type AnalysisToWrite, selectAll, selectAnalysed, type Selection } from "./anndata/analysis.js";
 import { annDataTree } from "./anndata/write.js";
-import type { PackedCounts } from "./counts/block.js";
 import { READ_COUNTS_OPTIONS, type ReadCountsOptions, SELECTING_NAMES } from "./counts/request.js";
 import { type Hdf5File, hdf5File } from "./hdf5/write.js";
-import { type CellSource, isInMemory, loadCounts } from "./load-counts.js";
+import { isInMemory } from "./load-counts.js";
 import type { Inputs } from "./save/inputs.js";
 import { Saver } from "./save/saver.js";
 import { SPILL_OPTIONS, type SpillOptions, withShelf } from "./spill/shelf.js";
+import { loadStudy, type StudySource } from "./study/load.js";
+import type { CountSet } from "./study/set.js";
 
 export interface WriteH5adOptions extends ReadCountsOptions, SpillOptions {
   /** What `analyzeCells` made of this source. Only its cells and genes are written, with its results. */
@@ -59,15 +60,15 @@ const CALLER = "writeH5ad";
  * const { counts } = await readCounts(file);
  */
 export function writeH5ad(
-  source: CellSource | AnnDataWriter,
+  source: StudySource | AnnDataWriter,
   options: WriteH5adOptions & { path: string },
 ): Promise<undefined>;
 export function writeH5ad(
-  source: CellSource | AnnDataWriter,
+  source: StudySource | AnnDataWriter,
   options?: WriteH5adOptions & { path?: undefined },
 ): Promise<Blob>;
 export async function writeH5ad(
-  source: CellSource | AnnDataWriter,
+  source: StudySource | AnnDataWriter,
   options?: WriteH5adOptions,
 ): Promise<Blob | undefined> {
   if (isWriter(source)) return source.writeH5ad(options as Supervision);
@@ -80,8 +81,9 @@ export async function writeH5ad(
   );
   const write = await h5adWriter(path, { ...selected, inputs: [source] });
   return withShelf(CALLER, settings, async (shelf) => {
-    const request = { ...selected, input: analysis?.options.input, signal, shelf, withEmbeddings: true };
-    const read = await runStepsAsync(CALLER, loadCounts(CALLER, source, request), settings);
+    const { input, where } = analysis?.options ?? {};
+    const request = { ...selected, input, where, signal, shelf, withEmbeddings: true };
+    const read = await runStepsAsync(CALLER, loadStudy(CALLER, source, request), settings);
     const counts = { ...read, logBase: analysis?.options.logBase ?? read.logBase };
     return write(counts, analysis ? selectAnalysed(CALLER, counts, analysis) : selectAll(counts), settings);
   });
@@ -91,7 +93,7 @@ export async function writeH5ad(
 export async function h5adWriter(
   path: string | undefined,
   read: Inputs,
-): Promise<(counts: PackedCounts, selection: Selection, supervision: Supervision) => Promise<Blob | undefined>> {
+): Promise<(counts: CountSet, selection: Selection, supervision: Supervision) => Promise<Blob | undefined>> {
   const saver =
     path === undefined ? undefined : await Saver.prepare(CALLER, [{ place: path, option: option("path") }], read);
   return async (counts, selection, supervision) => {
@@ -107,7 +109,7 @@ export async function h5adWriter(
 }
 
 /** The file's pieces are made from the blocks as they are asked for, so the blocks' shelf must stay open. */
-export function* layOutH5ad(caller: string, counts: PackedCounts, selection: Selection): Steps<Hdf5File> {
+export function* layOutH5ad(caller: string, counts: CountSet, selection: Selection): Steps<Hdf5File> {
   return hdf5File(yield* annDataTree(caller, counts, selection));
 }
 

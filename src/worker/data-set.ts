@@ -26,9 +26,9 @@ export async function openDataSet(setup: Setup, lanes: Set<Lane>, parameters: un
     await (closing ??= lane.closeDataSet());
     lanes.delete(lane);
   }
-  const { steps, ...own } = fields;
+  const { methods, ...own } = fields;
   return {
-    ...(Object.fromEntries(steps.map((step) => [step, method(step)])) as unknown as WorkerCellDataSet),
+    ...(Object.fromEntries(methods.map((name) => [name, method(name)])) as unknown as WorkerCellDataSet),
     ...own,
     get diagnostics() {
       return lane.diagnostics;
@@ -36,8 +36,6 @@ export async function openDataSet(setup: Setup, lanes: Set<Lane>, parameters: un
     get warnings() {
       return diagnosed(lane.diagnostics).warnings;
     },
-    results: method("results"),
-    writeH5ad: method<never>("writeH5ad"),
     expression: method("expression", "filter"),
     close,
     [Symbol.asyncDispose]: close,

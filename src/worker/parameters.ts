@@ -22,8 +22,17 @@ function isPacked(value: unknown): value is PackedSource {
   return isRecord(value) && typeof value.packedSource === "string";
 }
 
+function isSampleEntry(value: unknown): value is { source: unknown } {
+  return isRecord(value) && "sample" in value && "source" in value;
+}
+
+function withSources(entries: unknown[], change: (source: unknown) => unknown): unknown[] {
+  return entries.map((entry) => (isSampleEntry(entry) ? { ...entry, source: change(entry.source) } : entry));
+}
+
 export function packSources(value: unknown): unknown {
   if (typeof FileList !== "undefined" && value instanceof FileList) return Array.from(value, packSources);
+  if (Array.isArray(value) && isSampleEntry(value[0])) return withSources(value, packSources);
   if (Array.isArray(value)) return value.some(needsPacking) ? value.map(packSources) : value;
   if (!needsPacking(value)) return value;
   if (value instanceof URL) return { packedSource: "url", href: value.href } satisfies PackedSource;
@@ -59,6 +68,7 @@ function postable(column: unknown): unknown {
 }
 
 export function unpackSources(value: unknown): unknown {
+  if (Array.isArray(value) && isSampleEntry(value[0])) return withSources(value, unpackSources);
   if (Array.isArray(value)) return value.some(isPacked) ? value.map(unpackSources) : value;
   if (!isPacked(value)) return value;
   if (value.packedSource === "url") return new URL(value.href);

@@ -106,10 +106,10 @@ export interface WorkerCellDataSet extends Omit<Cells.CellDataSet, "results"> {
   results(): Promise<Cells.CellResults>;
 }
 
-/** What a data set holds from the start, and the names of its steps. */
+/** What a data set holds from the start, and the names of its methods. */
 export interface CellDataSetFields extends Pick<
   Cells.CellDataSet,
   "cellNames" | "geneNames" | "cellData" | "embeddings" | "notes"
 > {
-  steps: string[];
+  methods: string[];
 }

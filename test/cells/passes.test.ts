@@ -5,12 +5,15 @@ import { cutShard } from "../../src/cells/passes/cut.js";
 import { GENE_EXPRESSION } from "../../src/cells/passes/expression.js";
 import { localExecutor } from "../../src/cells/passes/local.js";
 import { SHARD_CELLS, shardsOf } from "../../src/cells/passes/pass.js";
+import { RECIPES } from "../../src/cells/recipes.js";
 import { Runner } from "../../src/cells/runner.js";
 import { Study } from "../../src/cells/study.js";
 import { keepCells, viewOf } from "../../src/cells/view.js";
 import { runSteps, runStepsAsync } from "../../src/core/index.js";
 import { withScopeSteps } from "../../src/engine/index.js";
 import { loadCounts, Shelf } from "../../src/io/index.js";
+import { joinSamples } from "../../src/io/study/join.js";
+import { setOf } from "../../src/io/study/set.js";
 import { toRows } from "../../src/linalg/index.js";
 import { largestDifference } from "../support/checks.js";
 import { randomCounts } from "../support/counts.js";
@@ -57,8 +60,12 @@ function distantExecutor(seen) {
 
 /** Takes every step that reads counts, on the samples as one study. */
 async function analyse(samples, executor, options) {
-  const view = viewOf(samples, false);
-  const runner = new Runner(new Study(samples[0], view, executor), options);
+  const source = joinSamples(
+    "test",
+    samples.map((counts, at) => ({ ...counts, sample: `s${at}` })),
+  );
+  const defaults = { ...RECIPES.scanpy, ...options };
+  const runner = new Runner(new Study({ source, whole: viewOf(source, false), executor, defaults }), false);
   for (const step of ["filter", "pca", "markers"]) await runner.need("test", step, {});
   const expression = await runStepsAsync("test", executor.run("test", runner.study.view, GENE_EXPRESSION, 3));
   const results = Object.fromEntries(runner.study.records.map(({ step, result }) => [step, result]));
@@ -146,7 +153,7 @@ describe("passes", () => {
 describe("a view", () => {
   it("copies no count in leaving out cells, and has no shard for blocks that keep none", async () => {
     const sample = await pack(randomCounts(2000, 10));
-    const view = keepCells(viewOf([sample], false), (row) => row === 5 || row >= 1600);
+    const view = keepCells(viewOf(setOf(sample), false), (row) => row === 5 || row >= 1600);
     const [shard, ...others] = shardsOf(view);
     expect([view.cells, shard.cells, others]).toEqual([401, 401, []]);
     expect(shard.blocks).toHaveLength(2);

@@ -13,15 +13,26 @@ export interface ExpressionBlock {
   progress: Progress;
 }
 
-/** `log1p` of the normalised counts of some genes, whose numbers rise. */
-export function* expressionBlocks(scope: Scope, shard: Shard, genes: readonly number[]): Generator<ExpressionBlock> {
-  const columnOfGene = new Int32Array(shard.keptGenes.length).fill(-1);
-  for (const [column, gene] of genes.entries()) columnOfGene[gene] = column;
+/** Each gene's place among some, or -1. */
+export function columnsOfGenes({ keptGenes }: Shard, genes: ArrayLike<number>): Int32Array {
+  const columnOfGene = new Int32Array(keptGenes.length).fill(-1);
+  for (let column = 0; column < genes.length; column++) columnOfGene[genes[column]] = column;
+  return columnOfGene;
+}
+
+/** `log1p` of the normalised counts of some genes, whose numbers rise, or else those counts as they are. */
+export function* expressionBlocks(
+  scope: Scope,
+  shard: Shard,
+  genes: ArrayLike<number>,
+  values: "logarithms" | "counts" = "logarithms",
+): Generator<ExpressionBlock> {
   const { bytes, cells } = largestBatch(shard);
   // No entry takes less than two bytes of code.
   const room = bytes >> 1;
   const shared = {
-    columnOfGene: scope.upload(Int32Array, columnOfGene),
+    columnOfGene: scope.upload(Int32Array, columnsOfGenes(shard, genes)),
+    raw: values === "counts",
     places: scope.reserve(Int32Array, cells),
     lengths: scope.allocate(Int32Array, cells),
   };

@@ -2,12 +2,12 @@
 // shards follow from the view alone and are merged in their order, so no bit depends on who maps which, or when.
 import type { AsyncSteps, Steps } from "../../core/index.js";
 import type { Scope } from "../../engine/index.js";
-import type { Shelved } from "../../io/index.js";
-import type { Part, View } from "../view.js";
+import type { Part, Shelved } from "../../io/index.js";
+import type { View } from "../view.js";
 
 /** Consecutive blocks of one sample, and all else that it takes to read them. */
 export interface Shard
-  extends Pick<View, "keptGenes" | "logged" | "targetSum">, Pick<Part, "geneOfColumn" | "logBase"> {
+  extends Pick<View, "keptGenes" | "logged" | "logBase" | "targetSum">, Pick<Part, "geneOfColumn"> {
   /** The view's row of its first cell, and how many of the view's cells it has. */
   top: number;
   cells: number;
@@ -73,10 +73,10 @@ export const SHARD_CELLS = 2 ** 15;
 
 /** Blocks without a kept cell are in no shard, so millions of empty droplets cost nothing once they are left out. */
 export function shardsOf(view: View): Shard[] {
-  const { keptCells, keptGenes, logged, targetSum } = view;
+  const { keptCells, keptGenes, logged, logBase, targetSum } = view;
   const shards: Shard[] = [];
   let top = 0;
-  for (const { blocks, firstCell, geneOfColumn, logBase } of view.parts) {
+  for (const { blocks, firstCell, geneOfColumn } of view.parts) {
     let shard: Shard | undefined;
     for (const block of blocks) {
       const kept = keptCells.subarray(firstCell + block.firstCell, firstCell + block.firstCell + block.cells);

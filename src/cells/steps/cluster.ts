@@ -17,7 +17,7 @@ import { withScopeSteps } from "../../engine/index.js";
 import { countDistinctRows, fuzzyGraph, graphBytes, kmeansSteps } from "../../explore/index.js";
 import { leidenBytes, leidenSteps } from "../../graph/index.js";
 import { type Context, fit, type OptionsOf, type Outcome, type SettingsOf, step } from "../step.js";
-import { BASIS, SEED, USUAL_BASIS } from "./shared.js";
+import { BASIS, SEED } from "./shared.js";
 
 export interface CellClusters {
   kind: "cellClusters";
@@ -65,8 +65,8 @@ export type ClusterOptions = OptionsOf<typeof OPTIONS>;
 export const CLUSTER = step({
   title: "Clustering",
   options: OPTIONS,
-  needs: (settings, caller) =>
-    methodOf(caller, settings) === "leiden" ? ["neighbors"] : [{ embedding: settings.basis ?? USUAL_BASIS }],
+  needs: (settings, caller, { usualBasis }) =>
+    methodOf(caller, settings) === "leiden" ? ["neighbors"] : [{ embedding: settings.basis ?? usualBasis }],
   phases: { kmeans: [0, 1], affinities: [0, 0.1], leiden: [0.1, 1] },
   memory: (shape, settings) =>
     methodOf("cluster", settings) === "leiden" ? bytesForLeiden(shape, shape.neighbors) : 8 * shape.rows * shape.cols,
@@ -124,11 +124,8 @@ function leiden(
   });
 }
 
-function* kmeans(
-  context: Context,
-  { k: given, basis = USUAL_BASIS, seed }: Settings,
-): Steps<Outcome<Settings, CellClusters>> {
-  const points = context.embedding(basis);
+function* kmeans(context: Context, { k: given, basis, seed }: Settings): Steps<Outcome<Settings, CellClusters>> {
+  const points = context.embedding(context.basis(basis));
   const most = countDistinctRows(points, given ?? USUAL.k);
   const reason = `the data has only ${countOf(most, "distinct cell")}`;
   const { used, diagnostics } = fit(context.caller, "k", { given, usual: USUAL.k, most }, reason);

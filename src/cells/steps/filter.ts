@@ -1,34 +1,29 @@
-// Keeps the cells whose quality is within the limits, and then the genes that enough of those have.
+// Keeps the barcodes that are sound cells, and then the genes that enough of those have.
 import {
   type AsyncSteps,
   countOf,
+  type Diagnostic,
   EigengeneError,
+  indicesBelow,
   is,
   leaveOut,
   option,
+  readArgument,
+  type Rule,
   say,
   set,
-  type Words,
+  warning,
 } from "../../core/index.js";
+import { forSample } from "../../io/index.js";
 import { sumOverTasks } from "../passes/blocks.js";
 import { SURVEY } from "../passes/survey.js";
-import { type Context, type OptionsOf, type SettingsOf, step } from "../step.js";
-import { keepCells, keepGenes, TARGET_SUM, type View } from "../view.js";
+import { KEPT } from "../quality/reasons.js";
+import { noCellsLeft } from "../quality/refusals.js";
+import { filterResult } from "../quality/result.js";
+import { type Limits, screenBarcodes } from "../quality/screen.js";
+import { type Context, step } from "../step.js";
+import { keepCells, keepGenes, samplesIn, TARGET_SUM, type View } from "../view.js";
 import { QUALITY, type QualityMetrics } from "./quality.js";
-
-export interface FilterResult {
-  kind: "cellFilter";
-  /** The kept cells, in the order of the source. Every later result has a row or an entry for each. */
-  cellNames: string[];
-  /** The kept genes. */
-  geneNames: string[];
-  /** The metrics of the kept cells. */
-  qc: QualityMetrics;
-  /** The genes that `percentMito` counts. */
-  mitoGenes: string[];
-  /** The data before filtering: its size, the metrics of all its cells, and 1 for each cell that was kept. */
-  unfiltered: { cells: number; genes: number; qc: QualityMetrics; kept: Uint8Array };
-}
 
 const OPTIONS = {
   /** Keeps the cells in which at least this many genes are detected. By default, 200. */
@@ -38,12 +33,45 @@ const OPTIONS = {
     help: "keep the cells with at least this many genes detected",
     label: "Fewest genes in a cell",
   },
-  /** Keeps the cells with at most this percentage of their counts in mitochondrial genes. By default, 100. */
+  /** Keeps the cells in which at most this many genes are detected. */
+  maxGenes: {
+    rule: is.integer({ min: 1 }).optional(),
+    takes: "number",
+    help: "keep the cells with at most this many genes detected",
+  },
+  /** Keeps the cells with at least this many counts. */
+  minCounts: {
+    rule: is.number({ min: 0 }).optional(),
+    takes: "number",
+    help: "keep the cells with at least this many counts",
+  },
+  /** Keeps the cells with at most this many counts. */
+  maxCounts: {
+    rule: is.number({ above: 0 }).optional(),
+    takes: "number",
+    help: "keep the cells with at most this many counts",
+  },
+  /** Keeps the cells with at most this percentage of their counts in mitochondrial genes. By default it is fitted. */
   maxPercentMito: {
-    rule: is.number({ min: 0, max: 100 }).or(100),
+    rule: is.number({ min: 0, max: 100 }).optional(),
     takes: "number",
     help: "keep the cells with at most this percentage of mitochondrial counts",
+    usual: "fitted to each sample",
     label: "Most mitochondrial %",
+  },
+  /** Whether to leave out the shallow barcodes that hold only loose RNA. By default, unless `minCounts` is given. */
+  dropEmpty: {
+    rule: is.boolean().optional(),
+    takes: "switch",
+    help: "leave out the droplets that hold no cell",
+    usual: "unless the fewest counts are given",
+  },
+  /** Keeps only the cells that have `true` or 1 here. It has an entry for each cell of the source. */
+  keep: {
+    rule: (is.data() as Rule<ArrayLike<boolean | number>>).optional(),
+    takes: "mask",
+    help: "the cells that may stay",
+    isStepwiseOnly: true,
   },
   /** Then keeps the genes that are detected in at least this many of the kept cells. By default, 3. */
   minCells: {
@@ -60,55 +88,64 @@ const OPTIONS = {
   },
 };
 
-export type FilterOptions = OptionsOf<typeof OPTIONS & typeof QUALITY.options>;
-
 export const FILTER = step({
   title: "Filtering",
   options: OPTIONS,
   needs: () => [],
+  leavesOutCells: true,
   phases: { measure: [0, 0.8], survey: [0.8, 1] },
 
-  async *run(context, settings) {
+  async *run(context, { keep, minCells, targetSum, ...given }) {
     const { caller } = context;
-    const { minGenes, maxPercentMito, minCells, targetSum } = settings;
     const all = context.view();
     const { qc, mitoGenes, detections: inAll } = context.resultOf(QUALITY);
-    if (maxPercentMito < 100 && mitoGenes.length === 0) {
+    if ((given.maxPercentMito ?? 100) < 100 && mitoGenes.length === 0) {
       const problem = say`${option("maxPercentMito")} needs mitochondrial genes, but none is known by its name or id.`;
       const remedies = [say`list them in ${option("mitoGenes")}`, leaveOut("maxPercentMito")];
       throw new EigengeneError("invalid-option", caller, problem, remedies);
     }
+    const dropEmpty = given.dropEmpty ?? given.minCounts === undefined;
+    const limits = { ...given, dropEmpty, mask: keep === undefined ? undefined : readMask(caller, keep, all.cells) };
+    const { codes, mitoLimits } = yield* screenBarcodes(context, qc, limits);
+    const kept = keepCells(all, (row) => codes[row] === KEPT);
+    if (kept.cells === 0) throw noCellsLeft(caller, qc, { codes, rows: indicesBelow(all.cells) }, limits);
+    const diagnostics = checkSamples(context, qc, codes, limits);
 
-    const passes = (row: number): boolean =>
-      qc.genesDetected[row] >= minGenes && !(qc.percentMito[row] > maxPercentMito);
-    const kept = keepCells(all, passes);
-    if (kept.cells === 0) throw noCellsLeft(caller, qc, settings);
-    const leftOut = keepCells(all, (row) => !passes(row));
+    const leftOut = keepCells(all, (row) => codes[row] !== KEPT);
     const detections = yield* detectionsIn(context, kept, leftOut, inAll);
     const view = { ...keepGenes(kept, (gene) => detections[gene] >= minCells), targetSum };
     if (!view.keptGenes.includes(1)) {
       const problem = say`no gene is detected in ${{ minCells }} of the ${countOf(view.cells, "kept cell")}.`;
-      const remedies = [say`${set("minCells", largest(detections))} or less`, "keep more cells"];
-      throw new EigengeneError("degenerate-data", caller, problem, remedies);
+      const most = detections.reduce((largest, cells) => Math.max(largest, cells), 0);
+      throw new EigengeneError("degenerate-data", caller, problem, [
+        say`${set("minCells", most)} or less`,
+        "keep more cells",
+      ]);
     }
-
-    const isKept = (_: unknown, row: number): boolean => passes(row);
-    const result: FilterResult = {
-      kind: "cellFilter",
-      cellNames: view.cellNames.filter((_, cell) => view.keptCells[cell]),
-      geneNames: view.geneNames.filter((_, gene) => view.keptGenes[gene]),
-      qc: {
-        totalCounts: qc.totalCounts.filter(isKept),
-        genesDetected: qc.genesDetected.filter(isKept),
-        percentMito: qc.percentMito.filter(isKept),
-      },
-      mitoGenes,
-      unfiltered: { cells: all.cells, genes: all.geneNames.length, qc, kept: view.keptCells },
-    };
-    return { result, view };
+    const result = filterResult(view, { qc, mitoGenes, mitoLimits }, codes);
+    return { result, view, diagnostics, used: { dropEmpty, keep: undefined } };
   },
   fields: (result) => result,
 });
+
+function readMask(caller: string, keep: unknown, cells: number): Uint8Array {
+  const flags = readArgument(caller, "keep", keep, is.arrayOf(is.either(is.boolean(), is.integer({ min: 0, max: 1 }))));
+  if (flags.length === cells) return Uint8Array.from(flags, Number);
+  const problem = say`${option("keep")} has length ${{ length: flags.length }}.`;
+  throw new EigengeneError("shape-mismatch", caller, problem, [
+    `give an entry for each of the ${countOf(cells, "cell")} of the source`,
+  ]);
+}
+
+/** A file of its own that gives no cell is likely the wrong one. A sample within one file may just be small. */
+function checkSamples({ caller, view }: Context, qc: QualityMetrics, codes: Int32Array, limits: Limits): Diagnostic[] {
+  const lost = samplesIn(view()).filter(({ rows }) => rows.every((row) => codes[row] !== KEPT));
+  if (lost.length === 0) return [];
+  if (view().parts.length > 1 && !limits.mask) {
+    throw forSample(noCellsLeft(caller, qc, { codes, rows: lost[0].rows }, limits), lost[0].name);
+  }
+  return [warning("samples-lost", say`No cell is left of ${{ samples: lost.map(({ name }) => name) }}.`)];
+}
 
 /** In how many of the kept cells each gene is detected. It reads the cells that are left out instead, if they are fewer. */
 async function* detectionsIn(
@@ -121,35 +158,4 @@ async function* detectionsIn(
   const read = leftOut.cells < kept.cells ? leftOut : kept;
   const found = sumOverTasks((yield* context.pass(SURVEY, undefined, read)).detections);
   return read === kept ? found : inAll.map((cells, gene) => cells - found[gene]);
-}
-
-function largest(values: Iterable<number>): number {
-  let most = 0;
-  for (const value of values) most = Math.max(most, value);
-  return most;
-}
-
-/** Names the limit at fault, and one that would keep half of the cells that it judges. */
-function noCellsLeft(
-  caller: string,
-  { genesDetected, percentMito }: QualityMetrics,
-  { minGenes, maxPercentMito }: SettingsOf<typeof OPTIONS>,
-): EigengeneError {
-  const refusal = (problem: Words, remedy: Words): EigengeneError =>
-    new EigengeneError("degenerate-data", caller, problem, [remedy]);
-  const percents = percentMito.filter((_, cell) => genesDetected[cell] >= minGenes).sort();
-  if (percents.length > 0) {
-    const problem = say`every cell with ${countOf(minGenes, "gene")} or more is over ${{ maxPercentMito }}% mitochondrial.`;
-    return refusal(
-      problem,
-      say`${set("maxPercentMito", Math.ceil(percents[percents.length >> 1]))} to keep half of them`,
-    );
-  }
-  const detected = genesDetected.filter((genes) => genes > 0).sort();
-  if (detected.length === 0) return refusal("every count is zero.", "check the source");
-  const problem = say`no cell has ${countOf(minGenes, "gene")} detected; the most is ${{ most: largest(detected) }}.`;
-  return refusal(
-    problem,
-    say`${set("minGenes", detected[(detected.length - 1) >> 1])} to keep half of the cells with counts`,
-  );
 }

@@ -1,6 +1,7 @@
 // The table of steps, in the order in which `analyzeCells` takes them. The methods of a data set, the options and flags of
 // an analysis, the worker's proxy, the check of capacity and the workbench's forms all come from it.
-import type { OptionsOf, Step } from "../step.js";
+import type { Facts, OptionsOf, Step } from "../step.js";
+import type { Study } from "../study.js";
 import { CLUSTER } from "./cluster.js";
 import { FILTER } from "./filter.js";
 import { MARKERS } from "./markers.js";
@@ -44,8 +45,14 @@ type Intersection<Union> = (Union extends unknown ? (each: Union) => void : neve
   ? All
   : never;
 
-/** The options of all the steps together. */
-export type RecipeOptions = Intersection<{ [Name in keyof Table]: StepOptions<Name> }[keyof Table]>;
+/** The options of all the steps together, but for the mask, which only `filter` itself takes. */
+export type RecipeOptions = Omit<Intersection<{ [Name in keyof Table]: StepOptions<Name> }[keyof Table]>, "keep">;
+
+export type FilterOptions = StepOptions<"quality"> & StepOptions<"filter">;
+
+export function factsOf(study: Study): Facts {
+  return { isFinished: study.isFinished, usualBasis: "X_pca" };
+}
 
 /** The table's entries, for code that treats all alike. */
 export const STEP_LIST = Object.entries(STEPS) as unknown as [name: string, step: Step][];

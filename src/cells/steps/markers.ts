@@ -1,4 +1,4 @@
-import { countOf, is, type Labels, readOptions, type Rule, show, warning } from "../../core/index.js";
+import { countOf, is, type Labels, leaveOut, readOptions, type Rule, say, show, warning } from "../../core/index.js";
 import { findMarkers } from "../markers/find.js";
 import { type Groups, MOST_GROUPS, readGroups } from "../markers/groups.js";
 import { type Context, type OptionsOf, step } from "../step.js";
@@ -26,7 +26,7 @@ export const MARKERS = step({
     },
   },
   argument: "groupBy",
-  needs({ groupBy }, _, isFinished) {
+  needs({ groupBy }, _, { isFinished }) {
     if (groupBy === undefined) return ["cluster"];
     return isFinished ? [] : ["filter"];
   },
@@ -51,6 +51,9 @@ export const MARKERS = step({
 function groupsOf(context: Context, groupBy: string | Labels | undefined): Groups {
   const read = (subject: string, labels: Labels): Groups => readGroups(context.caller, subject, labels, context.view());
   if (groupBy === undefined) return read("their clusters", context.resultOf(CLUSTER).cluster);
-  if (typeof groupBy === "string") return read(`the annotation ${show(groupBy)}`, context.column(groupBy));
+  if (typeof groupBy === "string") {
+    const remedy = say`${context.isStepwise ? "give no labels" : leaveOut("groupBy")} to compare the clusters`;
+    return read(`the annotation ${show(groupBy)}`, context.column(groupBy, remedy));
+  }
   return read(context.isStepwise ? "labels" : "groupBy", groupBy);
 }

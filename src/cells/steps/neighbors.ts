@@ -8,7 +8,7 @@ import {
   tsneNeighbors,
 } from "../../explore/index.js";
 import { fit, type OptionsOf, step } from "../step.js";
-import { BASIS, onlyCells, othersAmong, USUAL_BASIS } from "./shared.js";
+import { BASIS, onlyCells, othersAmong } from "./shared.js";
 
 export const USUAL_NEIGHBORS = 15;
 
@@ -53,12 +53,13 @@ export const NEIGHBORS = step({
     /** The embedding to search, such as one of the source's. By default, the principal components. */
     basis: BASIS,
   },
-  needs: ({ basis = USUAL_BASIS }) => [{ embedding: basis }],
+  needs: ({ basis }, _, { usualBasis }) => [{ embedding: basis ?? usualBasis }],
   phases: { index: [0, 0.08], neighbors: [0.08, 0.99], distances: [0.99, 1] },
   memory: (shape) => bytesToSearch(shape, shape.neighbors),
 
-  *run(context, { neighbors: given, basis = USUAL_BASIS }) {
+  *run(context, { neighbors: given, ...settings }) {
     const { caller } = context;
+    const basis = context.basis(settings.basis);
     const points = context.embedding(basis);
     const limits = { given, usual: USUAL_NEIGHBORS, most: points.rows };
     const fitted = fit(caller, "neighbors", limits, onlyCells(points.rows));

@@ -2,9 +2,6 @@
 import { countOf, is } from "../../core/index.js";
 import type { Described } from "../step.js";
 
-/** The embedding in which cells are compared, unless `basis` names another. */
-export const USUAL_BASIS = "X_pca";
-
 export const BASIS: Described<string | undefined> = {
   rule: is.string().optional(),
   takes: "name",

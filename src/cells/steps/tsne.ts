@@ -2,7 +2,7 @@ import { is, warning } from "../../core/index.js";
 import { largestPerplexity, tsneBytes, tsneNeighbors, tsneSteps } from "../../explore/index.js";
 import { type Context, fit, type Fitted, type OptionsOf, step } from "../step.js";
 import { bytesToSearch, searchFor, USUAL_PERPLEXITY } from "./neighbors.js";
-import { BASIS, onlyCells, othersAmong, SEED, USUAL_BASIS } from "./shared.js";
+import { BASIS, onlyCells, othersAmong, SEED } from "./shared.js";
 
 export type CellTsneOptions = OptionsOf<typeof TSNE.options>;
 
@@ -29,7 +29,7 @@ export const TSNE = step({
     basis: BASIS,
     seed: SEED,
   },
-  needs: ({ basis = USUAL_BASIS }) => [{ embedding: basis }],
+  needs: ({ basis }, _, { usualBasis }) => [{ embedding: basis ?? usualBasis }],
   phases: {
     index: [0, 0.04],
     neighbors: [0.04, 0.5],
@@ -43,8 +43,8 @@ export const TSNE = step({
     return Math.max(bytesToSearch(size, neighbors), tsneBytes(size, neighbors));
   },
 
-  *run(context, { perplexity: given, maxIter, basis = USUAL_BASIS, seed }) {
-    const points = context.embedding(basis);
+  *run(context, { perplexity: given, maxIter, basis, seed }) {
+    const points = context.embedding(context.basis(basis));
     const fitted = fitPerplexity(context, given);
     const known = yield* searchFor(context.caller, points, tsneNeighbors(points.rows, fitted.used.perplexity));
     const result = yield* tsneSteps(points, { ...fitted.used, initialDims: points.cols, maxIter, seed }, known);

@@ -2,32 +2,18 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { version } from "#generated/version";
-import {
-  analysisOptions,
-  type CellAnalysis,
-  type CellOptionInfo,
-  type CellSettings,
-  type Study,
-  withAnalysis,
-} from "../../cells/index.js";
+import { analysisOptions, type CellAnalysis, type CellSettings, type Study, withAnalysis } from "../../cells/index.js";
 import { countOf, plainText } from "../../core/index.js";
 import { engineInfo, init } from "../../engine/index.js";
-import { isStandardFolder, type SpillOptions } from "../../io/index.js";
+import { inputsOf, isStandardFolder, type SpillOptions } from "../../io/index.js";
 import { runAction } from "../action.js";
-import { type Flag, listFlag, numberFlag, sizeFlag, toOption } from "../flags.js";
+import { numberFlag, toOption } from "../flags.js";
 import { inFlags, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
 import { FILE_NAMES, H5AD_NAME, h5adFile, resultFiles, runRecord, WRITING_TITLES } from "./files.js";
+import { addFlags } from "./flags.js";
 import { prepareFolder } from "./folder.js";
 import { type Run, stepTitles } from "./run.js";
-
-/** The flag of an option of the analysis. */
-function flagOf({ takes, help: meaning, usual }: CellOptionInfo): Flag {
-  const help = usual === undefined ? meaning : `${meaning} (default: ${usual})`;
-  if (takes === "number") return numberFlag(help);
-  if (takes === "list") return listFlag("a,b,...", help);
-  return takes === "size" ? sizeFlag(help) : { value: takes, help };
-}
 
 const EXAMPLE = `
 Example:
@@ -46,11 +32,14 @@ export function addCellsCommand(program: Command): void {
     .description(
       `Filters, normalises, clusters and maps single cells, and finds their marker genes. Writes ${FILE_NAMES.join(", ")}.`,
     )
-    .argument("<source>", "a 10x folder or .h5 file, an .h5ad or .loom file, an AnnData Zarr store, or a table")
+    .argument(
+      "<source>",
+      "a sample sheet, a 10x folder or .h5 file, an .h5ad or .loom file, an AnnData Zarr store, or a table",
+    )
     .requiredOption("-o, --out <folder>", "where to write the results")
     .option("--h5ad", `also write the counts and the results as ${H5AD_NAME}, for scanpy`)
     .addHelpText("after", EXAMPLE);
-  for (const option of analysisOptions()) command.addOption(toOption(option.name, flagOf(option)));
+  addFlags(command, analysisOptions());
   command.addOption(toOption("threads", numberFlag("how many threads to use (default: one for each core)")));
   command.action((source: string) =>
     runAction(command, (catchInterrupts) => runCells(command, source, catchInterrupts())),
@@ -59,7 +48,7 @@ export function addCellsCommand(program: Command): void {
 
 async function runCells(command: Command, source: string, signal: AbortSignal): Promise<void> {
   const { out, threads, h5ad, ...options } = command.opts<Flags>();
-  const read = { inputs: [source], sample: options.sample, genome: options.genome };
+  const read = await inputsOf("cells", source, options);
   const writeResults = await prepareFolder(out, read, h5ad === true, signal);
   await init({ threads });
 

@@ -89,7 +89,7 @@ const HISTOGRAM = { width: 350, height: 240, yLabel: "Cells", density: false };
 
 function quality({ analysis: { cellNames, geneNames, unfiltered, mitoGenes, options } }: Run): Html {
   const { totalCounts, genesDetected, percentMito } = unfiltered.qc;
-  const { minGenes, minCells, maxPercentMito } = options;
+  const { minGenes, minCells, maxPercentMito = 100 } = options;
   const mitoLimit = maxPercentMito < 100 ? maxPercentMito : undefined;
   const mitoRule = mitoLimit === undefined ? "" : ` and at most ${mitoLimit}% mitochondrial counts`;
   const summary = [

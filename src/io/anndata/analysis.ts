@@ -1,7 +1,8 @@
 // What is written of a source: the cells and genes that were kept, with the results beside its own annotations.
 import { EigengeneError, option, pickRows, say } from "../../core/index.js";
-import { type Annotations, pickAnnotations } from "../counts/annotations.js";
-import type { PackedCounts } from "../counts/block.js";
+import { type Annotations, noAnnotations, pickAnnotations } from "../counts/annotations.js";
+import type { StudyOptions } from "../study/load.js";
+import type { CountSet } from "../study/set.js";
 import type { Request, SELECTING_NAMES } from "../counts/request.js";
 
 /** What is written of the result of `analyzeCells`. */
@@ -11,7 +12,7 @@ export interface AnalysisToWrite {
   geneNames: string[];
   unfiltered: { kept: Uint8Array };
   named: Annotations;
-  options: Pick<Request, (typeof SELECTING_NAMES)[number] | "input"> & { logBase?: number };
+  options: Pick<Request, (typeof SELECTING_NAMES)[number] | "input"> & StudyOptions & { logBase?: number };
 }
 
 /** Which cells and genes to write, by their rising indices in the source, and what to say about them. */
@@ -20,11 +21,13 @@ export interface Selection extends Annotations {
   genes: number[];
 }
 
-export function selectAll({ cellNames, geneNames, cellData, geneData, embeddings }: PackedCounts): Selection {
-  return { cells: [...cellNames.keys()], genes: [...geneNames.keys()], cellData, geneData, embeddings };
+export function selectAll(source: CountSet): Selection {
+  const { cellNames, geneNames, sharedGenes } = source;
+  const genes = [...geneNames.keys()].filter((gene) => sharedGenes?.[gene] !== 0);
+  return select(source, [...cellNames.keys()], genes, noAnnotations());
 }
 
-export function selectAnalysed(caller: string, source: PackedCounts, analysis: AnalysisToWrite): Selection {
+export function selectAnalysed(caller: string, source: CountSet, analysis: AnalysisToWrite): Selection {
   const { unfiltered, named } = analysis;
   const keptGenes = new Set(analysis.geneNames);
   const cells = [...source.cellNames.keys()].filter((cell) => unfiltered.kept[cell]);
@@ -40,7 +43,7 @@ export function selectAnalysed(caller: string, source: PackedCounts, analysis: A
 }
 
 /** The results have a row for each of the cells or genes. */
-export function select(source: PackedCounts, cells: number[], genes: number[], results: Annotations): Selection {
+export function select(source: CountSet, cells: number[], genes: number[], results: Annotations): Selection {
   const { cellData, geneData, embeddings } = results;
   const own = Object.entries(source.embeddings).map(([name, matrix]) => [name, pickRows(matrix, cells)] as const);
   return {

@@ -3,8 +3,9 @@ import * as kernels from "#generated/kernels";
 import { Picked } from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import { type Plan, type Scope, type Span, withScope } from "../../engine/index.js";
-import { type BlockView, type CountBlock, type PackedCounts, uploadBlock } from "../counts/block.js";
+import { type BlockView, type CountBlock, uploadBlock } from "../counts/block.js";
 import type { Group } from "../hdf5/write.js";
+import type { CountSet } from "../study/set.js";
 import type { Selection } from "./analysis.js";
 import { encoding } from "./elements.js";
 
@@ -21,14 +22,18 @@ interface Part {
   columns: Int32Array;
 }
 
-function* partsOf({ blocks, geneNames }: PackedCounts, { cells, genes }: Selection): Generator<Part> {
-  const columns = new Int32Array(geneNames.length).fill(-1);
-  for (const [column, gene] of genes.entries()) columns[gene] = column;
+function* partsOf({ parts, geneNames }: CountSet, { cells, genes }: Selection): Generator<Part> {
+  const columnOfGene = new Int32Array(geneNames.length).fill(-1);
+  for (const [column, gene] of genes.entries()) columnOfGene[gene] = column;
   let row = 0;
-  for (const block of blocks) {
-    const part: Part = { block, cells: [], firstRow: row, columns };
-    while (cells[row] < block.firstCell + block.cells) part.cells.push(cells[row++] - block.firstCell);
-    if (part.cells.length > 0) yield part;
+  for (const { blocks, firstCell, geneOfColumn } of parts) {
+    const columns = geneOfColumn?.map((gene) => columnOfGene[gene]) ?? columnOfGene;
+    for (const block of blocks) {
+      const part: Part = { block, cells: [], firstRow: row, columns };
+      const start = firstCell + block.firstCell;
+      while (cells[row] < start + block.cells) part.cells.push(cells[row++] - start);
+      if (part.cells.length > 0) yield part;
+    }
   }
 }
 
@@ -74,7 +79,7 @@ function copy(scope: Scope, part: Part, pointers: Float64Array, name: keyof type
 }
 
 /** The blocks are read once to measure them and once for each long array, so the matrix is never held whole. */
-export function* countsMatrix(caller: string, source: PackedCounts, selection: Selection): Steps<Group> {
+export function* countsMatrix(caller: string, source: CountSet, selection: Selection): Steps<Group> {
   const [rows, cols] = [selection.cells.length, selection.genes.length];
   const pointers = new Float64Array(rows + 1);
   let valueType: "float32" | "float64" = "float32";

@@ -48,6 +48,11 @@ export function chooseCandidate(caller: string, all: Candidate[], { sample, geno
   };
 }
 
+/** The names by which each sample can be chosen. */
+export function sampleNames(all: Candidate[]): string[] {
+  return [...new Set(namesForChoice(bestForms(all)))].sort(new Intl.Collator("en", { numeric: true }).compare);
+}
+
 /** A candidate and, if it is only a part of the counts, the other parts. */
 function partsWith(chosen: Candidate, candidates: Candidate[]): Candidate[] {
   const isPart = ({ file, matrix, stem }: Candidate): boolean =>

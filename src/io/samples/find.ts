@@ -21,11 +21,15 @@ const NAMED_AS_TABLE = /\.(txt|tsv|csv|tab|out|sf|results|counts?)(\.gz)?$|[/\\]
 
 const NAMED_AS_COUNTS = /quant\.sf|abundance\.tsv|ReadsPerGene|htseq|counts?\b|\.results\b/i;
 
+/** Whether a table with a column of paths is a sheet of the kind that is looked for. */
+type Judge = (reading: Reading, sheet: SampleSheet, locate: Locator) => boolean | Promise<boolean>;
+
 /** Those of the files that are sample sheets. It reads only the start of any other. */
 export async function sheetsAmong(
   reading: Reading,
   files: SourceFile[],
   settings: TableSettings,
+  judge: Judge = listsCounts,
 ): Promise<SourceFile[]> {
   const sheets: SourceFile[] = [];
   for (const file of files) {
@@ -33,7 +37,7 @@ export async function sheetsAmong(
     if (typeof file.origin === "string" && !statsOf(file.origin)?.isFile()) continue;
     if (files.length > 1 && !/\.(csv|tsv|txt|tab|xlsx|parquet)(\.gz)?$/i.test(file.name)) continue;
     const others = files.filter((other) => other !== file);
-    if (await unlessRefused(reading, isSheet(reading, file, others, settings))) sheets.push(file);
+    if (await unlessRefused(reading, isSheet(reading, file, others, settings, judge))) sheets.push(file);
   }
   return sheets;
 }
@@ -43,6 +47,7 @@ async function isSheet(
   file: SourceFile,
   others: SourceFile[],
   settings: TableSettings,
+  judge: Judge,
 ): Promise<boolean> {
   const head = await readHead(readContent(reading, file));
   const isWorkbook = head.startsWith("PK");
@@ -50,7 +55,7 @@ async function isSheet(
   if (!isWorkbook && !/\bpath\b/i.test(head.replaceAll("\0", ""))) return false;
   const held = await hold(reading, file, MOST_BYTES[isWorkbook ? "workbook" : "text"]);
   const sheet = await runStepsAsync(reading.caller, parseSampleSheet(held.open(), settings));
-  return listsCounts(reading, sheet, locatorFor(reading.caller, file, others));
+  return judge(reading, sheet, locatorFor(reading.caller, file, others));
 }
 
 /**
@@ -76,11 +81,11 @@ async function listsCounts(reading: Reading, { rows, columns }: SampleSheet, loc
 }
 
 /** Whoever reads the file next says what is wrong with it. */
-async function unlessRefused({ signal }: Reading, answer: Promise<boolean>): Promise<boolean> {
+export async function unlessRefused<Answer>({ signal }: Reading, answer: Promise<Answer>): Promise<Answer | undefined> {
   try {
     return await answer;
   } catch (error) {
-    if (error instanceof EigengeneError && !signal?.aborted) return false;
+    if (error instanceof EigengeneError && !signal?.aborted) return undefined;
     throw error;
   }
 }

@@ -1,8 +1,16 @@
 // From a sheet's paths to files. A sheet on disk may name anything; one on a server only addresses; and one that was
 // handed over as a file only the files that came with it. So an uploaded sheet cannot have a server read its own disk.
-import { EigengeneError, nodeModule, parseUrl, say } from "../../core/index.js";
-import { statsOf } from "../save/node.js";
-import { baseName, fileAtPath, fileAtUrl, fileName, folderName, type SourceFile } from "../source/file.js";
+import { EigengeneError, parseUrl, say } from "../../core/index.js";
+import { node, statsOf } from "../save/node.js";
+import {
+  baseName,
+  fileAtPath,
+  fileAtUrl,
+  fileName,
+  folderName,
+  inaccessible,
+  type SourceFile,
+} from "../source/file.js";
 import { placeOf } from "../source/locate.js";
 
 /**
@@ -22,6 +30,35 @@ export function locatorFor(caller: string, sheet: SourceFile, others: SourceFile
   return (path, inside) => find(path.replaceAll("\\", "/"), inside);
 }
 
+/** As `locatorFor`, where a path may stand for any source, a whole folder included. */
+export function sourceLocator(
+  caller: string,
+  sheet: SourceFile,
+  others: SourceFile[],
+): (path: string) => { source: unknown; identity: string } {
+  const { origin } = sheet;
+  return (listed) => {
+    const path = listed.replaceAll("\\", "/");
+    if (others.length > 0 || !(origin instanceof URL || typeof origin === "string")) {
+      const inFolder = filesBelow(sheet, others, path);
+      const files = inFolder.length > 0 ? inFolder : amongFiles(caller, sheet, others)(path, []);
+      return { source: files.map((file) => file.origin), identity: files[0].name };
+    }
+    const place = origin instanceof URL ? urlFrom(caller, origin, path) : placeFrom(origin, path);
+    if (place instanceof URL) return { source: place, identity: place.href };
+    if (statsOf(place)) return { source: place, identity: identityOf(fileAtPath(place)) };
+    throw inaccessible(caller, place, { code: "ENOENT" });
+  };
+}
+
+function filesBelow(sheet: SourceFile, others: SourceFile[], path: string): SourceFile[] {
+  const folder = `${tidy(folderName(sheet.name) + path)}/`;
+  const exact = others.filter(({ name }) => tidy(name).startsWith(folder));
+  return exact.length > 0 || tidy(path) === "/"
+    ? exact
+    : others.filter(({ name }) => tidy(name).includes(`${tidy(path)}/`));
+}
+
 /** What is alike for all the names of one file. */
 export function identityOf({ name, origin }: SourceFile): string {
   if (origin instanceof URL) return origin.href;
@@ -29,11 +66,16 @@ export function identityOf({ name, origin }: SourceFile): string {
   return stats?.ino ? `${stats.dev}:${stats.ino}` : name;
 }
 
-function onDisk(caller: string, sheet: string, path: string, inside: readonly string[]): SourceFile[] {
+function placeFrom(sheet: string, path: string): string | URL {
   const place = placeOf(path) as string | URL;
-  if (place instanceof URL) return onServer(caller, place, place.href, inside);
-  const { dirname, isAbsolute, join } = (nodeModule as NonNullable<typeof nodeModule>)("node:path");
-  const full = isAbsolute(place) ? place : join(dirname(sheet), place);
+  const { dirname, isAbsolute, join } = node("node:path");
+  return place instanceof URL || isAbsolute(place) ? place : join(dirname(sheet), place);
+}
+
+function onDisk(caller: string, sheet: string, path: string, inside: readonly string[]): SourceFile[] {
+  const full = placeFrom(sheet, path);
+  if (full instanceof URL) return onServer(caller, full, full.href, inside);
+  const { join } = node("node:path");
   if (!statsOf(full)?.isDirectory()) return [fileAtPath(full)];
   const found = inside.map((name) => join(full, name)).filter((file) => statsOf(file));
   if (found.length > 0) return found.map(fileAtPath);
@@ -41,13 +83,16 @@ function onDisk(caller: string, sheet: string, path: string, inside: readonly st
   throw new EigengeneError("file-access", caller, problem, ["list the file itself in the sheet"]);
 }
 
-function onServer(caller: string, sheet: URL, path: string, inside: readonly string[]): SourceFile[] {
+function urlFrom(caller: string, sheet: URL, path: string): URL {
   // In a file's name these are ordinary characters.
   const url = parseUrl(/^[a-z]+:/i.test(path) ? path : path.replace(/[#?]/g, encodeURIComponent), sheet.href);
-  if (!url?.protocol.startsWith("http")) {
-    const problem = say`${fileName(path)} is no web address, nor a path from the sheet's.`;
-    throw new EigengeneError("file-access", caller, problem, ["correct it"]);
-  }
+  if (url?.protocol.startsWith("http")) return url;
+  const problem = say`${fileName(path)} is no web address, nor a path from the sheet's.`;
+  throw new EigengeneError("file-access", caller, problem, ["correct it"]);
+}
+
+function onServer(caller: string, sheet: URL, path: string, inside: readonly string[]): SourceFile[] {
+  const url = urlFrom(caller, sheet, path);
   const within = inside.map((name) => new URL(`${url.pathname.replace(/\/$/, "")}/${name}${url.search}`, url));
   return (baseName(url.pathname).includes(".") ? [url, ...within] : [...within, url]).map(fileAtUrl);
 }

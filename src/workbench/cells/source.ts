@@ -64,10 +64,12 @@ export function hasMap({ embeddings }: Pick<Opened, "embeddings">): boolean {
   return Object.values(embeddings).some(({ cols }) => cols >= 2);
 }
 
+const KEEP_ALL = { minGenes: 0, minCells: 0, maxPercentMito: 100, dropEmpty: false };
+
 async function openCounts({ files, options }: Source, supervision: Supervision): Promise<Counts> {
   const data = await worker.openCells(files, { ...options, ...supervision });
   try {
-    return { data, quality: await data.filter({ minGenes: 0, minCells: 0, ...supervision }) };
+    return { data, quality: await data.filter({ ...KEEP_ALL, ...supervision }) };
   } catch (error) {
     await data.close();
     throw error;

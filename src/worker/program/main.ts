@@ -21,8 +21,8 @@ let starting: Promise<void> | undefined;
 async function openCells(...parameters: Parameters<typeof cells.openCells>): Promise<CellDataSetFields> {
   dataSet = await cells.openCells(...parameters);
   const { cellNames, geneNames, cellData, embeddings, notes } = dataSet;
-  const steps = cells.cellSteps().flatMap(({ name }) => (name === "read" ? [] : name));
-  return { cellNames, geneNames, cellData, embeddings, notes, steps };
+  const methods = Object.entries(dataSet).flatMap(([name, field]) => (typeof field === "function" ? name : []));
+  return { cellNames, geneNames, cellData, embeddings, notes, methods };
 }
 
 const library = { ...main, ...io, ...cells, openCells };

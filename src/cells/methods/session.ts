@@ -1,0 +1,23 @@
+import type { Supervision } from "../../core/index.js";
+import type { Inputs } from "../../io/index.js";
+import type { CellDataSet } from "../data-set.js";
+import type { Queue } from "../queue.js";
+import type { Runner } from "../runner.js";
+import type { Study } from "../study.js";
+
+/** What the methods of one data set share. */
+export interface Session {
+  runner: Runner;
+  /** A method does its work in here, so that it runs in its turn and stops when the data set is closed. */
+  queue: Queue;
+  /** The files that were read, which may not be overwritten. */
+  read: Inputs;
+  /** Another data set on the same counts, which stay until both are closed. */
+  share(study: Study): CellDataSet;
+}
+
+/** Makes sure of the kept cells. A source with its own map has been filtered by its author. */
+export async function needCells({ runner }: Session, caller: string, supervision: Supervision): Promise<Study> {
+  if (!runner.study.isFinished) await runner.need(caller, "filter", supervision);
+  return runner.study;
+}

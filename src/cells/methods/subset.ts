@@ -1,0 +1,41 @@
+import { readArgument, readOptions, type Supervision, SUPERVISION_OPTIONS } from "../../core/index.js";
+import { pickAnnotations, pickCells, rowsWhere, WHERE, type Where } from "../../io/index.js";
+import type { CellDataSet } from "../data-set.js";
+import { SCREENED } from "../recipes.js";
+import { Study } from "../study.js";
+import { keptIndices, viewOf } from "../view.js";
+import { needCells, type Session } from "./session.js";
+
+const CALLER = "subset";
+
+export function subsetMethod(session: Session): (where: Where, options?: Supervision) => Promise<CellDataSet> {
+  return async (where, options) => {
+    const conditions = readArgument(CALLER, "where", where, WHERE);
+    return session.queue.add(CALLER, readOptions(CALLER, options, SUPERVISION_OPTIONS), async (supervision) =>
+      session.share(subsetOf(CALLER, await needCells(session, CALLER, supervision), conditions)),
+    );
+  };
+}
+
+/**
+ * A study of some of the kept cells, on which no step has been taken. It has all the genes again, and no maps, which would
+ * be those of the whole. The clusters of the whole are its column `parent_cluster`.
+ */
+export function subsetOf(caller: string, study: Study, where: Where): Study {
+  const { source, view, executor, defaults } = study;
+  const rows = rowsWhere(caller, study.columns(), view.cells, where);
+  const kept = keptIndices(view.keptCells);
+  const picked = pickCells(
+    { ...source, embeddings: {} },
+    rows.map((row) => kept[row]),
+  );
+  const clusters = study.clusterColumn();
+  const cellData = { ...picked.cellData, ...(clusters && pickAnnotations({ parent_cluster: clusters }, rows)) };
+  const isScreened = study.recordOf("filter") !== undefined;
+  return new Study({
+    source: { ...picked, cellData },
+    whole: viewOf(picked, view.logged),
+    executor,
+    defaults: { ...defaults, ...(isScreened && { ...SCREENED, minGenes: 0, targetSum: view.targetSum }) },
+  });
+}

@@ -1,0 +1,66 @@
+import type { Factor } from "../../core/index.js";
+import type { QualityMetrics } from "../steps/quality.js";
+import { sampleCodes, type View } from "../view.js";
+import { reasonFactor } from "./reasons.js";
+
+export interface FilterResult {
+  kind: "cellFilter";
+  /** The kept cells, in the order of the source. Every later result has a row or an entry for each. */
+  cellNames: string[];
+  /** The kept genes. */
+  geneNames: string[];
+  /** The sample of each kept cell, where the source has samples. */
+  sample?: Factor;
+  /** The metrics of the kept cells. */
+  qc: QualityMetrics;
+  /** The genes that `percentMito` counts. */
+  mitoGenes: string[];
+  /** For each sample, the percentage of mitochondrial counts above which a cell may be damaged, or 100. */
+  mitoLimits: Float64Array;
+  unfiltered: Unfiltered;
+}
+
+/** The data before filtering. The lists have an entry for each barcode. */
+export interface Unfiltered {
+  cells: number;
+  genes: number;
+  qc: QualityMetrics;
+  /** 1 for each that was kept. */
+  kept: Uint8Array;
+  /** Why each other one was left out. */
+  reason: Factor;
+  sample?: Factor;
+  /** From 0 to 1, where doublets were looked for. It is missing (NaN) for the barcodes that were not scored. */
+  doubletScore?: Float64Array;
+}
+
+/** `qc` and the `codes` of the reasons are of all the barcodes. */
+export function filterResult(
+  view: View,
+  { qc, mitoGenes, mitoLimits }: Pick<FilterResult, "qc" | "mitoGenes" | "mitoLimits">,
+  codes: Int32Array,
+): FilterResult {
+  const { keptCells, keptGenes, samples } = view;
+  const isKept = (_: unknown, cell: number): boolean => keptCells[cell] === 1;
+  return {
+    kind: "cellFilter",
+    cellNames: view.cellNames.filter(isKept),
+    geneNames: view.geneNames.filter((_, gene) => keptGenes[gene]),
+    ...(samples && { sample: { ...samples, codes: sampleCodes(view) } }),
+    qc: {
+      totalCounts: qc.totalCounts.filter(isKept),
+      genesDetected: qc.genesDetected.filter(isKept),
+      percentMito: qc.percentMito.filter(isKept),
+    },
+    mitoGenes,
+    mitoLimits,
+    unfiltered: {
+      cells: keptCells.length,
+      genes: keptGenes.length,
+      qc,
+      kept: keptCells,
+      reason: reasonFactor(codes),
+      ...(samples && { sample: samples }),
+    },
+  };
+}

@@ -1,0 +1,71 @@
+// Gives every barcode its verdict: first by the limits that the user has set, and then by those fitted to each sample.
+import type { AsyncSteps } from "../../core/index.js";
+import type { Context } from "../step.js";
+import type { QualityMetrics } from "../steps/quality.js";
+import { samplesIn } from "../view.js";
+import { fitDamageLimits, isDamaged } from "./damage.js";
+import { findEmpty } from "./empty.js";
+import { codeOf, KEPT, type Reason } from "./reasons.js";
+
+/** Fewer cells do not show what a sound one is like. */
+const LEAST_CELLS_TO_FIT = 20;
+
+export interface Limits {
+  minGenes: number;
+  maxGenes?: number;
+  minCounts?: number;
+  maxCounts?: number;
+  /** Without it, damaged cells are told by limits that are fitted. */
+  maxPercentMito?: number;
+  dropEmpty: boolean;
+  /** 1 for each barcode that may stay. */
+  mask?: Uint8Array;
+}
+
+export interface Verdicts {
+  /** The code of each barcode's reason. */
+  codes: Int32Array;
+  /** For each sample, the percentage of mitochondrial counts above which a cell may be damaged. 100 where there is none. */
+  mitoLimits: Float64Array;
+}
+
+export async function* screenBarcodes(context: Context, qc: QualityMetrics, limits: Limits): AsyncSteps<Verdicts> {
+  const view = context.view();
+  const { maxPercentMito, dropEmpty } = limits;
+  const codes = qc.genesDetected.map((_, row) => {
+    const reason = reasonByLimits(qc, row, limits);
+    return reason ? codeOf(reason) : KEPT;
+  });
+  const isKept = (row: number): boolean => codes[row] === KEPT;
+  const mitoLimits = new Float64Array(view.samples?.levels.length ?? 1).fill(maxPercentMito ?? 100);
+
+  for (const { code, rows } of samplesIn(view)) {
+    // Normalised values no longer tell a barcode's depth.
+    if (dropEmpty && !view.logged) {
+      const empty = yield* findEmpty(context, { view, rows, depths: qc.totalCounts }, isKept);
+      for (const row of empty) codes[row] = codeOf("empty");
+    }
+    const cells = rows.filter(isKept);
+    if (cells.length === 0 || Number.isNaN(qc.percentMito[cells[0]])) continue;
+    const fitted =
+      maxPercentMito === undefined && cells.length >= LEAST_CELLS_TO_FIT ? fitDamageLimits(qc, cells) : undefined;
+    if (fitted) mitoLimits[code] = Math.min(fitted.percentMito, 100);
+    for (const row of cells) {
+      if (fitted ? isDamaged(qc, row, fitted) : qc.percentMito[row] > mitoLimits[code]) codes[row] = codeOf("damaged");
+    }
+  }
+  return { codes, mitoLimits };
+}
+
+function reasonByLimits(
+  { genesDetected, totalCounts }: QualityMetrics,
+  row: number,
+  limits: Limits,
+): Reason | undefined {
+  const { minGenes, maxGenes = Infinity, minCounts = 0, maxCounts = Infinity, mask } = limits;
+  if (genesDetected[row] < minGenes) return "few genes";
+  if (genesDetected[row] > maxGenes) return "many genes";
+  if (totalCounts[row] < minCounts) return "few counts";
+  if (totalCounts[row] > maxCounts) return "many counts";
+  return mask?.[row] === 0 ? "not chosen" : undefined;
+}

@@ -1,0 +1,12 @@
+// A recipe is the options that stand where the user gives none. The default one is that of the steps' own defaults.
+import type { Given } from "./step.js";
+
+/** For cells that have been screened once, of which a second screening would only trim the edges. */
+export const SCREENED = { dropEmpty: false, maxPercentMito: 100, doublets: false } satisfies Given;
+
+export const RECIPES = {
+  default: {},
+  scanpy: { ...SCREENED, withinSamples: false, integrate: false, refine: false },
+} satisfies Record<string, Given>;
+
+export type CellRecipe = keyof typeof RECIPES;

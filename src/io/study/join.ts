@@ -1,0 +1,94 @@
+// Several samples as one set of counts.
+import {
+  type Diagnostic,
+  EigengeneError,
+  type Factor,
+  isFactor,
+  type Label,
+  type LabelList,
+  pickEntries,
+  readFactor,
+  say,
+  wordsOf,
+} from "../../core/index.js";
+import { asText, type Columns } from "../counts/annotations.js";
+import type { PackedCounts } from "../counts/block.js";
+import { matchGenes } from "./genes.js";
+import type { CountSet, Part } from "./set.js";
+
+export interface ReadSample extends PackedCounts {
+  sample: string;
+}
+
+/** `described` has a row for each sample. Maps are left behind, since those of different samples have nothing in common. */
+export function joinSamples(caller: string, read: ReadSample[], described: Columns = {}): CountSet {
+  const { numbers, shared, diagnostics, ...genes } = matchGenes(caller, read);
+  const cellNames = read.flatMap((sample) => sample.cellNames);
+  const codes = new Int32Array(cellNames.length);
+  let firstCell = 0;
+  const parts = read.map(({ blocks, cellNames: own }, at): Part => {
+    const isRenumbered = numbers[at].some((gene, column) => gene !== column);
+    const part = { blocks, firstCell, ...(isRenumbered && { geneOfColumn: numbers[at] }) };
+    codes.fill(at, firstCell, (firstCell += own.length));
+    return part;
+  });
+  const samples: Factor = { kind: "factor", levels: read.map(({ sample }) => sample), codes };
+  const ofSamples = Object.entries(described).map(([name, column]) => {
+    const compact = column instanceof Float64Array ? column : readFactor(caller, name, column);
+    return [name, pickEntries(compact, codes) as LabelList] as const;
+  });
+  const layers = new Set(read.map(({ layer }) => layer));
+  return {
+    ...genes,
+    cellNames,
+    parts,
+    ...(shared.includes(0) && { sharedGenes: shared }),
+    samples,
+    sampleColumns: Object.keys(described),
+    cellData: { ...stackColumns(caller, read), sample: samples, ...Object.fromEntries(ofSamples) },
+    geneData: {},
+    embeddings: {},
+    ...(layers.size === 1 && { layer: read[0].layer, layers: read[0].layers }),
+    logBase: commonBase(caller, read),
+    diagnostics: [...readersDiagnostics(read), ...diagnostics],
+  };
+}
+
+/** The samples' own annotations, one below another. Those that a sample lacks are missing in its cells. */
+function stackColumns(caller: string, read: ReadSample[]): Columns {
+  const names = [...new Set(read.flatMap(({ cellData }) => Object.keys(cellData)))];
+  const stacked = names.map((name): [string, LabelList] => {
+    const labels = read.flatMap(({ cellData, cellNames }): Label[] => {
+      if (!Object.hasOwn(cellData, name)) return cellNames.map(() => null);
+      const column = cellData[name];
+      return isFactor(column) ? asText(column).map((label) => label || null) : Array.from(column);
+    });
+    const isNumeric = labels.every((label) => typeof label === "number" || label === null);
+    return [name, isNumeric ? Float64Array.from(labels, (label) => label ?? NaN) : readFactor(caller, name, labels)];
+  });
+  return Object.fromEntries(stacked);
+}
+
+function commonBase(caller: string, read: ReadSample[]): number | undefined {
+  const [first] = read;
+  const other = read.find(({ logBase }) => logBase !== first.logBase);
+  if (!other) return first.logBase;
+  const problem = say`the samples ${{ samples: [first.sample, other.sample] }} state different bases for their logarithms.`;
+  throw new EigengeneError("invalid-argument", caller, problem, ["use their counts"]);
+}
+
+/** What was said of all samples alike is said once, and anything else with the names of those it was said of. */
+function readersDiagnostics(read: ReadSample[]): Diagnostic[] {
+  const byWords = new Map<string, { diagnostic: Diagnostic; samples: string[] }>();
+  for (const { sample, diagnostics = [] } of read) {
+    for (const diagnostic of diagnostics) {
+      const words = wordsOf(diagnostic.problem);
+      byWords.set(words, { diagnostic, samples: [...(byWords.get(words)?.samples ?? []), sample] });
+    }
+  }
+  return Array.from(byWords.values(), ({ diagnostic, samples }) =>
+    samples.length === read.length
+      ? diagnostic
+      : { ...diagnostic, problem: say`In ${{ samples }}: ${diagnostic.problem}` },
+  );
+}

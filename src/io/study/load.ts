@@ -1,0 +1,121 @@
+// From any source of a study to one set of counts.
+import { type AsyncSteps, is, isRecord, type Rules, type Steps } from "../../core/index.js";
+import { pickAnnotations } from "../counts/annotations.js";
+import type { PackedCounts } from "../counts/block.js";
+import { chooseOne } from "../counts/names.js";
+import type { Request } from "../counts/request.js";
+import { type CellSource, isInMemory, loadCounts } from "../load-counts.js";
+import { openSamples } from "../open-source.js";
+import { readOpened } from "../read-source.js";
+import { forSample } from "../samples/sheet.js";
+import { rowsWhere, type Where, withSamples } from "./columns.js";
+import { joinSamples, type ReadSample } from "./join.js";
+import { type Listing, listSamples } from "./listed.js";
+import { type CountSet, pickCells, setOf } from "./set.js";
+
+/** A sample, its counts, and anything else that describes it, such as its donor and its condition. */
+export interface SampleEntry {
+  sample: string;
+  source: CellSource;
+  [column: string]: unknown;
+}
+
+/** The counts of one sample, a sample sheet, a folder of samples, or a list of them. */
+export type StudySource = CellSource | SampleEntry[];
+
+export interface StudyOptions {
+  /** The annotation that tells the samples of one file apart, or `"none"`. By default, one titled such as `sample`. */
+  samplesBy?: string;
+  /** Takes only the cells that have these labels, such as `{ type: "T" }` or `{ type: ["T", "NK"] }`. */
+  where?: Where;
+}
+
+function isWhere(value: unknown): value is Where {
+  const isLabel = (label: unknown): boolean => ["string", "number", "boolean"].includes(typeof label);
+  return isRecord(value) && Object.values(value).every((labels) => [labels].flat().every(isLabel));
+}
+
+export const WHERE = is.satisfying('labels by annotation, such as { type: "T" }', isWhere);
+
+export const STUDY_OPTIONS = {
+  samplesBy: is.string().optional(),
+  where: WHERE.optional(),
+} satisfies Rules<StudyOptions>;
+
+export interface StudyRequest extends Request, StudyOptions {
+  /** Whether a column that is titled as samples are is taken for that. */
+  guessesSamples?: boolean;
+  /** Sees each sample once it is read, and may refuse it by throwing. */
+  inspect?(counts: PackedCounts): Steps<void>;
+}
+
+interface Reader {
+  sample: string;
+  read(): AsyncSteps<PackedCounts>;
+}
+
+export async function* loadStudy(caller: string, source: unknown, request: StudyRequest): AsyncSteps<CountSet> {
+  const all = yield* loadSamples(caller, source, request);
+  const { where, samplesBy, guessesSamples } = request;
+  const wanted = where ? pickCells(all, rowsWhere(caller, all.cellData, all.cellNames.length, where)) : all;
+  return withSamples(caller, wanted, samplesBy, guessesSamples);
+}
+
+async function* loadSamples(caller: string, source: unknown, request: StudyRequest): AsyncSteps<CountSet> {
+  async function* inspected(reading: AsyncSteps<PackedCounts>): AsyncSteps<PackedCounts> {
+    const counts = yield* reading;
+    if (request.inspect) yield* request.inspect(counts);
+    return counts;
+  }
+  if (isInMemory(source)) return setOf(yield* inspected(loadCounts(caller, source, request)));
+
+  const reading = { caller, signal: request.signal };
+  const each = { ...request, withEmbeddings: false, sample: undefined };
+  const listing = yield* listSamples(reading, source);
+  if (listing) {
+    const { samples, described } = narrowed(caller, listing, request.sample);
+    const readers = samples.map(({ sample, source }) => ({
+      sample,
+      read: () => inspected(loadCounts(caller, source, each)),
+    }));
+    return joinSamples(caller, yield* readEach(readers), described);
+  }
+  const opened = yield* openSamples(reading, source, request);
+  if (!("samples" in opened)) return setOf(yield* inspected(readOpened(reading, opened, request)));
+  const readers = opened.samples.map(({ sample, open }) => ({
+    sample,
+    async *read(): AsyncSteps<PackedCounts> {
+      return yield* inspected(readOpened(reading, yield* open(), each));
+    },
+  }));
+  const joined = joinSamples(caller, yield* readEach(readers));
+  return { ...joined, diagnostics: [...opened.diagnostics, ...(joined.diagnostics ?? [])] };
+}
+
+function narrowed(caller: string, listing: Listing, wanted?: string): Listing {
+  if (wanted === undefined) return listing;
+  const names = listing.samples.map(({ sample }) => sample);
+  const row = names.indexOf(chooseOne(caller, "sample", wanted, names));
+  return { samples: [listing.samples[row]], described: pickAnnotations(listing.described, [row]) };
+}
+
+/** Its progress is one "read" from the first sample to the last. */
+async function* readEach(readers: Reader[]): AsyncSteps<ReadSample[]> {
+  const read: ReadSample[] = [];
+  for (const [index, reader] of readers.entries()) {
+    const steps = reader.read();
+    try {
+      let [next, share] = [await steps.next(), 0];
+      for (; !next.done; next = await steps.next()) {
+        if (next.value.step === "read") share = next.value.done / next.value.total;
+        yield { step: "read", done: index + share, total: readers.length };
+      }
+      read.push({ ...next.value, sample: reader.sample });
+    } catch (error) {
+      throw forSample(error, reader.sample);
+    } finally {
+      await steps.return(undefined as never);
+    }
+  }
+  return read;
+}
