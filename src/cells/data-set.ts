@@ -12,7 +12,7 @@ import {
 import { type Annotations, type Inputs, inputsOf, Shelf, type StudySource } from "../io/index.js";
 import type { CellMarkers } from "./markers/find.js";
 import { METHODS, type Methods } from "./methods/index.js";
-import type { Session } from "./methods/session.js";
+import { type Session, SESSIONS } from "./methods/session.js";
 import { OPEN_PHASES, OPEN_RULES, type OpenCellsOptions, openStudy } from "./open.js";
 import { localExecutor } from "./passes/local.js";
 import { runPhases } from "./progress.js";
@@ -127,7 +127,7 @@ function dataSetOf(study: Study, held: Held): CellDataSet {
 
   const steps = publicSteps().map(([name, step]) => [name, stepMethod(session, name, step)]);
   const methods = Object.entries(METHODS).map(([name, make]) => [name, make(session)]);
-  return {
+  const dataSet: CellDataSet = {
     ...(Object.fromEntries([...steps, ...methods]) as StepMethods & Methods & Pick<CellDataSet, "markers">),
     cellNames: [...source.cellNames],
     geneNames: [...source.geneNames],
@@ -144,6 +144,8 @@ function dataSetOf(study: Study, held: Held): CellDataSet {
     close,
     [Symbol.asyncDispose]: close,
   };
+  SESSIONS.set(dataSet, session);
+  return dataSet;
 }
 
 function stepMethod(

@@ -3,5 +3,7 @@ export * from "./public.js";
 // For other folders.
 export { withAnalysis } from "./analyze.js";
 export { markerRows } from "./markers/rows.js";
+export { presetSteps } from "./methods/preset.js";
+export { sampleTable } from "./methods/compare.js";
 export { analysisOptions } from "./recipe.js";
 export type { Study } from "./study.js";

@@ -8,6 +8,9 @@ export {
 } from "./analyze.js";
 export { type CellDataSet, type CellResults, openCells } from "./data-set.js";
 export type { CellMarkers, MarkerTable } from "./markers/find.js";
+export type { CompareOptions } from "./methods/compare.js";
+export type { CellComparison } from "./questions/pseudobulk.js";
+export type { CellTable } from "./questions/table.js";
 export type { OpenCellsOptions } from "./open.js";
 export { type CellEmbedding, type CellOptionInfo, type CellStepInfo, cellSteps } from "./recipe.js";
 export type { CellClusters, ClusterOptions } from "./steps/cluster.js";

@@ -17,7 +17,9 @@ export async function createProgram(wanted?: string): Promise<Command> {
   if (only) return program;
 
   const { addCellsCommand } = await import("./cells/command.js");
+  const { addCompareCommand } = await import("./cells/compare.js");
   addCellsCommand(program);
+  addCompareCommand(program);
   addServeCommand(program);
   return program;
 }

@@ -35,7 +35,8 @@ export type AnyResult =
   | ResultsOf<typeof Learn>
   | ResultsOf<typeof Learn.LEARNT_PREDICTORS>
   | ResultsOf<typeof Cells>
-  | ResultsOf<Cells.CellDataSet>;
+  | Exclude<ResultsOf<Cells.CellDataSet>, { kind: "cellTable" }>
+  | Cells.CellTable;
 
 export type Results = { [Kind in AnyResult["kind"]]: Extract<AnyResult, { kind: Kind }> };
 

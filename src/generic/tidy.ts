@@ -1,5 +1,5 @@
 // This file imports types only, so that `tidy` brings none of the library's methods into a bundle.
-import type { CellMarkers } from "../cells/index.js";
+import type { CellMarkers, CellTable } from "../cells/index.js";
 import {
   callByKind,
   is,
@@ -224,6 +224,7 @@ const TABLES = {
   silhouette: ({ widths }: SilhouetteResult): Columns => ({ width: widths }),
   chooseK: ({ k, wss, silhouette }: ChooseKResult): Columns => ({ k, wss, silhouette }),
   cellMarkers: (markers: CellMarkers): Columns => ({ ...markers.table }),
+  cellTable: (answer: CellTable): Columns => ({ ...answer.table }),
 
   pls: vip,
   plsda: vip,

@@ -25,3 +25,8 @@ export { EXPRESSION_METHODS } from "./expression/options.js";
 // For cross-validation, which fits a model again to some of its rows.
 export { designColumns } from "./design/design.js";
 export { type Model, readModel, responseOf } from "./design/model.js";
+
+// For studies of cells, which test the sums of each sample.
+export { differentialExpressionSteps } from "./expression/differential-expression.js";
+export { type Question, QUESTION_OPTIONS, type QuestionOptions, readQuestion } from "./expression/question.js";
+export { parseFormula } from "./formula/parse.js";

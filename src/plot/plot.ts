@@ -48,6 +48,7 @@ import { plotScree } from "./reduce/scree.js";
 /** The kinds that have no usual plot. For some, `noUsualPlot` knows what to draw instead. */
 type UnplottedKind =
   | AdvisedKind
+  | "cellTable"
   | "eigen"
   | "qr"
   | "svd"

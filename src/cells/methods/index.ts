@@ -1,6 +1,7 @@
 // The methods of a data set that are not steps: they ask about a study, label it or write it. The data set and the worker's
 // proxy both take theirs from here.
 import { columnsMethod } from "./columns.js";
+import { compareMethod } from "./compare.js";
 import { expressionMethod } from "./expression.js";
 import { subsetMethod } from "./subset.js";
 import { writeH5adMethod } from "./write.js";
@@ -8,6 +9,8 @@ import { writeH5adMethod } from "./write.js";
 export const METHODS = {
   /** The barcode and the annotations of each kept cell, in their order: the source's, its sample's and the results. */
   columns: columnsMethod,
+  /** Tests each gene between samples, in each group of cells. The samples are the replicates, and not the cells. */
+  compare: compareMethod,
   /**
    * The log-normalised expression of a gene, given by name or id, in each kept cell. Where the source has a map of its
    * own and nothing has been filtered, that is every cell of the map.

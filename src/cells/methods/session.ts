@@ -16,6 +16,9 @@ export interface Session {
   share(study: Study): CellDataSet;
 }
 
+/** By data set, for a method that is given another one, and for the commands. */
+export const SESSIONS = new WeakMap<object, Session>();
+
 /** Makes sure of the kept cells. A source with its own map has been filtered by its author. */
 export async function needCells({ runner }: Session, caller: string, supervision: Supervision): Promise<Study> {
   if (!runner.study.isFinished) await runner.need(caller, "filter", supervision);

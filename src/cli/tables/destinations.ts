@@ -1,6 +1,6 @@
 // Where --out and --plot write.
 import { plainLines } from "../../core/index.js";
-import { isStandardOutput, type Output, Saver } from "../../io/index.js";
+import { type Inputs, isStandardOutput, type Output, Saver } from "../../io/index.js";
 import { mistake } from "../messages.js";
 import { STANDARD_OUTPUT } from "../standard-streams.js";
 
@@ -21,12 +21,15 @@ export function isStream(path: string): boolean {
 export type WriteAll = (texts: Iterable<string | Uint8Array>[], signal: AbortSignal) => Promise<void>;
 
 /** Finds out, before any work, whether each flag's file could be written without harm to an input or to another. */
-export async function prepareOutputs(outputs: (Output & { place: string })[], inputs: string[]): Promise<WriteAll> {
+export async function prepareOutputs(
+  outputs: (Output & { place: string })[],
+  read: string[] | Inputs,
+): Promise<WriteAll> {
   const [printed, second] = outputs.filter(({ place }) => isStandard(place));
   if (second) throw mistake(`${printed.option} takes standard output, so give ${second.option} a file's name.`);
   const files = outputs.filter((output) => output !== printed);
   const saver = await Saver.prepare("eigengene", [...files, STANDARD_OUTPUT], {
-    inputs: inputs.map((path) => (path === STANDARD ? 0 : path)),
+    ...(Array.isArray(read) ? { inputs: read.map((path) => (path === STANDARD ? 0 : path)) } : read),
     createFolders: true,
   });
   return async (texts, signal) => {

@@ -70,7 +70,7 @@ import { formatBootstrap, formatMcmc, formatPosterior } from "./subjects/resampl
 import { formatColumnDescriptions, formatDensity, formatDescription, formatHistogram } from "./subjects/summaries.js";
 
 /** The kinds that read best field by field. */
-type Unformatted = "regressionPrediction" | "mlmPrediction" | "counts" | "cellAnnotations";
+type Unformatted = "regressionPrediction" | "mlmPrediction" | "counts" | "cellAnnotations" | "cellTable";
 
 /** The formatter of each `kind` of result. A fit that is not here has `formatFit`. */
 export const FORMATTERS = {

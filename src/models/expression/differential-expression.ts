@@ -81,13 +81,13 @@ export function differentialExpression(
   return runSteps(differentialExpressionSteps(x, formula, samples, options), options?.onProgress);
 }
 
-function* differentialExpressionSteps(
+export function* differentialExpressionSteps(
   x: MatrixLike,
   formula: string,
   samples: ModelData,
   options?: DifferentialExpressionOptions,
+  caller = "differentialExpression",
 ): Steps<DifferentialExpression> {
-  const caller = "differentialExpression";
   const settings = readOptions(caller, options, OPTIONS);
   const experiment = yield* readExperiment(caller, x, formula, samples, settings);
   const { method, offset, filtered, diagnostics } = experiment;

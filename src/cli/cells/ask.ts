@@ -1,0 +1,77 @@
+// What the commands that ask a question of a study have in common: the source, its flags, and the messages.
+import type { Command } from "commander";
+import { type CellDataSet, type CellOptionInfo, cellSteps, openCells, presetSteps } from "../../cells/index.js";
+import type { Diagnostic, Supervision } from "../../core/index.js";
+import { init } from "../../engine/index.js";
+import { type Inputs, inputsOf } from "../../io/index.js";
+import { numberFlag, toOption } from "../flags.js";
+import { inFlags, mistake, oneLine } from "../messages.js";
+import { ProgressDisplay } from "../progress.js";
+import { addFlags } from "./flags.js";
+import { stepTitles } from "./run.js";
+
+export const SOURCE_HELP = "a sample sheet, a saved study, or any other source of eigengene cells";
+
+const TITLES = {
+  compare: "Comparing samples",
+  annotate: "Labelling",
+  summarize: "Summarising genes",
+  write: "Writing",
+};
+
+/** Those of reading, and of the steps up to the clusters. */
+function studyOptions(): [reading: CellOptionInfo[], steps: CellOptionInfo[]] {
+  const [reading, ...steps] = cellSteps();
+  const needed = steps.slice(0, steps.findIndex(({ name }) => name === "cluster") + 1);
+  const byName = new Map(needed.flatMap(({ options }) => options.map((option) => [option.name, option])));
+  return [reading.options, [...byName.values()]];
+}
+
+/** Does a command's work on its source, and then prints the diagnostics that the work returns and those of the study. */
+export type WithStudy = (
+  source: string,
+  signal: AbortSignal,
+  work: (study: CellDataSet, supervision: Supervision) => Promise<Diagnostic[]>,
+) => Promise<void>;
+
+/** Call it once the command has its own flags, which stand over any of the same name. */
+export function addStudyFlags(command: Command): WithStudy {
+  const own = new Set(command.options.map((flag) => flag.attributeName()));
+  const [reading, steps] = studyOptions().map((options) => options.filter(({ name }) => !own.has(name)));
+  addFlags(command, [...reading, ...steps]);
+  command.addOption(toOption("threads", numberFlag("how many threads to use (default: one for each core)")));
+
+  return async (source, signal, work) => {
+    const flags = command.opts();
+    const valuesOf = (options: CellOptionInfo[]): Record<string, unknown> =>
+      Object.fromEntries(options.map(({ name }) => [name, flags[name]]));
+    await init({ threads: flags.threads });
+    const progress = new ProgressDisplay({ ...stepTitles(), ...TITLES });
+    const supervision = { signal, onProgress: progress.update };
+    let study: CellDataSet | undefined;
+    try {
+      study = await openCells(source, { ...valuesOf(reading), ...supervision });
+      await presetSteps(command.name(), study, valuesOf(steps), supervision);
+      const found = await work(study, supervision);
+      progress.finishStep();
+      for (const one of [...study.diagnostics, ...found]) {
+        console.error(`${one.severity === "warning" ? "warning: " : ""}${oneLine(inFlags(one, command))}`);
+      }
+    } finally {
+      progress.clear();
+      await study?.close();
+    }
+  };
+}
+
+/** The files that the source is read from, and some others, none of which may be overwritten. */
+export async function filesRead(command: Command, source: string, ...others: (string | undefined)[]): Promise<Inputs> {
+  const read = await inputsOf(command.name(), source, command.opts());
+  return { ...read, inputs: [...(read.inputs ?? []), ...others.filter((path) => path !== undefined)] };
+}
+
+export function requireTableName(flag: string, place: string): void {
+  if (place === "" || /\.(xlsx?|parquet|gz|json|svg|h5ad)$/i.test(place)) {
+    throw mistake(`${flag} writes a table as text. End its name in .csv or .tsv.`);
+  }
+}
