@@ -10,3 +10,8 @@ export async function downloaded<Module>(name: string, importing: Promise<Module
     throw new EigengeneError("engine-failure", "eigengene", message, [], { cause });
   }
 }
+
+/** What a CommonJS package exports. Node and bundlers give that as the default export, and the worker as it is. */
+export function exportsOf<Module extends object>(module: Module): Module extends { default: infer Own } ? Own : Module {
+  return ("default" in module ? module.default : module) as never;
+}

@@ -1,12 +1,21 @@
 // From what a user passes to the store, the matrix or the table that it stands for.
 import { type AsyncSteps, type Diagnostic, EigengeneError, say } from "../core/index.js";
 import { chooseOne } from "./counts/names.js";
-import { archivesAmong, type Candidate, findCandidates, isStoreName, mayHoldCounts } from "./folder/candidates.js";
+import {
+  archivesAmong,
+  type Candidate,
+  findCandidates,
+  isStoreName,
+  mayHoldCounts,
+  rFilesAmong,
+} from "./folder/candidates.js";
 import { type Choice, chooseCandidate, sampleNames } from "./folder/choose.js";
 import { type MatrixFiles, requireCompanions } from "./folder/layouts.js";
 import { searchServer, standsForMatrix, withCompanions } from "./folder/list.js";
 import { noteOnUnopened, noteOnUnsearched, searchFolder } from "./folder/search.js";
 import { openHdf5File, openZip } from "./open-file.js";
+import { asRFile, R_ENDING, type RFile } from "./r/content.js";
+import type { RSource } from "./r/layout.js";
 import { readContent, readHead, type Reading } from "./source/content.js";
 import { fileName, folderName, invalidFile, refusalOf, type SourceFile } from "./source/file.js";
 import { type Format, formatOf, READABLE_KINDS } from "./source/format.js";
@@ -23,7 +32,7 @@ const TABLE_ENDING = /\.(csv|tsv|tab|txt|xlsx?|parquet)(\.gz)?$/i;
 /** GEO's archive of a study may hold one for each sample. */
 const MOST_NESTED_ARCHIVES = 2;
 
-export type Opened = ({ store: Store } | { matrix: MatrixFiles } | { table: SourceFile }) & {
+export type Opened = ({ store: Store } | { matrix: MatrixFiles } | { table: SourceFile } | { saved: RSource }) & {
   /** The genome that is still to be picked from the features. */
   genome?: string;
   /** What was chosen for the user. */
@@ -91,7 +100,7 @@ export async function* openSamples(reading: Reading, source: unknown, { sample, 
 /** An address whose name says nothing may be that of a file or of a folder. */
 async function* openOnServer(search: Search, file: SourceFile, url: URL): AsyncSteps<Found> {
   const format = await formatOfFile(search, file).catch((error: EigengeneError) => error);
-  if (typeof format === "string" && format !== "text") return yield* openFile(search, file, format);
+  if (!(format instanceof Error) && format !== "text") return yield* openFile(search, file, format);
   const server = new Server(search, url);
   const keys = await keysOnServer(search.caller, server);
   if (keys) return asOnlySample(search, await openZarr(search.caller, keys));
@@ -107,15 +116,17 @@ async function* openAmong(search: Search, files: SourceFile[], place: string): A
   const { caller } = search;
   const candidates = findCandidates(files);
   if (candidates.length === 0) {
-    const problem = say`found no matrix.mtx in ${fileName(place)}, and no .h5, .h5ad, .loom or Zarr store. ${READABLE_KINDS}`;
+    const problem = say`found no matrix.mtx in ${fileName(place)}, and no .h5, .h5ad, .loom, .rds or Zarr store. ${READABLE_KINDS}`;
     const remedy = search.depth > 0 ? "if it holds a table or a Zarr store, unpack it" : "name a table by its file";
     const code = search.depth > 0 ? "invalid-file" : "file-access";
     throw new EigengeneError(code, caller, problem, [remedy]);
   }
-  const isLoneArchive = candidates.length === 1 && !candidates[0].matrix && !isStoreName(candidates[0].file.name);
+  const isLoneArchive = candidates.length === 1 && archivesAmong([candidates[0].file]).length > 0;
   if (isLoneArchive) return yield* openFile(search, candidates[0].file);
 
-  const unopened = archivesAmong(files).filter((archive) => !candidates.some(({ file }) => file === archive));
+  // Beside an aligner's matrix, an R file is somebody's analysis of it.
+  const others = [...archivesAmong(files), ...(candidates.some(({ matrix }) => matrix) ? [] : rFilesAmong(files))];
+  const unopened = others.filter((other) => !candidates.some(({ file }) => file === other));
   const passedOver = noteOnUnopened(unopened.map(({ name }) => name));
   const names = search.sample === undefined ? sampleNames(candidates) : [];
   if (names.length < 2) {
@@ -139,15 +150,18 @@ async function* openChosen(search: Search, candidates: Candidate[]): AsyncSteps<
   return { ...opened, diagnostics: [...diagnostics, ...opened.diagnostics] };
 }
 
-async function formatOfFile(reading: Reading, file: SourceFile): Promise<Format> {
-  const format = formatOf(await readHead(readContent(reading, file)), refusalOf(reading.caller, file.name));
+async function formatOfFile(reading: Reading, file: SourceFile): Promise<Format | RFile> {
+  const head = await readHead(readContent(reading, file));
+  const format = (await asRFile(reading, file, head)) ?? formatOf(head, refusalOf(reading.caller, file.name));
   // An archive whose first file is a workbook starts much as one does.
   return format === "workbook" && /\.zip$/i.test(file.name) ? "zip" : format;
 }
 
-async function* openFile(search: Search, file: SourceFile, format?: Format): AsyncSteps<Found> {
+async function* openFile(search: Search, file: SourceFile, format?: Format | RFile): AsyncSteps<Found> {
   const { caller } = search;
   format ??= await formatOfFile(search, file);
+  if (typeof format === "object")
+    return { saved: { ...format, sample: search.sample }, genome: search.genome, diagnostics: [] };
   if (format === "hdf5") return asOnlySample(search, yield* openHdf5File(search, file));
   if (format === "tar" || format === "zip") {
     if (search.depth === MOST_NESTED_ARCHIVES) throw invalidFile(caller, file, "is deep in archives.", "unpack them");
@@ -155,6 +169,7 @@ async function* openFile(search: Search, file: SourceFile, format?: Format): Asy
     if (!Array.isArray(content)) return asOnlySample(search, content);
     return yield* openAmong({ ...search, depth: search.depth + 1 }, content, file.name);
   }
+  if (R_ENDING.test(file.name)) throw invalidFile(caller, file, `does not start as R's files do. ${READABLE_KINDS}`);
   if (!isStoreName(file.name)) return { table: file, genome: search.genome, diagnostics: [] };
   throw invalidFile(caller, file, `is neither an HDF5 nor a zip file. ${READABLE_KINDS}`);
 }

@@ -1,7 +1,10 @@
 import {
   type AsyncSteps,
+  type Diagnostic,
   EigengeneError,
   inCode,
+  noted,
+  type Noted,
   readOptions,
   runStepsAsync,
   say,
@@ -11,13 +14,17 @@ import {
 import type { Annotations } from "./counts/annotations.js";
 import { READ_COUNTS_OPTIONS, type ReadCountsOptions } from "./counts/request.js";
 import { openSource } from "./open-source.js";
+import { rLayout } from "./r/layout.js";
 import { layoutOf } from "./read-source.js";
 import type { Source } from "./source/locate.js";
 import { fileName } from "./source/file.js";
+import { Shelf } from "./spill/shelf.js";
+import type { Layout } from "./store/read.js";
 
 export interface ReadAnnotationsOptions extends Pick<ReadCountsOptions, "sample">, Supervision {}
 
-export interface CellAnnotations extends Omit<Annotations, "geneData"> {
+/** `notes` say what was chosen. */
+export interface CellAnnotations extends Omit<Annotations, "geneData">, Noted {
   kind: "cellAnnotations";
   cellNames: string[];
 }
@@ -25,7 +32,7 @@ export interface CellAnnotations extends Omit<Annotations, "geneData"> {
 const CALLER = "readAnnotations";
 
 /**
- * Reads what an AnnData or loom file says of its cells, and none of its matrices.
+ * Reads what an AnnData, loom or R file says of its cells, and none of its matrices.
  *
  * @example
  * const file = await writeH5ad("examples/pbmc700");
@@ -37,18 +44,27 @@ export async function readAnnotations(source: Source, options?: ReadAnnotationsO
 }
 
 async function* annotationsOf(source: Source, { sample, signal }: ReadAnnotationsOptions): AsyncSteps<CellAnnotations> {
-  const opened = yield* openSource({ caller: CALLER, signal }, source, { sample });
+  const reading = { caller: CALLER, signal };
+  const opened = yield* openSource(reading, source, { sample });
+  if ("saved" in opened) {
+    const layout = yield* rLayout(reading, opened.saved, { shelf: new Shelf(CALLER), withEmbeddings: true });
+    return yield* annotationsIn(layout, [...opened.diagnostics, ...layout.diagnostics]);
+  }
   if (!("store" in opened)) {
     const { name } = "table" in opened ? opened.table : opened.matrix.matrix;
-    const problem = say`${fileName(name)} is not an AnnData or loom file.`;
+    const problem = say`${fileName(name)} is not an AnnData, loom or R file.`;
     throw new EigengeneError("invalid-file", CALLER, problem, [inCode("read a 10x folder or a table with readCounts")]);
   }
   const { store } = opened;
   try {
-    const layout = yield* layoutOf(store, {});
-    const embeddings = layout.readEmbeddings ? yield* layout.readEmbeddings() : {};
-    return { kind: "cellAnnotations", cellNames: layout.cellNames, cellData: layout.cellData, embeddings };
+    return yield* annotationsIn(yield* layoutOf(store, {}), opened.diagnostics);
   } finally {
     store.close?.();
   }
+}
+
+async function* annotationsIn(layout: Layout, diagnostics: Diagnostic[]): AsyncSteps<CellAnnotations> {
+  const { cellNames, cellData } = layout;
+  const embeddings = layout.readEmbeddings ? yield* layout.readEmbeddings() : {};
+  return { kind: "cellAnnotations", cellNames, cellData, embeddings, ...noted(diagnostics) };
 }

@@ -29,7 +29,7 @@ const MOST_ENTRIES = 2 ** 29;
 
 /**
  * Reads the gene expression counts of an aligner's folder or archive, a 10x HDF5 file, an AnnData file or Zarr store, a loom
- * file or a table, as a sparse matrix with a row for each cell.
+ * file, a Seurat object or SingleCellExperiment, or a table, as a sparse matrix with a row for each cell.
  *
  * @example
  * const { counts, geneNames } = await readCounts("examples/pbmc700");

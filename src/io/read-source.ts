@@ -7,6 +7,7 @@ import type { ReadCountsOptions, Request } from "./counts/request.js";
 import { readMatrixFiles } from "./folder/read.js";
 import { loomLayout } from "./hdf5/loom.js";
 import { type Opened, openSource } from "./open-source.js";
+import { rLayout } from "./r/layout.js";
 import type { Reading } from "./source/content.js";
 import { READABLE_KINDS } from "./source/format.js";
 import { noteOnAbsentChunks } from "./store/absent.js";
@@ -31,7 +32,8 @@ export async function* readOpened(reading: Reading, opened: Opened, request: Req
 
 async function* readFormat(reading: Reading, opened: Opened, request: Request): AsyncSteps<PackedCounts> {
   if ("table" in opened) return yield* withTableFile(reading, opened.table, (file) => readCountTable(file, request));
-  const refusal = refusalOf(reading.caller, "store" in opened ? opened.store.name : opened.matrix.matrix.name);
+  const { name } = "store" in opened ? opened.store : "saved" in opened ? opened.saved.file : opened.matrix.matrix;
+  const refusal = refusalOf(reading.caller, name);
   try {
     if (request.cellsIn) {
       throw refusal(
@@ -47,6 +49,11 @@ async function* readFormat(reading: Reading, opened: Opened, request: Request): 
         [leaveOut(choice)],
         "invalid-option",
       );
+    }
+    if ("saved" in opened) {
+      const layout = yield* rLayout(reading, opened.saved, request);
+      const counts = yield* readLayout({ caller: reading.caller, name }, layout, request);
+      return { ...counts, diagnostics: [...layout.diagnostics, ...(counts.diagnostics ?? [])] };
     }
     if ("store" in opened) {
       const counts = yield* readLayout(opened.store, yield* layoutOf(opened.store, request), request);
@@ -70,6 +77,7 @@ export async function* layoutOf(store: Store, options: ReadCountsOptions): Async
   }
   if ((await store.get("assays")) && (await store.get("cell.names"))) {
     throw refusal(`is an h5Seurat file, which cannot be read. ${READABLE_KINDS}`, [
+      "in R, save the object with saveRDS",
       "convert it to .h5ad with SeuratDisk",
     ]);
   }

@@ -34,7 +34,7 @@ export function addCellsCommand(program: Command): void {
     )
     .argument(
       "<source>",
-      "a sample sheet, a 10x folder or .h5 file, an .h5ad or .loom file, an AnnData Zarr store, or a table",
+      "a sample sheet, a 10x folder or .h5 file, an .h5ad, .loom, .rds or .RData file, an AnnData Zarr store, or a table",
     )
     .requiredOption("-o, --out <folder>", "where to write the results")
     .option("--h5ad", `also write the counts and the results as ${H5AD_NAME}, for scanpy`)

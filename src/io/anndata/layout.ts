@@ -62,7 +62,7 @@ async function isFromFirstRelease(store: Store): Promise<boolean> {
 }
 
 /** scanpy indexes genes by symbol and keeps their ids in a column. CELLxGENE does it the other way round. */
-function featuresOf(index: string[], columns: Columns): Features {
+export function featuresOf(index: string[], columns: Columns): Features {
   const isIndexedById = index.filter((name) => ENSEMBL_ID.test(name)).length > index.length / 2;
   const symbols = findText(columns, "feature_name", "gene_symbols", "gene_symbol", "gene_name", "symbol");
   return {

@@ -5,12 +5,14 @@ import { MEASUREMENT_OPTIONS, type MeasurementOptions } from "../table/measureme
 export interface ReadCountsOptions extends Supervision, MeasurementOptions {
   /**
    * Which matrix of an AnnData or loom file to read: `"X"`, `"raw"` or the name of a layer. By default, the first of
-   * `X`, the layer `counts` and `raw` that holds whole numbers, or else `X`.
+   * `X`, the layer `counts` and `raw` that holds whole numbers, or else `X`. Of an R object: a layer of its main
+   * assay such as `"data"`, another assay such as `"SCT"`, or both as in `"SCT/data"`. By default, its counts.
    */
   layer?: string;
   /**
    * Which sample to read where there are several, told apart by the names of their files or by their folders. It may
-   * also name a form of the counts that is not read by default, such as `"raw_feature_bc_matrix"`.
+   * also name a form of the counts that is not read by default, such as `"raw_feature_bc_matrix"`, or an object
+   * in an R file.
    */
   sample?: string;
   /** Which genome to read where there are several. */

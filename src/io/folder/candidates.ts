@@ -1,4 +1,5 @@
 // The files in a folder, a list or an archive that may hold the counts, and what their paths say of them.
+import { R_ENDING } from "../r/content.js";
 import { baseName, folderName, type SourceFile } from "../source/file.js";
 import { findMatrices, type FoundMatrix, isPartOfLayout } from "./layouts.js";
 
@@ -59,22 +60,30 @@ function isTwin(name: string): boolean {
 
 /** Whether a file may be needed, so that a reader of an archive can pass over the rest. */
 export function mayHoldCounts(name: string): boolean {
-  return !isTwin(name) && (isPartOfLayout(name) || isStoreName(name) || ARCHIVE_ENDING.test(name));
+  return (
+    !isTwin(name) && (isPartOfLayout(name) || isStoreName(name) || ARCHIVE_ENDING.test(name) || R_ENDING.test(name))
+  );
 }
 
 export function archivesAmong(files: SourceFile[]): SourceFile[] {
   return files.filter(({ name }) => ARCHIVE_ENDING.test(name) && !isStoreName(name) && !isTwin(name));
 }
 
-/** The matrices and stores among some files or, if there are none, the archives. */
+/** Without the hidden workspace that R leaves wherever it has run. */
+export function rFilesAmong(files: SourceFile[]): SourceFile[] {
+  return files.filter(({ name }) => R_ENDING.test(name) && !baseName(name).startsWith("."));
+}
+
+/** The matrices and stores among some files; if there are none, the archives; or else R's files, which may hold anything. */
 export function findCandidates(files: SourceFile[]): Candidate[] {
   const visible = files.filter(({ name }) => !isTwin(name));
   const matrices = findMatrices(visible);
   const stores = visible.filter(({ name }) => isStoreName(name) && !WITHOUT_GENES.test(name));
   const archives = matrices.length + stores.length > 0 ? [] : archivesAmong(files);
+  const saved = matrices.length + stores.length + archives.length > 0 ? [] : rFilesAmong(files);
   const found: Pick<Candidate, "file" | "matrix">[] = [
     ...matrices.map((matrix) => ({ file: matrix.matrix, matrix })),
-    ...[...stores, ...archives].map((file) => ({ file })),
+    ...[...stores, ...archives, ...saved].map((file) => ({ file })),
   ];
   let root = folderName(found[0]?.file.name ?? "");
   for (const { file } of found) while (!file.name.startsWith(root)) root = folderName(root.slice(0, -1));
@@ -83,7 +92,9 @@ export function findCandidates(files: SourceFile[]): Candidate[] {
 
 function describe(file: SourceFile, path: string, matrix?: FoundMatrix): Candidate {
   const trimmed = (text: string): string => text.replace(/^[-_. ]+|[-_. ]+$/g, "");
-  const stem = trimmed(matrix?.prefix ?? baseName(path).replace(STORE_ENDING, "").replace(ARCHIVE_ENDING, ""));
+  const stem = trimmed(
+    matrix?.prefix ?? baseName(path).replace(STORE_ENDING, "").replace(ARCHIVE_ENDING, "").replace(R_ENDING, ""),
+  );
   const folders = path.split("/").slice(0, -1);
   const [parent = "", grandparent = ""] = file.name.split("/").reverse().slice(1);
   const isInGenome = matrix && (/_gene_bc_matrices(_mex)?$/.test(grandparent) || GENOME_NAME.test(parent));

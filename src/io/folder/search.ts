@@ -1,8 +1,9 @@
 // The files to choose among in a folder on disk, and the samples below it that are not among them.
 import { type Diagnostic, fact, listSome, nodeModule, note, say } from "../../core/index.js";
+import { R_ENDING } from "../r/content.js";
 import { baseName, fileAtPath, fileName, type SourceFile } from "../source/file.js";
 import { filesInFolder, listFolder } from "../source/locate.js";
-import { findCandidates, isFromAligner, isStoreName } from "./candidates.js";
+import { findCandidates, isFromAligner, isStoreName, rFilesAmong } from "./candidates.js";
 import { findMatrices } from "./layouts.js";
 
 /** Room for hundreds of runs. It ends a search of somebody's whole disk. */
@@ -18,7 +19,9 @@ export async function searchFolder(caller: string, folder: string, own: SourceFi
   // A folder of stores is one of samples, unless matrices lie just below them, as in Cell Ranger's outs.
   const hasStores = own.some(({ name }) => isStoreName(name));
   const { files } = hasStores ? { files: await filesInFolder(caller, folder, 1) } : await walk(caller, folder);
-  return hasMatrix(files) || findCandidates(own).length === 0 ? files : own;
+  const countsIn = (some: SourceFile[]): boolean => findCandidates(some).some(({ file }) => !R_ENDING.test(file.name));
+  const isOwnEnough = countsIn(own) || (rFilesAmong(own).length > 0 && !countsIn(files));
+  return isOwnEnough && !hasMatrix(files) ? own : files;
 }
 
 /** Tells of counts below a folder that are not among the files that `searchFolder` gave. */

@@ -164,3 +164,13 @@ export async function* readStream<Item>(stream: ReadableStream<Item>): AsyncGene
     await reader.cancel();
   }
 }
+
+export function streamOf<Item>(items: AsyncIterator<Item>): ReadableStream<Item> {
+  return new ReadableStream({
+    async pull(controller): Promise<void> {
+      const { done, value } = await items.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+  });
+}

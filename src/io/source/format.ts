@@ -7,18 +7,23 @@ export const HEAD_BYTES = 4096 + 8;
 
 export const READABLE_KINDS =
   "Tables are read from CSV, TSV, .xlsx and Parquet files. Counts are also read from Matrix Market folders (10x, Parse, " +
-  "kallisto) and their tar or zip archives, 10x .h5, .h5ad, .loom and AnnData Zarr stores.";
+  "kallisto) and their tar or zip archives, 10x .h5, .h5ad, .loom, AnnData Zarr stores, and Seurat and " +
+  "SingleCellExperiment objects in .rds or .RData files.";
 
 const SAVE = "save it as CSV or .xlsx";
 const UNPACK = "unpack it";
-const FROM_R = "in R, save a table with write.csv, or counts as .h5ad or a 10x folder";
-const UNPACK_OR_FROM_R = `unpack it, unless R wrote it; ${FROM_R}`;
+const FROM_R = "in R, save a table with write.csv, or counts with saveRDS and its defaults";
+const UNPACK_OR_FROM_R = "unpack it or, if it is a table that R saved, write that with write.csv";
 const ALIGN = "count its reads first, as Cell Ranger, STAR or kallisto does";
 
 /* eslint-disable no-control-regex -- Signatures are bytes. */
+export const R_SIGNATURE = /^(RDX[23]\n)?X\n\0\0\0[\x02\x03]/;
+export const XZ_SIGNATURE = /^\xfd7zXZ\0/;
+export const BZIP2_SIGNATURE = /^BZh[1-9]1AY&SY/;
+
 const OTHER_KINDS: [signature: RegExp, kind: string, ...remedies: string[]][] = [
-  [/^(RD[ABX][23]\n)/, "an R workspace (.RData)", FROM_R],
-  [/^(X\n\0\0\0[\x02\x03]|B\n[\x02\x03]\0\0\0|A\n[23]\n\d{6}\n\d{6}\n)/, "an R object (.rds)", FROM_R],
+  [/^RD[AB][23]\n/, "an R workspace (.RData) in text or native form", FROM_R],
+  [/^(B\n[\x02\x03]\0\0\0|A\n[23]\n\d{6}\n\d{6}\n)/, "an R object (.rds) in text or native form", FROM_R],
   [/^\x0b\x0e\x0a[\x0c\xc1]/, "an R object (.qs)", FROM_R],
   [/^PARE[\0-\x1f]/, "an encrypted Parquet file", "save it without encryption"],
   [/^(ARROW1\0\0|FEA1\0|\xff{4}..\0\0\x10\0\0\0)/s, "an Arrow or Feather file", "save it as Parquet or CSV"],
@@ -35,8 +40,8 @@ const OTHER_KINDS: [signature: RegExp, kind: string, ...remedies: string[]][] = 
   [/^>.*\r?\n[A-Z*-]{20,}(\r?\n|$)/i, "a FASTA file of sequences"],
   [/^(##fileformat=VCF|BCF\x02)/, "a file of variants (VCF or BCF)"],
   [/^BUS\0/, "a BUS file", "count it first, with bustools count"],
-  [/^\xfd7zXZ\0/, "compressed with xz", UNPACK_OR_FROM_R],
-  [/^BZh[1-9]1AY&SY/, "compressed with bzip2", UNPACK_OR_FROM_R],
+  [XZ_SIGNATURE, "compressed with xz", UNPACK_OR_FROM_R],
+  [BZIP2_SIGNATURE, "compressed with bzip2", UNPACK_OR_FROM_R],
   [/^\x28\xb5\x2f\xfd/, "compressed with Zstandard", UNPACK],
   [/^\x04\x22\x4d\x18/, "compressed with LZ4", UNPACK],
   [/^\x1f\x8b\x08/, "gzipped twice", UNPACK],
@@ -86,8 +91,11 @@ export type TableFormat = Exclude<Format, "hdf5" | "zip" | "tar">;
 
 /** The format of a file that should hold one table. */
 export function tableFormatOf(name: string, head: string, refusal: Refusal): TableFormat {
-  const format = formatOf(head, refusal);
   const asCounts = inCode("read it with readCounts");
+  if (R_SIGNATURE.test(head)) {
+    throw refusal("is an R file (.rds or .RData), not a table.", [asCounts, "in R, save a table with write.csv"]);
+  }
+  const format = formatOf(head, refusal);
   if (format === "hdf5") throw refusal("is an HDF5 file, not a table.", [asCounts, "export the table as CSV"]);
   if (format === "tar") throw refusal("is a tar archive, not a table.", ["unpack it", asCounts]);
   // A workbook's parts may come in any order, so only its reader can tell that a zip file is none.

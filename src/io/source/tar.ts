@@ -3,7 +3,7 @@ import type { ParsedTarEntry } from "modern-tar";
 import type { AsyncSteps } from "../../core/index.js";
 import { downloaded } from "../download.js";
 import { readContent, type Reading } from "./content.js";
-import { damagedFile, fileInArchive, readStream, type SourceFile } from "./file.js";
+import { damagedFile, fileInArchive, readStream, type SourceFile, streamOf } from "./file.js";
 
 /** An archive can only be read from its start, so small files are kept as it is listed, to spare a pass for each. */
 const KEPT_BYTES = { each: 2 ** 24, all: 2 ** 26 };
@@ -61,13 +61,7 @@ async function* readEntries(reading: Reading, archive: SourceFile): AsyncGenerat
 
   const { createTarDecoder } = await downloaded("tar archives", import("modern-tar"));
   const chunks = readContent(reading, archive);
-  const bytes = new ReadableStream<Uint8Array>({
-    async pull(controller): Promise<void> {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-  });
+  const bytes = streamOf(chunks);
   try {
     let index = 0;
     for await (const { header, body } of explained(bytes.pipeThrough(createTarDecoder({ strict: true })))) {

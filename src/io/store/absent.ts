@@ -3,7 +3,7 @@
 import { countOf, type Diagnostic, type EigengeneError, fact, type LabelList, note, say } from "../../core/index.js";
 import type { Columns } from "../counts/annotations.js";
 import { type CountBlock, unpackBlock } from "../counts/block.js";
-import { type Box, invalidStore, type Store } from "./store.js";
+import { type Box, invalidStore, type Origin, type Store } from "./store.js";
 import { COPY_AGAIN } from "../source/file.js";
 
 /** Totals are often kept as float32. */
@@ -20,7 +20,7 @@ export function lostChunk(
 }
 
 /** Those that have been met so far. */
-export function absentChunks(store: Store, path: string): Box[] {
+export function absentChunks(store: Origin, path: string): Box[] {
   return [...(store.absentChunks?.get(path)?.values() ?? [])];
 }
 
@@ -34,7 +34,7 @@ export function requireDistinctChunks(store: Store, column: string, isIndex: boo
 
 /** Checks a dense matrix against any annotation that has the total, or the number of genes, of its other cells. */
 export function requireTotals(
-  store: Store,
+  store: Origin,
   path: string,
   blocks: CountBlock[],
   genes: number,

@@ -30,7 +30,8 @@ export interface StoredMatrix {
   isSparse: boolean;
   /** How many entries are stored, zeros included. */
   countEntries(): Promise<number>;
-  batches(): AsyncIterable<Batch>;
+  /** It may leave out the features for which `geneOfFeature` has -1. */
+  batches(geneOfFeature: Int32Array): AsyncIterable<Batch>;
 }
 
 /** What the rows of a dense matrix are, or the runs of a compressed one. */

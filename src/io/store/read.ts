@@ -1,5 +1,5 @@
 // From any format that is kept in a store to blocks of cells.
-import { type AsyncSteps, choose, countOf, say } from "../../core/index.js";
+import { type AsyncSteps, choose, countOf, type Diagnostic, say } from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
 import { type Annotations, type Columns, pickAnnotations } from "../counts/annotations.js";
 import { type CountBlock, type PackedCounts, USUAL_ENTRY_BYTES } from "../counts/block.js";
@@ -8,7 +8,7 @@ import { Packer } from "../counts/packer.js";
 import type { Request } from "../counts/request.js";
 import { requireTotals } from "./absent.js";
 import type { StoredMatrix } from "./matrix.js";
-import { invalidStore, type Store } from "./store.js";
+import { invalidStore, type Origin } from "./store.js";
 import { refusalOf } from "../source/file.js";
 
 /** A matrix, and what its columns are. */
@@ -16,6 +16,7 @@ export interface Layer {
   matrix: StoredMatrix;
   features: Features;
   featureData?: Columns;
+  diagnostics?: Diagnostic[];
 }
 
 /** Where a format keeps things. */
@@ -24,6 +25,8 @@ export interface Layout {
   cellData: Columns;
   /** How to open each matrix, by the name that the option `layer` gives it. The main one is "X". */
   layers: Map<string, () => Promise<Layer>>;
+  /** The layers to read by default, for a format that says which is which. */
+  usual?: { counts: string; logarithms: string };
   /** The base that the file states for its logarithms. */
   logBase?: number;
   readEmbeddings?(): AsyncSteps<Annotations["embeddings"]>;
@@ -32,14 +35,14 @@ export interface Layout {
 /** Where counts are looked for, in order. */
 const USUAL_LAYERS = ["X", "counts", "raw"];
 
-export async function* readLayout(store: Store, layout: Layout, request: Request): AsyncSteps<PackedCounts> {
+export async function* readLayout(store: Origin, layout: Layout, request: Request): AsyncSteps<PackedCounts> {
   const { cellNames, cellData } = layout;
   const candidates = candidateLayers(store, layout, request);
   // The first comes round again, to be taken as it is, if none holds whole numbers.
   const attempts = candidates.length > 1 ? [...candidates, candidates[0]] : candidates;
   for (let attempt = 0; ; attempt++) {
     const [layer, open] = attempts[attempt];
-    const { matrix, features, featureData = {} } = await open();
+    const { matrix, features, featureData = {}, diagnostics = [] } = await open();
     if (matrix.cells !== cellNames.length || matrix.features !== features.ids.length) {
       const named = `${countOf(cellNames.length, "cell")} and ${countOf(features.ids.length, "gene")}`;
       throw invalidStore(store, `names ${named}, but its ${matrix.path} has ${matrix.cells} and ${matrix.features}`);
@@ -49,7 +52,7 @@ export async function* readLayout(store: Store, layout: Layout, request: Request
     request.admit?.(matrix.cells, entries);
     if (matrix.isSparse) request.shelf.expect(USUAL_ENTRY_BYTES * entries);
     const packer = new Packer(store.caller, matrix.cells, geneOfFeature, request.shelf);
-    const blocks = yield* pack(store.caller, matrix, packer, attempt < attempts.length - 1);
+    const blocks = yield* pack(store.caller, matrix, geneOfFeature, packer, attempt < attempts.length - 1);
     if (!blocks) continue;
     requireTotals(store, matrix.path, blocks, genes.geneIds.length, cellData);
 
@@ -57,19 +60,21 @@ export async function* readLayout(store: Store, layout: Layout, request: Request
     const embeddings = request.withEmbeddings && layout.readEmbeddings ? yield* layout.readEmbeddings() : {};
     const annotations = { cellData, geneData: pickAnnotations(featureData, kept), embeddings };
     const stated = layout.logBase !== undefined && blocks.some(({ unusual }) => unusual) && { logBase: layout.logBase };
+    genes.diagnostics.unshift(...diagnostics);
     return { cellNames, ...genes, ...annotations, ...stated, layer, layers: [...layout.layers.keys()], blocks };
   }
 }
 
 function candidateLayers(
-  store: Store,
-  { layers }: Layout,
+  store: Origin,
+  { layers, usual }: Layout,
   { layer, input }: Request,
 ): [string, () => Promise<Layer>][] {
   const names = [...layers.keys()];
   if (names.length === 0) throw invalidStore(store, "holds no matrix", "save it with its X");
   // Values that are said to be logarithms are not to be swapped for the counts beside them.
-  const wanted = layer === undefined ? (input === "logNormalized" ? ["X"] : USUAL_LAYERS) : [layer];
+  const unasked = input === "logNormalized" ? [usual?.logarithms ?? "X"] : usual ? [usual.counts] : USUAL_LAYERS;
+  const wanted = layer === undefined ? unasked : [layer];
   const found = wanted.flatMap((name) => [...layers].filter(([found]) => found === name));
   if (found.length > 0) return found;
   const problem = say`has no layer ${{ layer: wanted[0] }}.`;
@@ -80,12 +85,13 @@ function candidateLayers(
 async function* pack(
   caller: string,
   matrix: StoredMatrix,
+  geneOfFeature: Int32Array,
   packer: Packer,
   onlyWhole: boolean,
 ): AsyncSteps<CountBlock[] | undefined> {
-  for await (const { entries, share } of matrix.batches()) {
+  for await (const { entries, share } of matrix.batches(geneOfFeature)) {
     if (onlyWhole && !areWhole(entries.values.part(0, entries.count).view)) return undefined;
-    withScope(caller, (scope) => packer.add(scope, entries));
+    if (entries.count > 0) withScope(caller, (scope) => packer.add(scope, entries));
     yield { step: "read", done: Math.floor(share * matrix.cells), total: matrix.cells };
   }
   return yield* packer.finish();

@@ -56,6 +56,9 @@ export interface Store {
   close?(): void;
 }
 
+/** What it takes to tell of a fault in a store, or in a file that is read like one. */
+export type Origin = Pick<Store, "caller" | "name" | "absentChunks">;
+
 /** Far more than there are barcodes in a raw 10x matrix. */
 const LONGEST_VECTOR = 2 ** 26;
 

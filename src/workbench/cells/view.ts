@@ -12,7 +12,7 @@ export function mount(container: HTMLElement): void {
   const zone = dropZone({
     title: "Drop single-cell data here",
     description:
-      "A 10x, Parse or kallisto folder or archive, or an .h5, .h5ad or .loom file. It is read in this tab, and not uploaded.",
+      "A 10x, Parse or kallisto folder or archive, or an .h5, .h5ad, .loom or .rds file. It is read in this tab, and not uploaded.",
     folders: true,
     actions: [button("Try the example", () => open(exampleSource), "primary")],
     onFiles: (files) => open(async () => sourceOf(await files)),

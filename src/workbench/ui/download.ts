@@ -13,5 +13,5 @@ export function download(name: string, content: string | Blob | SVGSVGElement): 
 
 /** What the names of a file's results start with. Any other ending, as in "run.2", is part of the name. */
 export function fileStem(name: string): string {
-  return name.replace(/(\.(csv|tsv|txt|xlsx|parquet|h5|h5ad|loom|zarr|tar))?(\.gz|\.tgz|\.zip)?$/i, "");
+  return name.replace(/(\.(csv|tsv|txt|xlsx|parquet|h5|h5ad|loom|rds|rda|rdata|zarr|tar))?(\.gz|\.tgz|\.zip)?$/i, "");
 }
