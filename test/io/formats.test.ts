@@ -9,8 +9,8 @@ const zipOf = (files) =>
   zipSync(Object.fromEntries(files.map(([name, text = ""]) => [name, bytesOf(text)])), { level: 0 });
 
 it.each([
-  [".rds", "X\n\0\0\0\x03\0\x04\x03\x01"],
-  [".RData", "RDX3\nX\n\0\0\0\x03"],
+  [".rds", "A\n3\n262913\n197888\n"],
+  [".RData", "RDA3\nA\n3\n"],
   ["encrypted Parquet", "PARE\x15\x04"],
   ["Arrow", "ARROW1\0\0"],
   ["BAM", "BAM\x01\0\0"],

@@ -179,7 +179,7 @@ describe("an .h5ad file", () => {
 describe("readAnnotations", () => {
   it("gives what readCounts gives of the cells", async () => {
     const { cellNames, cellData, embeddings } = ANNOTATED;
-    const expected = { kind: "cellAnnotations", cellNames, cellData, embeddings };
+    const expected = { kind: "cellAnnotations", cellNames, cellData, embeddings, notes: [], diagnostics: [] };
     expect(await readAnnotations(fixture("csr-gzip.h5ad"))).toEqual(expected);
   });
 

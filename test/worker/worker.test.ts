@@ -135,6 +135,11 @@ describe("sources", () => {
     expect(await worker.readCounts(fixture("v2.zarr.zip"))).toEqual(await io.readCounts(fixture("v2.zarr.zip")));
   });
 
+  test.each(["seurat5.rds", "seurat2.rda"])("%s is read, with the decoder of its xz or bzip2", async (name) => {
+    const file = `test/io/fixtures/${name}`;
+    expect(await worker.readCounts(file)).toEqual(await io.readCounts(file));
+  });
+
   test("a workbook is read, however large its sheet", async () => {
     const bytes = workbook({ doses: [["dose"], ...Array.from(random(12_000, 1).data, (dose) => [dose])] });
     expect(await worker.readTable(new File([bytes], "doses.xlsx"))).toEqual(await io.readTable(bytes));
