@@ -160,8 +160,9 @@ async function formatOfFile(reading: Reading, file: SourceFile): Promise<Format 
 async function* openFile(search: Search, file: SourceFile, format?: Format | RFile): AsyncSteps<Found> {
   const { caller } = search;
   format ??= await formatOfFile(search, file);
-  if (typeof format === "object")
+  if (typeof format === "object") {
     return { saved: { ...format, sample: search.sample }, genome: search.genome, diagnostics: [] };
+  }
   if (format === "hdf5") return asOnlySample(search, yield* openHdf5File(search, file));
   if (format === "tar" || format === "zip") {
     if (search.depth === MOST_NESTED_ARCHIVES) throw invalidFile(caller, file, "is deep in archives.", "unpack them");

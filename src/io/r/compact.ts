@@ -18,8 +18,9 @@ export function fromCompact(info: RValue, state: RValue, requireBacked: (length:
   if (!/^compact_(int|real)seq$/.test(name.name)) return NOTHING;
 
   const [length, first, step] = numbersOf(state) ?? [];
-  if (!Number.isInteger(length) || length < 0 || !Number.isFinite(first + step))
+  if (!Number.isInteger(length) || length < 0 || !Number.isFinite(first + step)) {
     throw new Error("a sequence is invalid");
+  }
   const type = name.name === "compact_intseq" ? "integer" : "double";
   return {
     type,

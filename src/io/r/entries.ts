@@ -49,8 +49,9 @@ export async function* piecesOf(
 function densePlaces(rows: number): Places[] {
   return [
     (target, start) => {
-      for (let at = 0, row = start % rows; at < target.length; at++, row = row + 1 < rows ? row + 1 : 0)
+      for (let at = 0, row = start % rows; at < target.length; at++, row = row + 1 < rows ? row + 1 : 0) {
         target[at] = row;
+      }
     },
     (target, start) => {
       for (let at = 0, col = Math.floor(start / rows); at < target.length; at = ++col * rows - start) {
