@@ -65,7 +65,7 @@ export function readValues(job: PassJob, task: Task, cell: i32): i32 {
     const geneOfColumn = job.geneOfColumn;
     for (let i = 0; i < count; i++) genes[i] = geneOfColumn[genes[i]];
   }
-  if (job.reordered) sortByGene(job, task, count);
+  if (job.reordered) sortByGene(scratchGenes(job, task), scratchValues(task), count, job.genes);
   return count;
 }
 
@@ -79,13 +79,14 @@ export function readCell(job: PassJob, task: Task, cell: i32): i32 {
   return count;
 }
 
-/** No gene comes twice, so each value can wait at its gene's place while a bit marks that. */
-function sortByGene(job: PassJob, task: Task, count: i32): void {
-  const genes = scratchGenes(job, task);
-  const values = scratchValues(task);
-  const valueOfGene = genes.from(job.genes).cast<f64>();
-  const marks = valueOfGene.from(job.genes).cast<i32>();
-  const words = (job.genes + 31) >> 5;
+/**
+ * No gene comes twice, so each value can wait at its gene's place while a bit marks that. The genes are below `width`,
+ * which is even, and that many places of `genes` are followed by room for a float64 and an `i32` for each.
+ */
+export function sortByGene(genes: Pointer<i32>, values: Pointer<f64>, count: i32, width: i32): void {
+  const valueOfGene = genes.from(width).cast<f64>();
+  const marks = valueOfGene.from(width).cast<i32>();
+  const words = (width + 31) >> 5;
   for (let word = 0; word < words; word++) marks[word] = 0;
   for (let i = 0; i < count; i++) {
     valueOfGene[genes[i]] = values[i];

@@ -2,6 +2,7 @@
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { Block } from "./code";
+import { sortByGene } from "./cell";
 
 export enum Picked {
   indices,
@@ -9,12 +10,13 @@ export enum Picked {
   float64,
 }
 
-/** Items are the picked cells. A task's scratch has a float64 and then an `i32` for each gene. */
+/** Items are the picked cells. A task's scratch has a float64 and then an `i32` for each gene, twice over. */
 @unmanaged
 class PickJob {
   block: Block;
   /** The places of the picked cells in the block. */
   cells: Pointer<i32>;
+  /** An even number above every gene and every column. */
   genes: i32;
   /** Each gene's column, or -1 for one that is left out. */
   columns: Pointer<i32>;
@@ -27,6 +29,16 @@ class CountJob extends PickJob {
   lengths: Pointer<i32>;
   /** Receives 1 if float32 would round one of them. */
   isRounded: Pointer<u8>;
+  /** Receives a checksum of each cell's entries, which their order does not change. */
+  checksums: Pointer<u32>;
+}
+
+/** The odd constants are those of Steele, Lea and Flood's SplitMix (2014). Stored files hold sums of this. */
+@inline
+function mixed(column: i32, value: f64): u64 {
+  const bits = reinterpret<u64>(value);
+  const spread = ((bits ^ (bits >> 32)) + <u64>column * 0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9;
+  return (spread ^ (spread >> 32)) * 0x94d049bb133111eb;
 }
 
 export function countPicked(job: CountJob, task: Task): void {
@@ -36,10 +48,18 @@ export function countPicked(job: CountJob, task: Task): void {
   for (let item = task.start; item < task.end; item++) {
     const count = job.block.read(job.cells[item], genes, values);
     let length = count;
+    let sum: u64 = 0;
     for (let entry = 0; entry < count; entry++) {
-      if (columns[genes[entry]] < 0) length--;
-      else if (<f64>(<f32>values[entry]) != values[entry]) job.isRounded[0] = 1;
+      const column = columns[genes[entry]];
+      const value = values[entry];
+      if (column < 0) {
+        length--;
+      } else {
+        sum += mixed(column, value);
+        if (<f64>(<f32>value) != value) job.isRounded[0] = 1;
+      }
     }
+    job.checksums[item] = <u32>(sum >> 32);
     job.lengths[item] = length;
   }
 }
@@ -48,6 +68,8 @@ export function countPicked(job: CountJob, task: Task): void {
 @unmanaged
 class CopyJob extends PickJob {
   picked: Picked;
+  /** Whether the columns are in another order than the genes. */
+  reordered: bool;
   /** Receives the elements of each cell, from its `starts` on. */
   target: Pointer<u8>;
   starts: Pointer<i32>;
@@ -65,9 +87,15 @@ function copyCells<Element>(job: CopyJob, task: Task, target: Pointer<Element>):
   const columns = job.columns;
   for (let item = task.start; item < task.end; item++) {
     const count = job.block.read(job.cells[item], genes, values);
-    for (let entry = 0, at = job.starts[item]; entry < count; entry++) {
+    let kept = 0;
+    for (let entry = 0; entry < count; entry++) {
       const column = columns[genes[entry]];
-      if (column >= 0) target[at++] = isFloat<Element>() ? <Element>values[entry] : <Element>column;
+      genes[kept] = column;
+      values[kept] = values[entry];
+      kept += <i32>(column >= 0);
     }
+    if (job.reordered) sortByGene(genes, values, kept, job.genes);
+    const row = target.from(job.starts[item]);
+    for (let at = 0; at < kept; at++) row[at] = isFloat<Element>() ? <Element>values[at] : <Element>genes[at];
   }
 }

@@ -151,7 +151,7 @@ function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic
     return result && (step.fields?.(result) ?? { [name]: result });
   });
   const { layer, logBase } = study.source;
-  const reading = { layer, input: given.input ?? "counts", ...(given.input === "logNormalized" && { logBase }) };
+  const reading = { layer, ...(study.whole.logged ? { input: "logNormalized", logBase } : { input: "counts" }) };
   const used = overlaid(study.defaults, ...study.records.map(({ settings }) => settings));
   const options = { ...given, ...used, ...reading };
   const diagnostics = [...study.diagnostics, ...skipped];

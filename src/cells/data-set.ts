@@ -2,6 +2,7 @@
 import {
   type Diagnosed,
   diagnosed,
+  is,
   type Labels,
   type Noted,
   noted,
@@ -9,7 +10,7 @@ import {
   refuseOptions,
   SUPERVISION_OPTIONS,
 } from "../core/index.js";
-import { type Annotations, type Inputs, inputsOf, Shelf, type StudySource } from "../io/index.js";
+import { type Annotations, type Inputs, inputsOf, Shelf, type SpillOptions, type StudySource } from "../io/index.js";
 import type { CellMarkers } from "./markers/find.js";
 import { METHODS, type Methods } from "./methods/index.js";
 import { type Session, SESSIONS } from "./methods/session.js";
@@ -69,8 +70,13 @@ export interface CellDataSet extends StepMethods, Methods, Readonly<Diagnosed & 
   close(): Promise<void>;
 }
 
+export interface ResumeOptions {
+  /** Whether the steps of a saved study stand, as they do by default. If not, its results are only annotations of its cells. */
+  resume?: boolean;
+}
+
 /**
- * Opens single-cell counts to work on step by step. Close the data set when done, or declare it with `await using`.
+ * Opens single-cell counts, or a saved study, to work on step by step. Close the data set when done, or declare it with `await using`.
  *
  * @example
  * const cells = await openCells("examples/pbmc700");
@@ -79,15 +85,16 @@ export interface CellDataSet extends StepMethods, Methods, Readonly<Diagnosed & 
  * const { table } = await cells.markers();
  * await cells.close();
  */
-export async function openCells(source: StudySource, options?: OpenCellsOptions): Promise<CellDataSet> {
+export async function openCells(source: StudySource, options?: OpenCellsOptions & ResumeOptions): Promise<CellDataSet> {
   const caller = "openCells";
-  const settings = readOptions(caller, options, OPEN_RULES);
+  const settings = readOptions(caller, options, { ...OPEN_RULES, resume: is.boolean().or(true) });
   const shelf = await Shelf.open(caller, settings);
   try {
     const opening = openStudy(caller, source, { ...settings, shelf, withEmbeddings: true }, localExecutor(settings));
     const study = await runPhases(caller, "read", OPEN_PHASES, opening, settings);
     const read = await inputsOf(caller, source, settings);
-    return dataSetOf(study, { shelf, read, users: 0 });
+    const { spillAfter, spillFolder } = settings;
+    return dataSetOf(study, { shelf, read, spilling: { spillAfter, spillFolder }, users: 0 });
   } catch (error) {
     await shelf.close();
     throw error;
@@ -98,6 +105,7 @@ export async function openCells(source: StudySource, options?: OpenCellsOptions)
 interface Held {
   shelf: Shelf;
   read: Inputs;
+  spilling: SpillOptions;
   /** How many of them are open. */
   users: number;
 }
@@ -105,8 +113,16 @@ interface Held {
 function dataSetOf(study: Study, held: Held): CellDataSet {
   const { source } = study;
   const [runner, queue] = [new Runner(study, true), new Queue()];
-  const session: Session = { runner, queue, read: held.read, share: (other) => dataSetOf(other, held) };
+  const session: Session = {
+    runner,
+    queue,
+    read: held.read,
+    spilling: held.spilling,
+    share: (other) => dataSetOf(other, held),
+  };
   held.users++;
+  // The file of a saved study has the results among its annotations.
+  const inFile = study.records.length > 0 ? study.selection() : source;
 
   function results(...extra: []): CellResults {
     refuseOptions("results", extra);
@@ -131,8 +147,8 @@ function dataSetOf(study: Study, held: Held): CellDataSet {
     ...(Object.fromEntries([...steps, ...methods]) as StepMethods & Methods & Pick<CellDataSet, "markers">),
     cellNames: [...source.cellNames],
     geneNames: [...source.geneNames],
-    cellData: structuredClone(source.cellData),
-    embeddings: source.embeddings,
+    cellData: structuredClone(inFile.cellData),
+    embeddings: inFile.embeddings,
     ...noted(study.diagnostics),
     get diagnostics() {
       return runner.study.diagnostics;

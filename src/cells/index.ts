@@ -6,4 +6,5 @@ export { markerRows } from "./markers/rows.js";
 export { presetSteps } from "./methods/preset.js";
 export { sampleTable } from "./methods/compare.js";
 export { analysisOptions } from "./recipe.js";
+export { contentsOf } from "./saved/contents.js";
 export type { Study } from "./study.js";

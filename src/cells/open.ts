@@ -2,6 +2,7 @@
 import {
   type AsyncSteps,
   choose,
+  type Diagnostic,
   EigengeneError,
   is,
   leaveOut,
@@ -15,7 +16,8 @@ import {
 import {
   type CountBlock,
   type CountSet,
-  loadStudy,
+  loadSamples,
+  narrowStudy,
   type PackedCounts,
   READ_COUNTS_OPTIONS,
   type ReadCountsOptions,
@@ -29,7 +31,8 @@ import {
 import { logBaseOf } from "./log-base.js";
 import type { Executor } from "./passes/pass.js";
 import type { Phases } from "./progress.js";
-import { type CellRecipe, RECIPES } from "./recipes.js";
+import { type CellRecipe, defaultsOf } from "./recipes.js";
+import { restoreStudy, startAfresh } from "./saved/restore.js";
 import { type Described, type Given, overlaid } from "./step.js";
 import { Study } from "./study.js";
 import { viewOf } from "./view.js";
@@ -37,7 +40,7 @@ import { viewOf } from "./view.js";
 export interface OpenCellsOptions extends ReadCountsOptions, StudyOptions, SpillOptions {
   /**
    * `"scanpy"` takes the steps of scanpy's tutorial and no others: it fits no limits, looks for no doublets, integrates
-   * nothing, and leaves Leiden's clusters as they are.
+   * nothing, and leaves Leiden's clusters as they are. By default `"default"`, or the recipe of a saved study.
    */
   recipe?: CellRecipe;
   /**
@@ -50,7 +53,7 @@ export interface OpenCellsOptions extends ReadCountsOptions, StudyOptions, Spill
 }
 
 export const OPEN_RULES = {
-  recipe: is.oneOf("default", "scanpy").or("default"),
+  recipe: is.oneOf("default", "scanpy").optional(),
   input: is.oneOf("counts", "logNormalized").optional(),
   logBase: is.number({ above: 1 }).optional(),
   ...READ_COUNTS_OPTIONS,
@@ -63,7 +66,11 @@ export const OPEN_HELP: Record<
   Exclude<keyof OpenCellsOptions, "onProgress" | "signal">,
   Omit<Described<unknown>, "rule">
 > = {
-  recipe: { takes: "name", help: "default, or scanpy for the steps of its tutorial and no others" },
+  recipe: {
+    takes: "name",
+    help: "default, or scanpy for the steps of its tutorial and no others",
+    usual: "default, or that of a saved study",
+  },
   samplesBy: {
     takes: "column",
     help: "the annotation that tells the samples of one file apart, or none",
@@ -95,25 +102,59 @@ const LARGEST_COUNT = 2 ** 53;
 /** `log2` of the largest count. The logarithm of a normalised count is far below it, and raw counts seldom are. */
 const LARGEST_LOGARITHM = 53;
 
+export interface OpenRequest extends StudyRequest, Pick<OpenCellsOptions, "logBase" | "recipe"> {
+  /** Whether the steps of a saved study are to stand. */
+  resume?: boolean;
+}
+
 /** `options` are those that the user has given for the steps, which stand over the recipe's. */
 export async function* openStudy(
   caller: string,
   source: unknown,
-  request: StudyRequest & Pick<OpenCellsOptions, "logBase" | "recipe">,
+  request: OpenRequest,
   executor: Executor,
   options: Given = {},
 ): AsyncSteps<Study> {
-  const { input, recipe = "default" } = request;
-  const logged = input === "logNormalized";
-  if (request.logBase !== undefined && !logged) {
+  if (request.logBase !== undefined && request.input !== "logNormalized") {
     const remedies = [set("input", "logNormalized"), leaveOut("logBase")];
     throw new EigengeneError("invalid-option", caller, say`${option("logBase")} is for logarithms.`, remedies);
   }
-  const inspect = (packed: PackedCounts): Steps<void> => checkCounts(caller, packed, input);
-  const read = yield* loadStudy(caller, source, { ...request, inspect, guessesSamples: recipe !== "scanpy" });
-  const counts = logged ? withLogBase(caller, read, request.logBase) : read;
-  const defaults = overlaid(RECIPES[recipe], options);
+  function* inspect(packed: PackedCounts): Steps<void> {
+    // A record says what the values are.
+    if (!packed.record) yield* checkCounts(caller, packed, request.input);
+  }
+  const { record, ...read } = yield* loadSamples(caller, source, { ...request, inspect, withRecord: true });
+  const restored = record && restoreStudy(read, record, executor, request.recipe);
+  const saved = restored instanceof Study ? restored : undefined;
+  const savedInput = saved && (saved.whole.logged ? "logNormalized" : "counts");
+  const input = request.input ?? savedInput;
+  if (record) yield* checkCounts(caller, { ...read, blocks: read.parts[0].blocks }, input);
+
+  const savedBase = saved?.whole.logged ? (saved.whole.logBase ?? Math.E) : undefined;
+  const logBase = request.logBase ?? savedBase;
+  const hasSameValues = input === savedInput && logBase === savedBase;
+  if (saved && request.resume && hasSameValues && !request.where && request.samplesBy === undefined) return saved;
+
+  const start = saved
+    ? startAfresh(caller, saved, request)
+    : startOf(caller, read, request, restored as Diagnostic | undefined);
+  const logged = input === "logNormalized";
+  const counts = logged && !hasSameValues ? withLogBase(caller, start.source, logBase) : start.source;
+  const defaults = overlaid(start.defaults, options);
   return new Study({ source: counts, whole: viewOf(counts, logged), executor, defaults });
+}
+
+/** For any source but a saved study. `refusal` says why its record is of no use. */
+function startOf(
+  caller: string,
+  read: CountSet,
+  request: OpenRequest,
+  refusal?: Diagnostic,
+): Pick<Study, "source" | "defaults"> {
+  const { recipe = "default" } = request;
+  const told = refusal ? { ...read, diagnostics: [...(read.diagnostics ?? []), refusal] } : read;
+  const source = narrowStudy(caller, told, { ...request, guessesSamples: recipe !== "scanpy" });
+  return { source, defaults: defaultsOf(recipe) };
 }
 
 function* checkCounts(caller: string, packed: PackedCounts, input: OpenCellsOptions["input"]): Steps<void> {

@@ -6,7 +6,7 @@ export {
   type CellSettings,
   type CellStep,
 } from "./analyze.js";
-export { type CellDataSet, type CellResults, openCells } from "./data-set.js";
+export { type CellDataSet, type CellResults, openCells, type ResumeOptions } from "./data-set.js";
 export type { CellMarkers, MarkerTable } from "./markers/find.js";
 export type { CompareOptions } from "./methods/compare.js";
 export type { CellComparison } from "./questions/pseudobulk.js";

@@ -10,3 +10,13 @@ export const RECIPES = {
 } satisfies Record<string, Given>;
 
 export type CellRecipe = keyof typeof RECIPES;
+
+/** They carry the recipe's name, so that a subset or a saved study knows it. */
+export function defaultsOf(recipe: CellRecipe): Given {
+  return { ...RECIPES[recipe], recipe };
+}
+
+/** For the kept cells of another study, which all stay and are normalised as they were there. */
+export function screenedDefaults(targetSum: number): Given {
+  return { ...SCREENED, minGenes: 0, targetSum };
+}

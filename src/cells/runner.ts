@@ -42,6 +42,14 @@ export class Runner {
 
   /** Takes a step, and gives its result. Only once it has succeeded does it discard what was made from its earlier one. */
   async take(caller: string, name: string, options: Given, supervision: Supervision): Promise<unknown> {
+    const leavesOutCells = withParts(name).some(([, step]) => step.leavesOutCells);
+    if (leavesOutCells && this.study.records.some(({ isRestored }) => isRestored)) {
+      // What a saved study measured describes barcodes that its file does not hold.
+      const afresh = new Runner(this.study.holding([]), this.isStepwise);
+      const result = await afresh.take(caller, name, options, supervision);
+      this.study = afresh.study;
+      return result;
+    }
     const given = overlaid(this.study.defaults, options);
     for (const [, step] of withParts(name)) {
       for (const need of step.needs(settingsOf(caller, step, given), caller, factsOf(this.study))) {

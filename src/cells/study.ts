@@ -19,6 +19,8 @@ export interface StepRecord {
   /** The results of earlier steps, as they are since this one. */
   revises?: Record<string, unknown>;
   diagnostics: Diagnostic[];
+  /** Whether it comes from a saved study, whose file lacks the cells and genes that were left out. */
+  isRestored?: boolean;
 }
 
 type Fields = Pick<Study, "source" | "whole" | "executor" | "defaults"> & Partial<Pick<Study, "records">>;

@@ -12,4 +12,4 @@ export { largestPerplexity, tsneBytes, tsneLeastRows, tsneNeighbors, tsneSteps }
 export { umapSteps } from "./embed/umap.js";
 export { knnSteps } from "./neighbors/knn.js";
 export { graphBytes, fuzzyGraph } from "./embed/graph.js";
-export { type NeighborLists, neighborListsSteps, searchBytes } from "./neighbors/search.js";
+export { copyNearest, type NeighborLists, neighborListsSteps, searchBytes } from "./neighbors/search.js";

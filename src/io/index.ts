@@ -18,7 +18,8 @@ export { forSample } from "./samples/sheet.js";
 export { columnNamed, isConstantWithin, rowsWhere, type Where } from "./study/columns.js";
 export { inputsOf } from "./study/listed.js";
 export {
-  loadStudy,
+  loadSamples,
+  narrowStudy,
   type SampleEntry,
   STUDY_OPTIONS,
   type StudyOptions,
@@ -34,8 +35,11 @@ export { type Inputs, isInput } from "./save/inputs.js";
 export { type Content, type Output, Saver } from "./save/saver.js";
 export { setBaseUrl } from "./source/locate.js";
 export { Shelf, type Shelved, SPILL_OPTIONS, USUAL_SPILL_BYTES, withShelf } from "./spill/shelf.js";
-export { type AnnDataWriter, h5adWriter, layOutH5ad, piecesOf } from "./write-h5ad.js";
+export { type AnnDataWriter, h5adPieces, h5adWriter } from "./write-h5ad.js";
 export { select, type Selection } from "./anndata/analysis.js";
+export { refuseRecord, type StoredRecord, UnsoundRecord } from "./anndata/record/format.js";
+export { type CellPairs, recordArray, type Unstructured } from "./anndata/unstructured.js";
+export type { Contents } from "./anndata/write.js";
 export { countsUp } from "./table/measurements/patterns.js";
 export { IDENTIFIER } from "./table/measurements/vocabulary.js";
 export { WITH_UNIT } from "./table/values.js";

@@ -18,7 +18,7 @@ import type { Source } from "./source/locate.js";
 import { Shelf } from "./spill/shelf.js";
 
 /** `notes` say what was chosen or set aside. */
-export interface Counts extends Omit<PackedCounts, "blocks" | "diagnostics">, Noted {
+export interface Counts extends Omit<PackedCounts, "blocks" | "diagnostics" | "record">, Noted {
   kind: "counts";
   /** Cells × genes. */
   counts: SparseMatrix;

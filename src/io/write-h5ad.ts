@@ -1,22 +1,22 @@
 import {
+  type AsyncSteps,
   is,
   isRecord,
   option,
-  type ProgressListener,
   readOptions,
   type Rules,
   runStepsAsync,
-  type Steps,
   type Supervision,
 } from "../core/index.js";
-import { type AnalysisToWrite, selectAll, selectAnalysed, type Selection } from "./anndata/analysis.js";
-import { annDataTree } from "./anndata/write.js";
+import { type AnalysisToWrite, selectAll, selectAnalysed } from "./anndata/analysis.js";
+import { annDataTree, type Contents } from "./anndata/write.js";
 import { READ_COUNTS_OPTIONS, type ReadCountsOptions, SELECTING_NAMES } from "./counts/request.js";
-import { type Hdf5File, hdf5File } from "./hdf5/write.js";
+import { compress } from "./hdf5/compress.js";
+import { hdf5File } from "./hdf5/write.js";
 import { isInMemory } from "./load-counts.js";
 import type { Inputs } from "./save/inputs.js";
 import { Saver } from "./save/saver.js";
-import { SPILL_OPTIONS, type SpillOptions, withShelf } from "./spill/shelf.js";
+import { Shelf, SPILL_OPTIONS, type SpillOptions, withShelf } from "./spill/shelf.js";
 import { loadStudy, type StudySource } from "./study/load.js";
 import type { CountSet } from "./study/set.js";
 
@@ -40,7 +40,7 @@ const WRITE_H5AD_OPTIONS = {
 
 /** A data set of `openCells`, here or in a worker. */
 export interface AnnDataWriter {
-  /** Writes the kept cells and genes and the results that stand, as the function `writeH5ad` does. */
+  /** Writes the file that `save` does, with the path among the options. */
   writeH5ad(options: Supervision & { path: string }): Promise<undefined>;
   writeH5ad(options?: Supervision & { path?: undefined }): Promise<Blob>;
 }
@@ -53,7 +53,7 @@ const CALLER = "writeH5ad";
 
 /**
  * Writes counts and their annotations, and any analysis of them, as an AnnData file that scanpy opens. Of a data set
- * it writes the results that stand. It returns the file as a `Blob`, unless it is given a `path`.
+ * it writes what `save` does. It returns the file as a `Blob`, unless it is given a `path`.
  *
  * @example
  * const file = await writeH5ad("examples/pbmc700");
@@ -79,7 +79,7 @@ export async function writeH5ad(
   const selected: ReadCountsOptions = Object.fromEntries(
     SELECTING_NAMES.map((name) => [name, settings[name] ?? earlier?.[name]]),
   );
-  const write = await h5adWriter(path, { ...selected, inputs: [source] });
+  const write = await h5adWriter(CALLER, path, { ...selected, inputs: [source] });
   return withShelf(CALLER, settings, async (shelf) => {
     const { input, where } = analysis?.options ?? {};
     const request = { ...selected, input, where, signal, shelf, withEmbeddings: true };
@@ -91,48 +91,52 @@ export async function writeH5ad(
 
 /** Refuses a path that cannot be written, before any long work. Without a path, what it gives makes a `Blob`. */
 export async function h5adWriter(
+  caller: string,
   path: string | undefined,
   read: Inputs,
-): Promise<(counts: CountSet, selection: Selection, supervision: Supervision) => Promise<Blob | undefined>> {
+): Promise<(counts: CountSet, contents: Contents, options: Supervision & SpillOptions) => Promise<Blob | undefined>> {
   const saver =
-    path === undefined ? undefined : await Saver.prepare(CALLER, [{ place: path, option: option("path") }], read);
-  return async (counts, selection, supervision) => {
-    const file = await runStepsAsync(CALLER, layOutH5ad(CALLER, counts, selection), supervision);
-    if (saver) {
-      await saver.save([piecesOf(file, "write", supervision.onProgress)], supervision.signal);
-      return undefined;
-    }
-    const parts: Blob[] = [];
-    await runStepsAsync(CALLER, collect(file, parts), supervision);
-    return new Blob(parts, { type: "application/x-hdf5" });
+    path === undefined ? undefined : await Saver.prepare(caller, [{ place: path, option: option("path") }], read);
+  return async (counts, contents, options) => {
+    const pieces = h5adPieces(caller, counts, contents, options);
+    if (!saver) return runStepsAsync(caller, collect(pieces), { signal: options.signal });
+    await saver.save([pieces], options.signal);
+    return undefined;
   };
 }
 
-/** The file's pieces are made from the blocks as they are asked for, so the blocks' shelf must stay open. */
-export function* layOutH5ad(caller: string, counts: CountSet, selection: Selection): Steps<Hdf5File> {
-  return hdf5File(yield* annDataTree(caller, counts, selection));
-}
-
-/** The file's pieces, with a report of progress after each. */
-export function* piecesOf(
-  { pieces, size }: Hdf5File,
-  step: string,
-  onProgress?: ProgressListener,
-): Generator<Uint8Array> {
-  let done = 0;
-  for (const piece of pieces) {
-    yield piece;
-    done += piece.length;
-    onProgress?.({ step, done, total: size });
+/**
+ * The file from its start to its end, with reports of progress that end in `step`. Its first bytes say how long it is,
+ * so the compressed arrays wait on a shelf until all are made. The counts' own shelf must stay open.
+ */
+export async function* h5adPieces(
+  caller: string,
+  counts: CountSet,
+  contents: Contents,
+  options: Supervision & SpillOptions,
+  step = "write",
+): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+  const shelf = await Shelf.open(caller, options);
+  try {
+    const tree = await runStepsAsync(caller, annDataTree(caller, counts, contents), options);
+    const { pieces, size } = hdf5File(await runStepsAsync(caller, compress(tree, shelf), options));
+    let done = 0;
+    for (const piece of pieces) {
+      yield piece;
+      done += piece.length;
+      options.onProgress?.({ step, done, total: size });
+    }
+  } finally {
+    await shelf.close();
   }
 }
 
-/** Each piece becomes a Blob at once, which a browser may move to disk. */
-function* collect({ pieces, size }: Hdf5File, parts: Blob[]): Steps<void> {
-  let done = 0;
-  for (const piece of pieces) {
+/** Each piece becomes a Blob at once, which a browser may move to disk. It pauses only so that an abort can arrive. */
+async function* collect(pieces: AsyncIterable<Uint8Array<ArrayBuffer>>): AsyncSteps<Blob> {
+  const parts: Blob[] = [];
+  for await (const piece of pieces) {
     parts.push(new Blob([piece]));
-    done += piece.length;
-    yield { step: "write", done, total: size };
+    yield { step: "write", done: parts.length, total: Infinity };
   }
+  return new Blob(parts, { type: "application/x-hdf5" });
 }

@@ -4,7 +4,7 @@ import { analyzeCells, openCells } from "../../src/cells/index.js";
 import { median } from "../../src/describe/index.js";
 import { knn } from "../../src/explore/index.js";
 import { format } from "../../src/generic/index.js";
-import { writeH5ad } from "../../src/io/index.js";
+import { readCounts, writeH5ad } from "../../src/io/index.js";
 import { toRows } from "../../src/linalg/index.js";
 import { expectRejection, largestDifference } from "../support/checks.js";
 import { randomCounts } from "../support/counts.js";
@@ -136,8 +136,13 @@ describe("openCells", () => {
     await using cells = await openCells(COUNTS);
     await Promise.all([cells.cluster(), cells.tsne(), cells.umap()]);
     const analysis = await analyzeCells(COUNTS, { embedding: "both" });
-    const bytesOf = async (file) => Buffer.from(await (await file).arrayBuffer());
-    expect((await bytesOf(writeH5ad(cells))).equals(await bytesOf(writeH5ad(COUNTS, { analysis })))).toBe(true);
+    const [ofCells, ofAnalysis] = [await writeH5ad(cells), await writeH5ad(COUNTS, { analysis })];
+    const [{ counts, ...found }, { counts: wanted, ...expected }] = [
+      await readCounts(ofCells),
+      await readCounts(ofAnalysis),
+    ];
+    expect(found).toEqual(expected);
+    expect(Buffer.from(counts.values.buffer).equals(Buffer.from(wanted.values.buffer))).toBe(true);
   });
 
   it("may not be written over the file that it was read from", async () => {

@@ -4,7 +4,7 @@ import { columnsMethod } from "./columns.js";
 import { compareMethod } from "./compare.js";
 import { expressionMethod } from "./expression.js";
 import { subsetMethod } from "./subset.js";
-import { writeH5adMethod } from "./write.js";
+import { saveMethod, writeH5adMethod } from "./write.js";
 
 export const METHODS = {
   /** The barcode and the annotations of each kept cell, in their order: the source's, its sample's and the results. */
@@ -18,6 +18,11 @@ export const METHODS = {
   expression: expressionMethod,
   /** The kept cells that have these labels, as a data set of their own to analyse afresh. It copies no count. */
   subset: subsetMethod,
+  /**
+   * Writes the kept cells and genes, the results that stand and the record of steps as one compressed `.h5ad` file, which
+   * scanpy opens and from which `openCells` resumes. Without a path it returns the file as a `Blob`.
+   */
+  save: saveMethod,
   writeH5ad: writeH5adMethod,
 };
 

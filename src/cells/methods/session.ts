@@ -1,5 +1,5 @@
 import type { Supervision } from "../../core/index.js";
-import type { Inputs } from "../../io/index.js";
+import type { Inputs, SpillOptions } from "../../io/index.js";
 import type { CellDataSet } from "../data-set.js";
 import type { Queue } from "../queue.js";
 import type { Runner } from "../runner.js";
@@ -12,6 +12,8 @@ export interface Session {
   queue: Queue;
   /** The files that were read, which may not be overwritten. */
   read: Inputs;
+  /** Where large things wait. */
+  spilling: SpillOptions;
   /** Another data set on the same counts, which stay until both are closed. */
   share(study: Study): CellDataSet;
 }

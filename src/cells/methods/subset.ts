@@ -1,7 +1,7 @@
 import { readArgument, readOptions, type Supervision, SUPERVISION_OPTIONS } from "../../core/index.js";
 import { pickAnnotations, pickCells, rowsWhere, WHERE, type Where } from "../../io/index.js";
 import type { CellDataSet } from "../data-set.js";
-import { SCREENED } from "../recipes.js";
+import { screenedDefaults } from "../recipes.js";
 import { Study } from "../study.js";
 import { keptIndices, viewOf } from "../view.js";
 import { needCells, type Session } from "./session.js";
@@ -36,6 +36,6 @@ export function subsetOf(caller: string, study: Study, where: Where): Study {
     source: { ...picked, cellData },
     whole: viewOf(picked, view.logged),
     executor,
-    defaults: { ...defaults, ...(isScreened && { ...SCREENED, minGenes: 0, targetSum: view.targetSum }) },
+    defaults: { ...defaults, ...(isScreened && screenedDefaults(view.targetSum)) },
   });
 }

@@ -1,17 +1,40 @@
-import { is, readOptions, SUPERVISION_OPTIONS } from "../../core/index.js";
+import { is, readArgument, readOptions, type Supervision, SUPERVISION_OPTIONS } from "../../core/index.js";
 import { type AnnDataWriter, h5adWriter } from "../../io/index.js";
+import { contentsOf } from "../saved/contents.js";
 import type { Session } from "./session.js";
 
-export function writeH5adMethod({ runner, queue, read }: Session): AnnDataWriter["writeH5ad"] {
+export interface StudySaver {
+  (path: string, options?: Supervision): Promise<undefined>;
+  (path?: undefined, options?: Supervision): Promise<Blob>;
+}
+
+function write(
+  session: Session,
+  caller: string,
+  path: string | undefined,
+  settings: Supervision,
+): Promise<Blob | undefined> {
+  const { runner, queue, read, spilling } = session;
+  return queue.add(caller, settings, async (supervision) => {
+    const writeFile = await h5adWriter(caller, path, read);
+    const { study } = runner;
+    return writeFile(study.source, await contentsOf(caller, study, supervision), { ...spilling, ...supervision });
+  });
+}
+
+export function saveMethod(session: Session): StudySaver {
+  async function save(path: unknown, options: unknown): Promise<Blob | undefined> {
+    const place = readArgument("save", "path", path, is.string().optional());
+    return write(session, "save", place, readOptions("save", options, SUPERVISION_OPTIONS));
+  }
+  return save as StudySaver;
+}
+
+export function writeH5adMethod(session: Session): AnnDataWriter["writeH5ad"] {
   async function writeH5ad(options: unknown): Promise<Blob | undefined> {
-    const { path, ...settings } = readOptions("writeH5ad", options, {
-      path: is.string().optional(),
-      ...SUPERVISION_OPTIONS,
-    });
-    return queue.add("writeH5ad", settings, async (supervision) => {
-      const write = await h5adWriter(path, read);
-      return write(runner.study.source, runner.study.selection(), supervision);
-    });
+    const rules = { path: is.string().optional(), ...SUPERVISION_OPTIONS };
+    const { path, ...settings } = readOptions("writeH5ad", options, rules);
+    return write(session, "writeH5ad", path, settings);
   }
   return writeH5ad as AnnDataWriter["writeH5ad"];
 }

@@ -37,7 +37,7 @@ export function addCellsCommand(program: Command): void {
       "a sample sheet, a 10x folder or .h5 file, an .h5ad, .loom, .rds or .RData file, an AnnData Zarr store, or a table",
     )
     .requiredOption("-o, --out <folder>", "where to write the results")
-    .option("--h5ad", `also write the counts and the results as ${H5AD_NAME}, for scanpy`)
+    .option("--h5ad", `also save the study as ${H5AD_NAME}, to resume from or to open in scanpy`)
     .addHelpText("after", EXAMPLE);
   addFlags(command, analysisOptions());
   command.addOption(toOption("threads", numberFlag("how many threads to use (default: one for each core)")));
@@ -61,7 +61,7 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
     );
     const run = { name: dataSetName(source), analysis, notes, warnings, threads: engineInfo().threads, version };
     const files = resultFiles(run, progress.update);
-    if (h5ad) files[H5AD_NAME] = h5adFile(study, { signal, onProgress: progress.update });
+    if (h5ad) files[H5AD_NAME] = h5adFile(study, { ...options, signal, onProgress: progress.update });
     await writeResults(files, (checksums) => runRecord(run, checksums));
     return run;
   }

@@ -1,7 +1,14 @@
 // The files that `eigengene cells` writes.
-import { cellSteps, type MarkerTable, type Study } from "../../cells/index.js";
-import { plainLines, type ProgressListener, runStepsAsync, type Supervision } from "../../core/index.js";
-import { type Content, type CsvColumn, csvPieces, layOutH5ad, numberedColumns, piecesOf } from "../../io/index.js";
+import { cellSteps, contentsOf, type MarkerTable, type Study } from "../../cells/index.js";
+import { plainLines, type ProgressListener, type Supervision } from "../../core/index.js";
+import {
+  type Content,
+  type CsvColumn,
+  csvPieces,
+  h5adPieces,
+  numberedColumns,
+  type SpillOptions,
+} from "../../io/index.js";
 import type { Run } from "./run.js";
 
 /** The content of each file, by its name. */
@@ -25,7 +32,13 @@ export const FILE_NAMES = [...Object.keys(WRITERS), RECORD_NAME];
 const CHARACTERS_PER_CELL = 80;
 const CHARACTERS_PER_SCORE = 9.5;
 
-export const WRITING_TITLES = { write: "Writing results", measure: "Measuring counts", h5ad: "Writing counts" };
+export const WRITING_TITLES = {
+  write: "Writing results",
+  graph: "Weighing the graph",
+  measure: "Measuring counts",
+  compress: "Compressing counts",
+  h5ad: "Writing counts",
+};
 
 /** Each file's text is made only as it is written. */
 export function resultFiles(run: Run, onProgress: ProgressListener): Files {
@@ -44,9 +57,8 @@ export function resultFiles(run: Run, onProgress: ProgressListener): Files {
 
 export const H5AD_NAME = "cells.h5ad";
 
-export async function* h5adFile(study: Study, supervision: Supervision): AsyncGenerator<Uint8Array> {
-  const file = await runStepsAsync("cells", layOutH5ad("cells", study.source, study.selection()), supervision);
-  yield* piecesOf(file, "h5ad", supervision.onProgress);
+export async function* h5adFile(study: Study, options: Supervision & SpillOptions): AsyncGenerator<Uint8Array> {
+  yield* h5adPieces("cells", study.source, await contentsOf("cells", study, options), options, "h5ad");
 }
 
 function roundedTable(rows: number, columns: CsvColumn[]): Iterable<Uint8Array> {

@@ -5,6 +5,7 @@ import type { Steps } from "../../core/index.js";
 import { type Plan, type Scope, type Span, withScope } from "../../engine/index.js";
 import { type BlockView, type CountBlock, uploadBlock } from "../counts/block.js";
 import type { Group } from "../hdf5/write.js";
+import { crc32InEngine } from "../source/crc32.js";
 import type { CountSet } from "../study/set.js";
 import type { Selection } from "./analysis.js";
 import { encoding } from "./elements.js";
@@ -20,16 +21,24 @@ interface Part {
   firstRow: number;
   /** Each gene's column in the matrix, or -1. */
   columns: Int32Array;
+  /** Whether those are out of order, and an even number above all genes and columns. */
+  reordered: boolean;
+  width: number;
 }
 
-function* partsOf({ parts, geneNames }: CountSet, { cells, genes }: Selection): Generator<Part> {
+type Picking = Pick<Selection, "cells" | "genes">;
+type Counts = Pick<CountSet, "parts" | "geneNames">;
+
+function* partsOf({ parts, geneNames }: Counts, { cells, genes }: Picking): Generator<Part> {
   const columnOfGene = new Int32Array(geneNames.length).fill(-1);
   for (const [column, gene] of genes.entries()) columnOfGene[gene] = column;
+  const width = 2 * Math.ceil(geneNames.length / 2);
   let row = 0;
   for (const { blocks, firstCell, geneOfColumn } of parts) {
     const columns = geneOfColumn?.map((gene) => columnOfGene[gene]) ?? columnOfGene;
+    const reordered = geneOfColumn?.some((gene, column) => gene < geneOfColumn[column - 1]) ?? false;
     for (const block of blocks) {
-      const part: Part = { block, cells: [], firstRow: row, columns };
+      const part: Part = { block, cells: [], firstRow: row, columns, reordered, width };
       const start = firstCell + block.firstCell;
       while (cells[row] < start + block.cells) part.cells.push(cells[row++] - start);
       if (part.cells.length > 0) yield part;
@@ -44,26 +53,47 @@ interface PickJob {
   columns: Span<Int32Array>;
 }
 
-function uploadPart(scope: Scope, { block, cells, columns }: Part): PickJob {
+function uploadPart(scope: Scope, { block, cells, columns, width }: Part): PickJob {
   return {
     block: uploadBlock(scope, block),
     cells: scope.upload(Int32Array, cells),
-    genes: columns.length,
+    genes: width,
     columns: scope.upload(Int32Array, columns),
   };
 }
 
-function planOf({ block, cells, columns }: Part): Plan {
-  const scratchBytes = columns.length * (Float64Array.BYTES_PER_ELEMENT + Int32Array.BYTES_PER_ELEMENT);
+function planOf({ block, cells, width }: Part): Plan {
+  const scratchBytes = 2 * width * (Float64Array.BYTES_PER_ELEMENT + Int32Array.BYTES_PER_ELEMENT);
   return { items: cells.length, grain: TASK_CELLS, work: WORK_PER_ENTRY * block.entries, scratchBytes };
 }
 
-/** Fills in where the part's rows end, and says whether float32 would round one of its values. */
-function measure(scope: Scope, part: Part, pointers: Float64Array): boolean {
+export interface Measures {
+  /** Where each row starts, and where the last ends. */
+  pointers: Float64Array;
+  /** Whether float32 would round a value. */
+  isRounded: boolean;
+  /** Of the matrix as it is written, however its blocks hold it. */
+  checksum: number;
+}
+
+function measure(scope: Scope, part: Part, measures: Measures): void {
+  const { pointers } = measures;
   const [lengths, isRounded] = [scope.reserve(Int32Array, part.cells.length), scope.allocate(Uint8Array, 1)];
-  scope.parallel(kernels.countPicked, { ...uploadPart(scope, part), lengths, isRounded }, planOf(part));
+  const checksums = scope.reserve(Uint32Array, part.cells.length);
+  scope.parallel(kernels.countPicked, { ...uploadPart(scope, part), lengths, isRounded, checksums }, planOf(part));
   lengths.view.forEach((length, at) => (pointers[part.firstRow + at + 1] = pointers[part.firstRow + at] + length));
-  return isRounded.view[0] === 1;
+  measures.isRounded ||= isRounded.view[0] === 1;
+  measures.checksum = crc32InEngine(scope, checksums.bytes, measures.checksum);
+}
+
+export function* measureCounts(caller: string, source: Counts, selection: Picking): Steps<Measures> {
+  const rows = selection.cells.length;
+  const measures = { pointers: new Float64Array(rows + 1), isRounded: false, checksum: 0 };
+  for (const part of partsOf(source, selection)) {
+    withScope(caller, (scope) => measure(scope, part, measures));
+    yield { step: "measure", done: part.firstRow + part.cells.length, total: rows };
+  }
+  return measures;
 }
 
 const ARRAYS = { indices: Int32Array, float32: Float32Array, float64: Float64Array };
@@ -74,19 +104,19 @@ function copy(scope: Scope, part: Part, pointers: Float64Array, name: keyof type
   const starts = bounds.map((pointer) => pointer - bounds[0]);
   const elements = scope.reserve<Elements>(ARRAYS[name], starts[part.cells.length]);
   const output = { picked: Picked[name], target: elements.bytes, starts: scope.upload(Int32Array, starts) };
-  scope.parallel(kernels.copyPicked, { ...uploadPart(scope, part), ...output }, planOf(part));
+  scope.parallel(
+    kernels.copyPicked,
+    { ...uploadPart(scope, part), ...output, reordered: part.reordered },
+    planOf(part),
+  );
   return elements.download();
 }
 
-/** The blocks are read once to measure them and once for each long array, so the matrix is never held whole. */
-export function* countsMatrix(caller: string, source: CountSet, selection: Selection): Steps<Group> {
+/** The blocks are read once for each long array, so the matrix is never held whole. */
+export function countsMatrix(caller: string, source: Counts, selection: Picking, measures: Measures): Group {
   const [rows, cols] = [selection.cells.length, selection.genes.length];
-  const pointers = new Float64Array(rows + 1);
-  let valueType: "float32" | "float64" = "float32";
-  for (const part of partsOf(source, selection)) {
-    if (withScope(caller, (scope) => measure(scope, part, pointers))) valueType = "float64";
-    yield { step: "measure", done: part.firstRow + part.cells.length, total: rows };
-  }
+  const { pointers } = measures;
+  const valueType = measures.isRounded ? "float64" : "float32";
   function* elementsOf(name: keyof typeof ARRAYS): Generator<Elements> {
     for (const part of partsOf(source, selection)) {
       yield withScope(caller, (scope) => copy(scope, part, pointers, name));

@@ -8,7 +8,7 @@ import {
   type Matrix,
   readFactor,
 } from "../../core/index.js";
-import type { Categories, Columns } from "../counts/annotations.js";
+import type { Annotations, Categories, Columns } from "../counts/annotations.js";
 import { makeUnique } from "../counts/names.js";
 import type { Attributes, Group, Node, NumberNode } from "../hdf5/write.js";
 
@@ -21,7 +21,11 @@ export function encoding(type: string, version: string): Attributes {
   return { "encoding-type": type, "encoding-version": version };
 }
 
-function array(type: NumberNode["type"], values: ArrayBufferView & { length: number }, shape = [values.length]): Node {
+export function array(
+  type: NumberNode["type"],
+  values: ArrayBufferView & { length: number },
+  shape = [values.length],
+): Node {
   return { attributes: encoding("array", "0.2.0"), type, shape, content: [values] };
 }
 
@@ -42,22 +46,20 @@ function linkNames(names: string[]): string[] {
   return makeUnique([INDEX, ...allowed]).slice(1);
 }
 
-function named(nodes: [string, Node][]): Record<string, Node> {
-  const names = linkNames(nodes.map(([name]) => name));
-  return Object.fromEntries(nodes.map(([, node], at) => [names[at], node]));
+function named<Value>(entries: [string, Value][]): Record<string, Value> {
+  const names = linkNames(entries.map(([name]) => name));
+  return Object.fromEntries(entries.map(([, value], at) => [names[at], value]));
+}
+
+/** The annotations as a reader will find them in the file. */
+export function asStored(caller: string, { cellData, geneData, embeddings }: Annotations): Annotations {
+  const stored = (columns: Columns): Columns =>
+    named(Object.entries(columns).map(([name, labels]) => [name, storedColumn(caller, name, labels)]));
+  return { cellData: stored(cellData), geneData: stored(geneData), embeddings: named(Object.entries(embeddings)) };
 }
 
 export function mapping(nodes: [string, Node][]): Group {
   return { attributes: encoding("dict", "0.1.0"), children: named(nodes) };
-}
-
-export function scalar(value: number): Node {
-  return {
-    attributes: encoding("numeric-scalar", "0.2.0"),
-    type: "float64",
-    shape: [],
-    content: [Float64Array.of(value)],
-  };
 }
 
 export function frame(caller: string, index: string[], columns: Columns): Group {
@@ -74,23 +76,28 @@ export function frame(caller: string, index: string[], columns: Columns): Group 
 }
 
 /** Text becomes categorical, as anndata makes it, since that can be missing in every version. */
-function column(caller: string, name: string, given: LabelList): Node {
+function storedColumn(caller: string, name: string, given: LabelList): Float64Array | Label[] | Categories {
+  if (given instanceof Float64Array) return given;
   const labels = isFactor(given) ? [] : Array.from(given);
   const allAre = (type: string): boolean =>
     !isFactor(given) && labels.every((label) => typeof label === type || isMissing(label));
-  if (allAre("number")) {
-    if (labels.every(Number.isSafeInteger)) return array("int64", BigInt64Array.from(labels as number[], BigInt));
-    return array(
-      "float64",
-      Float64Array.from(labels, (label) => Number(label ?? NaN)),
-    );
+  if (allAre("number")) return Float64Array.from(labels, (label) => Number(label ?? NaN));
+  if (allAre("boolean")) return labels.map((label) => (isMissing(label) ? null : label));
+  return readFactor(caller, name, given);
+}
+
+function column(caller: string, name: string, given: LabelList): Node {
+  const stored = storedColumn(caller, name, given);
+  if (stored instanceof Float64Array) {
+    const areWhole = stored.every((value) => Number.isSafeInteger(value) && !Object.is(value, -0));
+    return areWhole ? array("int64", BigInt64Array.from(stored, BigInt)) : array("float64", stored);
   }
-  if (allAre("boolean")) {
-    if (!labels.some(isMissing)) return booleans(labels);
-    const children = { values: booleans(labels), mask: booleans(labels, isMissing) };
+  if (Array.isArray(stored)) {
+    if (!stored.some(isMissing)) return booleans(stored);
+    const children = { values: booleans(stored), mask: booleans(stored, isMissing) };
     return { attributes: encoding("nullable-boolean", "0.1.0"), children };
   }
-  const { levels, codes, ordered, levelType }: Categories = readFactor(caller, name, given);
+  const { levels, codes, ordered, levelType } = stored;
   const values = levels.map((level) => (levelType === "boolean" ? level === "true" : Number(level)));
   // Levels that have been renamed since they were read stay text.
   const isTyped = levelType && values.every((value, at) => !isMissing(value) && String(value) === levels[at]);

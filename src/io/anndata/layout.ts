@@ -6,6 +6,8 @@ import { compressedMatrix, denseMatrix, readDense, type StoredMatrix } from "../
 import type { Layer, Layout } from "../store/read.js";
 import { invalidStore, namesIn, readWhole, type Store } from "../store/store.js";
 import { getFrame, readColumns, readIndex, textAttribute } from "./frame.js";
+import { RECORD_PATH } from "./record/format.js";
+import { addRecord } from "./record/read.js";
 
 const ENSEMBL_ID = /^ENS[A-Z]*G\d+/;
 
@@ -34,6 +36,7 @@ export async function* annDataLayout(store: Store, asked?: string): AsyncSteps<L
     cellData: yield* readColumns(store, obs, cellNames.length),
     logBase: await readLogBase(store),
     readEmbeddings: () => readEmbeddings(store, cellNames.length),
+    addRecord: (await store.get(RECORD_PATH)) && ((counts) => addRecord(store, counts)),
   };
 }
 
@@ -52,13 +55,17 @@ async function openLayer(store: Store, matrixPath: string, genesPath: string): P
   const frame = await getFrame(store, genesPath);
   const index = await readIndex(store, frame);
   const featureData = await runStepsAsync(store.caller, readColumns(store, frame, index.length));
-  const features = { ...featuresOf(index, featureData), isSelected: await isFromFirstRelease(store) };
+  const features = { ...featuresOf(index, featureData), isSelected: await holdsOnlyGenes(store) };
   return { matrix: await openMatrix(store, matrixPath), features, featureData };
 }
 
-/** 0.1.0 took more features for genes than we do, and what it stored must open whole. It did not sign its files. */
-async function isFromFirstRelease(store: Store): Promise<boolean> {
-  return store.isOwn === true && (await store.get(""))?.attribute("written-by") === undefined;
+/**
+ * A saved study must open whole, and so must what 0.1.0 stored, which took more features for genes than we do. That
+ * release did not sign its files.
+ */
+async function holdsOnlyGenes(store: Store): Promise<boolean> {
+  if (!store.isOwn) return false;
+  return (await store.get(RECORD_PATH)) !== undefined || (await store.get(""))?.attribute("written-by") === undefined;
 }
 
 /** scanpy indexes genes by symbol and keeps their ids in a column. CELLxGENE does it the other way round. */

@@ -3,6 +3,7 @@
 import * as kernels from "#generated/kernels";
 import type { Diagnostic, SparseMatrix } from "../../core/index.js";
 import { downloadSparse, type Scope, type Span, withScope } from "../../engine/index.js";
+import type { StoredRecord } from "../anndata/record/format.js";
 import type { Shelved } from "../spill/shelf.js";
 import type { Annotations } from "./annotations.js";
 
@@ -39,6 +40,8 @@ export interface PackedCounts extends CountNames, Annotations {
   logBase?: number;
   /** What the reader chose or set aside. */
   diagnostics?: Diagnostic[];
+  /** What was saved with a study, if that was asked for and the file is still as it was written. */
+  record?: StoredRecord;
   blocks: CountBlock[];
 }
 

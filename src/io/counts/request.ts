@@ -47,4 +47,6 @@ export interface Request extends ReadCountsOptions {
   input?: "counts" | "logNormalized";
   /** Whether to read the embeddings, which can outweigh the counts. */
   withEmbeddings?: boolean;
+  /** Whether to read the record of a saved study, if the file has one. */
+  withRecord?: boolean;
 }

@@ -1,21 +1,21 @@
 // The pieces of "HDF5 File Format Specification Version 3.0" that a file of plain groups and arrays needs.
 
-export type ElementType = "boolean" | "int32" | "int64" | "float32" | "float64" | "string";
+export type ElementType = "boolean" | "uint8" | "int32" | "int64" | "float32" | "float64" | "string";
 
-export const ELEMENT_BYTES = { boolean: 1, int32: 4, int64: 8, float32: 4, float64: 8, string: 16 };
+export const ELEMENT_BYTES = { boolean: 1, uint8: 1, int32: 4, int64: 8, float32: 4, float64: 8, string: 16 };
 
 export type Bytes = number[];
 
-const UNDEFINED_ADDRESS: Bytes = new Array<number>(8).fill(0xff);
+export const UNDEFINED_ADDRESS: Bytes = new Array<number>(8).fill(0xff);
 
 export const SUPERBLOCK_BYTES = 96;
 
 /** A little-endian integer. */
-function uint(size: number, value: number): Bytes {
+export function uint(size: number, value: number): Bytes {
   return Array.from({ length: size }, (_, byte) => Math.floor(value / 256 ** byte) % 256);
 }
 
-function utf8(text: string): Bytes {
+export function utf8(text: string): Bytes {
   return [...new TextEncoder().encode(text)];
 }
 
@@ -52,6 +52,7 @@ const MESSAGE = {
   link: 6,
   layout: 8,
   groupInfo: 10,
+  filters: 11,
   attribute: 12,
 };
 
@@ -80,16 +81,46 @@ export function groupMessages(links: [name: string, address: number][]): Bytes[]
   ];
 }
 
-/** An array whose `size` bytes lie in one piece at `address`. */
-export function arrayMessages(type: ElementType, shape: number[], address: number, size: number): Bytes[] {
+export interface ArrayForm {
+  type: ElementType;
+  shape: number[];
+  /** Makes each element a record, with a value of the `type` under each of these names. */
+  fields?: string[];
+}
+
+function formMessages({ type, shape, fields }: ArrayForm): Bytes[] {
   const noFillValue = [2, 2, 2, 0];
-  const contiguous = [3, 1, ...(size > 0 ? uint(8, address) : UNDEFINED_ADDRESS), ...uint(8, size)];
   return [
     message("dataspace", dataspace(shape)),
-    message("datatype", datatype(type)),
+    message("datatype", fields ? compoundType(type, fields) : datatype(type)),
     message("fillValue", noFillValue),
-    message("layout", contiguous),
   ];
+}
+
+/** An array whose `size` bytes lie in one piece at `address`. */
+export function arrayMessages(form: ArrayForm, address: number, size: number): Bytes[] {
+  const contiguous = [3, 1, ...(size > 0 ? uint(8, address) : UNDEFINED_ADDRESS), ...uint(8, size)];
+  return [...formMessages(form), message("layout", contiguous)];
+}
+
+export const FILTER = { deflate: 1, shuffle: 2 };
+
+/** An array in shuffled and deflated chunks of so many whole `rows`, whose index is at `address`. */
+export function chunkedMessages(form: ArrayForm, address: number, rows: number): Bytes[] {
+  const elementBytes = ELEMENT_BYTES[form.type];
+  const lengths = [rows, ...form.shape.slice(1), elementBytes];
+  const chunked = [3, 2, lengths.length, ...uint(8, address), ...lengths.flatMap((length) => uint(4, length))];
+  // Section IV.A.2.l. Each has no name, is optional, and has one parameter, which is padded.
+  const filter = (id: number, parameter: number): Bytes => [id, 0, 0, 0, 1, 0, 1, 0, ...uint(8, parameter)];
+  const quickestLevel = 1;
+  const filters = [
+    1,
+    2,
+    ...uint(6, 0),
+    ...filter(FILTER.shuffle, elementBytes),
+    ...filter(FILTER.deflate, quickestLevel),
+  ];
+  return [...formMessages(form), message("filters", filters), message("layout", chunked)];
 }
 
 export function attributeMessage(name: string, type: ElementType, shape: number[], content: Uint8Array): Bytes {
@@ -111,6 +142,8 @@ function dataspace(shape: number[]): Bytes {
 function datatype(type: ElementType): Bytes {
   const size = ELEMENT_BYTES[type];
   switch (type) {
+    case "uint8":
+      return integerType(size, false);
     case "int32":
     case "int64":
       return integerType(size, true);
@@ -130,10 +163,32 @@ function datatype(type: ElementType): Bytes {
   }
 }
 
-const CLASS = { integer: 0, float: 1, enumeration: 8, variableLength: 9 };
+/** Records with an element for each of the `fields`. */
+function compoundType(type: ElementType, fields: string[]): Bytes {
+  const size = fields.length * ELEMENT_BYTES[type];
+  // In version 3 an offset has no more bytes than the size needs, and nothing is padded.
+  const offsetBytes = Math.floor(Math.log2(size) / 8) + 1;
+  const members = fields.flatMap((name, at) => [
+    ...utf8(`${name}\0`),
+    ...uint(offsetBytes, at * ELEMENT_BYTES[type]),
+    ...datatype(type),
+  ]);
+  return [...typeHeader("compound", fields.length, size, 3), ...members];
+}
 
-function typeHeader(name: keyof typeof CLASS, flags: number, size: number): Bytes {
-  const version = 1;
+/** The length of a message has two bytes. */
+const LONGEST_MESSAGE = 2 ** 16 - 8;
+
+/** Whether records can have fields of these names. */
+export function canBeFields(names: string[]): boolean {
+  const isUsable = (name: string): boolean => name !== "" && !name.includes("\0");
+  const types: ElementType[] = ["string", "float64"];
+  return names.every(isUsable) && types.every((type) => compoundType(type, names).length <= LONGEST_MESSAGE);
+}
+
+const CLASS = { integer: 0, float: 1, compound: 6, enumeration: 8, variableLength: 9 };
+
+function typeHeader(name: keyof typeof CLASS, flags: number, size: number, version = 1): Bytes {
   return [(version << 4) | CLASS[name], ...uint(3, flags), ...uint(4, size)];
 }
 

@@ -6,11 +6,11 @@ import type { OpenFile } from "../source/slices.js";
 import { invalidStore, type Store, type StoredArray, type StoredNode, type Values } from "../store/store.js";
 import { loadChunks } from "./chunks.js";
 import { decode, fieldOf, numberName, typeOf } from "./elements.js";
-import { SUPERBLOCK_BYTES } from "./encode.js";
+import { FILTER, SUPERBLOCK_BYTES } from "./encode.js";
 import { checked, type Library, loadLibrary, mount } from "./library.js";
 import { findPlaces, type Places } from "./places.js";
 
-const [DEFLATE, SHUFFLE] = [1, 2];
+const { deflate: DEFLATE, shuffle: SHUFFLE } = FILTER;
 
 /** Those, and Fletcher-32, szip, n-bit, scale-offset and LZF. */
 const KNOWN_FILTERS = [DEFLATE, SHUFFLE, 3, 4, 5, 6, 32000];

@@ -1,7 +1,11 @@
 // Writes an HDF5 file from start to end, so that it can be streamed anywhere. h5wasm can neither do that nor write the
 // booleans that AnnData needs.
+import type { Shelved } from "../spill/shelf.js";
+import { chunkIndex } from "./chunk-index.js";
 import {
   aligned,
+  type ArrayForm,
+  chunkedMessages,
   arrayMessages,
   attributeMessage,
   type Bytes,
@@ -22,10 +26,9 @@ export interface Group {
   children: Record<string, Node>;
 }
 
-export interface NumberNode {
+export interface NumberNode extends ArrayForm {
   attributes?: Attributes;
   type: Exclude<ElementType, "string">;
-  shape: number[];
   /** The elements row after row, in typed arrays of the right type. They are asked for only as they are written. */
   content: Iterable<ArrayBufferView>;
 }
@@ -33,9 +36,19 @@ export interface NumberNode {
 export interface StringNode {
   attributes?: Attributes;
   strings: string[];
+  /** By default, that of a list. */
+  shape?: number[];
+  fields?: string[];
 }
 
-export type Node = Group | NumberNode | StringNode;
+/** What `compress` makes of a `NumberNode`. */
+export interface ChunkedNode extends ArrayForm {
+  attributes?: Attributes;
+  chunkRows: number;
+  chunks: Shelved[];
+}
+
+export type Node = Group | NumberNode | StringNode | ChunkedNode;
 
 /** A reader loads a whole collection to get at one string. */
 const STRINGS_PER_HEAP = 2 ** 12;
@@ -44,6 +57,14 @@ const STRINGS_PER_HEAP = 2 ** 12;
 class FileLayout {
   readonly parts: Iterable<ArrayBufferView>[] = [];
   end = SUPERBLOCK_BYTES;
+  /** The strings of all attributes share their collections, of which even the smallest has 4 KiB. */
+  private readonly attributeElements: Uint8Array;
+  private attributeBytes = 0;
+
+  constructor(root: Group) {
+    const pieces = this.addStrings(attributeStrings(root));
+    this.attributeElements = Uint8Array.from(pieces.flatMap((piece) => [...piece]));
+  }
 
   /** Returns the address of the node's header. */
   add(node: Node): number {
@@ -56,18 +77,29 @@ class FileLayout {
     if ("children" in node) {
       return groupMessages(Object.entries(node.children).map(([name, child]) => [name, this.add(child)]));
     }
-    const { type, shape, content } =
+    if ("chunks" in node) {
+      const sizes = node.chunks.map(({ length }) => length);
+      const total = sizes.reduce((sum, size) => sum + size, 0);
+      const first = this.append(contentOf(node.chunks), total);
+      const { bytes, root } = chunkIndex({ first, sizes, rows: node.chunkRows, rank: node.shape.length }, this.end);
+      this.append([bytes], bytes.length);
+      return chunkedMessages(node, root, node.chunkRows);
+    }
+    const { content, ...form } =
       "strings" in node
-        ? { type: "string" as const, shape: [node.strings.length], content: this.addStrings(node.strings) }
+        ? { shape: [node.strings.length], ...node, type: "string" as const, content: this.addStrings(node.strings) }
         : node;
-    const size = shape.reduce((product, length) => product * length, ELEMENT_BYTES[type]);
-    return arrayMessages(type, shape, this.append(content, size), size);
+    const elementBytes = ELEMENT_BYTES[form.type] * (form.fields?.length ?? 1);
+    const size = form.shape.reduce((product, length) => product * length, elementBytes);
+    return arrayMessages(form, this.append(content, size), size);
   }
 
   private attribute(name: string, value: Attributes[string]): Bytes {
     if (typeof value === "boolean") return attributeMessage(name, "boolean", [], Uint8Array.of(Number(value)));
     if (value instanceof BigInt64Array) return attributeMessage(name, "int64", [value.length], bytesOf(value));
-    const [elements = new Uint8Array(0)] = this.addStrings([value].flat());
+    const start = this.attributeBytes;
+    this.attributeBytes += [value].flat().length * ELEMENT_BYTES.string;
+    const elements = this.attributeElements.subarray(start, this.attributeBytes);
     return attributeMessage(name, "string", Array.isArray(value) ? [value.length] : [], elements);
   }
 
@@ -89,7 +121,22 @@ class FileLayout {
   }
 }
 
-function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array<ArrayBuffer> {
+/** In the order in which `add` comes to them. */
+function attributeStrings(node: Node): string[] {
+  const own = Object.values(node.attributes ?? {}).flat();
+  const below = "children" in node ? Object.values(node.children).flatMap(attributeStrings) : [];
+  return [...own.filter((value) => typeof value === "string"), ...below];
+}
+
+function* contentOf(chunks: Shelved[]): Generator<Uint8Array> {
+  for (const chunk of chunks) {
+    const bytes = new Uint8Array(chunk.length);
+    chunk.readInto(bytes);
+    yield bytes;
+  }
+}
+
+export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array<ArrayBuffer> {
   return new Uint8Array(buffer as ArrayBuffer, byteOffset, byteLength);
 }
 
@@ -100,7 +147,7 @@ export interface Hdf5File {
 
 /** Names must have no slash. */
 export function hdf5File(root: Group): Hdf5File {
-  const layout = new FileLayout();
+  const layout = new FileLayout(root);
   const address = layout.add(root);
   function* pieces(): Generator<Uint8Array<ArrayBuffer>> {
     yield Uint8Array.from(superblock(address, layout.end));

@@ -30,6 +30,8 @@ export interface Layout {
   /** The base that the file states for its logarithms. */
   logBase?: number;
   readEmbeddings?(): AsyncSteps<Annotations["embeddings"]>;
+  /** For a saved study: the counts, which have their embeddings, with its record or with why that is of no use. */
+  addRecord?(counts: PackedCounts): AsyncSteps<PackedCounts>;
 }
 
 /** Where counts are looked for, in order. */
@@ -57,11 +59,15 @@ export async function* readLayout(store: Origin, layout: Layout, request: Reques
     requireTotals(store, matrix.path, blocks, genes.geneIds.length, cellData);
 
     const kept = [...geneOfFeature.keys()].filter((feature) => geneOfFeature[feature] >= 0);
-    const embeddings = request.withEmbeddings && layout.readEmbeddings ? yield* layout.readEmbeddings() : {};
+    const addRecord = request.withRecord ? layout.addRecord : undefined;
+    const embeddings =
+      (request.withEmbeddings || addRecord) && layout.readEmbeddings ? yield* layout.readEmbeddings() : {};
     const annotations = { cellData, geneData: pickAnnotations(featureData, kept), embeddings };
     const stated = layout.logBase !== undefined && blocks.some(({ unusual }) => unusual) && { logBase: layout.logBase };
     genes.diagnostics.unshift(...diagnostics);
-    return { cellNames, ...genes, ...annotations, ...stated, layer, layers: [...layout.layers.keys()], blocks };
+    const counts = { cellNames, ...genes, ...annotations, ...stated, layer, layers: [...layout.layers.keys()], blocks };
+    if (!addRecord) return counts;
+    return { ...(yield* addRecord(counts)), ...(!request.withEmbeddings && { embeddings: {} }) };
   }
 }
 

@@ -55,13 +55,21 @@ interface Reader {
 }
 
 export async function* loadStudy(caller: string, source: unknown, request: StudyRequest): AsyncSteps<CountSet> {
-  const all = yield* loadSamples(caller, source, request);
+  return narrowStudy(caller, yield* loadSamples(caller, source, request), request);
+}
+
+/** The cells that are wanted, with their samples. */
+export function narrowStudy(
+  caller: string,
+  all: CountSet,
+  request: StudyOptions & Pick<StudyRequest, "guessesSamples">,
+): CountSet {
   const { where, samplesBy, guessesSamples } = request;
   const wanted = where ? pickCells(all, rowsWhere(caller, all.cellData, all.cellNames.length, where)) : all;
   return withSamples(caller, wanted, samplesBy, guessesSamples);
 }
 
-async function* loadSamples(caller: string, source: unknown, request: StudyRequest): AsyncSteps<CountSet> {
+export async function* loadSamples(caller: string, source: unknown, request: StudyRequest): AsyncSteps<CountSet> {
   async function* inspected(reading: AsyncSteps<PackedCounts>): AsyncSteps<PackedCounts> {
     const counts = yield* reading;
     if (request.inspect) yield* request.inspect(counts);
@@ -70,7 +78,7 @@ async function* loadSamples(caller: string, source: unknown, request: StudyReque
   if (isInMemory(source)) return setOf(yield* inspected(loadCounts(caller, source, request)));
 
   const reading = { caller, signal: request.signal };
-  const each = { ...request, withEmbeddings: false, sample: undefined };
+  const each = { ...request, withEmbeddings: false, withRecord: false, sample: undefined };
   const listing = yield* listSamples(reading, source);
   if (listing) {
     const { samples, described } = narrowed(caller, listing, request.sample);

@@ -67,7 +67,7 @@ export function hasMap({ embeddings }: Pick<Opened, "embeddings">): boolean {
 const KEEP_ALL = { minGenes: 0, minCells: 0, maxPercentMito: 100, dropEmpty: false };
 
 async function openCounts({ files, options }: Source, supervision: Supervision): Promise<Counts> {
-  const data = await worker.openCells(files, { ...options, ...supervision });
+  const data = await worker.openCells(files, { ...options, resume: false, ...supervision });
   try {
     return { data, quality: await data.filter({ ...KEEP_ALL, ...supervision }) };
   } catch (error) {

@@ -1,0 +1,54 @@
+// From the counts and the record of a file to the study that was saved, or to a new one of its cells.
+import type { Diagnostic } from "../../core/index.js";
+import { type CountSet, narrowStudy, refuseRecord, type StoredRecord, type StudyRequest } from "../../io/index.js";
+import { subsetOf } from "../methods/subset.js";
+import type { Executor } from "../passes/pass.js";
+import { type CellRecipe, defaultsOf, screenedDefaults } from "../recipes.js";
+import { Study } from "../study.js";
+import { viewOf } from "../view.js";
+import { checkRecord } from "./check.js";
+import type { SavedStudy } from "./record.js";
+
+/** The study as it was saved, or the warning that the record is damaged. A `recipe` stands over the saved one. */
+export function restoreStudy(
+  file: CountSet,
+  { data, added }: StoredRecord,
+  executor: Executor,
+  recipe?: CellRecipe,
+): Study | Diagnostic {
+  let saved: SavedStudy;
+  try {
+    saved = checkRecord(data, { cells: file.cellNames.length, geneNames: file.geneNames });
+  } catch (error) {
+    return refuseRecord(error);
+  }
+  const { cellNames, cellData, geneData, embeddings, samples, sampleColumns, logBase, diagnostics } = saved.source;
+  const source: CountSet = {
+    ...file,
+    ...{ cellNames, samples, sampleColumns, logBase, diagnostics },
+    cellData: { ...cellData, ...added.cellData },
+    geneData: { ...geneData, ...added.geneData },
+    embeddings: { ...embeddings, ...added.embeddings },
+  };
+  const { targetSum } = saved;
+  const view = { ...viewOf(source, saved.logged), targetSum };
+  const defaults = { ...defaultsOf(recipe ?? saved.recipe), ...(saved.isScreened && screenedDefaults(targetSum)) };
+  const records = saved.steps.map((step) => ({ ...step, view, isRestored: true }));
+  return new Study({ source, whole: view, executor, defaults, records });
+}
+
+/**
+ * The cells of a restored study that are to be analysed afresh, and the defaults for that. With `where` they are a subset
+ * as any other. Otherwise the results become annotations of the source.
+ */
+export function startAfresh(caller: string, study: Study, request: StudyRequest): Pick<Study, "source" | "defaults"> {
+  const { where, samplesBy, withEmbeddings } = request;
+  const { source, defaults } = where ? subsetOf(caller, study, where) : withResults(study, withEmbeddings);
+  return { source: narrowStudy(caller, source, { samplesBy }), defaults };
+}
+
+function withResults(study: Study, withEmbeddings = false): Pick<Study, "source" | "defaults"> {
+  const { cellData, geneData, embeddings } = study.selection();
+  const source = { ...study.source, cellData, geneData, embeddings: withEmbeddings ? embeddings : {} };
+  return { source, defaults: study.defaults };
+}
