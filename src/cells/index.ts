@@ -4,6 +4,7 @@ export * from "./public.js";
 export { withAnalysis } from "./analyze.js";
 export { markerRows } from "./markers/rows.js";
 export { presetSteps } from "./methods/preset.js";
+export { profilesOfDataSet } from "./methods/reference.js";
 export { sampleTable } from "./methods/compare.js";
 export { analysisOptions } from "./recipe.js";
 export { contentsOf } from "./saved/contents.js";

@@ -27,6 +27,7 @@ import {
   type StudyOptions,
   type StudyRequest,
   unpackBlock,
+  withStoredAntibodies,
 } from "../io/index.js";
 import { logBaseOf } from "./log-base.js";
 import type { Executor } from "./passes/pass.js";
@@ -123,7 +124,8 @@ export async function* openStudy(
     // A record says what the values are.
     if (!packed.record) yield* checkCounts(caller, packed, request.input);
   }
-  const { record, ...read } = yield* loadSamples(caller, source, { ...request, inspect, withRecord: true });
+  const loaded = yield* loadSamples(caller, source, { ...request, inspect, withRecord: true });
+  const { record, ...read } = withStoredAntibodies(loaded, request.shelf);
   const restored = record && restoreStudy(read, record, executor, request.recipe);
   const saved = restored instanceof Study ? restored : undefined;
   const savedInput = saved && (saved.whole.logged ? "logNormalized" : "counts");

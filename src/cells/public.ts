@@ -8,7 +8,15 @@ export {
 } from "./analyze.js";
 export { type CellDataSet, type CellResults, openCells, type ResumeOptions } from "./data-set.js";
 export type { CellMarkers, MarkerTable } from "./markers/find.js";
+export type { CellLabels } from "./labels/labelling.js";
+export type { AnnotateOptions, GivenLabels, MarkerLabels, ReferenceLabels } from "./methods/annotate.js";
 export type { CompareOptions } from "./methods/compare.js";
+export type { CompositionOptions } from "./methods/composition.js";
+export type { ExpressionOptions } from "./methods/expression.js";
+export type { CellScores, ScoreOptions } from "./methods/score.js";
+export type { SummarizeOptions } from "./methods/summarize.js";
+export type { CellComposition } from "./questions/composition.js";
+export type { CellSummary } from "./questions/summary.js";
 export type { CellComparison } from "./questions/pseudobulk.js";
 export type { CellTable } from "./questions/table.js";
 export type { OpenCellsOptions } from "./open.js";

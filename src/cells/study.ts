@@ -81,6 +81,21 @@ export class Study {
     return this.holding([...this.records, { step, settings: { ...settings, ...used }, inputs: [...inputs], ...made }]);
   }
 
+  /** The study with an annotation of its kept cells, which the others lack. A step that read one of that name is discarded. */
+  withColumn(name: string, column: Factor | Float64Array): Study {
+    const { keptCells } = this.view;
+    const kept = keptIndices(keptCells);
+    const all = isFactor(column)
+      ? new Int32Array(keptCells.length).fill(-1)
+      : new Float64Array(keptCells.length).fill(NaN);
+    for (const [row, value] of (isFactor(column) ? column.codes : column).entries()) all[kept[row]] = value;
+    const whole = isFactor(column) ? { ...column, codes: all as Int32Array } : all;
+    const isReplaced = Object.hasOwn(this.source.cellData, name);
+    const stale = this.records.filter(({ settings }) => isReplaced && Object.values(settings).flat().includes(name));
+    const fresh = stale.reduce((study: Study, { step }) => study.without(step), this);
+    return new Study({ ...fresh, source: { ...this.source, cellData: { ...this.source.cellData, [name]: whole } } });
+  }
+
   /** What the steps have made, by name, for the kept cells and genes. */
   annotations(): Annotations {
     const all = this.records.map(({ named, view }) => this.narrowed(named, view));

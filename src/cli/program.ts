@@ -18,8 +18,12 @@ export async function createProgram(wanted?: string): Promise<Command> {
 
   const { addCellsCommand } = await import("./cells/command.js");
   const { addCompareCommand } = await import("./cells/compare.js");
+  const { addAnnotateCommand } = await import("./cells/annotate.js");
+  const { addGenesCommand } = await import("./cells/genes.js");
   addCellsCommand(program);
+  addAnnotateCommand(program);
   addCompareCommand(program);
+  addGenesCommand(program);
   addServeCommand(program);
   return program;
 }

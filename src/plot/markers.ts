@@ -1,6 +1,6 @@
 import { axisX, axisY, dot, type Markish, rect, ruleY, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { type CellMarkers, markerRows } from "../cells/index.js";
+import { type CellMarkers, type CellSummary, markerRows } from "../cells/index.js";
 import {
   countOf,
   EigengeneError,
@@ -46,33 +46,41 @@ const SHADES = ["#f4f1e1", "#a9d3c5", "#4d9bbd", "#2b5597", "#1b1f5e"];
 
 interface ShownGene {
   name: string;
-  /** The group that it marks. */
-  group: number;
+  /** The group that it marks, if it was chosen for one. */
+  group?: number;
+  /** For each group. */
+  means: number[];
+  shares: number[];
 }
 
 /**
- * A dot plot of each group's best markers. A dot's area is the share of the group's cells that express the gene, and
- * its shade is their mean expression, from the gene's lowest to its highest. Its size follows its content.
+ * A dot plot of each group's best markers, or of all the genes that a data set's `summarize` was given. A dot's area is
+ * the share of the group's cells that express the gene, and its shade is their mean expression, from the gene's lowest to
+ * its highest. Its size follows its content.
  *
  * @example
  * plotMarkers((await analyzeCells("examples/pbmc700", { embedding: "none" })).markers, { genesPerGroup: 2 })
  */
-export function plotMarkers(markers: CellMarkers, options?: PlotMarkersOptions): Figure {
+export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMarkersOptions): Figure {
   return relyingOn("plotMarkers", markers, () => {
     const settings = readOptions("plotMarkers", options, OPTIONS);
-    if (markers?.kind !== "cellMarkers") {
+    if (markers?.kind !== "cellMarkers" && !(markers?.kind === "cellTable" && markers.table.shareExpressing)) {
       const problem = say`${option("markers")} must be the marker genes of clusters.`;
       throw new EigengeneError("invalid-argument", "plotMarkers", problem, [
         inCode("pass those of analyzeCells or openCells"),
       ]);
     }
-    const groups = markers.groups.map(shortLabel);
+    const isSummary = markers.kind === "cellTable";
+    const fullNames = isSummary ? [...new Set(markers.table.group)] : markers.groups;
+    const groups = fullNames.map(shortLabel);
     const marginLeft = 20 + LETTER * longest(groups);
     const fitting = Math.floor((PAGE_WIDTH - marginLeft) / PITCH / groups.length);
-    const genes = chooseGenes(markers, settings.genesPerGroup ?? Math.max(1, Math.min(fitting, 5)), settings.maxPAdj);
+    const genes = isSummary
+      ? genesOfSummary(markers, groups.length)
+      : chooseGenes(markers, settings.genesPerGroup ?? Math.max(1, Math.min(fitting, 5)), settings.maxPAdj);
     if (groups.length * genes.length > MOST_DOTS) {
       const problem = `${countOf(groups.length, "group")} × ${countOf(genes.length, "gene")} are too many to read.`;
-      const remedies = ["use fewer groups", say`lower ${option("genesPerGroup")}`];
+      const remedies = ["use fewer groups", isSummary ? "show fewer genes" : say`lower ${option("genesPerGroup")}`];
       throw new EigengeneError("limit-exceeded", "plotMarkers", problem, remedies);
     }
 
@@ -95,7 +103,7 @@ export function plotMarkers(markers: CellMarkers, options?: PlotMarkersOptions):
       marks: [
         ruleY([...groups.keys()], { x1: -0.5, x2: genes.length - 0.5, stroke: "#e9ebef" }),
         rect(ownGenes(genes), { x1: "left", x2: "right", y1: "top", y2: "bottom", fill: "#fbdca6", r: 5 }),
-        dot(dotsOf(markers, genes), { x: "col", y: "group", r: "share", fill: "level", title: "title", ...OUTLINE }),
+        dot(dotsOf(fullNames, genes), { x: "col", y: "group", r: "share", fill: "level", title: "title", ...OUTLINE }),
         axisX([...names.keys()], { ...tick, text: (col) => names[col], tickRotate: -90, fontStyle: "italic" }),
         axisY([...groups.keys()], { ...tick, text: (group) => groups[group], fontWeight: "bold" }),
         legend(groups.length - 0.5 + (marginBottom - 14) / PITCH),
@@ -112,17 +120,35 @@ function longest(labels: string[]): number {
 
 /** The start of each group's list. A gene that marks several groups is shown for each. */
 function chooseGenes(markers: CellMarkers, count: number, maxPAdj: number): ShownGene[] {
-  const { groups, table } = markers;
+  const { groups, table, meanExpression, shareExpressing } = markers;
+  const { cols, colNames = [] } = meanExpression;
   requireWhole("plotMarkers", Number.isInteger(table.gene.length / groups.length));
   return groups.flatMap((_, group) => {
     const rows = markerRows(markers, group, maxPAdj).slice(0, count);
-    return rows.map((row) => ({ name: table.gene[row], group }));
+    return rows.map((row) => {
+      const at = colNames.indexOf(table.gene[row]);
+      requireWhole("plotMarkers", at >= 0);
+      const [means, shares] = [meanExpression, shareExpressing].map(({ data }) =>
+        groups.map((_, other) => data[other * cols + at]),
+      );
+      return { name: table.gene[row], group, means, shares };
+    });
+  });
+}
+
+function genesOfSummary({ table }: CellSummary, groups: number): ShownGene[] {
+  const genes = table.feature.length / groups;
+  requireWhole("plotMarkers", Number.isInteger(genes));
+  return table.feature.slice(0, genes).map((name, at) => {
+    const ofGene = (column: Float64Array): number[] =>
+      Array.from({ length: groups }, (_, group) => column[group * genes + at]);
+    return { name, means: ofGene(table.meanExpression), shares: ofGene(table.shareExpressing) };
   });
 }
 
 /** For each group, the box around the dots of its own genes. */
 function ownGenes(genes: ShownGene[]): object[] {
-  const owners = genes.map(({ group }) => group);
+  const owners = genes.flatMap(({ group }) => group ?? []);
   return [...new Set(owners)].map((group) => ({
     left: owners.indexOf(group) - 0.5,
     right: owners.lastIndexOf(group) + 0.5,
@@ -131,15 +157,11 @@ function ownGenes(genes: ShownGene[]): object[] {
   }));
 }
 
-function dotsOf({ groups, meanExpression, shareExpressing }: CellMarkers, genes: ShownGene[]): object[] {
-  const { cols, colNames = [] } = meanExpression;
-  return genes.flatMap(({ name }, col) => {
-    const at = colNames.indexOf(name);
-    requireWhole("plotMarkers", at >= 0);
-    const means = groups.map((_, group) => meanExpression.data[group * cols + at]);
+function dotsOf(groups: string[], genes: ShownGene[]): object[] {
+  return genes.flatMap(({ name, means, shares }, col) => {
     const [lowest, highest] = [Math.min(...means), Math.max(...means)];
     return means.map((mean, group) => {
-      const share = shareExpressing.data[group * cols + at];
+      const share = shares[group];
       const title = `${name} in ${groups[group]}: ${Math.round(100 * share)}% of cells, mean ${mean.toFixed(2)}`;
       return { col, group, share, level: highest > lowest ? (mean - lowest) / (highest - lowest) : 1, title };
     });

@@ -17,10 +17,11 @@ export interface CallEvents {
   onCancel(call: Call, error: unknown): void;
   /** The worker is done with it. */
   onAnswer(call: Call): void;
-  onDiagnostics(diagnostics: Diagnostic[]): void;
+  onDiagnostics(call: Call, diagnostics: Diagnostic[]): void;
 }
 
 export class Call {
+  readonly target: Request["target"];
   readonly name: string;
   readonly promise: Promise<unknown>;
   /** The worker's end of the channel. The request waits in it, copied as it was when the call was made. */
@@ -37,6 +38,7 @@ export class Call {
 
   constructor(target: Request["target"], name: string, given: unknown[], events: CallEvents) {
     const { signal, onProgress, parameters } = takeSupervision(given);
+    this.target = target;
     this.name = name;
     this.events = events;
     this.signal = signal;
@@ -95,7 +97,7 @@ export class Call {
 
   private receive(message: FromWorker): void {
     if (message.type === "progress") this.report(message.progress);
-    else if (message.type === "diagnostics") this.events.onDiagnostics(message.diagnostics);
+    else if (message.type === "diagnostics") this.events.onDiagnostics(this, message.diagnostics);
     else if (message.type === "package") void this.supply(message.name);
     else this.settle(message);
   }

@@ -12,15 +12,24 @@ const STEP_GRACE_MILLISECONDS = 750;
 
 const OPEN_AGAIN = inCode("open it again with openCells");
 
+const CLOSED = "the data set has been closed.";
+
+function closedError(name: string): EigengeneError {
+  return new EigengeneError("aborted", name, CLOSED, [OPEN_AGAIN]);
+}
+
 export class Lane {
-  /** The warnings and notes of the worker's data set, as of its last answer. */
-  diagnostics: Diagnostic[] = [];
+  /** The warnings and notes of each of the worker's data sets, as of its last answer. */
+  readonly diagnostics = new Map<Request["target"], Diagnostic[]>();
+  /** The numbers of those that are open. A data set shares its worker with its subsets. */
+  readonly open = new Set<number>();
   /** A worker that holds a data set is never replaced: its steps stop by themselves. */
   holdsDataSet = false;
   private readonly setup: Setup;
   /** The first is running. */
   private readonly calls: Call[] = [];
   private readonly assigned = new WeakSet<Call>();
+  private readonly closed = new Set<Request["target"]>();
   private thread?: Promise<Thread | undefined>;
   private grace?: ReturnType<typeof setTimeout>;
   /** Makes the error for a call, by its name, once the lane has ended. */
@@ -33,8 +42,9 @@ export class Lane {
   /** With `waitsOnlyFor`, the call starts beside the one that runs, unless a call of that name is before it. */
   async call(target: Request["target"], name: string, parameters: unknown[], waitsOnlyFor?: string): Promise<unknown> {
     if (this.ending) throw this.ending(name);
+    if (this.closed.has(target)) throw closedError(name);
     const call = new Call(target, name, parameters, this.events);
-    if (waitsOnlyFor && this.calls.every((earlier) => earlier.name !== waitsOnlyFor)) {
+    if (waitsOnlyFor && this.calls.every((earlier) => earlier.target !== target || earlier.name !== waitsOnlyFor)) {
       void this.thread?.then((thread) => this.assign(call, thread));
     }
     return this.enqueue(call);
@@ -51,20 +61,22 @@ export class Lane {
     this.stopThread();
   }
 
-  /** Like `end`, but first lets the data set release its temporary file. */
-  async closeDataSet(): Promise<void> {
-    if (this.ending) return;
-    const reason = "the data set has been closed.";
-    this.ending = (name) => new EigengeneError("aborted", name, reason, [OPEN_AGAIN]);
-    for (const call of this.calls.toReversed()) call.cancel(this.ending(call.name), "close");
-    // If the worker is stopped meanwhile, there is nothing left to close.
-    await this.enqueue(new Call("dataSet", "close", [], this.events)).catch(() => undefined);
-    this.end("aborted", reason, OPEN_AGAIN);
+  /** Stops the calls of one data set and releases it. The last takes its temporary file and the worker with it. */
+  async closeDataSet(target: number): Promise<void> {
+    this.closed.add(target);
+    if (!this.ending) {
+      const own = this.calls.filter((call) => call.target === target);
+      for (const call of own.reverse()) call.cancel(closedError(call.name), "close");
+      // If the worker is stopped meanwhile, there is nothing left to close.
+      await this.enqueue(new Call(target, "close", [], this.events)).catch(() => undefined);
+    }
+    this.open.delete(target);
+    if (this.open.size === 0) this.end("aborted", CLOSED, OPEN_AGAIN);
   }
 
   private readonly events: CallEvents = {
     onAnswer: (call) => this.remove(call),
-    onDiagnostics: (diagnostics) => (this.diagnostics = diagnostics),
+    onDiagnostics: ({ target }, diagnostics) => this.diagnostics.set(target, diagnostics),
     onCancel: (call, error) => {
       if (call !== this.calls[0]) {
         call.reject(error);

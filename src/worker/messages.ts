@@ -16,8 +16,8 @@ export interface Assignment {
 
 export interface Request {
   type: "call";
-  /** Whether `name` is a function of the library, or a method of the worker's data set. */
-  target: "library" | "dataSet";
+  /** Whether `name` is a function of the library, or a method of the worker's data set with this number. */
+  target: "library" | number;
   name: string;
   parameters: unknown[];
   /** What was taken out of the last parameter, for the worker to put its own in. */
@@ -29,7 +29,7 @@ export interface Request {
 export type ToWorker =
   | Request
   | { type: "abort" }
-  /** Closes the data set, which stops its running step whether or not that has a signal. */
+  /** Closes the call's data set, which stops its running step whether or not that has a signal. */
   | { type: "close" }
   | { type: "package"; name: string; source?: string; problem?: string };
 

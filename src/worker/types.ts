@@ -101,7 +101,9 @@ export interface EigengeneWorker extends Functions, Disposable {
 }
 
 /** A `CellDataSet` that stays in a worker. */
-export interface WorkerCellDataSet extends Omit<Cells.CellDataSet, "results"> {
+export interface WorkerCellDataSet extends Omit<Cells.CellDataSet, "results" | "subset"> {
+  /** The subset stays in the same worker, which ends once both are closed. */
+  subset(...parameters: Parameters<Cells.CellDataSet["subset"]>): Promise<WorkerCellDataSet>;
   /** A copy of the results that stand, by step, once the earlier calls have ended. */
   results(): Promise<Cells.CellResults>;
 }
@@ -109,7 +111,9 @@ export interface WorkerCellDataSet extends Omit<Cells.CellDataSet, "results"> {
 /** What a data set holds from the start, and the names of its methods. */
 export interface CellDataSetFields extends Pick<
   Cells.CellDataSet,
-  "cellNames" | "geneNames" | "cellData" | "embeddings" | "notes"
+  "cellNames" | "geneNames" | "cellData" | "embeddings" | "notes" | "diagnostics"
 > {
+  /** Its number in its worker. */
+  target: number;
   methods: string[];
 }

@@ -5,6 +5,9 @@ import { cutShard } from "../../src/cells/passes/cut.js";
 import { GENE_EXPRESSION } from "../../src/cells/passes/expression.js";
 import { localExecutor } from "../../src/cells/passes/local.js";
 import { SHARD_CELLS, shardsOf } from "../../src/cells/passes/pass.js";
+import { GROUP_EXPRESSION, WEIGHTED_EXPRESSION } from "../../src/cells/passes/questions.js";
+import { GROUP_SUMS } from "../../src/cells/passes/sums.js";
+import { ANTIBODY_COUNTS } from "../../src/cells/questions/antibodies.js";
 import { RECIPES } from "../../src/cells/recipes.js";
 import { Runner } from "../../src/cells/runner.js";
 import { Study } from "../../src/cells/study.js";
@@ -68,8 +71,17 @@ async function analyse(samples, executor, options) {
   const runner = new Runner(new Study({ source, whole: viewOf(source, false), executor, defaults }), false);
   for (const step of ["filter", "pca", "markers"]) await runner.need("test", step, {});
   const expression = await runStepsAsync("test", executor.run("test", runner.study.view, GENE_EXPRESSION, 3));
+  const run = (pass, parameters) => runStepsAsync("test", executor.run("test", runner.study.view, pass, parameters));
+  const groupOfCell = new Int32Array(runner.study.view.cells).map((_, cell) => cell % 2);
+  const grouping = { groupOfCell, groups: 2, genes: [3, 7] };
+  const questions = [
+    await run(GROUP_SUMS, grouping),
+    await run(GROUP_EXPRESSION, grouping),
+    await run(WEIGHTED_EXPRESSION, { genes: [3, 7], weights: { rows: 2, cols: 1, data: Float64Array.of(1, -2) } }),
+    await run(ANTIBODY_COUNTS, [3]),
+  ];
   const results = Object.fromEntries(runner.study.records.map(({ step, result }) => [step, result]));
-  return { ...results, expression: expression.flatMap((part) => [...part]) };
+  return { ...results, questions, expression: expression.flatMap((part) => [...part]) };
 }
 
 /** Consecutive rows as samples. Each has the given genes, in that order. */

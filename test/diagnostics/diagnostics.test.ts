@@ -59,11 +59,16 @@ test("no code reads a message", () => {
 
 const isLibrary = (path) => !/^src\/(cli|workbench)\//.test(path);
 
+const QUESTIONS = ["annotate", "compare", "genes"];
+
 /** Of the command line's own files, those that only some commands use. */
 function isUsedBy(command, path) {
+  const question = QUESTIONS.find((name) => path === `src/cli/cells/${name}.ts`);
+  if (question) return command === question;
+  if (path === "src/cli/cells/ask.ts") return QUESTIONS.includes(command);
   if (path.startsWith("src/cli/cells/")) return command === "cells";
   if (path === "src/cli/serve.ts") return command === "serve";
-  if (path.startsWith("src/cli/tables/")) return !["cells", "serve"].includes(command);
+  if (path.startsWith("src/cli/tables/")) return !["cells", "serve", ...QUESTIONS].includes(command);
   return path.startsWith("src/cli/");
 }
 

@@ -1,5 +1,5 @@
 // The groups of cells that a question is asked of.
-import { countOf, EigengeneError, type Factor, readFactor, say } from "../../core/index.js";
+import { countOf, countsOf, EigengeneError, type Factor, readFactor, say } from "../../core/index.js";
 import { withUsedLevels } from "../../io/index.js";
 import { MOST_GROUPS } from "../markers/groups.js";
 import type { Context } from "../step.js";
@@ -19,4 +19,13 @@ export function groupsBy(context: Context, column: string): Factor {
 /** All the kept cells as one group. */
 export function oneGroup(context: Context): Factor {
   return { kind: "factor", levels: ["all"], codes: new Int32Array(context.view().cells) };
+}
+
+/** How many cells each group has. */
+export function sizesOf({ levels, codes }: Pick<Factor, "levels" | "codes">, rows?: Int32Array): Int32Array {
+  const own = rows?.map((row) => codes[row]) ?? codes;
+  return countsOf(
+    own.filter((code) => code >= 0),
+    levels.length,
+  );
 }

@@ -3,7 +3,6 @@
 import {
   type AsyncSteps,
   countOf,
-  countsOf,
   type Diagnostic,
   EigengeneError,
   type Factor,
@@ -31,6 +30,7 @@ import { asPart, type Phases } from "../progress.js";
 import type { Context } from "../step.js";
 import { keepRows, keptIndices, type View } from "../view.js";
 import { askOf, type SampleDesign } from "./design.js";
+import { sizesOf } from "./groups.js";
 import { type CellTable, cellTable } from "./table.js";
 
 const MEASURES = ["estimate", "stdError", "statistic", "pValue", "pAdj", "meanExpression", "shrunkenEstimate"] as const;
@@ -147,10 +147,7 @@ function planGroups(
   minCells: number,
   skipped: Diagnostic[],
 ): Plan[] {
-  const sizes = design.samples.map(({ rows }) => {
-    const labelled = rows.map((row) => codes[row]).filter((code) => code >= 0);
-    return countsOf(labelled, levels.length);
-  });
+  const sizes = design.samples.map(({ rows }) => sizesOf({ levels, codes }, rows));
   return levels.flatMap((group, code): Plan[] => {
     const samples = [...sizes.keys()].filter((sample) => sizes[sample][code] >= minCells);
     const skip = (reason: Words): [] => {

@@ -1,4 +1,4 @@
-import { type Diagnosed, diagnosed, type Diagnostic, type Noted, noted } from "../../core/index.js";
+import { type Diagnosed, diagnosed, type Diagnostic, type Noted, noted, wordsOf } from "../../core/index.js";
 
 /** The answer to a question about a study: a data frame, and what there is to say about it. */
 export interface CellTable<Table = Record<string, ArrayLike<unknown>>> extends Diagnosed, Noted {
@@ -8,4 +8,10 @@ export interface CellTable<Table = Record<string, ArrayLike<unknown>>> extends D
 
 export function cellTable<Table>(table: Table, diagnostics: Diagnostic[]): CellTable<Table> {
   return { kind: "cellTable", table, ...noted(diagnostics), ...diagnosed(diagnostics) };
+}
+
+/** The first of those that say the same. */
+export function withoutRepeats(diagnostics: Diagnostic[]): Diagnostic[] {
+  const texts = diagnostics.map(({ problem }) => wordsOf(problem));
+  return diagnostics.filter((_, at) => texts.indexOf(texts[at]) === at);
 }

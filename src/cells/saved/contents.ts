@@ -5,7 +5,8 @@ import type { CellMarkers } from "../markers/find.js";
 import { type Phases, runPhases } from "../progress.js";
 import type { Graph } from "../step.js";
 import type { CellPca } from "../steps/pca.js";
-import type { Study } from "../study.js";
+import { Study } from "../study.js";
+import { savedAntibodies } from "./antibodies.js";
 import { savedNeighbors } from "./graph.js";
 import { recordOf } from "./record.js";
 
@@ -22,8 +23,10 @@ export async function contentsOf(caller: string, study: Study, supervision: Supe
   const pca = study.resultOf("pca") as CellPca | undefined;
   const markers = rankedGenes(study);
   const geneNames = selection.genes.map((gene) => study.source.geneNames[gene]);
+  const { embeddings, source } = await savedAntibodies(caller, study, supervision);
   return {
     ...selection,
+    embeddings: { ...selection.embeddings, ...embeddings },
     obsp: neighbors?.obsp,
     varm: pca && { PCs: loadings(caller, pca.rotation, geneNames) },
     uns: {
@@ -31,7 +34,7 @@ export async function contentsOf(caller: string, study: Study, supervision: Supe
       ...(neighbors && { neighbors: neighborsEntry(neighbors.graph) }),
       ...(markers && { rank_genes_groups: markers }),
     },
-    record: recordOf(study.holding(records)),
+    record: recordOf(new Study({ ...study, source, records })),
   };
 }
 

@@ -7,6 +7,7 @@ import { type Inputs, inputsOf } from "../../io/index.js";
 import { numberFlag, toOption } from "../flags.js";
 import { inFlags, mistake, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
+import { WRITING_TITLES } from "./files.js";
 import { addFlags } from "./flags.js";
 import { stepTitles } from "./run.js";
 
@@ -14,9 +15,10 @@ export const SOURCE_HELP = "a sample sheet, a saved study, or any other source o
 
 const TITLES = {
   compare: "Comparing samples",
+  reference: "Reading the reference",
   annotate: "Labelling",
   summarize: "Summarising genes",
-  write: "Writing",
+  ...WRITING_TITLES,
 };
 
 /** Those of reading, and of the steps up to the clusters. */
@@ -27,11 +29,19 @@ function studyOptions(): [reading: CellOptionInfo[], steps: CellOptionInfo[]] {
   return [reading.options, [...byName.values()]];
 }
 
-/** Does a command's work on its source, and then prints the diagnostics that the work returns and those of the study. */
+/** What a command has to say once its work is done. */
+interface Outcome {
+  diagnostics: Diagnostic[];
+  text: string;
+  /** Whether standard output has been taken by a file's content, so that the text goes to standard error. */
+  isPiped?: boolean;
+}
+
+/** Does a command's work on its source, and then prints the outcome after the study's own notes and warnings. */
 export type WithStudy = (
   source: string,
   signal: AbortSignal,
-  work: (study: CellDataSet, supervision: Supervision) => Promise<Diagnostic[]>,
+  work: (study: CellDataSet, supervision: Supervision) => Promise<Outcome>,
 ) => Promise<void>;
 
 /** Call it once the command has its own flags, which stand over any of the same name. */
@@ -52,11 +62,14 @@ export function addStudyFlags(command: Command): WithStudy {
     try {
       study = await openCells(source, { ...valuesOf(reading), ...supervision });
       await presetSteps(command.name(), study, valuesOf(steps), supervision);
-      const found = await work(study, supervision);
+      const { diagnostics, text, isPiped } = await work(study, supervision);
       progress.finishStep();
-      for (const one of [...study.diagnostics, ...found]) {
+      // Antibodies that are asked for have been read after all.
+      const own = study.diagnostics.filter(({ code }) => flags.assay !== "antibody" || code !== "features-set-aside");
+      for (const one of [...own, ...diagnostics]) {
         console.error(`${one.severity === "warning" ? "warning: " : ""}${oneLine(inFlags(one, command))}`);
       }
+      (isPiped ? console.error : console.log)(text);
     } finally {
       progress.clear();
       await study?.close();

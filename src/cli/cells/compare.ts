@@ -43,15 +43,12 @@ export function addCompareCommand(program: Command): void {
       const formula = design.includes("~") ? design : `~ ${design}`;
       const write = await prepareOutputs([{ option: "--out", place: out }], await filesRead(command, source));
       const signal = catchInterrupts();
-      let summary = "";
       await withStudy(source, signal, async (study, supervision) => {
         const contrast = typed === undefined ? undefined : readContrast(typed, formula, sampleTable(study, formula));
         const result = await study.compare(formula, { by, contrast, term, coefficient, minCells, ...supervision });
         await write([tablePieces(result.table, delimiterFor(out))], signal);
-        summary = summarize(result);
-        return result.diagnostics;
+        return { diagnostics: result.diagnostics, text: summarize(result), isPiped: isStandard(out) };
       });
-      (isStandard(out) ? console.error : console.log)(summary);
     }),
   );
 }

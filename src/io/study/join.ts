@@ -13,6 +13,7 @@ import {
 } from "../../core/index.js";
 import { asText, type Columns } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
+import { checkAntibodies } from "./antibodies.js";
 import { matchGenes } from "./genes.js";
 import type { CountSet, Part } from "./set.js";
 
@@ -50,7 +51,7 @@ export function joinSamples(caller: string, read: ReadSample[], described: Colum
     embeddings: {},
     ...(layers.size === 1 && { layer: read[0].layer, layers: read[0].layers }),
     logBase: commonBase(caller, read),
-    diagnostics: [...readersDiagnostics(read), ...diagnostics],
+    diagnostics: [...readersDiagnostics(read), ...diagnostics, ...checkAntibodies(read)],
   };
 }
 

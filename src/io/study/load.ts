@@ -8,6 +8,7 @@ import { type CellSource, isInMemory, loadCounts } from "../load-counts.js";
 import { openSamples } from "../open-source.js";
 import { readOpened } from "../read-source.js";
 import { forSample } from "../samples/sheet.js";
+import { antibodyType, withAntibodies } from "./antibodies.js";
 import { rowsWhere, type Where, withSamples } from "./columns.js";
 import { joinSamples, type ReadSample } from "./join.js";
 import { type Listing, listSamples } from "./listed.js";
@@ -70,6 +71,14 @@ export function narrowStudy(
 }
 
 export async function* loadSamples(caller: string, source: unknown, request: StudyRequest): AsyncSteps<CountSet> {
+  const genes = yield* loadFeatures(caller, source, request);
+  const featureType = antibodyType(genes);
+  if (!featureType) return genes;
+  const again = { ...request, featureType, inspect: undefined, admit: undefined, withEmbeddings: false };
+  return withAntibodies(genes, (asker, signal) => loadFeatures(asker, source, { ...again, signal }));
+}
+
+async function* loadFeatures(caller: string, source: unknown, request: StudyRequest): AsyncSteps<CountSet> {
   async function* inspected(reading: AsyncSteps<PackedCounts>): AsyncSteps<PackedCounts> {
     const counts = yield* reading;
     if (request.inspect) yield* request.inspect(counts);

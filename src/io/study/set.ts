@@ -1,5 +1,5 @@
 // The counts of a study: those of one or more files, under one list of cells and one of genes.
-import { type Factor, pickRows } from "../../core/index.js";
+import { type AsyncSteps, type Factor, pickRows } from "../../core/index.js";
 import { pickAnnotations } from "../counts/annotations.js";
 import type { CountBlock, PackedCounts } from "../counts/block.js";
 
@@ -20,6 +20,8 @@ export interface CountSet extends Omit<PackedCounts, "blocks"> {
   samples?: Factor;
   /** The columns of `cellData` that describe the samples, and not each cell. */
   sampleColumns?: string[];
+  /** Where the source has antibodies beside its genes: their counts in the same cells, with them in the genes' place. */
+  readAntibodies?: (caller: string, signal?: AbortSignal) => AsyncSteps<CountSet>;
 }
 
 export function setOf({ blocks, ...described }: PackedCounts): CountSet {
@@ -41,8 +43,14 @@ export function pickCells(set: CountSet, cells: number[]): CountSet {
     if (part.blocks.length > 0) parts.push(part);
   }
   const embeddings = Object.entries(set.embeddings).map(([name, matrix]) => [name, pickRows(matrix, cells)] as const);
+  const { readAntibodies: ofAll } = set;
   return {
     ...set,
+    ...(ofAll && {
+      async *readAntibodies(caller, signal) {
+        return pickCells(yield* ofAll(caller, signal), cells);
+      },
+    }),
     parts,
     cellNames: cells.map((cell) => set.cellNames[cell]),
     cellData: pickAnnotations(set.cellData, cells),

@@ -1,6 +1,13 @@
 // The worker's program. The build bundles it, with the whole library, into one script.
 import * as cells from "../../cells.js";
-import { EigengeneError, nodeModule, type Progress, type ProgressListener } from "../../core/index.js";
+import { profilesOfDataSet } from "../../cells/index.js";
+import {
+  EigengeneError,
+  nodeModule,
+  type Progress,
+  type ProgressListener,
+  type Supervision,
+} from "../../core/index.js";
 import * as main from "../../index.js";
 import * as io from "../../io.js";
 import { setBaseUrl } from "../../io/index.js";
@@ -15,17 +22,28 @@ type Callable = (...parameters: unknown[]) => unknown;
 /** More reports than this would only keep the caller busy. */
 const MILLISECONDS_BETWEEN_REPORTS = 50;
 
-let dataSet: cells.CellDataSet | undefined;
+/** A data set and its subsets, by number, while they are open. */
+const dataSets = new Map<Request["target"], cells.CellDataSet>();
+let opened = 0;
 let starting: Promise<void> | undefined;
 
-async function openCells(...parameters: Parameters<typeof cells.openCells>): Promise<CellDataSetFields> {
-  dataSet = await cells.openCells(...parameters);
-  const { cellNames, geneNames, cellData, embeddings, notes } = dataSet;
+/** Keeps a data set here, and gives what its handle is made of. */
+function hold(dataSet: cells.CellDataSet): CellDataSetFields {
+  const target = opened++;
+  dataSets.set(target, dataSet);
+  const { cellNames, geneNames, cellData, embeddings, notes, diagnostics } = dataSet;
   const methods = Object.entries(dataSet).flatMap(([name, field]) => (typeof field === "function" ? name : []));
-  return { cellNames, geneNames, cellData, embeddings, notes, methods };
+  return { target, cellNames, geneNames, cellData, embeddings, notes, diagnostics, methods };
 }
 
-const library = { ...main, ...io, ...cells, openCells };
+const library = { ...main, ...io, ...cells };
+
+function ownerOf(target: Request["target"]): object {
+  if (target === "library") return library;
+  const dataSet = dataSets.get(target) as cells.CellDataSet;
+  const profiles = (column: string, options?: Supervision): unknown => profilesOfDataSet(dataSet, column, options);
+  return { ...dataSet, profiles };
+}
 
 function startEngine({ workerUrl, ...settings }: Setup): Promise<void> {
   // Without its threads the engine gives the same results, and a call that needs it reports any worse failure itself.
@@ -49,7 +67,7 @@ function reporter(port: MessagePort): ProgressListener {
 }
 
 function invoke({ target, name, supervised, ...request }: Request, port: MessagePort, signal: AbortSignal): unknown {
-  const owner = (target === "library" ? library : dataSet) as unknown as Record<string, Callable>;
+  const owner = ownerOf(target) as Record<string, Callable>;
   const parameters = request.parameters.map(unpackSources);
   if (!supervised.signal && !supervised.onProgress) return owner[name](...parameters);
 
@@ -57,7 +75,7 @@ function invoke({ target, name, supervised, ...request }: Request, port: Message
   if (supervised.onProgress) options.onProgress = reporter(port);
   // Hidden from the check for unknown options, so that only the functions that take a signal see it.
   if (!("signal" in options)) Object.defineProperty(options, "signal", { value: signal });
-  const waits = target === "dataSet" || Reflect.get(owner[name], Symbol.toStringTag) === "AsyncFunction";
+  const waits = target !== "library" || Reflect.get(owner[name], Symbol.toStringTag) === "AsyncFunction";
   if (waits || Object.keys(options).length > 0) parameters.push(options);
   return owner[name](...parameters);
 }
@@ -78,10 +96,14 @@ async function answer(request: Request, port: MessagePort, signal: AbortSignal):
     try {
       value = await invoke(request, port, signal);
     } finally {
+      const dataSet = dataSets.get(request.target);
       if (dataSet) post(port, { type: "diagnostics", diagnostics: dataSet.diagnostics });
+      if (request.name === "close") dataSets.delete(request.target);
     }
+    const opens = request.name === (request.target === "library" ? "openCells" : "subset");
     // A data set goes on using its fields. Every other result shares no array with anything.
-    post(port, { type: "result", value }, request.name === "openCells" ? [] : buffersOf(value));
+    if (opens) post(port, { type: "result", value: hold(value as cells.CellDataSet) });
+    else post(port, { type: "result", value }, buffersOf(value));
   } catch (error) {
     post(port, failure(error));
   }
@@ -92,11 +114,13 @@ function serve(setup: Setup, port: MessagePort): void {
   starting ??= startEngine(setup);
   setPackageSupplier(setup.workerUrl, (name) => post(port, { type: "package", name }));
   const stopping = new AbortController();
+  let target: Request["target"] = "library";
   port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
+    if (data.type === "call") ({ target } = data);
     if (data.type === "call") void answer(data, port, stopping.signal);
     else if (data.type === "package") receivePackage(data);
     else if (data.type === "abort") stopping.abort();
-    else void dataSet?.close();
+    else void dataSets.get(target)?.close();
   };
   port.onmessageerror = () => {
     post(

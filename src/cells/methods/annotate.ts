@@ -1,0 +1,137 @@
+import {
+  type AsyncSteps,
+  EigengeneError,
+  type Factor,
+  inCode,
+  is,
+  isRecord,
+  option,
+  readArgument,
+  readOptions,
+  type Rules,
+  say,
+  show,
+  type Supervision,
+  SUPERVISION_OPTIONS,
+} from "../../core/index.js";
+import { type GeneSets, readSets } from "../../inference/index.js";
+import type { StudySource } from "../../io/index.js";
+import { labelByHand } from "../labels/by-hand.js";
+import { labelByMarkers } from "../labels/by-markers.js";
+import { labelByReference, REFERENCE_PHASES } from "../labels/by-reference.js";
+import { type CellLabels, type Labelling, labelsOf } from "../labels/labelling.js";
+import { runPhases } from "../progress.js";
+import { findSets } from "../questions/sets.js";
+import { CLUSTERS, contextNow, needGroups } from "./ask.js";
+import { addColumns, requireFreeNames } from "./new-columns.js";
+import { startReference } from "./reference.js";
+import type { Session } from "./session.js";
+
+export interface AnnotateOptions extends Supervision {
+  /** The annotation whose groups are labelled or judged. Finer groups tell more types apart. By default the clusters. */
+  by?: string;
+}
+
+export interface MarkerLabels extends AnnotateOptions {
+  /** The genes that mark each type, by its name. */
+  markers: GeneSets;
+}
+
+export interface ReferenceLabels extends AnnotateOptions {
+  /** Another data set, or a source such as a saved study, whose cells have labels. */
+  reference: StudySource | { columns(): Promise<unknown> };
+  /** The reference's annotation that holds them. By default, the one with the name that is being given. */
+  column?: string;
+}
+
+/** A label for each cluster, by its name or number. */
+export type GivenLabels = Readonly<Record<string, string>> | ReadonlyMap<string | number, string> | readonly string[];
+
+export type Annotate = (
+  name: string,
+  labels: GivenLabels | MarkerLabels | ReferenceLabels,
+  options?: AnnotateOptions,
+) => Promise<CellLabels>;
+
+const CALLER = "annotate";
+
+const OPTIONS = { by: is.string().or(CLUSTERS), ...SUPERVISION_OPTIONS } satisfies Rules<AnnotateOptions>;
+
+/** Finds the groups and labels them, in the data set's turn. */
+type Labeller = (supervision: Supervision) => Promise<[Factor, Labelling]>;
+
+export function annotateMethod(session: Session): Annotate {
+  return async (column, labels, options) => {
+    const name = readArgument(CALLER, "name", column, is.string());
+    const [settings, label] = readRequest(session, name, labels, options);
+    return session.queue.add(CALLER, settings, async (supervision) => {
+      requireFreeNames(CALLER, session, [name]);
+      const [groups, labelling] = await label(supervision);
+      const replaced = addColumns(session, { [name]: labelsOf(CALLER, groups, labelling).labels });
+      return labelsOf(CALLER, groups, { ...labelling, diagnostics: [...labelling.diagnostics, ...replaced] });
+    });
+  };
+}
+
+function readRequest(session: Session, name: string, given: unknown, options?: object): [Supervision, Labeller] {
+  const common = readOptions(CALLER, options, OPTIONS);
+  if (isRecord(given) && "reference" in given) {
+    const rules = { reference: is.data(), column: is.string().or(name), ...OPTIONS };
+    const { reference, column, by, ...settings } = readOptions(CALLER, { ...options, ...given }, rules);
+    return [settings, byReference(session, by, startReference(CALLER, reference, column, settings.signal))];
+  }
+  if (isRecord(given) && "markers" in given) {
+    const { markers, by, ...settings } = readOptions(
+      CALLER,
+      { ...options, ...given },
+      { markers: is.data(), ...OPTIONS },
+    );
+    return [settings, byMarkers(session, by, markers)];
+  }
+  const pairs = readLabels(given);
+  return [
+    common,
+    async (supervision) => {
+      const groups = await needGroups(session, CALLER, common.by, supervision);
+      return [groups, labelByHand(CALLER, common.by, groups, pairs)];
+    },
+  ];
+}
+
+function byMarkers(session: Session, by: string, markers: unknown): Labeller {
+  if (!isRecord(markers)) {
+    const problem = say`${option("markers")} must be an object with the genes of each type, but got ${show(markers)}.`;
+    throw new EigengeneError("invalid-option", CALLER, problem, [inCode("read a file of them with readGeneSets")]);
+  }
+  const sets = readSets(CALLER, markers);
+  return async (supervision) => {
+    const { found, diagnostics } = findSets(CALLER, session.runner.study.view, sets);
+    const groups = await needGroups(session, CALLER, by, supervision);
+    const work = labelByMarkers(contextNow(session, CALLER), groups, found);
+    return [groups, { verdicts: await runPhases(CALLER, CALLER, undefined, work, supervision), diagnostics }];
+  };
+}
+
+function byReference(session: Session, by: string, getProfiles: ReturnType<typeof startReference>): Labeller {
+  return async (supervision) => {
+    const profiles = await getProfiles(session, supervision);
+    const groups = await needGroups(session, CALLER, by, supervision);
+    const context = contextNow(session, CALLER);
+    // Making a graph could change the kept cells of a source that has its own map, so the cells vote only if there is one.
+    const graph = session.runner.study.recordOf("neighbors") && context.graph("neighbors");
+    const work: AsyncSteps<Labelling> = labelByReference(context, groups, profiles, graph);
+    return [groups, await runPhases(CALLER, CALLER, REFERENCE_PHASES, work, supervision)];
+  };
+}
+
+function readLabels(given: unknown): [group: string, label: string][] {
+  const entries: [unknown, unknown][] =
+    given instanceof Map ? [...given] : isRecord(given) || Array.isArray(given) ? Object.entries(given) : [];
+  const odd = entries.find(([, label]) => typeof label !== "string" || label.trim() === "");
+  if (entries.length > 0 && !odd) return entries.map(([group, label]) => [String(group), label as string]);
+  const got = odd ? `${show(odd[1])} for ${show(odd[0])}` : show(given);
+  const problem = `the labels must give a text for each cluster, but got ${got}.`;
+  throw new EigengeneError("invalid-argument", CALLER, problem, [
+    inCode('write it as { 0: "T", 1: "B" }, as { markers: geneSets } or as { reference: otherStudy }'),
+  ]);
+}
