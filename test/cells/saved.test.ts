@@ -6,9 +6,12 @@ import { createRng } from "../../src/index.js";
 import { annDataTree } from "../../src/io/anndata/write.js";
 import { array } from "../../src/io/anndata/elements.js";
 import { unstructured } from "../../src/io/anndata/unstructured.js";
-import { runSteps } from "../../src/core/index.js";
+import { readSparse, runSteps, runStepsAsync } from "../../src/core/index.js";
+import { openSource } from "../../src/io/open-source.js";
+import { readValues, readWhole } from "../../src/io/store/store.js";
+import { dense, toRows } from "../../src/linalg/index.js";
 import { hdf5File } from "../../src/io/hdf5/write.js";
-import { readCounts } from "../../src/io/index.js";
+import { readCounts, writeH5ad } from "../../src/io/index.js";
 import { expectRejection } from "../support/checks.js";
 import { writeFolder } from "../support/counts.js";
 
@@ -44,15 +47,15 @@ beforeAll(async () => {
 afterAll(() => study.close());
 
 /** The study's file, with a change to what is written, to the tree of the file or to the record's JSON. */
-async function changed({ contents: change = (_) => {}, tree: rearrange = (_) => {}, text = (json) => json }) {
+async function changed({ contents: change = undefined, tree: rearrange = undefined, text = (json) => json }) {
   const { study: inner } = SESSIONS.get(study).runner;
   const contents = await contentsOf("test", inner, {});
   contents.record = structuredClone(contents.record);
-  change(contents.record);
+  change?.(contents.record);
   const tree = runSteps(annDataTree("test", inner.source, contents));
   const record = tree.children.uns.children.eigengene.children;
   record.text = array("uint8", Buffer.from(text(Buffer.from(record.text.content[0]).toString())));
-  rearrange(tree.children);
+  rearrange?.(tree.children);
   return new Blob([...hdf5File(tree).pieces]);
 }
 
@@ -110,7 +113,9 @@ describe("a saved study", () => {
   });
 
   it("is analysed afresh with its samples and its recipe, and no second screening", async () => {
-    const { cellNames, sample, options } = await analyzeCells(file, { embedding: "none", groupBy: "condition" });
+    const analysis = await analyzeCells(file, { embedding: "none", groupBy: "condition" });
+    const { cellNames, sample, options } = analysis;
+    expect((await readCounts(await writeH5ad(file, { analysis }))).cellNames).toHaveLength(170);
     expect({ cellNames, sample }).toMatchObject({
       cellNames: study.results().filter.cellNames,
       sample: { levels: ["a", "b"] },
@@ -118,6 +123,53 @@ describe("a saved study", () => {
     expect(options).toMatchObject({ recipe: "scanpy", minGenes: 0, dropEmpty: false, targetSum: 500 });
     await using plain = await openCells(file, { resume: false });
     expect([plain.results(), plain.cellData.leiden]).toEqual([{}, (await study.columns()).leiden]);
+  });
+
+  it("resumes whatever steps the default recipe has taken", async () => {
+    await using original = await openCells(SAMPLES);
+    await original.filter({ minGenes: 10 });
+    await original.markers("type");
+    await original.cluster();
+    await using resumed = await openCells(await original.save());
+    expect([resumed.results(), await resumed.columns()]).toEqual([original.results(), await original.columns()]);
+    expect((await resumed.filter()).cellNames).toEqual(original.results().filter.cellNames);
+  });
+
+  it("has its counts, its graph, its loadings and its markers where scanpy looks for them", async () => {
+    const { store } = await runStepsAsync("test", openSource({ caller: "test" }, file, {}));
+    const { pca, neighbors, markers } = study.results();
+    const matrixAt = async (path, cols) => {
+      const [rowPointers, colIndices, values] = await Promise.all(
+        ["indptr", "indices", "data"].map((name) => readValues(store, `${path}/${name}`)),
+      );
+      // It refuses a row whose indices do not rise.
+      return toRows(
+        dense(
+          readSparse("test", path, { rows: 170, cols, rowPointers, colIndices, values: Float64Array.from(values) }),
+        ),
+      );
+    };
+    expect([...(await matrixAt("X", 59))[169]]).toEqual(SAMPLES[1].source.counts[89].toReversed().toSpliced(30, 1));
+    const weights = await matrixAt("obsp/connectivities", 170);
+    expect(weights.every((row, cell) => row[cell] === 0 && row[neighbors.indices[cell * neighbors.k]] > 0.999)).toBe(
+      true,
+    );
+    expect(await readValues(store, "obsp/distances/data")).toEqual(new Float32Array(neighbors.distances));
+    expect(await readValues(store, "uns/pca/variance")).toEqual(pca.variance);
+    expect((await readWhole(store, await store.get("varm/PCs"))).filter(Boolean)).toEqual(pca.rotation.data);
+    expect(await readValues(store, "uns/rank_genes_groups/names/1")).toEqual(markers.table.gene.slice(5, 10));
+    expect(await readValues(store, "uns/rank_genes_groups/scores/1")).toEqual(markers.table.score.slice(5, 10));
+    store.close();
+  });
+
+  it("gives repeated barcodes names of their own, and gets them back", async () => {
+    await using twins = await openCells({ counts: [[1], [2]], cellNames: ["x", "x"] });
+    const saved = await twins.save();
+    await using resumed = await openCells(saved);
+    expect([(await readCounts(saved)).cellNames, resumed.cellNames]).toEqual([
+      ["x", "x-1"],
+      ["x", "x"],
+    ]);
   });
 
   it("knows that its values are logarithms", async () => {

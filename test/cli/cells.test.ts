@@ -237,5 +237,10 @@ describe("--h5ad", () => {
     expect((await eigengene(["cells", "anndata/cells.h5ad", "-o", "again", "--h5ad", ...QUICK])).status).toBe(0);
     const { embeddings } = await readCounts(join(cwd, "again/cells.h5ad"));
     expect(embeddings.X_pca).toEqual(embeddings.X_pca_source);
+
+    const some = ["cells", "anndata/cells.h5ad", "--where", "cluster=0", "-o", "some", ...QUICK];
+    expect((await eigengene(some)).status).toBe(0);
+    const wanted = readCsv("anndata", "cells.csv").filter(({ cluster }) => String(cluster) === "0");
+    expect(readCsv("some", "cells.csv").map(({ barcode }) => barcode)).toEqual(wanted.map(({ barcode }) => barcode));
   });
 });

@@ -1,10 +1,11 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { deflateSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
 import { analyzeCells, openCells } from "../../src/cells/index.js";
 import { encoding, frame } from "../../src/io/anndata/elements.js";
 import { hdf5File } from "../../src/io/hdf5/write.js";
-import { readAnnotations, readCounts } from "../../src/io/index.js";
+import { readAnnotations, readCounts, Shelf } from "../../src/io/index.js";
 import { dense, sparse, toRows } from "../../src/linalg/index.js";
 import { expectRejection } from "../support/checks.js";
 import { writeFolder } from "../support/counts.js";
@@ -202,6 +203,22 @@ describe("an error's choices", () => {
     expect(await choicesOf([1, 99.5])).toEqual({ input: ["counts"] });
     expect(await choicesOf([1, -1], { layers })).toEqual({ layer: ["before"] });
     expect(await choicesOf([0.5, -1])).toBeUndefined();
+  });
+});
+
+describe("a compressed array", () => {
+  it("is read through a tree of three levels, by the library and by the kernels", async () => {
+    const count = 64 * 64 + 3;
+    const shelf = new Shelf("test");
+    // One element is the same when shuffled.
+    const chunks = numbered(count).map((_, row) => shelf.put(deflateSync(Float64Array.of(row + 1))));
+    const array = { type: "float64", chunkRows: 1, chunks };
+    const file = annData({ ...array, shape: [count, 1] }, count, 1);
+    file.children.obs = frame("test", numbered(count), { row: new Float64Array(count) });
+    file.children.obs.children.row = { ...array, shape: [count] };
+    const { counts, cellData } = await readCounts(bytesOf(file));
+    const expected = Float64Array.from(chunks, (_, row) => row + 1);
+    expect([counts.values, cellData.row]).toEqual([expected, expected]);
   });
 });
 

@@ -1,5 +1,6 @@
 // A file that a release wrote must open, whole, in every later one. So its fixture is never made again.
 import { expect, test } from "vitest";
+import { openCells } from "../../src/cells/index.js";
 import { factor, matrix } from "../../src/index.js";
 import { readAnnotations, readCounts } from "../../src/io/index.js";
 import { fixture } from "./tiny.js";
@@ -68,4 +69,21 @@ test("the antibodies and prefixes that 0.1.0 stored among its genes stay there",
   expect([geneNames, sum(counts.values)]).toEqual([["hg_A", "hg_B", "CD3"], 21]);
   expect(notes).toEqual([expect.stringMatching(/1 feature of another type.*Set featureType to one of/)]);
   expect((await readCounts(file, { featureType: "Gene Expression" })).geneNames).toEqual(["hg_A", "hg_B"]);
+});
+
+// From scripts/make-study-fixture.js.
+test("a study with a record of version 1 resumes, and its steps can be built on", async () => {
+  await using study = await openCells(fixture("study-version-1.h5ad"));
+  const { filter, pca, cluster, markers, ...others } = study.results();
+  expect(Object.keys(others)).toEqual(["selectGenes", "neighbors", "tsne", "umap"]);
+  expect([filter.unfiltered.cells, filter.geneNames.length, pca.scores.cols]).toEqual([42, 12, 3]);
+  expect(markers.size).toEqual(cluster.size);
+  expect(await study.columns()).toMatchObject({
+    barcode: each(40, (row) => `cell${1 + (row % 20)}`),
+    sample: factor(each(40, (row) => (row < 20 ? "a" : "b"))),
+    condition: factor(each(40, (row) => (row < 20 ? "control" : "treated"))),
+    cluster: { codes: cluster.cluster },
+  });
+  expect((await study.expression("G1"))[0]).toBeCloseTo(Math.log1p((100 * 14) / filter.qc.totalCounts[0]), 12);
+  expect((await study.cluster({ resolution: 0.01 })).size).toEqual(Int32Array.of(20, 20));
 });

@@ -35,6 +35,7 @@ const CELL_METHODS = {
   ...Object.fromEntries(STEPS.map((step) => [step.name, [smallOptionsOf(step)]])),
   markers: [[..."abc".repeat(8)]],
   expression: ["G1"],
+  save: [],
   writeH5ad: [],
   results: [],
   close: [],

@@ -220,6 +220,13 @@ describe("a data set", () => {
     await local.close();
   });
 
+  test("is saved in a worker, and resumed in another", async () => {
+    const data = await openFiltered();
+    await data.cluster();
+    await using resumed = await worker.openCells(await data.save(undefined, { onProgress: () => {} }));
+    expect(await resumed.results()).toEqual(await data.results());
+  });
+
   test("reports layouts in the order of its cells", async () => {
     const data = await openFiltered();
     const layouts = [];

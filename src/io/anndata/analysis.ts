@@ -1,6 +1,6 @@
 // What is written of a source: the cells and genes that were kept, with the results beside its own annotations.
 import { EigengeneError, option, pickRows, say } from "../../core/index.js";
-import { type Annotations, noAnnotations, pickAnnotations } from "../counts/annotations.js";
+import { type Annotations, findText, noAnnotations, pickAnnotations } from "../counts/annotations.js";
 import type { StudyOptions } from "../study/load.js";
 import type { CountSet } from "../study/set.js";
 import type { Request, SELECTING_NAMES } from "../counts/request.js";
@@ -32,9 +32,11 @@ export function selectAnalysed(caller: string, source: CountSet, analysis: Analy
   const keptGenes = new Set(analysis.geneNames);
   const cells = [...source.cellNames.keys()].filter((cell) => unfiltered.kept[cell]);
   const genes = [...source.geneNames.keys()].filter((gene) => keptGenes.has(source.geneNames[gene]));
+  // A file qualifies the names of barcodes that several samples have.
+  const barcodes = findText(source.cellData, "barcode");
   const hasSameCells =
     unfiltered.kept.length === source.cellNames.length &&
-    cells.every((cell, at) => source.cellNames[cell] === analysis.cellNames[at]);
+    cells.every((cell, at) => [source.cellNames[cell], barcodes?.[cell]].includes(analysis.cellNames[at]));
   if (!hasSameCells || genes.length !== keptGenes.size) {
     const problem = say`the ${option("analysis")} has other cells or genes than the source.`;
     throw new EigengeneError("shape-mismatch", caller, problem, ["pass the source that it was made from"]);

@@ -1,5 +1,6 @@
 // Counts and their annotations as an AnnData file.
 import type { Matrix, Steps } from "../../core/index.js";
+import { makeUnique } from "../counts/names.js";
 import type { Group, Node } from "../hdf5/write.js";
 import type { CountSet } from "../study/set.js";
 import type { Selection } from "./analysis.js";
@@ -20,12 +21,8 @@ export interface Contents extends Selection {
 
 export function* annDataTree(caller: string, source: CountSet, selection: Contents): Steps<Group> {
   const barcodes = selection.cells.map((cell) => source.cellNames[cell]);
-  const { samples } = source;
-  // Samples draw their barcodes from one list, and AnnData wants each cell's name to be its own.
-  const isQualified = samples && new Set(barcodes).size < barcodes.length;
-  const cellNames = isQualified
-    ? selection.cells.map((cell, row) => `${barcodes[row]}_${samples.levels[samples.codes[cell]]}`)
-    : barcodes;
+  const cellNames = namesOf(barcodes, source, selection);
+  const isQualified = cellNames !== barcodes;
   const geneNames = selection.genes.map((gene) => source.geneNames[gene]);
   const geneIds = selection.genes.map((gene) => source.geneIds[gene]);
   const ids = geneIds.some((id, gene) => id !== geneNames[gene]) && { gene_ids: geneIds };
@@ -53,6 +50,14 @@ export function* annDataTree(caller: string, source: CountSet, selection: Conten
       uns: notes,
     },
   };
+}
+
+/** Samples draw their barcodes from one list, and AnnData wants each cell's name to be its own. */
+function namesOf(barcodes: string[], { samples }: CountSet, { cells, record }: Contents): string[] {
+  if ((!samples && !record) || new Set(barcodes).size === barcodes.length) return barcodes;
+  return makeUnique(
+    samples ? cells.map((cell, row) => `${barcodes[row]}_${samples.levels[samples.codes[cell]]}`) : barcodes,
+  );
 }
 
 function mappingOf<Value>(values: Record<string, Value>, element: (value: Value, name: string) => Node): Group {

@@ -33,8 +33,9 @@ export function recordGroup(caller: string, data: object, file: Described): Grou
     const value = isSequence(given) ? asList(given) : given;
     // Unlike instanceof, the tag also knows what comes from another frame or context.
     const type = Object.prototype.toString.call(value).slice("[object ".length, -1);
-    if (Object.hasOwn(TYPED_ARRAYS, type))
+    if (Object.hasOwn(TYPED_ARRAYS, type)) {
       return { $: type, at: placeOf(value as List) ?? store(value as Float64Array) };
+    }
     if (depth < DEEPEST && isSequence(value)) {
       const at = placeOf(value);
       return at ? { $: "Array", at } : Array.from(value, (entry) => encode(entry, field, depth + 1));
