@@ -68,6 +68,7 @@ export {
   SUPERVISION_OPTIONS,
 } from "./steps.js";
 export type { ProgressListener } from "./progress.js";
+export { TYPED_ARRAYS } from "./typed-arrays.js";
 export { parseUrl } from "./url.js";
 export { findNonFinite, isList, isMissing, readVector, requireSameLength } from "./vector.js";
 export {

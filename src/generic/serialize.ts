@@ -1,6 +1,16 @@
 // Results as JSON. What JSON lacks is written as an object with one tagged field: { "$number": "NaN" },
 // { "$undefined": null } or { "$Int32Array": [1, 2] }. A name of the user's that starts with "$" gets another.
-import { countOf, EigengeneError, is, isRecord, readArgument, refuseOptions, say, show } from "../core/index.js";
+import {
+  countOf,
+  EigengeneError,
+  is,
+  isRecord,
+  readArgument,
+  refuseOptions,
+  say,
+  show,
+  TYPED_ARRAYS,
+} from "../core/index.js";
 import type { AnyResult } from "./kinds.js";
 
 /** It rises when a saved result would no longer do as it stands. Every earlier version must still be read. */
@@ -11,17 +21,6 @@ const MOST_VALUES = 20_000_000;
 
 /** The most nested formula stays within this, and a cycle ends here. */
 const DEEPEST = 1000;
-
-const TYPED_ARRAYS = {
-  Float64Array,
-  Float32Array,
-  Int32Array,
-  Uint32Array,
-  Int16Array,
-  Uint16Array,
-  Int8Array,
-  Uint8Array,
-};
 
 const SPECIAL_NUMBERS: unknown[] = ["NaN", "Infinity", "-Infinity", "-0"];
 

@@ -233,6 +233,7 @@ describe("a record", () => {
     ["too few neighbours", (record) => graphOf(record).k++],
     ["an order that is none", (record) => (graphOf(record).lists.order = new Int32Array(170))],
     ["a distance that is none", (record) => (graphOf(record).lists.shares[0] = NaN)],
+    ["the farthest neighbours first", (record) => graphOf(record).lists.shares.reverse()],
     ["a matrix of another size", (record) => stepOf(record, "pca").result.scores.cols++],
     ["a cluster beyond its levels", (record) => (stepOf(record, "cluster").result.cluster[0] = 99)],
     ["a gene that the file lacks", (record) => stepOf(record, "selectGenes").result.push("none")],

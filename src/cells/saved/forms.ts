@@ -69,7 +69,10 @@ export function isGraph(graph: unknown, cells: number): graph is Graph {
   if (typeof basis !== "string" || !isAnyMatrix(points) || points.rows !== cells) return false;
   if (!isCount(k) || k === 0 || graph.lists.k !== k) return false;
   if (!(shares instanceof Float32Array) || shares.length !== cells * k) return false;
-  for (let at = 0; at < shares.length; at++) if (!(shares[at] >= 0 && shares[at] < Infinity)) return false;
+  for (let at = 0; at < shares.length; at++) {
+    // The nearest come first, or else their weights would overflow.
+    if (!(shares[at] >= (at % k === 0 ? 0 : shares[at - 1]) && shares[at] < Infinity)) return false;
+  }
   return (order === undefined || isPermutation(order, cells)) && areNeighbors(indices, cells, k);
 }
 

@@ -17,17 +17,6 @@ export const RECORD_VERSION = 1;
 /** Far deeper than any result is, and a cycle ends here. */
 export const DEEPEST = 100;
 
-export const TYPED_ARRAYS = {
-  Float64Array,
-  Float32Array,
-  Int32Array,
-  Uint32Array,
-  Int16Array,
-  Uint16Array,
-  Int8Array,
-  Uint8Array,
-};
-
 export interface StoredRecord {
   /** Anybody may have written it, so nothing is known of its form. */
   data: unknown;

@@ -1,18 +1,10 @@
 // From the group that format.ts describes to plain data, if the rest of the file is still as it was written.
-import { type AsyncSteps, type Diagnostic, isRecord, note, say, warning } from "../../../core/index.js";
+import { type AsyncSteps, type Diagnostic, isRecord, note, say, TYPED_ARRAYS, warning } from "../../../core/index.js";
 import type { PackedCounts } from "../../counts/block.js";
 import { namesIn, type NumberArray, readWhole, type Store } from "../../store/store.js";
 import { setOf } from "../../study/set.js";
 import { measureCounts } from "../counts.js";
-import {
-  DEEPEST,
-  RECORD_PATH,
-  RECORD_VERSION,
-  refuseRecord,
-  type StoredRecord,
-  TYPED_ARRAYS,
-  UnsoundRecord,
-} from "./format.js";
+import { DEEPEST, RECORD_PATH, RECORD_VERSION, refuseRecord, type StoredRecord, UnsoundRecord } from "./format.js";
 import { checksumOf, type List, partsOf } from "./parts.js";
 
 /** V8's longest string has 2²⁹ characters, and the neighbours of all the cells that the engine holds are fewer. */

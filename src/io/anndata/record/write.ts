@@ -1,9 +1,9 @@
 // From plain data to the group that format.ts describes.
-import { asList, EigengeneError, isSequence, say } from "../../../core/index.js";
+import { asList, EigengeneError, isSequence, say, TYPED_ARRAYS } from "../../../core/index.js";
 import type { Group, Node } from "../../hdf5/write.js";
 import { array, mapping } from "../elements.js";
 import { unstructured } from "../unstructured.js";
-import { DEEPEST, RECORD_VERSION, TYPED_ARRAYS } from "./format.js";
+import { DEEPEST, RECORD_VERSION } from "./format.js";
 import { checksumOf, type Described, type List, partsOf } from "./parts.js";
 
 /** A shorter list is not worth looking for elsewhere, and might be found there by chance. */
