@@ -103,6 +103,17 @@ describe("a saved study", () => {
     expect(await resumed.expression("G5")).toEqual(await study.expression("G5"));
   });
 
+  it("has its clusters labelled straight away, and keeps the labels", async () => {
+    await using resumed = await openCells(file);
+    const { labels } = await resumed.annotate("kind", { 0: "first" });
+    await using again = await openCells(await resumed.save());
+    expect([again.results(), (await again.columns()).kind]).toEqual([study.results(), labels]);
+    expect(Object.keys(again.cellData).filter((name) => name.startsWith("leiden"))).toEqual([
+      "leiden_source",
+      "leiden",
+    ]);
+  });
+
   it("gives with where what subset gives", async () => {
     const where = { type: ["T", "B"], cluster: [0, 1, 2] };
     await using fromFile = await openCells(file, { where });
