@@ -287,12 +287,13 @@ describe("the commands", () => {
     expect(labelled.stdout).toMatch(/A +160 +typeA/);
     const [compared, shown, refused] = await Promise.all([
       eigengene(`compare typed.h5ad donor+condition --by type --contrast condition,control,treated`),
-      eigengene(`genes typed.h5ad G0 G10 --by type --plot -`),
+      eigengene(`genes typed.h5ad G0 G10 --by type --plot - --min-genes 0`),
       eigengene(`compare typed.h5ad type`),
     ]);
     expect(compared.stdout).toMatch(/^group,feature,estimate,stdError,statistic,pValue,pAdj,meanExpression,shrunken/);
     expect(compared.stdout).toMatch(/^typeA,G100,-[12]\./m);
     expect(shown.stdout).toMatch(/^<svg.*G10 in typeB: /s);
+    expect(shown.stderr).not.toContain("Filtering");
     expect(refused.stderr).toMatch(/"type" varies within the sample "s0".*--by/);
   });
 });
