@@ -2,6 +2,7 @@ export * from "./public.js";
 
 // For other folders.
 export { withAnalysis } from "./analyze.js";
+export { CSV_HEADINGS } from "./headings.js";
 export { markerRows } from "./markers/rows.js";
 export { presetSteps } from "./methods/preset.js";
 export { profilesOfDataSet } from "./methods/reference.js";

@@ -1,10 +1,17 @@
-// What principal components need to know of the cells. X is their expression of the chosen genes.
+// What principal components need to know of the cells. X is their expression of the chosen genes or, with an
+// adjustment, its sparse part. adjust.ts says what Q is.
 import type { Matrix } from "../../core/index.js";
 import { allocateDense, DenseView, type Scope, uploadDense } from "../../engine/index.js";
-import { gemm, multiplySparse, multiplySparseTransposed, SparseCrossprod } from "../../linalg/index.js";
+import { gemm, multiplySparse, SparseCrossprod } from "../../linalg/index.js";
 import { largestBatch } from "../passes/blocks.js";
-import { type ExpressionBlock, expressionBlocks } from "../passes/expression.js";
+import type { ExpressionBlock } from "../passes/expression.js";
 import { addTo, type Pass, type Shard } from "../passes/pass.js";
+import { addCrossed, adjustedBlocks, type Adjustment, basisOfShard } from "./adjust.js";
+
+export interface Expression {
+  genes: number[];
+  adjustment?: Adjustment;
+}
 
 export interface Sums {
   /** Of each gene's values, and of the squares of all values. */
@@ -12,25 +19,31 @@ export interface Sums {
   squares: number;
   /** The lower triangle of XᵀX, row after row. It is empty unless it was asked for. */
   products: Float64Array;
+  /** Xᵀ Q. It is empty without an adjustment. */
+  crossed: Float64Array;
 }
 
-export const COVARIANCE: Pass<{ genes: number[]; withProducts: boolean }, Sums> = {
+export const COVARIANCE: Pass<Expression & { withProducts: boolean }, Sums> = {
   name: "covariance",
-  *map(scope, shard, { genes, withProducts }) {
+  *map(scope, shard, { genes, adjustment, withProducts }) {
     let products: SparseCrossprod | undefined;
     const sums = new Float64Array(genes.length);
     let squares = 0;
-    for (const { x, progress } of expressionBlocks(scope, shard, genes)) {
+    const basis = adjustment && basisOfShard(scope, adjustment.basis, shard);
+    const crossed = new Float64Array(genes.length * (basis?.cols ?? 0));
+    for (const { x, top, progress } of adjustedBlocks(scope, shard, genes, adjustment)) {
+      if (basis) addCrossed(scope, x, basis.block(top, 0, x.rows), crossed);
       if (withProducts) (products ??= new SparseCrossprod(scope, x)).add(x);
       squares += addToSums(x.colIndices.view, x.values.view.subarray(0, x.rowPointers.view[x.rows]), sums);
       yield progress;
     }
-    return { sums, squares, products: products ? triangleOf(products.lower()) : new Float64Array() };
+    return { sums, squares, crossed, products: products ? triangleOf(products.lower()) : new Float64Array() };
   },
   merge: (a, b) => ({
     sums: addTo(a.sums, b.sums),
     squares: a.squares + b.squares,
     products: addTo(a.products, b.products),
+    crossed: addTo(a.crossed, b.crossed),
   }),
 };
 
@@ -57,9 +70,10 @@ function addToSums(columns: Int32Array, values: Float64Array, sums: Float64Array
   return squares;
 }
 
-/** For (X − means) × weights. */
-export interface Projection {
-  genes: number[];
+/** For (X − means − Q slopesᵀ) × weights. */
+export interface Projection extends Expression {
+  /** With an adjustment: its fit, but for the constant, which the means stand for. */
+  slopes?: Matrix;
   /** One row. */
   means: Matrix;
   weights: Matrix;
@@ -96,11 +110,9 @@ export const SCATTER_PRODUCT: Pass<Projection, Float64Array> = {
   name: "product",
   *map(scope, shard, projection) {
     const { rows, cols } = projection.weights;
-    const part = allocateDense(scope, rows, cols);
     const product = new Float64Array(rows * cols);
     for (const { x, image, progress } of projectBlocks(scope, shard, projection)) {
-      multiplySparseTransposed(scope, x, image, part);
-      addTo(product, part.data.view);
+      addCrossed(scope, x, image, product);
       yield progress;
     }
     return product;
@@ -118,11 +130,31 @@ function* projectBlocks(
   const ones = new DenseView(scope.upload(Float64Array, [1]), cells, 1, 0, 0);
   const shift = allocateDense(scope, 1, weights.cols);
   const images = allocateDense(scope, cells, weights.cols);
+  const regressed = projectedFit(scope, shard, projection, weights);
   gemm(scope, uploadDense(scope, projection.means), weights, shift);
-  for (const block of expressionBlocks(scope, shard, projection.genes)) {
+  for (const block of adjustedBlocks(scope, shard, projection.genes, projection.adjustment)) {
     const image = images.block(0, 0, block.x.rows);
     multiplySparse(scope, block.x, weights, image);
     gemm(scope, ones.block(0, 0, image.rows), shift, image, { alpha: -1, accumulate: true });
+    if (regressed) {
+      gemm(scope, regressed.basis.block(block.top, 0, image.rows), regressed.shift, image, {
+        alpha: -1,
+        accumulate: true,
+      });
+    }
     yield { ...block, image };
   }
+}
+
+/** The shard's rows of Q, and slopesᵀ × weights. */
+function projectedFit(
+  scope: Scope,
+  shard: Shard,
+  { adjustment, slopes }: Projection,
+  weights: DenseView,
+): { basis: DenseView; shift: DenseView } | undefined {
+  if (!adjustment || !slopes) return undefined;
+  const shift = allocateDense(scope, slopes.cols, weights.cols);
+  gemm(scope, uploadDense(scope, slopes).transposed, weights, shift);
+  return { basis: basisOfShard(scope, adjustment.basis, shard), shift };
 }

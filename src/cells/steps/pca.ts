@@ -1,5 +1,6 @@
-import { countOf, is, type Matrix, withNames } from "../../core/index.js";
+import { countOf, EigengeneError, is, leaveOut, type Matrix, option, say, set, withNames } from "../../core/index.js";
 import { principalComponents } from "../components/components.js";
+import { covariateBasis } from "../components/covariates.js";
 import { fit, type OptionsOf, step } from "../step.js";
 import { SELECT_GENES } from "./select-genes.js";
 import { onlyCells } from "./shared.js";
@@ -18,6 +19,8 @@ export interface CellPca {
 
 export const USUAL_COMPONENTS = 50;
 
+const USUAL_SCALE_MAX = 10;
+
 export type CellPcaOptions = OptionsOf<typeof PCA.options>;
 
 export const PCA = step({
@@ -32,11 +35,35 @@ export const PCA = step({
       usual: USUAL_COMPONENTS,
       label: "Components",
     },
+    /** Whether to give each gene unit variance, so that weak genes count as much as strong ones. By default, not. */
+    scale: {
+      rule: is.boolean().optional(),
+      takes: "switch",
+      help: "scale each gene to unit variance for the components",
+      usual: false,
+    },
+    /** With `scale`, values are clipped at so many standard deviations. Less gives rare genes less weight. By default, 10. */
+    scaleMax: {
+      rule: is.number({ above: 0 }).optional(),
+      takes: "number",
+      help: "clip scaled values at this many standard deviations",
+      usual: USUAL_SCALE_MAX,
+    },
+    /** Columns of numbers or categories, such as `total_counts`. Each gene's linear fit to them is removed, before any scaling. */
+    regressOut: {
+      rule: is.arrayOf(is.string()).optional(),
+      takes: "list",
+      help: "the columns to regress out for the components, such as total_counts",
+    },
   },
-  needs: () => ["selectGenes"],
-  phases: { covariance: [0, 0.55], components: [0.55, 0.7], scores: [0.7, 1] },
+  needs({ scale, scaleMax }, caller) {
+    if (scale || scaleMax === undefined) return ["selectGenes"];
+    const problem = say`${option("scaleMax")} is for scaled genes.`;
+    throw new EigengeneError("invalid-option", caller, problem, [set("scale", true), leaveOut("scaleMax")]);
+  },
+  phases: { moments: [0, 0.15], covariance: [0.15, 0.6], components: [0.6, 0.75], scores: [0.75, 1] },
 
-  async *run(context, { components: given }) {
+  async *run(context, { components: given, scale, scaleMax = USUAL_SCALE_MAX, regressOut = [] }) {
     const { cells, geneNames } = context.view();
     const rowNames = context.resultOf(SELECT_GENES);
     const chosen = new Set(rowNames);
@@ -46,9 +73,13 @@ export const PCA = step({
     const limits = { given, usual: USUAL_COMPONENTS, most: Math.min(genes.length, cells - 1) };
     const fitted = fit(context.caller, "components", limits, reason);
 
+    const covariates = scale || regressOut.length > 0 ? yield* covariateBasis(context, regressOut) : undefined;
+    const adjusting = covariates && { basis: covariates.basis, clip: scale ? scaleMax : undefined };
+    fitted.diagnostics.push(...(covariates?.diagnostics ?? []));
+
     const result: CellPca = {
       kind: "cellPca",
-      ...(yield* principalComponents(context, genes, fitted.used.components)),
+      ...(yield* principalComponents(context, genes, fitted.used.components, adjusting)),
     };
     const colNames = Array.from(result.variance, (_, component) => `PC${component + 1}`);
     withNames(result.scores, { colNames });

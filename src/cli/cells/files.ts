@@ -1,5 +1,5 @@
 // The files that `eigengene cells` writes.
-import { cellSteps, contentsOf, type MarkerTable, type Study } from "../../cells/index.js";
+import { cellSteps, CSV_HEADINGS, contentsOf, type MarkerTable, type Study } from "../../cells/index.js";
 import { plainLines, type ProgressListener, type Supervision } from "../../core/index.js";
 import {
   type Content,
@@ -65,17 +65,12 @@ function roundedTable(rows: number, columns: CsvColumn[]): Iterable<Uint8Array> 
   return csvPieces("cells", rows, columns, { rounded: true });
 }
 
-/** The headings of the results that go by other names in an AnnData file. */
-const HEADINGS: Record<string, string> = {
-  n_genes_by_counts: "genes_detected",
-  pct_counts_mt: "percent_mito",
-  leiden: "cluster",
-  kmeans: "cluster",
-};
-
 /** Every column that a step made, and then the maps. */
 function cellsTable({ analysis: { cellNames, named } }: Run): Iterable<Uint8Array> {
-  const columns = Object.entries(named.cellData).map(([name, column]): CsvColumn => [HEADINGS[name] ?? name, column]);
+  const columns = Object.entries(named.cellData).map(([name, column]): CsvColumn => [
+    CSV_HEADINGS[name] ?? name,
+    column,
+  ]);
   const maps = cellSteps().flatMap(({ name, map }) =>
     map && named.embeddings[map] ? numberedColumns(`${name}_`, named.embeddings[map]) : [],
   );
