@@ -102,7 +102,7 @@ describe("passes", () => {
     const seen = new Set();
     // With over 6,000 variable genes the components come from a pass for each product.
     for (const [cells, genes, options] of [
-      [1800, 301, { minGenes: 150, components: 5, k: 3 }],
+      [1800, 301, { minGenes: 150, components: 5, k: 3, scale: true, regressOut: ["total_counts"] }],
       [30, 6500, { minCells: 1, variableGenes: 6100, components: 2, k: 2 }],
     ]) {
       const all = genesBelow(genes);

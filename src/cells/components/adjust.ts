@@ -25,8 +25,8 @@ export interface Adjustment extends Adjusting {
 const LEAST_RESIDUAL_SHARE = 1e-12;
 
 /** Each gene's sum of squares, and Xᵀ Q. */
-const MOMENTS: Pass<{ genes: number[]; basis: Matrix }, { squares: Float64Array; crossed: Float64Array }> = {
-  name: "moments",
+const REGRESSION: Pass<{ genes: number[]; basis: Matrix }, { squares: Float64Array; crossed: Float64Array }> = {
+  name: "regression",
   *map(scope, shard, { genes, basis }) {
     const [squares, crossed] = [new Float64Array(genes.length), new Float64Array(genes.length * basis.cols)];
     const own = basisOfShard(scope, basis, shard);
@@ -56,7 +56,7 @@ export function addCrossed(scope: Scope, x: SparseView, y: DenseView, sums: Floa
 
 export async function* fitAdjustment(context: Context, genes: number[], adjusting: Adjusting): AsyncSteps<Adjustment> {
   const { rows: cells, cols } = adjusting.basis;
-  const { squares, crossed } = yield* context.pass(MOMENTS, { genes, basis: adjusting.basis });
+  const { squares, crossed } = yield* context.pass(REGRESSION, { genes, basis: adjusting.basis });
   const factors = squares.map((whole, gene) => {
     const fitted = crossed.subarray(gene * cols, (gene + 1) * cols);
     const left = whole - dotOf(fitted, fitted);

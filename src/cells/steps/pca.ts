@@ -61,7 +61,7 @@ export const PCA = step({
     const problem = say`${option("scaleMax")} is for scaled genes.`;
     throw new EigengeneError("invalid-option", caller, problem, [set("scale", true), leaveOut("scaleMax")]);
   },
-  phases: { moments: [0, 0.15], covariance: [0.15, 0.6], components: [0.6, 0.75], scores: [0.75, 1] },
+  phases: { regression: [0, 0.15], covariance: [0.15, 0.6], components: [0.6, 0.75], scores: [0.75, 1] },
 
   async *run(context, { components: given, scale, scaleMax = USUAL_SCALE_MAX, regressOut = [] }) {
     const { cells, geneNames } = context.view();
