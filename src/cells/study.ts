@@ -118,6 +118,13 @@ export class Study {
     return { barcode: cells.map((cell) => this.source.cellNames[cell]), ...(cluster && { cluster }), ...cellData };
   }
 
+  /** What describes the sample of each kept cell. */
+  sampleColumns(): Columns {
+    const { cellData, sampleColumns = [] } = this.source;
+    const own = Object.fromEntries(sampleColumns.map((name) => [name, cellData[name]]));
+    return this.narrowed({ cellData: own }, this.whole).cellData;
+  }
+
   /** What an AnnData file of the study holds. */
   selection(): Selection {
     const { keptCells, keptGenes } = this.view;

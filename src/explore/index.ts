@@ -10,6 +10,7 @@ export { layOut, readTree } from "./cluster/tree/tree.js";
 export { DISTANCE_METHODS } from "./distance/dist.js";
 export { largestPerplexity, tsneBytes, tsneLeastRows, tsneNeighbors, tsneSteps } from "./embed/tsne.js";
 export { umapSteps } from "./embed/umap.js";
+export { nearestAmongSteps } from "./neighbors/among.js";
 export { knnSteps } from "./neighbors/knn.js";
 export { graphBytes, fuzzyGraph } from "./embed/graph.js";
 export { copyNearest, type NeighborLists, neighborListsSteps, searchBytes } from "./neighbors/search.js";

@@ -113,7 +113,7 @@ function regressionOf(fit: Matrix, products: Float64Array): Regression {
   };
 }
 
-function leadingAxes(
+export function leadingAxes(
   caller: string,
   rank: number,
   scatter: (scope: Scope) => SymmetricOperator | StreamedOperator,
@@ -126,7 +126,7 @@ function leadingAxes(
   });
 }
 
-function centeredScatter(
+export function centeredScatter(
   scope: Scope,
   products: Float64Array,
   means: Matrix,

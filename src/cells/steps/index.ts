@@ -3,6 +3,7 @@
 import type { Facts, OptionsOf, Step } from "../step.js";
 import type { Study } from "../study.js";
 import { CLUSTER } from "./cluster.js";
+import { DOUBLETS } from "./doublets.js";
 import { FILTER } from "./filter.js";
 import { MARKERS } from "./markers.js";
 import { NEIGHBORS } from "./neighbors.js";
@@ -16,6 +17,8 @@ export const STEPS = {
   quality: QUALITY,
   /** Measures the quality of every cell, and filters the cells and then the genes. */
   filter: FILTER,
+  /** Scores the cells that the filter's limits keep, and leaves out the doublets. `filter` does this by itself. */
+  doublets: DOUBLETS,
   /** Selects the variable genes, and returns their names. */
   selectGenes: SELECT_GENES,
   /** The principal components of the variable genes. */
@@ -48,7 +51,7 @@ type Intersection<Union> = (Union extends unknown ? (each: Union) => void : neve
 /** The options of all the steps together, but for the mask, which only `filter` itself takes. */
 export type RecipeOptions = Omit<Intersection<{ [Name in keyof Table]: StepOptions<Name> }[keyof Table]>, "keep">;
 
-export type FilterOptions = StepOptions<"quality"> & StepOptions<"filter">;
+export type FilterOptions = StepOptions<"quality"> & StepOptions<"filter"> & StepOptions<"doublets">;
 
 export function factsOf(study: Study): Facts {
   return { isFinished: study.isFinished, usualBasis: "X_pca" };

@@ -1,65 +1,59 @@
-// Satija et al. (2015), "Spatial reconstruction of single-cell gene expression data": a gene is variable if its
-// dispersion stands out among genes of like mean. The bins and the edge cases are those of scanpy's "seurat" flavour.
-import * as kernels from "#generated/kernels";
-import { countOf, is } from "../../core/index.js";
-import { allocatePartialSums, sumOverTasks, visitBlocks } from "../passes/blocks.js";
-import { addTo, type Pass } from "../passes/pass.js";
-import { fit, type OptionsOf, step } from "../step.js";
-import { keptIndices, type View } from "../view.js";
+import { type AsyncSteps, countOf, EigengeneError, is, leaveOut, option, say, set } from "../../core/index.js";
+import { MOMENTS, type Spreads, spreadsOf } from "../passes/moments.js";
+import { inParts } from "../progress.js";
+import { type Context, fit, type OptionsOf, type SettingsOf, step } from "../step.js";
+import { type GeneScore, scoreDispersions } from "../variable/dispersion.js";
+import { scoreVariances } from "../variable/vst.js";
+import { keepRows, keptIndices, samplesIn } from "../view.js";
+import { WITHIN_SAMPLES } from "./shared.js";
 
 const USUAL_GENES = 2000;
-const BINS = 20;
 
-/** A variance below this share of the squared mean is the rounding error of the sums. */
-const ROUNDING = 1e-10;
-
-interface GeneScore {
-  gene: number;
-  score: number;
-}
-
-interface GeneSpread {
-  gene: number;
-  logMean: number;
-  /** NaN for a gene that does not vary. */
-  logDispersion: number;
-}
-
-/** For each gene, the sum of its normalised counts and then the sum of their squares. */
-const MOMENTS: Pass<undefined, Float64Array> = {
-  name: "moments",
-  *map(scope, shard) {
-    const moments = allocatePartialSums(scope, 2 * shard.keptGenes.length);
-    for (const { job, plan, progress } of visitBlocks(scope, shard)) {
-      scope.parallel(kernels.sumGeneMoments, { ...job, moments }, plan);
-      yield progress;
-    }
-    return sumOverTasks(moments.data.view);
+const OPTIONS = {
+  /** How many variable genes to select. More keep subtler differences, and more noise. By default, 2,000. */
+  variableGenes: {
+    rule: is.integer({ min: 1 }).optional(),
+    takes: "number",
+    help: "how many variable genes to select",
+    usual: USUAL_GENES,
+    label: "Variable genes",
   },
-  merge: addTo,
+  /** What ranks the genes: scanpy's `"dispersion"` of normalised counts, the default, or Seurat's `"vst"` of counts. */
+  flavor: {
+    rule: is.oneOf("dispersion", "vst").optional(),
+    takes: "method",
+    help: "what ranks the genes: dispersion as in scanpy, or vst as in Seurat",
+    usual: "dispersion",
+  },
+  /** Selects only genes for which `log1p` of the mean normalised count is above this. */
+  minMean: { rule: is.number().optional(), takes: "number", help: "select only genes whose log mean is above this" },
+  /** Selects only genes for which it is below this. */
+  maxMean: { rule: is.number().optional(), takes: "number", help: "select only genes whose log mean is below this" },
+  /** Selects the genes that score above this: all of them, unless `variableGenes` is given. */
+  minDispersion: {
+    rule: is.number().optional(),
+    takes: "number",
+    help: "select all the genes whose normalised dispersion is above this",
+  },
+  /** Whether genes are ranked by how they vary within samples, so that no difference between those selects one. */
+  withinSamples: WITHIN_SAMPLES,
 };
 
-export type SelectGenesOptions = OptionsOf<typeof SELECT_GENES.options>;
+export type SelectGenesOptions = OptionsOf<typeof OPTIONS>;
 
 export const SELECT_GENES = step({
   title: "Selecting genes",
-  options: {
-    /** How many variable genes to select. More keep subtler differences, and more noise. By default, 2,000. */
-    variableGenes: {
-      rule: is.integer({ min: 1 }).optional(),
-      takes: "number",
-      help: "how many variable genes to select",
-      usual: USUAL_GENES,
-      label: "Variable genes",
-    },
-  },
+  options: OPTIONS,
   needs: () => ["filter"],
+  phases: { samples: [0, 1] },
 
-  async *run(context, { variableGenes: given }) {
+  async *run(context, settings) {
     const view = context.view();
-    const scores = scoreGenes(view, yield* context.pass(MOMENTS, undefined));
+    const { variableGenes: given, minDispersion } = settings;
+    const scores = yield* scoreGenes(context, settings);
     const reason = `the data has ${countOf(scores.length, "gene that varies", "genes that vary")} in its ${countOf(view.cells, "kept cell")}`;
-    const fitted = fit(context.caller, "variableGenes", { given, usual: USUAL_GENES, most: scores.length }, reason);
+    const usual = minDispersion === undefined ? USUAL_GENES : scores.length;
+    const fitted = fit(context.caller, "variableGenes", { given, usual, most: scores.length }, reason);
     const genes = new Set(topGenes(scores, fitted.used.variableGenes));
     return {
       ...fitted,
@@ -70,17 +64,33 @@ export const SELECT_GENES = step({
   fields: (variableGenes) => ({ variableGenes }),
 });
 
-/** The normalised dispersion of each kept gene that varies. */
-function scoreGenes({ cells, keptGenes }: View, moments: Float64Array): GeneScore[] {
-  const spreads = keptIndices(keptGenes).map((gene) => {
-    const mean = moments[2 * gene] / cells;
-    const variance = (moments[2 * gene + 1] - cells * mean ** 2) / (cells - 1);
-    const varies = cells > 1 && variance > ROUNDING * mean ** 2;
-    return { gene, logMean: Math.log1p(mean), logDispersion: varies ? Math.log(variance / mean) : NaN };
+/** Of the kept genes that vary and are within the limits. */
+async function* scoreGenes(context: Context, settings: SettingsOf<typeof OPTIONS>): AsyncSteps<GeneScore[]> {
+  const { flavor, minMean = -Infinity, maxMean = Infinity, minDispersion = -Infinity, withinSamples } = settings;
+  const view = context.view();
+  if (flavor === "vst" && view.logged) {
+    const problem = say`${set("flavor", "vst")} only for counts, and these are logarithms.`;
+    throw new EigengeneError("invalid-option", context.caller, problem, [leaveOut("flavor")]);
+  }
+  const genes = keptIndices(view.keptGenes);
+  const spreads = yield* measureSpreads(context, withinSamples);
+  const scores = flavor === "vst" ? yield* scoreVariances(context, view, genes) : scoreDispersions(genes, spreads);
+  const within = scores.filter(({ gene, score }) => {
+    const logMean = Math.log1p(spreads.means[gene]);
+    return logMean > minMean && logMean < maxMean && score > minDispersion;
   });
-  return binByMean(spreads).flatMap((bin) =>
-    standardize(bin.filter(({ logDispersion }) => !Number.isNaN(logDispersion))),
-  );
+  if (within.length > 0 || scores.length === 0) return within;
+  const problem = say`no gene is within ${option("minMean")}, ${option("maxMean")} and ${option("minDispersion")}.`;
+  throw new EigengeneError("degenerate-data", context.caller, problem, ["loosen them"]);
+}
+
+async function* measureSpreads(context: Context, withinSamples: boolean): AsyncSteps<Spreads> {
+  const view = context.view();
+  const samples = withinSamples ? samplesIn(view) : [{ rows: new Int32Array(view.cells) }];
+  const groups = yield* inParts("samples", samples, async function* ({ rows }) {
+    return { cells: rows.length, moments: yield* context.pass(MOMENTS, undefined, keepRows(view, rows)) };
+  });
+  return spreadsOf(groups);
 }
 
 /** The `count` genes of highest score and any that tie with the last, in rising order of index. */
@@ -90,25 +100,4 @@ function topGenes(scores: GeneScore[], count: number): number[] {
     .filter(({ score }) => score >= cutoff)
     .map(({ gene }) => gene)
     .sort((a, b) => a - b);
-}
-
-/** Bins of equal width, each closed on the right. */
-function binByMean(spreads: GeneSpread[]): GeneSpread[][] {
-  const lowest = spreads.reduce((least, { logMean }) => Math.min(least, logMean), Infinity);
-  const highest = spreads.reduce((most, { logMean }) => Math.max(most, logMean), -Infinity);
-  const bins = Array.from({ length: BINS }, (): GeneSpread[] => []);
-  for (const spread of spreads) {
-    const share = spread.logMean > lowest ? (spread.logMean - lowest) / (highest - lowest) : 0;
-    bins[Math.max(Math.ceil(share * BINS) - 1, 0)].push(spread);
-  }
-  return bins;
-}
-
-/** A gene alone in its bin scores 1, and genes that are all alike score 0. */
-function standardize(bin: GeneSpread[]): GeneScore[] {
-  if (bin.length === 1) return [{ gene: bin[0].gene, score: 1 }];
-  const dispersions = bin.map(({ logDispersion }) => logDispersion);
-  const mean = dispersions.reduce((sum, value) => sum + value, 0) / bin.length;
-  const sd = Math.sqrt(dispersions.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (bin.length - 1));
-  return bin.map(({ gene, logDispersion }) => ({ gene, score: sd > ROUNDING ? (logDispersion - mean) / sd : 0 }));
 }

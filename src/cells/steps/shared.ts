@@ -11,6 +11,12 @@ export const BASIS: Described<string | undefined> = {
 
 export const SEED: Described<number> = { rule: is.seed(), takes: "number", help: "the seed of the random steps" };
 
+export const WITHIN_SAMPLES: Described<boolean> = {
+  rule: is.boolean().or(true),
+  takes: "switch",
+  help: "select genes and find markers within each sample",
+};
+
 export function onlyCells(cells: number): string {
   return `the data has only ${countOf(cells, "kept cell")}`;
 }

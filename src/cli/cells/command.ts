@@ -59,7 +59,8 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
         .filter(({ severity }) => severity === wanted)
         .map((diagnostic) => inFlags(diagnostic, command)),
     );
-    const run = { name: dataSetName(source), analysis, notes, warnings, threads: engineInfo().threads, version };
+    const cells = { barcodes: study.source.cellNames, ofSamples: study.sampleColumns() };
+    const run = { name: dataSetName(source), analysis, ...cells, notes, warnings, threads: engineInfo().threads, version };
     const files = resultFiles(run, progress.update);
     if (h5ad) files[H5AD_NAME] = h5adFile(study, { ...options, signal, onProgress: progress.update });
     await writeResults(files, (checksums) => runRecord(run, checksums));

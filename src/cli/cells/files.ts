@@ -1,14 +1,7 @@
 // The files that `eigengene cells` writes.
 import { cellSteps, CSV_HEADINGS, contentsOf, type MarkerTable, type Study } from "../../cells/index.js";
-import { plainLines, type ProgressListener, type Supervision } from "../../core/index.js";
-import {
-  type Content,
-  type CsvColumn,
-  csvPieces,
-  h5adPieces,
-  numberedColumns,
-  type SpillOptions,
-} from "../../io/index.js";
+import { type Column, type Factor, indicesBelow, type Matrix, pickEntries, pickNumbers, plainLines, type ProgressListener, type Supervision } from "../../core/index.js";
+import { type Content, type CsvColumn, csvPieces, h5adPieces, makeUnique, numberedColumns, type SpillOptions } from "../../io/index.js";
 import type { Run } from "./run.js";
 
 /** The content of each file, by its name. */
@@ -20,6 +13,7 @@ export type Checksums = Record<string, string>;
 const WRITERS: Record<string, (run: Run) => Content> = {
   "cells.csv": cellsTable,
   "pca.csv": pcaTable,
+  "qc.csv": qualityTable,
   "markers.csv": markersTable,
   "report.html": report,
 };
@@ -65,20 +59,48 @@ function roundedTable(rows: number, columns: CsvColumn[]): Iterable<Uint8Array> 
   return csvPieces("cells", rows, columns, { rounded: true });
 }
 
-/** Every column that a step made, and then the maps. */
-function cellsTable({ analysis: { cellNames, named } }: Run): Iterable<Uint8Array> {
-  const columns = Object.entries(named.cellData).map(([name, column]): CsvColumn => [
-    CSV_HEADINGS[name] ?? name,
-    column,
-  ]);
+/** The columns that say which cell a row is of. */
+function identities({ analysis: { cellNames, sample } }: Run): CsvColumn[] {
+  return [["barcode", cellNames], ...(sample ? [["sample", sample] as CsvColumn] : [])];
+}
+
+/** What describes the samples, every column that a step made, and then the maps. */
+function cellsTable(run: Run): Iterable<Uint8Array> {
+  const { cellNames, named } = run.analysis;
+  const made = Object.entries(named.cellData).map(([name, column]): CsvColumn => [CSV_HEADINGS[name] ?? name, column]);
   const maps = cellSteps().flatMap(({ name, map }) =>
     map && named.embeddings[map] ? numberedColumns(`${name}_`, named.embeddings[map]) : [],
   );
-  return roundedTable(cellNames.length, [["barcode", cellNames], ...columns, ...maps]);
+  const taken = [...identities(run), ...made, ...maps].map(([title]) => title);
+  const titles = makeUnique([...taken, ...Object.keys(run.ofSamples)]).slice(taken.length);
+  const described = Object.values(run.ofSamples).map((column, at): CsvColumn => [titles[at], column]);
+  return roundedTable(cellNames.length, [...identities(run), ...described, ...made, ...maps]);
 }
 
-function pcaTable({ analysis: { cellNames, pca } }: Run): Iterable<Uint8Array> {
-  return roundedTable(cellNames.length, [["barcode", cellNames], ...numberedColumns("PC", pca.scores)]);
+function pcaTable(run: Run): Iterable<Uint8Array> {
+  return componentsTable(run, run.analysis.pca.scores);
+}
+
+function componentsTable(run: Run, scores: Matrix): Iterable<Uint8Array> {
+  return roundedTable(scores.rows, [...identities(run), ...numberedColumns("PC", scores)]);
+}
+
+/** A raw matrix has millions of barcodes with too few genes, of which there is nothing more to say. */
+function qualityTable({ name, barcodes, analysis: { unfiltered } }: Run): Iterable<Uint8Array> {
+  const { qc, kept, reason, sample, doubletScore } = unfiltered;
+  const rows = indicesBelow(kept.length).filter((row) => reason.levels[reason.codes[row]] !== "few genes");
+  const pick = (column: Column): CsvColumn[1] => pickEntries(column, rows) as CsvColumn[1];
+  const reasons: Factor = { ...reason, levels: ["", ...reason.levels], codes: reason.codes.map((code) => code + 1) };
+  return roundedTable(rows.length, [
+    ["barcode", pick(barcodes)],
+    ["sample", pick(sample ?? { kind: "factor", levels: [name], codes: new Int32Array(kept.length) })],
+    ["kept", Array.from(rows, (row) => kept[row] === 1)],
+    ["reason", pick(reasons)],
+    ["doublet_score", doubletScore ? pick(doubletScore) : new Float64Array(rows.length).fill(NaN)],
+    ["total_counts", pick(qc.totalCounts)],
+    ["genes_detected", pickNumbers(qc.genesDetected, rows)],
+    ["percent_mito", pick(qc.percentMito)],
+  ]);
 }
 
 /** A run without markers writes the headings alone, so that no earlier run's table is left beside its results. */

@@ -1,10 +1,15 @@
 import { type CellAnalysis, cellSteps } from "../../cells/index.js";
+import type { Columns } from "../../io/index.js";
 
 /** A finished run of `eigengene cells`: all that its files are written from. */
 export interface Run {
   /** What the report calls the data. */
   name: string;
   analysis: CellAnalysis;
+  /** Of all the cells of the source. */
+  barcodes: string[];
+  /** The columns that describe the samples, for each kept cell. */
+  ofSamples: Columns;
   /** The analysis's notes and warnings, in terms of flags. */
   notes: string[];
   warnings: string[];

@@ -62,7 +62,7 @@ export function uploadPoints(scope: Scope, x: Matrix): { points: DenseView; unit
 }
 
 /** The medians of a sample of rows. A mean would follow an outlier to where rounding cannot tell the others apart. */
-function middleOf({ rows, cols, data }: DenseView): Float64Array {
+export function middleOf({ rows, cols, data }: DenseView): Float64Array {
   const values = data.view;
   const sample = new Float64Array(Math.min(rows, ROWS_FOR_MIDDLE));
   const step = Math.floor(rows / sample.length) * cols;

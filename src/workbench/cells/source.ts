@@ -64,7 +64,7 @@ export function hasMap({ embeddings }: Pick<Opened, "embeddings">): boolean {
   return Object.values(embeddings).some(({ cols }) => cols >= 2);
 }
 
-const KEEP_ALL = { minGenes: 0, minCells: 0, maxPercentMito: 100, dropEmpty: false };
+const KEEP_ALL = { minGenes: 0, minCells: 0, maxPercentMito: 100, dropEmpty: false, doublets: false };
 
 async function openCounts({ files, options }: Source, supervision: Supervision): Promise<Counts> {
   const data = await worker.openCells(files, { ...options, resume: false, ...supervision });

@@ -1,0 +1,91 @@
+// Leaves out the droplets that held two cells. Those can only be of one sample, so each sample is scored by itself.
+import { countOf, createRng, type Diagnostic, EigengeneError, is, leaveOut, note, pickNumbers, say } from "../../core/index.js";
+import { scoreDoublets } from "../doublets/score.js";
+import { inParts } from "../progress.js";
+import { codeOf } from "../quality/reasons.js";
+import { filterResult } from "../quality/result.js";
+import { step } from "../step.js";
+import { keepCells, keepRows, keptIndices, samplesIn } from "../view.js";
+import { FILTER } from "./filter.js";
+import { SEED } from "./shared.js";
+
+/** The lists have an entry for each cell that the filter's limits kept. */
+export interface CellDoublets {
+  cellNames: string[];
+  /** From 0 to 1. It is missing (NaN) in a sample that could not be scored. */
+  score: Float64Array;
+  /** 1 for each cell that is taken for a doublet, and so is left out. */
+  isDoublet: Uint8Array;
+}
+
+/** Fewer cells do not show what the types are. */
+const LEAST_CELLS = 100;
+
+export const DOUBLETS = step({
+  title: "Finding doublets",
+  options: {
+    /** Whether to look for doublets and leave them out. By default, wherever the values are counts. */
+    doublets: {
+      rule: is.boolean().optional(),
+      takes: "switch",
+      help: "leave out the droplets that held two cells",
+      usual: true,
+    },
+    /** The share of a sample's cells that are doublets of unlike cells. A higher one calls more. By default it is estimated. */
+    doubletRate: {
+      rule: is.number({ min: 0, max: 0.5 }).optional(),
+      takes: "number",
+      help: "the share of doublets to expect, from 0 to 0.5",
+      usual: "estimated in each sample",
+    },
+    seed: SEED,
+  },
+  needs: () => ["filter"],
+  sequel: { of: "filter", isWanted: ({ doublets }, { logged }) => doublets ?? !logged },
+  leavesOutCells: true,
+  phases: { samples: [0, 1] },
+
+  async *run(context, { doubletRate, seed }) {
+    const view = context.view();
+    if (view.logged) {
+      throw new EigengeneError("invalid-option", context.caller, "doublets can be found only in counts.", [leaveOut("doublets")]);
+    }
+    const filtered = context.resultOf(FILTER);
+    const score = new Float64Array(view.cells).fill(NaN);
+    const isDoublet = new Uint8Array(view.cells);
+    const unscored: string[] = [];
+    yield* inParts("samples", samplesIn(view), async function* ({ name, rows }) {
+      const depths = pickNumbers(filtered.qc.totalCounts, rows);
+      const found =
+        rows.length >= LEAST_CELLS && (yield* scoreDoublets(context, keepRows(view, rows), depths, createRng(seed), doubletRate));
+      if (!found) return void unscored.push(name);
+      for (const [at, row] of rows.entries()) score[row] = found.scores[at];
+      for (const at of found.rows) isDoublet[rows[at]] = 1;
+    });
+
+    const { qc, reason } = filtered.unfiltered;
+    const codes = reason.codes.slice();
+    const doubletScore = new Float64Array(codes.length).fill(NaN);
+    for (const [row, cell] of keptIndices(view.keptCells).entries()) {
+      doubletScore[cell] = score[row];
+      if (isDoublet[row]) codes[cell] = codeOf("doublet");
+    }
+    const singles = keepCells(view, (row) => !isDoublet[row]);
+    const filter = filterResult(singles, { ...filtered, qc }, codes);
+    return {
+      result: { cellNames: filtered.cellNames, score, isDoublet } satisfies CellDoublets,
+      used: { doublets: true },
+      view: singles,
+      revises: { filter: { ...filter, unfiltered: { ...filter.unfiltered, doubletScore } } },
+      cellData: { doublet_score: score.filter((_, row) => !isDoublet[row]) },
+      diagnostics: noteOnUnscored(unscored),
+    };
+  },
+});
+
+function noteOnUnscored(samples: string[]): Diagnostic[] {
+  if (samples.length === 0) return [];
+  const where = samples[0] === "" ? "" : say` in ${{ samples }}`;
+  const problem = say`Looked for no doublets${where}, since that takes ${countOf(LEAST_CELLS, "cell")} that differ. Their scores are missing.`;
+  return [note("doublets-unscored", problem)];
+}
