@@ -10,6 +10,7 @@ export { dealEntries, packBlocks, unpackBlock } from "../cells/pack";
 export { copyPicked, countPicked } from "../cells/pick";
 export { expressCells, joinExpression, measureCells, sumGeneMoments, surveyCells } from "../cells/passes";
 export { projectPairs } from "../cells/doublets";
+export { assignSoftly, reweigh, toDirections } from "../cells/harmony";
 export { sumGroups } from "../cells/groups";
 export { cutCells, joinStripes } from "../cells/cut";
 export { fillStripe, rankGenes } from "../cells/markers";

@@ -20,7 +20,8 @@ import { type CellEmbedding, embeddingOf, isWanted, recipeOptions } from "./reci
 import { Runner, settingsOf } from "./runner.js";
 import { ANY_STUDY, type Given, overlaid, rulesOf, stated } from "./step.js";
 import type { CellClusters } from "./steps/cluster.js";
-import { publicSteps, type RecipeOptions, type ResultOf, STEP_LIST, type StepName } from "./steps/index.js";
+import { factsOf, publicSteps, type RecipeOptions, type ResultOf, STEP_LIST, type StepName } from "./steps/index.js";
+import type { CellIntegration } from "./steps/integrate.js";
 import type { CellPca } from "./steps/pca.js";
 import type { Study } from "./study.js";
 
@@ -51,7 +52,7 @@ export type CellSettings = Omit<AnalyzeCellsOptions, keyof Supervision | keyof S
 
 /** The result of a step that says nothing else of its fields is under its own name. */
 type ResultsByStep = {
-  [Name in Exclude<StepName, "filter" | "selectGenes" | "neighbors" | "cluster">]?: ResultOf<Name>;
+  [Name in Exclude<StepName, "filter" | "selectGenes" | "integrate" | "neighbors" | "cluster">]?: ResultOf<Name>;
 };
 
 /** `notes` say what the reader chose or set aside. */
@@ -60,6 +61,8 @@ export interface CellAnalysis extends Omit<FilterResult, "kind">, ResultsByStep,
   /** The names of the variable genes, in the order of the source. */
   variableGenes: string[];
   pca: CellPca;
+  /** The corrected components, where samples were integrated. */
+  integration?: CellIntegration;
   clusters: CellClusters;
   /** Absent with `markerGenes: 0`, and where there is only one cluster. */
   markers?: CellMarkers;
@@ -131,8 +134,9 @@ async function takeSteps(runner: Runner, given: Given, supervision: Supervision,
     await runner.need(CALLER, name, supervision);
 
     if (!runner.study.recordOf(name)?.narrows) continue;
-    requireRoomFor(CALLER, runner.study.view.cells, given);
-    checkAhead(runner.study, steps.slice(index + 1), given);
+    requireRoomFor(CALLER, runner.study.view.cells, given, factsOf(runner.study));
+    const onDemand = publicSteps().filter(([, { isOnDemand }]) => isOnDemand);
+    checkAhead(runner.study, [...onDemand, ...steps.slice(index + 1)], given);
   }
   return skipped;
 }

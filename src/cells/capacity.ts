@@ -3,45 +3,45 @@ import { countOf, EigengeneError, fact, say, set, showBytes } from "../core/inde
 import { engineMemory } from "../engine/index.js";
 import { isWanted } from "./recipe.js";
 import { settingsOf } from "./runner.js";
-import { ANY_STUDY, type Given } from "./step.js";
+import { ANY_STUDY, type Facts, type Given } from "./step.js";
 import { STEP_LIST } from "./steps/index.js";
 import { USUAL_NEIGHBORS } from "./steps/neighbors.js";
 import { USUAL_COMPONENTS } from "./steps/pca.js";
 import { othersAmong } from "./steps/shared.js";
 
 /** The engine memory of the hungriest of the steps that the options ask for. */
-function bytesFor(cells: number, options: Given): number {
+function bytesFor(cells: number, options: Given, facts: Facts): number {
   const { components = USUAL_COMPONENTS, neighbors = USUAL_NEIGHBORS } = options as Record<string, number | undefined>;
   const size = { rows: cells, cols: Math.min(components, cells), neighbors: othersAmong(cells, neighbors - 1) };
   const needed = new Set<unknown>();
   let most = 0;
   // A step that runs only for others comes before them in the table.
   for (const [name, step] of STEP_LIST.toReversed()) {
-    if (step.isOnDemand ? !needed.has(name) : !isWanted(name, step, options)) continue;
+    if (step.isOnDemand ? !needed.has(name) && !needed.has(step.embedding) : !isWanted(name, step, options)) continue;
     const settings = settingsOf(name, step, options);
-    for (const need of step.needs(settings, name, ANY_STUDY)) needed.add(need);
+    for (const need of step.needs(settings, name, facts)) needed.add(typeof need === "string" ? need : need.embedding);
     most = Math.max(most, step.memory?.(size, settings) ?? 0);
   }
   return most;
 }
 
 /** The most cells, below `tooMany`, that fit in `limit`, rounded down to two digits. */
-function mostCells(tooMany: number, limit: number, options: Given): number {
+function mostCells(tooMany: number, limit: number, options: Given, facts: Facts): number {
   let fitting = 0;
   while (tooMany - fitting > 1) {
     const middle = Math.floor((fitting + tooMany) / 2);
-    if (bytesFor(middle, options) <= limit) fitting = middle;
+    if (bytesFor(middle, options, facts) <= limit) fitting = middle;
     else tooMany = middle;
   }
   return fitting - (fitting % 10 ** Math.max(0, String(fitting).length - 2));
 }
 
-export function requireRoomFor(caller: string, cells: number, options: Given): void {
+export function requireRoomFor(caller: string, cells: number, options: Given, facts = ANY_STUDY): void {
   const { limit, overhead } = engineMemory();
-  const needed = bytesFor(cells, options) + overhead;
+  const needed = bytesFor(cells, options, facts) + overhead;
   if (cells === 0 || needed <= limit) return;
-  const most = mostCells(cells, limit - overhead, options);
-  const mostUnmapped = mostCells(2 ** 31, limit - overhead, { ...options, embedding: "none" });
+  const most = mostCells(cells, limit - overhead, options, facts);
+  const mostUnmapped = mostCells(2 ** 31, limit - overhead, { ...options, embedding: "none" }, facts);
   const sizes = say`${fact("bytes", needed, showBytes(needed))} of memory, and the limit is ${fact("limit", limit, showBytes(limit))}`;
   const problem = say`${countOf(cells, "cell")} need about ${sizes}. ${fact("most", most, countOf(most, "cell"))} would fit.`;
   const unmapped = say`${set("embedding", "none")} to fit ${mostUnmapped.toLocaleString("en-US")}`;

@@ -23,11 +23,12 @@ import { rulesOf, stated, type Step } from "./step.js";
 import {
   type FilterOptions,
   publicSteps,
+  type RecipeOptions,
   type ResultOf,
   STEP_LIST,
   type StepName,
   type StepOptions,
-  type STEPS,
+  STEPS,
 } from "./steps/index.js";
 import type { MarkersOptions } from "./steps/markers.js";
 import type { Study } from "./study.js";
@@ -75,6 +76,11 @@ export interface ResumeOptions {
   resume?: boolean;
 }
 
+/** The steps that others take unasked can be turned off for the whole data set. */
+type Switches = Pick<RecipeOptions, "doublets" | "integrate">;
+
+const SWITCH_RULES = rulesOf({ doublets: STEPS.doublets.options.doublets, integrate: STEPS.integrate.options.integrate });
+
 /**
  * Opens single-cell counts, or a saved study, to work on step by step. Close the data set when done, or declare it with `await using`.
  *
@@ -85,12 +91,13 @@ export interface ResumeOptions {
  * const { table } = await cells.markers();
  * await cells.close();
  */
-export async function openCells(source: StudySource, options?: OpenCellsOptions & ResumeOptions): Promise<CellDataSet> {
+export async function openCells(source: StudySource, options?: OpenCellsOptions & ResumeOptions & Switches): Promise<CellDataSet> {
   const caller = "openCells";
-  const settings = readOptions(caller, options, { ...OPEN_RULES, resume: is.boolean().or(true) });
+  const rules = { ...OPEN_RULES, ...SWITCH_RULES, resume: is.boolean().or(true) };
+  const { doublets, integrate, ...settings } = readOptions(caller, options, rules);
   const shelf = await Shelf.open(caller, settings);
   try {
-    const opening = openStudy(caller, source, { ...settings, shelf, withEmbeddings: true }, localExecutor(settings));
+    const opening = openStudy(caller, source, { ...settings, shelf, withEmbeddings: true }, localExecutor(settings), { doublets, integrate });
     const study = await runPhases(caller, "read", OPEN_PHASES, opening, settings);
     const read = await inputsOf(caller, source, settings);
     const { spillAfter, spillFolder } = settings;

@@ -26,6 +26,7 @@ export type { FilterResult } from "./quality/result.js";
 export type { CellRecipe } from "./recipes.js";
 export type { FilterOptions } from "./steps/index.js";
 export type { CellDoublets } from "./steps/doublets.js";
+export type { CellIntegration } from "./steps/integrate.js";
 export type { MarkersOptions } from "./steps/markers.js";
 export type { NeighborsOptions } from "./steps/neighbors.js";
 export type { CellPca, CellPcaOptions } from "./steps/pca.js";

@@ -6,10 +6,11 @@ import { type AsyncSteps, indicesBelow, type Matrix, pickNumbers, pickRows, rand
 import { meanOf, medianOf, orderOf, quantilesOf, sdOf } from "../../describe/index.js";
 import { nearestAmongSteps } from "../../explore/index.js";
 import { joined } from "../passes/pass.js";
+import { someRows } from "../some-rows.js";
 import type { Context } from "../step.js";
 import type { View } from "../view.js";
 import { type Call, callDoublets } from "./call.js";
-import { placeDoublets, type Simulation, someRows, type Space } from "./space.js";
+import { placeDoublets, type Simulation, type Space } from "./space.js";
 
 /** Doublets are simulated from at most so many cells, among which a type of a thousandth still has twenty. */
 const MOST_PARENTS = 20_000;

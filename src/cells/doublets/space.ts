@@ -3,10 +3,8 @@ import * as kernels from "#generated/kernels";
 import { CELL_TABLE_LENGTH } from "#generated/kernels";
 import {
   type AsyncSteps,
-  indicesBelow,
   type Matrix,
   pickNumbers,
-  randomIndices,
   type Rng,
   type SparseMatrix,
 } from "../../core/index.js";
@@ -17,6 +15,7 @@ import { COVARIANCE, SCORES, triangleBefore } from "../components/passes.js";
 import { expressionBlocks } from "../passes/expression.js";
 import { MOMENTS, spreadsOf } from "../passes/moments.js";
 import type { Pass } from "../passes/pass.js";
+import { someRows } from "../some-rows.js";
 import type { Context } from "../step.js";
 import { keepRows, type View } from "../view.js";
 
@@ -51,11 +50,6 @@ const COUNTS: Pass<number[], SparseMatrix[]> = {
   },
   merge: (a, b) => [...a, ...b],
 };
-
-/** Up to `most` of the rows below `count`, rising. */
-export function someRows(rng: Rng, count: number, most: number): Int32Array {
-  return count <= most ? indicesBelow(count) : randomIndices(rng, count, most).sort();
-}
 
 /** The `parents` are rising rows of the view, and `pairs` has two places among them for each doublet. */
 export interface Simulation {

@@ -5,6 +5,7 @@ import type { Study } from "../study.js";
 import { CLUSTER } from "./cluster.js";
 import { DOUBLETS } from "./doublets.js";
 import { FILTER } from "./filter.js";
+import { INTEGRATE, INTEGRATED, isIntegrated } from "./integrate.js";
 import { MARKERS } from "./markers.js";
 import { NEIGHBORS } from "./neighbors.js";
 import { PCA } from "./pca.js";
@@ -23,6 +24,8 @@ export const STEPS = {
   selectGenes: SELECT_GENES,
   /** The principal components of the variable genes. */
   pca: PCA,
+  /** The components without the differences between samples, by Harmony. */
+  integrate: INTEGRATE,
   /** Each cell's nearest other cells among the principal components. */
   neighbors: NEIGHBORS,
   /** Leiden's clusters on the neighbour graph, or k-means on the components. */
@@ -54,7 +57,8 @@ export type RecipeOptions = Omit<Intersection<{ [Name in keyof Table]: StepOptio
 export type FilterOptions = StepOptions<"quality"> & StepOptions<"filter"> & StepOptions<"doublets">;
 
 export function factsOf(study: Study): Facts {
-  return { isFinished: study.isFinished, usualBasis: "X_pca" };
+  const isCorrected = study.recordOf("integrate") !== undefined || isIntegrated(study.defaults, study.whole);
+  return { isFinished: study.isFinished, usualBasis: isCorrected ? INTEGRATED : "X_pca" };
 }
 
 /** The table's entries, for code that treats all alike. */

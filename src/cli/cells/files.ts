@@ -10,9 +10,13 @@ export type Files = Record<string, Content>;
 /** The SHA-256 of each file, by its name. They tell a later run which files nobody has changed. */
 export type Checksums = Record<string, string>;
 
+/** Only a run that integrates samples writes it. */
+export const INTEGRATED_NAME = "integrated.csv";
+
 const WRITERS: Record<string, (run: Run) => Content> = {
   "cells.csv": cellsTable,
-  "pca.csv": pcaTable,
+  "pca.csv": (run) => componentsTable(run, run.analysis.pca.scores),
+  [INTEGRATED_NAME]: (run) => componentsTable(run, run.analysis.integration?.scores as Matrix),
   "qc.csv": qualityTable,
   "markers.csv": markersTable,
   "report.html": report,
@@ -23,7 +27,7 @@ export const RECORD_NAME = "run.json";
 export const FILE_NAMES = [...Object.keys(WRITERS), RECORD_NAME];
 
 /** About how long the tables with a row for each cell are. They take nearly all the time of a large run's writing. */
-const CHARACTERS_PER_CELL = 80;
+const CHARACTERS_PER_CELL = 150;
 const CHARACTERS_PER_SCORE = 9.5;
 
 export const WRITING_TITLES = {
@@ -36,8 +40,9 @@ export const WRITING_TITLES = {
 
 /** Each file's text is made only as it is written. */
 export function resultFiles(run: Run, onProgress: ProgressListener): Files {
-  const { rows, cols } = run.analysis.pca.scores;
-  const total = rows * (CHARACTERS_PER_CELL + CHARACTERS_PER_SCORE * cols);
+  const { pca, integration } = run.analysis;
+  const scores = pca.scores.data.length + (integration?.scores.data.length ?? 0);
+  const total = CHARACTERS_PER_CELL * pca.scores.rows + CHARACTERS_PER_SCORE * scores;
   let written = 0;
   async function* write(name: string): AsyncGenerator<string | Uint8Array> {
     for await (const piece of WRITERS[name](run)) {
@@ -46,7 +51,8 @@ export function resultFiles(run: Run, onProgress: ProgressListener): Files {
       yield piece;
     }
   }
-  return Object.fromEntries(Object.keys(WRITERS).map((name) => [name, write(name)]));
+  const names = Object.keys(WRITERS).filter((name) => integration || name !== INTEGRATED_NAME);
+  return Object.fromEntries(names.map((name) => [name, write(name)]));
 }
 
 export const H5AD_NAME = "cells.h5ad";
@@ -75,10 +81,6 @@ function cellsTable(run: Run): Iterable<Uint8Array> {
   const titles = makeUnique([...taken, ...Object.keys(run.ofSamples)]).slice(taken.length);
   const described = Object.values(run.ofSamples).map((column, at): CsvColumn => [titles[at], column]);
   return roundedTable(cellNames.length, [...identities(run), ...described, ...made, ...maps]);
-}
-
-function pcaTable(run: Run): Iterable<Uint8Array> {
-  return componentsTable(run, run.analysis.pca.scores);
 }
 
 function componentsTable(run: Run, scores: Matrix): Iterable<Uint8Array> {

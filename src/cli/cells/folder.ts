@@ -6,7 +6,7 @@ import { EigengeneError, fact, isRecord, say } from "../../core/index.js";
 import { type Inputs, isInput, Saver } from "../../io/index.js";
 import { mistake } from "../messages.js";
 import { STANDARD_OUTPUT } from "../standard-streams.js";
-import { type Checksums, FILE_NAMES, type Files, H5AD_NAME, RECORD_NAME } from "./files.js";
+import { type Checksums, FILE_NAMES, type Files, H5AD_NAME, INTEGRATED_NAME, RECORD_NAME } from "./files.js";
 
 /** Replaces the folder's results. The record is made last, from the checksums of the other files. */
 export type WriteResults = (files: Files, record: (checksums: Checksums) => string) => Promise<void>;
@@ -19,13 +19,15 @@ export async function prepareFolder(
   signal: AbortSignal,
 ): Promise<WriteResults> {
   if (folder === "") throw mistake("--out is empty. Name a folder for the results.");
-  const names = [...FILE_NAMES.filter((name) => name !== RECORD_NAME), ...(withH5ad ? [H5AD_NAME] : [])];
-  const outputs = [...names, RECORD_NAME].map((name) => ({ place: pathIn(folder, name), option: "--out" }));
-  const saver = await Saver.prepare("cells", [...outputs, STANDARD_OUTPUT], {
-    ...read,
-    isResult: (path) => FILE_NAMES.includes(basename(path)) && readRecord(dirname(path)) !== undefined,
-    createFolders: true,
-  });
+  function prepare(names: string[]): Promise<Saver> {
+    const outputs = [...names, RECORD_NAME].map((name) => ({ place: pathIn(folder, name), option: "--out" }));
+    return Saver.prepare("cells", [...outputs, STANDARD_OUTPUT], {
+      ...read,
+      isResult: (path) => FILE_NAMES.includes(basename(path)) && readRecord(dirname(path)) !== undefined,
+      createFolders: true,
+    });
+  }
+  await prepare([...FILE_NAMES.filter((name) => name !== RECORD_NAME), ...(withH5ad ? [H5AD_NAME] : [])]);
   const findStale = async (): Promise<string[]> => (withH5ad ? [] : staleH5ad(folder, read, signal));
   await findStale();
 
@@ -43,7 +45,10 @@ export async function prepareFolder(
       yield record(checksums);
     }
     // Looked for again, since somebody may have changed the file during the analysis.
-    await saver.save([...names.map(summed), recorded()], signal, await findStale());
+    const stale = await findStale();
+    if (!files[INTEGRATED_NAME] && readRecord(folder)?.files?.[INTEGRATED_NAME]) stale.push(pathIn(folder, INTEGRATED_NAME));
+    const names = Object.keys(files);
+    await (await prepare(names)).save([...names.map(summed), recorded()], signal, stale);
   };
 }
 
