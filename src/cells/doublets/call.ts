@@ -2,21 +2,19 @@
 import { indicesBelow } from "../../core/index.js";
 import { medianOf, sortedOf } from "../../describe/index.js";
 
-export interface Call {
-  /** The cells that are taken for doublets. */
-  rows: Int32Array;
-  /** The share of the cells that are doublets of unlike cells, found or not. */
-  rate: number;
-}
+/** No lane is so overloaded that more of its droplets hold two cells. */
+const HIGHEST_RATE = 0.35;
 
-/** Beyond this, it is likelier that the cells lie on a continuum than that a lane was so overloaded. */
-const HIGHEST_RATE = 0.25;
-
-/** Draws the line where the fewest cells are expected on its wrong side. */
-export function callDoublets(ofCells: Float64Array, ofSimulated: Float64Array, given?: number): Call {
+/**
+ * The rows of the doublets, by the line that leaves the fewest cells on its wrong side. `ofSimulated` are the scores of the
+ * doublets that can be told, which are `unlikeShare` of all. `given` is the user's share of doublets among the droplets.
+ */
+export function callDoublets(ofCells: Float64Array, ofSimulated: Float64Array, unlikeShare: number, given?: number): Int32Array {
+  if (ofSimulated.length === 0) return new Int32Array();
   // Half of the doublets score above the simulated ones' median, and hardly any single cell does.
   const middle = medianOf(ofSimulated);
-  const rate = given ?? Math.min((2 * ofCells.filter((score) => score > middle).length) / ofCells.length, HIGHEST_RATE);
+  const seen = (2 * ofCells.filter((score) => score > middle).length) / ofCells.length;
+  const rate = given === undefined ? Math.min(seen, HIGHEST_RATE * unlikeShare) : given * unlikeShare;
 
   const [cells, simulated] = [sortedOf(ofCells).reverse(), sortedOf(ofSimulated).reverse()];
   let [line, mostGain, above] = [Infinity, 0, 0];
@@ -28,5 +26,5 @@ export function callDoublets(ofCells: Float64Array, ofSimulated: Float64Array, g
     const gain = caught - (called - caught);
     if (gain > mostGain) [line, mostGain] = [score, gain];
   }
-  return { rows: indicesBelow(ofCells.length).filter((row) => ofCells[row] >= line), rate };
+  return indicesBelow(ofCells.length).filter((row) => ofCells[row] >= line);
 }

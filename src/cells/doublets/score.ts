@@ -2,15 +2,16 @@
 // computational identification of cell doublets in single-cell transcriptomic data". That doublets of two like cells are best
 // left out of the simulation, and that depth adds to the evidence, is from Germain et al. (2021), "Doublet identification in
 // single-cell sequencing data using scDblFinder".
-import { type AsyncSteps, indicesBelow, type Matrix, pickNumbers, pickRows, randomIndex, type Rng, type Steps } from "../../core/index.js";
+import { type AsyncSteps, indicesBelow, type Matrix, pickRows, randomIndex, type Rng, type Steps } from "../../core/index.js";
 import { meanOf, medianOf, orderOf, quantilesOf, sdOf } from "../../describe/index.js";
 import { nearestAmongSteps } from "../../explore/index.js";
 import { joined } from "../passes/pass.js";
 import { someRows } from "../some-rows.js";
 import type { Context } from "../step.js";
 import type { View } from "../view.js";
-import { type Call, callDoublets } from "./call.js";
-import { placeDoublets, type Simulation, type Space } from "./space.js";
+import { callDoublets } from "./call.js";
+import { placeDoublets } from "./space.js";
+import { squaredContrasts, squaredDistances } from "./unlike.js";
 
 /** Doublets are simulated from at most so many cells, among which a type of a thousandth still has twenty. */
 const MOST_PARENTS = 20_000;
@@ -19,11 +20,12 @@ const LEAST_PAIRS = 4000;
 /** The share of the pairs, those of the cells that are most alike, that is left out. */
 const ALIKE_SHARE = 0.4;
 
-/** Every point is compared with at most so many cells, and as many doublets. */
-const MOST_COMPARED = 3000;
+/** Every point is compared with at most so many cells and doublets. */
+const MOST_COMPARED_CELLS = 3000;
+const MOST_COMPARED_DOUBLETS = 3600;
 
-/** A point has this many neighbours, times the root of the number of cells that it is compared with. */
-const NEIGHBORS_PER_ROOT = 2.2;
+/** A point's neighbourhood is wide enough to hold so many cells, times the root of the number that it is compared with. */
+const NEIGHBORS_PER_ROOT = 1.1;
 
 /** What a standard deviation of log depth adds to the log odds, where doublets are as deep as two cells. */
 const DEPTH_WEIGHT = 0.5;
@@ -33,9 +35,14 @@ const SUSPECT_SHARE = 0.05;
 const NEAREST = 12;
 const LEAST_NEAR_ODDS = 1.5;
 
-export interface Scored extends Call {
+/** Cells are of different types if they lie so many standard deviations of the noise apart. */
+const LEAST_CONTRAST = 6;
+
+export interface Scored {
   /** From 0 to 1: about the share of simulated doublets around each cell, were they as many as the cells. */
   scores: Float64Array;
+  /** The cells that are taken for doublets. */
+  rows: Int32Array;
 }
 
 /** Scores the cells of one sample, whose total counts are `depths`. */
@@ -49,46 +56,35 @@ export async function* scoreDoublets(
   const { caller } = context;
   const parents = someRows(rng, view.cells, MOST_PARENTS);
   const count = Math.max(LEAST_PAIRS, Math.min(2 * parents.length, MOST_PARENTS));
-  const simulation = { parents, pairs: Int32Array.from({ length: 2 * count }, () => randomIndex(rng, parents.length)) };
-  const space = yield* placeDoublets(context, view, depths, simulation, rng);
+  const places = Int32Array.from({ length: 2 * count }, () => randomIndex(rng, parents.length));
+  const space = yield* placeDoublets(context, view, depths, { parents, pairs: places }, rng);
   if (!space) return undefined;
+
   const { cells } = space;
-  const { doublets, doubletDepths } = ofUnlikeCells(space, simulation, depths);
-
-  const compared = someRows(rng, cells.rows, MOST_COMPARED);
-  const tried = indicesBelow(Math.min(doublets.rows, Math.round(1.2 * MOST_COMPARED)));
-  const all = stacked(cells, pickRows(doublets, tried));
-  const reference = joined(Int32Array, [compared, tried.map((pair) => cells.rows + pair)]);
-  const k = Math.round((NEIGHBORS_PER_ROOT * reference.length) / (2 * Math.sqrt(compared.length)));
-  const odds = yield* logOdds(caller, all, indicesBelow(all.rows), { reference, real: compared.length, k });
-  addDepth(odds, joined(Float64Array, [depths, pickNumbers(doubletDepths, tried)]), cells.rows);
-
-  const [ofCells, ofDoublets] = [odds.subarray(0, cells.rows), odds.subarray(cells.rows)];
-  const call = callDoublets(ofCells, ofDoublets, rate);
-  const everyone = joined(Int32Array, [parents, indicesBelow(doublets.rows).map((pair) => cells.rows + pair)]);
-  const near = yield* logOdds(caller, stacked(cells, doublets), call.rows, { reference: everyone, real: parents.length, k: NEAREST });
-  const rows = call.rows.filter((_, at) => near[at] > Math.log(LEAST_NEAR_ODDS));
-  return { ...call, rows, scores: ofCells.map((value) => 1 / (1 + Math.exp(-value))) };
-}
-
-function ofUnlikeCells(
-  { cells, doublets }: Space,
-  { parents, pairs }: Simulation,
-  depths: Float64Array,
-): { doublets: Matrix; doubletDepths: Float64Array } {
-  const { cols, data } = cells;
-  const parentsOf = (pair: number): number[] => [parents[pairs[2 * pair]], parents[pairs[2 * pair + 1]]];
-  const distances = Float64Array.from({ length: doublets.rows }, (_, pair) => {
-    const [first, second] = parentsOf(pair);
-    let square = 0;
-    for (let col = 0; col < cols; col++) square += (data[first * cols + col] - data[second * cols + col]) ** 2;
-    return square;
+  const pairs = places.map((place) => parents[place]);
+  const kept = orderOf(squaredDistances(cells, pairs)).order.slice(Math.floor(ALIKE_SHARE * count)).sort();
+  const points = stacked(cells, pickRows(space.doublets, kept));
+  const among = (real: Int32Array, simulated: number): Omit<Reference, "k"> => ({
+    reference: joined(Int32Array, [real, indicesBelow(simulated).map((pair) => cells.rows + pair)]),
+    real: real.length,
   });
-  const kept = orderOf(distances)
-    .order.slice(Math.floor(ALIKE_SHARE * doublets.rows))
-    .sort();
-  const doubletDepths = Float64Array.from(kept, (pair) => parentsOf(pair).reduce((sum, cell) => sum + depths[cell], 0));
-  return { doublets: pickRows(doublets, kept), doubletDepths };
+
+  const tried = kept.subarray(0, MOST_COMPARED_DOUBLETS);
+  const wide = among(someRows(rng, cells.rows, MOST_COMPARED_CELLS), tried.length);
+  const k = Math.round((NEIGHBORS_PER_ROOT * wide.reference.length) / Math.sqrt(wide.real));
+  const odds = yield* logOdds(caller, points, indicesBelow(cells.rows + tried.length), { ...wide, k });
+  const ofPairs = Float64Array.from(tried, (pair) => depths[pairs[2 * pair]] + depths[pairs[2 * pair + 1]]);
+  addDepth(odds, joined(Float64Array, [depths, ofPairs]), cells.rows);
+
+  const isUnlike = squaredContrasts(cells, depths, pairs).map((square) => Number(square > LEAST_CONTRAST ** 2));
+  const ofCells = odds.subarray(0, cells.rows);
+  const ofUnlike = odds.subarray(cells.rows).filter((_, at) => isUnlike[tried[at]]);
+  const called = callDoublets(ofCells, ofUnlike, meanOf(isUnlike), rate);
+  const near = yield* logOdds(caller, points, called, { ...among(parents, kept.length), k: NEAREST });
+  return {
+    scores: ofCells.map((value) => 1 / (1 + Math.exp(-value))),
+    rows: called.filter((_, at) => near[at] > Math.log(LEAST_NEAR_ODDS)),
+  };
 }
 
 function stacked(top: Matrix, bottom: Matrix): Matrix {

@@ -1,5 +1,6 @@
 // The two ways to cluster cells. Both number the clusters from the largest down.
 import {
+  type AsyncSteps,
   countOf,
   countsOf,
   EigengeneError,
@@ -16,7 +17,10 @@ import {
 import { withScopeSteps } from "../../engine/index.js";
 import { countDistinctRows, fuzzyGraph, graphBytes, kmeansSteps } from "../../explore/index.js";
 import { leidenBytes, leidenSteps } from "../../graph/index.js";
+import { countOfLabels, refineClusters } from "../clusters/refine.js";
+import { asPart } from "../progress.js";
 import { type Context, fit, type OptionsOf, type Outcome, type SettingsOf, step } from "../step.js";
+import { SELECT_GENES } from "./select-genes.js";
 import { BASIS, SEED } from "./shared.js";
 
 export interface CellClusters {
@@ -25,11 +29,16 @@ export interface CellClusters {
   cluster: Int32Array;
   /** The number of cells in each cluster. */
   size: Int32Array;
-  /** Of Leiden's clusters on the neighbour graph, at their resolution. */
+  /** Of Leiden's clusters on the neighbour graph, at their resolution and before any refining. */
   modularity?: number;
+  /** Where they were refined: how many clusters Leiden had found. */
+  unrefined?: number;
 }
 
 const USUAL = { resolution: 1, k: 10 };
+
+/** How much higher the resolution is at which rare types are looked for. */
+const FINER = 6;
 
 const OPTIONS = {
   /** The clustering method. By default Leiden, or k-means where `k` is given. */
@@ -45,6 +54,13 @@ const OPTIONS = {
     takes: "number",
     help: "Leiden's resolution; a higher one finds more clusters",
     usual: USUAL.resolution,
+  },
+  /** Whether to undo Leiden's splits that noise could give, and split off rare types. By default, unless `resolution` is given. */
+  refine: {
+    rule: is.boolean().optional(),
+    takes: "switch",
+    help: "keep only the splits that the counts support, and split off rare types",
+    usual: "unless a resolution is given",
   },
   /** How many clusters k-means makes. By default, 10. */
   k: {
@@ -65,13 +81,15 @@ export type ClusterOptions = OptionsOf<typeof OPTIONS>;
 export const CLUSTER = step({
   title: "Clustering",
   options: OPTIONS,
-  needs: (settings, caller, { usualBasis }) =>
-    methodOf(caller, settings) === "leiden" ? ["neighbors"] : [{ embedding: settings.basis ?? usualBasis }],
-  phases: { kmeans: [0, 1], affinities: [0, 0.1], leiden: [0.1, 1] },
+  needs(settings, caller, { usualBasis }) {
+    if (methodOf(caller, settings) === "kmeans") return [{ embedding: settings.basis ?? usualBasis }];
+    return isRefined(settings) ? ["selectGenes", "neighbors"] : ["neighbors"];
+  },
+  phases: { kmeans: [0, 1], leiden: [0, 1], tally: [0.67, 0.95], join: [0.95, 1] },
   memory: (shape, settings) =>
     methodOf("cluster", settings) === "leiden" ? bytesForLeiden(shape, shape.neighbors) : 8 * shape.rows * shape.cols,
 
-  *run(context, settings) {
+  async *run(context, settings) {
     const method = methodOf(context.caller, settings);
     const outcome = yield* (method === "leiden" ? leiden : kmeans)(context, settings);
     const { cluster, size } = outcome.result;
@@ -103,11 +121,14 @@ function bytesForLeiden(points: Shape, k: number): number {
   return graphBytes(points.rows, k) + leidenBytes(points.rows, points.rows * (2 * k + 3));
 }
 
+/** A given resolution asks for Leiden's clusters as they are. */
+function isRefined({ refine, resolution }: Settings): boolean {
+  return refine ?? resolution === undefined;
+}
+
 /** The communities of scanpy's neighbour graph. */
-function leiden(
-  context: Context,
-  { resolution = USUAL.resolution, basis, seed }: Settings,
-): Steps<Outcome<Settings, CellClusters>> {
+async function* leiden(context: Context, settings: Settings): AsyncSteps<Outcome<Settings, CellClusters>> {
+  const { resolution = USUAL.resolution, basis, seed } = settings;
   const graph = context.graph("neighbors");
   const { points, k, lists } = graph;
   if (basis !== undefined && basis !== graph.basis) {
@@ -116,12 +137,22 @@ function leiden(
       say`give ${option("basis")} to neighbors first`,
     ]);
   }
-  return withScopeSteps(context.caller, function* (scope) {
-    scope.require(bytesForLeiden(points, k));
-    const weights = yield* fuzzyGraph(scope, points, k, lists);
-    const { cluster, modularity } = yield* leidenSteps(scope, weights, { resolution, seed });
-    return { result: { ...toClusters(cluster), modularity }, used: { resolution } };
-  });
+  function communities(resolution: number): Steps<{ cluster: Int32Array; modularity: number }> {
+    return withScopeSteps(context.caller, function* (scope) {
+      scope.require(bytesForLeiden(points, k));
+      return yield* leidenSteps(scope, yield* fuzzyGraph(scope, points, k, lists), { resolution, seed });
+    });
+  }
+  const refine = isRefined(settings);
+  const { cluster, modularity } = yield* asPart(communities(resolution), "leiden", 0, 1, refine ? 3 : 1);
+  if (!refine) return { result: { ...toClusters(cluster), modularity }, used: { resolution, refine } };
+
+  const fine = yield* asPart(communities(FINER * resolution), "leiden", 1, 1, 3);
+  const variable = new Set(context.resultOf(SELECT_GENES));
+  const genes = context.view().geneNames.flatMap((name, gene) => (variable.has(name) ? gene : []));
+  const refined = yield* refineClusters(context, points, { coarse: cluster, fine: fine.cluster }, genes);
+  const result = { ...toClusters(refined), modularity, unrefined: countOfLabels(cluster) };
+  return { result, used: { resolution, refine } };
 }
 
 function* kmeans(context: Context, { k: given, basis, seed }: Settings): Steps<Outcome<Settings, CellClusters>> {
@@ -134,6 +165,5 @@ function* kmeans(context: Context, { k: given, basis, seed }: Settings): Steps<O
 }
 
 function toClusters(cluster: Int32Array): CellClusters {
-  const count = 1 + cluster.reduce((most, label) => Math.max(most, label), 0);
-  return { kind: "cellClusters", cluster, size: countsOf(cluster, count) };
+  return { kind: "cellClusters", cluster, size: countsOf(cluster, countOfLabels(cluster)) };
 }

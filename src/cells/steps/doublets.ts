@@ -31,7 +31,7 @@ export const DOUBLETS = step({
       help: "leave out the droplets that held two cells",
       usual: true,
     },
-    /** The share of a sample's cells that are doublets of unlike cells. A higher one calls more. By default it is estimated. */
+    /** The share of a sample's droplets that hold two cells. A higher one calls more. By default it is estimated. */
     doubletRate: {
       rule: is.number({ min: 0, max: 0.5 }).optional(),
       takes: "number",

@@ -1,0 +1,93 @@
+// From Leiden's clusters to those that the data support. Modularity cuts noise into clusters, and cannot see a type that is
+// small beside the whole. So small groups that stand well apart are first split off, and then weak splits are undone.
+import { type AsyncSteps, countsOf, type Matrix, numberBySize, rowsByCode, type Steps } from "../../core/index.js";
+import { joined } from "../passes/pass.js";
+import type { Context } from "../step.js";
+import { evidence, type Tally, tallyClusters, unionOf } from "./evidence.js";
+import { centerOf, separation } from "./separation.js";
+
+/** A group is split off if it lies so many deviations from the rest of its cluster. A tail of that seldom does. */
+const ISLAND_SEPARATION = 5;
+const LEAST_ISLAND_CELLS = 5;
+
+/** That of the halves of an even gradient. Clusters that lie nearer have no gap between them. */
+const LEAST_SEPARATION = Math.sqrt(12);
+
+/** Leiden is far from the best of all splits: in simulated noise of any depth and dispersion it reaches about 0.35. */
+const LEAST_EVIDENCE = 0.6;
+
+/** A cluster is compared with so many of its nearest. */
+const NEAREST = 3;
+
+interface Cluster {
+  rows: Int32Array;
+  center: Float64Array;
+  tally: Tally;
+  /** For each that it has been compared with, how well the split is supported. Below 1, it is not. */
+  support: Map<Cluster, number>;
+}
+
+export function countOfLabels(labels: Int32Array): number {
+  return 1 + labels.reduce((most, label) => Math.max(most, label), 0);
+}
+
+/** `coarse` are Leiden's clusters, and `fine` those at a far higher resolution. The tests are on the counts of the `genes`. */
+export async function* refineClusters(
+  context: Context,
+  points: Matrix,
+  { coarse, fine }: { coarse: Int32Array; fine: Int32Array },
+  genes: number[],
+): AsyncSteps<Int32Array> {
+  const labels = withIslands(points, coarse, fine);
+  const count = countOfLabels(labels);
+  const tallies = yield* tallyClusters(context, labels, count, genes);
+  const clusterOf = (rows: Int32Array, tally: Tally): Cluster => ({ rows, tally, center: centerOf(points, rows), support: new Map() });
+  let clusters = rowsByCode(labels, count).map((rows, label) => clusterOf(rows, tallies[label]));
+  while (clusters.length > 1) {
+    const [first, second] = yield* weakestSplit(points, clusters, count);
+    if (!first) break;
+    const union = clusterOf(joined(Int32Array, [first.rows, second.rows]).sort(), unionOf(first.tally, second.tally));
+    clusters = [...clusters.filter((other) => other !== first && other !== second), union];
+  }
+  for (const [label, { rows }] of clusters.entries()) for (const row of rows) labels[row] = label;
+  return numberBySize(labels);
+}
+
+function withIslands(points: Matrix, coarse: Int32Array, fine: Int32Array): Int32Array {
+  const labels = coarse.slice();
+  const members = rowsByCode(coarse, countOfLabels(coarse));
+  for (const [piece, rows] of rowsByCode(fine, countOfLabels(fine)).entries()) {
+    if (rows.length < LEAST_ISLAND_CELLS) continue;
+    const shares = countsOf(rows.map((row) => coarse[row]), members.length);
+    const rest = members[shares.indexOf(Math.max(...shares))].filter((row) => fine[row] !== piece);
+    if (rest.length < rows.length || separation(points, rows, rest) < ISLAND_SEPARATION) continue;
+    for (const row of rows) labels[row] = members.length + piece;
+  }
+  return numberBySize(labels);
+}
+
+function nearestTo(cluster: Cluster, all: Cluster[]): Cluster[] {
+  const distanceOf = ({ center }: Cluster): number => center.reduce((sum, value, col) => sum + (value - cluster.center[col]) ** 2, 0);
+  const others = all.filter((other) => other !== cluster).map((other) => ({ other, distance: distanceOf(other) }));
+  return others.sort((a, b) => a.distance - b.distance).slice(0, NEAREST).map(({ other }) => other);
+}
+
+/** The two clusters whose split has the least support, or none if all have enough. There were `total` at first. */
+function* weakestSplit(points: Matrix, clusters: Cluster[], total: number): Steps<Cluster[]> {
+  let [weakest, least]: [Cluster[], number] = [[], 1];
+  for (const cluster of clusters) {
+    for (const other of nearestTo(cluster, clusters)) {
+      const support =
+        cluster.support.get(other) ??
+        other.support.get(cluster) ??
+        Math.min(
+          evidence(cluster.tally, other.tally) / LEAST_EVIDENCE,
+          separation(points, cluster.rows, other.rows) / LEAST_SEPARATION,
+        );
+      cluster.support.set(other, support);
+      if (support < least) [weakest, least] = [[cluster, other], support];
+    }
+    yield { step: "join", done: total - clusters.length, total };
+  }
+  return weakest;
+}
