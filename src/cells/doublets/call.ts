@@ -5,8 +5,11 @@ import { medianOf, sortedOf } from "../../describe/index.js";
 /** No lane is so overloaded that more of its droplets hold two cells. */
 const HIGHEST_RATE = 0.35;
 
+/** In single cells lost. A doublet that stays may pass for a new type, and a cell that goes is one of thousands. */
+const HARM_OF_DOUBLET = 3;
+
 /**
- * The rows of the doublets, by the line that leaves the fewest cells on its wrong side. `ofSimulated` are the scores of the
+ * The rows of the doublets, by the line that does the least harm. `ofSimulated` are the scores of the
  * doublets that can be told, which are `unlikeShare` of all. `given` is the user's share of doublets among the droplets.
  */
 export function callDoublets(ofCells: Float64Array, ofSimulated: Float64Array, unlikeShare: number, given?: number): Int32Array {
@@ -23,7 +26,7 @@ export function callDoublets(ofCells: Float64Array, ofSimulated: Float64Array, u
     while (simulated[above] >= score) above++;
     const called = (rank + 1) / cells.length;
     const caught = Math.min((rate * above) / simulated.length, called);
-    const gain = caught - (called - caught);
+    const gain = HARM_OF_DOUBLET * caught - (called - caught);
     if (gain > mostGain) [line, mostGain] = [score, gain];
   }
   return indicesBelow(ofCells.length).filter((row) => ofCells[row] >= line);

@@ -19,23 +19,49 @@ const LARGEST_LOG2_FOLD = 5;
 /** A fold change that rests on this many of the group's cells is believed by half. */
 const DOUBTFUL_CELLS = 2;
 
-/** Gives the effect of any gene in one group. */
-export function effectsIn(
-  tallies: Tallies,
-  group: number,
-  { size, view: { cells } }: Groups,
-): (gene: number) => Effect {
-  const { rankSums, sums, expressing, totalSums, totalExpressing } = tallies;
-  const [own, rest] = [size[group], cells - size[group]];
+/** Every group against the rest, in every gene. */
+export interface Comparison {
+  /** Genes × groups: the sum of the expression, and how many cells have any. */
+  sums: ArrayLike<number>;
+  expressing: ArrayLike<number>;
+  /** The group's rank sum, in standard deviations above what chance would give. */
+  scoreOf(gene: number, group: number): number;
+  effectOf(gene: number, group: number): Effect;
+}
+
+export function log2FoldOf(ownMean: number, restMean: number): number {
   const log2Level = (mean: number): number => Math.log2(Math.expm1(mean) + PSEUDO_EXPRESSION);
-  return (gene) => {
-    const at = gene * size.length + group;
-    return {
-      auc: 0.5 + rankSums[at] / (own * rest),
-      log2FoldChange: log2Level(sums[at] / own) - log2Level((totalSums[gene] - sums[at]) / rest),
-      share: expressing[at] / own,
-      shareRest: (totalExpressing[gene] - expressing[at]) / rest,
-    };
+  return log2Level(ownMean) - log2Level(restMean);
+}
+
+export function sharesIn(
+  { expressing, totalExpressing }: Pick<Comparison, "expressing"> & Pick<Tallies, "totalExpressing">,
+  gene: number,
+  group: number,
+  { size, view }: Groups,
+): Pick<Effect, "share" | "shareRest"> {
+  const inGroup = expressing[gene * size.length + group];
+  return { share: inGroup / size[group], shareRest: (totalExpressing[gene] - inGroup) / (view.cells - size[group]) };
+}
+
+/** With all the cells as one sample. */
+export function comparePooled(tallies: Tallies, groups: Groups): Comparison {
+  const { rankSums, squares, sums, expressing, totalSums } = tallies;
+  const [size, cells] = [groups.size, groups.view.cells];
+  return {
+    sums,
+    expressing,
+    scoreOf(gene, group) {
+      // Under chance, a group's ranks are a sample of all the ranks, drawn without replacement.
+      const weight = (size[group] * (cells - size[group])) / (cells * (cells - 1));
+      return squares[gene] > 0 ? rankSums[gene * size.length + group] / Math.sqrt(weight * squares[gene]) : 0;
+    },
+    effectOf(gene, group) {
+      const [at, own, rest] = [gene * size.length + group, size[group], cells - size[group]];
+      const { share, shareRest } = sharesIn(tallies, gene, group, groups);
+      const log2FoldChange = log2FoldOf(sums[at] / own, (totalSums[gene] - sums[at]) / rest);
+      return { auc: 0.5 + rankSums[at] / (own * rest), log2FoldChange, share, shareRest };
+    },
   };
 }
 

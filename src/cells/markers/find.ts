@@ -1,12 +1,14 @@
 // Each group's marker genes, with the statistics of scanpy's `rank_genes_groups`.
-import { type AsyncSteps, type Matrix, withNames, zeros } from "../../core/index.js";
+import { type AsyncSteps, type Diagnostic, type Factor, type Matrix, say, warning, withNames, zeros } from "../../core/index.js";
 import { orderOf } from "../../describe/index.js";
 import { normalCdf } from "../../distributions/index.js";
 import type { Context } from "../step.js";
 import { keptIndices } from "../view.js";
-import { type Effect, effectsIn, strength } from "./effect.js";
+import { comparePooled, type Comparison, type Effect, strength } from "./effect.js";
 import type { Groups } from "./groups.js";
-import { rankGenes, type Tallies } from "./rank.js";
+import { rankGenes } from "./rank.js";
+import { testReplicates, type Tests } from "./replicates.js";
+import { compareWithinSamples } from "./within.js";
 
 /** Columns, with the same number of rows for each group in turn, and within a group the best marker first. */
 export type MarkerTable = {
@@ -31,6 +33,8 @@ export type MarkerTable = {
 
 export interface CellMarkers {
   kind: "cellMarkers";
+  /** What the p-values compare: all `"cells"`, the cells `"withinSamples"`, or the sums of whole `"samples"`. */
+  compared: "cells" | "withinSamples" | "samples";
   /** The labels that were compared, and how many cells have each. */
   groups: string[];
   size: Int32Array;
@@ -52,14 +56,30 @@ interface Marker extends Effect {
   logPAdj: number;
 }
 
+/** How the groups are compared: among all cells, among those of each sample, or by these replicates. */
+export type Design = "cells" | "withinSamples" | Factor;
+
 /** The `count` strongest markers of each group among the kept genes, or all of those if they are fewer. */
-export async function* findMarkers(context: Context, groups: Groups, count: number): AsyncSteps<CellMarkers> {
+export async function* findMarkers(
+  context: Context,
+  groups: Groups,
+  count: number,
+  design: Design,
+): AsyncSteps<{ result: CellMarkers; diagnostics: Diagnostic[] }> {
   const { keptGenes, geneNames, cells } = groups.view;
   const tested = Int32Array.from(keptIndices(keptGenes));
-  const tallies = yield* rankGenes(context, groups);
+  const { apart, ...comparison } =
+    design === "withinSamples"
+      ? yield* compareWithinSamples(context, groups)
+      : { ...comparePooled(yield* rankGenes(context, groups), groups), apart: [] };
   const lists: Marker[][] = [];
   for (const group of groups.names.keys()) {
-    lists.push(topMarkers(tallies, tested, group, groups, count));
+    const ofReplicates = typeof design === "string" ? undefined : yield* testReplicates(context, groups, design, group);
+    const { scores, logPAdj } = ofReplicates ?? testCells(comparison, tested, group);
+    const effectAt = (at: number): Effect => comparison.effectOf(tested[at], group);
+    const weaknesses = scores.map((score, at) => (ofReplicates ? -score : -strength(effectAt(at), groups.size[group])));
+    const best = orderOf(weaknesses).order.subarray(0, count);
+    lists.push(Array.from(best, (at) => ({ group, gene: tested[at], score: scores[at], logPAdj: logPAdj[at], ...effectAt(at) })));
     yield { step: "select", done: group + 1, total: groups.names.length };
   }
 
@@ -70,38 +90,24 @@ export async function* findMarkers(context: Context, groups: Groups, count: numb
       rowNames: [...groups.names],
       colNames: listed.map((gene) => geneNames[gene]),
     });
-  return {
+  const result: CellMarkers = {
     kind: "cellMarkers",
+    compared: typeof design === "string" ? design : "samples",
     groups: groups.names,
     size: groups.size,
     omitted: context.view().cells - cells,
     table: tabulate(markers, groups.names, geneNames),
-    meanExpression: profile(tallies.sums),
-    shareExpressing: profile(tallies.expressing),
+    meanExpression: profile(comparison.sums),
+    shareExpressing: profile(comparison.expressing),
   };
+  if (apart.length === 0) return { result, diagnostics: [] };
+  const problem = say`The groups ${{ groups: apart }} hardly share a sample with other cells, so their markers may only mark their samples.`;
+  return { result, diagnostics: [warning("markers-across-samples", problem)] };
 }
 
-/** Under chance, a group's ranks are a sample of all the ranks, drawn without replacement. */
-function scoresOf({ rankSums, squares }: Tallies, tested: Int32Array, group: number, groups: Groups): Float64Array {
-  const [size, cells] = [groups.size, groups.view.cells];
-  const weight = (size[group] * (cells - size[group])) / (cells * (cells - 1));
-  return new Float64Array(tested).map((gene) =>
-    squares[gene] > 0 ? rankSums[gene * size.length + group] / Math.sqrt(weight * squares[gene]) : 0,
-  );
-}
-
-function topMarkers(tallies: Tallies, tested: Int32Array, group: number, groups: Groups, count: number): Marker[] {
-  const scores = scoresOf(tallies, tested, group, groups);
-  const logPAdj = logFalseDiscoveryRates(scores);
-  const effectOf = effectsIn(tallies, group, groups);
-  const weaknesses = new Float64Array(tested).map((gene) => -strength(effectOf(gene), groups.size[group]));
-  return Array.from(orderOf(weaknesses).order.subarray(0, count), (at) => ({
-    group,
-    gene: tested[at],
-    score: scores[at],
-    logPAdj: logPAdj[at],
-    ...effectOf(tested[at]),
-  }));
+function testCells(comparison: Comparison, tested: Int32Array, group: number): Tests {
+  const scores = new Float64Array(tested).map((gene) => comparison.scoreOf(gene, group));
+  return { scores, logPAdj: logFalseDiscoveryRates(scores) };
 }
 
 /** Benjamini and Hochberg's adjustment of two-sided normal scores. Good markers have p-values far below 1e-308. */

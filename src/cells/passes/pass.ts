@@ -100,7 +100,7 @@ export function ofShard<List extends Float64Array | Int32Array>(list: List, { to
 }
 
 /** The merge of sums. */
-export function addTo(sums: Float64Array, more: Float64Array): Float64Array {
+export function addTo(sums: Float64Array, more: Float64Array | Int32Array): Float64Array {
   for (let at = 0; at < sums.length; at++) sums[at] += more[at];
   return sums;
 }

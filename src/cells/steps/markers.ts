@@ -1,8 +1,12 @@
 import { countOf, is, type Labels, leaveOut, readOptions, type Rule, say, show, warning } from "../../core/index.js";
-import { findMarkers } from "../markers/find.js";
+import { type Design, findMarkers } from "../markers/find.js";
 import { type Groups, MOST_GROUPS, readGroups } from "../markers/groups.js";
+import { replicatesOf } from "../markers/replicates.js";
+import { requireCounts } from "../questions/pseudobulk.js";
 import { type Context, type OptionsOf, step } from "../step.js";
+import { samplesIn } from "../view.js";
 import { CLUSTER } from "./cluster.js";
+import { WITHIN_SAMPLES } from "./shared.js";
 
 export type MarkersOptions = Omit<OptionsOf<typeof MARKERS.options>, "groupBy">;
 
@@ -24,21 +28,24 @@ export const MARKERS = step({
       takes: "column",
       help: "find the markers of an annotation in the source, not of the clusters",
     },
+    /** Whether to heed the samples. Without it, all cells count as replicates, as in scanpy. */
+    withinSamples: WITHIN_SAMPLES,
   },
   argument: "groupBy",
   needs({ groupBy }, _, { isFinished }) {
     if (groupBy === undefined) return ["cluster"];
     return isFinished ? [] : ["filter"];
   },
-  phases: { survey: [0, 0.1], cut: [0.1, 0.25], ranks: [0.25, 0.99], select: [0.99, 1] },
+  phases: { survey: [0, 0.1], cut: [0.1, 0.25], ranks: [0.25, 0.99], samples: [0, 0.99], select: [0.99, 1] },
 
-  async *run(context, { markerGenes, groupBy }) {
+  async *run(context, { markerGenes, groupBy, withinSamples }) {
     // Only an analysis takes 0, and then skips the step.
     readOptions(context.caller, { markerGenes }, { markerGenes: is.integer({ min: 1 }) });
-    return { result: yield* findMarkers(context, groupsOf(context, groupBy), markerGenes) };
+    const { groups, design } = planOf(context, groupBy, withinSamples);
+    return yield* findMarkers(context, groups, markerGenes, design);
   },
-  check(context, { groupBy }) {
-    if (groupBy !== undefined) groupsOf(context, groupBy);
+  check(context, { groupBy, withinSamples }) {
+    if (groupBy !== undefined) planOf(context, groupBy, withinSamples);
   },
   skip(context, { markerGenes, groupBy }) {
     if (markerGenes === 0) return [];
@@ -48,12 +55,20 @@ export const MARKERS = step({
   },
 });
 
-function groupsOf(context: Context, groupBy: string | Labels | undefined): Groups {
-  const read = (subject: string, labels: Labels): Groups => readGroups(context.caller, subject, labels, context.view());
-  if (groupBy === undefined) return read("their clusters", context.resultOf(CLUSTER).cluster);
-  if (typeof groupBy === "string") {
-    const remedy = say`${context.isStepwise ? "give no labels" : leaveOut("groupBy")} to compare the clusters`;
-    return read(`the annotation ${show(groupBy)}`, context.column(groupBy, remedy));
-  }
-  return read(context.isStepwise ? "labels" : "groupBy", groupBy);
+function planOf(context: Context, groupBy: string | Labels | undefined, withinSamples: boolean): { groups: Groups; design: Design } {
+  const [subject, labels] = labelsOf(context, groupBy);
+  const groups = readGroups(context.caller, subject, labels, context.view());
+  if (!withinSamples) return { groups, design: "cells" };
+  const title = typeof groupBy === "string" ? groupBy : undefined;
+  const replicates = groupBy === undefined ? undefined : replicatesOf(context, subject, groups, title);
+  if (replicates) requireCounts(context.caller, groups.view);
+  return { groups, design: replicates ?? (samplesIn(groups.view).length > 1 ? "withinSamples" : "cells") };
+}
+
+/** The labels, after what messages call them. */
+function labelsOf(context: Context, groupBy: string | Labels | undefined): [string, Labels] {
+  if (groupBy === undefined) return ["their clusters", context.resultOf(CLUSTER).cluster];
+  if (typeof groupBy !== "string") return [context.isStepwise ? "labels" : "groupBy", groupBy];
+  const remedy = say`${context.isStepwise ? "give no labels" : leaveOut("groupBy")} to compare the clusters`;
+  return [`the annotation ${show(groupBy)}`, context.column(groupBy, remedy)];
 }

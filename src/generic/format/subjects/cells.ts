@@ -48,7 +48,7 @@ export function formatCellClusters(clusters: CellClusters, print: Printer): Text
 }
 
 /** The rows that there is room for are shared out among the groups. */
-export function formatCellMarkers({ groups, table, omitted }: CellMarkers, print: Printer): Text[] {
+export function formatCellMarkers({ groups, table, omitted, compared }: CellMarkers, print: Printer): Text[] {
   const listed = table.gene.length / groups.length;
   const shown = Math.max(Math.floor(print.style.maxRows / groups.length), 1);
   const top = (column: ArrayLike<unknown>): unknown[] => Array.from(column).filter((_, row) => row % listed < shown);
@@ -64,7 +64,7 @@ export function formatCellMarkers({ groups, table, omitted }: CellMarkers, print
   ] as const;
   return [
     print.lines(
-      `Markers of ${print.count(groups.length, "group")}, each against the rest, by Wilcoxon's rank-sum test`,
+      `Markers of ${print.count(groups.length, "group")}, each against the rest, by ${compared === "samples" ? "their samples" : "Wilcoxon's rank-sum test"}`,
       omitted > 0 && `${print.count(omitted, "cell")} omitted for want of a label`,
     ),
     print.table(columns, table.gene.length),

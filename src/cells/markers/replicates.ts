@@ -1,0 +1,83 @@
+// Cells of one sample are no replicates of its condition: with them as such, any two sets of samples differ in a thousand
+// genes (Squair et al. 2021, "Confronting false discoveries in single-cell differential expression"). So where the groups are
+// sets of samples, the samples are what is tested.
+import { type AsyncSteps, countOf, countsOf, EigengeneError, type Factor, option, readFactor, say, set } from "../../core/index.js";
+import { normalQuantile } from "../../distributions/index.js";
+import { isConstantWithin, withUsedLevels } from "../../io/index.js";
+import { readSampleDesign } from "../questions/design.js";
+import { oneGroup } from "../questions/groups.js";
+import { comparePseudobulks } from "../questions/pseudobulk.js";
+import type { Context } from "../step.js";
+import { keptIndices, sampleCodes } from "../view.js";
+import type { Groups } from "./groups.js";
+
+/** Words in the title of a column that names replicates, and in that of one that describes whole samples. */
+const REPLICATE = /sample|donor|patient|subject|individual|mouse|animal|replicate|library|orig\.ident/i;
+const CONDITION = /condition|treat|stim|genotype|disease|diagnos|drug|dose|sex|gender|time|^(group|status|age|day|batch)$/i;
+
+/** The replicate of each cell that has a label, where the groups are of samples and not of cells. `column` is their title. */
+export function replicatesOf(context: Context, subject: string, groups: Groups, column = ""): Factor | undefined {
+  const { view, groupOfCell } = groups;
+  const rows = keptIndices(view.keptCells, context.view().keptCells);
+  const others = context.columnNames().filter((name) => name !== column && REPLICATE.test(name));
+  const candidates = [
+    ...(view.samples ? [withUsedLevels({ ...view.samples, codes: sampleCodes(view) })] : []),
+    ...others.map((name) => withUsedLevels(readFactor(context.caller, name, context.column(name)), rows)),
+  ].filter(({ levels, codes }) => levels.length > 1 && 2 * levels.length < codes.length && !codes.includes(-1));
+
+  const nested = candidates.find((candidate) => isConstantWithin(groupOfCell, candidate));
+  if (!nested && !CONDITION.test(column)) return undefined;
+  const replicates = nested ?? (candidates.length > 0 ? crossed(candidates[0], groups) : undefined);
+  const groupOfReplicate = new Int32Array(replicates?.levels.length ?? 0);
+  for (const [cell, code] of replicates?.codes.entries() ?? []) groupOfReplicate[code] = groupOfCell[cell];
+  const counts = countsOf(groupOfReplicate, groups.names.length);
+  const lone = counts.findIndex((count) => count < 2);
+  if (lone < 0) return replicates;
+
+  const lack = replicates
+    ? say`${{ group: groups.names[lone] }} has only ${countOf(counts[lone], "sample")}`
+    : "the samples are not known";
+  const problem = say`${option(subject)} describes samples and not cells, so it takes several samples in each group to test it. But ${lack}.`;
+  throw new EigengeneError("degenerate-data", context.caller, problem, [
+    say`${set("samplesBy")} to the annotation that tells the samples apart`,
+    say`${set("withinSamples", false)} to rank the genes by the cells, whose p-values then prove nothing`,
+  ]);
+}
+
+/** Each donor's cells of each condition. */
+function crossed({ levels, codes }: Factor, { names, groupOfCell }: Groups): Factor {
+  return withUsedLevels({
+    kind: "factor",
+    levels: levels.flatMap((level) => names.map((name) => `${level} ${name}`)),
+    codes: codes.map((code, cell) => code * names.length + groupOfCell[cell]),
+  });
+}
+
+export interface Tests {
+  /** For each of the tested genes: the normal score with the same p-value, and the logarithm of the adjusted one. */
+  scores: Float64Array;
+  logPAdj: Float64Array;
+}
+
+/** Tests a group's replicates against all the others, by the sums of their counts. A gene too weak to test scores 0. */
+export async function* testReplicates(context: Context, groups: Groups, replicates: Factor, group: number): AsyncSteps<Tests> {
+  const codes = new Int32Array(groups.view.keptCells.length);
+  for (const [row, cell] of keptIndices(groups.view.keptCells).entries()) codes[cell] = replicates.codes[row];
+  const view = { ...groups.view, samples: { ...replicates, codes } };
+  const side: Factor = { kind: "factor", levels: ["rest", "group"], codes: groups.groupOfCell.map((own) => Number(own === group)) };
+  const ofReplicates: Context = { ...context, view: () => view, column: () => side };
+  const design = readSampleDesign(ofReplicates, "~ side", { contrast: ["side", "group", "rest"] });
+  const { table } = yield* comparePseudobulks(ofReplicates, design, oneGroup(ofReplicates), 1);
+
+  const rowOf = new Map(table.feature.map((name, row) => [name, row]));
+  const genes = keptIndices(view.keptGenes);
+  const tests = { scores: new Float64Array(genes.length), logPAdj: new Float64Array(genes.length) };
+  for (const [at, gene] of genes.entries()) {
+    const row = rowOf.get(view.geneNames[gene]);
+    if (row === undefined || Number.isNaN(table.pAdj[row])) continue;
+    const [pValue, pAdj] = [table.pValue[row], table.pAdj[row]].map((p) => Math.max(p, 1e-300));
+    tests.scores[at] = Math.sign(table.estimate[row]) * normalQuantile(pValue / 2, false);
+    tests.logPAdj[at] = Math.log(pAdj);
+  }
+  return tests;
+}
