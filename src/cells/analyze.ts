@@ -24,6 +24,7 @@ import { factsOf, publicSteps, type RecipeOptions, type ResultOf, STEP_LIST, typ
 import type { CellIntegration } from "./steps/integrate.js";
 import type { CellPca } from "./steps/pca.js";
 import type { Study } from "./study.js";
+import { verdictsOn } from "./verdicts.js";
 
 export interface AnalyzeCellsOptions extends OpenCellsOptions, RecipeOptions {
   /** Which maps to make. By default, `"tsne"`. */
@@ -69,6 +70,8 @@ export interface CellAnalysis extends Omit<FilterResult, "kind">, ResultsByStep,
   /** The maps that `embedding` asks for. */
   tsne?: TsneResult;
   umap?: UmapResult;
+  /** What was left out and why, and whatever stands out among the samples and the clusters. `explain` words each. */
+  verdicts: Diagnostic[];
   /** The results for each kept cell and gene again, under the names that they have in an AnnData file. */
   named: Annotations;
   /** How long each step took, in the order in which they ran. */
@@ -79,8 +82,8 @@ export interface CellAnalysis extends Omit<FilterResult, "kind">, ResultsByStep,
 const CALLER = "analyzeCells";
 
 /**
- * Takes single-cell counts through scanpy's recipe: filters, normalisation, variable genes, principal components,
- * Leiden clusters, their marker genes, and a t-SNE or UMAP map.
+ * Takes the counts of one sample or of a study from barcodes to clusters: it leaves out empty droplets, damaged cells and
+ * doublets, integrates the samples, finds the clusters that the data support and their markers, and makes a map.
  *
  * @example
  * const { cellNames, clusters, markers, tsne } = await analyzeCells("examples/pbmc700");
@@ -161,6 +164,7 @@ function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic
   const diagnostics = [...study.diagnostics, ...skipped];
   return Object.assign({}, ...fields, {
     kind: "cellAnalysis",
+    verdicts: verdictsOn(study.resultOf("filter") as FilterResult, study.resultOf("cluster") as CellClusters),
     named: study.annotations(),
     seconds,
     options: structuredClone({ ...options, embedding: embeddingOf(study) }),

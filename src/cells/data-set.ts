@@ -79,7 +79,10 @@ export interface ResumeOptions {
 /** The steps that others take unasked can be turned off for the whole data set. */
 type Switches = Pick<RecipeOptions, "doublets" | "integrate">;
 
-const SWITCH_RULES = rulesOf({ doublets: STEPS.doublets.options.doublets, integrate: STEPS.integrate.options.integrate });
+const SWITCH_RULES = rulesOf({
+  doublets: STEPS.doublets.options.doublets,
+  integrate: STEPS.integrate.options.integrate,
+});
 
 /**
  * Opens single-cell counts, or a saved study, to work on step by step. Close the data set when done, or declare it with `await using`.
@@ -91,13 +94,19 @@ const SWITCH_RULES = rulesOf({ doublets: STEPS.doublets.options.doublets, integr
  * const { table } = await cells.markers();
  * await cells.close();
  */
-export async function openCells(source: StudySource, options?: OpenCellsOptions & ResumeOptions & Switches): Promise<CellDataSet> {
+export async function openCells(
+  source: StudySource,
+  options?: OpenCellsOptions & ResumeOptions & Switches,
+): Promise<CellDataSet> {
   const caller = "openCells";
   const rules = { ...OPEN_RULES, ...SWITCH_RULES, resume: is.boolean().or(true) };
   const { doublets, integrate, ...settings } = readOptions(caller, options, rules);
   const shelf = await Shelf.open(caller, settings);
   try {
-    const opening = openStudy(caller, source, { ...settings, shelf, withEmbeddings: true }, localExecutor(settings), { doublets, integrate });
+    const opening = openStudy(caller, source, { ...settings, shelf, withEmbeddings: true }, localExecutor(settings), {
+      doublets,
+      integrate,
+    });
     const study = await runPhases(caller, "read", OPEN_PHASES, opening, settings);
     const read = await inputsOf(caller, source, settings);
     const { spillAfter, spillFolder } = settings;

@@ -10,3 +10,5 @@ export { sampleTable } from "./methods/compare.js";
 export { analysisOptions } from "./recipe.js";
 export { contentsOf } from "./saved/contents.js";
 export type { Study } from "./study.js";
+export { codeOf } from "./quality/reasons.js";
+export { sampleQualities } from "./verdicts.js";

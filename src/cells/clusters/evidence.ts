@@ -30,16 +30,33 @@ export type Tally = Map<number, Stratum>;
 /** Where clusters share their samples so little, there is nothing to compare within those. */
 const LEAST_OVERLAP = 0.1;
 
-export async function* tallyClusters(context: Context, labels: Int32Array, groups: number, genes: number[]): AsyncSteps<Tally[]> {
+export async function* tallyClusters(
+  context: Context,
+  labels: Int32Array,
+  groups: number,
+  genes: number[],
+): AsyncSteps<Tally[]> {
   const view = context.view();
   const tallies = Array.from({ length: groups }, (): Tally => new Map());
   yield* inParts("tally", samplesIn(view), async function* ({ code, rows }) {
     const groupOfCell = rows.map((row) => labels[row]);
-    const found = yield* context.pass(GROUP_SUMS, { groupOfCell, groups, genes, withSquares: true }, keepRows(view, rows));
+    const found = yield* context.pass(
+      GROUP_SUMS,
+      { groupOfCell, groups, genes, withSquares: true },
+      keepRows(view, rows),
+    );
     for (const [group, cells] of countsOf(groupOfCell, groups).entries()) {
       if (found.depths[group] === 0) continue;
-      const [sums, squares] = [found.sums, found.squares].map((table) => table.slice(group * genes.length, (group + 1) * genes.length));
-      tallies[group].set(code, { cells, sums, squares, depth: found.depths[group], squaredDepth: found.squaredDepths[group] });
+      const [sums, squares] = [found.sums, found.squares].map((table) =>
+        table.slice(group * genes.length, (group + 1) * genes.length),
+      );
+      tallies[group].set(code, {
+        cells,
+        sums,
+        squares,
+        depth: found.depths[group],
+        squaredDepth: found.squaredDepths[group],
+      });
     }
   });
   return tallies;
@@ -112,7 +129,8 @@ export function evidence(a: Tally, b: Tally): number {
     const rest = totals[gene] - expected[gene];
     // The deviance is that of one binomial, whose variance is not quite that of the samples' own.
     const dispersion = (Math.max(dispersed[gene], variances[gene]) * totals[gene]) / (expected[gene] * rest);
-    deviance += (2 * (logRatio(observed[gene], expected[gene]) + logRatio(totals[gene] - observed[gene], rest))) / dispersion;
+    deviance +=
+      (2 * (logRatio(observed[gene], expected[gene]) + logRatio(totals[gene] - observed[gene], rest))) / dispersion;
     byChance += meanDeviance(variances[gene] / dispersion);
   }
   if (byChance === 0) return 0;
@@ -146,7 +164,8 @@ function meanDeviance(expected: number): number {
   meanDeviances ??= Float64Array.from({ length: PLENTY * STEPS_PER_COUNT + 1 }, (_, at) => {
     const mean = at / STEPS_PER_COUNT;
     let sum = 0;
-    for (let count = 1; count < 5 * PLENTY && mean > 0; count++) sum += poissonDensity(count, mean) * 2 * logRatio(count, mean);
+    for (let count = 1; count < 5 * PLENTY && mean > 0; count++)
+      sum += poissonDensity(count, mean) * 2 * logRatio(count, mean);
     return sum;
   });
   return meanDeviances[Math.ceil(expected * STEPS_PER_COUNT)];

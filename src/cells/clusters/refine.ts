@@ -41,7 +41,12 @@ export async function* refineClusters(
   const labels = withIslands(points, coarse, fine);
   const count = countOfLabels(labels);
   const tallies = yield* tallyClusters(context, labels, count, genes);
-  const clusterOf = (rows: Int32Array, tally: Tally): Cluster => ({ rows, tally, center: centerOf(points, rows), support: new Map() });
+  const clusterOf = (rows: Int32Array, tally: Tally): Cluster => ({
+    rows,
+    tally,
+    center: centerOf(points, rows),
+    support: new Map(),
+  });
   let clusters = rowsByCode(labels, count).map((rows, label) => clusterOf(rows, tallies[label]));
   while (clusters.length > 1) {
     const [first, second] = yield* weakestSplit(points, clusters, count);
@@ -58,7 +63,10 @@ function withIslands(points: Matrix, coarse: Int32Array, fine: Int32Array): Int3
   const members = rowsByCode(coarse, countOfLabels(coarse));
   for (const [piece, rows] of rowsByCode(fine, countOfLabels(fine)).entries()) {
     if (rows.length < LEAST_ISLAND_CELLS) continue;
-    const shares = countsOf(rows.map((row) => coarse[row]), members.length);
+    const shares = countsOf(
+      rows.map((row) => coarse[row]),
+      members.length,
+    );
     const rest = members[shares.indexOf(Math.max(...shares))].filter((row) => fine[row] !== piece);
     if (rest.length < rows.length || separation(points, rows, rest) < ISLAND_SEPARATION) continue;
     for (const row of rows) labels[row] = members.length + piece;
@@ -67,9 +75,13 @@ function withIslands(points: Matrix, coarse: Int32Array, fine: Int32Array): Int3
 }
 
 function nearestTo(cluster: Cluster, all: Cluster[]): Cluster[] {
-  const distanceOf = ({ center }: Cluster): number => center.reduce((sum, value, col) => sum + (value - cluster.center[col]) ** 2, 0);
+  const distanceOf = ({ center }: Cluster): number =>
+    center.reduce((sum, value, col) => sum + (value - cluster.center[col]) ** 2, 0);
   const others = all.filter((other) => other !== cluster).map((other) => ({ other, distance: distanceOf(other) }));
-  return others.sort((a, b) => a.distance - b.distance).slice(0, NEAREST).map(({ other }) => other);
+  return others
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, NEAREST)
+    .map(({ other }) => other);
 }
 
 /** The two clusters whose split has the least support, or none if all have enough. There were `total` at first. */

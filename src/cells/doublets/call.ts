@@ -12,7 +12,12 @@ const HARM_OF_DOUBLET = 3;
  * The rows of the doublets, by the line that does the least harm. `ofSimulated` are the scores of the
  * doublets that can be told, which are `unlikeShare` of all. `given` is the user's share of doublets among the droplets.
  */
-export function callDoublets(ofCells: Float64Array, ofSimulated: Float64Array, unlikeShare: number, given?: number): Int32Array {
+export function callDoublets(
+  ofCells: Float64Array,
+  ofSimulated: Float64Array,
+  unlikeShare: number,
+  given?: number,
+): Int32Array {
   if (ofSimulated.length === 0) return new Int32Array();
   // Half of the doublets score above the simulated ones' median, and hardly any single cell does.
   const middle = medianOf(ofSimulated);

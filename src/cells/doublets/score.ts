@@ -2,7 +2,15 @@
 // computational identification of cell doublets in single-cell transcriptomic data". That doublets of two like cells are best
 // left out of the simulation, and that depth adds to the evidence, is from Germain et al. (2021), "Doublet identification in
 // single-cell sequencing data using scDblFinder".
-import { type AsyncSteps, indicesBelow, type Matrix, pickRows, randomIndex, type Rng, type Steps } from "../../core/index.js";
+import {
+  type AsyncSteps,
+  indicesBelow,
+  type Matrix,
+  pickRows,
+  randomIndex,
+  type Rng,
+  type Steps,
+} from "../../core/index.js";
 import { meanOf, medianOf, orderOf, quantilesOf, sdOf } from "../../describe/index.js";
 import { nearestAmongSteps } from "../../explore/index.js";
 import { joined } from "../passes/pass.js";
@@ -62,7 +70,9 @@ export async function* scoreDoublets(
 
   const { cells } = space;
   const pairs = places.map((place) => parents[place]);
-  const kept = orderOf(squaredDistances(cells, pairs)).order.slice(Math.floor(ALIKE_SHARE * count)).sort();
+  const kept = orderOf(squaredDistances(cells, pairs))
+    .order.slice(Math.floor(ALIKE_SHARE * count))
+    .sort();
   const points = stacked(cells, pickRows(space.doublets, kept));
   const among = (real: Int32Array, simulated: number): Omit<Reference, "k"> => ({
     reference: joined(Int32Array, [real, indicesBelow(simulated).map((pair) => cells.rows + pair)]),
@@ -99,7 +109,12 @@ interface Reference {
 }
 
 /** For each of some rows, the log of how much denser the simulated points are around it than the real ones. */
-function* logOdds(caller: string, points: Matrix, rows: Int32Array, { reference, real, k }: Reference): Steps<Float64Array> {
+function* logOdds(
+  caller: string,
+  points: Matrix,
+  rows: Int32Array,
+  { reference, real, k }: Reference,
+): Steps<Float64Array> {
   if (rows.length === 0) return new Float64Array();
   // One more, since a point that is in the reference finds itself.
   const found = yield* nearestAmongSteps(caller, pickRows(points, rows), pickRows(points, reference), k + 1);
@@ -127,5 +142,6 @@ function addDepth(odds: Float64Array, depths: Float64Array, cells: number): void
   const ofSuspects = meanOf(ofCells.filter((_, cell) => odds[cell] >= least));
   const trust = (ofSuspects - middle) / (meanOf(logs.subarray(cells)) - middle);
   if (!(trust > 0 && spread > 0)) return;
-  for (let at = 0; at < odds.length; at++) odds[at] += (DEPTH_WEIGHT * Math.min(trust, 1) * (logs[at] - middle)) / spread;
+  for (let at = 0; at < odds.length; at++)
+    odds[at] += (DEPTH_WEIGHT * Math.min(trust, 1) * (logs[at] - middle)) / spread;
 }

@@ -1,13 +1,7 @@
 // The cells of one sample and doublets simulated from them, as points in the cells' principal components.
 import * as kernels from "#generated/kernels";
 import { CELL_TABLE_LENGTH } from "#generated/kernels";
-import {
-  type AsyncSteps,
-  type Matrix,
-  pickNumbers,
-  type Rng,
-  type SparseMatrix,
-} from "../../core/index.js";
+import { type AsyncSteps, type Matrix, pickNumbers, type Rng, type SparseMatrix } from "../../core/index.js";
 import { medianOf, orderOf } from "../../describe/index.js";
 import { allocateDense, type Scope, uploadDense, withScope } from "../../engine/index.js";
 import { centeredScatter, leadingAxes } from "../components/components.js";
@@ -79,7 +73,9 @@ export async function* placeDoublets(
     { length: pairs.length / 2 },
     (_, pair) => view.targetSum / Math.max(ofParents[pairs[2 * pair]] + ofParents[pairs[2 * pair + 1]], 1),
   );
-  const doublets = withScope(context.caller, (scope) => projectPairs(scope, batches, pairs, scales, { means, weights }));
+  const doublets = withScope(context.caller, (scope) =>
+    projectPairs(scope, batches, pairs, scales, { means, weights }),
+  );
   return { cells: { rows: view.cells, cols: COMPONENTS, data: scores }, doublets };
 }
 
@@ -89,7 +85,9 @@ async function* tellingGenes(context: Context, view: View): AsyncSteps<number[]>
   const { means, variances } = spreadsOf([{ cells: view.cells, moments }]);
   // A gene that only a cell or two have varies widely, and tells nothing of the others.
   const isCommon = (gene: number): boolean => moments[2 * gene] ** 2 > 2 * moments[2 * gene + 1];
-  const excess = means.map((mean, gene) => (isCommon(gene) ? variances[gene] / (mean + USUAL_DISPERSION * mean ** 2) : 0));
+  const excess = means.map((mean, gene) =>
+    isCommon(gene) ? variances[gene] / (mean + USUAL_DISPERSION * mean ** 2) : 0,
+  );
   return [...orderOf(excess).order.slice(-GENES).sort()].filter((gene) => excess[gene] > 0);
 }
 
@@ -143,7 +141,8 @@ function projectPairs(
   }
 
   const origin = new Float64Array(COMPONENTS);
-  for (const [at, weight] of weights.data.entries()) origin[at % COMPONENTS] -= weight * means.data[Math.floor(at / COMPONENTS)];
+  for (const [at, weight] of weights.data.entries())
+    origin[at % COMPONENTS] -= weight * means.data[Math.floor(at / COMPONENTS)];
   const scores = allocateDense(scope, scales.length, COMPONENTS);
   for (let pair = 0; pair < scales.length; pair++) scores.data.view.set(origin, pair * COMPONENTS);
   const job = {

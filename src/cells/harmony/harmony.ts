@@ -5,7 +5,16 @@
 import * as kernels from "#generated/kernels";
 import { TASKS_PER_BATCH } from "#generated/kernels";
 import { createRng, type Matrix, pickRows, type Shape, type Steps, zeros } from "../../core/index.js";
-import { allocateDense, DenseView, type Plan, reserveDense, type Scope, type Span, uploadDense, withScopeSteps } from "../../engine/index.js";
+import {
+  allocateDense,
+  DenseView,
+  type Plan,
+  reserveDense,
+  type Scope,
+  type Span,
+  uploadDense,
+  withScopeSteps,
+} from "../../engine/index.js";
 import { countDistinctRows, kmeansSteps } from "../../explore/index.js";
 import { copyDense, gemm } from "../../linalg/index.js";
 import { allocatePartialSums, sumOverTasks } from "../passes/blocks.js";
@@ -60,7 +69,12 @@ export function harmonySteps(
     let top = 0;
     const batches = samples.map(({ length }): Batch => {
       const own = (all: DenseView): DenseView => all.block(top, 0, length);
-      const batch = { original: own(original), corrected: own(corrected), weights: own(weights), homes: homes.part(top, length) };
+      const batch = {
+        original: own(original),
+        corrected: own(corrected),
+        weights: own(weights),
+        homes: homes.part(top, length),
+      };
       top += length;
       return batch;
     });
@@ -113,7 +127,8 @@ function* firstCenters(scope: Scope, directions: DenseView, seed: number): Steps
 /** Turns the cosines into weights, and updates the bonuses. Gives how many cells each sample then has in each cluster. */
 function weigh(scope: Scope, batches: Batch[], bonuses: Float64Array, diversity: number): Matrix {
   const clusters = batches[0].weights.cols;
-  const ofSample = (table: Float64Array, sample: number): Float64Array => table.subarray(sample * clusters, (sample + 1) * clusters);
+  const ofSample = (table: Float64Array, sample: number): Float64Array =>
+    table.subarray(sample * clusters, (sample + 1) * clusters);
   function observe(update: (scope: Scope, job: Batch & { sums: DenseView }, sample: number) => void): Matrix {
     const counts = batches.map((batch, sample) =>
       scope.nested((temporary) => {
@@ -137,7 +152,9 @@ function weigh(scope: Scope, batches: Batch[], bonuses: Float64Array, diversity:
     temporary.parallel(kernels.assignSoftly, { ...job, sharpness: SHARPNESS }, planFor(job.weights, 15)),
   );
   const admitted = admissions(plain);
-  const drawn = reweigh((sample) => admitted(sample).map((factor, at) => factor * bonuses[sample * clusters + (at % clusters)]));
+  const drawn = reweigh((sample) =>
+    admitted(sample).map((factor, at) => factor * bonuses[sample * clusters + (at % clusters)]),
+  );
   const steps = bonusSteps(drawn, bonuses, diversity);
   for (const [at, factor] of steps.entries()) bonuses[at] *= factor;
   return reweigh((sample) => ofSample(steps, sample));
@@ -148,7 +165,8 @@ function correct(scope: Scope, batches: Batch[], observed: Matrix): void {
   const clusters = observed.cols;
   const offsets = allocateDense(scope, batches.length * clusters, batches[0].original.cols);
   const ofSample = (sample: number): DenseView => offsets.block(sample * clusters, 0, clusters);
-  for (const [sample, { weights, original }] of batches.entries()) gemm(scope, weights.transposed, original, ofSample(sample));
+  for (const [sample, { weights, original }] of batches.entries())
+    gemm(scope, weights.transposed, original, ofSample(sample));
   toOffsets(observed, offsets.data.view);
   for (const [sample, { weights, original, corrected }] of batches.entries()) {
     copyDense(scope, original, corrected);

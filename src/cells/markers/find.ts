@@ -1,5 +1,14 @@
 // Each group's marker genes, with the statistics of scanpy's `rank_genes_groups`.
-import { type AsyncSteps, type Diagnostic, type Factor, type Matrix, say, warning, withNames, zeros } from "../../core/index.js";
+import {
+  type AsyncSteps,
+  type Diagnostic,
+  type Factor,
+  type Matrix,
+  say,
+  warning,
+  withNames,
+  zeros,
+} from "../../core/index.js";
 import { orderOf } from "../../describe/index.js";
 import { normalCdf } from "../../distributions/index.js";
 import type { Context } from "../step.js";
@@ -79,7 +88,9 @@ export async function* findMarkers(
     const effectAt = (at: number): Effect => comparison.effectOf(tested[at], group);
     const weaknesses = scores.map((score, at) => (ofReplicates ? -score : -strength(effectAt(at), groups.size[group])));
     const best = orderOf(weaknesses).order.subarray(0, count);
-    lists.push(Array.from(best, (at) => ({ group, gene: tested[at], score: scores[at], logPAdj: logPAdj[at], ...effectAt(at) })));
+    lists.push(
+      Array.from(best, (at) => ({ group, gene: tested[at], score: scores[at], logPAdj: logPAdj[at], ...effectAt(at) })),
+    );
     yield { step: "select", done: group + 1, total: groups.names.length };
   }
 

@@ -1,7 +1,17 @@
 // Cells of one sample are no replicates of its condition: with them as such, any two sets of samples differ in a thousand
 // genes (Squair et al. 2021, "Confronting false discoveries in single-cell differential expression"). So where the groups are
 // sets of samples, the samples are what is tested.
-import { type AsyncSteps, countOf, countsOf, EigengeneError, type Factor, option, readFactor, say, set } from "../../core/index.js";
+import {
+  type AsyncSteps,
+  countOf,
+  countsOf,
+  EigengeneError,
+  type Factor,
+  option,
+  readFactor,
+  say,
+  set,
+} from "../../core/index.js";
 import { normalQuantile } from "../../distributions/index.js";
 import { isConstantWithin, withUsedLevels } from "../../io/index.js";
 import { readSampleDesign } from "../questions/design.js";
@@ -13,7 +23,8 @@ import type { Groups } from "./groups.js";
 
 /** Words in the title of a column that names replicates, and in that of one that describes whole samples. */
 const REPLICATE = /sample|donor|patient|subject|individual|mouse|animal|replicate|library|orig\.ident/i;
-const CONDITION = /condition|treat|stim|genotype|disease|diagnos|drug|dose|sex|gender|time|^(group|status|age|day|batch)$/i;
+const CONDITION =
+  /condition|treat|stim|genotype|disease|diagnos|drug|dose|sex|gender|time|^(group|status|age|day|batch)$/i;
 
 /** The replicate of each cell that has a label, where the groups are of samples and not of cells. `column` is their title. */
 export function replicatesOf(context: Context, subject: string, groups: Groups, column = ""): Factor | undefined {
@@ -60,11 +71,20 @@ export interface Tests {
 }
 
 /** Tests a group's replicates against all the others, by the sums of their counts. A gene too weak to test scores 0. */
-export async function* testReplicates(context: Context, groups: Groups, replicates: Factor, group: number): AsyncSteps<Tests> {
+export async function* testReplicates(
+  context: Context,
+  groups: Groups,
+  replicates: Factor,
+  group: number,
+): AsyncSteps<Tests> {
   const codes = new Int32Array(groups.view.keptCells.length);
   for (const [row, cell] of keptIndices(groups.view.keptCells).entries()) codes[cell] = replicates.codes[row];
   const view = { ...groups.view, samples: { ...replicates, codes } };
-  const side: Factor = { kind: "factor", levels: ["rest", "group"], codes: groups.groupOfCell.map((own) => Number(own === group)) };
+  const side: Factor = {
+    kind: "factor",
+    levels: ["rest", "group"],
+    codes: groups.groupOfCell.map((own) => Number(own === group)),
+  };
   const ofReplicates: Context = { ...context, view: () => view, column: () => side };
   const design = readSampleDesign(ofReplicates, "~ side", { contrast: ["side", "group", "rest"] });
   const { table } = yield* comparePseudobulks(ofReplicates, design, oneGroup(ofReplicates), 1);

@@ -29,11 +29,20 @@ function weightOf(own: number, cells: number): number {
 }
 
 /** `apart` are the groups that had to be compared across samples. */
-export async function* compareWithinSamples(context: Context, groups: Groups): AsyncSteps<Comparison & { apart: string[] }> {
+export async function* compareWithinSamples(
+  context: Context,
+  groups: Groups,
+): AsyncSteps<Comparison & { apart: string[] }> {
   const { view, groupOfCell, size, names } = groups;
   const [genes, count] = [view.geneNames.length, size.length];
   const table = (): Float64Array => new Float64Array(genes * count);
-  const all: Sums = { excess: table(), own: table(), rest: table(), variance: table(), weights: new Float64Array(count) };
+  const all: Sums = {
+    excess: table(),
+    own: table(),
+    rest: table(),
+    variance: table(),
+    weights: new Float64Array(count),
+  };
   const totals = { sums: table(), expressing: table(), totalExpressing: new Float64Array(genes) };
   yield* inParts("samples", samplesIn(view), async function* ({ rows }) {
     const labels = rows.map((row) => groupOfCell[row]);
@@ -65,7 +74,11 @@ export async function* compareWithinSamples(context: Context, groups: Groups): A
   };
 }
 
-function addSample(all: Sums, { rankSums, squares, sums, totalSums }: Tallies, { size, view: { cells } }: Groups): void {
+function addSample(
+  all: Sums,
+  { rankSums, squares, sums, totalSums }: Tallies,
+  { size, view: { cells } }: Groups,
+): void {
   for (const [group, own] of size.entries()) {
     const weight = weightOf(own, cells);
     if (weight === 0) continue;

@@ -21,7 +21,9 @@ export function localExecutor({ spillAfter = USUAL_SPILL_BYTES, spillFolder }: S
 
     async *shuffle(caller, view, shuffle, stripes, parameters) {
       // The pieces are as large as the counts. They need a temporary file only where the counts do, and then all go there.
-      const bytes = shardsOf(view).flatMap(({ blocks }) => blocks).reduce((sum, { code }) => sum + code.length, 0);
+      const bytes = shardsOf(view)
+        .flatMap(({ blocks }) => blocks)
+        .reduce((sum, { code }) => sum + code.length, 0);
       const shelf = await Shelf.open(caller, { spillAfter: bytes <= spillAfter ? Infinity : 0, spillFolder });
       try {
         return yield* withScopeSteps(caller, function* (scope) {

@@ -1,5 +1,15 @@
 // Leaves out the droplets that held two cells. Those can only be of one sample, so each sample is scored by itself.
-import { countOf, createRng, type Diagnostic, EigengeneError, is, leaveOut, note, pickNumbers, say } from "../../core/index.js";
+import {
+  countOf,
+  createRng,
+  type Diagnostic,
+  EigengeneError,
+  is,
+  leaveOut,
+  note,
+  pickNumbers,
+  say,
+} from "../../core/index.js";
 import { scoreDoublets } from "../doublets/score.js";
 import { inParts } from "../progress.js";
 import { codeOf } from "../quality/reasons.js";
@@ -48,7 +58,9 @@ export const DOUBLETS = step({
   async *run(context, { doubletRate, seed }) {
     const view = context.view();
     if (view.logged) {
-      throw new EigengeneError("invalid-option", context.caller, "doublets can be found only in counts.", [leaveOut("doublets")]);
+      throw new EigengeneError("invalid-option", context.caller, "doublets can be found only in counts.", [
+        leaveOut("doublets"),
+      ]);
     }
     const filtered = context.resultOf(FILTER);
     const score = new Float64Array(view.cells).fill(NaN);
@@ -57,7 +69,8 @@ export const DOUBLETS = step({
     yield* inParts("samples", samplesIn(view), async function* ({ name, rows }) {
       const depths = pickNumbers(filtered.qc.totalCounts, rows);
       const found =
-        rows.length >= LEAST_CELLS && (yield* scoreDoublets(context, keepRows(view, rows), depths, createRng(seed), doubletRate));
+        rows.length >= LEAST_CELLS &&
+        (yield* scoreDoublets(context, keepRows(view, rows), depths, createRng(seed), doubletRate));
       if (!found) return void unscored.push(name);
       for (const [at, row] of rows.entries()) score[row] = found.scores[at];
       for (const at of found.rows) isDoublet[rows[at]] = 1;

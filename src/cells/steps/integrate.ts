@@ -1,5 +1,16 @@
 // Takes the differences between samples out of the principal components. No count is changed.
-import { countOf, EigengeneError, is, leaveOut, type Matrix, option, readFactor, rowsByCode, say, set } from "../../core/index.js";
+import {
+  countOf,
+  EigengeneError,
+  is,
+  leaveOut,
+  type Matrix,
+  option,
+  readFactor,
+  rowsByCode,
+  say,
+  set,
+} from "../../core/index.js";
 import { harmonyBytes, harmonySteps } from "../harmony/harmony.js";
 import { type Context, type Given, step } from "../step.js";
 import { samplesIn, type View } from "../view.js";

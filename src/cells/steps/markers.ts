@@ -55,7 +55,11 @@ export const MARKERS = step({
   },
 });
 
-function planOf(context: Context, groupBy: string | Labels | undefined, withinSamples: boolean): { groups: Groups; design: Design } {
+function planOf(
+  context: Context,
+  groupBy: string | Labels | undefined,
+  withinSamples: boolean,
+): { groups: Groups; design: Design } {
   const [subject, labels] = labelsOf(context, groupBy);
   const groups = readGroups(context.caller, subject, labels, context.view());
   if (!withinSamples) return { groups, design: "cells" };

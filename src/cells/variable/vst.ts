@@ -37,7 +37,11 @@ const CAPPED_MOMENTS: Pass<{ genes: number[]; caps: Float64Array }, Float64Array
 /** The standardised variance of each of these genes that varies. */
 export async function* scoreVariances(context: Context, view: View, genes: number[]): AsyncSteps<GeneScore[]> {
   const { cells } = view;
-  const moments = yield* context.pass(CAPPED_MOMENTS, { genes, caps: new Float64Array(genes.length).fill(Infinity) }, view);
+  const moments = yield* context.pass(
+    CAPPED_MOMENTS,
+    { genes, caps: new Float64Array(genes.length).fill(Infinity) },
+    view,
+  );
   const { means, variances } = spreadsOf([{ cells, moments }]);
   const varying = [...genes.keys()].filter((at) => variances[at] > 0);
   const trend = localQuadratic(

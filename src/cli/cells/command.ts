@@ -16,8 +16,9 @@ import { prepareFolder } from "./folder.js";
 import { type Run, stepTitles } from "./run.js";
 
 const EXAMPLE = `
-Example:
-  eigengene cells filtered_feature_bc_matrix --out results --max-percent-mito 10 --embedding umap`;
+Examples:
+  eigengene cells filtered_feature_bc_matrix --out results --embedding umap
+  eigengene cells samples.csv --out results --h5ad`;
 
 interface Flags extends Partial<CellSettings>, SpillOptions {
   out: string;
@@ -30,7 +31,7 @@ export function addCellsCommand(program: Command): void {
     .command("cells")
     .summary("analyse single cells, from a count matrix to a map of clusters")
     .description(
-      `Filters, normalises, clusters and maps single cells, and finds their marker genes. Writes ${FILE_NAMES.join(", ")}.`,
+      `Screens, integrates, clusters and maps single cells, and finds their marker genes. Writes ${FILE_NAMES.join(", ")}.`,
     )
     .argument(
       "<source>",
@@ -59,8 +60,21 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
         .filter(({ severity }) => severity === wanted)
         .map((diagnostic) => inFlags(diagnostic, command)),
     );
+    const verdicts = analysis.verdicts.map((one) => ({
+      text: inFlags(one, command),
+      isWarning: one.severity === "warning",
+    }));
     const cells = { barcodes: study.source.cellNames, ofSamples: study.sampleColumns() };
-    const run = { name: dataSetName(source), analysis, ...cells, notes, warnings, threads: engineInfo().threads, version };
+    const run = {
+      name: dataSetName(source),
+      analysis,
+      ...cells,
+      notes,
+      warnings,
+      verdicts,
+      threads: engineInfo().threads,
+      version,
+    };
     const files = resultFiles(run, progress.update);
     if (h5ad) files[H5AD_NAME] = h5adFile(study, { ...options, signal, onProgress: progress.update });
     await writeResults(files, (checksums) => runRecord(run, checksums));
@@ -72,6 +86,7 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
 
     for (const note of run.notes) console.error(oneLine(note));
     for (const warning of run.warnings) console.error(`warning: ${oneLine(warning)}`);
+    for (const { text, isWarning } of run.verdicts) console.error(`${isWarning ? "warning: " : ""}${oneLine(text)}`);
     const { cellNames, geneNames, clusters } = run.analysis;
     const size = `${countOf(cellNames.length, "cell")} × ${countOf(geneNames.length, "gene")}`;
     console.log(

@@ -1,7 +1,25 @@
 // The files that `eigengene cells` writes.
 import { cellSteps, CSV_HEADINGS, contentsOf, type MarkerTable, type Study } from "../../cells/index.js";
-import { type Column, type Factor, indicesBelow, type Matrix, pickEntries, pickNumbers, plainLines, type ProgressListener, type Supervision } from "../../core/index.js";
-import { type Content, type CsvColumn, csvPieces, h5adPieces, makeUnique, numberedColumns, type SpillOptions } from "../../io/index.js";
+import {
+  type Column,
+  type Factor,
+  indicesBelow,
+  type Matrix,
+  pickEntries,
+  pickNumbers,
+  plainLines,
+  type ProgressListener,
+  type Supervision,
+} from "../../core/index.js";
+import {
+  type Content,
+  type CsvColumn,
+  csvPieces,
+  h5adPieces,
+  makeUnique,
+  numberedColumns,
+  type SpillOptions,
+} from "../../io/index.js";
 import type { Run } from "./run.js";
 
 /** The content of each file, by its name. */
@@ -129,7 +147,7 @@ function sixDigits(p: number): string {
   return String(Number(p.toPrecision(6)));
 }
 
-export function runRecord({ analysis, notes, warnings, threads, version }: Run, files: Checksums): string {
+export function runRecord({ analysis, notes, warnings, verdicts, threads, version }: Run, files: Checksums): string {
   const { cellNames, geneNames, variableGenes, pca, seconds, options } = analysis;
   const record = {
     version,
@@ -138,6 +156,7 @@ export function runRecord({ analysis, notes, warnings, threads, version }: Run, 
     options,
     notes,
     warnings,
+    verdicts: verdicts.map(({ text }) => text),
     threads,
     seconds,
     files,

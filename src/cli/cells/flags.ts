@@ -1,6 +1,7 @@
 // The flags of the single-cell commands, from the descriptions of the library's options.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { CellOptionInfo } from "../../cells/index.js";
+import { isRecord } from "../../core/index.js";
 import { type Flag, flagName, listFlag, numberFlag, sizeFlag, toOption } from "../flags.js";
 
 export function addFlags(command: Command, options: CellOptionInfo[]): void {
@@ -10,7 +11,18 @@ export function addFlags(command: Command, options: CellOptionInfo[]): void {
   }
 }
 
-export function oppositeFlag(option: string): string {
+/** The flags, each with its value if it takes one, that give an option this value. */
+export function asTyped(option: string, value: unknown): [flag: string, value?: string][] {
+  if (value === undefined) return [];
+  if (typeof value === "boolean") return [[value ? flagName(option) : oppositeFlag(option)]];
+  if (!isRecord(value)) return [[flagName(option), String(value)]];
+  const conditions = Object.entries(value).flatMap(([column, labels]) =>
+    [labels].flat().map((label) => `${column}=${String(label)}`),
+  );
+  return conditions.map((condition) => [flagName(option), condition]);
+}
+
+function oppositeFlag(option: string): string {
   return flagName(option).replace("--", "--no-");
 }
 

@@ -14,17 +14,25 @@ const MOST_PLOTTED_GROUPS = 100;
 const CAPTION =
   "The amber boxes hold each group's first markers, as in the table. A gene is shaded from its lowest mean to its highest.";
 
+const AGAINST = {
+  cells: " against all other cells, by Wilcoxon's rank-sum test with a correction for ties. ",
+  withinSamples: " against the other cells of each sample, by Wilcoxon's rank-sum test with a correction for ties. ",
+  samples:
+    " is a set of samples, so those are the replicates: the sums of their counts are tested against the other samples'. ",
+};
+
 export function markerSection({ analysis: { markers, options } }: Run): Content {
   if (!markers) return undefined;
   const { groups, omitted } = markers;
   const ofClusters = options.groupBy === undefined;
   const summary = [
     ofClusters ? "Each cluster" : html`Each group of <code>${String(options.groupBy)}</code>`,
-    " against all other cells, by Wilcoxon's rank-sum test with a correction for ties. ",
+    AGAINST[markers.compared],
     omitted > 0 && `Left out: ${countOf(omitted, "cell")} without a label. `,
     ofClusters &&
       "The clusters come from the same data, so the p-values rank the genes but do not prove that a cluster is real. ",
-    "AUC is the chance that a cell of the group has more of the gene than another cell has. Genes are ranked by that and by their fold change together. ",
+    "AUC is the chance that a cell of the group has more of the gene than another cell has. ",
+    markers.compared !== "samples" && "Genes are ranked by that and by their fold change together. ",
     html`The longer lists are in <code>markers.csv</code>.`,
   ];
   const headings = [

@@ -15,30 +15,42 @@ import {
   section,
   table,
 } from "../../report/index.js";
-import { flagName } from "../flags.js";
+import { asTyped } from "./flags.js";
 import { markerSection } from "./marker-section.js";
 import { type Run, stepTitles } from "./run.js";
+import { mixing, MOST_VIOLINS, qualityBySample } from "./sample-sections.js";
 
-const SECTIONS = [populations, markerSection, quality, qualityByCluster, components, settings];
+const SECTIONS = [populations, mixing, markerSection, quality, qualityBySample, qualityByCluster, components, settings];
 
 export function cellsReport(run: Run): Iterable<string> {
-  const { cellNames, geneNames, clusters, qc } = run.analysis;
+  const { cellNames, geneNames, sample, clusters, qc } = run.analysis;
   const report = page({
     kind: "Single-cell report",
     title: run.name,
     facts: [
       { value: decimal(cellNames.length), label: "cells" },
       { value: decimal(geneNames.length), label: "genes" },
+      ...(sample && sample.levels.length > 1 ? [{ value: decimal(sample.levels.length), label: "samples" }] : []),
       { value: decimal(clusters.size.length), label: "clusters" },
       { value: decimal(median(qc.totalCounts)), label: "median counts per cell" },
       { value: decimal(median(qc.genesDetected)), label: "median genes per cell" },
     ],
-    warnings: [...run.notes, ...run.warnings],
-    sections: SECTIONS.map((makeSection) => () => makeSection(run)),
+    warnings: [],
+    sections: [verdicts, ...SECTIONS].map((makeSection) => () => makeSection(run)),
     footer: html`Made by eigengene ${run.version}. Each cell's values are in <code>cells.csv</code> and
       <code>pca.csv</code>, beside this page.`,
   });
   return htmlPieces(report);
+}
+
+function verdicts({ verdicts, notes, warnings }: Run): Html {
+  const line = (text: string, isWarning: boolean): Html =>
+    isWarning ? html`<p class="warning">${text}</p>` : html`<p>${text}</p>`;
+  return html`<section>
+    <h2>Verdicts</h2>
+    ${verdicts.map(({ text, isWarning }) => line(text, isWarning))}
+    ${[...notes, ...warnings].map((text) => html`<p class="warning"><b>Note:</b> ${text}</p>`)}
+  </section>`;
 }
 
 function populations({ analysis }: Run): Html {
@@ -47,11 +59,15 @@ function populations({ analysis }: Run): Html {
   const count = countOf(groups.levels.length, "cluster");
   const method =
     options.clusters === "leiden"
-      ? `Leiden found ${count} at resolution ${options.resolution}, in the graph of ${options.neighbors} neighbours among`
+      ? `Leiden found ${countOf(clusters.unrefined ?? groups.levels.length, "cluster")} at resolution ${options.resolution}, in the graph of ${options.neighbors} neighbours among`
       : `k-means made ${count} from`;
-  const basis = options.basis ? `the coordinates of ${options.basis}` : countOf(pca.scores.cols, "principal component");
-  const summary = `${method} ${basis}.`;
-  const points = (tsne ?? umap)?.embedding ?? pca.scores;
+  const components = countOf(pca.scores.cols, analysis.integration ? "integrated component" : "principal component");
+  const refining =
+    clusters.unrefined === undefined
+      ? ""
+      : ` Splitting off rare types, and joining those with no gap between them, left ${count}.`;
+  const summary = `${method} ${options.basis ? `the coordinates of ${options.basis}` : components}.${refining}`;
+  const points = (tsne ?? umap)?.embedding ?? (analysis.integration ?? pca).scores;
   if (points.cols < 2) return section("Cell populations", summary, () => clusterTable(analysis));
 
   const reading =
@@ -87,16 +103,21 @@ function clusterTable({ cellNames, clusters, qc, mitoGenes }: CellAnalysis, colo
 
 const HISTOGRAM = { width: 350, height: 240, yLabel: "Cells", density: false };
 
-function quality({ analysis: { cellNames, geneNames, unfiltered, mitoGenes, options } }: Run): Html {
+function quality({ analysis: { cellNames, geneNames, unfiltered, mitoGenes, mitoLimits, options } }: Run): Html {
   const { totalCounts, genesDetected, percentMito } = unfiltered.qc;
-  const { minGenes, minCells, maxPercentMito = 100 } = options;
-  const mitoLimit = maxPercentMito < 100 ? maxPercentMito : undefined;
-  const mitoRule = mitoLimit === undefined ? "" : ` and at most ${mitoLimit}% mitochondrial counts`;
+  const { minGenes, minCells, maxPercentMito } = options;
+  const mitoLimit = mitoLimits.every((limit) => limit === mitoLimits[0] && limit < 100) ? mitoLimits[0] : undefined;
+  const isFitted = maxPercentMito === undefined && mitoLimits.some((limit) => limit < 100);
+  const mitoRule = mitoLimit === undefined || isFitted ? "" : ` and at most ${mitoLimit}% mitochondrial counts`;
+  const fitting = `A cell is damaged if it has fewer genes than most, and more mitochondrial counts than ${mitoLimit === undefined ? "its sample's limit" : percent(mitoLimit)}. `;
   const summary = [
     `Kept: ${decimal(cellNames.length)} of ${countOf(unfiltered.cells, "cell")} `,
     `(at least ${countOf(minGenes, "gene")} detected${mitoRule}) `,
     `and ${decimal(geneNames.length)} of ${countOf(unfiltered.genes, "gene")} `,
-    `(detected in at least ${countOf(minCells, "cell")}). The plots show all cells, with those past a cut-off in grey.`,
+    `(detected in at least ${countOf(minCells, "cell")}). `,
+    isFitted && fitting,
+    html`The plots show all barcodes, with those past a cut-off in grey, and <code>qc.csv</code> gives the reason for
+      each.`,
   ];
   return section("Quality control", summary, [
     () => sizeHistogram(totalCounts, "Counts per cell"),
@@ -119,9 +140,6 @@ function mitoHistogram(shares: Float64Array, genes: number, max?: number): Html 
   const caption = `Median ${percent(median(shares))}, from ${countOf(genes, "gene")}.`;
   return figure(() => plotHistogram(shares, { ...HISTOGRAM, xLabel: "Mitochondrial counts (%)", max }), caption);
 }
-
-/** With more, the violins are too thin to read. */
-const MOST_VIOLINS = 40;
 
 function qualityByCluster({ analysis: { clusters, qc, mitoGenes } }: Run): Content {
   const count = clusters.size.length;
@@ -168,11 +186,11 @@ function components({ analysis: { pca, variableGenes, options } }: Run): Html {
 
 function settings({ analysis: { options, seconds }, threads }: Run): Html {
   const flags = Object.entries(options)
-    .filter(([, value]) => value !== undefined)
+    .flatMap(([name, value]) => asTyped(name, value))
     .map(
-      ([name, value]) =>
+      ([flag, value]) =>
         html`<li>
-          <code>${flagName(name)} <b>${String(value)}</b></code>
+          <code>${flag}${value !== undefined && html` <b>${value}</b>`}</code>
         </li>`,
     );
   const steps = Object.entries(seconds).map(([step, time]) => [stepTitles()[step], decimal(time, 2)]);

@@ -13,6 +13,8 @@ export interface Run {
   /** The analysis's notes and warnings, in terms of flags. */
   notes: string[];
   warnings: string[];
+  /** Its verdicts, likewise. */
+  verdicts: { text: string; isWarning: boolean }[];
   threads: number;
   version: string;
 }

@@ -6,7 +6,11 @@ import { middleOf } from "./search.js";
 /** For each query, its `k` nearest targets, nearest first. Both are of a moderate scale, as principal components are. */
 export function nearestAmongSteps(caller: string, queries: Matrix, targets: Matrix, k: number): Steps<Int32Array> {
   return withScopeSteps(caller, function* (scope) {
-    const search = { source: uploadDense(scope, queries), rows: indicesBelow(queries.rows), targets: uploadDense(scope, targets) };
+    const search = {
+      source: uploadDense(scope, queries),
+      rows: indicesBelow(queries.rows),
+      targets: uploadDense(scope, targets),
+    };
     const center = uploadDense(scope, { rows: 1, cols: targets.cols, data: middleOf(search.targets) });
     const found = reserveFound(scope, queries.rows, k);
     yield* searchExactly(scope, "neighbors", { ...search, center }, found);

@@ -6,10 +6,15 @@ import { form, numberField, submitButton } from "../ui/fields.js";
 import { countOf, formatNumber } from "../ui/numbers.js";
 import { STEPS } from "./source.js";
 
+/** The mitochondrial limit that sets none, and so leaves it to be fitted. */
+const FITTED = 100;
+
 /** The options of the filter that have a label are its form. */
 export const FILTER_FIELDS = STEPS.filter(({ name }) => name === "filter")
   .flatMap(({ options }) => options)
-  .flatMap(({ name, label, usual }) => (label ? [{ name, label, usual: Number(usual) }] : []));
+  .flatMap(({ name, label, usual }) =>
+    label ? [{ name, label, usual: typeof usual === "number" ? usual : FITTED }] : [],
+  );
 
 /** What the browser checks as a number is typed. */
 const BOUNDS: Record<string, { min: number; max?: number; step?: number }> = {
@@ -77,15 +82,19 @@ export function qualityScreen(
   return card(
     "Quality and filters",
     hint(
-      "Barcodes with few genes are mostly empty droplets. ",
+      "Barcodes with few genes are mostly empty droplets. The analysis leaves out any others, and doublets, by itself. ",
       hasMito
-        ? "A high mitochondrial share marks damaged cells."
+        ? `A high mitochondrial share marks damaged cells. At ${FITTED}, the limit is fitted to each sample.`
         : "No gene is known to be mitochondrial, so there is no such filter.",
     ),
     box("histograms", genesPlot, countsPlot, hasMito && mitoPlot),
-    form(() => onAnalyse(filters()), ...shown, box("row", verdict, analyse)),
+    form(() => onAnalyse(withFitted(filters())), ...shown, box("row", verdict, analyse)),
     status,
   );
+}
+
+function withFitted({ maxPercentMito, ...limits }: Record<string, number>): FilterOptions {
+  return maxPercentMito < FITTED ? { ...limits, maxPercentMito } : limits;
 }
 
 function draw(place: HTMLElement, values: Int32Array | Float64Array, options: PlotHistogramOptions): void {

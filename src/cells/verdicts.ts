@@ -1,0 +1,182 @@
+// What a careful analyst would say of an analysis before anything else.
+import {
+  countOf,
+  countsOf,
+  type Diagnostic,
+  type Factor,
+  fact,
+  note,
+  option,
+  type Phrase,
+  pickNumbers,
+  rowsByCode,
+  say,
+  set,
+  warning,
+} from "../core/index.js";
+import { medianOf } from "../describe/index.js";
+import { codeOf, KEPT, type Reason, REASONS } from "./quality/reasons.js";
+import type { FilterResult } from "./quality/result.js";
+import type { CellClusters } from "./steps/cluster.js";
+
+type Filtered = Omit<FilterResult, "kind">;
+
+const REMOVED_AS: Record<Reason, string> = {
+  "few genes": "with too few genes",
+  "many genes": "with too many genes",
+  "few counts": "with too few counts",
+  "many counts": "with too many counts",
+  "not chosen": "that were not chosen",
+  empty: "that were empty droplets",
+  damaged: "that were damaged, by their mitochondrial counts",
+  doublet: "that held two cells",
+};
+
+/** A sample or a cluster stands out where it has so many times the others' median, or that part of it. */
+const TIMES_APART = 2;
+const TIMES_FEWER_CELLS = 10;
+
+/** In percentage points: less is no sign of damage, however many times the others' share it is. */
+const MORE_MITOCHONDRIAL = 5;
+const MORE_LOST = 20;
+
+/** With a median above this percentage, there are no sound cells to fit a limit to. */
+const MOSTLY_DAMAGED = 25;
+
+/** A cluster is one sample's where that has this share of its cells, and a fair share would be under the second. */
+const OWN_SHARE = 0.9;
+const FAIR_SHARE = 0.7;
+const LEAST_CELLS = 10;
+
+export function verdictsOn(filtered: Filtered, clusters: CellClusters): Diagnostic[] {
+  return [removals(filtered), ...oddSamples(filtered), ...noStructure(clusters), ...oddClusters(filtered, clusters)];
+}
+
+function removals({ cellNames, unfiltered }: Filtered): Diagnostic {
+  const counts = countsOf(
+    unfiltered.reason.codes.filter((code) => code !== KEPT),
+    REASONS.length,
+  );
+  const lost = REASONS.flatMap((reason, code) =>
+    counts[code] > 0 ? `${counts[code].toLocaleString("en-US")} ${REMOVED_AS[reason]}` : [],
+  );
+  const kept = fact("kept", cellNames.length, cellNames.length.toLocaleString("en-US"));
+  const tail = lost.length > 0 ? ` Left out: ${lost.join("; ")}.` : "";
+  return note("cells-removed", say`Kept ${kept} of ${countOf(unfiltered.cells, "barcode")}.${tail}`);
+}
+
+/** The medians of a sample's kept cells, and the percentage of its cells that were damaged or doublets. */
+export interface SampleQuality {
+  sample: string;
+  cells: number;
+  counts: number;
+  genes: number;
+  percentMito: number;
+  percentLost: number;
+  /** How many of its barcodes were left out, by the code of the reason. */
+  removed: Int32Array;
+}
+
+/** Of every sample that has a kept cell, or of all the cells as one without a name. */
+export function sampleQualities({ sample, qc, unfiltered }: Filtered): SampleQuality[] {
+  const names = sample?.levels ?? [""];
+  const rowsOf = (samples: Factor | undefined, cells: number): Int32Array[] =>
+    rowsByCode(samples?.codes ?? new Int32Array(cells), names.length);
+  const barcodes = rowsOf(unfiltered.sample, unfiltered.cells);
+  return rowsOf(sample, qc.totalCounts.length).flatMap((rows, code) => {
+    if (rows.length === 0) return [];
+    const reasons = barcodes[code].map((row) => unfiltered.reason.codes[row]).filter((reason) => reason !== KEPT);
+    const removed = countsOf(reasons, REASONS.length);
+    const lost = removed[codeOf("damaged")] + removed[codeOf("doublet")];
+    const [counts, genes, percentMito] = [qc.totalCounts, qc.genesDetected, qc.percentMito].map((metric) =>
+      medianOf(pickNumbers(metric, rows)),
+    );
+    return {
+      sample: names[code],
+      cells: rows.length,
+      counts,
+      genes,
+      percentMito,
+      percentLost: (100 * lost) / (lost + rows.length),
+      removed,
+    };
+  });
+}
+
+function rounded(value: number): string {
+  return Math.round(value).toLocaleString("en-US");
+}
+
+function oddSamples(filtered: Filtered): Diagnostic[] {
+  const all = sampleQualities(filtered);
+  return all.flatMap((own) => {
+    const { sample, cells, genes, percentMito, percentLost } = own;
+    const usual = (metric: keyof Omit<SampleQuality, "sample" | "removed">): number =>
+      medianOf(
+        Float64Array.from(
+          all.filter((other) => other !== own),
+          (other) => other[metric],
+        ),
+      );
+    const traits = [
+      cells * TIMES_FEWER_CELLS < usual("cells") && `only ${countOf(cells, "cell")} against ${rounded(usual("cells"))}`,
+      genes * TIMES_APART < usual("genes") && `${rounded(genes)} genes a cell against ${rounded(usual("genes"))}`,
+      isMoreMitochondrial(percentMito, usual("percentMito")) &&
+        `${rounded(percentMito)}% mitochondrial counts against ${rounded(usual("percentMito"))}%`,
+      percentLost > usual("percentLost") + MORE_LOST &&
+        `${rounded(percentLost)}% damaged cells and doublets against ${rounded(usual("percentLost"))}%`,
+    ].filter(Boolean);
+    if (traits.length > 0) {
+      const problem = say`The sample ${{ sample }} stands out from the others, with ${traits.join(", and ")}.`;
+      return warning("sample-stands-out", problem, "check it, and think of leaving it out");
+    }
+    if (!(percentMito > MOSTLY_DAMAGED)) return [];
+    const whose: Phrase = sample ? say` of the sample ${{ sample }}` : [];
+    const problem = say`Half of the kept cells${whose} have ${rounded(percentMito)}% mitochondrial counts or more, so most may be damaged.`;
+    return warning("mostly-damaged", problem, say`${set("maxPercentMito")} to what is usual for this tissue`);
+  });
+}
+
+function isMoreMitochondrial(percent: number, usual: number): boolean {
+  return percent > Math.max(TIMES_APART * usual, usual + MORE_MITOCHONDRIAL);
+}
+
+function noStructure({ size, unrefined }: CellClusters): Diagnostic[] {
+  if (size.length > 1 || unrefined === undefined) return [];
+  const problem =
+    "The cells show no separate populations: every split of them is one that noise or a smooth gradient would give too.";
+  return [warning("no-structure", problem, say`give a ${option("resolution")} to cut them up all the same`)];
+}
+
+function oddClusters({ sample, qc }: Filtered, { cluster, size }: CellClusters): Diagnostic[] {
+  const usualMito = medianOf(qc.percentMito);
+  const ofSample = sample ? countsOf(sample.codes, sample.levels.length) : new Int32Array();
+  const owned = new Map<string, number[]>();
+  const damaged: number[] = [];
+  for (const [label, rows] of rowsByCode(cluster, size.length).entries()) {
+    if (isMoreMitochondrial(medianOf(pickNumbers(qc.percentMito, rows)), usualMito)) damaged.push(label);
+    if (!sample || rows.length < LEAST_CELLS) continue;
+    const counts = countsOf(
+      rows.map((row) => sample.codes[row]),
+      ofSample.length,
+    );
+    const owner = counts.findIndex(
+      (count, code) => count >= OWN_SHARE * rows.length && ofSample[code] < FAIR_SHARE * cluster.length,
+    );
+    if (owner >= 0) owned.set(sample.levels[owner], [...(owned.get(sample.levels[owner]) ?? []), label]);
+  }
+  const are = (clusters: number[]): Phrase =>
+    say`${clusters.length > 1 ? "Clusters" : "Cluster"} ${{ clusters }} ${clusters.length > 1 ? "are" : "is"}`;
+  const verdicts = Array.from(owned, ([name, clusters]) =>
+    warning(
+      "cluster-of-one-sample",
+      say`${are(clusters)} nearly all from the sample ${{ sample: name }}: a type that only it has, or a fault of its own.`,
+    ),
+  );
+  if (damaged.length === 0) return verdicts;
+  const problem = say`${are(damaged)} rich in mitochondrial counts, and may be mostly damaged cells.`;
+  return [
+    ...verdicts,
+    warning("cluster-of-damaged", problem, say`lower ${option("maxPercentMito")} to leave them out`),
+  ];
+}

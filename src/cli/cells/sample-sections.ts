@@ -1,0 +1,68 @@
+// The report's sections on the samples of a study.
+import { codeOf, sampleQualities } from "../../cells/index.js";
+import { countOf, type Factor, indicesBelow, type Matrix, pickEntries, pickRows } from "../../core/index.js";
+import { largestPerplexity, tsne, umap } from "../../explore/index.js";
+import { groupColors, plotEmbedding, plotViolin } from "../../plot/index.js";
+import { type Content, decimal, figure, type Html, percent, section, table } from "../../report/index.js";
+import type { Run } from "./run.js";
+
+/** With more, the violins are too thin to read. */
+export const MOST_VIOLINS = 40;
+
+/** So many cells show how the samples mix, and their map takes under a second. */
+const MOST_MAPPED = 3000;
+
+export function qualityBySample({ analysis }: Run): Content {
+  const { sample, qc, mitoGenes, mitoLimits } = analysis;
+  if (!sample || sample.levels.length < 2) return undefined;
+  const hasMito = mitoGenes.length > 0;
+  const rows = sampleQualities(analysis).map(({ sample: name, cells, counts, genes, percentMito, removed }) => {
+    const limit = mitoLimits[sample.levels.indexOf(name)];
+    const lost = (["empty", "damaged", "doublet"] as const).map((reason) => removed[codeOf(reason)]);
+    const otherwise = removed.reduce((sum, count) => sum + count, 0) - lost.reduce((sum, count) => sum + count, 0);
+    const ofMito = hasMito ? [percent(percentMito), limit < 100 ? percent(limit) : "none"] : [];
+    return [name, ...[cells, otherwise, ...lost, counts, genes].map((value) => decimal(value)), ...ofMito];
+  });
+  const headings = ["Sample", "Kept", "Past a limit", "Empty", "Damaged", "Doublets", "Median counts", "Median genes"];
+  const violins = (values: ArrayLike<number>, valueLabel: string): Content =>
+    sample.levels.length <= MOST_VIOLINS && figure(() => plotViolin(values, sample, { valueLabel, width: 1100 }));
+  return section(
+    "Quality by sample",
+    "The medians and the plots are of the kept cells.",
+    [
+      table([...headings, ...(hasMito ? ["Median mito", "Mito limit"] : [])], rows),
+      violins(qc.genesDetected, "Genes detected"),
+      hasMito && violins(qc.percentMito, "Mitochondrial counts (%)"),
+    ],
+    "stacked",
+  );
+}
+
+export function mixing({ analysis: { sample, pca, integration, options } }: Run): Content {
+  if (!sample || sample.levels.length < 2 || pca.scores.cols < 2) return undefined;
+  const step = Math.ceil(sample.codes.length / MOST_MAPPED);
+  const rows = indicesBelow(sample.codes.length).filter((row) => row % step === 0);
+  const groups = pickEntries(sample, rows) as Factor;
+  const colors = groupColors(pickRows(pca.scores, rows), groups);
+  function map(scores: Matrix, caption: string): Html {
+    return figure(() => {
+      const [axisLabel, points] = mapOf(pickRows(scores, rows), options.embedding, options.seed);
+      return plotEmbedding(points, { groups, colors, axisLabel });
+    }, caption);
+  }
+  const shown = step > 1 ? ` The maps are of ${countOf(rows.length, "cell")}, evenly spread.` : "";
+  if (!integration) {
+    return section("Samples on the map", `The samples were not integrated.${shown}`, map(pca.scores, "By sample"));
+  }
+  const summary = `Harmony took the differences between ${countOf(integration.batches.length, "batch", "batches")} out of the components, and changed no count. A type that they share should be of all colours afterwards.${shown}`;
+  return section("Integration", summary, [map(pca.scores, "Before"), map(integration.scores, "After")]);
+}
+
+/** Below this, no map has its usual neighbours. */
+const LEAST_PERPLEXITY = 30;
+
+function mapOf(scores: Matrix, method: string, seed: number): [axisLabel: string, points: Matrix] {
+  if (method === "none" || largestPerplexity(scores.rows) < LEAST_PERPLEXITY) return ["PC", scores];
+  if (method === "umap") return ["UMAP", umap(scores, { seed }).embedding];
+  return ["t-SNE", tsne(scores, { initialDims: scores.cols, seed }).embedding];
+}
