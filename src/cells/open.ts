@@ -126,7 +126,7 @@ export async function* openStudy(
   }
   const loaded = yield* loadSamples(caller, source, { ...request, inspect, withRecord: true });
   const { record, ...read } = withStoredAntibodies(loaded, request.shelf);
-  const restored = record && restoreStudy(read, record, executor, request.recipe);
+  const restored = record && restoreStudy(read, record, executor, request);
   const saved = restored instanceof Study ? restored : undefined;
   const savedInput = saved && (saved.whole.logged ? "logNormalized" : "counts");
   const input = request.input ?? savedInput;

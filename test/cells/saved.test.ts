@@ -249,6 +249,7 @@ describe("a record", () => {
     ["a cluster beyond its levels", (record) => (stepOf(record, "cluster").result.cluster[0] = 99)],
     ["a gene that the file lacks", (record) => stepOf(record, "selectGenes").result.push("none")],
     ["a cell without a sample", (record) => (record.source.samples.codes[0] = -1)],
+    ["a choice that is none", (record) => (record.choices.minGenes = 5)],
     ["a short column", (record) => (record.source.cellData.type = ["T"])],
     ["an unknown step", (record) => (record.steps[1].step = "constructor")],
     ["a warning without words", (record) => record.source.diagnostics.push({ severity: "warning" })],

@@ -17,7 +17,7 @@ import {
   isOfEach,
   isSoundWithin,
 } from "./forms.js";
-import type { SavedStudy } from "./record.js";
+import { CHOICES, type SavedStudy } from "./record.js";
 
 /** What the file has. */
 interface Extent {
@@ -32,8 +32,11 @@ function demand(condition: unknown, part: string): asserts condition {
 /** It throws an `UnsoundRecord` at the first fault. */
 export function checkRecord(data: unknown, extent: Extent): SavedStudy {
   demand(isRecord(data) && isSoundWithin(data), "data");
-  const { source, recipe, isScreened, logged, targetSum, steps } = data;
+  const { source, recipe, choices, isScreened, logged, targetSum, steps } = data;
   demand(typeof recipe === "string" && Object.hasOwn(RECIPES, recipe), "recipe");
+  const isChoice = ([name, value]: [string, unknown]): boolean =>
+    CHOICES.includes(name) && ["boolean", "string"].includes(typeof value);
+  demand(isRecord(choices) && Object.entries(choices).every(isChoice), "choices");
   demand(typeof isScreened === "boolean" && typeof logged === "boolean", "data");
   demand(typeof targetSum === "number" && STEPS.filter.options.targetSum.rule.accept(targetSum), "targetSum");
   checkSource(source, extent);

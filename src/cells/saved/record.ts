@@ -1,7 +1,7 @@
 // What a file keeps of a study, as plain data. It describes the kept cells and genes, since the file has no others.
 import { type CountSet, pickAnnotations, pickCells } from "../../io/index.js";
-import { type CellRecipe, screenedDefaults } from "../recipes.js";
-import type { Named } from "../step.js";
+import { type CellRecipe, RECIPES, SCREENED, screenedDefaults } from "../recipes.js";
+import type { Given, Named } from "../step.js";
 import { STEP_LIST } from "../steps/index.js";
 import type { StepRecord, Study } from "../study.js";
 import { keptIndices } from "../view.js";
@@ -15,10 +15,15 @@ export interface SavedStep extends Omit<StepRecord, "view" | "named" | "isRestor
   named: Named;
 }
 
+/** The options that decide which steps are taken. Without them, a later step could take one that was declined. */
+export const CHOICES = [...Object.keys(RECIPES.scanpy).filter((name) => !(name in SCREENED)), "integrateBy"];
+
 /** A change of these forms needs a new version of the record. */
 export interface SavedStudy {
   source: SavedSource;
   recipe: CellRecipe;
+  /** The study's defaults for the `CHOICES`. */
+  choices: Given;
   /** Whether the cells have been through a filter, in this study or in one that it is a subset of. */
   isScreened: boolean;
   logged: boolean;
@@ -37,6 +42,7 @@ export function recordOf(study: Study): SavedStudy {
   return {
     source: { cellNames, cellData, geneData, embeddings, samples, sampleColumns, logBase, diagnostics },
     recipe: defaults.recipe as CellRecipe,
+    choices: Object.fromEntries(CHOICES.flatMap((name) => (name in defaults ? [[name, defaults[name]]] : []))),
     isScreened: isFiltered || wasScreened,
     logged: view.logged,
     targetSum,

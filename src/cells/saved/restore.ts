@@ -2,8 +2,9 @@
 import type { Diagnostic } from "../../core/index.js";
 import { type CountSet, narrowStudy, refuseRecord, type StoredRecord, type StudyRequest } from "../../io/index.js";
 import { subsetOf } from "../methods/subset.js";
+import type { OpenRequest } from "../open.js";
 import type { Executor } from "../passes/pass.js";
-import { type CellRecipe, defaultsOf, screenedDefaults } from "../recipes.js";
+import { defaultsOf, screenedDefaults } from "../recipes.js";
 import { Study } from "../study.js";
 import { viewOf } from "../view.js";
 import { checkRecord } from "./check.js";
@@ -14,7 +15,7 @@ export function restoreStudy(
   file: CountSet,
   { data, added }: StoredRecord,
   executor: Executor,
-  recipe?: CellRecipe,
+  { recipe, resume, where }: OpenRequest,
 ): Study | Diagnostic {
   let saved: SavedStudy;
   try {
@@ -32,7 +33,11 @@ export function restoreStudy(
   };
   const { targetSum } = saved;
   const view = { ...viewOf(source, saved.logged), targetSum };
-  const defaults = { ...defaultsOf(recipe ?? saved.recipe), ...(saved.isScreened && screenedDefaults(targetSum)) };
+  const defaults = {
+    ...defaultsOf(recipe ?? saved.recipe),
+    ...(resume && !recipe && !where && saved.choices),
+    ...(saved.isScreened && screenedDefaults(targetSum)),
+  };
   const records = saved.steps.map((step) => ({ ...step, view, isRestored: true }));
   return new Study({ source, whole: view, executor, defaults, records });
 }
