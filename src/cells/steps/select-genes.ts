@@ -4,7 +4,7 @@ import { inParts } from "../progress.js";
 import { type Context, fit, type OptionsOf, type SettingsOf, step } from "../step.js";
 import { type GeneScore, scoreDispersions } from "../variable/dispersion.js";
 import { scoreVariances } from "../variable/vst.js";
-import { keepRows, keptIndices, samplesIn } from "../view.js";
+import { keepRows, keptIndices, type Sample, samplesIn } from "../view.js";
 import { WITHIN_SAMPLES } from "./shared.js";
 
 const USUAL_GENES = 2000;
@@ -86,7 +86,7 @@ async function* scoreGenes(context: Context, settings: SettingsOf<typeof OPTIONS
 
 async function* measureSpreads(context: Context, withinSamples: boolean): AsyncSteps<Spreads> {
   const view = context.view();
-  const samples = withinSamples ? samplesIn(view) : [{ rows: new Int32Array(view.cells) }];
+  const samples: Pick<Sample, "rows">[] = withinSamples ? samplesIn(view) : [{ rows: new Int32Array(view.cells) }];
   const groups = yield* inParts("samples", samples, async function* ({ rows }) {
     return { cells: rows.length, moments: yield* context.pass(MOMENTS, undefined, keepRows(view, rows)) };
   });
