@@ -186,8 +186,8 @@ function stepMethod(
   step: Step,
 ): (...parameters: unknown[]) => Promise<unknown> {
   const sequels = STEP_LIST.filter(([, { sequel }]) => sequel?.of === name);
-  const options = Object.assign({}, step.options, ...sequels.map(([, sequel]) => sequel.options)) as Step["options"];
-  if (step.argument) delete options[step.argument];
+  const all = [step, ...sequels.map(([, sequel]) => sequel)].flatMap(({ options }) => Object.entries(options));
+  const options = Object.fromEntries(all.filter(([option]) => option !== step.argument));
   return async (...parameters) => {
     const first = step.argument ? { [step.argument]: parameters.shift() } : {};
     const settings = readOptions(name, parameters[0], { ...rulesOf(options), ...SUPERVISION_OPTIONS });

@@ -22,14 +22,14 @@ import type { CellClusters } from "./steps/cluster.js";
 type Filtered = Omit<FilterResult, "kind">;
 
 const REMOVED_AS: Record<Reason, string> = {
-  "few genes": "with too few genes",
-  "many genes": "with too many genes",
-  "few counts": "with too few counts",
-  "many counts": "with too many counts",
-  "not chosen": "that were not chosen",
-  empty: "that were empty droplets",
-  damaged: "that were damaged, by their mitochondrial counts",
-  doublet: "that held two cells",
+  "few genes": "for too few genes",
+  "many genes": "for too many genes",
+  "few counts": "for too few counts",
+  "many counts": "for too many counts",
+  "not chosen": "as not chosen",
+  empty: "as empty",
+  damaged: "as damaged",
+  doublet: "for holding two cells",
 };
 
 /** A sample or a cluster stands out where it has so many times the others' median, or that part of it. */
@@ -61,7 +61,7 @@ function removals({ cellNames, unfiltered }: Filtered): Diagnostic {
     counts[code] > 0 ? `${counts[code].toLocaleString("en-US")} ${REMOVED_AS[reason]}` : [],
   );
   const kept = fact("kept", cellNames.length, cellNames.length.toLocaleString("en-US"));
-  const tail = lost.length > 0 ? ` Left out: ${lost.join("; ")}.` : "";
+  const tail = lost.length > 0 ? ` Left out: ${lost.join(", ")}.` : "";
   return note("cells-removed", say`Kept ${kept} of ${countOf(unfiltered.cells, "barcode")}.${tail}`);
 }
 

@@ -212,7 +212,8 @@ test("--version gives the package's, and --help an example and every documented 
   const { stdout } = await eigengene(["cells", "--help"]);
   expect(stdout).toMatch(/Example:\n +eigengene cells/);
   const flagsIn = (text) => new Set(text.match(/--[a-z][a-z-]*/g));
-  expect(flagsIn(readFileSync("docs/reference/cells-command.md", "utf8"))).toEqual(flagsIn(stdout));
+  const [page] = readFileSync("docs/reference/cells-command.md", "utf8").split("## Questions about a study");
+  expect(flagsIn(page)).toEqual(flagsIn(stdout));
 });
 
 test("spilled counts give the same files, which do not name the folder, and leave nothing in it", async () => {

@@ -1,6 +1,9 @@
 // Where to draw the line. The cells are single ones and a share of doublets, whose scores are like the simulated ones.
 import { indicesBelow } from "../../core/index.js";
-import { medianOf, sortedOf } from "../../describe/index.js";
+import { quantilesOf, sortedOf } from "../../describe/index.js";
+
+/** The share of the simulated doublets that is taken to score too low to be told. Real ones lower the scores around them. */
+const LOW_SHARE = 0.2;
 
 /** No lane is so overloaded that more of its droplets hold two cells. */
 const HIGHEST_RATE = 0.35;
@@ -19,9 +22,9 @@ export function callDoublets(
   given?: number,
 ): Int32Array {
   if (ofSimulated.length === 0) return new Int32Array();
-  // Half of the doublets score above the simulated ones' median, and hardly any single cell does.
-  const middle = medianOf(ofSimulated);
-  const seen = (2 * ofCells.filter((score) => score > middle).length) / ofCells.length;
+  // Most doublets score above this, and few single cells do.
+  const [low] = quantilesOf(ofSimulated, [LOW_SHARE]);
+  const seen = ofCells.filter((score) => score > low).length / ofCells.length / (1 - LOW_SHARE);
   const rate = given === undefined ? Math.min(seen, HIGHEST_RATE * unlikeShare) : given * unlikeShare;
 
   const [cells, simulated] = [sortedOf(ofCells).reverse(), sortedOf(ofSimulated).reverse()];

@@ -14,6 +14,7 @@ import {
 import { meanOf, medianOf, orderOf, quantilesOf, sdOf } from "../../describe/index.js";
 import { nearestAmongSteps } from "../../explore/index.js";
 import { joined } from "../passes/pass.js";
+import { asPart } from "../progress.js";
 import { someRows } from "../some-rows.js";
 import type { Context } from "../step.js";
 import type { View } from "../view.js";
@@ -42,6 +43,9 @@ const SUSPECT_SHARE = 0.05;
 /** A small type lies among the doublets that it is part of. But its cells' very nearest neighbours are each other. */
 const NEAREST = 12;
 const LEAST_NEAR_ODDS = 1.5;
+
+/** Their neighbours take some tens of megabytes. */
+const QUERIES_AT_ONCE = 2 ** 15;
 
 /** Cells are of different types if they lie so many standard deviations of the noise apart. */
 const LEAST_CONTRAST = 6;
@@ -115,19 +119,25 @@ function* logOdds(
   rows: Int32Array,
   { reference, real, k }: Reference,
 ): Steps<Float64Array> {
-  if (rows.length === 0) return new Float64Array();
-  // One more, since a point that is in the reference finds itself.
-  const found = yield* nearestAmongSteps(caller, pickRows(points, rows), pickRows(points, reference), k + 1);
+  const targets = pickRows(points, reference);
   const evenOdds = (reference.length - real) / real;
-  return Float64Array.from(rows, (row, at) => {
-    let [simulated, counted] = [0, 0];
-    for (let place = at * (k + 1); counted < k; place++) {
-      if (reference[found[place]] === row) continue;
-      counted++;
-      if (found[place] >= real) simulated++;
+  const odds = new Float64Array(rows.length);
+  for (let first = 0; first < rows.length; first += QUERIES_AT_ONCE) {
+    const queries = rows.subarray(first, first + QUERIES_AT_ONCE);
+    // One more, since a point that is in the reference finds itself.
+    const search = nearestAmongSteps(caller, pickRows(points, queries), targets, k + 1);
+    const found = yield* asPart(search, "neighbors", first, queries.length, rows.length);
+    for (const [at, row] of queries.entries()) {
+      let [simulated, counted] = [0, 0];
+      for (let place = at * (k + 1); counted < k; place++) {
+        if (reference[found[place]] === row) continue;
+        counted++;
+        if (found[place] >= real) simulated++;
+      }
+      odds[first + at] = Math.log((simulated + 1) / (k - simulated + 1) / evenOdds);
     }
-    return Math.log((simulated + 1) / (k - simulated + 1) / evenOdds);
-  });
+  }
+  return odds;
 }
 
 /**

@@ -16,7 +16,7 @@ import { prepareFolder } from "./folder.js";
 import { type Run, stepTitles } from "./run.js";
 
 const EXAMPLE = `
-Examples:
+Example:
   eigengene cells filtered_feature_bc_matrix --out results --embedding umap
   eigengene cells samples.csv --out results --h5ad`;
 
@@ -100,6 +100,7 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
 /** The last part of the path that says something. A report gets passed on, so it does not hold the whole path. */
 function dataSetName(source: string): string {
   let path = resolve(source);
-  while (isStandardFolder(basename(path))) path = dirname(path);
+  while (isStandardFolder(basename(path)) || /^samples?([._-]?sheet)?\.\w+$/i.test(basename(path)))
+    path = dirname(path);
   return basename(path) || "Single cells";
 }

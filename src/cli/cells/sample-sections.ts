@@ -47,7 +47,7 @@ export function mixing({ analysis: { sample, pca, integration, options } }: Run)
   function map(scores: Matrix, caption: string): Html {
     return figure(() => {
       const [axisLabel, points] = mapOf(pickRows(scores, rows), options.embedding, options.seed);
-      return plotEmbedding(points, { groups, colors, axisLabel });
+      return plotEmbedding(points, { groups, colors, axisLabel, legend: true });
     }, caption);
   }
   const shown = step > 1 ? ` The maps are of ${countOf(rows.length, "cell")}, evenly spread.` : "";

@@ -46,6 +46,8 @@ export interface PlotEmbeddingOptions extends FigureOptions {
   limits?: [low: number, high: number];
   /** Whether the points are named, or their names. By default they are, if they have names and are at most 50. */
   labels?: boolean | Labels;
+  /** Whether the groups are named in a legend, and not on the map, as suits groups that overlap. */
+  legend?: boolean;
   /** What the axes are called, before their numbers. By default the method, or "Dimension". */
   axisLabel?: string;
 }
@@ -55,6 +57,7 @@ const [WIDTH, HEIGHT] = [640, 640];
 const OPTIONS = {
   groups: is.data().optional(),
   colors: is.satisfying("a Map from groups to colours written as #rrggbb", isColorMap).optional(),
+  legend: is.boolean().optional(),
   values: is.data().optional(),
   valueLabel: is.string().or("Value"),
   limits: limitsRule(),
@@ -86,7 +89,7 @@ export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptio
   const palette = labels ? colorsByCode(coordinates, labels, settings.colors) : [];
   const colors = palette.map(toNumber);
   // On the map, the groups' names would cover those of the points.
-  const hasLegend = labels && !ramp && names.length > 0;
+  const hasLegend = labels && !ramp && (settings.legend ?? names.length > 0);
   const ungrouped = toNumber(labels ? MUTED_COLOR : MAIN_COLOR);
   const colorOf = (point: number): number =>
     ramp ? toNumber(ramp.colorOf(values[point])) : (colors[labels?.codes[point] ?? -1] ?? ungrouped);
