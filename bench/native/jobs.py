@@ -18,7 +18,7 @@ SECONDS = 0.02 if os.environ.get("BENCH_TRIAL") else 1.5
 LONG_RUN_SECONDS = 4
 
 # These compile their loops on first use, so their first run never counts.
-COMPILING = {"umap", "cells"}
+COMPILING = {"umap", "cells", "doublets"}
 
 
 def matmul(a, b):
@@ -91,6 +91,27 @@ def cells(folder):
     return data.obs["leiden"].cat.codes
 
 
+def read_cells(folder):
+    import scanpy as sc
+
+    data = sc.read_10x_mtx(folder)
+    data.obs["row"] = np.arange(data.n_obs)
+    sc.pp.filter_cells(data, min_genes=200)
+    sc.pp.filter_genes(data, min_cells=3)
+    return {"data": data}
+
+
+def doublets(data):
+    import scanpy as sc
+
+    sc.pp.scrublet(data, random_state=0)
+    return np.concatenate([data.obs["row"], data.obs["doublet_score"]])
+
+
+# What makes a job's inputs from those that it is handed, outside its time.
+PREPARATIONS = {"doublets": read_cells}
+
+
 def measure(job, inputs):
     times = []
     while sum(times[1:]) < SECONDS:
@@ -107,5 +128,7 @@ inputs = {
     key: np.fromfile(folder / key).reshape(value["shape"]) if isinstance(value, dict) else value
     for key, value in json.loads((folder / "inputs.json").read_text()).items()
 }
+if name in PREPARATIONS:
+    inputs = PREPARATIONS[name](**inputs)
 seconds, result = measure(globals()[name], inputs)
 np.append(seconds, np.asarray(result, dtype=np.float64)).tofile(folder / "result")

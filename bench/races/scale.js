@@ -1,14 +1,16 @@
 // The `eigengene cells` command on ever more cells, and with RELEASE set, that of version 0.1.0 beside it.
-// Usage: npm run bench -- scale[:PART,...], where a part is a number of cells, "structure", "serial" or "sources". The
-// last runs on the paths in SOURCES, which are parted as those in PATH are.
-import { basename, delimiter } from "node:path";
-import { syntheticCounts } from "../cells/counts.js";
+// Usage: npm run bench -- scale[:PART,...], where a part is a number of cells, "study", "structure", "serial" or
+// "sources". The last runs on the paths in SOURCES, which are parted as those in PATH are. "study" and "structure" take
+// the default recipe, and the others that of 0.1.0.
+import { basename, delimiter, join } from "node:path";
+import { readTruth, syntheticCounts } from "../cells/counts.js";
 import { adjustedRandIndex } from "../library.js";
 import { counted, printFigure, printRow, printTitle, recordFigure, sized } from "../race.js";
 import { record } from "../record.js";
 import { RELEASE } from "../release.js";
 import { runCommand } from "../scale/command.js";
 import { gradientOrder, rareCluster } from "../scale/structure.js";
+import { meets } from "../targets.js";
 
 const TARGETS = {
   20_000: { megabytes: { atMost: 400 } },
@@ -17,6 +19,16 @@ const TARGETS = {
 };
 
 const USUAL_CELLS = sized(200_000);
+const SAMPLES = 8;
+
+/** The only recipe of 0.1.0, which therefore has no such flag. */
+const RELEASED_RECIPE = ["--recipe", "scanpy"];
+
+/** The percentage of the rare cells that one cluster must hold, and that they must be of it. */
+const OWN_CLUSTER = { atLeast: 90 };
+
+/** Beside the default, which is 1. */
+const OTHER_SEEDS = [2, 3, 4, 5];
 
 /** Prints a run of the command, and gives its cells and what is recorded of it. */
 async function measureRun(title, source, options) {
@@ -34,13 +46,29 @@ async function measureRun(title, source, options) {
   return { cells, figures: { seconds, megabytes: bytes / 1e6, rand, steps: kept } };
 }
 
-/** Races both versions on a source, and gives our cells. `withSteps` puts the run in the table of steps. */
-async function raceOn(work, source, { threads = 2, profile, targets = {}, withSteps } = {}) {
-  const before = RELEASE && (await measureRun(`${work}, by 0.1.0`, source, { threads, checkout: RELEASE }));
-  const { cells, figures } = await measureRun(work, source, { threads, profile });
+const releasedRuns = new Map();
+
+/** The figures of 0.1.0 on a source. Parts that have the same rival share one run of it. */
+async function measureRelease(source, threads) {
+  const title = `${basename(source)} with --threads ${threads}, by 0.1.0`;
+  const key = `${threads} ${source}`;
+  if (!releasedRuns.has(key)) {
+    releasedRuns.set(key, (await measureRun(title, source, { threads, checkout: RELEASE })).figures);
+  }
+  return releasedRuns.get(key);
+}
+
+/**
+ * Races both versions on a source, and gives our cells. `withSteps` puts the run in the table of steps. `releasedSource`
+ * stands in for a source that 0.1.0 cannot read.
+ */
+async function raceOn(work, source, options = {}) {
+  const { threads = 2, flags = RELEASED_RECIPE, releasedSource = source, profile, targets = {}, withSteps } = options;
+  const before = RELEASE && (await measureRelease(releasedSource, threads));
+  const { cells, figures } = await measureRun(work, source, { threads, flags, profile });
   printFigure("peak resident memory", figures.megabytes, targets.megabytes, " MB");
-  if (before) printFigure("times faster than 0.1.0", before.figures.seconds / figures.seconds, targets.times);
-  record({ work, ...figures, released: before?.figures, targets, withSteps });
+  if (before) printFigure("times faster than 0.1.0", before.seconds / figures.seconds, targets.times);
+  record({ work, ...figures, released: before, targets, withSteps });
   return cells;
 }
 
@@ -52,17 +80,56 @@ function raceSize(cells) {
   });
 }
 
+/** The percentage of the planted barcodes that `isChosen` picks which the analysis has left out. */
+function percentRemoved(planted, kept, isChosen) {
+  const count = (truth) => truth.barcode.filter((_, row) => isChosen(truth, row)).length;
+  return 100 * (1 - count(kept) / count(planted));
+}
+
+function hasOwnCluster(cells) {
+  const { recall, purity } = rareCluster(cells);
+  printRow("rare cells in one cluster; of it", `${(100 * recall).toFixed(1)}%; ${(100 * purity).toFixed(1)}%`);
+  return meets(100 * Math.min(recall, purity), OWN_CLUSTER);
+}
+
 const PARTS = {
+  async study() {
+    const folder = syntheticCounts(USUAL_CELLS, `samples=${SAMPLES}`, "doublets");
+    const work = `${counted(USUAL_CELLS)} cells in ${SAMPLES} samples, default recipe`;
+    const cells = await raceOn(work, join(folder, "samples.csv"), {
+      flags: [],
+      releasedSource: RELEASE && syntheticCounts(USUAL_CELLS),
+      targets: { times: { atLeast: 1 } },
+    });
+    const planted = readTruth(folder);
+    const kinds = {
+      "planted doublets": ({ partner }, row) => partner[row] !== "",
+      "doublets of two types": ({ partner, type }, row) => partner[row] !== "" && partner[row] !== type[row],
+      "healthy single cells": ({ partner, damaged }, row) => partner[row] === "" && damaged[row] === "0",
+    };
+    for (const [kind, isChosen] of Object.entries(kinds)) {
+      recordFigure(`study: ${kind} that are left out`, percentRemoved(planted, cells, isChosen), undefined, "%");
+    }
+  },
   async structure() {
     const work = `${counted(USUAL_CELLS)} cells with a gradient and a rare type`;
-    const cells = await raceOn(work, syntheticCounts(USUAL_CELLS, "gradient", "rare"));
+    const source = syntheticCounts(USUAL_CELLS, "gradient", "rare");
+    const cells = await raceOn(work, source, { flags: [] });
     const { onMap, inComponents, ordered } = gradientOrder(cells);
     recordFigure("gradient: correlation with the neighbours in the components", inComponents);
     recordFigure("gradient: the same on the map", onMap);
     recordFigure("gradient: stretches that lie in order on the map", 100 * ordered, { atLeast: 90 }, "%");
     const { recall, purity } = rareCluster(cells);
-    recordFigure("rare cells: share of them in one cluster", 100 * recall, { atLeast: 90 }, "%");
-    recordFigure("rare cells: their share of that cluster", 100 * purity, { atLeast: 90 }, "%");
+    recordFigure("rare cells: share of them in one cluster", 100 * recall, OWN_CLUSTER, "%");
+    recordFigure("rare cells: their share of that cluster", 100 * purity, OWN_CLUSTER, "%");
+
+    let found = Number(hasOwnCluster(cells));
+    for (const seed of OTHER_SEEDS) {
+      const flags = ["--seed", `${seed}`, "--embedding", "none", "--marker-genes", "0"];
+      found += Number(hasOwnCluster((await runCommand(source, { threads: 2, flags })).cells));
+    }
+    const seeds = OTHER_SEEDS.length + 1;
+    recordFigure(`rare cells: seeds of ${seeds} that give them their own cluster`, found, { atLeast: seeds });
   },
   serial() {
     const options = { threads: 1, profile: true, withSteps: true };

@@ -40,6 +40,16 @@ function againstNative({ work, seconds, onAllThreads, native }) {
   };
 }
 
+function stepOfStudy({ work, seconds, onAllThreads, native, target }) {
+  return {
+    work,
+    "one thread": duration(seconds),
+    native: native ? `${native.name}, ${duration(native.seconds)}` : "",
+    "times faster": native ? judged(native.seconds / seconds, target) : "",
+    "all threads": duration(onAllThreads),
+  };
+}
+
 function againstPlain(rowsOf) {
   const cell = (row) => (row ? judged(row.plain / row.seconds, OVER_PLAIN) : "");
   return rowsOf(...RACES)
@@ -133,6 +143,11 @@ export const TABLES = {
     rowsOf(...RACES)
       .filter(({ native }) => native)
       .map(againstNative),
+  studies: (rowsOf) =>
+    rowsOf("studies")
+      .filter(({ seconds }) => seconds)
+      .map(stepOfStudy),
+  "studies-quality": figuresOf("studies"),
   commands: (rowsOf) => rowsOf("commands").map(againstRscript),
   r: subjectsAgainstR,
   "r-slower": (rowsOf) => callsAgainstR(rowsOf).filter(isSlowerThanR).map(againstR),
