@@ -14,7 +14,7 @@ const TARGET = { atLeast: 10 };
 const SAMPLES = 10;
 
 /** Mixing is measured among about so many of the cells. */
-const MIXING = { cells: 10_000, neighbors: 15, target: { atLeast: 80 } };
+const MIXING = { cells: 10_000, neighbors: 15, target: { atLeast: 90 } };
 
 /** Times a step on all threads and on one. */
 async function measureStep(step) {
