@@ -8,7 +8,7 @@ import { recordFigure, sized, useAllThreads } from "../race.js";
 
 const NEIGHBORS = 10;
 
-const analysis = await analyzeCells(syntheticCounts(sized(10_000)), { clusters: "kmeans", k: 2, embedding: "none" });
+const analysis = await analyzeCells(syntheticCounts(sized(10_000)), { recipe: "scanpy", k: 2, embedding: "none" });
 
 /** The 50 principal components of the synthetic cells that pass the filters. */
 export const points = analysis.pca.scores;

@@ -6,7 +6,7 @@ import { knn } from "../library.js";
 import { race, recordFigure } from "../race.js";
 
 const source = process.env.COUNTS ?? syntheticCounts(20_000);
-const { scores } = (await analyzeCells(source, { k: 2, embedding: "none", markerGenes: 0 })).pca;
+const { scores } = (await analyzeCells(source, { recipe: "scanpy", k: 2, embedding: "none", markerGenes: 0 })).pca;
 
 for (const k of [14, 90]) {
   await race({

@@ -37,7 +37,7 @@ async function raceRelease(work, atLeast, call, agree) {
 const shapeOf = ({ rows, cols }) => `${counted(rows)} × ${counted(cols)}`;
 
 async function componentsOf(cells) {
-  const data = await ours.openCells(syntheticCounts(2 * cells));
+  const data = await ours.openCells(syntheticCounts(2 * cells), { recipe: "scanpy" });
   const { scores } = await data.pca();
   await data.close();
   return { rows: cells, cols: scores.cols, data: scores.data.slice(0, cells * scores.cols) };

@@ -33,7 +33,7 @@ await withScran((scranMap) =>
 );
 
 const source = process.env.CELLS ?? "examples/pbmc700";
-const analysis = await analyzeCells(source, { markerGenes: 0, embedding: "umap" });
+const analysis = await analyzeCells(source, { recipe: "scanpy", markerGenes: 0, embedding: "umap" });
 const links = knn(analysis.pca.scores, 10);
 const judge = (map) => ({ torn: 100 * linksTorn(links, map), kept: neighborsKept(links, knn(map, 10)) });
 const own = judge(analysis.umap.embedding);
