@@ -82,7 +82,7 @@ export function qualityScreen(
   return card(
     "Quality and filters",
     hint(
-      "Barcodes with few genes are mostly empty droplets. The analysis leaves out any others, and doublets, by itself. ",
+      "Barcodes with few genes are mostly empty droplets. Of those that pass, the analysis also leaves out empty droplets and doublets. ",
       hasMito
         ? `A high mitochondrial share marks damaged cells. At ${FITTED}, the limit is fitted to each sample.`
         : "No gene is known to be mitochondrial, so there is no such filter.",

@@ -49,10 +49,12 @@ describe("counts", () => {
     const ofBCells = markers.group[markers.gene.indexOf("CD79A")];
     expect(markers.gene.filter((_, row) => markers.group[row] === ofBCells).slice(0, 10)).toContain("MS4A1");
     const cells = await tableFrom(page, "Cells (CSV)");
-    expect(cells.barcode).toEqual(kept);
     const clusters = await legend(page).count();
     expect(new Set(cells.Cluster).size).toBe(clusters);
     const expected = await analyzeCells("examples/pbmc700", { minGenes: 220 });
+    const { reason } = expected.unfiltered;
+    const isDoublet = (name) => reason.levels[reason.codes[cellNames.indexOf(name)]] === "doublet";
+    expect(cells.barcode).toEqual(kept.filter((name) => !isDoublet(name)));
     expect([...cells.Cluster]).toEqual([...expected.clusters.cluster]);
     expect(markers.auc).toEqual(expected.markers.table.auc);
 
@@ -63,6 +65,10 @@ describe("counts", () => {
     expect(cellData.leiden.levels).toHaveLength(await legend(page).count());
     expect(embeddings.X_tsne.data.filter((_, at) => at % 2 === 0)).toEqual(cells["t-SNE 1"]);
     expect(String(await downloadFrom(page, "Map (SVG)"))).toMatch(/^<svg.*t-SNE 1/s);
+
+    await page.getByLabel("Cluster resolution").fill("");
+    await click(page, "Apply");
+    await page.getByText(`${clusters} clusters that the counts support.`).waitFor();
 
     expect(requests.filter((url) => new URL(url).origin !== new URL(page.url()).origin)).toEqual([]);
     expect(complaints).toEqual([]);
@@ -118,6 +124,25 @@ describe("counts", () => {
     await click(page, "mm10");
     expect(await page.locator(".verdict").textContent()).toBe("0 of 40 cells pass. Loosen the filters");
     expect(await page.getByRole("button", { name: "Analyse" }).isDisabled()).toBe(true);
+    expect(complaints).toEqual([]);
+  });
+
+  test("a folder of several samples opens as one study", async () => {
+    const { page, complaints } = await open("cells");
+    const filesOf = (sample, seed) =>
+      Object.entries(tenxFiles(randomCounts(40, 300, { density: 4, seed }))).map(([name, text]) => [
+        `${sample}/${name}`,
+        text,
+      ]);
+    await drop(page, writeFolder(Object.fromEntries([...filesOf("ill", 1), ...filesOf("well", 2)])));
+    await page.getByLabel("Fewest genes in a cell").fill("1");
+    expect(await page.locator(".verdict").textContent()).toBe("80 of 80 cells pass");
+    await click(page, "Analyse");
+    await annotate(page, "sample");
+    expect(await legend(page).allTextContents()).toEqual([
+      expect.stringMatching(/^ill/),
+      expect.stringMatching(/^well/),
+    ]);
     expect(complaints).toEqual([]);
   });
 

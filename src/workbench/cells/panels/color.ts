@@ -79,17 +79,20 @@ function geneSearch(
   return { element: form(choose, label, submitButton("Show", ""), suggestions), control };
 }
 
-/** The components and the neighbours stand, so only the clustering is done again. */
+/** The components and the neighbours stand, so only the clustering is done again. With no resolution it is refined. */
 function resolutionForm(state: State, data: WorkerCellDataSet, task: TaskRunner): HTMLElement {
   const resolution = numberField("Cluster resolution", 1, { min: 0 });
+  Object.assign(resolution.control, { required: false, value: "", placeholder: "Automatic" });
   // The field may hold a value that was cancelled, or never applied.
   const applied = element("p", { className: "hint", role: "status" });
-  function showApplied(value: number): void {
+  function showApplied(value?: number): void {
     const { levels } = state.atlas.columns.get(CLUSTER) as Factor;
-    applied.textContent = `${countOf(levels.length, "cluster")} at resolution ${value}.`;
+    const basis = value === undefined ? "that the counts support" : `at resolution ${value}`;
+    applied.textContent = `${countOf(levels.length, "cluster")} ${basis}.`;
   }
   async function recluster(): Promise<void> {
-    const options = { resolution: resolution.control.valueAsNumber };
+    const { value, valueAsNumber } = resolution.control;
+    const options = { resolution: value === "" ? undefined : valueAsNumber };
     const clusters = await task.run("Waiting to cluster", (supervision) =>
       data.cluster({ ...options, ...supervision }),
     );
@@ -98,6 +101,6 @@ function resolutionForm(state: State, data: WorkerCellDataSet, task: TaskRunner)
     state.colorBy(CLUSTER);
     showApplied(options.resolution);
   }
-  showApplied(resolution.control.valueAsNumber);
+  showApplied();
   return box("stack resolution", form(recluster, resolution.element, submitButton("Apply", "")), applied, task.element);
 }
