@@ -46,6 +46,7 @@ export function indexOfLargest(values: Float64Array, start = 0, end = values.len
 
 /** Turns logarithms into weights for `classPrediction`, in place. The largest of each row becomes 1, so none overflows. */
 export function fromLogWeights(logs: Float64Array, cols: number): Float64Array {
+  requireWhole("predict", cols > 0);
   for (let start = 0; start < logs.length; start += cols) {
     const largest = logs[indexOfLargest(logs, start, start + cols)];
     for (let at = start; at < start + cols; at++) logs[at] = Math.exp(logs[at] - largest);
