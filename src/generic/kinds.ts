@@ -34,7 +34,7 @@ export type AnyResult =
   | Models.DevianceAnalysis
   | ResultsOf<typeof Learn>
   | ResultsOf<typeof Learn.LEARNT_PREDICTORS>
-  | ResultsOf<typeof Cells>
+  | ResultsOf<Pick<typeof Cells, "analyzeCells">>
   | Exclude<ResultsOf<Cells.CellDataSet>, { kind: "cellTable" }>
   | Cells.CellTable;
 
