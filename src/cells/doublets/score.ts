@@ -44,8 +44,8 @@ const SUSPECT_SHARE = 0.05;
 const NEAREST = 12;
 const LEAST_NEAR_ODDS = 1.5;
 
-/** Their neighbours take some tens of megabytes. */
-const QUERIES_AT_ONCE = 2 ** 15;
+/** Their neighbours take two megabytes, which fits wherever the later steps do. */
+const QUERIES_AT_ONCE = 2 ** 11;
 
 /** Cells are of different types if they lie so many standard deviations of the noise apart. */
 const LEAST_CONTRAST = 6;
