@@ -45,5 +45,11 @@ for (const cells of sizes) {
   const files = readdirSync(folder).flatMap((name) => (name.endsWith(".gz") ? join(folder, name) : []));
   const work = `${counted(cells)} cells in a worker of Chromium`;
   const released = RELEASE && (await measureRun(`${work}, by 0.1.0`, files, RELEASE));
-  record({ work, cells, threads: THREADS, ...(await measureRun(work, files, CHECKOUT, { recipe: "scanpy" })), released });
+  record({
+    work,
+    cells,
+    threads: THREADS,
+    ...(await measureRun(work, files, CHECKOUT, { recipe: "scanpy" })),
+    released,
+  });
 }

@@ -12,7 +12,7 @@ import { matrixOf } from "../support/data.js";
 
 const COUNTS = randomCounts(1100, 150);
 const QUICK = { minGenes: 20, variableGenes: 60, components: 5, embedding: "none" };
-const STEPS = ["read", "filter", "selectGenes", "pca", "neighbors", "cluster", "markers", "tsne", "umap"];
+const STEPS = ["read", "filter", "doublets", "selectGenes", "pca", "neighbors", "cluster", "markers", "tsne", "umap"];
 const OPEN = { minGenes: 0, minCells: 0 };
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -86,7 +86,8 @@ describe("analyzeCells", () => {
   });
 
   it("finds the kinds of blood cell by Leiden and names their markers, and a higher resolution finds more", async () => {
-    const result = await analyzeCells("examples/pbmc700", { embedding: "none" });
+    const options = { recipe: "scanpy", embedding: "none" };
+    const result = await analyzeCells("examples/pbmc700", options);
     const text = format(result);
     expect(text).toMatch(
       /^Single-cell analysis\nKept 693 cells of 700.*\n50 principal.*\n\d+ clusters by Leiden, modularity 0\.\d+\n/,
@@ -94,7 +95,7 @@ describe("analyzeCells", () => {
     for (const gene of ["CD79A", "FCGR3A", "NKG7", "CST3"]) expect(text).toContain(gene);
     expect(result.markers!.size).toEqual(result.clusters.size);
     expect(result.markers!.table.gene).toHaveLength(100 * result.clusters.size.length);
-    const finer = await analyzeCells("examples/pbmc700", { embedding: "none", resolution: 3 });
+    const finer = await analyzeCells("examples/pbmc700", { ...options, resolution: 3 });
     expect(finer.clusters.size.length).toBeGreaterThan(result.clusters.size.length);
   });
 
@@ -148,7 +149,12 @@ describe("analyzeCells", () => {
   it("takes repeated cells, and cells without counts", async () => {
     const counts = matrixOf(40, 150, (cell, gene) => (cell % 4 === 0 ? 0 : COUNTS.data[(cell % 4) * 150 + gene]));
     const { pca, clusters, tsne } = await analyzeCells(counts, { ...OPEN, clusters: "kmeans" });
-    expect((await analyzeCells(counts, { ...OPEN, neighbors: 10 })).clusters.cluster).toEqual(clusters.cluster);
+    const byLeiden = async (refine) => (await analyzeCells(counts, { ...OPEN, neighbors: 10, refine })).clusters;
+    expect((await byLeiden(false)).cluster).toEqual(clusters.cluster);
+    // No count supports a cluster of cells that have none.
+    const { cluster, size } = await byLeiden(true);
+    expect([...size]).toEqual([20, 10, 10]);
+    expect(new Set(cluster.subarray(1, 4)).size).toBe(3);
     expect([...clusters.size]).toEqual([10, 10, 10, 10]);
     expect([...pca.scores.data, ...pca.variance.map(Math.sqrt), ...tsne!.embedding.data].every(Number.isFinite)).toBe(
       true,

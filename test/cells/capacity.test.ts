@@ -39,7 +39,9 @@ describe("the limit on cells", () => {
     const { message } = await analyzeCells(randomCounts(8000, 60), QUICK).catch((error) => error);
     expect(message).toMatch(/set embedding to "none" to fit [\d,]+/);
     const cells = Number(/([\d,]+) cells would fit/.exec(message)![1].replace(",", ""));
-    const { tsne } = await analyzeCells(randomCounts(cells, 60), { ...QUICK, minGenes: 0 });
-    expect(tsne!.embedding.rows).toBe(cells);
+    const { tsne, unfiltered } = await analyzeCells(randomCounts(cells, 60), { ...QUICK, minGenes: 0 });
+    const doublets = unfiltered.doubletScore!.filter((_, cell) => !unfiltered.kept[cell]);
+    expect(doublets.every(Number.isFinite)).toBe(true);
+    expect(tsne!.embedding.rows).toBe(cells - doublets.length);
   });
 });

@@ -46,17 +46,26 @@ describe("openCells", () => {
     await using cells = await openCells(COUNTS);
     await Promise.all([cells.neighbors(), cells.cluster(), cells.tsne()]);
     await cells.cluster({ k: 2 });
-    expect(standing(cells)).toEqual(["filter", "selectGenes", "pca", "neighbors", "cluster", "tsne"]);
+    expect(standing(cells)).toEqual(["filter", "doublets", "selectGenes", "pca", "neighbors", "cluster", "tsne"]);
     await Promise.all([cells.markers(), cells.umap(), cells.neighbors({ neighbors: 5 })]);
-    expect(standing(cells)).toEqual(["filter", "selectGenes", "pca", "neighbors", "cluster", "markers", "tsne"]);
+    expect(standing(cells)).toEqual([
+      "filter",
+      "doublets",
+      "selectGenes",
+      "pca",
+      "neighbors",
+      "cluster",
+      "markers",
+      "tsne",
+    ]);
     await cells.cluster();
     expect(standing(cells)).not.toContain("markers");
     await cells.neighbors();
     expect(standing(cells)).not.toContain("cluster");
     await cells.pca({ components: 4 });
-    expect(standing(cells)).toEqual(["filter", "selectGenes", "pca"]);
+    expect(standing(cells)).toEqual(["filter", "doublets", "selectGenes", "pca"]);
     await cells.filter({ minGenes: 210 });
-    expect(standing(cells)).toEqual(["filter"]);
+    expect(standing(cells)).toEqual(["filter", "doublets"]);
   });
 
   it("keeps its results when a step fails or is stopped, or the caller changes its copy", async () => {
@@ -96,7 +105,7 @@ describe("openCells", () => {
     const { cellNames } = await cells.filter({ minGenes: Math.ceil(minGenes) });
     expect(cellNames.length).toBeLessThan(90);
     expect(await cells.expression("7")).toHaveLength(cellNames.length);
-    expect(standing(cells)).toEqual(["filter"]);
+    expect(standing(cells)).toEqual(["filter", "doublets"]);
   });
 
   it("refuses a list of no markers, and labels for too few cells", async () => {
@@ -112,7 +121,7 @@ describe("openCells", () => {
     await expectRejection(analyze({ groupBy: "type" }), "invalid-argument", /no annotation "type".* Leave out groupBy/);
     await expectRejection(analyze({ basis: "pca" }), "invalid-argument", /no embedding "pca".* Leave out basis/);
     await expectRejection(analyze({ perplexity: 50 }), "degenerate-data", /perplexity is 50/);
-    expect([...steps]).toEqual(["read", "filter"]);
+    expect([...steps]).toEqual(["read", "filter", "doublets"]);
   });
 
   it("clusters and maps any embedding by its name, and discards only what was made from that", async () => {
@@ -123,7 +132,7 @@ describe("openCells", () => {
     const { cluster } = await cells.cluster({ resolution: 0.1 });
     expect([...cluster]).toEqual([...cluster].map((_, cell) => cluster[cell % 2]));
     await Promise.all([cells.tsne(), cells.pca({ components: 3 })]);
-    expect(standing(cells)).toEqual(["filter", "selectGenes", "pca", "neighbors", "cluster"]);
+    expect(standing(cells)).toEqual(["filter", "doublets", "selectGenes", "pca", "neighbors", "cluster"]);
     await expectRejection(
       cells.tsne({ basis: "X_scv" }),
       "invalid-argument",

@@ -138,7 +138,7 @@ describe("markers", () => {
       "ODD",
       "EVEN",
     ]);
-    expect(Object.keys(cells.results())).toEqual(["filter", "markers"]);
+    expect(Object.keys(cells.results())).toEqual(["filter", "doublets", "markers"]);
 
     const { markers } = await analyzeCells(source, { minGenes: 1, groupBy: "late", embedding: "none" });
     expect(best(markers)).toEqual(["EARLY", "LATE"]);

@@ -20,6 +20,7 @@ import { setOf } from "../../src/io/study/set.js";
 import { toRows } from "../../src/linalg/index.js";
 import { largestDifference } from "../support/checks.js";
 import { randomCounts } from "../support/counts.js";
+import { uniforms } from "../support/data.js";
 
 const pack = (source) => runStepsAsync("test", loadCounts("test", source, { shelf: new Shelf("test") }));
 const inScope = (work) => runSteps(withScopeSteps("test", work));
@@ -62,12 +63,10 @@ function distantExecutor(seen) {
 }
 
 /** Takes every step that reads counts, on the samples as one study. */
-async function analyse(samples, executor, options) {
-  const source = joinSamples(
-    "test",
-    samples.map((counts, at) => ({ ...counts, sample: `s${at}` })),
-  );
-  const defaults = { ...RECIPES.scanpy, ...options };
+async function analyse(samples, executor, { recipe = "scanpy", ...options }, changes = {}) {
+  const named = samples.map((counts, at) => ({ ...counts, sample: `s${at}` }));
+  const source = { ...joinSamples("test", named), ...changes };
+  const defaults = { ...RECIPES[recipe], ...options };
   const runner = new Runner(new Study({ source, whole: viewOf(source, false), executor, defaults }), false);
   for (const step of ["filter", "pca", "markers"]) await runner.need("test", step, {});
   const expression = await runStepsAsync("test", executor.run("test", runner.study.view, GENE_EXPRESSION, 3));
@@ -97,6 +96,19 @@ function samplesOf(rows, genesOfSample) {
 
 const genesBelow = (count) => [...Array(count).keys()];
 
+/** Every third barcode is one of 300 cells. The others hold 30 counts, each from a cell that is picked at random. */
+function rawDroplets() {
+  const cells = toRows(randomCounts(300, 120, { density: 8 }));
+  const molecules = cells.flatMap((row) => row.flatMap((count, gene) => Array(count).fill(gene)));
+  const uniform = uniforms(2);
+  function empty() {
+    const row = Array(120).fill(0);
+    for (let count = 0; count < 30; count++) row[molecules[Math.floor(uniform() * molecules.length)]]++;
+    return row;
+  }
+  return cells.flatMap((row) => [row, empty(), empty()]);
+}
+
 describe("passes", () => {
   it("all give the same bits when their shards travel as copies and are mapped out of order", async () => {
     const seen = new Set();
@@ -115,6 +127,13 @@ describe("passes", () => {
       expect(await analyse(samples, distantExecutor(seen), options)).toEqual(here);
     }
 
+    // Droplets and doublets are looked for in each sample, so here one sample has several shards.
+    const droplets = await samplesOf(rawDroplets(), [genesBelow(120), genesBelow(120).toReversed()]);
+    const options = { recipe: "default", minGenes: 5, flavor: "vst", variableGenes: 60, components: 4 };
+    const here = await analyse(droplets, localExecutor({}), options, { samples: undefined });
+    expect(here.doublets.cellNames.length).toBeLessThan(310);
+    expect(await analyse(droplets, distantExecutor(seen), options, { samples: undefined })).toEqual(here);
+
     const files = readdirSync("src/cells", { recursive: true }).filter((name) => name.endsWith(".ts"));
     const source = files.map((name) => readFileSync(`src/cells/${name}`, "utf8")).join("\n");
     const defined = [...source.matchAll(/const \w+: (?:Pass|Shuffle)<[^=]+=\s+\{\s+name: "(\w+)"/g)].map(
@@ -123,19 +142,27 @@ describe("passes", () => {
     expect([...seen].sort()).toEqual(defined.sort());
   });
 
-  it("see samples with other genes, in other orders, as the one matrix that they make", async () => {
+  it("see samples with other genes, in other orders, as the one matrix of the genes that all list", async () => {
     const all = genesBelow(301);
-    const genesOfSample = [all, all.map((gene) => (gene * 17) % 301).slice(40), all.filter((gene) => gene % 5 > 0)];
-    const rows = toRows(randomCounts(1800, 301, { density: 1.5 })).map((row, cell) => {
-      const present = new Set(genesOfSample[Math.floor(cell / 600)]);
-      return row.map((count, gene) => (present.has(gene) ? count : 0));
-    });
-    const options = { minGenes: 125, components: 4, groupBy: rows.map((_, cell) => cell % 4) };
+    // All list the first genes, so that those have one number in both studies.
+    const genesOfSample = [
+      all,
+      all.map((gene) => (gene * 17) % 301).filter((gene, at) => gene < 10 || at >= 40),
+      all.filter((gene) => gene < 10 || gene % 5 > 0),
+    ];
+    const shared = all.filter((gene) => genesOfSample.every((genes) => genes.includes(gene)));
+    const rows = toRows(randomCounts(1800, 301, { density: 1.5 }));
+    const keep = rows.map((_, cell) => cell % 7 > 0);
+    const options = { minGenes: 0, keep, components: 4, groupBy: rows.map((_, cell) => cell % 4) };
     const joined = await analyse(await samplesOf(rows, genesOfSample), localExecutor({}), options);
-    const whole = await analyse(await samplesOf(rows, [all]), localExecutor({}), options);
+    const whole = await analyse(await samplesOf(rows, [shared]), localExecutor({}), options);
 
     expect(whole.filter.cellNames.length).toBeLessThan(1800);
-    for (const name of ["filter", "selectGenes", "markers", "expression"]) expect(joined[name]).toEqual(whole[name]);
+    for (const names of ["cellNames", "geneNames"]) expect(joined.filter[names]).toEqual(whole.filter[names]);
+    // A cell's quality is that in its own file.
+    const totalOf = (cell) => genesOfSample[Math.floor(cell / 600)].reduce((sum, gene) => sum + rows[cell][gene], 0);
+    expect([...joined.filter.qc.totalCounts]).toEqual(joined.filter.cellNames.map(totalOf));
+    for (const name of ["selectGenes", "markers", "expression"]) expect(joined[name]).toEqual(whole[name]);
     expect(largestDifference(joined.pca.scores.data, whole.pca.scores.data)).toBeLessThan(1e-7);
   });
 

@@ -13,9 +13,9 @@ const SOURCE = "examples/pbmc700";
 const scanpy = JSON.parse(readFileSync("test/conformance/cases/scanpy.json", "utf8"));
 const { minGenes, minCells, maxPercentMito, targetSum, variableGenes, components, neighbors } = scanpy.options;
 
-const analysis = await analyzeCells(SOURCE, { ...scanpy.options, embedding: "none", markerGenes: 0 });
+const analysis = await analyzeCells(SOURCE, { recipe: "scanpy", ...scanpy.options, embedding: "none", markerGenes: 0 });
 
-const cells = await openCells(SOURCE);
+const cells = await openCells(SOURCE, { recipe: "scanpy" });
 afterAll(() => cells.close());
 await cells.filter({ minGenes, minCells, maxPercentMito, targetSum });
 await cells.selectGenes({ variableGenes });

@@ -13,7 +13,7 @@ import { COMMAND, runNode } from "../support/processes.js";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const EXAMPLE = resolve("examples/pbmc700");
-const RESULTS = ["cells.csv", "markers.csv", "pca.csv", "report.html", "run.json"];
+const RESULTS = ["cells.csv", "markers.csv", "pca.csv", "qc.csv", "report.html", "run.json"];
 const QUICK = ["--embedding", "none", "--components", "3"];
 
 const cwd = temporaryFolder();
@@ -65,14 +65,15 @@ describe("a run", () => {
   });
 
   test("writes the library's numbers", () => {
-    const { cellNames, qc, clusters, tsne, pca } = expected;
+    const { cellNames, qc, clusters, tsne, pca, unfiltered } = expected;
+    const doubletScore = unfiltered.doubletScore.filter((_, cell) => unfiltered.kept[cell]);
     const numbers = [];
     for (const cell of cellNames.keys()) {
-      numbers.push(qc.totalCounts[cell], qc.genesDetected[cell], qc.percentMito[cell], clusters.cluster[cell]);
-      numbers.push(...tsne.embedding.data.subarray(2 * cell, 2 * cell + 2));
+      numbers.push(qc.totalCounts[cell], qc.genesDetected[cell], qc.percentMito[cell], doubletScore[cell]);
+      numbers.push(clusters.cluster[cell], ...tsne.embedding.data.subarray(2 * cell, 2 * cell + 2));
     }
     expect(read("run", "cells.csv")).toMatch(
-      /^barcode,total_counts,genes_detected,percent_mito,cluster,tsne_1,tsne_2\n/,
+      /^barcode,total_counts,genes_detected,percent_mito,doublet_score,cluster,tsne_1,tsne_2\n/,
     );
     expect(read("run", "pca.csv")).toMatch(/^barcode,PC1,PC2,.*,PC12\n/);
     for (const [name, values] of [

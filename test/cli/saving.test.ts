@@ -8,7 +8,7 @@ import { writeTable } from "../../src/io/index.js";
 import { temporaryFolder } from "../support/folders.js";
 import { COMMAND } from "../support/processes.js";
 
-const RESULTS = ["cells.csv", "markers.csv", "pca.csv", "report.html", "run.json"];
+const RESULTS = ["cells.csv", "markers.csv", "pca.csv", "qc.csv", "report.html", "run.json"];
 const CELLS = "cells --cells-in rows --min-genes 1 --components 3 --neighbors 5 --embedding none --threads 1";
 
 const rng = createRng(1);

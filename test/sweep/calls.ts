@@ -15,6 +15,7 @@ export { EigengeneError };
 
 const cellCounts = randomCounts(24, 30, { density: 2 });
 const folder = writeFolder(tenxFiles(cellCounts));
+const batched = { counts: cellCounts, cellData: { batch: [..."ab".repeat(12)] } };
 const SMALL_CELLS = { minGenes: 1, components: 3, neighbors: 4, perplexity: 3, maxIter: 5, epochs: 5 };
 
 /** Gives `use` a filtered data set, and closes it afterwards. */
@@ -33,8 +34,10 @@ const smallOptionsOf = ({ options }) =>
 /** The arguments of each method of a data set. */
 const CELL_METHODS = {
   ...Object.fromEntries(STEPS.map((step) => [step.name, [smallOptionsOf(step)]])),
+  integrate: [{ integrateBy: "batch" }],
   markers: [[..."abc".repeat(8)]],
   expression: ["G1"],
+  summarize: [["G1", "G2"]],
   save: [],
   writeH5ad: [],
   results: [],
@@ -45,7 +48,7 @@ const CELL_METHODS = {
 const CELL_FUNCTIONS = Object.fromEntries([
   ...Object.keys(CELL_METHODS).map((name) => [
     `cells.${name}`,
-    (...parameters) => withDataSet(folder, (dataSet) => dataSet[name](...parameters)),
+    (...parameters) => withDataSet(name === "integrate" ? batched : folder, (dataSet) => dataSet[name](...parameters)),
   ]),
   ...STEPS_WITH_BASIS.map(({ name }) => [
     `cells.${name} on a basis`,

@@ -161,7 +161,7 @@ describe("stopping", () => {
     const [running, waiting] = [worker.tsne(points, { ...ENDLESS, ...abortingWhenRunning() }), worker.sum([1, 2])];
     expect(await failureOf(running)).toMatchObject({ ...ABORTED, cause: "enough" });
     expect(await waiting).toBe(3);
-    expect(Object.keys(await data.results())).toEqual(["filter"]);
+    expect(Object.keys(await data.results())).toEqual(["filter", "doublets"]);
   });
 
   test("a signal takes a waiting call out of the line, and one that has fired starts nothing", async () => {
@@ -239,7 +239,7 @@ describe("a data set", () => {
     const data = await openFiltered();
     const [running, waiting] = [data.tsne({ ...ENDLESS, ...abortingWhenRunning() }), data.results()];
     expect(await failureOf(running)).toMatchObject({ ...ABORTED, cause: "enough" });
-    expect(Object.keys(await waiting)).toEqual(["filter", "selectGenes", "pca"]);
+    expect(Object.keys(await waiting)).toEqual(["filter", "doublets", "selectGenes", "pca"]);
   });
 
   test("gives a gene while a map is forming, but not before an earlier filter", async () => {
