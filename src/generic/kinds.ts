@@ -34,7 +34,7 @@ export type AnyResult =
   | Models.DevianceAnalysis
   | ResultsOf<typeof Learn>
   | ResultsOf<typeof Learn.LEARNT_PREDICTORS>
-  | ResultsOf<Pick<typeof Cells, "analyzeCells">>
+  | ResultsOf<Omit<typeof Cells, "profilesOfDataSet">>
   | Exclude<ResultsOf<Cells.CellDataSet>, { kind: "cellTable" }>
   | Cells.CellTable;
 
