@@ -26,7 +26,7 @@ export interface Counts {
   quality: FilterResult;
 }
 
-export interface Opened extends Omit<CellAnnotations, "kind"> {
+export interface Opened extends Pick<CellAnnotations, "cellNames" | "cellData" | "embeddings"> {
   source: Source;
   /** Absent where only the file's map and annotations could be read. `problem` is why. */
   counts?: Counts;
