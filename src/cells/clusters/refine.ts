@@ -13,6 +13,9 @@ const LEAST_ISLAND_CELLS = 5;
 /** That of the halves of an even gradient. Clusters that lie nearer have no gap between them. */
 const LEAST_SEPARATION = Math.sqrt(12);
 
+/** Beside a cluster so many times its size, a type needs no gap: the tail of the large one would fill it. */
+const RARE_RATIO = 8;
+
 /** Leiden is far from the best of all splits: in simulated noise of any depth and dispersion it reaches about 0.35. */
 const LEAST_EVIDENCE = 0.6;
 
@@ -84,18 +87,18 @@ function nearestTo(cluster: Cluster, all: Cluster[]): Cluster[] {
     .map(({ other }) => other);
 }
 
+function supportOf(points: Matrix, a: Cluster, b: Cluster): number {
+  const ofCounts = evidence(a.tally, b.tally) / LEAST_EVIDENCE;
+  const isRare = RARE_RATIO * Math.min(a.rows.length, b.rows.length) < Math.max(a.rows.length, b.rows.length);
+  return isRare ? ofCounts : Math.min(ofCounts, separation(points, a.rows, b.rows) / LEAST_SEPARATION);
+}
+
 /** The two clusters whose split has the least support, or none if all have enough. There were `total` at first. */
 function* weakestSplit(points: Matrix, clusters: Cluster[], total: number): Steps<Cluster[]> {
   let [weakest, least]: [Cluster[], number] = [[], 1];
   for (const cluster of clusters) {
     for (const other of nearestTo(cluster, clusters)) {
-      const support =
-        cluster.support.get(other) ??
-        other.support.get(cluster) ??
-        Math.min(
-          evidence(cluster.tally, other.tally) / LEAST_EVIDENCE,
-          separation(points, cluster.rows, other.rows) / LEAST_SEPARATION,
-        );
+      const support = cluster.support.get(other) ?? other.support.get(cluster) ?? supportOf(points, cluster, other);
       cluster.support.set(other, support);
       if (support < least) [weakest, least] = [[cluster, other], support];
     }
