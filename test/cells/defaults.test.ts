@@ -64,6 +64,11 @@ describe("the filter", () => {
     expect(fates["type 0"].kept).toBeGreaterThan(194);
   });
 
+  test.each([300, 25])("takes none of %i large cells for a doublet with a small one", async (cells) => {
+    const fates = await fatesOf([...sound, ...draw("large", profileOf(6), cells, { depth: 12_000 })]);
+    expect(fates.large.kept).toBeGreaterThan(0.9 * cells);
+  });
+
   test("finds no doublets among cells of one type", async () => {
     expect(await fatesOf(ofTypes([500], { size: 3 }))).toEqual({ "type 0": { kept: 500 } });
   });

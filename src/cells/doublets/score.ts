@@ -20,7 +20,7 @@ import type { Context } from "../step.js";
 import type { View } from "../view.js";
 import { callDoublets } from "./call.js";
 import { placeDoublets } from "./space.js";
-import { squaredContrasts, squaredDistances } from "./unlike.js";
+import { canBeTold, squaredDistances } from "./unlike.js";
 
 /** Doublets are simulated from at most so many cells, among which a type of a thousandth still has twenty. */
 const MOST_PARENTS = 20_000;
@@ -46,9 +46,6 @@ const LEAST_NEAR_ODDS = 1.5;
 
 /** Their neighbours take two megabytes, which fits wherever the later steps do. */
 const QUERIES_AT_ONCE = 2 ** 11;
-
-/** Cells are of different types if they lie so many standard deviations of the noise apart. */
-const LEAST_CONTRAST = 6;
 
 export interface Scored {
   /** From 0 to 1: about the share of simulated doublets around each cell, were they as many as the cells. */
@@ -78,26 +75,29 @@ export async function* scoreDoublets(
     .order.slice(Math.floor(ALIKE_SHARE * count))
     .sort();
   const points = stacked(cells, pickRows(space.doublets, kept));
-  const among = (real: Int32Array, simulated: number): Omit<Reference, "k"> => ({
-    reference: joined(Int32Array, [real, indicesBelow(simulated).map((pair) => cells.rows + pair)]),
+  const among = (real: Int32Array, simulated: Int32Array): Omit<Reference, "k"> => ({
+    reference: joined(Int32Array, [real, simulated.map((place) => cells.rows + place)]),
     real: real.length,
   });
 
   const tried = kept.subarray(0, MOST_COMPARED_DOUBLETS);
-  const wide = among(someRows(rng, cells.rows, MOST_COMPARED_CELLS), tried.length);
+  const wide = among(someRows(rng, cells.rows, MOST_COMPARED_CELLS), indicesBelow(tried.length));
   const k = Math.round((NEIGHBORS_PER_ROOT * wide.reference.length) / Math.sqrt(wide.real));
   const odds = yield* logOdds(caller, points, indicesBelow(cells.rows + tried.length), { ...wide, k });
   const ofPairs = Float64Array.from(tried, (pair) => depths[pairs[2 * pair]] + depths[pairs[2 * pair + 1]]);
   addDepth(odds, joined(Float64Array, [depths, ofPairs]), cells.rows);
 
-  const isUnlike = squaredContrasts(cells, depths, pairs).map((square) => Number(square > LEAST_CONTRAST ** 2));
+  const isTold = canBeTold(cells, depths, pairs);
   const ofCells = odds.subarray(0, cells.rows);
-  const ofUnlike = odds.subarray(cells.rows).filter((_, at) => isUnlike[tried[at]]);
-  const called = callDoublets(ofCells, ofUnlike, meanOf(isUnlike), rate);
-  const near = yield* logOdds(caller, points, called, { ...among(parents, kept.length), k: NEAREST });
+  const ofTold = odds.subarray(cells.rows).filter((_, at) => isTold[tried[at]]);
+  const called = callDoublets(ofCells, ofTold, meanOf(isTold), rate);
+  const told = indicesBelow(kept.length).filter((place) => isTold[kept[place]]);
+  const near = yield* logOdds(caller, points, called, { ...among(parents, told), k: NEAREST });
+  // Few pairs that can be told would otherwise make any one of them weigh like many.
+  const least = Math.log((LEAST_NEAR_ODDS * kept.length) / told.length);
   return {
     scores: ofCells.map((value) => 1 / (1 + Math.exp(-value))),
-    rows: called.filter((_, at) => near[at] > Math.log(LEAST_NEAR_ODDS)),
+    rows: called.filter((_, at) => near[at] > least),
   };
 }
 

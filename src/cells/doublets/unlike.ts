@@ -5,6 +5,20 @@ import { orderOf } from "../../describe/index.js";
 /** The components tell a cell's depth too, so cells are compared with others in their tenth of the depths. */
 const DEPTH_BINS = 10;
 
+/** Cells are of different types if they lie so many standard deviations of the noise apart. */
+const LEAST_CONTRAST = 6;
+
+/** With a partner so many times shallower, a cell hardly changes. Such pairs would cast doubt on every large cell. */
+const MOST_DEPTH_RATIO = 4;
+
+/** 1 for each pair of rows whose doublet looks like neither. */
+export function canBeTold(cells: Matrix, depths: Float64Array, pairs: Int32Array): Float64Array {
+  return squaredContrasts(cells, depths, pairs).map((square, pair) => {
+    const [first, second] = [depths[pairs[2 * pair]], depths[pairs[2 * pair + 1]]];
+    return Number(square > LEAST_CONTRAST ** 2 && Math.max(first, second) < MOST_DEPTH_RATIO * Math.min(first, second));
+  });
+}
+
 /** The squared distance of each pair of rows, in the components as they are. */
 export function squaredDistances({ cols, data }: Matrix, pairs: Int32Array, weights?: Float64Array): Float64Array {
   return Float64Array.from({ length: pairs.length / 2 }, (_, pair) => {
@@ -17,7 +31,7 @@ export function squaredDistances({ cols, data }: Matrix, pairs: Int32Array, weig
 }
 
 /** The same in standard deviations of the noise, and of only that part of each component that is neither noise nor depth. */
-export function squaredContrasts(cells: Matrix, depths: Float64Array, pairs: Int32Array): Float64Array {
+function squaredContrasts(cells: Matrix, depths: Float64Array, pairs: Int32Array): Float64Array {
   const { rows, cols } = cells;
   const data = cells.data.slice();
   const { order } = orderOf(depths);
