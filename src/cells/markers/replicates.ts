@@ -21,10 +21,17 @@ import type { Context } from "../step.js";
 import { keptIndices, sampleCodes } from "../view.js";
 import type { Groups } from "./groups.js";
 
-/** Words in the title of a column that names replicates, and in that of one that describes whole samples. */
-const REPLICATE = /sample|donor|patient|subject|individual|mouse|animal|replicate|library|orig\.ident/i;
+/** How the title of a column that names replicates ends. `library_size` and `donor_sex` only describe them. */
+const REPLICATE =
+  /(sample|donor|patient|subject|individual|mouse|animal|replicate|library|orig\.ident)[._ -]?(id|uuid|name|no|number|code|label)?s?$/i;
+
+/** Words in the title of one that describes whole samples. The short ones are also within `pseudotime` and `estimated`. */
 const CONDITION =
-  /condition|treat|stim|genotype|disease|diagnos|drug|dose|sex|gender|time|^(group|status|age|day|batch)$/i;
+  /condition|treat|genotype|disease|diagnos|drug|gender|(^|[^a-z])(stim|dose|sex|time)|^(group|status|age|day|batch)$/i;
+
+function isCondition(title: string): boolean {
+  return CONDITION.test(title.replace(/([a-z])([A-Z])/g, "$1 $2"));
+}
 
 /** The replicate of each cell that has a label, where the groups are of samples and not of cells. `column` is their title. */
 export function replicatesOf(context: Context, subject: string, groups: Groups, column = ""): Factor | undefined {
@@ -37,7 +44,7 @@ export function replicatesOf(context: Context, subject: string, groups: Groups, 
   ].filter(({ levels, codes }) => levels.length > 1 && 2 * levels.length < codes.length && !codes.includes(-1));
 
   const nested = candidates.find((candidate) => isConstantWithin(groupOfCell, candidate));
-  if (!nested && !CONDITION.test(column)) return undefined;
+  if (!nested && !isCondition(column)) return undefined;
   const replicates = nested ?? (candidates.length > 0 ? crossed(candidates[0], groups) : undefined);
   const groupOfReplicate = new Int32Array(replicates?.levels.length ?? 0);
   for (const [cell, code] of replicates?.codes.entries() ?? []) groupOfReplicate[code] = groupOfCell[cell];
