@@ -55,7 +55,7 @@ export type Annotate = (
 
 const CALLER = "annotate";
 
-const OPTIONS = { by: is.string().or(CLUSTERS), ...SUPERVISION_OPTIONS } satisfies Rules<AnnotateOptions>;
+const OPTIONS = { by: is.string().optional(), ...SUPERVISION_OPTIONS } satisfies Rules<AnnotateOptions>;
 
 /** Finds the groups and labels them, in the data set's turn. */
 type Labeller = (supervision: Supervision) => Promise<[Factor, Labelling]>;
@@ -93,12 +93,12 @@ function readRequest(session: Session, name: string, given: unknown, options?: o
     common,
     async (supervision) => {
       const groups = await needGroups(session, CALLER, common.by, supervision);
-      return [groups, labelByHand(CALLER, common.by, groups, pairs)];
+      return [groups, labelByHand(CALLER, common.by ?? CLUSTERS, groups, pairs)];
     },
   ];
 }
 
-function byMarkers(session: Session, by: string, markers: unknown): Labeller {
+function byMarkers(session: Session, by: string | undefined, markers: unknown): Labeller {
   if (!isRecord(markers)) {
     const problem = say`${option("markers")} must be an object with the genes of each type, but got ${show(markers)}.`;
     throw new EigengeneError("invalid-option", CALLER, problem, [inCode("read a file of them with readGeneSets")]);
@@ -112,7 +112,11 @@ function byMarkers(session: Session, by: string, markers: unknown): Labeller {
   };
 }
 
-function byReference(session: Session, by: string, getProfiles: ReturnType<typeof startReference>): Labeller {
+function byReference(
+  session: Session,
+  by: string | undefined,
+  getProfiles: ReturnType<typeof startReference>,
+): Labeller {
   return async (supervision) => {
     const profiles = await getProfiles(session, supervision);
     const groups = await needGroups(session, CALLER, by, supervision);

@@ -13,14 +13,18 @@ export function contextNow({ runner }: Session, caller: string): Context {
   return contextOf(runner.study, caller, true);
 }
 
-/** Makes sure of the kept cells, and of the clusters if those are the groups. */
+/** Makes sure of the kept cells, and of the clusters if those are the groups, as they are by default. */
 export async function needGroups(
   session: Session,
   caller: string,
-  by: string,
+  given: string | undefined,
   supervision: Supervision,
 ): Promise<Factor> {
   const { runner } = session;
+  // The numbers that the user has seen are those of the clusters that stand, not of an earlier analysis in the source.
+  const standing = given === undefined && runner.study.clusterColumn();
+  if (standing) return groupsBy({ ...contextNow(session, caller), column: () => standing }, CLUSTERS);
+  const by = given ?? CLUSTERS;
   if (by === CLUSTERS && !Object.hasOwn(runner.study.source.cellData, by)) {
     await runner.need(caller, "cluster", supervision);
   } else {

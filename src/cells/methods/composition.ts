@@ -3,7 +3,7 @@ import { QUESTION_OPTIONS, type QuestionOptions } from "../../models/index.js";
 import { runPhases } from "../progress.js";
 import { type CellComposition, testComposition } from "../questions/composition.js";
 import { readSampleDesign } from "../questions/design.js";
-import { CLUSTERS, contextNow, needGroups } from "./ask.js";
+import { contextNow, needGroups } from "./ask.js";
 import type { Session } from "./session.js";
 
 export interface CompositionOptions extends QuestionOptions, Supervision {
@@ -14,7 +14,7 @@ export interface CompositionOptions extends QuestionOptions, Supervision {
 const CALLER = "composition";
 
 const OPTIONS = {
-  by: is.string().or(CLUSTERS),
+  by: is.string().optional(),
   ...QUESTION_OPTIONS,
   ...SUPERVISION_OPTIONS,
 } satisfies Rules<CompositionOptions>;

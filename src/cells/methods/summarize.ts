@@ -3,7 +3,7 @@ import { findGene } from "../genes.js";
 import { runPhases } from "../progress.js";
 import { levelsOfAntibodies, findAntibody } from "../questions/antibodies.js";
 import { type CellSummary, levelsOfGenes, summaryOf } from "../questions/summary.js";
-import { CLUSTERS, contextNow, needGroups } from "./ask.js";
+import { contextNow, needGroups } from "./ask.js";
 import { ASSAY, type ExpressionOptions, needAntibodies } from "./expression.js";
 import type { Session } from "./session.js";
 
@@ -15,7 +15,7 @@ export interface SummarizeOptions extends ExpressionOptions {
 const CALLER = "summarize";
 
 const OPTIONS = {
-  by: is.string().or(CLUSTERS),
+  by: is.string().optional(),
   assay: ASSAY,
   ...SUPERVISION_OPTIONS,
 } satisfies Rules<SummarizeOptions>;
