@@ -172,12 +172,23 @@ function* checkCounts(caller: string, packed: PackedCounts, input: OpenCellsOpti
 }
 
 function withLogBase(caller: string, counts: CountSet, given?: number): CountSet {
-  const { parts, geneNames, diagnostics = [] } = counts;
-  const shown = (): number | undefined => logBaseOf(unpackBlock(caller, parts[0].blocks[0], geneNames.length));
-  const logBase = given ?? counts.logBase ?? shown() ?? Math.E;
+  const { diagnostics = [] } = counts;
+  const logBase = given ?? counts.logBase ?? baseShown(caller, counts) ?? Math.E;
   if (logBase === Math.E) return { ...counts, logBase: undefined };
   const problem = say`The values are logarithms to the base ${{ logBase }}, and were converted to natural ones.`;
   return { ...counts, logBase, diagnostics: [...diagnostics, note("log-base", problem)] };
+}
+
+/** Each file was normalised by itself, and perhaps by another tool. */
+function baseShown(caller: string, { parts, geneNames, samples }: CountSet): number | undefined {
+  const shown = parts.flatMap(({ blocks, firstCell }) => {
+    const base = logBaseOf(unpackBlock(caller, blocks[0], geneNames.length));
+    return base === undefined ? [] : { base, sample: samples?.levels[samples.codes[firstCell]] ?? "" };
+  });
+  const other = shown.find(({ base }) => base !== shown[0].base);
+  if (!other) return shown[0]?.base;
+  const problem = say`the values of the samples ${{ samples: [shown[0].sample, other.sample] }} are logarithms to different bases.`;
+  throw new EigengeneError("invalid-argument", caller, problem, ["use their counts"]);
 }
 
 /** What is wrong with a value, and the remedy. */

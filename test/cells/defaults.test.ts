@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { analyzeCells, openCells } from "../../src/cells/index.js";
 import { adjustedRandIndex, knn, mean } from "../../src/index.js";
+import { readCounts, writeH5ad } from "../../src/io/index.js";
 import { GENES, labelOf, simulator, sourceOf } from "../support/cells.js";
 
 const QUICK = { minGenes: 30, components: 15, variableGenes: 300, embedding: "none", markerGenes: 0 };
@@ -207,4 +208,57 @@ test("variable genes can be those within cut-offs, or Seurat's", async () => {
   expect(byCutOff.filter(isMarker).length).toBeGreaterThan(0.4 * byCutOff.length);
   expect((await study.selectGenes({ minDispersion: 1, maxMean: 4 })).length).toBeLessThan(byCutOff.length);
   await expect(study.selectGenes({ minMean: 50 })).rejects.toThrow(/no gene is within minMean/);
+});
+
+describe("the title of a column", () => {
+  const cells = simulator(7).ofTypes([40, 40]);
+  const types = cells.map(({ label }) => label);
+  async function comparedBy(title, others) {
+    await using study = await openCells(sourceOf(cells, { [title]: types, ...others }));
+    await study.filter({ minGenes: 30 });
+    return (await study.markers(title)).compared;
+  }
+
+  test.each(["cell_type", "lifetime", "unstimulated_type", "estimated_type"])("%s is no condition", async (title) => {
+    expect(await comparedBy(title)).toBe("cells");
+  });
+
+  test.each(["timepoint", "collectionTime", "is_stimulated", "pretreatment"])("%s is a condition", async (title) => {
+    await expect(comparedBy(title)).rejects.toThrow(/the samples are not known/);
+  });
+
+  test("names replicates only if it does not merely describe them", async () => {
+    const numbers = cells.map((_, cell) => Math.floor(cell / 10));
+    await expect(comparedBy("condition", { library_size: numbers })).rejects.toThrow(/the samples are not known/);
+    expect(await comparedBy("condition", { donor_sex: types, donor_id: numbers })).toBe("samples");
+  });
+
+  test("does not put an earlier analysis's clusters in the place of those that stand", async () => {
+    await using study = await openCells(sourceOf(cells, { cluster: cells.map((_, cell) => cell % 2) }));
+    await study.filter({ minGenes: 30 });
+    await study.pca({ components: 5 });
+    const { cluster } = await study.cluster();
+    const codesBy = async (by) => (await study.annotate("type", { 0: "A", 1: "B" }, { by })).labels.codes;
+    expect(adjustedRandIndex(await codesBy(), cluster)).toBe(1);
+    expect(adjustedRandIndex(await codesBy("cluster"), cluster)).toBeLessThan(0.1);
+  });
+});
+
+test("samples whose logarithms have different bases are refused", async () => {
+  const cells = simulator(8).ofTypes([30]);
+  const logged = (base) =>
+    cells.map(({ label, counts }) => {
+      const total = counts.reduce((sum, count) => sum + count);
+      return { label, counts: counts.map((count) => Math.log1p((1e4 * count) / total) / Math.log(base)) };
+    });
+  const samples = [Math.E, 2].map((base, at) => ({ sample: `s${at}`, source: sourceOf(logged(base)) }));
+  await expect(openCells(samples, { input: "logNormalized" })).rejects.toThrow(/"s0".*"s1".*different bases/);
+});
+
+test("the file of an analysis has the samples that samplesBy gave", async () => {
+  const cells = simulator(9).ofTypes([30, 30]);
+  const source = sourceOf(cells, { lane: cells.map((_, cell) => `lane ${cell % 2}`) });
+  const analysis = await analyzeCells(source, { ...QUICK, samplesBy: "lane" });
+  const { cellData } = await readCounts(await writeH5ad(source, { analysis }));
+  expect(cellData.sample).toEqual(analysis.sample);
 });
