@@ -17,6 +17,7 @@ import { isInMemory } from "./load-counts.js";
 import type { Inputs } from "./save/inputs.js";
 import { Saver } from "./save/saver.js";
 import { Shelf, SPILL_OPTIONS, type SpillOptions, withShelf } from "./spill/shelf.js";
+import { inputsOf } from "./study/listed.js";
 import { loadStudy, type StudySource } from "./study/load.js";
 import type { CountSet } from "./study/set.js";
 
@@ -79,10 +80,10 @@ export async function writeH5ad(
   const selected: ReadCountsOptions = Object.fromEntries(
     SELECTING_NAMES.map((name) => [name, settings[name] ?? earlier?.[name]]),
   );
-  const write = await h5adWriter(CALLER, path, { ...selected, inputs: [source] });
+  const write = await h5adWriter(CALLER, path, await inputsOf(CALLER, source, selected));
   return withShelf(CALLER, settings, async (shelf) => {
-    const { input, where } = analysis?.options ?? {};
-    const request = { ...selected, input, where, signal, shelf, withEmbeddings: true };
+    const { input, where, samplesBy } = analysis?.options ?? {};
+    const request = { ...selected, input, where, samplesBy, signal, shelf, withEmbeddings: true };
     const read = await runStepsAsync(CALLER, loadStudy(CALLER, source, request), settings);
     const counts = { ...read, logBase: analysis?.options.logBase ?? read.logBase };
     return write(counts, analysis ? selectAnalysed(CALLER, counts, analysis) : selectAll(counts), settings);
