@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openCells } from "../../src/cells/index.js";
-import { readCounts } from "../../src/io/index.js";
+import { readCounts, writeH5ad } from "../../src/io/index.js";
 import { pickRows } from "../../src/core/index.js";
 import { toRows } from "../../src/linalg/index.js";
 import { randomCounts, tenxFiles, writeFolder } from "../support/counts.js";
@@ -138,4 +138,21 @@ describe("one file", () => {
     expect(await subset.expression("7")).toEqual(await direct.expression("7"));
     await expect(subset.subset({ type: "T" })).rejects.toThrow(/no cell has "T" for "type"/);
   });
+});
+
+test("a sheet's columns do not hide the cells' barcodes and clusters", async () => {
+  await using study = await openCells(sheetIn("sample,path,barcode,cluster\nx,a,ACGT,north\ny,b,TTGA,south\n"));
+  await study.filter(ALL);
+  const { barcode, cluster, barcode_source: ofSample } = await study.columns();
+  expect([barcode[0], cluster, labels(ofSample)[0]]).toEqual(["C0-1", undefined, "ACGT"]);
+  expect(study.diagnostics.filter(({ code }) => code === "column-renamed")).toHaveLength(2);
+});
+
+test("a study is not written over one of its samples", async () => {
+  const sheet = sheetIn("sample,path\nx,a\ny,b.h5ad\n");
+  const path = join(sheet, "../b.h5ad");
+  await writeH5ad(join(sheet, "../b"), { path });
+  const before = readFileSync(path);
+  await expect(writeH5ad(sheet, { path })).rejects.toThrow(/b\.h5ad/);
+  expect(readFileSync(path)).toEqual(before);
 });

@@ -6,6 +6,7 @@ import {
   isFactor,
   type Label,
   type LabelList,
+  note,
   pickEntries,
   readFactor,
   say,
@@ -21,6 +22,9 @@ export interface ReadSample extends PackedCounts {
   sample: string;
 }
 
+/** A column of the samples with such a title would hide that of the cells. */
+const OF_CELLS = ["barcode", "cluster"];
+
 /** `described` has a row for each sample. Maps are left behind, since those of different samples have nothing in common. */
 export function joinSamples(caller: string, read: ReadSample[], described: Columns = {}): CountSet {
   const { numbers, shared, diagnostics, ...genes } = matchGenes(caller, read);
@@ -34,9 +38,13 @@ export function joinSamples(caller: string, read: ReadSample[], described: Colum
     return part;
   });
   const samples: Factor = { kind: "factor", levels: read.map(({ sample }) => sample), codes };
+  const renamings = OF_CELLS.filter((name) => Object.hasOwn(described, name)).map((column) => {
+    const problem = say`The samples' column ${{ column }} is now ${{ name: freeName(column, described) }}, since each cell has its own.`;
+    return note("column-renamed", problem);
+  });
   const ofSamples = Object.entries(described).map(([name, column]) => {
     const compact = column instanceof Float64Array ? column : readFactor(caller, name, column);
-    return [name, pickEntries(compact, codes) as LabelList] as const;
+    return [freeName(name, described), pickEntries(compact, codes) as LabelList] as const;
   });
   const layers = new Set(read.map(({ layer }) => layer));
   return {
@@ -45,14 +53,20 @@ export function joinSamples(caller: string, read: ReadSample[], described: Colum
     parts,
     ...(shared.includes(0) && { sharedGenes: shared }),
     samples,
-    sampleColumns: Object.keys(described),
+    sampleColumns: ofSamples.map(([name]) => name),
     cellData: { ...stackColumns(caller, read), sample: samples, ...Object.fromEntries(ofSamples) },
     geneData: {},
     embeddings: {},
     ...(layers.size === 1 && { layer: read[0].layer, layers: read[0].layers }),
     logBase: commonBase(caller, read),
-    diagnostics: [...readersDiagnostics(read), ...diagnostics, ...checkAntibodies(read)],
+    diagnostics: [...readersDiagnostics(read), ...diagnostics, ...checkAntibodies(read), ...renamings],
   };
+}
+
+function freeName(name: string, described: Columns): string {
+  let free = name;
+  if (OF_CELLS.includes(name)) while (Object.hasOwn(described, free)) free += "_source";
+  return free;
 }
 
 /** The samples' own annotations, one below another. Those that a sample lacks are missing in its cells. */
