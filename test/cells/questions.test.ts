@@ -42,7 +42,8 @@ describe("compare", () => {
     expect(result.comparison).toBe("condition: treated against control");
     expect(result.groups).toEqual({ group: TYPES, samples: [8, 8, 8], cells: [160, 160, 160] });
     expect(Object.keys(tidy(result)).slice(0, 3)).toEqual(["group", "feature", "estimate"]);
-    expect(format(result)).toContain("treated against control");
+    expect(format(result)).toMatch(/^condition: treated against control\n/);
+    expect(RESPONSIVE).toContain(format(result, { maxRows: 1 }).match(/^\[\d+\] +A +(\S+)/m)[1]);
   });
 
   it("equals differentialExpression of each sample's sums", async () => {

@@ -47,6 +47,7 @@ import {
   formatCellFilter,
   formatCellMarkers,
   formatCellPca,
+  formatCellTable,
 } from "./subjects/cells.js";
 import { formatDifferentialExpression, formatSampleCheck } from "./subjects/expression.js";
 import type { MethodsFor } from "../../core/index.js";
@@ -70,7 +71,7 @@ import { formatBootstrap, formatMcmc, formatPosterior } from "./subjects/resampl
 import { formatColumnDescriptions, formatDensity, formatDescription, formatHistogram } from "./subjects/summaries.js";
 
 /** The kinds that read best field by field. */
-type Unformatted = "regressionPrediction" | "mlmPrediction" | "counts" | "cellAnnotations" | "cellTable";
+type Unformatted = "regressionPrediction" | "mlmPrediction" | "counts" | "cellAnnotations";
 
 /** The formatter of each `kind` of result. A fit that is not here has `formatFit`. */
 export const FORMATTERS = {
@@ -156,4 +157,5 @@ export const FORMATTERS = {
   cellPca: formatCellPca,
   cellClusters: formatCellClusters,
   cellMarkers: formatCellMarkers,
+  cellTable: formatCellTable,
 } satisfies MethodsFor<Results, Exclude<ListedKind, Unformatted>, FitKind>;

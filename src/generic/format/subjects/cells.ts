@@ -1,4 +1,11 @@
-import type { CellAnalysis, CellClusters, CellMarkers, CellPca, FilterResult } from "../../../cells/index.js";
+import type {
+  CellAnalysis,
+  CellClusters,
+  CellMarkers,
+  CellPca,
+  CellTable,
+  FilterResult,
+} from "../../../cells/index.js";
 import type { Printer, Text } from "../printer.js";
 
 const MARKERS_PER_LINE = 6;
@@ -68,6 +75,22 @@ export function formatCellMarkers({ groups, table, omitted, compared }: CellMark
       omitted > 0 && `${print.count(omitted, "cell")} omitted for want of a label`,
     ),
     print.table(columns, table.gene.length),
+  ];
+}
+
+/** A table of tests begins with its smallest p-values. */
+export function formatCellTable(
+  { comparison, notes, table }: CellTable & { comparison?: string },
+  print: Printer,
+): Text[] {
+  const [colNames, columns] = [Object.keys(table), Object.values(table)];
+  const order = Array.from(columns[0], (_, row) => row);
+  const evidence = (row: number): number => (Number.isNaN(table.pAdj[row]) ? 2 : Number(table.pValue[row]));
+  if (comparison) order.sort((a, b) => evidence(a) - evidence(b));
+  const shape = { rows: order.length, cols: columns.length, colNames, rowNames: order.map((row) => `[${row}]`) };
+  return [
+    print.lines(comparison && print.value(comparison), ...notes),
+    print.grid(shape, (row, col) => columns[col][order[row]]),
   ];
 }
 
