@@ -4,6 +4,7 @@ import {
   type Diagnostic,
   type Noted,
   noted,
+  readFactor,
   readOptions,
   type Supervision,
 } from "../core/index.js";
@@ -162,9 +163,17 @@ function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic
   const used = overlaid(study.defaults, ...study.records.map(({ settings }) => settings));
   const options = { ...given, ...used, ...reading };
   const diagnostics = [...study.diagnostics, ...skipped];
+  const ofSamples = Object.entries(study.sampleColumns()).map(([name, column]) => [
+    name,
+    readFactor(CALLER, name, column),
+  ]);
   return Object.assign({}, ...fields, {
     kind: "cellAnalysis",
-    verdicts: verdictsOn(study.resultOf("filter") as FilterResult, study.resultOf("cluster") as CellClusters),
+    verdicts: verdictsOn(
+      study.resultOf("filter") as FilterResult,
+      study.resultOf("cluster") as CellClusters,
+      Object.fromEntries(ofSamples),
+    ),
     named: study.annotations(),
     seconds,
     options: structuredClone({ ...options, embedding: embeddingOf(study) }),

@@ -43,13 +43,25 @@ const MORE_LOST = 20;
 /** With a median above this percentage, there are no sound cells to fit a limit to. */
 const MOSTLY_DAMAGED = 25;
 
-/** A cluster is one sample's where that has this share of its cells, and a fair share would be under the second. */
+/** A cluster is one sample's, or one condition's, where that has this share of its cells, and a fair share would be under the second. */
 const OWN_SHARE = 0.9;
 const FAIR_SHARE = 0.7;
 const LEAST_CELLS = 10;
 
-export function verdictsOn(filtered: Filtered, clusters: CellClusters): Diagnostic[] {
-  return [removals(filtered), ...oddSamples(filtered), ...noStructure(clusters), ...oddClusters(filtered, clusters)];
+/** `ofSamples` are the columns that describe each kept cell's sample. */
+export function verdictsOn(
+  filtered: Filtered,
+  clusters: CellClusters,
+  ofSamples: Record<string, Factor>,
+): Diagnostic[] {
+  const members = rowsByCode(clusters.cluster, clusters.size.length);
+  return [
+    removals(filtered),
+    ...oddSamples(filtered),
+    ...noStructure(clusters),
+    ...ownedClusters(filtered.sample, ofSamples, members),
+    ...damagedClusters(filtered, members),
+  ];
 }
 
 function removals({ cellNames, unfiltered }: Filtered): Diagnostic {
@@ -148,35 +160,60 @@ function noStructure({ size, unrefined }: CellClusters): Diagnostic[] {
   return [warning("no-structure", problem, say`give a ${option("resolution")} to cut them up all the same`)];
 }
 
-function oddClusters({ sample, qc }: Filtered, { cluster, size }: CellClusters): Diagnostic[] {
-  const usualMito = medianOf(qc.percentMito);
-  const ofSample = sample ? countsOf(sample.codes, sample.levels.length) : new Int32Array();
-  const owned = new Map<string, number[]>();
-  const damaged: number[] = [];
-  for (const [label, rows] of rowsByCode(cluster, size.length).entries()) {
-    if (isMoreMitochondrial(medianOf(pickNumbers(qc.percentMito, rows)), usualMito)) damaged.push(label);
-    if (!sample || rows.length < LEAST_CELLS) continue;
-    const counts = countsOf(
-      rows.map((row) => sample.codes[row]),
-      ofSample.length,
-    );
-    const owner = counts.findIndex(
-      (count, code) => count >= OWN_SHARE * rows.length && ofSample[code] < FAIR_SHARE * cluster.length,
-    );
-    if (owner >= 0) owned.set(sample.levels[owner], [...(owned.get(sample.levels[owner]) ?? []), label]);
-  }
-  const are = (clusters: number[]): Phrase =>
-    say`${clusters.length > 1 ? "Clusters" : "Cluster"} ${{ clusters }} ${clusters.length > 1 ? "are" : "is"}`;
-  const verdicts = Array.from(owned, ([name, clusters]) =>
-    warning(
-      "cluster-of-one-sample",
-      say`${are(clusters)} nearly all from the sample ${{ sample: name }}: a type that only it has, or a fault of its own.`,
-    ),
+function clustersAre(clusters: number[]): Phrase {
+  return say`${clusters.length > 1 ? "Clusters" : "Cluster"} ${{ clusters }} ${clusters.length > 1 ? "are" : "is"}`;
+}
+
+/** Each cluster is told once: as one sample's if it is, or else by the first column of the samples that accounts for it. */
+function ownedClusters(
+  sample: Factor | undefined,
+  ofSamples: Record<string, Factor>,
+  members: Int32Array[],
+): Diagnostic[] {
+  if (!sample) return [];
+  const open = new Set([...members.keys()].filter((cluster) => members[cluster].length >= LEAST_CELLS));
+  const claim = ({ levels, codes }: Factor): [string, number[]][] => {
+    const count = (some: Int32Array): Int32Array =>
+      countsOf(
+        some.filter((code) => code >= 0),
+        levels.length,
+      );
+    const overall = count(codes);
+    const owned = levels.map((level): [string, number[]] => [level, []]);
+    for (const cluster of open) {
+      const rows = members[cluster];
+      const owner = count(rows.map((row) => codes[row])).findIndex(
+        (cells, code) => cells >= OWN_SHARE * rows.length && overall[code] < FAIR_SHARE * codes.length,
+      );
+      if (owner < 0) continue;
+      owned[owner][1].push(cluster);
+      open.delete(cluster);
+    }
+    return owned.filter(([, clusters]) => clusters.length > 0);
+  };
+  const ofOne = claim(sample).map(([name, clusters]) => {
+    const problem = say`${clustersAre(clusters)} nearly all from the sample ${{ sample: name }}: a type that only it has, or a fault of its own.`;
+    return warning("cluster-of-one-sample", problem);
+  });
+  const ofSeveral = Object.entries(ofSamples).flatMap(([column, labels]) =>
+    claim(labels).map(([level, clusters]) => {
+      const problem = say`${clustersAre(clusters)} nearly all from the samples whose ${{ column }} is ${{ level }}: a type that only they have, or their state of one that all have.`;
+      return warning(
+        "cluster-of-one-condition",
+        problem,
+        "give the states of a type one label before you compare the samples by type",
+      );
+    }),
   );
-  if (damaged.length === 0) return verdicts;
-  const problem = say`${are(damaged)} rich in mitochondrial counts, and may be mostly damaged cells.`;
-  return [
-    ...verdicts,
-    warning("cluster-of-damaged", problem, say`lower ${option("maxPercentMito")} to leave them out`),
-  ];
+  return [...ofOne, ...ofSeveral];
+}
+
+function damagedClusters({ qc }: Filtered, members: Int32Array[]): Diagnostic[] {
+  const usual = medianOf(qc.percentMito);
+  const damaged = [...members.keys()].filter((cluster) =>
+    isMoreMitochondrial(medianOf(pickNumbers(qc.percentMito, members[cluster])), usual),
+  );
+  if (damaged.length === 0) return [];
+  const problem = say`${clustersAre(damaged)} rich in mitochondrial counts, and may be mostly damaged cells.`;
+  return [warning("cluster-of-damaged", problem, say`lower ${option("maxPercentMito")} to leave them out`)];
 }

@@ -149,7 +149,7 @@ describe("several samples", () => {
   });
 
   test("give no marker that only tells of the sample where a group is common", async () => {
-    const two = [0, 1].map((at) => ofTypes([200], { batch: shift(0.5) }));
+    const two = [0, 1].map(() => ofTypes([200], { batch: shift(0.5) }));
     const group = two.flatMap((cells, at) => cells.map((_, cell) => (cell % 5 === 0 ? at : 1 - at)));
     const sample = two.flatMap((cells, at) => cells.map(() => `s${at}`));
     await using study = await openCells(sourceOf(two.flat(), { sample, state: group }));
@@ -157,6 +157,17 @@ describe("several samples", () => {
     const found = async (options) => (await study.markers("state", options)).table.pAdj.filter((p) => p < 0.05).length;
     expect(await found()).toBe(0);
     expect(await found({ withinSamples: false })).toBeGreaterThan(100);
+  });
+
+  test("a cluster that only the samples of one condition have is named", async () => {
+    const four = [0, 1, 2, 3].map((at) => ({
+      sample: `s${at}`,
+      condition: at < 2 ? "control" : "treated",
+      source: sourceOf(ofTypes([60, at < 2 ? 0 : 30])),
+    }));
+    expect((await analyzeCells(four, QUICK)).verdicts.slice(1)).toMatchObject([
+      { code: "cluster-of-one-condition", facts: { column: "condition", level: "treated", clusters: [1] } },
+    ]);
   });
 
   test("one that is shallow is named", async () => {
