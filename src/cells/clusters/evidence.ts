@@ -164,8 +164,9 @@ function meanDeviance(expected: number): number {
   meanDeviances ??= Float64Array.from({ length: PLENTY * STEPS_PER_COUNT + 1 }, (_, at) => {
     const mean = at / STEPS_PER_COUNT;
     let sum = 0;
-    for (let count = 1; count < 5 * PLENTY && mean > 0; count++)
+    for (let count = 1; count < 5 * PLENTY && mean > 0; count++) {
       sum += poissonDensity(count, mean) * 2 * logRatio(count, mean);
+    }
     return sum;
   });
   return meanDeviances[Math.ceil(expected * STEPS_PER_COUNT)];

@@ -152,6 +152,7 @@ function addDepth(odds: Float64Array, depths: Float64Array, cells: number): void
   const ofSuspects = meanOf(ofCells.filter((_, cell) => odds[cell] >= least));
   const trust = (ofSuspects - middle) / (meanOf(logs.subarray(cells)) - middle);
   if (!(trust > 0 && spread > 0)) return;
-  for (let at = 0; at < odds.length; at++)
+  for (let at = 0; at < odds.length; at++) {
     odds[at] += (DEPTH_WEIGHT * Math.min(trust, 1) * (logs[at] - middle)) / spread;
+  }
 }

@@ -141,8 +141,9 @@ function projectPairs(
   }
 
   const origin = new Float64Array(COMPONENTS);
-  for (const [at, weight] of weights.data.entries())
+  for (const [at, weight] of weights.data.entries()) {
     origin[at % COMPONENTS] -= weight * means.data[Math.floor(at / COMPONENTS)];
+  }
   const scores = allocateDense(scope, scales.length, COMPONENTS);
   for (let pair = 0; pair < scales.length; pair++) scores.data.view.set(origin, pair * COMPONENTS);
   const job = {

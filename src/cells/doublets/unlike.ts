@@ -24,8 +24,9 @@ export function squaredDistances({ cols, data }: Matrix, pairs: Int32Array, weig
   return Float64Array.from({ length: pairs.length / 2 }, (_, pair) => {
     const [first, second] = [pairs[2 * pair] * cols, pairs[2 * pair + 1] * cols];
     let square = 0;
-    for (let col = 0; col < cols; col++)
+    for (let col = 0; col < cols; col++) {
       square += ((weights?.[col] ?? 1) * (data[first + col] - data[second + col])) ** 2;
+    }
     return square;
   });
 }

@@ -42,11 +42,13 @@ export function admissions(observed: Matrix): (sample: number) => Float64Array {
     for (let row = 0; row < samples * clusters; row += clusters) {
       const cells = data[row + cluster];
       size += cells;
-      for (let home = 0; home < clusters; home++)
+      for (let home = 0; home < clusters; home++) {
         lacking[home * clusters + cluster] += cells * (1 - presence[row + home]);
+      }
     }
-    for (let at = cluster; at < lacking.length; at += clusters)
+    for (let at = cluster; at < lacking.length; at += clusters) {
       lacking[at] = size > 0 ? (lacking[at] / size) ** STEEPNESS : 0;
+    }
   }
   return (sample) =>
     lacking.map((share, at) => Math.max(share, presence[sample * clusters + (at % clusters)], LEAST_FACTOR));
@@ -84,8 +86,9 @@ export function toOffsets(observed: Matrix, sums: Float64Array): void {
     }
     for (let at = cluster; at < data.length; at += clusters) {
       const [weight, share] = [1 / damped(at), belief > 0 ? data[at] / belief : 0];
-      for (let col = 0; col < size; col++)
+      for (let col = 0; col < size; col++) {
         sums[at * size + col] = (sums[at * size + col] - share * middle[col]) * weight;
+      }
     }
   }
 }

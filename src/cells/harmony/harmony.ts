@@ -165,8 +165,9 @@ function correct(scope: Scope, batches: Batch[], observed: Matrix): void {
   const clusters = observed.cols;
   const offsets = allocateDense(scope, batches.length * clusters, batches[0].original.cols);
   const ofSample = (sample: number): DenseView => offsets.block(sample * clusters, 0, clusters);
-  for (const [sample, { weights, original }] of batches.entries())
+  for (const [sample, { weights, original }] of batches.entries()) {
     gemm(scope, weights.transposed, original, ofSample(sample));
+  }
   toOffsets(observed, offsets.data.view);
   for (const [sample, { weights, original, corrected }] of batches.entries()) {
     copyDense(scope, original, corrected);

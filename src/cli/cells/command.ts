@@ -100,7 +100,8 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
 /** The last part of the path that says something. A report gets passed on, so it does not hold the whole path. */
 function dataSetName(source: string): string {
   let path = resolve(source);
-  while (isStandardFolder(basename(path)) || /^samples?([._-]?sheet)?\.\w+$/i.test(basename(path)))
+  while (isStandardFolder(basename(path)) || /^samples?([._-]?sheet)?\.\w+$/i.test(basename(path))) {
     path = dirname(path);
+  }
   return basename(path) || "Single cells";
 }

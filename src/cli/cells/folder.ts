@@ -46,8 +46,9 @@ export async function prepareFolder(
     }
     // Looked for again, since somebody may have changed the file during the analysis.
     const stale = await findStale();
-    if (!files[INTEGRATED_NAME] && readRecord(folder)?.files?.[INTEGRATED_NAME])
+    if (!files[INTEGRATED_NAME] && readRecord(folder)?.files?.[INTEGRATED_NAME]) {
       stale.push(pathIn(folder, INTEGRATED_NAME));
+    }
     const names = Object.keys(files);
     await (await prepare(names)).save([...names.map(summed), recorded()], signal, stale);
   };
