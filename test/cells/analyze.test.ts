@@ -114,14 +114,15 @@ describe("analyzeCells", () => {
   });
 
   it("uses log-normalised values as they are, but only when told that they are", async () => {
-    const expected = await analyzeCells(COUNTS, { ...QUICK, ...OPEN });
+    const everyCell = { ...QUICK, ...OPEN, doublets: false };
+    const expected = await analyzeCells(COUNTS, everyCell);
     const logged = matrix(logNormalize(COUNTS, expected));
-    const result = await analyzeCells(logged, { ...QUICK, ...OPEN, input: "logNormalized" });
+    const result = await analyzeCells(logged, { ...everyCell, input: "logNormalized" });
     expect(result.variableGenes).toEqual(expected.variableGenes);
     expect(largestDifference(result.pca.scores.data, expected.pca.scores.data)).toBeLessThan(1e-7);
     await expectRejection(analyzeCells(logged), "invalid-argument", /cell "0" has [\d.]+ for gene "\d+".*Set input/);
     const halves = { ...COUNTS, data: COUNTS.data.map((count) => count / 2) };
-    expect((await analyzeCells(halves, { ...QUICK, ...OPEN, input: "counts" })).pca).toEqual(expected.pca);
+    expect((await analyzeCells(halves, { ...everyCell, input: "counts" })).pca).toEqual(expected.pca);
   });
 
   it("fits its defaults to small data and says so, and its options repeat the run", async () => {

@@ -39,7 +39,8 @@ test("the map of a curved sheet keeps its neighbours", () => {
 });
 
 test("a map of real cells tears few links between neighbours", async () => {
-  const { scores } = (await analyzeCells("examples/pbmc700", { embedding: "none", markerGenes: 0 })).pca;
+  const { scores } = (await analyzeCells("examples/pbmc700", { recipe: "scanpy", embedding: "none", markerGenes: 0 }))
+    .pca;
   const links = knn(scores, 10);
   const torn = [1, 2, 3].map((seed) => linksTorn(links, umap(scores, { minDist: 0.5, seed }).embedding));
   // scanpy tears 0.35% of these, and a fixed order of each point's edges over 1%.
