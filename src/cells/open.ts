@@ -16,6 +16,7 @@ import {
 import {
   type CountBlock,
   type CountSet,
+  hasSamples,
   loadSamples,
   narrowStudy,
   type PackedCounts,
@@ -135,7 +136,8 @@ export async function* openStudy(
   const savedBase = saved?.whole.logged ? (saved.whole.logBase ?? Math.E) : undefined;
   const logBase = request.logBase ?? savedBase;
   const hasSameValues = input === savedInput && logBase === savedBase;
-  if (saved && request.resume && hasSameValues && !request.where && request.samplesBy === undefined) return saved;
+  const hasSameSamples = saved && (request.samplesBy === undefined || hasSamples(saved.source, request.samplesBy));
+  if (saved && request.resume && hasSameValues && hasSameSamples && !request.where) return saved;
 
   const start = saved
     ? startAfresh(caller, saved, request)

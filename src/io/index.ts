@@ -16,7 +16,7 @@ export { isStandardFolder } from "./folder/candidates.js";
 export { type CellCounts, type CellSource, isInMemory, loadCounts } from "./load-counts.js";
 export { forSample } from "./samples/sheet.js";
 export { ANTIBODY_ENTRY, withStoredAntibodies } from "./study/antibodies.js";
-export { columnNamed, isConstantWithin, rowsWhere, type Where } from "./study/columns.js";
+export { columnNamed, hasSamples, isConstantWithin, rowsWhere, type Where } from "./study/columns.js";
 export { inputsOf } from "./study/listed.js";
 export {
   loadSamples,

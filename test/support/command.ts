@@ -11,6 +11,7 @@ export async function runCommand(line, { cwd, input = "" }) {
   const spies = [
     vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([Buffer.from(input)]) as never),
     vi.spyOn(process.stdout, "write").mockImplementation((text) => Boolean((output.stdout += text))),
+    vi.spyOn(console, "log").mockImplementation((text) => (output.stdout += `${text}\n`)),
     vi.spyOn(console, "error").mockImplementation((text) => (output.stderr += `${text}\n`)),
   ];
   const home = process.cwd();

@@ -61,12 +61,12 @@ export function addStudyFlags(command: Command): WithStudy {
     let study: CellDataSet | undefined;
     try {
       study = await openCells(source, { ...valuesOf(reading), ...supervision });
-      await presetSteps(command.name(), study, valuesOf(steps), supervision);
+      const discarded = await presetSteps(command.name(), study, valuesOf(steps), supervision);
       const { diagnostics, text, isPiped } = await work(study, supervision);
       progress.finishStep();
       // Antibodies that are asked for have been read after all.
       const own = study.diagnostics.filter(({ code }) => flags.assay !== "antibody" || code !== "features-set-aside");
-      for (const one of [...own, ...diagnostics]) {
+      for (const one of [...discarded, ...own, ...diagnostics]) {
         console.error(`${one.severity === "warning" ? "warning: " : ""}${oneLine(inFlags(one, command))}`);
       }
       (isPiped ? console.error : console.log)(text);

@@ -16,7 +16,7 @@ import {
   set,
   type Words,
 } from "../../core/index.js";
-import type { Columns } from "../counts/annotations.js";
+import { asText, type Columns } from "../counts/annotations.js";
 import { type CountSet, withUsedLevels } from "./set.js";
 
 /** For each column, the label that a cell must have, or those of which it must have one. */
@@ -72,6 +72,17 @@ export function withSamples(caller: string, counts: CountSet, samplesBy?: string
     return describedBy({ ...counts, diagnostics: [...diagnostics, told] }, column, samples);
   }
   return counts;
+}
+
+/** Whether `samplesBy` names the samples that the set has already. */
+export function hasSamples({ cellData, samples }: CountSet, samplesBy: string): boolean {
+  if (!Object.hasOwn(cellData, samplesBy)) return samplesBy === NONE && !samples;
+  return samples !== undefined && haveSameLabels(cellData[samplesBy], samples);
+}
+
+export function haveSameLabels(first: LabelList, second: LabelList): boolean {
+  const labels = asText(first);
+  return asText(second).every((label, cell) => label === labels[cell]);
 }
 
 function describedBy(counts: CountSet, column: string, samples: Factor): CountSet {

@@ -1,0 +1,43 @@
+// The commands that ask about a saved study.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { runCommand } from "../support/command.js";
+import { randomCounts, tenxFiles, writeFolder } from "../support/counts.js";
+
+const cwd = writeFolder({
+  ...Object.fromEntries(
+    ["a", "b", "c", "d"].flatMap((sample, at) =>
+      Object.entries(tenxFiles(randomCounts(24, 30, { density: 2, seed: at + 1 }))).map(([name, text]) => [
+        `${sample}/${name}`,
+        text,
+      ]),
+    ),
+  ),
+  "samples.csv": "sample,path,donor\na,a,d1\nb,b,d1\nc,c,d2\nd,d,d2\n",
+  "labels.csv": "cluster,label\n0,T\n",
+});
+const run = (line) => runCommand(line, { cwd });
+
+const QUICK = "--min-genes 1 --components 3 --embedding none --marker-genes 0";
+const ANNOTATE = "annotate saved/cells.h5ad --labels labels.csv";
+
+let first, plain;
+beforeAll(async () => {
+  first = await run(`cells samples.csv --out saved --h5ad --no-integrate --no-doublets --k 5 ${QUICK}`);
+  plain = await run(ANNOTATE);
+});
+
+test.each(["--no-integrate", "--no-doublets", "--seed 1", "--no-scale --flavor dispersion", "--samples-by sample"])(
+  "%s, which is how the study was made, leaves its clusters",
+  async (flags) => {
+    const { status, stdout, stderr } = await run(`${ANNOTATE} ${flags}`);
+    expect([status, stdout, stderr]).toEqual([0, plain.stdout, expect.not.stringContaining("Clustering")]);
+  },
+);
+
+test("a flag that costs the saved clusters is named", async () => {
+  const { stdout, stderr } = await run(`${ANNOTATE} --k 2`);
+  expect(stdout.trim().split("\n")).toHaveLength(3);
+  expect(stderr).toContain("warning: The study was saved with another --k");
+});
