@@ -9,6 +9,7 @@ export { profilesOfDataSet } from "./methods/reference.js";
 export { sampleTable } from "./methods/compare.js";
 export { analysisOptions } from "./recipe.js";
 export { contentsOf } from "./saved/contents.js";
+export { isOfSavedRun } from "./saved/restore.js";
 export type { Study } from "./study.js";
 export { codeOf } from "./quality/reasons.js";
 export { sampleQualities } from "./verdicts.js";

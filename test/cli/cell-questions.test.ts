@@ -41,3 +41,9 @@ test("a flag that costs the saved clusters is named", async () => {
   expect(stdout.trim().split("\n")).toHaveLength(3);
   expect(stderr).toContain("warning: The study was saved with another --k");
 });
+
+test("the warnings of the run that saved a study are not repeated", async () => {
+  const fresh = await run("genes samples.csv G1 --by donor --min-genes 1");
+  expect([first, fresh, plain].map(({ stderr }) => stderr.includes("mitochondrial"))).toEqual([true, true, false]);
+  expect(plain.stderr).toContain("No label was given");
+});

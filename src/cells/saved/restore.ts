@@ -10,6 +10,13 @@ import { viewOf } from "../view.js";
 import { checkRecord } from "./check.js";
 import type { SavedStudy } from "./record.js";
 
+const restoredDiagnostics = new WeakSet<Diagnostic>();
+
+/** Whether a note or a warning is one of the run that saved a study. */
+export function isOfSavedRun(diagnostic: Diagnostic): boolean {
+  return restoredDiagnostics.has(diagnostic);
+}
+
 /** The study as it was saved, or the warning that the record is damaged. A `recipe` stands over the saved one. */
 export function restoreStudy(
   file: CountSet,
@@ -39,7 +46,9 @@ export function restoreStudy(
     ...(saved.isScreened && screenedDefaults(targetSum)),
   };
   const records = saved.steps.map((step) => ({ ...step, view, isRestored: true }));
-  return new Study({ source, whole: view, executor, defaults, records });
+  const study = new Study({ source, whole: view, executor, defaults, records });
+  for (const diagnostic of study.diagnostics) restoredDiagnostics.add(diagnostic);
+  return study;
 }
 
 /**

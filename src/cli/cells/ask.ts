@@ -1,6 +1,13 @@
 // What the commands that ask a question of a study have in common: the source, its flags, and the messages.
 import type { Command } from "commander";
-import { type CellDataSet, type CellOptionInfo, cellSteps, openCells, presetSteps } from "../../cells/index.js";
+import {
+  type CellDataSet,
+  type CellOptionInfo,
+  cellSteps,
+  isOfSavedRun,
+  openCells,
+  presetSteps,
+} from "../../cells/index.js";
 import type { Diagnostic, Supervision } from "../../core/index.js";
 import { init } from "../../engine/index.js";
 import { type Inputs, inputsOf } from "../../io/index.js";
@@ -37,7 +44,7 @@ interface Outcome {
   isPiped?: boolean;
 }
 
-/** Does a command's work on its source, and then prints the outcome after the study's own notes and warnings. */
+/** Does a command's work on its source, and then prints the outcome after the notes and warnings that are new. */
 export type WithStudy = (
   source: string,
   signal: AbortSignal,
@@ -65,7 +72,8 @@ export function addStudyFlags(command: Command): WithStudy {
       const { diagnostics, text, isPiped } = await work(study, supervision);
       progress.finishStep();
       // Antibodies that are asked for have been read after all.
-      const own = study.diagnostics.filter(({ code }) => flags.assay !== "antibody" || code !== "features-set-aside");
+      const isMoot = ({ code }: Diagnostic): boolean => flags.assay === "antibody" && code === "features-set-aside";
+      const own = study.diagnostics.filter((one) => !isOfSavedRun(one) && !isMoot(one));
       for (const one of [...discarded, ...own, ...diagnostics]) {
         console.error(`${one.severity === "warning" ? "warning: " : ""}${oneLine(inFlags(one, command))}`);
       }
