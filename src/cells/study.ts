@@ -1,6 +1,14 @@
 // A study is a source and the record of what has been run on it. It never changes: a step gives another study.
 import { type Diagnostic, type Factor, isFactor, pickRows } from "../core/index.js";
-import { type Annotations, type Columns, type CountSet, pickAnnotations, select, type Selection } from "../io/index.js";
+import {
+  type Annotations,
+  type Columns,
+  type CountSet,
+  hasSamples,
+  pickAnnotations,
+  select,
+  type Selection,
+} from "../io/index.js";
 import type { Executor } from "./passes/pass.js";
 import type { Given, Named, Outcome } from "./step.js";
 import { keptIndices, type View } from "./view.js";
@@ -22,6 +30,9 @@ export interface StepRecord {
   /** Whether it comes from a saved study, whose file lacks the cells and genes that were left out. */
   isRestored?: boolean;
 }
+
+/** The column of a subset that has the clusters of the whole. */
+export const PARENT_CLUSTER = "parent_cluster";
 
 type Fields = Pick<Study, "source" | "whole" | "executor" | "defaults"> & Partial<Pick<Study, "records">>;
 
@@ -123,6 +134,18 @@ export class Study {
     const { cellData, sampleColumns = [] } = this.source;
     const own = Object.fromEntries(sampleColumns.map((name) => [name, cellData[name]]));
     return this.narrowed({ cellData: own }, this.whole).cellData;
+  }
+
+  /** Where each kept cell comes from: what describes its sample, and its cluster in the study that this is a subset of. */
+  originColumns(): Columns {
+    const { cellData, samples } = this.source;
+    const own: Columns = {};
+    // Where other samples stand in their place, only the source's own still tell repeated barcodes apart.
+    if (cellData.sample && !hasSamples(this.source, "sample")) {
+      own[samples ? "sample_source" : "sample"] = cellData.sample;
+    }
+    if (cellData[PARENT_CLUSTER]) own[PARENT_CLUSTER] = cellData[PARENT_CLUSTER];
+    return { ...this.sampleColumns(), ...this.narrowed({ cellData: own }, this.whole).cellData };
   }
 
   /** What an AnnData file of the study holds. */

@@ -47,3 +47,12 @@ test("the warnings of the run that saved a study are not repeated", async () => 
   expect([first, fresh, plain].map(({ stderr }) => stderr.includes("mitochondrial"))).toEqual([true, true, false]);
   expect(plain.stderr).toContain("No label was given");
 });
+
+test.each([
+  ["saved/cells.h5ad --where cluster=0 --where cluster=1", /^barcode,sample,donor,parent_cluster,total_counts/],
+  ["samples.csv --samples-by donor", /^barcode,sample,sample_source,total_counts.*\nC0-1,d1,a,/],
+  ["samples.csv --samples-by none", /^barcode,sample,.*\nC0-1,a,/],
+])("cells.csv of %s says where each cell comes from", async (source, start) => {
+  expect((await run(`cells ${source} --out origins --k 2 ${QUICK}`)).status).toBe(0);
+  expect(readFileSync(join(cwd, "origins/cells.csv"), "utf8")).toMatch(start);
+});

@@ -2,7 +2,7 @@ import { readArgument, readOptions, type Supervision, SUPERVISION_OPTIONS } from
 import { pickAnnotations, pickCells, rowsWhere, WHERE, type Where } from "../../io/index.js";
 import type { CellDataSet } from "../data-set.js";
 import { screenedDefaults } from "../recipes.js";
-import { Study } from "../study.js";
+import { PARENT_CLUSTER, Study } from "../study.js";
 import { keptIndices, viewOf } from "../view.js";
 import { needCells, type Session } from "./session.js";
 
@@ -30,7 +30,7 @@ export function subsetOf(caller: string, study: Study, where: Where): Study {
     rows.map((row) => kept[row]),
   );
   const clusters = study.clusterColumn();
-  const cellData = { ...picked.cellData, ...(clusters && pickAnnotations({ parent_cluster: clusters }, rows)) };
+  const cellData = { ...picked.cellData, ...(clusters && pickAnnotations({ [PARENT_CLUSTER]: clusters }, rows)) };
   const isScreened = study.recordOf("filter") !== undefined;
   return new Study({
     source: { ...picked, cellData },

@@ -64,7 +64,7 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
       text: inFlags(one, command),
       isWarning: one.severity === "warning",
     }));
-    const cells = { barcodes: study.source.cellNames, ofSamples: study.sampleColumns() };
+    const cells = { barcodes: study.source.cellNames, origins: study.originColumns() };
     const run = {
       name: dataSetName(source),
       analysis,

@@ -88,7 +88,7 @@ function identities({ analysis: { cellNames, sample } }: Run): CsvColumn[] {
   return [["barcode", cellNames], ...(sample ? [["sample", sample] as CsvColumn] : [])];
 }
 
-/** What describes the samples, every column that a step made, and then the maps. */
+/** Where the cells come from, every column that a step made, and then the maps. */
 function cellsTable(run: Run): Iterable<Uint8Array> {
   const { cellNames, named } = run.analysis;
   const made = Object.entries(named.cellData).map(([name, column]): CsvColumn => [CSV_HEADINGS[name] ?? name, column]);
@@ -96,8 +96,8 @@ function cellsTable(run: Run): Iterable<Uint8Array> {
     map && named.embeddings[map] ? numberedColumns(`${name}_`, named.embeddings[map]) : [],
   );
   const taken = [...identities(run), ...made, ...maps].map(([title]) => title);
-  const titles = makeUnique([...taken, ...Object.keys(run.ofSamples)]).slice(taken.length);
-  const described = Object.values(run.ofSamples).map((column, at): CsvColumn => [titles[at], column]);
+  const titles = makeUnique([...taken, ...Object.keys(run.origins)]).slice(taken.length);
+  const described = Object.values(run.origins).map((column, at): CsvColumn => [titles[at], column]);
   return roundedTable(cellNames.length, [...identities(run), ...described, ...made, ...maps]);
 }
 

@@ -8,8 +8,8 @@ export interface Run {
   analysis: CellAnalysis;
   /** Of all the cells of the source. */
   barcodes: string[];
-  /** The columns that describe the samples, for each kept cell. */
-  ofSamples: Columns;
+  /** The columns that say where each kept cell comes from. */
+  origins: Columns;
   /** The analysis's notes and warnings, in terms of flags. */
   notes: string[];
   warnings: string[];
