@@ -156,3 +156,12 @@ test("a study is not written over one of its samples", async () => {
   await expect(writeH5ad(sheet, { path })).rejects.toThrow(/b\.h5ad/);
   expect(readFileSync(path)).toEqual(before);
 });
+
+test("a sheet's columns do not wipe out those of its files", async () => {
+  const cellData = { sample: [..."hk".repeat(6)], donor: Array(12).fill("d1") };
+  const entries = ["x", "y"].map((sample, at) => ({ sample, source: { counts: COUNTS[at], cellData }, donor: "d1" }));
+  await using study = await openCells(entries);
+  expect(Object.keys(study.cellData)).toEqual(["sample_source", "sample", "donor"]);
+  expect(labels(study.cellData.sample_source)).toEqual([..."hk".repeat(12)]);
+  expect(study.notes).toEqual([expect.stringContaining('"sample" differs')]);
+});

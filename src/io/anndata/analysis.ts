@@ -1,6 +1,6 @@
 // What is written of a source: the cells and genes that were kept, with the results beside its own annotations.
 import { EigengeneError, option, pickRows, say } from "../../core/index.js";
-import { type Annotations, findText, noAnnotations, pickAnnotations } from "../counts/annotations.js";
+import { type Annotations, findText, noAnnotations, beside, pickAnnotations } from "../counts/annotations.js";
 import type { StudyOptions } from "../study/load.js";
 import type { CountSet } from "../study/set.js";
 import type { Request, SELECTING_NAMES } from "../counts/request.js";
@@ -55,14 +55,4 @@ export function select(source: CountSet, cells: number[], genes: number[], resul
     geneData: beside(pickAnnotations(source.geneData, genes), geneData),
     embeddings: beside(Object.fromEntries(own), embeddings),
   };
-}
-
-/** The source's entries and the new ones. One of the source's whose name is needed gets `_source` after it. */
-function beside<Value>(own: Record<string, Value>, added: Record<string, NoInfer<Value>>): Record<string, Value> {
-  const renamed = Object.entries(own).map(([name, value]): [string, Value] => {
-    let free = name;
-    if (Object.hasOwn(added, name)) while (Object.hasOwn(own, free)) free += "_source";
-    return [free, value];
-  });
-  return { ...Object.fromEntries(renamed), ...added };
 }

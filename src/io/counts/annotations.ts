@@ -31,6 +31,19 @@ export function pickAnnotations(columns: Columns, rows: number[]): Columns {
   );
 }
 
+/** The source's entries and the new ones. One of the source's whose name is needed gets `_source` after it. */
+export function beside<Value>(
+  own: Record<string, Value>,
+  added: Record<string, NoInfer<Value>>,
+): Record<string, Value> {
+  const renamed = Object.entries(own).map(([name, value]): [string, Value] => {
+    let free = name;
+    if (Object.hasOwn(added, name)) while (Object.hasOwn(own, free)) free += "_source";
+    return [free, value];
+  });
+  return { ...Object.fromEntries(renamed), ...added };
+}
+
 /** The first of these columns that exists, in any letter case, as text. A missing value is `""`. */
 export function findText(columns: Columns, ...candidates: string[]): string[] | undefined {
   const byLowerCase = new Map(Object.entries(columns).map(([name, column]) => [name.toLowerCase(), column]));

@@ -12,9 +12,10 @@ import {
   say,
   wordsOf,
 } from "../../core/index.js";
-import { asText, type Columns } from "../counts/annotations.js";
+import { asText, beside, type Columns } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
 import { checkAntibodies } from "./antibodies.js";
+import { haveSameLabels } from "./columns.js";
 import { matchGenes } from "./genes.js";
 import type { CountSet, Part } from "./set.js";
 
@@ -46,6 +47,14 @@ export function joinSamples(caller: string, read: ReadSample[], described: Colum
     const compact = column instanceof Float64Array ? column : readFactor(caller, name, column);
     return [freeName(name, described), pickEntries(compact, codes) as LabelList] as const;
   });
+  const listed: Columns = { sample: samples, ...Object.fromEntries(ofSamples) };
+  const own = Object.entries(stackColumns(caller, read)).filter(
+    ([name, column]) => !Object.hasOwn(listed, name) || !haveSameLabels(column, listed[name]),
+  );
+  for (const [column] of own.filter(([name]) => Object.hasOwn(listed, name))) {
+    const problem = say`The files' own ${{ column }} differs from that of the study, and has _source after its title.`;
+    renamings.push(note("column-renamed", problem));
+  }
   const layers = new Set(read.map(({ layer }) => layer));
   return {
     ...genes,
@@ -54,7 +63,7 @@ export function joinSamples(caller: string, read: ReadSample[], described: Colum
     ...(shared.includes(0) && { sharedGenes: shared }),
     samples,
     sampleColumns: ofSamples.map(([name]) => name),
-    cellData: { ...stackColumns(caller, read), sample: samples, ...Object.fromEntries(ofSamples) },
+    cellData: beside(Object.fromEntries(own), listed),
     geneData: {},
     embeddings: {},
     ...(layers.size === 1 && { layer: read[0].layer, layers: read[0].layers }),
