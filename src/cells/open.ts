@@ -11,6 +11,7 @@ import {
   say,
   set,
   type Steps,
+  warning,
   type Words,
 } from "../core/index.js";
 import {
@@ -143,7 +144,8 @@ export async function* openStudy(
     ? startAfresh(caller, saved, request)
     : startOf(caller, read, request, restored as Diagnostic | undefined);
   const logged = input === "logNormalized";
-  const counts = logged && !hasSameValues ? withLogBase(caller, start.source, logBase) : start.source;
+  const checked = input ? withMixtureTold(start.source) : start.source;
+  const counts = logged && !hasSameValues ? withLogBase(caller, checked, logBase) : checked;
   const defaults = overlaid(start.defaults, options);
   return new Study({ source: counts, whole: viewOf(counts, logged), executor, defaults });
 }
@@ -171,6 +173,17 @@ function* checkCounts(caller: string, packed: PackedCounts, input: OpenCellsOpti
     if (block.unusual || input === "logNormalized") requireValues(caller, packed, block, input);
     yield { step: "check", done: index + 1, total: blocks.length };
   }
+}
+
+/** One `input` holds for all the files, though only some may have been normalised. */
+function withMixtureTold(counts: CountSet): CountSet {
+  const { parts, samples, diagnostics = [] } = counts;
+  const whole = parts.filter(({ blocks }) => !blocks.some(({ unusual }) => unusual));
+  if (whole.length === 0 || whole.length === parts.length) return counts;
+  const names = new Set(whole.map(({ firstCell }) => samples?.levels[samples.codes[firstCell]]));
+  const which = samples ? say`${{ samples: [...names] }}` : "some samples";
+  const problem = say`The values are whole numbers only in ${which}, so the others may have been normalised and these not.`;
+  return { ...counts, diagnostics: [...diagnostics, warning("values-mixed", problem, "use the counts of all")] };
 }
 
 function withLogBase(caller: string, counts: CountSet, given?: number): CountSet {

@@ -165,3 +165,18 @@ test("a sheet's columns do not wipe out those of its files", async () => {
   expect(labels(study.cellData.sample_source)).toEqual([..."hk".repeat(12)]);
   expect(study.notes).toEqual([expect.stringContaining('"sample" differs')]);
 });
+
+test("a sample that is a copy of another, or is alone in not being normalised, is named", async () => {
+  async function warningsOf(sources, options?) {
+    await using study = await openCells(
+      sources.map((source, at) => ({ sample: "xyz"[at], source })),
+      options,
+    );
+    await study.filter({ ...ALL, mitoGenes: [] });
+    return study.warnings;
+  }
+  const logged = { ...COUNTS[1], data: COUNTS[1].data.map(Math.log1p) };
+  expect(await warningsOf(COUNTS, { input: "counts" })).toEqual([]);
+  expect(await warningsOf([COUNTS[0], COUNTS[1], COUNTS[0]])).toEqual([expect.stringMatching(/"x", "z".*copies/)]);
+  expect(await warningsOf([COUNTS[0], logged], { input: "counts" })).toEqual([expect.stringContaining('only in "x"')]);
+});

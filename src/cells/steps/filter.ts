@@ -17,6 +17,7 @@ import {
 import { forSample } from "../../io/index.js";
 import { sumOverTasks } from "../passes/blocks.js";
 import { SURVEY } from "../passes/survey.js";
+import { checkCopies } from "../quality/copies.js";
 import { KEPT } from "../quality/reasons.js";
 import { noCellsLeft } from "../quality/refusals.js";
 import { filterResult } from "../quality/result.js";
@@ -109,7 +110,7 @@ export const FILTER = step({
     const { codes, mitoLimits } = yield* screenBarcodes(context, qc, limits);
     const kept = keepCells(all, (row) => codes[row] === KEPT);
     if (kept.cells === 0) throw noCellsLeft(caller, qc, { codes, rows: indicesBelow(all.cells) }, limits);
-    const diagnostics = checkSamples(context, qc, codes, limits);
+    const diagnostics = [...checkSamples(context, qc, codes, limits), ...checkCopies(all, qc)];
 
     const leftOut = keepCells(all, (row) => codes[row] !== KEPT);
     const detections = yield* detectionsIn(context, kept, leftOut, inAll);
