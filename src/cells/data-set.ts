@@ -2,12 +2,16 @@
 import {
   type Diagnosed,
   diagnosed,
+  EigengeneError,
+  inCode,
   is,
   type Labels,
   type Noted,
   noted,
+  option,
   readOptions,
   refuseOptions,
+  say,
   SUPERVISION_OPTIONS,
 } from "../core/index.js";
 import { type Annotations, type Inputs, inputsOf, Shelf, type SpillOptions, type StudySource } from "../io/index.js";
@@ -19,7 +23,7 @@ import { localExecutor } from "./passes/local.js";
 import { runPhases } from "./progress.js";
 import { Queue } from "./queue.js";
 import { Runner } from "./runner.js";
-import { rulesOf, stated, type Step } from "./step.js";
+import { type Given, rulesOf, stated, type Step } from "./step.js";
 import {
   type FilterOptions,
   publicSteps,
@@ -191,6 +195,12 @@ function stepMethod(
   return async (...parameters) => {
     const first = step.argument ? { [step.argument]: parameters.shift() } : {};
     const settings = readOptions(name, parameters[0], { ...rulesOf(options), ...SUPERVISION_OPTIONS });
+    if ((settings as Given)[name] === false) {
+      const problem = say`${option(name)} is false, but this method takes that very step.`;
+      throw new EigengeneError("invalid-option", name, problem, [
+        inCode("give that to openCells to do without the step"),
+      ]);
+    }
     const given = { ...stated(parameters[0], settings), ...first };
     const turn = queue.add(name, settings, async (supervision) => {
       // The caller may change or transfer what it gets, and later steps need it as it is.

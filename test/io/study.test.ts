@@ -180,3 +180,19 @@ test("a sample that is a copy of another, or is alone in not being normalised, i
   expect(await warningsOf([COUNTS[0], COUNTS[1], COUNTS[0]])).toEqual([expect.stringMatching(/"x", "z".*copies/)]);
   expect(await warningsOf([COUNTS[0], logged], { input: "counts" })).toEqual([expect.stringContaining('only in "x"')]);
 });
+
+test("a step is not taken against its own switch", async () => {
+  await using study = await openCells(sheetIn(SHEET));
+  await expect(study.integrate({ integrate: false })).rejects.toThrow(/integrate is false.*openCells/);
+  await expect(study.doublets({ doublets: false })).rejects.toThrow(/doublets is false/);
+});
+
+test("a list of single cells is told to have no samples", async () => {
+  const wells = toRows(COUNTS[0]).map((row, at) => ({ sample: `well${at}`, source: { counts: [Array.from(row)] } }));
+  await using study = await openCells(wells);
+  await study.filter(ALL);
+  await expect(study.selectGenes()).rejects.toThrow(/samplesBy to "none"/);
+  await using pooled = await openCells(wells, { samplesBy: "none" });
+  await pooled.filter(ALL);
+  expect(await pooled.selectGenes()).not.toHaveLength(0);
+});

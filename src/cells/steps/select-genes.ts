@@ -75,6 +75,11 @@ async function* scoreGenes(context: Context, settings: SettingsOf<typeof OPTIONS
   const genes = keptIndices(view.keptGenes);
   const spreads = yield* measureSpreads(context, withinSamples);
   const scores = flavor === "vst" ? yield* scoreVariances(context, view, genes) : scoreDispersions(genes, spreads);
+  if (scores.length === 0 && withinSamples && samplesIn(view).length > 1) {
+    throw new EigengeneError("degenerate-data", context.caller, "no gene varies among the cells of any one sample.", [
+      say`${set("samplesBy", "none")} if each sample is a single cell`,
+    ]);
+  }
   const within = scores.filter(({ gene, score }) => {
     const logMean = Math.log1p(spreads.means[gene]);
     return logMean > minMean && logMean < maxMean && score > minDispersion;
