@@ -73,7 +73,7 @@ describe("a run", () => {
       numbers.push(clusters.cluster[cell], ...tsne.embedding.data.subarray(2 * cell, 2 * cell + 2));
     }
     expect(read("run", "cells.csv")).toMatch(
-      /^barcode,total_counts,genes_detected,percent_mito,doublet_score,cluster,tsne_1,tsne_2\n/,
+      /^barcode,total_counts,genes_detected,percent_mito,cluster,tsne_1,tsne_2\n/,
     );
     expect(read("run", "pca.csv")).toMatch(/^barcode,PC1,PC2,.*,PC12\n/);
     for (const [name, values] of [

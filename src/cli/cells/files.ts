@@ -88,10 +88,12 @@ function identities({ analysis: { cellNames, sample } }: Run): CsvColumn[] {
   return [["barcode", cellNames], ...(sample ? [["sample", sample] as CsvColumn] : [])];
 }
 
-/** Where the cells come from, every column that a step made, and then the maps. */
+/** Where the cells come from, the columns that the steps made, and then the maps. The doublets' scores are in qc.csv. */
 function cellsTable(run: Run): Iterable<Uint8Array> {
   const { cellNames, named } = run.analysis;
-  const made = Object.entries(named.cellData).map(([name, column]): CsvColumn => [CSV_HEADINGS[name] ?? name, column]);
+  const made = Object.entries(named.cellData)
+    .filter(([name]) => name !== "doublet_score")
+    .map(([name, column]): CsvColumn => [CSV_HEADINGS[name] ?? name, column]);
   const maps = cellSteps().flatMap(({ name, map }) =>
     map && named.embeddings[map] ? numberedColumns(`${name}_`, named.embeddings[map]) : [],
   );
