@@ -29,6 +29,8 @@ const REPLICATE =
 const CONDITION =
   /condition|treat|genotype|disease|diagnos|drug|gender|(^|[^a-z])(stim|dose|sex|time)|^(group|status|age|day|batch)$/i;
 
+export const RANK_BY_CELLS = say`${set("withinSamples", false)} to rank the genes by the cells, whose p-values then prove nothing`;
+
 function isCondition(title: string): boolean {
   return CONDITION.test(title.replace(/([a-z])([A-Z])/g, "$1 $2"));
 }
@@ -58,7 +60,7 @@ export function replicatesOf(context: Context, subject: string, groups: Groups, 
   const problem = say`${option(subject)} describes samples and not cells, so it takes several samples in each group to test it. But ${lack}.`;
   throw new EigengeneError("degenerate-data", context.caller, problem, [
     say`${set("samplesBy")} to the annotation that tells the samples apart`,
-    say`${set("withinSamples", false)} to rank the genes by the cells, whose p-values then prove nothing`,
+    RANK_BY_CELLS,
   ]);
 }
 

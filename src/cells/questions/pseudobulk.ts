@@ -66,12 +66,13 @@ interface Plan {
   diagnostics: Diagnostic[];
 }
 
-export function requireCounts(caller: string, { logged }: View): void {
+export function requireCounts(caller: string, { logged }: View, ...otherRemedies: Words[]): void {
   if (!logged) return;
   const problem = "the values are log-normalised, but samples are compared by the sums of their raw counts.";
   throw new EigengeneError("invalid-argument", caller, problem, [
     say`${set("layer")} to the matrix that holds the counts`,
     "open the counts",
+    ...otherRemedies,
   ]);
 }
 

@@ -1,7 +1,7 @@
 import { countOf, is, type Labels, leaveOut, readOptions, type Rule, say, show, warning } from "../../core/index.js";
 import { type Design, findMarkers } from "../markers/find.js";
 import { type Groups, MOST_GROUPS, readGroups } from "../markers/groups.js";
-import { replicatesOf } from "../markers/replicates.js";
+import { RANK_BY_CELLS, replicatesOf } from "../markers/replicates.js";
 import { requireCounts } from "../questions/pseudobulk.js";
 import { type Context, type OptionsOf, step } from "../step.js";
 import { samplesIn } from "../view.js";
@@ -65,7 +65,7 @@ function planOf(
   if (!withinSamples) return { groups, design: "cells" };
   const title = typeof groupBy === "string" ? groupBy : undefined;
   const replicates = groupBy === undefined ? undefined : replicatesOf(context, subject, groups, title);
-  if (replicates) requireCounts(context.caller, groups.view);
+  if (replicates) requireCounts(context.caller, groups.view, RANK_BY_CELLS);
   return { groups, design: replicates ?? (samplesIn(groups.view).length > 1 ? "withinSamples" : "cells") };
 }
 
