@@ -50,7 +50,8 @@ test.each([
     const { signal } = new AbortController();
     await data.pca({ components: 5, signal });
     const stop = new AbortController();
-    const stopped = await data.tsne({ signal: stop.signal, onProgress: () => stop.abort() }).catch(({ code }) => code);
+    const endless = { maxIter: 1e6, signal: stop.signal, onProgress: () => stop.abort() };
+    const stopped = await data.tsne(endless).catch(({ code }) => code);
     return [data.cellNames.length, stopped];`;
   expect(await runWithout(RECENT, script)).toEqual([700, "aborted"]);
 });

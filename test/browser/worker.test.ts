@@ -52,7 +52,7 @@ describe.each([
     await page.setInputFiles("input", EXAMPLE_FILES);
     const seen = await page.evaluate(async () => {
       const worker = createWorker({ threads: 2 });
-      const data = await worker.openCells(document.querySelector("input").files);
+      const data = await worker.openCells(document.querySelector("input").files, { recipe: "scanpy" });
       const controller = new AbortController();
       const layouts = [];
       const onProgress = ({ embedding }) => embedding && layouts.push(embedding) === 3 && controller.abort();

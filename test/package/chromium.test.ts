@@ -207,7 +207,7 @@ test("the report asks for no other file, and fits a phone", async () => {
   await page.setViewportSize({ width: 360, height: 740 });
   const url = pathToFileURL(join(folder, "results/report.html")).href;
   await page.goto(url);
-  expect(await page.locator(".group-labels text").count()).toBe(10);
+  expect(await page.locator(".group-labels text").count()).toBe(11);
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
   expect(requests.filter((request) => !request.startsWith("data:"))).toEqual([url]);
   expect(complaints).toEqual([]);

@@ -29,11 +29,17 @@ export function runKernels() {
 
 /** What must be the same to the bit, and the columns that go through `Math.exp` or `Math.log`, which engines round apart. */
 export async function runAnalysis(source) {
-  const { markers, ...rest } = await analyzeCells(source);
+  const { markers, unfiltered, doublets, named, ...rest } = await analyzeCells(source);
+  // The doublets' scores stand in three places.
+  const withoutScores = {
+    unfiltered: { ...unfiltered, doubletScore: null },
+    doublets: { ...doublets, score: null },
+    named: { ...named, cellData: { ...named.cellData, doublet_score: null } },
+  };
   const { log2FoldChange, pValue, pAdj, log10PAdj, ...table } = markers.table;
-  const parts = Object.entries({ ...rest, markers: { ...markers, table }, seconds: null });
+  const parts = Object.entries({ ...rest, ...withoutScores, markers: { ...markers, table }, seconds: null });
   return {
     exact: Object.fromEntries(parts.map(([name, part]) => [name, spellOut(part)])),
-    rounded: [...log2FoldChange, ...pValue, ...pAdj, ...log10PAdj],
+    rounded: [...log2FoldChange, ...pValue, ...pAdj, ...log10PAdj, ...doublets.score],
   };
 }

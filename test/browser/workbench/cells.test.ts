@@ -178,8 +178,9 @@ describe("a finished analysis", () => {
       geneIds: ["ENSG01", "ENSG02", "ENSG03", "ENSG04"],
       cellData: {
         cell_type: each((cell) => (cell % 2 ? "odd" : "even")),
-        batch: each((cell) => (cell < 100 ? "early" : "late")),
-        donor: each((cell) => `donor ${cell % 80}`),
+        phase: each((cell) => (cell < 100 ? "early" : "late")),
+        clone: each((cell) => `clone ${cell % 80}`),
+        treatment: each((cell) => (cell < 200 ? "none" : "drug")),
       },
       embeddings: { X_pca: each((cell) => [cell, 0, 1]), X_umap: each((cell) => [cell % 20, Math.floor(cell / 20)]) },
       ...overrides,
@@ -210,10 +211,12 @@ describe("a finished analysis", () => {
     await expectTopMarker(page, "UP");
     await page.getByLabel("cell_type, against the rest").selectOption("odd");
     await expectTopMarker(page, "DOWN");
-    await annotate(page, "batch");
+    await annotate(page, "treatment");
+    await page.getByText("describes samples and not cells").waitFor();
+    await annotate(page, "phase");
     await expectTopMarker(page, "FIRST");
 
-    await annotate(page, "donor");
+    await annotate(page, "clone");
     expect(await legend(page).count()).toBe(80);
     await legend(page).first().press("ArrowDown");
     await page.keyboard.press("Enter");
