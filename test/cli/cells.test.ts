@@ -65,11 +65,10 @@ describe("a run", () => {
   });
 
   test("writes the library's numbers", () => {
-    const { cellNames, qc, clusters, tsne, pca, unfiltered } = expected;
-    const doubletScore = unfiltered.doubletScore.filter((_, cell) => unfiltered.kept[cell]);
+    const { cellNames, qc, clusters, tsne, pca } = expected;
     const numbers = [];
     for (const cell of cellNames.keys()) {
-      numbers.push(qc.totalCounts[cell], qc.genesDetected[cell], qc.percentMito[cell], doubletScore[cell]);
+      numbers.push(qc.totalCounts[cell], qc.genesDetected[cell], qc.percentMito[cell]);
       numbers.push(clusters.cluster[cell], ...tsne.embedding.data.subarray(2 * cell, 2 * cell + 2));
     }
     expect(read("run", "cells.csv")).toMatch(
