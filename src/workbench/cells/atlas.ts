@@ -14,6 +14,8 @@ export interface Atlas {
   cellNames: string[];
   geneNames: string[];
   columns: Map<string, Column>;
+  /** What the data set calls those that are the file's own. */
+  titles: Map<Column, string>;
   /** The first is the one to open on. */
   maps: Map<string, Matrix>;
   /** Absent where the file's values could not be read. */
@@ -37,7 +39,7 @@ export async function storedAtlas(opened: Opened, supervision: Supervision): Pro
   const { source, cellNames, counts } = opened;
   const own = await resultsInFile(opened, [...cellNames.keys()], supervision);
   const columns = joined(new Map(counts && qualityColumns(counts.quality)), own.columns);
-  return { source, cellNames, geneNames: counts?.quality.geneNames ?? [], columns, maps: own.maps, data: counts?.data };
+  return { ...own, source, cellNames, geneNames: counts?.quality.geneNames ?? [], columns, data: counts?.data };
 }
 
 export async function analysedAtlas(
@@ -58,6 +60,7 @@ export async function analysedAtlas(
     cellNames: filtered.cellNames,
     geneNames: filtered.geneNames,
     columns: joined(computed, own.columns),
+    titles: own.titles,
     maps: joined(new Map([["PCA", planeOf(pca.scores, [...kept.keys()])]]), own.maps, Object.values(MAP_NAMES)),
     data,
     analysed: data,
@@ -80,7 +83,7 @@ async function resultsInFile(
   { cellData, embeddings }: Opened,
   cells: number[],
   { signal }: Supervision,
-): Promise<Pick<Atlas, "columns" | "maps">> {
+): Promise<Pick<Atlas, "columns" | "titles" | "maps">> {
   const columns = new Map<string, Column>();
   for (const [name, labels] of Object.entries(cellData)) {
     // Sorting the levels of a long column would hold up the page.
@@ -91,7 +94,8 @@ async function resultsInFile(
   const maps = Object.entries(embeddings)
     .filter(([, { cols }]) => cols >= 2)
     .sort(([a], [b]) => rankOf(a) - rankOf(b));
-  return { columns, maps: new Map(maps.map(([name, matrix]) => [name, planeOf(matrix, cells)])) };
+  const titles = new Map(Array.from(columns, ([name, column]) => [column, name]));
+  return { columns, titles, maps: new Map(maps.map(([name, matrix]) => [name, planeOf(matrix, cells)])) };
 }
 
 function isReady(labels: Labels): labels is Column {

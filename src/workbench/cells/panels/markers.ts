@@ -30,17 +30,18 @@ function followMarkers(
   shown: MarkersPanel["shown"],
   showGene: (gene: string) => void,
 ): HTMLElement[] {
-  const { cellNames } = state.atlas;
+  const { cellNames, titles } = state.atlas;
   const task = state.taskRunner();
   const content = box("stack");
   const known = new WeakMap<Factor | Selection, CellMarkers>();
 
-  function showGroups(label: string, { groups, table }: CellMarkers, first = groups[0]): void {
+  function showGroups(label: string, { groups, table, compared }: CellMarkers, first = groups[0]): void {
     const menu = selectField(label, groups, first);
     const place = box("stack");
     menu.control.onchange = () => fill(place, markerList(rowsOf(table, menu.control.value), showGene));
     fill(place, markerList(rowsOf(table, menu.control.value), showGene));
-    fill(content, box("fields", menu.element), place);
+    const replicates = compared === "samples" ? [hint("The samples are the replicates, not their cells.")] : [];
+    fill(content, box("fields", menu.element), ...replicates, place);
     shown.set(table);
   }
   function showSelected({ table }: CellMarkers): void {
@@ -52,7 +53,8 @@ function followMarkers(
     const markers = known.get(subject);
     if (markers) return show(markers);
     fill(content);
-    const labels = "cells" in subject ? selectionLabels(subject, cellNames.length) : subject;
+    // Only its title tells a condition, of which cells are no replicates, from a type.
+    const labels = "cells" in subject ? selectionLabels(subject, cellNames.length) : (titles.get(subject) ?? subject);
     const retry = button("Find the markers", update);
     const found = await task.run("Waiting to find markers", (supervision) => data.markers(labels, supervision), retry);
     if (!found) return;
