@@ -80,7 +80,7 @@ function qualityColumns({ qc, mitoGenes }: FilterResult): [string, Column][] {
 }
 
 async function resultsInFile(
-  { cellData, embeddings }: Opened,
+  { source, cellData, embeddings }: Opened,
   cells: number[],
   { signal }: Supervision,
 ): Promise<Pick<Atlas, "columns" | "titles" | "maps">> {
@@ -94,7 +94,8 @@ async function resultsInFile(
   const maps = Object.entries(embeddings)
     .filter(([, { cols }]) => cols >= 2)
     .sort(([a], [b]) => rankOf(a) - rankOf(b));
-  const titles = new Map(Array.from(columns, ([name, column]) => [column, name]));
+  const inFile = [...columns].filter(([name]) => !Object.hasOwn(source.cellData ?? {}, name));
+  const titles = new Map(inFile.map(([name, column]) => [column, name]));
   return { columns, titles, maps: new Map(maps.map(([name, matrix]) => [name, planeOf(matrix, cells)])) };
 }
 
