@@ -17,6 +17,7 @@ import {
 import { medianOf } from "../describe/index.js";
 import { codeOf, KEPT, type Reason, REASONS } from "./quality/reasons.js";
 import type { FilterResult } from "./quality/result.js";
+import { sizesOf } from "./questions/groups.js";
 import type { CellClusters } from "./steps/cluster.js";
 
 type Filtered = Omit<FilterResult, "kind">;
@@ -172,17 +173,13 @@ function ownedClusters(
 ): Diagnostic[] {
   if (!sample) return [];
   const open = new Set([...members.keys()].filter((cluster) => members[cluster].length >= LEAST_CELLS));
-  const claim = ({ levels, codes }: Factor): [string, number[]][] => {
-    const count = (some: Int32Array): Int32Array =>
-      countsOf(
-        some.filter((code) => code >= 0),
-        levels.length,
-      );
-    const overall = count(codes);
+  const claim = (labels: Factor): [string, number[]][] => {
+    const { levels, codes } = labels;
+    const overall = sizesOf(labels);
     const owned = levels.map((level): [string, number[]] => [level, []]);
     for (const cluster of open) {
       const rows = members[cluster];
-      const owner = count(rows.map((row) => codes[row])).findIndex(
+      const owner = sizesOf(labels, rows).findIndex(
         (cells, code) => cells >= OWN_SHARE * rows.length && overall[code] < FAIR_SHARE * codes.length,
       );
       if (owner < 0) continue;
