@@ -7,6 +7,7 @@ import type {
   FilterResult,
 } from "../../../cells/index.js";
 import type { Printer, Text } from "../printer.js";
+import { byEvidence, type Tests } from "./expression.js";
 
 const MARKERS_PER_LINE = 6;
 
@@ -84,9 +85,7 @@ export function formatCellTable(
   print: Printer,
 ): Text[] {
   const [colNames, columns] = [Object.keys(table), Object.values(table)];
-  const order = Array.from(columns[0], (_, row) => row);
-  const evidence = (row: number): number => (Number.isNaN(table.pAdj[row]) ? 2 : Number(table.pValue[row]));
-  if (comparison) order.sort((a, b) => evidence(a) - evidence(b));
+  const order = comparison ? byEvidence(table as Tests) : Array.from(columns[0], (_, row) => row);
   const shape = { rows: order.length, cols: columns.length, colNames, rowNames: order.map((row) => `[${row}]`) };
   return [
     print.lines(comparison && print.value(comparison), ...notes),
