@@ -31,16 +31,22 @@ export function pickAnnotations(columns: Columns, rows: number[]): Columns {
   );
 }
 
-/** The source's entries and the new ones. One of the source's whose name is needed gets `_source` after it. */
+/** What one of the source's entries is called where its name is needed for another. */
+export function sourceName(name: string, own: object): string {
+  let free = name;
+  while (Object.hasOwn(own, free)) free += "_source";
+  return free;
+}
+
+/** The source's entries and the new ones. */
 export function beside<Value>(
   own: Record<string, Value>,
   added: Record<string, NoInfer<Value>>,
 ): Record<string, Value> {
-  const renamed = Object.entries(own).map(([name, value]): [string, Value] => {
-    let free = name;
-    if (Object.hasOwn(added, name)) while (Object.hasOwn(own, free)) free += "_source";
-    return [free, value];
-  });
+  const renamed = Object.entries(own).map(([name, value]): [string, Value] => [
+    Object.hasOwn(added, name) ? sourceName(name, own) : name,
+    value,
+  ]);
   return { ...Object.fromEntries(renamed), ...added };
 }
 

@@ -12,7 +12,7 @@ import {
   say,
   wordsOf,
 } from "../../core/index.js";
-import { asText, beside, type Columns } from "../counts/annotations.js";
+import { asText, beside, type Columns, sourceName } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
 import { checkAntibodies } from "./antibodies.js";
 import { haveSameLabels } from "./columns.js";
@@ -40,12 +40,15 @@ export function joinSamples(caller: string, read: ReadSample[], described: Colum
   });
   const samples: Factor = { kind: "factor", levels: read.map(({ sample }) => sample), codes };
   const renamings = OF_CELLS.filter((name) => Object.hasOwn(described, name)).map((column) => {
-    const problem = say`The samples' column ${{ column }} is now ${{ name: freeName(column, described) }}, since each cell has its own.`;
+    const problem = say`The samples' column ${{ column }} is now ${{ name: sourceName(column, described) }}, since each cell has its own.`;
     return note("column-renamed", problem);
   });
   const ofSamples = Object.entries(described).map(([name, column]) => {
     const compact = column instanceof Float64Array ? column : readFactor(caller, name, column);
-    return [freeName(name, described), pickEntries(compact, codes) as LabelList] as const;
+    return [
+      OF_CELLS.includes(name) ? sourceName(name, described) : name,
+      pickEntries(compact, codes) as LabelList,
+    ] as const;
   });
   const listed: Columns = { sample: samples, ...Object.fromEntries(ofSamples) };
   const own = Object.entries(stackColumns(caller, read)).filter(
@@ -70,12 +73,6 @@ export function joinSamples(caller: string, read: ReadSample[], described: Colum
     logBase: commonBase(caller, read),
     diagnostics: [...readersDiagnostics(read), ...diagnostics, ...checkAntibodies(read), ...renamings],
   };
-}
-
-function freeName(name: string, described: Columns): string {
-  let free = name;
-  if (OF_CELLS.includes(name)) while (Object.hasOwn(described, free)) free += "_source";
-  return free;
 }
 
 /** The samples' own annotations, one below another. Those that a sample lacks are missing in its cells. */
