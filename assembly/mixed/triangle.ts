@@ -17,15 +17,17 @@ export class SparseTriangle {
   locate(row: i32, col: i32): i32 {
     const first = this.sparseCols;
     if (col >= first) return this.colPointers[first] + (row - first) * this.tailSize + (col - first);
-    return firstNotBelow(this.rowIndices, this.colPointers[col], this.colPointers[col + 1] - 1, row);
+    const start = this.colPointers[col];
+    return row == col ? start : indexOf(this.rowIndices, start, this.colPointers[col + 1] - start, row);
   }
 }
 
-function firstNotBelow(sorted: Pointer<i32>, low: i32, high: i32, wanted: i32): i32 {
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < wanted) low = middle + 1;
-    else high = middle;
+/** Halves the range without a branch, which would be guessed wrong every other time. */
+function indexOf(sorted: Pointer<i32>, start: i32, count: i32, wanted: i32): i32 {
+  while (count > 1) {
+    const half = count >>> 1;
+    start += half & -(<i32>(sorted[start + half] <= wanted));
+    count -= half;
   }
-  return low;
+  return start;
 }

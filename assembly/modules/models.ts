@@ -7,6 +7,11 @@ export { invertLink } from "../regress/irls/links";
 export { irlsPass } from "../regress/irls/pass";
 export { weightedProducts } from "../regress/irls/products";
 
+export { coxScreen } from "../regress/cox/screen";
+export { coxDeviance, coxExpected, coxRiskMeans } from "../regress/cox/sweep";
+
+export { advanceNet, startNet } from "../regress/net/descent";
+
 export { fitLinearGenes } from "../expression/linear";
 export { profileCountGenes } from "../expression/profile";
 export { testCountGenes } from "../expression/ratio";

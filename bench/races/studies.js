@@ -4,40 +4,17 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { openCells } from "../../build/node/cells.js";
 import { readTruth, syntheticCounts } from "../cells/counts.js";
-import { init, knn } from "../library.js";
+import { knn } from "../library.js";
 import { scratchFile, startR } from "../native/r.js";
 import { measureNative } from "../native/run.js";
-import { counted, measure, printFigure, printTimes, printTitle, recordFigure, sized, useAllThreads } from "../race.js";
-import { record } from "../record.js";
+import { counted, printTitle, recordFigure, sized, useAllThreads } from "../race.js";
+import { measureStep, recordStep, runParts } from "../steps.js";
 
 const TARGET = { atLeast: 10 };
 const SAMPLES = 10;
 
 /** Mixing is measured among about so many of the cells. */
 const MIXING = { cells: 10_000, neighbors: 15, target: { atLeast: 90 } };
-
-/** Times a step on all threads and on one. */
-async function measureStep(step) {
-  await useAllThreads();
-  const onAllThreads = (await measure(step)).seconds;
-  await init({ threads: 1 });
-  return { ...(await measure(step)), onAllThreads };
-}
-
-function recordStep(work, { seconds, onAllThreads }, native) {
-  printTimes("eigengene", { seconds, onAllThreads });
-  if (native) {
-    printTimes(`native: ${native.name}`, native);
-    printFigure("times faster, on one thread each", native.seconds / seconds, TARGET);
-  }
-  record({
-    work,
-    seconds,
-    onAllThreads,
-    native: native && { name: native.name, seconds: native.seconds },
-    target: TARGET,
-  });
-}
 
 /** The share of the cells' neighbours that have the cell's own label, and that which chance would give. */
 function agreement({ indices }, labels) {
@@ -110,7 +87,7 @@ const PARTS = {
     const names = Array.from(sample.codes, (code) => sample.levels[code]);
     const labels = { sample: names, type: readTruth(folder, barcode).type };
     const native = process.env.RSCRIPT ? await harmonyInR(scores, labels.sample) : undefined;
-    recordStep(work, ours, native);
+    recordStep(work, ours, native, TARGET);
     recordMixing("before integration", scores, labels);
     recordMixing("after eigengene", ours.result.scores, labels, MIXING.target);
     if (native) recordMixing("after harmony", native.scores, labels, MIXING.target);
@@ -128,7 +105,7 @@ const PARTS = {
     await study.close();
 
     const native = process.env.PYTHON ? { name: "Scrublet", ...measureNative("doublets", { folder }, 1) } : undefined;
-    recordStep(work, ours, native);
+    recordStep(work, ours, native, TARGET);
     recordPrecision("eigengene", ours.result.score, readTruth(folder, ours.result.cellNames).partner);
     if (!native) return;
     // The job gives the rows of the cells that it kept, and then their scores.
@@ -140,9 +117,4 @@ const PARTS = {
   },
 };
 
-const parts = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
-if (!parts.every((part) => Object.hasOwn(PARTS, part))) {
-  console.error(`A part is one of ${Object.keys(PARTS).join(", ")}, as in studies:doublets.`);
-  process.exit(2);
-}
-for (const part of parts) await PARTS[part]();
+await runParts("studies", PARTS);

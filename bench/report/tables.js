@@ -40,7 +40,7 @@ function againstNative({ work, seconds, onAllThreads, native }) {
   };
 }
 
-function stepOfStudy({ work, seconds, onAllThreads, native, target }) {
+function againstOneTool({ work, seconds, onAllThreads, native, target }) {
   return {
     work,
     "one thread": duration(seconds),
@@ -146,7 +146,8 @@ export const TABLES = {
   studies: (rowsOf) =>
     rowsOf("studies")
       .filter(({ seconds }) => seconds)
-      .map(stepOfStudy),
+      .map(againstOneTool),
+  outcomes: (rowsOf) => rowsOf("outcomes").map(againstOneTool),
   "studies-quality": figuresOf("studies"),
   commands: (rowsOf) => rowsOf("commands").map(againstRscript),
   r: subjectsAgainstR,

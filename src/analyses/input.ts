@@ -118,14 +118,17 @@ export class Input {
 
   /**
    * The matrix as it lies in the file, with the sample sheet on whichever side it names. Of its `columns` of numbers,
-   * those that are not named are left out, but for `alsoKept`. A sheet of the samples' files gives genes × samples.
+   * those that are not named are left out, but for any that `isAlsoKept`. A sheet of the samples' files gives genes × samples.
    */
-  async matrix(columns?: string[], ...alsoKept: (string | undefined)[]): Promise<AnnotatedMatrix | Annotated> {
+  async matrix(
+    columns?: string[],
+    isAlsoKept: (name: string) => boolean = () => false,
+  ): Promise<AnnotatedMatrix | Annotated> {
     const { script } = this;
     const x = (await this.listsFiles()) ? await this.readListed() : await this.readMatrix(columns);
     script.note(...(x.diagnostics ?? []));
 
-    const others = x.colNames?.filter((name) => alsoKept.includes(name)) ?? [];
+    const others = x.colNames?.filter((name) => isAlsoKept(name) && !columns?.includes(name)) ?? [];
     const chosen = columns ? await script.define("chosen").withColumns(x, [...columns, ...others]) : x;
     const kept = this.excluded.length > 0 ? await this.withoutExcluded(chosen) : chosen;
     if (this.source.samples === undefined) return kept;

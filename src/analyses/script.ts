@@ -38,6 +38,7 @@ const OF_IO: Record<keyof typeof Io, boolean> = {
   prepareClasses: false,
   prepareExpression: false,
   prepareObservations: false,
+  prepareOutcome: false,
   prepareRanks: false,
   readAnnotations: true,
   readCounts: true,

@@ -6,10 +6,13 @@ import { CLASSIFY } from "./entries/classify.js";
 import { CLUSTER } from "./entries/cluster.js";
 import { DE } from "./entries/de.js";
 import { DESCRIBE } from "./entries/describe.js";
+import { DOSE } from "./entries/dose.js";
 import { ENRICH } from "./entries/enrich.js";
 import { FEATURES, ROC } from "./entries/features.js";
 import { GLM, LM } from "./entries/models.js";
+import { PANEL } from "./entries/panel.js";
 import { PCA, TSNE } from "./entries/reduce.js";
+import { COX, CURVES, SCREEN } from "./entries/survival.js";
 import { TEST } from "./entries/test.js";
 
 /**
@@ -20,5 +23,24 @@ import { TEST } from "./entries/test.js";
  */
 export function listAnalyses(...extra: []): Analysis[] {
   refuseOptions("listAnalyses", extra);
-  return [DESCRIBE, TEST, LM, GLM, ANOVA, PCA, CLUSTER, TSNE, DE, ENRICH, FEATURES, ROC, CLASSIFY];
+  return [
+    DESCRIBE,
+    TEST,
+    LM,
+    GLM,
+    ANOVA,
+    PCA,
+    CLUSTER,
+    TSNE,
+    DE,
+    ENRICH,
+    FEATURES,
+    ROC,
+    CLASSIFY,
+    CURVES,
+    COX,
+    SCREEN,
+    PANEL,
+    DOSE,
+  ];
 }

@@ -14,6 +14,8 @@ export function similarLabels(column: string, labels: readonly string[]): Diagno
     const folded = label
       .normalize("NFKD")
       .toLowerCase()
+      // The stages I-II are not stage III.
+      .replace(/\b([iv]+)-(?=[iv]+\b)/, "$1/")
       .replace(/[\u0300-\u036f]|\.$|(?<=[a-z])[ ._-](?=[a-z\d])/g, "");
     const twin = firstSpellings.get(folded);
     if (twin === undefined) firstSpellings.set(folded, label);

@@ -35,6 +35,7 @@ export {
   readModelData,
   readShape,
   requireEntries,
+  requireNoInfinity,
   withNames,
   zeros,
 } from "./matrix.js";
@@ -47,7 +48,7 @@ export { choose, fact, inCode, leaveOut, option, type Plain, say, set, type Word
 export { indicesBelow, pickColumns, pickEntries, pickNumbers, pickRows, rowsByCode } from "./pick.js";
 export { memoize } from "./memoize.js";
 export { MOST_ATTEMPTS, notRandom, randomIndex, randomIndices, shuffle, unseededRng } from "./random.js";
-export { referenceFirst, referenceLevel } from "./reference-level.js";
+export { inWords, referenceFirst, referenceLevel } from "./reference-level.js";
 export * as is from "./rules.js";
 export { OLDEST_RUNTIMES } from "./runtime.js";
 export {
@@ -82,5 +83,6 @@ export {
   showBytes,
   showCell,
   showList,
+  showNumber,
   showPosition,
 } from "./wording.js";

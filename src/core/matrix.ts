@@ -93,6 +93,12 @@ export function readFiniteMatrix(caller: string, name: string, x: unknown): Matr
   throw nonFiniteEntry(caller, name, matrix, Math.floor(at / matrix.cols), at % matrix.cols, matrix.data[at]);
 }
 
+/** Gaps pass. */
+export function requireNoInfinity(caller: string, x: Matrix): void {
+  const at = Math.max(x.data.indexOf(Infinity), x.data.indexOf(-Infinity));
+  if (at >= 0) throw nonFiniteEntry(caller, "x", x, Math.floor(at / x.cols), at % x.cols, x.data[at]);
+}
+
 export function requireEntries(caller: string, name: string, { rows, cols }: Shape): void {
   if (rows > 0 && cols > 0) return;
   const problem = say`${option(name)} is empty (${{ rows }} × ${{ cols }}).`;

@@ -39,6 +39,12 @@ export function countOf(count: number, noun: string, plural = `${noun}s`): strin
   return `${count < 1000 ? count : count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
 }
 
+/** A number to a few digits, for a sentence: "0.0312", "4.1e-87". */
+export function showNumber(value: number, digits = 3): string {
+  const rounded = Number(value.toPrecision(digits));
+  return rounded !== 0 && Math.abs(rounded) < 1e-4 ? rounded.toExponential() : String(rounded);
+}
+
 /** "a, b, c", or the first few "and 12 more". */
 export function listSome(names: readonly string[], most = MOST_LISTED): string {
   const rest = names.length - most;

@@ -25,7 +25,7 @@ export type AnyResult =
   | ResultsOf<typeof Explore>
   | ResultsOf<typeof Graph>
   | ResultsOf<Pick<typeof Io, "readCounts" | "readAnnotations">>
-  | ResultsOf<Omit<typeof Models, "valuesOf" | "responseOf">>
+  | ResultsOf<Omit<typeof Models, "valuesOf" | "responseOf" | "readColumn">>
   | Models.AovStrata
   | Models.AnovaResult
   | Models.MixedAnova
@@ -33,6 +33,7 @@ export type AnyResult =
   | Models.MlmPrediction
   | Models.DevianceAnalysis
   | ResultsOf<typeof Learn>
+  | Learn.SurvivalValidation
   | ResultsOf<typeof Learn.LEARNT_PREDICTORS>
   | ResultsOf<Omit<typeof Cells, "profilesOfDataSet">>
   | Exclude<ResultsOf<Cells.CellDataSet>, { kind: "cellTable" }>

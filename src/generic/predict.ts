@@ -15,7 +15,9 @@ import {
   type Fits,
   type IntervalPrediction,
   type MlmPrediction,
+  predictDoses,
   predictFit,
+  predictGlmer,
   type PredictGlmOptions,
   type PredictLmOptions,
   predictLmer,
@@ -28,17 +30,21 @@ import type { AnyResult, Results } from "./kinds.js";
 /** The results that were learnt from `(x, y)` keep the variables of `x`, in order to read new rows. */
 type LearntKind = Extract<AnyResult, { variables: Variables }>["kind"];
 
-/** These take the result and new rows, and no options. */
-const WITHOUT_OPTIONS = { prcomp: predictPrcomp, ...LEARNT_PREDICTORS };
+/** These take the result and new rows, and but for a path of penalties no options. */
+const { glmnet, cvGlmnet, ...WITHOUT_OPTIONS } = { prcomp: predictPrcomp, ...LEARNT_PREDICTORS };
 
 /** The function for each `kind` of result. A fit that is not here has `predictFit`. */
 const PREDICTORS = {
   lmer: predictLmer,
+  glmer: predictGlmer,
   mlm: predictMlm,
+  doseResponse: predictDoses,
   multinom: predictMultinom,
   bayesNet: predictBayesNet,
+  glmnet,
+  cvGlmnet,
   ...WITHOUT_OPTIONS,
-} satisfies MethodsFor<Results, LearntKind | "prcomp" | "bayesNet" | "mlm", FitKind>;
+} satisfies MethodsFor<Results, LearntKind | "prcomp" | "bayesNet" | "mlm" | "doseResponse", FitKind>;
 
 type UsualKind = Exclude<FitKind, keyof typeof PREDICTORS>;
 

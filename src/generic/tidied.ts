@@ -41,6 +41,12 @@ interface ByKind {
   mlmPrediction: Numeric<"row" | "fit" | "se" | "lower" | "upper"> & { response: string[] };
   pairwise: Record<"group1" | "group2", string[]> & Numeric<"pAdj">;
   roc: Numeric<"threshold" | "sensitivity" | "specificity">;
+  survfit: Numeric<"time" | "atRisk" | "events" | "survival" | "stdError" | "lower" | "upper"> & { label: string[] };
+  coxScreen: Numeric<"estimate" | "stdError" | "statistic" | "pValue" | "pAdj"> & { feature: string[] };
+  doseResponse: Numeric<"n" | "ec50" | "lower" | "upper" | "hill" | "bottom" | "top"> &
+    Record<"label" | "shape", string[]>;
+  glmnet: Numeric<"lambda" | "estimate"> & { term: string[] };
+  cvGlmnet: Numeric<"estimate" | "standardized"> & { term: string[] };
   prcomp: Measurements;
   cmdscale: Measurements;
   tsne: Measurements;
@@ -66,21 +72,23 @@ interface ByKind {
 
 type KnownColumns<Result> = Result extends { kind: infer Kind extends keyof ByKind }
   ? ByKind[Kind]
-  : Result extends { kind: "crossValidation"; predictions: ArrayLike<infer Value> }
-    ? Measurements<Record<"observed" | "predicted", Value[]>>
-    : Result extends Record<"comparisons", (infer Row)[]> | Record<"means", (infer Row)[]>
-      ? OfRecords<Row>
-      : Result extends { table: infer Table }
-        ? Table extends (infer Row)[]
-          ? OfRecords<Row>
-          : OfLists<Table>
-        : Result extends { coefficients: (infer Row extends object)[] }
-          ? OfRecords<Row>
-          : Result extends { kind: "test" }
-            ? Summary
-            : Result extends Matrix
-              ? Measurements
-              : OfLists<Result>;
+  : Result extends { riskGroups: string[] }
+    ? Numeric<"fold" | "time" | "status" | "predicted"> & { risk: string[] }
+    : Result extends { kind: "crossValidation"; predictions: ArrayLike<infer Value> }
+      ? Measurements<Record<"observed" | "predicted", Value[]>>
+      : Result extends Record<"comparisons", (infer Row)[]> | Record<"means", (infer Row)[]>
+        ? OfRecords<Row>
+        : Result extends { table: infer Table }
+          ? Table extends (infer Row)[]
+            ? OfRecords<Row>
+            : OfLists<Table>
+          : Result extends { coefficients: (infer Row extends object)[] }
+            ? OfRecords<Row>
+            : Result extends { kind: "test" }
+              ? Summary
+              : Result extends Matrix
+                ? Measurements
+                : OfLists<Result>;
 
 /** The table of a result, with the type of each column that can be known from the result's own. */
 export type Tidied<Result> = Result extends unknown

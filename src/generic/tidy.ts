@@ -22,15 +22,20 @@ import type { Enrichment, Gsea, PairwiseResult } from "../inference/index.js";
 import type {
   BayesQuery,
   CrossValidation,
+  CvGlmnetFit,
   FactanalModel,
   FeatureTests,
+  GlmnetFit,
   LdaModel,
   PlsModel,
   RandomForestModel,
   RegressionPrediction,
+  SurvivalValidation,
 } from "../learn/index.js";
 import type {
+  CoxScreen,
   DifferentialExpression,
+  DoseResponse,
   FitKind,
   Influence,
   MarginalMeans,
@@ -39,6 +44,7 @@ import type {
   MultinomPrediction,
   RocResult,
   SampleCheck,
+  SurvivalCurves,
   WithShared,
 } from "../models/index.js";
 import type { ListedKind, Results } from "./kinds.js";
@@ -132,9 +138,37 @@ function withProbabilities(columns: Columns, probabilities: Matrix): Columns {
   return { ...(rowNames && { name: rowNames }), ...columns, ...named };
 }
 
-function heldOut(result: CrossValidation): Columns {
+function heldOut(result: CrossValidation | SurvivalValidation): Columns {
+  if ("concordance" in result) {
+    return { fold: result.folds, ...result.observed, predicted: result.predictions, risk: result.riskGroups };
+  }
   const columns = { fold: result.folds, observed: result.observed, predicted: result.predictions };
   return "probabilities" in result ? withProbabilities(columns, result.probabilities) : columns;
+}
+
+/** A row for each curve and each time of its events. */
+function steps({ curves }: SurvivalCurves): Columns {
+  const all = (field: "time" | "atRisk" | "eventsAt" | "survival" | "stdError" | "lower" | "upper"): number[] =>
+    curves.flatMap((curve) => [...curve[field]]);
+  const label = curves.flatMap((curve) => Array.from(curve.time, () => curve.label));
+  const estimates = { survival: all("survival"), stdError: all("stdError"), lower: all("lower"), upper: all("upper") };
+  return { label, time: all("time"), atRisk: all("atRisk"), events: all("eventsAt"), ...estimates };
+}
+
+/** A row for each coefficient that is not 0, at each penalty. */
+function path({ lambda, coefficients: { cols, data }, variables }: GlmnetFit): Columns {
+  const kept: number[] = [];
+  data.forEach((estimate, at) => estimate !== 0 && kept.push(at));
+  return {
+    lambda: kept.map((at) => lambda[Math.floor(at / cols)]),
+    term: kept.map((at) => variables.names?.[at % cols] ?? `V${(at % cols) + 1}`),
+    estimate: kept.map((at) => data[at]),
+  };
+}
+
+/** Some fields of a list that may be empty. */
+function fieldsOf<Row>(rows: Row[], ...fields: (keyof Row & string)[]): Columns {
+  return Object.fromEntries(fields.map((field) => [field, rows.map((row) => row[field])]));
 }
 
 /** The kinds that have no one main table. */
@@ -208,6 +242,13 @@ const TABLES = {
     const ofTerm = result.testedDf > 1 && { testedDf: feature.map(() => result.testedDf) };
     return { feature, estimate, stdError, statistic, pValue, pAdj, ...later, ...ofTerm };
   },
+  survfit: steps,
+  coxZph: table,
+  coxScreen: ({ feature, estimate, stdError, statistic, pValue, pAdj }: CoxScreen): Columns => {
+    return { feature, estimate, stdError, statistic, pValue, pAdj };
+  },
+  doseResponse: ({ curves }: DoseResponse): Columns =>
+    fieldsOf(curves, "label", "n", "ec50", "lower", "upper", "hill", "bottom", "top", "shape"),
   sampleCheck: (check: SampleCheck): Columns => ({ sample: check.sample, ...vectors(check) }),
 
   prcomp: ({ scores }: PrcompResult): Columns => fromMatrix(scores),
@@ -233,6 +274,8 @@ const TABLES = {
   lda: ({ scaling }: LdaModel): Columns => fromMatrix(scaling),
   factanal: (model: FactanalModel): Columns => ({ ...fromMatrix(model.loadings), uniqueness: model.uniquenesses }),
   bayesQuery: ({ levels, probabilities }: BayesQuery): Columns => ({ level: levels, probability: probabilities }),
+  glmnet: path,
+  cvGlmnet: ({ panel }: CvGlmnetFit): Columns => fieldsOf(panel, "term", "estimate", "standardized"),
   crossValidation: heldOut,
   featureTests: ({ feature, n, estimate, statistic, pValue, pAdj, auc, lower, upper }: FeatureTests): Columns => {
     const areas = auc && lower && upper && { auc, lower, upper };

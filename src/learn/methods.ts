@@ -5,12 +5,14 @@ import { predictFactanal } from "./latent/factanal.js";
 import { lda, predictLda } from "./latent/lda.js";
 import { oplsda, pls, plsda, predictPls, predictPlsda } from "./latent/pls.js";
 import { predictSimca, simca } from "./latent/simca.js";
+import { cvGlmnet } from "./net/cv-glmnet.js";
+import { predictNet } from "./net/predict.js";
 import { neuralNet, predictNeuralNet } from "./neural-net.js";
 import { predictSvm, svm } from "./svm/svm.js";
 
 /** The function that fits each model, by the name that `crossValidate` takes. */
-export const REGRESSIONS = { pls, randomForest, neuralNet };
-export const CLASSIFIERS = { plsda, oplsda, lda, simca, naiveBayes, svm, randomForest, neuralNet };
+export const REGRESSIONS = { pls, randomForest, neuralNet, lasso: cvGlmnet };
+export const CLASSIFIERS = { plsda, oplsda, lda, simca, naiveBayes, svm, randomForest, neuralNet, lasso: cvGlmnet };
 
 /** The function for each `kind` of model. Each takes `(model, x)`. */
 export const LEARNT_PREDICTORS = {
@@ -24,4 +26,6 @@ export const LEARNT_PREDICTORS = {
   lda: predictLda,
   simca: predictSimca,
   factanal: predictFactanal,
+  glmnet: predictNet,
+  cvGlmnet: predictNet,
 };

@@ -7,6 +7,11 @@ export { type BayesQuery, query } from "./bayes/query.js";
 export { randomForest, type RandomForestModel, type RandomForestOptions } from "./forest/forest.js";
 export type { DecisionTree } from "./forest/grow.js";
 export { type FeatureTests, testFeatures, type TestFeaturesOptions } from "./test-features.js";
+export type { Survival } from "./common/follow-up.js";
+export { cvGlmnet, type CvGlmnetFit, type CvGlmnetOptions, type PanelRow, type ValidatedRow } from "./net/cv-glmnet.js";
+export { glmnet, type GlmnetFit, type NetPath, type PathRow } from "./net/glmnet.js";
+export type { PredictGlmnetOptions } from "./net/predict.js";
+export type { GlmnetOptions, NetFamily } from "./net/problem.js";
 export { neuralNet, type NeuralNetModel, type NeuralNetOptions } from "./neural-net.js";
 export { svm, type SvmModel, type SvmOptions, type SvmPrediction } from "./svm/svm.js";
 export { factanal, type FactanalModel, type FactanalOptions } from "./latent/factanal.js";
@@ -27,6 +32,7 @@ export {
   type CrossValidation,
   type FormulaValidationOptions,
   type RegressionValidation,
+  type SurvivalValidation,
 } from "./validation/cross-validate.js";
 export type { Verdict } from "./validation/chance.js";
 export type { FoldOptions, ValidationOptions } from "./validation/folds.js";

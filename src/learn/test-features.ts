@@ -15,6 +15,7 @@ import {
   readMatrixLike,
   readOptions,
   requireEntries,
+  requireNoInfinity,
   type Rules,
   say,
   set,
@@ -50,7 +51,6 @@ import {
 } from "../inference/index.js";
 import { withColumnNames } from "./common/rows.js";
 import { readClasses } from "./common/training.js";
-import { requireNoInfinity } from "./preparation/recipe.js";
 import { type GroupOptions, readGroups } from "./validation/groups.js";
 
 export interface TestFeaturesOptions extends Omit<WilcoxonOptions, "paired">, GroupOptions {

@@ -4,7 +4,7 @@ export * from "./public.js";
 export { copyDense } from "./blas/copy.js";
 export { gemm } from "./blas/gemm.js";
 export { SparseCrossprod, sparseCrossprodBytes } from "./blas/crossprod.js";
-export { multiplySparse, multiplySparseTransposed } from "./blas/sparse.js";
+export { multiplySparse, multiplySparseTransposed, transposeSparse } from "./blas/sparse.js";
 export { gramMatrix, mirrorLower } from "./blas/symmetric.js";
 export { readAsDense } from "./convert.js";
 export {
@@ -21,7 +21,7 @@ export { factorCholesky, solveCholesky } from "./solve/cholesky.js";
 export { solveLower, solveUpper } from "./solve/triangular.js";
 
 export { symmetricEigen, symmetricEigenBytes } from "./decompose/eigen.js";
-export { factorQr, qrBytes, thinQ, upperFactor } from "./decompose/householder.js";
+export { applyQ, factorQr, qrBytes, thinQ, upperFactor } from "./decompose/householder.js";
 export { fixSigns } from "./decompose/signs.js";
 export {
   leadingEigen,

@@ -6,12 +6,13 @@ export type { Comparisons } from "./methods.js";
 export { type IntervalPrediction, predictFit, type PredictorOf } from "./fit/prediction.js";
 export { predictMultinom } from "./generalized/multinomial/methods.js";
 export { predictMlm } from "./linear/responses.js";
-export { predictLmer } from "./mixed/methods.js";
+export { predictDoses } from "./nonlinear/dose-methods.js";
+export { predictGlmer, predictLmer } from "./mixed/methods.js";
 
 // For callers that write formulas.
 export { type FactorOfFit, factorsOf } from "./contrasts/grid.js";
 export { spellName } from "./formula/expression.js";
-export { bareColumns } from "./formula/slopes.js";
+export { bareColumns, columnsIn } from "./formula/slopes.js";
 
 // For plots of a fit over its data.
 export { valuesOf } from "./design/frame.js";
@@ -30,3 +31,13 @@ export { type Model, readModel, responseOf } from "./design/model.js";
 export { differentialExpressionSteps } from "./expression/differential-expression.js";
 export { type Question, QUESTION_OPTIONS, type QuestionOptions, readQuestion } from "./expression/question.js";
 export { parseFormula } from "./formula/parse.js";
+
+// For the lasso, which has Cox's likelihood and the families of a GLM.
+export { readStatus, requireTimes } from "./design/follow-up.js";
+export { readWeights } from "./design/frame.js";
+export { readColumn } from "./design/values.js";
+export { invertLink, LINK_CODES, LINKS, VARIANCE_CODES } from "./generalized/irls/families.js";
+export { followUpOf, requireEvents } from "./survival/cohort.js";
+export { concordanceOf } from "./survival/concordance.js";
+export { logRankScores } from "./survival/product-limit.js";
+export { riskSetsOf, uploadRiskSets, withoutRounding } from "./survival/risk-sets.js";

@@ -16,6 +16,8 @@ export interface Entries {
   firth: Entry<Models.FirthFit, "profile">;
   multinom: Entry<Models.MultinomFit>;
   lmer: Entry<Models.LmerFit, "anova" | "compare" | "residuals">;
+  glmer: Entry<Models.GlmerFit, "anova" | "compare" | "residuals">;
+  coxph: Entry<Models.CoxFit, "anova" | "compare" | "residuals">;
   nls: Entry<Models.NlsFit, "profile" | "residuals">;
 }
 

@@ -22,21 +22,32 @@ import { profileGlm } from "./generalized/methods/inference.js";
 import type { AnyFit, Fits, KindWith } from "./kinds.js";
 import { influenceLm } from "./linear/methods.js";
 import { confintMlm, type MlmFit, refuseResponses } from "./linear/responses.js";
-import { anovaLmer } from "./mixed/anova.js";
-import { compareLmer } from "./mixed/methods.js";
+import { anovaMixed } from "./mixed/anova.js";
+import { compareMixed, residualsGlmer } from "./mixed/methods.js";
+import { confintDoses } from "./nonlinear/dose-methods.js";
+import type { DoseResponse } from "./nonlinear/dose-response.js";
 import { profileNls } from "./nonlinear/methods.js";
+import { anovaCox, compareCox, residualsCox } from "./survival/methods.js";
 import { anovaLm, compareLm } from "./variance/anova.js";
 import { refuseStrata } from "./variance/strata.js";
 
-const ANOVA = { lm: anovaLm, aov: anovaLm, glm: anovaGlm, lmer: anovaLmer } satisfies MethodsFor<
-  Fits,
-  KindWith<"anova">
->;
+const ANOVA = {
+  lm: anovaLm,
+  aov: anovaLm,
+  glm: anovaGlm,
+  lmer: anovaMixed,
+  glmer: anovaMixed,
+  coxph: anovaCox,
+} satisfies MethodsFor<Fits, KindWith<"anova">>;
 
-const COMPARE = { lm: compareLm, aov: compareLm, lmer: compareLmer, glm: compareGlm } satisfies MethodsFor<
-  Fits,
-  KindWith<"compare">
->;
+const COMPARE = {
+  lm: compareLm,
+  aov: compareLm,
+  lmer: compareMixed,
+  glmer: compareMixed,
+  glm: compareGlm,
+  coxph: compareCox,
+} satisfies MethodsFor<Fits, KindWith<"compare">>;
 
 const RESIDUALS = {
   lm: gaussianResiduals,
@@ -44,6 +55,8 @@ const RESIDUALS = {
   lmer: gaussianResiduals,
   nls: gaussianResiduals,
   glm: residualsGlm,
+  glmer: residualsGlmer,
+  coxph: residualsCox,
 } satisfies MethodsFor<Fits, KindWith<"residuals">>;
 
 const INFLUENCE = { lm: influenceLm, aov: influenceLm, glm: influenceGlm } satisfies MethodsFor<
@@ -99,11 +112,18 @@ export function anova(fit: unknown, ...rest: unknown[]): unknown {
  * confint(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }), { level: 0.9 })
  */
 export function confint(fit: MlmFit, options?: ConfintOptions): (CoefficientInterval & { response: string })[];
+export function confint(fit: DoseResponse, options?: WaldOptions): (CoefficientInterval & { label: string })[];
 export function confint(fit: Fits["multinom"], options?: WaldOptions): (CoefficientInterval & { level: string })[];
 export function confint(fit: Fits[KindWith<"profile">], options?: ConfintOptions): CoefficientInterval[];
 export function confint(fit: AnyFit, options?: WaldOptions): CoefficientInterval[];
-export function confint(fit: AnyFit | MlmFit, options?: unknown): unknown {
-  return callByKind("confint", { mlm: confintMlm }, fit, [options, methodFor(PROFILES, fit)], confintFit);
+export function confint(fit: AnyFit | MlmFit | DoseResponse, options?: unknown): unknown {
+  return callByKind(
+    "confint",
+    { mlm: confintMlm, doseResponse: confintDoses },
+    fit,
+    [options, methodFor(PROFILES, fit)],
+    confintFit,
+  );
 }
 
 /**

@@ -1,4 +1,5 @@
 export type { Contrasts } from "./design/design.js";
+export type { FollowUp } from "./design/follow-up.js";
 export { modelMatrix, type ModelMatrixOptions } from "./design/model-matrix.js";
 export { spellName } from "./formula/expression.js";
 export type { Coefficient, CoefficientInterval } from "./fit/coefficients.js";
@@ -12,6 +13,8 @@ export { anova, confint, influence, residuals, vcov } from "./methods.js";
 export { type LinearModel, lm, type LmFit, type LmOptions, type LmResult } from "./linear/lm.js";
 export type { MlmFit, MlmPrediction } from "./linear/responses.js";
 
+export type { CurveShape, DoseCurve } from "./nonlinear/dose-curve.js";
+export { type DoseResponse, doseResponse, type DoseResponseOptions } from "./nonlinear/dose-response.js";
 export { nls, type NlsFit, type NlsOptions } from "./nonlinear/nls.js";
 export type { AnovaOptions, AnovaResult } from "./variance/anova.js";
 export { aov, type AovFit, type AovResult } from "./variance/aov.js";
@@ -36,7 +39,17 @@ export { type TukeyComparison, tukeyHSD, type TukeyOptions, type TukeyResult } f
 export type { AnovaLmerOptions, MixedAnova, MixedAnovaRow } from "./mixed/anova.js";
 export type { RandomBlock, VarianceComponent } from "./mixed/components.js";
 export { lmer, type LmerFit, type LmerOptions, type MixedCoefficient } from "./mixed/lmer.js";
-export type { MixedPrediction, PredictLmerOptions } from "./mixed/methods.js";
+export { glmer, type GlmerFit, type GlmerOptions } from "./mixed/glmer.js";
+export type { MixedPrediction, PredictGlmerOptions, PredictLmerOptions } from "./mixed/methods.js";
+
+export { type CoxCoefficient, type CoxFit, type CoxOptions, coxph } from "./survival/coxph.js";
+export type { ConfType, SurvivalCurve, SurvivalCurves } from "./survival/curves.js";
+export type { AnovaCoxOptions, CoxResidualsOptions } from "./survival/methods.js";
+export type { Ties } from "./survival/risk-sets.js";
+export { type CoxScreen, coxScreen, type CoxScreenOptions } from "./survival/screen.js";
+export { type LogRankGroup, type LogRankTest, survdiff, type SurvdiffOptions } from "./survival/survdiff.js";
+export { survfit, type SurvfitOptions } from "./survival/survfit.js";
+export { coxZph, type CoxZphOptions, type ProportionalityRow, type ProportionalityTests } from "./survival/zph.js";
 
 export { firth, type FirthCoefficient, type FirthFit, type FirthOptions } from "./generalized/firth.js";
 export { glm, type GlmOptions } from "./generalized/glm.js";

@@ -77,3 +77,47 @@ export function showLevel(level: number): string {
 export function evenSteps([from, to]: readonly number[], count: number): Float64Array {
   return Float64Array.from({ length: count }, (_, step) => from + (to - from) * (step / (count - 1)));
 }
+
+export function showPValue(p: number): string {
+  return p === 0 ? "p < 1e−300" : `p = ${showRounded(p)}`;
+}
+
+/** At most about `count` round numbers from 0 up to `end`. */
+export function roundTicks(end: number, count: number): number[] {
+  const least = end / Math.max(count, 2);
+  const power = 10 ** Math.floor(Math.log10(least));
+  const step = power * ([1, 2, 5].find((multiple) => multiple * power >= least) ?? 10);
+  return Array.from({ length: Math.floor(end / step) + 1 }, (_, k) => k * step);
+}
+
+/** The numbers of each decade that may get a tick, from many to few. */
+const DECADES = [
+  [1, 1.1, 1.2, 1.3, 1.4, 1.6, 1.8, 2, 2.5, 3, 4, 5, 6, 7, 8, 9],
+  [1, 1.5, 2, 3, 5, 7],
+  [1, 2, 5],
+  [1, 3],
+  [1],
+];
+
+/** For an axis whose values are natural logarithms: at most about `count` ticks, which show the numbers themselves. */
+export function logTicks(
+  [low, high]: number[],
+  count: number,
+): { ticks: number[]; tickFormat: (log: number) => string } {
+  const tickFormat = (log: number): string => showTick(Number(Math.exp(log).toPrecision(12)));
+  const within = (logs: number[]): number[] => logs.filter((log) => log >= low && log <= high);
+  const [first, last] = [low, high].map((log) => Math.min(Math.max(Math.floor(log / Math.LN10), -300), 300));
+  const powers = Array.from({ length: last - first + 1 }, (_, k) => first + k);
+  const choices = DECADES.map((numbers) =>
+    within(powers.flatMap((power) => numbers.map((own) => Math.log(own) + power * Math.LN10))),
+  );
+  if (choices[0].length < 3 && Math.abs(low) < 100) {
+    // So short a stretch is as good as straight.
+    const [, step] = roundTicks(Math.exp(high) - Math.exp(low), count);
+    const below = Math.floor(Math.exp(low) / step);
+    return { ticks: within(Array.from({ length: 2 * count + 3 }, (_, k) => Math.log((below + k) * step))), tickFormat };
+  }
+  const stride = Math.ceil(powers.length / Math.max(count, 2));
+  const sparse = within(powers.filter((power) => power % stride === 0).map((power) => power * Math.LN10));
+  return { ticks: choices.find((ticks) => ticks.length <= count) ?? sparse, tickFormat };
+}

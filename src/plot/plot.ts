@@ -36,11 +36,16 @@ import { plotPower } from "./estimates/power.js";
 import { plotMarkers } from "./markers.js";
 import { plotDiagnostics, plotInfluence } from "./models/diagnostics.js";
 import { plotModel } from "./models/fit.js";
-import { plotFeatureTests } from "./models/feature-tests.js";
+import { plotCoxScreen, plotFeatureTests } from "./models/feature-tests.js";
 import { plotRoc } from "./models/roc.js";
 import { plotSamples } from "./models/samples.js";
 import { plotVolcano } from "./models/volcano.js";
 import { plotNetwork } from "./network/network.js";
+import { plotDoses } from "./outcomes/doses.js";
+import { plotForest } from "./outcomes/forest.js";
+import { plotPath } from "./outcomes/path.js";
+import { plotProportionality } from "./outcomes/proportionality.js";
+import { plotSurvival } from "./outcomes/survival.js";
 import { plotLoadings } from "./reduce/loadings.js";
 import { plotScores } from "./reduce/scores.js";
 import { plotScree } from "./reduce/scree.js";
@@ -83,6 +88,14 @@ const PLOTS = {
   firth: plotModel,
   nls: plotModel,
   lmer: plotDiagnostics,
+  glmer: plotForest,
+  coxph: plotForest,
+  coxZph: plotProportionality,
+  survfit: plotSurvival,
+  coxScreen: plotCoxScreen,
+  doseResponse: plotDoses,
+  glmnet: plotPath,
+  cvGlmnet: plotPath,
   influence: plotInfluence,
   tukeyHSD: plotTukey,
   emmeans: plotMeans,

@@ -15,6 +15,8 @@ export { plotVolcano } from "./models/volcano.js";
 export type { PlotVolcanoOptions, VolcanoData } from "./models/feature-types.js";
 export { type Embedding, groupColors, plotEmbedding, type PlotEmbeddingOptions } from "./embedding/embedding.js";
 export { plotEnrichment, type PlotEnrichmentOptions } from "./enrichment.js";
+export { plotForest, type PlotForestOptions } from "./outcomes/forest.js";
+export { plotSurvival, type PlotSurvivalOptions } from "./outcomes/survival.js";
 export { plotMarkers, type PlotMarkersOptions } from "./markers.js";
 export { plot } from "./plot.js";
 export type { AxesOptions, FigureOptions } from "./size.js";

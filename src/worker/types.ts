@@ -37,8 +37,14 @@ type Remote<F> = F extends {
   (...parameters: infer P3 extends unknown[]): infer R3;
   (...parameters: infer P4 extends unknown[]): infer R4;
   (...parameters: infer P5 extends unknown[]): infer R5;
+  (...parameters: infer P6 extends unknown[]): infer R6;
 }
-  ? Signature<P1, R1> & Signature<P2, R2> & Signature<P3, R3> & Signature<P4, R4> & Signature<P5, R5>
+  ? Signature<P1, R1> &
+      Signature<P2, R2> &
+      Signature<P3, R3> &
+      Signature<P4, R4> &
+      Signature<P5, R5> &
+      Signature<P6, R6>
   : F extends (...parameters: infer List) => infer Result
     ? Signature<List, Result>
     : unknown;

@@ -42,6 +42,11 @@ export const GROUPS = text({
   },
 });
 
+/** The column that `GROUPS` was answered with, or false for none, which is also what the library's remedies say. */
+export function groupsAnswer(answer?: string): string | false | undefined {
+  return [NONE, "false"].includes(String(answer)) ? false : answer;
+}
+
 /** The samples with their gaps, the option `groups` for them, and whether they were the file's columns. */
 export async function readClassesOf(
   script: Script,
@@ -58,9 +63,8 @@ export async function readClassesOf(
 ): Promise<{ x: PreparedClasses; name: string; groups?: Factor | false; inColumns: boolean }> {
   const { class: name, columns, positive } = answers;
   if (name === undefined) throw mistake(say`name the column of classes with ${option("class")}.`);
-  // The library's remedies say false.
-  const groups = [NONE, "false"].includes(String(answers.groups)) ? false : answers.groups;
-  const file = await input.matrix(columns, name, groups || undefined);
+  const groups = groupsAnswer(answers.groups);
+  const file = await input.matrix(columns, (own) => own === name || own === groups);
   const inColumns = hasSamplesInColumns(file, name, input.transpose);
   const all: ClassOptions = { ...optionsFor(inColumns), transpose: input.transpose, positive, groups, impute: false };
   const x = await script.define("x").prepareClasses(file, name, all);

@@ -69,7 +69,7 @@ export async function readObservations(
   more: (file: Matrix) => ObservationOptions,
 ): Promise<Observations> {
   const { by, columns, values, normalize, log, topRows, topColumns, complete, impute } = answers;
-  const file = await input.matrix(columns, by);
+  const file = await input.matrix(columns, (name) => name === by);
   const logCpm = answers.logCpm ?? (log || normalize ? undefined : logCpmUnasked(script, input));
   const asked = { by, values, normalize, log, logCpm, topRows, topColumns, transpose: input.transpose, complete };
   const options = { ...asked, ...more(file), ...(impute && { impute }) };

@@ -1,9 +1,9 @@
 // A classifier, and how well it predicts samples that it has not seen.
-import { countOf, diagnosed, is, note, option, say, set } from "../../core/index.js";
-import { usualImputing } from "../../describe/index.js";
+import { diagnosed, is, note, say, set, showNumber } from "../../core/index.js";
 import type {
   CLASSIFIERS,
   ClassValidation,
+  CvGlmnetFit,
   LdaModel,
   PlsdaModel,
   Preparation,
@@ -14,13 +14,15 @@ import type { RocResult } from "../../models/index.js";
 import { defineAnalysis, mistake, type Report } from "../analysis.js";
 import { CLASSES, GROUPS, POSITIVE, readClassesOf } from "../common/classes.js";
 import { PREPARATION, SEED } from "../common/observations.js";
-import type { PreparedClasses } from "../prepare/classes.js";
-import { countMissing, filledNote } from "../prepare/gaps.js";
+import { doubtOf, FOLDS, LASSO_QUESTIONS, noteFolds, noteSteps, PERMUTATIONS, UNTESTED } from "../common/validation.js";
+import { countMissing } from "../prepare/gaps.js";
 import { requireOneScale } from "../prepare/observations.js";
 import { type Answers, choice, number, text, tick } from "../question.js";
 import type { Script } from "../script.js";
 
-type Model = (PlsdaModel | LdaModel | RandomForestModel | { kind: "other" }) & { preparation?: Preparation };
+type Model = (PlsdaModel | LdaModel | RandomForestModel | CvGlmnetFit | { kind: "other" }) & {
+  preparation?: Preparation;
+};
 
 const METHODS: Record<keyof typeof CLASSIFIERS | "glm", string> = {
   plsda: "PLS-DA",
@@ -32,6 +34,7 @@ const METHODS: Record<keyof typeof CLASSIFIERS | "glm", string> = {
   randomForest: "Random forest",
   neuralNet: "Neural network",
   glm: "Logistic regression",
+  lasso: "Lasso",
 };
 
 /** The details of a question that only some methods take. */
@@ -73,6 +76,8 @@ const MODEL_QUESTIONS = {
   mtry: number(ofMethods(["randomForest"], "Variables a split", "how many variables to try at each split")),
   hidden: number(ofMethods(["neuralNet"], "Hidden units", "how many hidden units")),
   decay: number(ofMethods(["neuralNet"], "Decay", "the penalty on the weights")),
+  alpha: { ...LASSO_QUESTIONS.alpha, ...ofMethods(["lasso"], LASSO_QUESTIONS.alpha.label, LASSO_QUESTIONS.alpha.help) },
+  rule: { ...LASSO_QUESTIONS.rule, ...ofMethods(["lasso"], LASSO_QUESTIONS.rule.label, LASSO_QUESTIONS.rule.help) },
 };
 
 /** PLS fits many permutations at once. Any other method is fitted again for each fold of each, so by default has none. */
@@ -82,6 +87,7 @@ const FIGURES = {
   scores: "Scores",
   vip: "Importance",
   importance: "Importance",
+  path: "Path",
   permutation: "Permutations",
   confusion: "Confusion",
   roc: "ROC",
@@ -100,20 +106,9 @@ export const CLASSIFY = defineAnalysis({
     groups: GROUPS,
     method: choice(METHODS, { label: "Method", help: Object.keys(METHODS).join(", "), usual: "plsda" }),
     ...MODEL_QUESTIONS,
-    permutations: number({
-      label: "Permutations",
-      help: "how often to shuffle the classes",
-      open: `${PLS_PERMUTATIONS} for PLS, else 0`,
-    }),
+    permutations: { ...PERMUTATIONS, open: `${PLS_PERMUTATIONS} for PLS, else 0` },
     seed: SEED,
-    folds: text({
-      label: "Folds",
-      help: "how many folds, or loo to leave one sample out",
-      value: "n|loo",
-      open: "7; loo up to 20 samples",
-      rule: is.data().optional(),
-      parse: (text) => Number(text) || text,
-    }),
+    folds: FOLDS,
     ...PREPARATION,
     select: number({
       label: "Best features",
@@ -122,8 +117,8 @@ export const CLASSIFY = defineAnalysis({
     }),
     importance: tick({
       label: "Table of the importances",
-      help: "make --out write each variable's VIP or importance",
-      needs: { method: ["plsda", "oplsda", "randomForest"] },
+      help: "make --out write each variable's VIP, importance or coefficient",
+      needs: { method: ["plsda", "oplsda", "randomForest", "lasso"] },
     }),
   },
   table: "each sample's cross-validated prediction",
@@ -138,7 +133,7 @@ export const CLASSIFY = defineAnalysis({
       return { logCpm, complete, ...(inColumns ? { topColumns } : { topRows }) };
     });
     const classes = x.classes.levels.length;
-    if ((method === "oplsda" || method === "glm") && classes > 2) {
+    if (["oplsda", "glm", "lasso"].includes(method) && classes > 2) {
       throw mistake(
         say`${METHODS[method]} compares two classes, but ${{ column: name }} has ${{ classes }}.`,
         set("method", "plsda"),
@@ -157,15 +152,17 @@ export const CLASSIFY = defineAnalysis({
     const options: Answers = Object.fromEntries(
       Object.entries(answers).filter(([question, answer]) => question in MODEL_QUESTIONS && answer !== undefined),
     );
-    if (method === "randomForest" || method === "neuralNet") options.seed = seed;
+    if (["randomForest", "neuralNet", "lasso"].includes(method)) options.seed = seed;
     const isPls = method === "plsda" || method === "oplsda";
     const { permutations = isPls ? PLS_PERMUTATIONS : undefined } = answers;
     const test: Answers = { ...steps, groups, folds, seed, permutations, onProgress: script.onProgress };
     const named = { method, ...options };
-    const fit = script.define("model")[method] as (...parameters: unknown[]) => Promise<Model>;
+    const fit = script.define("model")[method === "lasso" ? "cvGlmnet" : method] as (
+      ...parameters: unknown[]
+    ) => Promise<Model>;
     const isPlain = method !== "glm" && Object.values(steps).every((step) => step === undefined);
-    // PLS and a forest test themselves, and so must know of the groups.
-    const own = isPls ? test : method === "randomForest" && groups !== undefined && { groups };
+    // PLS and a forest test themselves, and the lasso chooses its penalty, so they must know of the groups.
+    const own = isPls ? test : (method === "randomForest" || method === "lasso") && groups !== undefined && { groups };
     const model =
       isPls || isPlain
         ? await fit(x, x.classes, { ...options, ...own })
@@ -181,31 +178,6 @@ export const CLASSIFY = defineAnalysis({
     return { title: `${METHODS[method]} of ${name}`, ...findings };
   },
 });
-
-function noteFolds(script: Script, wanted: unknown, validation: ClassValidation): void {
-  const folds = new Set(validation.folds).size;
-  if (typeof wanted !== "number" || wanted <= folds) return;
-  const problem = say`${option("folds")} is ${wanted}, but there are only ${{ folds }} samples or groups, so each is left out in turn.`;
-  script.note(note("fewer-folds", problem));
-}
-
-function noteSteps(script: Script, x: PreparedClasses, learnt: Preparation, { impute }: PreparationOptions): void {
-  const isUndetected = (value: number): boolean => value === 0 && learnt.log === "intensities";
-  const gaps = countMissing(x) + x.data.filter(isUndetected).length;
-  if (gaps > 0) script.note(filledNote(x, typeof impute === "string" ? impute : usualImputing(learnt.log), gaps));
-  const isChosen = learnt.kept.length < x.cols;
-  if (isChosen) {
-    const features = learnt.kept.map((col) => x.colNames?.[col] ?? `V${col + 1}`);
-    const problem = say`The final model has ${features.length} of the ${countOf(x.cols, "feature")}: ${{ features }}.`;
-    script.note(note("chose-features", problem));
-  }
-  if (gaps > 0 || isChosen || learnt.normalize) {
-    script.note(note("learnt-in-folds", "Each fold learnt how to prepare the values from its training samples alone."));
-  }
-}
-
-const UNTESTED = "untested-against-chance";
-const DOUBTS = ["no-better-than-chance", UNTESTED];
 
 async function report(
   script: Script,
@@ -225,19 +197,21 @@ async function report(
       : validation;
   const judged = ranked && !isUntested ? [ranked, result] : [result];
   const isGood = judged.every(({ verdict }) => verdict === "better");
-  const doubt = judged.flatMap(({ diagnostics }) => diagnostics).find(({ code }) => DOUBTS.includes(code));
+  const doubt = doubtOf(judged);
   const reason = isGood ? note("better-than-chance", evidenceFor(result, latent)) : doubt;
+  const sparse = model.kind === "cvGlmnet" && model;
   const tested = latent ? latent.permutation && latent : result.permuted && result;
   return {
     result,
     extras: { fit: model, roc: curve },
-    printed: [ranked, result, curve, isGood && "The model predicts better than chance."],
-    table: await script.define("result").tidy(wantsImportance && ranked ? ranked : result),
+    printed: [ranked, sparse, result, curve, isGood && "The model predicts better than chance."],
+    table: await script.define("result").tidy((wantsImportance && (ranked || sparse)) || result),
     verdict: reason && { isGood, reason },
     figures: {
       scores: (latent || model.kind === "lda") && (({ plotScores }) => plotScores(model)),
       vip: latent && (({ plotImportance }) => plotImportance(latent)),
       importance: ranked && (({ plotImportance }) => plotImportance(ranked)),
+      path: sparse && (({ plot }) => plot(sparse)),
       permutation: tested && (({ plotPermutation }) => plotPermutation(tested)),
       confusion: ({ plotConfusion }) => plotConfusion(result),
       roc: curve && (({ plotRoc }) => plotRoc(curve)),
@@ -246,12 +220,11 @@ async function report(
 }
 
 function evidenceFor(validation: ClassValidation, latent: PlsdaModel | false): string {
-  const rounded = (value: number): number => Number(value.toPrecision(3));
   const pValue = latent ? latent.permutation?.pValue : validation.pValue;
   const figures = [
-    `balanced accuracy ${rounded(validation.balancedAccuracy)}`,
-    latent && `Q² ${rounded(latent.q2[latent.q2.length - 1])}`,
-    pValue !== undefined && `permutation p = ${rounded(pValue)}`,
+    `balanced accuracy ${showNumber(validation.balancedAccuracy)}`,
+    latent && `Q² ${showNumber(latent.q2[latent.q2.length - 1])}`,
+    pValue !== undefined && `permutation p = ${showNumber(pValue)}`,
   ];
   return `The model predicts better than chance: cross-validated ${figures.filter(Boolean).join(", ")}.`;
 }

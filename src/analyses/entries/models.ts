@@ -1,7 +1,8 @@
 // A formula, fitted to a table: linear and generalized models.
-import { note, option, say, set } from "../../core/index.js";
-import type { GlmFit, GlmNbOptions, Link, RocResult } from "../../models/index.js";
-import { defineAnalysis } from "../analysis.js";
+import { choose, leaveOut, note, option, say, set } from "../../core/index.js";
+import type { Columns } from "../../io/index.js";
+import type { GlmerFit, GlmFit, GlmNbOptions, GlmOptions, Link, RocResult } from "../../models/index.js";
+import { defineAnalysis, mistake, type Report } from "../analysis.js";
 import {
   DATA_QUESTIONS,
   figuresOfFit,
@@ -55,7 +56,8 @@ export const GLM = defineAnalysis({
   name: "glm",
   title: "GLM",
   summary: "fit a logistic, Poisson or other generalized linear model",
-  description: "Fits a generalized linear model, like R's glm. A response of two classes also gets its ROC curve.",
+  description:
+    "Fits a generalized linear model, like R's glm, or with a random term such as (1 | animal) a mixed one, like glmer. A response of two classes also gets its ROC curve.",
   example: 'infert.csv "case ~ spontaneous + induced" --family binomial --plot roc.svg',
   questions: {
     family: openChoice(FAMILIES, { label: "Family", help: Object.keys(FAMILIES).join(", "), open: "gaussian" }),
@@ -76,10 +78,11 @@ export const GLM = defineAnalysis({
     ...DATA_QUESTIONS,
   },
   table: "the coefficients",
-  figures: { roc: "ROC", ...FIT_FIGURES },
+  figures: { roc: "ROC", ...FIT_FIGURES, forest: "Forest" },
   async run(script, input, answers) {
     const { formula, family = "gaussian", link, maxIter, exponentiate } = answers;
     const { data, weights } = await readData(script, input, answers);
+    if (RANDOM_TERM.test(formula)) return await runMixed(script, { ...answers, data, weights });
     if (answers.family === undefined) {
       const remedies = [say`${set("family", "binomial")} for two classes`, say`${set("family", "poisson")} for counts`];
       script.note(note("usual-family", "The family is gaussian, as in lm.", ...remedies));
@@ -98,12 +101,47 @@ export const GLM = defineAnalysis({
       result,
       extras: { roc: curve },
       table: await script.define("result").tidy(result, { exponentiate: exponentiate || undefined }),
-      figures: { roc: curve && (({ plotRoc }) => plotRoc(curve)), ...figuresOfFit(result) },
+      figures: {
+        roc: curve && (({ plotRoc }) => plotRoc(curve)),
+        ...figuresOfFit(result),
+        forest: hasRatios(result) && (({ plotForest }) => plotForest(result)),
+      },
     };
   },
 });
 
-function noteCases(script: Script, { modelled, reference }: GlmFit): void {
+function hasRatios({ link, coefficients }: GlmFit | GlmerFit): boolean {
+  return (link === "logit" || link === "log") && coefficients.some(({ term }) => term !== "(Intercept)");
+}
+
+interface MixedAnswers extends Pick<GlmOptions, "link" | "maxIter" | "weights"> {
+  formula: string;
+  data: Columns;
+  family?: keyof typeof FAMILIES;
+  exponentiate?: boolean;
+}
+
+async function runMixed(script: Script, answers: MixedAnswers): Promise<Report<"forest">> {
+  const { formula, data, family, weights, exponentiate } = answers;
+  if (family !== "binomial" && family !== "poisson") {
+    throw mistake(
+      "a model with a random term is of two classes or of counts.",
+      choose("family", ["binomial", "poisson"]),
+    );
+  }
+  const stray = (["link", "maxIter"] as const).find((name) => answers[name] !== undefined);
+  if (stray) throw mistake(say`${option(stray)} does not apply to a model with a random term.`, leaveOut(stray));
+  const result = await script.define("fit").glmer(formula, data, { family, weights });
+  noteCases(script, result);
+  return {
+    title: `${FAMILIES[family]} mixed model: ${formula}`,
+    result,
+    table: await script.define("result").tidy(result, { exponentiate: exponentiate || undefined }),
+    figures: { forest: hasRatios(result) && (({ plotForest }) => plotForest(result)) },
+  };
+}
+
+function noteCases(script: Script, { modelled, reference }: GlmFit | GlmerFit): void {
   if (modelled === undefined) return;
   const problem = say`The model gives the chance of ${{ modelled }} against ${{ reference }}; ${option("baseline")} sets the latter.`;
   script.note(note("cases-and-controls", problem));

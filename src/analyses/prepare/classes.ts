@@ -42,6 +42,15 @@ export interface PreparedClasses extends Prepared {
 
 const CALLER = "prepareClasses";
 
+export const GROUPS_OPTION = {
+  groups: is
+    .either(
+      is.string(),
+      is.satisfying("false", (value) => value === false),
+    )
+    .optional(),
+};
+
 /**
  * Makes what `readMatrix` gave ready for a classifier of the column `name`. The samples are on whichever side that
  * column describes. Identifiers are no predictors, a sample without a class is left out, and missing values are filled.
@@ -61,12 +70,7 @@ export function prepareClasses(x: AnnotatedMatrix | Annotated, name: string, opt
     ...{ values, normalize, log, logCpm, topRows, topColumns, transpose, complete },
     impute: impute.or(true),
     ...POSITIVE_OPTION,
-    groups: is
-      .either(
-        is.string(),
-        is.satisfying("false", (value) => value === false),
-      )
-      .optional(),
+    ...GROUPS_OPTION,
   } satisfies Rules<ClassOptions>);
   const by = readArgument(CALLER, "name", name, is.string());
   const given = readAnnotated(CALLER, x);
@@ -105,7 +109,12 @@ function casesLast(labels: Labels, positive?: string): Factor {
   return factor(labels, { levels: [...levels.toSpliced(cases, 1), levels[cases]] });
 }
 
-export function hasSamplesInColumns(x: AnnotatedMatrix | Annotated, by: string, transpose = false): boolean {
+export function hasSamplesInColumns(
+  x: AnnotatedMatrix | Annotated,
+  by: string,
+  transpose = false,
+  caller = CALLER,
+): boolean {
   const { rowData = {}, colData = {}, colNames = [] } = x;
   const ofRows = Object.hasOwn(rowData, by) || colNames.includes(by);
   const ofColumns = Object.hasOwn(colData, by);
@@ -113,16 +122,16 @@ export function hasSamplesInColumns(x: AnnotatedMatrix | Annotated, by: string, 
   if (ofRows && !transpose) return false;
   if (ofRows) {
     const problem = say`${{ column: by }} describes the file's rows.`;
-    throw new EigengeneError("invalid-argument", CALLER, problem, [leaveOut("transpose")]);
+    throw new EigengeneError("invalid-argument", caller, problem, [leaveOut("transpose")]);
   }
   const labels = [...Object.keys(rowData), ...Object.keys(colData)];
   const others = labels.length > 0 ? say` The columns of labels are ${{ labels }}.` : "";
   const problem = say`there is no column ${{ column: by }}.${others}`;
-  throw new EigengeneError("invalid-argument", CALLER, problem, labels.length > 0 ? [] : [ADD_SAMPLES]);
+  throw new EigengeneError("invalid-argument", caller, problem, labels.length > 0 ? [] : [ADD_SAMPLES]);
 }
 
 /** Files are often sorted by class, and a sample's number then predicts it perfectly, even under cross-validation. */
-function withoutIdentifiers(x: Annotated, by: string): Annotated {
+export function withoutIdentifiers(x: Annotated, by: string): Annotated {
   const { colNames } = x;
   if (!colNames) return x;
   const isIdentifier = colNames.map((name, col) => {

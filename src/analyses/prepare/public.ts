@@ -4,5 +4,6 @@ export { type Arrangement, arrangeRows, stackColumns, withColumns } from "./arra
 export { type ClassOptions, prepareClasses, type PreparedClasses } from "./classes.js";
 export { type ExpressionOptions, type PreparedExpression, prepareExpression } from "./expression.js";
 export { type ObservationOptions, type Observations, prepareObservations } from "./observations.js";
+export { type OutcomeOptions, type PreparedOutcome, prepareOutcome } from "./outcome.js";
 export { type PreparedRanks, prepareRanks, type RankOptions } from "./ranks.js";
 export { withBaselines, withoutSamples, withSamples } from "./samples.js";

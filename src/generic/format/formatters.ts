@@ -31,7 +31,7 @@ import {
   formatPls,
   formatSimca,
 } from "./subjects/latent-models.js";
-import { formatLmer } from "./subjects/mixed-models.js";
+import { formatMixed } from "./subjects/mixed-models.js";
 import { formatComponents, formatGraph, formatLeiden, formatShortestPath } from "./subjects/networks.js";
 import {
   formatClassPrediction,
@@ -115,7 +115,7 @@ export const FORMATTERS = {
   anovaLmer: formatDescribed,
   mlm: formatMlm,
   nls: formatNls,
-  lmer: formatLmer,
+  lmer: formatMixed,
   prediction: formatByRow,
   influence: formatByRow,
 
@@ -148,6 +148,14 @@ export const FORMATTERS = {
   components: formatComponents,
   leiden: formatLeiden,
   glm: formatGlm,
+  glmer: formatMixed,
+  coxph: formatDescribed,
+  coxZph: formatDescribed,
+  survfit: formatDescribed,
+  coxScreen: formatDescribed,
+  doseResponse: formatDescribed,
+  glmnet: formatDescribed,
+  cvGlmnet: formatDescribed,
   anovaGlm: formatDevianceAnalysis,
   multinom: formatMultinom,
   firth: formatFirth,

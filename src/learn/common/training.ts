@@ -22,6 +22,7 @@ import {
   warning,
   type Words,
 } from "../../core/index.js";
+import { type FollowUp, logRankScores } from "../../models/index.js";
 import { tabulate } from "./rows.js";
 
 export type Rows = Pick<Shape, "rows"> & Partial<Shape>;
@@ -57,8 +58,12 @@ export function numberedClasses(training: Classification | Regression): Diagnost
 
 export type Response = Factor | { y: Float64Array };
 
-/** The numbers as one column, or a column for each class that is 1 for its samples. */
-export function responseColumns(response: Pick<Factor, "levels" | "codes"> | { y: Float64Array }): Matrix {
+/** What a method may be validated on. */
+export type AnyResponse = Response | { followUp: FollowUp };
+
+/** The numbers as one column, a column for each class that is 1 for its samples, or for survival the log-rank scores. */
+export function responseColumns(response: Pick<Factor, "levels" | "codes"> | Exclude<AnyResponse, Factor>): Matrix {
+  if ("followUp" in response) return responseColumns({ y: logRankScores(response.followUp) });
   if ("y" in response) return { rows: response.y.length, cols: 1, data: response.y };
   const { levels, codes } = response;
   return { ...tabulate(codes.length, levels.length, (row, col) => Number(codes[row] === col)), colNames: levels };
@@ -125,7 +130,7 @@ export function variablesOf({ cols, colNames }: Shape): Variables {
   return colNames ? { count: cols, names: [...colNames] } : { count: cols };
 }
 
-function unusable(caller: string, place: Words, value: number): EigengeneError {
+export function unusable(caller: string, place: Words, value: number): EigengeneError {
   const found = Number.isNaN(value) ? "missing" : `${value}, which is not finite`;
   return new EigengeneError("non-finite", caller, say`${place} is ${found}.`, ["fill it in or drop the sample"]);
 }

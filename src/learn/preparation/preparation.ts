@@ -6,6 +6,7 @@ import {
   pickColumns,
   readNewRows,
   readNewRowsWithGaps,
+  requireNoInfinity,
   requireWhole,
   type Variables,
 } from "../../core/index.js";
@@ -24,7 +25,7 @@ import {
 } from "../../describe/index.js";
 import { withColumnNames } from "../common/rows.js";
 import { variablesOf } from "../common/training.js";
-import { type Recipe, requireNoInfinity } from "./recipe.js";
+import type { Recipe } from "./recipe.js";
 import { mostCorrelated } from "./select.js";
 
 /** What was learnt. A model that has one takes new rows as its own were given, and `predict` takes these steps first. */

@@ -9,6 +9,7 @@ import {
   readFiniteMatrix,
   readMatrixLike,
   requireEntries,
+  requireNoInfinity,
   type Rules,
   say,
   type Settings,
@@ -77,9 +78,4 @@ export function readRecipe(caller: string, x: unknown, settings: PreparationSett
   if (impute) requireNoInfinity(caller, given);
   else readFiniteMatrix(caller, "x", given);
   return { x: given, recipe: { normalize, log, mostVariable, impute, select, notes } };
-}
-
-/** Gaps pass. */
-export function requireNoInfinity(caller: string, x: Matrix): void {
-  readFiniteMatrix(caller, "x", { ...x, data: x.data.map((value) => value || 0) });
 }

@@ -1,5 +1,5 @@
 // Phipson and Smyth (2010), "Permutation p-values should never be zero".
-import { type Diagnostic, fact, type Phrase, say, set, warning, type Words } from "../../core/index.js";
+import { type Diagnostic, fact, type Phrase, say, set, showNumber, warning, type Words } from "../../core/index.js";
 
 /** Scores this close are equal: adding in another order must not break a tie. */
 const TIE = 1e-9;
@@ -40,7 +40,7 @@ export function noBetterThanChance(reason: Words): Judgement {
 }
 
 export function judge({ name, score, guessing, convincing }: Evidence, permuted: Float64Array): Judgement {
-  const rounded = (name: string, value: number): Phrase => fact(name, value, `${Number(value.toPrecision(2))}`);
+  const rounded = (name: string, value: number): Phrase => fact(name, value, showNumber(value, 2));
   const found = say`its cross-validated ${name} is ${rounded("score", score)}`;
   if (score <= guessing + TIE) {
     return noBetterThanChance(say`${found}, and guessing gives ${rounded("guessing", guessing)}`);

@@ -21,13 +21,22 @@ import {
   withNames,
   zeros,
 } from "../../core/index.js";
-import { meanOf, membersOf, sdOf, sumOf } from "../../describe/index.js";
+import { meanOf, medianOf, membersOf, sdOf, sumOf } from "../../describe/index.js";
 import { euclideanLength } from "../../linalg/index.js";
-import { type AovFit, type GlmFit, type GlmOptions, type LmFit } from "../../models/index.js";
-import type { Response } from "../common/training.js";
+import {
+  type AovFit,
+  concordanceOf,
+  type FollowUp,
+  type GlmFit,
+  type GlmOptions,
+  type LmFit,
+  riskSetsOf,
+} from "../../models/index.js";
+import { pickFollowUp, type Survival } from "../common/follow-up.js";
+import type { AnyResponse } from "../common/training.js";
 import type { REGRESSIONS } from "../methods.js";
 import { CONVINCING_Q2, type Evidence, judge, permutationPValue, type Verdict } from "./chance.js";
-import { assignFolds, type FoldOptions, type ValidationOptions } from "./folds.js";
+import { assignFolds, type FoldOptions, type Layout, type ValidationOptions } from "./folds.js";
 import { readGroups } from "./groups.js";
 import { heldOutClasses, heldOutValues, type Train, type Trial } from "./held-out.js";
 import { permuterOf } from "./permute.js";
@@ -79,7 +88,19 @@ export interface RegressionValidation extends Validated {
   predictions: Float64Array;
 }
 
+export interface SurvivalValidation extends Validated {
+  /** Harrell's C of the predictions. Guessing gives one half. */
+  concordance: number;
+  observed: FollowUp;
+  /** Each sample's risk score, from a model that has not seen it. For the lasso, 0 is the mean of those that it has. */
+  predictions: Float64Array;
+  /** `"high risk"` for a score above their median, and else `"low risk"`. A log-rank test of these is too hopeful: use `pValue`. */
+  riskGroups: string[];
+}
+
 export type CrossValidation = ClassValidation | RegressionValidation;
+
+type AnyValidation = CrossValidation | SurvivalValidation;
 
 /** One round of all the folds. */
 interface Round<Result> {
@@ -139,29 +160,76 @@ function* regress(trial: Trial, y: Float64Array, folds: Int32Array): Steps<Round
   return { figures, evidence: { name: "Q²", score: q2, guessing: 0, convincing: CONVINCING_Q2 } };
 }
 
+function* rankRisks(
+  trial: Trial,
+  followUp: FollowUp,
+  folds: Int32Array,
+  groups?: Int32Array,
+): Steps<Round<SurvivalValidation>> {
+  const predictions = yield* heldOutValues(trial, followUp, folds);
+  const sets = riskSetsOf(followUp);
+  const concordance = concordanceOf(sets, pickNumbers(predictions, sets.order));
+  if (Number.isNaN(concordance)) {
+    throw new EigengeneError("degenerate-data", CALLER, "no sample is known to have outlived another.");
+  }
+  const events = new Set((groups ?? indicesBelow(folds.length)).filter((_, row) => followUp.status[row] === 1)).size;
+  // That of guesses is about half the standard error of Kendall's tau among the events.
+  const stdError = 1 / (3 * Math.sqrt(events));
+  const middle = medianOf(predictions);
+  const riskGroups = Array.from(predictions, (score) => (score > middle ? "high risk" : "low risk"));
+  const figures = {
+    concordance,
+    observed: pickFollowUp(followUp, indicesBelow(folds.length)),
+    predictions,
+    riskGroups,
+  };
+  return {
+    figures,
+    evidence: { name: "concordance", score: concordance, guessing: 0.5, convincing: 0.5 + 3 * stdError },
+  };
+}
+
+/** Events are shared out among the folds as classes are. */
+function layoutOf(response: AnyResponse): Layout {
+  if ("y" in response) return { responses: response.y };
+  if ("codes" in response) return { responses: response.codes, codes: response.codes };
+  const { time, status } = response.followUp;
+  return { responses: Array.from(time, (own, row) => `${own} ${status[row]}`), codes: Int32Array.from(status) };
+}
+
 /** The responses in a random order. */
-function shuffled(rng: Rng, response: Response, groups?: Int32Array): Response {
-  const responses = "y" in response ? response.y : response.codes;
+function shuffled(rng: Rng, response: AnyResponse, groups?: Int32Array): AnyResponse {
+  const { responses } = layoutOf(response);
   const order = indicesBelow(responses.length);
   if (groups) permuterOf(rng, { responses, groups }, new Int32Array(groups.length))(order);
   else shuffle(rng, order);
+  if ("followUp" in response) return { followUp: pickFollowUp(response.followUp, order) };
   if ("y" in response) return { y: pickNumbers(response.y, order) };
   return { ...response, codes: order.map((row) => response.codes[row]) };
 }
 
-function* crossValidateSteps(task: Task): Steps<CrossValidation> {
+function* crossValidateSteps(task: Task): Steps<AnyValidation> {
   const { trial, response, settings } = task;
   const x = task.samples();
-  const { groups, diagnostics } = readGroups(CALLER, settings.groups, x, "y" in response ? undefined : response.codes);
+  const { groups, diagnostics } = readGroups(
+    CALLER,
+    settings.groups,
+    x,
+    "codes" in response ? response.codes : undefined,
+  );
   const rng = createRng(settings.seed);
   const total = (settings.permutations + 1) * x.rows;
 
   /** Shuffled classes get folds of their own, as well stratified as those of the true ones. */
-  function* runRound(round: number): Steps<Round<CrossValidation> & { folds: Int32Array }> {
+  function* runRound(round: number): Steps<Round<AnyValidation> & { folds: Int32Array }> {
     const data = round === 0 ? response : shuffled(rng, response, groups);
-    const layout = "y" in data ? { responses: data.y } : { responses: data.codes, codes: data.codes };
-    const folds = assignFolds(rng, { ...layout, groups }, settings.folds);
-    const steps = "y" in data ? regress(trial, data.y, folds) : classify(task, data, folds, groups);
+    const folds = assignFolds(rng, { ...layoutOf(data), groups }, settings.folds);
+    const steps =
+      "followUp" in data
+        ? rankRisks(trial, data.followUp, folds, groups)
+        : "y" in data
+          ? regress(trial, data.y, folds)
+          : classify(task, data, folds, groups);
     let next = steps.next();
     for (; !next.done; next = steps.next()) yield { ...next.value, done: round * x.rows + next.value.done, total };
     return { ...next.value, folds };
@@ -180,17 +248,23 @@ function* crossValidateSteps(task: Task): Steps<CrossValidation> {
     ...test,
     verdict,
     ...diagnosed([...(trial.recipe?.notes ?? []), ...diagnostics, ...doubts]),
-  } as CrossValidation;
+  } as AnyValidation;
 }
 
 /**
- * Tells how well a method predicts samples that it has not seen: classes, or for a numeric `y` values. All that `train`
+ * Tells how well a method predicts samples that it has not seen: classes, values for a numeric `y`, or risks for `{ time, status }`. All that `train`
  * does is done afresh for each fold, and so are the steps that the options ask for, such as filling gaps or choosing
  * variables. A fit of `glm` or `lm`, or a formula with its data, may stand for the method, `x` and `y`.
  *
  * @example
  * crossValidate((x, y) => lda(x, y), [[1, 2], [2, 1], [2, 3], [6, 5], [7, 7], [8, 6]], ["a", "a", "a", "b", "b", "b"])
  */
+export function crossValidate(
+  train: NamedMethod<"lasso"> | Train<FollowUp>,
+  x: MatrixLike,
+  y: Survival,
+  options?: ValidationOptions,
+): SurvivalValidation;
 export function crossValidate(
   train: NamedMethod<keyof typeof REGRESSIONS> | Train<Float64Array>,
   x: MatrixLike,
@@ -211,7 +285,7 @@ export function crossValidate(
 ): ClassValidation;
 export function crossValidate(fit: GlmFit | LmFit | AovFit, options?: FoldOptions): CrossValidation;
 export function crossValidate(formula: string, data: ModelData, options?: FormulaValidationOptions): CrossValidation;
-export function crossValidate(first: unknown, ...rest: unknown[]): CrossValidation {
+export function crossValidate(first: unknown, ...rest: unknown[]): AnyValidation {
   const task = readArguments(first, rest);
   return runSteps(crossValidateSteps(task), task.settings.onProgress);
 }

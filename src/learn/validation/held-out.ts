@@ -9,6 +9,7 @@ import {
   isList,
   isRecord,
   type Matrix,
+  pickNumbers,
   readFactor,
   readVector,
   say,
@@ -17,7 +18,8 @@ import {
   type Words,
   zeros,
 } from "../../core/index.js";
-import { predictMultinom } from "../../models/index.js";
+import { type FollowUp, predictMultinom } from "../../models/index.js";
+import { pickFollowUp } from "../common/follow-up.js";
 import type { ClassPrediction } from "../common/prediction.js";
 import { responseColumns } from "../common/training.js";
 import { LEARNT_PREDICTORS } from "../methods.js";
@@ -31,13 +33,17 @@ export type Train<Y> = (x: Matrix, y: Y) => object;
 
 /** A method, and the data that it is tried on. */
 export interface Trial {
-  train: Train<never>;
+  /** `rows` says which samples `x` holds. */
+  train: (x: Matrix, y: never, rows: Int32Array) => object;
   /** Some of the samples, in the form that `train` takes. */
   take: (rows: Int32Array) => unknown;
   rowNames?: string[];
   /** The steps that come before `train`. */
   recipe?: Recipe;
 }
+
+/** The responses of the samples that are learnt from. */
+type Known = Float64Array | string[] | FollowUp;
 
 const CALLER = "crossValidate";
 
@@ -52,8 +58,9 @@ function* splitsOf(folds: Int32Array): Generator<[inside: Int32Array, outside: I
 }
 
 /** The samples to learn from and those to predict, after the steps that the former have taught. */
-function preparedBy(recipe: Recipe, known: Matrix, y: Float64Array | string[], others: Matrix): Matrix[] {
-  const columns = responseColumns(y instanceof Float64Array ? { y } : readFactor(CALLER, "y", y));
+function preparedBy(recipe: Recipe, known: Matrix, y: Known, others: Matrix): Matrix[] {
+  const response = Array.isArray(y) ? readFactor(CALLER, "y", y) : y instanceof Float64Array ? { y } : { followUp: y };
+  const columns = responseColumns(response);
   const { x, preparation } = selectFor(CALLER, prepare(CALLER, known, recipe), columns, recipe.select);
   return [x, applyPreparation(CALLER, others, preparation)];
 }
@@ -62,13 +69,13 @@ function preparedBy(recipe: Recipe, known: Matrix, y: Float64Array | string[], o
 function predictWith(
   { train, take, recipe }: Trial,
   outside: Int32Array,
-  y: Float64Array | string[],
+  y: Known,
   inside: Int32Array,
 ): Record<string, unknown> {
   try {
     const given = [take(outside), take(inside)] as Matrix[];
     const [x, newX] = recipe ? preparedBy(recipe, given[0], y, given[1]) : given;
-    const model: unknown = Reflect.apply(train, undefined, [x, y]);
+    const model: unknown = Reflect.apply(train, undefined, [x, y, outside]);
     const prediction =
       typeof model === "function"
         ? model(newX)
@@ -86,11 +93,12 @@ function unfit(wanted: string, remedy: Words): EigengeneError {
   return new EigengeneError("invalid-argument", CALLER, `the model must predict ${wanted} for each row.`, [remedy]);
 }
 
-export function* heldOutValues(trial: Trial, y: Float64Array, folds: Int32Array): Steps<Float64Array> {
-  const values = new Float64Array(y.length);
+/** Numbers, or for survival risk scores. */
+export function* heldOutValues(trial: Trial, y: Float64Array | FollowUp, folds: Int32Array): Steps<Float64Array> {
+  const values = new Float64Array(folds.length);
   let done = 0;
   for (const [inside, outside] of splitsOf(folds)) {
-    const known = Float64Array.from(outside, (row) => y[row]);
+    const known = y instanceof Float64Array ? pickNumbers(y, outside) : pickFollowUp(y, outside);
     const { fit = [] } = predictWith(trial, outside, known, inside);
     const found = readVector(CALLER, "fit", fit);
     if (found.length !== inside.length || findNonFinite(found) >= 0) {

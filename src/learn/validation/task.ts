@@ -5,6 +5,8 @@ import {
   isResult,
   isVector,
   type Matrix,
+  pickEntries,
+  readFactor,
   readMatrixLike,
   readOptions,
   type Settings,
@@ -14,7 +16,7 @@ import { positiveLevel } from "../../describe/index.js";
 import { readRows } from "../../inference/index.js";
 import { type GlmFit, type GlmOptions } from "../../models/index.js";
 import { hasNumbers, readColumns } from "../bayes/columns.js";
-import type { Response } from "../common/training.js";
+import type { AnyResponse } from "../common/training.js";
 import { prepare } from "../preparation/preparation.js";
 import { asksForSteps, readRecipe } from "../preparation/recipe.js";
 import { type Refit, refitOfFit, refitOfFormula } from "./fits.js";
@@ -34,7 +36,7 @@ const FORMULA_OPTIONS = {
 /** All that is to be validated. */
 export interface Task {
   trial: Trial;
-  response: Response;
+  response: AnyResponse;
   /** Of two classes, the code of the cases. */
   positive?: number;
   /** The samples as they are searched for replicates. */
@@ -42,12 +44,19 @@ export interface Task {
   settings: Settings<typeof FOLD_OPTIONS>;
 }
 
+function groupsAmong(groups: unknown, rows: Int32Array): unknown {
+  return groups ? pickEntries(readFactor(CALLER, "groups", groups), rows) : groups;
+}
+
 function readTask(given: unknown, x: unknown, y: unknown, options: unknown): Task {
   const settings = readOptions(CALLER, options, VALIDATION_OPTIONS);
   const method = readMethod(CALLER, given);
-  const train: Train<never> = method
-    ? (x, y) => Reflect.apply(TRAINERS[method.name], undefined, [x, y, method.options])
-    : (given as Train<never>);
+  const train: Trial["train"] = (x, y, rows) => {
+    if (!method) return (given as Train<never>)(x, y);
+    // The lasso has folds of its own, which must keep the same samples together.
+    const own = method.name === "lasso" && { seed: settings.seed, groups: groupsAmong(settings.groups, rows) };
+    return Reflect.apply(TRAINERS[method.name], undefined, [x, y, { ...own, ...method.options }]);
+  };
   const taskOf = (data: unknown, shape: Shape, samples: Task["samples"], recipe?: Trial["recipe"]): Task => {
     const response = responseFor(CALLER, method, y, shape);
     const trial = { train, take: readRows(CALLER, data).take, rowNames: shape.rowNames, recipe };

@@ -8,6 +8,7 @@ import {
   warning,
 } from "../../core/index.js";
 import type { RandomForestModel } from "../forest/forest.js";
+import type { Survival } from "../common/follow-up.js";
 import { responseColumns } from "../common/training.js";
 import { type Preparation, prepare, selectFor } from "../preparation/preparation.js";
 import { PREPARATION_OPTIONS, type PreparationOptions, readRecipe } from "../preparation/recipe.js";
@@ -32,10 +33,15 @@ const SELF_VALIDATING: string[] = ["pls", "plsda", "oplsda"];
 export function trainModel<Name extends MethodName>(
   method: NamedMethod<Name>,
   x: MatrixLike,
-  y: Labels,
+  y: Labels | Survival,
   options?: PreparationOptions,
 ): TrainedModel<Name>;
-export function trainModel(given: NamedMethod, x: MatrixLike, y: Labels, options?: PreparationOptions): TrainedModel {
+export function trainModel(
+  given: NamedMethod,
+  x: MatrixLike,
+  y: Labels | Survival,
+  options?: PreparationOptions,
+): TrainedModel {
   const caller = "trainModel";
   const settings = readOptions(caller, options, PREPARATION_OPTIONS);
   const method = readMethod(caller, given);
@@ -50,7 +56,11 @@ export function trainModel(given: NamedMethod, x: MatrixLike, y: Labels, options
   const response = responseFor(caller, method, y, samples);
   const all = prepare(caller, samples, recipe);
   const { x: ready, preparation } = selectFor(caller, all, responseColumns(response), recipe.select);
-  const model = fit(ready, "y" in response ? response.y : response, method.options);
+  const model = fit(
+    ready,
+    "followUp" in response ? response.followUp : "y" in response ? response.y : response,
+    method.options,
+  );
   const isFlattered = model.kind === "randomForest" && ready.cols < all.x.cols;
   return { ...(isFlattered ? withoutVerdict(model) : model), preparation };
 }

@@ -2,6 +2,7 @@
 import {
   EigengeneError,
   type Factor,
+  inCode,
   is,
   isFactor,
   isRecord,
@@ -16,8 +17,9 @@ import {
 } from "../../core/index.js";
 import { columnOf } from "../../describe/index.js";
 import { glm, type GlmFit, type GlmOptions, lm } from "../../models/index.js";
+import { isSurvival, readSurvival } from "../common/follow-up.js";
 import { withColumnNames } from "../common/rows.js";
-import { readClasses, readResponse, type Response, type Rows } from "../common/training.js";
+import { type AnyResponse, readClasses, readResponse, type Rows } from "../common/training.js";
 import { oplsdaSteps, plsdaSteps, plsSteps } from "../latent/pls.js";
 import { CLASSIFIERS, REGRESSIONS } from "../methods.js";
 
@@ -65,17 +67,24 @@ export interface Method {
 export function readMethod(caller: string, given: unknown): Method | undefined {
   if (given === glm) return { name: "glm", options: {} };
   if (given === lm) return { name: "glm", options: { family: "gaussian" } };
+  if (given === MODELS.lasso) return { name: "lasso", options: {} };
   if (typeof given === "function") return undefined;
   const { method, ...options } = isRecord(given) ? given : { method: given };
   const rule = is.oneOf(...(Object.keys(MODELS) as MethodName[]));
   return { name: readArgument(caller, "a method that is not a function", method, rule), options };
 }
 
-/** A method that only classifies takes numbers as labels, as it does on its own. So does `glm`, if they are 0 and 1. */
-export function responseFor(caller: string, method: Method | undefined, y: unknown, x: Rows): Response {
+/** A method that only classifies takes numbers as labels, as it does on its own. So do `glm` and the lasso, if they are 0 and 1. */
+export function responseFor(caller: string, method: Method | undefined, y: unknown, x: Rows): AnyResponse {
+  if (isSurvival(y)) {
+    if (!method || method.name === "lasso") return { followUp: readSurvival(caller, y, x).followUp };
+    throw new EigengeneError("invalid-argument", caller, `${method.name} does not predict survival.`, [
+      inCode('use "lasso"'),
+    ]);
+  }
   const isEither = !method || method.name === "glm" || method.name in REGRESSIONS;
   const response = isEither ? readResponse(caller, y, x) : readClasses(caller, y, "y", x);
-  if (method?.name !== "glm" || !("y" in response)) return response;
+  if ((method?.name !== "glm" && method?.name !== "lasso") || !("y" in response)) return response;
   const isLogistic = /binomial/i.test(String(method.options.family ?? "binomial"));
   const isBinary = response.y.every((value) => value === 0 || value === 1);
   return isLogistic && isBinary ? readClasses(caller, y, "y", x) : response;

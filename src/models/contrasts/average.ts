@@ -93,7 +93,8 @@ export function marginalMeans(
   if (design.intercept) for (const row of rows) row[0] = 1;
   for (const [index, term] of design.terms.entries()) {
     const own = columnsWhere(design, (other) => other === index);
-    const alone = { ...design, intercept: false, terms: [term], columnNames: own.map(String) };
+    const centers = design.centers?.filter((_, col) => design.termOfColumn[col] === index);
+    const alone = { ...design, intercept: false, terms: [term], columnNames: own.map(String), centers };
     const averages = average(
       term.variables.map((label) => recipe.variables[label]),
       (variables, rows) => {

@@ -21,6 +21,7 @@ import {
   say,
   set,
   show,
+  showNumber,
 } from "../../core/index.js";
 import { sumOf } from "../../describe/index.js";
 import type { MarginalMeans } from "./emmeans.js";
@@ -154,7 +155,7 @@ function againstControl(labels: string[], control: string, by: string | undefine
 }
 
 function describeAdjustment(adjust: Adjustment, level: number, by: string[]): string {
-  const intervals = `${Number((100 * level).toPrecision(12))}% intervals`;
+  const intervals = `${showNumber(100 * level, 12)}% intervals`;
   if (adjust === "none") return `P-values and ${intervals} are not adjusted for their number`;
   const method = ADJUSTMENTS[adjust];
   const within = by.length > 0 ? `, within each ${by.join(":")}` : "";

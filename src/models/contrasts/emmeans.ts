@@ -7,10 +7,12 @@ import {
   fact,
   is,
   isRecord,
+  isResult,
   option,
   readArgument,
   readOptions,
   referenceLevel,
+  relyingOn,
   type Rules,
   say,
   set,
@@ -18,14 +20,14 @@ import {
   warning,
 } from "../../core/index.js";
 import { confLevelRule } from "../../inference/index.js";
-import { criticalValue } from "../fit/coefficients.js";
 import type { Fit, FitView } from "../fit/contract.js";
-import { type Estimand, estimateOf } from "../fit/estimand.js";
+import { potenciesOf } from "../nonlinear/dose-methods.js";
+import type { DoseResponse } from "../nonlinear/dose-response.js";
 import type { AovStrata } from "../variance/strata.js";
 import { marginalMeans } from "./average.js";
 import { inestimableWarnings, interactionWarnings, type LinearFit, nestingWarnings, withLinearFit } from "./fits.js";
 import { type Axis, type Cell, findAxis, type Grid, labelOf, liesWithin, readGrid, type Settings } from "./grid.js";
-import { type Scale, scaleOf, toResponse } from "./scale.js";
+import { type Basis, meansOf, scaleOf } from "./scale.js";
 
 export interface EmmeansOptions {
   /** Factors in each of whose levels the means are given, and later compared, apart. */
@@ -62,7 +64,7 @@ export interface MarginalMeans extends Diagnosed {
   /** The first factor varies fastest, and `by` slowest. */
   means: MarginalMean[];
   /** What `contrast` works from. */
-  basis: { estimands: Estimand[]; df: number; scale: Scale; control: string };
+  basis: Basis;
 }
 
 const NAMES = is.either(is.string(), is.arrayOf(is.string()));
@@ -132,15 +134,12 @@ function estimateMeans(fit: LinearFit, view: FitView, names: string | string[], 
   const { cells, estimands } = marginalMeans(grid, view, fit.triangle, held);
   const { df } = view.freedom;
   const scale = scaleOf(fit.model, view.link);
-  const linear = cells.map((cell, k): MarginalMean => {
-    const own = estimateOf(estimands[k], df);
-    const reach = criticalValue(level, own.df) * own.stdError;
-    const labels = { label: labelOf(cell, factors), ...(by.length > 0 && { by: labelOf(cell, by) }) };
-    return { ...labels, ...own, lower: own.estimate - reach, upper: own.estimate + reach };
+  const basis = { estimands, df, scale, control: labelOf(usualControl(cells, factors), factors) };
+  const means = meansOf(basis, level, type).map((mean, k): MarginalMean => {
+    return { label: labelOf(cells[k], factors), ...(by.length > 0 && { by: labelOf(cells[k], by) }), ...mean };
   });
-  const means = type === "response" ? toResponse("emmeans", linear, scale) : linear;
 
-  const undetermined = cells.filter((_, k) => Number.isNaN(linear[k].estimate)).map((cell) => labelOf(cell, held));
+  const undetermined = cells.filter((_, k) => Number.isNaN(means[k].df)).map((cell) => labelOf(cell, held));
   const diagnostics = [
     ...fit.diagnostics,
     ...interactionWarnings(grid, factors, held),
@@ -168,18 +167,25 @@ function estimateMeans(fit: LinearFit, view: FitView, names: string | string[], 
     type,
     means,
     ...diagnosed(diagnostics),
-    basis: { estimands, df, scale, control: labelOf(usualControl(cells, factors), factors) },
+    basis,
   };
 }
 
 /**
  * The mean that a fit predicts for each level of one factor or several, like R's `emmeans`. The levels of the other
  * factors weigh equally, and covariates are at their means. A mean that the data do not determine, as with an empty
- * cell, is `NaN`, and a warning names it.
+ * cell, is `NaN`, and a warning names it. Of dose-response curves it gives the EC50s, so that `contrast` compares those.
  *
  * @example
  * emmeans(lm("y ~ feed + age", { y: [3, 5, 4, 9, 7, 12], feed: [..."aabbcc"], age: [1, 3, 2, 5, 2, 4] }), "feed").means
  */
-export function emmeans(fit: Fit | AovStrata, factors: string | string[], options?: EmmeansOptions): MarginalMeans {
+export function emmeans(
+  fit: Fit | AovStrata | DoseResponse,
+  factors: string | string[],
+  options?: EmmeansOptions,
+): MarginalMeans {
+  if (isResult(fit) && fit.kind === "doseResponse") {
+    return relyingOn("emmeans", fit, () => potenciesOf(fit as DoseResponse, factors, options));
+  }
   return withLinearFit("emmeans", fit, (own, view) => estimateMeans(own, view, factors, options));
 }

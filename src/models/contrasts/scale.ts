@@ -1,6 +1,7 @@
 // From the scale on which a model is linear back to that of its response.
 import type { Model } from "../design/model.js";
-import type { Estimate } from "../fit/estimand.js";
+import { criticalValue } from "../fit/coefficients.js";
+import { type Estimand, type Estimate, estimateOf } from "../fit/estimand.js";
 import { limitsOfMean } from "../fit/prediction.js";
 import { type Expression, spell } from "../formula/expression.js";
 import { invertLink, type Link } from "../generalized/irls/families.js";
@@ -31,6 +32,8 @@ function splitShift(expression: Expression): [Expression, number] {
 /** That of the link or, without one, of a logarithm or a root that the formula takes of the response. */
 export function scaleOf({ response = "", recipe }: Model, link: Link): Scale {
   const plain = { link, unit: 1, shift: 0, names: { link: response, response } };
+  if (response.startsWith("Surv("))
+    {return { ...plain, names: { link: "log relative hazard", response: "relative hazard" } };}
   if (link !== "identity") return { ...plain, names: { link: `${response} (${link} scale)`, response } };
   const call = recipe.variables[response];
   if (call.type !== "call") return plain;
@@ -63,4 +66,22 @@ export function toResponse<Row extends Interval>(caller: string, rows: Row[], sc
     const stdError = unit * row.stdError * Math.abs(slopes[k]);
     return { ...row, estimate: means[k] - shift, stdError, lower: lower[k] - shift, upper: upper[k] - shift };
   });
+}
+
+/** What marginal means and their contrasts are worked out from. */
+export interface Basis {
+  estimands: Estimand[];
+  df: number;
+  scale: Scale;
+  control: string;
+}
+
+/** Each estimand with its interval, on the scale that `type` names. */
+export function meansOf({ estimands, df, scale }: Basis, level: number, type: "link" | "response"): Interval[] {
+  const linear = estimands.map((estimand) => {
+    const own = estimateOf(estimand, df);
+    const reach = criticalValue(level, own.df) * own.stdError;
+    return { ...own, lower: own.estimate - reach, upper: own.estimate + reach };
+  });
+  return type === "response" ? toResponse("emmeans", linear, scale) : linear;
 }

@@ -23,6 +23,8 @@ export interface Design {
   columnNames: string[];
   /** For each column, the index of its term, or -1 for the intercept. It never falls. */
   termOfColumn: number[];
+  /** What is subtracted from each column, where a baseline hazard stands in for the intercept. */
+  centers?: number[];
 }
 
 const MOST_COLUMNS = 10_000;
@@ -138,9 +140,15 @@ function product(a: Float64Array, b: Float64Array): Float64Array {
   return result;
 }
 
+function shifted(column: Float64Array, center: number): Float64Array {
+  const result = new Float64Array(column.length);
+  for (let row = 0; row < column.length; row++) result[row] = column[row] - center;
+  return result;
+}
+
 /** The design matrix, column by column. A plain numeric variable's is the frame's own array: do not write to it. */
 export function designColumns(caller: string, design: Design, frame: ModelFrame): Float64Array[] {
-  const { intercept, terms, contrasts, columnNames } = design;
+  const { intercept, terms, contrasts, columnNames, centers } = design;
   const bytes = 8 * frame.rows * columnNames.length;
   if (bytes > MOST_BYTES) {
     const problem = `a design of ${frame.rows} × ${columnNames.length} needs ${showBytes(bytes)}, over the limit of 2 GiB`;
@@ -150,6 +158,7 @@ export function designColumns(caller: string, design: Design, frame: ModelFrame)
     const parts = variables.map((variable, k) => codedColumns(valuesOf(frame, variable), everyLevel[k], contrasts));
     return combinations(parts, product);
   });
+  if (centers) return columns.map((column, k) => shifted(column, centers[k]));
   return intercept ? [new Float64Array(frame.rows).fill(1), ...columns] : columns;
 }
 

@@ -25,7 +25,7 @@ export type Learnt = Record<string, unknown>;
 export class Evaluator {
   readonly learnt: Learnt;
   readonly diagnostics: Diagnostic[] = [];
-  private readonly source: Source;
+  readonly source: Source;
   private readonly data: Frame;
 
   constructor(source: Source, data: Frame, learnt: Learnt = {}) {

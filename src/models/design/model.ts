@@ -40,6 +40,8 @@ export interface Model {
   /** The design of `Error()`. */
   strata?: Design;
   random: RandomEffects[];
+  /** The labels of the variables in `strata()`. */
+  baselines?: string[];
   /** How `readNewData` works the variables out again. */
   recipe: { variables: Record<string, Expression>; offsets: Expression[]; learnt: Learnt };
   /** At the frame's rows, the columns that fixed terms and offsets read only through a function, as in `log(dose)`. */
@@ -54,13 +56,29 @@ export interface ModelSettings {
   weights?: unknown;
   contrasts?: Contrasts;
   /** The special term that the caller deals with. Any other is refused. */
-  special?: "strata" | "random";
+  special?: "strata" | "random" | "survival";
   /** Keeps the levels of a `factor` that no row has. */
   keepLevels?: boolean;
 }
 
-function checkShape(formula: Formula, { strata, random }: Terms, settings: ModelSettings): void {
+function checkSurvival(formula: Formula, { baselines }: Terms, { response, special }: ModelSettings): void {
+  const isFollowUp = formula.left?.type === "call" && formula.left.name === "Surv";
+  if (special === "survival") {
+    if (isFollowUp) return;
+    throw formulaError(formula, 0, 'the response must be a time with its status, as in "Surv(time, status) ~ arm".');
+  }
+  // A design matrix takes no notice of the response.
+  const stray = isFollowUp && response !== "optional" ? formula.left : baselines[0];
+  if (!stray) return;
+  const problem = `${stray === formula.left ? "Surv" : "strata"}() is for the analysis of survival.`;
+  throw formulaError(formula, stray.at, say`${problem}${inCode(" Use survfit or coxph.")}`);
+}
+
+/** Refuses a formula that lacks what the caller needs, or has what it cannot deal with. */
+export function checkShape(formula: Formula, terms: Terms, settings: ModelSettings): void {
+  const { strata, random } = terms;
   const { response = "required", special } = settings;
+  checkSurvival(formula, terms, settings);
   if (response === "required" && !formula.left) {
     throw formulaError(formula, 0, 'there is no response. Name it before the "~", as in "y ~ x".');
   }
@@ -75,7 +93,7 @@ function checkShape(formula: Formula, { strata, random }: Terms, settings: Model
     );
   }
   if (random.length > 0 && special !== "random") {
-    const problem = say`a random term is out of place.${inCode(" It belongs in that of lmer.")}`;
+    const problem = say`a random term is out of place.${inCode(" It belongs in that of lmer or glmer.")}`;
     throw formulaError(formula, random[0].effects.at, problem);
   }
 }
@@ -83,7 +101,7 @@ function checkShape(formula: Formula, { strata, random }: Terms, settings: Model
 /** The terms inside `Error()`, or on one side of a `|`. */
 function expandPart(formula: Formula, part: Expression, data: Frame): Terms {
   const terms = expandTerms(formula, part, [...data.columns.keys()]);
-  if (!terms.strata && terms.random.length + terms.offsets.length === 0) return terms;
+  if (!terms.strata && terms.random.length + terms.offsets.length + terms.baselines.length === 0) return terms;
   throw formulaError(formula, part.at, "only plain terms may stand: no offset(), Error() or further random term.");
 }
 
@@ -141,6 +159,7 @@ export function readModel(caller: string, text: unknown, data: unknown, settings
   const parts = [fixed, ...(strata ? [strata] : []), ...random.flatMap(({ effects, groups }) => [effects, groups])];
   const variables: Record<string, Expression> = {};
   for (const part of parts) for (const [label, expression] of part.variables) variables[label] = expression;
+  for (const baseline of fixed.baselines) variables[spell(baseline)] = baseline;
   if (formula.left) variables[spell(formula.left)] = formula.left;
   const evaluator = new Evaluator(formula, table);
   const everyRow = evaluateFrame(evaluator, table, variables, fixed.offsets);
@@ -157,15 +176,18 @@ export function readModel(caller: string, text: unknown, data: unknown, settings
     diagnostics.push(warning("response-dropped", `The response ${response} was dropped from the right side.`));
   }
   const layOut = (part: Terms): Design => layOutDesign(caller, part, frame, settings.contrasts ?? "treatment");
+  // A baseline hazard is an intercept, whatever the formula says.
+  const intercept = fixed.intercept || settings.special === "survival";
   const model: Model = {
     formula: formula.text,
     response,
-    design: layOut({ ...fixed, terms: strata ? renamedByFirstUse(terms) : terms }),
+    design: layOut({ ...fixed, intercept, terms: strata ? renamedByFirstUse(terms) : terms }),
     frame,
     strata: strata && layOut({ ...strata, intercept: fixed.intercept }),
     random: random.flatMap(({ effects, groups, correlated }) =>
       groups.terms.map((grouping) => ({ design: layOut(effects), grouping, correlated })),
     ),
+    ...(fixed.baselines.length > 0 && { baselines: fixed.baselines.map(spell) }),
     recipe: { variables, offsets: fixed.offsets, learnt },
     sources: readSources(caller, table, frame, [...fixed.variables.values(), ...fixed.offsets]),
     diagnostics,

@@ -1,13 +1,18 @@
 // The functions of a formula that act on a whole column.
-import { meanOf, presentValues } from "../../describe/index.js";
+import { meanOf, presentValues, quantilesOf, sortedOf } from "../../describe/index.js";
 import { euclideanLength } from "../../linalg/index.js";
 import { type Call, type Expression, spell } from "../formula/expression.js";
 import type { Evaluator } from "./evaluate.js";
+import { readStatus, requireTimes } from "./follow-up.js";
 import { findRecurrence, polynomialsAt } from "./polynomials.js";
+import { naturalSplinesAt } from "./splines.js";
 import { factorOf, numeric, type Values } from "./values.js";
 
 /** Past this, the recurrence can no longer keep its polynomials orthogonal. */
 const HIGHEST_DEGREE = 25;
+
+/** A smooth trend takes a handful. */
+const MOST_SPLINES = 100;
 
 /** A call's arguments in the order of `names`, matched by name and then by position. The first is required. */
 export function readArguments(
@@ -72,6 +77,70 @@ function poly(evaluator: Evaluator, call: Call): Values {
   return { kind: "numeric", columns: polynomialsAt(x, recurrence), suffixes };
 }
 
+/** One number, or several as `c(1, 2)`, in rising order. */
+function readKnots(evaluator: Evaluator, list: Expression): number[] {
+  const entries = list.type === "call" && list.name === "c" ? list.args.map(({ value }) => value) : [list];
+  const knots = entries.map((entry) => Number(spell(entry)));
+  if (knots.every(Number.isFinite) && knots.length < MOST_SPLINES) return knots.sort((a, b) => a - b);
+  throw evaluator.error(list, `there should be fewer than ${MOST_SPLINES} numbers, as in c(10, 20).`);
+}
+
+function isRising(values: number[]): boolean {
+  return values.every((value, k) => k === 0 || value > values[k - 1]);
+}
+
+/** Knots that share the values out evenly. Where ties would make two of them one, they share out the distinct values. */
+function placeKnots(sample: Float64Array, [low, high]: number[], df: number): number[] {
+  const inside = sample.filter((value) => value >= low && value <= high);
+  const shares = Array.from({ length: df - 1 }, (_, k) => (k + 1) / df);
+  const even = [low, ...quantilesOf(inside, shares), high];
+  return isRising(even) ? even : [low, ...quantilesOf(Float64Array.from(new Set(inside)), shares), high];
+}
+
+function ns(evaluator: Evaluator, call: Call): Values {
+  const [argument, count, inner, outer] = readArguments(evaluator, call, ["x", "df", "knots", "Boundary.knots"]);
+  const x = evaluator.numbers(argument);
+  const df = count ? Number(spell(count)) : 1;
+  if (!Number.isInteger(df) || df < 1 || df > MOST_SPLINES || (count && inner)) {
+    throw evaluator.error(count ?? call, `ns takes either knots, or a whole number from 1 to ${MOST_SPLINES} for df.`);
+  }
+  const knots = evaluator.remember(call, () => {
+    const sample = sortedOf(sampleOf(evaluator, call, x));
+    const distinct = new Set(sample).size;
+    if (distinct <= df) {
+      const problem = `the df of ns must be below the ${distinct} distinct values of ${spell(argument)}.`;
+      throw evaluator.error(call, problem, { code: "degenerate-data" });
+    }
+    const ends = outer ? readKnots(evaluator, outer) : [sample[0], sample[sample.length - 1]];
+    const all = inner ? [ends[0], ...readKnots(evaluator, inner), ends[1]] : placeKnots(sample, ends, df);
+    if (ends.length === 2 && isRising(all)) return all;
+    throw evaluator.error(
+      inner ?? outer ?? call,
+      `the knots must differ, and lie between two outer ones: ${ends.join(", ")}.`,
+    );
+  });
+  const columns = naturalSplinesAt(evaluator.source.caller, x, knots);
+  return { kind: "numeric", columns, suffixes: columns.length > 1 ? columns.map((_, k) => String(k + 1)) : [""] };
+}
+
+/** Its columns are any start, the time, and 1 for an event. */
+function surv(evaluator: Evaluator, call: Call): Values {
+  const names = call.args.length > 2 ? ["time", "time2", "event"] : ["time", "event"];
+  const given = readArguments(evaluator, call, names) as Expression[];
+  const [times, last] = [given.slice(0, -1), given[names.length - 1]];
+  if (!last) throw evaluator.error(call, "Surv takes a time and a status, as in Surv(time, status).");
+  const { caller } = evaluator.source;
+  const columns = times.map((time) => evaluator.numbers(time));
+  requireTimes(caller, times.map(spell), columns);
+  const { status, doubts } = readStatus(caller, {
+    name: spell(last),
+    values: evaluator.values(last),
+    saying: (event) => `say which is the event, as in Surv(${given.map(spell).join(", ")} == ${event})`,
+  });
+  evaluator.diagnostics.push(...doubts);
+  return { kind: "numeric", columns: [...columns, status], suffixes: given.map(spell) };
+}
+
 function factor(evaluator: Evaluator, call: Call): Values {
   const [argument] = readArguments(evaluator, call, ["x"]);
   const values = evaluator.values(argument);
@@ -89,5 +158,7 @@ export const TRANSFORMS: Readonly<Record<string, (evaluator: Evaluator, call: Ca
   "as.factor": factor,
   scale,
   poly,
+  ns,
   cbind,
+  Surv: surv,
 };

@@ -6,11 +6,13 @@ import {
   type Frame,
   inCode,
   isFactor,
+  isRecord,
   type Matrix,
   meaningOfName,
   option,
   pickEntries,
   readFactor,
+  readModelData,
   say,
   type Words,
 } from "../../core/index.js";
@@ -22,8 +24,16 @@ const NAME_HEADING = /^(sample)?[ ._-]?(id|name)?$/i;
 /** The headings under which distinct text is not. GEO gives each sample a title beside its name. */
 const REMARK_HEADING = /\b(title|description|notes?|comments?|remarks?|date|time)$/i;
 
+/** The argument `samples`, with a row for each of `matrix`, which was read from the argument `x`. */
+export function samplesOf(caller: string, x: unknown, matrix: Matrix, samples: unknown, formula: unknown): Frame {
+  const given = readModelData(caller, "samples", samples);
+  const { rowData } = x as { rowData?: unknown };
+  if (isRecord(rowData) && given.rows === matrix.rows && isOwnTable(caller, given, rowData)) return given;
+  return lineUpSamples(caller, matrix, given, String(formula), (samples as Partial<Matrix>).rowNames);
+}
+
 /** `tableNames` are those that a Matrix keeps beside its columns. */
-export function lineUpSamples(caller: string, x: Matrix, table: Frame, formula: string, tableNames?: string[]): Frame {
+function lineUpSamples(caller: string, x: Matrix, table: Frame, formula: string, tableNames?: string[]): Frame {
   const refuse = (problem: Words, ...remedies: Words[]): EigengeneError =>
     new EigengeneError("shape-mismatch", caller, problem, remedies);
   const { rows, cols, rowNames, colNames } = x;
@@ -92,7 +102,7 @@ function namesOthers(heading: string, column: Column, names: string[]): boolean 
 }
 
 /** Whether a table says only what a matrix says of its own rows, and in the same order. */
-export function isOwnTable(caller: string, { columns }: Frame, rowData: Record<string, unknown>): boolean {
+function isOwnTable(caller: string, { columns }: Frame, rowData: Record<string, unknown>): boolean {
   const labelsOf = (heading: string, column: unknown): string => {
     const { levels, codes } = readFactor(caller, heading, column);
     return Array.from(codes, (code) => levels[code]).join("\n");

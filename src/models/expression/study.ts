@@ -4,12 +4,10 @@ import {
   EigengeneError,
   type Frame,
   indicesBelow,
-  isRecord,
   type Matrix,
   pickNumbers,
   pickRows,
   readMatrixLike,
-  readModelData,
   requireEntries,
   say,
   set,
@@ -17,7 +15,7 @@ import {
 } from "../../core/index.js";
 import { readLogSizes } from "../../describe/index.js";
 import { type Model, readModel } from "../design/model.js";
-import { isOwnTable, lineUpSamples, pickSamples } from "./same-samples.js";
+import { pickSamples, samplesOf } from "./same-samples.js";
 
 export interface Study {
   caller: string;
@@ -38,12 +36,7 @@ export interface Study {
 export function readStudy(caller: string, x: unknown, formula: unknown, samples: unknown, offset?: unknown): Study {
   const matrix = readMatrixLike(caller, "x", x);
   requireEntries(caller, "x", matrix);
-  const given = readModelData(caller, "samples", samples);
-  const { rowData } = x as { rowData?: unknown };
-  const isOwn = isRecord(rowData) && given.rows === matrix.rows && isOwnTable(caller, given, rowData);
-  const table = isOwn
-    ? given
-    : lineUpSamples(caller, matrix, given, String(formula), (samples as Partial<Matrix>).rowNames);
+  const table = samplesOf(caller, x, matrix, samples, formula);
   const model = modelOf(caller, formula, table);
   if (model.frame.offset) {
     const remedies = ["leave it out", say`for counts ${set("offset")}`];

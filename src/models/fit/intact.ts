@@ -43,6 +43,7 @@ function isWholeDesign(design: Design, { frame, recipe }: Fit["model"]): boolean
   return (
     design.columnNames.length === width &&
     design.termOfColumn.length === width &&
+    (!design.centers || hasLength(design.centers, width)) &&
     design.termOfColumn.every((term) => term === -1 || term in design.terms)
   );
 }
@@ -52,6 +53,7 @@ function isWholeModel(model: Fit["model"], coefficients: Fit["coefficients"]): b
   if (!(String(model.response) in model.frame.values)) return false;
   if ("curve" in model) return true;
   if (!Object.values(model.sources ?? {}).every((source) => isWholeVariable(source, model.frame.rows))) return false;
+  if (!(model.baselines ?? []).every((label) => label in model.frame.values)) return false;
   const levels = new Set(coefficients.map(({ level }) => level)).size;
   return (
     [model, ...model.random].every(({ design }) => isWholeDesign(design, model)) &&

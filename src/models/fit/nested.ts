@@ -39,6 +39,8 @@ function isNested(smaller: Model, larger: Model): boolean {
   const offsetAt = ({ frame }: Model, row: number): number => frame.offset?.[row] ?? 0;
   const gap = new Float64Array(rows).map((_, row) => offsetAt(smaller, row) - offsetAt(larger, row));
   const outer = designColumns("anova", larger.design, larger.frame);
+  // A baseline hazard takes up any constant.
+  if (larger.design.centers) outer.push(new Float64Array(rows).fill(1));
   const columns = [...outer, ...designColumns("anova", smaller.design, smaller.frame), gap];
   return leastSquares("anova", columns, [gap], { weights }).kept.every((column) => column < outer.length);
 }

@@ -15,3 +15,9 @@ export function bareColumns(caller: string, text: string, columns: string[]): st
   const numbers = [...computed, ...(formula.left ? [formula.left] : [])].flatMap(namesIn).map(({ name }) => name);
   return expressions.flatMap((own) => (own.type === "name" && !numbers.includes(own.name) ? own.name : []));
 }
+
+/** The columns that a formula names, those of its response first. */
+export function columnsIn(caller: string, text: string): string[] {
+  const { left, right } = parseFormula(caller, text);
+  return [...new Set([...(left ? namesIn(left) : []), ...namesIn(right)].map(({ name }) => name))];
+}

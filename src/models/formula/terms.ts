@@ -24,6 +24,8 @@ export interface Terms {
   random: RandomTerm[];
   /** The argument of `Error()`. */
   strata?: Expression;
+  /** The arguments of `strata()`, each of whose combinations has a baseline hazard of its own. */
+  baselines: Expression[];
 }
 
 const MOST_TERMS = 5000;
@@ -42,7 +44,14 @@ class Expansion {
   private readonly formula: Formula;
   private readonly columns: readonly string[];
   private readonly indices = new Map<string, number>();
-  private readonly found: Terms = { intercept: true, terms: [], variables: new Map(), offsets: [], random: [] };
+  private readonly found: Terms = {
+    intercept: true,
+    terms: [],
+    variables: new Map(),
+    offsets: [],
+    random: [],
+    baselines: [],
+  };
   private work = 0;
 
   constructor(formula: Formula, columns: readonly string[]) {
@@ -94,6 +103,8 @@ class Expansion {
       const [{ operator, operand }, second] = special.links;
       if (second) throw formulaError(formula, second.operand.at, 'a random term has a second "|". Write (x | group).');
       found.random.push({ effects: special.first, group: operand, correlated: operator === "|" });
+    } else if (special.name === "strata") {
+      found.baselines.push(...special.args.map(({ value }) => value));
     } else if (special.args.length > 1) {
       throw formulaError(formula, special.at, `${special.name}() takes one argument.`);
     } else if (special.name === "offset") {
@@ -175,9 +186,9 @@ class Expansion {
   }
 }
 
-/** Whether an expression is an offset, an `Error()` or a random term, none of which has columns in the design. */
+/** Whether an expression is an offset, `Error()`, `strata()` or a random term, none of which has columns in the design. */
 function isSpecial(expression: Call | Chain): boolean {
-  if (expression.type === "call") return expression.name === "offset" || expression.name === "Error";
+  if (expression.type === "call") return ["offset", "Error", "strata"].includes(expression.name);
   return expression.links[0].operator.startsWith("|");
 }
 

@@ -1,16 +1,5 @@
-import {
-  diagnosed,
-  type Diagnostic,
-  fact,
-  inCode,
-  listSome,
-  option,
-  say,
-  set,
-  type Steps,
-  warning,
-} from "../../core/index.js";
-import { dotOf, euclideanLength, largestMagnitude } from "../../linalg/index.js";
+import { diagnosed, type Diagnostic, inCode, option, say, set, type Steps, warning } from "../../core/index.js";
+import { dotOf, euclideanLength } from "../../linalg/index.js";
 import type { Model } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
 import type { Fit } from "../fit/contract.js";
@@ -19,7 +8,7 @@ import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
 import { standardErrors } from "../fit/triangle.js";
 import type { Deviance, Distribution } from "./irls/deviance.js";
 import { FAMILIES, hasAsymptote, LINKS } from "./irls/families.js";
-import { type ColumnsFit, fitColumns, fullTriangle } from "./irls/fit.js";
+import { type ColumnsFit, driftingTerms, fitColumns, fullTriangle } from "./irls/fit.js";
 import { convergenceWarnings } from "./iterative.js";
 import { hasFractions, logLikelihood } from "./likelihood.js";
 import { type Modelled, modelledLevels } from "./response.js";
@@ -55,9 +44,6 @@ export interface GlmFit extends Distribution, Modelled, Omit<Fit, "link" | "fami
 /** A mean this close to an end of its range, under a link that can reach it, is held there by the range alone. */
 const AT_THE_EDGE = 1e-8;
 
-/** A coefficient takes part in a separation if its share of the last step is at least this. */
-const DRIFTING_SHARE = 1e-4;
-
 /** The mean response is the null model's fit, unless there is an offset. */
 function* findNullDeviance(deviance: Deviance, intercept: boolean): Steps<number> {
   if (intercept && deviance.outcomes.offset) return (yield* fitColumns(deviance, [0])).value;
@@ -71,18 +57,10 @@ function* findNullDeviance(deviance: Deviance, intercept: boolean): Steps<number
   return yield* deviance.evaluate(coefficients, []);
 }
 
-function separationWarning(
-  { design, distribution }: Deviance,
-  { free, last }: ColumnsFit,
-  names: string[],
-): Diagnostic {
-  const drifts = free.map((column, k) => Math.abs(last.estimates[k]) * largestMagnitude(design.columns[column]));
-  const least = DRIFTING_SHARE * Math.max(...drifts);
-  const drifting = free.filter((_, k) => drifts[k] > least).map((column) => names[column]);
-
+export function separationWarning({ design, distribution }: Deviance, fit: ColumnsFit, names: string[]): Diagnostic {
   const isBinomial = FAMILIES[distribution.family].variance === "binomial";
   const cause = `Separation: some fitted ${isBinomial ? "probabilities tend to 0 or 1" : "means tend to 0"}`;
-  const terms = fact("terms", drifting, listSome(drifting));
+  const terms = driftingTerms(design.columns, fit, names);
   const problem = say`${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${terms}.`;
   const remedies = isBinomial
     ? [inCode("use firth"), inCode("test with anova"), "drop the terms that separate the classes"]

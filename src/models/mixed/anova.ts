@@ -10,6 +10,7 @@ import { readFit } from "../fit/contract.js";
 import { combine, type Estimand, estimandsOf, estimateOf } from "../fit/estimand.js";
 import { leastSquares } from "../fit/least-squares.js";
 import { type AnovaType, precedes, requireFullRank, typeRule } from "../variance/types.js";
+import type { GlmerFit } from "./glmer.js";
 import { type LmerFit, withFreedom } from "./lmer.js";
 
 export interface AnovaLmerOptions {
@@ -44,7 +45,7 @@ const ANOVA_OPTIONS = { type: typeRule().or(3), test: is.oneOf("F").optional() }
  * For each term, the combinations of the coefficients that it sets to 0: its own coefficients, where the predictor is
  * regressed on its columns and those of the terms that precede it. Type 3 has the latter under sum contrasts.
  */
-function hypothesesOf({ model: { design, frame } }: LmerFit, type: number): Matrix[] {
+function hypothesesOf({ model: { design, frame } }: LmerFit | GlmerFit, type: number): Matrix[] {
   const columns = designColumns("anova", design, frame);
   const summed = type === 3 ? designColumns("anova", withContrasts("anova", design, frame, "sum"), frame) : [];
   // One factorisation makes every column short.
@@ -88,8 +89,9 @@ function testTerm(term: string, estimands: Estimand[], df: number): MixedAnovaRo
   return { term, numDf, denDf, statistic, pValue: fCdf(statistic, numDf, denDf, false) };
 }
 
-export function anovaLmer(given: LmerFit, options?: AnovaLmerOptions): MixedAnova {
-  const fit = withFreedom("anova", given);
+/** The errors of `glmer` are taken as known, so its tests are Wald's, with infinite `denDf`. */
+export function anovaMixed(given: LmerFit | GlmerFit, options?: AnovaLmerOptions): MixedAnova {
+  const fit = given.kind === "lmer" ? withFreedom("anova", given) : given;
   const view = readFit("anova", fit);
   const { type } = readOptions("anova", options, ANOVA_OPTIONS);
   const { model, triangle, omitted, diagnostics } = fit;
@@ -99,8 +101,7 @@ export function anovaLmer(given: LmerFit, options?: AnovaLmerOptions): MixedAnov
   const table = hypotheses.flatMap((weights, term) =>
     weights.rows > 0 ? testTerm(design.terms[term].label, estimandsOf(view, triangle, weights), view.freedom.df) : [],
   );
-  const description = [
-    `Analysis of variance of ${response} (type ${type} tests, with Satterthwaite's degrees of freedom)`,
-  ];
+  const method = fit.kind === "lmer" ? "with Satterthwaite's degrees of freedom" : "by Wald's chi-squared over its df";
+  const description = [`Analysis of variance of ${response} (type ${type} tests, ${method})`];
   return { kind: "anovaLmer", description, type, response, table, omitted, ...diagnosed([...diagnostics]) };
 }

@@ -1,8 +1,9 @@
 // The random effects of a fit, taken back from the standard form to the variables' own units.
-import type { Matrix } from "../../core/index.js";
+import { type Diagnostic, fact, type Matrix, say, warning } from "../../core/index.js";
 import { rowsOf } from "../../describe/index.js";
 import { dotOf, euclideanLength, matmul, multiply, transpose } from "../../linalg/index.js";
 import type { Problem, StandardTerm } from "./problem.js";
+import type { Curvature } from "./satterthwaite.js";
 import type { Candidate } from "./search.js";
 
 /** How much one effect varies between the levels of a grouping. */
@@ -44,8 +45,8 @@ function correlationOf(root: Matrix, names: string[]): Matrix {
 
 /** `spherical` has the modes of the standard form, by their places in the elimination. */
 export function describeRandom(
-  { terms, unit, elimination }: Problem,
-  { factor, sigma }: Candidate,
+  { terms, unit, elimination }: Pick<Problem, "terms" | "unit" | "elimination">,
+  { factor, sigma }: Pick<Candidate, "factor" | "sigma">,
   spherical: Float64Array,
 ): { randomEffects: VarianceComponent[]; random: RandomBlock[] } {
   const randomEffects: VarianceComponent[] = [];
@@ -79,4 +80,24 @@ export function describeRandom(
     };
   });
   return { randomEffects, random };
+}
+
+export function covarianceWarnings(
+  random: RandomBlock[],
+  { converged, flat }: Omit<Curvature, "freedom">,
+): Diagnostic[] {
+  const singular = random.filter((block) => block.singular).map((block) => block.group);
+  const warnings = singular.map((group) => {
+    const problem = say`a variance of ${fact("group", group, group)} is estimated as 0, or its effects as perfectly correlated`;
+    return warning("singular-fit", say`Singular fit: ${problem}.`);
+  });
+  const remedy = "use fewer random effects";
+  if (!converged) {
+    warnings.push(warning("not-converged", "The search did not converge, so the estimates are unreliable.", remedy));
+  } else if (flat) {
+    warnings.push(
+      warning("flat-likelihood", "The data do not determine every variance: other values fit as well.", remedy),
+    );
+  }
+  return warnings;
 }

@@ -2,7 +2,7 @@
 // models using lme4", section 3, with their exact gradient. The symbols are those of penalized.ts.
 import * as kernels from "#generated/kernels";
 import { type Matrix, zeros } from "../../core/index.js";
-import { allocateDense, DenseView, uploadDense } from "../../engine/index.js";
+import { allocateDense, DenseView, type Plan, uploadDense } from "../../engine/index.js";
 import { euclideanLength, gemm } from "../../linalg/index.js";
 import type { LeastSquares } from "../fit/least-squares.js";
 import { logDeterminantOf } from "../fit/triangle.js";
@@ -20,6 +20,11 @@ export interface Profile {
 }
 
 const ROWS_PER_TASK = 4096;
+
+/** For the kernel `devianceSlopes`, with so many random columns and columns of residuals. */
+export function slopesPlan(rows: number, width: number, residuals: number): Plan {
+  return { items: rows, grain: ROWS_PER_TASK, work: rows * width * (width + residuals) };
+}
 
 export class ProfiledDeviance {
   private readonly problem: Problem;
@@ -69,11 +74,7 @@ export class ProfiledDeviance {
       const weightedModes = product(product(modes, root), root.transposed);
       const slopes = scope.reserve(Float64Array, rows * width);
       const job = { z, width, lower: cholesky.lower, residuals, modes: weightedModes, slopes };
-      scope.parallel(kernels.devianceSlopes, job, {
-        items: rows,
-        grain: ROWS_PER_TASK,
-        work: rows * width * (width + modes.cols),
-      });
+      scope.parallel(kernels.devianceSlopes, job, slopesPlan(rows, width, modes.cols));
       return product(effects.transposed, new DenseView(slopes, rows, width), 2).download();
     });
   }

@@ -1,9 +1,7 @@
 import {
   diagnosed,
   type Diagnosed,
-  type Diagnostic,
   EigengeneError,
-  fact,
   is,
   type ModelData,
   option,
@@ -12,7 +10,6 @@ import {
   runSteps,
   say,
   type Steps,
-  warning,
 } from "../../core/index.js";
 import { type Scope, withScopeSteps } from "../../engine/index.js";
 import { designColumns } from "../design/design.js";
@@ -26,14 +23,14 @@ import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
 import { times } from "../fit/matrices.js";
 import { FIT_OPTIONS, type FitOptions } from "../fit/options.js";
 import { linearPredictor, standardErrors } from "../fit/triangle.js";
-import { describeRandom, type RandomBlock, type VarianceComponent } from "./components.js";
+import { covarianceWarnings, describeRandom, type RandomBlock, type VarianceComponent } from "./components.js";
 import { ProfiledDeviance } from "./deviance.js";
 import { narrowed } from "./narrow.js";
 import { PenalizedLeastSquares } from "./penalized.js";
 import { type Problem, standardProblem } from "./problem.js";
-import { type Curvature, fixedTriangle, measureCurvature } from "./satterthwaite.js";
+import { fixedTriangle, measureCurvature } from "./satterthwaite.js";
 import { type Candidate, CovarianceSearch } from "./search.js";
-import { addRandomPart, randomTermsOf } from "./terms.js";
+import { addRandomPart, randomTermsOf, requireResidual } from "./terms.js";
 
 export interface LmerOptions extends FitOptions {
   /** Restricted maximum likelihood, the default. With `false`, maximum likelihood. */
@@ -95,23 +92,6 @@ function fixedEstimates({ ordinary, unit }: Problem, { generalized }: Candidate)
   );
 }
 
-function covarianceWarnings(random: RandomBlock[], { converged, flat }: Curvature): Diagnostic[] {
-  const singular = random.filter((block) => block.singular).map((block) => block.group);
-  const warnings = singular.map((group) => {
-    const problem = say`a variance of ${fact("group", group, group)} is estimated as 0, or its effects as perfectly correlated`;
-    return warning("singular-fit", say`Singular fit: ${problem}.`);
-  });
-  const remedy = "use fewer random effects";
-  if (!converged) {
-    warnings.push(warning("not-converged", "The search did not converge, so the estimates are unreliable.", remedy));
-  } else if (flat) {
-    warnings.push(
-      warning("flat-likelihood", "The data do not determine every variance: other values fit as well.", remedy),
-    );
-  }
-  return warnings;
-}
-
 function prepareSearch(scope: Scope, problem: Problem): { solver: PenalizedLeastSquares; search: CovarianceSearch } {
   const solver = new PenalizedLeastSquares(scope, problem);
   solver.reweight(problem.response);
@@ -121,6 +101,7 @@ function prepareSearch(scope: Scope, problem: Problem): { solver: PenalizedLeast
 export function* fitMixedModel(caller: string, model: Model, reml: boolean): Steps<LmerFit> {
   const { design, frame } = model;
   const terms = randomTermsOf(caller, model);
+  requireResidual(caller, terms, frame.rows);
   const problem = yield* standardProblem(caller, model, terms, reml);
   const narrow = narrowed(problem);
   const found = narrow && (yield* withScopeSteps(caller, (scope) => prepareSearch(scope, narrow).search.optimum()));

@@ -1,5 +1,4 @@
 import {
-  asPrinted,
   diagnosed,
   type Diagnosed,
   EigengeneError,
@@ -18,11 +17,15 @@ import { chisqCdf } from "../../distributions/index.js";
 import { testResult, type TestWith } from "../../inference/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
-import { readNewData, restoreRows } from "../design/new-data.js";
+import { frameToPredict, readNewData, restoreRows } from "../design/new-data.js";
+import { requireIntact } from "../fit/intact.js";
 import { orderFits } from "../fit/nested.js";
 import { predictFit, type Prediction } from "../fit/prediction.js";
+import { invertLink } from "../generalized/irls/families.js";
+import { type GlmResidualsOptions, residualsGlm } from "../generalized/methods/diagnostics.js";
+import type { GlmerFit } from "./glmer.js";
 import { fitMixedModel, type LmerFit } from "./lmer.js";
-import { addRandomPart, groupsOf, type RandomTerm, randomTermsOf } from "./terms.js";
+import { addRandomPart, matchGroups, type RandomTerm, randomTermsOf } from "./terms.js";
 
 export interface PredictLmerOptions {
   /** With `false`, the population's mean from the fixed effects alone, like R's `re.form = NA`. By default `true`. */
@@ -30,6 +33,13 @@ export interface PredictLmerOptions {
   /** Gives a group that the fit has not seen random effects of 0. By default it is an error. */
   allowNewLevels?: boolean;
 }
+
+export interface PredictGlmerOptions extends PredictLmerOptions {
+  /** The scale of the linear predictor (the default), or that of the mean. */
+  type?: "link" | "response";
+}
+
+type MixedFit = LmerFit | GlmerFit;
 
 /** A prediction has a standard error only where it is of the fixed effects alone. */
 export type MixedPrediction = Pick<Prediction, "kind" | "fit"> & Diagnosed & { se?: Float64Array };
@@ -41,34 +51,28 @@ const PREDICT_OPTIONS = {
 
 const COMPARE_OPTIONS = { test: is.oneOf("Chisq", "LRT").optional() };
 
-/** For each row of new data, its group in the fit, or -1 for a new one. */
-function matchGroups(term: RandomTerm, frame: ModelFrame, allowNewLevels: boolean): Int32Array {
-  const keyOf = (level: string[]): string => JSON.stringify(level.map(asPrinted));
-  const known = new Map(term.levels.map((level, code) => [keyOf(level), code]));
-  const { codes, levels } = groupsOf(frame, term.grouping);
-  const matches = levels.map((level) => known.get(keyOf(level)) ?? -1);
-  const unseen = matches.indexOf(-1);
-  if (unseen < 0 || allowNewLevels) return codes.map((code) => matches[code]);
-  const problem = `${term.name} has the level ${show(levels[unseen].join(":"))}, which the fit has not seen`;
+function groupsOfRows(term: RandomTerm, frame: ModelFrame, allowNewLevels: boolean): Int32Array {
+  const { codes, unseen } = matchGroups(term, frame, term.grouping);
+  if (unseen === undefined || allowNewLevels) return codes;
+  const problem = `${term.name} has the level ${show(unseen)}, which the fit has not seen`;
   throw new EigengeneError("invalid-argument", "predict", `${problem}.`, [
     say`${set("allowNewLevels", true)} for the population's mean`,
   ]);
 }
 
-function predictRandom({ model, random }: LmerFit, data: ModelData, allowNewLevels: boolean): Float64Array {
+/** Without data, for the rows of the fit. */
+function predictRandom({ model, random }: MixedFit, data?: ModelData, allowNewLevels = false): Float64Array {
   const terms = randomTermsOf("predict", model);
   requireWhole("predict", terms.length === random.length);
   const variables = terms.flatMap(({ design }) => design.terms.flatMap((term) => term.variables));
-  const frame = readNewData(
-    "predict",
-    model,
-    data,
-    variables,
-    terms.flatMap((term) => term.grouping),
-  );
+  const groupings = terms.flatMap((term) => term.grouping);
+  const frame =
+    data === undefined
+      ? frameToPredict("predict", model, data)
+      : readNewData("predict", model, data, variables, groupings);
   const sums = new Float64Array(frame.rows);
   for (const [k, term] of terms.entries()) {
-    const codes = matchGroups(term, frame, allowNewLevels);
+    const codes = groupsOfRows(term, frame, allowNewLevels);
     addRandomPart(sums, designColumns("predict", term.design, frame), codes, random[k].modes);
   }
   return restoreRows(frame, sums);
@@ -87,8 +91,26 @@ export function predictLmer(fit: LmerFit, data?: ModelData, options?: PredictLme
   };
 }
 
+export function predictGlmer(fit: GlmerFit, data?: ModelData, options?: PredictGlmerOptions): MixedPrediction {
+  const rules = { ...PREDICT_OPTIONS, type: is.oneOf("link", "response").or("link") };
+  const { randomEffects, allowNewLevels, type } = readOptions("predict", options, rules);
+  if (!randomEffects) return predictFit(fit, data, { type });
+  const { fit: fixed, diagnostics } = predictFit(fit, data);
+  const predictor = predictRandom(fit, data, allowNewLevels).map((part, row) => fixed[row] + part);
+  const values = type === "link" ? predictor : invertLink("predict", fit.link, predictor).means;
+  return { kind: "prediction", fit: values, ...diagnosed(diagnostics) };
+}
+
+/** Those of a GLM that has the random effects for an offset. */
+export function residualsGlmer(fit: GlmerFit, options?: GlmResidualsOptions): Float64Array {
+  requireIntact("residuals", fit);
+  const { frame } = fit.model;
+  const offset = predictRandom(fit).map((part, row) => part + (frame.offset?.[row] ?? 0));
+  return residualsGlm({ ...fit, model: { ...fit.model, frame: { ...frame, offset } } }, options);
+}
+
 /** Whether each random term of the smaller fit is within one of the larger's, over the same groups. */
-function hasRandomTermsOf(larger: LmerFit, smaller: LmerFit): boolean {
+function hasRandomTermsOf(larger: MixedFit, smaller: MixedFit): boolean {
   const outer = randomTermsOf("anova", larger.model);
   return randomTermsOf("anova", smaller.model).every(({ codes, levels, design }) =>
     outer.some((term) => {
@@ -102,14 +124,19 @@ function hasRandomTermsOf(larger: LmerFit, smaller: LmerFit): boolean {
 }
 
 /** The likelihood ratio test. Restricted likelihoods of different fixed effects do not compare, so both are refitted. */
-export function compareLmer(
-  first: LmerFit,
-  second: LmerFit,
+export function compareMixed(
+  first: MixedFit,
+  second: MixedFit,
   options?: { test?: "Chisq" | "LRT" },
 ): TestWith<"statistic" | "df"> {
   readOptions("anova", options, COMPARE_OPTIONS);
-  if (second.kind !== "lmer") {
-    throw new EigengeneError("invalid-argument", "anova", "a mixed model can be compared only with another.");
+  const familyOf = (fit: MixedFit): string => (fit.kind === "glmer" ? fit.family : fit.kind);
+  if (familyOf(first) !== familyOf(second)) {
+    throw new EigengeneError(
+      "invalid-argument",
+      "anova",
+      "a mixed model can be compared only with another of its family.",
+    );
   }
   const { smaller, larger, diagnostics } = orderFits(first, second);
   if (diagnostics.length === 0 && !hasRandomTermsOf(larger, smaller)) {
@@ -117,7 +144,7 @@ export function compareLmer(
     diagnostics.push(warning("not-nested", problem, "compare their aic"));
   }
   const [before, after] = [smaller, larger].map((fit) =>
-    fit.reml ? runSteps(fitMixedModel("anova", fit.model, false)) : fit,
+    fit.kind === "lmer" && fit.reml ? runSteps(fitMixedModel("anova", fit.model, false)) : fit,
   );
   if (!before.converged || !after.converged) {
     diagnostics.push(warning("not-converged", "A fit did not converge, so the test is unreliable."));

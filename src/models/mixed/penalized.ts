@@ -1,7 +1,6 @@
 // Penalised weighted least squares: Bates, Mächler, Bolker and Walker (2015), "Fitting linear mixed-effects models using
 // lme4", section 3. Z is the random design, Λ the relative covariance factor, and B the fixed columns with the response
 // beside them. The rows of Z and B are scaled by the roots of their weights.
-import * as kernels from "#generated/kernels";
 import { type Matrix, runSteps } from "../../core/index.js";
 import { allocateDense, DenseView, type Scope, type SparseView, uploadDense } from "../../engine/index.js";
 import { addMultiple, copyDense, gemm, multiplySparse, multiplySparseTransposed, qrBytes } from "../../linalg/index.js";
@@ -9,14 +8,17 @@ import { type LeastSquares, solveLeastSquares } from "../fit/least-squares.js";
 import type { Elimination } from "./ordering.js";
 import { SparseCholesky } from "./sparse-cholesky.js";
 
-/** The columns of a mixed model, without weights. */
-export interface MixedDesign {
-  fixed: Matrix;
+export interface RandomDesign {
   /** The columns of all random terms. */
   effects: Matrix;
   /** For each entry of `effects`, the place in the elimination of the random effect that it multiplies. */
   effectPlaces: Int32Array;
   elimination: Elimination;
+}
+
+/** The columns of a mixed model, without weights. */
+export interface MixedDesign extends RandomDesign {
+  fixed: Matrix;
 }
 
 export interface PenalizedSolution {
@@ -28,6 +30,18 @@ export interface PenalizedSolution {
 
 /** The gradient's rounding error grows with the square of the factor, unless the residuals are refined. */
 const LARGE_FACTOR = 30;
+
+/** A sparse matrix with the pattern of Z, whose values are yet to be set. */
+export function reserveRandomRows(scope: Scope, { effects, effectPlaces, elimination }: RandomDesign): SparseView {
+  const rowPointers = new Int32Array(effects.rows + 1).map((_, row) => row * effects.cols);
+  return {
+    rows: effects.rows,
+    cols: elimination.places.length,
+    rowPointers: scope.upload(Int32Array, rowPointers),
+    colIndices: scope.upload(Int32Array, effectPlaces),
+    values: scope.reserve(Float64Array, effectPlaces.length),
+  };
+}
 
 /** A mixed design in the engine, to be solved again and again under changing covariances, responses and weights. */
 export class PenalizedLeastSquares {
@@ -57,14 +71,7 @@ export class PenalizedLeastSquares {
     this.effects = allocateDense(scope, rows, effects.cols);
     this.modes = allocateDense(scope, count, cols);
     this.residuals = allocateDense(scope, rows, cols);
-    const rowPointers = new Int32Array(rows + 1).map((_, row) => row * effects.cols);
-    this.z = {
-      rows,
-      cols: count,
-      rowPointers: scope.upload(Int32Array, rowPointers),
-      colIndices: scope.upload(Int32Array, effectPlaces),
-      values: scope.reserve(Float64Array, effectPlaces.length),
-    };
+    this.z = reserveRandomRows(scope, design);
   }
 
   /** Sets the response and the weights for the solutions that follow. */
@@ -103,9 +110,7 @@ export class PenalizedLeastSquares {
     this.scope.nested((scope) => {
       gemm(scope, effects, uploadDense(scope, factor), new DenseView(z.values, effects.rows, effects.cols));
     });
-    cholesky.lower.values.view.fill(0);
-    this.scope.call(kernels.penalizedCrossprod, { z, width: effects.cols, lower: cholesky.lower });
-    return cholesky.factor();
+    return cholesky.factorPenalized(z, effects.cols);
   }
 
   /** Solves `modes = ΛᵀZᵀ residuals`, where `residuals = B - ZΛ modes`. Each pass after the first refines them. */

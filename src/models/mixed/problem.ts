@@ -14,7 +14,7 @@ import { bindColumns } from "../fit/matrices.js";
 import { inBasis, linearPredictor, logDeterminantOf } from "../fit/triangle.js";
 import { condense } from "./condense.js";
 import { orderColumns } from "./ordering.js";
-import type { MixedDesign } from "./penalized.js";
+import type { MixedDesign, RandomDesign } from "./penalized.js";
 import type { RandomTerm } from "./terms.js";
 
 export interface StandardTerm extends RandomTerm {
@@ -46,7 +46,12 @@ export interface Problem extends MixedDesign {
 /** Residuals below this share of the response are its rounding errors. */
 const EXACT_FIT = 1e-14;
 
-function standardizeTerms(caller: string, terms: RandomTerm[], frame: ModelFrame): [StandardTerm[], Float64Array[]] {
+/** The terms, and the standard columns of them all. */
+export function standardizeTerms(
+  caller: string,
+  terms: RandomTerm[],
+  frame: ModelFrame,
+): [StandardTerm[], Float64Array[]] {
   const effects: Float64Array[] = [];
   let effectCount = 0;
   const standard = terms.map((term) => {
@@ -66,17 +71,25 @@ function standardizeTerms(caller: string, terms: RandomTerm[], frame: ModelFrame
   return [standard, effects];
 }
 
-/** For each entry of `effects`, the random effect that it multiplies. */
-function effectIndices(terms: StandardTerm[], origins: Int32Array, cols: number): Int32Array {
-  const indices = new Int32Array(origins.length * cols);
+/** The random design of some rows. `origins` has for each a row of the data that is in the same groups. */
+export function* placeEffects(
+  caller: string,
+  terms: StandardTerm[],
+  columns: Float64Array[],
+  origins: Int32Array,
+): Steps<RandomDesign> {
+  const effects = bindColumns(caller, columns, origins.length);
+  const indices = new Int32Array(effects.data.length);
   for (const { codes, basis, firstColumn, firstEffect } of terms) {
     for (let row = 0; row < origins.length; row++) {
       for (let k = 0; k < basis.cols; k++) {
-        indices[row * cols + firstColumn + k] = firstEffect + codes[origins[row]] * basis.cols + k;
+        indices[row * effects.cols + firstColumn + k] = firstEffect + codes[origins[row]] * basis.cols + k;
       }
     }
   }
-  return indices;
+  const count = terms.reduce((sum, { levels, basis }) => sum + levels.length * basis.cols, 0);
+  const elimination = yield* orderColumns(caller, indices, effects.cols, count);
+  return { effects, effectPlaces: indices.map((effect) => elimination.places[effect]), elimination };
 }
 
 export function* standardProblem(caller: string, model: Model, random: RandomTerm[], reml: boolean): Steps<Problem> {
@@ -103,11 +116,7 @@ export function* standardProblem(caller: string, model: Model, random: RandomTer
     [residuals, ...independent],
     weights,
   );
-  const effects = bindColumns(caller, condensed.effects, origins.length);
   const fixed = bindColumns(caller, others.slice(1), origins.length);
-  const indices = effectIndices(terms, origins, effects.cols);
-  const effectCount = terms.reduce((sum, { levels, basis }) => sum + levels.length * basis.cols, 0);
-  const elimination = yield* orderColumns(caller, indices, effects.cols, effectCount);
   const dfResidual = reml ? rows - kept.length : rows;
   const logWeights = weights ? sumOf(weights.map(Math.log)) : 0;
   return {
@@ -121,8 +130,6 @@ export function* standardProblem(caller: string, model: Model, random: RandomTer
     fixed: fixed.cols > 0 ? matmul(fixed, inverse) : fixed,
     response: others[0],
     terms,
-    effects,
-    effectPlaces: indices.map((effect) => elimination.places[effect]),
-    elimination,
+    ...(yield* placeEffects(caller, terms, condensed.effects, origins)),
   };
 }

@@ -45,6 +45,27 @@ function relativeCovariance(optimum: Candidate, { generalized, sigma }: Candidat
   return data.map((entry) => entry * (sigma / optimum.sigma) ** 2);
 }
 
+/** A Hessian's least curvature, and where it curves upwards, vectors whose products with themselves add up to its inverse. */
+interface Axes {
+  axes: Float64Array[];
+  least: number;
+}
+
+export function axesOf(hessian: Matrix): Axes {
+  const { values, vectors } = eigen(hessian);
+  const axes = Array.from(
+    values.filter((value) => value > FLAT),
+    (value, k) => columnOf(vectors, k).map((entry) => entry / Math.sqrt(value)),
+  );
+  return { axes, least: values[values.length - 1] };
+}
+
+/** `otherFall` is what a Newton step in any further variables would gain. */
+export function isMinimum({ axes, least }: Axes, gradient: Float64Array, otherFall = 0): boolean {
+  const fall = axes.reduce((sum, axis) => sum + dotOf(axis, gradient) ** 2 / 2, otherFall);
+  return least > -Math.sqrt(FLAT) && fall < REMAINING_FALL;
+}
+
 export function* measureCurvature(problem: Problem, search: CovarianceSearch, optimum: Candidate): Steps<Curvature> {
   const count = optimum.point.length;
   const rank = problem.ordinary.kept.length;
@@ -60,21 +81,15 @@ export function* measureCurvature(problem: Problem, search: CovarianceSearch, op
     yield { step: "degrees of freedom", done: k + 1, total: count };
   }
 
-  const { values, vectors } = eigen(symmetrized(hessian));
-  // The products of these with themselves add up to H⁻¹.
-  const axes = Array.from(
-    values.filter((value) => value > FLAT),
-    (value, k) => columnOf(vectors, k).map((entry) => entry / Math.sqrt(value)),
-  );
+  const { axes, least } = axesOf(symmetrized(hessian));
   const slopes = axes.map((axis) => {
     const along = zeros(problem.caller, rank, rank);
     axis.forEach((share, k) => addMultiple(along.data, share, covarianceSlopes[k]));
     return along;
   });
-  const remainingFall = axes.reduce((sum, axis) => sum + dotOf(axis, optimum.gradient) ** 2, 0) / 2;
   return {
     freedom: { df: problem.dfResidual, slopes },
-    converged: values[count - 1] > -Math.sqrt(FLAT) && remainingFall < REMAINING_FALL,
+    converged: isMinimum({ axes, least }, optimum.gradient),
     flat: axes.length < count,
   };
 }

@@ -2,7 +2,7 @@
 // places follow Erisman and Tinney (1975), "On computing certain elements of the inverse of a sparse matrix".
 import * as kernels from "#generated/kernels";
 import type { SerialJobs } from "#generated/kernels";
-import { allocateDense, DenseView, type Scope } from "../../engine/index.js";
+import { allocateDense, DenseView, type Scope, type SparseView } from "../../engine/index.js";
 import { copyDense, factorCholesky, solveCholesky } from "../../linalg/index.js";
 import type { Elimination } from "./ordering.js";
 
@@ -45,6 +45,21 @@ export class SparseCholesky {
     const entries = tail.data.view;
     for (let k = 0; k < tail.rows; k++) logDeterminant += 2 * Math.log(entries[k * (tail.rows + 1)]);
     return logDeterminant;
+  }
+
+  /** Factors `I + zᵀz` in the same way, for a z with `width` entries in each row. */
+  factorPenalized(z: SparseView, width: number): number {
+    this.lower.values.view.fill(0);
+    this.scope.call(kernels.penalizedCrossprod, { z, width, lower: this.lower });
+    return this.factor();
+  }
+
+  /** Inverts the factor for as long as `use` runs. */
+  withInverse(use: (scope: Scope) => void): void {
+    const factor = this.lower.values.view.slice();
+    this.invert();
+    this.scope.nested(use);
+    this.lower.values.view.set(factor);
   }
 
   /** Once it is factored: replaces `b`, whose rows are contiguous, with the inverse times `b`. */

@@ -1,5 +1,5 @@
 // The random terms of a formula, named and ordered as R has them.
-import { countOf, EigengeneError, inCode, type Matrix, show } from "../../core/index.js";
+import { asPrinted, countOf, EigengeneError, inCode, type Matrix, show } from "../../core/index.js";
 import { type Design, layOutDesign } from "../design/design.js";
 import { type ModelFrame, valuesOf } from "../design/frame.js";
 import type { Model, RandomEffects } from "../design/model.js";
@@ -43,6 +43,19 @@ export function groupsOf(frame: ModelFrame, grouping: string[]): Groups {
   return groups;
 }
 
+/** For each row of new data, its group among those of a fit, or -1; and the first group that the fit has not seen. */
+export function matchGroups(
+  fitted: Pick<Groups, "levels">,
+  frame: ModelFrame,
+  grouping: string[],
+): { codes: Int32Array; unseen?: string } {
+  const keyOf = (level: string[]): string => JSON.stringify(level.map(asPrinted));
+  const known = new Map(fitted.levels.map((level, code) => [keyOf(level), code]));
+  const { codes, levels } = groupsOf(frame, grouping);
+  const matches = levels.map((level) => known.get(keyOf(level)) ?? -1);
+  return { codes: codes.map((code) => matches[code]), unseen: levels.find((_, at) => matches[at] < 0)?.join(":") };
+}
+
 /** `(x + z || g)` stands for `(1 | g) + (0 + x | g) + (0 + z | g)`. */
 function independentDesigns(caller: string, { design, correlated }: RandomEffects, frame: ModelFrame): Design[] {
   if (correlated || design.terms.length === 0) return [design];
@@ -51,24 +64,32 @@ function independentDesigns(caller: string, { design, correlated }: RandomEffect
   return parts.map((part) => layOutDesign(caller, part, frame, design.contrasts));
 }
 
-function requireEstimable(caller: string, { name, design, levels }: RandomTerm, rows: number): void {
+function requireEstimable(caller: string, { name, design, levels }: RandomTerm): void {
   const width = design.columnNames.length;
   const refuse = (problem: string): never => {
     throw new EigengeneError("degenerate-data", caller, `the grouping ${name} ${problem}.`);
   };
   if (width === 0) refuse(`has a random term with no effect. Write (1 | ${name}) for an intercept`);
   if (levels.length < 2) refuse(`has the one level ${show(levels[0].join(":"))}, so nothing varies. Leave it out`);
-  if (levels.length * width < rows) return;
-  const effects = width === 1 ? "" : ` of ${width} random effects each`;
-  const remedy = width === 1 ? "Group by something that repeats" : "Give it fewer effects";
-  const counts = `${countOf(levels.length, "level")}${effects} for ${countOf(rows, "observation")}`;
-  refuse(`has ${counts}, so its variance cannot be told from the residual. ${remedy}`);
+}
+
+/** Refuses a term that has an effect for each row, where the rows have a variance of their own. */
+export function requireResidual(caller: string, terms: RandomTerm[], rows: number): void {
+  for (const { name, design, levels } of terms) {
+    const width = design.columnNames.length;
+    if (levels.length * width < rows) continue;
+    const effects = width === 1 ? "" : ` of ${width} random effects each`;
+    const remedy = width === 1 ? "Group by something that repeats" : "Give it fewer effects";
+    const counts = `${countOf(levels.length, "level")}${effects} for ${countOf(rows, "observation")}`;
+    const problem = `the grouping ${name} has ${counts}, so its variance cannot be told from the residual.`;
+    throw new EigengeneError("degenerate-data", caller, `${problem} ${remedy}.`);
+  }
 }
 
 /** The model's random terms, from that with most levels to that with fewest. */
 export function randomTermsOf(caller: string, { random, frame }: Model): RandomTerm[] {
   if (random.length === 0) {
-    const remedies = ["add one, such as (1 | group)", inCode("use lm")];
+    const remedies = ["add one, such as (1 | group)", inCode(caller === "glmer" ? "use glm" : "use lm")];
     throw new EigengeneError("invalid-argument", caller, "the formula has no random term.", remedies);
   }
   const width = random.reduce((sum, { design }) => sum + design.columnNames.length, 0);
@@ -85,7 +106,7 @@ export function randomTermsOf(caller: string, { random, frame }: Model): RandomT
     const shared = { name: grouping.join(":"), grouping, ...groupsOf(frame, grouping) };
     return independentDesigns(caller, effects, frame).map((design) => ({ ...shared, design }));
   });
-  for (const term of terms) requireEstimable(caller, term, frame.rows);
+  for (const term of terms) requireEstimable(caller, term);
   // Where R has to reorder the terms, it also reverses those with equally many levels.
   const inOrder = terms.every((term, k) => k === 0 || term.levels.length <= terms[k - 1].levels.length);
   return inOrder ? terms : terms.reverse().sort((a, b) => b.levels.length - a.levels.length);

@@ -32,7 +32,7 @@ import { namesIn, spell } from "../formula/expression.js";
 import { type Formula, parseFormula } from "../formula/parse.js";
 import { formulaError } from "../formula/source.js";
 import { compileCurve, type CurveModel, curveTangent, curveValues, numericFrame } from "./curve.js";
-import { minimize, pointAt, type Problem } from "./minimize.js";
+import { minimize, type Minimum, pointAt, type Problem } from "./minimize.js";
 
 export interface NlsOptions {
   /** A first guess for each parameter. The coefficients come in this order. */
@@ -108,7 +108,12 @@ export function problemOf(caller: string, model: CurveModel): Problem {
   };
 }
 
-function readCurveModel(text: string, data: unknown, names: string[], weights: unknown): [CurveModel, Diagnostic[]] {
+export function readCurveModel(
+  text: string,
+  data: unknown,
+  names: string[],
+  weights: unknown,
+): [CurveModel, Diagnostic[]] {
   const formula = parseFormula("nls", text);
   if (!formula.left) {
     throw formulaError(formula, 0, 'there is no response. Name it before the "~", as in "y ~ a * x^b".');
@@ -149,6 +154,30 @@ function badStart({ curve, frame }: CurveModel, start: Float64Array): EigengeneE
   );
 }
 
+export function summarizeCurve(
+  model: CurveModel,
+  problem: Problem,
+  names: string[],
+  { parameters, length, tangent, iterations, converged }: Minimum,
+  diagnostics: Diagnostic[],
+): NlsFit {
+  const { kept, reduced, inverse } = tangent;
+  const summary = summarizeResiduals(model.frame, names.length, length);
+  const fitted = curveValues(model.curve, model.frame, parameters);
+  return {
+    kind: "nls",
+    coefficients: coefficientTable(names, parameters, standardErrors(tangent, summary.sigma), summary.dfResidual),
+    ...summary,
+    converged,
+    iterations,
+    fitted,
+    residuals: applyOperator("-", observationsOf(model), fitted),
+    ...diagnosed([...diagnostics, ...exactnessWarnings(summary, problem.size)]),
+    model,
+    triangle: { kept, reduced, inverse },
+  };
+}
+
 /**
  * Fits a curve by nonlinear least squares, like R's `nls` with its `summary`. The right side of the formula is plain
  * arithmetic on columns and on the parameters that `start` names.
@@ -165,29 +194,15 @@ export function nls(formula: string, data: ModelData, options: NlsOptions): NlsF
   const first = pointAt(problem, guess);
   if (!first) throw badStart(model, guess);
 
-  const { parameters, length, tangent, iterations, converged } = minimize(problem, first, maxIter);
-  const { kept, reduced, inverse } = tangent;
-  const loose = names.find((_, index) => !kept.includes(index));
+  const minimum = minimize(problem, first, maxIter);
+  const loose = names.find((_, index) => !minimum.tangent.kept.includes(index));
   if (loose !== undefined) {
     const message = `the gradient is singular where the search ended, so the data do not determine ${show(loose)}.`;
     throw new EigengeneError("degenerate-data", "nls", message, [anotherStart(), "use a curve with fewer parameters"]);
   }
-  if (!converged) {
-    const problem = `The search ended after ${countOf(iterations, "step")} without reaching a minimum.`;
+  if (!minimum.converged) {
+    const problem = `The search ended after ${countOf(minimum.iterations, "step")} without reaching a minimum.`;
     diagnostics.push(warning("not-converged", problem, anotherStart()));
   }
-  const summary = summarizeResiduals(model.frame, names.length, length);
-  const fitted = curveValues(model.curve, model.frame, parameters);
-  return {
-    kind: "nls",
-    coefficients: coefficientTable(names, parameters, standardErrors(tangent, summary.sigma), summary.dfResidual),
-    ...summary,
-    converged,
-    iterations,
-    fitted,
-    residuals: applyOperator("-", observationsOf(model), fitted),
-    ...diagnosed([...diagnostics, ...exactnessWarnings(summary, problem.size)]),
-    model,
-    triangle: { kept, reduced, inverse },
-  };
+  return summarizeCurve(model, problem, names, minimum, diagnostics);
 }

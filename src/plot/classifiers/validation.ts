@@ -3,13 +3,15 @@ import { cell, line, ruleX, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
 import { countOf, EigengeneError, inCode, readOptions, relyingOn, say } from "../../core/index.js";
 import { rowSums } from "../../describe/index.js";
-import type { ClassValidation, CrossValidation, PlsdaModel, PlsModel } from "../../learn/index.js";
+import type { ClassValidation, CrossValidation, PlsdaModel, PlsModel, SurvivalValidation } from "../../learn/index.js";
+import { survfit } from "../../models/index.js";
 import { domainOf, numberAxes } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR, MUTED_COLOR } from "../colors.js";
 import { histogramPanel } from "../distribution/bars.js";
 import { draw, MARGINS } from "../figure.js";
 import { nothingToDraw, readCoordinate, requireKind } from "../input.js";
 import { fitLabel, FONT_SIZE, marginFor } from "../labels.js";
+import { drawSurvival } from "../outcomes/survival.js";
 import { pointLayer } from "../points/layer.js";
 import { type AxesOptions, axesRules } from "../size.js";
 import { verdictNotes } from "./verdict.js";
@@ -21,14 +23,22 @@ import { verdictNotes } from "./verdict.js";
  * const x = [[1, 2], [2, 1], [2, 3], [6, 5], [7, 7], [8, 6]];
  * plotPermutation(plsda(x, ["a", "a", "a", "b", "b", "b"], { permutations: 99 }));
  */
-export function plotPermutation(result: PlsModel | PlsdaModel | CrossValidation, options?: AxesOptions): Figure {
+export function plotPermutation(
+  result: PlsModel | PlsdaModel | CrossValidation | SurvivalValidation,
+  options?: AxesOptions,
+): Figure {
   return relyingOn("plotPermutation", result, () => {
     const caller = "plotPermutation";
     requireKind(caller, result, ["pls", "plsda", "oplsda", "crossValidation"], "pls, plsda, oplsda or crossValidate");
     const given = result.kind === "crossValidation" ? result.permuted : result.permutation?.q2;
     if (!given) throw nothingToDraw(caller, "the result was made without the option permutations");
     const permuted = readCoordinate(caller, "permutations", given);
-    const [name, scores] = "q2" in result ? ["Q²", result.q2] : ["balanced accuracy", result.balancedAccuracy];
+    const [name, scores] =
+      "q2" in result
+        ? ["Q²", result.q2]
+        : "concordance" in result
+          ? ["concordance", result.concordance]
+          : ["balanced accuracy", result.balancedAccuracy];
     const score = typeof scores === "number" ? scores : scores[scores.length - 1];
 
     const { title, ...settings } = readOptions(
@@ -115,8 +125,16 @@ export function plotConfusion(result: ClassValidation, options?: AxesOptions): F
   });
 }
 
-/** The confusion of a classifier, or a regression's predictions against the true values. */
-export function plotValidation(result: CrossValidation, options?: AxesOptions): Figure {
+/** The confusion of a classifier, a regression's predictions against the true values, or survival by held-out risk. */
+export function plotValidation(result: CrossValidation | SurvivalValidation, options?: AxesOptions): Figure {
+  if ("concordance" in result) {
+    const formula = `Surv(${result.observed.start ? "start, " : ""}time, status) ~ risk`;
+    return drawSurvival(
+      survfit(formula, { ...result.observed, risk: result.riskGroups }),
+      options,
+      verdictNotes(result),
+    );
+  }
   if ("confusion" in result) return plotConfusion(result, options);
   const { title, ...settings } = readOptions("plot", options, axesRules("Observed", "Predicted", 460, 420));
   const { observed, predictions } = result;

@@ -6,6 +6,7 @@ import type { LegendEntry } from "../header.js";
 export interface Judged {
   q2?: number | ArrayLike<number>;
   balancedAccuracy?: number;
+  concordance?: number;
   oobError?: number;
   pValue?: number;
   permutation?: { pValue: number };
@@ -19,10 +20,11 @@ const DOUBTS: Partial<Record<Verdict, string>> = {
 
 /** Notes for the legend. Noise makes as handsome a figure as a real effect, so each figure carries its verdict. */
 export function verdictNotes(result: Judged): LegendEntry[] {
-  const { q2, balancedAccuracy, oobError, permutation, pValue = permutation?.pValue, verdict } = result;
+  const { q2, balancedAccuracy, concordance, oobError, permutation, pValue = permutation?.pValue, verdict } = result;
   const figures = {
     "Cross-validated Q²": typeof q2 === "object" ? q2[q2.length - 1] : q2,
     "Balanced accuracy": balancedAccuracy,
+    "Cross-validated concordance": concordance,
     "Out-of-bag error": oobError,
     p: pValue,
   };

@@ -12,11 +12,11 @@ import {
   type MlmFit,
   type TukeyResult,
 } from "../../models/index.js";
-import { domainOf, showInterval, showLevel, showRounded } from "../axes.js";
+import { domainOf, showInterval, showLevel, showPValue, showRounded } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR } from "../colors.js";
 import { ENDS, layOutBands } from "../distribution/bands.js";
 import { plotExpected } from "../distribution/counts.js";
-import { draw } from "../figure.js";
+import { draw, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw, requireKind } from "../input.js";
 import { type FigureOptions, fittedRules } from "../size.js";
@@ -35,9 +35,13 @@ interface Intervals {
   /** What is estimated, and its value where there is no effect. */
   label: string;
   reference?: number;
+  /** What the axis calls that, if not the number itself. */
+  referenceName?: string;
   title?: string;
   /** By default, a key to the colours. */
   legend?: LegendEntry[];
+  /** Last changes to the plot, such as another axis. */
+  finish?: (panel: Panel) => Panel;
 }
 
 /**
@@ -117,7 +121,7 @@ export function plotTest(result: TestResult | ChisqTestResult | DunnResult, opti
   const [first, second = 0] = [result.estimate].flat();
   const single = oneInterval({ confInt, confLevel }, first - second, labels.parameter ?? "Estimate");
   const reference = typeof nullValue === "number" ? nullValue : undefined;
-  const legend = [...(single.legend ?? []), { label: pValue > 0 ? `p = ${showRounded(pValue)}` : "p < 1e−300" }];
+  const legend = [...(single.legend ?? []), { label: showPValue(pValue) }];
   return drawIntervals("plot", { ...single, reference, legend, title: method }, options);
 }
 
@@ -144,9 +148,9 @@ function oneInterval(
   return { rows: [{ name: "", estimate, lower: confInt[0], upper: confInt[1] }], label, legend };
 }
 
-function drawIntervals(caller: string, intervals: Intervals, options: unknown): Figure {
+export function drawIntervals(caller: string, intervals: Intervals, options: unknown): Figure {
   const { title = intervals.title, ...size } = readOptions(caller, options, fittedRules());
-  const { rows, label, reference } = intervals;
+  const { rows, label, reference, referenceName = reference, finish = (panel) => panel } = intervals;
   const numbers = rows.flatMap(({ estimate, lower, upper }) => [estimate, lower, upper]);
   if (!numbers.some(Number.isFinite)) throw nothingToDraw(caller, "no estimate or limit is finite");
   const names = rows.map(({ name }) => name);
@@ -161,8 +165,8 @@ function drawIntervals(caller: string, intervals: Intervals, options: unknown): 
     [row.lower, row.upper].filter((end) => Math.abs(end) === Infinity).map((end) => ({ end, y, row })),
   );
   const legend = intervals.legend ?? [
-    { label: `Excludes ${reference}`, color: ACCENT_COLOR },
-    { label: `Includes ${reference}`, color: MAIN_COLOR },
+    { label: `Excludes ${referenceName}`, color: ACCENT_COLOR },
+    { label: `Includes ${referenceName}`, color: MAIN_COLOR },
   ];
   const marks = [
     ruleX(reference === undefined ? [] : [reference], { strokeDasharray: "4 3" }),
@@ -172,5 +176,5 @@ function drawIntervals(caller: string, intervals: Intervals, options: unknown): 
     ),
     dot(rows, { x: (row: Row) => shown(row.estimate), y: (_, place) => place, r: 4, fill: colorOf }),
   ];
-  return draw(caller, { ariaLabel: label, title, legend, ...bands.panel(label, [low, high], marks) });
+  return draw(caller, { ariaLabel: label, title, legend, ...finish(bands.panel(label, [low, high], marks)) });
 }

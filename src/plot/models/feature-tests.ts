@@ -1,6 +1,7 @@
 import type { Figure } from "#dom";
 import { EigengeneError, inCode } from "../../core/index.js";
 import type { FeatureTests } from "../../learn/index.js";
+import type { CoxScreen } from "../../models/index.js";
 import type { PlotVolcanoOptions } from "./feature-types.js";
 import { plotVolcano } from "./volcano.js";
 
@@ -13,4 +14,8 @@ export function plotFeatureTests(tests: FeatureTests, options?: PlotVolcanoOptio
   }
   const xLabel = `${levels[1]} against ${levels[0]}: ${effect}`;
   return plotVolcano({ feature, estimate, pValue, pAdj }, { xLabel, ...options });
+}
+
+export function plotCoxScreen({ feature, estimate, pValue, pAdj }: CoxScreen, options?: PlotVolcanoOptions): Figure {
+  return plotVolcano({ feature, estimate, pValue, pAdj }, { xLabel: "Log hazard ratio for one unit", ...options });
 }

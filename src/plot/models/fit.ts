@@ -1,7 +1,7 @@
 import type { Figure } from "#dom";
 import { EigengeneError, inCode, readOptions, relyingOn } from "../../core/index.js";
 import { confLevelRule } from "../../inference/index.js";
-import { type Categorical, numbersOf, readOutcomes, valuesOf } from "../../models/index.js";
+import { type Categorical, numbersOf, readOutcomes, spellName, valuesOf } from "../../models/index.js";
 import { plotBox } from "../distribution/groups.js";
 import { plotFirth } from "../estimates/intervals.js";
 import { type AxesOptions, axesRules, type FigureOptions } from "../size.js";
@@ -69,8 +69,12 @@ function labelOf({ model }: CurveFit, column: string | undefined): string | unde
   return undefined;
 }
 
+/** A column that the formula reads only through a function, such as a spline, is among the model's sources. */
 function numbersIn(fit: CurveFit, column: string): Float64Array | undefined {
-  const values = fit.model.frame.values[labelOf(fit, column) ?? ""];
+  const { model } = fit;
+  const values =
+    model.frame.values[labelOf(fit, column) ?? ""] ??
+    ("sources" in model ? model.sources?.[spellName(column)] : undefined);
   return values?.kind === "numeric" ? values.columns[0] : undefined;
 }
 

@@ -32,6 +32,13 @@ export const EXAMPLES: Example[] = [
     answers: { family: "binomial", formula: "case ~ spontaneous + induced" },
   },
   {
+    title: "Liver disease",
+    description: "Survival of 312 patients, by the stage of their disease",
+    file: "pbc.csv",
+    analysis: "survival",
+    answers: { formula: "Surv(years, died) ~ stage" },
+  },
+  {
     title: "Gene expression",
     description: "2,000 synthetic genes, treated against control",
     file: "expression.csv",

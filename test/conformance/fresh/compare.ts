@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { conformsToR } from "../suite.js";
 
-for (const name of ["calls", "structures", "models", "contrasts"]) {
+for (const name of ["calls", "structures", "models", "contrasts", "outcomes"]) {
   execFileSync("Rscript", [`fresh/${name}.R`], { cwd: "test/conformance", stdio: "inherit" });
   conformsToR(name, "../../build/fresh");
 }

@@ -12,7 +12,10 @@ import { formatCoefficients, starredTable } from "./coefficients.js";
 
 const FIXED_DISPERSION = ["binomial", "poisson", "negative.binomial"];
 
-function formatModelled({ modelled, reference }: GlmFit | FirthFit, print: Printer): string | false {
+export function formatModelled(
+  { modelled, reference }: Pick<GlmFit, "modelled" | "reference">,
+  print: Printer,
+): string | false {
   return modelled !== undefined && print.value(`Modelled: ${modelled}, against ${reference}`);
 }
 

@@ -6,6 +6,7 @@ import type {
   PlsdaModel,
   PlsModel,
   SimcaModel,
+  SurvivalValidation,
 } from "../../../learn/index.js";
 import type { Printer, Text } from "../printer.js";
 
@@ -71,8 +72,9 @@ export function formatFactanal(model: FactanalModel, print: Printer): Text[] {
   ];
 }
 
-export function formatCrossValidation(result: CrossValidation, print: Printer): Text[] {
+export function formatCrossValidation(result: CrossValidation | SurvivalValidation, print: Printer): Text[] {
   const title = validationLine(result, print, result.pValue, result.permuted);
+  if ("concordance" in result) return [title, print.equations({ Concordance: result.concordance })];
   if ("q2" in result) return [title, print.equations({ RMSE: result.rmse, "Q²": result.q2 })];
   const {
     accuracy,

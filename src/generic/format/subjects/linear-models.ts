@@ -128,13 +128,17 @@ export function formatTukey({ comparisons, confLevel }: TukeyResult, print: Prin
   return [`Tukey multiple comparisons of means, ${print.percent(confLevel)} family-wise confidence level`, ...tables];
 }
 
+/** The fields that may hold the rows to print, of which the first that is there is taken. */
+const ROWS = ["means", "comparisons", "panel", "strongest", "table", "curves", "coefficients"] as const;
+
 /** A result that says in words what it is, and has one list of rows. */
 export function formatDescribed(
-  result: { description: string[]; omitted?: number } & Partial<Record<"means" | "comparisons" | "table", object[]>>,
+  result: { description: string[]; omitted?: number } & Partial<Record<(typeof ROWS)[number], unknown>>,
   print: Printer,
 ): Text[] {
-  const rows = result.means ?? result.comparisons ?? (result.table as object[]);
-  const headings = Object.fromEntries(Object.keys(rows[0] ?? {}).map((name) => [name, name]));
+  const rows = ROWS.map((name) => result[name]).find(Array.isArray) as Record<string, unknown>[];
+  const fields = Object.keys(rows[0] ?? {}).filter((name) => typeof rows[0][name] !== "object");
+  const headings = Object.fromEntries(fields.map((name) => [name, name]));
   return [
     print.lines(...result.description.map((line) => print.value(line))),
     print.records(rows, headings),

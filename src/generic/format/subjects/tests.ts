@@ -6,12 +6,13 @@ import type {
   PowerResult,
   TestResult,
 } from "../../../inference/index.js";
+import type { LogRankGroup } from "../../../models/index.js";
 import type { Printer, Text } from "../printer.js";
 
 const RELATIONS = { "two.sided": "not equal to", less: "less than", greater: "greater than" };
 
 export function formatTest(
-  test: TestResult & Partial<Omit<DunnResult, keyof TestResult>> & { subject?: string },
+  test: TestResult & Partial<Omit<DunnResult, keyof TestResult>> & { subject?: string; groups?: LogRankGroup[] },
   print: Printer,
 ): Text[] {
   const { statistic, df, confInt, confLevel, labels } = test;
@@ -28,6 +29,7 @@ export function formatTest(
       estimateLine(test, print),
       print.omitted(test.omitted),
     ),
+    test.groups && print.records(test.groups, { label: "", n: "n", observed: "observed", expected: "expected" }),
     test.comparisons &&
       print.records(test.comparisons, { contrast: "", statistic: "z", pValue: "p", pAdj: `p (${test.pAdjustMethod})` }),
   ];

@@ -39,7 +39,9 @@ export class Deviance implements Objective {
   readonly predictor: Span<Float64Array>;
   readonly means: Span<Float64Array>;
   readonly deviances: Span<Float64Array>;
-  private readonly data: Record<"response" | "weights" | "offset" | "coefficients" | "totals", Span<Float64Array>>;
+  /** A caller may change it between points. */
+  readonly offset: Span<Float64Array>;
+  private readonly data: Record<"response" | "weights" | "coefficients" | "totals", Span<Float64Array>>;
 
   constructor(scope: Scope, columns: Float64Array[], outcomes: Outcomes, { family, link, theta }: Distribution) {
     const design = (this.design = new WeightedDesign(scope, columns, outcomes.y.length));
@@ -48,10 +50,10 @@ export class Deviance implements Objective {
     this.predictor = design.allocateRows();
     this.means = design.allocateRows();
     this.deviances = design.allocateRows();
+    this.offset = design.allocateRows(outcomes.offset);
     this.data = {
       response: design.allocateRows(outcomes.y),
       weights: design.allocateRows(outcomes.weights),
-      offset: design.allocateRows(outcomes.offset),
       coefficients: scope.allocate(Float64Array, columns.length),
       totals: scope.allocate(Float64Array, taskCount(design.plan)),
     };
@@ -126,10 +128,10 @@ export class Deviance implements Objective {
   }
 
   private *pass(chosen: number[], cols: number, fromPredictor: boolean): Steps<number> {
-    const { design, predictor, means, deviances, data } = this;
+    const { design, predictor, means, deviances, offset, data } = this;
     const { link, theta = 0 } = this.distribution;
     const model = { link: LINK_CODES[link], variance: VARIANCE_CODES[this.variance], theta, cols, fromPredictor };
-    const job = { ...design.choose(chosen), ...data, ...model, predictor, means, deviances };
+    const job = { ...design.choose(chosen), ...data, ...model, offset, predictor, means, deviances };
     yield* design.scope.parallelSteps("rows", kernels.irlsPass, job, design.plan);
     const total = sumOf(data.totals.view);
     return Number.isNaN(total) ? Infinity : total;

@@ -1,5 +1,15 @@
-import { EigengeneError, type Matrix, option, say, type Steps } from "../../../core/index.js";
+import {
+  EigengeneError,
+  fact,
+  listSome,
+  type Matrix,
+  option,
+  type Phrase,
+  say,
+  type Steps,
+} from "../../../core/index.js";
 import { columnOf } from "../../../describe/index.js";
+import { largestMagnitude } from "../../../linalg/index.js";
 import { leastSquares, type Triangle } from "../../fit/least-squares.js";
 import { times } from "../../fit/matrices.js";
 import { bestStart, descend, type Descent, MOST_ITERATIONS } from "./descend.js";
@@ -16,6 +26,17 @@ export interface ColumnsFit extends Descent {
 export interface IterationSettings {
   start?: Float64Array;
   maxIter?: number;
+}
+
+/** A coefficient takes part in a separation if its share of the last step is at least this. */
+const DRIFTING_SHARE = 1e-4;
+
+/** Names the coefficients that a separated fit sends to infinity. */
+export function driftingTerms(columns: Float64Array[], { free, last }: ColumnsFit, names: string[]): Phrase {
+  const drifts = free.map((column, k) => Math.abs(last.estimates[k]) * largestMagnitude(columns[column]));
+  const least = DRIFTING_SHARE * Math.max(...drifts);
+  const drifting = free.filter((_, k) => drifts[k] > least).map((column) => names[column]);
+  return fact("terms", drifting, listSome(drifting));
 }
 
 /** Points whose predictor keeps to one side of the mean response's, as nearly as the columns allow. */

@@ -3,7 +3,7 @@ import { IRLS_BLOCK_ROWS, type ParallelJobs } from "#generated/kernels";
 import { indicesBelow, type Matrix, type Steps } from "../../../core/index.js";
 import { columnOf } from "../../../describe/index.js";
 import { allocateDense, DenseView, type Plan, type Scope, type Span, taskCount } from "../../../engine/index.js";
-import { dotOf, euclideanLength, factorCholesky, qrBytes, solveLower } from "../../../linalg/index.js";
+import { copyDense, dotOf, euclideanLength, factorCholesky, qrBytes, solveLower } from "../../../linalg/index.js";
 import { solveLeastSquares, type Triangle } from "../../fit/least-squares.js";
 import { times } from "../../fit/matrices.js";
 
@@ -14,6 +14,9 @@ const MOST_PARTIAL_ENTRIES = 2 ** 22;
 
 /** The normal equations lose as many digits as the sum of the variance inflation factors has. Past this, QR takes over. */
 const MOST_INFLATION = 1e6;
+
+/** What is added in turn to the diagonal of an information that rounding has left singular, as a share of it. */
+const RIDGES = [0, 1e-12, 1e-8, 1e-4];
 
 /** A weighted least-squares problem, solved. */
 export interface Solution {
@@ -27,7 +30,7 @@ export interface Solution {
 }
 
 const EMPTY = { rows: 0, cols: 0, data: new Float64Array() };
-const NO_COLUMNS: Solution = {
+export const NO_COLUMNS: Solution = {
   triangle: { kept: [], reduced: EMPTY, inverse: EMPTY },
   estimates: EMPTY.data,
   explained: 0,
@@ -70,6 +73,21 @@ export function solveNormalEquations(scope: Scope, products: DenseView, right: F
   };
 }
 
+/** As `solveNormalEquations`, for an information that may be all but singular, and which is left as it is. */
+export function solveWithRidge(scope: Scope, information: DenseView, score: Float64Array): Solution | undefined {
+  const size = score.length;
+  if (size === 0) return NO_COLUMNS;
+  const factor = allocateDense(scope, size, size);
+  for (const ridge of RIDGES) {
+    copyDense(scope, information, factor);
+    const entries = factor.data.view;
+    for (let k = 0; k < size; k++) entries[k * size + k] *= 1 + ridge;
+    const solution = solveNormalEquations(scope, factor, score);
+    if (solution) return solution;
+  }
+  return undefined;
+}
+
 function isWellConditioned({ triangle: { inverse }, lengths }: Solution): boolean {
   const { cols, data } = inverse;
   let inflation = 0;
@@ -89,8 +107,9 @@ export class WeightedDesign {
   /** What is regressed on the columns, times the roots. */
   readonly residuals: Span<Float64Array>;
   /** Rows of zeros make the count a multiple of 8. */
-  private readonly paddedRows: number;
-  private readonly design: Span<Float64Array>;
+  readonly paddedRows: number;
+  /** Column after column, of `paddedRows` each. */
+  readonly entries: Span<Float64Array>;
   private readonly chosen: Span<Int32Array>;
   private readonly partials: Span<Float64Array>;
   readonly plan: Plan;
@@ -107,8 +126,8 @@ export class WeightedDesign {
     this.plan = { items, grain, work: items * (size + 50), scratchBytes: 8 * IRLS_BLOCK_ROWS * (columns.length + 7) };
     scope.require(8 * (items * (columns.length + 8) + size * (taskCount(this.plan) + 2)));
 
-    this.design = scope.reserve(Float64Array, items * columns.length);
-    const entries = this.design.view;
+    this.entries = scope.reserve(Float64Array, items * columns.length);
+    const entries = this.entries.view;
     for (const [index, column] of columns.entries()) {
       entries.set(column, index * items);
       entries.fill(0, index * items + rows, (index + 1) * items);
@@ -130,7 +149,7 @@ export class WeightedDesign {
   choose(chosen: number[]): ParallelJobs["weightedProducts"] {
     this.chosen.view.set(chosen);
     this.count = chosen.length;
-    const { design, paddedRows, count, roots, residuals, width, partials } = this;
+    const { entries: design, paddedRows, count, roots, residuals, width, partials } = this;
     return { design, rows: paddedRows, chosen: this.chosen, count, roots, residuals, width, partials };
   }
 

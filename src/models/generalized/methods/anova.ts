@@ -14,12 +14,13 @@ import {
 import { chisqCdf, fCdf } from "../../../distributions/index.js";
 import { testResult, type TestWith } from "../../../inference/index.js";
 import { columnsWhere, withContrasts } from "../../design/design.js";
+import type { Model } from "../../design/model.js";
+import type { Fit } from "../../fit/contract.js";
 import { requireIntact } from "../../fit/intact.js";
 import { orderFits } from "../../fit/nested.js";
 import { type AnovaType, precedes, requireFullRank, typeRule } from "../../variance/types.js";
-import type { Deviance } from "../irls/deviance.js";
 import { FAMILIES } from "../irls/families.js";
-import { fitColumns } from "../irls/fit.js";
+import { type ColumnsFit, fitColumns } from "../irls/fit.js";
 import { withDeviance } from "../iterative.js";
 import type { GlmFit } from "../summarize.js";
 
@@ -81,61 +82,67 @@ function testFall(
   return { statistic: scaled / df, pValue: fCdf(scaled / df, df, dfResidual, false) };
 }
 
-/** The deviance and the rank of the model of some columns. A table asks for most of them twice. */
-class Submodels {
-  private readonly deviance: Deviance;
-  private readonly known = new Map<string, { value: number; rank: number }>();
-  allSettled = true;
+/** How a model's terms are tested. */
+export interface DevianceTests extends Pick<DevianceAnalysis, "type" | "test"> {
+  /** Fits the model of some of the design's columns. */
+  fitSome: (columns: number[]) => Steps<Pick<ColumnsFit, "value" | "free" | "outcome">>;
+  testFall: (fall: number, df: number) => { statistic: number; pValue: number };
+}
 
-  constructor(deviance: Deviance) {
-    this.deviance = deviance;
+/** Tests each term by the fall in the deviance from a model without it to one with it. */
+export function* analyzeDeviance(
+  fit: Fit & { model: Model },
+  { type, test, fitSome, testFall }: DevianceTests,
+): Steps<DevianceAnalysis> {
+  const { design, response = "" } = fit.model;
+  // The table asks for most of the models twice.
+  const known = new Map<string, Pick<ColumnsFit, "value" | "free" | "outcome">>();
+  function* fitOf(hasTerm: (term: number) => boolean): Steps<Pick<ColumnsFit, "value" | "free">> {
+    const columns = columnsWhere(design, hasTerm);
+    const { value, free, outcome } = known.get(columns.join()) ?? (yield* fitSome(columns));
+    known.set(columns.join(), { value, free, outcome });
+    return { value, free };
   }
 
-  *fit(columns: number[]): Steps<{ value: number; rank: number }> {
-    // The model of no columns has nothing to fit, and may well be out of range.
-    if (columns.length === 0) {
-      const zeros = new Float64Array(this.deviance.design.columns.length);
-      return { value: yield* this.deviance.evaluate(zeros, []), rank: 0 };
-    }
-    let found = this.known.get(columns.join());
-    if (!found) {
-      const { value, free, outcome } = yield* fitColumns(this.deviance, columns);
-      this.allSettled &&= outcome === "converged" || outcome === "separated";
-      found = { value, rank: free.length };
-      this.known.set(columns.join(), found);
-    }
-    return found;
+  const table: DevianceRow[] = [];
+  for (const [term, { label }] of design.terms.entries()) {
+    const isBefore = (other: number): boolean => precedes(type, design, other, term);
+    const smaller = yield* fitOf(isBefore);
+    const larger = yield* fitOf((other) => other === term || isBefore(other));
+    const [df, fall] = [larger.free.length - smaller.free.length, Math.max(smaller.value - larger.value, 0)];
+    const left = { dfResidual: fit.n - larger.free.length, residualDeviance: larger.value };
+    if (df > 0) table.push({ term: label, df, deviance: fall, ...left, ...testFall(fall, df) });
   }
+  const diagnostics = [...fit.diagnostics];
+  if ([...known.values()].some(({ outcome }) => outcome !== "converged" && outcome !== "separated")) {
+    diagnostics.push(
+      warning("not-converged", "Some of the smaller models did not converge, so their tests are doubtful."),
+    );
+  }
+  return { kind: "anovaGlm", type, test, response, table, omitted: fit.omitted, ...diagnosed(diagnostics) };
 }
 
 export function anovaGlm(fit: GlmFit, options?: AnovaGlmOptions): DevianceAnalysis {
   requireIntact("anova", fit);
   const { type, test: wanted } = readOptions("anova", options, ANOVA_OPTIONS);
-  const { model, omitted } = fit;
   const test = chooseTest(fit, wanted);
   if (type === 3) requireFullRank(fit.triangle);
   // Type 3 tests average over the other factors only if their contrasts sum to zero.
-  const design = type === 3 ? withContrasts("anova", model.design, model.frame, "sum") : model.design;
-  const table: DevianceRow[] = [];
-  const diagnostics = [...fit.diagnostics];
-  const steps = withDeviance("anova", { ...model, design }, fit, function* (deviance) {
-    const submodels = new Submodels(deviance);
-    for (const [term, { label }] of design.terms.entries()) {
-      const isBefore = (other: number): boolean => precedes(type, design, other, term);
-      const smaller = yield* submodels.fit(columnsWhere(design, isBefore));
-      const larger = yield* submodels.fit(columnsWhere(design, (other) => other === term || isBefore(other)));
-      const [df, fall] = [larger.rank - smaller.rank, Math.max(smaller.value - larger.value, 0)];
-      const left = { dfResidual: fit.n - larger.rank, residualDeviance: larger.value };
-      if (df > 0) table.push({ term: label, df, deviance: fall, ...left, ...testFall(test, fall, df, fit) });
-    }
-    if (!submodels.allSettled) {
-      diagnostics.push(
-        warning("not-converged", "Some of the smaller models did not converge, so their tests are doubtful."),
-      );
-    }
+  const design = type === 3 ? withContrasts("anova", fit.model.design, fit.model.frame, "sum") : fit.model.design;
+  const model = { ...fit.model, design };
+  const steps = withDeviance("anova", model, fit, (deviance) => {
+    const fitSome: DevianceTests["fitSome"] = function* (columns) {
+      if (columns.length > 0) return yield* fitColumns(deviance, columns);
+      // The model of no columns has nothing to fit, and may well be out of range.
+      const value = yield* deviance.evaluate(new Float64Array(design.columnNames.length), []);
+      return { value, free: [], outcome: "converged" };
+    };
+    return analyzeDeviance(
+      { ...fit, model },
+      { type, test, fitSome, testFall: (fall, df) => testFall(test, fall, df, fit) },
+    );
   });
-  runSteps(steps);
-  return { kind: "anovaGlm", type, test, response: model.response ?? "", table, omitted, ...diagnosed(diagnostics) };
+  return runSteps(steps);
 }
 
 export function compareGlm(

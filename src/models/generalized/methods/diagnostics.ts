@@ -2,6 +2,7 @@
 // deletions".
 import { diagnosed, is, pickNumbers, readOptions, type Rules, runSteps } from "../../../core/index.js";
 import { estimatesOf } from "../../fit/coefficients.js";
+import type { Fit } from "../../fit/contract.js";
 import { cooksDivisor, type Influence, leverages, unjudgedWarnings } from "../../fit/influence.js";
 import { requireIntact } from "../../fit/intact.js";
 import { invertLink } from "../irls/families.js";
@@ -17,10 +18,12 @@ const RESIDUALS_OPTIONS = {
   type: is.oneOf("deviance", "pearson", "working", "response").or("deviance"),
 } satisfies Rules<GlmResidualsOptions>;
 
+type FitOfMeans = Fit & Pick<GlmFit, "model" | "family" | "link" | "fitted">;
+
 type Rows = Record<"deviance" | "pearson" | "response" | "predictor" | "priorWeights" | "workingWeights", Float64Array>;
 
 /** What one more pass at the estimates finds for each row. */
-function examineRows(caller: string, fit: GlmFit): Rows {
+function examineRows(caller: string, fit: FitOfMeans): Rows {
   requireIntact(caller, fit);
   const steps = withDeviance(caller, fit.model, fit, function* (objective) {
     const { design, outcomes, deviances, predictor } = objective;
@@ -38,7 +41,7 @@ function examineRows(caller: string, fit: GlmFit): Rows {
   return runSteps(steps);
 }
 
-export function residualsGlm(fit: GlmFit, options?: GlmResidualsOptions): Float64Array {
+export function residualsGlm(fit: FitOfMeans, options?: GlmResidualsOptions): Float64Array {
   const { type } = readOptions("residuals", options, RESIDUALS_OPTIONS);
   const rows = examineRows("residuals", fit);
   if (type !== "working") return rows[type];

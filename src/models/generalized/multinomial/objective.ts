@@ -1,11 +1,11 @@
 // Newton's method for baseline-category logits: Agresti (2013), "Categorical Data Analysis", section 8.1.
 import { EigengeneError, type Steps } from "../../../core/index.js";
 import { allocateDense, type DenseView, type Scope } from "../../../engine/index.js";
-import { copyDense, mirrorLower } from "../../../linalg/index.js";
+import { mirrorLower } from "../../../linalg/index.js";
 import { linearPredictor } from "../../fit/triangle.js";
 import type { Objective } from "../irls/descend.js";
 import { type Drift, driftOf } from "../irls/separation.js";
-import { type Solution, solveNormalEquations, WeightedDesign } from "../irls/weighted-design.js";
+import { type Solution, solveWithRidge, WeightedDesign } from "../irls/weighted-design.js";
 
 export interface Classes {
   codes: Int32Array;
@@ -16,9 +16,6 @@ export interface Classes {
 
 /** Probabilities stop here, so that their products do not underflow. */
 const SMALLEST = 1e-150;
-
-/** What is added in turn to the diagonal of an information that rounding has left singular, as a share of it. */
-const RIDGES = [0, 1e-12, 1e-8, 1e-4];
 
 /** The log odds of each class against the first. `coefficients` has those of the other classes, one after another. */
 export function logOdds(
@@ -85,7 +82,7 @@ export class MultinomialDeviance implements Objective {
   private *solve(scope: Scope, size: number): Steps<Solution> {
     const { count } = this.classes;
     const width = this.design.columns.length;
-    const [information, factor] = [0, 1].map(() => allocateDense(scope, size, size));
+    const information = allocateDense(scope, size, size);
     const score = new Float64Array(size);
     for (let k = 1; k < count; k++) {
       for (let other = 1; other < k; other++) {
@@ -96,13 +93,8 @@ export class MultinomialDeviance implements Objective {
       score.set(this.fillBlock(information.block((k - 1) * width, (k - 1) * width, width, width), 1), (k - 1) * width);
       yield { step: "classes", done: k, total: count - 1 };
     }
-    for (const ridge of RIDGES) {
-      copyDense(scope, information, factor);
-      const entries = factor.data.view;
-      for (let k = 0; k < size; k++) entries[k * size + k] *= 1 + ridge;
-      const solution = solveNormalEquations(scope, factor, score);
-      if (solution) return solution;
-    }
+    const solution = solveWithRidge(scope, information, score);
+    if (solution) return solution;
     throw new EigengeneError(
       "no-convergence",
       "multinom",

@@ -1,0 +1,66 @@
+// What the analyses that cross-validate a model share.
+import { countOf, type Diagnosed, type Diagnostic, is, type Matrix, note, option, say } from "../../core/index.js";
+import { usualImputing } from "../../describe/index.js";
+import type { Preparation, PreparationOptions } from "../../learn/index.js";
+import { countMissing, filledNote } from "../prepare/gaps.js";
+import { number, openChoice, text } from "../question.js";
+import type { Script } from "../script.js";
+
+export const FOLDS = text({
+  label: "Folds",
+  help: "how many folds, or loo to leave one sample out",
+  value: "n|loo",
+  open: "7; loo up to 20 samples",
+  rule: is.data().optional(),
+  parse: (text) => Number(text) || text,
+});
+
+export const PERMUTATIONS = number({ label: "Permutations", help: "how often to shuffle the classes", open: "0" });
+
+export const LASSO_QUESTIONS = {
+  alpha: number({
+    label: "Share of lasso",
+    help: "1 for the lasso; less keeps correlated features together",
+    open: "1",
+  }),
+  rule: openChoice(
+    { "1se": "Fewest features", min: "Least error" },
+    {
+      label: "Penalty",
+      help: "1se for the fewest features that predict about as well, or min",
+      value: "1se|min",
+      open: "1se",
+    },
+  ),
+};
+
+export const UNTESTED = "untested-against-chance";
+
+/** The warning of the first result that may predict no better than chance. */
+export function doubtOf(results: Diagnosed[]): Diagnostic | undefined {
+  return results
+    .flatMap(({ diagnostics }) => diagnostics)
+    .find(({ code }) => code === "no-better-than-chance" || code === UNTESTED);
+}
+
+export function noteFolds(script: Script, wanted: unknown, validation: { folds: Int32Array }): void {
+  const folds = new Set(validation.folds).size;
+  if (typeof wanted !== "number" || wanted <= folds) return;
+  const problem = say`${option("folds")} is ${wanted}, but there are only ${{ folds }} samples or groups, so each is left out in turn.`;
+  script.note(note("fewer-folds", problem));
+}
+
+export function noteSteps(script: Script, x: Matrix, learnt: Preparation, { impute }: PreparationOptions): void {
+  const isUndetected = (value: number): boolean => value === 0 && learnt.log === "intensities";
+  const gaps = countMissing(x) + x.data.filter(isUndetected).length;
+  if (gaps > 0) script.note(filledNote(x, typeof impute === "string" ? impute : usualImputing(learnt.log), gaps));
+  const isChosen = learnt.kept.length < x.cols;
+  if (isChosen) {
+    const features = learnt.kept.map((col) => x.colNames?.[col] ?? `V${col + 1}`);
+    const problem = say`The final model has ${features.length} of the ${countOf(x.cols, "feature")}: ${{ features }}.`;
+    script.note(note("chose-features", problem));
+  }
+  if (gaps > 0 || isChosen || learnt.normalize) {
+    script.note(note("learnt-in-folds", "Each fold learnt how to prepare the values from its training samples alone."));
+  }
+}

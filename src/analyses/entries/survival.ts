@@ -1,0 +1,130 @@
+// Time to an event: curves and their test, Cox's model, and that model for each feature of a matrix.
+import { is, say, warning } from "../../core/index.js";
+import { defineAnalysis, withLabels } from "../analysis.js";
+import { BASELINE, withBaselines } from "../common/design.js";
+import { likelyFollowUp, readOutcomeOf, SURVIVAL, TIES } from "../common/follow-up.js";
+import { DATA_QUESTIONS, formula, readData } from "../common/formula.js";
+import { PREPARATION } from "../common/observations.js";
+import { choice, text } from "../question.js";
+import type { Overview } from "../survey.js";
+
+function likelyModel(table: Overview): string {
+  const { response, groups = "1" } = likelyFollowUp(table);
+  return response ? `${response} ~ ${groups}` : "";
+}
+
+const FORMULA = { ...formula(likelyModel), help: 'the model in quotes, such as "Surv(months, died) ~ arm"' };
+
+export const CURVES = defineAnalysis({
+  name: "survival",
+  title: "Survival",
+  summary: "draw Kaplan-Meier curves, and compare them by the log-rank test",
+  description: `A Kaplan-Meier curve for each group, with its median and the log-rank test. ${SURVIVAL}`,
+  example: 'pbc.csv "Surv(years, died) ~ stage" --plot curves.svg',
+  questions: {
+    formula: FORMULA,
+    confType: choice(["log", "log-log", "plain"], {
+      label: "Intervals",
+      help: "their scale: log, log-log or plain",
+      usual: "log",
+    }),
+    baseline: { ...BASELINE, help: "the level to list first" },
+  },
+  table: "each curve at the times of its events",
+  figures: { curves: "Curves" },
+  async run(script, input, { formula, confType, baseline }) {
+    const data = await withBaselines(script, await input.table(), baseline);
+    const result = await script.define("curves").survfit(formula, data, { confType });
+    const isComparable = result.curves.length > 1 && result.curves.some(({ events }) => events > 0);
+    const test = isComparable ? await script.define("test").survdiff(formula, data) : undefined;
+    return {
+      title: `Survival: ${formula}`,
+      result,
+      extras: { test },
+      table: await script.define("result").tidy(result),
+      figures: { curves: ({ plotSurvival }) => plotSurvival(result, { test }) },
+    };
+  },
+});
+
+export const COX = defineAnalysis({
+  name: "cox",
+  title: "Cox model",
+  summary: "fit Cox's model, and test that its hazards are proportional",
+  description: `Hazard ratios by Cox's model, with a test of each term and of proportional hazards. ${SURVIVAL}`,
+  example: 'pbc.csv "Surv(years, died) ~ stage + age" --plot forest.svg',
+  questions: { formula: FORMULA, ties: TIES, ...DATA_QUESTIONS },
+  table: "the coefficients and their hazard ratios",
+  figures: { forest: "Forest", proportionality: "Over time" },
+  async run(script, input, answers) {
+    const { formula, ties } = answers;
+    const { data, weights } = await readData(script, input, answers);
+    const result = await script.define("fit").coxph(formula, data, { ties, weights });
+    // A term of several columns has no test among the coefficients, and a separated one none that holds.
+    const needsTests = result.separated || result.coefficients.length > result.model.design.terms.length;
+    const terms = needsTests ? await script.define("terms").anova(result, { type: 2 }) : undefined;
+    const proportionality =
+      result.df > 0 && result.converged ? await script.define("overTime").coxZph(result) : undefined;
+    return {
+      title: `Cox model: ${formula}`,
+      result,
+      extras: { terms, proportionality },
+      table: await script.define("result").tidy(result),
+      figures: {
+        forest: result.df > Number(result.separated) && (({ plotForest }) => plotForest(result)),
+        proportionality: proportionality && (({ plot }) => plot(proportionality)),
+      },
+    };
+  },
+});
+
+const { columns, values, normalize, log } = PREPARATION;
+
+export const SCREEN = defineAnalysis({
+  name: "screen",
+  title: "Screen",
+  summary: "test each feature against survival",
+  description: `A Cox model for each feature, beside any covariates. ${SURVIVAL}`,
+  usage: "The samples are the file's rows, or its columns where --samples or a GEO matrix describes those.",
+  example: 'pbc.csv "Surv(years, died) ~ stage" --plot volcano.svg',
+  questions: {
+    outcome: text<string>({
+      label: "Outcome",
+      help: 'the time and status, with any covariates: "Surv(months, died)" or "Surv(months, died) ~ age"',
+      operand: "required",
+      rule: is.string(),
+      suggest: (table) => likelyFollowUp(table).response,
+    }),
+    ties: TIES,
+    columns,
+    values,
+    normalize,
+    log,
+  },
+  table: "each feature's test and annotations",
+  figures: { volcano: "Volcano", histogram: "P-values" },
+  progress: "Features",
+  async run(script, input, answers) {
+    const { ties, values, normalize, log } = answers;
+    const { x } = await readOutcomeOf(script, input, answers, { values, normalize, log });
+    const subjects = x.diagnostics.find(({ code }) => code === "grouped-by-column");
+    script.note(...x.diagnostics.filter((diagnostic) => diagnostic !== subjects));
+    if (subjects) {
+      const problem = say`By the column ${{ column: subjects.facts.column }} some samples share a subject, so the p-values are too small.`;
+      script.note(warning("repeated-subjects", problem, "keep one sample of each"));
+    }
+    const result = await script
+      .define("tests")
+      .coxScreen(x, x.formula, x.rowData, { ties, onProgress: script.onProgress });
+    return {
+      title: `Features against ${x.formula}`,
+      result,
+      table: withLabels(script, await script.define("findings").tidy(result), x.colData),
+      rankBy: "pValue",
+      figures: {
+        volcano: ({ plot }) => plot(result),
+        histogram: ({ plotHistogram }) => plotHistogram(result.pValue, { xLabel: "p-value", density: false }),
+      },
+    };
+  },
+});

@@ -1,0 +1,134 @@
+// From a file's matrix to its samples' features and an outcome that those may predict.
+import {
+  countOf,
+  type Diagnostic,
+  type Factor,
+  fact,
+  is,
+  note,
+  noted,
+  readArgument,
+  readOptions,
+  type Rules,
+  say,
+  set,
+} from "../../core/index.js";
+import { logCpm } from "../../describe/index.js";
+import type { AnnotatedMatrix } from "../../io/index.js";
+import {
+  columnsIn,
+  type FollowUp,
+  followUpOf,
+  type Model,
+  readModel,
+  responseOf,
+  spellName,
+} from "../../models/index.js";
+import { type Annotated, keepColumns, keepRows, type Prepared, readAnnotated } from "./annotated.js";
+import { type ClassOptions, GROUPS_OPTION, hasSamplesInColumns, withoutIdentifiers } from "./classes.js";
+import { OBSERVATION_OPTIONS, prepareObservations, setAside } from "./observations.js";
+import { findSubjects } from "./subjects.js";
+
+export interface OutcomeOptions extends Pick<ClassOptions, "values" | "normalize" | "log" | "transpose" | "groups"> {
+  /** With `false`, raw counts stay as they are. */
+  logCpm?: boolean;
+}
+
+export interface PreparedOutcome extends Prepared {
+  /** For each sample: a follow-up, a number or a label. */
+  outcome: FollowUp | Float64Array | string[];
+  /** The same as a formula, with any covariates, whose columns are all in `rowData`. */
+  formula: string;
+  /** Each sample's subject, where some have several. */
+  groups?: Factor;
+}
+
+const CALLER = "prepareOutcome";
+
+/** Fewer columns of whole numbers may well be clinical measurements. */
+const LEAST_GENES = 500;
+
+/** A column's name needs no backticks, and an outcome no right side. */
+function asFormula({ rowData, colData, colNames = [] }: Annotated, outcome: string): string {
+  const isColumn = [...Object.keys(rowData), ...Object.keys(colData), ...colNames].includes(outcome);
+  if (isColumn) return `${spellName(outcome)} ~ 1`;
+  return outcome.includes("~") ? outcome : `${outcome} ~ 1`;
+}
+
+function readOutcome(formula: string, labels: Annotated["rowData"]): Model {
+  return readModel(CALLER, formula, labels, /^\s*Surv\s*\(/.test(formula) ? { special: "survival" } : {});
+}
+
+function outcomeOf(model: Model): PreparedOutcome["outcome"] {
+  if (model.response?.startsWith("Surv(")) return followUpOf(model.frame, model.response);
+  const values = responseOf(model);
+  return values.kind === "numeric" ? values.columns[0] : Array.from(values.codes, (code) => values.levels[code]);
+}
+
+/** Each sample's depth would otherwise be the strongest feature of all. */
+function withoutDepth(samples: Prepared): Prepared {
+  const isRaw = ({ code }: Diagnostic): boolean => code === "raw-counts";
+  if (!samples.diagnostics.some(isRaw) || samples.cols < LEAST_GENES || samples.data.some(Number.isNaN)) return samples;
+  const taken = note(
+    "took-log-cpm",
+    "The counts were turned into log2 counts per million.",
+    say`${set("values")} if they are none`,
+  );
+  const notes = samples.diagnostics.map((own) => (isRaw(own) ? taken : own));
+  return { ...samples, data: logCpm(samples).data, ...noted(notes) };
+}
+
+/**
+ * Makes what `readMatrix` gave ready for `coxScreen`, `cvGlmnet` or `crossValidate`. `outcome` is a column's name, or
+ * `"Surv(time, status)"`, with any covariates after a `~`. The samples are on whichever side those columns describe. They
+ * and identifiers are no features, a sample that lacks one of them is left out, and raw counts of genes are turned into
+ * log2 counts per million. Gaps in the features stay.
+ *
+ * @example
+ * const file = await readMatrix(new Blob(["months,died,MKI67\n3,1,9.1\n9,0,6.9\n12,1,7.7\n24,1,5.2"]));
+ * const x = prepareOutcome(file, "Surv(months, died)");
+ * coxScreen(x, x.formula, x.rowData);
+ */
+export function prepareOutcome(
+  x: AnnotatedMatrix | Annotated,
+  outcome: string,
+  options?: OutcomeOptions,
+): PreparedOutcome {
+  const { values, normalize, log, transpose } = OBSERVATION_OPTIONS;
+  const rules = {
+    values,
+    normalize,
+    log,
+    transpose,
+    logCpm: is.boolean().or(true),
+    ...GROUPS_OPTION,
+  } satisfies Rules<OutcomeOptions>;
+  const { groups: wanted, logCpm: mayLog, ...choices } = readOptions(CALLER, options, rules);
+  const given = readAnnotated(CALLER, x);
+  const formula = asFormula(given, readArgument(CALLER, "outcome", outcome, is.string()));
+  const [by = outcome, ...others] = columnsIn(CALLER, formula);
+  const isTransposed = hasSamplesInColumns(given, by, choices.transpose, CALLER);
+  const features = isTransposed
+    ? given
+    : withoutIdentifiers([by, ...others, wanted || undefined].reduce(setAside, given), by);
+
+  const notes: Diagnostic[] = [];
+  const { keptRows, omitted } = readOutcome(formula, isTransposed ? features.colData : features.rowData).frame;
+  const known = keptRows ? (isTransposed ? keepColumns : keepRows)(features, [...keptRows]) : features;
+  if (omitted > 0) {
+    notes.push(
+      note(
+        "left-out",
+        say`Left out ${fact("count", omitted, countOf(omitted, "sample"))} with a missing outcome or covariate.`,
+      ),
+    );
+  }
+  const oriented = prepareObservations(known, { ...choices, by, transpose: isTransposed, impute: false });
+  const samples = mayLog ? withoutDepth(oriented) : oriented;
+  const model = readOutcome(formula, samples.rowData);
+  const alike: Factor = { kind: "factor", levels: [""], codes: new Int32Array(samples.rows) };
+  const groups =
+    wanted === false ? undefined : findSubjects(CALLER, samples.rowData, { by, classes: alike, wanted }, notes);
+  const diagnostics = [...notes, ...samples.diagnostics, ...model.diagnostics];
+  return { ...samples, outcome: outcomeOf(model), formula, ...(groups && { groups }), ...noted(diagnostics) };
+}

@@ -1,0 +1,188 @@
+// Chooses the penalty by cross-validation. A fold's error is what its rows add to the deviance, which serves the partial
+// likelihood too: Verweij and van Houwelingen (1993), "Cross-validation in survival analysis".
+import {
+  countOf,
+  createRng,
+  diagnosed,
+  type Diagnostic,
+  EigengeneError,
+  is,
+  type Labels,
+  type MatrixLike,
+  numberByAppearance,
+  option,
+  readFactor,
+  readOptions,
+  type Rules,
+  runSteps,
+  say,
+  set,
+  type Settings,
+  showNumber,
+  type SparseMatrix,
+  warning,
+} from "../../core/index.js";
+import { countGroups, rowsOf, sumOf } from "../../describe/index.js";
+import { withScopeSteps } from "../../engine/index.js";
+import type { Survival } from "../common/follow-up.js";
+import { indexOfLargest } from "../common/prediction.js";
+import { requireRows } from "../common/training.js";
+import { assignFolds } from "../validation/folds.js";
+import { type GroupOptions, readGroups } from "../validation/groups.js";
+import { describePath, type NetPath, type PathRow } from "./glmnet.js";
+import { followPaths, type PathPoint } from "./paths.js";
+import { type GlmnetOptions, NET_OPTIONS, type NetProblem, readNetProblem } from "./problem.js";
+
+export interface CvGlmnetOptions extends GlmnetOptions, GroupOptions {
+  /** How many folds, `"loo"` for one to each sample, or each sample's own. By default 10; more take longer, and vary less. */
+  folds?: number | "loo" | Labels;
+  /** Which penalty makes the `panel` and predicts: by default `"1se"`. `"min"` keeps more variables, and may predict better. */
+  rule?: "1se" | "min";
+  seed?: number;
+}
+
+export interface ValidatedRow extends PathRow {
+  /** The deviance of a sample that was left out, on average, and the standard error of that over the folds. */
+  error: number;
+  stdError: number;
+}
+
+export interface PanelRow {
+  term: string;
+  estimate: number;
+  /** The estimate for one standard deviation of the variable. */
+  standardized: number;
+}
+
+export interface CvGlmnetFit extends NetPath {
+  kind: "cvGlmnet";
+  /** The least error flatters the model, since it was chosen for being the least. */
+  table: ValidatedRow[];
+  /** The penalty with the least error, and the largest whose error is within one standard error of that. */
+  lambdaMin: number;
+  lambda1se: number;
+  /** The index in `lambda` of the one that `rule` chose, and the variables that it keeps, the strongest first. */
+  chosen: number;
+  panel: PanelRow[];
+  /** Each sample's fold. */
+  folds: Int32Array;
+}
+
+const CALLER = "cvGlmnet";
+
+const OPTIONS = {
+  ...NET_OPTIONS,
+  groups: is.data().optional(),
+  folds: is
+    .either(is.either(is.integer({ min: 3 }), is.oneOf("loo")), is.satisfying("a label for each sample", isLabels))
+    .or(10),
+  rule: is.oneOf("1se", "min").or("1se"),
+  seed: is.seed(),
+} satisfies Rules<CvGlmnetOptions>;
+
+function isLabels(value: unknown): value is Labels {
+  return typeof value === "object" && value !== null;
+}
+
+/** Classes and events are shared out evenly, and replicates stay together. */
+function foldsOf(
+  { x, y, family }: NetProblem,
+  settings: Settings<typeof OPTIONS>,
+): { folds: Int32Array; doubts: Diagnostic[] } {
+  if (isLabels(settings.folds)) {
+    const folds = readFactor(CALLER, "folds", settings.folds).codes.slice();
+    requireRows(CALLER, x, "folds", folds.length);
+    if (folds.includes(-1))
+      {throw new EigengeneError("invalid-option", CALLER, say`${option("folds")} has a missing value.`);}
+    numberByAppearance(folds);
+    return { folds, doubts: [] };
+  }
+  const codes = family === "binomial" || family === "cox" ? Int32Array.from(y) : undefined;
+  const { groups, diagnostics } = readGroups(CALLER, settings.groups, x, family === "binomial" ? codes : undefined);
+  return {
+    folds: assignFolds(createRng(settings.seed), { responses: y, codes, groups }, settings.folds),
+    doubts: diagnostics,
+  };
+}
+
+/** Every fit must have something to learn, and the errors need a spread. */
+function requireEnough({ y, weights, family }: NetProblem, folds: Int32Array): void {
+  const foldsWith = (test: (value: number) => boolean): number =>
+    new Set(folds.filter((_, row) => weights[row] > 0 && test(y[row]))).size;
+  const refuse = (problem: string): EigengeneError =>
+    new EigengeneError("degenerate-data", CALLER, `${problem}, which is too few to choose a penalty.`, [
+      "use more samples",
+    ]);
+  if (foldsWith(() => true) < 3) throw refuse("the samples make fewer than 3 folds");
+  if (family === "gaussian") return;
+  const isLopsided =
+    foldsWith((value) => value > 0) < 2 || (family === "binomial" && foldsWith((value) => value === 0) < 2);
+  if (isLopsided) throw refuse(`only one fold has ${family === "binomial" ? "the smaller class" : "any event"}`);
+}
+
+function errorOf({ heldOut }: PathPoint, sizes: Float64Array): Pick<ValidatedRow, "error" | "stdError"> {
+  const total = sumOf(sizes);
+  const error = sumOf(heldOut) / total;
+  // A mean that overflows in a fold is as bad as can be.
+  if (!Number.isFinite(error)) return { error: Infinity, stdError: Infinity };
+  const squares = sizes.map((size, fold) => (size > 0 ? size * (heldOut[fold] / size - error) ** 2 : 0));
+  return { error, stdError: Math.sqrt(sumOf(squares) / total / (sizes.filter((size) => size > 0).length - 1)) };
+}
+
+function panelAt({ coefficients, scales, variables }: NetPath, chosen: number): PanelRow[] {
+  const rows = Array.from(rowsOf(coefficients)[chosen]).flatMap((estimate, col) =>
+    estimate === 0
+      ? []
+      : { term: variables.names?.[col] ?? `V${col + 1}`, estimate, standardized: estimate * scales[col] },
+  );
+  return rows.sort((a, b) => Math.abs(b.standardized) - Math.abs(a.standardized));
+}
+
+/**
+ * Fits the path of `glmnet`, and chooses its penalty by cross-validation, like R's `cv.glmnet`. The folds run on the
+ * threads. To learn how well the chosen model predicts, use `crossValidate("lasso", x, y)`, which chooses afresh without
+ * the samples that it tests.
+ *
+ * @example
+ * const x = { glucose: [4.8, 5.1, 5.3, 7.9, 8.4, 8.8], lactate: [1.1, 2.3, 1.6, 1.2, 2.1, 1.4] };
+ * cvGlmnet(x, [31, 35, 34, 52, 58, 60]).panel;
+ */
+export function cvGlmnet(x: MatrixLike | SparseMatrix, y: Labels | Survival, options?: CvGlmnetOptions): CvGlmnetFit {
+  const settings = readOptions(CALLER, options, OPTIONS);
+  const problem = readNetProblem(CALLER, x, y, settings);
+  const { folds, doubts } = foldsOf(problem, settings);
+  requireEnough(problem, folds);
+  const steps = withScopeSteps(CALLER, (scope) => followPaths(scope, problem, folds));
+  const paths = runSteps(steps, settings.onProgress);
+  const path = describePath(problem, paths);
+
+  const sizes = new Float64Array(countGroups(folds));
+  folds.forEach((fold, row) => (sizes[fold] += problem.weights[row]));
+  const table = path.table.map((row, k) => ({ ...row, ...errorOf(paths.points[k], sizes) }));
+  const least = indexOfLargest(Float64Array.from(table, ({ error }) => -error));
+  const simplest = table.findIndex(({ error }) => error <= table[least].error + table[least].stdError);
+  const chosen = settings.rule === "min" ? least : simplest;
+  const panel = panelAt(path, chosen);
+  if (table[chosen].kept <= problem.factors.filter((factor) => factor === 0).length) {
+    const remedies = table[least].kept > table[chosen].kept ? [say`${set("rule", "min")} for those that may`] : [];
+    doubts.push(warning("empty-panel", "No variable clearly helps to predict, so none is chosen.", ...remedies));
+  }
+  const summary = (name: string, { lambda, kept, error, stdError }: ValidatedRow): string =>
+    `${name}: lambda ${showNumber(lambda)} keeps ${countOf(kept, "variable")}; deviance ${showNumber(error)} ± ${showNumber(stdError, 2)}`;
+  return {
+    kind: "cvGlmnet",
+    ...path,
+    description: [
+      `${path.description[0]}, ${countOf(sizes.length, "fold")}`,
+      summary(`Least error${settings.rule === "min" ? " (chosen)" : ""}`, table[least]),
+      summary(`Within one standard error${settings.rule === "min" ? "" : " (chosen)"}`, table[simplest]),
+    ],
+    table,
+    lambdaMin: table[least].lambda,
+    lambda1se: table[simplest].lambda,
+    chosen,
+    panel,
+    folds,
+    ...diagnosed([...path.diagnostics, ...doubts]),
+  };
+}

@@ -1,0 +1,52 @@
+import { line, ruleY } from "@observablehq/plot";
+import type { Figure } from "#dom";
+import { readOptions } from "../../core/index.js";
+import { columnOf, meanOf } from "../../describe/index.js";
+import type { ProportionalityTests } from "../../models/index.js";
+import { domainOf, numberAxes, showPValue } from "../axes.js";
+import { ACCENT_COLOR, INK_COLOR, MUTED_COLOR } from "../colors.js";
+import { drawPanels, type Panel } from "../figure.js";
+import type { LegendEntry } from "../header.js";
+import { trendOf } from "../models/trend.js";
+import { pointLayer } from "../points/layer.js";
+import { type FigureOptions, fittedRules } from "../size.js";
+
+const MOST_PANELS = 12;
+const PANEL = { width: 300, height: 240 };
+
+/** Each coefficient's scaled residuals over time. Under proportional hazards their trend is level. */
+export function plotProportionality(
+  { time, timeName, residuals, table }: ProportionalityTests,
+  options?: FigureOptions,
+): Figure {
+  const names = (residuals.colNames ?? []).slice(0, MOST_PANELS);
+  const across = names.length === 4 ? 2 : Math.min(names.length, 3);
+  const down = Math.ceil(names.length / across);
+  const {
+    title,
+    width = Math.max(PANEL.width * across, 440),
+    height = PANEL.height * down,
+  } = readOptions("plot", options, fittedRules());
+  const panels = names.map((yLabel, col): Panel => {
+    const y = columnOf(residuals, col);
+    const size = { width: width / across, height: height / down };
+    return {
+      ...numberAxes({ ...size, xLabel: timeName, yLabel }, domainOf("plot", time), domainOf("plot", y)),
+      marginTop: 14,
+      marks: [
+        pointLayer(time, y, { colorOf: () => MUTED_COLOR }),
+        ruleY([meanOf(y)], { strokeDasharray: "4 3" }),
+        line(trendOf(time, y), { stroke: ACCENT_COLOR, strokeWidth: 2, className: "trend" }),
+      ],
+    };
+  });
+  const legend: LegendEntry[] = [
+    { label: "Log hazard ratio at each time", color: ACCENT_COLOR, shape: "line" },
+    { label: "At all times", color: INK_COLOR, shape: "dashed" },
+    { label: `Test of all terms: ${showPValue(table[table.length - 1].pValue)}` },
+  ];
+  if (names.length < residuals.cols)
+    {legend.push({ label: `The first ${names.length} of ${residuals.cols} coefficients` });}
+  const rows = Array.from({ length: down }, (_, row) => panels.slice(row * across, (row + 1) * across));
+  return drawPanels("plot", { ariaLabel: "Scaled Schoenfeld residuals", title, legend }, rows);
+}
