@@ -18,8 +18,9 @@ export function dot(x: Pointer<f64>, y: Pointer<f64>, length: i32): f64 {
 /** The sum of `x * y * weights`, over an even length. */
 export function weightedDot(x: Pointer<f64>, y: Pointer<f64>, weights: Pointer<f64>, length: i32): f64 {
   let sum = f64x2.splat(0);
-  for (let i = 0; i < length; i += 2)
-    {sum = addProduct<f64>(sum, f64x2.mul(x.vector(i), y.vector(i)), weights.vector(i));}
+  for (let i = 0; i < length; i += 2) {
+    sum = addProduct<f64>(sum, f64x2.mul(x.vector(i), y.vector(i)), weights.vector(i));
+  }
   return sumLanesF64(sum);
 }
 

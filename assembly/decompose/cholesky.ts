@@ -33,8 +33,9 @@ export function factorLower(a: Pointer<f64>, rows: i32, stride: i32): i32 {
 
 /** Solves `L y = b` in place, for a factor with contiguous rows of `size` entries. */
 export function solveLowerVector(factor: Pointer<f64>, size: i32, b: Pointer<f64>): void {
-  for (let row = 0; row < size; row++)
-    {b[row] = (b[row] - dot(factor.from(row * size), b, row)) / factor[row * size + row];}
+  for (let row = 0; row < size; row++) {
+    b[row] = (b[row] - dot(factor.from(row * size), b, row)) / factor[row * size + row];
+  }
 }
 
 /** Likewise `Lᵀ x = b`. */

@@ -40,6 +40,16 @@ const EXAMPLES = {
       /the 57 genes found, 54 are/,
     ],
   },
+  "survival.js": {
+    files: ["forest.svg", "held-out.svg", "path.svg", "stages.svg"],
+    lines: [
+      /^Chisq = 0.10171, df = 1, p-value = 0.7498$/,
+      /^bilirubin 0.70001 0.067434 /,
+      /^Concordance = 0.8\d*$/,
+      /19 permutations: p-value = 0.05$/,
+      /^high risk 156 /,
+    ],
+  },
   "biomarkers.js": {
     files: [
       "confusion.svg",

@@ -76,15 +76,17 @@ describe("fitted curves", () => {
     );
   });
 
-  test("a transformed predictor needs its data again", () => {
+  test.each(["y ~ log(x)", "y ~ ns(x, 2)"])("%s is drawn over x itself", (formula) => {
+    const fit = lm(formula, data);
+    for (const figure of [plotFit(fit), plotScatter(x, y, { fit })]) {
+      expectNear(readFigure(figure).lines(".fit")[0].at(-1), [6, fit.fitted[5]]);
+    }
+  });
+
+  test("a fit that was saved without the columns behind its terms needs its data again", () => {
     const fit = lm("y ~ log(x)", data);
-    expectRefusal(() => plotFit(fit), "invalid-argument", /plotScatter\(x, y, \{ fit \}\)/);
-    expectNear(
-      readFigure(plotScatter(x, y, { fit }))
-        .lines(".fit")[0]
-        .at(-1),
-      [6, fit.fitted[5]],
-    );
+    const saved = { ...fit, model: { ...fit.model, sources: undefined } };
+    expectRefusal(() => plotFit(saved), "invalid-argument", /plotScatter\(x, y, \{ fit \}\)/);
     expectRefusal(() => plotScatter(x, y, { fit: lm("y ~ x + z", data) }), "invalid-argument", /has x, z/);
   });
 });

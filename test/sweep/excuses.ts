@@ -25,6 +25,9 @@ const NAN_RULES = [
 
 const LIKELIHOODS = /\.(logLik|aic|bic)$/;
 
+const UNDETERMINED_CURVE =
+  /^doseResponse\.curves\.(ec50|lower|upper|hill|bottom|top|fit\.coefficients\.\w+)$|^confint\.(lower|upper)$|^predict\.(se|lower|upper)$/;
+
 /** The fields that each code of a diagnostic explains, as patterns for the function's name and the field's path. */
 const FIELDS_BY_CODE = {
   aliased: /\.coefficients\.\w+$|^confint\.(lower|upper)$|^vcov\.data$/,
@@ -40,7 +43,7 @@ const FIELDS_BY_CODE = {
   "no-interval": /^roc\.(variance|confInt)$|^testFeatures\.(lower|upper)$/,
   "no-variance": /\.(statistic|pValue|pAdj)$/,
   "features-untested":
-    /^differentialExpression\.(estimate|stdError|statistic|pValue|pAdj|meanExpression)$|^testFeatures\./,
+    /^differentialExpression\.(estimate|stdError|statistic|pValue|pAdj|meanExpression)$|^testFeatures\.|^coxScreen\./,
   "filtered-features": /^differentialExpression\.(estimate|stdError|statistic|pValue|pAdj|meanExpression)$/,
   "truncated-features": /^differentialExpression\.pAdj$/,
   "samples-unjudged": /^checkSamples\.distance$/,
@@ -48,6 +51,13 @@ const FIELDS_BY_CODE = {
   "constant-column": /^(scale|cor)\.data$/,
   "infinite-value": /^(scale|cor|cov)\.data$/,
   "incomparable-rows": /^dist\.values$/,
+  "no-pairs": /^coxph\.concordance$/,
+  "too-few-times": /^coxZph\.table\.(statistic|pValue)$/,
+  "median-not-reached": /^survfit\.curves\.median(Lower|Upper)?$/,
+  "no-survivors": /^survfit\.curves\.(stdError|lower|upper)$/,
+  "curve-flat": UNDETERMINED_CURVE,
+  "curve-no-plateau": UNDETERMINED_CURVE,
+  "curve-step": UNDETERMINED_CURVE,
   "failed-resamples": /^bootstrap\.replicates$/,
 };
 

@@ -83,6 +83,11 @@ const UNTOUCHED = {
   features: [["states.csv"], "--class region"],
   roc: [["infert.csv"], "case age"],
   classify: [["states.csv"], "--class region"],
+  survival: [["pbc.csv"], "Surv(years,died)~arm"],
+  cox: [["pbc.csv"], "Surv(years,died)~arm"],
+  screen: [["pbc.csv"], "Surv(years,died)"],
+  panel: [["pbc.csv"], "Surv(years,died)"],
+  dose: [["plate.csv"], "viability~dose"],
 };
 
 test.each([
@@ -101,6 +106,16 @@ test.each([
   ["pca", GENES, { scale: true, topRows: "50" }, "--scale --top-rows 50 --transpose --samples samples.csv"],
   ["cluster", ["states.csv"], { method: "kmeans", columns: "Murder, Rape" }, "--method kmeans --columns Murder,Rape"],
   ["classify", ["states.csv"], { method: "lda" }, "--class region --method lda"],
+  ["classify", ["pbc.csv"], { method: "lasso", class: "sex" }, "--class sex --method lasso"],
+  ["panel", ["states.csv"], {}, "Murder"],
+  ["panel", GENES, {}, "group --samples samples.csv"],
+  [
+    "glm",
+    ["infert.csv"],
+    { family: "binomial", formula: "case~induced+(1|education)" },
+    "case~induced+(1|education) --family binomial",
+  ],
+  ["dose", ["plate.csv"], { by: "drug" }, "viability~dose --by drug"],
   ["anova", [ODD.file], { tukey: true, baseline: "__proto__=soybean" }],
   ["test", [ODD.file], {}],
 ])(

@@ -144,8 +144,9 @@ export class Sweep {
       }
       this.shifts[moment] = shift;
       this.decays[moment] = sets.isLast[moment] ? 0.0 : shift == later ? 1.0 : Math.exp(later - shift);
-      for (let place = start; place < end; place++)
-        {risks[place] = weights[place] > 0.0 ? predictor[place] - shift : 0.0;}
+      for (let place = start; place < end; place++) {
+        risks[place] = weights[place] > 0.0 ? predictor[place] - shift : 0.0;
+      }
       for (let place = start; place < sets.eventEnds[moment]; place++) ofEvents += weights[place] * risks[place];
       for (let at = sets.entrantStarts[moment]; at < sets.entrantStarts[moment + 1]; at++) {
         const place = sets.entrants[at];

@@ -211,8 +211,9 @@ class Descent {
       if (this.tryProposal()) return length;
       this.shift /= 2.0;
       scale(this.change, 0.5, this.job.x.length);
-      for (let k = 0; k < path.count; k++)
-        {this.proposal[k] = (this.proposal[k] + path.coefficients[path.working[k]]) / 2.0;}
+      for (let k = 0; k < path.count; k++) {
+        this.proposal[k] = (this.proposal[k] + path.coefficients[path.working[k]]) / 2.0;
+      }
     }
     this.evaluate();
     return 0.0;
@@ -326,7 +327,8 @@ export function advanceNet(job: NetJob, task: Task): void {
   descent.anticipate();
   path.admit(job, descent.loss.scores, EAGERNESS * threshold);
   let converged = descent.solve(job.tolerances[task.index]);
-  while (converged && path.admit(job, descent.loss.scores, threshold))
-    {converged = descent.solve(job.tolerances[task.index]);}
+  while (converged && path.admit(job, descent.loss.scores, threshold)) {
+    converged = descent.solve(job.tolerances[task.index]);
+  }
   report(descent, task.index, converged);
 }

@@ -14,6 +14,9 @@ const STATUS = /status|event|dead|death|died|relapse|recur|progress/i;
 export const SURVIVAL =
   "The response is Surv(time, status), where the status is 1 for the event; or say which is, as in Surv(time, status == 2).";
 
+/** What a form shows where no columns are likely, so that its error names those that there are. */
+export const ANY_FOLLOW_UP = "Surv(time, status)";
+
 export const TIES = choice(
   { efron: "Efron's", breslow: "Breslow's" },
   { label: "Tied events", help: "efron or breslow", usual: "efron" },

@@ -12,7 +12,9 @@ const MOST_DRAWN = 36;
 function likelyCurve(table: Overview): string {
   const dose = measurements(table).find((name) => /dose|conc|^[munµ]m$/i.test(name));
   const response = measurements(table).find((name) => name !== dose);
-  return dose === undefined || response === undefined ? "" : `${spellName(response)} ~ ${spellName(dose)}`;
+  return dose === undefined || response === undefined
+    ? "response ~ dose"
+    : `${spellName(response)} ~ ${spellName(dose)}`;
 }
 
 export const DOSE = defineAnalysis({

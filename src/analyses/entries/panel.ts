@@ -14,6 +14,7 @@ import { PREPARATION, SEED } from "../common/observations.js";
 import { doubtOf, FOLDS, LASSO_QUESTIONS, noteFolds, noteSteps, PERMUTATIONS } from "../common/validation.js";
 import { countMissing } from "../prepare/gaps.js";
 import { openChoice, text } from "../question.js";
+import { measurements } from "../survey.js";
 
 const { columns, values, normalize, log, impute } = PREPARATION;
 
@@ -38,7 +39,10 @@ export const PANEL = defineAnalysis({
       help: 'a column, or "Surv(months, died)"',
       operand: "required",
       rule: is.string(),
-      suggest: (table) => likelyFollowUp(table).response ?? table.usualGroups,
+      suggest: (table) =>
+        likelyFollowUp(table).response ??
+        table.columns.find(({ levels }) => levels?.length === 2)?.name ??
+        measurements(table)[0],
     }),
     family: openChoice(
       { gaussian: "Gaussian", poisson: "Poisson" },
@@ -67,8 +71,9 @@ export const PANEL = defineAnalysis({
       logCpm: log || normalize ? false : undefined,
     });
     if (!/~\s*1\s*$/.test(x.formula)) throw mistake("a panel takes an outcome alone, with nothing after a ~.");
-    if (family && !(x.outcome instanceof Float64Array))
-      {throw mistake("the outcome is not a number.", leaveOut("family"));}
+    if (family && !(x.outcome instanceof Float64Array)) {
+      throw mistake("the outcome is not a number.", leaveOut("family"));
+    }
     script.note(...x.diagnostics.filter(({ code }) => code !== "raw-counts" || !(log || normalize)));
     const steps: PreparationOptions = {
       values,

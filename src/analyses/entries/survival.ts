@@ -2,15 +2,15 @@
 import { is, say, warning } from "../../core/index.js";
 import { defineAnalysis, withLabels } from "../analysis.js";
 import { BASELINE, withBaselines } from "../common/design.js";
-import { likelyFollowUp, readOutcomeOf, SURVIVAL, TIES } from "../common/follow-up.js";
+import { ANY_FOLLOW_UP, likelyFollowUp, readOutcomeOf, SURVIVAL, TIES } from "../common/follow-up.js";
 import { DATA_QUESTIONS, formula, readData } from "../common/formula.js";
 import { PREPARATION } from "../common/observations.js";
 import { choice, text } from "../question.js";
 import type { Overview } from "../survey.js";
 
 function likelyModel(table: Overview): string {
-  const { response, groups = "1" } = likelyFollowUp(table);
-  return response ? `${response} ~ ${groups}` : "";
+  const { response = ANY_FOLLOW_UP, groups = "1" } = likelyFollowUp(table);
+  return `${response} ~ ${groups}`;
 }
 
 const FORMULA = { ...formula(likelyModel), help: 'the model in quotes, such as "Surv(months, died) ~ arm"' };
@@ -93,7 +93,7 @@ export const SCREEN = defineAnalysis({
       help: 'the time and status, with any covariates: "Surv(months, died)" or "Surv(months, died) ~ age"',
       operand: "required",
       rule: is.string(),
-      suggest: (table) => likelyFollowUp(table).response,
+      suggest: (table) => likelyFollowUp(table).response ?? ANY_FOLLOW_UP,
     }),
     ties: TIES,
     columns,

@@ -60,7 +60,7 @@ function readOutcome(formula: string, labels: Annotated["rowData"]): Model {
 }
 
 function outcomeOf(model: Model): PreparedOutcome["outcome"] {
-  if (model.response?.startsWith("Surv(")) return followUpOf(model.frame, model.response);
+  if (model.response?.startsWith("Surv(")) return followUpOf(CALLER, model.frame, model.response);
   const values = responseOf(model);
   return values.kind === "numeric" ? values.columns[0] : Array.from(values.codes, (code) => values.levels[code]);
 }

@@ -14,6 +14,7 @@ import { formatData, formatWarnings } from "./data.js";
 import { FORMATTERS } from "./formatters.js";
 import { Printer, type Text } from "./printer.js";
 import { formatFit } from "./subjects/coefficients.js";
+import { formatDescribed } from "./subjects/linear-models.js";
 
 export interface FormatOptions {
   /** Significant digits; a p-value has one fewer. By default 5. */
@@ -55,7 +56,7 @@ function formatAny(value: unknown, print: Printer, depth: number): string {
 
 function formatResult(result: Result, print: Printer, depth: number): Text[] {
   const { kind } = result;
-  const formatter = methodFor(FORMATTERS, result, formatFit);
+  const formatter = Array.isArray(result.description) ? formatDescribed : methodFor(FORMATTERS, result, formatFit);
   if (!formatter) {
     const fields = Object.fromEntries(
       Object.entries(result).filter(([name]) => !["kind", "warnings", "diagnostics"].includes(name)),

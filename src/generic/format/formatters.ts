@@ -16,7 +16,6 @@ import {
   formatAov,
   formatAovStrata,
   formatByRow,
-  formatDescribed,
   formatLm,
   formatManova,
   formatMlm,
@@ -73,6 +72,9 @@ import { formatColumnDescriptions, formatDensity, formatDescription, formatHisto
 /** The kinds that read best field by field. */
 type Unformatted = "regressionPrediction" | "mlmPrediction" | "counts" | "cellAnnotations";
 
+/** The kinds that say in words what they are, for `formatDescribed`. */
+type Described = Extract<Results[keyof Results], { description: string[] }>["kind"];
+
 /** The formatter of each `kind` of result. A fit that is not here has `formatFit`. */
 export const FORMATTERS = {
   factor: formatFactor,
@@ -110,9 +112,6 @@ export const FORMATTERS = {
   anova: formatAnova,
   manova: formatManova,
   tukeyHSD: formatTukey,
-  emmeans: formatDescribed,
-  contrast: formatDescribed,
-  anovaLmer: formatDescribed,
   mlm: formatMlm,
   nls: formatNls,
   lmer: formatMixed,
@@ -149,13 +148,6 @@ export const FORMATTERS = {
   leiden: formatLeiden,
   glm: formatGlm,
   glmer: formatMixed,
-  coxph: formatDescribed,
-  coxZph: formatDescribed,
-  survfit: formatDescribed,
-  coxScreen: formatDescribed,
-  doseResponse: formatDescribed,
-  glmnet: formatDescribed,
-  cvGlmnet: formatDescribed,
   anovaGlm: formatDevianceAnalysis,
   multinom: formatMultinom,
   firth: formatFirth,
@@ -166,4 +158,4 @@ export const FORMATTERS = {
   cellClusters: formatCellClusters,
   cellMarkers: formatCellMarkers,
   cellTable: formatCellTable,
-} satisfies MethodsFor<Results, Exclude<ListedKind, Unformatted>, FitKind>;
+} satisfies MethodsFor<Results, Exclude<ListedKind, Unformatted | Described>, FitKind>;

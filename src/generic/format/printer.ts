@@ -85,7 +85,7 @@ export class Printer {
   }
 
   /** The line that counts the rows left out as incomplete, if any were. */
-  omitted(count: number, noun = "observation"): Text {
+  omitted(count = 0, noun = "observation"): Text {
     return count > 0 && `${countOf(count, noun)} omitted as incomplete`;
   }
 
@@ -105,8 +105,8 @@ export class Printer {
     return [...alignColumns(headed), ...leftOut(rows - shown, "row")].join("\n");
   }
 
-  /** A table of the fields that `headings` names. */
-  records<Row extends object>(rows: readonly Row[], headings: Headings<Row>): string {
+  /** A table of the fields that `headings` names, by default all that are one value. */
+  records<Row extends object>(rows: readonly Row[], headings?: Headings<Row>): string {
     return this.table(columnsOf(rows, headings));
   }
 
@@ -139,9 +139,10 @@ export class Printer {
 }
 
 /** `pValue` and `pAdj` are printed as p-values. */
-export function columnsOf<Row extends object>(rows: readonly Row[], headings: Headings<Row>): TableColumn[] {
-  const fields = Object.keys(headings) as (keyof Row & string)[];
-  return fields.map((field) => [headings[field] ?? field, rows.map((row) => row[field]), styleOf(field)]);
+export function columnsOf<Row extends object>(rows: readonly Row[], headings?: Headings<Row>): TableColumn[] {
+  const named: Partial<Record<keyof Row, unknown>> = headings ?? rows[0] ?? {};
+  const fields = (Object.keys(named) as (keyof Row & string)[]).filter((field) => typeof named[field] !== "object");
+  return fields.map((field) => [headings?.[field] ?? field, rows.map((row) => row[field]), styleOf(field)]);
 }
 
 function styleOf(field: string): "p" | undefined {

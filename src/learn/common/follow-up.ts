@@ -56,8 +56,9 @@ export function readSurvival(caller: string, y: unknown, x: Rows): { followUp: F
   });
   for (const [at, values] of [...times, status].entries()) {
     const stray = findNonFinite(values);
-    if (stray >= 0)
-      {throw unusable(caller, say`${option("y")}.${names[at] ?? "status"}[${{ index: stray }}]`, values[stray]);}
+    if (stray >= 0) {
+      throw unusable(caller, say`${option("y")}.${names[at] ?? "status"}[${{ index: stray }}]`, values[stray]);
+    }
   }
   requireEvents(caller, status);
   const [time, start] = times.toReversed();

@@ -92,8 +92,9 @@ function foldsOf(
   if (isLabels(settings.folds)) {
     const folds = readFactor(CALLER, "folds", settings.folds).codes.slice();
     requireRows(CALLER, x, "folds", folds.length);
-    if (folds.includes(-1))
-      {throw new EigengeneError("invalid-option", CALLER, say`${option("folds")} has a missing value.`);}
+    if (folds.includes(-1)) {
+      throw new EigengeneError("invalid-option", CALLER, say`${option("folds")} has a missing value.`);
+    }
     numberByAppearance(folds);
     return { folds, doubts: [] };
   }
@@ -165,7 +166,7 @@ export function cvGlmnet(x: MatrixLike | SparseMatrix, y: Labels | Survival, opt
   const panel = panelAt(path, chosen);
   if (table[chosen].kept <= problem.factors.filter((factor) => factor === 0).length) {
     const remedies = table[least].kept > table[chosen].kept ? [say`${set("rule", "min")} for those that may`] : [];
-    doubts.push(warning("empty-panel", "No variable clearly helps to predict, so none is chosen.", ...remedies));
+    doubts.push(warning("empty-panel", "No variable clearly lowers the error, so none is chosen.", ...remedies));
   }
   const summary = (name: string, { lambda, kept, error, stdError }: ValidatedRow): string =>
     `${name}: lambda ${showNumber(lambda)} keeps ${countOf(kept, "variable")}; deviance ${showNumber(error)} ± ${showNumber(stdError, 2)}`;

@@ -64,8 +64,9 @@ function doubtsAbout({ family }: NetProblem, points: PathPoint[]): Diagnostic[] 
   const isSeparable = family === "binomial" || family === "cox";
   const isUnbounded = isSeparable && points.some((point) => point.lambda === 0 && point.devianceExplained > SATURATED);
   const remedy = say`use a larger ${option("lambda")}`;
-  if (isUnbounded)
-    {return [warning("separation", "Separation: without a penalty, the coefficients have no finite estimate.", remedy)];}
+  if (isUnbounded) {
+    return [warning("separation", "Separation: without a penalty, the coefficients have no finite estimate.", remedy)];
+  }
   if (!unsettled) return [];
   return [
     warning("not-converged", `The fit did not converge at a penalty of ${showNumber(unsettled.lambda)}.`, remedy),

@@ -32,8 +32,9 @@ function splitShift(expression: Expression): [Expression, number] {
 /** That of the link or, without one, of a logarithm or a root that the formula takes of the response. */
 export function scaleOf({ response = "", recipe }: Model, link: Link): Scale {
   const plain = { link, unit: 1, shift: 0, names: { link: response, response } };
-  if (response.startsWith("Surv("))
-    {return { ...plain, names: { link: "log relative hazard", response: "relative hazard" } };}
+  if (response.startsWith("Surv(")) {
+    return { ...plain, names: { link: "log relative hazard", response: "relative hazard" } };
+  }
   if (link !== "identity") return { ...plain, names: { link: `${response} (${link} scale)`, response } };
   const call = recipe.variables[response];
   if (call.type !== "call") return plain;

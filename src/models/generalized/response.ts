@@ -40,6 +40,12 @@ export function modelledLevels(model: Model): Modelled {
 /** A gaussian deviance is a sum of squares, which must keep its digits. */
 const LARGEST_EXPONENT = 140;
 
+export function requireSquares(caller: string, name: string | undefined, y: Float64Array): void {
+  if (Math.abs(Math.log10(euclideanLength(y) || 1)) <= LARGEST_EXPONENT) return;
+  const message = `the squares of ${show(name)} are out of the range of floating point. Rescale it.`;
+  throw new EigengeneError("non-finite", caller, message);
+}
+
 /** Refuses the first row of the response that is out of range. */
 function requireRange(
   caller: string,
@@ -84,9 +90,8 @@ function readAmounts(caller: string, model: Model, family: FittedFamily): Pick<O
       (value) => value >= 0,
       `counts cannot be negative. Use another family than ${family}`,
     );
-  } else if (Math.abs(Math.log10(euclideanLength(y) || 1)) > LARGEST_EXPONENT) {
-    const message = `the squares of ${show(model.response)} are out of the range of floating point. Rescale it.`;
-    throw new EigengeneError("non-finite", caller, message);
+  } else {
+    requireSquares(caller, model.response, y);
   }
   return { y };
 }

@@ -18,7 +18,7 @@ import {
   warning,
 } from "../../core/index.js";
 import { chisqCdf } from "../../distributions/index.js";
-import { dotOf, matmul } from "../../linalg/index.js";
+import { dotOf, matmul, requireNoOverflow } from "../../linalg/index.js";
 import { type Model, readModel } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
 import type { Fit } from "../fit/contract.js";
@@ -144,6 +144,7 @@ function* fitGlmer(model: Model, family: GlmerOptions["family"], deviance: Devia
 
   const last = { ...plain.last, triangle: { ...optimum.root, kept: [...start.columns.keys()] } };
   const triangle = fullTriangle({ first: plain.first, last });
+  requireNoOverflow(CALLER, triangle.reduced.data);
   const estimates = spreadOverColumns(triangle.kept, design.columnNames.length, optimum.coefficients);
   const coefficients = coefficientTable(design.columnNames, estimates, standardErrors(triangle, 1), Infinity);
   const components = describeRandom({ terms, unit: 1, ...random }, { factor: optimum.factor, sigma: 1 }, laplace.modes);

@@ -105,8 +105,9 @@ export function fitDoseCurve(data: DoseData, held: Partial<Logistic>, level: num
     problem,
     Float64Array.from(names, (name) => (guess ?? flat)[name]),
   );
-  if (!start)
-    {throw new EigengeneError("non-finite", CALLER, "the responses are too large for floating point. Rescale them.");}
+  if (!start) {
+    throw new EigengeneError("non-finite", CALLER, "the responses are too large for floating point. Rescale them.");
+  }
   const minimum = minimize(problem, start, MOST_STEPS);
   const fit = summarizeCurve(model, problem, names, minimum, []);
 

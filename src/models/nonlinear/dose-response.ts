@@ -33,6 +33,7 @@ import { factorOf, numbersOf, readColumn } from "../design/values.js";
 import { type Expression, spell } from "../formula/expression.js";
 import { type Formula, parseFormula } from "../formula/parse.js";
 import { formulaError } from "../formula/source.js";
+import { requireSquares } from "../generalized/response.js";
 import { groupsOf } from "../mixed/terms.js";
 import { numericFrame } from "./curve.js";
 import { CALLER, type CurveShape, type DoseCurve, fitDoseCurve } from "./dose-curve.js";
@@ -161,6 +162,7 @@ export function doseResponse(formula: string, data: ModelData, options?: DoseRes
   const evaluator = new Evaluator(parsed, table);
   const frame = readDoses(evaluator, table, { dose: parsed.right, response: parsed.left }, { by, weights });
   requireRowsToFit(CALLER, frame);
+  requireSquares(CALLER, spell(parsed.left), numbersIn(frame, "response"));
   const { codes, levels } = groupsOf(frame, by === undefined ? [] : ["group"]);
 
   function* fitEach(): Steps<DoseCurve[]> {

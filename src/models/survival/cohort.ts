@@ -1,5 +1,5 @@
 // From a formula and its data to what a Cox model is fitted to.
-import { EigengeneError, option, say } from "../../core/index.js";
+import { EigengeneError, findNonFinite, option, requireWhole, say } from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import { type Contrasts, designColumns } from "../design/design.js";
 import type { FollowUp } from "../design/follow-up.js";
@@ -11,8 +11,13 @@ import type { Cohort } from "./likelihood.js";
 import { riskSetsOf, withoutRounding } from "./risk-sets.js";
 
 /** The columns of the variable `Surv(…)`. */
-export function followUpOf(frame: ModelFrame, response = ""): FollowUp {
+export function followUpOf(caller: string, frame: ModelFrame, response = ""): FollowUp {
   const [status, time, start] = (numbersOf(valuesOf(frame, response)) ?? []).toReversed();
+  const isWhole =
+    time &&
+    [time, start ?? time].every((own) => findNonFinite(own) < 0) &&
+    status.every((own) => own === 0 || own === 1);
+  requireWhole(caller, isWhole && !start?.some((own, row) => own >= time[row]));
   return withoutRounding({ start, time, status });
 }
 
@@ -67,7 +72,7 @@ export function readCoxModel(
 }
 
 export function cohortOf(caller: string, { frame, response, design, baselines }: Model): Cohort {
-  const followUp = followUpOf(frame, response);
+  const followUp = followUpOf(caller, frame, response);
   requireEvents(caller, followUp.status);
   return {
     sets: riskSetsOf(followUp, baselines && groupsOf(frame, baselines).codes),

@@ -69,7 +69,7 @@ export function readGroupedCohort(caller: string, text: unknown, data: unknown):
     diagnostics.push(...similarLabels(label, usedLevels(factorOf(valuesOf(frame, label)))));
   }
   const response = spell(left);
-  const followUp = followUpOf(frame, response);
+  const followUp = followUpOf(caller, frame, response);
   return {
     formula: formula.text,
     response,

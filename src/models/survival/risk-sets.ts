@@ -72,8 +72,9 @@ function findMoments(
     const [own, stratum] = [time[rows[at]], strata[rows[at]]];
     if (at > 0 && stratum !== strata[rows[at - 1]]) opening = count;
     let events = 0;
-    while (next < rows.length && time[rows[next]] === own && strata[rows[next]] === stratum)
-      {events += status[rows[next++]];}
+    while (next < rows.length && time[rows[next]] === own && strata[rows[next]] === stratum) {
+      events += status[rows[next++]];
+    }
     if (events > 0) {
       times[count] = own;
       ofMoments[count++] = stratum;

@@ -122,7 +122,7 @@ function testProportionality(fit: CoxFit, options?: CoxZphOptions): Proportional
   const { design, frame, response, formula } = fit.model;
   const { kept } = fit.triangle;
   if (kept.length === 0) throw new EigengeneError("degenerate-data", CALLER, "the fit has no coefficient to test.");
-  const followUp = followUpOf(frame, response);
+  const followUp = followUpOf(CALLER, frame, response);
 
   const steps = withLikelihood(CALLER, fit, function* (likelihood) {
     yield* likelihood.evaluate(estimatesOf(fit));

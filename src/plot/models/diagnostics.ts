@@ -1,7 +1,7 @@
 import { line, ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
 import { isSequence, type Numbers, readOptions, relyingOn } from "../../core/index.js";
-import { presentValues, quantileOfSorted, quantilesOf } from "../../describe/index.js";
+import { presentValues, quantileOfSorted } from "../../describe/index.js";
 import { normalQuantile } from "../../distributions/index.js";
 import {
   type AovFit,
@@ -14,7 +14,7 @@ import {
   requireIntact,
   residuals,
 } from "../../models/index.js";
-import { domainOf, evenSteps, extentOf, numberAxes } from "../axes.js";
+import { domainOf, extentOf, numberAxes } from "../axes.js";
 import { ACCENT_COLOR } from "../colors.js";
 import { draw, drawPanels, type Panel } from "../figure.js";
 import { nothingToDraw, readCoordinate, requireKind } from "../input.js";
@@ -22,7 +22,7 @@ import { pointLayer } from "../points/layer.js";
 import { type NamedPoint, pointNames } from "../points/names.js";
 import { largest } from "../rows.js";
 import { type Axes, type AxesOptions, axesRules, type FigureOptions, figureRules } from "../size.js";
-import { trendOf } from "./trend.js";
+import { trendOf } from "../trend.js";
 
 type Fit = LmFit | AovFit | GlmFit | NlsFit | LmerFit;
 

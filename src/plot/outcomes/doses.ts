@@ -9,7 +9,6 @@ import { draw } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw } from "../input.js";
 import { shortLabel } from "../labels.js";
-import { SCATTER_SIZE } from "../models/scatter.js";
 import { pointLayer } from "../points/layer.js";
 import { type AxesOptions, axesRules } from "../size.js";
 
@@ -30,7 +29,7 @@ function describeCurve({ ec50, lower, upper, shape }: DoseCurve): string {
 
 /** The responses and their curves over a logarithmic axis, on which a dose of 0 stands apart. */
 export function plotDoses({ curves, names, confLevel, by }: DoseResponse, options?: AxesOptions): Figure {
-  const { title, ...settings } = readOptions("plot", options, axesRules(names.dose, names.response, ...SCATTER_SIZE));
+  const { title, ...settings } = readOptions("plot", options, axesRules(names.dose, names.response, 520, 400));
   if (curves.length === 0) throw nothingToDraw("plot", "there is no curve");
   if (curves.length > MOST_CURVES) {
     const problem = `${countOf(curves.length, "curve")} are too many to read, and ${MOST_CURVES} is the limit.`;

@@ -25,8 +25,9 @@ const LEAST_WIDTH_FOR_NUMBERS = 480;
 function nameOfRatio(fit: RatioFit): string {
   if (fit.kind === "coxph") return "Hazard ratio";
   if (fit.kind === "firth" || fit.link === "logit") return "Odds ratio";
-  if (fit.link === "log")
-    {return fit.family.endsWith("binomial") && fit.family !== "negative.binomial" ? "Risk ratio" : "Ratio of means";}
+  if (fit.link === "log") {
+    return fit.family.endsWith("binomial") && fit.family !== "negative.binomial" ? "Risk ratio" : "Ratio of means";
+  }
   const problem = `under the ${fit.link} link the coefficients are not the logarithms of ratios.`;
   throw new EigengeneError("invalid-argument", CALLER, problem, [inCode("plot what emmeans or contrast gives")]);
 }

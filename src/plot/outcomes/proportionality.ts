@@ -7,7 +7,7 @@ import { domainOf, numberAxes, showPValue } from "../axes.js";
 import { ACCENT_COLOR, INK_COLOR, MUTED_COLOR } from "../colors.js";
 import { drawPanels, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
-import { trendOf } from "../models/trend.js";
+import { trendOf } from "../trend.js";
 import { pointLayer } from "../points/layer.js";
 import { type FigureOptions, fittedRules } from "../size.js";
 
@@ -45,8 +45,9 @@ export function plotProportionality(
     { label: "At all times", color: INK_COLOR, shape: "dashed" },
     { label: `Test of all terms: ${showPValue(table[table.length - 1].pValue)}` },
   ];
-  if (names.length < residuals.cols)
-    {legend.push({ label: `The first ${names.length} of ${residuals.cols} coefficients` });}
+  if (names.length < residuals.cols) {
+    legend.push({ label: `The first ${names.length} of ${residuals.cols} coefficients` });
+  }
   const rows = Array.from({ length: down }, (_, row) => panels.slice(row * across, (row + 1) * across));
   return drawPanels("plot", { ariaLabel: "Scaled Schoenfeld residuals", title, legend }, rows);
 }

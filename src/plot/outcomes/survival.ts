@@ -113,8 +113,9 @@ export function drawSurvival(result: SurvivalCurves, options: unknown, notes: Le
     throw new EigengeneError("limit-exceeded", CALLER, problem, ["use fewer groups"]);
   }
   const end = Math.max(0, ...curves.map(endOf));
-  if (!(end > 0 && end < Number.MAX_VALUE / 2))
-    {throw nothingToDraw(CALLER, "no curve covers a time that an axis can show");}
+  if (!(end > 0 && end < Number.MAX_VALUE / 2)) {
+    throw nothingToDraw(CALLER, "no curve covers a time that an axis can show");
+  }
 
   // A number or TRUE says nothing without its variable.
   const names = curves.map(({ label }) =>

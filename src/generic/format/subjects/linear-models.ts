@@ -136,13 +136,11 @@ export function formatDescribed(
   result: { description: string[]; omitted?: number } & Partial<Record<(typeof ROWS)[number], unknown>>,
   print: Printer,
 ): Text[] {
-  const rows = ROWS.map((name) => result[name]).find(Array.isArray) as Record<string, unknown>[];
-  const fields = Object.keys(rows[0] ?? {}).filter((name) => typeof rows[0][name] !== "object");
-  const headings = Object.fromEntries(fields.map((name) => [name, name]));
+  const rows = ROWS.map((name) => result[name]).find(Array.isArray) as object[];
   return [
     print.lines(...result.description.map((line) => print.value(line))),
-    print.records(rows, headings),
-    print.omitted(result.omitted ?? 0),
+    print.records(rows),
+    print.omitted(result.omitted),
   ];
 }
 

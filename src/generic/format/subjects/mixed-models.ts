@@ -31,7 +31,7 @@ function varianceTable({ randomEffects, random, sigma }: MixedFit, print: Printe
   const widest = Math.max(...rows.map(({ correlations }) => correlations.length));
   return print.table([
     ["Groups", sds.map((_, row) => rows[row]?.group ?? "Residual")],
-    ["Name", randomEffects.map(({ term }) => term)],
+    ["Name", sds.map((_, row) => randomEffects[row]?.term)],
     ["Variance", sds.map((sd) => sd ** 2)],
     ["Std.Dev.", sds],
     ...Array.from({ length: widest }, (_, k): TableColumn => {

@@ -29,7 +29,7 @@ export function formatTest(
       estimateLine(test, print),
       print.omitted(test.omitted),
     ),
-    test.groups && print.records(test.groups, { label: "", n: "n", observed: "observed", expected: "expected" }),
+    test.groups && print.records(test.groups),
     test.comparisons &&
       print.records(test.comparisons, { contrast: "", statistic: "z", pValue: "p", pAdj: `p (${test.pAdjustMethod})` }),
   ];

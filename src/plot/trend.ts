@@ -1,5 +1,5 @@
-import { quantilesOf } from "../../describe/index.js";
-import { evenSteps, extentOf } from "../axes.js";
+import { quantilesOf } from "../describe/index.js";
+import { evenSteps, extentOf } from "./axes.js";
 
 /** With fewer points a trend is noise. */
 const LEAST_FOR_TREND = 10;
