@@ -25,6 +25,20 @@ const scored = (n, seed) => [series(n, (i) => i % 2), normal(n, seed)];
 const genes = (n, method) => [counts(12, n), "~ g", { g: labels(12, 2) }, { method }];
 const samples = (n, method) => [counts(n, 200), "~ g", { g: labels(n, 2) }, { method }];
 const wide = (rows, cols) => ({ ...columns(rows, cols), y: normal(rows).map((value) => Number(value > 0)) });
+const followed = (n, levels) => {
+  const d = frame(n, levels);
+  const time = d.y.map((value) => Math.exp(value / 3));
+  return {
+    ...d,
+    time,
+    entry: time.map((own, row) => (own * (row % 4)) / 4),
+    status: series(n, (i) => Number(i % 3 > 0)),
+  };
+};
+const dosed = (n, drugs) => {
+  const dose = series(n, (i) => 2 ** (Math.floor(i / drugs) % 10));
+  return { dose, y: normal(n).map((noise, i) => noise + 100 / (1 + dose[i] / 20)), drug: labels(n, drugs) };
+};
 const line = (n) => e.lm("y ~ x0", frame(n));
 const logistic = (n) => e.glm("ill ~ x0 + x1", frame(n), { family: "binomial" });
 const oneWay = (levels) => e.aov("y ~ g", frame(5 * levels, levels));
@@ -131,6 +145,19 @@ export const METHODS = [
   ["lmer/levels", 200, 1, e.lmer, (n) => ["y ~ x0 + (x0 | g)", frame(10 * n, n)]],
   ["lmer/nested", 100, 1, e.lmer, (n) => ["y ~ x0 + (1 | g/h)", { ...frame(10 * n, n), h: shuffledLabels(10 * n, 3) }]],
   ["lmer/crossed", 20, 3, e.lmer, (n) => ["y ~ x0 + (1 | g) + (1 | h)", frame(10 * n, n)]],
+  ["glmer", 3000, 1, e.glmer, (n) => ["ill ~ x0 + (1 | g)", frame(n, 20), { family: "binomial" }]],
+  ["glmer/levels", 200, 1, e.glmer, (n) => ["count ~ x0 + (1 | g)", frame(10 * n, n), { family: "poisson" }]],
+  ["lm/spline", 10_000, 1, e.lm, (n) => ["y ~ ns(x0, df = 5)", frame(n)]],
+  ["survfit", 20_000, 1, e.survfit, (n) => ["Surv(entry, time, status) ~ g", followed(n)]],
+  ["survdiff", 20_000, 1, e.survdiff, (n) => ["Surv(entry, time, status) ~ g + strata(h)", followed(n)]],
+  ["coxph", 10_000, 1, e.coxph, (n) => ["Surv(entry, time, status) ~ x0 + g", followed(n)]],
+  ["coxph/strata", 2000, 1, e.coxph, (n) => ["Surv(time, status) ~ x0 + strata(g)", followed(4 * n, n)]],
+  ["coxZph", 10_000, 1, e.coxZph, (n) => [e.coxph("Surv(time, status) ~ x0 + g", followed(n))]],
+  ["coxScreen", 300, 1, e.coxScreen, (n) => [clouds(n, 100), "Surv(time, status) ~ x0", followed(n)]],
+  ["doseResponse", 2000, 1, e.doseResponse, (n) => ["y ~ dose", dosed(n, 1)]],
+  ["doseResponse/curves", 20, 1, e.doseResponse, (n) => ["y ~ dose", dosed(30 * n, n), { by: "drug" }]],
+  ["cvGlmnet", 500, 1, e.cvGlmnet, (n) => classified(n, 20, 2)],
+  ["cvGlmnet/columns", 500, 1, e.cvGlmnet, (n) => classified(60, n, 2)],
   ["differentialExpression", 3000, 1, e.differentialExpression, (n) => genes(n, "moderated")],
   ["differentialExpression/samples", 100, 1, e.differentialExpression, (n) => samples(n, "moderated")],
   ["differentialExpression/counts", 300, 1, e.differentialExpression, (n) => genes(n, "negativeBinomial")],

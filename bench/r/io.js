@@ -44,7 +44,7 @@ export const CASES = [
 export const UNRACED = {
   "R has no such function": [
     ...["arrangeRows", "stackColumns", "withColumns", "withBaselines", "withSamples", "withoutSamples", "usualGroups"],
-    ...["prepareClasses", "prepareExpression", "prepareObservations", "prepareRanks"],
+    ...["prepareClasses", "prepareExpression", "prepareObservations", "prepareOutcome", "prepareRanks"],
     ...["findSampleSheets", "readSamples", "readSheetNames"],
   ],
   "R has no one usual package for it": ["readAnnotations", "writeH5ad"],

@@ -68,6 +68,26 @@ const CURVES = {
   setup: "a <- pROC::roc(ill, a, direction = '<'); b <- pROC::roc(ill, b, direction = '<')",
 };
 
+const followed = (n) => {
+  const d = frame(n);
+  return {
+    d: {
+      ...d,
+      time: d.y.map((value) => Math.ceil(100 * Math.exp(value / 3))),
+      status: d.x1.map((value) => Number(value < 0.5)),
+    },
+  };
+};
+const dosed = (n) => {
+  const dose = Float64Array.from(series(n, (i) => 2 ** (i % 10)));
+  return { d: { dose, y: normal(n).map((noise, i) => 3 * noise + 100 / (1 + dose[i] / 20)) } };
+};
+const SURVIVAL = { setup: "library(survival)" };
+const COX = {
+  prepare: ({ d }) => ({ fit: e.coxph("Surv(time, status) ~ x0 + g", d) }),
+  setup: "library(survival); fit <- coxph(Surv(time, status) ~ x0 + g, d, x = TRUE)",
+};
+
 const mixed = (name, sizes, inputs, formula) => [
   name,
   sizes,
@@ -114,6 +134,12 @@ export const CASES = [
   mixed("lmer/slopes", [10, 500], groups, "y ~ x1 + (x0 | g)"),
   mixed("lmer/crossed", [10, 200], groups, "y ~ x0 + (1 | g) + (1 | h)"),
   mixed("lmer/fixed-levels", [5, 150], fixedLevels, "y ~ x0 + g + (1 | h)"),
+  ["glmer", [10, 200], groups, ({ d }) => e.glmer("count ~ x0 + (1 | g)", d, { family: "poisson" }).coefficients[1].estimate, "lme4::fixef(lme4::glmer(count ~ x0 + (1 | g), d, poisson))[2]", { tolerance: 1e-3 }],
+  ["survfit", LONG, followed, ({ d }) => e.survfit("Surv(time, status) ~ g", d).curves.map(({ survival }) => e.sum(survival)), "sum(with(survfit(Surv(time, status) ~ g, d), surv[n.event > 0]))", SURVIVAL],
+  ["survdiff", LONG, followed, ({ d }) => e.survdiff("Surv(time, status) ~ g", d).statistic, "survdiff(Surv(time, status) ~ g, d)$chisq", SURVIVAL],
+  ["coxph", LONG, followed, ({ d }) => e.coxph("Surv(time, status) ~ x0 + g", d).logLik, "summary(coxph(Surv(time, status) ~ x0 + g, d))$loglik[2]", SURVIVAL],
+  ["coxZph", LONG, followed, ({ fit }) => e.coxZph(fit).table.at(-1).statistic, "cox.zph(fit)$table[3, 1]", { ...COX, tolerance: 1e-4 }],
+  ["doseResponse", [30, 5000], dosed, ({ d }) => e.doseResponse("y ~ dose", d).curves[0].ec50, "coef(summary(drc::drm(y ~ dose, data = d, fct = drc::LL.4())))[4, 1]", { tolerance: 0.01 }],
   ["roc", LONG, scored, ({ ill, a }) => e.roc(ill, a).confInt[1], "pROC::roc(ill, a, ci = TRUE)$ci[3]", { tolerance: 0.05 }],
   ["rocTest", LONG, scored, ({ a, b }) => Math.abs(e.rocTest(a, b).statistic), "pROC::roc.test(a, b)$statistic", CURVES],
   ["differentialExpression", GENES, experiment, ({ x, g }) => e.differentialExpression(x, "~ g", { g }, { values: "logarithms", normalize: false }), "fit <- limma::eBayes(limma::lmFit(y, design), trend = TRUE); limma::topTable(fit, 2, Inf)$P.Value", { ...P_VALUES, prepare: ({ x }) => ({ x: { ...x, data: x.data.map(Math.log1p) } }), setup: `x <- log1p(x); ${BY_GENE}`, tolerance: 0.02 }],
@@ -122,4 +148,4 @@ export const CASES = [
   ["logExpression", GENES, experiment, ({ x, g }) => e.logExpression(x, "~ g", { g }), "edgeR::cpm(edgeR::calcNormFactors(edgeR::DGEList(y)), log = TRUE)", { setup: BY_GENE, tolerance: 0.01 }],
 ];
 
-export const UNRACED = { "R has no such function": ["checkSamples"] };
+export const UNRACED = { "R has no such function": ["checkSamples"], "it is in the race of outcomes": ["coxScreen"] };

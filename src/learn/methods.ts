@@ -5,14 +5,19 @@ import { predictFactanal } from "./latent/factanal.js";
 import { lda, predictLda } from "./latent/lda.js";
 import { oplsda, pls, plsda, predictPls, predictPlsda } from "./latent/pls.js";
 import { predictSimca, simca } from "./latent/simca.js";
-import { cvGlmnet } from "./net/cv-glmnet.js";
+import { cvGlmnet, type CvGlmnetFit } from "./net/cv-glmnet.js";
 import { predictNet } from "./net/predict.js";
 import { neuralNet, predictNeuralNet } from "./neural-net.js";
 import { predictSvm, svm } from "./svm/svm.js";
 
+/** A shrunken probability of a rare class would seldom pass one half, so the classes weigh equally. */
+function lasso(...[x, y, options]: Parameters<typeof cvGlmnet>): CvGlmnetFit {
+  return cvGlmnet(x, y, { balance: true, ...options });
+}
+
 /** The function that fits each model, by the name that `crossValidate` takes. */
-export const REGRESSIONS = { pls, randomForest, neuralNet, lasso: cvGlmnet };
-export const CLASSIFIERS = { plsda, oplsda, lda, simca, naiveBayes, svm, randomForest, neuralNet, lasso: cvGlmnet };
+export const REGRESSIONS = { pls, randomForest, neuralNet, lasso };
+export const CLASSIFIERS = { plsda, oplsda, lda, simca, naiveBayes, svm, randomForest, neuralNet, lasso };
 
 /** The function for each `kind` of model. Each takes `(model, x)`. */
 export const LEARNT_PREDICTORS = {

@@ -25,7 +25,7 @@ export { EXPRESSION_METHODS } from "./expression/options.js";
 
 // For cross-validation, which fits a model again to some of its rows.
 export { designColumns } from "./design/design.js";
-export { type Model, readModel, responseOf } from "./design/model.js";
+export { type Model, numericResponse, readModel, responseOf } from "./design/model.js";
 
 // For studies of cells, which test the sums of each sample.
 export { differentialExpressionSteps } from "./expression/differential-expression.js";
@@ -33,7 +33,8 @@ export { type Question, QUESTION_OPTIONS, type QuestionOptions, readQuestion } f
 export { parseFormula } from "./formula/parse.js";
 
 // For the lasso, which has Cox's likelihood and the families of a GLM.
-export { readStatus, requireTimes } from "./design/follow-up.js";
+export { requireTimes } from "./design/follow-up.js";
+export { readStatus } from "./design/status.js";
 export { readWeights } from "./design/frame.js";
 export { readColumn } from "./design/values.js";
 export { invertLink, LINK_CODES, LINKS, VARIANCE_CODES } from "./generalized/irls/families.js";

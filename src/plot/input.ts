@@ -1,5 +1,5 @@
 // Reading what the plots are given.
-import { EigengeneError, inCode, isRecord, option, readVector, say, show } from "../core/index.js";
+import { countOf, EigengeneError, inCode, isRecord, option, readVector, say, show } from "../core/index.js";
 
 /** Numbers that an axis can show, with `NaN` for the missing ones. */
 export function readCoordinate(caller: string, name: string, given: unknown): Float64Array {
@@ -21,4 +21,14 @@ export function requireKind(caller: string, result: unknown, kinds: readonly str
   const got = typeof kind === "string" ? `a result of kind ${show(kind)}` : show(result);
   const problem = say`it ${inCode(`draws a result of ${makers}, but `)}got ${got}.`;
   throw new EigengeneError("invalid-argument", caller, problem);
+}
+
+/** So many have a colour and a line of the legend each. */
+const MOST_CURVES = 36;
+
+export function requireFewCurves(caller: string, count: number): void {
+  if (count === 0) throw nothingToDraw(caller, "there is no curve");
+  if (count <= MOST_CURVES) return;
+  const problem = `${countOf(count, "curve")} are too many to read, and ${MOST_CURVES} is the limit.`;
+  throw new EigengeneError("limit-exceeded", caller, problem, ["use fewer groups"]);
 }

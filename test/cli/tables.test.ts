@@ -62,6 +62,11 @@ const EXAMPLE_OUTPUT = {
   cluster: /\[0\] +8 +Alabama.*\[1\] +11 .*\[2\] +21 .*Clusters by region/s,
   tsne: /t-SNE map of 50 rows/,
   classify: /PLS-DA: 50 samples.*999 permutations.*Balanced accuracy.*predicts better than chance/s,
+  survival: /III +120 +43 +9.385.*Chisq = 52.561/s,
+  cox: /stageIV +1.556882 +0.2765142.*not proportional/s,
+  screen: /pAdj\nbilirubin .* 5.261e-18/,
+  panel: /bilirubin.*predicts better than chance/s,
+  dose: /B +30 +2.518.*B\/A +8.39/s,
   de: /negative binomial.*drug: yes against no.*Adjusted(\ng[0-4] [^\n]*){5}/s,
 };
 

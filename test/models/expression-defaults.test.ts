@@ -11,14 +11,13 @@ import {
   rbinom,
   tidy,
 } from "../../src/index.js";
-import { expectRefusal, largestDifference } from "../support/checks.js";
+import { codesOf, expectRefusal, largestDifference } from "../support/checks.js";
 import { matrixOf, normals, randomMatrix } from "../support/data.js";
 import { simulators } from "../support/measurements.js";
 
 const groups = (each) => ({ group: Array.from({ length: 2 * each }, (_, row) => (row < each ? "a" : "b")) });
 const map = (x, change) => matrixOf(x.rows, x.cols, (row, col) => change(x.data[row * x.cols + col], row, col));
 const run = (x, options?) => differentialExpression(x, "~ group", groups(x.rows / 2), options);
-const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 
 /** In the simulations, every tenth feature is changed. */
 function discoveries({ pAdj }) {

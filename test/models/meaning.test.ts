@@ -125,6 +125,7 @@ describe("labels", () => {
       for (const result of [fit, onewayTest(y, g)]) expect(codesOf(result)).toEqual(["warning similar-labels"]);
     }
     expect(codesOf(lm("y ~ g", { y, g: ["CD4+", "CD4+", "CD4-", "CD4-", "CD4", "CD4"] }))).toEqual([]);
+    expect(codesOf(lm("y ~ g", { y, g: ["I-II", "I-II", "III", "III", "IV", "IV"] }))).toEqual([]);
   });
 });
 

@@ -57,3 +57,5 @@ export async function expectHonestMemoryEstimate(compute, maxMemory = 2 ** 20) {
     await init();
   }
 }
+
+export const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);

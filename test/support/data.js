@@ -46,3 +46,5 @@ export function randomSparse(rows, cols, density, seed = 1) {
   const values = Float64Array.from(columns, () => -Math.log(uniform()));
   return { rows, cols, rowPointers, colIndices: Int32Array.from(columns), values };
 }
+
+export const series = (length, entry) => Array.from({ length }, (_, index) => entry(index));

@@ -57,6 +57,7 @@ const FIELDS_BY_CODE = {
   "no-survivors": /^survfit\.curves\.(stdError|lower|upper)$/,
   "curve-flat": UNDETERMINED_CURVE,
   "curve-no-plateau": UNDETERMINED_CURVE,
+  "curve-misfit": UNDETERMINED_CURVE,
   "curve-step": UNDETERMINED_CURVE,
   "failed-resamples": /^bootstrap\.replicates$/,
 };

@@ -15,10 +15,11 @@ class ScreenJob {
   values: DenseView<f64>;
   /** The sample in each place that is ever at risk. */
   samples: Pointer<i32>;
-  /** Centred columns of `sets.length` entries, and their coefficients without any feature. */
+  /** Centred columns of `sets.length` entries, their coefficients without any feature, and their ranges. */
   covariates: Pointer<f64>;
   count: i32;
   start: Pointer<f64>;
+  ranges: Pointer<f64>;
   /** For each feature. An estimate may be infinite, and all three are NaN where there is no test. */
   estimates: Pointer<f64>;
   stdErrors: Pointer<f64>;
@@ -28,18 +29,27 @@ class ScreenJob {
 /** The promised fall at which the next step is the last that shows in the estimates. */
 const SETTLED = 1e-10;
 
+/**
+ * A step changes no log hazard ratio by more than this, or than doubles it. From 0, Newton's step for a rare and lethal
+ * mark is about as long as the cohort is large, and would land where its slope is lost in rounding.
+ */
+export const LONGEST_MOVE = 8.0;
+
 /** A step to infinity takes about one iteration for each e-fold of its promise. */
 const MOST_ITERATIONS = 100;
 const MOST_HALVINGS = 40;
 
-/** At a finite optimum the last step is far less than this many standard deviations of the feature. */
-const LEAST_DRIFT = 1e-3;
+/** At a finite optimum the last step changes no log hazard ratio by nearly this much. */
+const LEAST_DRIFT = 0.1;
 
 /** A feature that keeps less than this share of its information beside the covariates is one of them, or constant. */
 const LEAST_OWN_SHARE = 1e-10;
 
 /** This share of its size is added to the diagonal, for a covariate that the samples at hand say nothing of. */
 const RIDGE = 1e-14;
+
+/** A task's scratch has this many numbers besides its vectors. */
+export const SCREEN_HEADER = 32;
 
 /** A model whose last column is the feature. Fits that leave it out have a `size` of one less. */
 @unmanaged
@@ -51,6 +61,8 @@ class Model {
   events: Pointer<f64>;
   coefficients: Pointer<f64>;
   step: Pointer<f64>;
+  /** How far each column's values lie apart, at most. */
+  ranges: Pointer<f64>;
   /** The lower Cholesky factor of the information. */
   factor: Pointer<f64>;
   /** The square of the factor's last entry, as a share of the column's sum of squares. */
@@ -76,11 +88,16 @@ class Model {
       factor[row * size + row] += RIDGE * squares + f64.MIN_NORMAL_VALUE;
     }
     if (factorLower(factor, size, size) < size) return NaN;
-    this.ownShare = size > 0 ? (factor[size * size - 1] * factor[size * size - 1]) / squares : 1.0;
+    this.ownShare = squares > 0.0 ? (factor[size * size - 1] * factor[size * size - 1]) / squares : 0.0;
 
     solveLowerVector(factor, size, step);
     const promise = dot(step, step, size);
     solveUpperVector(factor, size, step);
+    let excess = 1.0;
+    for (let k = 0; k < size; k++) {
+      excess = max(excess, abs(step[k]) / max(LONGEST_MOVE / this.ranges[k], abs(this.coefficients[k])));
+    }
+    scale(step, 1.0 / excess, size);
     return promise;
   }
 
@@ -121,7 +138,9 @@ function takeModel(job: ScreenJob, scratch: Pointer<u8>): Model {
   model.coefficients = space.take<f64>(size);
   model.step = space.take<f64>(size);
   model.factor = space.take<f64>(size * size);
+  model.ranges = space.take<f64>(size);
   model.columns.copyFrom(job.covariates, job.count * length);
+  model.ranges.copyFrom(job.ranges, job.count);
   return model;
 }
 
@@ -144,6 +163,13 @@ function readFeature(job: ScreenJob, model: Model, feature: i32): f64 {
   for (let place = 0; place < atRisk; place++) x[place] -= weights[place] * mean;
   const spread = sqrt(dot(x, x, atRisk) / present);
   scale(x, 1.0 / spread, atRisk);
+  let low = 0.0;
+  let high = 0.0;
+  for (let place = 0; place < atRisk; place++) {
+    if (x[place] < low) low = x[place];
+    if (x[place] > high) high = x[place];
+  }
+  model.ranges[job.count] = high - low;
   for (let moment = 0; moment < sets.moments; moment++) {
     for (let place = sets.starts[moment]; place < sets.eventEnds[moment]; place++) model.events[place] = weights[place];
   }
@@ -171,8 +197,8 @@ export function coxScreen(job: ScreenJob, task: Task): void {
     const deviance = model.descend(count + 1, without, promise);
     if (isNaN(deviance)) continue;
 
-    const isInfinite = abs(model.step[count]) > LEAST_DRIFT;
-    job.estimates[feature] = isInfinite ? model.step[count] * Infinity : model.coefficients[count] / spread;
+    const isInfinite = abs(model.step[count]) * model.ranges[count] > LEAST_DRIFT;
+    job.estimates[feature] = isInfinite ? model.coefficients[count] * Infinity : model.coefficients[count] / spread;
     job.stdErrors[feature] = isInfinite ? Infinity : 1.0 / (model.factor[count * (count + 2)] * spread);
     job.statistics[feature] = max(without - deviance, 0.0);
   }

@@ -16,16 +16,17 @@ export class RiskSets {
   isEfron: bool;
   starts: Pointer<i32>;
   eventEnds: Pointer<i32>;
+  firsts: Pointer<i32>;
   isLast: Pointer<u8>;
   entrantStarts: Pointer<i32>;
   entrants: Pointer<i32>;
 }
 
 /** What a `Sweep` takes of a workspace: this many vectors, and as much as one of 16 for itself. */
-export const SWEEP_VECTORS = 10;
+export const SWEEP_VECTORS = 11;
 
-/** A risk set that entrants have left with less than this share of its sum has lost too many digits. */
-const LEAST_SHARE = 1e-10;
+/** A risk set that entrants have left with less than this share of its sum has lost digits, and is summed afresh. */
+const LEAST_SHARE = 1e-4;
 
 /** The state of the likelihood at one predictor. Each vector starts as zeros. */
 @unmanaged
@@ -38,6 +39,8 @@ export class Sweep {
   shifts: Pointer<f64>;
   /** For each moment, the factor that brings the next one's sums into its unit, or 0 where they start afresh. */
   decays: Pointer<f64>;
+  /** 1 for each moment at which that was done. The rows that outlive it are then added one by one. */
+  restarts: Pointer<f64>;
   /** Each row's weight times its relative hazard, in the unit of its last moment. */
   risks: Pointer<f64>;
   /** The same for each entrant, in the unit of the moment before it enters. */
@@ -56,6 +59,7 @@ export class Sweep {
     sweep.predictor = space.take<f64>(sets.length);
     sweep.shifts = space.take<f64>(sets.length);
     sweep.decays = space.take<f64>(sets.length);
+    sweep.restarts = space.take<f64>(sets.length);
     sweep.risks = space.take<f64>(sets.length);
     sweep.entrantRisks = space.take<f64>(sets.length);
     sweep.shares = space.take<f64>(sets.length);
@@ -65,10 +69,10 @@ export class Sweep {
     return sweep;
   }
 
-  /** Minus twice the log likelihood, or ∞ where it cannot be worked out. It sets all but `expected`. */
+  /** Minus twice the log likelihood, or NaN where it cannot be worked out. It sets all but `expected`. */
   deviance(): f64 {
-    const ofEvents = this.findRisks();
-    if (!this.sumRiskSets()) return Infinity;
+    this.findRisks(this.sets.moments - 1, -f64.MAX_VALUE);
+    const ofEvents = this.sumRiskSets();
     let logs = f64x2.splat(0.0);
     for (let place = 0, end = this.sets.starts[this.sets.moments]; place < end; place += 2) {
       const shares = this.shares.vector(place);
@@ -98,7 +102,12 @@ export class Sweep {
         expected[place] = max(expected[place] + risks[place] * (place < eventEnd ? hazardOfTied : hazard), 0.0);
       }
       for (let at = sets.entrantStarts[moment], end = sets.entrantStarts[moment + 1]; at < end; at++) {
-        expected[sets.entrants[at]] = -this.entrantRisks[at] * hazard;
+        expected[sets.entrants[at]] -= this.entrantRisks[at] * hazard;
+      }
+      if (this.restarts[moment] > 0.0) {
+        for (let place = sets.starts[moment + 1]; place < sets.starts[sets.moments]; place++) {
+          expected[place] += this.riskAt(moment, place) * hazard;
+        }
       }
       hazard *= this.decays[moment];
     }
@@ -113,6 +122,11 @@ export class Sweep {
       const start = sets.starts[moment];
       const eventEnd = sets.eventEnds[moment];
       sum *= this.decays[moment];
+      if (this.restarts[moment] > 0.0) {
+        for (let place = sets.starts[moment + 1]; place < sets.starts[sets.moments]; place++) {
+          sum += this.riskAt(moment, place) * x[place];
+        }
+      }
       for (let at = sets.entrantStarts[moment], end = sets.entrantStarts[moment + 1]; at < end; at++) {
         sum -= this.entrantRisks[at] * x[sets.entrants[at]];
       }
@@ -126,67 +140,93 @@ export class Sweep {
     }
   }
 
-  /** Returns the weighted sum of the events' shifted predictors. */
-  private findRisks(): f64 {
+  /** The risk of a later place in the unit of a moment, or 0 if it has not entered by the moment `entered`. */
+  private riskAt(moment: i32, place: i32, entered: i32 = moment): f64 {
+    if (this.sets.firsts[place] > entered || !(this.weights[place] > 0.0)) return 0.0;
+    return this.weights[place] * Math.exp(this.predictor[place] - this.shifts[moment]);
+  }
+
+  /** Sets the shifts, decays and risks up to the moment `last`, at which the sums start from rows whose largest predictor is `shift`. */
+  private findRisks(last: i32, shift: f64): void {
     const sets = this.sets;
     const weights = this.weights;
     const predictor = this.predictor;
     const risks = this.risks;
-    let shift = 0.0;
-    let ofEvents = 0.0;
-    for (let moment = sets.moments - 1; moment >= 0; moment--) {
+    for (let moment = last; moment >= 0; moment--) {
       const start = sets.starts[moment];
       const end = sets.starts[moment + 1];
       const later = sets.isLast[moment] ? -f64.MAX_VALUE : shift;
+      const isFresh = moment == last || sets.isLast[moment] > 0;
       shift = later;
       for (let place = start; place < end; place++) {
         if (weights[place] > 0.0 && predictor[place] > shift) shift = predictor[place];
       }
       this.shifts[moment] = shift;
-      this.decays[moment] = sets.isLast[moment] ? 0.0 : shift == later ? 1.0 : Math.exp(later - shift);
+      this.decays[moment] = isFresh ? 0.0 : shift == later ? 1.0 : Math.exp(later - shift);
+      this.restarts[moment] = 0.0;
       for (let place = start; place < end; place++) {
         risks[place] = weights[place] > 0.0 ? predictor[place] - shift : 0.0;
       }
-      for (let place = start; place < sets.eventEnds[moment]; place++) ofEvents += weights[place] * risks[place];
       for (let at = sets.entrantStarts[moment]; at < sets.entrantStarts[moment + 1]; at++) {
-        const place = sets.entrants[at];
-        this.entrantRisks[at] = weights[place] > 0.0 ? weights[place] * Math.exp(predictor[place] - shift) : 0.0;
+        this.entrantRisks[at] = isFresh ? 0.0 : this.riskAt(moment, sets.entrants[at], moment + 1);
       }
     }
-    const atRisk = sets.starts[sets.moments];
-    if (atRisk & 1) risks[atRisk] = 0.0;
-    for (let place = 0; place < atRisk; place += 2) {
+    const count = sets.starts[last + 1];
+    for (let place = 0; place + 1 < count; place += 2) {
       risks.setVector(place, f64x2.mul(weights.vector(place), expLanes(risks.vector(place))));
     }
-    return ofEvents;
+    if (count & 1) risks[count - 1] = weights[count - 1] * Math.exp(risks[count - 1]);
   }
 
-  /** Returns whether every sum is sound. */
-  private sumRiskSets(): bool {
+  /** Gives a moment the unit of the rows that are truly at risk then, and returns the sum of those that outlive it. */
+  private restart(moment: i32): f64 {
+    const sets = this.sets;
+    const first = sets.starts[moment + 1];
+    const end = sets.starts[sets.moments];
+    let shift = -f64.MAX_VALUE;
+    for (let place = first; place < end; place++) {
+      if (sets.firsts[place] <= moment && this.weights[place] > 0.0) shift = max(shift, this.predictor[place]);
+    }
+    this.findRisks(moment, shift);
+    this.restarts[moment] = 1.0;
+    let total = 0.0;
+    for (let place = first; place < end; place++) total += this.riskAt(moment, place);
+    return total;
+  }
+
+  /** Sets the shares, fractions and totals. Returns the weighted sum of the events' shifted predictors. */
+  private sumRiskSets(): f64 {
     const sets = this.sets;
     const weights = this.weights;
     const risks = this.risks;
     let total = 0.0;
     let peak = 0.0;
+    let ofEvents = 0.0;
     for (let moment = sets.moments - 1; moment >= 0; moment--) {
       const start = sets.starts[moment];
       const eventEnd = sets.eventEnds[moment];
+      const end = sets.starts[moment + 1];
       peak = (total > peak ? total : peak) * this.decays[moment];
       total *= this.decays[moment];
-      for (let at = sets.entrantStarts[moment], end = sets.entrantStarts[moment + 1]; at < end; at++) {
-        total -= this.entrantRisks[at];
+      if (sets.entrantStarts[moment] < sets.entrantStarts[moment + 1]) {
+        for (let at = sets.entrantStarts[moment]; at < sets.entrantStarts[moment + 1]; at++)
+          total -= this.entrantRisks[at];
+        let own = 0.0;
+        for (let place = start; place < end; place++) own += risks[place];
+        if (total + own < LEAST_SHARE * peak) peak = total = this.restart(moment);
       }
-      for (let place = eventEnd, end = sets.starts[moment + 1]; place < end; place++) total += risks[place];
+      for (let place = eventEnd; place < end; place++) total += risks[place];
       let tiedRisk = 0.0;
       let tiedWeight = 0.0;
       let tied = 0.0;
       for (let place = start; place < eventEnd; place++) {
+        if (!(weights[place] > 0.0)) continue;
         tiedRisk += risks[place];
         tiedWeight += weights[place];
-        if (weights[place] > 0.0) tied += 1.0;
+        tied += 1.0;
+        ofEvents += weights[place] * (this.predictor[place] - this.shifts[moment]);
       }
       total += tiedRisk;
-      if (tied > 0.0 && !(total > LEAST_SHARE * peak)) return false;
 
       const each = tied > 1.0 ? 1.0 / tied : 1.0;
       let gone = 0.0;
@@ -198,7 +238,7 @@ export class Sweep {
         if (counts && sets.isEfron) gone += each;
       }
     }
-    return true;
+    return ofEvents;
   }
 }
 

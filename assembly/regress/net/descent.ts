@@ -14,7 +14,8 @@ import { NetJob, NetResult, Path } from "./path";
 /** The passes between two extrapolations. */
 const DEPTH = 5;
 
-/** A task's scratch has a `Loss`, this many vectors over the rows and over the columns, and as much as one of 128. */
+/** A task's scratch has a `Loss`, this many vectors over the rows and over the columns, and this many numbers for all else. */
+export const DESCENT_HEADER = 192;
 export const DESCENT_ROW_VECTORS = 3;
 export const DESCENT_COLUMN_VECTORS = 2 * DEPTH + 6;
 

@@ -53,7 +53,8 @@ export const enum NetResult {
   Count,
 }
 
-/** A path's state has this many vectors over the rows and over the columns, and as much as one of 32 besides. */
+/** A path's state has this many vectors over the rows and over the columns, and this many numbers besides. */
+export const PATH_HEADER = 32;
 export const PATH_ROW_VECTORS = 3;
 export const PATH_COLUMN_VECTORS = 7;
 

@@ -1,5 +1,15 @@
 // What the analyses that cross-validate a model share.
-import { countOf, type Diagnosed, type Diagnostic, is, type Matrix, note, option, say } from "../../core/index.js";
+import {
+  countOf,
+  type Diagnosed,
+  type Diagnostic,
+  is,
+  type Matrix,
+  note,
+  option,
+  say,
+  showNumber,
+} from "../../core/index.js";
 import { usualImputing } from "../../describe/index.js";
 import type { Preparation, PreparationOptions } from "../../learn/index.js";
 import { countMissing, filledNote } from "../prepare/gaps.js";
@@ -63,4 +73,10 @@ export function noteSteps(script: Script, x: Matrix, learnt: Preparation, { impu
   if (gaps > 0 || isChosen || learnt.normalize) {
     script.note(note("learnt-in-folds", "Each fold learnt how to prepare the values from its training samples alone."));
   }
+}
+
+/** The verdict on a model that has passed, with its cross-validated figures. */
+export function betterThanChance(figures: (string | false)[], pValue?: number): Diagnostic {
+  const all = [...figures, pValue !== undefined && `permutation p = ${showNumber(pValue)}`].filter(Boolean);
+  return note("better-than-chance", `The model predicts better than chance: cross-validated ${all.join(", ")}.`);
 }

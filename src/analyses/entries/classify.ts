@@ -1,5 +1,5 @@
 // A classifier, and how well it predicts samples that it has not seen.
-import { diagnosed, is, note, say, set, showNumber } from "../../core/index.js";
+import { diagnosed, type Diagnostic, is, say, set, showNumber } from "../../core/index.js";
 import type {
   CLASSIFIERS,
   ClassValidation,
@@ -14,7 +14,16 @@ import type { RocResult } from "../../models/index.js";
 import { defineAnalysis, mistake, type Report } from "../analysis.js";
 import { CLASSES, GROUPS, POSITIVE, readClassesOf } from "../common/classes.js";
 import { PREPARATION, SEED } from "../common/observations.js";
-import { doubtOf, FOLDS, LASSO_QUESTIONS, noteFolds, noteSteps, PERMUTATIONS, UNTESTED } from "../common/validation.js";
+import {
+  betterThanChance,
+  doubtOf,
+  FOLDS,
+  LASSO_QUESTIONS,
+  noteFolds,
+  noteSteps,
+  PERMUTATIONS,
+  UNTESTED,
+} from "../common/validation.js";
 import { countMissing } from "../prepare/gaps.js";
 import { requireOneScale } from "../prepare/observations.js";
 import { type Answers, choice, number, text, tick } from "../question.js";
@@ -157,10 +166,8 @@ export const CLASSIFY = defineAnalysis({
     const { permutations = isPls ? PLS_PERMUTATIONS : undefined } = answers;
     const test: Answers = { ...steps, groups, folds, seed, permutations, onProgress: script.onProgress };
     const named = { method, ...options };
-    const fit = script.define("model")[method === "lasso" ? "cvGlmnet" : method] as (
-      ...parameters: unknown[]
-    ) => Promise<Model>;
-    const isPlain = method !== "glm" && Object.values(steps).every((step) => step === undefined);
+    const fit = Reflect.get(script.define("model"), method) as (...parameters: unknown[]) => Promise<Model>;
+    const isPlain = method !== "glm" && method !== "lasso" && Object.values(steps).every((step) => step === undefined);
     // PLS and a forest test themselves, and the lasso chooses its penalty, so they must know of the groups.
     const own = isPls ? test : (method === "randomForest" || method === "lasso") && groups !== undefined && { groups };
     const model =
@@ -198,7 +205,7 @@ async function report(
   const judged = ranked && !isUntested ? [ranked, result] : [result];
   const isGood = judged.every(({ verdict }) => verdict === "better");
   const doubt = doubtOf(judged);
-  const reason = isGood ? note("better-than-chance", evidenceFor(result, latent)) : doubt;
+  const reason = isGood ? evidenceFor(result, latent) : doubt;
   const sparse = model.kind === "cvGlmnet" && model;
   const tested = latent ? latent.permutation && latent : result.permuted && result;
   return {
@@ -219,12 +226,10 @@ async function report(
   };
 }
 
-function evidenceFor(validation: ClassValidation, latent: PlsdaModel | false): string {
-  const pValue = latent ? latent.permutation?.pValue : validation.pValue;
+function evidenceFor(validation: ClassValidation, latent: PlsdaModel | false): Diagnostic {
   const figures = [
     `balanced accuracy ${showNumber(validation.balancedAccuracy)}`,
     latent && `Q² ${showNumber(latent.q2[latent.q2.length - 1])}`,
-    pValue !== undefined && `permutation p = ${showNumber(pValue)}`,
   ];
-  return `The model predicts better than chance: cross-validated ${figures.filter(Boolean).join(", ")}.`;
+  return betterThanChance(figures, latent ? latent.permutation?.pValue : validation.pValue);
 }

@@ -5,9 +5,11 @@ import { DATA_QUESTIONS, formula, readData } from "../common/formula.js";
 import { number, text } from "../question.js";
 import { groupings, measurements, type Overview } from "../survey.js";
 
-/** More curves have too many pairs to print, or to draw. */
+/** More curves have too many pairs to print. */
 const MOST_COMPARED = 8;
-const MOST_DRAWN = 36;
+
+/** More make a figure that nobody could read. */
+const MOST_DRAWN = 24;
 
 function likelyCurve(table: Overview): string {
   const dose = measurements(table).find((name) => /dose|conc|^[munµ]m$/i.test(name));

@@ -125,7 +125,7 @@ async function runMixed(script: Script, answers: MixedAnswers): Promise<Report<"
   const { formula, data, family, weights, exponentiate } = answers;
   if (family !== "binomial" && family !== "poisson") {
     throw mistake(
-      "a model with a random term is of two classes or of counts.",
+      "a model with a random term is binomial or Poisson; (1 | row) lets its counts vary more.",
       choose("family", ["binomial", "poisson"]),
     );
   }

@@ -1,5 +1,5 @@
 // A few features that predict an outcome together, and how well they do so for samples that took no part in choosing them.
-import { is, leaveOut, note, showNumber } from "../../core/index.js";
+import { is, leaveOut, showNumber } from "../../core/index.js";
 import type {
   CrossValidation,
   PreparationOptions,
@@ -11,7 +11,15 @@ import { defineAnalysis, mistake } from "../analysis.js";
 import { GROUPS } from "../common/classes.js";
 import { likelyFollowUp, readOutcomeOf } from "../common/follow-up.js";
 import { PREPARATION, SEED } from "../common/observations.js";
-import { doubtOf, FOLDS, LASSO_QUESTIONS, noteFolds, noteSteps, PERMUTATIONS } from "../common/validation.js";
+import {
+  betterThanChance,
+  doubtOf,
+  FOLDS,
+  LASSO_QUESTIONS,
+  noteFolds,
+  noteSteps,
+  PERMUTATIONS,
+} from "../common/validation.js";
 import { countMissing } from "../prepare/gaps.js";
 import { openChoice, text } from "../question.js";
 import { measurements } from "../survey.js";
@@ -32,7 +40,7 @@ export const PANEL = defineAnalysis({
   description:
     "The lasso chooses features that predict survival, a number or two classes. The whole choice is then made again without each fold of the samples, to see how well it predicts those.",
   usage: "The samples are the file's rows, or its columns where --samples or a GEO matrix describes those.",
-  example: 'pbc.csv "Surv(years, died)" --log --values intensities --plot held-out.svg',
+  example: 'pbc.csv "Surv(years, died)" --log --values intensities --impute mean --plot held-out.svg',
   questions: {
     outcome: text<string>({
       label: "Outcome",
@@ -82,6 +90,7 @@ export const PANEL = defineAnalysis({
       impute: answers.impute ?? (countMissing(x) > 0 || undefined),
     };
     const method = { method: "lasso", family, alpha, rule } as const;
+    // Which form of these calls applies is known only from the file.
     const y = x.outcome as Survival;
     const fit = (await script
       .define("fit")
@@ -94,15 +103,13 @@ export const PANEL = defineAnalysis({
     if (fit.preparation) noteSteps(script, x, fit.preparation, steps);
 
     const isGood = validation.verdict === "better";
-    const chance = validation.pValue === undefined ? "" : `, permutation p = ${showNumber(validation.pValue)}`;
-    const praise = `The panel predicts better than chance: cross-validated ${scoreOf(validation)}${chance}.`;
-    const reason = isGood ? note("better-than-chance", praise) : doubtOf([validation]);
+    const reason = isGood ? betterThanChance([scoreOf(validation)], validation.pValue) : doubtOf([validation]);
     const predictions = await script.define("predictions").tidy(validation);
     return {
       title: `A panel for ${outcome}`,
       result: validation,
       extras: { fit },
-      printed: [fit, validation, isGood && praise],
+      printed: [fit, validation, isGood && "The panel predicts better than chance."],
       table: await script.define("result").tidy(fit),
       tables: {
         predictions: {

@@ -1,16 +1,31 @@
 // Time to an event: curves and their test, Cox's model, and that model for each feature of a matrix.
-import { is, say, warning } from "../../core/index.js";
+import { EigengeneError, is, note, say, warning } from "../../core/index.js";
+import type { Columns } from "../../io/index.js";
+import type { LogRankTest } from "../../models/index.js";
 import { defineAnalysis, withLabels } from "../analysis.js";
 import { BASELINE, withBaselines } from "../common/design.js";
 import { ANY_FOLLOW_UP, likelyFollowUp, readOutcomeOf, SURVIVAL, TIES } from "../common/follow-up.js";
 import { DATA_QUESTIONS, formula, readData } from "../common/formula.js";
 import { PREPARATION } from "../common/observations.js";
 import { choice, text } from "../question.js";
+import type { Script } from "../script.js";
 import type { Overview } from "../survey.js";
 
 function likelyModel(table: Overview): string {
   const { response = ANY_FOLLOW_UP, groups = "1" } = likelyFollowUp(table);
   return `${response} ~ ${groups}`;
+}
+
+/** Curves are worth having where no test of them can be made. */
+async function logRank(script: Script, formula: string, data: Columns): Promise<LogRankTest | undefined> {
+  try {
+    await script.aside.survdiff(formula, data);
+  } catch (error) {
+    if (!(error instanceof EigengeneError && error.code === "degenerate-data")) throw error;
+    script.note(note("no-test", say`There is no log-rank test: ${error.diagnostic.problem}`));
+    return undefined;
+  }
+  return await script.define("test").survdiff(formula, data);
 }
 
 const FORMULA = { ...formula(likelyModel), help: 'the model in quotes, such as "Surv(months, died) ~ arm"' };
@@ -35,8 +50,7 @@ export const CURVES = defineAnalysis({
   async run(script, input, { formula, confType, baseline }) {
     const data = await withBaselines(script, await input.table(), baseline);
     const result = await script.define("curves").survfit(formula, data, { confType });
-    const isComparable = result.curves.length > 1 && result.curves.some(({ events }) => events > 0);
-    const test = isComparable ? await script.define("test").survdiff(formula, data) : undefined;
+    const test = result.curves.length > 1 ? await logRank(script, formula, data) : undefined;
     return {
       title: `Survival: ${formula}`,
       result,
@@ -71,7 +85,7 @@ export const COX = defineAnalysis({
       extras: { terms, proportionality },
       table: await script.define("result").tidy(result),
       figures: {
-        forest: result.df > Number(result.separated) && (({ plotForest }) => plotForest(result)),
+        forest: result.df > 0 && (({ plotForest }) => plotForest(result)),
         proportionality: proportionality && (({ plot }) => plot(proportionality)),
       },
     };

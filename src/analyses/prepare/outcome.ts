@@ -13,13 +13,14 @@ import {
   say,
   set,
 } from "../../core/index.js";
-import { logCpm } from "../../describe/index.js";
+import { areCountsOfGenes, logCpm } from "../../describe/index.js";
 import type { AnnotatedMatrix } from "../../io/index.js";
 import {
   columnsIn,
   type FollowUp,
   followUpOf,
   type Model,
+  numericResponse,
   readModel,
   responseOf,
   spellName,
@@ -45,9 +46,6 @@ export interface PreparedOutcome extends Prepared {
 
 const CALLER = "prepareOutcome";
 
-/** Fewer columns of whole numbers may well be clinical measurements. */
-const LEAST_GENES = 500;
-
 /** A column's name needs no backticks, and an outcome no right side. */
 function asFormula({ rowData, colData, colNames = [] }: Annotated, outcome: string): string {
   const isColumn = [...Object.keys(rowData), ...Object.keys(colData), ...colNames].includes(outcome);
@@ -62,19 +60,21 @@ function readOutcome(formula: string, labels: Annotated["rowData"]): Model {
 function outcomeOf(model: Model): PreparedOutcome["outcome"] {
   if (model.response?.startsWith("Surv(")) return followUpOf(CALLER, model.frame, model.response);
   const values = responseOf(model);
-  return values.kind === "numeric" ? values.columns[0] : Array.from(values.codes, (code) => values.levels[code]);
+  return values.kind === "numeric"
+    ? numericResponse(CALLER, model)
+    : Array.from(values.codes, (code) => values.levels[code]);
 }
 
 /** Each sample's depth would otherwise be the strongest feature of all. */
-function withoutDepth(samples: Prepared): Prepared {
-  const isRaw = ({ code }: Diagnostic): boolean => code === "raw-counts";
-  if (!samples.diagnostics.some(isRaw) || samples.cols < LEAST_GENES || samples.data.some(Number.isNaN)) return samples;
+function withoutDepth(samples: Prepared, { values, normalize, log }: OutcomeOptions): Prepared {
+  const areCounts = values ? values === "counts" : areCountsOfGenes(samples);
+  if (!areCounts || normalize || log || samples.data.some(Number.isNaN)) return samples;
   const taken = note(
     "took-log-cpm",
     "The counts were turned into log2 counts per million.",
     say`${set("values")} if they are none`,
   );
-  const notes = samples.diagnostics.map((own) => (isRaw(own) ? taken : own));
+  const notes = [...samples.diagnostics.filter(({ code }) => code !== "raw-counts"), taken];
   return { ...samples, data: logCpm(samples).data, ...noted(notes) };
 }
 
@@ -124,7 +124,7 @@ export function prepareOutcome(
     );
   }
   const oriented = prepareObservations(known, { ...choices, by, transpose: isTransposed, impute: false });
-  const samples = mayLog ? withoutDepth(oriented) : oriented;
+  const samples = mayLog ? withoutDepth(oriented, choices) : oriented;
   const model = readOutcome(formula, samples.rowData);
   const alike: Factor = { kind: "factor", levels: [""], codes: new Int32Array(samples.rows) };
   const groups =

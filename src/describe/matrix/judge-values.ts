@@ -53,6 +53,10 @@ const SEVERAL = 12;
 /** Values with zeros may be log(x + 1), unless they go past this. */
 const LARGEST_LOGARITHM = 25;
 
+/** Fewer columns of whole numbers may well be clinical measurements, and smaller values genotypes or percentages. */
+const LEAST_GENES = 500;
+const LARGEST_SCORE = 100;
+
 /** Whether a samples × features matrix holds counts, intensities or logarithms. Missing values take no part. */
 export function judgeValues(x: Matrix): Judgement {
   const features = someFeatures(x);
@@ -85,6 +89,11 @@ export function judgeValues(x: Matrix): Judgement {
   return !isWhole && areEstimatedCounts(profiles)
     ? { kind: "counts", reason: "many are whole, as estimated counts are" }
     : { kind: "intensities", reason: "their spread grows with their size" };
+}
+
+/** Whether the values are counts of many genes, which the depth of each sample sways. */
+export function areCountsOfGenes(x: Matrix): boolean {
+  return x.cols >= LEAST_GENES && judgeValues(x).kind === "counts" && x.data.some((value) => value > LARGEST_SCORE);
 }
 
 /** Evenly spaced features, each in evenly spaced samples. */

@@ -59,7 +59,7 @@ export function numberedClasses(training: Classification | Regression): Diagnost
 export type Response = Factor | { y: Float64Array };
 
 /** What a method may be validated on. */
-export type AnyResponse = Response | { followUp: FollowUp };
+export type AnyResponse = Response | { followUp: FollowUp; doubts?: Diagnostic[] };
 
 /** The numbers as one column, a column for each class that is 1 for its samples, or for survival the log-rank scores. */
 export function responseColumns(response: Pick<Factor, "levels" | "codes"> | Exclude<AnyResponse, Factor>): Matrix {

@@ -8,6 +8,7 @@ import {
   EigengeneError,
   is,
   type Labels,
+  leaveOut,
   type MatrixLike,
   numberByAppearance,
   option,
@@ -90,6 +91,10 @@ function foldsOf(
   settings: Settings<typeof OPTIONS>,
 ): { folds: Int32Array; doubts: Diagnostic[] } {
   if (isLabels(settings.folds)) {
+    if (settings.groups) {
+      const problem = say`${option("folds")} already says which samples stay together.`;
+      throw new EigengeneError("invalid-option", CALLER, problem, [leaveOut("groups")]);
+    }
     const folds = readFactor(CALLER, "folds", settings.folds).codes.slice();
     requireRows(CALLER, x, "folds", folds.length);
     if (folds.includes(-1)) {

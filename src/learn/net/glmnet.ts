@@ -23,8 +23,9 @@ import {
 import { withScopeSteps } from "../../engine/index.js";
 import type { Survival } from "../common/follow-up.js";
 import { variablesOf } from "../common/training.js";
-import { followPaths, type PathPoint, type Paths, SATURATED } from "./paths.js";
+import { followPaths, type PathPoint, type Paths } from "./paths.js";
 import { type GlmnetOptions, NET_OPTIONS, type NetFamily, type NetProblem, readNetProblem } from "./problem.js";
+import { isSeparated } from "./separation.js";
 
 export interface PathRow {
   lambda: number;
@@ -59,14 +60,13 @@ export interface GlmnetFit extends NetPath {
   table: PathRow[];
 }
 
-function doubtsAbout({ family }: NetProblem, points: PathPoint[]): Diagnostic[] {
-  const unsettled = points.find(({ converged }) => !converged);
-  const isSeparable = family === "binomial" || family === "cox";
-  const isUnbounded = isSeparable && points.some((point) => point.lambda === 0 && point.devianceExplained > SATURATED);
+function doubtsAbout(problem: NetProblem, points: PathPoint[]): Diagnostic[] {
   const remedy = say`use a larger ${option("lambda")}`;
-  if (isUnbounded) {
-    return [warning("separation", "Separation: without a penalty, the coefficients have no finite estimate.", remedy)];
+  if (isSeparated(problem, points)) {
+    const cause = "Separation: a variable that has no penalty has no finite coefficient, and the others mean nothing.";
+    return [warning("separation", cause, say`give every column a ${option("penaltyFactor")} above 0`, remedy)];
   }
+  const unsettled = points.find(({ converged }) => !converged);
   if (!unsettled) return [];
   return [
     warning("not-converged", `The fit did not converge at a penalty of ${showNumber(unsettled.lambda)}.`, remedy),

@@ -2,16 +2,27 @@
 import * as kernels from "#generated/kernels";
 import {
   DESCENT_COLUMN_VECTORS,
+  DESCENT_HEADER,
   DESCENT_ROW_VECTORS,
   LOSS_VECTORS,
   NetResult,
   type ParallelJobs,
   PATH_COLUMN_VECTORS,
+  PATH_HEADER,
   PATH_ROW_VECTORS,
   SWEEP_VECTORS,
 } from "#generated/kernels";
-import { EigengeneError, isSparse, option, pickNumbers, say, type Steps, storedValues } from "../../core/index.js";
-import { countGroups } from "../../describe/index.js";
+import {
+  EigengeneError,
+  indicesBelow,
+  isSparse,
+  option,
+  pickNumbers,
+  say,
+  type Steps,
+  storedValues,
+} from "../../core/index.js";
+import { countGroups, rowsOf } from "../../describe/index.js";
 import { allocateDense, bytesToUpload, type Scope, uploadDense, uploadSparse } from "../../engine/index.js";
 import { copyDense, dotOf, transposeSparse } from "../../linalg/index.js";
 import { LINK_CODES, LINKS, riskSetsOf, uploadRiskSets, VARIANCE_CODES } from "../../models/index.js";
@@ -49,6 +60,9 @@ export const NET_FAMILIES = {
 /** A fit's coefficients are read, and get about five digits. Those of a fold only predict, for an error of far fewer. */
 const TOLERANCES = { whole: 1e-13, fold: 1e-8 };
 
+/** Log odds below this are rounding error, by which an empty model of balanced classes would seem to prefer one. */
+const EVEN_ODDS = 1e-12;
+
 const MOST_PASSES = 100_000;
 
 /** A ridge has no penalty that keeps every variable out, so its path starts as that of this much lasso would. */
@@ -60,7 +74,11 @@ const LEAST_GAIN = 1e-5;
 const FIRST_FEW = 5;
 
 /** The columns, and what was taken from each so that one far from 0 keeps its digits. */
-function uploadColumns(scope: Scope, { x }: NetProblem, length: number): { columns: Job["x"]; origins: Float64Array } {
+function uploadColumns(
+  scope: Scope,
+  { x, weights }: NetProblem,
+  length: number,
+): { columns: Job["x"]; origins: Float64Array } {
   const origins = new Float64Array(x.cols);
   const shape = { length, count: x.cols, isSparse: isSparse(x) };
   if (isSparse(x)) {
@@ -71,9 +89,13 @@ function uploadColumns(scope: Scope, { x }: NetProblem, length: number): { colum
   scope.nested((temporary) =>
     copyDense(temporary, uploadDense(temporary, x).transposed, byColumn.block(0, 0, x.cols, x.rows)),
   );
-  origins.set(x.data.subarray(0, x.cols));
+  // The middle of three rows is no lone outlier.
+  const used = indicesBelow(x.rows).filter((row) => weights[row] > 0);
+  const rows = rowsOf(x);
+  const [a, b, c] = [0, used.length >> 1, used.length - 1].map((at) => rows[used[at]]);
   const entries = byColumn.data.view;
   for (let col = 0; col < x.cols; col++) {
+    origins[col] = Math.max(Math.min(a[col], b[col]), Math.min(Math.max(a[col], b[col]), c[col]));
     for (let at = col * length, end = at + x.rows; at < end; at++) entries[at] -= origins[col];
   }
   const none = scope.allocate(Int32Array, 0);
@@ -92,12 +114,10 @@ function centerResponse({ family, y, weights, offset }: NetProblem): {
 }
 
 /** The penalties that were given, or else an even fall from the least at which no variable is kept. */
-function penaltiesOf({ caller, lambda, alpha, nlambda, lambdaMinRatio }: NetProblem, steepest: number): number[] {
+function penaltiesOf({ lambda, alpha, nlambda, lambdaMinRatio }: NetProblem, steepest: number): number[] {
   if (lambda) return lambda;
-  if (!(steepest > 0)) {
-    const problem = say`no penalised column of ${option("x")} varies with ${option("y")}, so there is nothing to choose.`;
-    throw new EigengeneError("degenerate-data", caller, problem);
-  }
+  // No column has a slope, so every penalty gives the same fit.
+  if (!(steepest > 0)) return [1];
   // Rounding must not let the first variable in at the first penalty.
   const first = ((1 + 1e-12) * steepest) / Math.max(alpha, LEAST_ALPHA);
   return Array.from({ length: nlambda }, (_, k) => first * lambdaMinRatio ** (k / (nlambda - 1)));
@@ -112,10 +132,11 @@ function isFinished(points: PathPoint[]): boolean {
 export function* followPaths(scope: Scope, problem: NetProblem, folds?: Int32Array): Steps<Paths> {
   const { x, family, followUp, weights, offset = [], factors, alpha, standardize, ties } = problem;
   const paths = 1 + (folds ? countGroups(folds) : 0);
+  // A vector over the columns has one entry to spare, and an even length.
   const [length, room] = [x.rows + (x.rows % 2), x.cols + 2];
-  const stateBytes = 16 * Math.ceil((PATH_ROW_VECTORS * length + PATH_COLUMN_VECTORS * room + 32) / 2);
+  const stateBytes = 16 * Math.ceil((PATH_ROW_VECTORS * length + PATH_COLUMN_VECTORS * room + PATH_HEADER) / 2);
   const rowVectors = LOSS_VECTORS + DESCENT_ROW_VECTORS + (followUp ? SWEEP_VECTORS : 0);
-  const scratchBytes = 8 * (rowVectors * length + DESCENT_COLUMN_VECTORS * room + 192);
+  const scratchBytes = 8 * (rowVectors * length + DESCENT_COLUMN_VECTORS * room + DESCENT_HEADER);
   scope.require(2 * bytesToUpload(x) + paths * stateBytes + scratchBytes + 64 * (length + room));
 
   const { columns, origins } = uploadColumns(scope, problem, length);
@@ -179,9 +200,10 @@ export function* followPaths(scope: Scope, problem: NetProblem, folds?: Int32Arr
     scope.parallel(kernels.advanceNet, { ...job, lambda, stride }, plan);
     const [count] = resultsOf(NetResult.Kept);
     const own = { columns: kept.part(0, count).download(), values: values.part(0, count).download() };
+    const fitted = resultsOf(NetResult.Intercept)[0] + level - dotOf(pickNumbers(origins, own.columns), own.values);
     points.push({
       lambda,
-      intercept: resultsOf(NetResult.Intercept)[0] + level - dotOf(pickNumbers(origins, own.columns), own.values),
+      intercept: family === "binomial" && Math.abs(fitted) < EVEN_ODDS ? 0 : fitted,
       ...own,
       devianceExplained: Math.max(1 - resultsOf(NetResult.Deviance)[0] / nullDeviance || 0, 0),
       converged: resultsOf(NetResult.Converged).every(Boolean),

@@ -59,16 +59,17 @@ function pointAt(fit: NetFit, wanted?: number): { intercept: number; coefficient
   );
   const penalty = wanted ?? (fit.kind === "cvGlmnet" ? lambda[fit.chosen] : lambda.length === 1 ? lambda[0] : NaN);
   const below = lambda.findIndex((own) => own <= penalty);
-  if (below < 0 || penalty > lambda[0]) {
+  const rows = rowsOf(coefficients);
+  // A larger penalty changes nothing once every variable is out.
+  if (below < 0 || (penalty > lambda[0] && rows[0].some(Boolean))) {
     const range = `from ${lambda[lambda.length - 1]} to ${lambda[0]}`;
     throw new EigengeneError("invalid-option", "predict", `the fit has penalties ${range}.`, [
       say`${set("lambda")} to one in that range`,
     ]);
   }
   const above = Math.max(below - 1, 0);
-  const share = (penalty - lambda[below]) / (lambda[above] - lambda[below]) || 0;
+  const share = below > 0 ? (penalty - lambda[below]) / (lambda[above] - lambda[below]) : 0;
   const blend = (low: number, high: number): number => low + share * (high - low);
-  const rows = rowsOf(coefficients);
   return {
     intercept: blend(intercept[below], intercept[above]),
     coefficients: rows[below].map((low, col) => blend(low, rows[above][col])),

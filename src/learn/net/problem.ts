@@ -23,7 +23,7 @@ import {
   storedValues,
 } from "../../core/index.js";
 import { meanOf, positiveLevel } from "../../describe/index.js";
-import { largestMagnitude } from "../../linalg/index.js";
+import { dotOf, largestMagnitude } from "../../linalg/index.js";
 import { type FollowUp, readWeights, type Ties } from "../../models/index.js";
 import { isSurvival, readSurvival } from "../common/follow-up.js";
 import { readClasses, readResponse, requireRows, type Rows, unusable } from "../common/training.js";
@@ -45,6 +45,8 @@ export interface GlmnetOptions {
   /** For each column, its share of the penalty. One of 0, such as the patient's age, is always kept. */
   penaltyFactor?: Numbers;
   weights?: Numbers;
+  /** For `"binomial"`: weighs the two classes equally, so that a rare one is predicted too. Probabilities are then for equal odds beforehand. */
+  balance?: boolean;
   /** What is added to each row's predictor, such as the logarithm of an exposure. */
   offset?: Numbers;
   /** For `"cox"`. By default `"breslow"`, as in R's glmnet. */
@@ -63,6 +65,7 @@ export const NET_OPTIONS = {
   standardize: is.boolean().or(true),
   penaltyFactor: is.arrayOf(is.number({ min: 0 })).optional(),
   weights: is.data().optional(),
+  balance: is.boolean().or(false),
   offset: is.data().optional(),
   ties: is.oneOf("efron", "breslow").or("breslow"),
   onProgress: is.progress(),
@@ -151,6 +154,11 @@ function asShares(caller: string, name: "weights" | "penaltyFactor", values: Flo
   throw new EigengeneError("invalid-option", caller, problem, [leaveOut(name)]);
 }
 
+function balanced(weights: Float64Array, y: Float64Array): Float64Array {
+  const cases = dotOf(weights, y) / y.length;
+  return weights.map((weight, row) => weight / (2 * (y[row] ? cases : 1 - cases)) || 0);
+}
+
 function requireVariation({ caller, y, weights, family, offset }: NetProblem): void {
   const used = y.filter((_, row) => weights[row] > 0);
   const isConstant = used.every((value) => value === used[0]);
@@ -176,12 +184,13 @@ export function readNetProblem(caller: string, givenX: unknown, givenY: unknown,
     const problem = say`${option("lambda")} must have from 1 to ${countOf(MOST_PENALTIES, "value")}.`;
     throw new EigengeneError("invalid-option", caller, problem, [leaveOut("lambda")]);
   }
+  const shares = asShares(caller, "weights", readWeights(caller, weights, x.rows));
   const problem = {
     ...settings,
     ...outcome,
     caller,
     x,
-    weights: asShares(caller, "weights", readWeights(caller, weights, x.rows)),
+    weights: settings.balance && outcome.levels ? balanced(shares, outcome.y) : shares,
     factors: asShares(caller, "penaltyFactor", Float64Array.from(penaltyFactor)),
     offset: settings.offset === undefined ? undefined : readOffset(caller, settings.offset, x),
     lambda,

@@ -247,7 +247,12 @@ function* crossValidateSteps(task: Task): Steps<AnyValidation> {
     ...(groups && { groups }),
     ...test,
     verdict,
-    ...diagnosed([...(trial.recipe?.notes ?? []), ...diagnostics, ...doubts]),
+    ...diagnosed([
+      ...(trial.recipe?.notes ?? []),
+      ...(("doubts" in response && response.doubts) || []),
+      ...diagnostics,
+      ...doubts,
+    ]),
   } as AnyValidation;
 }
 

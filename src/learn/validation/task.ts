@@ -1,14 +1,17 @@
 // Reads the arguments of `crossValidate`, in each of its forms.
 import {
+  EigengeneError,
   is,
   isMatrix,
   isResult,
   isVector,
+  leaveOut,
   type Matrix,
   pickEntries,
   readFactor,
   readMatrixLike,
   readOptions,
+  readVector,
   type Settings,
   type Shape,
 } from "../../core/index.js";
@@ -22,7 +25,7 @@ import { asksForSteps, readRecipe } from "../preparation/recipe.js";
 import { type Refit, refitOfFit, refitOfFormula } from "./fits.js";
 import { FOLD_OPTIONS, VALIDATION_OPTIONS } from "./folds.js";
 import { type Train, type Trial } from "./held-out.js";
-import { readMethod, responseFor, TRAINERS } from "./trainers.js";
+import { type Method, readMethod, refuseSelection, responseFor, TRAINERS } from "./trainers.js";
 
 export const CALLER = "crossValidate";
 
@@ -44,18 +47,29 @@ export interface Task {
   settings: Settings<typeof FOLD_OPTIONS>;
 }
 
-function groupsAmong(groups: unknown, rows: Int32Array): unknown {
-  return groups ? pickEntries(readFactor(CALLER, "groups", groups), rows) : groups;
+/** For some of the rows. The lasso has folds of its own, which must keep the same samples together. */
+function lassoOptions(options: Method["options"], { seed, groups }: Task["settings"], rows: Int32Array): object {
+  if (options.offset !== undefined) {
+    throw new EigengeneError("invalid-option", CALLER, "a lasso with an offset cannot be validated here.", [
+      leaveOut("offset"),
+    ]);
+  }
+  return {
+    seed,
+    groups: groups && pickEntries(readFactor(CALLER, "groups", groups), rows),
+    ...options,
+    weights: options.weights && pickEntries(readVector(CALLER, "weights", options.weights), rows),
+  };
 }
 
 function readTask(given: unknown, x: unknown, y: unknown, options: unknown): Task {
   const settings = readOptions(CALLER, options, VALIDATION_OPTIONS);
   const method = readMethod(CALLER, given);
+  refuseSelection(CALLER, method, settings.select);
   const train: Trial["train"] = (x, y, rows) => {
     if (!method) return (given as Train<never>)(x, y);
-    // The lasso has folds of its own, which must keep the same samples together.
-    const own = method.name === "lasso" && { seed: settings.seed, groups: groupsAmong(settings.groups, rows) };
-    return Reflect.apply(TRAINERS[method.name], undefined, [x, y, { ...own, ...method.options }]);
+    const options = method.name === "lasso" ? lassoOptions(method.options, settings, rows) : method.options;
+    return Reflect.apply(TRAINERS[method.name], undefined, [x, y, options]);
   };
   const taskOf = (data: unknown, shape: Shape, samples: Task["samples"], recipe?: Trial["recipe"]): Task => {
     const response = responseFor(CALLER, method, y, shape);

@@ -2,6 +2,7 @@ import {
   diagnosed,
   EigengeneError,
   inCode,
+  isFactor,
   type Labels,
   type MatrixLike,
   readOptions,
@@ -9,10 +10,18 @@ import {
 } from "../../core/index.js";
 import type { RandomForestModel } from "../forest/forest.js";
 import type { Survival } from "../common/follow-up.js";
-import { responseColumns } from "../common/training.js";
+import { type AnyResponse, responseColumns } from "../common/training.js";
 import { type Preparation, prepare, selectFor } from "../preparation/preparation.js";
 import { PREPARATION_OPTIONS, type PreparationOptions, readRecipe } from "../preparation/recipe.js";
-import { type MethodName, MODELS, type NamedMethod, readMethod, responseFor } from "./trainers.js";
+import {
+  type Method,
+  type MethodName,
+  MODELS,
+  type NamedMethod,
+  readMethod,
+  refuseSelection,
+  responseFor,
+} from "./trainers.js";
 
 export type TrainedModel<Name extends MethodName = MethodName> = ReturnType<(typeof MODELS)[Name]> & {
   preparation?: Preparation;
@@ -52,17 +61,21 @@ export function trainModel(
   const fit = (...parameters: unknown[]): TrainedModel => Reflect.apply(MODELS[method.name], undefined, parameters);
   if (SELF_VALIDATING.includes(method.name)) return fit(x, y, { ...method.options, ...options });
 
+  refuseSelection(caller, method, settings.select);
   const { x: samples, recipe = { notes: [] } } = readRecipe(caller, x, settings);
   const response = responseFor(caller, method, y, samples);
   const all = prepare(caller, samples, recipe);
   const { x: ready, preparation } = selectFor(caller, all, responseColumns(response), recipe.select);
-  const model = fit(
-    ready,
-    "followUp" in response ? response.followUp : "y" in response ? response.y : response,
-    method.options,
-  );
+  const model = fit(ready, asTaken(method, y, response), method.options);
   const isFlattered = model.kind === "randomForest" && ready.cols < all.x.cols;
   return { ...(isFlattered ? withoutVerdict(model) : model), preparation };
+}
+
+/** A factor's order would say which class is the cases, so the models that have cases get labels as labels. */
+function asTaken({ name }: Method, y: unknown, response: AnyResponse): unknown {
+  if (!("codes" in response)) return "y" in response ? response.y : y;
+  const hasCases = name === "glm" || name === "lasso";
+  return hasCases && !isFactor(y) ? Array.from(response.codes, (code) => response.levels[code]) : response;
 }
 
 /** A forest's own test knows nothing of how its variables were chosen, and so would pass noise. */

@@ -7,6 +7,7 @@ import {
   isFactor,
   isRecord,
   type Labels,
+  leaveOut,
   type Matrix,
   readArgument,
   readFactor,
@@ -67,7 +68,6 @@ export interface Method {
 export function readMethod(caller: string, given: unknown): Method | undefined {
   if (given === glm) return { name: "glm", options: {} };
   if (given === lm) return { name: "glm", options: { family: "gaussian" } };
-  if (given === MODELS.lasso) return { name: "lasso", options: {} };
   if (typeof given === "function") return undefined;
   const { method, ...options } = isRecord(given) ? given : { method: given };
   const rule = is.oneOf(...(Object.keys(MODELS) as MethodName[]));
@@ -77,7 +77,7 @@ export function readMethod(caller: string, given: unknown): Method | undefined {
 /** A method that only classifies takes numbers as labels, as it does on its own. So do `glm` and the lasso, if they are 0 and 1. */
 export function responseFor(caller: string, method: Method | undefined, y: unknown, x: Rows): AnyResponse {
   if (isSurvival(y)) {
-    if (!method || method.name === "lasso") return { followUp: readSurvival(caller, y, x).followUp };
+    if (!method || method.name === "lasso") return readSurvival(caller, y, x);
     throw new EigengeneError("invalid-argument", caller, `${method.name} does not predict survival.`, [
       inCode('use "lasso"'),
     ]);
@@ -86,6 +86,13 @@ export function responseFor(caller: string, method: Method | undefined, y: unkno
   const response = isEither ? readResponse(caller, y, x) : readClasses(caller, y, "y", x);
   if ((method?.name !== "glm" && method?.name !== "lasso") || !("y" in response)) return response;
   const isLogistic = /binomial/i.test(String(method.options.family ?? "binomial"));
-  const isBinary = response.y.every((value) => value === 0 || value === 1);
+  const isBinary =
+    response.y.every((value) => value === 0 || value === 1) || (method.name === "lasso" && method.options.family);
   return isLogistic && isBinary ? readClasses(caller, y, "y", x) : response;
+}
+
+/** The lasso's own folds would be flattered by variables that had been chosen on all their samples. */
+export function refuseSelection(caller: string, method: Method | undefined, select?: number): void {
+  if (method?.name !== "lasso" || select === undefined) return;
+  throw new EigengeneError("invalid-option", caller, "the lasso chooses its own variables.", [leaveOut("select")]);
 }

@@ -3,9 +3,10 @@ import { meanOf, presentValues, quantilesOf, sortedOf } from "../../describe/ind
 import { euclideanLength } from "../../linalg/index.js";
 import { type Call, type Expression, spell } from "../formula/expression.js";
 import type { Evaluator } from "./evaluate.js";
-import { readStatus, requireTimes } from "./follow-up.js";
+import { requireTimes } from "./follow-up.js";
 import { findRecurrence, polynomialsAt } from "./polynomials.js";
 import { naturalSplinesAt } from "./splines.js";
+import { readStatus } from "./status.js";
 import { factorOf, numeric, type Values } from "./values.js";
 
 /** Past this, the recurrence can no longer keep its polynomials orthogonal. */
@@ -134,6 +135,7 @@ function surv(evaluator: Evaluator, call: Call): Values {
   requireTimes(caller, times.map(spell), columns);
   const { status, doubts } = readStatus(caller, {
     name: spell(last),
+    isColumn: last.type === "name",
     values: evaluator.values(last),
     saying: (event) => `say which is the event, as in Surv(${given.map(spell).join(", ")} == ${event})`,
   });

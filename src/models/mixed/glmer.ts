@@ -7,6 +7,7 @@ import {
   fact,
   indicesBelow,
   is,
+  type Matrix,
   type ModelData,
   pickNumbers,
   readOptions,
@@ -17,8 +18,9 @@ import {
   type Steps,
   warning,
 } from "../../core/index.js";
+import { isConstant, membersOf } from "../../describe/index.js";
 import { chisqCdf } from "../../distributions/index.js";
-import { dotOf, matmul, requireNoOverflow } from "../../linalg/index.js";
+import { dotOf, largestMagnitude, matmul, requireNoOverflow } from "../../linalg/index.js";
 import { type Model, readModel } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
 import type { Fit } from "../fit/contract.js";
@@ -30,7 +32,7 @@ import type { Deviance } from "../generalized/irls/deviance.js";
 import { type ColumnsFit, fitColumns, fullTriangle } from "../generalized/irls/fit.js";
 import { withDeviance } from "../generalized/iterative.js";
 import { hasFractions, logLikelihood } from "../generalized/likelihood.js";
-import { type Modelled, modelledLevels } from "../generalized/response.js";
+import { type Modelled, modelledLevels, type Outcomes } from "../generalized/response.js";
 import { separationWarning } from "../generalized/summarize.js";
 import { covarianceWarnings, describeRandom, type RandomBlock, type VarianceComponent } from "./components.js";
 import { FactorSpace } from "./factors.js";
@@ -38,7 +40,7 @@ import { type FixedStart, JointSearch, USUAL_SD } from "./joint-search.js";
 import { LaplaceDeviance } from "./laplace.js";
 import { PenalizedLeastSquares, type RandomDesign } from "./penalized.js";
 import { placeEffects, standardizeTerms } from "./problem.js";
-import { randomTermsOf, requireResidual } from "./terms.js";
+import { type RandomTerm, randomTermsOf, requireResidual } from "./terms.js";
 
 export interface GlmerOptions extends FitOptions {
   /** `"binomial"` has the logit link, and `"poisson"` the log. */
@@ -78,6 +80,9 @@ const OPTIONS = { family: is.oneOf("binomial", "poisson"), ...FIT_OPTIONS } sati
 
 const LINKS = { binomial: "logit", poisson: "log" } as const;
 
+/** Beyond this standard deviation, on the scale of the link, a typical group's odds are over 400 to 1. */
+const LARGEST_SOUND_SD = 6;
+
 /** Counts that vary this many times more than the family allows, and by a test at this level, are overdispersed. */
 const OVERDISPERSED = { ratio: 1.3, pValue: 0.01 };
 
@@ -114,6 +119,30 @@ function dispersionWarnings({ design, outcomes }: Deviance, dfResidual: number):
   return [warning("overdispersion", problem, "add (1 | row), for a column that numbers the rows")];
 }
 
+/** A yes or no that is a property of the group has an infinite variance, under which any effect seems certain. */
+function requireVariationWithin({ y, weights, isBinary }: Outcomes, terms: RandomTerm[]): void {
+  const fixed = terms.find(
+    ({ codes }) =>
+      isBinary &&
+      membersOf(codes).every((rows) =>
+        isConstant(
+          rows.filter((row) => weights[row] > 0),
+          y,
+        ),
+      ),
+  );
+  if (!fixed || isConstant(indicesBelow(y.length), y)) return;
+  const problem = `the response is the same throughout each level of ${fixed.name}, so its rows are no replicates.`;
+  throw new EigengeneError("degenerate-data", CALLER, problem, ["keep one row of each, and leave out the random term"]);
+}
+
+function spreadWarnings(factor: Matrix): Diagnostic[] {
+  if (largestMagnitude(factor.data) < LARGEST_SOUND_SD) return [];
+  const problem =
+    "The groups differ so much that most have only one outcome. Laplace's approximation fails there, and the p-values are too small.";
+  return [warning("huge-variance", problem, "analyse one summary of each group")];
+}
+
 function* fitGlmer(model: Model, family: GlmerOptions["family"], deviance: Deviance): Steps<GlmerFit> {
   const { design, frame } = model;
   const { outcomes, distribution } = deviance;
@@ -126,6 +155,7 @@ function* fitGlmer(model: Model, family: GlmerOptions["family"], deviance: Devia
   const given = randomTermsOf(CALLER, model);
   // One yes or no cannot vary more than its family allows. A count can, so it may have an effect of its own.
   if (outcomes.isBinary && outcomes.totalWeight === outcomes.count) requireResidual(CALLER, given, frame.rows);
+  requireVariationWithin(outcomes, given);
   const [terms, columns] = standardizeTerms(CALLER, given, { ...frame, weights: undefined });
   const random = yield* placeEffects(CALLER, terms, columns, indicesBelow(frame.rows));
   const space = new FactorSpace(CALLER, terms);
@@ -173,6 +203,7 @@ function* fitGlmer(model: Model, family: GlmerOptions["family"], deviance: Devia
       ...aliasWarnings(coefficients),
       ...(separated ? [separationWarning(deviance, plain, design.columnNames)] : []),
       ...covarianceWarnings(components.random, optimum),
+      ...spreadWarnings(optimum.factor),
       ...dispersionWarnings(laplace.rows, dfResidual),
     ]),
     model,

@@ -37,8 +37,9 @@ const LARGEST_SD = 100;
 
 const MOST_ITERATIONS = 1000;
 
-/** The step of the forward differences, in standard errors. */
-const STEP = 1e-4;
+/** The step of the forward differences, in standard errors: the least, and its square for each count's rounding error. */
+const LEAST_STEP = 1e-4;
+const STEP_PER_COUNT = 1e-13;
 
 export class JointSearch {
   private readonly deviance: LaplaceDeviance;
@@ -104,11 +105,13 @@ export class JointSearch {
     const { count } = this;
     const gradient = new Float64Array(point.length);
     if (!this.at(point, gradient)) return undefined;
+    const { totalWeight, mean } = this.deviance.rows.outcomes;
+    const step = Math.min(Math.max(Math.sqrt(STEP_PER_COUNT * totalWeight * mean), LEAST_STEP), 0.5);
     const changes: Float64Array[] = [];
     for (let k = 0; k < point.length; k++) {
       const change = new Float64Array(point.length);
-      if (!this.at(point.with(k, point[k] + STEP), change)) return undefined;
-      changes.push(change.map((slope, i) => (slope - gradient[i]) / STEP));
+      if (!this.at(point.with(k, point[k] + step), change)) return undefined;
+      changes.push(change.map((slope, i) => (slope - gradient[i]) / step));
       yield { step: "standard errors", done: k + 1, total: point.length };
     }
     const block = (top: number, rows: number, left: number, cols: number): Matrix => {

@@ -135,7 +135,7 @@ export function compareMixed(
     throw new EigengeneError(
       "invalid-argument",
       "anova",
-      "a mixed model can be compared only with another of its family.",
+      "a mixed model can be compared only with another of its kind and family. Compare their aic.",
     );
   }
   const { smaller, larger, diagnostics } = orderFits(first, second);

@@ -9,10 +9,11 @@ import { minimize, pointAt } from "./minimize.js";
 import { type NlsFit, problemOf, readCurveModel, summarizeCurve } from "./nls.js";
 
 /**
- * `"flat"`: the response does not change with the dose. `"no-plateau"`: it still changes at the highest dose, or already
- * at the lowest. `"step"`: it changes between two doses, and none shows the slope.
+ * `"flat"`: the response does not change with the dose. `"no-plateau"`: it still changes at the highest dose, or is
+ * well on its way at the lowest. `"step"`: it changes between two doses, and none shows the slope. `"misfit"`: it changes,
+ * but not as the values that were held allow.
  */
-export type CurveShape = "complete" | "flat" | "no-plateau" | "step";
+export type CurveShape = "complete" | "flat" | "no-plateau" | "step" | "misfit";
 
 export interface DoseCurve {
   /** The level of `by`, or `"all"`. */
@@ -60,6 +61,9 @@ const WIDEST_INTERVAL = 1e4;
 
 const SIGNIFICANCE = 0.05;
 
+/** With hardly more rows than parameters no test can tell. A curve that leaves less than this share of the variance stands. */
+const UNEXPLAINED = 0.03;
+
 function formulaOf(held: Partial<Logistic>): string {
   const [bottom, top, logEc50, hill] = PARAMETERS.map((name) => (held[name] === undefined ? name : `(${held[name]})`));
   return `response ~ ${bottom} + (${top} - ${bottom}) / (1 + exp(${hill} * (${logEc50} - log(dose))))`;
@@ -71,6 +75,7 @@ function isFlat({ response, weights }: DoseData, { sigma, dfResidual, coefficien
   const mean = sumOf(response.map((value, row) => value * own[row])) / sumOf(own);
   const squares = sumOf(response.map((value, row) => own[row] * ((value - mean) / sigma) ** 2));
   const df = Math.max(coefficients.length - 1, 1);
+  if (dfResidual < UNEXPLAINED * squares) return false;
   return sigma > 0 && fCdf(Math.max(squares - dfResidual, 0) / df, df, dfResidual, false) > SIGNIFICANCE;
 }
 
@@ -79,7 +84,10 @@ function shapeOf(doses: number[], curve: Logistic, held: Partial<Logistic>): Cur
   const ends = [shares[0], shares[shares.length - 1]];
   const hasBottom = held.bottom !== undefined || Math.min(...ends) < NEAR_PLATEAU;
   const hasTop = held.top !== undefined || Math.max(...ends) > 1 - NEAR_PLATEAU;
-  if (!hasBottom || !hasTop) return "no-plateau";
+  // A dose of 0 shows its plateau, but not where the response leaves that.
+  const hasMiddle =
+    curve.logEc50 >= Math.log(doses[0] || doses[1]) && curve.logEc50 <= Math.log(doses[doses.length - 1]);
+  if (!hasBottom || !hasTop || !hasMiddle) return "no-plateau";
   return shares.some((share) => share > ON_SLOPE && share < 1 - ON_SLOPE) ? "complete" : "step";
 }
 
@@ -114,7 +122,9 @@ export function fitDoseCurve(data: DoseData, held: Partial<Logistic>, level: num
   const curve = { ...flat, ...held };
   names.forEach((name, k) => (curve[name] = minimum.parameters[k]));
   const reach = criticalValue(level, fit.dfResidual) * fit.coefficients[names.indexOf("logEc50")].stdError;
-  const found = !guess || isFlat(data, fit) ? "flat" : shapeOf(doses, curve, held);
+  let found = !guess || isFlat(data, fit) ? "flat" : shapeOf(doses, curve, held);
+  const canBeFreed = names.length < PARAMETERS.length && doses.length >= PARAMETERS.length && rows > PARAMETERS.length;
+  if (found === "flat" && canBeFreed && fitDoseCurve(data, {}, level).shape !== "flat") found = "misfit";
   const isSettled = fit.converged && fit.triangle.kept.length === names.length && reach < Math.log(WIDEST_INTERVAL);
   // With both plateaus in sight, only the slope can have run off.
   const shape = found === "complete" && !isSettled ? "step" : found;

@@ -7,6 +7,7 @@ import {
   fact,
   type Frame,
   is,
+  leaveOut,
   listSome,
   type ModelData,
   type Numbers,
@@ -124,10 +125,17 @@ function doubtsAbout(curves: DoseCurve[], isGrouped: boolean): Diagnostic[] {
     ...about("flat", "The response does not clearly change with the dose, so there is no EC50"),
     ...about(
       "no-plateau",
-      "The data reach no plateau at one end, so the EC50 is an extrapolation, or NaN where nothing bounds it",
+      "The data reach no plateau at one end, or the doses miss the middle, so the EC50 is an extrapolation, or NaN where nothing bounds it",
       "test a wider range of doses",
       say`${set("top")} if that is known`,
       say`${set("bottom")} if that is`,
+    ),
+    ...about(
+      "misfit",
+      "The response changes, but the values that are held do not fit it",
+      leaveOut("top"),
+      leaveOut("bottom"),
+      leaveOut("hill"),
     ),
     ...about(
       "step",

@@ -1,7 +1,7 @@
 // Cox's partial likelihood as an objective. Its information is the cross-products of the design under the expected
 // events, less those of the risk sets' means, so both are sums of the one kernel for weighted products.
 import * as kernels from "#generated/kernels";
-import type { SerialJobs } from "#generated/kernels";
+import { COX_LONGEST_MOVE, type SerialJobs } from "#generated/kernels";
 import { EigengeneError, type Matrix, pickNumbers, type Steps } from "../../core/index.js";
 import { sumOf } from "../../describe/index.js";
 import { type Scope, type Span, uploadDense } from "../../engine/index.js";
@@ -35,7 +35,10 @@ type Sweep = SerialJobs["coxDeviance"]["sweep"];
 /** A root that would underflow stops here, so that a residual can be divided by it. */
 const LEAST_ROOT = 1e-150;
 
-/** The information is a difference, whose rounding error grows with the events. This many count as one unit. */
+/** The information is a difference. Its diagonal gains this share of the first part, so that rounding cannot turn it negative. */
+const ROUNDING = 1e-14;
+
+/** That rounding error grows with the events. This many count as one unit. */
 const EVENTS_PER_UNIT = 10;
 
 /**
@@ -56,6 +59,15 @@ function centeredByPlace({ order, starts, isLast }: RiskSets, column: Float64Arr
   return placed;
 }
 
+function rangeOf(centered: Float64Array): number {
+  let [low, high] = [0, 0];
+  for (let place = 0; place < centered.length; place++) {
+    if (centered[place] < low) low = centered[place];
+    if (centered[place] > high) high = centered[place];
+  }
+  return high - low;
+}
+
 /** All its vectors go by place, and are of the rows that are ever at risk. */
 export class PartialLikelihood implements Objective {
   readonly sets: RiskSets;
@@ -65,14 +77,22 @@ export class PartialLikelihood implements Objective {
   readonly events: Float64Array;
   /** In the rows of the events, the columns' means over their risk sets. */
   private readonly means: WeightedDesign;
+  /** How far each column's values lie apart, at most. */
+  readonly ranges: number[];
   private readonly offset?: Float64Array;
+  private point: Float64Array = new Float64Array(0);
 
   constructor(scope: Scope, { sets, status, columns, weights, offset }: Cohort, ties: Ties) {
     const rows = sets.order.subarray(0, countAtRisk(sets));
+    // The designs allow for the vectors of the sweep. The risk sets come on top.
+    scope.require(
+      2 * WeightedDesign.bytes(rows.length, columns.length) + 17 * sets.times.length + 4 * sets.entrants.length,
+    );
     const placed = columns.map((column) => centeredByPlace(sets, column));
     const design = (this.design = new WeightedDesign(scope, placed, rows.length));
     const ownWeights = weights ? pickNumbers(weights, rows) : new Float64Array(rows.length).fill(1);
     this.sets = sets;
+    this.ranges = placed.map(rangeOf);
     this.means = new WeightedDesign(scope, placed, rows.length);
     this.events = ownWeights.map((weight, place) => weight * status[rows[place]]);
     this.offset = offset && pickNumbers(offset, rows);
@@ -82,6 +102,7 @@ export class PartialLikelihood implements Objective {
       predictor: design.allocateRows(),
       shifts: design.allocateRows(),
       decays: design.allocateRows(),
+      restarts: design.allocateRows(),
       risks: design.allocateRows(),
       entrantRisks: design.allocateRows(),
       shares: design.allocateRows(),
@@ -96,6 +117,7 @@ export class PartialLikelihood implements Objective {
     // A coefficient of 0 is passed over like an aliased one.
     const used = coefficients.map((coefficient) => coefficient || NaN);
     this.sweep.predictor.view.set(linearPredictor(columns, used, { rows, offset: this.offset }));
+    this.point = coefficients;
     const deviance = scope.call(kernels.coxDeviance, { sweep: this.sweep });
     yield { step: "rows", done: rows, total: rows };
     return Number.isNaN(deviance) ? Infinity : deviance;
@@ -106,7 +128,7 @@ export class PartialLikelihood implements Objective {
     const { information, score } = this.derivatives(free);
     const solution = scope.nested((temporary) => solveWithRidge(temporary, uploadDense(temporary, information), score));
     yield { step: "information", done: 1, total: 1 };
-    if (solution) return solution;
+    if (solution) return this.shortened(solution, free);
     const remedies = ["rescale the variables", "merge rare levels", "drop terms"];
     throw new EigengeneError("no-convergence", scope.caller, "the information is singular.", remedies);
   }
@@ -144,6 +166,7 @@ export class PartialLikelihood implements Objective {
     const size = free.length;
     const data = whole.slice(0, size * size);
     addMultiple(data, -1, between);
+    for (let k = 0; k < size; k++) data[k * (size + 1)] += ROUNDING * whole[k * (size + 1)];
     return { information: { rows: size, cols: size, data }, score: whole.slice(size * size) };
   }
 
@@ -171,9 +194,19 @@ export class PartialLikelihood implements Objective {
       );
     }
     const descent = yield* descend(this, { coefficients, value }, free, maxIter);
-    // Where rows enter late, the risk sets run out of digits before the promise does.
-    const isSeparated = descent.outcome === "stuck" && this.drift(free, descent.last.estimates) !== "none";
-    return { ...descent, ...(isSeparated && { outcome: "separated" }), free, first };
+    return { ...descent, free, first };
+  }
+
+  /** See `LONGEST_MOVE` in assembly/regress/cox/screen.ts. */
+  private shortened(solution: Solution, free: number[]): Solution {
+    const { estimates, explained } = solution;
+    const excess = free.reduce((most, col, k) => {
+      return Math.max(
+        most,
+        Math.abs(estimates[k]) / Math.max(COX_LONGEST_MOVE / this.ranges[col], Math.abs(this.point[col])),
+      );
+    }, 1);
+    return { ...solution, estimates: estimates.map((move) => move / excess), explained: explained / excess };
   }
 
   private average(): void {

@@ -1,6 +1,6 @@
 // The survival that a Cox model predicts, with the variance of Tsiatis (1981), "A large sample study of Cox's regression
 // model": that of the baseline hazard, and what the coefficients' errors add.
-import { countOf, countsOf, EigengeneError, runSteps, say, showPosition } from "../../core/index.js";
+import { countOf, EigengeneError, pickNumbers, runSteps, say, showPosition } from "../../core/index.js";
 import { sumOf } from "../../describe/index.js";
 import { dotOf } from "../../linalg/index.js";
 import { designColumns } from "../design/design.js";
@@ -57,7 +57,10 @@ function baselineOf(fit: CoxFit): Baseline {
   return runSteps(steps);
 }
 
-function readSubjects({ model }: CoxFit, data: unknown): { frame: ModelFrame; strata: Int32Array; sizes: Int32Array } {
+function readSubjects(
+  { model }: CoxFit,
+  data: unknown,
+): { frame: ModelFrame; strata: Int32Array; sizes: Float64Array } {
   const { baselines = [] } = model;
   const frame = readNewData(CALLER, model, data, undefined, baselines);
   if (frame.omitted > 0 || frame.rows === 0) {
@@ -71,7 +74,9 @@ function readSubjects({ model }: CoxFit, data: unknown): { frame: ModelFrame; st
   if (unseen !== undefined) {
     throw new EigengeneError("invalid-argument", CALLER, say`the fit has not seen the stratum ${{ level: unseen }}.`);
   }
-  return { frame, strata, sizes: countsOf(fitted.codes, fitted.levels.length) };
+  const sizes = new Float64Array(fitted.levels.length);
+  fitted.codes.forEach((stratum, row) => (sizes[stratum] += model.frame.weights?.[row] ?? 1));
+  return { frame, strata, sizes };
 }
 
 /** A curve for each row of `data`. Its counts are those of the row's stratum. */
@@ -83,9 +88,10 @@ export function predictCurves(fit: CoxFit, data: unknown, confidence: Confidence
     throw new EigengeneError("limit-exceeded", CALLER, problem, ["give fewer rows at a time"]);
   }
   const { kept, inverse } = fit.triangle;
+  const { weights } = fit.model.frame;
   const columns = designColumns(CALLER, fit.model.design, frame);
   const predictor = linearPredictor(columns, estimatesOf(fit), frame);
-  const { atRisk, events } = productLimit(sets);
+  const { atRisk, events } = productLimit(sets, weights && pickNumbers(weights, sets.order));
 
   return Array.from(strata, (stratum, row) => {
     const [first, end] = momentsOf(sets, stratum);

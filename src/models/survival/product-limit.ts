@@ -11,16 +11,16 @@ export interface ProductLimit {
   survival: Float64Array;
 }
 
-export function productLimit(sets: RiskSets): ProductLimit {
+/** `weights` go by place. */
+export function productLimit(sets: RiskSets, weights?: Float64Array): ProductLimit {
   const { times, strata, starts, eventEnds } = sets;
-  const events = times.map((_, moment) => eventEnds[moment] - starts[moment]);
-  const [atRisk, before, survival] = [0, 1, 2].map(() => new Float64Array(times.length));
+  const [atRisk, events, before, survival] = [0, 1, 2, 3].map(() => new Float64Array(times.length));
   let survivors = 0;
-  sweepBackwards(
-    sets,
-    (_, sign) => (survivors += sign),
-    (moment) => (atRisk[moment] = survivors + events[moment]),
-  );
+  const change = (place: number, sign: number): number => (survivors += sign * (weights?.[place] ?? 1));
+  sweepBackwards(sets, change, (moment) => {
+    for (let place = starts[moment]; place < eventEnds[moment]; place++) events[moment] += weights?.[place] ?? 1;
+    atRisk[moment] = survivors + events[moment];
+  });
   for (let moment = 0; moment < times.length; moment++) {
     before[moment] = moment > 0 && strata[moment] === strata[moment - 1] ? survival[moment - 1] : 1;
     survival[moment] = (before[moment] * (atRisk[moment] - events[moment])) / atRisk[moment];

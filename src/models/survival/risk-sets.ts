@@ -128,6 +128,7 @@ export function uploadRiskSets(
     isEfron: ties === "efron",
     starts: scope.upload(Int32Array, sets.starts),
     eventEnds: scope.upload(Int32Array, sets.eventEnds),
+    firsts: scope.upload(Int32Array, sets.firsts),
     isLast: scope.upload(Uint8Array, sets.isLast),
     entrantStarts: scope.upload(Int32Array, sets.entrantStarts),
     entrants: scope.upload(Int32Array, sets.entrants),

@@ -1,6 +1,6 @@
 // Every feature against survival, each in a Cox model of its own.
 import * as kernels from "#generated/kernels";
-import { SWEEP_VECTORS } from "#generated/kernels";
+import { SCREEN_HEADER, SWEEP_VECTORS } from "#generated/kernels";
 import {
   countOf,
   diagnosed,
@@ -26,7 +26,7 @@ import {
   type Steps,
   warning,
 } from "../../core/index.js";
-import { judgeValues, orderOf, sumOf } from "../../describe/index.js";
+import { areCountsOfGenes, orderOf, sumOf } from "../../describe/index.js";
 import { chisqCdf } from "../../distributions/index.js";
 import { uploadDense } from "../../engine/index.js";
 import { pAdjust, type PAdjustMethod, pAdjustMethodRule } from "../../inference/index.js";
@@ -80,9 +80,6 @@ const OPTIONS = {
 /** A row of the matrix is read a line of the cache at a time, which holds eight features. */
 const FEATURES_PER_TASK = 32;
 
-/** Genotypes and scores are whole numbers too, but smaller than this. */
-const LARGE_COUNT = 1000;
-
 const STRONGEST = 20;
 
 function* screen(likelihood: PartialLikelihood, x: Matrix, { frame }: Model): Steps<Findings> {
@@ -90,7 +87,7 @@ function* screen(likelihood: PartialLikelihood, x: Matrix, { frame }: Model): St
   const { scope, paddedRows: length } = design;
   const { free, coefficients } = yield* likelihood.fit([...design.columns.keys()]);
   const size = free.length + 1;
-  const scratchBytes = 8 * ((SWEEP_VECTORS + 2 * size + 1) * length + size * (size + 2) + 32);
+  const scratchBytes = 8 * ((SWEEP_VECTORS + 2 * size + 1) * length + (size + 1) * (size + 3) + SCREEN_HEADER);
   scope.require(x.data.byteLength + 24 * x.cols + 8 * size * length + scratchBytes);
   const covariates = scope.allocate(Float64Array, free.length * length);
   free.forEach((col, k) => covariates.view.set(design.columns[col], k * length));
@@ -105,6 +102,7 @@ function* screen(likelihood: PartialLikelihood, x: Matrix, { frame }: Model): St
     covariates,
     count: free.length,
     start: scope.upload(Float64Array, pickNumbers(coefficients, free)),
+    ranges: scope.upload(Float64Array, pickNumbers(likelihood.ranges, free)),
     estimates,
     stdErrors,
     statistics,
@@ -127,14 +125,14 @@ function doubtsAbout(x: Matrix, { estimate }: Findings): Diagnostic[] {
   };
   const [untested, infinite] = [features(Number.isNaN), features((value) => Math.abs(value) === Infinity)];
   if (untested) {
-    const problem = say`There is no test of ${untested}: constant among those at risk, or determined by the covariates.`;
+    const problem = say`There is no test of ${untested}: constant among those at risk, missing for every event, or determined by the covariates.`;
     doubts.push(warning("features-untested", problem));
   }
   if (infinite) {
     const problem = say`Separation: the estimate is infinite for ${infinite}, often because few samples differ from the rest.`;
     doubts.push(warning("separation", problem));
   }
-  if (judgeValues(x).kind === "counts" && x.data.includes(0) && x.data.some((value) => value >= LARGE_COUNT)) {
+  if (areCountsOfGenes(x)) {
     const problem =
       "The values look like raw counts, so the depth of each sample and a few large counts sway every test.";
     doubts.push(warning("raw-counts", problem, inCode("use logCpm first")));

@@ -39,6 +39,7 @@ export interface LogRankGroup {
 }
 
 export interface LogRankTest extends TestWith<"statistic" | "df"> {
+  rho: number;
   groups: LogRankGroup[];
 }
 
@@ -138,6 +139,7 @@ export function survdiff(formula: string, data: ModelData, options?: SurvdiffOpt
     statistic,
     df: variances.length,
     pValue: chisqCdf(statistic, variances.length, false),
+    rho,
     groups,
     omitted: frame.omitted,
     labels: { statistic: "Chisq" },

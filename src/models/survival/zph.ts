@@ -82,7 +82,7 @@ function emphasisOf({ sets, events }: PartialLikelihood, transformed: Float64Arr
   if (low === -Infinity) {
     throw new EigengeneError("non-finite", CALLER, "an event at time 0 has no logarithm.", [set("transform", "km")]);
   }
-  return values.map((value, place) => (events[place] > 0 ? (value - low) / (high - low) || 0 : 0));
+  return values.map((value, place) => (events[place] > 0 && high > low ? (value - low) / (high - low) : 1));
 }
 
 /** The score test of the changes in some coefficients. `parts` have the emphasis to the powers 0, 1 and 2. */

@@ -40,6 +40,8 @@ interface Intervals {
   title?: string;
   /** By default, a key to the colours. */
   legend?: LegendEntry[];
+  /** Whether lines that are infinite are worth a figure of their own. */
+  hasArrows?: boolean;
   /** Last changes to the plot, such as another axis. */
   finish?: (panel: Panel) => Panel;
 }
@@ -152,7 +154,8 @@ export function drawIntervals(caller: string, intervals: Intervals, options: unk
   const { title = intervals.title, ...size } = readOptions(caller, options, fittedRules());
   const { rows, label, reference, referenceName = reference, finish = (panel) => panel } = intervals;
   const numbers = rows.flatMap(({ estimate, lower, upper }) => [estimate, lower, upper]);
-  if (!numbers.some(Number.isFinite)) throw nothingToDraw(caller, "no estimate or limit is finite");
+  if (!numbers.some(Number.isFinite) && !(intervals.hasArrows && rows.length > 0))
+    throw nothingToDraw(caller, "no estimate or limit is finite");
   const names = rows.map(({ name }) => name);
   const bands = layOutBands(caller, names, { ...size, horizontal: true, breadth: Math.max(24, 60 / rows.length) });
   const [low, high] = domainOf(caller, numbers, [reference ?? NaN]);

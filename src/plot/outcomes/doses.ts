@@ -1,18 +1,17 @@
 import { areaY, dot, line } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { countOf, EigengeneError, readOptions } from "../../core/index.js";
+import { readOptions } from "../../core/index.js";
 import { predict } from "../../generic/index.js";
 import type { DoseCurve, DoseResponse } from "../../models/index.js";
 import { domainOf, evenSteps, extentOf, logTicks, numberAxes, showInterval, showLevel, showRounded } from "../axes.js";
 import { groupColor, MAIN_COLOR } from "../colors.js";
 import { draw } from "../figure.js";
 import type { LegendEntry } from "../header.js";
-import { nothingToDraw } from "../input.js";
+import { requireFewCurves } from "../input.js";
 import { shortLabel } from "../labels.js";
 import { pointLayer } from "../points/layer.js";
 import { type AxesOptions, axesRules } from "../size.js";
 
-const MOST_CURVES = 36;
 const MOST_BANDED = 4;
 const POINTS = 120;
 
@@ -20,7 +19,13 @@ const POINTS = 120;
 const ZERO_GAP = 0.16;
 const ZERO_DASH = 0.04;
 
-const DOUBTS = { complete: "", flat: "no clear response", "no-plateau": "no plateau", step: "no dose on the slope" };
+const DOUBTS = {
+  complete: "",
+  flat: "no clear response",
+  "no-plateau": "no plateau",
+  step: "no dose on the slope",
+  misfit: "held values do not fit",
+};
 
 function describeCurve({ ec50, lower, upper, shape }: DoseCurve): string {
   const estimate = Number.isNaN(ec50) ? "" : `EC50 ${showRounded(ec50)} (${showInterval([lower, upper])})`;
@@ -30,11 +35,7 @@ function describeCurve({ ec50, lower, upper, shape }: DoseCurve): string {
 /** The responses and their curves over a logarithmic axis, on which a dose of 0 stands apart. */
 export function plotDoses({ curves, names, confLevel, by }: DoseResponse, options?: AxesOptions): Figure {
   const { title, ...settings } = readOptions("plot", options, axesRules(names.dose, names.response, 520, 400));
-  if (curves.length === 0) throw nothingToDraw("plot", "there is no curve");
-  if (curves.length > MOST_CURVES) {
-    const problem = `${countOf(curves.length, "curve")} are too many to read, and ${MOST_CURVES} is the limit.`;
-    throw new EigengeneError("limit-exceeded", "plot", problem, ["draw some of them"]);
-  }
+  requireFewCurves("plot", curves.length);
   const logs = curves.map(({ dose }) => dose.map(Math.log));
   const responses = curves.map(({ response }) => response);
   const [low, high] = extentOf(logs.flatMap(extentOf));

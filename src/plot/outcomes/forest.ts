@@ -76,6 +76,6 @@ export function plotForest(fit: RatioFit, options?: PlotForestOptions): Figure {
       });
       return { ...panel, x, marginRight, marks: [panel.marks, column] };
     };
-    return drawIntervals(CALLER, { rows, label, reference: 0, referenceName: "1", finish }, size);
+    return drawIntervals(CALLER, { rows, label, reference: 0, referenceName: "1", hasArrows: true, finish }, size);
   });
 }

@@ -1,13 +1,13 @@
 import { areaY, axisY, dot, line, type Markish, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { countOf, EigengeneError, is, isResult, readOptions, relyingOn, type Rules } from "../../core/index.js";
+import { is, isResult, readOptions, relyingOn, type Rules } from "../../core/index.js";
 import { countBelow } from "../../describe/index.js";
 import type { LogRankTest, SurvivalCurve, SurvivalCurves } from "../../models/index.js";
 import { numberAxes, roundTicks, showLevel, showPValue, showTick } from "../axes.js";
 import { groupColor, MAIN_COLOR } from "../colors.js";
 import { drawPanels, MARGINS, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
-import { nothingToDraw, requireKind } from "../input.js";
+import { nothingToDraw, requireFewCurves, requireKind } from "../input.js";
 import { fitLabel, marginFor, shortLabel } from "../labels.js";
 import { type AxesOptions, axesRules } from "../size.js";
 
@@ -22,7 +22,8 @@ export interface PlotSurvivalOptions extends AxesOptions {
 
 const CALLER = "plotSurvival";
 
-const isTest = (value: unknown): value is LogRankTest => isResult(value) && typeof value.pValue === "number";
+const isTest = (value: unknown): value is LogRankTest =>
+  isResult(value) && typeof value.pValue === "number" && "rho" in value;
 
 const OPTIONS = {
   bands: is.boolean().optional(),
@@ -30,7 +31,6 @@ const OPTIONS = {
   test: is.satisfying("a result of survdiff", isTest).optional(),
 } satisfies Rules<Omit<PlotSurvivalOptions, keyof AxesOptions>>;
 
-const MOST_CURVES = 36;
 const MOST_BANDED = 3;
 const LINE_HEIGHT = 16;
 
@@ -108,10 +108,7 @@ export function drawSurvival(result: SurvivalCurves, options: unknown, notes: Le
   const rules = { ...axesRules(result.timeName, "Survival", 560, 360), ...OPTIONS };
   const { title, bands, atRisk, test, ...settings } = readOptions(CALLER, options, rules);
   const { curves, by, confLevel } = result;
-  if (curves.length > MOST_CURVES) {
-    const problem = `${countOf(curves.length, "curve")} are too many to read, and ${MOST_CURVES} is the limit.`;
-    throw new EigengeneError("limit-exceeded", CALLER, problem, ["use fewer groups"]);
-  }
+  requireFewCurves(CALLER, curves.length);
   const end = Math.max(0, ...curves.map(endOf));
   if (!(end > 0 && end < Number.MAX_VALUE / 2)) {
     throw nothingToDraw(CALLER, "no curve covers a time that an axis can show");
@@ -126,7 +123,7 @@ export function drawSurvival(result: SurvivalCurves, options: unknown, notes: Le
   const legend: LegendEntry[] =
     curves.length > 1 ? names.map((label, at) => ({ label, color: colorOf(at), shape: "line" })) : [];
   if (hasBands) legend.push({ label: `${showLevel(confLevel)} intervals` });
-  if (test) legend.push({ label: `Log-rank ${showPValue(test.pValue)}` });
+  if (test) legend.push({ label: `${test.rho === 0 ? "Log-rank" : "Weighted log-rank"} ${showPValue(test.pValue)}` });
 
   const hasTable = atRisk && curves.every(({ censored }) => censored);
   const fitted = names.map((name) => fitLabel(name, settings.width / 4));

@@ -17,12 +17,11 @@ import {
   tTest,
   tukeyHSD,
 } from "../../../src/index.js";
-import { expectRefusal } from "../../support/checks.js";
+import { codesOf, expectRefusal } from "../../support/checks.js";
 import { column } from "../data.js";
 import { expectClose, repeated, study } from "./data.js";
 
 const DRUGS = ["high", "low", "vehicle"];
-const codesOf = ({ diagnostics }) => column(diagnostics, "code");
 const estimatesOf = ({ means, comparisons }) => column(means ?? comparisons, "estimate");
 
 test.each([

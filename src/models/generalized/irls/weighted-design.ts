@@ -97,6 +97,18 @@ function isWellConditioned({ triangle: { inverse }, lengths }: Solution): boolea
   return inflation < MOST_INFLATION;
 }
 
+/** Room for one task's cross-products. */
+function slabSize(cols: number): number {
+  return (cols + 4) ** 2;
+}
+
+function planOf(rows: number, cols: number): Plan {
+  const items = 8 * Math.ceil(rows / 8);
+  const tasks = Math.min(MOST_TASKS, Math.ceil(MOST_PARTIAL_ENTRIES / slabSize(cols)));
+  const grain = IRLS_BLOCK_ROWS * Math.max(LEAST_BLOCKS, Math.ceil(items / tasks / IRLS_BLOCK_ROWS));
+  return { items, grain, work: items * (slabSize(cols) + 50), scratchBytes: 8 * IRLS_BLOCK_ROWS * (cols + 7) };
+}
+
 /** A design in the engine, to be solved again and again under changing weights. */
 export class WeightedDesign {
   readonly scope: Scope;
@@ -119,12 +131,9 @@ export class WeightedDesign {
     this.scope = scope;
     this.columns = columns;
     this.rows = rows;
-    const items = (this.paddedRows = 8 * Math.ceil(rows / 8));
-    const size = (columns.length + 4) ** 2;
-    const tasks = Math.min(MOST_TASKS, Math.ceil(MOST_PARTIAL_ENTRIES / size));
-    const grain = IRLS_BLOCK_ROWS * Math.max(LEAST_BLOCKS, Math.ceil(items / tasks / IRLS_BLOCK_ROWS));
-    this.plan = { items, grain, work: items * (size + 50), scratchBytes: 8 * IRLS_BLOCK_ROWS * (columns.length + 7) };
-    scope.require(8 * (items * (columns.length + 8) + size * (taskCount(this.plan) + 2)));
+    this.plan = planOf(rows, columns.length);
+    const items = (this.paddedRows = this.plan.items);
+    scope.require(WeightedDesign.bytes(rows, columns.length));
 
     this.entries = scope.reserve(Float64Array, items * columns.length);
     const entries = this.entries.view;
@@ -135,7 +144,12 @@ export class WeightedDesign {
     this.roots = this.allocateRows();
     this.residuals = this.allocateRows();
     this.chosen = scope.allocate(Int32Array, columns.length);
-    this.partials = scope.reserve(Float64Array, size * taskCount(this.plan));
+    this.partials = scope.reserve(Float64Array, slabSize(columns.length) * taskCount(this.plan));
+  }
+
+  static bytes(rows: number, cols: number): number {
+    const plan = planOf(rows, cols);
+    return 8 * (plan.items * (cols + 8) + slabSize(cols) * (taskCount(plan) + 2));
   }
 
   /** A value for each row, and zeros for the padding. */

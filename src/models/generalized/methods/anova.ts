@@ -150,8 +150,9 @@ export function compareGlm(
   second: GlmFit,
   options?: Pick<AnovaGlmOptions, "test">,
 ): TestWith<"statistic" | "df"> {
-  if (first.family !== second.family || first.link !== second.link) {
-    const message = "a generalized linear model can be compared only with another of its family and link.";
+  if (first.kind !== second.kind || first.family !== second.family || first.link !== second.link) {
+    const message =
+      "a generalized linear model can be compared only with another of its family and link, and with no random term.";
     throw new EigengeneError("invalid-argument", "anova", `${message} Compare their aic.`);
   }
   const { smaller, larger, diagnostics } = orderFits(first, second);
