@@ -177,6 +177,23 @@ describe("cvGlmnet", () => {
     expectRefusal(() => predict(glmnet(x, y), x), "invalid-option", /Set lambda/);
   });
 
+  test("gives many dense rows, which are condensed, the answer of sparse ones, which are not", () => {
+    const tall = study(900, 5, { strength: 0.3 });
+    const x = matrixOf(900, 6, (row, col) => (col < 5 ? tall.x.data[5 * row + col] : 0.1));
+    const options = {
+      alpha: 0.5,
+      weights: series(900, (row) => row % 4),
+      offset: series(900, (row) => row % 7),
+      // One fold has fewer rows than there are columns, and one no weight.
+      folds: series(900, (row) => (row < 4 ? 3 + Math.sign(row) : row % 3)),
+    };
+    const [dense, plain] = [x, sparse(x)].map((given) => cvGlmnet(given, tall.gaussian, options));
+    const errorsOf = ({ table }) => table.flatMap(({ error, stdError }) => [error, stdError]);
+    expect(largestDifference(dense.coefficients.data, plain.coefficients.data)).toBeLessThan(1e-6);
+    expect(largestDifference(dense.intercept, plain.intercept)).toBeLessThan(1e-6);
+    expect(largestDifference(errorsOf(dense), errorsOf(plain))).toBeLessThan(1e-3);
+  });
+
   test("keeps a subject's samples in one fold, and needs each class in two", () => {
     const groups = series(45, (row) => row % 15);
     const { folds } = cvGlmnet(x, y, { groups });

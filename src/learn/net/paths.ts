@@ -26,6 +26,7 @@ import { countGroups, rowsOf } from "../../describe/index.js";
 import { allocateDense, bytesToUpload, type Scope, uploadDense, uploadSparse } from "../../engine/index.js";
 import { copyDense, dotOf, transposeSparse } from "../../linalg/index.js";
 import { LINK_CODES, LINKS, riskSetsOf, uploadRiskSets, VARIANCE_CODES } from "../../models/index.js";
+import { condense } from "./condense.js";
 import type { NetProblem } from "./problem.js";
 
 /** The fit at one penalty. */
@@ -129,7 +130,8 @@ function isFinished(points: PathPoint[]): boolean {
   return now > SATURATED || now - before < LEAST_GAIN * now;
 }
 
-export function* followPaths(scope: Scope, problem: NetProblem, folds?: Int32Array): Steps<Paths> {
+export function* followPaths(scope: Scope, given: NetProblem, givenFolds?: Int32Array): Steps<Paths> {
+  const { problem, folds } = yield* condense(scope, { problem: given, folds: givenFolds });
   const { x, family, followUp, weights, offset = [], factors, alpha, standardize, ties } = problem;
   const paths = 1 + (folds ? countGroups(folds) : 0);
   // A vector over the columns has one entry to spare, and an even length.
@@ -207,7 +209,9 @@ export function* followPaths(scope: Scope, problem: NetProblem, folds?: Int32Arr
       ...own,
       devianceExplained: Math.max(1 - resultsOf(NetResult.Deviance)[0] / nullDeviance || 0, 0),
       converged: resultsOf(NetResult.Converged).every(Boolean),
-      heldOut: resultsOf(NetResult.HeldOut).subarray(1),
+      heldOut: resultsOf(NetResult.HeldOut)
+        .subarray(1)
+        .map((deviance) => deviance * (given.x.rows / x.rows)),
     });
     yield { step: "penalties", done: k + 1, total: penalties.length };
     if (!problem.lambda && isFinished(points)) break;
