@@ -15,7 +15,7 @@ const LAYERS = [
   ["learn", "cells"],
   ["generic"],
   ["plot", "report", "worker"],
-  ["analyses"],
+  ["analyses", "map"],
   ["cli"],
 ];
 
@@ -28,7 +28,8 @@ function importRules(folder, depth) {
     },
     {
       // A bundler keeps all of a namespace that is re-exported, so what must be small imports core/rules.js itself.
-      regex: `^(\\.\\./)+(${others(LAYERS).join("|")})/(?!(index|rules)\\.js$)`,
+      // The map takes the palette from plot/colors.js, without the rest of the figures.
+      regex: `^(\\.\\./)+(${others(LAYERS).join("|")})/(?!(index|rules|colors)\\.js$)`,
       message: "Import another folder through its index.ts.",
     },
   ];
@@ -51,7 +52,7 @@ const workbenchRules = {
       {
         patterns: [
           {
-            regex: `^(#|node:|(\\.\\./)+((src|build|${LAYERS.flat().join("|")})/|(index|io|cells|analyses|plot|worker)\\.js$))`,
+            regex: `^(#|node:|(\\.\\./)+((src|build|${LAYERS.flat().join("|")})/|(index|io|cells|analyses|map|plot|worker)\\.js$))`,
             message: 'Import the library as its users do: from "eigengene", "eigengene/plot" and so on.',
           },
         ],

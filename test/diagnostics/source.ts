@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import ts from "typescript";
 
-const ENTRY_POINTS = ["src/index.ts", "src/io.ts", "src/cells.ts", "src/plot.ts", "src/analyses.ts"];
+const ENTRY_POINTS = ["src/index.ts", "src/io.ts", "src/cells.ts", "src/plot.ts", "src/analyses.ts", "src/map.ts"];
 
 export class Source {
   /** `planted` holds the text of further files, by their paths. */

@@ -1,6 +1,7 @@
 // What the map and the panels of an explorer share.
 import type { Factor, Matrix } from "eigengene";
 import { groupColors } from "eigengene/plot";
+import { box } from "../ui/element.js";
 import { TaskRunner } from "../ui/task.js";
 import type { Atlas } from "./atlas.js";
 import { STEP_LABELS } from "./source.js";
@@ -46,6 +47,8 @@ export class State {
   readonly grouping = new Watched<Grouping | undefined>(undefined);
   readonly gradient = new Watched<Gradient | undefined>(undefined);
   readonly selection = new Watched<Selection | undefined>(undefined);
+  /** The map puts its legend in here, and the panel of colours shows it. */
+  readonly legend = box("map-legend");
   private readonly closing = new AbortController();
   /** Fires when the explorer is closed. */
   readonly closed = this.closing.signal;

@@ -1,11 +1,10 @@
 // The map with its tools, and the making of new maps.
 import type { Diagnostic, Progress } from "eigengene";
 import { inLabels } from "../../ui/advice.js";
-import { box, button, element, fill, hint } from "../../ui/element.js";
+import { box, element, fill, hint } from "../../ui/element.js";
 import { type Choice, selectField, setChoices } from "../../ui/fields.js";
 import { MAP_NAMES } from "../atlas.js";
-import { ZOOM_STEP } from "../map/gestures.js";
-import { CellMap } from "../map/map.js";
+import { mountMap } from "../mount-map.js";
 import { FILTER_FIELDS } from "../quality.js";
 import type { State } from "../state.js";
 
@@ -18,7 +17,8 @@ export interface MapPanel {
 
 export function mapPanel(state: State): MapPanel {
   const { maps, analysed } = state.atlas;
-  const map = new CellMap(state);
+  const [map, buttons] = [box("map-frame"), box("map-tools")];
+  mountMap(state, map, buttons);
   const task = state.taskRunner();
   const menu = selectField("Map", []);
   const notes = box("notes");
@@ -67,13 +67,13 @@ export function mapPanel(state: State): MapPanel {
   };
   listMaps(settled);
 
-  const tools = box("row toolbar", menu.element, ...toolsOf(map));
+  const tools = box("row toolbar", menu.element, buttons);
   const help = hint("Drag to pan, scroll to zoom, Shift-drag to lasso.");
   const panel = element(
     "section",
     { className: "card map-panel", ariaLabel: "Map of the cells" },
     tools,
-    map.element,
+    map,
     box("status", task.element, help),
   );
   return { element: panel, notes, compute };
@@ -85,17 +85,4 @@ function notesOf(diagnostics: Diagnostic[]): HTMLElement[] {
     ({ severity, code }) => severity === "warning" && code !== "no-mitochondrial-genes",
   );
   return relevant.map((diagnostic) => hint(inLabels(diagnostic, FILTER_FIELDS)));
-}
-
-function toolsOf(map: CellMap): HTMLElement[] {
-  const lasso = button("Lasso", () => {
-    map.isLassoing = !map.isLassoing;
-    lasso.ariaPressed = `${map.isLassoing}`;
-    map.element.classList.toggle("lassoing", map.isLassoing);
-  });
-  lasso.ariaPressed = "false";
-  const zoom = (text: string, ariaLabel: string, factor: number): HTMLElement =>
-    element("button", { ariaLabel, onclick: () => map.moveCamera((camera) => camera.zoomBy(factor)) }, text);
-  const fit = button("Fit", () => map.moveCamera((camera) => camera.reset()));
-  return [lasso, zoom("−", "Zoom out", 1 / ZOOM_STEP), zoom("+", "Zoom in", ZOOM_STEP), fit];
 }

@@ -1,8 +1,8 @@
 // Paints points straight into an image. That takes milliseconds for 200,000 of them and, unlike WebGL, is as quick on a
 // machine without a graphics card, such as a remote desktop. Nothing has to be rebuilt when they move or change colour.
-import type { Matrix } from "eigengene";
+import type { Matrix } from "../core/index.js";
 import type { Projection } from "./camera.js";
-import { channelsOf, type Coloring, inSchemes } from "./colors.js";
+import { channelsOf, type Coloring, inScheme, type Scheme } from "./colors.js";
 
 /** The cells in the order in which they are painted, and the pixel that each is painted with. */
 export interface Strokes {
@@ -16,25 +16,28 @@ const SCATTER = 2_147_483_647;
 /** The opacity, of 255, of the cells outside a selection. */
 const FAINT = 48;
 
-export function planStrokes(
-  { palette, shades, isRanked }: Coloring,
-  selected: number[] | undefined,
-  scheme: "light" | "dark",
-): Strokes {
+/** Selected cells lie over all others. Among each of the two, grey lies beneath and ranked colours rise. */
+export function planStrokes({ palette, shades, isRanked }: Coloring, selected: Int32Array, scheme: Scheme): Strokes {
   const count = shades.length;
-  const isVivid = new Uint8Array(count).fill(selected ? 0 : 1);
-  for (const cell of selected ?? []) isVivid[cell] = 1;
-  const layers = Array.from({ length: 2 * palette.length }, (): number[] => []);
-  for (let step = 0, cell = 0; step < count; step++, cell = (cell + SCATTER) % count) {
-    const rank = isRanked ? shades[cell] : Math.min(shades[cell], 1);
-    layers[isVivid[cell] * palette.length + rank].push(cell);
-  }
-  const cells = new Int32Array(([] as number[]).concat(...layers));
+  const isVivid = new Uint8Array(count).fill(selected.length > 0 ? 0 : 1);
+  for (const cell of selected) isVivid[cell] = 1;
+  const layers = shades.map((shade, cell) => isVivid[cell] * palette.length + (isRanked ? shade : Math.min(shade, 1)));
+  const next = new Int32Array(2 * palette.length + 1);
+  for (let cell = 0; cell < count; cell++) next[layers[cell] + 1]++;
+  for (let layer = 1; layer < next.length; layer++) next[layer] += next[layer - 1];
+
   const colors = palette.map((color) => {
-    const [red, green, blue] = channelsOf(inSchemes(color)[scheme]);
+    const [red, green, blue] = channelsOf(inScheme(color, scheme));
     return red | (green << 8) | (blue << 16);
   });
-  return { cells, pixels: cells.map((cell) => colors[shades[cell]] | ((isVivid[cell] ? 255 : FAINT) << 24)) };
+  const [cells, pixels] = [new Int32Array(count), new Int32Array(count)];
+  const stride = SCATTER % count;
+  for (let step = 0, cell = 0; step < count; step++, cell = (cell + stride) % count) {
+    const at = next[layers[cell]]++;
+    cells[at] = cell;
+    pixels[at] = colors[shades[cell]] | ((isVivid[cell] ? 255 : FAINT) << 24);
+  }
+  return { cells, pixels };
 }
 
 /** `projection` and `radius` are in the image's pixels. */

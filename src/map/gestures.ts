@@ -1,16 +1,12 @@
 // Mouse, touch and keyboard on the map.
-import type { Camera } from "./camera.js";
-
-export interface Place {
-  x: number;
-  y: number;
-}
+import { type Camera, distance, type Place } from "./camera.js";
 
 export interface Gestures {
   /** Whether a plain drag draws a lasso. One with Shift always does. */
   isLassoing(): boolean;
-  /** The camera or the lasso has changed. */
-  onChange(lasso?: Place[]): void;
+  onMove(move: (camera: Camera) => void): void;
+  /** The lasso has grown, or has ended. */
+  onOutline(lasso?: Place[]): void;
   onLasso(lasso: Place[]): void;
   onHover(place?: Place): void;
 }
@@ -32,48 +28,60 @@ const KEYS = new Map<string, (camera: Camera) => void>([
 /** The wheel's travel, in pixels, that doubles the scale. A touchpad's pinch comes as a slower wheel with Ctrl. */
 const DOUBLING = { wheel: 350, pinch: 70 };
 
-export function listen(canvas: HTMLCanvasElement, camera: Camera, gestures: Gestures): void {
+export function listen(canvas: HTMLCanvasElement, signal: AbortSignal, gestures: Gestures): void {
   const pointers = new Map<number, Place>();
   let lasso: Place[] | undefined;
   const placeOf = ({ offsetX, offsetY }: MouseEvent): Place => ({ x: offsetX, y: offsetY });
+  const on = <Type extends keyof HTMLElementEventMap>(
+    type: Type,
+    hear: (event: HTMLElementEventMap[Type]) => void,
+  ): void => canvas.addEventListener(type, hear, { signal, passive: false });
 
-  canvas.onpointerdown = (event) => {
+  on("pointerdown", (event) => {
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, placeOf(event));
     lasso = pointers.size === 1 && (event.shiftKey || gestures.isLassoing()) ? [placeOf(event)] : undefined;
-  };
-  canvas.onpointermove = (event) => {
+    gestures.onOutline(lasso);
+    // A finger cannot hover, so a touch names the cell.
+    gestures.onHover(placeOf(event));
+  });
+  on("pointermove", (event) => {
     const [from, to] = [pointers.get(event.pointerId), placeOf(event)];
     if (!from) return gestures.onHover(to);
     const pivot = [...pointers.values()].find((other) => other !== from);
     pointers.set(event.pointerId, to);
-    if (lasso) lasso.push(to);
-    else if (pivot) camera.zoomBy((distance(to, pivot) + 1) / (distance(from, pivot) + 1), pivot.x, pivot.y);
-    else camera.pan(to.x - from.x, to.y - from.y);
-    gestures.onChange(lasso);
-  };
-  canvas.onpointerup = canvas.onpointercancel = (event) => {
-    pointers.delete(event.pointerId);
-    if (lasso && event.type === "pointerup") gestures.onLasso(lasso);
+    if (lasso) {
+      lasso.push(to);
+      gestures.onOutline(lasso);
+    } else if (pivot) {
+      const spread = (distance(to, pivot) + 1) / (distance(from, pivot) + 1);
+      gestures.onMove((camera) => camera.zoomBy(spread, pivot.x, pivot.y));
+    } else {
+      gestures.onMove((camera) => camera.pan(to.x - from.x, to.y - from.y));
+    }
+  });
+  function lift({ pointerId, type }: PointerEvent): void {
+    const outline = lasso;
+    pointers.delete(pointerId);
     lasso = undefined;
-    gestures.onChange();
-  };
-  canvas.onpointerleave = () => gestures.onHover();
-  canvas.onwheel = (event) => {
+    gestures.onOutline();
+    if (outline && type === "pointerup") gestures.onLasso(outline);
+  }
+  on("pointerup", lift);
+  on("pointercancel", lift);
+  on("pointerleave", ({ pointerType }) => {
+    if (pointerType !== "touch") gestures.onHover();
+  });
+  on("wheel", (event) => {
     event.preventDefault();
-    camera.zoomBy(2 ** (-event.deltaY / DOUBLING[event.ctrlKey ? "pinch" : "wheel"]), event.offsetX, event.offsetY);
-    gestures.onChange(lasso);
-  };
-  canvas.onkeydown = (event) => {
+    const factor = 2 ** (-event.deltaY / DOUBLING[event.ctrlKey ? "pinch" : "wheel"]);
+    gestures.onMove((camera) => camera.zoomBy(factor, event.offsetX, event.offsetY));
+  });
+  on("keydown", (event) => {
     const move = KEYS.get(event.key);
     if (!move || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    move(camera);
-    gestures.onChange(lasso);
-  };
-}
-
-function distance(a: Place, b: Place): number {
-  return Math.hypot(a.x - b.x, a.y - b.y);
+    gestures.onMove(move);
+  });
 }

@@ -1,9 +1,19 @@
-import type { Matrix } from "eigengene";
+import type { Matrix } from "../core/index.js";
 
 /** The share of the frame that the points fill at first. */
 const FILL = 0.92;
 
 const [LEAST_ZOOM, MOST_ZOOM] = [0.5, 500];
+
+/** In CSS pixels, from the frame's top left corner. */
+export interface Place {
+  x: number;
+  y: number;
+}
+
+export function distance(a: Place, b: Place): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
 
 /** A point at (x, y) is at `left + scale * x` and `top - scale * y`, in CSS pixels. */
 export interface Projection {

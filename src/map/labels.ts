@@ -1,8 +1,8 @@
 // The groups' names, on the map.
-import type { Matrix } from "eigengene";
-import { box, element, fill } from "../../ui/element.js";
-import { type Grouping, isPlaced } from "../state.js";
+import type { Matrix } from "../core/index.js";
 import type { Projection } from "./camera.js";
+import type { Grouping } from "./data.js";
+import { part } from "./parts.js";
 
 /** Enough cells to find the middle of a group. */
 const SAMPLED_CELLS = 100;
@@ -23,19 +23,24 @@ interface Label {
 }
 
 export class Labels {
-  readonly element = box("map-labels");
+  readonly element = part("div", "map-labels");
   private labels: Label[] = [];
+
+  constructor() {
+    // The legend says the same.
+    this.element.setAttribute("aria-hidden", "true");
+  }
 
   /** The largest groups come first, and so win where two names overlap. */
   setGrouping(grouping: Grouping | undefined): void {
     this.labels = grouping ? labelsOf(grouping) : [];
-    fill(this.element, ...this.labels.map((label) => label.element));
+    this.element.replaceChildren(...this.labels.map((label) => label.element));
   }
 
   /** A name stands on a member, since the middle of a crescent or of two islands is outside the group. */
   anchor(points: Matrix): void {
     for (const label of this.labels) {
-      const cells = label.sample.filter((cell) => isPlaced(points, cell));
+      const cells = label.sample.filter((cell) => Number.isFinite(points.data[2 * cell] + points.data[2 * cell + 1]));
       const [xs, ys] = [0, 1].map((axis) => cells.map((cell) => points.data[2 * cell + axis]));
       const [x, y] = [xs, ys].map(middleOf);
       const distances = cells.map((_, at) => Math.hypot(xs[at] - x, ys[at] - y));
@@ -66,16 +71,18 @@ function middleOf(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-function labelsOf({ factor: { levels, codes }, sizes, colors }: Grouping): Label[] {
-  const listed = [...sizes.keys()].filter((code) => colors.has(levels[code]));
-  const largest = listed.sort((a, b) => sizes[b] - sizes[a]).slice(0, MOST_LABELS);
-  const samples = new Map(largest.map((code): [number, number[]] => [code, []]));
-  const seen = new Int32Array(sizes.length);
-  codes.forEach((code, cell) => {
-    if (code >= 0 && seen[code]++ % Math.ceil(sizes[code] / SAMPLED_CELLS) === 0) samples.get(code)?.push(cell);
-  });
+function labelsOf({ levels, codes, listed }: Grouping): Label[] {
+  const largest = listed.toSorted((a, b) => b.size - a.size).slice(0, MOST_LABELS);
+  const samples = new Map(largest.map(({ code }): [number, number[]] => [code, []]));
+  const strides = new Int32Array(levels.length);
+  for (const { code, size } of largest) strides[code] = Math.ceil(size / SAMPLED_CELLS);
+  const seen = new Int32Array(levels.length);
+  for (let cell = 0; cell < codes.length; cell++) {
+    const code = codes[cell];
+    if (code >= 0 && strides[code] > 0 && seen[code]++ % strides[code] === 0) samples.get(code)?.push(cell);
+  }
   return [...samples].map(([code, sample]) => ({
-    element: element("span", { hidden: true }, levels[code]),
+    element: Object.assign(part("span", "", levels[code]), { hidden: true }),
     width: Math.min(TEXT.widest, TEXT.letter * (levels[code].length + 1)),
     sample,
   }));

@@ -1,0 +1,3 @@
+// The public interface of `eigengene/map`.
+
+export * from "./map/public.js";

@@ -1,0 +1,3 @@
+export { type CellMap, type CellMapEvents, type CellMapOptions, createCellMap } from "./cell-map.js";
+export type { CellMapData } from "./data.js";
+export type { CellSelection } from "./selection.js";
