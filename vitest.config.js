@@ -7,7 +7,7 @@ const UNIT = {
   setupFiles: ["test/support/setup.ts"],
   // Megabytes of text, which there is no need to transform.
   server: { deps: { external: [/generated\/worker-/] } },
-  alias: { "#dom": resolve("src/plot/dom/node.ts") },
+  alias: { "#dom": resolve("src/plot/dom/node.ts"), "#painter": resolve("src/plot/saving/painter/node.ts") },
 };
 
 /** These need an engine that has not run yet, replace a module, or leave things changed. Each gets a new process. */

@@ -11,6 +11,7 @@ import { compileKernels } from "./compile-kernels.js";
 import { fingerprint } from "./fingerprint.js";
 import { inAscii } from "./in-ascii.js";
 import { findResultShapes } from "./result-shapes.js";
+import { subsetFonts } from "./subset-fonts.js";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -70,8 +71,13 @@ async function bundleForNode() {
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 120,
-    // The workers' programs are megabytes, which the package should hold once.
-    external: [...Object.keys(manifest.dependencies), "#generated/worker-catalog", "#generated/worker-program"],
+    // The workers' programs and the fonts are megabytes, which the package should hold once.
+    external: [
+      ...Object.keys(manifest.dependencies),
+      "#generated/fonts",
+      "#generated/worker-catalog",
+      "#generated/worker-program",
+    ],
     metafile: true,
   });
   for (const path of Object.keys(metafile.outputs)) writeFileSync(path, inAscii(readFileSync(path, "utf8")));
@@ -109,6 +115,7 @@ writeConstant(
   findResultShapes(),
   "{ shapes: Record<string, number>[][]; kinds: Record<string, number> }",
 );
+await subsetFonts();
 await inlineWorkerThread();
 await bundleWorker();
 if (!process.argv.includes("--generated")) {

@@ -19,6 +19,7 @@ export { plotForest, type PlotForestOptions } from "./outcomes/forest.js";
 export { plotSurvival, type PlotSurvivalOptions } from "./outcomes/survival.js";
 export { plotMarkers, type PlotMarkersOptions } from "./markers.js";
 export { plot } from "./plot.js";
+export { encodeFigure, type EncodeFigureOptions, type FigureFormat } from "./saving/encode.js";
 export type { AxesOptions, FigureOptions } from "./size.js";
 
 export { plotDendrogram, type PlotDendrogramOptions } from "./cluster/dendrogram.js";

@@ -56,3 +56,8 @@ test.each([
   expect((await run(`cells ${source} --out origins --k 2 ${QUICK}`)).status).toBe(0);
   expect(readFileSync(join(cwd, "origins/cells.csv"), "utf8")).toMatch(start);
 });
+
+test("genes draws its dot plot as a PDF", async () => {
+  await run("genes saved/cells.h5ad G1 --plot dots.pdf");
+  expect(readFileSync(join(cwd, "dots.pdf"), "latin1")).toMatch(/^%PDF/);
+});

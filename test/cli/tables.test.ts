@@ -199,7 +199,7 @@ test.each(
     ["lm chickwts.csv weight~fed", /Did you mean "feed"\?$/m],
     ["lm chickwts.csv weight ~ feed", /Put the formula in quotes/],
     ["describe chickwts.csv --out link.csv", /would overwrite the input/],
-    ["describe chickwts.csv --plot figure.png", /End its name in .svg/],
+    ["describe chickwts.csv --plot figure.tiff", /End its name in .svg, .png or .pdf/],
     ["describe -", /"x" at line 3.* set --missing to ".*,x".* add --text "b"/, "a,b\n1,2\n3,x\n4,5\n"],
     ["cluster states.csv --linkage ward", /--linkage must be one of/],
     ["cluster states.csv --unscaled --scale", /--unscaled takes no z-scores/],
@@ -222,4 +222,11 @@ test.each(
 test.each(["KO.", "ＫＯ"])("points out the label %s among KO", async (label) => {
   const { stderr } = await eigengene("describe -", { input: `group,y\nKO,1\nWT,5\n${label},2\nWT,9\n` });
   expect(stderr).toContain(`"KO", "${label}" count as different groups`);
+});
+
+test("--plot writes the format that the file's name ends in, also for several types", async () => {
+  await eigengene("pca states.csv --scale --plot saved.PDF --plot-type scores,scree");
+  await eigengene("describe chickwts.csv --plot saved.png");
+  const starts = ["saved-scores.PDF", "saved-scree.PDF", "saved.png"].map((name) => read(name).slice(1, 4));
+  expect(starts).toEqual(["PDF", "PDF", "PNG"]);
 });

@@ -1,11 +1,11 @@
 // `eigengene genes`: how much of some genes each type of cell has.
 import type { Command } from "commander";
-import type { SummarizeOptions } from "../../cells/index.js";
+import type { CellSummary, SummarizeOptions } from "../../cells/index.js";
 import { format } from "../../generic/index.js";
 import { delimiterFor, tablePieces } from "../../io/index.js";
 import { runAction } from "../action.js";
-import { mistake } from "../messages.js";
-import { isStandard, isStream, prepareOutputs } from "../tables/destinations.js";
+import { isStandard, prepareOutputs } from "../tables/destinations.js";
+import { checkPlotName, figureFile, PLOT_FORMATS } from "../tables/figure-files.js";
 import { addStudyFlags, filesRead, requireTableName, SOURCE_HELP } from "./ask.js";
 
 const EXAMPLE = `
@@ -28,7 +28,7 @@ export function addGenesCommand(program: Command): void {
     .argument("<genes...>", "their names or ids")
     .option("--by <column>", "the annotation that groups the cells (default: cluster)")
     .option("--assay <kind>", "gene, or antibody for the centred log ratios of antibodies (default: gene)")
-    .option("--plot <file>", "write a dot plot as SVG")
+    .option("--plot <file>", `draw a dot plot, ${PLOT_FORMATS}`)
     .option("-o, --out <file>", "write the table as CSV")
     .addHelpText("after", EXAMPLE);
   const withStudy = addStudyFlags(command);
@@ -37,9 +37,7 @@ export function addGenesCommand(program: Command): void {
     runAction(command, async (catchInterrupts) => {
       const { out, plot, by, assay } = command.opts<Flags>();
       if (out !== undefined) requireTableName("--out", out);
-      if (plot !== undefined && !isStream(plot) && !/\.svg$/i.test(plot)) {
-        throw mistake("--plot writes SVG. End its name in .svg.");
-      }
+      checkPlotName(plot);
       const outputs = Object.entries({ "--out": out, "--plot": plot }).flatMap(([option, place]) =>
         place === undefined ? [] : { option, place },
       );
@@ -48,11 +46,16 @@ export function addGenesCommand(program: Command): void {
       await withStudy(source, signal, async (study, supervision) => {
         const summary = await study.summarize(genes, { by, assay, ...supervision });
         const tables = out === undefined ? [] : [tablePieces(summary.table, delimiterFor(out))];
-        const plots = plot === undefined ? [] : [[String((await import("../../plot/index.js")).plotMarkers(summary))]];
+        const plots = plot === undefined ? [] : [[await dotPlot(summary, plot)]];
         await write([...tables, ...plots], signal);
         const text = format(summary.table, { maxRows: Infinity, digits: 3 });
         return { diagnostics: summary.diagnostics, text, isPiped: outputs.some(({ place }) => isStandard(place)) };
       });
     }),
   );
+}
+
+async function dotPlot(summary: CellSummary, place: string): Promise<Uint8Array> {
+  const { plotMarkers } = await import("../../plot/index.js");
+  return figureFile(plotMarkers(summary), place);
 }

@@ -11,6 +11,7 @@ import { type Flag, listFlag, numberFlag, toOption } from "../flags.js";
 import { inFlags, mistake, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
 import { isStandard, isStream, prepareOutputs } from "./destinations.js";
+import { checkPlotName, figureFile, PLOT_FORMATS, withPlotType } from "./figure-files.js";
 import { INPUT_FLAGS, type InputFlags, sourceOf } from "./input.js";
 import { tableFlags, tableOutputs } from "./table-outputs.js";
 import { toJson } from "./json.js";
@@ -32,7 +33,7 @@ function outputFlags({ table, figures, shown }: Analysis): Record<keyof OutputFl
   return {
     json: { help: "print the whole result as JSON" },
     out: { value: "file", short: "-o", help: `write ${table} as .csv or .tsv; - for standard output` },
-    plot: { value: "file.svg", help: "draw a figure" },
+    plot: { value: "file", help: `draw a figure, ${PLOT_FORMATS}` },
     plotType: listFlag("type,...", `${plots.join(", ")} (default: the first that suits); several go to file-type.svg`),
     report: {
       value: "file.html",
@@ -100,7 +101,7 @@ async function run(command: Command, analysis: Analysis, catchInterrupts: CatchI
   const text = flags.json
     ? toJson({ ...outcome.result, ...outcome.extras })
     : await toText(outcome, warnings, flags, analysis);
-  const drawn = await Promise.all(figures.map(({ type }) => draw(outcome, type)));
+  const drawn = await Promise.all(figures.map(({ type, place }) => draw(outcome, type, place)));
   const written = tables.map(({ place, pick }) => tablePieces(pick(outcome), delimiterFor(place)));
   const pages = await Promise.all(reports.map(() => report(outcome, command)));
 
@@ -137,8 +138,7 @@ function answersOf(command: Command, { questions }: Analysis): Answers {
 function figuresOf({ plot, plotType = [] }: OutputFlags): { option: string; place: string; type?: string }[] {
   if (plot === undefined) return [];
   if (plotType.length < 2) return [{ option: "--plot", place: plot, type: plotType[0] }];
-  if (!/\.svg$/i.test(plot)) throw mistake("standard output or a device takes one figure. Give --plot a file's name.");
-  return plotType.map((type) => ({ option: "--plot", place: plot.replace(/\.svg$/i, `-${type}$&`), type }));
+  return plotType.map((type) => ({ option: "--plot", place: withPlotType(plot, type), type }));
 }
 
 /** Gives the arguments that are left over to a flag that takes several words. */
@@ -165,9 +165,7 @@ function checkOperands({ args, registeredArguments: expected }: Command): void {
 }
 
 function checkOutputFlags({ plot, plotType, show: rows }: OutputFlags, { name, figures }: Analysis): void {
-  if (plot !== undefined && !isStandard(plot) && !/\.svg$|^\/dev\//i.test(plot)) {
-    throw mistake("--plot writes SVG. End its name in .svg.");
-  }
+  checkPlotName(plot);
   if (plotType !== undefined && plot === undefined) throw mistake("--plot-type needs --plot, to name the file.");
   for (const type of plotType ?? []) readArgument(name, "--plot-type", type, is.oneOf(...Object.keys(figures)));
   readArgument(name, "--show", rows, is.numberOrInfinity({ min: 1 }).optional());
@@ -189,9 +187,9 @@ async function toText(
 }
 
 /** The plots are loaded only for `--plot` and `--report`. */
-async function draw(outcome: Outcome, type: string | undefined): Promise<string> {
+async function draw(outcome: Outcome, type: string | undefined, place: string): Promise<Uint8Array> {
   const { figure } = await outcome.draw(await import("../../plot/index.js"), type?.toLowerCase());
-  return String(figure);
+  return figureFile(figure, place);
 }
 
 async function report(outcome: Outcome, command: Command): Promise<string> {

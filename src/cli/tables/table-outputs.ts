@@ -47,7 +47,7 @@ export async function tableOutputs({ tables = {} }: Analysis, flags: Record<stri
     outputs.push({ option, place, pick: (outcome) => outcome.tables?.[name]?.table ?? {} });
   }
   for (const { option, place } of outputs) {
-    if (place === "" || /\.(xlsx?|parquet|gz|json|svg)$/i.test(place)) {
+    if (place === "" || /\.(xlsx?|parquet|gz|json|svg|png|pdf)$/i.test(place)) {
       throw mistake(`${option} writes a table as text. End its name in .csv or .tsv.`);
     }
   }

@@ -11,3 +11,9 @@ export function drawingDocument(): Document | undefined {
 export function toFigure(svg: SVGSVGElement): Figure {
   return svg;
 }
+
+/** The root of a document of its own, or `undefined` where the text is not XML. */
+export function parseXml(text: string): Element | undefined {
+  const parsed = new DOMParser().parseFromString(text, "image/svg+xml");
+  return parsed.querySelector("parsererror") ? undefined : parsed.documentElement;
+}

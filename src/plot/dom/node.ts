@@ -13,3 +13,9 @@ export function drawingDocument(): Document {
 export function toFigure(svg: SVGSVGElement): Figure {
   return svg.outerHTML;
 }
+
+/** The root of a document of its own, or `undefined` where the text is not XML. */
+export function parseXml(text: string): Element | undefined {
+  const parsed = new DOMParser().parseFromString(text, "image/svg+xml") as unknown as Document;
+  return parsed.firstElementChild ?? undefined;
+}

@@ -13,7 +13,20 @@ const SIGNATURE = "\x89PNG\r\n\x1a\n";
 /** 8 bits a sample, colour with alpha, and the standard compression, filtering and order of rows. */
 const RGBA_FORMAT = "\x08\x06\0\0\0";
 
-export function pngDataUrl({ width, height, pixels }: Bitmap): string {
+const INCHES_PER_METRE = 1000 / 25.4;
+
+export function pngDataUrl(bitmap: Bitmap): string {
+  return `data:image/png;base64,${btoa(pngText(bitmap))}`;
+}
+
+/** A file that records its resolution, and so prints at the intended size. */
+export function pngFile(bitmap: Bitmap, dpi: number): Uint8Array<ArrayBuffer> {
+  const perMetre = bigEndian(Math.round(dpi * INCHES_PER_METRE));
+  const resolution = chunk("pHYs", `${perMetre}${perMetre}\x01`);
+  return Uint8Array.from(strToU8(pngText(bitmap, resolution), true));
+}
+
+function pngText({ width, height, pixels }: Bitmap, furtherChunks = ""): string {
   // Each row starts with its filter type. 0 is none, which suits flat colours.
   const rowBytes = 4 * width;
   const rows = new Uint8Array(height * (1 + rowBytes));
@@ -21,7 +34,7 @@ export function pngDataUrl({ width, height, pixels }: Bitmap): string {
 
   const header = chunk("IHDR", bigEndian(width) + bigEndian(height) + RGBA_FORMAT);
   const image = chunk("IDAT", strFromU8(zlibSync(rows, { level: 4 }), true));
-  return `data:image/png;base64,${btoa(SIGNATURE + header + image + chunk("IEND", ""))}`;
+  return SIGNATURE + header + furtherChunks + image + chunk("IEND", "");
 }
 
 /** Bytes are held as text, a character each, which is what `btoa` takes. */

@@ -14,6 +14,8 @@ import { tabs } from "./tabs.js";
 /** Below this a figure is drawn to the page's width, since one that is shrunk has too small a type. */
 const NARROW = 560;
 
+const FORMATS: plots.FigureFormat[] = ["svg", "png", "pdf"];
+
 interface Result {
   analysis: Analysis;
   outcome: Outcome;
@@ -38,33 +40,41 @@ export function showResult(container: HTMLElement, result: Result, { worker, fil
   const figure = box("figure");
   const code = element("code", {}, outcome.code);
   const drawing = new TaskRunner({}, (error) => errorAdvice(error, controlsFor));
-  let saveFigure: (() => void) | undefined;
+  let shown: { name: string; svg: string | SVGSVGElement } | undefined;
 
   async function draw(label: string): Promise<void> {
     const width = toolbar.clientWidth;
     const size = width > 0 && width < NARROW ? { width } : {};
-    saveFigure = undefined;
+    shown = undefined;
     fill(figure);
     const drawn = await drawing.run("Drawing", ({ signal }) =>
       outcome.draw(plots, figures.get(label), { size, signal }),
     );
     if (!drawn) return;
     code.textContent = drawn.code;
-    saveFigure = () => download(`${stem}-${label.toLowerCase().replaceAll(" ", "-")}.svg`, drawn.figure);
+    shown = { name: `${stem}-${label.toLowerCase().replaceAll(" ", "-")}`, svg: drawn.figure };
     fill(figure, drawn.figure);
+  }
+  async function saveFigure(format: plots.FigureFormat): Promise<void> {
+    if (!shown) return;
+    const { name, svg } = shown;
+    download(`${name}.${format}`, new Blob([await plots.encodeFigure(svg, format)]));
   }
   async function saveReport({ signal }: Supervision): Promise<void> {
     const wordingOf = (one: Diagnostic): string => inLabels(one, controlsFor(one));
     download(`${stem}-report.html`, await outcome.report(plots, { wordingOf, signal }));
   }
-  const reporting = new TaskRunner();
+  const saving = new TaskRunner();
+  const figureButtons = FORMATS.map((format) =>
+    button(`Download ${format.toUpperCase()}`, () => void saving.run("Saving the figure", () => saveFigure(format))),
+  );
   const toolbar = box(
     "row spread",
     tabs("Figure", labels, labels[0], (label) => void draw(label)),
     box(
       "row",
-      labels.length > 0 && button("Download SVG", () => saveFigure?.()),
-      button("Download report", () => void reporting.run("Writing the report", saveReport)),
+      ...(labels.length > 0 ? figureButtons : []),
+      button("Download report", () => void saving.run("Writing the report", saveReport)),
     ),
   );
   const [warnings, notes] = ["warning", "note"].map((wanted) =>
@@ -78,7 +88,7 @@ export function showResult(container: HTMLElement, result: Result, { worker, fil
     verdict && element("p", { className }, inLabels(verdict.reason, controlsFor(verdict.reason))),
     ...warnings,
     toolbar,
-    reporting.element,
+    saving.element,
     drawing.element,
     figure,
     box("notes", ...notes),

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { workbook } from "../../io/workbook.js";
 import { temporaryFolder } from "../../support/folders.js";
 import { ISOLATION } from "../harness.js";
+import { decodePng } from "../../plot/png.js";
 import { click, downloadFrom, drop, useWorkbench } from "./open.js";
 
 const open = useWorkbench(ISOLATION);
@@ -25,6 +26,10 @@ test("a CSV goes from a drop to Tukey's plot, its table and its code", async () 
 
   await page.locator(".figure").getByText("horsebean-casein").waitFor();
   expect(String(await downloadFrom(page, "Download SVG"))).toMatch(/^<svg .*sunflower-soybean/s);
+  expect(String(await downloadFrom(page, "Download PDF"))).toMatch(/^%PDF.*Arimo-Regular/s);
+  const png = decodePng(`data:image/png;base64,${(await downloadFrom(page, "Download PNG")).toString("base64")}`);
+  const across = Array.from({ length: png.width }, (_, x) => png.at(x, Math.round(png.height / 2)));
+  expect([png.width, across[0], new Set(across).size > 2]).toEqual([2000, "#ffffffff", true]);
   // R gives -163.383333 and 3.070197e-08.
   expect(String(await downloadFrom(page, "Download CSV"))).toMatch(/horsebean-casein,-163\.38333.*,3\.070\d*e-8/);
   await click(page, "Code");

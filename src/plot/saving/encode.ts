@@ -1,0 +1,43 @@
+import { drawingDocument } from "#dom";
+import { EigengeneError, is, readArgument, readOptions } from "../../core/index.js";
+import { downloaded } from "../../io/index.js";
+import { CALLER, readPage } from "./page.js";
+
+export type FigureFormat = "svg" | "png" | "pdf";
+
+export interface EncodeFigureOptions {
+  /** A PNG's pixels to the inch, from 24 to 2,400. By default 300. Twice as many take four times the memory. */
+  dpi?: number;
+}
+
+const DEFAULT_DPI = 300;
+
+/**
+ * The bytes of a file that holds a figure, at the figure's size. A PDF is one page of vectors and text, with its font
+ * embedded. It fails where a label has a character that this font lacks, as does a PNG in Node.
+ *
+ * @example
+ * const figure = plotHistogram([4.1, 5.2, 6.3, 5.0, 4.8]);
+ * await encodeFigure(figure, "png", { dpi: 150 })
+ */
+export async function encodeFigure(
+  figure: string | SVGSVGElement,
+  format: FigureFormat,
+  options?: EncodeFigureOptions,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const { dpi } = readOptions(CALLER, options, { dpi: is.number({ min: 24, max: 2400 }).or(DEFAULT_DPI) });
+  const wanted = readArgument(CALLER, "format", format, is.oneOf("svg", "png", "pdf"));
+  if (!drawingDocument()) {
+    throw new EigengeneError("engine-failure", CALLER, "a worker has no document to draw in. Call it on the page.");
+  }
+  const page = readPage(figure);
+  if (wanted === "svg") return new TextEncoder().encode(page.markup);
+
+  const toPdf = async (): Promise<Uint8Array<ArrayBuffer>> => {
+    const { encodePdf } = await downloaded("PDF", import("./pdf.js"));
+    return encodePdf(page);
+  };
+  if (wanted === "pdf") return toPdf();
+  const { encodePng } = await downloaded("PNG", import("./png.js"));
+  return encodePng(page, dpi, toPdf);
+}
