@@ -4,7 +4,6 @@ import {
   type Diagnostic,
   type Noted,
   noted,
-  readFactor,
   readOptions,
   type Supervision,
 } from "../core/index.js";
@@ -25,7 +24,7 @@ import { factsOf, publicSteps, type RecipeOptions, type ResultOf, STEP_LIST, typ
 import type { CellIntegration } from "./steps/integrate.js";
 import type { CellPca } from "./steps/pca.js";
 import type { Study } from "./study.js";
-import { verdictsOn } from "./verdicts.js";
+import { verdictsOf } from "./verdicts.js";
 
 export interface AnalyzeCellsOptions extends OpenCellsOptions, RecipeOptions {
   /** Which maps to make. By default, `"tsne"`. */
@@ -163,17 +162,9 @@ function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic
   const used = overlaid(study.defaults, ...study.records.map(({ settings }) => settings));
   const options = { ...given, ...used, ...reading };
   const diagnostics = [...study.diagnostics, ...skipped];
-  const ofSamples = Object.entries(study.sampleColumns()).map(([name, column]) => [
-    name,
-    readFactor(CALLER, name, column),
-  ]);
   return Object.assign({}, ...fields, {
     kind: "cellAnalysis",
-    verdicts: verdictsOn(
-      study.resultOf("filter") as FilterResult,
-      study.resultOf("cluster") as CellClusters,
-      Object.fromEntries(ofSamples),
-    ),
+    verdicts: verdictsOf(CALLER, study),
     named: study.annotations(),
     seconds,
     options: structuredClone({ ...options, embedding: embeddingOf(study) }),

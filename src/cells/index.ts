@@ -11,5 +11,4 @@ export { analysisOptions } from "./recipe.js";
 export { contentsOf } from "./saved/contents.js";
 export { isOfSavedRun } from "./saved/restore.js";
 export type { Study } from "./study.js";
-export { codeOf } from "./quality/reasons.js";
-export { sampleQualities } from "./verdicts.js";
+export { sampleQualityTable } from "./quality/by-sample.js";

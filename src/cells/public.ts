@@ -13,6 +13,7 @@ export type { AnnotateOptions, GivenLabels, MarkerLabels, ReferenceLabels } from
 export type { CompareOptions } from "./methods/compare.js";
 export type { CompositionOptions } from "./methods/composition.js";
 export type { ExpressionOptions } from "./methods/expression.js";
+export type { CellReview } from "./methods/review.js";
 export type { CellScores, ScoreOptions } from "./methods/score.js";
 export type { SummarizeOptions } from "./methods/summarize.js";
 export type { CellComposition } from "./questions/composition.js";

@@ -9,6 +9,7 @@ import {
   option,
   type Phrase,
   pickNumbers,
+  readFactor,
   rowsByCode,
   say,
   set,
@@ -19,6 +20,7 @@ import { codeOf, KEPT, type Reason, REASONS } from "./quality/reasons.js";
 import type { FilterResult } from "./quality/result.js";
 import { sizesOf } from "./questions/groups.js";
 import type { CellClusters } from "./steps/cluster.js";
+import type { Study } from "./study.js";
 
 type Filtered = Omit<FilterResult, "kind">;
 
@@ -49,16 +51,18 @@ const OWN_SHARE = 0.9;
 const FAIR_SHARE = 0.7;
 const LEAST_CELLS = 10;
 
-/** `ofSamples` are the columns that describe each kept cell's sample. */
-export function verdictsOn(
-  filtered: Filtered,
-  clusters: CellClusters,
-  ofSamples: Record<string, Factor>,
-): Diagnostic[] {
+/** Of a study that has been filtered. Those on the clusters come once it has some. */
+export function verdictsOf(caller: string, study: Study): Diagnostic[] {
+  const filtered = study.resultOf("filter") as FilterResult;
+  const clusters = study.resultOf("cluster") as CellClusters | undefined;
+  const onCells = [removals(filtered), ...oddSamples(filtered)];
+  if (!clusters) return onCells;
+  const ofSamples = Object.fromEntries(
+    Object.entries(study.sampleColumns()).map(([name, column]) => [name, readFactor(caller, name, column)]),
+  );
   const members = rowsByCode(clusters.cluster, clusters.size.length);
   return [
-    removals(filtered),
-    ...oddSamples(filtered),
+    ...onCells,
     ...noStructure(clusters),
     ...ownedClusters(filtered.sample, ofSamples, members),
     ...damagedClusters(filtered, members),

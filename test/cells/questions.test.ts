@@ -1,7 +1,7 @@
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { openCells } from "../../src/cells/index.js";
+import { analyzeCells, openCells } from "../../src/cells/index.js";
 import { differentialExpression, format, lm, mean, tidy } from "../../src/index.js";
 import { plotMarkers } from "../../src/plot/index.js";
 import { createWorker } from "../../src/worker/index.js";
@@ -34,13 +34,35 @@ async function clustered(source) {
   return study;
 }
 
+describe("review", () => {
+  it("accounts for every barcode of each sample, describes the samples, and has the verdicts of an analysis", async () => {
+    await using study = await openCells("examples/study");
+    await study.filter({ minGenes: 90 });
+    await study.cluster();
+    const { table, design, diagnostics } = await study.review();
+    const { kept, pastLimit, empty, damaged, doublets } = table;
+    expect(kept.map((cells, row) => cells + pastLimit[row] + empty[row] + damaged[row] + doublets[row])).toEqual(
+      table.sample.map((name) => texts(study.cellData.sample).filter((sample) => sample === name).length),
+    );
+    expect(texts(design.donor).map((donor, row) => `${donor}_${texts(design.condition)[row]}`)).toEqual(table.sample);
+    const { verdicts } = await analyzeCells("examples/study", { minGenes: 90, embedding: "none", markerGenes: 0 });
+    expect(diagnostics).toEqual(verdicts);
+
+    await using resumed = await openCells(await study.save());
+    expect((await resumed.review()).table).toEqual(table);
+  });
+});
+
 describe("compare", () => {
   it("finds the genes that respond, in the type in which they do", async () => {
     await using study = await open(SAMPLES);
     const result = await study.compare("~ donor + condition", { by: "truth" });
     expect(discoveries(result)).toEqual(RESPONSIVE.map((gene) => `A ${gene}`));
     expect(result.comparison).toBe("condition: treated against control");
-    expect(result.groups).toEqual({ group: TYPES, samples: [8, 8, 8], cells: [160, 160, 160] });
+    expect(result.groups).toMatchObject({ group: TYPES, samples: [8, 8, 8], cells: [160, 160, 160] });
+    const { group, pAdj } = result.table;
+    const count = (passes) => TYPES.map((type) => pAdj.filter((p, row) => group[row] === type && passes(p)).length);
+    expect(result.groups).toMatchObject({ tested: count(Number.isFinite), differing: count((p) => p < result.fdr) });
     expect(Object.keys(tidy(result)).slice(0, 3)).toEqual(["group", "feature", "estimate"]);
     expect(format(result)).toMatch(/^condition: treated against control\n/);
     expect(RESPONSIVE).toContain(format(result, { maxRows: 1 }).match(/^\[\d+\] +A +(\S+)/m)[1]);
@@ -60,7 +82,7 @@ describe("compare", () => {
   it("leaves out samples with few cells, and says why a group is not tested", async () => {
     await using study = await open(pairedSamples((at) => [20, at === 0 ? 3 : 20, at < 4 ? 20 : 0]));
     const result = await study.compare("~ condition", { by: "truth" });
-    expect(result.groups).toEqual({ group: ["A", "B"], samples: [8, 7], cells: [160, 140] });
+    expect(result.groups).toMatchObject({ group: ["A", "B"], samples: [8, 7], cells: [160, 140] });
     expect(result.warnings[0]).toMatch(/Did not test "C": 4 of 8 samples have at least 10 cells/);
     expect(codesOf(result)).toContain("few-cells");
     await expect(study.compare("~ condition", { minCells: 100 })).rejects.toThrow(/no group of cells can be tested/);

@@ -5,6 +5,7 @@ import { columnsMethod } from "./columns.js";
 import { compareMethod } from "./compare.js";
 import { compositionMethod } from "./composition.js";
 import { expressionMethod } from "./expression.js";
+import { reviewMethod } from "./review.js";
 import { scoreMethod } from "./score.js";
 import { subsetMethod } from "./subset.js";
 import { summarizeMethod } from "./summarize.js";
@@ -24,6 +25,8 @@ export const METHODS = {
    * own and nothing has been filtered, that is every cell of the map.
    */
   expression: expressionMethod,
+  /** The quality of each sample, the columns that describe the samples, and the verdicts on the cells and the clusters. */
+  review: reviewMethod,
   /** Scores each gene set in each kept cell, against genes of like abundance. Each becomes an annotation of its name. */
   score: scoreMethod,
   /** The kept cells that have these labels, as a data set of their own to analyse afresh. It copies no count. */

@@ -4,6 +4,7 @@ import {
   type AsyncSteps,
   countOf,
   type Diagnostic,
+  DISCOVERY_RATE,
   EigengeneError,
   type Factor,
   type Matrix,
@@ -44,8 +45,10 @@ export type ComparisonTable = { group: string[]; feature: string[]; testedDf?: n
 export interface CellComparison extends CellTable<ComparisonTable> {
   /** What was tested, in words: "condition: stim against ctrl". */
   comparison: string;
-  /** A row for each tested group: the samples and the cells that its test rests on. */
-  groups: { group: string[]; samples: number[]; cells: number[] };
+  /** A row for each tested group: the samples and the cells that its test rests on, and its genes that were tested and differ. */
+  groups: { group: string[] } & Record<"samples" | "cells" | "tested" | "differing", number[]>;
+  /** The false discovery rate at which those differ. */
+  fdr: number;
 }
 
 /** Sums of fewer cells are mostly zeros, and noisier than their size tells. */
@@ -215,7 +218,9 @@ function resultOf(
     group: tested.map(([{ group }]) => group),
     samples: tests.map(({ samples }) => samples),
     cells: tested.map(([{ cells }]) => cells),
+    tested: tested.map(([, { pAdj }]) => pAdj.filter((p) => p >= 0).length),
+    differing: tested.map(([, { pAdj }]) => pAdj.filter((p) => p < DISCOVERY_RATE).length),
   };
   const diagnostics = [...question.diagnostics, ...skipped, ...ofGroups];
-  return { comparison: question.comparison, groups, ...cellTable(table, diagnostics) };
+  return { comparison: question.comparison, groups, fdr: DISCOVERY_RATE, ...cellTable(table, diagnostics) };
 }

@@ -2,7 +2,6 @@
 import type { Command } from "commander";
 import { readContrast } from "../../analyses/index.js";
 import { type CellComparison, type CompareOptions, sampleTable } from "../../cells/index.js";
-import { DISCOVERY_RATE } from "../../core/index.js";
 import { format } from "../../generic/index.js";
 import { delimiterFor, tablePieces } from "../../io/index.js";
 import { runAction } from "../action.js";
@@ -53,11 +52,7 @@ export function addCompareCommand(program: Command): void {
   );
 }
 
-function summarize({ comparison, groups, table }: CellComparison): string {
-  const count = (passes: (row: number) => boolean): number[] =>
-    groups.group.map((group) => table.group.filter((own, row) => own === group && passes(row)).length);
-  const differs = (row: number): boolean => table.pAdj[row] < DISCOVERY_RATE;
-  const counts = { ...groups, tested: count((row) => table.pAdj[row] >= 0), differing: count(differs) };
-  const heading = `${oneLine(comparison)}, at a false discovery rate of ${DISCOVERY_RATE}`;
-  return `${heading}\n\n${format(counts, { maxRows: Infinity })}`;
+function summarize({ comparison, groups, fdr }: CellComparison): string {
+  const heading = `${oneLine(comparison)}, at a false discovery rate of ${fdr}`;
+  return `${heading}\n\n${format(groups, { maxRows: Infinity })}`;
 }

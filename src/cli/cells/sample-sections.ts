@@ -1,5 +1,5 @@
 // The report's sections on the samples of a study.
-import { codeOf, sampleQualities } from "../../cells/index.js";
+import { sampleQualityTable } from "../../cells/index.js";
 import { countOf, type Factor, indicesBelow, type Matrix, pickEntries, pickRows } from "../../core/index.js";
 import { largestPerplexity, tsne, umap } from "../../explore/index.js";
 import { groupColors, plotEmbedding, plotViolin } from "../../plot/index.js";
@@ -13,15 +13,16 @@ export const MOST_VIOLINS = 40;
 const MOST_MAPPED = 3000;
 
 export function qualityBySample({ analysis }: Run): Content {
-  const { sample, qc, mitoGenes, mitoLimits } = analysis;
+  const { sample, qc, mitoGenes } = analysis;
   if (!sample || sample.levels.length < 2) return undefined;
   const hasMito = mitoGenes.length > 0;
-  const rows = sampleQualities(analysis).map(({ sample: name, cells, counts, genes, percentMito, removed }) => {
-    const limit = mitoLimits[sample.levels.indexOf(name)];
-    const lost = (["empty", "damaged", "doublet"] as const).map((reason) => removed[codeOf(reason)]);
-    const otherwise = removed.reduce((sum, count) => sum + count, 0) - lost.reduce((sum, count) => sum + count, 0);
-    const ofMito = hasMito ? [percent(percentMito), limit < 100 ? percent(limit) : "none"] : [];
-    return [name, ...[cells, otherwise, ...lost, counts, genes].map((value) => decimal(value)), ...ofMito];
+  const quality = sampleQualityTable(analysis);
+  const { kept, pastLimit, empty, damaged, doublets, medianCounts, medianGenes } = quality;
+  const rows = quality.sample.map((name, row) => {
+    const limit = quality.mitoLimit[row];
+    const ofMito = hasMito ? [percent(quality.medianPercentMito[row]), limit < 100 ? percent(limit) : "none"] : [];
+    const numbers = [kept, pastLimit, empty, damaged, doublets, medianCounts, medianGenes];
+    return [name, ...numbers.map((column) => decimal(column[row])), ...ofMito];
   });
   const headings = ["Sample", "Kept", "Past a limit", "Empty", "Damaged", "Doublets", "Median counts", "Median genes"];
   const violins = (values: ArrayLike<number>, valueLabel: string): Content =>
