@@ -37,7 +37,7 @@ function showView(): void {
 function takeFiles(event: DragEvent): void {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
-  event.dataTransfer.dropEffect = (event.target as Element).closest(".drop-zone") ? "copy" : "none";
+  event.dataTransfer.dropEffect = (event.target as Element).closest(".takes-drops") ? "copy" : "none";
 }
 
 addEventListener("hashchange", showView);

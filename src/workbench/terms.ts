@@ -1,11 +1,12 @@
 // The terms in which each form of the page words the library's diagnostics, for the tests to check remedies against.
 import type { Terms } from "eigengene";
 import { listAnalyses } from "eigengene/analyses";
-import { FILTER_FIELDS } from "./cells/quality.js";
+import { ANALYSIS_FIELDS } from "./cells/quality.js";
+import { COMPARE_FIELDS } from "./cells/study/compare.js";
 import { fileControls, newReading, readingControls } from "./tables/reading.js";
 import { termsOf } from "./ui/advice.js";
 
-/** By the name of an analysis, or `cells`, `reading` and `sampleSheet`. An analysis has all the fields that it can show. */
+/** By the name of an analysis, or `cells`, `compare`, `reading` and `sampleSheet`. An analysis has all the fields that it can show. */
 export function formTerms(): Record<string, Terms> {
   const [reading, idle] = [newReading(new File([], "")), (): void => {}];
   const ofFile = fileControls(reading, false, idle, idle);
@@ -16,7 +17,8 @@ export function formTerms(): Record<string, Terms> {
     return [name, termsOf([...ofFile, ...fields])];
   });
   return {
-    cells: termsOf(FILTER_FIELDS),
+    cells: termsOf(ANALYSIS_FIELDS),
+    compare: termsOf(COMPARE_FIELDS),
     reading: termsOf(ofFile),
     sampleSheet: termsOf(readingControls(reading, "table", idle)),
     ...Object.fromEntries(analyses),

@@ -1,20 +1,24 @@
 // What there is to explore: a file's own results, or those of an analysis.
 import type { Factor, Labels, Matrix } from "eigengene";
-import type { CellClusters, FilterOptions, FilterResult } from "eigengene/cells";
+import type { CellClusters, CellResults, FilterOptions, FilterResult } from "eigengene/cells";
 import type { WorkerCellDataSet } from "eigengene/worker";
+import { fileStem } from "../ui/download.js";
 import type { Supervision } from "../ui/task.js";
-import { type Counts, type Opened, type Source, STEPS, worker } from "./source.js";
+import { mapsAmong, planeOf } from "./maps.js";
+import { withoutResults } from "./saved.js";
+import { type Annotated, type Opened, STEPS, worker } from "./source.js";
 
 /** Groups, or a number for each cell. */
 export type Column = Factor | Float64Array;
 
 /** Every column and map has an entry for each of `cellNames`. */
 export interface Atlas {
-  source: Source;
+  /** What the names of its exports start with. */
+  name: string;
   cellNames: string[];
   geneNames: string[];
   columns: Map<string, Column>;
-  /** What the data set calls those that are the file's own. */
+  /** What the data set calls its annotations. */
   titles: Map<Column, string>;
   /** The first is the one to open on. */
   maps: Map<string, Matrix>;
@@ -22,6 +26,10 @@ export interface Atlas {
   data?: WorkerCellDataSet;
   /** The same data set, unless all results are the file's own. */
   analysed?: WorkerCellDataSet;
+  /** Whether the results were computed in this tab, so that no file has them. */
+  isNew: boolean;
+  /** Which cells of another atlas these are, such as "type B". */
+  subset?: string;
 }
 
 export const CLUSTER = "Cluster";
@@ -29,39 +37,58 @@ export const CLUSTER = "Cluster";
 /** The maps that an analysis can add, by the step that makes each. */
 export const MAP_NAMES = Object.fromEntries(STEPS.flatMap(({ name, title, map }) => (map ? [[name, title]] : [])));
 
-/** Words in the name of an embedding that is meant to be looked at, the likeliest first. */
-const MAP_WORDS = [/umap/i, /t_?sne/i, /spatial|draw_graph/i, /./];
-
 /** Whole numbers up to this, as many files hold their clusters, are taken for groups. */
 const LARGEST_GROUP_NUMBER = 99;
 
+/** What the source says of the cells. */
+type Own = Pick<Atlas, "columns" | "titles" | "maps">;
+
+/** A saved study as it was left, or else the file's own map and annotations. */
 export async function storedAtlas(opened: Opened, supervision: Supervision): Promise<Atlas> {
   const { source, cellNames, counts } = opened;
-  const own = await resultsInFile(opened, [...cellNames.keys()], supervision);
+  const [name, cells] = [fileStem(source.name), [...cellNames.keys()]];
+  if (counts?.saved) {
+    const own = await resultsInFile(withoutResults(opened, counts.saved), cells, supervision);
+    return { ...withResults(counts.data, counts.saved, own), name, isNew: false };
+  }
+  const own = await resultsInFile(opened, cells, supervision);
   const columns = joined(new Map(counts && qualityColumns(counts.quality)), own.columns);
-  return { ...own, source, cellNames, geneNames: counts?.quality.geneNames ?? [], columns, data: counts?.data };
+  const geneNames = counts?.quality.geneNames ?? [];
+  return { ...own, name, cellNames, geneNames, columns, data: counts?.data, isNew: false };
 }
 
+/** Filters and clusters a data set, which integrates its samples on the way. */
 export async function analysedAtlas(
-  opened: Opened,
-  { data }: Counts,
+  name: string,
+  data: WorkerCellDataSet,
   filters: FilterOptions,
   supervision: Supervision,
 ): Promise<Atlas> {
-  const filtered = await data.filter({ ...filters, ...supervision });
-  const pca = await data.pca(supervision);
-  const clusters = await data.cluster(supervision);
+  const { unfiltered } = await data.filter({ ...filters, ...supervision });
+  await data.cluster(supervision);
+  const kept = [...data.cellNames.keys()].filter((cell) => unfiltered.kept[cell]);
+  const own = await resultsInFile(data, kept, supervision);
+  return { ...withResults(data, await data.results(), own), name, isNew: true };
+}
 
-  const kept = [...opened.cellNames.keys()].filter((cell) => filtered.unfiltered.kept[cell]);
-  const own = await resultsInFile(opened, kept, supervision);
-  const computed = new Map<string, Column>([[CLUSTER, clusterColumn(clusters)], ...qualityColumns(filtered)]);
+function withResults(data: WorkerCellDataSet, results: CellResults, own: Own): Omit<Atlas, "name" | "isNew"> {
+  const { filter, cluster } = results as Required<CellResults>;
+  const { cellNames, geneNames } = filter;
+  const computed = new Map<string, Column>([[CLUSTER, clusterColumn(cluster)], ...qualityColumns(filter)]);
+  const made = Object.entries({
+    [MAP_NAMES.tsne]: results.tsne?.embedding,
+    [MAP_NAMES.umap]: results.umap?.embedding,
+    "PCA, integrated": results.integrate?.scores,
+    PCA: results.pca?.scores,
+  });
+  const cells = [...cellNames.keys()];
+  const maps = new Map(made.flatMap(([name, points]) => (points ? [[name, planeOf(points, cells)]] : [])));
   return {
-    source: opened.source,
-    cellNames: filtered.cellNames,
-    geneNames: filtered.geneNames,
+    cellNames,
+    geneNames,
     columns: joined(computed, own.columns),
     titles: own.titles,
-    maps: joined(new Map([["PCA", planeOf(pca.scores, [...kept.keys()])]]), own.maps, Object.values(MAP_NAMES)),
+    maps: joined(maps, own.maps, Object.values(MAP_NAMES)),
     data,
     analysed: data,
   };
@@ -80,23 +107,19 @@ function qualityColumns({ qc, mitoGenes }: FilterResult): [string, Column][] {
 }
 
 async function resultsInFile(
-  { source, cellData, embeddings }: Opened,
+  { cellData, embeddings }: Annotated,
   cells: number[],
   { signal }: Supervision,
-): Promise<Pick<Atlas, "columns" | "titles" | "maps">> {
+): Promise<Own> {
   const columns = new Map<string, Column>();
   for (const [name, labels] of Object.entries(cellData)) {
     // Sorting the levels of a long column would hold up the page.
     const column = isReady(labels) ? labels : await worker.factor(labels, { signal });
     columns.set(name, pickCells(column, cells));
   }
-  const rankOf = (name: string): number => MAP_WORDS.findIndex((word) => word.test(name));
-  const maps = Object.entries(embeddings)
-    .filter(([, { cols }]) => cols >= 2)
-    .sort(([a], [b]) => rankOf(a) - rankOf(b));
-  const inFile = [...columns].filter(([name]) => !Object.hasOwn(source.cellData ?? {}, name));
-  const titles = new Map(inFile.map(([name, column]) => [column, name]));
-  return { columns, titles, maps: new Map(maps.map(([name, matrix]) => [name, planeOf(matrix, cells)])) };
+  const titles = new Map([...columns].map(([name, column]) => [column, name]));
+  const maps = new Map(mapsAmong(embeddings).map(([name, matrix]) => [name, planeOf(matrix, cells)]));
+  return { columns, titles, maps };
 }
 
 function isReady(labels: Labels): labels is Column {
@@ -108,16 +131,6 @@ export function pickCells<Kind extends Column>(column: Kind, cells: number[]): K
 export function pickCells(column: Column, cells: number[]): Column {
   if (column instanceof Float64Array) return new Float64Array(cells.map((cell) => column[cell]));
   return { ...column, codes: new Int32Array(cells.map((cell) => column.codes[cell])) };
-}
-
-/** The first two columns of some rows. A lone component lies on a line. */
-export function planeOf({ cols, data }: Matrix, cells: number[]): Matrix {
-  const plane = new Float64Array(2 * cells.length);
-  cells.forEach((cell, row) => {
-    plane[2 * row] = data[cell * cols];
-    plane[2 * row + 1] = cols > 1 ? data[cell * cols + 1] : 0;
-  });
-  return { rows: cells.length, cols: 2, data: plane };
 }
 
 /** Both, with a mark on any name of the file's that is taken. */

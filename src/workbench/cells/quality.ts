@@ -1,10 +1,11 @@
 // The cells' quality, and the filters to set on it before an analysis.
-import type { FilterOptions, FilterResult } from "eigengene/cells";
+import type { FilterOptions } from "eigengene/cells";
 import { plotHistogram, type PlotHistogramOptions } from "eigengene/plot";
 import { box, card, element, fill, hint } from "../ui/element.js";
-import { form, numberField, submitButton } from "../ui/fields.js";
+import { checkboxField, type Choice, form, numberField, selectField, submitButton } from "../ui/fields.js";
 import { countOf, formatNumber } from "../ui/numbers.js";
-import { STEPS } from "./source.js";
+import { type Counts, STEPS } from "./source.js";
+import { qualityBySample } from "./study/sample-quality.js";
 
 /** The mitochondrial limit that sets none, and so leaves it to be fitted. */
 const FITTED = 100;
@@ -15,6 +16,17 @@ export const FILTER_FIELDS = STEPS.filter(({ name }) => name === "filter")
   .flatMap(({ name, label, usual }) =>
     label ? [{ name, label, usual: typeof usual === "number" ? usual : FITTED }] : [],
   );
+
+const SAMPLES_BY = { name: "samplesBy", label: "Samples by" };
+const INTEGRATE = { name: "integrate", label: "Integrate the samples", kind: "tick" };
+
+export const ANALYSIS_FIELDS = [...FILTER_FIELDS, SAMPLES_BY, INTEGRATE];
+
+export interface Plan {
+  filters: FilterOptions;
+  /** The options of `openCells` that the user has changed. */
+  opening: { samplesBy?: string; integrate?: false };
+}
 
 /** What the browser checks as a number is typed. */
 const BOUNDS: Record<string, { min: number; max?: number; step?: number }> = {
@@ -29,10 +41,12 @@ const PLOT = { width: 400, height: 250, density: false, yLabel: "Cells" };
 const TYPING_MILLISECONDS = 250;
 
 export function qualityScreen(
-  { qc, mitoGenes }: FilterResult,
+  { data, quality, review }: Counts,
   status: HTMLElement,
-  onAnalyse: (filters: FilterOptions) => void,
+  onAnalyse: (plan: Plan) => void,
 ): HTMLElement {
+  const { qc, mitoGenes } = quality;
+  const samples = sampleFields(Object.keys(data.cellData), quality.sample?.levels.length ?? 1);
   const hasMito = mitoGenes.length > 0;
   const fields = Object.fromEntries(
     FILTER_FIELDS.map(({ name, label, usual }) => [name, numberField(label, usual, BOUNDS[name])]),
@@ -79,7 +93,8 @@ export function qualityScreen(
   }
 
   const shown = Object.values(fields).map((field) => (hasMito || field !== maxPercentMito) && field.element);
-  return card(
+  const submit = (): void => onAnalyse({ filters: withFitted(filters()), opening: samples.opening() });
+  const filtering = card(
     "Quality and filters",
     hint(
       "Barcodes with few genes are mostly empty droplets. Of those that pass, the analysis also leaves out empty droplets and doublets. ",
@@ -88,9 +103,31 @@ export function qualityScreen(
         : "No gene is known to be mitochondrial, so there is no such filter.",
     ),
     box("histograms", genesPlot, countsPlot, hasMito && mitoPlot),
-    form(() => onAnalyse(withFitted(filters())), ...shown, box("row", verdict, analyse)),
+    form(submit, ...shown, ...samples.elements, box("row", verdict, analyse)),
     status,
   );
+  const bySample = review.table.sample.length > 1 && card("Quality by sample", ...qualityBySample(quality, review));
+  return box("stack", filtering, bySample);
+}
+
+/** `count` is how many samples the source was found to have. */
+function sampleFields(annotations: string[], count: number): { elements: HTMLElement[]; opening(): Plan["opening"] } {
+  const found: Choice = ["", count > 1 ? `As found (${formatNumber(count)})` : "All one sample"];
+  const none: Choice[] = count > 1 ? [["none", "All one sample"]] : [];
+  const samplesBy = selectField(SAMPLES_BY.label, [found, ...annotations, ...none]);
+  const integrate = checkboxField(INTEGRATE.label, true);
+  function showIntegrate(): void {
+    integrate.element.hidden = samplesBy.control.value === (count > 1 ? "none" : "");
+  }
+  samplesBy.control.onchange = showIntegrate;
+  showIntegrate();
+  return {
+    elements: annotations.length > 0 ? [samplesBy.element, integrate.element] : [],
+    opening: () => ({
+      ...(samplesBy.control.value !== "" && { samplesBy: samplesBy.control.value }),
+      ...(!integrate.control.checked && { integrate: false }),
+    }),
+  };
 }
 
 function withFitted({ maxPercentMito, ...limits }: Record<string, number>): FilterOptions {

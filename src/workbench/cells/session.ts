@@ -1,15 +1,15 @@
-// One open data set: its heading, and below that either its filters or its map.
-import type { FilterOptions } from "eigengene/cells";
+// One open source: its heading, and below that either its filters or a map.
 import { inLabels } from "../ui/advice.js";
+import { fileStem } from "../ui/download.js";
 import { box, button, element, fill, focusHeading, hint } from "../ui/element.js";
 import { errorMessage } from "../ui/messages.js";
 import { countOf } from "../ui/numbers.js";
 import { type Supervision, TaskRunner } from "../ui/task.js";
 import { analysedAtlas, type Atlas, storedAtlas } from "./atlas.js";
 import { explore, type Explorer } from "./explorer.js";
-import { FILTER_FIELDS, qualityScreen } from "./quality.js";
+import { ANALYSIS_FIELDS, type Plan, qualityScreen } from "./quality.js";
 import { question } from "./question.js";
-import { type Counts, hasMap, type Opened, type Source, STEP_LABELS } from "./source.js";
+import { type Counts, hasMap, type Opened, type Source, STEP_LABELS, worker } from "./source.js";
 
 interface Exits {
   onClose(): void;
@@ -17,69 +17,109 @@ interface Exits {
   onAnswer(source: Source): void;
 }
 
-export async function startSession(opened: Opened, supervision: Supervision, exits: Exits): Promise<HTMLElement> {
-  const { source, counts, problem } = opened;
-  const task = new TaskRunner(STEP_LABELS, (error) => errorMessage(error, FILTER_FIELDS));
-  const title = element(
-    "h2",
-    {},
-    [source.name, source.options.sample, source.options.genome].filter(Boolean).join(" · "),
-  );
-  const size = hint();
-  const screen = box("screen");
-  const toggle = button("", () => (explorer && !explorer.element.isConnected ? showMap(explorer) : showFilters()));
-  const heading = box("row heading", title, size, toggle, button("Open other data", leave));
-  let explorer: Explorer | undefined;
-  let filters: HTMLElement | undefined;
+export interface Session {
+  element: HTMLElement;
+  /** Whether there are results that no file has, or an analysis is running. */
+  hasUnsaved(): boolean;
+  /** Asks the user, if closing would lose something. */
+  mayClose(): boolean;
+  /** Hands a file of marker genes to the map on show, and tells whether there is one that takes it. */
+  nameByMarkers(file: File): boolean;
+  close(): void;
+}
 
-  function showSize(cells: number, genes: number): void {
-    size.textContent = countOf(cells, "cell") + (genes > 0 ? ` × ${countOf(genes, "gene")}` : "");
-  }
-  function showFilters(): void {
-    if (!counts) return;
-    fill(screen, (filters ??= qualityScreen(counts.quality, task.element, (limits) => analyse(counts, limits))));
-    showSize(counts.quality.cellNames.length, counts.quality.geneNames.length);
-    toggle.textContent = "Back to the map";
-    toggle.hidden = !explorer;
-  }
-  function showMap({ element, atlas }: Explorer): void {
-    fill(screen, element);
-    showSize(atlas.cellNames.length, atlas.geneNames.length);
-    toggle.textContent = atlas.analysed ? "Change the filters" : "Analyse afresh";
-    toggle.hidden = !counts;
-  }
-  function showAtlas(atlas: Atlas): void {
-    showMap((explorer = explore(atlas)));
+const DISCARD = "This analysis has not been saved. Discard it?\n\nTo keep it, cancel and press “Save study”.";
+
+export async function startSession(opened: Opened, supervision: Supervision, exits: Exits): Promise<Session> {
+  const { source, counts, problem } = opened;
+  const task = new TaskRunner(STEP_LABELS, (error) => errorMessage(error, ANALYSIS_FIELDS));
+  task.isRevealed = true;
+  const name = [source.name, source.options.sample, source.options.genome].filter(Boolean).join(" · ");
+  const [title, size, screen] = [element("h2"), hint(), box("screen")];
+  const actions = box("row");
+  const heading = box("row heading", title, size, actions);
+  /** That of all the cells, and then each subset of the one before it. The last is the one to show. */
+  const explorers: Explorer[] = [];
+  let filters: HTMLElement | undefined;
+  let running = 0;
+
+  function show(content: HTMLElement, cells: Pick<Atlas, "cellNames" | "geneNames">, way?: HTMLElement): void {
+    const genes = cells.geneNames.length;
+    fill(screen, content);
+    fill(title, [name, ...explorers.flatMap(({ state }) => state.atlas.subset ?? [])].join(" › "));
+    fill(size, countOf(cells.cellNames.length, "cell") + (genes > 0 ? ` × ${countOf(genes, "gene")}` : ""));
+    fill(actions, way, button("Open other data", exits.onClose));
     focusHeading(heading);
   }
-  function analyse(counts: Counts, limits: FilterOptions): void {
-    // The map's cells are those of the filters that are about to be replaced.
-    explorer?.close();
-    explorer = undefined;
-    toggle.hidden = true;
-    void task.run("Analysing", async (supervision) => {
-      const atlas = await analysedAtlas(opened, counts, limits, supervision);
+  function showFilters(counts: Counts): void {
+    filters ??= qualityScreen(counts, task.element, (plan) => analyse(counts, plan));
+    show(filters, counts.quality, explorers.length > 0 ? button("Back to the map", showMap) : undefined);
+  }
+  function showMap(): void {
+    // An analysis that went on unseen would replace the map without warning.
+    task.cancel();
+    const { element, state } = explorers[explorers.length - 1];
+    const label = state.atlas.isNew ? "Change the filters" : "Analyse afresh";
+    const toFilters = counts && button(label, () => showFilters(counts));
+    const parent = explorers.at(-2)?.state.atlas;
+    show(element, state.atlas, parent ? button(`Back to ${parent.subset ?? "all cells"}`, leaveSubset) : toFilters);
+  }
+  function showAtlas(atlas: Atlas): void {
+    explorers.push(explore(atlas, showAtlas));
+    showMap();
+  }
+  function leaveSubset(): void {
+    if (explorers.at(-1)?.state.hasUnsaved && !confirm(DISCARD)) return;
+    explorers.pop()?.close();
+    showMap();
+  }
+  function closeExplorers(): void {
+    for (const explorer of explorers.splice(0)) explorer.close();
+  }
+
+  /** A map that stands keeps its data set until the new analysis has ended, so the source is then read again. */
+  async function analysis(counts: Counts, { filters, opening }: Plan, supervision: Supervision): Promise<Atlas> {
+    const isReused = explorers.length === 0 && Object.keys(opening).length === 0;
+    const options = { ...source.options, ...opening, resume: false, ...supervision };
+    const data = isReused ? counts.data : await worker.openCells(source.content, options);
+    try {
+      const atlas = await analysedAtlas(fileStem(source.name), data, filters, supervision);
       supervision.signal.throwIfAborted();
+      return atlas;
+    } catch (error) {
+      if (!isReused) void data.close();
+      throw error;
+    }
+  }
+  async function analyse(counts: Counts, plan: Plan): Promise<void> {
+    if (explorers.some(({ state }) => state.hasUnsaved) && !confirm(DISCARD)) return;
+    running++;
+    await task.run("Analysing", async (supervision) => {
+      const atlas = await analysis(counts, plan, supervision);
+      closeExplorers();
+      if (atlas.data !== counts.data) void counts.data.close();
       showAtlas(atlas);
     });
+    running--;
+  }
+
+  function hasUnsaved(): boolean {
+    return running > 0 || explorers.some(({ state }) => state.hasUnsaved);
+  }
+  function nameByMarkers(file: File): boolean {
+    const shown = explorers.find(({ element }) => element.isConnected);
+    shown?.nameByMarkers?.(file);
+    return shown?.nameByMarkers !== undefined;
   }
   function close(): void {
     task.cancel();
-    explorer?.close();
+    closeExplorers();
     void counts?.data.close();
-  }
-  function leave(): void {
-    close();
-    exits.onClose();
-  }
-  function answer(answered: Source): void {
-    close();
-    exits.onAnswer(answered);
   }
 
   try {
-    if (hasMap(opened)) showAtlas(await storedAtlas(opened, supervision));
-    else showFilters();
+    if (counts && !counts.saved && !hasMap(opened)) showFilters(counts);
+    else showAtlas(await storedAtlas(opened, supervision));
     supervision.signal.throwIfAborted();
   } catch (error) {
     close();
@@ -91,7 +131,13 @@ export async function startSession(opened: Opened, supervision: Supervision, exi
     box(
       "stack notice",
       hint("This is the file's own map. Colouring by gene and finding markers need its values too."),
-      question(problem, source, answer) ?? errorMessage(problem),
+      question(problem, source, exits.onAnswer) ?? errorMessage(problem),
     );
-  return box("stack", heading, ...notes.map((note) => hint(inLabels(note, []))), notice, screen);
+  return {
+    element: box("stack", heading, ...notes.map((note) => hint(inLabels(note, []))), notice, screen),
+    hasUnsaved,
+    mayClose: () => !hasUnsaved() || confirm(DISCARD),
+    nameByMarkers,
+    close,
+  };
 }

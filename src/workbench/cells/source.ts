@@ -1,9 +1,17 @@
 // From files to a data set, or to as much of one as can be shown.
-import { cellSteps, type FilterResult, type OpenCellsOptions } from "eigengene/cells";
+import {
+  type CellCounts,
+  type CellResults,
+  type CellReview,
+  cellSteps,
+  type FilterResult,
+  type OpenCellsOptions,
+} from "eigengene/cells";
 import type { CellAnnotations } from "eigengene/io";
 import { createWorker, type WorkerCellDataSet } from "eigengene/worker";
 import { fetchExample } from "../ui/examples.js";
 import type { Supervision } from "../ui/task.js";
+import { mapsAmong } from "./maps.js";
 
 export const worker = createWorker();
 
@@ -13,21 +21,25 @@ export const STEP_LABELS = Object.fromEntries(STEPS.map(({ name, title }) => [na
 
 export interface Source {
   name: string;
-  files: File[];
+  content: File[] | CellCounts;
   /** The user's answers so far. */
   options: Pick<OpenCellsOptions, "sample" | "genome" | "layer" | "input" | "cellsIn">;
-  /** Annotations that come from elsewhere than the files. */
-  cellData?: CellAnnotations["cellData"];
 }
 
 export interface Counts {
   data: WorkerCellDataSet;
-  /** With no cell or gene left out. */
+  /** Of all the cells and genes of the source. */
   quality: FilterResult;
+  review: CellReview;
+  /** The steps of a saved study that has clusters. */
+  saved?: CellResults;
 }
 
-export interface Opened extends Pick<CellAnnotations, "cellNames" | "cellData" | "embeddings"> {
+export type Annotated = Pick<CellAnnotations, "cellData" | "embeddings">;
+
+export interface Opened extends Annotated {
   source: Source;
+  cellNames: string[];
   /** Absent where only the file's map and annotations could be read. `problem` is why. */
   counts?: Counts;
   problem?: unknown;
@@ -36,40 +48,52 @@ export interface Opened extends Pick<CellAnnotations, "cellNames" | "cellData" |
 export function sourceOf(files: File[]): Source {
   const [first, ...inside] = files[0].name.split("/");
   const name = files.length === 1 || inside.length > 0 ? first : "Cells";
-  return { name, files, options: {} };
+  return { name, content: files, options: {} };
 }
 
 export async function exampleSource({ signal }: Supervision): Promise<Source> {
   const names = ["cell_types.tsv", "matrix.mtx.gz", "features.tsv.gz", "barcodes.tsv.gz"];
   const [types, ...files] = await Promise.all(names.map((name) => fetchExample(`pbmc700/${name}`, signal)));
   const { cell_type } = await worker.readTable(types, { signal });
-  return { name: "pbmc700", files, options: {}, cellData: { "Cell type": cell_type } };
+  const counts = await worker.readCounts(files, { signal });
+  return { name: "pbmc700", content: { ...counts, cellData: { "Cell type": cell_type } }, options: {} };
 }
 
 export async function openSource(source: Source, supervision: Supervision): Promise<Opened> {
   try {
     const counts = await openCounts(source, supervision);
     const { cellNames, cellData, embeddings } = counts.data;
-    return { source, counts, cellNames, cellData: { ...cellData, ...source.cellData }, embeddings };
+    return { source, counts, cellNames, cellData, embeddings };
   } catch (problem) {
+    if (!Array.isArray(source.content)) throw problem;
     // A finished analysis is worth seeing even if its values are scaled, or it is not yet known what they are.
     const options = { sample: source.options.sample, ...supervision };
-    const annotations = await worker.readAnnotations(source.files, options).catch(() => undefined);
+    const annotations = await worker.readAnnotations(source.content, options).catch(() => undefined);
     if (!annotations || !hasMap(annotations)) throw problem;
     return { ...annotations, source, problem };
   }
 }
 
 export function hasMap({ embeddings }: Pick<Opened, "embeddings">): boolean {
-  return Object.values(embeddings).some(({ cols }) => cols >= 2);
+  return mapsAmong(embeddings).length > 0;
 }
 
 const KEEP_ALL = { minGenes: 0, minCells: 0, maxPercentMito: 100, dropEmpty: false, doublets: false };
 
-async function openCounts({ files, options }: Source, supervision: Supervision): Promise<Counts> {
-  const data = await worker.openCells(files, { ...options, resume: false, ...supervision });
+async function openCounts({ content, options }: Source, supervision: Supervision): Promise<Counts> {
+  let data = await worker.openCells(content, { ...options, ...supervision });
   try {
-    return { data, quality: await data.filter({ ...KEEP_ALL, ...supervision }) };
+    const saved = await data.results();
+    if (saved.filter && saved.cluster) {
+      return { data, quality: saved.filter, review: await data.review(supervision), saved };
+    }
+    if (Object.keys(saved).length > 0) {
+      // Filtering would discard the saved steps, so their results are read as annotations.
+      await data.close();
+      data = await worker.openCells(content, { ...options, resume: false, ...supervision });
+    }
+    const quality = await data.filter({ ...KEEP_ALL, ...supervision });
+    return { data, quality, review: await data.review(supervision) };
   } catch (error) {
     await data.close();
     throw error;

@@ -1,7 +1,9 @@
 // What the map and the panels of an explorer share.
 import type { Factor, Matrix } from "eigengene";
 import { groupColors } from "eigengene/plot";
+import type { OptionField } from "../ui/advice.js";
 import { box } from "../ui/element.js";
+import { errorMessage } from "../ui/messages.js";
 import { TaskRunner } from "../ui/task.js";
 import type { Atlas } from "./atlas.js";
 import { STEP_LABELS } from "./source.js";
@@ -52,11 +54,26 @@ export class State {
   private readonly closing = new AbortController();
   /** Fires when the explorer is closed. */
   readonly closed = this.closing.signal;
+  /** The columns and the maps that a file has. */
+  private saved = new WeakSet<object>();
 
   constructor(atlas: Atlas) {
     const [[name, points]] = atlas.maps;
     this.atlas = atlas;
     this.layout = new Watched({ name, points });
+    if (!atlas.isNew) this.markSaved();
+  }
+
+  get hasUnsaved(): boolean {
+    return this.results().some((result) => !this.saved.has(result));
+  }
+
+  markSaved(): void {
+    this.saved = new WeakSet(this.results());
+  }
+
+  private results(): object[] {
+    return [...this.atlas.columns.values(), ...this.atlas.maps.values()];
   }
 
   colorBy(name: string): void {
@@ -81,10 +98,15 @@ export class State {
   }
 
   /** A runner whose task ends with the explorer. */
-  taskRunner(): TaskRunner {
-    const runner = new TaskRunner(STEP_LABELS);
+  taskRunner(fields: OptionField[] = []): TaskRunner {
+    const runner = new TaskRunner(STEP_LABELS, (error) => errorMessage(error, fields));
     this.closed.addEventListener("abort", () => runner.cancel());
     return runner;
+  }
+
+  /** The same for work that a press starts, whose progress and errors are scrolled to. */
+  formRunner(fields: OptionField[] = []): TaskRunner {
+    return Object.assign(this.taskRunner(fields), { isRevealed: true });
   }
 
   close(): void {

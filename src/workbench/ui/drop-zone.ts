@@ -17,30 +17,46 @@ const MOST_FILES = 50_000;
 
 /** A place to drop files, with buttons that choose them. */
 export function dropZone({ title, description, folders, actions = [], onFiles }: DropZoneOptions): HTMLElement {
-  function chooser(label: string, webkitdirectory: boolean): HTMLElement {
-    const input = element("input", { type: "file", hidden: true, multiple: folders ?? false, webkitdirectory });
-    input.onchange = () => {
-      const files = [...(input.files ?? [])].map((file) => renamed(file, file.webkitRelativePath || file.name));
-      // So that the same file can be chosen again, once it is mended.
-      input.value = "";
-      if (files.length > 0) onFiles(Promise.resolve(files));
-    };
-    const opener = button(label, () => input.click());
-    return element("span", {}, input, opener);
-  }
-
+  const onChosen = (files: File[]): void => onFiles(Promise.resolve(files));
   const buttons = [
-    chooser(folders ? "Choose files" : "Choose a file", false),
-    folders && chooser("Choose a folder", true),
+    fileButton(folders ? "Choose files" : "Choose a file", { multiple: folders ?? false }, onChosen),
+    folders && fileButton("Choose a folder", { multiple: true, webkitdirectory: true }, onChosen),
   ];
   const zone = box("drop-zone", element("h2", {}, title), hint(description), box("row", ...buttons, ...actions));
-  zone.ondragover = () => zone.classList.add("over");
-  zone.ondragleave = () => zone.classList.remove("over");
-  zone.ondrop = ({ dataTransfer }) => {
-    zone.classList.remove("over");
-    if (dataTransfer?.types.includes("Files")) onFiles(droppedFiles(dataTransfer, folders));
-  };
+  takeDrops(zone, { folders, onFiles });
   return zone;
+}
+
+/** A button that asks for files. `onChosen` gets at least one. */
+export function fileButton(
+  label: string,
+  kind: Partial<Pick<HTMLInputElement, "multiple" | "webkitdirectory">>,
+  onChosen: (files: File[]) => void,
+): HTMLElement {
+  const input = element("input", { type: "file", hidden: true, ...kind });
+  input.onchange = () => {
+    const files = [...(input.files ?? [])].map((file) => renamed(file, file.webkitRelativePath || file.name));
+    // So that the same file can be chosen again, once it is mended.
+    input.value = "";
+    if (files.length > 0) onChosen(files);
+  };
+  const opener = button(label, () => input.click());
+  return element("span", {}, input, opener);
+}
+
+/** Lets files be dropped anywhere on an element, which has the class `over` while they are held above it. */
+export function takeDrops(
+  target: HTMLElement,
+  { folders, onFiles }: Pick<DropZoneOptions, "folders" | "onFiles">,
+): void {
+  const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes("Files") ?? false;
+  target.classList.add("takes-drops");
+  target.ondragover = (event) => void target.classList.toggle("over", hasFiles(event));
+  target.ondragleave = () => target.classList.remove("over");
+  target.ondrop = (event) => {
+    target.classList.remove("over");
+    if (event.dataTransfer && hasFiles(event)) onFiles(droppedFiles(event.dataTransfer, folders));
+  };
 }
 
 async function droppedFiles({ items }: DataTransfer, folders = false): Promise<File[]> {

@@ -9,6 +9,8 @@ type Properties<Name extends Tag> = Partial<Omit<HTMLElementTagNameMap[Name], "s
   style?: Partial<CSSStyleDeclaration>;
 };
 
+const MOSTLY = 0.75;
+
 /** A new element with the given DOM properties, such as `className`, `ariaLabel` or `onclick`. */
 export function element<Name extends Tag>(
   tag: Name,
@@ -45,6 +47,13 @@ export function button(label: string, onclick: () => void, className?: "primary"
 export function focusHeading(container: Element): void {
   const heading = container.querySelector<HTMLElement>("h2, h3");
   if (heading) Object.assign(heading, { tabIndex: -1 }).focus();
+}
+
+/** Scrolls to an element that is mostly off the screen, as on a phone the outcome of a press often is. */
+export function reveal(target: Element): void {
+  const { top, bottom, height } = target.getBoundingClientRect();
+  const shown = Math.min(bottom, innerHeight) - Math.max(top, 0);
+  if (shown < MOSTLY * Math.min(height, innerHeight)) target.scrollIntoView({ block: "nearest" });
 }
 
 /** Small print. */

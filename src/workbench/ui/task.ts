@@ -11,6 +11,8 @@ export interface Supervision {
 /** Runs one task at a time, and shows its progress, a button that cancels it, or why it failed. */
 export class TaskRunner {
   readonly element = box("task");
+  /** Whether the page scrolls to the progress and to an error. Work that nobody asked for must not move the page. */
+  isRevealed = false;
   private readonly stepLabels: Record<string, string>;
   private readonly showError: (error: unknown) => HTMLElement;
   private current?: AbortController;
@@ -42,7 +44,7 @@ export class TaskRunner {
       fill(this.element, retry);
       retry?.focus();
     });
-    fill(this.element, box("running", text, bar, cancel));
+    this.show(box("running", text, bar, cancel));
 
     const onProgress = ({ step, done, total }: Progress): void => {
       const stepLabel = this.stepLabels[step] ?? label;
@@ -56,9 +58,14 @@ export class TaskRunner {
       fill(this.element);
       return result;
     } catch (error) {
-      if (!signal.aborted) fill(this.element, this.showError(error));
+      if (!signal.aborted) this.show(this.showError(error));
       return undefined;
     }
+  }
+
+  private show(content: HTMLElement): void {
+    fill(this.element, content);
+    if (this.isRevealed) content.scrollIntoView({ block: "nearest" });
   }
 
   /** Stops the task, if one runs, and clears any error. */

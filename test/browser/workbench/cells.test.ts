@@ -61,7 +61,7 @@ describe("counts", () => {
     await page.getByLabel("Cluster resolution").fill("3");
     await click(page, "Apply");
     await eventually(() => legend(page).count()).toBeGreaterThan(clusters);
-    const { cellData, embeddings } = await readCounts(await downloadFrom(page, "AnnData (.h5ad)"));
+    const { cellData, embeddings } = await readCounts(await downloadFrom(page, "Save study (.h5ad)"));
     expect(cellData.leiden.levels).toHaveLength(await legend(page).count());
     expect(embeddings.X_tsne.data.filter((_, at) => at % 2 === 0)).toEqual(cells["t-SNE 1"]);
     expect(String(await downloadFrom(page, "Map (SVG)"))).toMatch(/^<svg.*t-SNE 1/s);
@@ -222,6 +222,8 @@ describe("a finished analysis", () => {
     await page.keyboard.press("Enter");
     await expectTopMarker(page, "DOWN");
     expect((await tableFrom(page, "Barcodes (CSV)")).barcode).toEqual(["C1", "C81", "C161", "C241", "C321"]);
+    expect(new Set((await tableFrom(page, "Markers (CSV)")).group).size).toBe(1);
+    await click(page, "Clear");
     expect(new Set((await tableFrom(page, "Markers (CSV)")).group).size).toBe(80);
     expect(complaints).toEqual([]);
   });
@@ -233,7 +235,7 @@ describe("a finished analysis", () => {
     const saved = [];
     page.on("download", (download) => saved.push(download.suggestedFilename()));
     await page.getByRole("button", { name: /\(CSV\)/ }).evaluateAll((all) => all.forEach((each) => each.click()));
-    await eventually(() => saved).toEqual(["finished-cells.csv", "finished-markers.csv"]);
+    await eventually(() => saved.toSorted()).toEqual(["finished-cells.csv", "finished-markers.csv"]);
   });
 
   test("a group that has no other to be compared with has the markers of a selection", async () => {

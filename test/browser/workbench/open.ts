@@ -16,9 +16,9 @@ export function useWorkbench(headers = {}) {
   return (view) => visit(browser, `${server.url}tools/#${view}`);
 }
 
-/** Drags files or folders from the disk onto the drop zone that is showing. */
+/** Drags files or folders from the disk onto the drop zone that is showing, or onto the open cells. */
 export async function drop(page, ...files) {
-  const zone = page.locator(".drop-zone:visible");
+  const zone = page.locator(".drop-zone:visible, .cells .heading:visible");
   await zone.scrollIntoViewIfNeeded();
   const { x, y } = await zone.boundingBox();
   const session = await page.context().newCDPSession(page);

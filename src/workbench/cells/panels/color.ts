@@ -11,6 +11,8 @@ import { gradientLegend, groupLegend } from "./legend.js";
 
 const MOST_SUGGESTIONS = 30;
 
+const SUPPORTED = "that the counts support";
+
 export interface ColorPanel {
   element: HTMLElement;
   showGene(gene: string): void;
@@ -18,7 +20,7 @@ export interface ColorPanel {
 
 export function colorPanel(state: State): ColorPanel {
   const { columns, geneNames, data, analysed } = state.atlas;
-  const task = state.taskRunner();
+  const task = state.formRunner();
   const menu = selectField("Annotation", []);
   const search = geneSearch(geneNames, showGene);
   const legend = box("legend");
@@ -46,7 +48,7 @@ export function colorPanel(state: State): ColorPanel {
     fill(legend, gradient ? gradientLegend(state, gradient) : groups);
   });
 
-  const clustering = analysed && resolutionForm(state, analysed, state.taskRunner());
+  const clustering = analysed && resolutionForm(state, analysed, state.formRunner());
   const panel = card("Colour", box("fields", menu.element), data && search.element, task.element, legend, clustering);
   panel.classList.add("color-panel");
   return { element: panel, showGene };
@@ -85,9 +87,8 @@ function resolutionForm(state: State, data: WorkerCellDataSet, task: TaskRunner)
   Object.assign(resolution.control, { required: false, value: "", placeholder: "Automatic" });
   // The field may hold a value that was cancelled, or never applied.
   const applied = element("p", { className: "hint", role: "status" });
-  function showApplied(value?: number): void {
+  function showApplied(basis: string): void {
     const { levels } = state.atlas.columns.get(CLUSTER) as Factor;
-    const basis = value === undefined ? "that the counts support" : `at resolution ${value}`;
     applied.textContent = `${countOf(levels.length, "cluster")} ${basis}.`;
   }
   async function recluster(): Promise<void> {
@@ -99,8 +100,8 @@ function resolutionForm(state: State, data: WorkerCellDataSet, task: TaskRunner)
     if (!clusters) return;
     state.atlas.columns.set(CLUSTER, clusterColumn(clusters));
     state.colorBy(CLUSTER);
-    showApplied(options.resolution);
+    showApplied(value === "" ? SUPPORTED : `at resolution ${valueAsNumber}`);
   }
-  showApplied();
+  showApplied(state.atlas.isNew ? SUPPORTED : "as they were saved");
   return box("stack resolution", form(recluster, resolution.element, submitButton("Apply", "")), applied, task.element);
 }

@@ -3,23 +3,31 @@ import type { DataFrame, Labels } from "eigengene";
 import type { MarkerTable } from "eigengene/cells";
 import { plotEmbedding } from "eigengene/plot";
 import type { WorkerCellDataSet } from "eigengene/worker";
-import { download, fileStem } from "../../ui/download.js";
+import { download } from "../../ui/download.js";
 import { box, button, card } from "../../ui/element.js";
 import type { Supervision } from "../../ui/task.js";
-import { type Atlas, joined, pickCells, planeOf } from "../atlas.js";
+import { type Atlas, joined, pickCells } from "../atlas.js";
+import { planeOf } from "../maps.js";
 import { worker } from "../source.js";
 import { isPlaced, type State } from "../state.js";
 import type { Watched } from "../watched.js";
 
 export function exportPanel(state: State, markers: Watched<MarkerTable | undefined>): HTMLElement {
   const { atlas } = state;
-  const { analysed } = atlas;
+  const { data, analysed } = atlas;
   const tasks: HTMLElement[] = [];
   /** Each has a runner of its own, so that asking for a second file does not cancel the first. */
   function saver(label: string, save: (supervision: Supervision) => Promise<void>): HTMLButtonElement {
-    const task = state.taskRunner();
+    const task = state.formRunner();
     tasks.push(task.element);
     return button(label, () => task.run(`Writing ${label}`, save));
+  }
+  /** For a file that holds the maps. The data set takes calls in turn, so any answer comes after a map that is forming. */
+  function mapSaver(label: string, save: (supervision: Supervision) => Promise<void>): HTMLButtonElement {
+    return saver(label, async (supervision) => {
+      await analysed?.review(supervision);
+      await save(supervision);
+    });
   }
 
   const saveMarkers = saver("Markers (CSV)", (supervision) =>
@@ -28,10 +36,10 @@ export function exportPanel(state: State, markers: Watched<MarkerTable | undefin
   saveMarkers.disabled = !markers.value;
   markers.watch((table) => (saveMarkers.disabled = !table));
   const buttons = [
-    saver("Cells (CSV)", (supervision) => saveTable(state, "cells", cellTable(atlas), supervision)),
+    mapSaver("Cells (CSV)", (supervision) => saveTable(state, "cells", cellTable(atlas), supervision)),
     saveMarkers,
-    saver("Map (SVG)", async () => download(fileName(atlas, "-map.svg"), mapFigure(state))),
-    analysed && saver("AnnData (.h5ad)", (supervision) => saveAnnData(atlas, analysed, supervision)),
+    mapSaver("Map (SVG)", async () => download(`${atlas.name}-map.svg`, mapFigure(state))),
+    data && saver("Save study (.h5ad)", (supervision) => saveStudy(state, data, supervision)),
   ];
   return card("Export", box("row", ...buttons), ...tasks);
 }
@@ -42,11 +50,7 @@ export async function saveTable(
   table: DataFrame,
   { signal }: Supervision,
 ): Promise<void> {
-  download(fileName(atlas, `-${subject}.csv`), await worker.writeTable(table, { signal }));
-}
-
-function fileName({ source }: Atlas, ending: string): string {
-  return fileStem(source.name) + ending;
+  download(`${atlas.name}-${subject}.csv`, await worker.writeTable(table, { signal }));
 }
 
 function cellTable({ cellNames, columns, maps }: Atlas): DataFrame {
@@ -75,6 +79,9 @@ function mapFigure(state: State): SVGSVGElement {
   });
 }
 
-async function saveAnnData(atlas: Atlas, data: WorkerCellDataSet, supervision: Supervision): Promise<void> {
-  download(fileName(atlas, "-analysed.h5ad"), await data.writeH5ad(supervision));
+async function saveStudy(state: State, data: WorkerCellDataSet, supervision: Supervision): Promise<void> {
+  const file = await data.save(undefined, supervision);
+  supervision.signal.throwIfAborted();
+  download(`${state.atlas.name.replace(/-analysed$/, "")}-analysed.h5ad`, file);
+  state.markSaved();
 }

@@ -11,7 +11,7 @@ import { Watched } from "../watched.js";
 
 export interface MarkersPanel {
   element: HTMLElement;
-  /** The markers of all the groups that the panel offers. */
+  /** The markers of the selected cells or, with none selected, of every group. */
   shown: Watched<MarkerTable | undefined>;
 }
 
@@ -35,14 +35,19 @@ function followMarkers(
   const content = box("stack");
   const known = new WeakMap<Factor | Selection, CellMarkers>();
 
-  function showGroups(label: string, { groups, table, compared }: CellMarkers, first = groups[0]): void {
-    const menu = selectField(label, groups, first);
+  /** `chosen` is a group that is selected. The export then has only the group on show. */
+  function showGroups(label: string, { groups, table, compared }: CellMarkers, chosen?: string): void {
+    const menu = selectField(label, groups, chosen);
     const place = box("stack");
-    menu.control.onchange = () => fill(place, markerList(rowsOf(table, menu.control.value), showGene));
-    fill(place, markerList(rowsOf(table, menu.control.value), showGene));
+    function showGroup(): void {
+      const rows = rowsOf(table, menu.control.value);
+      fill(place, markerList(rows, showGene));
+      shown.set(chosen === undefined ? table : rows);
+    }
+    menu.control.onchange = showGroup;
     const replicates = compared === "samples" ? [hint("The samples are the replicates, not their cells.")] : [];
     fill(content, box("fields", menu.element), ...replicates, place);
-    shown.set(table);
+    showGroup();
   }
   function showSelected({ table }: CellMarkers): void {
     const rows = rowsOf(table, SELECTED);

@@ -1,12 +1,15 @@
 import { dataTable } from "../../ui/data-table.js";
 import { box, button, card, element, fill } from "../../ui/element.js";
 import { countOf } from "../../ui/numbers.js";
+import type { Atlas } from "../atlas.js";
 import type { Selection, State } from "../state.js";
+import { subsetButton } from "../study/subset.js";
 import { saveTable } from "./export.js";
 
-/** The selected cells and their barcodes. */
-export function selectionPanel(state: State): HTMLElement {
-  const task = state.taskRunner();
+/** The selected cells, their barcodes, and the way to an analysis of their own. */
+export function selectionPanel(state: State, onSubset: (atlas: Atlas) => void): HTMLElement {
+  const task = state.formRunner();
+  const subsetTask = state.formRunner();
   const summary = element("p", { role: "status" });
   const details = box("stack");
 
@@ -34,9 +37,9 @@ export function selectionPanel(state: State): HTMLElement {
       dataTable(table, { label: "Barcodes", pageSize: 8 }),
     );
     fill(summary, element("strong", {}, countOf(selection.cells.length, "cell")), ` ${selection.description}`);
-    fill(details, box("row", save, clear), list);
+    fill(details, box("row", save, subsetButton(state, selection, subsetTask, onSubset), clear), list);
   }
   state.selection.watch(show);
   show();
-  return card("Selection", summary, details, task.element);
+  return card("Selection", summary, details, task.element, subsetTask.element);
 }

@@ -1,0 +1,66 @@
+// The genes that differ between conditions, a group of cells at a time.
+import type { CellComparison } from "eigengene/cells";
+import { plotVolcano } from "eigengene/plot";
+import type { OptionField } from "../../ui/advice.js";
+import { dataTable } from "../../ui/data-table.js";
+import { box, button, type Child, element, fill, hint } from "../../ui/element.js";
+import { selectField } from "../../ui/fields.js";
+import { diagnosticMessages } from "../../ui/messages.js";
+import { countOf } from "../../ui/numbers.js";
+import { saveTable } from "../panels/export.js";
+import type { State } from "../state.js";
+import { savableFigure } from "./figure.js";
+
+/** In pixels. */
+const VOLCANO = { least: 280, most: 560, margins: 64, height: 380 };
+
+export function comparisonResult(
+  state: State,
+  formula: string,
+  result: CellComparison,
+  fields: OptionField[],
+): Child[] {
+  const { comparison, groups, table, fdr, diagnostics } = result;
+  const { group, samples, cells, tested, differing } = groups;
+  const task = state.formRunner();
+  const save = button("Genes (CSV)", () =>
+    task.run("Writing Genes (CSV)", (supervision) => saveTable(state, "genes", table, supervision)),
+  );
+  const menu = selectField("Genes of", group, group[differing.indexOf(Math.max(...differing))]);
+  const genes = box("genes");
+  const showGenes = (): void => fill(genes, ...genesOf(state, result, menu.control.value));
+  menu.control.onchange = showGenes;
+  showGenes();
+
+  const warnings = diagnostics.filter(({ severity }) => severity !== "note");
+  const notes = diagnostics.filter(({ severity }) => severity === "note");
+  const summary = element("summary", {}, countOf(notes.length, "note"));
+  const counts = { Group: group, Differing: differing, Tested: tested, Samples: samples, Cells: cells };
+  return [
+    element("p", { className: "verdict", role: "status" }, comparison),
+    hint(`Design ${formula}, at a false discovery rate of ${fdr}. Finding none does not show that nothing changed.`),
+    ...diagnosticMessages(warnings, fields),
+    notes.length > 0 && element("details", {}, summary, ...diagnosticMessages(notes, fields)),
+    dataTable(counts, { label: "Genes that differ in each group" }),
+    box("fields", menu.element, save),
+    task.element,
+    genes,
+  ];
+}
+
+function genesOf({ atlas }: State, { table, comparison, fdr }: CellComparison, group: string): HTMLElement[] {
+  const rows = [...table.group.keys()].filter((row) => table.group[row] === group && table.pAdj[row] >= 0);
+  if (rows.length === 0) return [hint("No gene of this group has enough counts to be tested.")];
+  rows.sort((a, b) => table.pValue[a] - table.pValue[b]);
+  const feature = rows.map((row) => table.feature[row]);
+  const [estimate, pValue, pAdj] = [table.estimate, table.pValue, table.pAdj].map((all) => rows.map((row) => all[row]));
+
+  const list = dataTable(
+    { Gene: feature, "log₂ FC": estimate, p: pValue, "Adj. p": pAdj },
+    { label: "Genes by their p-values", render: { "log₂ FC": (row) => estimate[row].toFixed(2) } },
+  );
+  const width = Math.max(VOLCANO.least, Math.min(VOLCANO.most, innerWidth - VOLCANO.margins));
+  const options = { fdr, title: group, xLabel: "log₂ fold change", width, height: VOLCANO.height };
+  const volcano = plotVolcano({ feature, estimate, pValue, pAdj, comparison }, options);
+  return [list, savableFigure(volcano, "Volcano (SVG)", `${atlas.name}-${group}-volcano.svg`)];
+}
