@@ -113,6 +113,7 @@ function inLibrary(diagnostic: Diagnostic): string {
 function sectionsOf({ figures, table: holds, tables = {} }: Analysis, outcome: Outcome): Section[] {
   const { sections = [] } = outcome;
   const isShown = (table?: Columns): boolean => sections.some((section) => section.table?.table === table);
+  const repeatsMain = (shown?: RankedTable): boolean => shown !== outcome && shown?.table === outcome.table;
   const others = outcome.figures.filter((name) => !sections.some((section) => section.figures?.includes(name)));
   // Two names may stand for one figure, which then has one label.
   const distinct = new Map(others.map((name) => [figures[name], name]));
@@ -125,7 +126,7 @@ function sectionsOf({ figures, table: holds, tables = {} }: Analysis, outcome: O
   return [
     ...sections,
     { title: "Figures", text: "", figures: [...distinct.values()] },
-    ...ofTables.filter(({ table }) => !isShown(table?.table)),
+    ...ofTables.filter(({ table }) => !isShown(table?.table) && !repeatsMain(table)),
   ];
 }
 

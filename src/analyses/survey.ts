@@ -1,12 +1,13 @@
 // What a table holds, from which a form makes its menus.
-import { type Diagnostic, EigengeneError, isMissing, type Supervision } from "../core/index.js";
+import { type Diagnostic, EigengeneError, factor, isMissing, type Labels, type Supervision } from "../core/index.js";
+import { countsUp, IDENTIFIER } from "../io/index.js";
 import { Input, readSource, type TableSource } from "./input.js";
 import { type Library, Script } from "./script.js";
 
 export interface ColumnOverview {
   name: string;
   isNumeric: boolean;
-  /** The distinct values, where they are few enough to be groups. */
+  /** The distinct values, where they are few enough to be groups. The first is a model's baseline. */
   levels?: string[];
   values(): ArrayLike<unknown>;
 }
@@ -27,6 +28,9 @@ const FIRST_ROWS = 20;
 
 /** Beyond this a menu of levels is no help. */
 const MOST_LEVELS = 20;
+
+/** A running number is looked for among this many columns of numbers, since a matrix may have tens of thousands. */
+const FIRST_COLUMNS = 10;
 
 /**
  * Reads a table for a form to ask about, with a row for each observation. Unless `source.transpose` says, those are the
@@ -81,9 +85,7 @@ function describe(name: string, values: ArrayLike<unknown>): ColumnOverview {
     if (!isMissing(values[row])) distinct.add(values[row]);
   }
   const isGroups = distinct.size > 1 && distinct.size <= MOST_LEVELS && distinct.size < values.length;
-  const levels = isGroups
-    ? [...distinct].map(String).sort(new Intl.Collator("en", { numeric: true }).compare)
-    : undefined;
+  const levels = isGroups ? [...factor(values as Labels).levels] : undefined;
   return { name, isNumeric: values instanceof Float64Array, levels, values: () => values };
 }
 
@@ -95,10 +97,21 @@ export function groupings({ columns }: Overview): string[] {
   return columns.filter(({ levels }) => levels).map(({ name }) => name);
 }
 
-/** The columns of numbers, those that look like measurements before those that may be codes. */
+/** The columns of numbers: those that look like measurements, then those that may be codes, then any that number the rows. */
 export function measurements({ columns }: Overview): string[] {
-  const numeric = columns.filter(({ isNumeric }) => isNumeric);
-  return [...numeric.filter(({ levels }) => !levels), ...numeric.filter(({ levels }) => levels)].map(
-    ({ name }) => name,
-  );
+  const doubtOf = (column: ColumnOverview, place: number): number => {
+    if (place < FIRST_COLUMNS && numbersRows(column)) return 2;
+    return column.levels ? 1 : 0;
+  };
+  return columns
+    .filter(({ isNumeric }) => isNumeric)
+    .map((column, place) => ({ name: column.name, doubt: doubtOf(column, place) }))
+    .sort((a, b) => a.doubt - b.doubt)
+    .map(({ name }) => name);
+}
+
+/** By its name, or as consecutive whole numbers in any order. */
+function numbersRows({ name, values }: ColumnOverview): boolean {
+  const sorted = Float64Array.from(values() as ArrayLike<number>).sort();
+  return IDENTIFIER.test(name) || (Number.isInteger(sorted[0]) && countsUp(sorted));
 }

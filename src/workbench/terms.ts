@@ -9,7 +9,7 @@ import { termsOf } from "./ui/advice.js";
 /** By the name of an analysis, or `cells`, `compare`, `reading` and `sampleSheet`. An analysis has all the fields that it can show. */
 export function formTerms(): Record<string, Terms> {
   const [reading, idle] = [newReading(new File([], "")), (): void => {}];
-  const ofFile = fileControls(reading, false, idle, idle);
+  const ofFile = fileControls(reading, false, idle, () => idle);
   const analyses = listAnalyses().map(({ name, questions }) => {
     const fields = Object.entries(questions).map(([name, { label, kind }]) => {
       return { name, label, kind: kind === "switch" ? "tick" : kind };

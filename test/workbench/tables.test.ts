@@ -6,7 +6,8 @@ import { writeTable } from "eigengene/io";
 import * as plots from "eigengene/plot";
 import { createWorker } from "eigengene/worker";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { analyze } from "../../src/workbench/tables/asking.js";
+import { analyze, askAnalysis } from "../../src/workbench/tables/asking.js";
+import { joinEntries, splitEntries } from "../../src/workbench/tables/entries.js";
 import { Questions } from "../../src/workbench/tables/questions.js";
 import { newReading, readerOptions, readingControls } from "../../src/workbench/tables/reading.js";
 import { controlsOf, shortcutsFor } from "../../src/workbench/tables/remedies.js";
@@ -152,6 +153,84 @@ test("the title of differential expression says which way the comparison goes", 
   expect((await run("de", GENES, { baseline: "group=treated" })).title).toMatch(/control against treated$/);
 });
 
+test("the title of differential expression names the design's last term, which is the one tested", async () => {
+  const rows = Array.from({ length: 24 }, (_, row) => `s${row + 1},${row % 2 ? "yes" : "no"},${row < 12 ? "A" : "B"}`);
+  writeFileSync(join(cwd, "two.csv"), ["sample,drug,line", ...rows].join("\n"));
+  const { title, result } = await run("de", ["expression.csv", "two.csv"], { formula: "drug + line" });
+  expect([title, result.coefficient]).toEqual(["Differential expression by line: B against A", "lineB"]);
+});
+
+function formOf(name, table, answers = {}) {
+  const ask = new Questions(answers);
+  askAnalysis(
+    ask,
+    listAnalyses().find((each) => each.name === name),
+    table,
+  );
+  return Object.fromEntries(ask.asked.map((question) => [question.name, question]));
+}
+
+test("the levels to test are the model's coefficients, whatever the baseline", async () => {
+  const table = await look("y,line\n1,N61311\n2,N61311\n3,N080611\n4,N080611\n5,N9\n6,N9\n");
+  for (const baseline of [undefined, "line=N61311"]) {
+    const fit = await runOn("lm", table, { formula: "y ~ line", baseline });
+    const { choices } = formOf("de", table, { formula: "~ line", baseline }).coefficient;
+    expect(choices.slice(1).map(([value]) => value)).toEqual(fit.table.term.slice(1));
+  }
+});
+
+test.each([
+  ["Tier", [1, 2, 3, 4, 5, 6]],
+  ["Tier", [104, 101, 106, 103, 102, 105]],
+  ["mouse_id", [12, 31, 47, 58, 60, 93]],
+])("%s of %j is not suggested as the response", async (name, numbers) => {
+  const rows = numbers.map((number, row) => `${number},${row < 3 ? "a" : "b"},${1.5 * row}`);
+  const table = await look([`${name},feed,weight`, ...rows].join("\n"));
+  expect([formOf("anova", table).formula.value, formOf("test", table).columns.value]).toEqual([
+    "weight ~ feed",
+    "weight",
+  ]);
+});
+
+test("beside Tukey's comparisons, the analysis of variance gives its own test", async () => {
+  const { facts, tables } = await run("anova", ["chickwts.csv"], { tukey: true });
+  // R gives 15.365 and 5.936e-10.
+  expect(facts).toEqual([{ value: "F(5, 65) = 15.4, p = 5.9e-10", label: "feed" }]);
+  expect(tables.terms.table.statistic[0]).toBeCloseTo(15.365, 3);
+});
+
+test.each(["+ Error(subject)", "+ (1 | subject)"])("with %s, each F has its own degrees of freedom", async (term) => {
+  const rows = Array.from({ length: 12 }, (_, row) => {
+    const subject = row >> 1;
+    return `s${subject},${subject < 3 ? "a" : "b"},${row % 2 ? "late" : "early"},${3 * subject + Math.sin(row * row)}`;
+  });
+  const table = await look(["subject,group,time,y", ...rows].join("\n"));
+  const { facts } = await runOn("anova", table, { formula: `y ~ group + time ${term}` });
+  expect(facts.map(({ value }) => value)).toEqual([
+    expect.stringMatching(/^F\(1, 4\b/),
+    expect.stringMatching(/^F\(1, 5\b/),
+  ]);
+});
+
+test("a heat map of more variables than can be ordered shows the most variable", async () => {
+  const names = Array.from({ length: 10_100 }, (_, gene) => `g${gene}`);
+  const rows = [1, 2, 3, 4].map((row) => [`s${row}`, ...names.map((_, gene) => Math.sin(row * (gene + 1)).toFixed(3))]);
+  const outcome = await runOn("cluster", await look([["sample", ...names], ...rows].join("\n")));
+  expect((await outcome.draw(plots)).figure).toContain(">2,000 columns<");
+  expect(outcome.diagnostics.map(({ code }) => code)).toContain("drew-most-variable");
+});
+
+test.each([[["NA", "<0,5"]], [['5" disc', "a, b", "c"]], [["", "-"]]])("the list %j survives its field", (entries) => {
+  expect(splitEntries(joinEntries(entries))).toEqual(entries);
+});
+
+test("a remedy that asks for any value does not name the choice that is left open", async () => {
+  const table = await surveyTable(worker, { file: new File(["a,b\n1,2"], "a.csv") });
+  const controls = controlsOf(Object.values(formOf("de", table)), {}, () => {});
+  const notes = (await run("de", GENES, {})).diagnostics.map((one) => inLabels(one, controls));
+  expect(notes.join()).toContain("Set “Values” to say otherwise");
+});
+
 test("a column may have the name of an option of the worker", async () => {
   writeFileSync(join(cwd, "signal.csv"), readFileSync(join(cwd, "chickwts.csv"), "utf8").replace("feed", "signal"));
   const { table } = await run("lm", ["signal.csv"], { baseline: "signal=soybean" });
@@ -172,6 +251,7 @@ test("a remedy names a field, and its button sets that field", async () => {
 
 test.each([
   ["a,b\n1,2\n3,lost\n4,5\n6,7\n", ['List "lost" in “Missing values”', 'Read "b" as labels']],
+  ["a;b\n1;2,5\n3;<0,5\n4;5\n6;7,5\n", ['List "<0,5" in “Missing values”', 'Read "b" as labels']],
   ["a,b,c\n1,2,3\n4,5,6\n3,1\n4,5,6\n", ["Tick “Fill short rows”", "Set “Rows to read” to 2"]],
 ])("each button under a reader's error makes %j readable", async (text, labels) => {
   const { diagnostic } = await look(text).catch((error) => error);

@@ -1,10 +1,10 @@
 // The questions and the groups of the analyses that work on observations × variables.
 import { type Factor, type Matrix, note, option, readFrame, say } from "../../core/index.js";
 import { columnNamed, VALUE_KINDS } from "../../describe/index.js";
-import type { Columns } from "../../io/index.js";
+import type { AnnotatedMatrix, Columns } from "../../io/index.js";
 import { mistake } from "../analysis.js";
 import type { Input } from "../input.js";
-import { ADD_SAMPLES, swapping } from "../prepare/annotated.js";
+import { ADD_SAMPLES, type Annotated, swapping } from "../prepare/annotated.js";
 import type { ObservationOptions, Observations } from "../prepare/observations.js";
 import { type AnswersTo, list, number, openChoice, text, tick } from "../question.js";
 import type { Script } from "../script.js";
@@ -44,7 +44,7 @@ export const PREPARATION = {
       label: "Fill gaps by",
       help: "fill gaps by mean, halfMinimum or knn",
       value: "method",
-      open: "halfMinimum after logarithms of intensities, else mean",
+      open: "the mean; half the minimum for logs of intensities",
     },
   ),
 };
@@ -68,11 +68,29 @@ export async function readObservations(
   answers: AnswersTo<typeof OBSERVATIONS>,
   more: (file: Matrix) => ObservationOptions,
 ): Promise<Observations> {
+  return prepare(script, await planObservations(script, input, answers, more));
+}
+
+/** The file, and how it is to become the observations. */
+export interface Plan {
+  file: AnnotatedMatrix | Annotated;
+  options: ObservationOptions;
+}
+
+export async function planObservations(
+  script: Script,
+  input: Input,
+  answers: AnswersTo<typeof OBSERVATIONS>,
+  more: (file: Matrix) => ObservationOptions,
+): Promise<Plan> {
   const { by, columns, values, normalize, log, topRows, topColumns, complete, impute } = answers;
   const file = await input.matrix(columns, (name) => name === by);
   const logCpm = answers.logCpm ?? (log || normalize ? undefined : logCpmUnasked(script, input));
   const asked = { by, values, normalize, log, logCpm, topRows, topColumns, transpose: input.transpose, complete };
-  const options = { ...asked, ...more(file), ...(impute && { impute }) };
+  return { file, options: { ...asked, ...more(file), ...(impute && { impute }) } };
+}
+
+export async function prepare(script: Script, { file, options }: Plan): Promise<Observations> {
   const x = await script.define("x").prepareObservations(file, options);
   script.note(...x.diagnostics);
   return x;

@@ -10,7 +10,16 @@ import { countMissing, filledNote } from "../prepare/gaps.js";
 import type { Observations } from "../prepare/observations.js";
 import { type AnswersTo, choice, number, tick } from "../question.js";
 import type { Script } from "../script.js";
-import { groupsAmong, knownGroups, OBSERVATIONS, ORIENTATION, readObservations, SEED } from "../common/observations.js";
+import {
+  groupsAmong,
+  knownGroups,
+  OBSERVATIONS,
+  ORIENTATION,
+  type Plan,
+  planObservations,
+  prepare,
+  SEED,
+} from "../common/observations.js";
 
 /** Their distances take 400 MB, and a heat map has long run out of pixels for them. */
 const MOST_TREE_ROWS = 10_000;
@@ -74,7 +83,7 @@ export const CLUSTER = defineAnalysis({
   figures: { heatmap: "Heat map", dendrogram: "Dendrogram" },
   async run(script, input, answers) {
     const { method, k, by, linkage, keepOrder } = answers;
-    const x = await readScaled(script, input, answers);
+    const { x, plan } = await readScaled(script, input, answers);
     if (k !== undefined && k > x.rows) {
       const problem = `${countOf(x.rows, "observation")} cannot make ${k} clusters.`;
       throw mistake(problem, say`lower ${option("k")}`, swapping(input.transpose));
@@ -87,7 +96,8 @@ export const CLUSTER = defineAnalysis({
     const tree = result.kind === "hclust" ? result : undefined;
     let cluster = result.kind === "kmeans" ? result.cluster : undefined;
     if (tree && k !== undefined) cluster = await script.define("cluster").cutree(tree, { k });
-    const labelled = script.merge<Annotated>("labelled", x, { rowData: { ...known, ...(cluster && { cluster }) } });
+    const drawn = keepOrder ? x : await fewEnoughToOrder(script, x, plan);
+    const labelled = script.merge<Annotated>("labelled", drawn, { rowData: { ...known, ...(cluster && { cluster }) } });
     const { place, sorted } = await script.define("arranged").arrangeRows(labelled, tree ?? (cluster as Int32Array));
     const found: Columns = { ...(x.rowNames && { name: x.rowNames }), ...(cluster && { cluster }), place };
     const shown = tree ? labelled : sorted;
@@ -105,8 +115,8 @@ export const CLUSTER = defineAnalysis({
             colTree: !keepOrder && (await columnTree(script, shown, linkage)),
             linkage,
             rowGroups: shown.rowData,
-            colGroups: await groupsAmong(script, "colGroups", x.colData, byVariables ? by : undefined),
-            ...(x.isScaled && { valueLabel: "z-score", limits: [-3, 3] }),
+            colGroups: await groupsAmong(script, "colGroups", drawn.colData, byVariables ? by : undefined),
+            ...(drawn.isScaled && { valueLabel: "z-score", limits: [-3, 3] }),
           }),
         dendrogram: tree && (({ plotDendrogram }) => plotDendrogram(tree, { k })),
       },
@@ -117,7 +127,7 @@ export const CLUSTER = defineAnalysis({
 /** The other distances are for counts, shares or presence, which z-scores would destroy. */
 const TAKE_Z_SCORES = ["euclidean", "correlation", "spearman"];
 
-async function readScaled(script: Script, input: Input, answers: Answers): Promise<Observations> {
+async function readScaled(script: Script, input: Input, answers: Answers): Promise<{ x: Observations; plan: Plan }> {
   const { method, scale, profiles, unscaled, distance, topRows, topColumns } = answers;
   if (unscaled && (scale || profiles)) {
     const problem = say`${option("unscaled")} takes no z-scores.`;
@@ -125,12 +135,13 @@ async function readScaled(script: Script, input: Input, answers: Answers): Promi
   }
   const isTree = method === "hierarchical";
   const scaling = { scale, profiles, autoScale: !unscaled && TAKE_Z_SCORES.includes(distance) };
-  const x = await readObservations(script, input, answers, ({ rows }) => {
+  const plan = await planObservations(script, input, answers, ({ rows }) => {
     if (!isTree || rows <= MOST_TREE_ROWS || topRows !== undefined) return scaling;
     const kept = `Kept the ${USUAL_TOP.toLocaleString("en-US")} most variable of ${countOf(rows, "row")}`;
     script.note(note("kept-most-variable", say`${kept}; ${option("topRows")} sets how many.`));
     return { ...scaling, topRows: USUAL_TOP };
   });
+  const x = await prepare(script, plan);
   if (x.isScaled && !scale && !profiles) {
     const sides = say`${option("scale")} and ${option("profiles")} choose the side`;
     script.note(note("other-scalings", say`${option("unscaled")} keeps the values as they are; ${sides}.`));
@@ -140,7 +151,19 @@ async function readScaled(script: Script, input: Input, answers: Answers): Promi
     const problem = `${countOf(x.rows, "observation")} are too many for a tree.`;
     throw mistake(problem, fewer, set("method", "kmeans"), leaveOut("transpose"));
   }
-  return x;
+  return { x, plan };
+}
+
+/** Variables that are too many for a tree stay unordered, and the many that share a pixel would cancel out. */
+async function fewEnoughToOrder(script: Script, x: Observations, { file, options }: Plan): Promise<Observations> {
+  if (x.cols <= MOST_TREE_ROWS) return x;
+  const top = options.transpose ? { topRows: USUAL_TOP } : { topColumns: USUAL_TOP };
+  const fewer = await script.define("mostVariable").prepareObservations(file, { ...options, ...top });
+  // With gaps, other observations may be left out of the narrower table.
+  if (fewer.rows !== x.rows) return x;
+  const shown = `The heat map shows the ${fewer.cols.toLocaleString("en-US")} most variable`;
+  script.note(note("drew-most-variable", `${shown} of the ${countOf(x.cols, "variable")} that were clustered.`));
+  return fewer;
 }
 
 async function growTree(script: Script, x: Matrix, { distance, linkage }: Answers): Promise<HclustResult> {

@@ -131,7 +131,7 @@ export const SCREEN = defineAnalysis({
       .define("tests")
       .coxScreen(x, x.formula, x.rowData, { ties, onProgress: script.onProgress });
     return {
-      title: `Features against ${x.formula}`,
+      title: `Features against ${x.formula.replace(/\s*~\s*1$/, "")}`,
       result,
       table: withLabels(script, await script.define("findings").tidy(result), x.colData),
       rankBy: "pValue",

@@ -15,4 +15,8 @@ export interface Timing {
   seconds: number;
 }
 
-export type RaceMessage = { timing: Timing; done: number; total: number } | { problem: string };
+export type RaceMessage =
+  | { timing: Timing; done: number; total: number }
+  | { problem: string }
+  /** Before it starts threads the worker waits for any answer, so that the page always knows when it is doing so. */
+  | { isStartingThreads: boolean };

@@ -54,17 +54,35 @@ export function mount(container: HTMLElement): void {
 /** A worker of its own keeps the page alive, and ending it is a cancel that needs no help from the runners. */
 function race({ signal, onProgress }: Supervision, onTiming: (timing: Timing) => void): Promise<void> {
   const worker = new Worker("race/worker.js", { type: "module" });
+  // Chromium may never finish ending a worker whose own workers are starting, so that moment is waited out.
+  let [isStartingThreads, isOver] = [false, false];
+  const endIfDue = (): void => {
+    if (isOver && !isStartingThreads) worker.terminate();
+  };
   return new Promise<void>((resolve, reject) => {
-    signal.addEventListener("abort", () => reject(signal.reason));
-    worker.onerror = () => reject(new Error("The race's worker could not be started."));
-    worker.onmessage = ({ data }: MessageEvent<RaceMessage>) => {
-      if ("problem" in data) return reject(new Error(data.problem));
-      const { timing, done, total } = data;
-      onTiming(timing);
-      onProgress({ step: "race", done, total });
-      if (done === total) resolve();
+    const fail = (problem: string): void => {
+      isStartingThreads = false;
+      reject(new Error(problem));
     };
-  }).finally(() => worker.terminate());
+    signal.addEventListener("abort", () => reject(signal.reason));
+    worker.onerror = () => fail("The race's worker could not be started.");
+    worker.onmessage = ({ data }: MessageEvent<RaceMessage>) => {
+      if ("problem" in data) {
+        fail(data.problem);
+      } else if ("isStartingThreads" in data) {
+        isStartingThreads = data.isStartingThreads;
+        if (isStartingThreads) worker.postMessage("go ahead");
+      } else {
+        onTiming(data.timing);
+        onProgress({ step: "race", done: data.done, total: data.total });
+        if (data.done === data.total) resolve();
+      }
+      endIfDue();
+    };
+  }).finally(() => {
+    isOver = true;
+    endIfDue();
+  });
 }
 
 /** Plain JavaScript comes first. */

@@ -53,8 +53,15 @@ function tell(message: RaceMessage): void {
   postMessage(message);
 }
 
+async function startThreads(threads?: number): Promise<void> {
+  tell({ isStartingThreads: true });
+  await new Promise((resolve) => addEventListener("message", resolve, { once: true }));
+  await init({ threads });
+  tell({ isStartingThreads: false });
+}
+
 async function race(): Promise<void> {
-  await init();
+  await startThreads();
   const threadCounts = [...new Set([1, engineInfo().threads])];
   const names = Object.keys(CONTESTS) as ContestName[];
   const total = names.length * (1 + threadCounts.length);
@@ -64,7 +71,7 @@ async function race(): Promise<void> {
     const theirs = measure(plain);
     tell({ timing: { contest, seconds: theirs.seconds }, done: ++done, total });
     for (const threads of threadCounts) {
-      await init({ threads });
+      await startThreads(threads);
       const { seconds, answer } = measure(ours);
       if (!nearlyEqual(answer, theirs.answer)) {
         throw new Error(`${CONTESTS[contest].title}: the answers differ, so the race is void.`);

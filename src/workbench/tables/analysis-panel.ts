@@ -8,7 +8,7 @@ import { type ControlsFor, errorAdvice } from "./advice.js";
 import { analyze, askAnalysis } from "./asking.js";
 import { questionFields } from "./form.js";
 import { type Answers, Questions } from "./questions.js";
-import { controlsOf } from "./remedies.js";
+import { type Control, controlsOf } from "./remedies.js";
 import { showResult } from "./result.js";
 import { tabs } from "./tabs.js";
 
@@ -29,14 +29,19 @@ export class AnalysisPanel {
   private readonly worker: EigengeneWorker;
   private readonly table: Overview;
   private readonly choices: Choices;
-  private readonly readingControls: ControlsFor;
+  private readonly allControls: (own: Control[]) => ControlsFor;
 
-  /** A remedy may also name one of the `readingControls`. */
-  constructor(worker: EigengeneWorker, table: Overview, choices: Choices, readingControls: ControlsFor) {
+  /** `allControls` adds to the form's own the others that a remedy may name. */
+  constructor(
+    worker: EigengeneWorker,
+    table: Overview,
+    choices: Choices,
+    allControls: (own: Control[]) => ControlsFor,
+  ) {
     this.worker = worker;
     this.table = table;
     this.choices = choices;
-    this.readingControls = readingControls;
+    this.allControls = allControls;
     this.element = card("Analysis", this.tabs, this.body, this.task.element);
     this.show(choices.analysis);
   }
@@ -69,7 +74,7 @@ export class AnalysisPanel {
       this.show(analysis.name);
       void this.run();
     });
-    return (diagnostic) => [...this.readingControls(diagnostic), ...own];
+    return this.allControls(own);
   }
 
   private show(name: string): void {

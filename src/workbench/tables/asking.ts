@@ -39,7 +39,7 @@ function askOne(
   menu: readonly Choice[] | undefined,
   suggestion: string | string[] = [],
 ): unknown {
-  const open = capitalized(question.open ?? "");
+  const open = openWords(question.open ?? "", menu);
   const suggested = [suggestion].flat();
   if (question.opposite) {
     const answer = ask.optional(name, label, open, YES_OR_NO);
@@ -60,6 +60,12 @@ function askOne(
   // The library says best what is wrong with an empty formula.
   if (!text) return question.operand === "required" ? "" : undefined;
   return parse ? parse(text) : text;
+}
+
+/** What happens without an answer. Where that is one of a menu's values, it has the menu's words. */
+function openWords(open: string, menu: readonly Choice[] = []): string {
+  const same = menu.find((choice) => typeof choice !== "string" && choice[0] === open);
+  return same ? `${same[1]} (default)` : capitalized(open);
 }
 
 /** A menu for each entry, and an empty one for the next. */

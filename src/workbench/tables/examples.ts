@@ -39,6 +39,13 @@ export const EXAMPLES: Example[] = [
     answers: { formula: "Surv(years, died) ~ stage" },
   },
   {
+    title: "Two drugs",
+    description: "A synthetic plate at ten doses, with each drug's EC50",
+    file: "plate.csv",
+    analysis: "dose",
+    answers: { by: "drug" },
+  },
+  {
     title: "Gene expression",
     description: "2,000 synthetic genes, treated against control",
     file: "expression.csv",

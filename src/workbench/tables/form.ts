@@ -3,6 +3,9 @@ import { box, element } from "../ui/element.js";
 import { checkboxField, field, fileField, selectField, textField } from "../ui/fields.js";
 import { type Answers, type Question, Questions } from "./questions.js";
 
+/** The letters that a field of half the form's width has room for. */
+const HALF_LINE = 14;
+
 /** Fields that write into `answers`. They are asked anew after each answer, since some hang on others. */
 export function questionFields(answers: Answers, askAll: (ask: Questions) => unknown): HTMLElement {
   const fields = box("questions");
@@ -11,6 +14,7 @@ export function questionFields(answers: Answers, askAll: (ask: Questions) => unk
     const { element: label, control } = fieldOf(question);
     control.name = question.name;
     label.classList.add(question.kind);
+    label.classList.toggle("wide", needsWholeLine(question));
     control.oninput = () => {
       answers[question.name] = answerIn(control as HTMLInputElement, question);
       // No question hangs on a later one. Leaving this field where it is keeps its focus and its caret.
@@ -26,6 +30,14 @@ export function questionFields(answers: Answers, askAll: (ask: Questions) => unk
   }
   showAfter();
   return fields;
+}
+
+/** Whether what it shows until it is answered would be cut off beside another field. */
+function needsWholeLine(question: Question): boolean {
+  if (question.kind === "number") return question.placeholder.length > HALF_LINE;
+  if (question.kind !== "choice") return true;
+  const [first = ""] = question.choices;
+  return (typeof first === "string" ? first : first[1]).length > HALF_LINE;
 }
 
 function answerIn(control: HTMLInputElement, { kind }: Question): Answers[string] {

@@ -1,5 +1,6 @@
 // A form as plain data. Asking a question both lists it and gives its answer, so later ones can hang on earlier ones.
 import type { Choice } from "../ui/fields.js";
+import { joinEntries, splitEntries } from "./entries.js";
 
 /** What the user has changed, by the question's name. That is the library's name for the option, where it has one. */
 export type Answers = Record<string, string | boolean | File | undefined>;
@@ -53,8 +54,8 @@ export class Questions {
 
   /** Entries with commas between them. */
   list(name: string, label: string, placeholder: string, usual: string[] = []): string[] | undefined {
-    const text = this.text(name, label, usual.join(", "), placeholder);
-    return text ? text.split(",").map((entry) => entry.trim()) : undefined;
+    const text = this.text(name, label, joinEntries(usual), placeholder);
+    return text ? splitEntries(text) : undefined;
   }
 
   /** The placeholder says what an empty field means. The library checks the number's range. */

@@ -78,8 +78,16 @@ export function askSamples(
 }
 
 /** The menu of a workbook's sheets, which is on show while the other questions are folded away. */
-export function askSheet(ask: Questions, { sheets = [] }: Reading): string | undefined {
-  return sheets.length < 2 ? undefined : ask.optional("sheet", "Sheet", "The first with a table", sheets);
+export function askSheet(ask: Questions, { sheets = [] }: Reading, label = "Sheet"): string | undefined {
+  return sheets.length < 2 ? undefined : ask.optional("sheet", label, "The first with a table", sheets);
+}
+
+/** A workbook that is its own sample sheet has the samples on another sheet than the measurements. */
+export function likelySampleSheet(main: Reading, samples: Reading): string | undefined {
+  if (main.file.name !== samples.file.name || main.file.size !== samples.file.size) return undefined;
+  const { sheets = [] } = samples;
+  const others = sheets.filter((name) => name !== (main.answers.sheet || sheets[0]));
+  return others.find((name) => /sample|meta|pheno|design/i.test(name)) ?? others[0];
 }
 
 export function readerOptions(reading: Reading, shape: Shape, ask = new Questions(reading.answers)): ReaderOptions {
@@ -94,8 +102,10 @@ export function readingControls(reading: Reading, shape: Shape, onChange: () => 
     label: "Use as labels",
     wording: retyping,
     apply(value) {
+      const before = reading.types;
       reading.types = new Map(Object.entries((value ?? {}) as Record<string, ColumnType>));
       onChange();
+      return () => void (reading.types = before);
     },
   };
   return [...controlsOf(ask.asked, reading.answers, onChange), columnTypes];
@@ -112,7 +122,7 @@ export function fileControls(
   reading: Reading,
   isSwapped: boolean,
   onChange: () => void,
-  onSwap: () => void,
+  onSwap: Control["apply"],
 ): Control[] {
   // An analysis may expect the file the other way round from the page, but any change to that is a swap.
   const swap = {

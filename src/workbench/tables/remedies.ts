@@ -1,11 +1,13 @@
 // The remedies that take one click.
 import { type Diagnostic, explain, type Mention } from "eigengene";
 import { capitalized, type OptionField, termsOf } from "../ui/advice.js";
+import { joinEntries } from "./entries.js";
 import type { Answers, Question } from "./questions.js";
 
-/** A field that a remedy may name. With `apply`, a button can set it and try again. */
+/** A field that a remedy may name. */
 export interface Control extends OptionField {
-  apply?(value: Mention["value"]): void;
+  /** Sets it and tries again, for the button with this label. It gives a function that only puts the old value back. */
+  apply?: (value: Mention["value"], label: string) => () => void;
 }
 
 export interface Shortcut {
@@ -26,26 +28,32 @@ export function shortcutsFor(diagnostic: Diagnostic, controls: Control[]): Short
     const isOpen = action === "set" && value === undefined && control.kind !== "tick";
     const values = choices ?? (isOpen ? [] : [action === "set" ? (value ?? true) : undefined]);
     if (values.length > MOST_CHOICES) return [];
-    return values.filter(fitsField).map((value) => {
+    return values.map((value) => {
       const problem = [{ words: option, option, action, value }];
       const { text } = explain({ ...diagnostic, problem, remedies: [] }, terms);
-      return { label: capitalized(text), press: () => apply(value) };
+      const label = capitalized(text);
+      return { label, press: () => void apply(value, label) };
     });
   });
-}
-
-/** A field has commas between the entries of a list. */
-function fitsField(value: Mention["value"]): boolean {
-  return !Array.isArray(value) || value.every((entry) => !String(entry).includes(","));
 }
 
 /** The fields of a form, each of which a remedy sets as the user would. */
 export function controlsOf(asked: Question[], answers: Answers, onChange: () => void): Control[] {
   return asked.map((question) => ({
     ...question,
+    // The choice that leaves a menu open is not what a remedy without a value asks for.
+    ...(question.kind === "choice" && { choices: question.choices.filter((choice) => choice[0] !== "") }),
     apply(value) {
-      answers[question.name] = question.kind === "tick" ? Boolean(value) : [value ?? ""].flat().join(", ");
+      const before = answers[question.name];
+      answers[question.name] = answerFor(question, value);
       onChange();
+      return () => void (answers[question.name] = before);
     },
   }));
+}
+
+function answerFor(question: Question, value: Mention["value"]): Answers[string] {
+  if (question.kind === "tick") return Boolean(value);
+  if (!Array.isArray(value)) return String(value ?? "");
+  return question.kind === "text" ? joinEntries(value) : value.join(", ");
 }

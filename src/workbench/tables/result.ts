@@ -65,16 +65,23 @@ export function showResult(container: HTMLElement, result: Result, { worker, fil
     download(`${stem}-report.html`, await outcome.report(plots, { wordingOf, signal }));
   }
   const saving = new TaskRunner();
-  const figureButtons = FORMATS.map((format) =>
-    button(`Download ${format.toUpperCase()}`, () => void saving.run("Saving the figure", () => saveFigure(format))),
-  );
+  const saveButton = (label: string, name: string, work: Parameters<TaskRunner["run"]>[1]): HTMLElement =>
+    Object.assign(
+      button(label, () => void saving.run(`Writing the ${name}`, work)),
+      { ariaLabel: `Download ${name}` },
+    );
+  const figureButtons = FORMATS.map((format) => {
+    const name = format.toUpperCase();
+    return saveButton(name, name, () => saveFigure(format));
+  });
   const toolbar = box(
     "row spread",
-    tabs("Figure", labels, labels[0], (label) => void draw(label)),
+    labels.length > 1 && tabs("Figure", labels, labels[0], (label) => void draw(label)),
     box(
-      "row",
+      "downloads",
+      hint("Download"),
       ...(labels.length > 0 ? figureButtons : []),
-      button("Download report", () => void saving.run("Writing the report", saveReport)),
+      saveButton("Report", "report", saveReport),
     ),
   );
   const [warnings, notes] = ["warning", "note"].map((wanted) =>
@@ -87,6 +94,7 @@ export function showResult(container: HTMLElement, result: Result, { worker, fil
     title,
     verdict && element("p", { className }, inLabels(verdict.reason, controlsFor(verdict.reason))),
     ...warnings,
+    keyNumbers(outcome),
     toolbar,
     saving.element,
     drawing.element,
@@ -95,6 +103,11 @@ export function showResult(container: HTMLElement, result: Result, { worker, fil
   );
   fill(container, main, details(result, code, stem, worker));
   if (labels.length > 0) void draw(labels[0]);
+}
+
+function keyNumbers({ facts = [] }: Outcome): Child {
+  const numbers = facts.map(({ value, label }) => box("", element("strong", {}, value), hint(label)));
+  return numbers.length > 0 && box("key-numbers", ...numbers);
 }
 
 interface Part {
@@ -116,7 +129,7 @@ function details(result: Result, code: HTMLElement, stem: string, worker: Eigeng
   });
   const further = Object.entries(analysis.tables ?? {}).flatMap(([name, { label }]): [string, Part][] => {
     const shown = outcome.tables?.[name];
-    return shown ? [[label, tablePart(name, label, shown)]] : [];
+    return shown && shown.table !== outcome.table ? [[label, tablePart(name, label, shown)]] : [];
   });
   const copy = taskButton("Copy code", async () => {
     // A page that is not served securely has no clipboard, and leaves the copying to the user.

@@ -10,6 +10,7 @@ import { type Supervision, TaskRunner } from "../ui/task.js";
 import { advice, type ControlsFor, errorAdvice } from "./advice.js";
 import { AnalysisPanel, type Choices } from "./analysis-panel.js";
 import { questionFields } from "./form.js";
+import { RemedyHistory } from "./history.js";
 import { preview } from "./preview.js";
 import { Questions } from "./questions.js";
 import {
@@ -17,6 +18,7 @@ import {
   askSamples,
   askSheet,
   fileControls,
+  likelySampleSheet,
   newReading,
   readerOptions,
   type Reading,
@@ -25,6 +27,7 @@ import {
   SWAP,
   TX2GENE,
 } from "./reading.js";
+import type { Control } from "./remedies.js";
 
 export interface Opened {
   file: File;
@@ -37,6 +40,7 @@ export interface Opened {
 export class Workspace {
   readonly element: HTMLElement;
   private readonly task = new TaskRunner({}, (error) => errorAdvice(error, this.controls()));
+  private readonly history = new RemedyHistory();
   private readonly size = hint();
   private readonly notes = box("notes");
   private readonly swap = checkboxField(SWAP);
@@ -92,7 +96,7 @@ export class Workspace {
     this.element = box(
       "workspace",
       box("stack", source, this.analysis),
-      box("stack", box("stack reading", this.task.element), this.output),
+      box("stack", this.history.element, box("stack reading", this.task.element), this.output),
     );
     this.showQuestions();
   }
@@ -104,7 +108,7 @@ export class Workspace {
     const retry = button("Read the file", () => void this.read());
     const table = await this.task.run("Reading", (supervision) => this.survey(supervision), retry);
     if (!table) return undefined;
-    this.panel = new AnalysisPanel(this.worker, table, this.choices, this.controls(true));
+    this.panel = new AnalysisPanel(this.worker, table, this.choices, (own) => this.controls(own));
     this.show(table, this.panel);
     return this.panel;
   }
@@ -114,6 +118,7 @@ export class Workspace {
     for (const reading of [main, samples]) {
       if (!reading || reading.sheets) continue;
       reading.sheets = await worker.readSheetNames(reading.file, { signal: supervision.signal });
+      if (reading === samples) reading.answers.sheet = likelySampleSheet(main, reading);
       if (reading.sheets.length > 1) this.showQuestions();
     }
     const ofSamples = samples && { samples: samples.file, samplesReader: readerOptions(samples, "table") };
@@ -127,20 +132,31 @@ export class Workspace {
     return surveyTable(worker, { ...ofFile, ...ofSamples, tx2gene, transpose }, supervision);
   }
 
-  /** A remedy reads the files again and, if it was an analysis's, runs that again. */
-  private controls(runsAgain = false): ControlsFor {
+  /** A remedy reads the files again. Given the controls `ofAnalysis`, it then runs that again. */
+  private controls(ofAnalysis?: Control[]): ControlsFor {
     const retry = (): void => {
       this.showQuestions();
-      void this.read().then((panel) => (runsAgain ? panel?.run() : undefined));
+      void this.read().then((panel) => ofAnalysis && panel?.run());
     };
-    const swap = (): void => {
-      this.transpose = this.swap.control.checked = !this.swap.control.checked;
+    const turn = (isSwapped: boolean): void => void (this.transpose = this.swap.control.checked = isSwapped);
+    const swap = (): (() => void) => {
+      const wasSwapped = this.swap.control.checked;
+      turn(!wasSwapped);
       retry();
+      return () => turn(wasSwapped);
     };
-    return ({ facts }) =>
+    const ofReading: ControlsFor = ({ facts }) =>
       facts.inSampleSheet && this.samples
         ? readingControls(this.samples, "table", retry)
         : fileControls(this.main, this.swap.control.checked, retry, swap);
+    const retrial = (): (() => void) => {
+      const { analysis } = this.choices;
+      return () => {
+        this.choices.analysis = analysis;
+        retry();
+      };
+    };
+    return this.history.track((diagnostic) => [...ofReading(diagnostic), ...(ofAnalysis ?? [])], retrial);
   }
 
   private show(table: Overview, panel: AnalysisPanel): void {
@@ -173,13 +189,8 @@ export class Workspace {
     fill(
       this.sampleSheet,
       box("row spread", hint(`${SAMPLE_SHEET}: ${samples.file.name}`), remove),
-      element(
-        "details",
-        {},
-        element("summary", {}, "How to read the sample sheet"),
-        box("fields", this.sheetMenu(samples)),
-        this.readerForm(samples, "table"),
-      ),
+      this.sheetMenu(samples, "Sheet of the samples"),
+      element("details", {}, element("summary", {}, "How to read the sample sheet"), this.readerForm(samples, "table")),
     );
   }
 
@@ -206,12 +217,13 @@ export class Workspace {
     return dropZone({ title, description, onFiles });
   }
 
-  private sheetMenu(reading: Reading): HTMLElement | false {
-    const menu = questionFields(reading.answers, (ask) => askSheet(ask, reading));
+  private sheetMenu(reading: Reading, label?: string): HTMLElement | false {
+    const menu = questionFields(reading.answers, (ask) => askSheet(ask, reading, label));
     menu.onchange = () => {
       // What was said of one sheet does not hold for the next.
       reading.answers = { sheet: reading.answers.sheet };
       reading.types.clear();
+      this.history.clear();
       this.showQuestions();
       void this.read();
     };
@@ -229,6 +241,7 @@ export class Workspace {
   private useSamples(file?: File): void {
     this.samples = file && newReading(file);
     this.transpose = undefined;
+    this.history.clear();
     this.showQuestions();
     void this.read();
   }

@@ -25,6 +25,7 @@ test("a CSV goes from a drop to Tukey's plot, its table and its code", async () 
   await page.getByLabel("Formula").press("Enter");
 
   await page.locator(".figure").getByText("horsebean-casein").waitFor();
+  await page.getByText("F(5, 65) = 15.4").waitFor();
   expect(String(await downloadFrom(page, "Download SVG"))).toMatch(/^<svg .*sunflower-soybean/s);
   expect(String(await downloadFrom(page, "Download PDF"))).toMatch(/^%PDF.*Arimo-Regular/s);
   const png = decodePng(`data:image/png;base64,${(await downloadFrom(page, "Download PNG")).toString("base64")}`);
@@ -60,6 +61,9 @@ test("a bad file gets a message in place, and a stray word is mended there", asy
   await click(page, "Open another");
   await drop(page, saved("stray.csv", "a,b\n1,2\n3,lost\n4,5\n6,7\n"));
   expect(await page.getByRole("alert").textContent()).toMatch(/"lost" at line 3.*read "b" as labels/);
+  await click(page, 'Read "b" as labels');
+  await page.getByRole("row", { name: "b Labels" }).waitFor();
+  await click(page, "Undo");
   await click(page, 'List "lost" in “Missing values”');
   await page.getByRole("row", { name: "b Numbers 1 2 to 7" }).waitFor();
   await click(page, "Use as labels: a");
@@ -81,6 +85,14 @@ test("a remedy for the sample sheet applies to the sheet, and an analysis's runs
   await click(page, "Run");
   await click(page, "Set “Values” to “Logarithms”");
   await page.getByRole("heading", { name: "Differential expression by drug: yes against no" }).waitFor();
+
+  // Remedies are undone in turn, each on its own tab and file.
+  await click(page, "PCA");
+  await click(page, "Undo");
+  await page.getByRole("button", { name: "Set “Values” to “Logarithms”" }).waitFor();
+  await click(page, "Undo");
+  await page.getByRole("button", { name: "Tick “Fill short rows”" }).waitFor();
+  expect(await page.getByRole("button", { name: "Undo" }).count()).toBe(0);
   expect(complaints).toEqual([]);
 });
 
@@ -115,6 +127,21 @@ test("a workbook's sheet is chosen by name", async () => {
   await page.getByText("1 row × 2 columns").waitFor();
   await page.getByLabel("Sheet", { exact: true }).selectOption("Second");
   await page.getByText("3 rows × 1 column").waitFor();
+});
+
+test("a workbook can be its own sample sheet", async () => {
+  const { page } = await open("tables");
+  const rows = (...lines) => lines.map((line) => line.split(" ").map((cell) => Number(cell) || cell));
+  const sheets = {
+    counts: rows("gene a b c", "g1 5 9 2", "g2 7 1 8"),
+    design: rows("id drug", "a no", "b no", "c yes"),
+  };
+  const book = saved("study.xlsx", workbook(sheets));
+  await drop(page, book);
+  await page.getByText("2 rows × 4 columns").waitFor();
+  await drop(page, book);
+  await page.getByRole("row", { name: "drug Labels 0 no, yes" }).waitFor();
+  expect(await page.getByRole("combobox", { name: "Sheet of the samples" }).inputValue()).toBe("design");
 });
 
 test("the race can be cancelled, and run again to answers that agree", async () => {

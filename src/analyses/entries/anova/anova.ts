@@ -14,7 +14,7 @@ import {
 import { number } from "../../question.js";
 import { compareGroups, COMPARISONS } from "./groups.js";
 import { withGroups } from "./numbers.js";
-import { type AnalysedFit, testTerms } from "./terms.js";
+import { type AnalysedFit, testsInBrief, testTerms } from "./terms.js";
 
 const NO_MEANS = { label: [], estimate: [], stdError: [], df: [], lower: [], upper: [] };
 
@@ -42,7 +42,10 @@ export const ANOVA = defineAnalysis({
     ...DATA_QUESTIONS,
   },
   table: "the comparisons, or without any the tests of the terms,",
-  tables: { means: { label: "Means", holds: "the marginal means" } },
+  tables: {
+    terms: { label: "Terms", holds: "the test of each term" },
+    means: { label: "Means", holds: "the marginal means" },
+  },
   figures: {
     tukey: "Tukey",
     comparisons: "Comparisons",
@@ -60,13 +63,17 @@ export const ANOVA = defineAnalysis({
     const terms = await testTerms(script, fit, type);
     const { means, tukey, comparisons } = await compareGroups(script, fit, answers);
     const meansTable = means ? await script.define("meansTable").tidy(means) : NO_MEANS;
+    const compared = comparisons ?? tukey;
+    const table = await script.define("result").tidy(compared ?? terms);
+    const termsTable = compared ? await script.define("termsTable").tidy(terms) : table;
     return {
       title: `Analysis of variance: ${formula}`,
       result: { ...fit, ...terms },
       extras: { means, tukey, comparisons },
       printed: [terms, means, tukey, comparisons],
-      table: await script.define("result").tidy(comparisons ?? tukey ?? terms),
-      tables: { means: { table: meansTable } },
+      facts: testsInBrief(terms),
+      table,
+      tables: { terms: { table: termsTable }, means: { table: meansTable } },
       figures: {
         tukey: tukey && (({ plotTukey }) => plotTukey(tukey)),
         comparisons: comparisons && (({ plot }) => plot(comparisons)),

@@ -1,10 +1,22 @@
 // The tests of a fit's terms, of the type that does not hang on their order.
 import { type Diagnostic, leaveOut, listSome, note, option, say, set, warning } from "../../../core/index.js";
-import type { AnovaResult, AnovaType, AovFit, AovStrata, LmerFit, MixedAnova } from "../../../models/index.js";
-import { mistake } from "../../analysis.js";
+import type {
+  AnovaResult,
+  AnovaRow,
+  AnovaType,
+  AovFit,
+  AovStrata,
+  LmerFit,
+  MixedAnova,
+  StratumRow,
+} from "../../../models/index.js";
+import { significant } from "../../../report/index.js";
+import { mistake, type Report } from "../../analysis.js";
 import type { Script } from "../../script.js";
 
 export type AnalysedFit = AovFit | LmerFit | (AovStrata & Pick<AovFit, "model">);
+
+type TestedTerms = Exclude<AnalysedFit, LmerFit> | AnovaResult | MixedAnova;
 
 /** Sums of squares this near to each other differ by rounding alone. */
 const SAME = 1e-9;
@@ -47,11 +59,7 @@ function untestedWarnings({ model }: AnalysedFit, table: { term: string }[]): Di
 }
 
 /** The result that has the table. Where every type gives the same, that is the fit itself. */
-export async function testTerms(
-  script: Script,
-  fit: AnalysedFit,
-  type?: number,
-): Promise<AnalysedFit | AnovaResult | MixedAnova> {
+export async function testTerms(script: Script, fit: AnalysedFit, type?: number): Promise<TestedTerms> {
   const hasOrder = fit.model.design.terms.length > 1;
   if (fit.kind === "aovStrata") {
     const random = "write a random term such as (1 | subject) in its place";
@@ -78,4 +86,20 @@ export async function testTerms(
   }
   script.note(...untestedWarnings(fit, result.table));
   return result;
+}
+
+/** Each term's F test as a paper gives it. */
+export function testsInBrief({ table }: TestedTerms): Report["facts"] {
+  return table.flatMap((row, at) => {
+    if (Number.isNaN(row.pValue)) return [];
+    // Each stratum ends with its own residuals.
+    const residuals = (table as AnovaRow[]).slice(at).find(({ term }) => term === "Residuals");
+    const degrees = "numDf" in row ? [row.numDf, row.denDf] : [row.df, residuals?.df ?? NaN];
+    const { pCorrected = row.pValue } = row as StratumRow;
+    const p = pCorrected === 0 ? "p < 1e-300" : `p = ${significant(pCorrected)}`;
+    return {
+      value: `F(${degrees.map(significant).join(", ")}) = ${significant(row.statistic)}, ${p}`,
+      label: pCorrected === row.pValue ? row.term : `${row.term}, with p corrected for sphericity`,
+    };
+  });
 }
