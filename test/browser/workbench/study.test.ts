@@ -165,6 +165,30 @@ test("a file's own map outlives a cancelled analysis, and a reopened export show
   expect(await mapNames(page)).toContain("X_umap");
 });
 
+test("a file's own clusters are never taken for the new ones, though the library has the same names for both", async () => {
+  const { page } = await open("cells");
+  const counts = await readCounts("examples/pbmc700");
+  const each = (make) => counts.cellNames.map((_, cell) => make(cell));
+  const cellData = { leiden: each((cell) => (cell < 200 ? "0" : "1")), sample: each((cell) => `S${cell % 4}`) };
+  const file = await writeH5ad({ ...counts, cellData });
+  await drop(page, fileOf("clustered.h5ad", new Uint8Array(await file.arrayBuffer())));
+  await page.getByLabel("Samples by").selectOption("none");
+  await click(page, "Analyse");
+  await drop(page, fileOf("again.h5ad", await downloadFrom(page, SAVE)));
+  await page.getByRole("heading", { name: "again.h5ad" }).waitFor();
+  const cells = await tableFrom(page, "Cells (CSV)");
+  answerAll(page, "accept");
+  for (const label of ["leiden", "Cluster"]) {
+    await page.getByLabel("Annotation").selectOption({ label });
+    await legend(page).first().click();
+    await click(page, "Sub-cluster");
+    await page.getByRole("heading", { name: `again.h5ad › ${label} 0` }).waitFor();
+    const { barcode } = await tableFrom(page, "Cells (CSV)");
+    expect(barcode).toEqual(cells.barcode.filter((_, cell) => cells[label][cell] === 0));
+    await click(page, "Back to all cells");
+  }
+});
+
 test("a saved study remembers what its values are", async () => {
   const { page } = await open("cells");
   const source = await readCounts("examples/pbmc700");
@@ -176,7 +200,7 @@ test("a saved study remembers what its values are", async () => {
   expect(await page.getByRole("alert").count()).toBe(0);
 });
 
-test("on a phone nothing overflows, and errors and a recoloured map are brought into view", async () => {
+test("on a phone nothing overflows, and progress, errors and a recoloured map are brought into view", async () => {
   const { page } = await open("cells");
   await page.setViewportSize({ width: 320, height: 568 });
   const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
@@ -189,8 +213,18 @@ test("on a phone nothing overflows, and errors and a recoloured map are brought 
   await page.locator(".histograms svg").nth(5).waitFor();
   expect(await overflow()).toBe(0);
   await page.getByLabel("Integrate the samples").uncheck();
+  await page.evaluate(() => {
+    window.progressEnds = [];
+    new MutationObserver(() => {
+      const progress = document.querySelector(".screen > * > * > .task .running, .map-panel .running");
+      if (progress) window.progressEnds.push(progress.getBoundingClientRect().bottom);
+    }).observe(document.body, { childList: true, subtree: true });
+  });
   await analyseStudy(page);
   await idle(page);
+  const ends = await page.evaluate("progressEnds");
+  expect(ends.length).toBeGreaterThan(1);
+  expect(ends.filter((end) => end < 0 || end > 568)).toEqual([]);
   expect(await mapNames(page)).not.toContain("PCA, integrated");
   await page.locator(".markers td button").first().click();
   await eventually(() => isOnScreen(page.locator("canvas"))).toBe(true);

@@ -6,7 +6,6 @@ import { dataTable } from "../../ui/data-table.js";
 import { box, button, type Child, element, fill, hint } from "../../ui/element.js";
 import { selectField } from "../../ui/fields.js";
 import { diagnosticMessages } from "../../ui/messages.js";
-import { countOf } from "../../ui/numbers.js";
 import { saveTable } from "../panels/export.js";
 import type { State } from "../state.js";
 import { savableFigure } from "./figure.js";
@@ -28,22 +27,31 @@ export function comparisonResult(
   );
   const menu = selectField("Genes of", group, group[differing.indexOf(Math.max(...differing))]);
   const genes = box("genes");
-  const showGenes = (): void => fill(genes, ...genesOf(state, result, menu.control.value));
+  const ofGroup = box("stack");
+  function showGenes(): void {
+    const { value } = menu.control;
+    fill(
+      ofGroup,
+      ...diagnosticMessages(
+        diagnostics.filter(({ facts }) => facts.group === value),
+        fields,
+      ),
+    );
+    fill(genes, ...genesOf(state, result, value));
+  }
   menu.control.onchange = showGenes;
   showGenes();
 
-  const warnings = diagnostics.filter(({ severity }) => severity !== "note");
-  const notes = diagnostics.filter(({ severity }) => severity === "note");
-  const summary = element("summary", {}, countOf(notes.length, "note"));
+  const general = diagnostics.filter(({ facts }) => !group.includes(facts.group as string));
   const counts = { Group: group, Differing: differing, Tested: tested, Samples: samples, Cells: cells };
   return [
     element("p", { className: "verdict", role: "status" }, comparison),
     hint(`Design ${formula}, at a false discovery rate of ${fdr}. Finding none does not show that nothing changed.`),
-    ...diagnosticMessages(warnings, fields),
-    notes.length > 0 && element("details", {}, summary, ...diagnosticMessages(notes, fields)),
+    ...diagnosticMessages(general, fields),
     dataTable(counts, { label: "Genes that differ in each group" }),
     box("fields", menu.element, save),
     task.element,
+    ofGroup,
     genes,
   ];
 }
@@ -57,7 +65,10 @@ function genesOf({ atlas }: State, { table, comparison, fdr }: CellComparison, g
 
   const list = dataTable(
     { Gene: feature, "log₂ FC": estimate, p: pValue, "Adj. p": pAdj },
-    { label: "Genes by their p-values", render: { "log₂ FC": (row) => estimate[row].toFixed(2) } },
+    {
+      label: "Genes by their p-values",
+      render: { "log₂ FC": (row) => estimate[row].toFixed(2).replace("Infinity", "∞") },
+    },
   );
   const width = Math.max(VOLCANO.least, Math.min(VOLCANO.most, innerWidth - VOLCANO.margins));
   const options = { fdr, title: group, xLabel: "log₂ fold change", width, height: VOLCANO.height };

@@ -13,7 +13,7 @@ export function dotPlotPanel(state: State, data: WorkerCellDataSet): HTMLElement
   const { atlas } = state;
   if (groupsOf(atlas).length === 0) return undefined;
   const task = state.formRunner();
-  const genes = textField("Genes to plot", "", "Names, with commas or spaces between them");
+  const genes = textField("Genes to plot", "", "CD3D, MS4A1, LYZ");
   genes.control.required = true;
   genes.element.classList.add("wide");
   const menu = groupMenu(state, "Rows", { followsMap: true });

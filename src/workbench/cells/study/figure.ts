@@ -1,8 +1,8 @@
 import { download } from "../../ui/download.js";
 import { box, button } from "../../ui/element.js";
 
-/** A figure at a size that can be read, which scrolls sideways on a narrow screen, and the button that saves it. */
+/** A figure, and the button that saves it. */
 export function savableFigure(figure: SVGSVGElement, label: string, fileName: string): HTMLElement {
   const save = button(label, () => download(fileName, figure));
-  return box("stack", box("figure unscaled", figure), box("row", save));
+  return box("stack", box("figure", figure), box("row", save));
 }

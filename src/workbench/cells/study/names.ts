@@ -18,13 +18,16 @@ export interface NamesPanel {
   nameByMarkers(file: File): void;
 }
 
+/** What the library calls a group without a name. */
+const UNKNOWN = "unknown";
+
 /** Nothing where the cells have no groups. */
 export function namesPanel(state: State, data: WorkerCellDataSet): NamesPanel | undefined {
   const { atlas } = state;
   if (groupsOf(atlas).length === 0) return undefined;
   const task = state.formRunner();
   const menu = groupMenu(state, "Groups to name");
-  const title = textField("Save the names as", "type");
+  const title = textField("Save the names as", atlas.subset ? "subtype" : "type");
   title.control.required = true;
   const [list, outcome] = [box("fields names"), box("stack")];
   /** The annotations that were made here. Those are replaced without a question. */
@@ -43,7 +46,7 @@ export function namesPanel(state: State, data: WorkerCellDataSet): NamesPanel | 
     const used = [...new Set(groups.factor.codes)].filter((code) => code >= 0).sort((a, b) => a - b);
     const fields = used.map((code) => {
       const level = groups.factor.levels[code];
-      return { level, ...textField(`${groups.name} ${level}`, names?.get(code), "unknown") };
+      return { level, ...textField(`${groups.name} ${level}`, typable(names?.get(code)), UNKNOWN) };
     });
     inputs = new Map(fields.map(({ level, control }) => [level, control]));
     fill(list, ...fields.map((field) => field.element));
@@ -61,7 +64,7 @@ export function namesPanel(state: State, data: WorkerCellDataSet): NamesPanel | 
     atlas.titles.set(labels, name);
     if (replaced) atlas.titles.delete(replaced[1]);
     given.add(labels);
-    table.group.forEach((group, row) => Object.assign(inputs.get(group) ?? {}, { value: table.label[row] }));
+    table.group.forEach((group, row) => Object.assign(inputs.get(group) ?? {}, { value: typable(table.label[row]) }));
     const warnings = diagnostics.filter(({ code }) => code !== "column-replaced");
     fill(outcome, ...diagnosticMessages(warnings), fitTable(table));
     state.colorBy(shownAs);
@@ -96,6 +99,10 @@ export function namesPanel(state: State, data: WorkerCellDataSet): NamesPanel | 
     form(() => annotate(typedNames), menu.element, title.element, list, buttons),
   );
   return { element: card("Name the clusters", details, task.element, outcome), nameByMarkers };
+}
+
+function typable(label = UNKNOWN): string {
+  return label === UNKNOWN ? "" : label;
 }
 
 /** The label that an annotation gives each group, by its code. Nothing if it parts the cells of any group. */
