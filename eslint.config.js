@@ -16,6 +16,7 @@ const LAYERS = [
   ["generic"],
   ["plot", "report", "worker"],
   ["analyses", "map"],
+  ["site"],
   ["cli"],
 ];
 

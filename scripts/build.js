@@ -1,7 +1,7 @@
 // Builds everything under build/. With --generated it stops after the kernels, which is all that src/ needs.
 // It does nothing where no input has changed: installing, testing and packing each ask for a build.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { bundleWorkbench } from "./bundle-workbench.js";
@@ -89,6 +89,14 @@ function browserEntries() {
   return entries.map(([path, targets]) => ({ in: targets.default, out: path === "." ? "index" : path }));
 }
 
+/** The page that `eigengene publish` copies beside a study's data. */
+async function bundleSite() {
+  const entries = ["index.html", "style.css", "main.ts"].map((file) => `src/site/page/${file}`);
+  await bundleForBrowsers("build/site", entries);
+  // It holds no other library, but travels without the package and so without its licence.
+  appendFileSync("build/site/THIRD-PARTY-NOTICES.txt", readFileSync("LICENSE"));
+}
+
 const STAMP_PATH = "build/inputs.sha256";
 const stamp = fingerprint(
   "assembly",
@@ -120,6 +128,10 @@ await inlineWorkerThread();
 await bundleWorker();
 if (!process.argv.includes("--generated")) {
   emitModules();
-  await Promise.all([bundleForNode().then(bundleWorkbench), bundleForBrowsers("build/browser", browserEntries())]);
+  await Promise.all([
+    bundleForNode().then(bundleWorkbench),
+    bundleForBrowsers("build/browser", browserEntries()),
+    bundleSite(),
+  ]);
   writeFileSync(STAMP_PATH, stamp);
 }

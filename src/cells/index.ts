@@ -4,6 +4,7 @@ export * from "./public.js";
 export { withAnalysis } from "./analyze.js";
 export { CSV_HEADINGS } from "./headings.js";
 export { markerRows } from "./markers/rows.js";
+export { type KeptCells, keptCellsOf } from "./methods/kept.js";
 export { presetSteps } from "./methods/preset.js";
 export { profilesOfDataSet } from "./methods/reference.js";
 export { sampleTable } from "./methods/compare.js";

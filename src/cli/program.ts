@@ -20,10 +20,12 @@ export async function createProgram(wanted?: string): Promise<Command> {
   const { addCompareCommand } = await import("./cells/compare.js");
   const { addAnnotateCommand } = await import("./cells/annotate.js");
   const { addGenesCommand } = await import("./cells/genes.js");
+  const { addPublishCommand } = await import("./cells/publish/command.js");
   addCellsCommand(program);
   addAnnotateCommand(program);
   addCompareCommand(program);
   addGenesCommand(program);
+  addPublishCommand(program);
   addServeCommand(program);
   return program;
 }

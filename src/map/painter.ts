@@ -59,10 +59,12 @@ export function paint(
     const center = (y | 0) * width + (x | 0);
     const pixel = pixels[at];
     for (let k = 0; k < inside.length; k++) target[center + inside[k]] = pixel;
-    // The rim is smooth against the background, and gives way to any more opaque pixel.
+    // The rim is smooth against the background. Over another point it takes the pixels that it half covers.
     for (let k = 0; k < rim.length; k++) {
       const opacity = ((pixel >>> 24) * coverage[k]) >> 8;
-      if (opacity > target[center + rim[k]] >>> 24) target[center + rim[k]] = (pixel & 0xffffff) | (opacity << 24);
+      const beneath = target[center + rim[k]] >>> 24;
+      if (opacity <= beneath && coverage[k] < 128) continue;
+      target[center + rim[k]] = (pixel & 0xffffff) | (Math.max(opacity, beneath) << 24);
     }
   }
 }

@@ -20,8 +20,8 @@ button[aria-pressed="true"] { background: var(--wash); box-shadow: inset 0 0 0 2
 .whole { display: grid; flex: 1; grid-template: "tools legend" "map legend" minmax(0, 1fr) / minmax(0, 1fr) auto; min-height: 0; }
 .whole > .tools { grid-area: tools; margin-bottom: 0.5em; }
 .whole > .key { grid-area: legend; width: 14em; height: 0; min-height: 100%; margin-left: 1em; }
-.tools { display: flex; gap: 0.4em; }
-.tool { min-width: 2.4em; height: 2.4em; padding: 0 0.75em; border: 1px solid rgb(128 136 152 / 0.55); font-weight: 500; }
+.tools { display: flex; gap: 0.3em; }
+.tool { min-width: 2.2em; height: 2.4em; padding: 0 0.55em; border: 1px solid rgb(128 136 152 / 0.55); font-weight: 500; }
 
 .map { --veil: rgb(255 255 255 / 0.8); position: relative; grid-area: map; }
 .map.dark { --veil: rgb(25 29 36 / 0.8); }
@@ -47,7 +47,7 @@ button[aria-pressed="true"] { background: var(--wash); box-shadow: inset 0 0 0 2
 
 @container (width < 36em) {
   .whole { grid-template: "tools" "map" minmax(0, 1fr) "legend" / minmax(0, 1fr); }
-  .whole > .key:not(:empty) { display: grid; grid-template-columns: repeat(auto-fill, minmax(10em, 1fr)); }
+  .whole > .key:not(:empty) { display: grid; grid: auto-flow max-content / repeat(auto-fill, minmax(10em, 1fr)); }
   .whole > .key { width: auto; height: auto; min-height: 0; max-height: 8.5em; margin: 0.5em 0 0; }
   .title, .ramp { grid-column: 1 / -1; }
 }`;

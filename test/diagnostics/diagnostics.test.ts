@@ -59,11 +59,11 @@ test("no code reads a message", () => {
 
 const isLibrary = (path) => !/^src\/(cli|workbench)\//.test(path);
 
-const QUESTIONS = ["annotate", "compare", "genes"];
+const QUESTIONS = ["annotate", "compare", "genes", "publish"];
 
 /** Of the command line's own files, those that only some commands use. */
 function isUsedBy(command, path) {
-  const question = QUESTIONS.find((name) => path === `src/cli/cells/${name}.ts`);
+  const question = QUESTIONS.find((name) => path.startsWith(`src/cli/cells/${name}`));
   if (question) return command === question;
   if (path === "src/cli/cells/ask.ts") return QUESTIONS.includes(command);
   if (path.startsWith("src/cli/cells/")) return command === "cells";

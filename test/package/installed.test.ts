@@ -67,6 +67,7 @@ describe.each([
       "generated",
       "lib",
       "node",
+      "site",
       "workbench",
       "worker",
     ]);

@@ -4,7 +4,8 @@ import { HISTOGRAMS_LENGTH, TASKS_PER_BATCH } from "#generated/kernels";
 import type { AsyncSteps } from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
 import { bytesForBatches, dealt, sumOverTasks, visitBlocks } from "../passes/blocks.js";
-import { joined, ofShard, type Shuffle, type Stripe } from "../passes/pass.js";
+import { joined, ofShard, type Shuffle } from "../passes/pass.js";
+import { type SizedStripe, stripesOf } from "../passes/stripes.js";
 import { SURVEY } from "../passes/survey.js";
 import { asPart } from "../progress.js";
 import type { Context } from "../step.js";
@@ -30,9 +31,7 @@ export interface Tallies extends StripeTallies {
 }
 
 /** Genes whose entries are in memory together. */
-interface RankedStripe extends Stripe {
-  /** Where each gene's entries start, and where the last one's end. */
-  starts: number[];
+interface RankedStripe extends SizedStripe {
   /** Tasks × genes: where each task of a batch puts its first entry for a gene, so that all can fill it at once. */
   places: Int32Array;
 }
@@ -139,19 +138,10 @@ function sumOverGroups(tally: Float64Array | Int32Array, groups: number): Float6
   return totals;
 }
 
-/** Each stripe takes as many genes as it has room for. No gene has more entries than there are cells, so each fits one. */
 function planStripes(detections: Float64Array, room: number): RankedStripe[] {
   const entriesOfGene = sumOverTasks(detections);
   const genes = entriesOfGene.length;
-  const stripes: RankedStripe[] = [];
-  for (let endGene = 0; endGene < genes;) {
-    const firstGene = endGene;
-    const starts = [0];
-    for (let used = 0; endGene < genes && used + entriesOfGene[endGene] <= room; endGene++) {
-      used += entriesOfGene[endGene];
-      starts.push(used);
-    }
-
+  return stripesOf(entriesOfGene, room).map(({ firstGene, endGene, starts }) => {
     const width = endGene - firstGene;
     const places = new Int32Array(TASKS_PER_BATCH * width);
     for (let gene = 0; gene < width; gene++) {
@@ -160,7 +150,6 @@ function planStripes(detections: Float64Array, room: number): RankedStripe[] {
         place += detections[task * genes + firstGene + gene];
       }
     }
-    stripes.push({ firstGene, endGene, starts, places });
-  }
-  return stripes;
+    return { firstGene, endGene, starts, places };
+  });
 }

@@ -25,6 +25,7 @@ const TITLES = {
   reference: "Reading the reference",
   annotate: "Labelling",
   summarize: "Summarising genes",
+  publish: "Writing genes",
   ...WRITING_TITLES,
 };
 

@@ -55,7 +55,7 @@ export async function prepareFolder(
 }
 
 /** Not `join`, which would cancel a ".." against a name that may be a link. */
-function pathIn(folder: string, name: string): string {
+export function pathIn(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 

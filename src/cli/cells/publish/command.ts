@@ -1,0 +1,72 @@
+// `eigengene publish`: a study as a static site.
+import { basename } from "node:path";
+import type { Command } from "commander";
+import { type CellDataSet, type KeptCells, keptCellsOf } from "../../../cells/index.js";
+import { countOf, plainLines, showBytes, showList, type Supervision } from "../../../core/index.js";
+import { runAction } from "../../action.js";
+import { listFlag, toOption } from "../../flags.js";
+import { addStudyFlags, filesRead, SOURCE_HELP } from "../ask.js";
+import { chooseColumns, chooseMaps } from "./choose.js";
+import { writeData } from "./data.js";
+import { prepareSite } from "./folder.js";
+
+const EXAMPLE = `
+Example:
+  eigengene publish typed.h5ad --out site --title "Blood cells"`;
+
+interface Flags {
+  out: string;
+  title?: string;
+  columns?: string[];
+}
+
+export function addPublishCommand(program: Command): void {
+  const columnsHelp = "the annotations to publish, of which the page opens on the first (default: all)";
+  const command = program
+    .command("publish")
+    .summary("write a study as an interactive page for any web host")
+    .description("Writes a static site with the study's map, which its readers can colour by any annotation or gene.")
+    .argument("<source>", SOURCE_HELP)
+    .requiredOption("-o, --out <folder>", "a new or empty folder, or a site that this command wrote before")
+    .option("--title <text>", "the page's heading (default: the source's name)")
+    .addOption(toOption("columns", listFlag("a,b,...", columnsHelp)))
+    .addHelpText("after", EXAMPLE);
+  const withStudy = addStudyFlags(command);
+
+  command.action((source: string) =>
+    runAction(command, async (catchInterrupts) => {
+      const { out, title = basename(source).replace(/\.\w+$/, ""), columns: wanted } = command.opts<Flags>();
+      const writeSite = await prepareSite(out, await filesRead(command, source));
+      const signal = catchInterrupts();
+      await withStudy(source, signal, async (study, supervision) => {
+        const kept = await withMap(study, supervision);
+        const maps = chooseMaps(kept.embeddings);
+        const { columns, diagnostics } = chooseColumns(kept.columns, wanted);
+        const contents = {
+          title,
+          cells: kept.cellNames.length,
+          genes: kept.geneNames.length,
+          maps: maps.map(({ name }) => name),
+          columns: columns.map(({ name, levels }) => ({ name, levels })),
+        };
+        const { files, bytes } = await writeSite(contents, (write) => writeData(kept, maps, columns, write), signal);
+        const names = columns.map(({ name }) => name);
+        const lines = [
+          `Wrote ${countOf(contents.cells, "cell")} and ${countOf(contents.genes, "gene")} to ${out}, as ${countOf(files, "file")} of ${showBytes(bytes)} in all.`,
+          `Annotations: ${names.length > 0 ? showList(names, Infinity) : "none"}.`,
+          "Copy the folder to any web host. Whoever can open it can read these annotations, the cells' names and every gene.",
+        ];
+        return { diagnostics, text: plainLines(lines.join("\n")) };
+      });
+    }),
+  );
+}
+
+/** A source without a map gets a UMAP, and clusters to colour that by. */
+async function withMap(study: CellDataSet, supervision: Supervision): Promise<KeptCells> {
+  const kept = await keptCellsOf("publish", study, supervision);
+  if (chooseMaps(kept.embeddings).length > 0) return kept;
+  if (!Object.hasOwn(kept.columns, "cluster")) await study.cluster(supervision);
+  await study.umap(supervision);
+  return keptCellsOf("publish", study, supervision);
+}

@@ -1,0 +1,28 @@
+// The line that says that something is being fetched, or why that failed.
+
+const line = document.querySelector("#status") as HTMLElement;
+
+function say(text: string, isError = false): void {
+  line.textContent = text;
+  line.classList.toggle("error", isError);
+}
+
+/** Fetches something and then shows it. */
+export type Loader = <Value>(load: () => Promise<Value>, show: (value: Value) => void) => Promise<void>;
+
+/** Of one loader's requests only the latest is shown, so a slow answer cannot replace that to a later question. */
+export function createLoader(): Loader {
+  let requests = 0;
+  return async (load, show) => {
+    const request = ++requests;
+    say("Loading…");
+    try {
+      const value = await load();
+      if (request !== requests) return;
+      say("");
+      show(value);
+    } catch (error) {
+      if (request === requests) say((error as Error).message, true);
+    }
+  };
+}
