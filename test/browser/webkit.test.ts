@@ -117,7 +117,12 @@ test("the workbench takes its example to a map and markers", async () => {
   }
   await eventually(click, "Try the example").toBe(true);
   await eventually(click, "Analyse").toBe(true);
-  await eventually(() =>
-    ["canvas", ".markers td button", ".running", ".error"].filter((part) => document.querySelector(part)),
-  ).toEqual(["canvas", ".markers td button"]);
+  await eventually(() => {
+    const roots = [
+      document,
+      ...[...document.querySelectorAll(".map-frame, .map-frame *")].map((part) => part.shadowRoot),
+    ];
+    const isShown = (part) => roots.some((root) => root?.querySelector(part));
+    return ["canvas", ".markers td button", ".running", ".error"].filter(isShown);
+  }).toEqual(["canvas", ".markers td button"]);
 });
