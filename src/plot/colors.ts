@@ -24,11 +24,14 @@ export const ACCENT_COLOR = "#b3400a";
 /** What is left out or has no group. */
 export const MUTED_COLOR = "#bbbbbb";
 
+/** Cells that do not express a gene. */
+export const ZERO_COLOR = "#d9d9d9";
+
 /** Text and axes. */
 export const INK_COLOR = "#1c2330";
 
 /** The palette, then the same lighter, then darker. */
-const EXTENDED_COLORS = [...GROUP_COLORS, ...mixedWith(255), ...mixedWith(0)];
+export const EXTENDED_COLORS: readonly string[] = [...GROUP_COLORS, ...mixedWith(255), ...mixedWith(0)];
 
 /** The colour of the group with this code. No two of the first 36 are the same, and a missing group (-1) is grey. */
 export function groupColor(code: number): string {

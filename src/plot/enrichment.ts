@@ -8,7 +8,6 @@ import {
   is,
   leaveOut,
   option,
-  readOptions,
   relyingOn,
   requireWhole,
   type Rules,
@@ -21,7 +20,7 @@ import { ENDS, layOutBands } from "./distribution/bands.js";
 import { draw } from "./figure.js";
 import { readCoordinate, requireKind } from "./input.js";
 import { largest } from "./rows.js";
-import { type FigureOptions, fittedRules } from "./size.js";
+import { type FigureOptions, fittedRules, type Look, readFigure, type Size } from "./size.js";
 
 export interface PlotEnrichmentOptions extends FigureOptions {
   /** How many sets are shown, at most 100. By default, the 20 with the smallest p-values. */
@@ -36,6 +35,8 @@ const OPTIONS = {
   ...fittedRules(),
 } satisfies Rules<PlotEnrichmentOptions>;
 
+type Settings = Partial<Size> & { look: Look };
+
 const CALLER = "plotEnrichment";
 
 /**
@@ -48,7 +49,7 @@ const CALLER = "plotEnrichment";
 export function plotEnrichment(result: Gsea | Enrichment, options?: PlotEnrichmentOptions): Figure {
   return relyingOn(CALLER, result, () => {
     requireKind(CALLER, result, ["gsea", "enrichment"], "gsea or enrich");
-    const { top, set, ...figure } = readOptions(CALLER, options, OPTIONS);
+    const { top, set, ...figure } = readFigure(CALLER, options, OPTIONS);
     if (set === undefined) return drawBars(result, top, figure);
     if (result.kind === "gsea") return drawRunningSum(result, set, figure);
     const problem = say`${option("set")} needs a ranking, which a list of genes does not have.`;
@@ -56,7 +57,7 @@ export function plotEnrichment(result: Gsea | Enrichment, options?: PlotEnrichme
   });
 }
 
-function drawBars(result: Gsea | Enrichment, top: number, { title, width = 760, height }: FigureOptions): Figure {
+function drawBars(result: Gsea | Enrichment, top: number, { look, width = 760, height }: Settings): Figure {
   const isRanked = result.kind === "gsea";
   const effects = isRanked
     ? readCoordinate(CALLER, "normalizedScore", result.normalizedScore)
@@ -80,13 +81,13 @@ function drawBars(result: Gsea | Enrichment, top: number, { title, width = 760, 
   const legend = [up, down, unsure].filter((entry) => verdicts.includes(entry));
   return draw(CALLER, {
     ariaLabel: label,
-    title,
+    look,
     legend,
     ...bands.panel(label, domainOf(CALLER, lengths, [0]), marks),
   });
 }
 
-function drawRunningSum(result: Gsea, set: string, { title = set, width = 640, height = 320 }: FigureOptions): Figure {
+function drawRunningSum(result: Gsea, set: string, { look, width = 640, height = 320 }: Settings): Figure {
   const at = result.set.indexOf(set);
   if (at < 0) {
     const problem = say`${option("set")} is ${{ set }}, which was not tested.${didYouMean(set, result.set)}`;
@@ -104,7 +105,7 @@ function drawRunningSum(result: Gsea, set: string, { title = set, width = 640, h
   const [score, pAdj] = [result.normalizedScore[at], result.pAdj[at]].map((value) => showRounded(value));
   return draw(CALLER, {
     ariaLabel: labels.yLabel,
-    title,
+    look: { ...look, title: look.title ?? set },
     legend: [{ label: `${showTick(places.length)} genes, normalised score ${score}, adjusted p = ${pAdj}` }],
     ...numberAxes({ ...labels, width, height }, [0, genes], [floor, high]),
     marks: [

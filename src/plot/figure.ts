@@ -5,8 +5,11 @@ import { EigengeneError, plainLines } from "../core/index.js";
 import { showTick } from "./axes.js";
 import { INK_COLOR } from "./colors.js";
 import { setAttributes, svgElement } from "./element.js";
-import { drawHeader, type Header } from "./header.js";
+import { drawHeader, type Header, type LegendEntry } from "./header.js";
 import { FONT_SIZE, marginFor, textWidth } from "./labels.js";
+import { type ColoredGroup, exchangeColors } from "./palette.js";
+import { paintClouds } from "./points/layer.js";
+import { type Look, MILLIMETERS_PER_PIXEL, type Size } from "./size.js";
 
 /** Margins with room for tick labels and for the axes' names. */
 export const MARGINS = { marginTop: 28, marginRight: 24, marginBottom: 46, marginLeft: 66 };
@@ -14,20 +17,27 @@ export const MARGINS = { marginTop: 28, marginRight: 24, marginBottom: 46, margi
 /** From the edge of a plot to the name of an axis. */
 const NAME_INSET = 8;
 
-export type Panel = Omit<PlotOptions, keyof Header | "ariaLabel"> & { width: number; height: number };
-export type Drawing = Panel & Header & { ariaLabel: string };
+export interface Heading {
+  ariaLabel: string;
+  look: Look;
+  legend?: readonly LegendEntry[];
+  /** Those whose colours can be chosen. By default, the legend's. */
+  groups?: readonly ColoredGroup[];
+}
+
+export type Panel = Omit<PlotOptions, keyof Heading | "title"> & Size;
+export type Drawing = Panel & Heading;
 
 /** Draws one SVG on white, so that it reads the same on any page. The title and the legend go above the plot. */
-export function draw(caller: string, { title, legend, ariaLabel, ...panel }: Drawing): Figure {
-  return drawPanels(caller, { title, legend, ariaLabel }, [[panel]]);
+export function draw(caller: string, { look, legend, groups, ariaLabel, ...panel }: Drawing): Figure {
+  return drawPanels(caller, { look, legend, groups, ariaLabel }, [[panel]]);
 }
 
 /** The same for several plots, given row by row. */
-export function drawPanels(caller: string, heading: Header & { ariaLabel: string }, rows: Panel[][]): Figure {
-  const document = drawingDocument();
-  if (!document) {
-    throw new EigengeneError("engine-failure", caller, "a worker has no document to draw in. Call it on the page.");
-  }
+export function drawPanels(caller: string, heading: Heading, rows: Panel[][]): Figure {
+  const { look, legend = [], groups = legend.filter(isOfGroup) } = heading;
+  const exchange = exchangeColors(caller, look.colors, groups);
+  const document = requireDocument(caller);
   const svg = drawPanel(document, rows[0][0]);
   let [width, bottom] = [0, 0];
   for (const row of rows) {
@@ -43,13 +53,45 @@ export function drawPanels(caller: string, heading: Header & { ariaLabel: string
     bottom += row[0].height;
   }
 
-  const header = drawHeader(document, heading, width);
+  addHeader(svg, { title: look.title, legend }, { width, height: bottom }, look.isPrinted);
+  for (const paint of look.colors ? ["fill", "stroke"] : []) {
+    for (const element of svg.querySelectorAll(`[${paint}]`)) {
+      element.setAttribute(paint, exchange(element.getAttribute(paint) ?? ""));
+    }
+  }
+  paintClouds(caller, svg, look, exchange);
+  return finishFigure(svg, heading.ariaLabel);
+}
+
+function isOfGroup(entry: LegendEntry): entry is LegendEntry & ColoredGroup {
+  return entry.group !== undefined;
+}
+
+export function requireDocument(caller: string): Document {
+  const document = drawingDocument();
+  if (document) return document;
+  throw new EigengeneError("engine-failure", caller, "a worker has no document to draw in. Call it on the page.");
+}
+
+/** Puts the header above what is drawn and white behind both, and sets the size of the whole. */
+export function addHeader(
+  svg: SVGSVGElement,
+  content: Header,
+  { width, height: bottom }: Size,
+  isPrinted = false,
+): void {
+  const header = drawHeader(svg.ownerDocument, content, width);
   const [top, height] = [-header.height, bottom + header.height];
   setAttributes(header.element, { transform: `translate(0,${top})` });
-  svg.prepend(svgElement(document, "path", { d: `M0,${top}h${width}v${height}H0z`, fill: "white" }));
+  svg.prepend(svgElement(svg.ownerDocument, "path", { d: `M0,${top}h${width}v${height}H0z`, fill: "white" }));
   if (header.height > 0) svg.append(header.element);
-  setAttributes(svg, { width, height, viewBox: `0 ${top} ${width} ${height}`, color: INK_COLOR });
-  setAttributes(svg, { role: "img", "aria-label": heading.ariaLabel, "font-size": FONT_SIZE });
+  const side = (pixels: number): number | string =>
+    isPrinted ? `${Number((pixels * MILLIMETERS_PER_PIXEL).toFixed(2))}mm` : pixels;
+  setAttributes(svg, { width: side(width), height: side(height), viewBox: `0 ${top} ${width} ${height}` });
+}
+
+export function finishFigure(svg: SVGSVGElement, ariaLabel: string): Figure {
+  setAttributes(svg, { color: INK_COLOR, role: "img", "aria-label": ariaLabel, "font-size": FONT_SIZE });
   makeStandalone(svg);
   return toFigure(svg);
 }

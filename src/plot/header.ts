@@ -3,11 +3,14 @@ import { countOf } from "../core/index.js";
 import { ACCENT_COLOR, groupColor } from "./colors.js";
 import { type Attributes, svgElement } from "./element.js";
 import { fitLabel, shortLabel, textWidth } from "./labels.js";
+import type { ColoredGroup } from "./palette.js";
 
 export interface LegendEntry {
   label: string;
   /** Without one, the entry is a note. */
   color?: string;
+  /** The name by which its colour is chosen. */
+  group?: string;
   /** By default "dot". */
   shape?: keyof typeof SWATCHES;
   /** Whether a note is in a colour that draws the eye. */
@@ -22,6 +25,7 @@ export interface Header {
 const SWATCHES = {
   dot: (fill: string): Attributes => ({ d: "M4,0a4.5,4.5 0 1 0 9,0a4.5,4.5 0 1 0 -9,0", fill }),
   square: (fill: string): Attributes => ({ d: "M3,-5.5h11v11h-11z", fill }),
+  shade: (fill: string): Attributes => ({ ...SWATCHES.square(fill), "fill-opacity": 0.35 }),
   line: (stroke: string): Attributes => ({ d: "M0,0h15", stroke, "stroke-width": 2.5 }),
   dashed: (stroke: string): Attributes => ({ ...SWATCHES.line(stroke), "stroke-dasharray": "4 1.5" }),
 };
@@ -32,8 +36,8 @@ const INSET = 12;
 const MOST_ENTRIES = 36;
 
 /** A legend of groups in the colours of `groupColor`. */
-export function groupLegend(levels: readonly string[], shape?: LegendEntry["shape"]): LegendEntry[] {
-  return levels.map((level, code) => ({ label: shortLabel(level), color: groupColor(code), shape }));
+export function groupLegend(levels: readonly string[], shape?: LegendEntry["shape"]): (LegendEntry & ColoredGroup)[] {
+  return levels.map((level, code) => ({ label: shortLabel(level), group: level, color: groupColor(code), shape }));
 }
 
 /** The title, and under it the legend in as many lines as it needs. Its top is at 0. */

@@ -26,9 +26,9 @@ export function requireKind(caller: string, result: unknown, kinds: readonly str
 /** So many have a colour and a line of the legend each. */
 const MOST_CURVES = 36;
 
-export function requireFewCurves(caller: string, count: number): void {
-  if (count === 0) throw nothingToDraw(caller, "there is no curve");
+export function requireFewCurves(caller: string, count: number, noun = "curve"): void {
+  if (count === 0) throw nothingToDraw(caller, `there is no ${noun}`);
   if (count <= MOST_CURVES) return;
-  const problem = `${countOf(count, "curve")} are too many to read, and ${MOST_CURVES} is the limit.`;
+  const problem = `${countOf(count, noun)} are too many to read, and ${MOST_CURVES} is the limit.`;
   throw new EigengeneError("limit-exceeded", caller, problem, ["use fewer groups"]);
 }

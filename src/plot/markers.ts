@@ -7,28 +7,30 @@ import {
   inCode,
   is,
   option,
-  readOptions,
   relyingOn,
   requireWhole,
   type Rules,
   say,
 } from "../core/index.js";
+import { extentOf, roundTicks, showTick } from "./axes.js";
 import { draw } from "./figure.js";
 import { shortLabel } from "./labels.js";
+import { type FigureOptions, fittedRules, readFigure } from "./size.js";
 
-export interface PlotMarkersOptions {
+export interface PlotMarkersOptions extends FigureOptions {
   /** How many genes to show for each group. By default as many as fit the width of a page, from 1 to 5. */
   genesPerGroup?: number;
   /** Leaves out the genes whose adjusted p-value is above this. By default, 1. */
   maxPAdj?: number;
-  /** A heading above the plot. */
-  title?: string;
+  /** `"shared"` shades all genes on one numeric scale, as a summary has by default. `"gene"`, as markers have, shows weak genes better. */
+  scale?: "gene" | "shared";
 }
 
 const OPTIONS = {
   genesPerGroup: is.integer({ min: 1 }).optional(),
   maxPAdj: is.number({ min: 0, max: 1 }).or(1),
-  title: is.string().optional(),
+  scale: is.oneOf("gene", "shared").optional(),
+  ...fittedRules(),
 } satisfies Rules<PlotMarkersOptions>;
 
 /** Each dot is an element of the SVG. */
@@ -38,8 +40,10 @@ const PAGE_WIDTH = 1120;
 
 /** In pixels: the side of the square that each dot has, and about the width of a letter. */
 const PITCH = 23;
+const LEAST_PITCH = 6;
 const LETTER = 7.5;
 const LEGEND = { width: 506, height: 48 };
+const LEGEND_COLUMNS = LEGEND.width / PITCH;
 
 /** From a gene's lowest mean to its highest. It darkens steadily, so it reads in grey too. */
 const SHADES = ["#f4f1e1", "#a9d3c5", "#4d9bbd", "#2b5597", "#1b1f5e"];
@@ -55,15 +59,14 @@ interface ShownGene {
 
 /**
  * A dot plot of each group's best markers, or of all the genes that a data set's `summarize` was given. A dot's area is
- * the share of the group's cells that express the gene, and its shade is their mean expression, from the gene's lowest to
- * its highest. Its size follows its content.
+ * the share of the group's cells that express the gene, and its shade is their mean expression. Unless it is given, its size follows its content.
  *
  * @example
  * plotMarkers((await analyzeCells("examples/pbmc700", { embedding: "none" })).markers, { genesPerGroup: 2 })
  */
 export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMarkersOptions): Figure {
   return relyingOn("plotMarkers", markers, () => {
-    const settings = readOptions("plotMarkers", options, OPTIONS);
+    const settings = readFigure("plotMarkers", options, OPTIONS);
     if (markers?.kind !== "cellMarkers" && !(markers?.kind === "cellTable" && markers.table.shareExpressing)) {
       const problem = say`${option("markers")} must be the marker genes of clusters.`;
       throw new EigengeneError("invalid-argument", "plotMarkers", problem, [
@@ -86,27 +89,57 @@ export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMa
 
     const names = genes.map(({ name }) => shortLabel(name));
     const marginBottom = 20 + LETTER * longest(names) + LEGEND.height;
-    const columns = Math.max(genes.length, LEGEND.width / PITCH);
+    const usual = Math.max(genes.length, LEGEND_COLUMNS);
+    // A few genes spread out over the width that the legend needs.
+    const columns = Math.min(usual, 3 * genes.length);
+    const isShared = (settings.scale ?? (isSummary ? "shared" : "gene")) === "shared";
+    const top = isShared ? roundAbove(extentOf(genes.flatMap(({ means }) => means))[1]) : undefined;
+    const {
+      look,
+      width = marginLeft + PITCH * usual + 8,
+      height = 8 + PITCH * groups.length + marginBottom,
+    } = settings;
+    const [across, down] = [(width - marginLeft - 8) / columns, (height - 8 - marginBottom) / groups.length];
+    if (!(Math.min(across, down) > LEAST_PITCH)) {
+      const problem = "at this size the dots have no room.";
+      throw new EigengeneError("invalid-option", "plotMarkers", problem, [
+        "make the figure larger",
+        "show fewer genes",
+      ]);
+    }
+    const stops = Array.isArray(look.colors) ? look.colors : undefined;
+    const shades = stops?.length === 1 ? ["white", ...stops] : (stops ?? SHADES);
     const tick = { tickSize: 0, tickPadding: 6, label: null };
     return draw("plotMarkers", {
       ariaLabel: `Dot plot of ${countOf(genes.length, "marker gene")} in ${countOf(groups.length, "group")}`,
-      title: settings.title,
-      width: marginLeft + PITCH * columns + 8,
-      height: 8 + PITCH * groups.length + marginBottom,
+      look: stops ? { ...look, colors: undefined } : look,
+      width,
+      height,
       margin: 8,
       marginLeft,
       marginBottom,
       x: { domain: [-0.5, columns - 0.5] },
       y: { domain: [groups.length - 0.5, -0.5] },
-      r: { domain: [0, 1], range: [0, PITCH / 2 - 2] },
-      color: { type: "linear", domain: SHADES.map((_, at) => at / (SHADES.length - 1)), range: SHADES },
+      r: { domain: [0, 1], range: [0, Math.min(across, down, PITCH) / 2 - 2] },
+      color: { type: "linear", domain: shades.map((_, at) => at / (shades.length - 1)), range: shades },
       marks: [
         ruleY([...groups.keys()], { x1: -0.5, x2: genes.length - 0.5, stroke: "#e9ebef" }),
         rect(ownGenes(genes), { x1: "left", x2: "right", y1: "top", y2: "bottom", fill: "#fbdca6", r: 5 }),
-        dot(dotsOf(fullNames, genes), { x: "col", y: "group", r: "share", fill: "level", title: "title", ...OUTLINE }),
+        dot(dotsOf(fullNames, genes, top), {
+          x: "col",
+          y: "group",
+          r: "share",
+          fill: "level",
+          title: "title",
+          ...OUTLINE,
+        }),
         axisX([...names.keys()], { ...tick, text: (col) => names[col], tickRotate: -90, fontStyle: "italic" }),
         axisY([...groups.keys()], { ...tick, text: (group) => groups[group], fontWeight: "bold" }),
-        legend(groups.length - 0.5 + (marginBottom - 14) / PITCH),
+        legend(
+          groups.length - 0.5 + (marginBottom - 14) / down,
+          { column: Math.min(PITCH / across, columns / LEGEND_COLUMNS), line: PITCH / down },
+          top,
+        ),
       ],
     });
   });
@@ -157,9 +190,17 @@ function ownGenes(genes: ShownGene[]): object[] {
   }));
 }
 
-function dotsOf(groups: string[], genes: ShownGene[]): object[] {
+/** The next round number, for the end of a scale. */
+function roundAbove(value: number): number {
+  if (!(value > 0)) return 1;
+  const [, step] = roundTicks(value, 10);
+  return step * Math.ceil(value / step);
+}
+
+/** With a `top`, all genes are shaded from 0 to that. */
+function dotsOf(groups: string[], genes: ShownGene[], top?: number): object[] {
   return genes.flatMap(({ name, means, shares }, col) => {
-    const [lowest, highest] = [Math.min(...means), Math.max(...means)];
+    const [lowest, highest] = top ? [0, top] : extentOf(means);
     return means.map((mean, group) => {
       const share = shares[group];
       const title = `${name} in ${groups[group]}: ${Math.round(100 * share)}% of cells, mean ${mean.toFixed(2)}`;
@@ -168,20 +209,26 @@ function dotsOf(groups: string[], genes: ShownGene[]): object[] {
   });
 }
 
-/** Keys to the sizes and the shades, whose labels are on the line `y`. Places are in columns and rows of the plot. */
-function legend(y: number): Markish[] {
+/** Keys to the sizes and the shades, whose labels are on the line `y`. `unit` has the usual pitch in columns and rows. */
+function legend(y: number, unit: Record<"column" | "line", number>, top?: number): Markish[] {
   const shares = [0.1, 0.25, 0.5, 1];
   const levels = Array.from({ length: 30 }, (_, step) => step / 29);
-  const placeOfShare = (share: number): number => 2.7 * shares.indexOf(share);
-  const placeOfLevel = (level: number): number => 15.4 + 4 * level;
-  const caption = { y: y - 1, textAnchor: "start", fillOpacity: 0.65 } as const;
+  const placeOfShare = (share: number): number => unit.column * (0.5 + 2.7 * shares.indexOf(share)) - 0.5;
+  const placeOfLevel = (level: number): number => unit.column * (15.9 + 4 * level) - 0.5;
+  const caption = { y: y - unit.line, textAnchor: "start", fillOpacity: 0.65 } as const;
   return [
-    text(["Cells expressing"], { ...caption, x: -0.3 }),
+    text(["Cells expressing"], { ...caption, x: placeOfShare(shares[0]) - 0.3 * unit.column }),
     dot(shares, { x: placeOfShare, y, r: (share) => share, fill: "#c5cad3", ...OUTLINE }),
     text(shares, { x: placeOfShare, y, text: (share) => `${100 * share}%`, textAnchor: "start", dx: 14 }),
-    text(["Mean expression"], { ...caption, x: 13.4 }),
-    rect(levels, { x1: placeOfLevel, x2: placeOfLevel(1.03), y1: y - 0.25, y2: y + 0.25, fill: (level) => level }),
-    text(["lowest"], { x: 13.4, y, textAnchor: "start" }),
-    text(["highest"], { x: placeOfLevel(1.1), y, textAnchor: "start" }),
+    text(["Mean expression"], { ...caption, x: placeOfLevel(-0.5) }),
+    rect(levels, {
+      x1: placeOfLevel,
+      x2: placeOfLevel(1.03),
+      y1: y - unit.line / 4,
+      y2: y + unit.line / 4,
+      fill: (level) => level,
+    }),
+    text([top ? "0" : "lowest"], { x: placeOfLevel(-0.06), y, textAnchor: "end" }),
+    text([top ? showTick(top) : "highest"], { x: placeOfLevel(1.1), y, textAnchor: "start" }),
   ];
 }

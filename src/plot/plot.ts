@@ -18,8 +18,7 @@ import { plotValidation } from "./classifiers/validation.js";
 import { plotDendrogram } from "./cluster/dendrogram.js";
 import { plotElbow } from "./cluster/elbow.js";
 import { plotSilhouette } from "./cluster/silhouette.js";
-import { plotCounts } from "./distribution/counts.js";
-import type { PlotGroupsOptions } from "./distribution/groups.js";
+import { plotCounts, type PlotCountsOptions } from "./distribution/counts.js";
 import { plotBins, plotBootstrap, plotDensity } from "./distribution/histogram.js";
 import { plotEmbedding } from "./embedding/embedding.js";
 import { plotEnrichment } from "./enrichment.js";
@@ -27,7 +26,7 @@ import {
   plotCoefficients,
   plotContrast,
   plotEffectSize,
-  plotMeans,
+  plotMarginalMeans,
   plotTest,
   plotTukey,
 } from "./estimates/intervals.js";
@@ -98,7 +97,7 @@ const PLOTS = {
   cvGlmnet: plotPath,
   influence: plotInfluence,
   tukeyHSD: plotTukey,
-  emmeans: plotMeans,
+  emmeans: plotMarginalMeans,
   contrast: plotContrast,
   mlm: plotCoefficients,
   roc: plotRoc,
@@ -142,9 +141,9 @@ export function plot<Kind extends keyof Plots>(
   result: ResultOfKind<Plots, Kind>,
   ...rest: ArgumentsOfKind<Plots, Kind>
 ): Figure;
-export function plot(counts: Matrix, options?: PlotGroupsOptions): Figure;
+export function plot(counts: Matrix, options?: PlotCountsOptions): Figure;
 export function plot(result: unknown, ...rest: unknown[]): unknown {
-  if (isTable(result)) return plotCounts(result, rest[0] as PlotGroupsOptions);
+  if (isTable(result)) return plotCounts(result, rest[0] as PlotCountsOptions);
   if (!isResult(result) || hasAdvice(result.kind) || !methodFor(PLOTS, result, plotCoefficients)) {
     throw noUsualPlot(result);
   }

@@ -1,6 +1,7 @@
 export type { Figure } from "#dom";
-export { plotCounts } from "./distribution/counts.js";
-export { plotBeeswarm, plotBox, type PlotGroupsOptions, plotViolin } from "./distribution/groups.js";
+export { plotCounts, type PlotCountsOptions } from "./distribution/counts.js";
+export { plotBeeswarm, plotBox, plotMeans, type PlotMeansOptions, plotViolin } from "./distribution/groups.js";
+export type { PlotGroupsOptions } from "./distribution/options.js";
 export { plotHistogram, type PlotHistogramOptions } from "./distribution/histogram.js";
 export { plotTukey } from "./estimates/intervals.js";
 export { plotPosterior, type PlotPosteriorOptions } from "./estimates/posterior.js";
@@ -21,6 +22,13 @@ export { plotMarkers, type PlotMarkersOptions } from "./markers.js";
 export { plot } from "./plot.js";
 export { encodeFigure, type EncodeFigureOptions, type FigureFormat } from "./saving/encode.js";
 export type { AxesOptions, FigureOptions } from "./size.js";
+export { combineFigures, type CombineFiguresOptions } from "./combine.js";
+
+export { plotCurve, type PlotCurveOptions, plotErrors } from "./lines/curve.js";
+export { plotLines, type PlotLinesOptions } from "./lines/lines.js";
+export { plotEigengene, type PlotEigengeneOptions, plotProfiles, type PlotProfilesOptions } from "./lines/profiles.js";
+export { plotPairs, type PlotPairsOptions } from "./models/pairs.js";
+export { plotCorrelationCircle, type PlotCorrelationCircleOptions, plotVectors } from "./reduce/vectors.js";
 
 export { plotDendrogram, type PlotDendrogramOptions } from "./cluster/dendrogram.js";
 export { plotElbow } from "./cluster/elbow.js";
@@ -29,7 +37,7 @@ export { plotSilhouette } from "./cluster/silhouette.js";
 export { plotNetwork, type PlotNetworkOptions } from "./network/network.js";
 export { plotLoadings, type PlotLoadingsOptions } from "./reduce/loadings.js";
 export { plotBiplot, type PlotBiplotOptions, plotScores, type PlotScoresOptions } from "./reduce/scores.js";
-export { plotScree } from "./reduce/scree.js";
+export { plotScree, type PlotScreeOptions } from "./reduce/scree.js";
 
 export { plotImportance, type PlotImportanceOptions } from "./classifiers/importance.js";
 export { plotConfusion, plotPermutation } from "./classifiers/validation.js";

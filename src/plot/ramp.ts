@@ -4,6 +4,7 @@ import { is, type Rule } from "../core/index.js";
 import { extentOf, showTick } from "./axes.js";
 import { MUTED_COLOR } from "./colors.js";
 import { fitLabel, textWidth } from "./labels.js";
+import { gradientOf, toHex } from "./palette.js";
 
 export type Limits = [low: number, high: number];
 
@@ -28,11 +29,12 @@ export function limitsRule(): Rule<Limits | undefined> {
   return is.satisfying("two numbers, the lower first", isLimits).optional();
 }
 
-/** Values on both sides of 0 go from blue through white to red. Others go from dark to light, in viridis. */
-export function rampFor(values: Float64Array, limits?: Limits): Ramp {
+/** Values on both sides of 0 go from blue through white to red. Others go from dark to light, in viridis, or through `stops`. */
+export function rampFor(values: Float64Array, limits?: Limits, stops?: readonly string[]): Ramp {
   const [least, most] = extentOf(values);
   const [low, high] = limits ?? roundLimits(least, most);
-  const { apply } = scale({ color: { type: "linear", scheme: low === -high ? "burd" : "viridis", domain: [0, 1] } });
+  const usual = scale({ color: { type: "linear", scheme: low === -high ? "burd" : "viridis", domain: [0, 1] } });
+  const apply = stops ? gradientOf(stops.length > 1 ? stops : ["white", ...stops]) : usual.apply;
   const shades = Array.from({ length: SHADES }, (_, step) => toHex(apply(step / (SHADES - 1)) as string));
   const colorOf = (value: number): string => {
     const share = (value / 2 - low / 2) / (high / 2 - low / 2);
@@ -49,13 +51,6 @@ function roundLimits(least: number, most: number): Limits {
   if (reach <= 0) return [-1, 1];
   const domain = (least < 0 && most > 0) || least === most ? [-reach, reach] : [least, most];
   return scale({ x: { type: "linear", domain, nice: 20 } }).domain as Limits;
-}
-
-/** Plot gives some schemes as `rgb(r, g, b)`. */
-function toHex(color: string): string {
-  if (color.startsWith("#")) return color;
-  const channels = color.slice("rgb(".length, -1).split(",");
-  return `#${channels.map((channel) => Number(channel).toString(16).padStart(2, "0")).join("")}`;
 }
 
 /** A bar in the band below `top`, for a figure whose scales are its pixels. It starts at `left` if there is room. */

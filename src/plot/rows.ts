@@ -12,6 +12,11 @@ export function readGroups(caller: string, name: string, groups: unknown, rows: 
   return factor;
 }
 
+/** The same for an option that may be left out. */
+export function readLabels(caller: string, name: string, labels: unknown, rows: Rows): Factor | undefined {
+  return labels === undefined ? undefined : readGroups(caller, name, labels, rows);
+}
+
 /** The option `labels`. A missing one is empty. */
 export function readNames(caller: string, labels: unknown, rows: Rows): string[] {
   const { levels, codes } = readGroups(caller, "labels", labels, rows);
@@ -44,9 +49,12 @@ export function largest(sizes: Float64Array, count: number): number[] {
 }
 
 /** The colour of each row, and the legend that explains it. */
-export function colorRows(groups?: Factor): { colorOf: (row: number) => string; legend: LegendEntry[] } {
+export function colorRows(
+  groups?: Factor,
+  hasUngrouped = groups?.codes.includes(-1),
+): { colorOf: (row: number) => string; legend: LegendEntry[] } {
   if (!groups) return { colorOf: () => MAIN_COLOR, legend: [] };
-  const legend = groupLegend(groups.levels);
-  if (groups.codes.includes(-1)) legend.push({ label: "No group", color: MUTED_COLOR });
+  const legend: LegendEntry[] = groupLegend(groups.levels);
+  if (hasUngrouped) legend.push({ label: "No group", color: MUTED_COLOR });
   return { colorOf: (row) => groupColor(groups.codes[row]), legend };
 }

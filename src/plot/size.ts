@@ -1,29 +1,96 @@
 // Apart from figure.ts, so that the public types do not import Plot's, which need @types/d3.
-import { is, type Rule } from "../core/index.js";
+import { is, isRecord, type Labels, readOptions, Rule, type Settings } from "../core/index.js";
+import { type Colors, colorsRule, type Palette } from "./palette.js";
 
-export interface FigureOptions {
+/** CSS pixels, or millimetres for print, such as `"89mm"`. */
+export type Length = number | `${number}mm`;
+
+export interface LookOptions {
   /** A heading above the plot. */
   title?: string;
-  /** In CSS pixels, from 160 to 2,000. A figure shrinks to fit a narrower container. */
-  width?: number;
-  /** Without the title and the legend, which add their own lines. */
-  height?: number;
+  /** CSS colours: in the order of the groups, or by their names. A group that is not named is grey. */
+  colors?: Colors;
+  /** `"vector"` keeps each point a shape that an editor can select. By default, many points are one image, which stays small. */
+  points?: "vector" | "auto";
 }
 
-/** A side of a figure. With `.optional()` it is the rule for a plot whose size follows its content. */
-export const SIDE = is.number({ min: 160, max: 2000 });
+export interface FigureOptions extends LookOptions {
+  /** From 160 to 2,000 pixels, and a figure shrinks to fit a narrower container. In millimetres it has type of 7 points. */
+  width?: Length;
+  /** Without the title and the legend, which add their own lines. */
+  height?: Length;
+}
 
-type FigureRules = Record<"width" | "height", Rule<number>> & Record<"title", Rule<string | undefined>>;
+/** What is done to any figure once its marks are drawn. */
+export interface Look {
+  title?: string;
+  colors?: Palette;
+  points?: "vector" | "auto";
+  /** Whether its size is in millimetres. */
+  isPrinted?: boolean;
+}
+
+/** In print a pixel is this long, which sets the usual 12 of them in the 7 points that journals ask for. */
+export const MILLIMETERS_PER_PIXEL = (7 / 12) * (25.4 / 72);
+
+const PIXELS = is.number({ min: 160, max: 2000 });
+
+export function isMillimeters(value: unknown): value is string {
+  return typeof value === "string" && /^[\d.]+ ?mm$/.test(value);
+}
+
+/** A side of a figure, in pixels. With `.optional()` it is the rule for a plot whose size follows its content. */
+export const SIDE = new Rule(`${PIXELS.expected}, or from 33mm to 411mm`, (value) =>
+  PIXELS.accept(isMillimeters(value) ? Number(value.slice(0, -2)) / MILLIMETERS_PER_PIXEL : value),
+);
+
+export const LOOK_RULES = {
+  title: is.string().optional(),
+  colors: colorsRule(),
+  points: is.oneOf("vector", "auto").optional(),
+};
+
+type LookRules = typeof LOOK_RULES;
+
+/** A plot's options, once they are read. */
+export type FigureSettings<Rules> = Omit<Settings<Rules>, keyof LookRules> & { look: Look };
+
+/** Reads a plot's options, and sets apart those that `draw` applies. */
+export function readFigure<Rules extends LookRules & Record<string, Rule<unknown>>>(
+  caller: string,
+  options: unknown,
+  rules: Rules,
+): FigureSettings<Rules> {
+  const { title, colors, points, ...own } = readOptions(caller, options, rules);
+  const isPrinted = isRecord(options) && [options.width, options.height].some(isMillimeters);
+  return { ...own, look: { title, colors, points, isPrinted } as Look };
+}
+
+type FigureRules = LookRules & Record<"width" | "height", Rule<number>>;
 
 /** The rules for `FigureOptions`, with a plot's own default size. */
 export function figureRules(width: number, height: number): FigureRules {
-  return { title: is.string().optional(), width: SIDE.or(width), height: SIDE.or(height) };
+  return { ...LOOK_RULES, width: SIDE.or(width), height: SIDE.or(height) };
 }
 
 /** The same for a plot whose size follows its content, unless it is given. */
-export function fittedRules(): Pick<FigureRules, "title"> & Record<"width" | "height", Rule<number | undefined>> {
-  return { title: is.string().optional(), width: SIDE.optional(), height: SIDE.optional() };
+export function fittedRules(): LookRules & Record<"width" | "height", Rule<number | undefined>> {
+  return { ...LOOK_RULES, width: SIDE.optional(), height: SIDE.optional() };
 }
+
+export interface FacetOptions {
+  /** A label for each value, such as its condition. Each label gets a panel, and all have the same axes and colours. */
+  facets?: Labels;
+}
+
+export type LogAxes = "x" | "y" | "xy";
+
+export interface LogOption {
+  /** The axes that are logarithmic, as in R. */
+  log?: LogAxes;
+}
+
+export const LOG_AXES = is.oneOf("x", "y", "xy").optional();
 
 export interface AxesOptions extends FigureOptions {
   /** The names of the axes. */
@@ -31,8 +98,14 @@ export interface AxesOptions extends FigureOptions {
   yLabel?: string;
 }
 
+/** In pixels. */
+export interface Size {
+  width: number;
+  height: number;
+}
+
 /** What two axes need, once the options are read. */
-export type Axes = Required<Omit<AxesOptions, "title">>;
+export type Axes = Size & Record<"xLabel" | "yLabel", string>;
 
 /** The rules for `AxesOptions`, with a plot's own default names and size. */
 export function axesRules(
@@ -43,3 +116,18 @@ export function axesRules(
 ): FigureRules & Record<"xLabel" | "yLabel", Rule<string>> {
   return { ...figureRules(width, height), xLabel: is.string().or(xLabel), yLabel: is.string().or(yLabel) };
 }
+
+/** The rules for `AxesOptions` and `FacetOptions`. The usual size depends on the number of panels. */
+export function facetedRules(
+  xLabel: string,
+  yLabel: string,
+): ReturnType<typeof fittedRules> & Record<"xLabel" | "yLabel", Rule<string>> & { facets: Rule<unknown> } {
+  return {
+    ...fittedRules(),
+    xLabel: is.string().or(xLabel),
+    yLabel: is.string().or(yLabel),
+    facets: is.data().optional(),
+  };
+}
+
+export type FacetedAxes = Partial<Size> & Omit<Axes, keyof Size> & { look: Look };

@@ -1,6 +1,6 @@
 import { rect, ruleX } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { is, readOptions, relyingOn, type Rules } from "../../core/index.js";
+import { is, relyingOn, type Rules } from "../../core/index.js";
 import type { PlsdaModel, PlsModel, RandomForestModel } from "../../learn/index.js";
 import { domainOf, showTick } from "../axes.js";
 import { MAIN_COLOR } from "../colors.js";
@@ -10,7 +10,7 @@ import { draw } from "../figure.js";
 import { readCoordinate, requireKind } from "../input.js";
 import { variableName } from "../reduce/components.js";
 import { largest } from "../rows.js";
-import { type FigureOptions, fittedRules } from "../size.js";
+import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 import { verdictNotes } from "./verdict.js";
 
 export interface PlotImportanceOptions extends FigureOptions {
@@ -37,7 +37,7 @@ export function plotImportance(
   return relyingOn("plotImportance", model, () => {
     const caller = "plotImportance";
     requireKind(caller, model, ["pls", "plsda", "oplsda", "randomForest"], "pls, plsda, oplsda or randomForest");
-    const { top, title, ...size } = readOptions(caller, options, OPTIONS);
+    const { top, look, ...size } = readFigure(caller, options, OPTIONS);
     const isForest = model.kind === "randomForest";
     const values = isForest
       ? readCoordinate(caller, "importance", model.importance)
@@ -53,6 +53,6 @@ export function plotImportance(
     const label = measure + selection;
     const marks = [rect(bars, { ...ENDS, fill: MAIN_COLOR }), ruleX([0]), ruleX(average, DASHED)];
     const panel = bands.panel(label, domainOf(caller, values, [0], average), marks);
-    return draw(caller, { ariaLabel: label, title, legend: verdictNotes(model), ...panel });
+    return draw(caller, { ariaLabel: label, look, legend: verdictNotes(model), ...panel });
   });
 }

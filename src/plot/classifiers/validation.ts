@@ -1,7 +1,7 @@
 // The figures of a cross-validation and of its permutation test.
 import { cell, line, ruleX, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { countOf, EigengeneError, inCode, readOptions, relyingOn, say } from "../../core/index.js";
+import { countOf, EigengeneError, inCode, relyingOn, say } from "../../core/index.js";
 import { rowSums } from "../../describe/index.js";
 import type { ClassValidation, CrossValidation, PlsdaModel, PlsModel, SurvivalValidation } from "../../learn/index.js";
 import { survfit } from "../../models/index.js";
@@ -13,7 +13,7 @@ import { nothingToDraw, readCoordinate, requireKind } from "../input.js";
 import { fitLabel, FONT_SIZE, marginFor } from "../labels.js";
 import { drawSurvival } from "../outcomes/survival.js";
 import { pointLayer } from "../points/layer.js";
-import { type AxesOptions, axesRules } from "../size.js";
+import { type AxesOptions, axesRules, readFigure } from "../size.js";
 import { verdictNotes } from "./verdict.js";
 
 /**
@@ -41,11 +41,7 @@ export function plotPermutation(
           : ["balanced accuracy", result.balancedAccuracy];
     const score = typeof scores === "number" ? scores : scores[scores.length - 1];
 
-    const { title, ...settings } = readOptions(
-      caller,
-      options,
-      axesRules(`Cross-validated ${name}`, "Count", 520, 300),
-    );
+    const { look, ...settings } = readFigure(caller, options, axesRules(`Cross-validated ${name}`, "Count", 520, 300));
     const panel = histogramPanel(
       caller,
       permuted,
@@ -54,7 +50,7 @@ export function plotPermutation(
     );
     return draw(caller, {
       ariaLabel: `Permutation test of ${name}`,
-      title,
+      look,
       legend: [
         { label: countOf(permuted.length, "permutation"), color: MAIN_COLOR, shape: "square" },
         { label: "True order", color: ACCENT_COLOR, shape: "line" },
@@ -89,7 +85,7 @@ export function plotConfusion(result: ClassValidation, options?: AxesOptions): F
     }
     const side = Math.max(300, 32 * cols);
     const rules = axesRules("Predicted class", "True class", side + 160, side + 60);
-    const { title, width, height, xLabel, yLabel } = readOptions(caller, options, rules);
+    const { look, width, height, xLabel, yLabel } = readFigure(caller, options, rules);
 
     const sizes = rowSums(result.confusion);
     const cells = Array.from(data, (count, at) => {
@@ -107,7 +103,7 @@ export function plotConfusion(result: ClassValidation, options?: AxesOptions): F
     } as const;
     return draw(caller, {
       ariaLabel: "Confusion matrix",
-      title,
+      look,
       legend: verdictNotes(result),
       width,
       height,
@@ -136,12 +132,12 @@ export function plotValidation(result: CrossValidation | SurvivalValidation, opt
     );
   }
   if ("confusion" in result) return plotConfusion(result, options);
-  const { title, ...settings } = readOptions("plot", options, axesRules("Observed", "Predicted", 460, 420));
+  const { look, ...settings } = readFigure("plot", options, axesRules("Observed", "Predicted", 460, 420));
   const { observed, predictions } = result;
   const domain = domainOf("plot", observed, predictions);
   return draw("plot", {
     ariaLabel: "Cross-validated predictions",
-    title,
+    look,
     legend: verdictNotes(result),
     ...numberAxes(settings, domain, domain),
     marks: [

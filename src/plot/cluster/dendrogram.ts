@@ -1,6 +1,6 @@
 import { axisX, type RenderFunction, ruleY, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { countOf, countsOf, is, type Labels, readOptions, type Rules } from "../../core/index.js";
+import { countOf, countsOf, is, type Labels, type Rules } from "../../core/index.js";
 import { cutree, type CutreeOptions, layOut, readTree, type Tree } from "../../explore/index.js";
 import { extentOf, numberAxis, showRounded } from "../axes.js";
 import { ACCENT_COLOR, groupColor, INK_COLOR } from "../colors.js";
@@ -10,7 +10,7 @@ import { groupLegend } from "../header.js";
 import { FONT_SIZE, fitLabel, marginFor, shortLabel, textWidth } from "../labels.js";
 import type { Scale } from "../points/layer.js";
 import { readNames } from "../rows.js";
-import { type FigureOptions, figureRules, SIDE } from "../size.js";
+import { type FigureOptions, figureRules, readFigure, SIDE } from "../size.js";
 import { type Branch, branchesOf, heightRange, pathOf } from "./branches.js";
 
 /** With `k` or `h`, the tree is cut as by `cutree`, and each cluster gets a colour. */
@@ -35,7 +35,7 @@ export function plotDendrogram(tree: Tree, options?: PlotDendrogramOptions): Fig
   const leaves = order.length;
   const sides = MARGINS.marginLeft + MARGINS.marginRight;
   const fitting = Math.max(480, sides + Math.min(PITCH.usual * leaves, 1400));
-  const { k, h, labels, title, width, ...settings } = readOptions("plotDendrogram", options, {
+  const { k, h, labels, look, width, ...settings } = readFigure("plotDendrogram", options, {
     k: is.integer({ min: 1, max: leaves }).optional(),
     h: is.number().optional(),
     labels: is.data().optional(),
@@ -62,7 +62,7 @@ export function plotDendrogram(tree: Tree, options?: PlotDendrogramOptions): Fig
 
   return draw("plotDendrogram", {
     ariaLabel: `Dendrogram of ${countOf(leaves, "row")}`,
-    title,
+    look,
     legend: [
       ...cuts.map((at) => ({ label: `Cut at ${showRounded(at)}`, color: ACCENT_COLOR, shape: "dashed" as const })),
       ...groupLegend(clusterNames, "line"),

@@ -1,13 +1,13 @@
 import { dot, line, ruleX } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { EigengeneError, findNonFinite, readOptions, readVector, relyingOn } from "../../core/index.js";
+import { EigengeneError, findNonFinite, readVector, relyingOn } from "../../core/index.js";
 import type { ChooseKResult } from "../../explore/index.js";
 import { numberAxis } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR } from "../colors.js";
 import { drawPanels, type Panel } from "../figure.js";
 import { requireKind } from "../input.js";
 import { fitLabel } from "../labels.js";
-import { type FigureOptions, figureRules } from "../size.js";
+import { type FigureOptions, figureRules, readFigure } from "../size.js";
 
 const OPTIONS = figureRules(480, 460);
 
@@ -19,7 +19,7 @@ const OPTIONS = figureRules(480, 460);
  */
 export function plotElbow(choice: ChooseKResult, options?: FigureOptions): Figure {
   return relyingOn("plotElbow", choice, () => {
-    const { title, width, height } = readOptions("plotElbow", options, OPTIONS);
+    const { look, width, height } = readFigure("plotElbow", options, OPTIONS);
     requireKind("plotElbow", choice, ["chooseK"], "chooseK");
     const { k, best } = choice;
     if (findNonFinite(readVector("plotElbow", "wss", choice.wss)) >= 0) {
@@ -47,7 +47,7 @@ export function plotElbow(choice: ChooseKResult, options?: FigureOptions): Figur
 
     const ariaLabel = "Sum of squares and mean silhouette by number of clusters";
     const legend = [{ label: `Best silhouette: ${best} clusters`, color: ACCENT_COLOR, shape: "dashed" } as const];
-    return drawPanels("plotElbow", { ariaLabel, title, legend }, [
+    return drawPanels("plotElbow", { ariaLabel, look, legend }, [
       [panel(sums, null, "Within-cluster sum of squares")],
       [panel(widths, "Number of clusters", "Mean silhouette width")],
     ]);

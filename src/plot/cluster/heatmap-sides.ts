@@ -5,7 +5,7 @@ import { MUTED_COLOR } from "../colors.js";
 import { svgElement } from "../element.js";
 import { FONT_SIZE, fitLabel, marginFor, shortLabel } from "../labels.js";
 import { COLOR_BAR_HEIGHT } from "../ramp.js";
-import type { FigureOptions } from "../size.js";
+import type { Size } from "../size.js";
 import { branchesOf, heightRange, pathOf } from "./branches.js";
 import { binsOf, type Box, cellMarks } from "./cells.js";
 import type { Side } from "./heatmap-data.js";
@@ -32,7 +32,7 @@ const MOST_NAMED_BY_DEFAULT = 100;
 const USUAL_LENGTH = 560;
 const NAME_ROOM = 200;
 
-export function arrange(rows: Side, cols: Side, given: FigureOptions): Layout {
+export function arrange(rows: Side, cols: Side, given: Partial<Size>): Layout {
   const before = ({ tree, strips }: Side, total = Infinity): number =>
     EDGE + (tree ? Math.min(80, total / 8) : 0) + STRIP.pitch * strips.length;
   const [left, top] = [before(rows, given.width), before(cols, given.height)];

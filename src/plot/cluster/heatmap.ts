@@ -1,12 +1,12 @@
 import type { Figure } from "#dom";
-import { countOf, is, type Labels, type Matrix, type MatrixLike, readOptions, type Rules } from "../../core/index.js";
+import { countOf, is, type Labels, type Matrix, type MatrixLike, type Rules } from "../../core/index.js";
 import { DISTANCE_METHODS, type DistanceMethod, type Linkage, LINKAGES, type Tree } from "../../explore/index.js";
 import { groupColor } from "../colors.js";
 import { draw } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { shortLabel } from "../labels.js";
 import { COLOR_BAR_HEIGHT, colorBar, limitsRule, rampFor } from "../ramp.js";
-import { type FigureOptions, fittedRules } from "../size.js";
+import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 import { binsOf, cellMarks } from "./cells.js";
 import { readSide, readValues, type Side } from "./heatmap-data.js";
 import { arrange, sideMarks } from "./heatmap-sides.js";
@@ -53,8 +53,8 @@ const LARGEST_Z = 3;
  * plotHeatmap({ ACTB: [9, 8, 2, 1], CD3E: [7, 8, 1, 3], LYZ: [0, 1, 6, 8] }, { rowGroups: ["T", "T", "Mono", "Mono"] })
  */
 export function plotHeatmap(x: MatrixLike, options?: PlotHeatmapOptions): Figure {
-  const settings = readOptions("plotHeatmap", options, OPTIONS);
-  const { scale, distance, linkage, title } = settings;
+  const settings = readFigure("plotHeatmap", options, OPTIONS);
+  const { scale, distance, linkage, look } = settings;
   const values = readValues(x, scale);
   const rows = readSide("row", values, { tree: settings.rowTree, groups: settings.rowGroups, distance, linkage });
   const cols = readSide("col", values, { tree: settings.colTree, groups: settings.colGroups, distance, linkage });
@@ -62,7 +62,9 @@ export function plotHeatmap(x: MatrixLike, options?: PlotHeatmapOptions): Figure
   const { body, width, height } = layout;
 
   const isClipped = scale !== "none" && values.data.some((z) => Math.abs(z) > LARGEST_Z);
-  const ramp = rampFor(values.data, settings.limits ?? (isClipped ? [-LARGEST_Z, LARGEST_Z] : undefined));
+  // A list of colours is for the values, and names are for the strips.
+  const stops = Array.isArray(look.colors) ? look.colors : undefined;
+  const ramp = rampFor(values.data, settings.limits ?? (isClipped ? [-LARGEST_Z, LARGEST_Z] : undefined), stops);
   const [rowBins, colBins] = [binsOf(rows.order, body.height), binsOf(cols.order, body.width)];
   const colorAt = (row: number, col: number): string => ramp.colorOf(meanOver(values, rowBins[row], colBins[col]));
   const { legend, palettes } = colorStrips([rows, cols]);
@@ -70,7 +72,7 @@ export function plotHeatmap(x: MatrixLike, options?: PlotHeatmapOptions): Figure
 
   return draw("plotHeatmap", {
     ariaLabel: `Heat map of ${countOf(values.rows, "row")} and ${countOf(values.cols, "column")}`,
-    title,
+    look: stops ? { ...look, colors: undefined } : look,
     legend,
     width,
     height,
@@ -107,7 +109,9 @@ function colorStrips(sides: Side[]): { legend: LegendEntry[]; palettes: string[]
     strips.map(({ name, levels }) => {
       const colors = levels.map(() => groupColor(used++));
       if (name) legend.push({ label: `${shortLabel(name)}:` });
-      levels.forEach((level, code) => legend.push({ label: shortLabel(level), color: colors[code], shape: "square" }));
+      levels.forEach((level, code) =>
+        legend.push({ label: shortLabel(level), group: level, color: colors[code], shape: "square" }),
+      );
       return colors;
     }),
   );

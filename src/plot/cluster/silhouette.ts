@@ -1,6 +1,6 @@
 import { areaX, axisY, ruleX } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { countOf, EigengeneError, readOptions, readVector, relyingOn } from "../../core/index.js";
+import { countOf, EigengeneError, readVector, relyingOn } from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import type { SilhouetteResult } from "../../explore/index.js";
 import { extentOf, numberAxis, showTick } from "../axes.js";
@@ -9,7 +9,7 @@ import { draw } from "../figure.js";
 import { requireKind } from "../input.js";
 import { FONT_SIZE, fitLabel, marginFor, shortLabel } from "../labels.js";
 import { membersOf, readGroups } from "../rows.js";
-import { type FigureOptions, figureRules } from "../size.js";
+import { type FigureOptions, figureRules, readFigure } from "../size.js";
 
 const MOST_CLUSTERS = 100;
 const LEAST_WIDTH_WITH_SUMMARIES = 420;
@@ -34,7 +34,7 @@ export function plotSilhouette(result: SilhouetteResult, options?: FigureOptions
       throw new EigengeneError("limit-exceeded", "plotSilhouette", `${problem}. Use ${MOST_CLUSTERS} or fewer.`);
     }
     const rules = figureRules(560, 380 + GAP * clusters.length);
-    const { title, width, height } = readOptions("plotSilhouette", options, rules);
+    const { look, width, height } = readFigure("plotSilhouette", options, rules);
 
     const room = height - MARGINS.marginTop - MARGINS.marginBottom;
     const gap = Math.min(GAP, (0.8 * room) / clusters.length);
@@ -56,7 +56,8 @@ export function plotSilhouette(result: SilhouetteResult, options?: FigureOptions
 
     return draw("plotSilhouette", {
       ariaLabel: `Silhouette widths of ${countOf(widths.length, "row")} in ${countOf(clusters.length, "cluster")}`,
-      title,
+      look,
+      groups: bands.map(({ code }) => ({ group: String(code), color: groupColor(code) })),
       legend: [{ label: `Mean ${showWidth(result.mean)}`, color: INK_COLOR, shape: "dashed" }],
       width,
       height,

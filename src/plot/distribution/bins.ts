@@ -11,21 +11,21 @@ export interface Bin {
 /** In bins. It keeps 0.3 on the edge 3 × 0.1, which is a little above it. */
 const SLACK = 1e-9;
 
-/** Counts values in even bins that cover `[low, high]`. There are up to 2√n of them, for a shape that is not noise. */
+/** Counts values in even bins that cover `[low, high]`. `all` values decide them: up to 2√n, for a shape that is not noise. */
 export function countInBins(
   values: Float64Array,
   [low, high]: [number, number],
-  { atMost, log }: { atMost: number; log: boolean },
+  { atMost, log, all = values }: { atMost: number; log: boolean; all?: Float64Array },
   isKept: (value: number) => boolean,
 ): Bin[] {
   const toAxis = log ? Math.log : (value: number): number => value;
   const fromAxis = log ? Math.exp : toAxis;
-  const wanted = Math.ceil(Math.min(atMost, 2 * Math.sqrt(values.length)));
+  const wanted = Math.ceil(Math.min(atMost, 2 * Math.sqrt(all.length)));
   let start = toAxis(low);
   let step = (toAxis(high) - start) / wanted || Math.abs(start) / 10 || 1;
   if (!log) {
     // Measurements are rounded, and bins that held two of their values and three by turns would look like a comb.
-    const isWhole = values.every(Number.isInteger);
+    const isWhole = all.every(Number.isInteger);
     step = isWhole ? Math.max(1, roundStep(step)) : roundStep(step);
     start = isWhole && step === 1 ? Math.floor(low) - 0.5 : Math.floor(low / step + SLACK) * step;
   }

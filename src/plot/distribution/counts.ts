@@ -5,23 +5,32 @@ import {
   EigengeneError,
   type Factor,
   inCode,
+  is,
   isFactor,
+  leaveOut,
   type Matrix,
   type MatrixLike,
   readFiniteMatrix,
-  readOptions,
   say,
 } from "../../core/index.js";
-import { table } from "../../describe/index.js";
+import { columnOf, sumOf, table } from "../../describe/index.js";
 import type { ChisqTestResult } from "../../inference/index.js";
-import { extentOf } from "../axes.js";
+import { domainOf, extentOf } from "../axes.js";
 import { GROUP_COLORS, groupColor, INK_COLOR, MAIN_COLOR } from "../colors.js";
 import { draw } from "../figure.js";
 import { groupLegend, type LegendEntry } from "../header.js";
-import { nothingToDraw } from "../input.js";
+import { nothingToDraw, requireFewCurves } from "../input.js";
+import { type FigureSettings, readFigure } from "../size.js";
 import { ENDS, layOutBands } from "./bands.js";
 import { wholeCount } from "./bars.js";
-import { groupsRules, type PlotGroupsOptions } from "./groups.js";
+import { bandRules, type BandOptions } from "./options.js";
+
+export interface PlotCountsOptions extends BandOptions {
+  /** Whether each column's bars lie on one another, as `"counts"` or as `"shares"` of the column. By default they stand apart. */
+  stack?: "counts" | "shares";
+}
+
+const STACK = is.oneOf("counts", "shares").optional();
 
 /**
  * Bars of a factor's counts or of a table's, like R's `barplot(beside = TRUE)`: a cluster of bars for each column, and a
@@ -30,24 +39,58 @@ import { groupsRules, type PlotGroupsOptions } from "./groups.js";
  * @example
  * plotCounts(table(["drug", "drug", "placebo"], ["better", "same", "same"]))
  */
-export function plotCounts(counts: MatrixLike | Factor, options?: PlotGroupsOptions): Figure {
+export function plotCounts(counts: MatrixLike | Factor, options?: PlotCountsOptions): Figure {
   const matrix = isFactor(counts) ? table(counts) : readFiniteMatrix("plotCounts", "counts", counts);
-  return drawCounts("plotCounts", matrix, options);
+  const { stack, ...settings } = readFigure("plotCounts", options, { ...bandRules(), stack: STACK });
+  return stack ? drawStacks(named("plotCounts", matrix), stack, settings) : drawCounts("plotCounts", matrix, settings);
 }
 
 /** The observed counts of a chi-squared test, each with a line at the count that was expected. */
-export function plotExpected({ expected, residuals }: ChisqTestResult, options?: PlotGroupsOptions): Figure {
+export function plotExpected({ expected, residuals }: ChisqTestResult, options?: BandOptions): Figure {
   const [means, departures] = [expected, residuals].map((cells): Matrix => {
     return cells instanceof Float64Array ? { rows: 1, cols: cells.length, data: cells } : cells;
   });
   const data = means.data.map((mean, cell) => Math.max(0, mean + departures.data[cell] * Math.sqrt(mean)));
-  return drawCounts("plot", { ...means, data }, options, means.data);
+  return drawCounts("plot", { ...means, data }, readFigure("plot", options, bandRules()), means.data);
 }
 
-function drawCounts(caller: string, counts: Matrix, options: unknown, expected?: Float64Array): Figure {
-  const { title, valueLabel, ...wishes } = readOptions(caller, options, groupsRules("Count"));
+type Settings = FigureSettings<ReturnType<typeof bandRules>>;
+
+function named(caller: string, counts: Matrix): Required<Matrix> {
   const { rows, cols, data, rowNames = numbered("Row", rows), colNames = numbered("Column", cols) } = counts;
   if (data.length === 0) throw nothingToDraw(caller, "there are no counts");
+  return { rows, cols, data, rowNames, colNames };
+}
+
+function drawStacks(counts: Required<Matrix>, stack: "counts" | "shares", settings: Settings): Figure {
+  const { look, valueLabel = stack === "shares" ? "Share (%)" : "Count", ...wishes } = settings;
+  const { rows, cols, data, rowNames, colNames } = counts;
+  requireFewCurves("plotCounts", rows, "row");
+  const index = data.findIndex((count) => count < 0);
+  if (index >= 0) {
+    const problem = `a count of ${data[index]} cannot be stacked.`;
+    throw new EigengeneError("invalid-argument", "plotCounts", problem, [leaveOut("stack")]);
+  }
+  const bands = layOutBands("plotCounts", colNames, { ...wishes, breadth: 30 });
+  const half = Math.min(0.4, 35 / bands.breadth);
+  const ends = new Float64Array(cols);
+  const units = ends.map((_, col) => (stack === "shares" ? sumOf(columnOf(counts, col)) / 100 || 1 : 1));
+  const bars = Array.from(data, (count, cell) => {
+    const col = cell % cols;
+    const start = ends[col];
+    ends[col] += count / units[col];
+    return bands.span([col - half, start], [col + half, ends[col]]);
+  });
+  const fill = (_: unknown, cell: number): string => groupColor(Math.floor(cell / cols));
+  const top = stack === "shares" ? 100 : domainOf("plotCounts", ends, [0])[1];
+  const panel = bands.panel(valueLabel, [0, top], [rect(bars, { ...ENDS, fill, stroke: "white", strokeWidth: 0.5 })]);
+  const legend = groupLegend(rowNames, "square");
+  return draw("plotCounts", { ariaLabel: `Stacked bars of ${valueLabel}`, look, legend, ...panel });
+}
+
+function drawCounts(caller: string, counts: Matrix, settings: Settings, expected?: Float64Array): Figure {
+  const { look, valueLabel = "Count", ...wishes } = settings;
+  const { rows, cols, data, rowNames, colNames } = named(caller, counts);
   if (rows > GROUP_COLORS.length) {
     const problem = say`the table has ${countOf(rows, "row")}, and only ${{ limit: GROUP_COLORS.length }} colours can be told apart.`;
     throw new EigengeneError("limit-exceeded", caller, problem, ["transpose it", inCode("use plotHeatmap")]);
@@ -75,7 +118,7 @@ function drawCounts(caller: string, counts: Matrix, options: unknown, expected?:
   );
   const axis = bands.horizontal ? "x" : "y";
   if (expected ?? data.every(Number.isInteger)) panel[axis] = { ...panel[axis], tickFormat: wholeCount };
-  return draw(caller, { ariaLabel: `Bar chart of ${valueLabel}`, title, legend, ...panel });
+  return draw(caller, { ariaLabel: `Bar chart of ${valueLabel}`, look, legend, ...panel });
 }
 
 function numbered(noun: string, count: number): string[] {

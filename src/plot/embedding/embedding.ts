@@ -1,4 +1,4 @@
-import { image, text } from "@observablehq/plot";
+import { link, type Markish, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
 import {
   countOf,
@@ -11,7 +11,6 @@ import {
   type Numbers,
   option,
   readFiniteMatrix,
-  readOptions,
   readVector,
   refuseOptions,
   requireSameLength,
@@ -19,27 +18,29 @@ import {
   say,
 } from "../../core/index.js";
 import type { CmdscaleResult, TsneResult, UmapResult } from "../../explore/index.js";
-import { MAIN_COLOR, MUTED_COLOR, toNumber } from "../colors.js";
-import { draw } from "../figure.js";
+import { MAIN_COLOR, MUTED_COLOR } from "../colors.js";
+import { ENDS } from "../distribution/bands.js";
+import { arrangeFacets, facetsOf, marginAbove, panelSize } from "../facets.js";
+import { drawPanels } from "../figure.js";
 import { groupLegend } from "../header.js";
+import { chooseColors, type Palette } from "../palette.js";
 import { fitInto } from "../points/fit.js";
+import { cloudMark } from "../points/layer.js";
 import { pointNames } from "../points/names.js";
-import { pngDataUrl } from "../points/png.js";
-import { paintPoints, radiusFor } from "../points/raster.js";
-import { COLOR_BAR_HEIGHT, colorBar, limitsRule, rampFor } from "../ramp.js";
-import { MOST_NAMES, nameRows, readGroups } from "../rows.js";
-import { type FigureOptions, figureRules } from "../size.js";
-import { colorGroups, findGroups, LABEL_FONT_SIZE, labelGroups } from "./groups.js";
+import { radiusFor, scatteredOrder } from "../points/raster.js";
+import { COLOR_BAR_HEIGHT, colorBar, limitsRule } from "../ramp.js";
+import { MOST_NAMES, nameRows, readGroups, readLabels } from "../rows.js";
+import { type FacetOptions, type FigureOptions, fittedRules, readFigure } from "../size.js";
+import { colorGroups, findGroups, type GroupLabel, LABEL_FONT_SIZE, labelGroups } from "./groups.js";
+import { shadeValues } from "./shading.js";
 
 /** Coordinates, or a result that holds them. */
 export type Embedding = MatrixLike | TsneResult | UmapResult | CmdscaleResult;
 
-export interface PlotEmbeddingOptions extends FigureOptions {
+export interface PlotEmbeddingOptions extends FigureOptions, FacetOptions {
   /** Each point's cluster or cell type. A group gets a colour, and its name on the map. */
   groups?: Labels;
-  /** Colours as `#rrggbb` by group, such as `groupColors` gives, so that two maps agree. Any other group is grey. */
-  colors?: Map<string, string>;
-  /** A number for each point, such as a gene's expression, which then sets its colour. */
+  /** A number for each point, such as a gene's expression, which then sets its colour. Of amounts, the zeros are grey and lie beneath. */
   values?: Numbers;
   /** What the values are, and those at the ends of their colour bar. */
   valueLabel?: string;
@@ -54,16 +55,20 @@ export interface PlotEmbeddingOptions extends FigureOptions {
 
 const [WIDTH, HEIGHT] = [640, 640];
 
+const CALLER = "plotEmbedding";
+
+const IN_PIXELS = { margin: 0, x: { type: "identity", axis: null }, y: { type: "identity", axis: null } } as const;
+
 const OPTIONS = {
   groups: is.data().optional(),
-  colors: is.satisfying("a Map from groups to colours written as #rrggbb", isColorMap).optional(),
+  facets: is.data().optional(),
   legend: is.boolean().optional(),
   values: is.data().optional(),
   valueLabel: is.string().or("Value"),
   limits: limitsRule(),
   labels: is.data().optional(),
   axisLabel: is.string().optional(),
-  ...figureRules(WIDTH, HEIGHT),
+  ...fittedRules(),
 } satisfies Rules<PlotEmbeddingOptions>;
 
 /**
@@ -74,57 +79,64 @@ const OPTIONS = {
  * plotEmbedding([[0, 0], [1, 0.5], [8, 6], [9, 7]], { groups: ["B", "B", "NK", "NK"], axisLabel: "t-SNE" })
  */
 export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptions): Figure {
-  const { title, width, height, ...settings } = readOptions("plotEmbedding", options, OPTIONS);
-  const { coordinates, method } = readCoordinates("plotEmbedding", embedding);
+  const { look, ...settings } = readFigure(CALLER, options, OPTIONS);
+  const { coordinates, method } = readCoordinates(CALLER, embedding);
   const axisLabel = settings.axisLabel ?? method;
-  const points = fitInto(coordinates, width, height);
-  const rows = { embedding: points.x };
-  const labels =
-    settings.groups === undefined ? undefined : readGroups("plotEmbedding", "groups", settings.groups, rows);
-  const values = settings.values === undefined ? undefined : readVector("plotEmbedding", "values", settings.values);
-  if (values) requireSameLength("plotEmbedding", { ...rows, values });
-  const ramp = values && rampFor(values, settings.limits);
-  const names = nameRows("plotEmbedding", "embedding", coordinates, settings.labels).slice(0, MOST_NAMES);
+  const rows = { embedding: { length: coordinates.rows } };
+  const labels = readLabels(CALLER, "groups", settings.groups, rows);
+  const facets = facetsOf(CALLER, readLabels(CALLER, "facets", settings.facets, rows), coordinates.rows);
+  const values = settings.values === undefined ? undefined : readVector(CALLER, "values", settings.values);
+  if (values) requireSameLength(CALLER, { ...rows, values });
+  const names = nameRows(CALLER, "embedding", coordinates, settings.labels).slice(0, MOST_NAMES);
+  const shading = values && shadeValues(values, settings.limits, Array.isArray(look.colors) ? look.colors : undefined);
+  const palette = labels && !shading ? colorsByCode(coordinates, labels, look.colors) : [];
+  const ungrouped = labels ? MUTED_COLOR : MAIN_COLOR;
+  const colorOf = shading?.colorOf ?? ((point: number): string => palette[labels?.codes[point] ?? -1] ?? ungrouped);
+  // On the map, the groups' names would cover those of the points, or all of a small panel.
+  const hasLegend = labels && !shading && (settings.legend ?? (names.length > 0 || facets.length > 1));
 
-  const palette = labels ? colorsByCode(coordinates, labels, settings.colors) : [];
-  const colors = palette.map(toNumber);
-  // On the map, the groups' names would cover those of the points.
-  const hasLegend = labels && !ramp && (settings.legend ?? names.length > 0);
-  const ungrouped = toNumber(labels ? MUTED_COLOR : MAIN_COLOR);
-  const colorOf = (point: number): number =>
-    ramp ? toNumber(ramp.colorOf(values[point])) : (colors[labels?.codes[point] ?? -1] ?? ungrouped);
-  const bitmap = paintPoints(points, colorOf, { width, height, radius: radiusFor(coordinates.rows, width, height) });
-  const barHeight = ramp ? COLOR_BAR_HEIGHT : 0;
+  const { width, height } = panelSize(facets.length, settings, { width: WIDTH, height: HEIGHT });
+  const top = marginAbove(facets[0], 0);
+  const points = fitInto(coordinates, width, height - top);
+  points.y = points.y.map((y) => y + top);
+  const radius = radiusFor(coordinates.rows / facets.length, width, height);
   const axisName = { fillOpacity: 0.65, frameAnchor: "bottom-left" } as const;
-
-  return draw("plotEmbedding", {
-    ariaLabel: `${axisLabel} map of ${countOf(coordinates.rows, "point")}`,
-    title,
-    legend: hasLegend ? groupLegend(labels.levels).map((entry, code) => ({ ...entry, color: palette[code] })) : [],
-    width,
-    height: height + barHeight,
-    margin: 0,
-    x: { type: "identity", axis: null },
-    y: { type: "identity", axis: null },
-    marks: [
-      image([0], { src: pngDataUrl(bitmap), x: width / 2, y: height / 2, width, height }),
-      text([`${axisLabel} 1 →`], { ...axisName, dx: 24, dy: -3 - barHeight }),
-      text([`${axisLabel} 2 →`], { ...axisName, dx: 18, dy: -24 - barHeight, rotate: -90 }),
-      ramp && colorBar(ramp, settings.valueLabel, { left: width, top: height, width }),
-      pointNames(names.map((name, row) => ({ x: points.x[row], y: points.y[row], name }))),
-      text(labels && !hasLegend ? labelGroups(findGroups(points, labels), width, height) : [], {
-        x: "x",
-        y: "y",
-        text: "text",
-        className: "group-labels",
-        fontSize: LABEL_FONT_SIZE,
-        fontWeight: "bold",
-        fill: "black",
-        stroke: "white",
-        strokeWidth: 5,
-      }),
-    ],
+  const panels = arrangeFacets(facets, ({ rows: members }) => {
+    const scattered = scatteredOrder(members.length).map((at) => members[at]);
+    const order = shading ? shading.inLayers(scattered) : scattered;
+    const named = members.filter((row) => row < names.length);
+    const groups = labels && !hasLegend ? findGroups(points, labels, members) : [];
+    const marks = [
+      cloudMark(() => ({ ...points, width, height, radius, order, colorOf })),
+      text([`${axisLabel} 1 →`], { ...axisName, dx: 24, dy: -3 }),
+      text([`${axisLabel} 2 →`], { ...axisName, dx: 18, dy: -24, rotate: -90 }),
+      pointNames(named.map((row) => ({ x: points.x[row], y: points.y[row], name: names[row] }))),
+      groupNames(labelGroups(groups, width, height)),
+    ];
+    return { width, height, ...IN_PIXELS, marks };
   });
+  if (shading) {
+    const whole = width * panels[0].length;
+    const bar = colorBar(shading.ramp, settings.valueLabel, { left: whole, top: 0, width: whole });
+    panels.push([{ width: whole, height: COLOR_BAR_HEIGHT, ...IN_PIXELS, marks: [bar] }]);
+  }
+  const legend = hasLegend ? groupLegend(labels.levels).map((entry, code) => ({ ...entry, color: palette[code] })) : [];
+  const ariaLabel = `${axisLabel} map of ${countOf(coordinates.rows, "point")}`;
+  // Groups and values have their chosen colours already.
+  return drawPanels(
+    CALLER,
+    { ariaLabel, look: labels || shading ? { ...look, colors: undefined } : look, legend },
+    panels,
+  );
+}
+
+function groupNames(labels: GroupLabel[]): Markish {
+  const leaders = labels.flatMap(({ x, y, anchor }) => (anchor ? { x1: x, y1: y, x2: anchor.x, y2: anchor.y } : []));
+  const type = { fontSize: LABEL_FONT_SIZE, fontWeight: "bold", fill: "black", stroke: "white", strokeWidth: 5 };
+  return [
+    link(leaders, { ...ENDS, strokeWidth: 0.8, className: "leaders" }),
+    text(labels, { x: "x", y: "y", text: "text", className: "group-labels", ...type }),
+  ];
 }
 
 /**
@@ -141,16 +153,11 @@ export function groupColors(embedding: Embedding, groups: Labels, ...extra: []):
 }
 
 /** Worked out at the default size, so that the colours are the same at every size. */
-function colorsByCode(coordinates: Matrix, labels: Factor, given?: Map<string, string>): string[] {
-  if (given) return labels.levels.map((level) => given.get(level) ?? MUTED_COLOR);
+function colorsByCode(coordinates: Matrix, labels: Factor, given?: Palette): string[] {
+  if (given instanceof Map) return labels.levels.map((level) => given.get(level) ?? MUTED_COLOR);
+  if (given) return chooseColors(CALLER, given, labels.levels);
   const colors = colorGroups(findGroups(fitInto(coordinates, WIDTH, HEIGHT), labels));
   return labels.levels.map((_, code) => colors.get(code) ?? MUTED_COLOR);
-}
-
-function isColorMap(value: unknown): value is Map<string, string> {
-  const isEntry = ([group, color]: unknown[]): boolean =>
-    typeof group === "string" && typeof color === "string" && /^#[\da-f]{6}$/i.test(color);
-  return value instanceof Map && [...value].every(isEntry);
 }
 
 function unwrap(embedding: Embedding): [coordinates: unknown, method: string] {

@@ -1,7 +1,7 @@
 // Where each group of points is labelled, and in which colour it is drawn.
 import { countsOf, type Factor } from "../../core/index.js";
 import { shortLabel } from "../labels.js";
-import { GROUP_COLORS } from "../colors.js";
+import { EXTENDED_COLORS } from "../colors.js";
 import type { Points } from "../points/raster.js";
 
 export interface Place {
@@ -21,6 +21,8 @@ export interface Group {
 
 export interface GroupLabel extends Place {
   text: string;
+  /** For a label that stands beside its group: the point to which a line leads. */
+  anchor?: Place;
 }
 
 export const LABEL_FONT_SIZE = 15;
@@ -31,26 +33,39 @@ const SAMPLED_POINTS = 200;
 /** Past this many groups no map has room for the labels, and only the largest get one. */
 const MOST_LABELS = 150;
 
-export function findGroups({ x, y }: Points, { levels, codes }: Factor): Group[] {
-  const sizes = countsOf(codes, levels.length);
+/** Among `members`, or else all the points. */
+export function findGroups(
+  { x, y }: Points,
+  { levels, codes }: Factor,
+  members: Iterable<number> = codes.keys(),
+): Group[] {
+  const points = Int32Array.from(members);
+  const sizes = countsOf(
+    points.map((point) => codes[point]),
+    levels.length,
+  );
   const groups = levels.map((name, code): Group => ({ code, name, size: sizes[code], places: [] }));
   const seen = new Int32Array(levels.length);
-  for (let point = 0; point < codes.length; point++) {
+  for (const point of points) {
     const code = codes[point];
     if (code < 0 || seen[code]++ % Math.ceil(groups[code].size / SAMPLED_POINTS) !== 0) continue;
     groups[code].places.push({ x: x[point], y: y[point] });
   }
   const present = groups.filter(({ size }) => size > 0);
   for (const { places } of present) {
-    // A member, not the middle itself, which for a crescent or two islands lies outside the group.
-    const middle = { x: middleOf(places.map((place) => place.x)), y: middleOf(places.map((place) => place.y)) };
-    places.sort((a, b) => distance(a, middle) - distance(b, middle));
+    // The middle of a crescent or of two islands lies outside the group, and the member nearest to it may be a stray.
+    const crowds = places.map((place) => places.reduce((sum, other) => sum + nearness(place, other), 0));
+    const core = places[crowds.indexOf(Math.max(...crowds))];
+    places.sort((a, b) => distance(a, core) - distance(b, core));
   }
   return present;
 }
 
-function middleOf(values: number[]): number {
-  return values.sort((a, b) => a - b)[values.length >> 1];
+/** In pixels: points within about this distance count as one crowd. */
+const CROWD_REACH = 30;
+
+function nearness(a: Place, b: Place): number {
+  return 1 / (1 + ((a.x - b.x) ** 2 + (a.y - b.y) ** 2) / CROWD_REACH ** 2);
 }
 
 function distance(a: Place, b: Place): number {
@@ -58,17 +73,17 @@ function distance(a: Place, b: Place): number {
 }
 
 /**
- * The colour of each group, by its code. Nobody can tell thirty colours apart, so once the palette is used up a group
+ * The colour of each group, by its code. Once the palette is used up a group
  * takes the colour whose nearest use is farthest away, as countries do on a map.
  */
 export function colorGroups(groups: Group[]): Map<number, string> {
-  const uses = GROUP_COLORS.map((): Place[] => []);
+  const uses = EXTENDED_COLORS.map((): Place[] => []);
   const colors = new Map<number, string>();
   for (const { code, places } of groups) {
     const clearances = uses.map((used) => Math.min(...used.map((place) => distance(place, places[0]))));
     const choice = clearances.indexOf(Math.max(...clearances));
     if (colors.size < MOST_LABELS) uses[choice].push(places[0]);
-    colors.set(code, GROUP_COLORS[choice]);
+    colors.set(code, EXTENDED_COLORS[choice]);
   }
   return colors;
 }
@@ -86,7 +101,12 @@ export function labelGroups(groups: Group[], width: number, height: number): Gro
     const candidates = (isTiny ? [...beside, ...places] : [...places, ...beside]).map(({ x, y }) => {
       return { text, x: keepInside(x, halfWidth(text), width), y: keepInside(y, LINE_HEIGHT / 2, height) };
     });
-    labels.push(candidates.find((label) => !labels.some((other) => overlap(label, other))) ?? candidates[0]);
+    const free = candidates.filter((label) => !labels.some((other) => overlap(label, other)));
+    const isOn = (label: GroupLabel, some: Place[]): boolean => some.some((place) => covers(label, place));
+    const isAstray = (label: GroupLabel): boolean =>
+      !isOn(label, places) && largest.some((group) => isOn(label, group.places));
+    const label = free.find((own) => !isAstray(own)) ?? free[0] ?? candidates[0];
+    labels.push(isOn(label, places) ? label : { ...label, anchor: places[0] });
   }
   return labels;
 }
@@ -100,6 +120,10 @@ function halfWidth(text: string): number {
 
 function keepInside(center: number, half: number, extent: number): number {
   return Math.max(half, Math.min(extent - half, center));
+}
+
+function covers(label: GroupLabel, { x, y }: Place): boolean {
+  return Math.abs(label.x - x) < halfWidth(label.text) && Math.abs(label.y - y) < LINE_HEIGHT / 2;
 }
 
 function overlap(a: GroupLabel, b: GroupLabel): boolean {

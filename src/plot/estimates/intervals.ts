@@ -1,7 +1,7 @@
 // Estimates with their intervals, one to a line.
 import { dot, link, ruleX } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { EigengeneError, inCode, readOptions, relyingOn } from "../../core/index.js";
+import { EigengeneError, inCode, relyingOn, type Rule } from "../../core/index.js";
 import type { ChisqTestResult, DunnResult, EffectSize, TestResult } from "../../inference/index.js";
 import {
   type AnyFit,
@@ -19,7 +19,7 @@ import { plotExpected } from "../distribution/counts.js";
 import { draw, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw, requireKind } from "../input.js";
-import { type FigureOptions, fittedRules } from "../size.js";
+import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 
 interface Row {
   name: string;
@@ -70,7 +70,7 @@ function nameIn(by: string[], group: string | undefined, name: string): string {
   return group === undefined ? name : `${by.join(":")} ${group}: ${name}`;
 }
 
-export function plotMeans({ means, by, level, description }: MarginalMeans, options?: FigureOptions): Figure {
+export function plotMarginalMeans({ means, by, level, description }: MarginalMeans, options?: FigureOptions): Figure {
   const rows = means.map((mean) => ({ ...mean, name: nameIn(by, mean.by, mean.label) }));
   const label = `Mean, ${showLevel(level)} interval`;
   return drawIntervals("plot", { rows, label, title: description[0], legend: [] }, options);
@@ -150,8 +150,14 @@ function oneInterval(
   return { rows: [{ name: "", estimate, lower: confInt[0], upper: confInt[1] }], label, legend };
 }
 
-export function drawIntervals(caller: string, intervals: Intervals, options: unknown): Figure {
-  const { title = intervals.title, ...size } = readOptions(caller, options, fittedRules());
+/** `own` has the rules of any options that the caller has used already. */
+export function drawIntervals(
+  caller: string,
+  intervals: Intervals,
+  options: unknown,
+  own: Record<string, Rule<unknown>> = {},
+): Figure {
+  const { look, ...size } = readFigure(caller, options, { ...own, ...fittedRules() });
   const { rows, label, reference, referenceName = reference, finish = (panel) => panel } = intervals;
   const numbers = rows.flatMap(({ estimate, lower, upper }) => [estimate, lower, upper]);
   if (!numbers.some(Number.isFinite) && !(intervals.hasArrows && rows.length > 0))
@@ -179,5 +185,10 @@ export function drawIntervals(caller: string, intervals: Intervals, options: unk
     ),
     dot(rows, { x: (row: Row) => shown(row.estimate), y: (_, place) => place, r: 4, fill: colorOf }),
   ];
-  return draw(caller, { ariaLabel: label, title, legend, ...finish(bands.panel(label, [low, high], marks)) });
+  return draw(caller, {
+    ariaLabel: label,
+    look: { ...look, title: look.title ?? intervals.title },
+    legend,
+    ...finish(bands.panel(label, [low, high], marks)),
+  });
 }

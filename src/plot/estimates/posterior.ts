@@ -1,6 +1,6 @@
 import { areaY, line, ruleX } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { countOf, EigengeneError, is, readOptions, relyingOn, say, set } from "../../core/index.js";
+import { countOf, EigengeneError, is, relyingOn, say, set } from "../../core/index.js";
 import { columnOf } from "../../describe/index.js";
 import { betaDensity, gammaDensity, normalDensity } from "../../distributions/index.js";
 import type { McmcResult, Posterior } from "../../inference/index.js";
@@ -11,7 +11,7 @@ import { draw, drawPanels, type Panel } from "../figure.js";
 import { groupLegend, type LegendEntry } from "../header.js";
 import { requireKind } from "../input.js";
 import { shortLabel } from "../labels.js";
-import { axesRules, figureRules, type FigureOptions, SIDE } from "../size.js";
+import { axesRules, type FigureOptions, figureRules, readFigure, SIDE } from "../size.js";
 
 export interface PlotPosteriorOptions extends FigureOptions {
   /** For a conjugate posterior: the names of the axes. */
@@ -22,7 +22,7 @@ export interface PlotPosteriorOptions extends FigureOptions {
 }
 
 /**
- * A posterior over its prior, with its credible interval shaded. For the draws of `mcmc`: each parameter's chains, and
+ * A posterior over its prior and the likelihood, with its credible interval shaded. For the draws of `mcmc`: each parameter's chains, and
  * their histogram.
  *
  * @example
@@ -46,6 +46,8 @@ interface Family {
   parameter: string;
   support: [number, number];
   posterior: Curve;
+  /** Scaled to an area of 1, which makes it the posterior under a flat prior. */
+  likelihood: Curve;
   /** Absent where the prior is improper, and so has no density. */
   prior?: { density: Curve; mean: number; sd: number };
 }
@@ -56,7 +58,8 @@ function familyOf(result: Posterior): Family {
     // The whole of the unit interval is worth showing, unless the posterior is lost in it.
     const prior = { density: (at: number) => betaDensity(at, shape1, shape2), mean: 0.5, sd: 0.5 };
     const posterior: Curve = (at) => betaDensity(at, result.shape1, result.shape2);
-    return { parameter: "Probability of success", support: [0, 1], posterior, prior };
+    const likelihood: Curve = (at) => betaDensity(at, result.shape1 - shape1 + 1, result.shape2 - shape2 + 1);
+    return { parameter: "Probability of success", support: [0, 1], posterior, likelihood, prior };
   }
   if (result.family === "gamma") {
     const curve =
@@ -66,7 +69,11 @@ function familyOf(result: Posterior): Family {
     const { shape, rate } = result.prior;
     const prior =
       rate > 0 ? { density: curve(shape, rate), mean: shape / rate, sd: Math.sqrt(shape) / rate } : undefined;
-    return { parameter: "Mean count", support: [0, Infinity], posterior: curve(result.shape, result.rate), prior };
+    const [posterior, likelihood] = [
+      curve(result.shape, result.rate),
+      curve(result.shape - shape + 1, result.rate - rate),
+    ];
+    return { parameter: "Mean count", support: [0, Infinity], posterior, likelihood, prior };
   }
   const curve =
     (mean: number, sd: number): Curve =>
@@ -74,15 +81,24 @@ function familyOf(result: Posterior): Family {
       normalDensity((at - mean) / sd) / sd;
   const { mean, sd } = result.prior;
   const prior = sd < Infinity ? { density: curve(mean, sd), mean, sd } : undefined;
-  return { parameter: "Mean", support: [-Infinity, Infinity], posterior: curve(result.mean, result.sd), prior };
+  // The data have the share of the posterior's precision that the prior has not.
+  const share = 1 - (result.sd / sd) ** 2;
+  const likelihood = curve(mean + (result.mean - mean) / share, result.sd / Math.sqrt(share));
+  return {
+    parameter: "Mean",
+    support: [-Infinity, Infinity],
+    posterior: curve(result.mean, result.sd),
+    likelihood,
+    prior,
+  };
 }
 
 /** In standard deviations of the posterior: how far the axis goes at least, and at most for the sake of the prior. */
 const [LEAST_REACH, MOST_REACH] = [4.5, 16];
 
 function drawCurves(result: Posterior, options: unknown): Figure {
-  const { parameter, support, posterior, prior } = familyOf(result);
-  const { title, ...settings } = readOptions("plotPosterior", options, axesRules(parameter, "Density", 520, 320));
+  const { parameter, support, posterior, likelihood, prior } = familyOf(result);
+  const { look, ...settings } = readFigure("plotPosterior", options, axesRules(parameter, "Density", 520, 320));
   const { mean, sd, credibleInterval, level } = result;
   const ends = [-1, 1].map((side, end) => {
     const forPrior = prior ? side * (prior.mean - mean) + 3 * prior.sd : 0;
@@ -96,6 +112,8 @@ function drawCurves(result: Posterior, options: unknown): Figure {
   const trace = (curve: Curve, range: readonly number[]): number[][] =>
     Array.from(evenSteps(range, 300), (at) => [at, curve(at)]);
   const curves = [trace(posterior, ends), prior ? trace(prior.density, ends) : []];
+  // Under an improper prior it would only hide the posterior.
+  const evidence = prior && result.n > 0 ? trace(likelihood, ends) : [];
   // A density may be infinite at the edge of its support, and a prior's spike there must not flatten the posterior.
   const [peak, priorPeak] = curves.map((points) => extentOf(points.map(([, height]) => height))[1]);
   const top = 1.04 * Math.max(peak, Math.min(priorPeak, 1.5 * peak));
@@ -104,9 +122,10 @@ function drawCurves(result: Posterior, options: unknown): Figure {
 
   return draw("plotPosterior", {
     ariaLabel: `Prior and posterior of ${settings.xLabel}`,
-    title,
+    look,
     legend: [
       prior ? { label: "Prior", color: ACCENT_COLOR, shape: "dashed" } : { label: "Improper prior" },
+      ...(evidence.length > 0 ? [{ label: "Likelihood", color: LIKELIHOOD_COLOR, shape: "line" } as const] : []),
       { label: "Posterior", color: MAIN_COLOR, shape: "line" },
       { label: interval, color: SHADE, shape: "square" },
     ],
@@ -114,11 +133,13 @@ function drawCurves(result: Posterior, options: unknown): Figure {
     marks: [
       areaY(capped(trace(posterior, credibleInterval)), { x: "0", y1: 0, y2: "1", fill: SHADE }),
       line(capped(curves[1]), { ...DASHED, className: "prior" }),
+      line(capped(evidence), { stroke: LIKELIHOOD_COLOR, className: "likelihood" }),
       line(capped(curves[0]), { stroke: MAIN_COLOR, strokeWidth: 2.2, className: "posterior" }),
     ],
   });
 }
 
+const LIKELIHOOD_COLOR = "#117733";
 const SHADE = "#c7d6e6";
 
 const MOST_PARAMETERS = 24;
@@ -127,7 +148,7 @@ const MOST_PARAMETERS = 24;
 const MOST_TRACED = 500;
 
 function drawChains({ draws, chains, credibleInterval, level, rHat }: McmcResult, options: unknown): Figure {
-  const { title, width, height, parameters } = readOptions("plotPosterior", options, {
+  const { look, width, height, parameters } = readFigure("plotPosterior", options, {
     ...figureRules(760, 170),
     height: SIDE.optional(),
     parameters: is.arrayOf(is.integer({ min: 0, below: draws.cols })).or([...rHat.keys()]),
@@ -164,7 +185,7 @@ function drawChains({ draws, chains, credibleInterval, level, rHat }: McmcResult
   ];
   return drawPanels(
     "plotPosterior",
-    { ariaLabel: "Chains and histograms of the posterior's draws", title, legend },
+    { ariaLabel: "Chains and histograms of the posterior's draws", look, legend },
     rows,
   );
 }

@@ -1,6 +1,6 @@
 import { dot, line } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { readOptions, relyingOn } from "../../core/index.js";
+import { relyingOn } from "../../core/index.js";
 import {
   powerAnovaTest,
   type PowerAnovaTestResult,
@@ -13,7 +13,7 @@ import { evenSteps, numberAxes, showRounded } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR } from "../colors.js";
 import { draw } from "../figure.js";
 import { requireKind } from "../input.js";
-import { type AxesOptions, axesRules } from "../size.js";
+import { type AxesOptions, axesRules, readFigure } from "../size.js";
 
 type Design = PowerTTestResult | PowerPropTestResult | PowerAnovaTestResult;
 
@@ -29,7 +29,7 @@ export function plotPower(design: Design, options?: AxesOptions): Figure {
     const { n, power, sigLevel } = design;
     const sizes = { "two.sample": "Size of each group", "one.sample": "Sample size", paired: "Number of pairs" };
     const rules = axesRules(sizes["type" in design ? design.type : "two.sample"], "Power", 480, 340);
-    const { title, ...settings } = readOptions("plotPower", options, rules);
+    const { look, ...settings } = readFigure("plotPower", options, rules);
     const largest = Math.max(10, 2 * n);
     const curve = Array.from(evenSteps([Math.min(2, n), largest], 100), (size) => [size, powerAt(design, size)]);
     const guide = [
@@ -39,7 +39,7 @@ export function plotPower(design: Design, options?: AxesOptions): Figure {
     ];
     return draw("plotPower", {
       ariaLabel: design.method,
-      title,
+      look,
       legend: [
         { label: `Significance level ${showRounded(sigLevel)}`, color: MAIN_COLOR, shape: "line" },
         {

@@ -12,6 +12,7 @@ import {
 } from "../../models/index.js";
 import { evenSteps, extentOf } from "../axes.js";
 import { requireKind } from "../input.js";
+import type { LogAxes } from "../size.js";
 
 export type CurveFit = LmFit | AovFit | GlmFit | FirthFit | NlsFit;
 
@@ -55,20 +56,24 @@ export function tooManyPredictors(caller: string, { numeric, factors }: Predicto
 
 const POINTS = 120;
 
-/** The fitted mean with its confidence band, over the range of `x`. `held` gives the values of other columns. */
+/** The fitted mean with its confidence band, over the range of `values`. Those and the curve are places along the axes.
+ * `held` gives the values of other columns. */
 export function curveOf(
   fit: CurveFit,
   name: string,
   values: Float64Array,
   level: number,
-  held: Record<string, Label> = {},
+  { held, log }: { held?: Record<string, Label>; log?: LogAxes } = {},
 ): Omit<Curve, "group"> {
   const x = evenSteps(extentOf(values), POINTS);
-  const data = Array.from(x, (value) => ({ ...held, [name]: value }));
+  const data = Array.from(x, (value) => ({ ...held, [name]: log?.includes("x") ? Math.exp(value) : value }));
   const {
     fit: means,
     lower = means,
     upper = means,
   } = predict(fit as GlmFit, data, { type: "response", interval: "confidence", level });
-  return { x, fit: means, lower, upper };
+  if (!log?.includes("y")) return { x, fit: means, lower, upper };
+  // A band that reaches 0 runs off the axis, and a curve that does has a gap.
+  const edgeOf = (limits: Float64Array): Float64Array => limits.map((limit) => Math.log(Math.max(limit, 0)));
+  return { x, fit: means.map(Math.log), lower: edgeOf(lower), upper: edgeOf(upper) };
 }

@@ -1,6 +1,6 @@
 import { line, ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { isSequence, type Numbers, readOptions, relyingOn } from "../../core/index.js";
+import { isSequence, type Numbers, relyingOn } from "../../core/index.js";
 import { presentValues, quantileOfSorted } from "../../describe/index.js";
 import { normalQuantile } from "../../distributions/index.js";
 import {
@@ -21,7 +21,7 @@ import { nothingToDraw, readCoordinate, requireKind } from "../input.js";
 import { pointLayer } from "../points/layer.js";
 import { type NamedPoint, pointNames } from "../points/names.js";
 import { largest } from "../rows.js";
-import { type Axes, type AxesOptions, axesRules, type FigureOptions, figureRules } from "../size.js";
+import { type Axes, type AxesOptions, axesRules, type FigureOptions, figureRules, readFigure } from "../size.js";
 import { trendOf } from "../trend.js";
 
 type Fit = LmFit | AovFit | GlmFit | NlsFit | LmerFit;
@@ -40,13 +40,13 @@ const GUIDE = { strokeDasharray: "4 3", strokeWidth: 1 };
 export function plotResiduals(fit: Fit, options?: AxesOptions): Figure {
   return relyingOn("plotResiduals", fit, () => {
     requireFit("plotResiduals", fit);
-    const { title, ...axes } = readOptions(
+    const { look, ...axes } = readFigure(
       "plotResiduals",
       options,
       axesRules("Fitted value", residualName(fit), ...SIZE),
     );
     const ariaLabel = "Residuals against fitted values";
-    return draw("plotResiduals", { ariaLabel, title, ...residualPanel("plotResiduals", fit, axes) });
+    return draw("plotResiduals", { ariaLabel, look, ...residualPanel("plotResiduals", fit, axes) });
   });
 }
 
@@ -62,32 +62,32 @@ export function plotQQ(x: Numbers | Fit, options?: AxesOptions): Figure {
     if (!isSequence(x)) requireFit("plotQQ", x, ", or an array of numbers");
     const values = isSequence(x) ? readCoordinate("plotQQ", "x", x) : standardized(x as Fit);
     const yLabel = isSequence(x) ? "Sample quantile" : "Standardized residual";
-    const { title, ...axes } = readOptions("plotQQ", options, axesRules("Normal quantile", yLabel, ...SIZE));
-    return draw("plotQQ", { ariaLabel: "Normal Q-Q plot", title, ...quantilePanel("plotQQ", values, axes) });
+    const { look, ...axes } = readFigure("plotQQ", options, axesRules("Normal quantile", yLabel, ...SIZE));
+    return draw("plotQQ", { ariaLabel: "Normal Q-Q plot", look, ...quantilePanel("plotQQ", values, axes) });
   });
 }
 
 /** The residual plot and the Q-Q plot side by side. */
 export function plotDiagnostics(fit: Fit, options?: FigureOptions): Figure {
   requireFit("plot", fit);
-  const { title, width, height } = readOptions("plot", options, figureRules(800, 360));
+  const { look, width, height } = readFigure("plot", options, figureRules(800, 360));
   const size = { width: width / 2, height };
   const panels = [
     residualPanel("plot", fit, { ...size, xLabel: "Fitted value", yLabel: residualName(fit) }),
     quantilePanel("plot", standardized(fit), { ...size, xLabel: "Normal quantile", yLabel: "Standardized residual" }),
   ];
-  return drawPanels("plot", { ariaLabel: "Residuals against fitted values, and their Q-Q plot", title }, [panels]);
+  return drawPanels("plot", { ariaLabel: "Residuals against fitted values, and their Q-Q plot", look }, [panels]);
 }
 
 /** Residuals against leverage. The rows with the largest Cook's distances are named by their places in the result. */
 export function plotInfluence({ hat, standardized: y, cooksDistance }: Influence, options?: AxesOptions): Figure {
-  const { title, ...axes } = readOptions("plot", options, axesRules("Leverage", "Standardized residual", ...SIZE));
+  const { look, ...axes } = readFigure("plot", options, axesRules("Leverage", "Standardized residual", ...SIZE));
   const isJudged = (_: number, row: number): boolean => Number.isFinite(y[row]);
   if (!y.some(isJudged)) throw nothingToDraw("plot", "no row has a standardized residual");
   const named = mostExtreme(cooksDistance).map((row) => ({ x: hat[row], y: y[row], name: String(row) }));
   return draw("plot", {
     ariaLabel: "Residuals against leverage",
-    title,
+    look,
     legend: [{ label: "The rows with the largest Cook's distances are named" }],
     ...numberAxes(axes, domainOf("plot", hat, [0]), domainOf("plot", y, [0])),
     marks: [ruleY([0], GUIDE), pointLayer(hat.filter(isJudged), y.filter(isJudged)), pointNames(named)],

@@ -1,15 +1,16 @@
 import type { Figure } from "#dom";
-import { EigengeneError, inCode, readOptions, relyingOn } from "../../core/index.js";
+import { EigengeneError, inCode, relyingOn } from "../../core/index.js";
 import { confLevelRule } from "../../inference/index.js";
 import { type Categorical, numbersOf, readOutcomes, spellName, valuesOf } from "../../models/index.js";
 import { plotBox } from "../distribution/groups.js";
 import { plotFirth } from "../estimates/intervals.js";
-import { type AxesOptions, axesRules, type FigureOptions } from "../size.js";
+import { placesOf } from "../scale.js";
+import { type AxesOptions, axesRules, type FigureOptions, LOG_AXES, type LogOption, readFigure } from "../size.js";
 import { type CurveFit, curveOf, predictorsOf, tooManyPredictors } from "./curves.js";
 import { plotDiagnostics } from "./diagnostics.js";
 import { drawScatter, SCATTER_SIZE, splitPoints } from "./scatter.js";
 
-export interface PlotFitOptions extends AxesOptions {
+export interface PlotFitOptions extends AxesOptions, LogOption {
   /** That of the confidence band. By default 0.95. */
   level?: number;
 }
@@ -36,16 +37,21 @@ export function plotFit(fit: CurveFit, options?: PlotFitOptions): Figure {
     }
     const { response = "" } = fit.model;
     const yLabel = "modelled" in fit ? `${response}: probability of ${fit.modelled}` : response;
-    const rules = { ...axesRules(numeric[0], yLabel, ...SCATTER_SIZE), level: confLevelRule() };
-    const settings = readOptions("plotFit", options, rules);
-    const points = { x, y: responseOf(fit), groups };
+    const rules = { ...axesRules(numeric[0], yLabel, ...SCATTER_SIZE), level: confLevelRule(), log: LOG_AXES };
+    const settings = readFigure("plotFit", options, rules);
+    const { log } = settings;
+    const points = {
+      x: placesOf("plotFit", "x", x, log?.includes("x")),
+      y: placesOf("plotFit", "y", responseOf(fit), log?.includes("y")),
+      groups,
+    };
     const curves = splitPoints("plotFit", points)
       .filter((part) => part.x.length > 0)
       .map(({ group, x: values }) => {
         const held = groups && { [factors[0]]: valueOfLevel(groups, group) };
-        return { group, ...curveOf(fit, numeric[0], values, settings.level, held) };
+        return { group, ...curveOf(fit, numeric[0], values, settings.level, { held, log }) };
       });
-    return drawScatter("plotFit", points, curves, settings);
+    return drawScatter("plotFit", [{ ...points, curves }], settings);
   });
 }
 
@@ -58,7 +64,7 @@ export function plotModel(fit: CurveFit, options?: FigureOptions | PlotFitOption
   }
   if (fit.kind === "firth") return plotFirth(fit, options);
   if (numeric.length > 0 || !groups || fit.kind === "glm") return plotDiagnostics(fit, options);
-  return plotBox(responseOf(fit), groups, { valueLabel: fit.model.response, ...options });
+  return plotBox(responseOf(fit), groups, { valueLabel: fit.model.response, ...(options as FigureOptions) });
 }
 
 /** The label under which the fit keeps a column as it was, or as `factor(column)`. */

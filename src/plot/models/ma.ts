@@ -1,10 +1,10 @@
 import { ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { type Numbers, readOptions, readVector, requireSameLength } from "../../core/index.js";
+import { type Numbers, readVector, requireSameLength } from "../../core/index.js";
 import { domainOf, numberAxes } from "../axes.js";
 import { draw } from "../figure.js";
 import { nothingToDraw } from "../input.js";
-import { axesRules } from "../size.js";
+import { axesRules, readFigure } from "../size.js";
 import type { PlotVolcanoOptions, VolcanoData } from "./feature-types.js";
 import {
   edgeOf,
@@ -35,7 +35,7 @@ export function plotMA(result: MAData, options?: PlotVolcanoOptions): Figure {
   const given = result as Partial<MAData> | undefined;
   const xLabel = given?.values === "counts" ? "Mean expression (log₂ counts per million)" : "Mean expression";
   const rules = { ...axesRules(xLabel, effectLabel(given), 600, 480), ...FEATURE_OPTIONS };
-  const { title, fdr, minEffect, labels, ...settings } = readOptions(caller, options, rules);
+  const { look, fdr, minEffect, labels, ...settings } = readFigure(caller, options, rules);
   const tested = readFeatures(caller, given, fdr, minEffect);
   const means = readVector(caller, "result.meanExpression", given?.meanExpression);
   requireSameLength(caller, { estimate: result.estimate, meanExpression: means });
@@ -56,7 +56,7 @@ export function plotMA(result: MAData, options?: PlotVolcanoOptions): Figure {
   const guides = [ruleY(minEffect > 0 ? [-minEffect, 0, minEffect] : [0], GUIDE)];
   return draw(caller, {
     ariaLabel: "MA plot",
-    title,
+    look,
     legend: featureLegend(features, fdr, minEffect, placing),
     ...numberAxes(settings, across, domainOf(caller, [-edge, edge])),
     marks: featureMarks(caller, features, labels, placing, guides),

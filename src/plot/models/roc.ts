@@ -1,6 +1,6 @@
 import { dot, line } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { isRecord, readOptions, relyingOn } from "../../core/index.js";
+import { isRecord, relyingOn } from "../../core/index.js";
 import type { RocResult } from "../../models/index.js";
 import { numberAxes, showLevel, showRounded } from "../axes.js";
 import { groupColor, MAIN_COLOR, MUTED_COLOR } from "../colors.js";
@@ -8,7 +8,7 @@ import { draw } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw, requireKind } from "../input.js";
 import { shortLabel } from "../labels.js";
-import { type AxesOptions, axesRules } from "../size.js";
+import { type AxesOptions, axesRules, readFigure } from "../size.js";
 
 const OPTIONS = axesRules("1 − specificity", "Sensitivity", 440, 412);
 
@@ -27,7 +27,7 @@ export function plotRoc(
   options?: AxesOptions,
 ): Figure {
   return relyingOn("plotRoc", curves, () => {
-    const { title, ...settings } = readOptions("plotRoc", options, OPTIONS);
+    const { look, ...settings } = readFigure("plotRoc", options, OPTIONS);
     const named = nameCurves(curves);
     if (named.length === 0) throw nothingToDraw("plotRoc", "there are no curves");
     for (const [, curve] of named) requireKind("plotRoc", curve, ["roc"], "roc, or several in an array or by name");
@@ -37,6 +37,7 @@ export function plotRoc(
       const interval = confInt.every(Number.isFinite) ? ` (${showLevel(confLevel)} interval ${limits})` : "";
       return {
         label: `${name && `${shortLabel(name)}: `}AUC ${auc.toFixed(3)}${interval}`,
+        group: name,
         color: colorOf(at),
         shape: "line",
       };
@@ -52,7 +53,7 @@ export function plotRoc(
     const { x, ...axes } = numberAxes(settings, [-0.01, 1.01], [-0.01, 1.01]);
     return draw("plotRoc", {
       ariaLabel: "ROC curve",
-      title,
+      look,
       legend,
       ...axes,
       x: { ...x, grid: true },

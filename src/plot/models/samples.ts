@@ -1,6 +1,6 @@
 import { dot, type Markish, rect, ruleX, ruleY, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { is, type Labels, readArgument, readOptions, readVector, requireSameLength } from "../../core/index.js";
+import { is, type Labels, readArgument, readVector, requireSameLength } from "../../core/index.js";
 import type { SampleCheck } from "../../models/index.js";
 import { extentOf, numberAxes } from "../axes.js";
 import { wholeCount } from "../distribution/bars.js";
@@ -9,7 +9,7 @@ import { draw, type Panel } from "../figure.js";
 import { nothingToDraw } from "../input.js";
 import { pointNames } from "../points/names.js";
 import { colorRows, readGroups } from "../rows.js";
-import { type FigureOptions, fittedRules } from "../size.js";
+import { type FigureOptions, fittedRules, readFigure, type Size } from "../size.js";
 
 export interface PlotSamplesOptions extends FigureOptions {
   /** The column to draw. By default, `"distance"`. */
@@ -49,7 +49,7 @@ interface Sample {
  * plotSamples(check, { column: "total" })
  */
 export function plotSamples(check: SampleCheck, options?: PlotSamplesOptions): Figure {
-  const { title, column, groups, valueLabel: label, ...size } = readOptions(CALLER, options, OPTIONS);
+  const { look, column, groups, valueLabel: label, ...size } = readFigure(CALLER, options, OPTIONS);
   const valueLabel = label ?? LABELS[column];
   const given = check as Partial<SampleCheck> | undefined;
   const names = readArgument(CALLER, "check.sample", given?.sample, is.arrayOf(is.string()));
@@ -77,13 +77,13 @@ export function plotSamples(check: SampleCheck, options?: PlotSamplesOptions): F
     : points(samples, names.length, size, valueLabel, domain, usual);
   const axis = isBars ? "x" : "y";
   if (high >= 1000) panel[axis] = { ...panel[axis], tickFormat: wholeCount };
-  return draw(CALLER, { ariaLabel: `${valueLabel} of each sample`, title, legend, ...panel });
+  return draw(CALLER, { ariaLabel: `${valueLabel} of each sample`, look, legend, ...panel });
 }
 
 function bars(
   samples: Sample[],
   names: string[],
-  size: FigureOptions,
+  size: Partial<Size>,
   label: string,
   domain: [number, number],
   usual: Markish,
@@ -104,7 +104,7 @@ function bars(
 function points(
   samples: Sample[],
   count: number,
-  size: FigureOptions,
+  size: Partial<Size>,
   yLabel: string,
   domain: [number, number],
   usual: Markish,

@@ -1,28 +1,29 @@
 import { areaY, line } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import {
-  EigengeneError,
-  type Factor,
-  is,
-  isRecord,
-  type Labels,
-  type Numbers,
-  readOptions,
-  requireSameLength,
-  type Rules,
-} from "../../core/index.js";
+import { EigengeneError, is, isRecord, type Labels, type Numbers, type Rules } from "../../core/index.js";
 import { confLevelRule } from "../../inference/index.js";
 import { lm } from "../../models/index.js";
 import { domainOf, extentOf, numberAxes, showLevel } from "../axes.js";
 import { ACCENT_COLOR, groupColor } from "../colors.js";
-import { draw } from "../figure.js";
-import { nothingToDraw, readCoordinate } from "../input.js";
+import { arrangeFacets, marginAbove, panelSize } from "../facets.js";
+import { drawPanels } from "../figure.js";
 import { pointLayer } from "../points/layer.js";
-import { colorRows, readGroups } from "../rows.js";
-import { type Axes, type AxesOptions, axesRules } from "../size.js";
+import { readPoints, type Scatter, splitFacets } from "../points/read.js";
+import { colorRows } from "../rows.js";
+import { withLogTicks } from "../scale.js";
+import {
+  type AxesOptions,
+  type FacetedAxes,
+  facetedRules,
+  type FacetOptions,
+  LOG_AXES,
+  type LogAxes,
+  type LogOption,
+  readFigure,
+} from "../size.js";
 import { type Curve, type CurveFit, curveOf, predictorsOf, tooManyPredictors } from "./curves.js";
 
-export interface PlotScatterOptions extends AxesOptions {
+export interface PlotScatterOptions extends AxesOptions, FacetOptions, LogOption {
   /** Each point's group, which gives it its colour. */
   groups?: Labels;
   /** `true` for a least-squares line through each group, or a fitted model whose one predictor is `x`. */
@@ -36,19 +37,14 @@ export const SCATTER_SIZE = [520, 400] as const;
 const isResult = (value: unknown): value is CurveFit => isRecord(value) && "kind" in value;
 
 const OPTIONS = {
-  ...axesRules("x", "y", ...SCATTER_SIZE),
+  ...facetedRules("x", "y"),
+  log: LOG_AXES,
   groups: is.data().optional(),
   fit: is.either(is.boolean(), is.satisfying("a fitted model", isResult)).or(false),
   level: confLevelRule(),
 } satisfies Rules<PlotScatterOptions>;
 
 const MOST_LINES = 100;
-
-export interface Scatter {
-  x: Float64Array;
-  y: Float64Array;
-  groups?: Factor;
-}
 
 /**
  * A scatter plot, with a fitted line and its confidence band if asked. Pairs with a missing value are left out.
@@ -57,42 +53,35 @@ export interface Scatter {
  * plotScatter([1, 2, 3, 4, 5], [2.1, 3.9, 6.4, 7.7, 10.3], { fit: true, xLabel: "Dose", yLabel: "Response" })
  */
 export function plotScatter(x: Numbers, y: Numbers, options?: PlotScatterOptions): Figure {
-  const { groups, fit, ...settings } = readOptions("plotScatter", options, OPTIONS);
-  const points = readPoints(x, y, groups);
-  if (typeof fit !== "boolean") {
-    const predictors = predictorsOf("plotScatter", fit);
-    const { numeric, factors } = predictors;
-    if (numeric.length !== 1 || factors.length > 0) throw tooManyPredictors("plotScatter", predictors);
-    return drawScatter(
-      "plotScatter",
-      points,
-      [{ group: -1, ...curveOf(fit, numeric[0], points.x, settings.level) }],
-      settings,
-    );
-  }
-  const lines = (fit ? splitPoints("plotScatter", points) : []).flatMap(({ group, x, y }) => {
+  const { groups, facets, fit, log, ...settings } = readFigure("plotScatter", options, OPTIONS);
+  const points = readPoints("plotScatter", x, y, { groups, facets, log });
+  const parts = splitFacets("plotScatter", points).map((part) => {
+    const curves =
+      typeof fit === "boolean"
+        ? linesThrough(fit ? splitPoints("plotScatter", part) : [], settings.level)
+        : [modelOver(part, fit, settings.level, log)];
+    return { ...part, curves };
+  });
+  return drawScatter("plotScatter", parts, { ...settings, log });
+}
+
+function linesThrough(groups: (Scatter & { group: number })[], level: number): Curve[] {
+  return groups.flatMap(({ group, x, y }) => {
     const [low, high] = extentOf(x);
     if (!(low < high)) return [];
     // Far from 0, as times are, x would be taken for a multiple of the intercept.
     const [origin] = domainOf("plotScatter", x);
     const shifted = x.map((value) => value - origin);
-    const curve = curveOf(lm("y ~ x", { x: shifted, y }), "x", shifted, settings.level);
+    const curve = curveOf(lm("y ~ x", { x: shifted, y }), "x", shifted, level);
     return [{ ...curve, group, x: curve.x.map((value) => value + origin) }];
   });
-  return drawScatter("plotScatter", points, lines, settings);
 }
 
-function readPoints(givenX: unknown, givenY: unknown, labels: unknown): Scatter {
-  const [x, y] = [readCoordinate("plotScatter", "x", givenX), readCoordinate("plotScatter", "y", givenY)];
-  requireSameLength("plotScatter", { x, y });
-  const groups = labels === undefined ? undefined : readGroups("plotScatter", "groups", labels, { x });
-  const isComplete = (_: number, point: number): boolean => !Number.isNaN(x[point]) && !Number.isNaN(y[point]);
-  if (!x.some(isComplete)) throw nothingToDraw("plotScatter", "no point has both an x and a y");
-  return {
-    x: x.filter(isComplete),
-    y: y.filter(isComplete),
-    groups: groups && { ...groups, codes: groups.codes.filter(isComplete) },
-  };
+function modelOver({ x }: Scatter, fit: CurveFit, level: number, log?: LogAxes): Curve {
+  const predictors = predictorsOf("plotScatter", fit);
+  const { numeric, factors } = predictors;
+  if (numeric.length !== 1 || factors.length > 0) throw tooManyPredictors("plotScatter", predictors);
+  return { group: -1, ...curveOf(fit, numeric[0], x, level, { log }) };
 }
 
 /** The points of each group, to give each a line. */
@@ -108,10 +97,15 @@ export function splitPoints(caller: string, { x, y, groups }: Scatter): (Scatter
   });
 }
 
-type Settings = Axes & { title?: string; level: number };
+type Settings = FacetedAxes & { level: number; log?: LogAxes };
 
-export function drawScatter(caller: string, { x, y, groups }: Scatter, curves: Curve[], settings: Settings): Figure {
-  const { colorOf: colorOfPoint, legend } = colorRows(groups);
+/** Each part is a panel. */
+export function drawScatter(caller: string, parts: (Scatter & { curves: Curve[] })[], settings: Settings): Figure {
+  const curves = parts.flatMap((part) => part.curves);
+  const { legend } = colorRows(
+    parts[0].groups,
+    parts.some(({ groups }) => groups?.codes.includes(-1)),
+  );
   const colorOf = ({ group }: Curve): string => (group < 0 ? ACCENT_COLOR : groupColor(group));
   if (curves.length > 0) {
     const hasBand = curves.some(({ lower }) => lower.some(Number.isFinite));
@@ -120,24 +114,27 @@ export function drawScatter(caller: string, { x, y, groups }: Scatter, curves: C
   }
 
   // A band that is far wider than the data is cut off, or it would flatten them.
-  const [low, high] = domainOf(caller, y, ...curves.map(({ fit }) => fit));
+  const [low, high] = domainOf(caller, ...parts.map(({ y }) => y), ...curves.map(({ fit }) => fit));
   const slack = (high - low) / 4;
   const shown = (limits: Float64Array): Float64Array =>
     limits.map((limit) => Math.max(low - slack, Math.min(high + slack, limit)));
-  const bands = curves.map(({ lower, upper }) => ({ y1: shown(lower), y2: shown(upper) }));
-  const yDomain = extentOf([low, high, ...bands.flatMap(({ y1, y2 }) => [...y1, ...y2])]);
-  return draw(caller, {
-    ariaLabel: `${settings.yLabel} against ${settings.xLabel}`,
-    title: settings.title,
-    legend,
-    ...numberAxes(settings, domainOf(caller, x), yDomain),
-    marginTop: 14,
-    marks: [
-      curves.map((curve, at) => areaY(curve.x, { x: curve.x, ...bands[at], fill: colorOf(curve), fillOpacity: 0.16 })),
-      pointLayer(x, y, { colorOf: colorOfPoint }),
-      curves.map((curve) =>
+  const yDomain = extentOf([low, high, ...curves.flatMap(({ lower, upper }) => [...shown(lower), ...shown(upper)])]);
+  const xDomain = domainOf(caller, ...parts.map(({ x }) => x));
+  const [width, height] = SCATTER_SIZE;
+  const axes = numberAxes({ ...settings, ...panelSize(parts.length, settings, { width, height }) }, xDomain, yDomain);
+  const panels = arrangeFacets(parts, (part) => {
+    const marks = [
+      part.curves.map((curve) => {
+        const band = { x: curve.x, y1: shown(curve.lower), y2: shown(curve.upper) };
+        return areaY(curve.x, { ...band, fill: colorOf(curve), fillOpacity: 0.16 });
+      }),
+      pointLayer(part.x, part.y, { colorOf: colorRows(part.groups).colorOf }),
+      part.curves.map((curve) =>
         line(curve.x, { x: curve.x, y: curve.fit, stroke: colorOf(curve), strokeWidth: 2, className: "fit" }),
       ),
-    ],
+    ];
+    return withLogTicks({ ...axes, marginTop: marginAbove(part, 14), marks }, settings.log);
   });
+  const ariaLabel = `${settings.yLabel} against ${settings.xLabel}`;
+  return drawPanels(caller, { ariaLabel, look: settings.look, legend }, panels);
 }

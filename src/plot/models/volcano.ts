@@ -1,9 +1,8 @@
 import { ruleX, ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { readOptions } from "../../core/index.js";
 import { domainOf, extentOf, numberAxes } from "../axes.js";
 import { draw } from "../figure.js";
-import { axesRules } from "../size.js";
+import { axesRules, readFigure } from "../size.js";
 import type { PlotVolcanoOptions, VolcanoData } from "./feature-types.js";
 import {
   edgeOf,
@@ -26,7 +25,7 @@ import {
 export function plotVolcano(result: VolcanoData, options?: PlotVolcanoOptions): Figure {
   const caller = "plotVolcano";
   const rules = { ...axesRules(effectLabel(result), "−log₁₀ p", 600, 480), ...FEATURE_OPTIONS };
-  const { title, fdr, minEffect, labels, ...settings } = readOptions(caller, options, rules);
+  const { look, fdr, minEffect, labels, ...settings } = readFigure(caller, options, rules);
   const features = readFeatures(caller, result, fdr, minEffect);
 
   // What is infinite goes a little beyond all that is not.
@@ -44,7 +43,7 @@ export function plotVolcano(result: VolcanoData, options?: PlotVolcanoOptions): 
   const threshold = extentOf(features.filter(({ passes }) => passes).map(placing.yOf))[0];
   return draw(caller, {
     ariaLabel: "Volcano plot",
-    title,
+    look,
     legend: featureLegend(features, fdr, minEffect, placing),
     ...numberAxes(settings, domainOf(caller, [-edge, edge]), domainOf(caller, [0, top])),
     marks: featureMarks(caller, features, labels, placing, [

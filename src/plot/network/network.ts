@@ -1,5 +1,5 @@
 import type { Figure } from "#dom";
-import { countOf, EigengeneError, is, type Labels, option, readOptions, type Rules, say } from "../../core/index.js";
+import { countOf, EigengeneError, is, type Labels, option, type Rules, say } from "../../core/index.js";
 import { components, edgesOf, type Graph, readGraph } from "../../graph/index.js";
 import type { Place } from "../embedding/groups.js";
 import { draw } from "../figure.js";
@@ -7,7 +7,7 @@ import { fitInto } from "../points/fit.js";
 import { pointLayer } from "../points/layer.js";
 import { pointNames } from "../points/names.js";
 import { colorRows, largest, MOST_NAMES, nameRows, readGroups } from "../rows.js";
-import { type FigureOptions, figureRules } from "../size.js";
+import { type FigureOptions, figureRules, readFigure } from "../size.js";
 import { type Edge, edgeLayer, edgeLegend } from "./edges.js";
 import { layOutNetwork } from "./layout.js";
 
@@ -36,7 +36,7 @@ const MOST = { vertices: 10_000, edges: 100_000, namedByDefault: 100 };
  * plotNetwork(graph({ from: ["TP53", "TP53", "MDM2"], to: ["MDM2", "CDKN1A", "TP53"] }, { directed: true }))
  */
 export function plotNetwork(g: Graph, options?: PlotNetworkOptions): Figure {
-  const { title, width, height, seed, ...settings } = readOptions("plotNetwork", options, OPTIONS);
+  const { look, width, height, seed, ...settings } = readFigure("plotNetwork", options, OPTIONS);
   const { names, directed, edges, size } = readNetwork(g);
   const vertices = names.length;
   const groups =
@@ -68,7 +68,7 @@ export function plotNetwork(g: Graph, options?: PlotNetworkOptions): Figure {
 
   return draw("plotNetwork", {
     ariaLabel: `Network of ${size}`,
-    title,
+    look,
     legend: [...edgeLegend(edges), ...legend],
     width,
     height,

@@ -1,6 +1,5 @@
 import { areaY, dot, line } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { readOptions } from "../../core/index.js";
 import { predict } from "../../generic/index.js";
 import type { DoseCurve, DoseResponse } from "../../models/index.js";
 import { domainOf, evenSteps, extentOf, logTicks, numberAxes, showInterval, showLevel, showRounded } from "../axes.js";
@@ -10,7 +9,7 @@ import type { LegendEntry } from "../header.js";
 import { requireFewCurves } from "../input.js";
 import { shortLabel } from "../labels.js";
 import { pointLayer } from "../points/layer.js";
-import { type AxesOptions, axesRules } from "../size.js";
+import { type AxesOptions, axesRules, readFigure } from "../size.js";
 
 const MOST_BANDED = 4;
 const POINTS = 120;
@@ -34,7 +33,7 @@ function describeCurve({ ec50, lower, upper, shape }: DoseCurve): string {
 
 /** The responses and their curves over a logarithmic axis, on which a dose of 0 stands apart. */
 export function plotDoses({ curves, names, confLevel, by }: DoseResponse, options?: AxesOptions): Figure {
-  const { title, ...settings } = readOptions("plot", options, axesRules(names.dose, names.response, 520, 400));
+  const { look, ...settings } = readFigure("plot", options, axesRules(names.dose, names.response, 520, 400));
   requireFewCurves("plot", curves.length);
   const logs = curves.map(({ dose }) => dose.map(Math.log));
   const responses = curves.map(({ response }) => response);
@@ -79,7 +78,7 @@ export function plotDoses({ curves, names, confLevel, by }: DoseResponse, option
   });
   const legend = curves.map((curve, at): LegendEntry => {
     const label = (by === undefined ? "" : `${shortLabel(curve.label)}: `) + describeCurve(curve);
-    return { label, color: colorOf(at), shape: "line" };
+    return { label, group: curve.label, color: colorOf(at), shape: "line" };
   });
   legend.push({ label: `${showLevel(confLevel)} intervals` });
   const { x, ...axes } = numberAxes(settings, domainOf("plot", [low, high], dash), yDomain);
@@ -89,5 +88,5 @@ export function plotDoses({ curves, names, confLevel, by }: DoseResponse, option
       ? { ticks, tickFormat }
       : { ticks: [zero, ...ticks], tickFormat: (log: number) => (log === zero ? "0" : tickFormat(log)) };
   const ariaLabel = `${names.response} against ${names.dose}`;
-  return draw("plot", { ariaLabel, title, legend, ...axes, x: { ...x, ...withZero }, marginTop: 14, marks });
+  return draw("plot", { ariaLabel, look, legend, ...axes, x: { ...x, ...withZero }, marginTop: 14, marks });
 }

@@ -44,7 +44,7 @@ export function plotForest(fit: RatioFit, options?: PlotForestOptions): Figure {
   return relyingOn(CALLER, fit, () => {
     requireKind(CALLER, fit, ["coxph", "glm", "glmer", "firth"], "coxph, glm, glmer or firth");
     const usual = "confLevel" in fit ? fit.confLevel : 0.95;
-    const { level, ...size } = readOptions(CALLER, options, { ...fittedRules(), level: confLevelRule().or(usual) });
+    const { level } = readOptions(CALLER, options, { ...fittedRules(), level: confLevelRule().or(usual) });
     const label = `${nameOfRatio(fit)}, ${showLevel(level)} interval`;
     const drifting = fit.diagnostics.flatMap(({ code, facts }) => (code === "separation" ? facts.terms : []));
     const rows = confint(fit, { level }).flatMap(({ term: name, lower, upper }, k) => {
@@ -76,6 +76,7 @@ export function plotForest(fit: RatioFit, options?: PlotForestOptions): Figure {
       });
       return { ...panel, x, marginRight, marks: [panel.marks, column] };
     };
-    return drawIntervals(CALLER, { rows, label, reference: 0, referenceName: "1", hasArrows: true, finish }, size);
+    const intervals = { rows, label, reference: 0, referenceName: "1", hasArrows: true, finish };
+    return drawIntervals(CALLER, intervals, options, { level: confLevelRule() });
   });
 }

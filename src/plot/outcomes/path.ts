@@ -1,6 +1,6 @@
 import { dot, line, ruleX, ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { countOf, readOptions } from "../../core/index.js";
+import { countOf } from "../../core/index.js";
 import { columnOf, rowsOf } from "../../describe/index.js";
 import type { CvGlmnetFit, GlmnetFit } from "../../learn/index.js";
 import { domainOf, logTicks, numberAxes } from "../axes.js";
@@ -11,7 +11,7 @@ import { nothingToDraw } from "../input.js";
 import { shortLabel } from "../labels.js";
 import { variableName } from "../reduce/components.js";
 import { largest } from "../rows.js";
-import { type FigureOptions, figureRules } from "../size.js";
+import { type FigureOptions, figureRules, readFigure } from "../size.js";
 
 /** The variables that get a colour and a name, and those that are drawn at all. */
 const MOST_NAMED = 8;
@@ -20,7 +20,7 @@ const MOST_DRAWN = 150;
 /** The coefficients as the penalty falls and, below them, the error of cross-validation. */
 export function plotPath(fit: GlmnetFit | CvGlmnetFit, options?: FigureOptions): Figure {
   const isValidated = fit.kind === "cvGlmnet";
-  const { title, width, height } = readOptions("plot", options, figureRules(560, isValidated ? 520 : 380));
+  const { look, width, height } = readFigure("plot", options, figureRules(560, isValidated ? 520 : 380));
   const { coefficients, scales, variables } = fit;
   // A penalty of 0 has no place on the axis.
   const x = fit.lambda.filter((lambda) => lambda > 0).map(Math.log);
@@ -66,6 +66,7 @@ export function plotPath(fit: GlmnetFit | CvGlmnetFit, options?: FigureOptions):
   const legend = named.map((col, at): LegendEntry => {
     return {
       label: shortLabel(variableName({ rowNames: variables.names }, col)),
+      group: variableName({ rowNames: variables.names }, col),
       color: groupColor(at),
       shape: "line",
     };
@@ -89,7 +90,7 @@ export function plotPath(fit: GlmnetFit | CvGlmnetFit, options?: FigureOptions):
   }
   return drawPanels(
     "plot",
-    { ariaLabel: "Coefficients by penalty", title, legend },
+    { ariaLabel: "Coefficients by penalty", look, legend },
     panels.map((own) => [own]),
   );
 }

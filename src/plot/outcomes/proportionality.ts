@@ -1,6 +1,5 @@
 import { line, ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { readOptions } from "../../core/index.js";
 import { columnOf, meanOf } from "../../describe/index.js";
 import type { ProportionalityTests } from "../../models/index.js";
 import { domainOf, numberAxes, showPValue } from "../axes.js";
@@ -9,7 +8,7 @@ import { drawPanels, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { trendOf } from "../trend.js";
 import { pointLayer } from "../points/layer.js";
-import { type FigureOptions, fittedRules } from "../size.js";
+import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 
 const MOST_PANELS = 12;
 const PANEL = { width: 300, height: 240 };
@@ -23,10 +22,10 @@ export function plotProportionality(
   const across = names.length === 4 ? 2 : Math.min(names.length, 3);
   const down = Math.ceil(names.length / across);
   const {
-    title,
+    look,
     width = Math.max(PANEL.width * across, 440),
     height = PANEL.height * down,
-  } = readOptions("plot", options, fittedRules());
+  } = readFigure("plot", options, fittedRules());
   const panels = names.map((yLabel, col): Panel => {
     const y = columnOf(residuals, col);
     const size = { width: width / across, height: height / down };
@@ -49,5 +48,5 @@ export function plotProportionality(
     legend.push({ label: `The first ${names.length} of ${residuals.cols} coefficients` });
   }
   const rows = Array.from({ length: down }, (_, row) => panels.slice(row * across, (row + 1) * across));
-  return drawPanels("plot", { ariaLabel: "Scaled Schoenfeld residuals", title, legend }, rows);
+  return drawPanels("plot", { ariaLabel: "Scaled Schoenfeld residuals", look, legend }, rows);
 }

@@ -1,6 +1,6 @@
 import { areaY, axisY, dot, line, type Markish, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { is, isResult, readOptions, relyingOn, type Rules } from "../../core/index.js";
+import { is, isResult, relyingOn, type Rules } from "../../core/index.js";
 import { countBelow } from "../../describe/index.js";
 import type { LogRankTest, SurvivalCurve, SurvivalCurves } from "../../models/index.js";
 import { numberAxes, roundTicks, showLevel, showPValue, showTick } from "../axes.js";
@@ -9,7 +9,7 @@ import { drawPanels, MARGINS, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw, requireFewCurves, requireKind } from "../input.js";
 import { fitLabel, marginFor, shortLabel } from "../labels.js";
-import { type AxesOptions, axesRules } from "../size.js";
+import { type AxesOptions, axesRules, readFigure } from "../size.js";
 
 export interface PlotSurvivalOptions extends AxesOptions {
   /** Whether to shade the intervals. By default, for up to three curves. */
@@ -106,7 +106,7 @@ function riskTable(
 /** `notes` end the legend. */
 export function drawSurvival(result: SurvivalCurves, options: unknown, notes: LegendEntry[] = []): Figure {
   const rules = { ...axesRules(result.timeName, "Survival", 560, 360), ...OPTIONS };
-  const { title, bands, atRisk, test, ...settings } = readOptions(CALLER, options, rules);
+  const { look, bands, atRisk, test, ...settings } = readFigure(CALLER, options, rules);
   const { curves, by, confLevel } = result;
   requireFewCurves(CALLER, curves.length);
   const end = Math.max(0, ...curves.map(endOf));
@@ -121,7 +121,9 @@ export function drawSurvival(result: SurvivalCurves, options: unknown, notes: Le
   const colorOf = (at: number): string => (curves.length > 1 ? groupColor(at) : MAIN_COLOR);
   const hasBands = bands ?? curves.length <= MOST_BANDED;
   const legend: LegendEntry[] =
-    curves.length > 1 ? names.map((label, at) => ({ label, color: colorOf(at), shape: "line" })) : [];
+    curves.length > 1
+      ? names.map((label, at) => ({ label, group: curves[at].label, color: colorOf(at), shape: "line" }))
+      : [];
   if (hasBands) legend.push({ label: `${showLevel(confLevel)} intervals` });
   if (test) legend.push({ label: `${test.rho === 0 ? "Log-rank" : "Weighted log-rank"} ${showPValue(test.pValue)}` });
 
@@ -140,7 +142,7 @@ export function drawSurvival(result: SurvivalCurves, options: unknown, notes: Le
   }
   return drawPanels(
     CALLER,
-    { ariaLabel: "Survival curves", title, legend: [...legend, ...notes] },
+    { ariaLabel: "Survival curves", look, legend: [...legend, ...notes] },
     panels.map((panel) => [panel]),
   );
 }

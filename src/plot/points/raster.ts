@@ -1,4 +1,5 @@
 // Paints points as pixels, so that a figure's size does not grow with their number.
+import type { Size } from "../size.js";
 import type { Bitmap } from "./png.js";
 
 /** Points in a figure's own pixels, from its top left corner. */
@@ -6,9 +7,6 @@ export interface Points {
   x: Float32Array;
   y: Float32Array;
 }
-
-/** Pixels of the bitmap along each pixel of the figure, for dense screens and for print. */
-const RESOLUTION = 2;
 
 /**
  * A prime above any number of points, so that stepping by it visits each once. In a file's own order its last sample
@@ -21,16 +19,23 @@ export function radiusFor(points: number, width: number, height: number): number
   return Math.min(4, Math.max(0.35, 0.19 * Math.sqrt((width * height) / points)));
 }
 
-/** Paints a disc for each point. `colorOf` gives its colour as 0xrrggbb. */
+export function scatteredOrder(count: number): Int32Array {
+  const order = new Int32Array(count);
+  for (let at = 1; at < count; at++) order[at] = (order[at - 1] + SCATTERING_STEP) % count;
+  return order;
+}
+
+/** Paints a disc for each point of `order`. `colorOf` gives its colour as 0xrrggbb. */
 export function paintPoints(
   { x, y }: Points,
+  order: Int32Array,
   colorOf: (point: number) => number,
-  size: { width: number; height: number; radius: number },
+  { resolution, radius, ...size }: Size & { radius: number; resolution: number },
 ): Bitmap {
-  const [width, height] = [Math.round(RESOLUTION * size.width), Math.round(RESOLUTION * size.height)];
+  const [width, height] = [Math.round(resolution * size.width), Math.round(resolution * size.height)];
   const bitmap = { width, height, pixels: new Uint8ClampedArray(4 * width * height) };
-  for (let painted = 0, point = 0; painted < x.length; painted++, point = (point + SCATTERING_STEP) % x.length) {
-    paintDisc(bitmap, RESOLUTION * x[point], RESOLUTION * y[point], RESOLUTION * size.radius, colorOf(point));
+  for (const point of order) {
+    paintDisc(bitmap, resolution * x[point], resolution * y[point], resolution * radius, colorOf(point));
   }
   return bitmap;
 }

@@ -1,10 +1,12 @@
 // Reads the results whose columns are components: of PCA, PLS and discriminant analysis.
 import {
+  countOf,
   EigengeneError,
   inCode,
   isRecord,
   type Matrix,
   type MatrixLike,
+  option,
   readFiniteMatrix,
   say,
   show,
@@ -51,4 +53,10 @@ export function componentName(result: object, { colNames }: Matrix, component: n
 
 export function variableName({ rowNames }: Pick<Matrix, "rowNames">, variable: number): string {
   return rowNames?.[variable] ?? `Variable ${variable}`;
+}
+
+export function chooseComponents(caller: string, { cols }: Matrix, components: number[]): number[] {
+  if (components.length === 2 && components.every((component) => component < cols)) return components;
+  const problem = say`${option("components")} must be two numbers below ${cols}, as the result has ${countOf(cols, "component")}, but got [${components.join()}]. They count from 0.`;
+  throw new EigengeneError("invalid-option", caller, problem);
 }

@@ -1,18 +1,21 @@
 import { rect, ruleX } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { is, readOptions, type Rules } from "../../core/index.js";
+import { is, type Rules } from "../../core/index.js";
 import { columnOf } from "../../describe/index.js";
 import { domainOf, showTick } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR } from "../colors.js";
 import { ENDS, layOutBands } from "../distribution/bands.js";
 import { draw } from "../figure.js";
 import { largest } from "../rows.js";
-import { type FigureOptions, fittedRules } from "../size.js";
-import { componentName, readLoadings, variableName, type WithLoadings } from "./components.js";
+import { type FigureOptions, fittedRules, readFigure } from "../size.js";
+import { drawVectors } from "./arrows.js";
+import { chooseComponents, componentName, readLoadings, variableName, type WithLoadings } from "./components.js";
 
 export interface PlotLoadingsOptions extends FigureOptions {
   /** Counting from 0. By default, the first. */
   component?: number;
+  /** Two components, across and up. Each variable is then a point. */
+  components?: [across: number, up: number];
   /** How many variables are shown, at most 100. By default, 20. */
   top?: number;
 }
@@ -27,12 +30,21 @@ const BAR_PITCH = 20;
  */
 export function plotLoadings(result: WithLoadings, options?: PlotLoadingsOptions): Figure {
   const loadings = readLoadings("plotLoadings", result);
-  const { component, top, title, ...size } = readOptions("plotLoadings", options, {
+  const { component, components, top, look, ...size } = readFigure("plotLoadings", options, {
     component: is.integer({ min: 0, below: loadings.cols }).or(0),
+    components: is.arrayOf(is.integer({ min: 0 })).optional(),
     top: is.integer({ min: 1, max: 100 }).or(20),
     ...fittedRules(),
   } satisfies Rules<PlotLoadingsOptions>);
 
+  if (components) {
+    const both = chooseComponents("plotLoadings", loadings, components);
+    const [xLabel, yLabel] = both.map((own) => `Loading on ${componentName(result, loadings, own)}`);
+    const [x, y] = both.map((own) => columnOf(loadings, own));
+    const { width = 520, height = 480 } = size;
+    const nameOf = (variable: number): string => variableName(loadings, variable);
+    return drawVectors("plotLoadings", { x, y, nameOf, top, shape: "points" }, { look, width, height, xLabel, yLabel });
+  }
   const values = columnOf(loadings, component);
   const shown = largest(values.map(Math.abs), top).sort((a, b) => values[b] - values[a]);
   const names = shown.map((variable) => variableName(loadings, variable));
@@ -44,5 +56,5 @@ export function plotLoadings(result: WithLoadings, options?: PlotLoadingsOptions
 
   const marks = [rect(bars, { ...ENDS, fill: { value: colors, scale: null } }), ruleX([0])];
   const panel = bands.panel(label, domainOf("plotLoadings", values, [0]), marks);
-  return draw("plotLoadings", { ariaLabel: label, title, ...panel });
+  return draw("plotLoadings", { ariaLabel: label, look, ...panel });
 }

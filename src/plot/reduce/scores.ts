@@ -1,4 +1,4 @@
-import { arrow, line, type Markish, ruleX, ruleY } from "@observablehq/plot";
+import { hull, line, ruleX, ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
 import {
   countOf,
@@ -8,12 +8,8 @@ import {
   inCode,
   is,
   type Labels,
-  type Matrix,
-  option,
-  readOptions,
   type Rules,
   say,
-  type Settings,
 } from "../../core/index.js";
 import { columnOf, meanOf } from "../../describe/index.js";
 import { domainOf, extentOf, numberAxes, showLevel } from "../axes.js";
@@ -22,10 +18,12 @@ import { draw, MARGINS } from "../figure.js";
 import { verdictNotes } from "../classifiers/verdict.js";
 import { pointLayer } from "../points/layer.js";
 import { type NamedPoint, pointNames } from "../points/names.js";
-import type { Limits } from "../ramp.js";
+
 import { colorRows, largest, membersOf, MOST_NAMES, nameRows, readGroups } from "../rows.js";
-import { type FigureOptions, figureRules } from "../size.js";
+import { type FigureOptions, figureRules, type FigureSettings, readFigure } from "../size.js";
+import { arrowMark, ROOM_FOR_NAMES, toOneScale } from "./arrows.js";
 import {
+  chooseComponents,
   componentName,
   readLoadings,
   readScores,
@@ -44,6 +42,8 @@ export interface PlotScoresOptions extends FigureOptions {
   labels?: boolean | Labels;
   /** The share of a normal distribution that a group's ellipse holds, by default 0.95; or `false` for none. */
   ellipse?: number | boolean;
+  /** Whether each group gets the outline of its points in place of an ellipse, as suits clusters. */
+  hulls?: boolean;
 }
 
 export interface PlotBiplotOptions extends PlotScoresOptions {
@@ -56,15 +56,13 @@ const OPTIONS = {
   components: is.arrayOf(is.integer({ min: 0 })).optional(),
   labels: is.data().optional(),
   ellipse: is.either(is.number({ above: 0, below: 1 }), is.boolean()).or(true),
+  hulls: is.boolean().or(false),
   ...figureRules(600, 500),
 } satisfies Rules<PlotScoresOptions>;
 
 const BIPLOT_OPTIONS = { ...OPTIONS, top: is.integer({ min: 1, max: 200 }).or(10) } satisfies Rules<PlotBiplotOptions>;
 
 const MOST_ELLIPSES = 36;
-
-/** The axes reach this many times as far as an arrow. */
-const ROOM_FOR_NAMES = 1.25;
 
 /**
  * The observations on two components, with an ellipse around each group. It takes any result that has `scores`.
@@ -73,7 +71,7 @@ const ROOM_FOR_NAMES = 1.25;
  * plotScores(prcomp([[1, 2], [2, 1], [2, 3], [7, 8], [8, 6], [9, 9]]), { groups: ["a", "a", "a", "b", "b", "b"] })
  */
 export function plotScores(result: WithScores, options?: PlotScoresOptions): Figure {
-  return drawScores("plotScores", result, readOptions("plotScores", options, OPTIONS));
+  return drawScores("plotScores", result, readFigure("plotScores", options, OPTIONS));
 }
 
 /**
@@ -87,7 +85,7 @@ export function plotBiplot(
   result: WithScores & WithLoadings & { sdev?: ArrayLike<number | null | undefined> },
   options?: PlotBiplotOptions,
 ): Figure {
-  const { top, ...settings } = readOptions("plotBiplot", options, BIPLOT_OPTIONS);
+  const { top, ...settings } = readFigure("plotBiplot", options, BIPLOT_OPTIONS);
   const loadings = readLoadings("plotBiplot", result);
   if (loadings.cols < 2) {
     const problem = "the result has one component, and a biplot needs two.";
@@ -106,20 +104,14 @@ export function plotBiplot(
   return drawScores("plotBiplot", result, settings, arrows);
 }
 
-function chooseComponents(caller: string, { cols }: Matrix, components: number[]): number[] {
-  if (components.length === 2 && components.every((component) => component < cols)) return components;
-  const problem = say`${option("components")} must be two numbers below ${cols}, as the result has ${countOf(cols, "component")}, but got [${components.join()}]. They count from 0.`;
-  throw new EigengeneError("invalid-option", caller, problem);
-}
-
 /** The longest of `arrows` has length 1. */
 function drawScores(
   caller: string,
   result: WithScores,
-  settings: Settings<typeof OPTIONS>,
+  settings: FigureSettings<typeof OPTIONS>,
   arrows?: NamedPoint[],
 ): Figure {
-  const { title, width, height, components } = settings;
+  const { look, width, height, components } = settings;
   const scores = readScores(caller, result);
   // A single component is drawn against the order of the rows.
   const [across, up] = scores.cols === 1 && !components ? [0] : chooseComponents(caller, scores, components ?? [0, 1]);
@@ -131,7 +123,7 @@ function drawScores(
   const given = settings.groups ?? (result.classes && factor(result.classes, { levels: result.levels }));
   const groups = given === undefined ? undefined : readGroups(caller, "groups", given, { scores: x });
   const clouds = groups && isPlane ? cloudsOf(x, y, groups) : [];
-  const level = settings.ellipse === true ? 0.95 : settings.ellipse;
+  const level = settings.ellipse === true ? !settings.hulls && 0.95 : settings.ellipse;
   const ellipses = clouds.flatMap(({ code, x, y }) =>
     level && x.length >= 3 ? [{ color: groupColor(code), outline: normalEllipse(x, y, level) }] : [],
   );
@@ -167,7 +159,7 @@ function drawScores(
 
   return draw(caller, {
     ariaLabel: `Scores of ${countOf(scores.rows, "observation")} on ${xLabel} and ${yLabel}`,
-    title,
+    look,
     legend,
     ...numberAxes({ xLabel, yLabel, width, height }, xDomain, yDomain),
     // A margin that grew with the ticks would change the scale.
@@ -178,15 +170,23 @@ function drawScores(
       ellipses.map(({ color, outline }) =>
         line(outline, { stroke: color, strokeWidth: 1.2, fill: color, fillOpacity: 0.08, className: "ellipse" }),
       ),
+      (settings.hulls ? clouds : []).map((cloud) => {
+        const color = groupColor(cloud.code);
+        return hull(cloud.x, {
+          x: cloud.x,
+          y: cloud.y,
+          stroke: color,
+          strokeWidth: 1.2,
+          fill: color,
+          fillOpacity: 0.08,
+          className: "hull",
+        });
+      }),
       pointLayer(x, y, { colorOf }),
       arrowMark(tips),
       pointNames([...tips, ...centers, ...named]),
     ],
   });
-}
-
-function arrowMark(tips: NamedPoint[]): Markish {
-  return arrow(tips, { x1: 0, y1: 0, x2: "x", y2: "y", stroke: ACCENT_COLOR, strokeWidth: 1.3, headAngle: 40 });
 }
 
 interface Cloud {
@@ -201,15 +201,4 @@ function cloudsOf(x: Float64Array, y: Float64Array, groups: Factor): Cloud[] {
   if (groups.levels.length > MOST_ELLIPSES) return [];
   const pick = (values: Float64Array, rows: number[]): Float64Array => Float64Array.from(rows, (row) => values[row]);
   return membersOf(groups).map(({ code, name, rows }) => ({ code, name, x: pick(x, rows), y: pick(y, rows) }));
-}
-
-/** Widens one of two ranges, until a unit is as long across as up. */
-function toOneScale(extents: Limits[], width: number, height: number): Limits[] {
-  const { marginTop, marginRight, marginBottom, marginLeft } = MARGINS;
-  const pixels = [width - marginLeft - marginRight, height - marginTop - marginBottom];
-  const unitsPerPixel = Math.max(...extents.map(([low, high], axis) => (high - low) / pixels[axis]));
-  return extents.map(([low, high], axis) => {
-    const [middle, half] = [(low + high) / 2, (unitsPerPixel * pixels[axis]) / 2];
-    return [middle - half, middle + half];
-  });
 }

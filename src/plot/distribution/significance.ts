@@ -1,0 +1,149 @@
+// Brackets that join the groups which a test has compared.
+import { line, type Markish, text } from "@observablehq/plot";
+import { countOf, EigengeneError, inCode, isRecord, isResult, option, relyingOn, say } from "../../core/index.js";
+import type { PairwiseResult } from "../../inference/index.js";
+import { showTick } from "../axes.js";
+import { textWidth } from "../labels.js";
+import type { MarkedComparison } from "./options.js";
+import type { Stage } from "./shapes.js";
+
+/** A group in a figure, by its labels. */
+export interface Labelled {
+  place: number;
+  group: string;
+  subgroup?: string;
+  facet?: string;
+}
+
+export interface Bracket {
+  facet?: string;
+  from: number;
+  to: number;
+  label: string;
+}
+
+/** In pixels. */
+export const TIER_HEIGHT = 21;
+
+const MOST_BRACKETS = 28;
+
+const STARS = [0.05, 0.01, 0.001];
+
+export const STARS_KEY = "* p < 0.05, ** p < 0.01, *** p < 0.001";
+
+function labelOf(p: number, hasStars: boolean): string {
+  if (hasStars) return "*".repeat(STARS.filter((limit) => p < limit).length) || "ns";
+  // Rounding must not carry a p-value over a usual limit.
+  const digits = STARS.includes(Number(p.toPrecision(2))) ? 4 : 2;
+  return p < 1e-4 ? "p < 0.0001" : `p = ${showTick(Number(p.toPrecision(digits)))}`;
+}
+
+function isComparison(row: unknown): row is MarkedComparison {
+  return isRecord(row) && typeof row.contrast === "string" && typeof row.pAdj === "number";
+}
+
+function fromPairwise({ pValues: { cols, data, rowNames = [], colNames = [] } }: PairwiseResult): MarkedComparison[] {
+  return Array.from(data, (pAdj, at) => ({
+    contrast: `${rowNames[Math.floor(at / cols)]}-${colNames[at % cols]}`,
+    pAdj,
+  }));
+}
+
+function readComparisons(caller: string, given: unknown, groups: Labelled[]): MarkedComparison[] {
+  const rows = isRecord(given) ? given.comparisons : given;
+  if (Array.isArray(rows) && rows.every(isComparison)) return rows;
+  if (isResult(given) && given.kind === "pairwise") {
+    return relyingOn(caller, given, () => fromPairwise(given as unknown as PairwiseResult));
+  }
+  if (isResult(given) && given.kind === "test" && typeof given.pValue === "number" && groups.length === 2) {
+    const [[one], [other]] = groups.map(namesOf);
+    return [{ contrast: `${other.name}-${one.name}`, by: one.by, pAdj: given.pValue }];
+  }
+  const problem = say`${option("comparisons")} must compare pairs of the ${countOf(groups.length, "group")}.`;
+  throw new EigengeneError("invalid-option", caller, problem, [
+    inCode("pass a result of contrast, tukeyHSD or pairwise tests"),
+  ]);
+}
+
+/** Each way in which a comparison may name a group: by some of its labels, within the others. */
+function namesOf({ group, subgroup, facet }: Labelled): { name: string; by?: string }[] {
+  const orders = (labels: string[]): string[][] =>
+    labels.length < 2
+      ? [labels]
+      : labels.flatMap((label, at) => orders(labels.toSpliced(at, 1)).map((rest) => [label, ...rest]));
+  return orders([group, subgroup, facet].filter((label) => label !== undefined)).flatMap((labels) =>
+    labels
+      .map((_, at) => ({ name: labels.slice(0, at + 1).join(":"), by: labels.slice(at + 1).join(":") || undefined }))
+      .reverse(),
+  );
+}
+
+/** A bracket for each comparison of two groups in one panel. Those of other terms have no place, and are left out. */
+export function findBrackets(caller: string, given: unknown, groups: Labelled[], hasStars: boolean): Bracket[] {
+  const comparisons = readComparisons(caller, given, groups);
+  const keyOf = (by: string | undefined, name: string): string => JSON.stringify([by, name]);
+  const byName = new Map(
+    groups.flatMap((group) => namesOf(group).map(({ by, name }) => [keyOf(by, name), group] as const)),
+  );
+  const brackets = comparisons.flatMap(({ contrast, by, pAdj }) => {
+    // A name may hold the sign that parts two.
+    const splits = Array.from(contrast.matchAll(/[-/]/g), ({ index }) => [
+      contrast.slice(0, index),
+      contrast.slice(index + 1),
+    ]);
+    const [one, other] =
+      splits.map((names) => names.map((name) => byName.get(keyOf(by, name)))).find((pair) => pair.every(Boolean)) ?? [];
+    if (!one || !other || one.facet !== other.facet || !(pAdj >= 0)) return [];
+    const [from, to] = [Math.min(one.place, other.place), Math.max(one.place, other.place)];
+    return { facet: one.facet, from, to, label: labelOf(pAdj, hasStars) };
+  });
+  if (brackets.length === 0 && comparisons.length > 0) {
+    const problem = say`${option("comparisons")} such as ${{ contrast: comparisons[0].contrast }} join no two groups of the figure.`;
+    throw new EigengeneError("invalid-option", caller, problem, [
+      "compare the groups that are drawn, within any subgroups or facets",
+    ]);
+  }
+  if (brackets.some(({ facet }) => brackets.filter((other) => other.facet === facet).length > MOST_BRACKETS)) {
+    const problem = `${countOf(brackets.length, "bracket")} are too many to read, and ${MOST_BRACKETS} in a panel is the limit.`;
+    throw new EigengeneError("limit-exceeded", caller, problem, [
+      "compare with a control",
+      inCode("pass only some of the comparisons"),
+    ]);
+  }
+  return brackets;
+}
+
+/** Short brackets go lowest, and each takes the first tier in which it and its label meet no other. */
+export function inTiers(brackets: Bracket[], breadth: number): Bracket[][] {
+  const spanOf = ({ from, to, label }: Bracket): number[] => {
+    const half = Math.max(to - from, textWidth(label, LABEL_SIZE) / breadth) / 2 + 1 / breadth;
+    return [(from + to) / 2 - half, (from + to) / 2 + half];
+  };
+  const tiers: Bracket[][] = [];
+  for (const bracket of brackets.toSorted((a, b) => a.to - a.from - (b.to - b.from) || a.from - b.from)) {
+    const [start, end] = spanOf(bracket);
+    const free = tiers.find((tier) => tier.map(spanOf).every(([low, high]) => high < start || low > end));
+    if (free) free.push(bracket);
+    else tiers.push([bracket]);
+  }
+  return tiers;
+}
+
+const LABEL_SIZE = 11;
+
+/** The tiers rise from the value `base`. */
+export function bracketMarks(tiers: Bracket[][], base: number, stage: Stage): Markish {
+  const pixel = (stage.domain[1] - stage.domain[0]) / stage.length;
+  return tiers.flatMap((brackets, tier) =>
+    brackets.map(({ from, to, label }) => {
+      const top = base + pixel * (4 + tier * TIER_HEIGHT);
+      const foot = top - 4 * pixel;
+      const corners = [stage.at(from, foot), stage.at(from, top), stage.at(to, top), stage.at(to, foot)];
+      const type = { text: () => label, fontSize: LABEL_SIZE, rotate: stage.horizontal ? 90 : 0 };
+      return [
+        line(corners, { strokeWidth: 1, className: "bracket" }),
+        text([stage.at((from + to) / 2, top + 7 * pixel)], { ...type, className: "significance" }),
+      ];
+    }),
+  );
+}

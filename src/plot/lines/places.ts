@@ -1,0 +1,19 @@
+// The places of points along an axis of times, which may be numbers or labels.
+import { isFactor, readFactor } from "../../core/index.js";
+import { readCoordinate } from "../input.js";
+
+export interface Places {
+  x: Float64Array;
+  /** For labels: those of the places 0, 1, 2 and so on. */
+  names?: string[];
+}
+
+/** Labels keep the order in which they come, since "10 h" would sort before "2 h". A factor has its own. */
+export function readPlaces(caller: string, name: string, given: unknown): Places {
+  const isText = Array.isArray(given) && given.some((value) => typeof value === "string");
+  if (!isText && !isFactor(given)) return { x: readCoordinate(caller, name, given) };
+  const { levels, codes } = readFactor(caller, name, given);
+  const order = isText ? [...new Set(codes)].filter((code) => code >= 0) : [...levels.keys()];
+  const places = new Map(order.map((code, place) => [code, place]));
+  return { x: Float64Array.from(codes, (code) => places.get(code) ?? NaN), names: order.map((code) => levels[code]) };
+}
