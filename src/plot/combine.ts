@@ -1,9 +1,10 @@
 // Several figures as the lettered panels of one.
-import { type Figure, fromFigure } from "#dom";
+import type { Figure } from "#dom";
 import { EigengeneError, inCode, is, isRecord, option, readOptions, type Rules, say } from "../core/index.js";
 import { svgElement } from "./element.js";
 import { columnsFor, inRows } from "./facets.js";
 import { addHeader, finishFigure, requireDocument } from "./figure.js";
+import { readPage } from "./saving/page.js";
 import { isMillimeters, type Length, SIDE } from "./size.js";
 
 export interface CombineFiguresOptions {
@@ -37,12 +38,13 @@ interface Part {
   height: number;
 }
 
-function readPart(figure: unknown, index: number): Part {
-  const svg = fromFigure(figure);
-  const [, top, width, height] = svg?.getAttribute("viewBox")?.split(" ").map(Number) ?? [];
-  if (svg?.getAttribute("role") === "img" && width > 0 && height > 0)
+function readPart(figure: unknown): Part {
+  const { svg } = readPage(figure, CALLER);
+  const [, top, width, height] = (svg.getAttribute("viewBox") ?? "").split(" ").map(Number);
+  if (svg.getAttribute("role") === "img" && width > 0 && height > 0) {
     return { svg: svg as SVGSVGElement, top, width, height };
-  const problem = say`panel ${{ index }} of ${option("figures")} is no figure.`;
+  }
+  const problem = say`${option("figures")} holds an SVG that no plot has drawn.`;
   throw new EigengeneError("invalid-argument", CALLER, problem, [inCode("pass what the plots return")]);
 }
 
@@ -55,8 +57,7 @@ function readRows(figures: unknown): Part[][] {
   const rows: unknown[][] = figures.some(Array.isArray)
     ? figures.map((row) => [row].flat())
     : inRows(figures, columnsFor(count));
-  let index = 0;
-  return rows.filter((row) => row.length > 0).map((row) => row.map((figure) => readPart(figure, index++)));
+  return rows.filter((row) => row.length > 0).map((row) => row.map(readPart));
 }
 
 /**

@@ -57,6 +57,15 @@ test.each([
   expect(readFileSync(join(cwd, "origins/cells.csv"), "utf8")).toMatch(start);
 });
 
+test.each([
+  ["violin", /Distribution of G1; Distribution of G2/],
+  ["map", /class="[^"]*facet/],
+])("genes draws a %s of each gene, split by an annotation", async (type, mark) => {
+  const { stdout, stderr } = await run(`genes saved/cells.h5ad G1 G2 --plot - --plot-type ${type} --split donor`);
+  expect(stdout, stderr).toMatch(mark);
+  expect(stdout).toContain(">d1<");
+});
+
 test("genes draws its dot plot as a PDF", async () => {
   await run("genes saved/cells.h5ad G1 --plot dots.pdf");
   expect(readFileSync(join(cwd, "dots.pdf"), "latin1")).toMatch(/^%PDF/);

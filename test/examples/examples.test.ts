@@ -50,6 +50,10 @@ const EXAMPLES = {
       /^high risk 156 /,
     ],
   },
+  "gallery.js": {
+    files: ["cells.svg", "components.svg", "groups.svg", "outcomes.svg", "teaching.svg"],
+    lines: [],
+  },
   "biomarkers.js": {
     files: [
       "confusion.svg",

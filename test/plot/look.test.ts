@@ -158,7 +158,7 @@ describe("combineFigures", () => {
   });
 
   test("refuses what is no figure", () => {
-    expectRefusal(() => combineFigures([panels[0], "<p>"]), "invalid-argument", /panel 1/);
+    expectRefusal(() => combineFigures([panels[0], "<p>"]), "invalid-argument", /what a plot returns/);
     expectRefusal(() => combineFigures(panels[0]), "invalid-argument", /in an array/);
   });
 });

@@ -128,7 +128,7 @@ describe("plotEmbedding", () => {
   test("colours the points by a value, above a colour bar", () => {
     const svg = plotEmbedding(corners, { values: [0, 8, null], valueLabel: "CD3E", width: 448, height: 448 });
     const at = decodeRaster(svg);
-    expect([at(24, 324), at(424, 324), at(424, 124)]).toEqual(["#440154ff", "#fde725ff", "#bbbbbbff"]);
+    expect([at(24, 324), at(424, 324), at(424, 124)]).toEqual(["#d9d9d9ff", "#fde725ff", "#bbbbbbff"]);
     expect(texts(svg).slice(2)).toEqual(["CD3E", "0", "4", "8", "missing"]);
     expect(select(svg, "image")[0].getAttribute("y")).toBe("0");
   });
@@ -250,8 +250,8 @@ test("a map takes another map's colours, and nothing but colours", () => {
   const colorAt = decodeRaster(plotEmbedding(points, { ...options, colors: new Map([["a", "#123456"]]) }));
   expect(colorAt(24, 176)).toMatch(/^#123456/);
   expectRefusal(
-    () => plotEmbedding(points, { ...options, colors: new Map([["a", "red"]]) }),
+    () => plotEmbedding(points, { ...options, colors: new Map([["a", "url(#x)"]]) }),
     "invalid-option",
-    /#rrggbb/,
+    /CSS colours/,
   );
 });

@@ -209,8 +209,9 @@ export class Sweep {
       peak = (total > peak ? total : peak) * this.decays[moment];
       total *= this.decays[moment];
       if (sets.entrantStarts[moment] < sets.entrantStarts[moment + 1]) {
-        for (let at = sets.entrantStarts[moment]; at < sets.entrantStarts[moment + 1]; at++)
+        for (let at = sets.entrantStarts[moment]; at < sets.entrantStarts[moment + 1]; at++) {
           total -= this.entrantRisks[at];
+        }
         let own = 0.0;
         for (let place = start; place < end; place++) own += risks[place];
         if (total + own < LEAST_SHARE * peak) peak = total = this.restart(moment);

@@ -1,6 +1,7 @@
 // The figures of one column, perhaps in groups, or of several columns of numbers side by side.
 import { isFactor, type Labels, type Numbers, readFrame } from "../../core/index.js";
 import { variableNamed } from "../../describe/index.js";
+import type { TestResult } from "../../inference/index.js";
 import type { Columns } from "../../io/index.js";
 import type { Report } from "../analysis.js";
 import type { Drawing } from "../script.js";
@@ -9,6 +10,7 @@ export const COLUMN_FIGURES = {
   box: "Box",
   violin: "Violin",
   beeswarm: "Beeswarm",
+  means: "Means",
   histogram: "Histogram",
   qq: "Q-Q",
   counts: "Counts",
@@ -16,7 +18,8 @@ export const COLUMN_FIGURES = {
 
 type Figures = Report<keyof typeof COLUMN_FIGURES>["figures"];
 
-export function figuresOfColumns(data: Columns, names: string[], by?: string): Figures {
+/** `comparisons` become brackets. */
+export function figuresOfColumns(data: Columns, names: string[], by?: string, comparisons?: TestResult): Figures {
   if (names.length === 0) return {};
   const [name] = names;
   const frame = readFrame("runAnalysis", "data", { [name]: data[name] });
@@ -31,14 +34,19 @@ export function figuresOfColumns(data: Columns, names: string[], by?: string): F
     };
   }
   const drawing =
-    (plot: "plotBox" | "plotViolin" | "plotBeeswarm"): Drawing =>
+    (plot: "plotBox" | "plotViolin" | "plotBeeswarm" | "plotMeans"): Drawing =>
     async (plots, script) => {
       const { values, groups }: { values: Numbers; groups: Labels } = isOne
         ? { values: x, groups: data[by as string] }
         : await script.define("stacked").stackColumns(data, names);
-      return plots[plot](values, groups, { valueLabel: isOne ? name : "Value" });
+      return plots[plot](values, groups, { valueLabel: isOne ? name : "Value", comparisons });
     };
-  return { box: drawing("plotBox"), violin: drawing("plotViolin"), beeswarm: drawing("plotBeeswarm") };
+  return {
+    box: drawing("plotBox"),
+    violin: drawing("plotViolin"),
+    beeswarm: drawing("plotBeeswarm"),
+    means: drawing("plotMeans"),
+  };
 }
 
 /** Numbers count as labels here. */

@@ -101,9 +101,10 @@ export const TEST = defineAnalysis({
 
     const [x, y] = values.map((name) => data[name] as Numbers);
     const [xLabel, yLabel] = values;
+    const isOfTwo = ["t", "wilcox"].includes(chosen) && !options.mu;
     const ofColumns = OF_COUNTS.includes(chosen)
       ? figuresOfCounts(data, xLabel, by)
-      : figuresOfColumns(data, values, by);
+      : figuresOfColumns(data, values, by, isOfTwo ? result : undefined);
     return {
       title: `${result.method}: ${result.subject}`,
       result,

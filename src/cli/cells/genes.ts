@@ -1,18 +1,19 @@
 // `eigengene genes`: how much of some genes each type of cell has.
-import type { Command } from "commander";
-import type { CellSummary, SummarizeOptions } from "../../cells/index.js";
+import { type Command, Option } from "commander";
 import { format } from "../../generic/index.js";
 import { delimiterFor, tablePieces } from "../../io/index.js";
 import { runAction } from "../action.js";
+import { mistake } from "../messages.js";
 import { isStandard, prepareOutputs } from "../tables/destinations.js";
 import { checkPlotName, figureFile, PLOT_FORMATS } from "../tables/figure-files.js";
 import { addStudyFlags, filesRead, requireTableName, SOURCE_HELP } from "./ask.js";
+import { drawGenes, GENE_FIGURES, type GeneFigureFlags } from "./gene-figures.js";
 
 const EXAMPLE = `
 Example:
   eigengene genes typed.h5ad CD3D MS4A1 --by type --plot dots.svg`;
 
-interface Flags extends SummarizeOptions {
+interface Flags extends GeneFigureFlags {
   out?: string;
   plot?: string;
 }
@@ -20,7 +21,7 @@ interface Flags extends SummarizeOptions {
 export function addGenesCommand(program: Command): void {
   const command = program
     .command("genes")
-    .summary("show some genes in each type of cell, as a table or a dot plot")
+    .summary("show some genes in each type of cell, as a table, a dot plot, violins or maps")
     .description(
       "Gives each gene's mean expression in each group of cells, and the share of the cells that express it.",
     )
@@ -28,14 +29,21 @@ export function addGenesCommand(program: Command): void {
     .argument("<genes...>", "their names or ids")
     .option("--by <column>", "the annotation that groups the cells (default: cluster)")
     .option("--assay <kind>", "gene, or antibody for the centred log ratios of antibodies (default: gene)")
-    .option("--plot <file>", `draw a dot plot, ${PLOT_FORMATS}`)
+    .option("--plot <file>", `draw a figure, ${PLOT_FORMATS}`)
+    .addOption(new Option("--plot-type <type>", "which figure (default: dots)").choices(GENE_FIGURES))
+    .option("--split <column>", "the annotation, such as the condition, whose levels get their own violins or maps")
     .option("-o, --out <file>", "write the table as CSV")
     .addHelpText("after", EXAMPLE);
   const withStudy = addStudyFlags(command);
 
   command.action((source: string, genes: string[]) =>
     runAction(command, async (catchInterrupts) => {
-      const { out, plot, by, assay } = command.opts<Flags>();
+      const flags = command.opts<Flags>();
+      const { out, plot, plotType, split, by, assay } = flags;
+      if (plotType !== undefined && plot === undefined) throw mistake("--plot-type needs --plot, to name the file.");
+      if (split !== undefined && (plotType ?? "dots") === "dots") {
+        throw mistake("--split needs --plot-type violin or map.");
+      }
       if (out !== undefined) requireTableName("--out", out);
       checkPlotName(plot);
       const outputs = Object.entries({ "--out": out, "--plot": plot }).flatMap(([option, place]) =>
@@ -46,16 +54,12 @@ export function addGenesCommand(program: Command): void {
       await withStudy(source, signal, async (study, supervision) => {
         const summary = await study.summarize(genes, { by, assay, ...supervision });
         const tables = out === undefined ? [] : [tablePieces(summary.table, delimiterFor(out))];
-        const plots = plot === undefined ? [] : [[await dotPlot(summary, plot)]];
+        const plots =
+          plot === undefined ? [] : [[await figureFile(await drawGenes(study, summary, flags, supervision), plot)]];
         await write([...tables, ...plots], signal);
         const text = format(summary.table, { maxRows: Infinity, digits: 3 });
         return { diagnostics: summary.diagnostics, text, isPiped: outputs.some(({ place }) => isStandard(place)) };
       });
     }),
   );
-}
-
-async function dotPlot(summary: CellSummary, place: string): Promise<Uint8Array> {
-  const { plotMarkers } = await import("../../plot/index.js");
-  return figureFile(plotMarkers(summary), place);
 }

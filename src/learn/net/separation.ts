@@ -20,8 +20,9 @@ export function isSeparated({ x, y, family, followUp, weights, factors }: NetPro
   const last = points[points.length - 1];
   const free = [...factors.keys()].filter((col) => factors[col] === 0 || last.lambda === 0);
   if (family === "gaussian" || free.length === 0) return false;
-  if (free.length > MOST_CHECKED)
+  if (free.length > MOST_CHECKED) {
     return last.lambda === 0 && family !== "poisson" && last.devianceExplained > SATURATED;
+  }
   const data = { ...(followUp ?? { y }), ...Object.fromEntries(free.map((col) => [`x${col}`, columnAt(x, col)])) };
   // Only which rows count matters here.
   const options = { weights: weights.map((weight) => (weight > 0 ? 1 : NaN)) };

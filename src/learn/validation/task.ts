@@ -5,7 +5,7 @@ import {
   isMatrix,
   isResult,
   isVector,
-  leaveOut,
+  inCode,
   type Matrix,
   pickEntries,
   readFactor,
@@ -51,7 +51,7 @@ export interface Task {
 function lassoOptions(options: Method["options"], { seed, groups }: Task["settings"], rows: Int32Array): object {
   if (options.offset !== undefined) {
     throw new EigengeneError("invalid-option", CALLER, "a lasso with an offset cannot be validated here.", [
-      leaveOut("offset"),
+      inCode("leave it out"),
     ]);
   }
   return {

@@ -73,8 +73,9 @@ export function drawGroups(
   const isShown = (row: number): boolean =>
     !Number.isNaN(values[row]) && [groups, subgroups, parts].every((own) => !own || own.codes[row] >= 0);
   const shown = [...values.keys()].filter(isShown);
-  if (shown.length === 0)
+  if (shown.length === 0) {
     throw nothingToDraw(caller, labels === undefined ? "x has no values" : "no value has a group");
+  }
 
   const [outer, inner] = [usedBy(shown, groups), usedBy(shown, subgroups)];
   const [count, each] = [outer.levels.length, inner.levels.length];

@@ -62,12 +62,13 @@ export function plotHistogram(x: Numbers, options?: PlotHistogramOptions): Figur
     ...[...layers.values()].flat().map((layer) => tallestOf(layer.values, bins, { ...settings, curve })),
   );
   const legend: LegendEntry[] = labels ? groupLegend(labels.levels, "square") : [];
-  if (curve)
+  if (curve) {
     legend.push({
       label: curve === "normal" ? `Fitted ${settings.log ? "log-" : ""}normal` : "Density",
       color: labels ? undefined : INK_COLOR,
       shape: "line",
     });
+  }
   const rows = arrangeFacets(panels, (facet) => {
     const panel = layeredPanel(layers.get(facet) ?? [], bins, { ...settings, ...size, curve });
     if (facet.name === undefined) return panel;

@@ -123,11 +123,8 @@ export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptio
   const legend = hasLegend ? groupLegend(labels.levels).map((entry, code) => ({ ...entry, color: palette[code] })) : [];
   const ariaLabel = `${axisLabel} map of ${countOf(coordinates.rows, "point")}`;
   // Groups and values have their chosen colours already.
-  return drawPanels(
-    CALLER,
-    { ariaLabel, look: labels || shading ? { ...look, colors: undefined } : look, legend },
-    panels,
-  );
+  const isPlain = !labels && !shading && Array.isArray(look.colors);
+  return drawPanels(CALLER, { ariaLabel, look: isPlain ? look : { ...look, colors: undefined }, legend }, panels);
 }
 
 function groupNames(labels: GroupLabel[]): Markish {

@@ -160,8 +160,9 @@ export function drawIntervals(
   const { look, ...size } = readFigure(caller, options, { ...own, ...fittedRules() });
   const { rows, label, reference, referenceName = reference, finish = (panel) => panel } = intervals;
   const numbers = rows.flatMap(({ estimate, lower, upper }) => [estimate, lower, upper]);
-  if (!numbers.some(Number.isFinite) && !(intervals.hasArrows && rows.length > 0))
+  if (!numbers.some(Number.isFinite) && !(intervals.hasArrows && rows.length > 0)) {
     throw nothingToDraw(caller, "no estimate or limit is finite");
+  }
   const names = rows.map(({ name }) => name);
   const bands = layOutBands(caller, names, { ...size, horizontal: true, breadth: Math.max(24, 60 / rows.length) });
   const [low, high] = domainOf(caller, numbers, [reference ?? NaN]);

@@ -71,8 +71,9 @@ export function plotCurve(
   const [from, to] = readArgument("plotCurve", "range", range ?? null, limitsRule()) as Limits;
   const traceOf = discrete ? steppedTrace : smoothTrace;
   const whole = traceOf(curve, [from, to]);
-  if (!Array.from(whole.y).some(Number.isFinite))
+  if (!Array.from(whole.y).some(Number.isFinite)) {
     throw nothingToDraw("plotCurve", "the function gives no finite number");
+  }
   const tails: { label: string; part: Limits }[] = [];
   if (below !== undefined) tails.push({ label: `≤ ${showRounded(below)}`, part: [from, Math.min(below, to)] });
   if (above !== undefined) tails.push({ label: `≥ ${showRounded(above)}`, part: [Math.max(above, from), to] });
