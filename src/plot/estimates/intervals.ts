@@ -1,7 +1,6 @@
-// Estimates with their intervals, one to a line.
-import { dot, link, ruleX } from "@observablehq/plot";
+// The results that are drawn as estimates with their intervals.
 import type { Figure } from "#dom";
-import { EigengeneError, inCode, relyingOn, type Rule } from "../../core/index.js";
+import { EigengeneError, inCode, relyingOn } from "../../core/index.js";
 import type { ChisqTestResult, DunnResult, EffectSize, TestResult } from "../../inference/index.js";
 import {
   type AnyFit,
@@ -12,39 +11,12 @@ import {
   type MlmFit,
   type TukeyResult,
 } from "../../models/index.js";
-import { domainOf, showInterval, showLevel, showPValue, showRounded } from "../axes.js";
+import { showInterval, showLevel, showPValue, showRounded } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR } from "../colors.js";
-import { ENDS, layOutBands } from "../distribution/bands.js";
 import { plotExpected } from "../distribution/counts.js";
-import { draw, type Panel } from "../figure.js";
-import type { LegendEntry } from "../header.js";
-import { nothingToDraw, requireKind } from "../input.js";
-import { type FigureOptions, fittedRules, readFigure } from "../size.js";
-
-interface Row {
-  name: string;
-  estimate: number;
-  lower: number;
-  upper: number;
-  /** By default, whether the interval excludes the reference. */
-  standsOut?: boolean;
-}
-
-interface Intervals {
-  rows: Row[];
-  /** What is estimated, and its value where there is no effect. */
-  label: string;
-  reference?: number;
-  /** What the axis calls that, if not the number itself. */
-  referenceName?: string;
-  title?: string;
-  /** By default, a key to the colours. */
-  legend?: LegendEntry[];
-  /** Whether lines that are infinite are worth a figure of their own. */
-  hasArrows?: boolean;
-  /** Last changes to the plot, such as another axis. */
-  finish?: (panel: Panel) => Panel;
-}
+import { requireKind } from "../input.js";
+import type { FigureOptions } from "../size.js";
+import { drawIntervals, type Intervals } from "./interval-lines.js";
 
 /**
  * The differences between means that `tukeyHSD` found, with their intervals. Those that exclude 0 stand out.
@@ -148,48 +120,4 @@ function oneInterval(
   const interval = `${showLevel(confLevel)} interval ${showInterval(confInt)}`;
   const legend = [{ label: `Estimate ${showRounded(estimate, confInt)}, ${interval}` }];
   return { rows: [{ name: "", estimate, lower: confInt[0], upper: confInt[1] }], label, legend };
-}
-
-/** `own` has the rules of any options that the caller has used already. */
-export function drawIntervals(
-  caller: string,
-  intervals: Intervals,
-  options: unknown,
-  own: Record<string, Rule<unknown>> = {},
-): Figure {
-  const { look, ...size } = readFigure(caller, options, { ...own, ...fittedRules() });
-  const { rows, label, reference, referenceName = reference, finish = (panel) => panel } = intervals;
-  const numbers = rows.flatMap(({ estimate, lower, upper }) => [estimate, lower, upper]);
-  if (!numbers.some(Number.isFinite) && !(intervals.hasArrows && rows.length > 0)) {
-    throw nothingToDraw(caller, "no estimate or limit is finite");
-  }
-  const names = rows.map(({ name }) => name);
-  const bands = layOutBands(caller, names, { ...size, horizontal: true, breadth: Math.max(24, 60 / rows.length) });
-  const [low, high] = domainOf(caller, numbers, [reference ?? NaN]);
-  const shown = (value: number): number => Math.max(low, Math.min(high, value));
-  const colorOf = ({ lower, upper, standsOut }: Row): string =>
-    (standsOut ?? (reference !== undefined && (lower > reference || upper < reference))) ? ACCENT_COLOR : MAIN_COLOR;
-
-  const lines = rows.map(({ lower, upper }, place) => bands.span([place, shown(lower)], [place, shown(upper)]));
-  const openEnds = rows.flatMap((row, y) =>
-    [row.lower, row.upper].filter((end) => Math.abs(end) === Infinity).map((end) => ({ end, y, row })),
-  );
-  const legend = intervals.legend ?? [
-    { label: `Excludes ${referenceName}`, color: ACCENT_COLOR },
-    { label: `Includes ${referenceName}`, color: MAIN_COLOR },
-  ];
-  const marks = [
-    ruleX(reference === undefined ? [] : [reference], { strokeDasharray: "4 3" }),
-    link(lines, { ...ENDS, stroke: (_, place) => colorOf(rows[place]), strokeWidth: 2, className: "intervals" }),
-    openEnds.map(({ end, y, row }) =>
-      dot([[shown(end), y]], { symbol: "triangle", rotate: 90 * Math.sign(end), r: 4, fill: colorOf(row) }),
-    ),
-    dot(rows, { x: (row: Row) => shown(row.estimate), y: (_, place) => place, r: 4, fill: colorOf }),
-  ];
-  return draw(caller, {
-    ariaLabel: label,
-    look: { ...look, title: look.title ?? intervals.title },
-    legend,
-    ...finish(bands.panel(label, [low, high], marks)),
-  });
 }

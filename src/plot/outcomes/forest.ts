@@ -4,7 +4,7 @@ import { EigengeneError, inCode, readOptions, relyingOn } from "../../core/index
 import { confLevelRule } from "../../inference/index.js";
 import { confint, type CoxFit, type FirthFit, type GlmerFit, type GlmFit } from "../../models/index.js";
 import { logTicks, showLevel, showRounded } from "../axes.js";
-import { drawIntervals } from "../estimates/intervals.js";
+import { drawIntervals } from "../estimates/interval-lines.js";
 import type { Panel } from "../figure.js";
 import { requireKind } from "../input.js";
 import { marginFor } from "../labels.js";

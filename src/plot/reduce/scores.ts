@@ -9,7 +9,6 @@ import {
   is,
   type Labels,
   type Rules,
-  say,
 } from "../../core/index.js";
 import { columnOf, meanOf } from "../../describe/index.js";
 import { domainOf, extentOf, numberAxes, showLevel } from "../axes.js";
