@@ -130,7 +130,7 @@ describe("plotEmbedding", () => {
     const at = decodeRaster(svg);
     expect([at(24, 324), at(424, 324), at(424, 124)]).toEqual(["#d9d9d9ff", "#fde725ff", "#bbbbbbff"]);
     expect(texts(svg).slice(2)).toEqual(["CD3E", "0", "4", "8", "missing"]);
-    expect(select(svg, "image")[0].getAttribute("y")).toBe("0");
+    expect(select(svg, "image")[0].getAttribute("height")).toBe("448");
   });
 
   test("takes the results that hold a map, and names few points", () => {
