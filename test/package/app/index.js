@@ -2,6 +2,7 @@
 import { engineInfo, format, init, kmeans, prcomp, tTest } from "eigengene";
 import { analyzeCells } from "eigengene/cells";
 import { readCounts, readTable } from "eigengene/io";
+import { createCellMap } from "eigengene/map";
 import { plotScree } from "eigengene/plot";
 import { createWorker } from "eigengene/worker";
 import { BASE64 } from "./files.js";
@@ -35,6 +36,7 @@ async function run() {
   const direct = await work({ analyzeCells, format, kmeans, prcomp, readCounts, readTable, tTest });
   const figure = plotScree(prcomp(x));
   globalThis.document?.body.append(figure);
+  if (globalThis.document) createCellMap(document.body, { embedding: x, groups: kmeans(x, 2, { nstart: 1 }).cluster });
 
   const worker = createWorker(settings.worker);
   const inWorker = await work(worker);
