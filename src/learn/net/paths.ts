@@ -58,8 +58,11 @@ export const NET_FAMILIES = {
   cox: { link: "log", variance: "poisson" },
 } as const;
 
-/** A fit's coefficients are read, and get about five digits. Those of a fold only predict, for an error of far fewer. */
-const TOLERANCES = { whole: 1e-13, fold: 1e-8 };
+/**
+ * A fit's coefficients are read, and get about five digits. Those of a fold only predict, for an error of far fewer.
+ * Cox's likelihood is flattest where its held-out error is steepest.
+ */
+const TOLERANCES = { whole: 1e-13, fold: 1e-8, coxFold: 1e-10 };
 
 /** Log odds below this are rounding error, by which an empty model of balanced classes would seem to prefer one. */
 const EVEN_ODDS = 1e-12;
@@ -178,7 +181,10 @@ export function* followPaths(scope: Scope, given: NetProblem, givenFolds?: Int32
     standardize,
     stride: 0,
     intercept,
-    tolerances: scope.upload(Float64Array, new Float64Array(paths).fill(TOLERANCES.fold).with(0, TOLERANCES.whole)),
+    tolerances: scope.upload(
+      Float64Array,
+      new Float64Array(paths).fill(followUp ? TOLERANCES.coxFold : TOLERANCES.fold).with(0, TOLERANCES.whole),
+    ),
     mostPasses: MOST_PASSES,
     states: scope.reserve(Uint8Array, paths * stateBytes),
     stateBytes,

@@ -48,7 +48,9 @@ hazards("coxph", .(fit), own, shape = function(fit) list(coefficients = table_of
 # R's predictors of two equal rows may differ by rounding, so that it misses their tie.
 hazards("coxph-concordance", concordancefit(.(fit)$y, -round(.(fit)$linear.predictors, 10), .(fit)$strata, .(fit)$weights)$concordance, paste0(own, ".concordance"))
 hazards("coxph-residuals", I(unname(residuals(.(fit), .(type)))), sprintf('residuals(%s, { type: "%s" })', own, type), type = pick("martingale", "deviance"))
+# With late entry, R leaves the weights out of the means about which it predicts.
 hazards("coxph-predict", predict(.(fit), later, se.fit = TRUE, reference = "sample"), sprintf("predict(%s, later)", own), later = head(na.omit(d), 4), terms = cox_terms(FALSE),
+  weighted = flip(0.3) && !grepl("entry", formula),
   shape = function(p) list(fit = unname(p$fit), se = unname(p$se.fit)))
 hazards("coxph-anova", anova(.(fit))[-1, ], sprintf("anova(%s)", own), terms = pick("z + a", "a * z", "a + z + strata(s)"), weighted = FALSE,
   shape = function(table) list(table = records(data.frame(statistic = table$Chisq, df = table$Df))))
