@@ -45,11 +45,14 @@ const SHRINKING = 0.65;
 const LEAST_SIDE = 120;
 
 /** The size of each of `count` panels. */
-export function panelSize(count: number, whole: Partial<Size>, usual: Size): Size {
+export function panelSize(caller: string, count: number, whole: Partial<Size>, usual: Size): Size {
   const across = columnsFor(count);
   const sideOf = (side: keyof Size, parts: number): number =>
-    Math.max(LEAST_SIDE, (whole[side] ?? parts * usual[side] * (count > 1 ? SHRINKING : 1)) / parts);
-  return { width: sideOf("width", across), height: sideOf("height", Math.ceil(count / across)) };
+    (whole[side] ?? parts * usual[side] * (count > 1 ? SHRINKING : 1)) / parts;
+  const size = { width: sideOf("width", across), height: sideOf("height", Math.ceil(count / across)) };
+  if (Math.min(size.width, size.height) >= LEAST_SIDE) return size;
+  const problem = `at this size ${countOf(count, "facet")} have no room.`;
+  throw new EigengeneError("invalid-option", caller, problem, ["make the figure larger", "draw fewer of them"]);
 }
 
 /** The room that a panel leaves above its plot. */

@@ -114,8 +114,18 @@ describe("significance", () => {
 
   test("takes one test for two groups alone, and does not round a p-value over a limit", () => {
     const comparisons = { ...tTest(y.slice(0, 18), y.slice(18)), pValue: 0.04996 };
-    expect(marksOf(plotBox(y, sex, { comparisons }))).toEqual({ "01": "p = 0.04996" });
+    expect(marksOf(plotBox(y, sex, { comparisons }))).toEqual({ "01": "p < 0.05" });
     expectRefusal(() => plotBox(y, g, { comparisons }), "invalid-option", /pairs of the 3 groups/);
+    expectRefusal(() => plotBox(y, sex, { comparisons: tTest(y) }), "invalid-option", /pairs of the 2 groups/);
+  });
+
+  test("refuses to guess where two factors have the same levels", () => {
+    const [a, b] = [2, 4].map((period) => series(36, (row) => (row % period < period / 2 ? "no" : "yes")));
+    const both = aov("y ~ a * b", { y, a, b });
+    const within = contrast(emmeans(both, "a", { by: "b" }));
+    for (const options of [{ subgroups: b, comparisons: within }, { comparisons: tukeyHSD(both) }]) {
+      expectRefusal(() => plotBox(y, a, options), "invalid-option", /not clear which groups/);
+    }
   });
 });
 
@@ -141,12 +151,21 @@ test("stacked bars reach their column's total, or 100%", () => {
     ],
     1,
   );
+  expectNear(
+    readFigure(plotCounts(table([..."aaab"]), { stack: "shares" })).bars(),
+    [
+      [0, 75],
+      [75, 100],
+    ],
+    1,
+  );
 });
 
 test("each group's fitted curve has the area of its bars", () => {
   const values = series(400, (row) => normal() + (row < 100 ? 2 : 0));
   const groups = values.map((_, row) => (row < 100 ? "high" : "low"));
   const figure = readFigure(plotHistogram(values, { groups, curve: "normal" }));
+  expect(readFigure(plotHistogram(values, { groups: groups.with(0, null) })).legend).toContain("No group");
   const [high, low] = figure.lines('[aria-description="density"]');
   expect(areaUnder(low) / areaUnder(high)).toBeCloseTo(3, 0);
   const [peak] = high.reduce((best, point) => (point[1] > best[1] ? point : best));

@@ -57,8 +57,9 @@ describe("plotLines", () => {
     expect(figure.legend).toEqual(["Mean"]);
   });
 
-  test("keeps labels in the order in which they come", () => {
+  test("keeps labels in the order in which they come, unless only their numbers differ", () => {
     expect(readFigure(plotLines(["2 h", "10 h", "1 d"], [1, 2, 3])).ticks("x")).toEqual(["2 h", "10 h", "1 d"]);
+    expect(readFigure(plotLines(["0h", "24h", "0h", "6h"], [1, 3, 1, 2])).ticks("x")).toEqual(["0h", "6h", "24h"]);
   });
 });
 

@@ -86,6 +86,7 @@ test("many points are an image in their chosen colour, or shapes on request", ()
 test("facets have their own points on the same axes", () => {
   const figure = readFigure(plotScatter(x, z, { facets: g.map((level, row) => (row < 3 ? null : level)) }));
   expect(figure.texts(".facet text")).toEqual(["a", "b", "c"]);
+  expectRefusal(() => plotScatter(x, z, { facets: g, width: "60mm" }), "invalid-option", /3 facets have no room/);
   expect(figure.all('[aria-label="dot"]').map(({ children }) => children.length)).toEqual([19, 19, 19]);
   for (const axis of ["x", "y"]) {
     const ticks = figure.all(`[aria-label="${axis}-axis tick label"]`).map(({ innerHTML }) => innerHTML);

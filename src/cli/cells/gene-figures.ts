@@ -3,6 +3,7 @@ import type { CellDataSet, CellSummary, SummarizeOptions } from "../../cells/ind
 import { factor, isFactor, type Labels, showList, type Supervision } from "../../core/index.js";
 import type { Figure } from "../../plot/index.js";
 import { mistake } from "../messages.js";
+import { chooseMaps, withMap } from "./publish/choose.js";
 
 export const GENE_FIGURES = ["dots", "violin", "map"] as const;
 
@@ -23,8 +24,7 @@ export async function drawGenes(
   const { combineFigures, plotEmbedding, plotMarkers, plotViolin } = await import("../../plot/index.js");
   if (plotType === "dots") return plotMarkers(summary);
 
-  const { umap, tsne } = study.results();
-  const map = plotType === "map" ? (tsne ?? umap ?? (await study.tsne(supervision))) : undefined;
+  const [map] = plotType === "map" ? chooseMaps((await withMap("genes", study, supervision)).embeddings) : [];
   const columns = await study.columns();
   if (split !== undefined && !Object.hasOwn(columns, split)) {
     throw mistake(`--split names no annotation of the cells, which have ${showList(Object.keys(columns))}.`);
@@ -37,7 +37,7 @@ export async function drawGenes(
     const size = parts ? {} : { width: MAP_SIDE, height: MAP_SIDE };
     panels.push(
       map
-        ? plotEmbedding(map, { values, valueLabel, facets: parts, ...size })
+        ? plotEmbedding(map.points, { axisLabel: map.name, values, valueLabel, facets: parts, ...size })
         : plotViolin(values, groups, { valueLabel, subgroups: parts }),
     );
   }

@@ -15,6 +15,7 @@ import {
 } from "../../core/index.js";
 import { columnOf, sumOf, table } from "../../describe/index.js";
 import type { ChisqTestResult } from "../../inference/index.js";
+import { transpose } from "../../linalg/index.js";
 import { domainOf, extentOf } from "../axes.js";
 import { GROUP_COLORS, groupColor, INK_COLOR, MAIN_COLOR } from "../colors.js";
 import { draw } from "../figure.js";
@@ -42,7 +43,10 @@ const STACK = is.oneOf("counts", "shares").optional();
 export function plotCounts(counts: MatrixLike | Factor, options?: PlotCountsOptions): Figure {
   const matrix = isFactor(counts) ? table(counts) : readFiniteMatrix("plotCounts", "counts", counts);
   const { stack, ...settings } = readFigure("plotCounts", options, { ...bandRules(), stack: STACK });
-  return stack ? drawStacks(named("plotCounts", matrix), stack, settings) : drawCounts("plotCounts", matrix, settings);
+  if (!stack) return drawCounts("plotCounts", matrix, settings);
+  // The counts of one factor make one stack.
+  const stacks = matrix.rows === 1 ? { ...transpose(matrix), colNames: matrix.rowNames ?? [""] } : matrix;
+  return drawStacks(named("plotCounts", stacks), stack, settings);
 }
 
 /** The observed counts of a chi-squared test, each with a line at the count that was expected. */

@@ -82,7 +82,9 @@ export function drawGroups(
   requireFewCurves(caller, each, "subgroup");
   const slot = subgroups ? SHARED_BAND / each : 1;
   // The names tell the groups apart, so colours that would repeat are better left out.
-  const isColored = subgroups || (count > 1 && count <= (look.colors ? EXTENDED_COLORS : GROUP_COLORS).length);
+  const isColored =
+    subgroups ||
+    ((count > 1 || (groups && look.colors)) && count <= (look.colors ? EXTENDED_COLORS : GROUP_COLORS).length);
   const facets = facetsOf(caller, parts, values.length).map(({ name, rows }) => {
     const members = new Map<number, number[]>();
     for (const row of rows.filter(isShown)) {
@@ -106,7 +108,8 @@ export function drawGroups(
   const cells = facets.flatMap((facet) => facet.cells);
 
   const usual = { width: Math.min(720, 200 + 35 * count * (each + 1)), height: 360 };
-  const size = facets.length > 1 ? panelSize(facets.length, settings, { width: 1.2 * usual.width, height: 460 }) : {};
+  const size =
+    facets.length > 1 ? panelSize(caller, facets.length, settings, { width: 1.2 * usual.width, height: 460 }) : {};
   const bands = layOutBands(caller, outer.levels, {
     ...settings,
     ...size,

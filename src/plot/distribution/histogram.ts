@@ -7,9 +7,9 @@ import { domainOf, extentOf, numberAxes, showInterval, showLevel, showRounded } 
 import { ACCENT_COLOR, groupColor, INK_COLOR, MAIN_COLOR } from "../colors.js";
 import { arrangeFacets, facetsOf, marginAbove, panelSize } from "../facets.js";
 import { draw, drawPanels, MARGINS } from "../figure.js";
-import { groupLegend, type LegendEntry } from "../header.js";
+import type { LegendEntry } from "../header.js";
 import { nothingToDraw, readCoordinate, requireFewCurves } from "../input.js";
-import { readLabels } from "../rows.js";
+import { colorRows, readLabels } from "../rows.js";
 import { type AxesOptions, axesRules, facetedRules, type FacetOptions, readFigure } from "../size.js";
 import { BAR, binsFor, DASHED, histogramPanel, type Layer, layeredPanel, tallestOf, wholeCount } from "./bars.js";
 
@@ -55,13 +55,13 @@ export function plotHistogram(x: Numbers, options?: PlotHistogramOptions): Figur
   );
   if (labels) requireFewCurves("plotHistogram", labels.levels.length, "group");
   const panels = facetsOf("plotHistogram", parts, given.length);
-  const size = panelSize(panels.length, settings, { width: SIZE[0], height: SIZE[1] });
+  const size = panelSize("plotHistogram", panels.length, settings, { width: SIZE[0], height: SIZE[1] });
   const bins = binsFor("plotHistogram", values, { ...settings, ...size });
   const layers = new Map(panels.map((facet) => [facet, layersOf(given, facet.rows, labels)]));
   const tallest = Math.max(
     ...[...layers.values()].flat().map((layer) => tallestOf(layer.values, bins, { ...settings, curve })),
   );
-  const legend: LegendEntry[] = labels ? groupLegend(labels.levels, "square") : [];
+  const legend: LegendEntry[] = colorRows(labels).legend.map((entry) => ({ ...entry, shape: "square" }));
   if (curve) {
     legend.push({
       label: curve === "normal" ? `Fitted ${settings.log ? "log-" : ""}normal` : "Density",
@@ -80,7 +80,7 @@ export function plotHistogram(x: Numbers, options?: PlotHistogramOptions): Figur
 /** The values of some rows, by their groups. */
 function layersOf(values: Float64Array, rows: number[], groups?: Factor): Layer[] {
   if (!groups) return [{ values: presentValues(pickNumbers(values, rows)) }];
-  return groups.levels.map((_, code) => {
+  return [...(groups.codes.includes(-1) ? [-1] : []), ...groups.levels.keys()].map((code) => {
     const members = rows.filter((row) => groups.codes[row] === code);
     return { values: presentValues(pickNumbers(values, members)), color: groupColor(code) };
   });

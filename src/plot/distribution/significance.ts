@@ -27,15 +27,19 @@ export const TIER_HEIGHT = 21;
 
 const MOST_BRACKETS = 28;
 
+/** The methods of the tests that compare groups. */
+const OF_GROUPS = /two.sample|two variances|paired|wilcoxon|kruskal|one-way|permutation/i;
+
 const STARS = [0.05, 0.01, 0.001];
 
 export const STARS_KEY = "* p < 0.05, ** p < 0.01, *** p < 0.001";
 
 function labelOf(p: number, hasStars: boolean): string {
   if (hasStars) return "*".repeat(STARS.filter((limit) => p < limit).length) || "ns";
+  if (p < 1e-4) return "p < 0.0001";
   // Rounding must not carry a p-value over a usual limit.
-  const digits = STARS.includes(Number(p.toPrecision(2))) ? 4 : 2;
-  return p < 1e-4 ? "p < 0.0001" : `p = ${showTick(Number(p.toPrecision(digits)))}`;
+  const rounded = Number(p.toPrecision(2));
+  return `p ${STARS.includes(rounded) && p < rounded ? "<" : "="} ${showTick(rounded)}`;
 }
 
 function isComparison(row: unknown): row is MarkedComparison {
@@ -55,7 +59,13 @@ function readComparisons(caller: string, given: unknown, groups: Labelled[]): Ma
   if (isResult(given) && given.kind === "pairwise") {
     return relyingOn(caller, given, () => fromPairwise(given as unknown as PairwiseResult));
   }
-  if (isResult(given) && given.kind === "test" && typeof given.pValue === "number" && groups.length === 2) {
+  if (
+    isResult(given) &&
+    given.kind === "test" &&
+    typeof given.pValue === "number" &&
+    groups.length === 2 &&
+    OF_GROUPS.test(String(given.method))
+  ) {
     const [[one], [other]] = groups.map(namesOf);
     return [{ contrast: `${other.name}-${one.name}`, by: one.by, pAdj: given.pValue }];
   }
@@ -82,19 +92,32 @@ function namesOf({ group, subgroup, facet }: Labelled): { name: string; by?: str
 export function findBrackets(caller: string, given: unknown, groups: Labelled[], hasStars: boolean): Bracket[] {
   const comparisons = readComparisons(caller, given, groups);
   const keyOf = (by: string | undefined, name: string): string => JSON.stringify([by, name]);
-  const byName = new Map(
-    groups.flatMap((group) => namesOf(group).map(({ by, name }) => [keyOf(by, name), group] as const)),
-  );
+  const byName = new Map<string, Labelled[]>();
+  for (const group of groups) {
+    for (const key of new Set(namesOf(group).map(({ by, name }) => keyOf(by, name)))) {
+      byName.set(key, [...(byName.get(key) ?? []), group]);
+    }
+  }
+  const joined = new Set<string>();
   const brackets = comparisons.flatMap(({ contrast, by, pAdj }) => {
     // A name may hold the sign that parts two.
-    const splits = Array.from(contrast.matchAll(/[-/]/g), ({ index }) => [
-      contrast.slice(0, index),
-      contrast.slice(index + 1),
-    ]);
-    const [one, other] =
-      splits.map((names) => names.map((name) => byName.get(keyOf(by, name)))).find((pair) => pair.every(Boolean)) ?? [];
-    if (!one || !other || one.facet !== other.facet || !(pAdj >= 0)) return [];
+    const pairs = Array.from(contrast.matchAll(/[-/]/g), ({ index }) => {
+      const [ones, others] = [contrast.slice(0, index), contrast.slice(index + 1)].map(
+        (name) => byName.get(keyOf(by, name)) ?? [],
+      );
+      return ones.flatMap((one) =>
+        others.filter((other) => other !== one && other.facet === one.facet).map((other) => [one, other]),
+      );
+    }).flat();
+    if (pairs.length === 0 || !(pAdj >= 0)) return [];
+    const [[one, other]] = pairs;
     const [from, to] = [Math.min(one.place, other.place), Math.max(one.place, other.place)];
+    const key = keyOf(one.facet, `${from} ${to}`);
+    if (pairs.length > 1 || joined.has(key)) {
+      const problem = say`it is not clear which groups ${{ contrast }} of ${option("comparisons")} joins.`;
+      throw new EigengeneError("invalid-option", caller, problem, ["give each factor's levels names of their own"]);
+    }
+    joined.add(key);
     return { facet: one.facet, from, to, label: labelOf(pAdj, hasStars) };
   });
   if (brackets.length === 0 && comparisons.length > 0) {

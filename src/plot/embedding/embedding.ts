@@ -95,7 +95,7 @@ export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptio
   // On the map, the groups' names would cover those of the points, or all of a small panel.
   const hasLegend = labels && !shading && (settings.legend ?? (names.length > 0 || facets.length > 1));
 
-  const { width, height } = panelSize(facets.length, settings, { width: WIDTH, height: HEIGHT });
+  const { width, height } = panelSize(CALLER, facets.length, settings, { width: WIDTH, height: HEIGHT });
   const top = marginAbove(facets[0], 0);
   const points = fitInto(coordinates, width, height - top);
   points.y = points.y.map((y) => y + top);

@@ -67,7 +67,7 @@ export function drawLines(caller: string, parts: LinePanel[], settings: Lines): 
   const floor = traces.some(({ style }) => style === "shade") ? [0] : [];
   const xDomain = domainOf(caller, ...traces.map(({ x }) => x));
   const yDomain = domainOf(caller, floor, ...reach, ...traces.map(({ y }) => y));
-  const axes = numberAxes({ ...settings, ...panelSize(parts.length, settings, SIZE) }, xDomain, yDomain);
+  const axes = numberAxes({ ...settings, ...panelSize(caller, parts.length, settings, SIZE) }, xDomain, yDomain);
   const x = { ...axes.x, ...(names && namedTicks(names, axes.width)) };
   const panels = arrangeFacets(parts, (part) =>
     withLogTicks({ ...axes, x, marginTop: marginAbove(part, 14), marks: [part.traces.map(markOf), part.marks] }, log),

@@ -8,12 +8,18 @@ export interface Places {
   names?: string[];
 }
 
-/** Labels keep the order in which they come, since "10 h" would sort before "2 h". A factor has its own. */
+const NUMBER = /(^-)?\d+(\.\d+)?/;
+
+/** Labels that differ only in a number go by that, and others keep the order in which they come. A factor has its own. */
 export function readPlaces(caller: string, name: string, given: unknown): Places {
   const isText = Array.isArray(given) && given.some((value) => typeof value === "string");
   if (!isText && !isFactor(given)) return { x: readCoordinate(caller, name, given) };
   const { levels, codes } = readFactor(caller, name, given);
   const order = isText ? [...new Set(codes)].filter((code) => code >= 0) : [...levels.keys()];
+  const numberOf = (code: number): number => Number(NUMBER.exec(levels[code])?.[0]);
+  if (isText && new Set(levels.map((level) => level.replace(NUMBER, "\0"))).size === 1) {
+    order.sort((a, b) => numberOf(a) - numberOf(b));
+  }
   const places = new Map(order.map((code, place) => [code, place]));
   return { x: Float64Array.from(codes, (code) => places.get(code) ?? NaN), names: order.map((code) => levels[code]) };
 }

@@ -121,7 +121,11 @@ export function drawScatter(caller: string, parts: (Scatter & { curves: Curve[] 
   const yDomain = extentOf([low, high, ...curves.flatMap(({ lower, upper }) => [...shown(lower), ...shown(upper)])]);
   const xDomain = domainOf(caller, ...parts.map(({ x }) => x));
   const [width, height] = SCATTER_SIZE;
-  const axes = numberAxes({ ...settings, ...panelSize(parts.length, settings, { width, height }) }, xDomain, yDomain);
+  const axes = numberAxes(
+    { ...settings, ...panelSize(caller, parts.length, settings, { width, height }) },
+    xDomain,
+    yDomain,
+  );
   const panels = arrangeFacets(parts, (part) => {
     const marks = [
       part.curves.map((curve) => {

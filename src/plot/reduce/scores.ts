@@ -1,15 +1,6 @@
 import { hull, line, ruleX, ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import {
-  countOf,
-  EigengeneError,
-  factor,
-  type Factor,
-  inCode,
-  is,
-  type Labels,
-  type Rules,
-} from "../../core/index.js";
+import { countOf, EigengeneError, factor, type Factor, inCode, is, type Labels, type Rules } from "../../core/index.js";
 import { columnOf, meanOf } from "../../describe/index.js";
 import { domainOf, extentOf, numberAxes, showLevel } from "../axes.js";
 import { ACCENT_COLOR, GROUP_COLORS, groupColor } from "../colors.js";

@@ -1,5 +1,5 @@
 // Which of a study's maps and annotations go on its site, and in which order.
-import { CSV_HEADINGS } from "../../../cells/index.js";
+import { type CellDataSet, CSV_HEADINGS, type KeptCells, keptCellsOf } from "../../../cells/index.js";
 import {
   type Diagnostic,
   isFactor,
@@ -12,6 +12,7 @@ import {
   readVector,
   say,
   showList,
+  type Supervision,
 } from "../../../core/index.js";
 import { columnNamed, type Columns, withUsedLevels } from "../../../io/index.js";
 import type { ColumnEntry } from "../../../site/index.js";
@@ -82,4 +83,13 @@ function readColumn(name: string, column: LabelList): SiteColumn {
   }
   const { levels, codes } = withUsedLevels(readFactor(CALLER, name, column));
   return { name, levels, values: new Int16Array(codes) };
+}
+
+/** A source without a map gets a UMAP, and clusters to colour that by. */
+export async function withMap(caller: string, study: CellDataSet, supervision: Supervision): Promise<KeptCells> {
+  const kept = await keptCellsOf(caller, study, supervision);
+  if (chooseMaps(kept.embeddings).length > 0) return kept;
+  if (!Object.hasOwn(kept.columns, "cluster")) await study.cluster(supervision);
+  await study.umap(supervision);
+  return keptCellsOf(caller, study, supervision);
 }

@@ -1,12 +1,11 @@
 // `eigengene publish`: a study as a static site.
 import { basename } from "node:path";
 import type { Command } from "commander";
-import { type CellDataSet, type KeptCells, keptCellsOf } from "../../../cells/index.js";
-import { countOf, plainLines, showBytes, showList, type Supervision } from "../../../core/index.js";
+import { countOf, plainLines, showBytes, showList } from "../../../core/index.js";
 import { runAction } from "../../action.js";
 import { listFlag, toOption } from "../../flags.js";
 import { addStudyFlags, filesRead, SOURCE_HELP } from "../ask.js";
-import { chooseColumns, chooseMaps } from "./choose.js";
+import { chooseColumns, chooseMaps, withMap } from "./choose.js";
 import { writeData } from "./data.js";
 import { prepareSite } from "./folder.js";
 
@@ -39,7 +38,7 @@ export function addPublishCommand(program: Command): void {
       const writeSite = await prepareSite(out, await filesRead(command, source));
       const signal = catchInterrupts();
       await withStudy(source, signal, async (study, supervision) => {
-        const kept = await withMap(study, supervision);
+        const kept = await withMap("publish", study, supervision);
         const maps = chooseMaps(kept.embeddings);
         const { columns, diagnostics } = chooseColumns(kept.columns, wanted);
         const contents = {
@@ -60,13 +59,4 @@ export function addPublishCommand(program: Command): void {
       });
     }),
   );
-}
-
-/** A source without a map gets a UMAP, and clusters to colour that by. */
-async function withMap(study: CellDataSet, supervision: Supervision): Promise<KeptCells> {
-  const kept = await keptCellsOf("publish", study, supervision);
-  if (chooseMaps(kept.embeddings).length > 0) return kept;
-  if (!Object.hasOwn(kept.columns, "cluster")) await study.cluster(supervision);
-  await study.umap(supervision);
-  return keptCellsOf("publish", study, supervision);
 }
