@@ -19,7 +19,7 @@ export async function createProgram(wanted?: string): Promise<Command> {
   const { addCellsCommand } = await import("./cells/command.js");
   const { addCompareCommand } = await import("./cells/compare.js");
   const { addAnnotateCommand } = await import("./cells/annotate.js");
-  const { addGenesCommand } = await import("./cells/genes.js");
+  const { addGenesCommand } = await import("./cells/genes/command.js");
   const { addPublishCommand } = await import("./cells/publish/command.js");
   addCellsCommand(program);
   addAnnotateCommand(program);

@@ -136,7 +136,8 @@ describe("passes", () => {
 
     const files = readdirSync("src/cells", { recursive: true }).filter((name) => name.endsWith(".ts"));
     const source = files.map((name) => readFileSync(`src/cells/${name}`, "utf8")).join("\n");
-    const defined = [...source.matchAll(/const \w+: (?:Pass|Shuffle)<[^=]+=\s+\{\s+name: "(\w+)"/g)].map(
+    // One that is made inside a function holds that function's variables, and never travels.
+    const defined = [...source.matchAll(/^(?:export )?const \w+: (?:Pass|Shuffle)<[^=]+=\s+\{\s+name: "(\w+)"/gm)].map(
       ([, name]) => name,
     );
     expect([...seen].sort()).toEqual(defined.sort());

@@ -1,13 +1,13 @@
 // `eigengene genes`: how much of some genes each type of cell has.
 import { type Command, Option } from "commander";
-import { format } from "../../generic/index.js";
-import { delimiterFor, tablePieces } from "../../io/index.js";
-import { runAction } from "../action.js";
-import { mistake } from "../messages.js";
-import { isStandard, prepareOutputs } from "../tables/destinations.js";
-import { checkPlotName, figureFile, PLOT_FORMATS } from "../tables/figure-files.js";
-import { addStudyFlags, filesRead, requireTableName, SOURCE_HELP } from "./ask.js";
-import { drawGenes, GENE_FIGURES, type GeneFigureFlags } from "./gene-figures.js";
+import { format } from "../../../generic/index.js";
+import { delimiterFor, tablePieces } from "../../../io/index.js";
+import { runAction } from "../../action.js";
+import { mistake } from "../../messages.js";
+import { isStandard, prepareOutputs } from "../../tables/destinations.js";
+import { checkPlotName, figureFile, PLOT_FORMATS } from "../../tables/figure-files.js";
+import { addStudyFlags, filesRead, requireTableName, SOURCE_HELP } from "../ask.js";
+import { drawGenes, GENE_FIGURES, type GeneFigureFlags } from "./figures.js";
 
 const EXAMPLE = `
 Example:

@@ -1,9 +1,9 @@
 // The figures of `eigengene genes`.
-import type { CellDataSet, CellSummary, SummarizeOptions } from "../../cells/index.js";
-import { factor, isFactor, type Labels, showList, type Supervision } from "../../core/index.js";
-import type { Figure } from "../../plot/index.js";
-import { mistake } from "../messages.js";
-import { chooseMaps, withMap } from "./publish/choose.js";
+import type { CellDataSet, CellSummary, SummarizeOptions } from "../../../cells/index.js";
+import { factor, isFactor, type Labels, showList, type Supervision } from "../../../core/index.js";
+import type { Figure } from "../../../plot/index.js";
+import { mistake } from "../../messages.js";
+import { chooseMaps, withMap } from "../publish/choose.js";
 
 export const GENE_FIGURES = ["dots", "violin", "map"] as const;
 
@@ -21,7 +21,7 @@ export async function drawGenes(
   { plotType = "dots", by = "cluster", split, assay }: GeneFigureFlags,
   supervision: Supervision,
 ): Promise<Figure> {
-  const { combineFigures, plotEmbedding, plotMarkers, plotViolin } = await import("../../plot/index.js");
+  const { combineFigures, plotEmbedding, plotMarkers, plotViolin } = await import("../../../plot/index.js");
   if (plotType === "dots") return plotMarkers(summary);
 
   const [map] = plotType === "map" ? chooseMaps((await withMap("genes", study, supervision)).embeddings) : [];
