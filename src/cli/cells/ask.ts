@@ -25,6 +25,7 @@ const TITLES = {
   reference: "Reading the reference",
   annotate: "Labelling",
   summarize: "Summarising genes",
+  expression: "Reading a gene",
   publish: "Writing genes",
   ...WRITING_TITLES,
 };

@@ -83,13 +83,13 @@ outcome_of <- function(x, family) {
 r_outcome <- function(y) if (is.data.frame(y)) Surv(y$time, y$status) else y
 # R drops a penalty at which it does not converge.
 exactly <- list(thresh = 1e-14, maxit = 1e6)
-penalised <- function(.name, .r, js, ..., ties = pick("breslow", "efron"), tol, abs) {
+penalised <- function(.name, .r, js, ..., ties = pick("breslow", "efron"), stalls = FALSE, tol, abs) {
   eval.parent(substitute(draw(.name, .r, x = cloud(size(40, 120), size(2, 150)), isSparse = flip(0.3), y = outcome_of(x, family), alpha = pick(1, 1, 0.5, 0.1),
     w = if (flip(0.3)) sample(3, nrow(x), TRUE) else rep(1, nrow(x)), factors = if (flip(0.3)) c(pick(0, 3), rep(1, ncol(x) - 1)) else rep(1, ncol(x)), standardize = flip(0.8),
     way = ties, settings = list(family = family, alpha = alpha, standardize = standardize, cox.ties = way),
     lambda = signif(do.call(glmnet, c(list(x, r_outcome(y), weights = w, penalty.factor = factors), settings))$lambda[1] * c(0.9, 0.5, 0.2, 0.1), 6),
     arguments = sprintf("%s, y, { ...%s, weights: w, penaltyFactor: factors", if (isSparse) "sparse(x)" else "x", json(list(family = family, alpha = alpha, standardize = standardize, ties = way, lambda = lambda))),
-    ..., js = js, tol = tol, abs = abs, unless = is.list(result) && length(result$lambda) < 4)))
+    ..., js = js, tol = tol, abs = abs, unless = is.list(result) && length(result$lambda) < 4 || stalls)))
 }
 for (family in c("gaussian", "binomial", "poisson", "cox")) {
   penalised(paste0("glmnet-", family), glmnet(x, r_outcome(y), weights = w, penalty.factor = factors, lambda = .(lambda), control = exactly, ..(settings)), sprintf("glmnet(%s })", arguments),
@@ -100,6 +100,9 @@ for (family in c("gaussian", "binomial", "poisson", "cox")) {
   # Under Efron's ties, R's deviance of a fold has another origin.
   penalised(paste0("cvGlmnet-", family), cv.glmnet(x, r_outcome(y), weights = w, penalty.factor = factors, lambda = .(lambda), foldid = folds, control = exactly, ..(settings)),
     sprintf("cvGlmnet(%s, folds })", arguments), folds = sample(rep_len(1:5, nrow(x))), ties = "breslow",
+    # Where the fit of a fold does not converge, R silently scores that of the penalty before.
+    stalls = any(sapply(1:5, function(fold) do.call(glmnet, c(list(x[folds != fold, ], r_outcome(if (is.list(y)) lapply(y, `[`, folds != fold) else y[folds != fold]),
+      weights = w[folds != fold], penalty.factor = factors, lambda = lambda, control = exactly), settings))$jerr != 0)),
     shape = function(fit) list(table = records(data.frame(error = fit$cvm, stdError = fit$cvsd))), tol = 0.01, abs = 1e-3 * result$cvm[1])
 }
 
@@ -118,8 +121,9 @@ generalized <- function(.name, .r, js, ...) {
     formula = paste(if (family == "poisson") pick("y ~ offset(log(t)) +", "y ~ (1 | row) +") else pick("cbind(y, t - y) ~", "y > 1 ~"), pick("x", "x + a", "a * x"), "+",
       pick("(1 | g)", "(1 | g) + (1 | h)", "(x | g)", "(x || g)", "(1 | h/a)")),
     fit = call("glmer", as.formula(formula), quote(d), family, control = quote(tightly)), own = sprintf('glmer("%s", d, { family: "%s" })', formula, family), ..., js = js,
-    # At a variance of 0, R's Hessian is of one side only.
-    tol = 5e-3, abs = 1e-3, unless = isSingular(eval(fit), 0.02))))
+    # At a variance of 0, R's Hessian is of one side only. Elsewhere its finite differences are now and then far off.
+    tol = 5e-3, abs = 1e-3, unless = (function(own) isSingular(own, 0.02) ||
+      any(abs(log(diag(as.matrix(vcov(own))) / diag(chol2inv(getME(own, "RX"))))) > 0.5))(eval(fit)))))
 }
 generalized("glmer", .(fit), own, shape = function(fit) list(coefficients = table_of(fixef(fit), sqrt(diag(as.matrix(vcov(fit))))), logLik = c(logLik(fit)), fitted = unname(fitted(fit)),
   randomEffects = records(data.frame(sd = unname(unlist(lapply(VarCorr(fit), attr, "stddev")))))))
