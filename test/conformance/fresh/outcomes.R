@@ -101,7 +101,7 @@ for (family in c("gaussian", "binomial", "poisson", "cox")) {
   penalised(paste0("cvGlmnet-", family), cv.glmnet(x, r_outcome(y), weights = w, penalty.factor = factors, lambda = .(lambda), foldid = folds, control = exactly, ..(settings)),
     sprintf("cvGlmnet(%s, folds })", arguments), folds = sample(rep_len(1:5, nrow(x))), ties = "breslow",
     # Where the fit of a fold does not converge, R silently scores that of the penalty before.
-    stalls = any(sapply(1:5, function(fold) do.call(glmnet, c(list(x[folds != fold, ], r_outcome(if (is.list(y)) lapply(y, `[`, folds != fold) else y[folds != fold]),
+    stalls = any(sapply(1:5, function(fold) do.call(glmnet, c(list(x[folds != fold, ], r_outcome(y)[folds != fold],
       weights = w[folds != fold], penalty.factor = factors, lambda = lambda, control = exactly), settings))$jerr != 0)),
     shape = function(fit) list(table = records(data.frame(error = fit$cvm, stdError = fit$cvsd))), tol = 0.01, abs = 1e-3 * result$cvm[1])
 }
