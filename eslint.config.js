@@ -29,8 +29,8 @@ function importRules(folder, depth) {
     },
     {
       // A bundler keeps all of a namespace that is re-exported, so what must be small imports core/rules.js itself.
-      // The map takes the palette from plot/colors.js, without the rest of the figures.
-      regex: `^(\\.\\./)+(${others(LAYERS).join("|")})/(?!(index|rules|colors)\\.js$)`,
+      // The map takes its colours from plot/colors.js and plot/shades.js, without the rest of the figures.
+      regex: `^(\\.\\./)+(${others(LAYERS).join("|")})/(?!(index|rules|colors|shades)\\.js$)`,
       message: "Import another folder through its index.ts.",
     },
   ];

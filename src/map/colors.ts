@@ -1,5 +1,6 @@
 // Which colour each cell has.
-import { MAIN_COLOR, MUTED_COLOR } from "../plot/colors.js";
+import { MAIN_COLOR, MUTED_COLOR, ZERO_COLOR } from "../plot/colors.js";
+import { shadeOf, usualShades } from "../plot/shades.js";
 import type { Gradient, Grouping } from "./data.js";
 
 export interface Coloring {
@@ -12,9 +13,6 @@ export interface Coloring {
 }
 
 export type Scheme = "light" | "dark";
-
-/** Of the cells that do not express a gene. */
-export const ZERO_COLOR = "#d9d9d9";
 
 /** On a dark page the usual greys would outshine the colours. */
 const DARK_GREYS = new Map([
@@ -32,16 +30,15 @@ export function colorByGroup(cells: number, grouping?: Grouping): Coloring {
   return { palette: [MUTED_COLOR, ...listed.map(({ color }) => color)], shades, isRanked: false };
 }
 
-export function colorByValue({ values, ramp, zeros }: Gradient): Coloring {
+export function colorByValue({ values, limits, zeros }: Gradient): Coloring {
   const greys = [MUTED_COLOR, ZERO_COLOR];
-  const shadesPerUnit = (ramp.shades.length - 1) / (ramp.high - ramp.low);
   const shades = new Uint16Array(values.length);
   for (let cell = 0; cell < values.length; cell++) {
     const value = values[cell];
     if (!Number.isFinite(value)) continue;
-    shades[cell] = value === 0 && zeros > 0 ? 1 : greys.length + Math.round(shadesPerUnit * (value - ramp.low));
+    shades[cell] = value === 0 && zeros > 0 ? 1 : greys.length + shadeOf(value, limits);
   }
-  return { palette: [...greys, ...ramp.shades], shades, isRanked: true };
+  return { palette: [...greys, ...usualShades(limits)], shades, isRanked: true };
 }
 
 export function channelsOf(color: string): number[] {

@@ -20,7 +20,7 @@ import {
   show,
 } from "../core/index.js";
 import { groupColor } from "../plot/colors.js";
-import { type Ramp, rampBetween } from "./ramp.js";
+import { type Limits, roundLimits } from "../plot/shades.js";
 
 export interface CellMapData {
   /** A row for each cell, or the result of `tsne` or `umap`. A cell without two finite coordinates is not drawn. */
@@ -56,7 +56,7 @@ export interface Grouping {
 
 export interface Gradient {
   values: Float64Array;
-  ramp: Ramp;
+  limits: Limits;
   /** How many cells are grey for a value of 0. None is where some value is negative. */
   zeros: number;
   missing: number;
@@ -152,7 +152,7 @@ function gradientOf(values: Float64Array): Gradient {
     least = Math.min(least, value);
     most = Math.max(most, value);
   }
-  return { values: values.slice(), ramp: rampBetween(least, most), zeros: least < 0 ? 0 : zeros, missing };
+  return { values: values.slice(), limits: roundLimits(least, most), zeros: least < 0 ? 0 : zeros, missing };
 }
 
 function isColorMap(value: unknown): value is Map<string, string> {

@@ -1,6 +1,7 @@
 // What the colours mean, and selecting cells by group.
-import { MUTED_COLOR } from "../plot/colors.js";
-import { inScheme, type Scheme, ZERO_COLOR } from "./colors.js";
+import { MUTED_COLOR, ZERO_COLOR } from "../plot/colors.js";
+import { usualShades } from "../plot/shades.js";
+import { inScheme, type Scheme } from "./colors.js";
 import type { Contents, Gradient, Grouping } from "./data.js";
 import { part, showValue } from "./parts.js";
 
@@ -57,10 +58,11 @@ function moveFocus(event: KeyboardEvent): void {
   neighbor.focus();
 }
 
-function rampEntries({ values, ramp, zeros, missing }: Gradient, scheme: Scheme): HTMLElement[] {
+function rampEntries({ values, limits, zeros, missing }: Gradient, scheme: Scheme): HTMLElement[] {
   const bar = part("i", "");
-  bar.style.background = `linear-gradient(to right, ${ramp.shades.map((shade) => inScheme(shade, scheme)).join()})`;
-  const ends = [ramp.low, ramp.high].map((limit) => part("span", "", showValue(limit)));
+  const shades = usualShades(limits).map((shade) => inScheme(shade, scheme));
+  bar.style.background = `linear-gradient(to right, ${shades.join()})`;
+  const ends = limits.map((limit) => part("span", "", showValue(limit)));
   return [
     zeros + missing < values.length && part("div", "ramp", bar, ...ends),
     zeros > 0 && entry("p", inScheme(ZERO_COLOR, scheme), "Zero", zeros),

@@ -1,12 +1,13 @@
 // Numbers as colours, and the bar that explains them. Plot's own continuous legend needs a canvas.
-import { type Markish, rect, scale, text } from "@observablehq/plot";
+import { type Markish, rect, text } from "@observablehq/plot";
 import { is, type Rule } from "../core/index.js";
 import { extentOf, showTick } from "./axes.js";
 import { MUTED_COLOR } from "./colors.js";
 import { fitLabel, textWidth } from "./labels.js";
 import { gradientOf, toHex } from "./palette.js";
+import { type Limits, roundLimits, shadeOf, SHADES, usualShades } from "./shades.js";
 
-export type Limits = [low: number, high: number];
+export type { Limits };
 
 export interface Ramp {
   shades: string[];
@@ -16,9 +17,6 @@ export interface Ramp {
   ticks: string[];
   hasMissing: boolean;
 }
-
-/** As many as the eye tells apart. An odd number, so that 0 has a shade of its own. */
-const SHADES = 65;
 
 const BAR = { width: 130, height: 10 };
 export const COLOR_BAR_HEIGHT = 56;
@@ -32,25 +30,18 @@ export function limitsRule(): Rule<Limits | undefined> {
 /** Values on both sides of 0 go from blue through white to red. Others go from dark to light, in viridis, or through `stops`. */
 export function rampFor(values: Float64Array, limits?: Limits, stops?: readonly string[]): Ramp {
   const [least, most] = extentOf(values);
-  const [low, high] = limits ?? roundLimits(least, most);
-  const usual = scale({ color: { type: "linear", scheme: low === -high ? "burd" : "viridis", domain: [0, 1] } });
-  const apply = stops ? gradientOf(stops.length > 1 ? stops : ["white", ...stops]) : usual.apply;
-  const shades = Array.from({ length: SHADES }, (_, step) => toHex(apply(step / (SHADES - 1)) as string));
-  const colorOf = (value: number): string => {
-    const share = (value / 2 - low / 2) / (high / 2 - low / 2);
-    return shades[Math.round((SHADES - 1) * Math.max(0, Math.min(1, share)))] ?? MUTED_COLOR;
-  };
+  const range = limits ?? roundLimits(least, most);
+  const shades = stops ? shadesThrough(stops) : usualShades(range);
+  const colorOf = (value: number): string => shades[shadeOf(value, range)] ?? MUTED_COLOR;
+  const [low, high] = range;
   const [start, middle, end] = [low, low / 2 + high / 2, high].map(showTick);
   const ticks = [(least < low ? "≤ " : "") + start, middle, (most > high ? "≥ " : "") + end];
   return { shades, colorOf, ticks, hasMissing: values.some(Number.isNaN) };
 }
 
-/** Round numbers around the values, as far below 0 as above it if they lie on both sides or do not vary. */
-function roundLimits(least: number, most: number): Limits {
-  const reach = Math.max(-least, most);
-  if (reach <= 0) return [-1, 1];
-  const domain = (least < 0 && most > 0) || least === most ? [-reach, reach] : [least, most];
-  return scale({ x: { type: "linear", domain, nice: 20 } }).domain as Limits;
+function shadesThrough(stops: readonly string[]): string[] {
+  const colorAt = gradientOf(stops.length > 1 ? stops : ["white", ...stops]);
+  return Array.from({ length: SHADES }, (_, step) => toHex(colorAt(step / (SHADES - 1))));
 }
 
 /** A bar in the band below `top`, for a figure whose scales are its pixels. It starts at `left` if there is room. */

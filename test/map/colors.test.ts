@@ -1,10 +1,14 @@
+import { scale } from "@observablehq/plot";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { colorByGroup, colorByValue, ZERO_COLOR } from "../../src/map/colors.js";
+import { colorByGroup, colorByValue } from "../../src/map/colors.js";
 import { readContents } from "../../src/map/data.js";
 import { planStrokes } from "../../src/map/painter.js";
 import { groupColors } from "../../src/plot.js";
+import { ZERO_COLOR } from "../../src/plot/colors.js";
 import { rampFor } from "../../src/plot/ramp.js";
+import { toHex } from "../../src/plot/palette.js";
+import { usualShades } from "../../src/plot/shades.js";
 
 const contentsOf = (length, data) =>
   readContents("map", { embedding: Array.from({ length }, (_, cell) => [cell, cell % 3]), ...data });
@@ -20,6 +24,18 @@ test("a value that is not 0 has the colour that it has in a figure", () => {
     expect(colorsOf(coloringOf(values)).filter(isShaded)).toEqual(Array.from(values, colorOf).filter(isShaded));
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test.each([
+  ["viridis", [0, 1]],
+  ["burd", [-1, 1]],
+])("the shades are those of Observable Plot's %s", (scheme, limits) => {
+  const { apply } = scale({ color: { type: "linear", scheme, domain: [0, 64] } });
+  expect(usualShades(limits)).toEqual(Array.from({ length: 65 }, (_, step) => toHex(apply(step))));
+});
+
+test("the largest numbers take the two ends of the shades", () => {
+  expect(colorsOf(coloringOf([-1.7e308, 1.7e308]))).toEqual(["#053061", "#67001f"]);
 });
 
 test("zeros are grey and are drawn first, and the other values in rising order", () => {
