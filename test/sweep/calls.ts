@@ -4,6 +4,7 @@ import * as cells from "../../src/cells.js";
 import { requireWhole } from "../../src/core/index.js";
 import * as main from "../../src/index.js";
 import * as io from "../../src/io.js";
+import { findMaps } from "../../src/map.js";
 import * as plots from "../../src/plot.js";
 import { randomCounts, tenxFiles, writeFolder } from "../support/counts.js";
 import { blobs } from "../support/data.js";
@@ -82,7 +83,7 @@ const runAnalysis = (...parameters) => analyses.runAnalysis({ ...main, ...io }, 
 
 const WRAPPED = { openCells, init, surveyTable, runAnalysis, ...CELL_FUNCTIONS };
 
-export const LIBRARY = { ...functions, ...io, ...cells, ...plots, ...analyses, ...WRAPPED };
+export const LIBRARY = { ...functions, ...io, ...cells, ...plots, findMaps, ...analyses, ...WRAPPED };
 
 const x = main.toRows(blobs(12, 3, 2)).map((row) => [...row]);
 const y = [3.1, 5.2, 4.4, 9.3, 7.5, 12.6, 2.7, 6.8, 8.9, 11, 10.1, 13.2];

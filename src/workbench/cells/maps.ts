@@ -1,27 +1,10 @@
-// Which of a file's matrices are maps of its cells. It may also hold antibodies' counts, scores or probabilities there.
+// A file's maps of its cells.
 import type { Matrix } from "eigengene";
+import { findMaps } from "eigengene/map";
 
-/** Words in the name of an embedding, the one that is likeliest to be meant for the eye first. */
-const MAP_WORDS = [
-  /umap/i,
-  /t[-_.]?sne/i,
-  /spatial|coord|draw_graph|phate|pacmap|trimap|densmap|(^|[^a-z])(mde|fle|fa2?)($|[^a-z])/i,
-  /pca|harmony|diffmap|(^|[^a-z])(lsi|scvi|scanvi)($|[^a-z])/i,
-];
-
-/** The likeliest first. */
+/** The likeliest first. Components count, since they can be shown without an analysis. */
 export function mapsAmong(embeddings: Record<string, Matrix>): [string, Matrix][] {
-  const all = Object.entries(embeddings).filter(([, { cols }]) => cols >= 2);
-  const named = MAP_WORDS.flatMap((word) => all.filter(([name]) => word.test(name)));
-  const maps = [...new Set([...named, ...all.filter(([, matrix]) => isPlane(matrix))])];
-  // The library gives this ending to a map that a newer one has taken the name of.
-  const isSuperseded = ([name]: [string, Matrix]): number => Number(name.endsWith("_source"));
-  return maps.sort((a, b) => isSuperseded(a) - isSuperseded(b));
-}
-
-/** Two columns that are not counts. */
-function isPlane({ cols, data }: Matrix): boolean {
-  return cols === 2 && data.some((value) => value < 0 || value % 1 > 0);
+  return findMaps(embeddings, { components: true }).map((name) => [name, embeddings[name]]);
 }
 
 /** The first two columns of some rows. A lone component lies on a line. */

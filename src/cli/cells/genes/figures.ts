@@ -3,7 +3,7 @@ import type { CellDataSet, CellSummary, SummarizeOptions } from "../../../cells/
 import { factor, isFactor, type Labels, showList, type Supervision } from "../../../core/index.js";
 import type { Figure } from "../../../plot/index.js";
 import { mistake } from "../../messages.js";
-import { chooseMaps, withMap } from "../publish/choose.js";
+import { withMaps } from "../maps.js";
 
 export const GENE_FIGURES = ["dots", "violin", "map"] as const;
 
@@ -24,7 +24,7 @@ export async function drawGenes(
   const { combineFigures, plotEmbedding, plotMarkers, plotViolin } = await import("../../../plot/index.js");
   if (plotType === "dots") return plotMarkers(summary);
 
-  const [map] = plotType === "map" ? chooseMaps((await withMap("genes", study, supervision)).embeddings) : [];
+  const [map] = plotType === "map" ? (await withMaps("genes", study, supervision)).maps : [];
   const columns = await study.columns();
   if (split !== undefined && !Object.hasOwn(columns, split)) {
     throw mistake(`--split names no annotation of the cells, which have ${showList(Object.keys(columns))}.`);
@@ -37,7 +37,7 @@ export async function drawGenes(
     const size = parts ? {} : { width: MAP_SIDE, height: MAP_SIDE };
     panels.push(
       map
-        ? plotEmbedding(map.points, { axisLabel: map.name, values, valueLabel, facets: parts, ...size })
+        ? plotEmbedding(map.points, { axisLabel: map.title, values, valueLabel, facets: parts, ...size })
         : plotViolin(values, groups, { valueLabel, subgroups: parts }),
     );
   }

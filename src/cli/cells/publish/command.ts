@@ -5,7 +5,8 @@ import { countOf, plainLines, showBytes, showList } from "../../../core/index.js
 import { runAction } from "../../action.js";
 import { listFlag, toOption } from "../../flags.js";
 import { addStudyFlags, filesRead, SOURCE_HELP } from "../ask.js";
-import { chooseColumns, chooseMaps, withMap } from "./choose.js";
+import { withMaps } from "../maps.js";
+import { chooseColumns } from "./columns.js";
 import { writeData } from "./data.js";
 import { prepareSite } from "./folder.js";
 
@@ -38,14 +39,14 @@ export function addPublishCommand(program: Command): void {
       const writeSite = await prepareSite(out, await filesRead(command, source));
       const signal = catchInterrupts();
       await withStudy(source, signal, async (study, supervision) => {
-        const kept = await withMap("publish", study, supervision);
-        const maps = chooseMaps(kept.embeddings);
+        const kept = await withMaps("publish", study, supervision);
+        const { maps } = kept;
         const { columns, diagnostics } = chooseColumns(kept.columns, wanted);
         const contents = {
           title,
           cells: kept.cellNames.length,
           genes: kept.geneNames.length,
-          maps: maps.map(({ name }) => name),
+          maps: maps.map((map) => map.title),
           columns: columns.map(({ name, levels }) => ({ name, levels })),
         };
         const { files, bytes } = await writeSite(contents, (write) => writeData(kept, maps, columns, write), signal);

@@ -2,7 +2,8 @@
 import { constants, deflateSync } from "node:zlib";
 import type { KeptCells } from "../../../cells/index.js";
 import { DATA_FILES, encodeGene, encodePoints, type GeneIndex } from "../../../site/index.js";
-import type { SiteColumn, SiteMap } from "./choose.js";
+import type { TitledMap } from "../maps.js";
+import type { SiteColumn } from "./columns.js";
 
 export type WriteFile = (name: string, content: Uint8Array) => void;
 
@@ -14,7 +15,7 @@ const PACK_BYTES = { least: 2 ** 16, perCell: 0.5 };
 
 export async function writeData(
   kept: KeptCells,
-  maps: SiteMap[],
+  maps: TitledMap[],
   columns: SiteColumn[],
   write: WriteFile,
 ): Promise<void> {
