@@ -29,8 +29,12 @@ export class Camera {
   private frame = { width: 0, height: 0 };
   private extent = { x: 0, y: 0, width: 1, height: 1 };
 
+  /** What is in the middle stays there. */
   resize(width: number, height: number): void {
+    const before = this.fitting;
     this.frame = { width, height };
+    const growth = before > 0 ? this.fitting / before : 1;
+    this.shift = { x: growth * this.shift.x, y: growth * this.shift.y };
   }
 
   fit({ data }: Matrix): void {
@@ -65,13 +69,18 @@ export class Camera {
 
   get projection(): Projection {
     const { frame, extent, shift } = this;
-    const fitting = Math.min(frame.width / extent.width, frame.height / extent.height);
-    // Points that all coincide fit at any scale.
-    const scale = this.zoom * FILL * (Number.isFinite(fitting) ? fitting : 1);
+    const scale = this.zoom * FILL * this.fitting;
     return {
       scale,
       left: frame.width / 2 + shift.x - scale * extent.x,
       top: frame.height / 2 + shift.y + scale * extent.y,
     };
+  }
+
+  /** The scale at which the points fill the frame. Points that all coincide fit at any. */
+  private get fitting(): number {
+    const { frame, extent } = this;
+    const scale = Math.min(frame.width / extent.width, frame.height / extent.height);
+    return Number.isFinite(scale) ? scale : 1;
   }
 }

@@ -103,7 +103,8 @@ export function readContents(caller: string, data: unknown, before?: Contents): 
   const contents: Contents = { ...before, ...Object.fromEntries(mentioned), points };
   if ("groups" in data || "colors" in data) {
     const given = groups === undefined ? undefined : readFactor(caller, "groups", groups);
-    const labels = "groups" in data ? given : before?.grouping;
+    const copy = given && { levels: [...given.levels], codes: given.codes.slice() };
+    const labels = "groups" in data ? copy : before?.grouping;
     contents.grouping = labels && groupingOf(labels.levels, ofEachCell("groups", labels.codes), contents.colors);
   }
   if ("values" in data) {
@@ -137,7 +138,7 @@ function groupingOf(levels: string[], codes: Int32Array, colors?: Map<string, st
     const name = levels[code];
     return { code, name, size: sizes[code], color: colors?.get(name) ?? groupColor(place) };
   });
-  return { levels: [...levels], codes: codes.slice(), listed };
+  return { levels, codes, listed };
 }
 
 function gradientOf(values: Float64Array): Gradient {

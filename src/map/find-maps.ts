@@ -39,7 +39,7 @@ export function findMaps(embeddings: Record<string, Matrix>, options?: FindMapsO
 }
 
 function rankOf(name: string, { cols, data }: Matrix): number {
-  if (cols < 2) return RANKS.none;
+  if (cols < 2 || !data.some(Number.isFinite)) return RANKS.none;
   const known = MAP_WORDS.findIndex((word) => word.test(name));
   if (known >= 0 && cols <= 3) return known;
   if (COMPONENT_WORDS.test(name)) return RANKS.components;

@@ -9,12 +9,11 @@ const SAMPLED_CELLS = 100;
 
 const MOST_LABELS = 150;
 
-/** Estimates in pixels, since a hidden view cannot be measured. The stylesheet cuts a label at `widest`. */
-const TEXT = { letter: 7.5, widest: 180, line: 17 };
+/** In pixels, as the style sheet has it. */
+const LINE_HEIGHT = 17;
 
 interface Label {
   element: HTMLElement;
-  width: number;
   sample: number[];
   /** The cell on which it stands. */
   anchor?: number;
@@ -49,22 +48,34 @@ export class Labels {
     }
   }
 
-  place({ data }: Matrix, { scale, left, top }: Projection, frameWidth: number): void {
+  place({ data }: Matrix, { scale, left, top }: Projection, frame: { width: number; height: number }): void {
+    // All are measured before any is moved, so the page is laid out once.
+    const widths = this.labels.map(({ element }) => element.offsetWidth);
     const taken: { x: number; y: number; width: number }[] = [];
-    for (const { element, width, anchor = NaN, spread = 0 } of this.labels) {
-      // A name would hide a group no larger than itself, and so goes above it.
-      const lift = scale * spread < TEXT.line / 2 ? TEXT.line : 0;
-      const [center, y] = [left + scale * data[2 * anchor], top - scale * data[2 * anchor + 1] - lift];
-      const x = Math.max(width / 2, Math.min(frameWidth - width / 2, center));
+    this.labels.forEach(({ element, anchor = NaN, spread = 0 }, at) => {
+      const width = widths[at];
+      const cell = { x: left + scale * data[2 * anchor], y: top - scale * data[2 * anchor + 1] };
+      const isInView = cell.x >= 0 && cell.x <= frame.width && cell.y >= 0 && cell.y <= frame.height;
+      // A name would hide a group no larger than itself, and so goes above it or, at the top, below.
+      const offset = cell.y < 1.5 * LINE_HEIGHT ? LINE_HEIGHT : -LINE_HEIGHT;
+      const isSmall = scale * spread < LINE_HEIGHT / 2;
+      const x = within(frame.width, cell.x, width);
+      const y = within(frame.height, cell.y + (isSmall ? offset : 0), LINE_HEIGHT);
       const overlaps = taken.some(
-        (other) => Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < TEXT.line,
+        (other) => Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < LINE_HEIGHT,
       );
-      element.hidden = overlaps || !(center >= 0 && center <= frameWidth);
-      if (element.hidden) continue;
+      const isShown = isInView && !overlaps;
+      element.classList.toggle("shown", isShown);
+      if (!isShown) return;
       element.style.transform = `translate(${x}px, ${y}px)`;
       taken.push({ x, y, width });
-    }
+    });
   }
+}
+
+/** The place nearest to `middle` at which something of this `length` lies wholly in the `room`. */
+function within(room: number, middle: number, length: number): number {
+  return Math.max(length / 2, Math.min(room - length / 2, middle));
 }
 
 function middleOf(values: number[]): number {
@@ -82,8 +93,7 @@ function labelsOf({ levels, codes, listed }: Grouping): Label[] {
     if (code >= 0 && strides[code] > 0 && seen[code]++ % strides[code] === 0) samples.get(code)?.push(cell);
   }
   return [...samples].map(([code, sample]) => ({
-    element: Object.assign(part("span", "", levels[code]), { hidden: true }),
-    width: Math.min(TEXT.widest, TEXT.letter * (levels[code].length + 1)),
+    element: part("span", "", levels[code]),
     sample,
   }));
 }

@@ -50,7 +50,8 @@ export class Legend {
 /** The legend is one stop for the Tab key, however many groups it has. */
 function moveFocus(event: KeyboardEvent): void {
   const focused = event.target as HTMLElement;
-  const neighbor = { ArrowDown: focused.nextElementSibling, ArrowUp: focused.previousElementSibling }[event.key];
+  const [next, previous] = [focused.nextElementSibling, focused.previousElementSibling];
+  const neighbor = { ArrowDown: next, ArrowRight: next, ArrowUp: previous, ArrowLeft: previous }[event.key];
   if (!(neighbor instanceof HTMLButtonElement)) return;
   event.preventDefault();
   focused.tabIndex = -1;
@@ -73,7 +74,5 @@ function rampEntries({ values, limits, zeros, missing }: Gradient, scheme: Schem
 function entry(tag: "button" | "p", color: string, name: string, cells: number): HTMLElement {
   const swatch = part("i", "");
   swatch.style.background = color;
-  const made = part(tag, "entry", swatch, part("span", "", name), part("small", "", showValue(cells)));
-  made.title = name;
-  return made;
+  return part(tag, "entry", swatch, part("span", "", name), part("small", "", showValue(cells)));
 }

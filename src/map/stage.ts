@@ -145,11 +145,18 @@ export class Stage {
       this.strokes = planStrokes(coloring, this.selected, this.scheme);
     }
     const { scale, left, top } = camera.projection;
-    const spacing = Math.sqrt((size.width * size.height * camera.zoom) / points.rows);
-    const radius = Math.max(RADIUS.least, Math.min(RADIUS.most, RADIUS.share * spacing));
+    const radius = this.radius();
     paint(image, points, this.strokes, { scale: ratio * scale, left: ratio * left, top: ratio * top }, ratio * radius);
-    this.labels.place(points, camera.projection, size.width);
+    // A box behind a name would hide the cells that express a gene.
+    this.element.classList.toggle("graded", gradient !== undefined);
+    this.labels.place(points, camera.projection, size);
     this.isPainted = true;
+  }
+
+  /** Of a cell, in CSS pixels. */
+  private radius(): number {
+    const spacing = Math.sqrt((this.size.width * this.size.height * this.camera.zoom) / this.contents.points.rows);
+    return Math.max(RADIUS.least, Math.min(RADIUS.most, RADIUS.share * spacing));
   }
 
   /** A swipe, a tap or an outline around nothing is no reason to lose what was selected. */
@@ -162,13 +169,17 @@ export class Stage {
     if (cells.length > 0) this.listeners.onLasso(cells);
   }
 
+  /** The cell that is seen there, which is the last to be painted, or else the nearest. */
   private cellAt({ x, y }: Place): number | undefined {
     const { rows, data } = this.contents.points;
     const { scale, left, top } = this.camera.projection;
     let nearest: number | undefined;
     let least = HOVER_REACH ** 2;
-    for (let cell = 0; cell < rows; cell++) {
+    const covered = this.radius() ** 2;
+    for (let at = rows - 1; at >= 0; at--) {
+      const cell = this.strokes?.cells[at] ?? at;
       const squared = (left + scale * data[2 * cell] - x) ** 2 + (top - scale * data[2 * cell + 1] - y) ** 2;
+      if (squared <= covered) return cell;
       if (squared < least) [nearest, least] = [cell, squared];
     }
     return nearest;

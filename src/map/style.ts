@@ -32,22 +32,25 @@ button[aria-pressed="true"] { background: var(--wash); box-shadow: inset 0 0 0 2
 .map-labels { overflow: hidden; pointer-events: none; }
 .map-labels span, .readout { position: absolute; padding: 0 3px; border-radius: 4px; background: var(--veil); font-size: 13px; }
 .map-labels span { left: 0; max-width: 180px; font-weight: 600; line-height: 17px; translate: -50% -50%; }
-.map-labels span, .entry span, .title { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.map-labels span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.map-labels span:not(.shown) { visibility: hidden; }
+.graded .map-labels span { background: none; text-shadow: 0 0 2px var(--veil), 0 0 2px var(--veil), 0 0 3px var(--veil), 0 0 3px var(--veil); }
 .readout { bottom: 0; overflow-wrap: anywhere; pointer-events: none; }
 .readout:empty, .key:empty { display: none; }
 
-.key { display: flex; flex-direction: column; min-height: 0; overflow-y: auto; }
+.key { display: flex; flex-direction: column; min-height: 0; overflow-y: auto; overflow-wrap: anywhere; }
 .title { flex: none; padding: 0.25em 0.4em; font-weight: 600; }
 .entry { display: flex; flex: none; gap: 0.55em; align-items: center; min-height: 1.85em; padding: 0 0.4em; text-align: left; }
 .entry i { flex: none; width: 0.85em; height: 0.85em; border-radius: 50%; }
-.entry span { flex: 1; }
-.entry small { font-variant-numeric: tabular-nums; opacity: 0.75; }
+.entry span { flex: 1; padding: 0.2em 0; line-height: 1.2; }
+.entry small { flex: none; font-variant-numeric: tabular-nums; opacity: 0.75; }
 .ramp { display: flex; flex-wrap: wrap; justify-content: space-between; padding: 0.25em 0.4em; font-size: 0.93em; }
 .ramp i { width: 100%; height: 0.9em; border-radius: 3px; }
 
 @container (width < 36em) {
   .whole { grid-template: "tools" "map" minmax(0, 1fr) "legend" / minmax(0, 1fr); }
-  .whole > .key:not(:empty) { display: grid; grid: auto-flow max-content / repeat(auto-fill, minmax(10em, 1fr)); }
+  .whole > .key { flex-flow: row wrap; column-gap: 0.5em; }
   .whole > .key { width: auto; height: auto; min-height: 0; max-height: 8.5em; margin: 0.5em 0 0; }
-  .title, .ramp { grid-column: 1 / -1; }
+  .title, .ramp { width: 100%; }
+  .entry { max-width: 100%; }
 }`;

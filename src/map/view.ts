@@ -64,7 +64,7 @@ export class View {
     const before = this.contents;
     const hasChanged = (field: keyof Contents): boolean => contents[field] !== before[field];
     this.contents = contents;
-    if (hasChanged("grouping")) this.selection = { cells: this.selection.cells };
+    if (contents.grouping?.codes !== before.grouping?.codes) this.selection = { cells: this.selection.cells };
     // Points that move must not cost the legend its focus.
     if ((["grouping", "gradient", "groupLabel", "valueLabel"] as const).some(hasChanged)) this.showLegend();
     this.readout.textContent = "";

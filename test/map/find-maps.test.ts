@@ -12,6 +12,7 @@ const embeddings = {
   spatial_abundance: matrixOf(12),
   X_tsne: matrixOf(2),
   X_umap: matrixOf(3),
+  X_phate: matrixOf(2, NaN),
   umap_score: matrixOf(1),
 };
 

@@ -86,6 +86,7 @@ test("it names the cell that is pointed at, and its legend selects groups", asyn
   await page.getByRole("button", { name: "odd" }).click({ modifiers: ["Shift"] });
   await page.getByRole("button", { name: "Deselect" }).click();
   await page.evaluate(() => window.map.select(["even"]));
+  await page.evaluate(() => window.map.update({ colors: new Map([["even", "#123456"]]) }));
   expect(await selections(page)).toEqual([["even"], ["even", "<b>odd</b>"], []]);
   expect(await page.getByRole("button", { pressed: true }).textContent()).toBe("even50");
   expect(await page.locator("b").count()).toBe(0);
@@ -115,7 +116,7 @@ test("it zooms and pans, and Fit brings back the first view", async () => {
   }
 });
 
-test("a cell that expresses a gene is seen above the zeros at its place", async () => {
+test("a cell that expresses a gene is seen, and pointed at, above the zeros at its place", async () => {
   const { page } = await openGrid();
   await page.evaluate(() => {
     const values = Array.from({ length: 100 }, (_, cell) => (cell === 40 ? 2 : 0));
@@ -123,6 +124,29 @@ test("a cell that expresses a gene is seen above the zeros at its place", async 
   });
   const middle = (canvas) => [...canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data];
   await eventually(() => page.locator("canvas").evaluate(middle)).toEqual([0xfd, 0xe7, 0x25, 255]);
+  await page.locator("canvas").hover();
+  expect(await page.evaluate(() => window.hovered)).toBe(40);
+});
+
+test("on a phone no name is cut, on the map or in the legend, and the arrows move through that", async () => {
+  const { page } = await openGrid(2);
+  await page.setViewportSize({ width: 320, height: 640 });
+  const groups = ["MMMMMM", "WWWWWW", "CD4+/CD45RA+/CD25- Naive T", "CD4+/CD45RO+ Memory"];
+  await page.evaluate(
+    (groups) => window.map.update({ embedding: { x: [0, 1, 0, 1], y: [9, 6, 3, 0] }, groups }),
+    groups,
+  );
+  await eventually(() => page.locator(".map-labels span:visible").count()).toBe(4);
+  const isOutside = (label) => {
+    const [own, frame] = [label, label.parentElement].map((element) => element.getBoundingClientRect());
+    return own.top < frame.top - 1 || own.left < frame.left - 1 || own.right > frame.right + 1;
+  };
+  for (const label of await page.locator(".map-labels span").all()) expect(await label.evaluate(isOutside)).toBe(false);
+  const cut = (names) => names.filter((name) => name.scrollWidth > name.clientWidth).length;
+  expect(await page.locator(".key, .entry span").evaluateAll(cut)).toBe(0);
+  await page.getByRole("button", { name: "Naive" }).press("ArrowRight");
+  await page.keyboard.press("Enter");
+  expect(await selections(page)).toEqual([[groups[3]]]);
 });
 
 test("destroy leaves no element, listener, observer or frame", async () => {
