@@ -17,32 +17,36 @@ export async function columnColors(files: SiteFiles, place: number): Promise<Par
     : { values: column, valueLabel: name };
 }
 
+async function geneColors(files: SiteFiles, typed: string): Promise<Partial<CellMapData>> {
+  const index = await files.geneIndex();
+  const gene = findGene(index, typed);
+  return { values: await files.expression(gene), valueLabel: index.names[gene] };
+}
+
 export function offerColors(files: SiteFiles, map: CellMap): void {
-  const load = createLoader();
   const { columns } = files.manifest;
   // It is chosen while a gene is shown, so that choosing the same annotation again is a change.
   const none = Object.assign(new Option("None"), { hidden: true, disabled: true });
   menu.append(...columns.map(({ name }) => new Option(name)), none);
   menu.disabled = columns.length === 0;
-  menu.onchange = () => load(() => columnColors(files, menu.selectedIndex), showColumn);
-  function showColumn(colors: Partial<CellMapData>): void {
-    map.update(colors);
-    noteGene("");
-  }
+  const load = createLoader(menu);
 
-  async function geneColors(typed: string): Promise<{ values: Float64Array; name: string }> {
-    const index = await files.geneIndex();
-    const gene = findGene(index, typed);
-    return { values: await files.expression(gene), name: index.names[gene] };
-  }
-  function showGene({ values, name }: { values: Float64Array; name: string }): void {
-    map.update({ values, valueLabel: name });
-    none.selected = true;
-    noteGene(name);
+  function recolor(colors: Promise<Partial<CellMapData>>, isGene: boolean): void {
+    const typed = search.value;
+    function show(data: Partial<CellMapData>): void {
+      map.update(data);
+      const gene = isGene ? (data.valueLabel ?? "") : "";
+      if (isGene) none.selected = true;
+      // The reader may have started on the next name while this was on its way.
+      if (search.value === typed) search.value = gene;
+      noteInAddress(gene);
+    }
+    void load(() => colors, show);
   }
   function chooseGene(typed: string | null): void {
-    if (typed) void load(() => geneColors(typed), showGene);
+    if (typed) recolor(geneColors(files, typed), true);
   }
+  menu.onchange = () => recolor(columnColors(files, menu.selectedIndex), false);
   search.form?.addEventListener("submit", (event) => {
     event.preventDefault();
     chooseGene(search.value.trim());
@@ -65,8 +69,7 @@ async function suggest(files: SiteFiles): Promise<void> {
 }
 
 /** The address names the gene, so that it can be passed on. */
-function noteGene(gene: string): void {
-  search.value = gene;
+function noteInAddress(gene: string): void {
   const hash = gene && `#${new URLSearchParams({ gene })}`;
   history.replaceState(null, "", location.pathname + location.search + hash);
 }

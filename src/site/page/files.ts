@@ -6,7 +6,7 @@ import { decodePoints } from "../points.js";
 
 export class SiteFiles {
   readonly manifest: Manifest;
-  private index?: GeneIndex;
+  private index?: Promise<GeneIndex>;
 
   private constructor(manifest: Manifest) {
     this.manifest = manifest;
@@ -27,8 +27,12 @@ export class SiteFiles {
     return levels ? { kind: "factor", levels, codes: new Int32Array(new Int16Array(bytes)) } : new Float32Array(bytes);
   }
 
-  async geneIndex(): Promise<GeneIndex> {
-    return (this.index ??= await this.json<GeneIndex>(DATA_FILES.geneIndex));
+  /** All who ask share one request, and one that has failed is made again. */
+  geneIndex(): Promise<GeneIndex> {
+    return (this.index ??= this.json<GeneIndex>(DATA_FILES.geneIndex).catch((error) => {
+      this.index = undefined;
+      throw error;
+    }));
   }
 
   async expression(gene: number): Promise<Float64Array> {

@@ -17,9 +17,10 @@ async function openSite(): Promise<{ files: SiteFiles; data: CellMapData }> {
 }
 
 function offerMaps(files: SiteFiles, map: CellMap): void {
-  const [menu, load] = [find<HTMLSelectElement>("#layout"), createLoader()];
+  const menu = find<HTMLSelectElement>("#layout");
   menu.append(...files.manifest.maps.map((name) => new Option(name)));
   find("#layouts").hidden = menu.length < 2;
+  const load = createLoader(menu);
   function show(embedding: CellMapData["embedding"]): void {
     map.update({ embedding });
     map.fit();

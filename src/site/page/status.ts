@@ -10,8 +10,12 @@ function say(text: string, isError = false): void {
 /** Fetches something and then shows it. */
 export type Loader = <Value>(load: () => Promise<Value>, show: (value: Value) => void) => Promise<void>;
 
-/** Of one loader's requests only the latest is shown, so a slow answer cannot replace that to a later question. */
-export function createLoader(): Loader {
+/**
+ * Of one loader's requests only the latest is shown, so a slow answer cannot replace that to a later question. If that
+ * fails, `menu` goes back to what is still on the map, from where the reader can choose again.
+ */
+export function createLoader(menu?: HTMLSelectElement): Loader {
+  let shown = menu?.selectedIndex ?? 0;
   let requests = 0;
   return async (load, show) => {
     const request = ++requests;
@@ -21,8 +25,11 @@ export function createLoader(): Loader {
       if (request !== requests) return;
       say("");
       show(value);
+      shown = menu?.selectedIndex ?? 0;
     } catch (error) {
-      if (request === requests) say((error as Error).message, true);
+      if (request !== requests) return;
+      say((error as Error).message, true);
+      if (menu) menu.selectedIndex = shown;
     }
   };
 }

@@ -76,6 +76,7 @@ test("names stay text, also from the address, and a phone is wide enough", async
   const { page, complaints } = await open(`#${new URLSearchParams({ gene: MARKUP })}`);
   await page.setViewportSize({ width: 320, height: 640 });
   await legend(page).getByText("Zero").waitFor();
+  expect((await fetched(page)).filter((url) => url.endsWith("genes.bin"))).toHaveLength(1);
   await page.getByLabel("Annotation").selectOption({ index: 1 });
   await legend(page).getByRole("button", { name: "__proto__" }).waitFor();
   expect([await page.title(), await page.locator("img").count()]).toEqual([MARKUP, 0]);
@@ -93,4 +94,28 @@ test("an unknown gene and a damaged file are explained, and the next try works",
   await search(page, "FIRST");
   await legend(page).getByText("FIRST").waitFor();
   expect(await page.getByRole("status").textContent()).toBe("");
+});
+
+test("a menu whose choice could not be fetched goes back to what is shown", async () => {
+  const { page } = await open();
+  await page.route(/(map|column)-1\.bin/, (route) => route.abort());
+  for (const [menu, shown] of [
+    ["#layout", "UMAP"],
+    ["#annotation", "type"],
+  ]) {
+    await page.locator(menu).selectOption({ index: 1 });
+    await expect.poll(() => page.locator(menu).inputValue(), { timeout: 30_000 }).toBe(shown);
+    expect(await page.getByRole("status").textContent()).toContain("could not be fetched");
+  }
+});
+
+test("a gene that arrives late leaves the name that is being typed", async () => {
+  const { page } = await open();
+  await page.route("**/pack-0.bin", async (route) => {
+    await page.getByLabel("Gene").fill("ACT");
+    await route.continue();
+  });
+  await search(page, "first");
+  await legend(page).getByText("FIRST").waitFor();
+  expect(await page.getByLabel("Gene").inputValue()).toBe("ACT");
 });
