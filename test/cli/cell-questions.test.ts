@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { writeH5ad } from "../../src/io.js";
 import { runCommand } from "../support/command.js";
 import { randomCounts, tenxFiles, writeFolder } from "../support/counts.js";
 
@@ -65,6 +66,27 @@ test.each([
   expect(stdout, stderr).toMatch(mark);
   expect(stdout).toContain(">d1<");
 });
+
+test("the violins of genes are of the clusters in its table, although the source has others of that name", async () => {
+  const counts = randomCounts(24, 30, { density: 2 });
+  await writeH5ad({ counts, cellData: { cluster: Array(24).fill("former") } }, { path: join(cwd, "own.h5ad") });
+  await run(`cells own.h5ad --out own --h5ad --no-doublets --k 2 ${QUICK}`);
+  const { stdout, stderr } = await run("genes own/cells.h5ad 1 --plot - --plot-type violin");
+  expect(stdout, stderr).toContain("<svg");
+  expect(stdout + stderr).not.toContain("former");
+});
+
+test.each(["genes part.h5ad 1 --by half --plot part.svg --plot-type map --split half", "publish part.h5ad --out part"])(
+  "%s shows the cells that have coordinates, and says how many have none",
+  async (line) => {
+    const each = (make) => Array.from({ length: 24 }, (_, cell) => make(cell));
+    const embeddings = { X_umap: each((cell) => [cell < 3 ? NaN : cell, cell % 5]) };
+    const study = { counts: randomCounts(24, 30), cellData: { half: each((cell) => "ab"[cell % 2]) }, embeddings };
+    await writeH5ad(study, { path: join(cwd, "part.h5ad") });
+    const { status, stderr } = await run(line);
+    expect([status, stderr]).toEqual([0, expect.stringContaining('The map "UMAP" leaves out 3 cells')]);
+  },
+);
 
 test("genes draws its dot plot as a PDF", async () => {
   await run("genes saved/cells.h5ad G1 --plot dots.pdf");

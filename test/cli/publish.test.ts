@@ -1,6 +1,6 @@
 // What `eigengene publish` writes, and what it leaves alone. test/browser/map drives the page.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { inflateSync } from "node:zlib";
 import { beforeAll, expect, test } from "vitest";
 import { openCells } from "../../src/cells.js";
@@ -29,7 +29,11 @@ async function writeStudy(name, cells, value = (count) => count) {
       id: each((cell) => `id${cell}`),
       cell_type: each((cell) => "AB"[cell % 2]),
     },
-    embeddings: { X_pca: each((cell) => [cell, 1, 2, 3]), X_umap: each((cell) => [cell, cell % 7]) },
+    embeddings: {
+      X_pca: each((cell) => [cell, 1, 2, 3]),
+      hashtags: each((cell) => [cell, 3]),
+      X_umap: each((cell) => [cell, cell % 7]),
+    },
   };
   await writeH5ad(study, { path: at(name) });
 }
@@ -72,7 +76,7 @@ test("a map keeps its proportions, and the cells that it leaves out", () => {
   expect([...data]).toEqual([0, 0, NaN, NaN, 65_534, 32_767]);
 });
 
-test("it opens on the types, leaves out ids and components, and publishes only the columns that are named", async () => {
+test("it opens on the types, leaves out ids, components and counts, and publishes only the columns that are named", async () => {
   const { stderr } = await run("publish large.h5ad --out all");
   expect(stderr).toContain('Left out "id"');
   const columns = [{ name: "cell_type", levels: ["A", "B"] }, { name: "depth" }];
@@ -81,10 +85,10 @@ test("it opens on the types, leaves out ids and components, and publishes only t
   expect(manifestOf("some").columns).toEqual([{ name: "depth" }]);
 });
 
-test("counts without a map get clusters and a UMAP", async () => {
-  const { status, stderr } = await run(`publish . --out ${writeFolder({})} --min-genes 1 --components 3 --no-doublets`);
-  expect(status, stderr).toBe(0);
-  expect(stderr).toContain("UMAP");
+test("counts without a map get clusters and a UMAP, under the name of their folder", async () => {
+  const flags = `--out ${writeFolder({})} --min-genes 1 --components 3 --no-doublets`;
+  const { stdout, stderr } = await run(`publish . ${flags}`);
+  expect(stdout, stderr).toContain(`Title: "${basename(cwd)}". Maps: "UMAP".\nAnnotations: "cluster"`);
 });
 
 test("publishing again replaces the old data, and keeps what was added to the folder", async () => {

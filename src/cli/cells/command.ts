@@ -1,11 +1,11 @@
 // `eigengene cells`: from a count matrix to tables and a report.
-import { basename, dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { version } from "#generated/version";
 import { analysisOptions, type CellAnalysis, type CellSettings, type Study, withAnalysis } from "../../cells/index.js";
 import { countOf, plainText } from "../../core/index.js";
 import { engineInfo, init } from "../../engine/index.js";
-import { inputsOf, isStandardFolder, type SpillOptions } from "../../io/index.js";
+import { inputsOf, type SpillOptions } from "../../io/index.js";
 import { runAction } from "../action.js";
 import { numberFlag, toOption } from "../flags.js";
 import { inFlags, oneLine } from "../messages.js";
@@ -13,6 +13,7 @@ import { ProgressDisplay } from "../progress.js";
 import { FILE_NAMES, H5AD_NAME, h5adFile, resultFiles, runRecord, WRITING_TITLES } from "./files.js";
 import { addFlags } from "./flags.js";
 import { prepareFolder } from "./folder.js";
+import { dataSetName } from "./name.js";
 import { type Run, stepTitles } from "./run.js";
 
 const EXAMPLE = `
@@ -95,13 +96,4 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
   } finally {
     progress.clear();
   }
-}
-
-/** The last part of the path that says something. A report gets passed on, so it does not hold the whole path. */
-function dataSetName(source: string): string {
-  let path = resolve(source);
-  while (isStandardFolder(basename(path)) || /^samples?([._-]?sheet)?\.\w+$/i.test(basename(path))) {
-    path = dirname(path);
-  }
-  return basename(path) || "Single cells";
 }

@@ -1,11 +1,14 @@
 // The maps on which a command shows a study.
 import { type CellDataSet, type KeptCells, keptCellsOf } from "../../cells/index.js";
-import type { Matrix, Supervision } from "../../core/index.js";
+import { countOf, type Diagnostic, indicesBelow, type Matrix, note, say, type Supervision } from "../../core/index.js";
 import { findMaps } from "../../map/index.js";
 
 export interface TitledMap {
   title: string;
   points: Matrix;
+  /** The cells that have a place on it. The map of a subset, or of a slide, has none for the others. */
+  placed: Int32Array;
+  diagnostics: Diagnostic[];
 }
 
 const TITLES = new Map([
@@ -26,6 +29,13 @@ export async function withMaps(
     kept = await keptCellsOf(caller, study, supervision);
   }
   const { embeddings } = kept;
-  const maps = findMaps(embeddings).map((name) => ({ title: TITLES.get(name) ?? name, points: embeddings[name] }));
-  return { ...kept, maps };
+  return { ...kept, maps: findMaps(embeddings).map((name) => titled(name, embeddings[name])) };
+}
+
+function titled(name: string, points: Matrix): TitledMap {
+  const { rows, cols, data } = points;
+  const title = TITLES.get(name) ?? name;
+  const placed = indicesBelow(rows).filter((cell) => Number.isFinite(data[cell * cols] + data[cell * cols + 1]));
+  const problem = say`The map ${{ title }} leaves out ${countOf(rows - placed.length, "cell")} without coordinates.`;
+  return { title, points, placed, diagnostics: placed.length < rows ? [note("cells-off-map", problem)] : [] };
 }

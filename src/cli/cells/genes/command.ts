@@ -54,11 +54,12 @@ export function addGenesCommand(program: Command): void {
       await withStudy(source, signal, async (study, supervision) => {
         const summary = await study.summarize(genes, { by, assay, ...supervision });
         const tables = out === undefined ? [] : [tablePieces(summary.table, delimiterFor(out))];
-        const plots =
-          plot === undefined ? [] : [[await figureFile(await drawGenes(study, summary, flags, supervision), plot)]];
+        const drawn = plot === undefined ? undefined : await drawGenes(study, summary, flags, supervision);
+        const plots = drawn && plot !== undefined ? [[await figureFile(drawn.figure, plot)]] : [];
         await write([...tables, ...plots], signal);
         const text = format(summary.table, { maxRows: Infinity, digits: 3 });
-        return { diagnostics: summary.diagnostics, text, isPiped: outputs.some(({ place }) => isStandard(place)) };
+        const diagnostics = [...summary.diagnostics, ...(drawn?.diagnostics ?? [])];
+        return { diagnostics, text, isPiped: outputs.some(({ place }) => isStandard(place)) };
       });
     }),
   );

@@ -1,11 +1,11 @@
 // `eigengene publish`: a study as a static site.
-import { basename } from "node:path";
 import type { Command } from "commander";
 import { countOf, plainLines, showBytes, showList } from "../../../core/index.js";
 import { runAction } from "../../action.js";
 import { listFlag, toOption } from "../../flags.js";
 import { addStudyFlags, filesRead, SOURCE_HELP } from "../ask.js";
 import { withMaps } from "../maps.js";
+import { dataSetName } from "../name.js";
 import { chooseColumns } from "./columns.js";
 import { writeData } from "./data.js";
 import { prepareSite } from "./folder.js";
@@ -35,7 +35,7 @@ export function addPublishCommand(program: Command): void {
 
   command.action((source: string) =>
     runAction(command, async (catchInterrupts) => {
-      const { out, title = basename(source).replace(/\.\w+$/, ""), columns: wanted } = command.opts<Flags>();
+      const { out, title = dataSetName(source).replace(/\.[a-z]\w*$/i, ""), columns: wanted } = command.opts<Flags>();
       const writeSite = await prepareSite(out, await filesRead(command, source));
       const signal = catchInterrupts();
       await withStudy(source, signal, async (study, supervision) => {
@@ -53,10 +53,12 @@ export function addPublishCommand(program: Command): void {
         const names = columns.map(({ name }) => name);
         const lines = [
           `Wrote ${countOf(contents.cells, "cell")} and ${countOf(contents.genes, "gene")} to ${out}, as ${countOf(files, "file")} of ${showBytes(bytes)} in all.`,
+          `Title: ${JSON.stringify(title)}. Maps: ${showList(contents.maps, Infinity)}.`,
           `Annotations: ${names.length > 0 ? showList(names, Infinity) : "none"}.`,
           "Copy the folder to any web host. Whoever can open it can read these annotations, the cells' names and every gene.",
         ];
-        return { diagnostics, text: plainLines(lines.join("\n")) };
+        const notes = [...diagnostics, ...maps.flatMap((map) => map.diagnostics)];
+        return { diagnostics: notes, text: plainLines(lines.join("\n")) };
       });
     }),
   );
