@@ -80,12 +80,13 @@ export interface ResumeOptions {
   resume?: boolean;
 }
 
-/** The steps that others take unasked can be turned off for the whole data set. */
-type Switches = Pick<RecipeOptions, "doublets" | "integrate">;
+/** The steps that others take unasked can be turned off, or told the batches, for the whole data set. */
+type Switches = Pick<RecipeOptions, "doublets" | "integrate" | "integrateBy">;
 
 const SWITCH_RULES = rulesOf({
   doublets: STEPS.doublets.options.doublets,
   integrate: STEPS.integrate.options.integrate,
+  integrateBy: STEPS.integrate.options.integrateBy,
 });
 
 /**
@@ -104,12 +105,13 @@ export async function openCells(
 ): Promise<CellDataSet> {
   const caller = "openCells";
   const rules = { ...OPEN_RULES, ...SWITCH_RULES, resume: is.boolean().or(true) };
-  const { doublets, integrate, ...settings } = readOptions(caller, options, rules);
+  const { doublets, integrate, integrateBy, ...settings } = readOptions(caller, options, rules);
   const shelf = await Shelf.open(caller, settings);
   try {
     const opening = openStudy(caller, source, { ...settings, shelf, withEmbeddings: true }, localExecutor(settings), {
       doublets,
       integrate,
+      integrateBy,
     });
     const study = await runPhases(caller, "read", OPEN_PHASES, opening, settings);
     const read = await inputsOf(caller, source, settings);

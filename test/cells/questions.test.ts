@@ -2,7 +2,7 @@ import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { analyzeCells, openCells } from "../../src/cells/index.js";
-import { differentialExpression, format, lm, mean, tidy } from "../../src/index.js";
+import { differentialExpression, factor, format, lm, mean, tidy } from "../../src/index.js";
 import { plotMarkers } from "../../src/plot/index.js";
 import { createWorker } from "../../src/worker/index.js";
 import { largestDifference } from "../support/checks.js";
@@ -141,6 +141,19 @@ describe("annotate", () => {
     expect((await study.columns()).type).toEqual(labels);
     await using subset = await study.subset({ type: "first" });
     expect(subset.cellNames).toHaveLength(80);
+  });
+
+  it("takes a label for each kept cell, and a subset takes those cells by their rows", async () => {
+    await using study = await open(sample);
+    await study.filter({ ...ALL, keep: truth.map((_, cell) => cell > 0) });
+    const { labels } = await study.annotate("type", factor([null, ...truth.slice(2)]));
+    expect(texts(labels)).toEqual(["unknown", ...truth.slice(2)]);
+    await expect(study.annotate("type", factor(truth))).rejects.toMatchObject({ code: "shape-mismatch" });
+    await using subset = await study.subset([0, 4]);
+    expect(subset.cellNames).toEqual([study.cellNames[1], study.cellNames[5]]);
+    for (const rows of [[], [1, 1], [2, 1], [truth.length - 1]]) {
+      await expect(study.subset(rows)).rejects.toThrow(/rising numbers below/);
+    }
   });
 
   it("leaves the cells that were not kept without a label, and discards markers of labels that it replaces", async () => {

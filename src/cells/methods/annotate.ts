@@ -4,6 +4,7 @@ import {
   type Factor,
   inCode,
   is,
+  isFactor,
   isRecord,
   option,
   readArgument,
@@ -21,11 +22,12 @@ import { labelByMarkers } from "../labels/by-markers.js";
 import { labelByReference, REFERENCE_PHASES } from "../labels/by-reference.js";
 import { type CellLabels, type Labelling, labelsOf } from "../labels/labelling.js";
 import { runPhases } from "../progress.js";
+import { groupsBy } from "../questions/groups.js";
 import { findSets } from "../questions/sets.js";
 import { CLUSTERS, contextNow, needGroups } from "./ask.js";
 import { addColumns, requireFreeNames } from "./new-columns.js";
 import { startReference } from "./reference.js";
-import type { Session } from "./session.js";
+import { needCells, type Session } from "./session.js";
 
 export interface AnnotateOptions extends Supervision {
   /** The annotation whose groups are labelled or judged. Finer groups tell more types apart. By default the clusters. */
@@ -49,7 +51,7 @@ export type GivenLabels = Readonly<Record<string, string>> | ReadonlyMap<string 
 
 export type Annotate = (
   name: string,
-  labels: GivenLabels | MarkerLabels | ReferenceLabels,
+  labels: GivenLabels | Factor | MarkerLabels | ReferenceLabels,
   options?: AnnotateOptions,
 ) => Promise<CellLabels>;
 
@@ -75,6 +77,7 @@ export function annotateMethod(session: Session): Annotate {
 
 function readRequest(session: Session, name: string, given: unknown, options?: object): [Supervision, Labeller] {
   const common = readOptions(CALLER, options, OPTIONS);
+  if (isFactor(given)) return [readOptions(CALLER, options, SUPERVISION_OPTIONS), byCell(session, name, given)];
   if (isRecord(given) && "reference" in given) {
     const rules = { reference: is.data(), column: is.string().or(name), ...OPTIONS };
     const { reference, column, by, ...settings } = readOptions(CALLER, { ...options, ...given }, rules);
@@ -96,6 +99,17 @@ function readRequest(session: Session, name: string, given: unknown, options?: o
       return [groups, labelByHand(CALLER, common.by ?? CLUSTERS, groups, pairs)];
     },
   ];
+}
+
+function byCell(session: Session, name: string, labels: Factor): Labeller {
+  return async (supervision) => {
+    const { cells } = (await needCells(session, CALLER, supervision)).view;
+    const groups = groupsBy({ ...contextNow(session, CALLER), column: () => labels }, name);
+    if (groups.codes.length === cells)
+      return [groups, { verdicts: groups.levels.map((label) => ({ label })), diagnostics: [] }];
+    const problem = say`there are ${{ length: groups.codes.length }} labels for ${{ cells }} kept cells.`;
+    throw new EigengeneError("shape-mismatch", CALLER, problem, ["give one for each"]);
+  };
 }
 
 function byMarkers(session: Session, by: string | undefined, markers: unknown): Labeller {

@@ -29,7 +29,7 @@ export const METHODS = {
   review: reviewMethod,
   /** Scores each gene set in each kept cell, against genes of like abundance. Each becomes an annotation of its name. */
   score: scoreMethod,
-  /** The kept cells that have these labels, as a data set of their own to analyse afresh. It copies no count. */
+  /** The kept cells that have these labels or rows, as a data set of their own to analyse afresh. It copies no count. */
   subset: subsetMethod,
   /** The mean expression of some genes in each group of cells, and the share of its cells that express them. */
   summarize: summarizeMethod,

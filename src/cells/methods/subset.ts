@@ -1,4 +1,12 @@
-import { readArgument, readOptions, type Supervision, SUPERVISION_OPTIONS } from "../../core/index.js";
+import {
+  EigengeneError,
+  is,
+  readArgument,
+  readOptions,
+  say,
+  type Supervision,
+  SUPERVISION_OPTIONS,
+} from "../../core/index.js";
 import { pickAnnotations, pickCells, rowsWhere, WHERE, type Where } from "../../io/index.js";
 import type { CellDataSet } from "../data-set.js";
 import { screenedDefaults } from "../recipes.js";
@@ -8,9 +16,14 @@ import { needCells, type Session } from "./session.js";
 
 const CALLER = "subset";
 
-export function subsetMethod(session: Session): (where: Where, options?: Supervision) => Promise<CellDataSet> {
+/** Labels by annotation, or the rows of `columns()`, which count from 0. */
+type Chosen = Where | number[];
+
+const CHOSEN = is.either(WHERE, is.arrayOf(is.integer({ min: 0 })));
+
+export function subsetMethod(session: Session): (where: Chosen, options?: Supervision) => Promise<CellDataSet> {
   return async (where, options) => {
-    const conditions = readArgument(CALLER, "where", where, WHERE);
+    const conditions = readArgument(CALLER, "where", where, CHOSEN);
     return session.queue.add(CALLER, readOptions(CALLER, options, SUPERVISION_OPTIONS), async (supervision) =>
       session.share(subsetOf(CALLER, await needCells(session, CALLER, supervision), conditions)),
     );
@@ -21,9 +34,11 @@ export function subsetMethod(session: Session): (where: Where, options?: Supervi
  * A study of some of the kept cells, on which no step has been taken. It has all the genes again, and no maps, which would
  * be those of the whole. The clusters of the whole are its column `parent_cluster`.
  */
-export function subsetOf(caller: string, study: Study, where: Where): Study {
+export function subsetOf(caller: string, study: Study, where: Chosen): Study {
   const { source, view, executor, defaults } = study;
-  const rows = rowsWhere(caller, study.columns(), view.cells, where);
+  const rows = Array.isArray(where)
+    ? checkedRows(caller, where, view.cells)
+    : rowsWhere(caller, study.columns(), view.cells, where);
   const kept = keptIndices(view.keptCells);
   const picked = pickCells(
     { ...source, embeddings: {} },
@@ -38,4 +53,10 @@ export function subsetOf(caller: string, study: Study, where: Where): Study {
     executor,
     defaults: { ...defaults, ...(isScreened && screenedDefaults(view.targetSum)) },
   });
+}
+
+function checkedRows(caller: string, rows: number[], cells: number): number[] {
+  if (rows.length > 0 && rows.every((row, at) => row < (rows[at + 1] ?? cells))) return rows;
+  const problem = say`the rows must be one or more rising numbers below ${{ cells }}, the number of kept cells.`;
+  throw new EigengeneError("invalid-argument", caller, problem);
 }
