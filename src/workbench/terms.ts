@@ -1,7 +1,7 @@
 // The terms in which each form of the page words the library's diagnostics, for the tests to check remedies against.
 import type { Terms } from "eigengene";
 import { listAnalyses } from "eigengene/analyses";
-import { ANALYSIS_FIELDS } from "./cells/quality.js";
+import { ANALYSIS_FIELDS } from "./cells/fields.js";
 import { COMPARE_FIELDS } from "./cells/study/compare.js";
 import { fileControls, newReading, readingControls } from "./tables/reading.js";
 import { termsOf } from "./ui/advice.js";

@@ -28,8 +28,17 @@ export interface Atlas {
   analysed?: WorkerCellDataSet;
   /** Whether the results were computed in this tab, so that no file has them. */
   isNew: boolean;
-  /** Which cells of another atlas these are, such as "type B". */
-  subset?: string;
+  /** Where its cells are some of another atlas's. */
+  subset?: Subset;
+}
+
+export interface Subset {
+  /** Which cells they are, such as "type B". */
+  name: string;
+  /** Which cells the other atlas has, such as "all cells". */
+  parentName: string;
+  /** Gives the other atlas an annotation with the names of these cells. */
+  copyNames(title: string, names: Factor, supervision: Supervision): Promise<void>;
 }
 
 export const CLUSTER = "Cluster";
@@ -57,18 +66,18 @@ export async function storedAtlas(opened: Opened, supervision: Supervision): Pro
   return { ...own, name, cellNames, geneNames, columns, data: counts?.data, isNew: false };
 }
 
-/** Filters and clusters a data set, which integrates its samples on the way. */
+/** Filters and clusters a data set, which integrates its samples on the way. `kept` are the cells that passed. */
 export async function analysedAtlas(
   name: string,
   data: WorkerCellDataSet,
   filters: FilterOptions,
   supervision: Supervision,
-): Promise<Atlas> {
+): Promise<Atlas & { kept: number[] }> {
   const { unfiltered } = await data.filter({ ...filters, ...supervision });
   await data.cluster(supervision);
   const kept = [...data.cellNames.keys()].filter((cell) => unfiltered.kept[cell]);
   const own = await resultsInFile(data, kept, supervision);
-  return { ...withResults(data, await data.results(), own), name, isNew: true };
+  return { ...withResults(data, await data.results(), own), name, isNew: true, kept };
 }
 
 function withResults(data: WorkerCellDataSet, results: CellResults, own: Own): Omit<Atlas, "name" | "isNew"> {

@@ -34,8 +34,8 @@ export function explore(atlas: Atlas, onSubset: (atlas: Atlas) => void): Explore
   const shortcuts = box("row shortcuts");
   const study = box("stack study");
   if (data) fill(study, ...samplePanels(state, data, () => listPanels(shortcuts, study)), dotPlotPanel(state, data));
-  const panels = [selectionPanel(state, onSubset), markers.element, names?.element, exportPanel(state, markers.shown)];
-  const results = box("stack results", shortcuts, ...panels, map.notes);
+  const panels = [selectionPanel(state, onSubset), markers.element, names?.element, exportPanel(state, markers)];
+  const results = box("stack results", shortcuts, ...panels);
   const element = box("stack", box("explorer", colors.element, map.element, results), study);
   state.colorBy(firstColumn(atlas));
   state.gradient.watch(() => reveal(map.element));

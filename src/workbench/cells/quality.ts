@@ -1,31 +1,20 @@
 // The cells' quality, and the filters to set on it before an analysis.
-import type { FilterOptions } from "eigengene/cells";
+import type { CellReview, FilterOptions } from "eigengene/cells";
 import { plotHistogram, type PlotHistogramOptions } from "eigengene/plot";
 import { box, card, element, fill, hint } from "../ui/element.js";
 import { checkboxField, type Choice, form, numberField, selectField, submitButton } from "../ui/fields.js";
+import { diagnosticMessages } from "../ui/messages.js";
 import { countOf, formatNumber } from "../ui/numbers.js";
-import { type Counts, STEPS } from "./source.js";
+import { ANALYSIS_FIELDS, FILTER_FIELDS, FITTED, INTEGRATE, INTEGRATE_BY, SAMPLES_BY } from "./fields.js";
+import type { Counts } from "./source.js";
+import { varyingColumns } from "./study/design.js";
 import { qualityBySample } from "./study/sample-quality.js";
-
-/** The mitochondrial limit that sets none, and so leaves it to be fitted. */
-const FITTED = 100;
-
-/** The options of the filter that have a label are its form. */
-export const FILTER_FIELDS = STEPS.filter(({ name }) => name === "filter")
-  .flatMap(({ options }) => options)
-  .flatMap(({ name, label, usual }) =>
-    label ? [{ name, label, usual: typeof usual === "number" ? usual : FITTED }] : [],
-  );
-
-const SAMPLES_BY = { name: "samplesBy", label: "Samples by" };
-const INTEGRATE = { name: "integrate", label: "Integrate the samples", kind: "tick" };
-
-export const ANALYSIS_FIELDS = [...FILTER_FIELDS, SAMPLES_BY, INTEGRATE];
+import { analysisWarnings } from "./warnings.js";
 
 export interface Plan {
   filters: FilterOptions;
   /** The options of `openCells` that the user has changed. */
-  opening: { samplesBy?: string; integrate?: false };
+  opening: { samplesBy?: string; integrate?: false; integrateBy?: string };
 }
 
 /** What the browser checks as a number is typed. */
@@ -46,7 +35,7 @@ export function qualityScreen(
   onAnalyse: (plan: Plan) => void,
 ): HTMLElement {
   const { qc, mitoGenes } = quality;
-  const samples = sampleFields(Object.keys(data.cellData), quality.sample?.levels.length ?? 1);
+  const samples = sampleFields(Object.keys(data.cellData), review);
   const hasMito = mitoGenes.length > 0;
   const fields = Object.fromEntries(
     FILTER_FIELDS.map(({ name, label, usual }) => [name, numberField(label, usual, BOUNDS[name])]),
@@ -102,6 +91,7 @@ export function qualityScreen(
         ? `A high mitochondrial share marks damaged cells. At ${FITTED}, the limit is fitted to each sample.`
         : "No gene is known to be mitochondrial, so there is no such filter.",
     ),
+    ...diagnosticMessages(analysisWarnings(data), ANALYSIS_FIELDS),
     box("histograms", genesPlot, countsPlot, hasMito && mitoPlot),
     form(submit, ...shown, ...samples.elements, box("row", verdict, analyse)),
     status,
@@ -110,22 +100,32 @@ export function qualityScreen(
   return box("stack", filtering, bySample);
 }
 
-/** `count` is how many samples the source was found to have. */
-function sampleFields(annotations: string[], count: number): { elements: HTMLElement[]; opening(): Plan["opening"] } {
+function sampleFields(
+  annotations: string[],
+  review: CellReview,
+): { elements: HTMLElement[]; opening(): Plan["opening"] } {
+  const count = review.table.sample.length;
   const found: Choice = ["", count > 1 ? `As found (${formatNumber(count)})` : "All one sample"];
   const none: Choice[] = count > 1 ? [["none", "All one sample"]] : [];
   const samplesBy = selectField(SAMPLES_BY.label, [found, ...annotations, ...none]);
   const integrate = checkboxField(INTEGRATE.label, true);
+  const batches = [...varyingColumns(review).keys()];
+  const integrateBy = selectField(INTEGRATE_BY.label, [["", "Sample"], ...batches]);
   function showIntegrate(): void {
-    integrate.element.hidden = samplesBy.control.value === (count > 1 ? "none" : "");
+    const { value } = samplesBy.control;
+    integrate.element.hidden = value === (count > 1 ? "none" : "");
+    // The columns describe the samples that were found, and no others.
+    integrateBy.element.hidden = value !== "" || !integrate.control.checked || batches.length === 0;
   }
-  samplesBy.control.onchange = showIntegrate;
+  samplesBy.control.onchange = integrate.control.onchange = showIntegrate;
   showIntegrate();
   return {
-    elements: annotations.length > 0 ? [samplesBy.element, integrate.element] : [],
+    elements: annotations.length > 0 ? [samplesBy.element, integrate.element, integrateBy.element] : [],
     opening: () => ({
       ...(samplesBy.control.value !== "" && { samplesBy: samplesBy.control.value }),
       ...(!integrate.control.checked && { integrate: false }),
+      ...(!integrateBy.element.hidden &&
+        integrateBy.control.value !== "" && { integrateBy: integrateBy.control.value }),
     }),
   };
 }

@@ -1,13 +1,14 @@
 // One open source: its heading, and below that either its filters or a map.
-import { inLabels } from "../ui/advice.js";
+import type { Diagnostic } from "eigengene";
 import { fileStem } from "../ui/download.js";
 import { box, button, element, fill, focusHeading, hint } from "../ui/element.js";
-import { errorMessage } from "../ui/messages.js";
+import { diagnosticMessages, errorMessage } from "../ui/messages.js";
 import { countOf } from "../ui/numbers.js";
 import { type Supervision, TaskRunner } from "../ui/task.js";
 import { analysedAtlas, type Atlas, storedAtlas } from "./atlas.js";
 import { explore, type Explorer } from "./explorer.js";
-import { ANALYSIS_FIELDS, type Plan, qualityScreen } from "./quality.js";
+import { ANALYSIS_FIELDS } from "./fields.js";
+import { type Plan, qualityScreen } from "./quality.js";
 import { question } from "./question.js";
 import { type Counts, hasMap, type Opened, type Source, STEP_LABELS, worker } from "./source.js";
 
@@ -29,6 +30,8 @@ export interface Session {
 }
 
 const DISCARD = "This analysis has not been saved. Discard it?\n\nTo keep it, cancel and press “Save study”.";
+const DISCARD_SUBSET =
+  "The analysis of this subset has not been saved. Discard it?\n\nNames that you have copied stay.";
 
 export async function startSession(opened: Opened, supervision: Supervision, exits: Exits): Promise<Session> {
   const { source, counts, problem } = opened;
@@ -36,7 +39,8 @@ export async function startSession(opened: Opened, supervision: Supervision, exi
   task.isRevealed = true;
   const name = [source.name, source.options.sample, source.options.genome].filter(Boolean).join(" · ");
   const [title, size, screen] = [element("h2"), hint(), box("screen")];
-  const actions = box("row");
+  const [actions, notes] = [box("row"), box("notes")];
+  const ofReading = counts?.data.diagnostics;
   const heading = box("row heading", title, size, actions);
   /** That of all the cells, and then each subset of the one before it. The last is the one to show. */
   const explorers: Explorer[] = [];
@@ -46,12 +50,22 @@ export async function startSession(opened: Opened, supervision: Supervision, exi
   function show(content: HTMLElement, cells: Pick<Atlas, "cellNames" | "geneNames">, way?: HTMLElement): void {
     const genes = cells.geneNames.length;
     fill(screen, content);
-    fill(title, [name, ...explorers.flatMap(({ state }) => state.atlas.subset ?? [])].join(" › "));
+    fill(title, [name, ...explorers.flatMap(({ state }) => state.atlas.subset?.name ?? [])].join(" › "));
     fill(size, countOf(cells.cellNames.length, "cell") + (genes > 0 ? ` × ${countOf(genes, "gene")}` : ""));
     fill(actions, way, button("Open other data", exits.onClose));
     focusHeading(heading);
   }
+  function showNotes(diagnostics: Diagnostic[] = []): void {
+    fill(
+      notes,
+      ...diagnosticMessages(
+        diagnostics.filter(({ severity }) => severity === "note"),
+        ANALYSIS_FIELDS,
+      ),
+    );
+  }
   function showFilters(counts: Counts): void {
+    showNotes(ofReading);
     filters ??= qualityScreen(counts, task.element, (plan) => analyse(counts, plan));
     show(filters, counts.quality, explorers.length > 0 ? button("Back to the map", showMap) : undefined);
   }
@@ -61,15 +75,16 @@ export async function startSession(opened: Opened, supervision: Supervision, exi
     const { element, state } = explorers[explorers.length - 1];
     const label = state.atlas.isNew ? "Change the filters" : "Analyse afresh";
     const toFilters = counts && button(label, () => showFilters(counts));
-    const parent = explorers.at(-2)?.state.atlas;
-    show(element, state.atlas, parent ? button(`Back to ${parent.subset ?? "all cells"}`, leaveSubset) : toFilters);
+    const { subset } = state.atlas;
+    showNotes(state.atlas.data?.diagnostics);
+    show(element, state.atlas, subset ? button(`Back to ${subset.parentName}`, leaveSubset) : toFilters);
   }
   function showAtlas(atlas: Atlas): void {
     explorers.push(explore(atlas, showAtlas));
     showMap();
   }
   function leaveSubset(): void {
-    if (explorers.at(-1)?.state.hasUnsaved && !confirm(DISCARD)) return;
+    if (explorers.at(-1)?.state.hasUnsaved && !confirm(DISCARD_SUBSET)) return;
     explorers.pop()?.close();
     showMap();
   }
@@ -125,7 +140,6 @@ export async function startSession(opened: Opened, supervision: Supervision, exi
     close();
     throw error;
   }
-  const notes = counts?.data.diagnostics.filter(({ severity }) => severity === "note") ?? [];
   const notice =
     !counts &&
     box(
@@ -134,7 +148,7 @@ export async function startSession(opened: Opened, supervision: Supervision, exi
       question(problem, source, exits.onAnswer) ?? errorMessage(problem),
     );
   return {
-    element: box("stack", heading, ...notes.map((note) => hint(inLabels(note, []))), notice, screen),
+    element: box("stack", heading, notes, notice, screen),
     hasUnsaved,
     mayClose: () => !hasUnsaved() || confirm(DISCARD),
     nameByMarkers,

@@ -46,8 +46,9 @@ export interface Opened extends Annotated {
 }
 
 export function sourceOf(files: File[]): Source {
-  const [first, ...inside] = files[0].name.split("/");
-  const name = files.length === 1 || inside.length > 0 ? first : "Cells";
+  // A file in a folder has its path as its name.
+  const dropped = new Set(files.map(({ name }) => name.split("/")[0]));
+  const [name] = dropped.size === 1 ? dropped : ["Cells"];
   return { name, content: files, options: {} };
 }
 

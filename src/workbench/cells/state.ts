@@ -5,7 +5,7 @@ import type { OptionField } from "../ui/advice.js";
 import { box } from "../ui/element.js";
 import { errorMessage } from "../ui/messages.js";
 import { TaskRunner } from "../ui/task.js";
-import type { Atlas } from "./atlas.js";
+import { type Atlas, joined } from "./atlas.js";
 import { STEP_LABELS } from "./source.js";
 import { Watched } from "./watched.js";
 
@@ -84,6 +84,17 @@ export class State {
       this.grouping.set(groupingOf(name, column, this.layout.value.points));
     }
     this.gradient.set(undefined);
+  }
+
+  /** Takes up an annotation that the data set has been given, in place of any of that title, and colours by it. */
+  adopt(title: string, labels: Factor): void {
+    const { columns, titles } = this.atlas;
+    const replaced = [...columns].find(([, column]) => titles.get(column) === title);
+    const [name] = replaced ?? [...joined(columns, new Map([[title, labels]]))][columns.size];
+    columns.set(name, labels);
+    titles.set(labels, title);
+    if (replaced) titles.delete(replaced[1]);
+    this.colorBy(name);
   }
 
   select(isChosen: (cell: number) => boolean, description: string, groups?: number[]): void {

@@ -46,7 +46,9 @@ export class AnalysisPanel {
     this.show(choices.analysis);
   }
 
-  async run(): Promise<void> {
+  /** The form may be longer than the screen, so the page scrolls to the progress or the error below it. */
+  async run({ isRevealed = true } = {}): Promise<void> {
+    this.task.isRevealed = isRevealed;
     const { worker, table } = this;
     const { analysis, answers } = this.current();
     // A result that stayed would be taken for that of the new answers.

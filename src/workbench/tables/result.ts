@@ -7,14 +7,13 @@ import { inLabels } from "../ui/advice.js";
 import { type Cell, dataTable } from "../ui/data-table.js";
 import { download, fileStem } from "../ui/download.js";
 import { box, button, card, type Child, element, fill, hint } from "../ui/element.js";
+import { figureButtons, type NamedFigure } from "../ui/figure-buttons.js";
 import { type Supervision, TaskRunner } from "../ui/task.js";
 import { advice, type ControlsFor, errorAdvice } from "./advice.js";
 import { tabs } from "./tabs.js";
 
 /** Below this a figure is drawn to the page's width, since one that is shrunk has too small a type. */
 const NARROW = 560;
-
-const FORMATS: plots.FigureFormat[] = ["svg", "png", "pdf"];
 
 interface Result {
   analysis: Analysis;
@@ -40,7 +39,7 @@ export function showResult(container: HTMLElement, result: Result, { worker, fil
   const figure = box("figure");
   const code = element("code", {}, outcome.code);
   const drawing = new TaskRunner({}, (error) => errorAdvice(error, controlsFor));
-  let shown: { name: string; svg: string | SVGSVGElement } | undefined;
+  let shown: NamedFigure | undefined;
 
   async function draw(label: string): Promise<void> {
     const width = toolbar.clientWidth;
@@ -52,36 +51,24 @@ export function showResult(container: HTMLElement, result: Result, { worker, fil
     );
     if (!drawn) return;
     code.textContent = drawn.code;
-    shown = { name: `${stem}-${label.toLowerCase().replaceAll(" ", "-")}`, svg: drawn.figure };
+    shown = { name: `${stem}-${label.toLowerCase().replaceAll(" ", "-")}`, figure: drawn.figure };
     fill(figure, drawn.figure);
-  }
-  async function saveFigure(format: plots.FigureFormat): Promise<void> {
-    if (!shown) return;
-    const { name, svg } = shown;
-    download(`${name}.${format}`, new Blob([await plots.encodeFigure(svg, format)]));
   }
   async function saveReport({ signal }: Supervision): Promise<void> {
     const wordingOf = (one: Diagnostic): string => inLabels(one, controlsFor(one));
     download(`${stem}-report.html`, await outcome.report(plots, { wordingOf, signal }));
   }
   const saving = new TaskRunner();
-  const saveButton = (label: string, name: string, work: Parameters<TaskRunner["run"]>[1]): HTMLElement =>
-    Object.assign(
-      button(label, () => void saving.run(`Writing the ${name}`, work)),
-      { ariaLabel: `Download ${name}` },
-    );
-  const figureButtons = FORMATS.map((format) => {
-    const name = format.toUpperCase();
-    return saveButton(name, name, () => saveFigure(format));
-  });
+  const reportButton = button("Report", () => void saving.run("Writing the report", saveReport));
+  reportButton.ariaLabel = "Download report";
   const toolbar = box(
     "row spread",
     labels.length > 1 && tabs("Figure", labels, labels[0], (label) => void draw(label)),
     box(
       "downloads",
       hint("Download"),
-      ...(labels.length > 0 ? figureButtons : []),
-      saveButton("Report", "report", saveReport),
+      ...(labels.length > 0 ? figureButtons("Figure", saving, async () => shown) : []),
+      reportButton,
     ),
   );
   const [warnings, notes] = ["warning", "note"].map((wanted) =>

@@ -20,7 +20,7 @@ export function mount(container: HTMLElement): void {
     fill(container, workspace.element);
     focusHeading(container);
     const panel = await workspace.read();
-    if (example) await panel?.run();
+    if (example) await panel?.run({ isRevealed: false });
   }
 
   function exampleButton(example: Example): HTMLElement {

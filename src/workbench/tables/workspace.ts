@@ -69,6 +69,7 @@ export class Workspace {
     this.tx2gene = tx2gene;
     this.samples = samples && newReading(samples);
     this.choices = choices;
+    this.task.isRevealed = true;
     this.swap.control.onchange = () => {
       this.transpose = this.swap.control.checked;
       void this.read();

@@ -8,6 +8,8 @@ export interface OptionField {
   label: string;
   /** A "tick" is ticked, where any other is set. */
   kind?: string;
+  /** Whether the page has no field for it. Its label then only stands in a problem, and no remedy sets it. */
+  isFixed?: boolean;
   /** A menu's, whose words stand for its values. */
   choices?: readonly Choice[];
   /** Own words for setting it to a value. */
@@ -32,13 +34,18 @@ export function termsOf(fields: OptionField[]): Terms {
     if (chosen) return `set ${name} to “${chosen[1]}”`;
     return Array.isArray(value) ? `list ${JSON.stringify(value.at(-1))} in ${name}` : undefined;
   }
-  const names = Object.fromEntries(fields.map(({ name, label }) => [name, `“${label}”`]));
+  const settable = fields.filter(({ isFixed }) => !isFixed);
+  const names = Object.fromEntries(settable.map(({ name, label }) => [name, `“${label}”`]));
   return { names: { ...FROM_FILE, ...names }, action, mostListed: MOST_LISTED };
 }
 
 /** A diagnostic with the labels of a form in place of the library's options, and only the remedies that it has a field for. */
 export function inLabels(diagnostic: Diagnostic, fields: OptionField[]): string {
-  const { text } = explain(diagnostic, termsOf(fields));
+  const problem = diagnostic.problem.map((piece) => {
+    const named = typeof piece === "object" && "option" in piece && fields.find(({ name }) => name === piece.option);
+    return named && named.isFixed ? `“${named.label}”` : piece;
+  });
+  const { text } = explain({ ...diagnostic, problem }, termsOf(fields));
   // An error's problem follows the name of a function, which nobody here has typed. A file's name keeps its case.
   const [first] = diagnostic.problem;
   return typeof first === "object" && "fact" in first ? text : capitalized(text);

@@ -134,7 +134,10 @@ describe("counts", () => {
         `${sample}/${name}`,
         text,
       ]);
+    await drop(page, writeFolder(Object.fromEntries([...filesOf("ill", 1), ...filesOf("copy", 1)])));
+    await page.locator(".warning", { hasText: "Check their files" }).waitFor();
     await drop(page, writeFolder(Object.fromEntries([...filesOf("ill", 1), ...filesOf("well", 2)])));
+    await page.locator(".warning", { hasText: "Check their files" }).waitFor({ state: "detached" });
     await page.getByLabel("Fewest genes in a cell").fill("1");
     expect(await page.locator(".verdict").textContent()).toBe("80 of 80 cells pass");
     await click(page, "Analyse");
@@ -272,6 +275,7 @@ describe("a finished analysis", () => {
     await page.mouse.up();
     expect((await tableFrom(page, "Barcodes (CSV)")).barcode).toEqual(["C63", "C64", "C65", "C83", "C103"]);
     await expectTopMarker(page, "FIRST");
+    expect((await page.locator("canvas").boundingBox()).height).toBe(height);
 
     const search = page.getByLabel("Gene", { exact: true });
     await search.pressSequentially("fi");

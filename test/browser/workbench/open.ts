@@ -30,6 +30,13 @@ export async function drop(page, ...files) {
 
 export const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
+export function isOnScreen(locator) {
+  return locator.evaluate((part) => {
+    const { top, bottom } = part.getBoundingClientRect();
+    return top >= -1 && bottom <= innerHeight + 1;
+  });
+}
+
 /** Clicks a button, and gives the bytes of the file that it saves. */
 export async function downloadFrom(page, name) {
   const saving = page.waitForEvent("download");

@@ -1,10 +1,11 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { median } from "eigengene";
 import { openCells } from "eigengene/cells";
 import { readCounts, readGeneSets, readTable, writeH5ad } from "eigengene/io";
 import { expect, test } from "vitest";
 import { writeFolder } from "../../support/counts.js";
-import { click, downloadFrom, drop, useWorkbench } from "./open.js";
+import { click, downloadFrom, drop, isOnScreen, useWorkbench } from "./open.js";
 
 const open = useWorkbench();
 
@@ -46,7 +47,7 @@ async function analyseStudy(page) {
 
 async function comparedGenes(page) {
   await page.getByLabel("Adjust for donor").check();
-  await click(page, "Compare");
+  await click(page, "Compare genes");
   return tableFrom(page, "Genes (CSV)");
 }
 
@@ -62,13 +63,14 @@ test("a study goes from a drop to the library's genes, and through a saved file 
   const { page, complaints } = await open("cells");
   await drop(page, STUDY);
   await eventually(() => page.getByRole("table", { name: "Samples" }).locator("tbody tr").count()).toBe(6);
+  await page.getByLabel("Integrate by").selectOption("donor");
   await analyseStudy(page);
   await page.getByText("Kept 1,151 of 1,200 barcodes").waitFor();
   await drop(page, MARKERS);
   await eventually(() => groupNames(page)).toEqual(["A", "B", "C", "D"]);
   expect(await mapNames(page)).toEqual(expect.arrayContaining(["PCA, integrated", "PCA"]));
 
-  await using study = await openCells(STUDY);
+  await using study = await openCells(STUDY, { integrateBy: "donor" });
   await study.filter({ minGenes: 20 });
   const markers = await readGeneSets(MARKERS);
   await study.annotate("type", { markers });
@@ -77,21 +79,29 @@ test("a study goes from a drop to the library's genes, and through a saved file 
   const rounded = (values) => Array.from(values, (value) => value.toFixed(6));
   expect([genes.group, genes.feature, rounded(genes.pAdj)]).toEqual([table.group, table.feature, rounded(table.pAdj)]);
 
+  await click(page, "Compare shares");
+  const shares = await study.composition("~ donor + condition", { by: "type" });
+  expect(rounded((await tableFrom(page, "Shares (CSV)")).pAdj)).toEqual(rounded(shares.table.pAdj));
+  expect(String(await downloadFrom(page, "Shares (PDF)"))).toMatch(/^%PDF/);
+
   await page.getByLabel("Genes to plot").fill(`${markers.A[0].toLowerCase()}, ${markers.B[0]} ${markers.C[0]}`);
   await click(page, "Draw");
   expect(String(await downloadFrom(page, "Dot plot (SVG)"))).toMatch(/3 marker genes in 4 groups/);
 
   const cells = await tableFrom(page, "Cells (CSV)");
   const saved = fileOf("saved.h5ad", await downloadFrom(page, SAVE));
+  await using resumed = await openCells(saved);
+  expect(resumed.results().integrate.batches).toHaveLength(3);
   const asked = answerAll(page, "dismiss");
   await click(page, "Open other data");
   await drop(page, saved);
+  await page.getByRole("region", { name: "Verdicts" }).getByText("Used “Variable genes”").waitFor();
   await eventually(() => groupNames(page)).toEqual(["A", "B", "C", "D"]);
   expect(await mapMenu(page).inputValue()).toBe("t-SNE");
   expect(await tableFrom(page, "Cells (CSV)")).toEqual(cells);
   expect(await comparedGenes(page)).toEqual(genes);
   await page.getByLabel("Levels").selectOption({ label: "control against treated" });
-  await click(page, "Compare");
+  await click(page, "Compare genes");
   expect((await tableFrom(page, "Genes (CSV)")).estimate[0]).toBeCloseTo(-genes.estimate[0], 6);
   expect(asked).toEqual([]);
 
@@ -108,6 +118,22 @@ test("a study goes from a drop to the library's genes, and through a saved file 
   expect(barcode).toEqual(cells.barcode.filter((_, cell) => cells.type[cell] === "B"));
   await click(page, "Back to all cells");
   expect(await groupNames(page)).toHaveLength(4);
+
+  await page.getByLabel("Annotation").selectOption({ label: "Total counts" });
+  await page.getByLabel("Cells above").fill(String(median(cells["Total counts"])));
+  await click(page, "Select");
+  await click(page, "Sub-cluster");
+  await page.getByRole("heading", { name: "› cells with Total counts above" }).waitFor();
+  await page.getByText("By hand, or from marker genes").click();
+  await page.getByLabel("Cluster 0", { exact: true }).fill("deep");
+  await click(page, "Apply the names");
+  await click(page, "Copy the names to all cells");
+  await page.getByText("Copied as “subtype”").waitFor();
+  const part = await tableFrom(page, "Cells (CSV)");
+  const deep = new Set(part.barcode.filter((_, cell) => part.Cluster[cell] === 0));
+  await click(page, "Back to all cells");
+  const whole = await tableFrom(page, "Cells (CSV)");
+  expect(whole.subtype).toEqual(whole.type.map((type, cell) => (deep.has(whole.barcode[cell]) ? "deep" : type)));
   expect(complaints).toEqual([]);
 });
 
@@ -136,9 +162,18 @@ test("an analysis is not left without a question until it is saved, and its expo
   await drop(page, fileOf("notes.h5ad", "Not what it says"));
   await page.getByRole("alert").filter({ hasText: "notes.h5ad" }).waitFor();
 
-  const { cellData } = await readCounts(await downloadFrom(page, SAVE));
-  expect(texts(cellData["Cell type"])).toEqual(cells["Cell type"]);
-  await drop(page, STUDY);
+  // The markers of a selection are not those of the study.
+  await legend(page).nth(0).click();
+  await legend(page)
+    .nth(1)
+    .click({ modifiers: ["Shift"] });
+  await page.getByText("The selected cells against all others.").waitFor();
+  const file = await downloadFrom(page, SAVE);
+  await using saved = await openCells(file);
+  expect(saved.results().markers.groups).toEqual(await groupNames(page));
+  expect(texts((await readCounts(file)).cellData["Cell type"])).toEqual(cells["Cell type"]);
+  await drop(page, ...readdirSync(STUDY).map((name) => join(STUDY, name)));
+  await page.getByRole("heading", { name: "Cells", exact: true }).waitFor();
   await page.getByRole("heading", { name: "Quality by sample" }).waitFor();
   expect(asked).toHaveLength(3);
 });
@@ -204,11 +239,6 @@ test("on a phone nothing overflows, and progress, errors and a recoloured map ar
   const { page } = await open("cells");
   await page.setViewportSize({ width: 320, height: 568 });
   const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-  const isOnScreen = (locator) =>
-    locator.evaluate((part) => {
-      const { top, bottom } = part.getBoundingClientRect();
-      return top >= -1 && bottom <= innerHeight + 1;
-    });
   await drop(page, STUDY);
   await page.locator(".histograms svg").nth(5).waitFor();
   expect(await overflow()).toBe(0);

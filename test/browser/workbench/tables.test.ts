@@ -5,7 +5,7 @@ import { workbook } from "../../io/workbook.js";
 import { temporaryFolder } from "../../support/folders.js";
 import { ISOLATION } from "../harness.js";
 import { decodePng } from "../../plot/png.js";
-import { click, downloadFrom, drop, useWorkbench } from "./open.js";
+import { click, downloadFrom, drop, isOnScreen, useWorkbench } from "./open.js";
 
 const open = useWorkbench(ISOLATION);
 const folder = temporaryFolder();
@@ -26,9 +26,9 @@ test("a CSV goes from a drop to Tukey's plot, its table and its code", async () 
 
   await page.locator(".figure").getByText("horsebean-casein").waitFor();
   await page.getByText("F(5, 65) = 15.4").waitFor();
-  expect(String(await downloadFrom(page, "Download SVG"))).toMatch(/^<svg .*sunflower-soybean/s);
-  expect(String(await downloadFrom(page, "Download PDF"))).toMatch(/^%PDF.*Arimo-Regular/s);
-  const png = decodePng(`data:image/png;base64,${(await downloadFrom(page, "Download PNG")).toString("base64")}`);
+  expect(String(await downloadFrom(page, "Figure (SVG)"))).toMatch(/^<svg .*sunflower-soybean/s);
+  expect(String(await downloadFrom(page, "Figure (PDF)"))).toMatch(/^%PDF.*Arimo-Regular/s);
+  const png = decodePng(`data:image/png;base64,${(await downloadFrom(page, "Figure (PNG)")).toString("base64")}`);
   const across = Array.from({ length: png.width }, (_, x) => png.at(x, Math.round(png.height / 2)));
   expect([png.width, across[0], new Set(across).size > 2]).toEqual([2000, "#ffffffff", true]);
   // R gives -163.383333 and 3.070197e-08.
@@ -82,7 +82,10 @@ test("a remedy for the sample sheet applies to the sheet, and an analysis's runs
   expect(ticks).toEqual([true, false]);
 
   await click(page, "Expression");
-  await click(page, "Run");
+  // The error stands below a form that is longer than the screen.
+  await page.getByLabel("Design").press("Enter");
+  await page.getByRole("alert").waitFor();
+  expect(await isOnScreen(page.getByRole("alert"))).toBe(true);
   await click(page, "Set “Values” to “Logarithms”");
   await page.getByRole("heading", { name: "Differential expression by drug: yes against no" }).waitFor();
 

@@ -1,18 +1,18 @@
 // Saving the results.
 import type { DataFrame, Labels } from "eigengene";
-import type { MarkerTable } from "eigengene/cells";
 import { plotEmbedding } from "eigengene/plot";
 import type { WorkerCellDataSet } from "eigengene/worker";
 import { download } from "../../ui/download.js";
-import { box, button, card } from "../../ui/element.js";
+import { box, button, card, hint } from "../../ui/element.js";
+import { figureButtons } from "../../ui/figure-buttons.js";
 import type { Supervision } from "../../ui/task.js";
 import { type Atlas, joined, pickCells } from "../atlas.js";
 import { planeOf } from "../maps.js";
 import { worker } from "../source.js";
 import { isPlaced, type State } from "../state.js";
-import type { Watched } from "../watched.js";
+import type { MarkersPanel } from "./markers.js";
 
-export function exportPanel(state: State, markers: Watched<MarkerTable | undefined>): HTMLElement {
+export function exportPanel(state: State, { shown: markers, prepareSaving }: MarkersPanel): HTMLElement {
   const { atlas } = state;
   const { data, analysed } = atlas;
   const tasks: HTMLElement[] = [];
@@ -22,12 +22,20 @@ export function exportPanel(state: State, markers: Watched<MarkerTable | undefin
     tasks.push(task.element);
     return button(label, () => task.run(`Writing ${label}`, save));
   }
-  /** For a file that holds the maps. The data set takes calls in turn, so any answer comes after a map that is forming. */
-  function mapSaver(label: string, save: (supervision: Supervision) => Promise<void>): HTMLButtonElement {
-    return saver(label, async (supervision) => {
-      await analysed?.review(supervision);
-      await save(supervision);
-    });
+  /** The data set takes calls in turn, so any answer comes after a map that is forming. */
+  async function waitForMap(supervision: Supervision): Promise<void> {
+    await analysed?.review(supervision);
+  }
+  async function saveCells(supervision: Supervision): Promise<void> {
+    await waitForMap(supervision);
+    await saveTable(state, "cells", cellTable(atlas), supervision);
+  }
+  async function saveStudy(data: WorkerCellDataSet, supervision: Supervision): Promise<void> {
+    // Both take their turns now, so that no later selection comes between them.
+    const [, file] = await Promise.all([prepareSaving(supervision), data.save(undefined, supervision)]);
+    supervision.signal.throwIfAborted();
+    download(`${atlas.name.replace(/-analysed$/, "")}-analysed.h5ad`, file);
+    state.markSaved();
   }
 
   const saveMarkers = saver("Markers (CSV)", (supervision) =>
@@ -36,20 +44,26 @@ export function exportPanel(state: State, markers: Watched<MarkerTable | undefin
   saveMarkers.disabled = !markers.value;
   markers.watch((table) => (saveMarkers.disabled = !table));
   const buttons = [
-    mapSaver("Cells (CSV)", (supervision) => saveTable(state, "cells", cellTable(atlas), supervision)),
+    saver("Cells (CSV)", saveCells),
     saveMarkers,
-    mapSaver("Map (SVG)", async () => download(`${atlas.name}-map.svg`, mapFigure(state))),
-    data && saver("Save study (.h5ad)", (supervision) => saveStudy(state, data, supervision)),
+    data && saver("Save study (.h5ad)", (supervision) => saveStudy(data, supervision)),
   ];
-  return card("Export", box("row", ...buttons), ...tasks);
+  const drawing = state.formRunner();
+  const mapButtons = figureButtons("Map", drawing, async (supervision) => {
+    await waitForMap(supervision);
+    return { name: `${atlas.name}-map`, figure: mapFigure(state) };
+  });
+  return card("Export", box("row", ...buttons), box("row", hint("Map"), ...mapButtons), ...tasks, drawing.element);
 }
 
-export async function saveTable(
-  { atlas }: State,
-  subject: string,
-  table: DataFrame,
-  { signal }: Supervision,
-): Promise<void> {
+/** A button that saves a table, and the place of its progress. */
+export function tableSaver(state: State, label: string, subject: string, table: DataFrame): [HTMLElement, HTMLElement] {
+  const task = state.formRunner();
+  const save = (supervision: Supervision): Promise<void> => saveTable(state, subject, table, supervision);
+  return [button(label, () => task.run(`Writing ${label}`, save)), task.element];
+}
+
+async function saveTable({ atlas }: State, subject: string, table: DataFrame, { signal }: Supervision): Promise<void> {
   download(`${atlas.name}-${subject}.csv`, await worker.writeTable(table, { signal }));
 }
 
@@ -77,11 +91,4 @@ function mapFigure(state: State): SVGSVGElement {
     ...(grouping && { groups: pickCells(grouping.factor, cells), colors: grouping.colors }),
     ...(gradient && { values: pickCells(gradient.values, cells), valueLabel: gradient.name }),
   });
-}
-
-async function saveStudy(state: State, data: WorkerCellDataSet, supervision: Supervision): Promise<void> {
-  const file = await data.save(undefined, supervision);
-  supervision.signal.throwIfAborted();
-  download(`${state.atlas.name.replace(/-analysed$/, "")}-analysed.h5ad`, file);
-  state.markSaved();
 }

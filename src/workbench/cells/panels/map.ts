@@ -1,17 +1,13 @@
 // The map with its tools, and the making of new maps.
-import type { Diagnostic, Progress } from "eigengene";
-import { inLabels } from "../../ui/advice.js";
-import { box, element, fill, hint } from "../../ui/element.js";
+import type { Progress } from "eigengene";
+import { box, element, hint } from "../../ui/element.js";
 import { type Choice, selectField, setChoices } from "../../ui/fields.js";
 import { MAP_NAMES } from "../atlas.js";
 import { mountMap } from "../mount-map.js";
-import { FILTER_FIELDS } from "../quality.js";
 import type { State } from "../state.js";
 
 export interface MapPanel {
   element: HTMLElement;
-  /** The analysis's warnings, which a new map may add to. */
-  notes: HTMLElement;
   compute(method: string): void;
 }
 
@@ -21,7 +17,6 @@ export function mapPanel(state: State): MapPanel {
   mountMap(state, map, buttons);
   const task = state.taskRunner();
   const menu = selectField("Map", []);
-  const notes = box("notes");
   const methods = analysed ? Object.keys(MAP_NAMES) : [];
   /** The last finished map that was shown, to go back to where a new one is cancelled. */
   let settled = state.layout.value.name;
@@ -55,7 +50,6 @@ export function mapPanel(state: State): MapPanel {
     const result = await running;
     if (result) maps.set(name, result.embedding);
     if (latest === running) show(result ? name : settled);
-    fill(notes, ...notesOf(analysed.diagnostics));
   }
   menu.control.onchange = () => {
     const name = menu.control.value;
@@ -76,13 +70,5 @@ export function mapPanel(state: State): MapPanel {
     map,
     box("status", task.element, help),
   );
-  return { element: panel, notes, compute };
-}
-
-/** The filters have already said whether there are mitochondrial genes, and the heading what was set aside. */
-function notesOf(diagnostics: Diagnostic[]): HTMLElement[] {
-  const relevant = diagnostics.filter(
-    ({ severity, code }) => severity === "warning" && code !== "no-mitochondrial-genes",
-  );
-  return relevant.map((diagnostic) => hint(inLabels(diagnostic, FILTER_FIELDS)));
+  return { element: panel, compute };
 }

@@ -1,39 +1,47 @@
 // The marker genes of the groups that are on the map, or of the selected cells.
-import type { Factor } from "eigengene";
+import type { Diagnostic, Factor } from "eigengene";
 import type { CellMarkers, MarkerTable } from "eigengene/cells";
 import type { WorkerCellDataSet } from "eigengene/worker";
 import { dataTable } from "../../ui/data-table.js";
 import { box, button, card, element, fill, hint } from "../../ui/element.js";
 import { selectField } from "../../ui/fields.js";
+import { diagnosticMessages } from "../../ui/messages.js";
 import { formatNumber } from "../../ui/numbers.js";
+import type { Supervision } from "../../ui/task.js";
+import { type Atlas, CLUSTER } from "../atlas.js";
 import { MOST_GROUPS, type Selection, type State } from "../state.js";
+import { markerWarnings } from "../warnings.js";
 import { Watched } from "../watched.js";
 
 export interface MarkersPanel {
   element: HTMLElement;
   /** The markers of the selected cells or, with none selected, of every group. */
   shown: Watched<MarkerTable | undefined>;
+  /** A data set saves the markers that it found last. This makes them those of the last groups shown, not of a selection. */
+  prepareSaving(supervision: Supervision): Promise<void>;
 }
+
+type Subject = Factor | Selection;
+
+type Found = CellMarkers & { warnings: Diagnostic[] };
 
 const SELECTED = "selected";
 
 export function markersPanel(state: State, showGene: (gene: string) => void): MarkersPanel {
   const { data } = state.atlas;
-  const shown = new Watched<MarkerTable | undefined>(undefined);
-  const content = data ? followMarkers(state, data, shown, showGene) : [hint("Markers need the file's values.")];
-  return { element: card("Markers", ...content), shown };
+  if (data) return followMarkers(state, data, showGene);
+  const element = card("Markers", hint("Markers need the file's values."));
+  return { element, shown: new Watched<MarkerTable | undefined>(undefined), prepareSaving: async () => {} };
 }
 
-function followMarkers(
-  state: State,
-  data: WorkerCellDataSet,
-  shown: MarkersPanel["shown"],
-  showGene: (gene: string) => void,
-): HTMLElement[] {
-  const { cellNames, titles } = state.atlas;
+function followMarkers(state: State, data: WorkerCellDataSet, showGene: (gene: string) => void): MarkersPanel {
+  const { atlas } = state;
   const task = state.taskRunner();
+  const shown = new Watched<MarkerTable | undefined>(undefined);
   const content = box("stack");
-  const known = new WeakMap<Factor | Selection, CellMarkers>();
+  const known = new WeakMap<Subject, Found>();
+  let inDataSet: Subject | undefined;
+  let lastGroups: Factor | undefined;
 
   /** `chosen` is a group that is selected. The export then has only the group on show. */
   function showGroups(label: string, { groups, table, compared }: CellMarkers, chosen?: string): void {
@@ -54,17 +62,28 @@ function followMarkers(
     fill(content, hint("The selected cells against all others."), markerList(rows, showGene));
     shown.set(rows);
   }
-  async function find(subject: Factor | Selection, show: (markers: CellMarkers) => void): Promise<void> {
-    const markers = known.get(subject);
-    if (markers) return show(markers);
+  async function ask(subject: Subject, supervision: Supervision): Promise<Found> {
+    // A call that is cancelled may have ended or not.
+    inDataSet = undefined;
+    const markers = await data.markers(labelsOf(subject, atlas), supervision);
+    inDataSet = subject;
+    return { ...markers, warnings: markerWarnings(data) };
+  }
+  async function find(subject: Subject, show: (markers: CellMarkers) => void): Promise<void> {
     fill(content);
-    // Only its title tells a condition, of which cells are no replicates, from a type.
-    const labels = "cells" in subject ? selectionLabels(subject, cellNames.length) : (titles.get(subject) ?? subject);
     const retry = button("Find the markers", update);
-    const found = await task.run("Waiting to find markers", (supervision) => data.markers(labels, supervision), retry);
+    const found =
+      known.get(subject) ??
+      (await task.run("Waiting to find markers", (supervision) => ask(subject, supervision), retry));
     if (!found) return;
     known.set(subject, found);
+    if ("codes" in subject) lastGroups = subject;
     show(found);
+    content.append(...diagnosticMessages(found.warnings));
+  }
+  async function prepareSaving(supervision: Supervision): Promise<void> {
+    const stands = lastGroups && [...atlas.columns.values()].includes(lastGroups);
+    if (lastGroups && stands && lastGroups !== inDataSet) await ask(lastGroups, supervision);
   }
   function update(): void {
     const [grouping, selection] = [state.grouping.value, state.selection.value];
@@ -75,7 +94,7 @@ function followMarkers(
     shown.set(undefined);
     // One chosen group is among the grouping's own markers, where it has them.
     if (selection && !(isComparable && selection.groups?.length === 1)) {
-      if (selection.cells.length === cellNames.length) {
+      if (selection.cells.length === atlas.cellNames.length) {
         explain("Every cell is selected, so there are none to compare them with.");
       } else void find(selection, showSelected);
     } else if (!grouping || groupCount < 2) explain("Markers need two groups or more, or a selection.");
@@ -89,7 +108,14 @@ function followMarkers(
   state.grouping.watch(update);
   state.selection.watch(update);
   update();
-  return [task.element, content];
+  return { element: card("Markers", task.element, content), shown, prepareSaving };
+}
+
+/** Groups go by their title, since only that tells a condition from a type, and tells a saved file whose markers it has. */
+function labelsOf(subject: Subject, { cellNames, columns, titles, analysed }: Atlas): string | Factor | undefined {
+  if ("cells" in subject) return selectionLabels(subject, cellNames.length);
+  // Without labels, the groups are the clusters.
+  return analysed && subject === columns.get(CLUSTER) ? undefined : (titles.get(subject) ?? subject);
 }
 
 function selectionLabels({ cells }: Selection, total: number): Factor {

@@ -1,12 +1,14 @@
-// Asking which genes differ between conditions, with the samples as the replicates.
-import { factor, type Labels } from "eigengene";
+// Asking which genes, or which groups' shares, differ between conditions, with the samples as the replicates.
+import type { Diagnostic } from "eigengene";
 import type { CellReview } from "eigengene/cells";
 import type { WorkerCellDataSet } from "eigengene/worker";
-import { card, hint } from "../../ui/element.js";
+import { box, button, card, hint } from "../../ui/element.js";
 import { checkboxField, type Choice, form, selectField, setChoices, submitButton } from "../../ui/fields.js";
 import type { Supervision } from "../../ui/task.js";
 import type { State } from "../state.js";
 import { comparisonResult } from "./comparison.js";
+import { compositionResult } from "./composition.js";
+import { varyingColumns } from "./design.js";
 import { answerPlace, groupMenu } from "./groups.js";
 
 const BY = { name: "by", label: "Within each" };
@@ -16,9 +18,13 @@ export const COMPARE_FIELDS = [BY, CONTRAST];
 
 const TITLE = "Compare conditions";
 
-export function comparePanel(state: State, data: WorkerCellDataSet, { design }: CellReview): HTMLElement {
-  const levels = new Map(Object.entries(design).map(([name, column]) => [name, levelsOf(column)]));
-  const varying = [...levels].filter(([, own]) => own.length > 1);
+/** The pairs of more levels make too long a menu. */
+const MOST_PAIRED = 30;
+
+export function comparePanel(state: State, data: WorkerCellDataSet, review: CellReview): HTMLElement {
+  const { design } = review;
+  const levels = varyingColumns(review);
+  const varying = [...levels];
   if (varying.length === 0) {
     const remedy = "Open them together with a sheet that has the columns sample, path and condition.";
     return card(TITLE, hint(`Nothing is known in which these samples differ. ${remedy}`));
@@ -32,7 +38,7 @@ export function comparePanel(state: State, data: WorkerCellDataSet, { design }: 
   const covariates = names.map((name) => ({ name, ...checkboxField(`Adjust for ${name}`) }));
   const groups = groupMenu(state, BY.label, {
     none: "All cells together",
-    offers: ({ by }) => by !== "sample" && !levels.has(by),
+    offers: ({ by }) => by !== "sample" && !Object.hasOwn(design, by),
     followsMap: true,
   });
   const place = answerPlace(state);
@@ -40,24 +46,38 @@ export function comparePanel(state: State, data: WorkerCellDataSet, { design }: 
 
   function offerChoices(): void {
     const { value } = condition.control;
-    const own = design[value] instanceof Float64Array ? [] : (levels.get(value) ?? []);
+    const all = levels.get(value) ?? [];
+    const own = design[value] instanceof Float64Array || all.length > MOST_PAIRED ? [] : all;
     pairs = own.flatMap((baseline) => own.filter((level) => level !== baseline).map((level) => [level, baseline]));
     const choices = pairs.map((pair, at): Choice => [`${at}`, pair.join(" against ")]);
     setChoices(contrast.control, [["", "Automatic"], ...choices], "");
     for (const { name, element } of covariates) element.hidden = name === value;
   }
-  async function compare(supervision: Supervision): Promise<void> {
+  async function compare(subject: "genes" | "shares", supervision: Supervision): Promise<void> {
     const within = groups.chosen();
     place.show(within);
     const tested = condition.control.value;
     const adjusted = covariates.filter(({ name, control }) => control.checked && name !== tested);
     const formula = `~ ${[...adjusted.map(({ name }) => name), tested].map(asTerm).join(" + ")}`;
     const pair = contrast.control.value === "" ? undefined : pairs[Number(contrast.control.value)];
-    const options = { by: within?.by, contrast: pair && [tested, ...pair] };
-    const comparison = await data.compare(formula, { ...options, ...supervision });
+    const options = { by: within?.by, contrast: pair && [tested, ...pair], ...supervision };
+    const answer =
+      subject === "genes"
+        ? comparisonResult(state, formula, plain(await data.compare(formula, options)), COMPARE_FIELDS)
+        : compositionResult(state, formula, plain(await data.composition(formula, options)), COMPARE_FIELDS);
     supervision.signal.throwIfAborted();
-    place.show(within, ...comparisonResult(state, formula, comparison, COMPARE_FIELDS));
+    place.show(within, ...answer);
   }
+  function start(subject: "genes" | "shares"): void {
+    void task.run("Waiting to compare", (supervision) => compare(subject, supervision));
+  }
+  const shares = button("Compare shares", () => start("shares"));
+  function offerShares(): void {
+    shares.disabled = !groups.chosen();
+  }
+  groups.control.onchange = offerShares;
+  state.grouping.watch(offerShares);
+  offerShares();
   condition.control.onchange = offerChoices;
   offerChoices();
 
@@ -68,16 +88,15 @@ export function comparePanel(state: State, data: WorkerCellDataSet, { design }: 
       "The counts of each sample's cells are summed, so the samples are the replicates. ",
       "Where a donor or a batch has samples of each condition, adjust for it.",
     ),
-    form(() => task.run("Waiting to compare", compare), ...fields, submitButton("Compare")),
+    form(() => start("genes"), ...fields, box("row", submitButton("Compare genes"), shares)),
     task.element,
     place.element,
   );
 }
 
-/** Those that a sample has. A subset may lack some of the whole study's. */
-function levelsOf(column: Labels): string[] {
-  const { levels, codes } = factor(column);
-  return levels.filter((_, code) => codes.includes(code));
+/** An answer's heading says which levels were compared, so the note that names their coefficient is left out. */
+function plain<Answer extends { diagnostics: Diagnostic[] }>(answer: Answer): Answer {
+  return { ...answer, diagnostics: answer.diagnostics.filter(({ code }) => code !== "chose-coefficient") };
 }
 
 function asTerm(name: string): string {

@@ -3,15 +3,15 @@ import type { CellComparison } from "eigengene/cells";
 import { plotVolcano } from "eigengene/plot";
 import type { OptionField } from "../../ui/advice.js";
 import { dataTable } from "../../ui/data-table.js";
-import { box, button, type Child, element, fill, hint } from "../../ui/element.js";
+import { box, type Child, element, fill, hint } from "../../ui/element.js";
 import { selectField } from "../../ui/fields.js";
 import { diagnosticMessages } from "../../ui/messages.js";
-import { saveTable } from "../panels/export.js";
+import { tableSaver } from "../panels/export.js";
 import type { State } from "../state.js";
-import { savableFigure } from "./figure.js";
+import { figureWidth, savableFigure } from "./figure.js";
 
 /** In pixels. */
-const VOLCANO = { least: 280, most: 560, margins: 64, height: 380 };
+const VOLCANO_HEIGHT = 380;
 
 export function comparisonResult(
   state: State,
@@ -21,10 +21,7 @@ export function comparisonResult(
 ): Child[] {
   const { comparison, groups, table, fdr, diagnostics } = result;
   const { group, samples, cells, tested, differing } = groups;
-  const task = state.formRunner();
-  const save = button("Genes (CSV)", () =>
-    task.run("Writing Genes (CSV)", (supervision) => saveTable(state, "genes", table, supervision)),
-  );
+  const [save, saving] = tableSaver(state, "Genes (CSV)", "genes", table);
   const menu = selectField("Genes of", group, group[differing.indexOf(Math.max(...differing))]);
   const genes = box("genes");
   const ofGroup = box("stack");
@@ -50,13 +47,13 @@ export function comparisonResult(
     ...diagnosticMessages(general, fields),
     dataTable(counts, { label: "Genes that differ in each group" }),
     box("fields", menu.element, save),
-    task.element,
+    saving,
     ofGroup,
     genes,
   ];
 }
 
-function genesOf({ atlas }: State, { table, comparison, fdr }: CellComparison, group: string): HTMLElement[] {
+function genesOf(state: State, { table, comparison, fdr }: CellComparison, group: string): HTMLElement[] {
   const rows = [...table.group.keys()].filter((row) => table.group[row] === group && table.pAdj[row] >= 0);
   if (rows.length === 0) return [hint("No gene of this group has enough counts to be tested.")];
   rows.sort((a, b) => table.pValue[a] - table.pValue[b]);
@@ -70,8 +67,7 @@ function genesOf({ atlas }: State, { table, comparison, fdr }: CellComparison, g
       render: { "log₂ FC": (row) => estimate[row].toFixed(2).replace("Infinity", "∞") },
     },
   );
-  const width = Math.max(VOLCANO.least, Math.min(VOLCANO.most, innerWidth - VOLCANO.margins));
-  const options = { fdr, title: group, xLabel: "log₂ fold change", width, height: VOLCANO.height };
+  const options = { fdr, title: group, xLabel: "log₂ fold change", width: figureWidth(), height: VOLCANO_HEIGHT };
   const volcano = plotVolcano({ feature, estimate, pValue, pAdj, comparison }, options);
-  return [list, savableFigure(volcano, "Volcano (SVG)", `${atlas.name}-${group}-volcano.svg`)];
+  return [list, savableFigure(state, volcano, "Volcano", `${group}-volcano`)];
 }

@@ -13,6 +13,9 @@ export interface Groups {
   by: string;
 }
 
+/** What the library calls a group without a name. */
+export const UNKNOWN = "unknown";
+
 /** The data set's names for the clusters that stand. An annotation of the source that has one of them comes first. */
 const CLUSTER_TITLES = ["cluster", "leiden"];
 

@@ -4,22 +4,19 @@ import type { CellLabels, GivenLabels, MarkerLabels } from "eigengene/cells";
 import type { WorkerCellDataSet } from "eigengene/worker";
 import { dataTable } from "../../ui/data-table.js";
 import { fileButton } from "../../ui/drop-zone.js";
-import { box, card, element, fill, hint } from "../../ui/element.js";
+import { box, button, card, element, fill, hint } from "../../ui/element.js";
 import { form, submitButton, textField } from "../../ui/fields.js";
 import { diagnosticMessages } from "../../ui/messages.js";
 import type { Supervision } from "../../ui/task.js";
-import { joined } from "../atlas.js";
+import type { Subset } from "../atlas.js";
 import { worker } from "../source.js";
 import type { State } from "../state.js";
-import { groupMenu, type Groups, groupsOf } from "./groups.js";
+import { groupMenu, type Groups, groupsOf, UNKNOWN } from "./groups.js";
 
 export interface NamesPanel {
   element: HTMLElement;
   nameByMarkers(file: File): void;
 }
-
-/** What the library calls a group without a name. */
-const UNKNOWN = "unknown";
 
 /** Nothing where the cells have no groups. */
 export function namesPanel(state: State, data: WorkerCellDataSet): NamesPanel | undefined {
@@ -58,16 +55,23 @@ export function namesPanel(state: State, data: WorkerCellDataSet): NamesPanel | 
     return confirm(`Replace the annotation “${name}”?\n\nTo keep it, cancel and save the names as another.`);
   }
   function adopt(name: string, { labels, table, diagnostics }: CellLabels): void {
-    const replaced = [...atlas.columns].find(([, column]) => atlas.titles.get(column) === name);
-    const [shownAs] = replaced ?? [...joined(atlas.columns, new Map([[name, labels]]))][atlas.columns.size];
-    atlas.columns.set(shownAs, labels);
-    atlas.titles.set(labels, name);
-    if (replaced) atlas.titles.delete(replaced[1]);
     given.add(labels);
     table.group.forEach((group, row) => Object.assign(inputs.get(group) ?? {}, { value: typable(table.label[row]) }));
     const warnings = diagnostics.filter(({ code }) => code !== "column-replaced");
-    fill(outcome, ...diagnosticMessages(warnings), fitTable(table));
-    state.colorBy(shownAs);
+    state.adopt(name, labels);
+    fill(outcome, ...diagnosticMessages(warnings), fitTable(table), atlas.subset && copier(atlas.subset, name, labels));
+  }
+  function copier({ parentName, copyNames }: Subset, name: string, labels: Factor): HTMLElement {
+    const status = element("p", { className: "hint", role: "status" });
+    async function copy(supervision: Supervision): Promise<void> {
+      await copyNames(name, labels, supervision);
+      status.textContent = `Copied as “${name}”.`;
+    }
+    return box(
+      "row",
+      button(`Copy the names to ${parentName}`, () => task.run("Waiting to copy the names", copy)),
+      status,
+    );
   }
   function annotate(request: (supervision: Supervision) => Promise<GivenLabels | MarkerLabels>): void {
     const name = title.control.value.trim();

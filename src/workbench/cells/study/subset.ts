@@ -1,41 +1,46 @@
-// Analysing the selected groups by themselves.
+// Analysing the selected cells by themselves, and bringing their names back.
+import { factor, type Factor } from "eigengene";
 import type { WorkerCellDataSet } from "eigengene/worker";
-import { button } from "../../ui/element.js";
-import type { Supervision, TaskRunner } from "../../ui/task.js";
-import { analysedAtlas, type Atlas, CLUSTER } from "../atlas.js";
+import type { Supervision } from "../../ui/task.js";
+import { analysedAtlas, type Atlas, type Subset } from "../atlas.js";
 import type { Selection, State } from "../state.js";
-import { type Groups, groupsOf } from "./groups.js";
+import { groupsOf, UNKNOWN } from "./groups.js";
 
-/** Nothing for cells that were not selected by their groups, since a subset is made by labels. */
-export function subsetButton(
-  { atlas, grouping }: State,
-  selection: Selection,
-  task: TaskRunner,
-  onSubset: (atlas: Atlas) => void,
-): HTMLElement | undefined {
-  const { data } = atlas;
-  const groups = groupsOf(atlas).find(({ factor }) => factor === grouping.value?.factor);
-  const labels = groups && selection.groups?.map((code) => groups.factor.levels[code]);
-  if (!data || !groups || !labels) return undefined;
-  const subset = `${groups.name} ${labels.join(", ")}`;
-
-  const analyse = async (supervision: Supervision): Promise<void> => {
-    const cells = await data.subset({ [await titleOf(data, groups, supervision)]: labels }, supervision);
-    try {
-      const analysed = await analysedAtlas(`${atlas.name}-${subset}`, cells, {}, supervision);
-      supervision.signal.throwIfAborted();
-      onSubset({ ...analysed, subset });
-    } catch (error) {
-      void cells.close();
-      throw error;
-    }
-  };
-  return button("Sub-cluster", () => task.run("Waiting to sub-cluster", analyse));
+export async function analyseSubset(
+  state: State,
+  data: WorkerCellDataSet,
+  { cells, groups, description }: Selection,
+  supervision: Supervision,
+): Promise<Atlas> {
+  const { atlas } = state;
+  const grouping = state.grouping.value;
+  const labels = groups?.map((code) => grouping?.factor.levels[code]);
+  const name = labels ? `${grouping?.name} ${labels.join(", ")}` : `cells ${description}`;
+  const own = await data.subset(cells, supervision);
+  try {
+    const { kept, ...analysed } = await analysedAtlas(`${atlas.name}-${name}`, own, {}, supervision);
+    supervision.signal.throwIfAborted();
+    const rows = kept.map((cell) => cells[cell]);
+    const copyNames: Subset["copyNames"] = async (title, names, supervision) => {
+      // The other cells keep the names of an earlier copy, or else those that they had on the map.
+      const others = groupsOf(atlas).find(({ by }) => by === title)?.factor ?? grouping?.factor;
+      const all = overlaid(others, rows, names, atlas.cellNames.length);
+      state.adopt(title, (await data.annotate(title, all, supervision)).labels);
+      state.selection.set(undefined);
+    };
+    return { ...analysed, subset: { name, parentName: atlas.subset?.name ?? "all cells", copyNames } };
+  } catch (error) {
+    void own.close();
+    throw error;
+  }
 }
 
-/** `subset` goes by the titles of `columns()`, where the source's own "leiden" makes way for the clusters that stand. */
-async function titleOf(data: WorkerCellDataSet, { name, by }: Groups, supervision: Supervision): Promise<string> {
-  if (by !== "leiden" || name === CLUSTER) return by;
-  const { cluster, leiden_source } = await data.columns(supervision);
-  return cluster && leiden_source ? "leiden_source" : by;
+/** The labels of all `count` cells, with `names` in place of those of some `rows`. An unknown name replaces none. */
+function overlaid(labels: Factor | undefined, rows: number[], names: Factor, count: number): Factor {
+  const texts = Array.from({ length: count }, (_, cell) => labels?.levels[labels.codes[cell]] ?? UNKNOWN);
+  for (const [cell, row] of rows.entries()) {
+    const name = names.levels[names.codes[cell]];
+    if (name !== UNKNOWN) texts[row] = name;
+  }
+  return factor(texts);
 }
