@@ -105,8 +105,9 @@ function byCell(session: Session, name: string, labels: Factor): Labeller {
   return async (supervision) => {
     const { cells } = (await needCells(session, CALLER, supervision)).view;
     const groups = groupsBy({ ...contextNow(session, CALLER), column: () => labels }, name);
-    if (groups.codes.length === cells)
+    if (groups.codes.length === cells) {
       return [groups, { verdicts: groups.levels.map((label) => ({ label })), diagnostics: [] }];
+    }
     const problem = say`there are ${{ length: groups.codes.length }} labels for ${{ cells }} kept cells.`;
     throw new EigengeneError("shape-mismatch", CALLER, problem, ["give one for each"]);
   };
