@@ -22,15 +22,16 @@ const LAYERS = [
 
 function importRules(folder, depth) {
   const others = (layers) => layers.flat().filter((name) => name !== folder);
+  // A bundler keeps all of a namespace that is re-exported, so what must be small imports core/rules.js itself.
+  // The map takes its colours without the rest of the figures.
+  const direct = ["core/rules", ...(folder === "map" ? ["plot/colors", "plot/shades"] : [])];
   const patterns = [
     {
       regex: `^(\\.\\./)+(${others(LAYERS.slice(depth)).join("|")})/`,
       message: `${folder}/ may import only from the layers above it (see eslint.config.js).`,
     },
     {
-      // A bundler keeps all of a namespace that is re-exported, so what must be small imports core/rules.js itself.
-      // The map takes its colours from plot/colors.js and plot/shades.js, without the rest of the figures.
-      regex: `^(\\.\\./)+(${others(LAYERS).join("|")})/(?!(index|rules|colors|shades)\\.js$)`,
+      regex: `^(\\.\\./)+(?!(${direct.join("|")})\\.js$)(${others(LAYERS).join("|")})/(?!index\\.js$)`,
       message: "Import another folder through its index.ts.",
     },
   ];

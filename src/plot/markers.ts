@@ -15,6 +15,7 @@ import {
 import { extentOf, roundTicks, showTick } from "./axes.js";
 import { draw } from "./figure.js";
 import { shortLabel } from "./labels.js";
+import { takeGradient } from "./palette.js";
 import { type FigureOptions, fittedRules, readFigure } from "./size.js";
 
 export interface PlotMarkersOptions extends FigureOptions {
@@ -95,7 +96,6 @@ export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMa
     const isShared = (settings.scale ?? (isSummary ? "shared" : "gene")) === "shared";
     const top = isShared ? roundAbove(extentOf(genes.flatMap(({ means }) => means))[1]) : undefined;
     const {
-      look,
       width = marginLeft + PITCH * usual + 8,
       height = 8 + PITCH * groups.length + marginBottom,
     } = settings;
@@ -107,12 +107,11 @@ export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMa
         "show fewer genes",
       ]);
     }
-    const stops = Array.isArray(look.colors) ? look.colors : undefined;
-    const shades = stops?.length === 1 ? ["white", ...stops] : (stops ?? SHADES);
+    const { stops: shades = SHADES, look } = takeGradient(settings.look);
     const tick = { tickSize: 0, tickPadding: 6, label: null };
     return draw("plotMarkers", {
       ariaLabel: `Dot plot of ${countOf(genes.length, "marker gene")} in ${countOf(groups.length, "group")}`,
-      look: stops ? { ...look, colors: undefined } : look,
+      look,
       width,
       height,
       margin: 8,

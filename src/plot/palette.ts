@@ -2,6 +2,7 @@
 import { scale } from "@observablehq/plot";
 import { countOf, EigengeneError, isRecord, option, Rule, say } from "../core/index.js";
 import { ACCENT_COLOR, MAIN_COLOR, MUTED_COLOR } from "./colors.js";
+import type { Look } from "./size.js";
 
 /** CSS colours, in the order of the groups or by their names. One alone is for a plot without groups. */
 export type Colors = string | readonly string[] | Readonly<Record<string, string>> | ReadonlyMap<string, string>;
@@ -27,6 +28,13 @@ export function gradientOf(stops: readonly string[]): (share: number) => string 
   const domain = stops.map((_, at) => at / (stops.length - 1));
   const { apply } = scale({ color: { type: "linear", domain, range: stops } });
   return (share) => apply(share) as string;
+}
+
+/** In a plot of values a list of colours is a gradient, and one alone starts from white. Names stay, for any groups. */
+export function takeGradient(look: Look): { stops?: string[]; look: Look } {
+  const { colors, ...rest } = look;
+  if (!Array.isArray(colors)) return { look };
+  return { stops: colors.length > 1 ? colors : ["white", ...colors], look: rest };
 }
 
 /** A gradient passes over a colour that it cannot read, so only then does its start depend on its end. */
@@ -59,7 +67,7 @@ export function chooseColors(caller: string, palette: Palette, groups: readonly 
   const problem =
     groups.length > 0
       ? say`${option("colors")} names none of the groups, which are ${{ groups: [...groups] }}.`
-      : say`${option("colors")} names groups, but this plot has none.`;
+      : say`${option("colors")} names groups, but this plot colours none.`;
   throw new EigengeneError("invalid-option", caller, problem, ["list the colours in their order"]);
 }
 

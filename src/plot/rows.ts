@@ -43,6 +43,16 @@ export function membersOf({ levels, codes }: Factor): { code: number; name: stri
   return groups.filter(({ rows }) => rows.length > 0);
 }
 
+/** The rows that share each key, in the order in which the keys first come. */
+export function rowsByKey<Key>(rows: Iterable<number>, keyOf: (row: number) => Key): Map<Key, number[]> {
+  const members = new Map<Key, number[]>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    if (!members.get(key)?.push(row)) members.set(key, [row]);
+  }
+  return members;
+}
+
 /** The indices of the `count` largest sizes, largest first. */
 export function largest(sizes: Float64Array, count: number): number[] {
   return [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a]).slice(0, count);

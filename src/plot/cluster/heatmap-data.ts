@@ -15,10 +15,10 @@ import {
   set,
   showPosition,
 } from "../../core/index.js";
-import { scale } from "../../describe/index.js";
 import { dist, type DistanceMethod, hclust, layOut, type Linkage, readTree, type Tree } from "../../explore/index.js";
 import { transpose } from "../../linalg/index.js";
 import { readGroups } from "../rows.js";
+import { zScores } from "../z-scores.js";
 
 export type Scaling = "column" | "row" | "none";
 
@@ -44,7 +44,7 @@ export interface SideSettings {
 /** Their distances take 400 MB, and clustering them as much again. */
 const MOST_CLUSTERED = 10_000;
 
-/** `x`, with its rows or its columns as z-scores. A constant one is all zeros, since it never leaves its mean. */
+/** `x`, with its rows or its columns as z-scores. */
 export function readValues(x: unknown, scaling: Scaling): Matrix {
   const values = readMatrixLike("plotHeatmap", "x", x);
   requireEntries("plotHeatmap", "x", values);
@@ -61,11 +61,7 @@ export function readValues(x: unknown, scaling: Scaling): Matrix {
     throw new EigengeneError("degenerate-data", "plotHeatmap", problem, ["give at least one number"]);
   }
   if (scaling === "none") return values;
-  return scaling === "column" ? zScores(values) : transpose(zScores(transpose(values)));
-}
-
-function zScores(x: Matrix): Matrix {
-  return { ...x, data: scale(x).data.map((z, at) => (Number.isNaN(x.data[at]) ? NaN : z || 0)) };
+  return zScores(values, scaling);
 }
 
 export function readSide(side: "row" | "col", values: Matrix, settings: SideSettings): Side {

@@ -5,6 +5,7 @@ import { groupColor } from "../colors.js";
 import { draw } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { shortLabel } from "../labels.js";
+import { takeGradient } from "../palette.js";
 import { COLOR_BAR_HEIGHT, colorBar, limitsRule, rampFor } from "../ramp.js";
 import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 import { binsOf, cellMarks } from "./cells.js";
@@ -54,7 +55,7 @@ const LARGEST_Z = 3;
  */
 export function plotHeatmap(x: MatrixLike, options?: PlotHeatmapOptions): Figure {
   const settings = readFigure("plotHeatmap", options, OPTIONS);
-  const { scale, distance, linkage, look } = settings;
+  const { scale, distance, linkage } = settings;
   const values = readValues(x, scale);
   const rows = readSide("row", values, { tree: settings.rowTree, groups: settings.rowGroups, distance, linkage });
   const cols = readSide("col", values, { tree: settings.colTree, groups: settings.colGroups, distance, linkage });
@@ -62,8 +63,7 @@ export function plotHeatmap(x: MatrixLike, options?: PlotHeatmapOptions): Figure
   const { body, width, height } = layout;
 
   const isClipped = scale !== "none" && values.data.some((z) => Math.abs(z) > LARGEST_Z);
-  // A list of colours is for the values, and names are for the strips.
-  const stops = Array.isArray(look.colors) ? look.colors : undefined;
+  const { stops, look } = takeGradient(settings.look);
   const ramp = rampFor(values.data, settings.limits ?? (isClipped ? [-LARGEST_Z, LARGEST_Z] : undefined), stops);
   const [rowBins, colBins] = [binsOf(rows.order, body.height), binsOf(cols.order, body.width)];
   const colorAt = (row: number, col: number): string => ramp.colorOf(meanOver(values, rowBins[row], colBins[col]));
@@ -72,7 +72,7 @@ export function plotHeatmap(x: MatrixLike, options?: PlotHeatmapOptions): Figure
 
   return draw("plotHeatmap", {
     ariaLabel: `Heat map of ${countOf(values.rows, "row")} and ${countOf(values.cols, "column")}`,
-    look: stops ? { ...look, colors: undefined } : look,
+    look,
     legend,
     width,
     height,

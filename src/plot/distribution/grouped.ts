@@ -8,7 +8,7 @@ import { arrangeFacets, facetsOf, marginAbove, panelSize } from "../facets.js";
 import { drawPanels } from "../figure.js";
 import { groupLegend } from "../header.js";
 import { nothingToDraw, readCoordinate, requireFewCurves } from "../input.js";
-import { readLabels } from "../rows.js";
+import { readLabels, rowsByKey } from "../rows.js";
 import { placesOf, withLogTicks } from "../scale.js";
 import type { FigureSettings } from "../size.js";
 import { ENDS, layOutBands, MARGIN_TOP } from "./bands.js";
@@ -86,11 +86,7 @@ export function drawGroups(
     subgroups ||
     ((count > 1 || (groups && look.colors)) && count <= (look.colors ? EXTENDED_COLORS : GROUP_COLORS).length);
   const facets = facetsOf(caller, parts, values.length).map(({ name, rows }) => {
-    const members = new Map<number, number[]>();
-    for (const row of rows.filter(isShown)) {
-      const key = outer.codeOf(row) * each + inner.codeOf(row);
-      if (!members.get(key)?.push(row)) members.set(key, [row]);
-    }
+    const members = rowsByKey(rows.filter(isShown), (row) => outer.codeOf(row) * each + inner.codeOf(row));
     const cells = Array.from(members, ([key, own]): Cell => {
       const [band, part] = [Math.floor(key / each), key % each];
       return {

@@ -23,7 +23,7 @@ import { ENDS } from "../distribution/bands.js";
 import { arrangeFacets, facetsOf, marginAbove, panelSize } from "../facets.js";
 import { drawPanels } from "../figure.js";
 import { groupLegend } from "../header.js";
-import { chooseColors, type Palette } from "../palette.js";
+import { chooseColors, type Palette, takeGradient } from "../palette.js";
 import { fitInto } from "../points/fit.js";
 import { cloudMark } from "../points/layer.js";
 import { pointNames } from "../points/names.js";
@@ -79,7 +79,7 @@ const OPTIONS = {
  * plotEmbedding([[0, 0], [1, 0.5], [8, 6], [9, 7]], { groups: ["B", "B", "NK", "NK"], axisLabel: "t-SNE" })
  */
 export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptions): Figure {
-  const { look, ...settings } = readFigure(CALLER, options, OPTIONS);
+  const settings = readFigure(CALLER, options, OPTIONS);
   const { coordinates, method } = readCoordinates(CALLER, embedding);
   const axisLabel = settings.axisLabel ?? method;
   const rows = { embedding: { length: coordinates.rows } };
@@ -88,7 +88,8 @@ export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptio
   const values = settings.values === undefined ? undefined : readVector(CALLER, "values", settings.values);
   if (values) requireSameLength(CALLER, { ...rows, values });
   const names = nameRows(CALLER, "embedding", coordinates, settings.labels).slice(0, MOST_NAMES);
-  const shading = values && shadeValues(values, settings.limits, Array.isArray(look.colors) ? look.colors : undefined);
+  const { stops, look } = values ? takeGradient(settings.look) : { look: settings.look };
+  const shading = values && shadeValues(values, settings.limits, stops);
   const palette = labels && !shading ? colorsByCode(coordinates, labels, look.colors) : [];
   const ungrouped = labels ? MUTED_COLOR : MAIN_COLOR;
   const colorOf = shading?.colorOf ?? ((point: number): string => palette[labels?.codes[point] ?? -1] ?? ungrouped);
@@ -122,9 +123,9 @@ export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptio
   }
   const legend = hasLegend ? groupLegend(labels.levels).map((entry, code) => ({ ...entry, color: palette[code] })) : [];
   const ariaLabel = `${axisLabel} map of ${countOf(coordinates.rows, "point")}`;
-  // Groups and values have their chosen colours already.
-  const isPlain = !labels && !shading && Array.isArray(look.colors);
-  return drawPanels(CALLER, { ariaLabel, look: isPlain ? look : { ...look, colors: undefined }, legend }, panels);
+  // Groups have their chosen colours already.
+  const colors = labels && !shading ? undefined : look.colors;
+  return drawPanels(CALLER, { ariaLabel, look: { ...look, colors }, legend }, panels);
 }
 
 function groupNames(labels: GroupLabel[]): Markish {
@@ -151,7 +152,6 @@ export function groupColors(embedding: Embedding, groups: Labels, ...extra: []):
 
 /** Worked out at the default size, so that the colours are the same at every size. */
 function colorsByCode(coordinates: Matrix, labels: Factor, given?: Palette): string[] {
-  if (given instanceof Map) return labels.levels.map((level) => given.get(level) ?? MUTED_COLOR);
   if (given) return chooseColors(CALLER, given, labels.levels);
   const colors = colorGroups(findGroups(fitInto(coordinates, WIDTH, HEIGHT), labels));
   return labels.levels.map((_, code) => colors.get(code) ?? MUTED_COLOR);

@@ -14,7 +14,7 @@ import { MAIN_COLOR } from "../colors.js";
 import { requireFewCurves } from "../input.js";
 import { pointLayer } from "../points/layer.js";
 import { readPoints, type Scatter, splitFacets } from "../points/read.js";
-import { colorRows } from "../rows.js";
+import { colorRows, rowsByKey } from "../rows.js";
 import { type AxesOptions, facetedRules, type FacetOptions, LOG_AXES, type LogOption, readFigure } from "../size.js";
 import { drawLines, meansAlong, type Trace } from "./draw.js";
 import { readPlaces } from "./places.js";
@@ -46,12 +46,8 @@ const MOST_SUBJECTS = 5000;
 
 /** A line through the points that share a key. */
 function tracesBy({ x, y, groups }: Scatter, keyOf: (point: number) => unknown): (Trace & { size: number })[] {
-  const members = new Map<unknown, number[]>();
-  for (const point of x.keys()) {
-    if (!members.get(keyOf(point))?.push(point)) members.set(keyOf(point), [point]);
-  }
   const { colorOf } = colorRows(groups);
-  return Array.from(members.values(), (points) => ({
+  return Array.from(rowsByKey(x.keys(), keyOf).values(), (points) => ({
     ...meansAlong(x, y, points),
     color: colorOf(points[0]),
     size: points.length,

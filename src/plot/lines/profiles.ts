@@ -18,7 +18,7 @@ import {
   type Rules,
   say,
 } from "../../core/index.js";
-import { columnOf, meanOf, presentValues, rowsOf, sdOf } from "../../describe/index.js";
+import { columnOf, meanOf, presentValues, rowsOf } from "../../describe/index.js";
 import { groupColor, INK_COLOR, MAIN_COLOR } from "../colors.js";
 import { facetsOf } from "../facets.js";
 import { groupLegend } from "../header.js";
@@ -27,6 +27,7 @@ import { pointLayer } from "../points/layer.js";
 import { componentName, readLoadings, readScores, type WithLoadings, type WithScores } from "../reduce/components.js";
 import { readLabels } from "../rows.js";
 import { type AxesOptions, fittedRules, readFigure } from "../size.js";
+import { zScores } from "../z-scores.js";
 import { drawLines, meansAlong, type Trace } from "./draw.js";
 import { type Places, readPlaces } from "./places.js";
 
@@ -68,12 +69,6 @@ function readTimes(caller: string, times: unknown, count: number, names?: string
   ]);
 }
 
-function zScores(values: Float64Array): Float64Array {
-  const present = presentValues(values);
-  const [mean, sd] = [meanOf(present), sdOf(present) || 1];
-  return values.map((value) => (value - mean) / sd);
-}
-
 /**
  * The profile of each row of a genes × times matrix, with a panel and a mean for each cluster.
  *
@@ -93,7 +88,7 @@ export function plotProfiles(x: MatrixLike, options?: PlotProfilesOptions): Figu
   requireEntries(caller, "x", matrix);
   requireNoInfinity(caller, matrix);
   const places = readTimes(caller, times, matrix.cols, matrix.colNames);
-  const profiles = rowsOf(matrix).map((row) => (scale ? zScores(row) : row));
+  const profiles = rowsOf(scale ? zScores(matrix, "row") : matrix);
   const along = (values: Float64Array): Pick<Trace, "x" | "y"> => meansAlong(places.x, values, values.keys());
   const facets = facetsOf(caller, readLabels(caller, "clusters", clusters, { x: profiles }), matrix.rows);
   const parts = facets.map(({ name, rows }) => {
