@@ -32,14 +32,14 @@ save("groups", [
       valueLabel: "Weight (g)",
       horizontal: false,
       bars: true,
-      comparisons: stats
-        .contrast(feeds, "control", { control: "casein" })
-        .comparisons.filter(({ pAdj }) => pAdj < 0.05),
+      comparisons: stats.contrast(feeds, "control", { control: "casein" }),
+      maxPAdj: 0.05,
       stars: true,
     }),
     plots.plotBox(patients.bilirubin, patients.stage, {
       ...half,
       valueLabel: "Bilirubin (mg/dL)",
+      groupLabel: "Stage",
       subgroups: patients.arm,
       colors: { penicillamine: "teal", placebo: "grey" },
       log: true,

@@ -90,6 +90,13 @@ export function roundTicks(end: number, count: number): number[] {
   return Array.from({ length: Math.floor(end / step) + 1 }, (_, k) => k * step);
 }
 
+/** At most about `count` round numbers within a range. */
+export function ticksWithin([low, high]: number[], count: number): number[] {
+  const [, step] = roundTicks(high - low, count);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, k) => (first + k) * step);
+}
+
 /** The numbers of each decade that may get a tick, from many to few. */
 const DECADES = [
   [1, 1.1, 1.2, 1.3, 1.4, 1.6, 1.8, 2, 2.5, 3, 4, 5, 6, 7, 8, 9],
@@ -113,9 +120,7 @@ export function logTicks(
   );
   if (choices[0].length < 3 && Math.abs(low) < 100) {
     // So short a stretch is as good as straight.
-    const [, step] = roundTicks(Math.exp(high) - Math.exp(low), count);
-    const below = Math.floor(Math.exp(low) / step);
-    return { ticks: within(Array.from({ length: 2 * count + 3 }, (_, k) => Math.log((below + k) * step))), tickFormat };
+    return { ticks: ticksWithin([low, high].map(Math.exp), count).map(Math.log), tickFormat };
   }
   const stride = Math.ceil(powers.length / Math.max(count, 2));
   const sparse = within(powers.filter((power) => power % stride === 0).map((power) => power * Math.LN10));

@@ -5,7 +5,7 @@ import { MARGINS, type Panel } from "./figure.js";
 import { nothingToDraw } from "./input.js";
 import { fitLabel, FONT_SIZE } from "./labels.js";
 import { membersOf } from "./rows.js";
-import type { Size } from "./size.js";
+import { heightFor, type Size } from "./size.js";
 
 export interface Facet {
   /** Absent where there is only the one plot. */
@@ -50,6 +50,7 @@ export function panelSize(caller: string, count: number, whole: Partial<Size>, u
   const sideOf = (side: keyof Size, parts: number): number =>
     (whole[side] ?? parts * usual[side] * (count > 1 ? SHRINKING : 1)) / parts;
   const size = { width: sideOf("width", across), height: sideOf("height", Math.ceil(count / across)) };
+  if (whole.width !== undefined && whole.height === undefined) size.height = heightFor(size.width, size.height);
   if (Math.min(size.width, size.height) >= LEAST_SIDE) return size;
   const problem = `at this size ${countOf(count, "facet")} have no room.`;
   throw new EigengeneError("invalid-option", caller, problem, ["make the figure larger", "draw fewer of them"]);

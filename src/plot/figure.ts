@@ -14,8 +14,15 @@ import { type Look, MILLIMETERS_PER_PIXEL, type Size } from "./size.js";
 /** Margins with room for tick labels and for the axes' names. */
 export const MARGINS = { marginTop: 28, marginRight: 24, marginBottom: 46, marginLeft: 66 };
 
+/** For a panel whose marks are placed by its pixels. */
+export const IN_PIXELS = {
+  margin: 0,
+  x: { type: "identity", axis: null },
+  y: { type: "identity", axis: null },
+} as const;
+
 /** From the edge of a plot to the name of an axis. */
-const NAME_INSET = 8;
+export const NAME_INSET = 8;
 
 export interface Heading {
   ariaLabel: string;

@@ -2,7 +2,7 @@
 import { countOf } from "../core/index.js";
 import { ACCENT_COLOR, groupColor } from "./colors.js";
 import { type Attributes, svgElement } from "./element.js";
-import { fitLabel, shortLabel, textWidth } from "./labels.js";
+import { LINE_HEIGHT, shortLabel, textWidth, wrapLabel } from "./labels.js";
 import type { ColoredGroup } from "./palette.js";
 
 export interface LegendEntry {
@@ -30,10 +30,11 @@ const SWATCHES = {
   dashed: (stroke: string): Attributes => ({ ...SWATCHES.line(stroke), "stroke-dasharray": "4 1.5" }),
 };
 
-const TITLE = { fontSize: 15, height: 28 };
+const TITLE = { fontSize: 15, height: 28, lineHeight: 19 };
 const ENTRY = { swatch: 19, gap: 14, height: 18 };
 const INSET = 12;
 const MOST_ENTRIES = 36;
+const MOST_LINES = 3;
 
 /** A legend of groups in the colours of `groupColor`. */
 export function groupLegend(levels: readonly string[], shape?: LegendEntry["shape"]): (LegendEntry & ColoredGroup)[] {
@@ -52,9 +53,10 @@ export function drawHeader(
   if (title) {
     const style = { "aria-label": "title", "font-size": TITLE.fontSize, "font-weight": 600 };
     // Bold letters are a tenth wider.
-    const text = fitLabel(title, room, 1.1 * TITLE.fontSize);
-    element.append(svgElement(document, "text", { ...style, x: INSET, y: TITLE.height - 6 }, text));
-    height += TITLE.height;
+    for (const line of wrapLabel(title, room, MOST_LINES, 1.1 * TITLE.fontSize)) {
+      height += height > 0 ? TITLE.lineHeight : TITLE.height;
+      element.append(svgElement(document, "text", { ...style, x: INSET, y: height - 6 }, line));
+    }
   }
   if (legend.length === 0) return { element, height };
 
@@ -66,15 +68,16 @@ export function drawHeader(
   height += ENTRY.height + 4;
   for (const { label, color, shape = "dot", isWarning } of entries) {
     const indent = color ? ENTRY.swatch : 0;
-    const text = fitLabel(label, room - indent);
-    if (x > 0 && x + indent + textWidth(text) > room) [x, height] = [0, height + ENTRY.height];
+    const lines = wrapLabel(label, room - indent, MOST_LINES);
+    const length = indent + (lines.length > 1 ? room : textWidth(lines[0]));
+    if (x > 0 && x + length > room) [x, height] = [0, height + ENTRY.height];
     const key = svgElement(document, "g", { transform: `translate(${Math.round(INSET + x)},${height - 7})` });
     if (color) key.append(svgElement(document, "path", SWATCHES[shape](color)));
-    key.append(
-      svgElement(document, "text", { x: indent, y: "0.32em", ...(isWarning && { fill: ACCENT_COLOR }) }, text),
-    );
+    const style = { x: indent, dy: "0.32em", ...(isWarning && { fill: ACCENT_COLOR }) };
+    key.append(...lines.map((line, at) => svgElement(document, "text", { ...style, y: at * LINE_HEIGHT }, line)));
     keys.append(key);
-    x += indent + textWidth(text) + ENTRY.gap;
+    x += length + ENTRY.gap;
+    height += (lines.length - 1) * LINE_HEIGHT;
   }
   return { element, height };
 }

@@ -2,6 +2,7 @@
 import { plainText } from "../core/index.js";
 
 export const FONT_SIZE = 12;
+export const LINE_HEIGHT = 14;
 
 const LONGEST_LABEL = 28;
 
@@ -16,6 +17,22 @@ export function fitLabel(text: string, room: number, fontSize = FONT_SIZE): stri
   let length = Math.min(letters.length, Math.ceil(room / (NARROW * fontSize)));
   while (length > 1 && textWidth(cut(letters, length), fontSize) > room) length--;
   return cut(letters, Math.max(length, 1));
+}
+
+/** Text in at most `most` lines of `room` pixels, broken after a space or a joining sign. The last is cut if need be. */
+export function wrapLabel(text: string, room: number, most: number, fontSize = FONT_SIZE): string[] {
+  const words =
+    lettersOf(text)
+      .join("")
+      .match(/[^ _/-]*(?:[ _/-]+|$)/g) ?? [];
+  const lines = [""];
+  for (const word of words) {
+    const line = lines[lines.length - 1];
+    const isFull = lines.length < most && line && word && textWidth((line + word).trimEnd(), fontSize) > room;
+    if (isFull) lines.push(word);
+    else lines[lines.length - 1] += word;
+  }
+  return lines.map((line) => fitLabel(line.trimEnd(), room, fontSize));
 }
 
 function lettersOf(text: string): string[] {

@@ -1,4 +1,4 @@
-import { axisX, axisY, dot, type Markish, rect, ruleY, text } from "@observablehq/plot";
+import { axisX, axisY, dot, rect, ruleY, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
 import { type CellMarkers, type CellSummary, markerRows } from "../cells/index.js";
 import {
@@ -12,14 +12,15 @@ import {
   type Rules,
   say,
 } from "../core/index.js";
-import { extentOf, roundTicks, showTick } from "./axes.js";
-import { draw } from "./figure.js";
-import { shortLabel } from "./labels.js";
+import { extentOf, roundTicks } from "./axes.js";
+import { drawPanels, IN_PIXELS, type Panel } from "./figure.js";
+import { FONT_SIZE, shortLabel } from "./labels.js";
 import { takeGradient } from "./palette.js";
+import { COLOR_BAR_HEIGHT, colorBar, type Ramp, rampFor } from "./ramp.js";
 import { type FigureOptions, fittedRules, readFigure } from "./size.js";
 
 export interface PlotMarkersOptions extends FigureOptions {
-  /** How many genes to show for each group. By default as many as fit the width of a page, from 1 to 5. */
+  /** How many genes to show for each group. By default as many as fit the width, or a page's, from 1 to 5. */
   genesPerGroup?: number;
   /** Leaves out the genes whose adjusted p-value is above this. By default, 1. */
   maxPAdj?: number;
@@ -41,10 +42,10 @@ const PAGE_WIDTH = 1120;
 
 /** In pixels: the side of the square that each dot has, and about the width of a letter. */
 const PITCH = 23;
+const TIGHT_PITCH = 14;
 const LEAST_PITCH = 6;
 const LETTER = 7.5;
-const LEGEND = { width: 506, height: 48 };
-const LEGEND_COLUMNS = LEGEND.width / PITCH;
+const KEY_WIDTH = 170;
 
 /** From a gene's lowest mean to its highest. It darkens steadily, so it reads in grey too. */
 const SHADES = ["#f4f1e1", "#a9d3c5", "#4d9bbd", "#2b5597", "#1b1f5e"];
@@ -78,7 +79,8 @@ export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMa
     const fullNames = isSummary ? [...new Set(markers.table.group)] : markers.groups;
     const groups = fullNames.map(shortLabel);
     const marginLeft = 20 + LETTER * longest(groups);
-    const fitting = Math.floor((PAGE_WIDTH - marginLeft) / PITCH / groups.length);
+    const pageWidth = settings.width ?? PAGE_WIDTH;
+    const fitting = Math.floor((pageWidth - marginLeft) / (settings.width ? TIGHT_PITCH : PITCH) / groups.length);
     const genes = isSummary
       ? genesOfSummary(markers, groups.length)
       : chooseGenes(markers, settings.genesPerGroup ?? Math.max(1, Math.min(fitting, 5)), settings.maxPAdj);
@@ -89,17 +91,14 @@ export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMa
     }
 
     const names = genes.map(({ name }) => shortLabel(name));
-    const marginBottom = 20 + LETTER * longest(names) + LEGEND.height;
-    const usual = Math.max(genes.length, LEGEND_COLUMNS);
-    // A few genes spread out over the width that the legend needs.
-    const columns = Math.min(usual, 3 * genes.length);
+    const marginBottom = 20 + LETTER * longest(names);
     const isShared = (settings.scale ?? (isSummary ? "shared" : "gene")) === "shared";
     const top = isShared ? roundAbove(extentOf(genes.flatMap(({ means }) => means))[1]) : undefined;
-    const {
-      width = marginLeft + PITCH * usual + 8,
-      height = 8 + PITCH * groups.length + marginBottom,
-    } = settings;
-    const [across, down] = [(width - marginLeft - 8) / columns, (height - 8 - marginBottom) / groups.length];
+    const { width = Math.max(marginLeft + PITCH * genes.length + 8, 2 * KEY_WIDTH + 40) } = settings;
+    const height = settings.height ? settings.height - COLOR_BAR_HEIGHT : 8 + PITCH * groups.length + marginBottom;
+    // A few genes spread out over the width that the keys need, but not so far that they fall apart.
+    const across = Math.min((width - marginLeft - 8) / genes.length, 2.5 * PITCH);
+    const down = (height - 8 - marginBottom) / groups.length;
     if (!(Math.min(across, down) > LEAST_PITCH)) {
       const problem = "at this size the dots have no room.";
       throw new EigengeneError("invalid-option", "plotMarkers", problem, [
@@ -107,20 +106,21 @@ export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMa
         "show fewer genes",
       ]);
     }
-    const { stops: shades = SHADES, look } = takeGradient(settings.look);
+    const { stops = SHADES, look } = takeGradient(settings.look);
+    const ramp = rampFor(new Float64Array(), [0, top ?? 1], stops);
+    const radius = 0.42 * Math.min(across, down, PITCH);
     const tick = { tickSize: 0, tickPadding: 6, label: null };
-    return draw("plotMarkers", {
-      ariaLabel: `Dot plot of ${countOf(genes.length, "marker gene")} in ${countOf(groups.length, "group")}`,
-      look,
+    const [geneType, groupType] = [across, down].map((pitch) => ({ ...tick, fontSize: Math.min(FONT_SIZE, pitch) }));
+    const dots: Panel = {
       width,
       height,
       margin: 8,
       marginLeft,
       marginBottom,
-      x: { domain: [-0.5, columns - 0.5] },
+      x: { domain: [-0.5, (width - marginLeft - 8) / across - 0.5] },
       y: { domain: [groups.length - 0.5, -0.5] },
-      r: { domain: [0, 1], range: [0, Math.min(across, down, PITCH) / 2 - 2] },
-      color: { type: "linear", domain: shades.map((_, at) => at / (shades.length - 1)), range: shades },
+      r: { domain: [0, 1], range: [0, radius] },
+      color: { type: "linear", domain: stops.map((_, at) => at / (stops.length - 1)), range: stops },
       marks: [
         ruleY([...groups.keys()], { x1: -0.5, x2: genes.length - 0.5, stroke: "#e9ebef" }),
         rect(ownGenes(genes), { x1: "left", x2: "right", y1: "top", y2: "bottom", fill: "#fbdca6", r: 5 }),
@@ -132,15 +132,13 @@ export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMa
           title: "title",
           ...OUTLINE,
         }),
-        axisX([...names.keys()], { ...tick, text: (col) => names[col], tickRotate: -90, fontStyle: "italic" }),
-        axisY([...groups.keys()], { ...tick, text: (group) => groups[group], fontWeight: "bold" }),
-        legend(
-          groups.length - 0.5 + (marginBottom - 14) / down,
-          { column: Math.min(PITCH / across, columns / LEGEND_COLUMNS), line: PITCH / down },
-          top,
-        ),
+        axisX([...names.keys()], { ...geneType, text: (col) => names[col], tickRotate: -90, fontStyle: "italic" }),
+        axisY([...groups.keys()], { ...groupType, text: (group) => groups[group], fontWeight: "bold" }),
       ],
-    });
+    };
+    const keys = keyPanels(width, radius, top ? ramp : { ...ramp, ticks: ["lowest", "", "highest"] });
+    const ariaLabel = `Dot plot of ${countOf(genes.length, "marker gene")} in ${countOf(groups.length, "group")}`;
+    return drawPanels("plotMarkers", { ariaLabel, look }, [[dots], keys]);
   });
 }
 
@@ -208,26 +206,20 @@ function dotsOf(groups: string[], genes: ShownGene[], top?: number): object[] {
   });
 }
 
-/** Keys to the sizes and the shades, whose labels are on the line `y`. `unit` has the usual pitch in columns and rows. */
-function legend(y: number, unit: Record<"column" | "line", number>, top?: number): Markish[] {
+/** Keys to the sizes and to the shades, side by side. */
+function keyPanels(width: number, radius: number, ramp: Ramp): Panel[] {
+  const own = Math.min(KEY_WIDTH, width / 2);
   const shares = [0.1, 0.25, 0.5, 1];
-  const levels = Array.from({ length: 30 }, (_, step) => step / 29);
-  const placeOfShare = (share: number): number => unit.column * (0.5 + 2.7 * shares.indexOf(share)) - 0.5;
-  const placeOfLevel = (level: number): number => unit.column * (15.9 + 4 * level) - 0.5;
-  const caption = { y: y - unit.line, textAnchor: "start", fillOpacity: 0.65 } as const;
+  const x = (_: number, at: number): number => 12 + ((own - 12) * (at + 0.4)) / shares.length;
+  const sizes = [
+    text(["Cells expressing"], { x: 12, y: 10, textAnchor: "start" }),
+    dot(shares, { x, y: 29, r: (share) => share, fill: "#c5cad3", ...OUTLINE }),
+    text(shares, { x, y: 47, text: (share) => `${100 * share}%`, fontSize: 11 }),
+  ];
+  const bar = colorBar(ramp, "Mean expression", { left: 0, top: 0, width: width - own });
+  const strip = { ...IN_PIXELS, height: COLOR_BAR_HEIGHT };
   return [
-    text(["Cells expressing"], { ...caption, x: placeOfShare(shares[0]) - 0.3 * unit.column }),
-    dot(shares, { x: placeOfShare, y, r: (share) => share, fill: "#c5cad3", ...OUTLINE }),
-    text(shares, { x: placeOfShare, y, text: (share) => `${100 * share}%`, textAnchor: "start", dx: 14 }),
-    text(["Mean expression"], { ...caption, x: placeOfLevel(-0.5) }),
-    rect(levels, {
-      x1: placeOfLevel,
-      x2: placeOfLevel(1.03),
-      y1: y - unit.line / 4,
-      y2: y + unit.line / 4,
-      fill: (level) => level,
-    }),
-    text([top ? "0" : "lowest"], { x: placeOfLevel(-0.06), y, textAnchor: "end" }),
-    text([top ? showTick(top) : "highest"], { x: placeOfLevel(1.1), y, textAnchor: "start" }),
+    { ...strip, width: own, r: { domain: [0, 1], range: [0, radius] }, marks: sizes },
+    { ...strip, width: width - own, marks: [bar] },
   ];
 }

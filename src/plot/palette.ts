@@ -45,7 +45,7 @@ function readColor(given: unknown): string | undefined {
 }
 
 export function colorsRule(): Rule<Palette | undefined> {
-  const expected = "opaque CSS colours, such as teal or #cc6677, in an array or by the groups' names";
+  const expected = "opaque CSS colours, such as teal or #cc6677, in order or by the groups' names";
   return new Rule<Palette>(expected, (given) => {
     const list: unknown = typeof given === "string" ? [given] : given;
     if (!Array.isArray(list) && !isRecord(list)) return undefined;

@@ -1,6 +1,6 @@
 // Logarithmic axes. A plot takes the logarithms of its values first, so that its bins, densities and lines are true there.
 import type { ScaleOptions } from "@observablehq/plot";
-import { EigengeneError, leaveOut, option, say } from "../core/index.js";
+import { EigengeneError, leaveOut, option, say, set } from "../core/index.js";
 import { logTicks } from "./axes.js";
 import type { Panel } from "./figure.js";
 import type { LogAxes } from "./size.js";
@@ -12,6 +12,13 @@ export function placesOf(caller: string, name: string, values: Float64Array, isL
   if (index < 0) return values.map(Math.log);
   const problem = say`${option(name)}[${{ index }}] is ${values[index]}, which a logarithmic axis cannot show.`;
   throw new EigengeneError("invalid-argument", caller, problem, ["give positive values", leaveOut("log")]);
+}
+
+/** The place of an estimate or of an end of its interval, where 0 lies off the axis. */
+export function logOfLimit(caller: string, value: number): number {
+  if (!(value < 0)) return Math.log(value);
+  const problem = say`an interval reaches ${{ value: Number(value.toPrecision(3)) }}, which a logarithmic axis cannot show.`;
+  throw new EigengeneError("invalid-option", caller, problem, [set("log", false)]);
 }
 
 /** The room that a number needs along each axis, in pixels. */

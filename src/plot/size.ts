@@ -17,7 +17,7 @@ export interface LookOptions {
 export interface FigureOptions extends LookOptions {
   /** From 160 to 2,000 pixels, and a figure shrinks to fit a narrower container. In millimetres it has type of 7 points. */
   width?: Length;
-  /** Without the title and the legend, which add their own lines. */
+  /** Without the title and the legend, which add their own lines. By default it shrinks with the width. */
   height?: Length;
 }
 
@@ -62,8 +62,20 @@ export function readFigure<Rules extends LookRules & Record<string, Rule<unknown
   rules: Rules,
 ): FigureSettings<Rules> {
   const { title, colors, points, ...own } = readOptions(caller, options, rules);
-  const isPrinted = isRecord(options) && [options.width, options.height].some(isMillimeters);
-  return { ...own, look: { title, colors, points, isPrinted } as Look };
+  const given = isRecord(options) ? options : {};
+  const isPrinted = [given.width, given.height].some(isMillimeters);
+  const { width, height } = own as Partial<Size>;
+  const isNarrowed = given.width !== undefined && given.height === undefined;
+  const fitted = isNarrowed && width && height ? { height: heightFor(width, height) } : {};
+  return { ...own, ...fitted, look: { title, colors, points, isPrinted } as Look };
+}
+
+/** Below this the margins would leave a plot too little. */
+const LEAST_FITTED_HEIGHT = 300;
+
+/** A plot that is only made narrower would become a tower, so it stops at a square. */
+export function heightFor(width: number, usual: number): number {
+  return Math.min(usual, Math.max(width, LEAST_FITTED_HEIGHT));
 }
 
 type FigureRules = LookRules & Record<"width" | "height", Rule<number>>;
@@ -88,6 +100,11 @@ export type LogAxes = "x" | "y" | "xy";
 export interface LogOption {
   /** The axes that are logarithmic, as in R. */
   log?: LogAxes;
+}
+
+export interface LogScaleOptions extends FigureOptions {
+  /** Whether the axis of values is logarithmic. That of a ratio is by default, and a difference has no such option. */
+  log?: boolean;
 }
 
 export const LOG_AXES = is.oneOf("x", "y", "xy").optional();

@@ -3,7 +3,7 @@ import type { Figure } from "#dom";
 import { countOf, countsOf, is, type Labels, type Rules } from "../../core/index.js";
 import { cutree, type CutreeOptions, layOut, readTree, type Tree } from "../../explore/index.js";
 import { extentOf, numberAxis, showRounded } from "../axes.js";
-import { ACCENT_COLOR, groupColor, INK_COLOR } from "../colors.js";
+import { ACCENT_COLOR, groupColor, INK_COLOR, MAIN_COLOR } from "../colors.js";
 import { svgElement } from "../element.js";
 import { draw, MARGINS } from "../figure.js";
 import { groupLegend } from "../header.js";
@@ -56,8 +56,10 @@ export function plotDendrogram(tree: Tree, options?: PlotDendrogramOptions): Fig
   const sizes = cluster ? countsOf(cluster, new Set(cluster).size) : new Int32Array();
   const cutAt = h ?? (k === undefined ? undefined : heightBetween(checked.height, k));
   const cuts = cutAt !== undefined && cutAt >= base && cutAt <= top ? [cutAt] : [];
+  // A tree without clusters takes a chosen colour as other plots' marks do.
+  const trunk = look.colors && !cluster ? MAIN_COLOR : INK_COLOR;
   const colorOf = ({ row, size }: Branch): string =>
-    cluster && size <= sizes[cluster[row]] ? groupColor(cluster[row]) : INK_COLOR;
+    cluster && size <= sizes[cluster[row]] ? groupColor(cluster[row]) : trunk;
   const clusterNames = Array.from(sizes, (size, label) => `Cluster ${label} (${countOf(size, "row")})`);
 
   return draw("plotDendrogram", {
@@ -65,7 +67,7 @@ export function plotDendrogram(tree: Tree, options?: PlotDendrogramOptions): Fig
     look,
     legend: [
       ...cuts.map((at) => ({ label: `Cut at ${showRounded(at)}`, color: ACCENT_COLOR, shape: "dashed" as const })),
-      ...groupLegend(clusterNames, "line"),
+      ...groupLegend(clusterNames, "line").map((entry, label) => ({ ...entry, group: String(label) })),
     ],
     width,
     height: settings.height ?? 320 + marginBottom,

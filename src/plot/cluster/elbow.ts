@@ -7,9 +7,7 @@ import { ACCENT_COLOR, MAIN_COLOR } from "../colors.js";
 import { drawPanels, type Panel } from "../figure.js";
 import { requireKind } from "../input.js";
 import { fitLabel } from "../labels.js";
-import { type FigureOptions, figureRules, readFigure } from "../size.js";
-
-const OPTIONS = figureRules(480, 460);
+import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 
 /**
  * The sum of squares within clusters and the mean silhouette, for each number of clusters that `chooseK` tried.
@@ -19,7 +17,7 @@ const OPTIONS = figureRules(480, 460);
  */
 export function plotElbow(choice: ChooseKResult, options?: FigureOptions): Figure {
   return relyingOn("plotElbow", choice, () => {
-    const { look, width, height } = readFigure("plotElbow", options, OPTIONS);
+    const { look, width = 480, height = 460 } = readFigure("plotElbow", options, fittedRules());
     requireKind("plotElbow", choice, ["chooseK"], "chooseK");
     const { k, best } = choice;
     if (findNonFinite(readVector("plotElbow", "wss", choice.wss)) >= 0) {

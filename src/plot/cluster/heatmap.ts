@@ -2,7 +2,7 @@ import type { Figure } from "#dom";
 import { countOf, is, type Labels, type Matrix, type MatrixLike, type Rules } from "../../core/index.js";
 import { DISTANCE_METHODS, type DistanceMethod, type Linkage, LINKAGES, type Tree } from "../../explore/index.js";
 import { groupColor } from "../colors.js";
-import { draw } from "../figure.js";
+import { draw, IN_PIXELS } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { shortLabel } from "../labels.js";
 import { takeGradient } from "../palette.js";
@@ -76,9 +76,7 @@ export function plotHeatmap(x: MatrixLike, options?: PlotHeatmapOptions): Figure
     legend,
     width,
     height,
-    margin: 0,
-    x: { type: "identity", axis: null },
-    y: { type: "identity", axis: null },
+    ...IN_PIXELS,
     marks: [
       cellMarks({ rows: rowBins.length, cols: colBins.length, colorAt }, body, "cells"),
       sideMarks("row", rows, layout, palettes[0]),

@@ -2,8 +2,8 @@
 import { axisX, axisY, type Markish } from "@observablehq/plot";
 import { countOf, EigengeneError } from "../../core/index.js";
 import { numberAxes } from "../axes.js";
-import { MARGINS, type Panel } from "../figure.js";
-import { fitLabel, marginFor, textWidth } from "../labels.js";
+import { MARGINS, NAME_INSET, type Panel } from "../figure.js";
+import { fitLabel, LINE_HEIGHT, marginFor, textWidth, wrapLabel } from "../labels.js";
 
 export interface Bands {
   horizontal: boolean;
@@ -20,7 +20,9 @@ export interface Bands {
 export const ENDS = { x1: "x1", y1: "y1", x2: "x2", y2: "y2" };
 
 const MOST_BANDS = 500;
-const LINE_HEIGHT = 14;
+
+/** The breadth of a lying band whose name has two lines. */
+const TWO_LINES = 2 * LINE_HEIGHT;
 
 /** In pixels: names that must stand where they do not fit are slanted, and cut to this length. */
 const LONGEST_SLANTED = 120;
@@ -36,6 +38,10 @@ interface Wishes {
   /** The width that standing bands would like together. */
   standingWidth?: number;
   marginTop?: number;
+  /** What the bands are. */
+  groupLabel?: string;
+  /** What the axis of values would like beyond its usual length. */
+  extraLength?: number;
 }
 
 export function layOutBands(caller: string, names: readonly string[], wishes: Wishes): Bands {
@@ -45,28 +51,39 @@ export function layOutBands(caller: string, names: readonly string[], wishes: Wi
     throw new EigengeneError("limit-exceeded", caller, `${problem}. Draw some of them.`);
   }
   const { marginLeft: standingLeft, marginRight } = MARGINS;
-  const { marginTop = MARGIN_TOP } = wishes;
+  const { marginTop = MARGIN_TOP, extraLength = 0, groupLabel } = wishes;
+  const forLabel = groupLabel ? LINE_HEIGHT + 6 : 0;
   const standingWidth = wishes.width ?? wishes.standingWidth ?? Math.min(720, 200 + 70 * count);
   const standingBreadth = (standingWidth - standingLeft - marginRight) / count;
   const horizontal = wishes.horizontal ?? names.some((name) => Math.max(16, textWidth(name)) > standingBreadth - 4);
   const isSlanted = !horizontal && names.some((name) => textWidth(name) > standingBreadth - 4);
   const slanted = Math.min(marginFor(names), LONGEST_SLANTED) * Math.SQRT1_2 + LINE_HEIGHT;
-  const marginBottom = isSlanted ? Math.max(slanted, MARGINS.marginBottom) : MARGINS.marginBottom;
+  const marginBottom = isSlanted ? Math.max(slanted + forLabel, MARGINS.marginBottom) : MARGINS.marginBottom;
 
-  const lyingBreadth = Math.max(LINE_HEIGHT + 2, Math.min(wishes.breadth, 640 / count));
-  const width = horizontal ? (wishes.width ?? 640) : standingWidth;
-  const height = wishes.height ?? (horizontal ? Math.round(lyingBreadth * count) + marginTop + marginBottom : 360);
-  const labels = names.map((name) =>
-    fitLabel(name, horizontal ? 0.42 * width : isSlanted ? LONGEST_SLANTED - 16 : standingBreadth),
-  );
-  const marginLeft = horizontal ? Math.max(marginRight, marginFor(labels)) : standingLeft;
+  const width = horizontal ? (wishes.width ?? 640 + extraLength) : standingWidth;
+  const nameRoom = horizontal ? 0.42 * width : isSlanted ? LONGEST_SLANTED - 16 : standingBreadth;
+  const wanted = Math.max(wishes.breadth, names.some((name) => textWidth(name) > nameRoom) ? TWO_LINES : 0);
+  const lyingHeight = Math.round(count * Math.max(LINE_HEIGHT + 2, Math.min(wanted, 640 / count)));
+  const height = wishes.height ?? (horizontal ? lyingHeight + marginTop + marginBottom : 360 + extraLength);
+  const hasTwoLines = horizontal && height - marginTop - marginBottom >= TWO_LINES * count;
+  const lines = names.map((name) => wrapLabel(name, nameRoom, hasTwoLines ? 2 : 1));
+  const labels = lines.map((own) => own.join("\n"));
+  const marginLeft = horizontal ? Math.max(marginRight, marginFor(lines.flat()) + forLabel) : standingLeft;
   const [across, up] = [width - marginLeft - marginRight, height - marginTop - marginBottom];
   const [breadth, length] = horizontal ? [up / count, across] : [across / count, up];
 
   // In a size that is too small for all the names, some are better than a blur.
   const stride = Math.ceil((horizontal || isSlanted ? LINE_HEIGHT : marginFor(labels) - 16) / breadth) || 1;
   const named = [...names.keys()].filter((place) => place % stride === 0);
-  const ticks = { text: (place: number): string => labels[place], tickSize: 0, tickPadding: 8, label: null };
+  const ticks = {
+    text: (place: number): string => labels[place],
+    tickSize: 0,
+    tickPadding: 8,
+    label: groupLabel ? fitLabel(groupLabel, horizontal ? up + marginTop : across) : null,
+    labelAnchor: "center",
+    labelArrow: false,
+    labelOffset: (horizontal ? marginLeft : marginBottom) - NAME_INSET,
+  } as const;
   const at = (place: number, value: number): [number, number] => (horizontal ? [value, place] : [place, value]);
   return {
     horizontal,
@@ -78,10 +95,11 @@ export function layOutBands(caller: string, names: readonly string[], wishes: Wi
       return { x1, y1, x2, y2 };
     },
     panel(valueLabel, domain, marks) {
-      const room = horizontal ? width - marginLeft + standingLeft : width;
-      const { x, y } = numberAxes({ xLabel: valueLabel, yLabel: valueLabel, width: room, height }, domain, domain);
+      const { x, y } = numberAxes({ xLabel: valueLabel, yLabel: valueLabel, width, height }, domain, domain);
+      // A long name of the axis reaches under those of the bands.
+      const labelAnchor: "right" | "center" = textWidth(valueLabel) > across + 2 * marginRight ? "right" : "center";
       const scales = horizontal
-        ? { x: { ...x, grid: true }, y: { domain: [count - 0.5, -0.5] }, marginLeft }
+        ? { x: { ...x, grid: true, labelAnchor }, y: { domain: [count - 0.5, -0.5] }, marginLeft }
         : { x: { domain: [-0.5, count - 0.5] }, y };
       const axis = horizontal ? axisY(named, ticks) : axisX(named, isSlanted ? { ...ticks, tickRotate: -45 } : ticks);
       return { width, height, marginTop, marginBottom, ...scales, marks: [axis, ...marks] };

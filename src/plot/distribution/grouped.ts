@@ -2,7 +2,7 @@
 import { link, type Markish } from "@observablehq/plot";
 import type { Figure } from "#dom";
 import { EigengeneError, type Factor, option, pickNumbers, say } from "../../core/index.js";
-import { domainOf } from "../axes.js";
+import { domainOf, logTicks, showTick, ticksWithin } from "../axes.js";
 import { EXTENDED_COLORS, GROUP_COLORS, groupColor, MAIN_COLOR } from "../colors.js";
 import { arrangeFacets, facetsOf, marginAbove, panelSize } from "../facets.js";
 import { drawPanels } from "../figure.js";
@@ -11,7 +11,7 @@ import { nothingToDraw, readCoordinate, requireFewCurves } from "../input.js";
 import { readLabels, rowsByKey } from "../rows.js";
 import { placesOf, withLogTicks } from "../scale.js";
 import type { FigureSettings } from "../size.js";
-import { ENDS, layOutBands, MARGIN_TOP } from "./bands.js";
+import { type Bands, ENDS, layOutBands, MARGIN_TOP } from "./bands.js";
 import type { GROUPS_OPTIONS } from "./options.js";
 import { type Group, groupPoints, type Stage, type Style } from "./shapes.js";
 import { bracketMarks, findBrackets, inTiers, type Labelled, STARS_KEY, TIER_HEIGHT } from "./significance.js";
@@ -26,6 +26,12 @@ const SHARED_BAND = 0.84;
 
 /** The share of the axis that brackets may take. */
 const MOST_FOR_BRACKETS = 0.75;
+
+/** For more tiers of brackets, a figure without a size grows. */
+const TIERS_IN_USUAL_SIZE = 3;
+
+/** More names than this do not fit under a journal's column, even slanted. */
+const MOST_SLANTED = 12;
 
 /** The labels with only the levels that some of the rows have. Without labels, all rows have one without a name. */
 function usedBy(rows: number[], labels: Factor | undefined): { levels: string[]; codeOf: (row: number) => number } {
@@ -64,7 +70,7 @@ export function drawGroups(
   settings: FigureSettings<typeof GROUPS_OPTIONS>,
   style: Style,
 ): Figure {
-  const { look, valueLabel = "Value", log, comparisons, stars } = settings;
+  const { look, valueLabel = "Value", log, comparisons, stars, maxPAdj, subgroupLabel } = settings;
   const values = placesOf(caller, "x", readCoordinate(caller, "x", x), log);
   const given = { groups: labels, subgroups: settings.subgroups, facets: settings.facets, pairs: settings.pairs };
   const [groups, subgroups, parts, pairs] = Object.entries(given).map(([name, own]) =>
@@ -104,22 +110,30 @@ export function drawGroups(
   const cells = facets.flatMap((facet) => facet.cells);
 
   const usual = { width: Math.min(720, 200 + 35 * count * (each + 1)), height: 360 };
-  const size =
-    facets.length > 1 ? panelSize(caller, facets.length, settings, { width: 1.2 * usual.width, height: 460 }) : {};
-  const bands = layOutBands(caller, outer.levels, {
-    ...settings,
-    ...size,
-    standingWidth: usual.width,
-    breadth: each * Math.max(subgroups ? 26 : 52, 150 / count / each),
-    marginTop: marginAbove(facets[0], MARGIN_TOP),
-  });
-  const brackets = comparisons === undefined ? [] : findBrackets(caller, comparisons, cells, stars);
+  const brackets = comparisons === undefined ? [] : findBrackets(caller, cells, settings);
+  // Within a given width, only standing bands can grow to hold many brackets.
+  const mustStand = settings.width !== undefined && brackets.length > TIERS_IN_USUAL_SIZE && count <= MOST_SLANTED;
+  const layOut = (extraLength: number): Bands => {
+    const facet = { width: 1.2 * usual.width, height: 460 + 1.5 * extraLength };
+    return layOutBands(caller, outer.levels, {
+      ...settings,
+      ...(facets.length > 1 && panelSize(caller, facets.length, settings, facet)),
+      horizontal: settings.horizontal ?? (mustStand ? false : undefined),
+      standingWidth: usual.width,
+      breadth: each * Math.max(subgroups ? 26 : 52, 150 / count / each),
+      marginTop: marginAbove(facets[0], MARGIN_TOP),
+      extraLength,
+    });
+  };
+  const { breadth } = layOut(0);
   const tiersOf = (name?: string): ReturnType<typeof inTiers> =>
     inTiers(
       brackets.filter(({ facet }) => facet === name),
-      bands.breadth,
+      breadth,
     );
-  const forBrackets = (TIER_HEIGHT * Math.max(...facets.map(({ name }) => tiersOf(name).length))) / bands.length;
+  const tiers = Math.max(...facets.map(({ name }) => tiersOf(name).length));
+  const bands = layOut(TIER_HEIGHT * Math.max(0, tiers - TIERS_IN_USUAL_SIZE));
+  const forBrackets = (TIER_HEIGHT * tiers) / bands.length;
   if (forBrackets > MOST_FOR_BRACKETS) {
     const remedies = ["make the figure larger", "mark fewer comparisons"];
     throw new EigengeneError("invalid-option", caller, "the brackets leave no room for the values.", remedies);
@@ -136,12 +150,22 @@ export function drawGroups(
       bracketMarks(tiersOf(name), high, stage),
     ]);
     const axis = bands.horizontal ? "x" : "y";
-    // A grid would run through the brackets.
-    const plain = brackets.length > 0 ? { grid: false, line: true } : {};
-    return withLogTicks({ ...panel, [axis]: { ...panel[axis], ...plain } }, log ? axis : undefined);
+    if (brackets.length === 0) return withLogTicks(panel, log ? axis : undefined);
+    // A grid would run through the brackets, and numbers beside them would measure nothing.
+    const most = Math.max(5, ((1 - forBrackets) * bands.length) / 45);
+    const ticks = log ? logTicks([low, high], most) : { ticks: ticksWithin([low, high], most) };
+    return { ...panel, [axis]: { ...panel[axis], ...ticks, grid: false, line: true } };
   });
   const colored = groupLegend(subgroups ? inner.levels : isColored ? outer.levels : [], "square");
-  const notes = [style.note ?? [], stars && brackets.length > 0 ? STARS_KEY : []].flat().map((label) => ({ label }));
-  const legend = [...(subgroups ? colored : []), ...notes];
+  const notes = [
+    style.note,
+    stars && brackets.length > 0 && STARS_KEY,
+    comparisons !== undefined && maxPAdj < 1 && `Brackets where adjusted p ≤ ${showTick(maxPAdj)}`,
+  ];
+  const legend = [
+    ...(subgroups && subgroupLabel ? [{ label: `${subgroupLabel}:` }] : []),
+    ...(subgroups ? colored : []),
+    ...notes.flatMap((label) => (label ? { label } : [])),
+  ];
   return drawPanels(caller, { ariaLabel: `Distribution of ${valueLabel}`, look, legend, groups: colored }, panels);
 }

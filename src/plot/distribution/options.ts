@@ -30,12 +30,17 @@ export interface MarkedComparison {
 export interface PlotGroupsOptions extends BandOptions, FacetOptions {
   /** A second label for each value. Its levels stand side by side within each group, and have the colours. */
   subgroups?: Labels;
+  /** What the groups and the subgroups are. Named as in the model, they also tell which `comparisons` are theirs. */
+  groupLabel?: string;
+  subgroupLabel?: string;
   /** Each value's subject. Lines join the values of each. */
   pairs?: Labels;
   /** Whether the values lie on a logarithmic axis. Boxes, densities and means are then those of the logarithms. */
   log?: boolean;
   /** Brackets with p-values: a result of `contrast`, `tukeyHSD`, pairwise tests or a test of two groups, or some of its `comparisons`. */
   comparisons?: ContrastResult | TukeyResult | DunnResult | PairwiseResult | TestResult | readonly MarkedComparison[];
+  /** Leaves out the brackets whose adjusted p-value is above this, as the legend then says. */
+  maxPAdj?: number;
   /** Whether the brackets have stars in place of their p-values. */
   stars?: boolean;
 }
@@ -43,9 +48,12 @@ export interface PlotGroupsOptions extends BandOptions, FacetOptions {
 export const GROUPS_OPTIONS = {
   ...bandRules(),
   subgroups: is.data().optional(),
+  groupLabel: is.string().optional(),
+  subgroupLabel: is.string().optional(),
   pairs: is.data().optional(),
   facets: is.data().optional(),
   log: is.boolean().or(false),
   comparisons: is.data().optional(),
+  maxPAdj: is.number({ min: 0, max: 1 }).or(1),
   stars: is.boolean().or(false),
 } satisfies Rules<PlotGroupsOptions>;

@@ -1,10 +1,11 @@
 // Brackets that join the groups which a test has compared.
 import { line, type Markish, text } from "@observablehq/plot";
-import { countOf, EigengeneError, inCode, isRecord, isResult, option, relyingOn, say } from "../../core/index.js";
+import { countOf, EigengeneError, inCode, isRecord, isResult, option, relyingOn, say, set } from "../../core/index.js";
 import type { PairwiseResult } from "../../inference/index.js";
 import { showTick } from "../axes.js";
 import { textWidth } from "../labels.js";
-import type { MarkedComparison } from "./options.js";
+import type { FigureSettings } from "../size.js";
+import type { GROUPS_OPTIONS, MarkedComparison } from "./options.js";
 import type { Stage } from "./shapes.js";
 
 /** A group in a figure, by its labels. */
@@ -37,6 +38,7 @@ export const STARS_KEY = "* p < 0.05, ** p < 0.01, *** p < 0.001";
 function labelOf(p: number, hasStars: boolean): string {
   if (hasStars) return "*".repeat(STARS.filter((limit) => p < limit).length) || "ns";
   if (p < 1e-4) return "p < 0.0001";
+  if (p > 0.99) return "p > 0.99";
   // Rounding must not carry a p-value over a usual limit.
   const rounded = Number(p.toPrecision(2));
   return `p ${STARS.includes(rounded) && p < rounded ? "<" : "="} ${showTick(rounded)}`;
@@ -66,7 +68,7 @@ function readComparisons(caller: string, given: unknown, groups: Labelled[]): Ma
     groups.length === 2 &&
     OF_GROUPS.test(String(given.method))
   ) {
-    const [[one], [other]] = groups.map(namesOf);
+    const [[one], [other]] = groups.map((group) => namesOf(group));
     return [{ contrast: `${other.name}-${one.name}`, by: one.by, pAdj: given.pValue }];
   }
   const problem = say`${option("comparisons")} must compare pairs of the ${countOf(groups.length, "group")}.`;
@@ -75,13 +77,36 @@ function readComparisons(caller: string, given: unknown, groups: Labelled[]): Ma
   ]);
 }
 
+/** The factors whose levels a comparison names, in that order, if its result tells. */
+function factorsOf(row: MarkedComparison, result: unknown): unknown[] {
+  if ("term" in row && typeof row.term === "string") {
+    return row.term.split(":").map((label) => label.replace(/^factor\((.*)\)$/, "$1").replaceAll("`", ""));
+  }
+  return isRecord(result) ? [result.factors ?? [], result.by ?? []].flat() : [];
+}
+
+/**
+ * Where the figure calls its factors as the result does, only their comparisons count, and `order` gives the place of
+ * each in the figure. That tells apart two factors whose levels have the same names.
+ */
+function ofFactors(
+  rows: MarkedComparison[],
+  result: unknown,
+  factors: unknown[],
+): { comparisons: MarkedComparison[]; order?: number[] } {
+  const orderOf = (row: MarkedComparison): number[] => factorsOf(row, result).map((name) => factors.indexOf(name));
+  const own = rows.filter((row) => orderOf(row).length === factors.length && !orderOf(row).includes(-1));
+  return own.length > 0 ? { comparisons: own, order: orderOf(own[0]) } : { comparisons: rows };
+}
+
 /** Each way in which a comparison may name a group: by some of its labels, within the others. */
-function namesOf({ group, subgroup, facet }: Labelled): { name: string; by?: string }[] {
+function namesOf({ group, subgroup, facet }: Labelled, order?: number[]): { name: string; by?: string }[] {
   const orders = (labels: string[]): string[][] =>
     labels.length < 2
       ? [labels]
       : labels.flatMap((label, at) => orders(labels.toSpliced(at, 1)).map((rest) => [label, ...rest]));
-  return orders([group, subgroup, facet].filter((label) => label !== undefined)).flatMap((labels) =>
+  const own = [group, subgroup, facet].filter((label) => label !== undefined);
+  return (order ? [order.map((at) => own[at])] : orders(own)).flatMap((labels) =>
     labels
       .map((_, at) => ({ name: labels.slice(0, at + 1).join(":"), by: labels.slice(at + 1).join(":") || undefined }))
       .reverse(),
@@ -89,12 +114,19 @@ function namesOf({ group, subgroup, facet }: Labelled): { name: string; by?: str
 }
 
 /** A bracket for each comparison of two groups in one panel. Those of other terms have no place, and are left out. */
-export function findBrackets(caller: string, given: unknown, groups: Labelled[], hasStars: boolean): Bracket[] {
-  const comparisons = readComparisons(caller, given, groups);
+export function findBrackets(
+  caller: string,
+  groups: Labelled[],
+  settings: FigureSettings<typeof GROUPS_OPTIONS>,
+): Bracket[] {
+  const { comparisons: given, stars, maxPAdj, subgroups, facets } = settings;
+  // Facets have no name, so with them the levels alone must tell.
+  const factors = [settings.groupLabel, ...(subgroups ? [settings.subgroupLabel] : []), ...(facets ? [undefined] : [])];
+  const { comparisons, order } = ofFactors(readComparisons(caller, given, groups), given, factors);
   const keyOf = (by: string | undefined, name: string): string => JSON.stringify([by, name]);
   const byName = new Map<string, Labelled[]>();
   for (const group of groups) {
-    for (const key of new Set(namesOf(group).map(({ by, name }) => keyOf(by, name)))) {
+    for (const key of new Set(namesOf(group, order).map(({ by, name }) => keyOf(by, name)))) {
       byName.set(key, [...(byName.get(key) ?? []), group]);
     }
   }
@@ -115,12 +147,15 @@ export function findBrackets(caller: string, given: unknown, groups: Labelled[],
     const key = keyOf(one.facet, `${from} ${to}`);
     if (pairs.length > 1 || joined.has(key)) {
       const problem = say`it is not clear which groups ${{ contrast }} of ${option("comparisons")} joins.`;
-      throw new EigengeneError("invalid-option", caller, problem, ["give each factor's levels names of their own"]);
+      throw new EigengeneError("invalid-option", caller, problem, [
+        "give each factor's levels names of their own",
+        say`${set("groupLabel")} and ${set("subgroupLabel")} to the model's names for them`,
+      ]);
     }
     joined.add(key);
-    return { facet: one.facet, from, to, label: labelOf(pAdj, hasStars) };
+    return pAdj > maxPAdj ? [] : { facet: one.facet, from, to, label: labelOf(pAdj, stars) };
   });
-  if (brackets.length === 0 && comparisons.length > 0) {
+  if (joined.size === 0 && comparisons.length > 0) {
     const problem = say`${option("comparisons")} such as ${{ contrast: comparisons[0].contrast }} join no two groups of the figure.`;
     throw new EigengeneError("invalid-option", caller, problem, [
       "compare the groups that are drawn, within any subgroups or facets",
@@ -130,6 +165,7 @@ export function findBrackets(caller: string, given: unknown, groups: Labelled[],
     const problem = `${countOf(brackets.length, "bracket")} are too many to read, and ${MOST_BRACKETS} in a panel is the limit.`;
     throw new EigengeneError("limit-exceeded", caller, problem, [
       "compare with a control",
+      say`${set("maxPAdj", 0.05)}`,
       inCode("pass only some of the comparisons"),
     ]);
   }

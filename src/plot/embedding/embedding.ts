@@ -21,7 +21,7 @@ import type { CmdscaleResult, TsneResult, UmapResult } from "../../explore/index
 import { MAIN_COLOR, MUTED_COLOR } from "../colors.js";
 import { ENDS } from "../distribution/bands.js";
 import { arrangeFacets, facetsOf, marginAbove, panelSize } from "../facets.js";
-import { drawPanels } from "../figure.js";
+import { drawPanels, IN_PIXELS } from "../figure.js";
 import { groupLegend } from "../header.js";
 import { chooseColors, type Palette, takeGradient } from "../palette.js";
 import { fitInto } from "../points/fit.js";
@@ -56,8 +56,6 @@ export interface PlotEmbeddingOptions extends FigureOptions, FacetOptions {
 const [WIDTH, HEIGHT] = [640, 640];
 
 const CALLER = "plotEmbedding";
-
-const IN_PIXELS = { margin: 0, x: { type: "identity", axis: null }, y: { type: "identity", axis: null } } as const;
 
 const OPTIONS = {
   groups: is.data().optional(),

@@ -1,13 +1,14 @@
 // Estimates with their intervals, one to a line.
 import { dot, link, ruleX } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import type { Rule } from "../../core/index.js";
+import { is, type Rule } from "../../core/index.js";
 import { domainOf } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR } from "../colors.js";
 import { ENDS, layOutBands } from "../distribution/bands.js";
 import { draw, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw } from "../input.js";
+import { logOfLimit, withLogTicks } from "../scale.js";
 import { fittedRules, readFigure } from "../size.js";
 
 interface Row {
@@ -29,6 +30,8 @@ export interface Intervals {
   title?: string;
   /** By default, a key to the colours. */
   legend?: LegendEntry[];
+  /** Whether the axis is logarithmic, unless the option `log` says otherwise. Without it there is no such option. */
+  log?: boolean;
   /** Whether lines that are infinite are worth a figure of their own. */
   hasArrows?: boolean;
   /** Last changes to the plot, such as another axis. */
@@ -42,8 +45,15 @@ export function drawIntervals(
   options: unknown,
   own: Record<string, Rule<unknown>> = {},
 ): Figure {
-  const { look, ...size } = readFigure(caller, options, { ...own, ...fittedRules() });
-  const { rows, label, reference, referenceName = reference, finish = (panel) => panel } = intervals;
+  const scaleRules: typeof own = intervals.log === undefined ? {} : { log: is.boolean().or(intervals.log) };
+  const { look, ...size } = readFigure(caller, options, { ...own, ...scaleRules, ...fittedRules() });
+  const isLog = "log" in size && size.log === true;
+  const placeOf = (value: number): number => (isLog ? logOfLimit(caller, value) : value);
+  const { label, referenceName = intervals.reference, finish = (panel) => panel } = intervals;
+  const reference = intervals.reference === undefined ? undefined : placeOf(intervals.reference);
+  const rows = intervals.rows.map((row) => {
+    return { ...row, estimate: placeOf(row.estimate), lower: placeOf(row.lower), upper: placeOf(row.upper) };
+  });
   const numbers = rows.flatMap(({ estimate, lower, upper }) => [estimate, lower, upper]);
   if (!numbers.some(Number.isFinite) && !(intervals.hasArrows && rows.length > 0)) {
     throw nothingToDraw(caller, "no estimate or limit is finite");
@@ -75,6 +85,6 @@ export function drawIntervals(
     ariaLabel: label,
     look: { ...look, title: look.title ?? intervals.title },
     legend,
-    ...finish(bands.panel(label, [low, high], marks)),
+    ...finish(withLogTicks(bands.panel(label, [low, high], marks), isLog ? "x" : undefined)),
   });
 }

@@ -15,8 +15,9 @@ import { showInterval, showLevel, showPValue, showRounded } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR } from "../colors.js";
 import { plotExpected } from "../distribution/counts.js";
 import { requireKind } from "../input.js";
-import type { FigureOptions } from "../size.js";
+import type { FigureOptions, LogScaleOptions } from "../size.js";
 import { drawIntervals, type Intervals } from "./interval-lines.js";
+import { coefficientName, variablesOf } from "./terms.js";
 
 /**
  * The differences between means that `tukeyHSD` found, with their intervals. Those that exclude 0 stand out.
@@ -37,49 +38,52 @@ export function plotTukey(result: TukeyResult, options?: FigureOptions): Figure 
   });
 }
 
+/** A half is as far from no effect as a double. */
+const RATIO = { reference: 1, log: true };
+
 /** "day 7: treated", for a row in the level `group` of the factors `by`. */
 function nameIn(by: string[], group: string | undefined, name: string): string {
   return group === undefined ? name : `${by.join(":")} ${group}: ${name}`;
 }
 
-export function plotMarginalMeans({ means, by, level, description }: MarginalMeans, options?: FigureOptions): Figure {
+export function plotMarginalMeans({ means, by, level, description }: MarginalMeans, options?: LogScaleOptions): Figure {
   const rows = means.map((mean) => ({ ...mean, name: nameIn(by, mean.by, mean.label) }));
   const label = `Mean, ${showLevel(level)} interval`;
-  return drawIntervals("plot", { rows, label, title: description[0], legend: [] }, options);
+  return drawIntervals("plot", { rows, label, title: description[0], legend: [], log: false }, options);
 }
 
-export function plotContrast(result: ContrastResult, options?: FigureOptions): Figure {
+export function plotContrast(result: ContrastResult, options?: LogScaleOptions): Figure {
   const { comparisons, measure, level, adjust, description } = result;
   const rows = comparisons.map((row) => ({ ...row, name: nameIn(result.by, row.by, row.contrast) }));
   const interval = `${showLevel(level)} ${adjust === "none" ? "" : "family-wise "}interval`;
   const label = `${measure[0].toUpperCase()}${measure.slice(1)}, ${interval}`;
-  return drawIntervals(
-    "plot",
-    { rows, label, title: description[0], reference: Number(measure !== "difference") },
-    options,
-  );
+  const scale = measure === "difference" ? { reference: 0 } : RATIO;
+  return drawIntervals("plot", { rows, label, title: description[0], ...scale }, options);
 }
 
-export function plotFirth({ coefficients, confLevel }: FirthFit, options?: FigureOptions): Figure {
-  const rows = coefficients.map((coefficient) => ({ ...coefficient, name: coefficient.term }));
+export function plotFirth(fit: FirthFit, options?: FigureOptions): Figure {
+  const { coefficients, confLevel } = fit;
+  const rows = coefficients.map((row) => ({ ...row, name: coefficientName(row.term, variablesOf(fit.model)) }));
   return drawIntervals("plot", { rows, label: `Log odds, ${showLevel(confLevel)} interval`, reference: 0 }, options);
 }
 
 /** The estimates of any fit, with their 95% intervals. */
 export function plotCoefficients(fit: AnyFit | MlmFit, options?: FigureOptions): Figure {
-  const rows = confint(fit as AnyFit).map((limits, k) => ({
-    ...limits,
-    name: fit.kind === "mlm" ? `${fit.coefficients[k].response}: ${limits.term}` : limits.term,
-    estimate: fit.coefficients[k].estimate,
-  }));
+  const { model } = fit.kind === "mlm" ? Object.values(fit.fits)[0] : fit;
+  const variables = "design" in model ? variablesOf(model) : [];
+  const rows = confint(fit as AnyFit).map((limits, k) => {
+    const response = fit.kind === "mlm" ? `${fit.coefficients[k].response} ~ ` : "";
+    const name = response + coefficientName(limits.term, variables);
+    return { ...limits, name, estimate: fit.coefficients[k].estimate };
+  });
   return drawIntervals("plot", { rows, label: "Estimate, 95% interval", reference: 0 }, options);
 }
 
-export function plotEffectSize(result: EffectSize, options?: FigureOptions): Figure {
+export function plotEffectSize(result: EffectSize, options?: LogScaleOptions): Figure {
   return drawIntervals("plot", oneInterval(result, result.estimate, result.method), options);
 }
 
-export function plotTest(result: TestResult | ChisqTestResult | DunnResult, options?: FigureOptions): Figure {
+export function plotTest(result: TestResult | ChisqTestResult | DunnResult, options?: LogScaleOptions): Figure {
   if ("expected" in result) return plotExpected(result, options);
   if ("comparisons" in result) return plotDunn(result, options);
   const { method, confInt, confLevel, labels, nullValue, pValue } = result;
@@ -119,5 +123,6 @@ function oneInterval(
 ): Intervals {
   const interval = `${showLevel(confLevel)} interval ${showInterval(confInt)}`;
   const legend = [{ label: `Estimate ${showRounded(estimate, confInt)}, ${interval}` }];
-  return { rows: [{ name: "", estimate, lower: confInt[0], upper: confInt[1] }], label, legend };
+  const rows = [{ name: "", estimate, lower: confInt[0], upper: confInt[1] }];
+  return { rows, label, legend, ...(/\bratio\b/i.test(label) && RATIO) };
 }

@@ -25,6 +25,7 @@ type Curve = (x: number) => number;
 
 const OPTIONS = {
   ...axesRules("x", "Density", 520, 320),
+  yLabel: is.string().optional(),
   below: is.number().optional(),
   above: is.number().optional(),
   discrete: is.boolean().or(false),
@@ -80,7 +81,9 @@ export function plotCurve(
   const shades = tails.map(({ part }): Trace => ({ ...traceOf(curve, part), color: ACCENT_COLOR, style: "shade" }));
   const label = `${settings.xLabel} ${tails.map((tail) => tail.label).join(" or ")}`;
   const legend: LegendEntry[] = tails.length > 0 ? [{ label, color: ACCENT_COLOR, shape: "shade" }] : [];
-  return drawLines("plotCurve", [{ traces: [...shades, { ...whole, color: MAIN_COLOR }] }], { ...settings, legend });
+  const { yLabel = discrete ? "Probability" : "Density" } = settings;
+  const traces = [...shades, { ...whole, color: MAIN_COLOR }];
+  return drawLines("plotCurve", [{ traces }], { ...settings, yLabel, legend });
 }
 
 /** How far the axis reaches beyond the centres of the two distributions. */

@@ -42,6 +42,9 @@ const STYLES = {
   shade: {},
 } as const;
 
+/** In a narrow panel, a few whole names say more than many stumps. */
+const LEAST_NAME_ROOM = 70;
+
 const SIZE = { width: 520, height: 340 };
 
 function markOf({ x, y, color, style = "line", isStepped }: Trace): Markish {
@@ -55,7 +58,7 @@ function namedTicks(
   names: readonly string[],
   width: number,
 ): { ticks: number[]; tickFormat: (place: number) => string } {
-  const labels = names.map((name) => fitLabel(name, width / 5));
+  const labels = names.map((name) => fitLabel(name, Math.max(width / 5, LEAST_NAME_ROOM)));
   const widest = labels.reduce((most, label) => Math.max(most, textWidth(label)), 0);
   const stride = Math.ceil(((widest + 4) * names.length) / (width - 90));
   return { ticks: [...names.keys()].filter((place) => place % stride === 0), tickFormat: (place) => labels[place] };

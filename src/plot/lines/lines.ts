@@ -1,15 +1,5 @@
 import type { Figure } from "#dom";
-import {
-  countOf,
-  EigengeneError,
-  is,
-  type Labels,
-  leaveOut,
-  type Numbers,
-  option,
-  type Rules,
-  say,
-} from "../../core/index.js";
+import { countOf, EigengeneError, is, type Labels, type Numbers, type Rules } from "../../core/index.js";
 import { MAIN_COLOR } from "../colors.js";
 import { requireFewCurves } from "../input.js";
 import { pointLayer } from "../points/layer.js";
@@ -63,13 +53,8 @@ function tracesBy({ x, y, groups }: Scatter, keyOf: (point: number) => unknown):
  */
 export function plotLines(x: Numbers | Labels, y: Numbers, options?: PlotLinesOptions): Figure {
   const { dots, steps, ...settings } = readFigure(CALLER, options, OPTIONS);
-  const { x: places, names } = readPlaces(CALLER, "x", x);
-  if (names && settings.log?.includes("x")) {
-    throw new EigengeneError("invalid-option", CALLER, say`${option("x")} holds labels, which have no logarithms.`, [
-      leaveOut("log"),
-    ]);
-  }
-  const points = readPoints(CALLER, places, y, settings);
+  const { x: places, names } = readPlaces(CALLER, "x", x, settings.log?.includes("x"));
+  const points = readPoints(CALLER, places, y, { ...settings, log: settings.log?.includes("y") ? "y" : undefined });
   if (points.groups) requireFewCurves(CALLER, points.groups.levels.length);
   const subjects = points.lines?.levels.length ?? 0;
   if (subjects > MOST_SUBJECTS) {

@@ -1,6 +1,7 @@
 // The places of points along an axis of times, which may be numbers or labels.
-import { isFactor, readFactor } from "../../core/index.js";
+import { EigengeneError, isFactor, leaveOut, option, readFactor, say } from "../../core/index.js";
 import { readCoordinate } from "../input.js";
+import { placesOf } from "../scale.js";
 
 export interface Places {
   x: Float64Array;
@@ -11,9 +12,13 @@ export interface Places {
 const NUMBER = /(^-)?\d+(\.\d+)?/;
 
 /** Labels that differ only in a number go by that, and others keep the order in which they come. A factor has its own. */
-export function readPlaces(caller: string, name: string, given: unknown): Places {
+export function readPlaces(caller: string, name: string, given: unknown, isLog = false): Places {
   const isText = Array.isArray(given) && given.some((value) => typeof value === "string");
-  if (!isText && !isFactor(given)) return { x: readCoordinate(caller, name, given) };
+  if (!isText && !isFactor(given)) return { x: placesOf(caller, name, readCoordinate(caller, name, given), isLog) };
+  if (isLog) {
+    const problem = say`${option(name)} holds labels, which have no logarithms.`;
+    throw new EigengeneError("invalid-option", caller, problem, [leaveOut("log")]);
+  }
   const { levels, codes } = readFactor(caller, name, given);
   const order = isText ? [...new Set(codes)].filter((code) => code >= 0) : [...levels.keys()];
   const numberOf = (code: number): number => Number(NUMBER.exec(levels[code])?.[0]);

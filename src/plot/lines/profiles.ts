@@ -7,6 +7,7 @@ import {
   EigengeneError,
   is,
   type Labels,
+  leaveOut,
   type Matrix,
   type MatrixLike,
   type Numbers,
@@ -34,6 +35,8 @@ import { type Places, readPlaces } from "./places.js";
 interface TimeOptions extends AxesOptions {
   /** Each sample's time, as a number or a label. Samples of one time are averaged. By default, their names in their order. */
   times?: Numbers | Labels;
+  /** `"x"` puts times that are numbers on a logarithmic axis. */
+  log?: "x";
 }
 
 export interface PlotProfilesOptions extends TimeOptions {
@@ -53,14 +56,20 @@ const TIME_OPTIONS = {
   xLabel: is.string().optional(),
   yLabel: is.string().optional(),
   times: is.data().optional(),
+  log: is.oneOf("x").optional(),
 } satisfies Rules<TimeOptions>;
 
 /** More lines in a panel would only be a blot. */
 const MOST_DRAWN = 150;
 
-function readTimes(caller: string, times: unknown, count: number, names?: string[]): Places {
+function readTimes(caller: string, times: unknown, isLog: boolean, count: number, names?: string[]): Places {
+  if (times === undefined && isLog) {
+    throw new EigengeneError("invalid-option", caller, say`${option("log")} needs ${option("times")}.`, [
+      leaveOut("log"),
+    ]);
+  }
   if (times === undefined) return { x: Float64Array.from({ length: count }, (_, place) => place), names };
-  const places = readPlaces(caller, "times", times);
+  const places = readPlaces(caller, "times", times, isLog);
   requireSameLength(caller, { samples: { length: count }, times: places.x });
   const index = places.x.findIndex(Number.isNaN);
   if (index < 0) return places;
@@ -87,7 +96,7 @@ export function plotProfiles(x: MatrixLike, options?: PlotProfilesOptions): Figu
   const matrix = readMatrixLike(caller, "x", x);
   requireEntries(caller, "x", matrix);
   requireNoInfinity(caller, matrix);
-  const places = readTimes(caller, times, matrix.cols, matrix.colNames);
+  const places = readTimes(caller, times, settings.log === "x", matrix.cols, matrix.colNames);
   const profiles = rowsOf(scale ? zScores(matrix, "row") : matrix);
   const along = (values: Float64Array): Pick<Trace, "x" | "y"> => meansAlong(places.x, values, values.keys());
   const facets = facetsOf(caller, readLabels(caller, "clusters", clusters, { x: profiles }), matrix.rows);
@@ -129,7 +138,7 @@ export function plotEigengene(pca: WithScores & WithLoadings, options?: PlotEige
   requireFewCurves(caller, components.length, "component");
   const { side, noun } = sampleSide(caller, pca, times);
   const { xLabel = times === undefined ? "Sample" : "Time", yLabel = noun } = settings;
-  const { x, names } = readTimes(caller, times, side.rows, side.rowNames);
+  const { x, names } = readTimes(caller, times, settings.log === "x", side.rows, side.rowNames);
   const columns = components.map((component) => columnOf(side, component));
   const traces = columns.map((y, at) => ({ ...meansAlong(x, y, y.keys()), color: groupColor(at) }));
   const dots = columns.map((y, at) => pointLayer(x, y, { colorOf: () => groupColor(at), radius: 2.6 }));

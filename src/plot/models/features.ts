@@ -89,8 +89,8 @@ export function featureLegend(
   const count = (color: string): string =>
     features.filter((feature) => feature.color === color).length.toLocaleString("en-US");
   return [
-    { label: `Down (${count(DOWN)})`, color: DOWN },
-    { label: `Up (${count(UP)})`, color: UP },
+    { label: `Down (${count(DOWN)})`, color: DOWN, group: "Down" },
+    { label: `Up (${count(UP)})`, color: UP, group: "Up" },
     { label: `Other (${count(MUTED_COLOR)})`, color: MUTED_COLOR },
     { label: `FDR ≤ ${showTick(fdr)}${minEffect > 0 ? `, |estimate| ≥ ${showTick(minEffect)}` : ""}` },
     ...(hasOffScale ? [{ label: "▲ off the scale" }] : []),

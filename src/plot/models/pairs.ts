@@ -1,5 +1,5 @@
 // A matrix of scatter plots.
-import { frame, type Markish, text } from "@observablehq/plot";
+import { frame, type Markish, type ScaleOptions, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
 import {
   countOf,
@@ -15,7 +15,7 @@ import {
   say,
 } from "../../core/index.js";
 import { columnOf, pearsonOf } from "../../describe/index.js";
-import { domainOf, numberAxis } from "../axes.js";
+import { domainOf, logTicks, numberAxis } from "../axes.js";
 import { MUTED_COLOR } from "../colors.js";
 import { drawPanels, type Panel } from "../figure.js";
 import { nothingToDraw } from "../input.js";
@@ -24,16 +24,23 @@ import { pointLayer } from "../points/layer.js";
 import { radiusFor } from "../points/raster.js";
 import { variableName } from "../reduce/components.js";
 import { colorRows, readLabels } from "../rows.js";
+import { placesOf } from "../scale.js";
 import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 
 export interface PlotPairsOptions extends FigureOptions {
   /** Each row's group, which gives it its colour. */
   groups?: Labels;
+  /** Whether all axes are logarithmic. The correlations are then those of the logarithms. */
+  log?: boolean;
 }
 
 const CALLER = "plotPairs";
 
-const OPTIONS = { ...fittedRules(), groups: is.data().optional() } satisfies Rules<PlotPairsOptions>;
+const OPTIONS = {
+  ...fittedRules(),
+  groups: is.data().optional(),
+  log: is.boolean().or(false),
+} satisfies Rules<PlotPairsOptions>;
 
 const MOST_COLUMNS = 12;
 
@@ -49,7 +56,7 @@ const EDGE = { left: 52, bottom: 24 };
  * plotPairs({ height: [1, 2, 4, 7], weight: [2, 1, 5, 6], age: [9, 3, 4, 1] }, { groups: ["a", "a", "b", "b"] })
  */
 export function plotPairs(x: MatrixLike, options?: PlotPairsOptions): Figure {
-  const { look, groups, ...size } = readFigure(CALLER, options, OPTIONS);
+  const { look, groups, log, ...size } = readFigure(CALLER, options, OPTIONS);
   const matrix = readMatrixLike(CALLER, "x", x);
   requireEntries(CALLER, "x", matrix);
   requireNoInfinity(CALLER, matrix);
@@ -61,7 +68,7 @@ export function plotPairs(x: MatrixLike, options?: PlotPairsOptions): Figure {
     ]);
   }
   const names = Array.from({ length: cols }, (_, col) => variableName({ rowNames: matrix.colNames }, col));
-  const columns = names.map((_, col) => columnOf(matrix, col));
+  const columns = names.map((name, col) => placesOf(CALLER, name, columnOf(matrix, col), log));
   const empty = columns.findIndex((column) => column.every(Number.isNaN));
   if (empty >= 0) throw nothingToDraw(CALLER, `column ${empty} has no values`);
   const domains = columns.map((column) => domainOf(CALLER, column));
@@ -79,6 +86,10 @@ export function plotPairs(x: MatrixLike, options?: PlotPairsOptions): Figure {
     const label = Number.isNaN(r) ? "no r" : `r = ${r.toFixed(2).replace("-", "−")}`;
     return text([label], { frameAnchor: "middle", className: "correlation" });
   };
+  const scaleOf = (col: number, ticks: number): ScaleOptions => ({
+    domain: domains[col],
+    ...(log ? logTicks(domains[col], ticks) : { ticks }),
+  });
   const panels = names.map((_, row) =>
     names.map((_, col): Panel => {
       const [left, bottom] = [col === 0 ? EDGE.left : 0, row === cols - 1 ? EDGE.bottom : 0];
@@ -89,13 +100,11 @@ export function plotPairs(x: MatrixLike, options?: PlotPairsOptions): Figure {
         marginLeft: GAP + left,
         marginBottom: GAP + bottom,
         x: numberAxis(null, {
-          domain: domains[col],
-          ticks: Math.max(2.5, across / 50),
+          ...scaleOf(col, Math.max(2.5, across / 50)),
           axis: bottom > 0 && col < row ? "bottom" : null,
         }),
         y: numberAxis(null, {
-          domain: domains[row],
-          ticks: Math.max(3, up / 40),
+          ...scaleOf(row, Math.max(3, up / 40)),
           axis: left > 0 && col < row ? "left" : null,
         }),
         marks: [frame({ stroke: MUTED_COLOR }), contentOf(row, col)],

@@ -5,6 +5,7 @@ import { confLevelRule } from "../../inference/index.js";
 import { confint, type CoxFit, type FirthFit, type GlmerFit, type GlmFit } from "../../models/index.js";
 import { logTicks, showLevel, showRounded } from "../axes.js";
 import { drawIntervals } from "../estimates/interval-lines.js";
+import { coefficientName, variablesOf } from "../estimates/terms.js";
 import type { Panel } from "../figure.js";
 import { requireKind } from "../input.js";
 import { marginFor } from "../labels.js";
@@ -47,10 +48,11 @@ export function plotForest(fit: RatioFit, options?: PlotForestOptions): Figure {
     const { level } = readOptions(CALLER, options, { ...fittedRules(), level: confLevelRule().or(usual) });
     const label = `${nameOfRatio(fit)}, ${showLevel(level)} interval`;
     const drifting = fit.diagnostics.flatMap(({ code, facts }) => (code === "separation" ? facts.terms : []));
-    const rows = confint(fit, { level }).flatMap(({ term: name, lower, upper }, k) => {
+    const rows = confint(fit, { level }).flatMap(({ term, lower, upper }, k) => {
       const { estimate } = fit.coefficients[k];
-      if (name === "(Intercept)" || Number.isNaN(estimate)) return [];
-      if (!drifting.includes(name)) return { name, estimate, lower, upper };
+      const name = coefficientName(term, variablesOf(fit.model));
+      if (term === "(Intercept)" || Number.isNaN(estimate)) return [];
+      if (!drifting.includes(term)) return { name, estimate, lower, upper };
       // Only a profile bounds such an estimate on its other side.
       const limits = fit.kind === "glm" ? { lower, upper } : { lower: -Infinity, upper: Infinity };
       return { name, estimate: estimate * Infinity, ...limits };

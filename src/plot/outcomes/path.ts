@@ -11,7 +11,7 @@ import { nothingToDraw } from "../input.js";
 import { shortLabel } from "../labels.js";
 import { variableName } from "../reduce/components.js";
 import { largest } from "../rows.js";
-import { type FigureOptions, figureRules, readFigure } from "../size.js";
+import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 
 /** The variables that get a colour and a name, and those that are drawn at all. */
 const MOST_NAMED = 8;
@@ -20,7 +20,7 @@ const MOST_DRAWN = 150;
 /** The coefficients as the penalty falls and, below them, the error of cross-validation. */
 export function plotPath(fit: GlmnetFit | CvGlmnetFit, options?: FigureOptions): Figure {
   const isValidated = fit.kind === "cvGlmnet";
-  const { look, width, height } = readFigure("plot", options, figureRules(560, isValidated ? 520 : 380));
+  const { look, width = 560, height = isValidated ? 520 : 380 } = readFigure("plot", options, fittedRules());
   const { coefficients, scales, variables } = fit;
   // A penalty of 0 has no place on the axis.
   const x = fit.lambda.filter((lambda) => lambda > 0).map(Math.log);

@@ -4,6 +4,8 @@ import { columnOf, meanOf } from "../../describe/index.js";
 import type { ProportionalityTests } from "../../models/index.js";
 import { domainOf, numberAxes, showPValue } from "../axes.js";
 import { ACCENT_COLOR, INK_COLOR, MUTED_COLOR } from "../colors.js";
+import { coefficientName } from "../estimates/terms.js";
+import { inRows } from "../facets.js";
 import { drawPanels, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { trendOf } from "../trend.js";
@@ -12,20 +14,21 @@ import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 
 const MOST_PANELS = 12;
 const PANEL = { width: 300, height: 240 };
+const LEAST_WIDTH = 200;
 
 /** Each coefficient's scaled residuals over time. Under proportional hazards their trend is level. */
 export function plotProportionality(
   { time, timeName, residuals, table }: ProportionalityTests,
   options?: FigureOptions,
 ): Figure {
-  const names = (residuals.colNames ?? []).slice(0, MOST_PANELS);
-  const across = names.length === 4 ? 2 : Math.min(names.length, 3);
+  const { look, ...whole } = readFigure("plot", options, fittedRules());
+  const terms = table.map(({ term }) => term);
+  const names = (residuals.colNames ?? []).slice(0, MOST_PANELS).map((name) => coefficientName(name, terms));
+  const fitting = Math.max(1, Math.floor((whole.width ?? Infinity) / LEAST_WIDTH));
+  const across = Math.min(names.length === 4 ? 2 : 3, names.length, fitting);
   const down = Math.ceil(names.length / across);
-  const {
-    look,
-    width = Math.max(PANEL.width * across, 440),
-    height = PANEL.height * down,
-  } = readFigure("plot", options, fittedRules());
+  const { width = Math.max(PANEL.width * across, 440) } = whole;
+  const { height = Math.min(PANEL.height, width / across) * down } = whole;
   const panels = names.map((yLabel, col): Panel => {
     const y = columnOf(residuals, col);
     const size = { width: width / across, height: height / down };
@@ -47,6 +50,5 @@ export function plotProportionality(
   if (names.length < residuals.cols) {
     legend.push({ label: `The first ${names.length} of ${residuals.cols} coefficients` });
   }
-  const rows = Array.from({ length: down }, (_, row) => panels.slice(row * across, (row + 1) * across));
-  return drawPanels("plot", { ariaLabel: "Scaled Schoenfeld residuals", look, legend }, rows);
+  return drawPanels("plot", { ariaLabel: "Scaled Schoenfeld residuals", look, legend }, inRows(panels, across));
 }

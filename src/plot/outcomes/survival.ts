@@ -9,6 +9,7 @@ import { drawPanels, MARGINS, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw, requireFewCurves, requireKind } from "../input.js";
 import { fitLabel, marginFor, shortLabel } from "../labels.js";
+import { withLogTicks } from "../scale.js";
 import { type AxesOptions, axesRules, readFigure } from "../size.js";
 
 export interface PlotSurvivalOptions extends AxesOptions {
@@ -16,6 +17,8 @@ export interface PlotSurvivalOptions extends AxesOptions {
   bands?: boolean;
   /** Whether the numbers at risk stand below the curves, which adds to the height. By default they do. */
   atRisk?: boolean;
+  /** Whether survival lies on a logarithmic axis, on which a constant hazard is a straight line. */
+  log?: boolean;
   /** What `survdiff` gave, whose p-value goes in the legend. */
   test?: LogRankTest;
 }
@@ -28,6 +31,7 @@ const isTest = (value: unknown): value is LogRankTest =>
 const OPTIONS = {
   bands: is.boolean().optional(),
   atRisk: is.boolean().or(true),
+  log: is.boolean().or(false),
   test: is.satisfying("a result of survdiff", isTest).optional(),
 } satisfies Rules<Omit<PlotSurvivalOptions, keyof AxesOptions>>;
 
@@ -36,6 +40,8 @@ const LINE_HEIGHT = 16;
 
 /** Steps and marks that are closer than this share of the axis are drawn as one, so a figure does not grow with the cohort. */
 const FINEST = 1 / 1000;
+
+type Placing = (share: number) => number;
 
 function endOf({ time, censored }: SurvivalCurve): number {
   return Math.max(time.at(-1) ?? 0, censored?.at(-1) ?? 0);
@@ -47,19 +53,27 @@ function visibleOf(times: Float64Array, end: number): number[] {
   return [...times.keys()].filter((at) => slotOf(at) !== slotOf(at + 1));
 }
 
-function curveMarks(curve: SurvivalCurve, color: string, end: number, hasBand: boolean): Markish[] {
+/** The upright axis. A logarithmic one ends below the least survival above 0, and what is less runs to its foot. */
+function heightsOf(curves: SurvivalCurve[], isLog: boolean): { domain: [number, number]; placeOf: Placing } {
+  if (!isLog) return { domain: [0, 1.02], placeOf: (share) => share };
+  const least = Math.min(0.9, ...curves.map(({ survival }) => survival.findLast((share) => share > 0) ?? 1));
+  const foot = 1.25 * Math.log(least);
+  return { domain: [foot, -0.02 * foot], placeOf: (share) => Math.max(Math.log(share), foot) };
+}
+
+function curveMarks(curve: SurvivalCurve, color: string, end: number, hasBand: boolean, placeOf: Placing): Markish[] {
   const { time, survival, lower, upper, censored = new Float64Array(0) } = curve;
   const steps = visibleOf(time, end).map((at) => ({
     x: time[at],
-    y: survival[at],
-    y1: lower[at] || 0,
-    y2: upper[at] || 0,
+    y: placeOf(survival[at]),
+    y1: placeOf(lower[at] || 0),
+    y2: placeOf(upper[at] || 0),
   }));
-  const first = { x: 0, y: 1, y1: 1, y2: 1 };
+  const first = { x: 0, y: placeOf(1), y1: placeOf(1), y2: placeOf(1) };
   const points = [first, ...steps, { ...(steps.at(-1) ?? first), x: endOf(curve) }];
   const marks = visibleOf(censored, end).map((at) => [
     censored[at],
-    survival[countBelow(time, censored[at], true) - 1] ?? 1,
+    placeOf(survival[countBelow(time, censored[at], true) - 1] ?? 1),
   ]);
   return [
     hasBand ? areaY(points, { x: "x", y1: "y1", y2: "y2", curve: "step-after", fill: color, fillOpacity: 0.14 }) : [],
@@ -106,7 +120,7 @@ function riskTable(
 /** `notes` end the legend. */
 export function drawSurvival(result: SurvivalCurves, options: unknown, notes: LegendEntry[] = []): Figure {
   const rules = { ...axesRules(result.timeName, "Survival", 560, 360), ...OPTIONS };
-  const { look, bands, atRisk, test, ...settings } = readFigure(CALLER, options, rules);
+  const { look, bands, atRisk, test, log, ...settings } = readFigure(CALLER, options, rules);
   const { curves, by, confLevel } = result;
   requireFewCurves(CALLER, curves.length);
   const end = Math.max(0, ...curves.map(endOf));
@@ -131,11 +145,11 @@ export function drawSurvival(result: SurvivalCurves, options: unknown, notes: Le
   const fitted = names.map((name) => fitLabel(name, settings.width / 4));
   const marginLeft = Math.max(MARGINS.marginLeft, hasTable ? marginFor(fitted) + 18 : 0);
   const ticks = roundTicks(end, (settings.width - marginLeft) / 70);
-  const { x, ...axes } = numberAxes(settings, [0, 1.02 * end], [0, 1.02]);
-  const marks = curves.map((curve, at) => curveMarks(curve, colorOf(at), end, hasBands));
-  const panels: Panel[] = [
-    { ...axes, x: { ...x, ticks }, y: { ...axes.y, labelOffset: 50 }, marginLeft, marginTop: 12, marks },
-  ];
+  const { domain, placeOf } = heightsOf(curves, log);
+  const { x, ...axes } = numberAxes(settings, [0, 1.02 * end], domain);
+  const marks = curves.map((curve, at) => curveMarks(curve, colorOf(at), end, hasBands, placeOf));
+  const panel = { ...axes, x: { ...x, ticks }, y: { ...axes.y, labelOffset: 50 }, marginLeft, marginTop: 12, marks };
+  const panels = [withLogTicks(panel, log ? "y" : undefined)];
   if (hasTable) {
     const table = riskTable(curves, fitted, ticks, colorOf);
     panels.push({ ...table, width: settings.width, marginLeft, x: { domain: x.domain, axis: null } });

@@ -43,9 +43,19 @@ function readField(caller: string, result: unknown, fields: string[]): Matrix {
   throw new EigengeneError("invalid-argument", caller, problem);
 }
 
+/** The names of columns that are no words. */
+const IN_WORDS: Record<string, string> = {
+  comp: "Component",
+  predictive: "Predictive component",
+  orthogonal: "Orthogonal component",
+  Factor: "Factor",
+};
+
 /** "PC1 (62.0%)", or as much of it as is known. */
 export function componentName(result: object, { colNames }: Matrix, component: number): string {
-  const name = colNames?.[component] ?? `Component ${component + 1}`;
+  const column = colNames?.[component] ?? `comp${component + 1}`;
+  const [, stem = "", number] = /^(comp|predictive|orthogonal|Factor)(\d*)$/.exec(column) ?? [];
+  const name = stem ? `${IN_WORDS[stem]} ${number}`.trim() : column;
   const { varianceExplained, r2X } = result as WithScores;
   const share = r2X ? Number(r2X[component]) - Number(r2X[component - 1] ?? 0) : varianceExplained?.[component];
   return typeof share === "number" ? `${name} (${(100 * share).toFixed(1)}%)` : name;

@@ -1,16 +1,27 @@
-import { hull, line, ruleX, ruleY } from "@observablehq/plot";
+import { hull, line, type Markish, ruleX, ruleY } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { countOf, EigengeneError, factor, type Factor, inCode, is, type Labels, type Rules } from "../../core/index.js";
+import {
+  countOf,
+  EigengeneError,
+  factor,
+  type Factor,
+  inCode,
+  is,
+  type Labels,
+  pickNumbers,
+  type Rules,
+} from "../../core/index.js";
 import { columnOf, meanOf } from "../../describe/index.js";
 import { domainOf, extentOf, numberAxes, showLevel } from "../axes.js";
 import { ACCENT_COLOR, GROUP_COLORS, groupColor } from "../colors.js";
-import { draw, MARGINS } from "../figure.js";
+import { arrangeFacets, facetsOf, marginAbove, panelSize } from "../facets.js";
+import { drawPanels, MARGINS } from "../figure.js";
 import { verdictNotes } from "../classifiers/verdict.js";
 import { pointLayer } from "../points/layer.js";
 import { type NamedPoint, pointNames } from "../points/names.js";
 
-import { colorRows, largest, membersOf, MOST_NAMES, nameRows, readGroups } from "../rows.js";
-import { type FigureOptions, figureRules, type FigureSettings, readFigure } from "../size.js";
+import { colorRows, largest, MOST_NAMES, nameRows, readLabels, rowsByKey } from "../rows.js";
+import { type FacetOptions, type FigureOptions, type FigureSettings, fittedRules, readFigure } from "../size.js";
 import { arrowMark, ROOM_FOR_NAMES, toOneScale } from "./arrows.js";
 import {
   chooseComponents,
@@ -23,7 +34,7 @@ import {
 } from "./components.js";
 import { normalEllipse } from "./ellipse.js";
 
-export interface PlotScoresOptions extends FigureOptions {
+export interface PlotScoresOptions extends FigureOptions, FacetOptions {
   /** Each observation's group, which gets a colour and an ellipse. By default, a classifier's classes. */
   groups?: Labels;
   /** The components across and up, counting from 0. By default, the first two. */
@@ -47,8 +58,11 @@ const OPTIONS = {
   labels: is.data().optional(),
   ellipse: is.either(is.number({ above: 0, below: 1 }), is.boolean()).or(true),
   hulls: is.boolean().or(false),
-  ...figureRules(600, 500),
+  facets: is.data().optional(),
+  ...fittedRules(),
 } satisfies Rules<PlotScoresOptions>;
+
+const SIZE = { width: 600, height: 500 };
 
 const BIPLOT_OPTIONS = { ...OPTIONS, top: is.integer({ min: 1, max: 200 }).or(10) } satisfies Rules<PlotBiplotOptions>;
 
@@ -101,7 +115,7 @@ function drawScores(
   settings: FigureSettings<typeof OPTIONS>,
   arrows?: NamedPoint[],
 ): Figure {
-  const { look, width, height, components } = settings;
+  const { look, components } = settings;
   const scores = readScores(caller, result);
   // A single component is drawn against the order of the rows.
   const [across, up] = scores.cols === 1 && !components ? [0] : chooseComponents(caller, scores, components ?? [0, 1]);
@@ -111,24 +125,27 @@ function drawScores(
   const [xLabel, yLabel] = [componentName(result, scores, across), isPlane ? componentName(result, scores, up) : "Row"];
 
   const given = settings.groups ?? (result.classes && factor(result.classes, { levels: result.levels }));
-  const groups = given === undefined ? undefined : readGroups(caller, "groups", given, { scores: x });
-  const clouds = groups && isPlane ? cloudsOf(x, y, groups) : [];
+  const groups = readLabels(caller, "groups", given, { scores: x });
   const level = settings.ellipse === true ? !settings.hulls && 0.95 : settings.ellipse;
-  const ellipses = clouds.flatMap(({ code, x, y }) =>
-    level && x.length >= 3 ? [{ color: groupColor(code), outline: normalEllipse(x, y, level) }] : [],
+  const facets = facetsOf(caller, readLabels(caller, "facets", settings.facets, { scores: x }), x.length).map(
+    (facet) => {
+      const clouds = groups && isPlane ? cloudsOf(x, y, groups, facet.rows) : [];
+      const ellipses = clouds.flatMap(({ code, x, y }) =>
+        level && x.length >= 3 ? [{ color: groupColor(code), outline: normalEllipse(x, y, level) }] : [],
+      );
+      return { ...facet, clouds, ellipses };
+    },
   );
+  const outlines = facets.flatMap(({ ellipses }) => ellipses.flatMap(({ outline }) => outline));
   const { colorOf, legend } = colorRows(groups);
-  if (level && ellipses.length > 0) legend.push({ label: `(${showLevel(level)} ellipses)` });
+  if (level && outlines.length > 0) legend.push({ label: `(${showLevel(level)} ellipses)` });
   if (result.q2) legend.push(...verdictNotes(result));
   else if (result.classes) legend.push({ label: "Fitted to these samples, not validated" });
 
   const distances = x.map((value, row) => Math.hypot(value, y[row]));
   const reach = 0.8 * extentOf(distances)[1];
   const tips = (arrows ?? []).map((tip) => ({ ...tip, x: reach * tip.x, y: reach * tip.y }));
-  const corners = [
-    ...ellipses.flatMap(({ outline }) => outline),
-    ...tips.map((tip) => [ROOM_FOR_NAMES * tip.x, ROOM_FOR_NAMES * tip.y]),
-  ];
+  const corners = [...outlines, ...tips.map((tip) => [ROOM_FOR_NAMES * tip.x, ROOM_FOR_NAMES * tip.y])];
   const extents = [x, y].map((values, axis) =>
     domainOf(
       caller,
@@ -137,46 +154,44 @@ function drawScores(
       corners.map((at) => at[axis]),
     ),
   );
-  const [xDomain, yDomain] = arrows ? toOneScale(extents, width, height) : extents;
-
+  const { width, height } = panelSize(caller, facets.length, settings, SIZE);
+  const nameHeight = marginAbove(facets[0], 0);
+  const [xDomain, yDomain] = arrows ? toOneScale(extents, width, height - nameHeight) : extents;
   const names = nameRows(caller, "scores", scores, settings.labels);
-  const farthest = largest(distances.subarray(0, names.length), MOST_NAMES);
-  const named = farthest.map((row) => ({ x: x[row], y: y[row], name: names[row] }));
-  // Where colours repeat, the legend alone cannot tell the groups apart.
-  const centers = (clouds.length > GROUP_COLORS.length ? clouds : []).map((cloud) => {
-    return { x: meanOf(cloud.x), y: meanOf(cloud.y), name: cloud.name };
-  });
 
-  return draw(caller, {
-    ariaLabel: `Scores of ${countOf(scores.rows, "observation")} on ${xLabel} and ${yLabel}`,
-    look,
-    legend,
-    ...numberAxes({ xLabel, yLabel, width, height }, xDomain, yDomain),
-    // A margin that grew with the ticks would change the scale.
-    ...(arrows && { marginLeft: MARGINS.marginLeft }),
-    marks: [
-      ruleX([0], { strokeOpacity: 0.3 }),
-      isPlane ? ruleY([0], { strokeOpacity: 0.3 }) : null,
-      ellipses.map(({ color, outline }) =>
-        line(outline, { stroke: color, strokeWidth: 1.2, fill: color, fillOpacity: 0.08, className: "ellipse" }),
-      ),
-      (settings.hulls ? clouds : []).map((cloud) => {
-        const color = groupColor(cloud.code);
-        return hull(cloud.x, {
-          x: cloud.x,
-          y: cloud.y,
-          stroke: color,
-          strokeWidth: 1.2,
-          fill: color,
-          fillOpacity: 0.08,
-          className: "hull",
-        });
-      }),
-      pointLayer(x, y, { colorOf }),
-      arrowMark(tips),
-      pointNames([...tips, ...centers, ...named]),
-    ],
+  const panels = arrangeFacets(facets, ({ rows, clouds, ellipses }) => {
+    const farthest = largest(pickNumbers(distances, names.length > 0 ? rows : []), MOST_NAMES).map((at) => rows[at]);
+    const named = farthest.map((row) => ({ x: x[row], y: y[row], name: names[row] }));
+    // Where colours repeat, the legend alone cannot tell the groups apart.
+    const centers = (clouds.length > GROUP_COLORS.length ? clouds : []).map((cloud) => {
+      return { x: meanOf(cloud.x), y: meanOf(cloud.y), name: cloud.name };
+    });
+    return {
+      ...numberAxes({ xLabel, yLabel, width, height }, xDomain, yDomain),
+      marginTop: MARGINS.marginTop + nameHeight,
+      // A margin that grew with the ticks would change the scale.
+      ...(arrows && { marginLeft: MARGINS.marginLeft }),
+      marks: [
+        ruleX([0], { strokeOpacity: 0.3 }),
+        isPlane ? ruleY([0], { strokeOpacity: 0.3 }) : null,
+        ellipses.map(({ color, outline }) => line(outline, { ...regionIn(color), className: "ellipse" })),
+        settings.hulls ? clouds.map(hullOf) : null,
+        pointLayer(pickNumbers(x, rows), pickNumbers(y, rows), { colorOf: (at) => colorOf(rows[at]) }),
+        arrowMark(tips),
+        pointNames([...tips, ...centers, ...named]),
+      ],
+    };
   });
+  const ariaLabel = `Scores of ${countOf(scores.rows, "observation")} on ${xLabel} and ${yLabel}`;
+  return drawPanels(caller, { ariaLabel, look, legend }, panels);
+}
+
+function regionIn(color: string): { stroke: string; strokeWidth: number; fill: string; fillOpacity: number } {
+  return { stroke: color, strokeWidth: 1.2, fill: color, fillOpacity: 0.08 };
+}
+
+function hullOf({ code, x, y }: Cloud): Markish {
+  return hull(x, { x, y, ...regionIn(groupColor(code)), className: "hull" });
 }
 
 interface Cloud {
@@ -186,9 +201,12 @@ interface Cloud {
   y: Float64Array;
 }
 
-/** The points of each group that has any. Too many groups to tell apart get none. */
-function cloudsOf(x: Float64Array, y: Float64Array, groups: Factor): Cloud[] {
-  if (groups.levels.length > MOST_ELLIPSES) return [];
-  const pick = (values: Float64Array, rows: number[]): Float64Array => Float64Array.from(rows, (row) => values[row]);
-  return membersOf(groups).map(({ code, name, rows }) => ({ code, name, x: pick(x, rows), y: pick(y, rows) }));
+/** The points of each group that has any among the rows. Too many groups to tell apart get none. */
+function cloudsOf(x: Float64Array, y: Float64Array, { levels, codes }: Factor, rows: number[]): Cloud[] {
+  if (levels.length > MOST_ELLIPSES) return [];
+  const members = rowsByKey(rows, (row) => codes[row]);
+  return levels.flatMap((name, code) => {
+    const own = members.get(code);
+    return own ? { code, name, x: pickNumbers(x, own), y: pickNumbers(y, own) } : [];
+  });
 }
