@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { isRecord, type Mention, type Plain, show, type Terms } from "../core/index.js";
 
 /** Options that a flag of another name sets, in the commands that have that flag. */
-const FLAG_FOR = { columnTypes: "text", rank: "components" };
+const FLAG_FOR = { columnTypes: "text", rank: "components", width: "plotWidth", height: "plotHeight" };
 
 /** Arguments that a command fills from its file. */
 const FROM_FILE = { x: "the matrix", data: "the table" };

@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { runAnalysis } from "../../src/analyses.js";
 import * as statistics from "../../src/index.js";
 import * as io from "../../src/io.js";
+import * as plots from "../../src/plot/index.js";
 import { study } from "../models/contrasts/data.js";
+import { readFigure } from "../plot/geometry.js";
 
 const { anova, contrast, emmeans, lm, lmer, tidy } = statistics;
 
@@ -64,4 +66,23 @@ test("the curve of a logistic fit has the names of its classes", async () => {
   const answers = { formula: "sex ~ x", family: "binomial" };
   const { result, extras } = await runAnalysis({ ...statistics, ...io }, "glm", { file }, answers);
   expect(extras.roc.levels).toEqual([result.reference, result.modelled]);
+});
+
+test("the figure of points joins the groups that were compared, also where two factors have the same levels", async () => {
+  const rows = Array.from({ length: 24 }, (_, row) => {
+    const [drug, knockout] = [row % 2, (row >> 1) % 2];
+    return { y: 5 + 4 * drug + Math.sin(row), drug: ["no", "yes"][drug], knockout: ["no", "yes"][knockout] };
+  });
+  const marksOf = async (formula, answers) => {
+    const { figure } = await (await run(formula, answers, rows)).draw(plots, "points");
+    return readFigure(figure)
+      .texts(".significance text")
+      .map((text) => text === "p < 0.0001");
+  };
+  expect(await marksOf("y ~ drug * knockout", { by: ["knockout"] })).toEqual([true, true]);
+  expect(await marksOf("log(y) ~ drug * knockout", { by: ["drug"] })).toEqual([false, false]);
+  expect(await marksOf("y ~ knockout + drug", { tukey: true })).toEqual([true]);
+  // The two shortest brackets are within a level of drug.
+  expect(await marksOf("y ~ drug * knockout", { tukey: true })).toEqual([false, false, true, true, true, true]);
+  expect((await run("sqrt(y) ~ drug", {}, rows)).figures).not.toContain("points");
 });

@@ -230,3 +230,11 @@ test("--plot writes the format that the file's name ends in, also for several ty
   const starts = ["saved-scores.PDF", "saved-scree.PDF", "saved.png"].map((name) => read(name).slice(1, 4));
   expect(starts).toEqual(["PDF", "PDF", "PNG"]);
 });
+
+test("flags give a figure its size and colours, and errors name them", async () => {
+  const line = "anova chickwts.csv weight~feed --tukey --plot - --plot-type points";
+  const { stdout } = await eigengene(`${line} --plot-width 85mm --colors casein=rgb(0,128,128),linseed=red`);
+  for (const part of ['width="85mm"', "#008080", "#ff0000", "Brackets where"]) expect(stdout).toContain(part);
+  expect((await eigengene(`${line} --plot-height 5mm`)).stderr).toMatch(/--plot-height must be .*33mm/);
+  expect((await eigengene("describe chickwts.csv --colors red")).stderr).toMatch(/--colors needs --plot/);
+});

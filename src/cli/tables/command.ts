@@ -11,12 +11,20 @@ import { type Flag, listFlag, numberFlag, toOption } from "../flags.js";
 import { inFlags, mistake, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
 import { isStandard, isStream, prepareOutputs } from "./destinations.js";
-import { checkPlotName, figureFile, PLOT_FORMATS, withPlotType } from "./figure-files.js";
+import {
+  checkPlotFlags,
+  figureFile,
+  LOOK_FLAGS,
+  type LookFlags,
+  lookOf,
+  PLOT_FORMATS,
+  withPlotType,
+} from "./figure-files.js";
 import { INPUT_FLAGS, type InputFlags, sourceOf } from "./input.js";
 import { tableFlags, tableOutputs } from "./table-outputs.js";
 import { toJson } from "./json.js";
 
-interface OutputFlags {
+interface OutputFlags extends LookFlags {
   json?: boolean;
   out?: string;
   plot?: string;
@@ -35,6 +43,7 @@ function outputFlags({ table, figures, shown }: Analysis): Record<keyof OutputFl
     out: { value: "file", short: "-o", help: `write ${table} as .csv or .tsv; - for standard output` },
     plot: { value: "file", help: `draw a figure, ${PLOT_FORMATS}` },
     plotType: listFlag("type,...", `${plots.join(", ")} (default: the first that suits); several go to file-type.svg`),
+    ...LOOK_FLAGS,
     report: {
       value: "file.html",
       isOptional: true,
@@ -101,7 +110,7 @@ async function run(command: Command, analysis: Analysis, catchInterrupts: CatchI
   const text = flags.json
     ? toJson({ ...outcome.result, ...outcome.extras })
     : await toText(outcome, warnings, flags, analysis);
-  const drawn = await Promise.all(figures.map(({ type, place }) => draw(outcome, type, place)));
+  const drawn = await Promise.all(figures.map(({ type, place }) => draw(outcome, type, place, flags)));
   const written = tables.map(({ place, pick }) => tablePieces(pick(outcome), delimiterFor(place)));
   const pages = await Promise.all(reports.map(() => report(outcome, command)));
 
@@ -164,9 +173,9 @@ function checkOperands({ args, registeredArguments: expected }: Command): void {
   throw mistake(`${show(args[expected.length])} is one argument too many. ${advice}`);
 }
 
-function checkOutputFlags({ plot, plotType, show: rows }: OutputFlags, { name, figures }: Analysis): void {
-  checkPlotName(plot);
-  if (plotType !== undefined && plot === undefined) throw mistake("--plot-type needs --plot, to name the file.");
+function checkOutputFlags(flags: OutputFlags, { name, figures }: Analysis): void {
+  const { plotType, show: rows } = flags;
+  checkPlotFlags(flags);
   for (const type of plotType ?? []) readArgument(name, "--plot-type", type, is.oneOf(...Object.keys(figures)));
   readArgument(name, "--show", rows, is.numberOrInfinity({ min: 1 }).optional());
 }
@@ -187,8 +196,9 @@ async function toText(
 }
 
 /** The plots are loaded only for `--plot` and `--report`. */
-async function draw(outcome: Outcome, type: string | undefined, place: string): Promise<Uint8Array> {
-  const { figure } = await outcome.draw(await import("../../plot/index.js"), type?.toLowerCase());
+async function draw(outcome: Outcome, type: string | undefined, place: string, flags: LookFlags): Promise<Uint8Array> {
+  const plots = await import("../../plot/index.js");
+  const { figure } = await outcome.draw(plots, type?.toLowerCase(), { size: lookOf(flags) });
   return figureFile(figure, place);
 }
 

@@ -14,6 +14,7 @@ import {
 import { number } from "../../question.js";
 import { compareGroups, COMPARISONS } from "./groups.js";
 import { withGroups } from "./numbers.js";
+import { pointsFigure } from "./points.js";
 import { type AnalysedFit, testsInBrief, testTerms } from "./terms.js";
 
 const NO_MEANS = { label: [], estimate: [], stdError: [], df: [], lower: [], upper: [] };
@@ -51,6 +52,7 @@ export const ANOVA = defineAnalysis({
     comparisons: "Comparisons",
     fit: FIT_FIGURES.fit,
     means: "Means",
+    points: "Points",
     residuals: FIT_FIGURES.residuals,
     qq: FIT_FIGURES.qq,
   },
@@ -78,6 +80,7 @@ export const ANOVA = defineAnalysis({
         tukey: tukey && (({ plotTukey }) => plotTukey(tukey)),
         comparisons: comparisons && (({ plot }) => plot(comparisons)),
         means: means && (({ plot }) => plot(means)),
+        points: pointsFigure(fit, grouped, { means, tukey, comparisons }),
         ...(fit.kind !== "aovStrata" && figuresOfFit(fit)),
         // The usual plot of a mixed model is that of its residuals.
         ...(fit.kind === "lmer" && { fit: false }),

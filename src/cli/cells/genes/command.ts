@@ -3,9 +3,10 @@ import { type Command, Option } from "commander";
 import { format } from "../../../generic/index.js";
 import { delimiterFor, tablePieces } from "../../../io/index.js";
 import { runAction } from "../../action.js";
+import { toOption } from "../../flags.js";
 import { mistake } from "../../messages.js";
 import { isStandard, prepareOutputs } from "../../tables/destinations.js";
-import { checkPlotName, figureFile, PLOT_FORMATS } from "../../tables/figure-files.js";
+import { checkPlotFlags, figureFile, LOOK_FLAGS, PLOT_FORMATS } from "../../tables/figure-files.js";
 import { addStudyFlags, filesRead, requireTableName, SOURCE_HELP } from "../ask.js";
 import { drawGenes, GENE_FIGURES, type GeneFigureFlags } from "./figures.js";
 
@@ -34,18 +35,18 @@ export function addGenesCommand(program: Command): void {
     .option("--split <column>", "the annotation, such as the condition, whose levels get their own violins or maps")
     .option("-o, --out <file>", "write the table as CSV")
     .addHelpText("after", EXAMPLE);
+  for (const [name, flag] of Object.entries(LOOK_FLAGS)) command.addOption(toOption(name, flag));
   const withStudy = addStudyFlags(command);
 
   command.action((source: string, genes: string[]) =>
     runAction(command, async (catchInterrupts) => {
       const flags = command.opts<Flags>();
       const { out, plot, plotType, split, by, assay } = flags;
-      if (plotType !== undefined && plot === undefined) throw mistake("--plot-type needs --plot, to name the file.");
+      checkPlotFlags(flags);
       if (split !== undefined && (plotType ?? "dots") === "dots") {
         throw mistake("--split needs --plot-type violin or map.");
       }
       if (out !== undefined) requireTableName("--out", out);
-      checkPlotName(plot);
       const outputs = Object.entries({ "--out": out, "--plot": plot }).flatMap(([option, place]) =>
         place === undefined ? [] : { option, place },
       );

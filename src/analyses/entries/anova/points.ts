@@ -1,0 +1,37 @@
+// The figure of an analysis of variance that a paper prints: means and errors over the values, with the comparisons.
+import { DISCOVERY_RATE, type Numbers } from "../../../core/index.js";
+import type { Columns } from "../../../io/index.js";
+import { factorsOf, spellName } from "../../../models/index.js";
+import type { Drawing } from "../../script.js";
+import type { Compared } from "./groups.js";
+import type { AnalysedFit } from "./terms.js";
+
+/** Of more comparisons, only the significant ones get a bracket. Beyond the second limit, even those would hide the values. */
+const MOST_MARKED = { all: 6, significant: 15 };
+
+/** It suits one or two factors, and a response that is a column or its logarithm. */
+export function pointsFigure({ model }: AnalysedFit, data: Columns, found: Compared): Drawing | undefined {
+  const { means, tukey, comparisons } = found;
+  const factors = means ? [...means.by, ...means.factors] : [];
+  const logged = /^log(?:2|10)?\((.*)\)$/.exec(model.response ?? "")?.[1];
+  const valueLabel = Object.keys(data).find((name) => spellName(name) === (logged ?? model.response));
+  const isDrawable = [1, 2].includes(factors.length) && factors.every((name) => Object.hasOwn(data, name));
+  if (!isDrawable || valueLabel === undefined) return undefined;
+
+  const labels = factorsOf(model).filter(({ name }) => factors.includes(name));
+  const term = labels.map(({ label }) => label).join(":");
+  const rows = comparisons?.comparisons ?? tukey?.comparisons.filter((row) => row.term === term) ?? [];
+  const significant = rows.filter(({ pAdj }) => pAdj <= DISCOVERY_RATE);
+  const hasBrackets = rows.some(({ pAdj }) => pAdj >= 0) && significant.length <= MOST_MARKED.significant;
+  const [groupLabel, subgroupLabel]: (string | undefined)[] = factors;
+  return ({ plotMeans }) =>
+    plotMeans(data[valueLabel] as Numbers, data[factors[0]], {
+      subgroups: subgroupLabel === undefined ? undefined : data[subgroupLabel],
+      valueLabel,
+      groupLabel,
+      subgroupLabel,
+      log: logged === undefined ? undefined : true,
+      comparisons: hasBrackets ? (comparisons ?? tukey) : undefined,
+      maxPAdj: hasBrackets && rows.length > MOST_MARKED.all ? DISCOVERY_RATE : undefined,
+    });
+}
