@@ -39,20 +39,25 @@ export function showResult(container: HTMLElement, result: Result, { worker, fil
   const figure = box("figure");
   const code = element("code", {}, outcome.code);
   const drawing = new TaskRunner({}, (error) => errorAdvice(error, controlsFor));
-  let shown: NamedFigure | undefined;
+  let [shown] = labels;
 
   async function draw(label: string): Promise<void> {
     const width = toolbar.clientWidth;
     const size = width > 0 && width < NARROW ? { width } : {};
-    shown = undefined;
+    shown = label;
     fill(figure);
     const drawn = await drawing.run("Drawing", ({ signal }) =>
       outcome.draw(plots, figures.get(label), { size, signal }),
     );
     if (!drawn) return;
     code.textContent = drawn.code;
-    shown = { name: `${stem}-${label.toLowerCase().replaceAll(" ", "-")}`, figure: drawn.figure };
     fill(figure, drawn.figure);
+  }
+  /** Drawn again at its usual size, since the width of a phone cuts its labels short. */
+  async function figureToSave({ signal }: Supervision): Promise<NamedFigure> {
+    const name = `${stem}-${shown.toLowerCase().replaceAll(" ", "-")}`;
+    const drawn = await outcome.draw(plots, figures.get(shown), { signal });
+    return { name, figure: drawn.figure };
   }
   async function saveReport({ signal }: Supervision): Promise<void> {
     const wordingOf = (one: Diagnostic): string => inLabels(one, controlsFor(one));
@@ -67,7 +72,7 @@ export function showResult(container: HTMLElement, result: Result, { worker, fil
     box(
       "downloads",
       hint("Download"),
-      ...(labels.length > 0 ? figureButtons("Figure", saving, async () => shown) : []),
+      ...(labels.length > 0 ? figureButtons("Figure", saving, figureToSave) : []),
       reportButton,
     ),
   );

@@ -15,14 +15,13 @@ export interface NamedFigure {
 export function figureButtons(
   subject: string,
   task: TaskRunner,
-  find: (supervision: Supervision) => Promise<NamedFigure | undefined>,
+  find: (supervision: Supervision) => Promise<NamedFigure>,
 ): HTMLElement[] {
   async function save(format: FigureFormat, supervision: Supervision): Promise<void> {
-    const found = await find(supervision);
-    if (!found) return;
-    const bytes = await encodeFigure(found.figure, format);
+    const { name, figure } = await find(supervision);
+    const bytes = await encodeFigure(figure, format);
     supervision.signal.throwIfAborted();
-    download(`${found.name}.${format}`, new Blob([bytes]));
+    download(`${name}.${format}`, new Blob([bytes]));
   }
   return FORMATS.map((format) => {
     const label = format.toUpperCase();

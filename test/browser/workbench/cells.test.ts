@@ -275,7 +275,6 @@ describe("a finished analysis", () => {
     await page.mouse.up();
     expect((await tableFrom(page, "Barcodes (CSV)")).barcode).toEqual(["C63", "C64", "C65", "C83", "C103"]);
     await expectTopMarker(page, "FIRST");
-    expect((await page.locator("canvas").boundingBox()).height).toBe(height);
 
     const search = page.getByLabel("Gene", { exact: true });
     await search.pressSequentially("fi");

@@ -18,6 +18,8 @@ function saved(name, content) {
 
 test("a CSV goes from a drop to Tukey's plot, its table and its code", async () => {
   const { page, complaints } = await open("tables");
+  // What is saved has its full size and whole labels on a phone too.
+  await page.setViewportSize({ width: 320, height: 568 });
   await drop(page, CHICKS);
   await page.getByRole("row", { name: /feed Labels 0 casein, horsebean/ }).waitFor();
   await click(page, "ANOVA");
@@ -26,7 +28,7 @@ test("a CSV goes from a drop to Tukey's plot, its table and its code", async () 
 
   await page.locator(".figure").getByText("horsebean-casein").waitFor();
   await page.getByText("F(5, 65) = 15.4").waitFor();
-  expect(String(await downloadFrom(page, "Figure (SVG)"))).toMatch(/^<svg .*sunflower-soybean/s);
+  expect(String(await downloadFrom(page, "Figure (SVG)"))).toMatch(/^<svg .*sunflower-horsebean/s);
   expect(String(await downloadFrom(page, "Figure (PDF)"))).toMatch(/^%PDF.*Arimo-Regular/s);
   const png = decodePng(`data:image/png;base64,${(await downloadFrom(page, "Figure (PNG)")).toString("base64")}`);
   const across = Array.from({ length: png.width }, (_, x) => png.at(x, Math.round(png.height / 2)));

@@ -8,7 +8,7 @@ import { selectField } from "../../ui/fields.js";
 import { diagnosticMessages } from "../../ui/messages.js";
 import { tableSaver } from "../panels/export.js";
 import type { State } from "../state.js";
-import { figureWidth, savableFigure } from "./figure.js";
+import { savableFigure } from "./figure.js";
 
 /** In pixels. */
 const VOLCANO_HEIGHT = 380;
@@ -67,7 +67,8 @@ function genesOf(state: State, { table, comparison, fdr }: CellComparison, group
       render: { "log₂ FC": (row) => estimate[row].toFixed(2).replace("Infinity", "∞") },
     },
   );
-  const options = { fdr, title: group, xLabel: "log₂ fold change", width: figureWidth(), height: VOLCANO_HEIGHT };
-  const volcano = plotVolcano({ feature, estimate, pValue, pAdj, comparison }, options);
+  const options = { fdr, title: group, xLabel: "log₂ fold change", height: VOLCANO_HEIGHT };
+  const volcano = (width: number): SVGSVGElement =>
+    plotVolcano({ feature, estimate, pValue, pAdj, comparison }, { ...options, width });
   return [list, savableFigure(state, volcano, "Volcano", `${group}-volcano`)];
 }

@@ -8,7 +8,7 @@ import { box, type Child, element, hint } from "../../ui/element.js";
 import { diagnosticMessages } from "../../ui/messages.js";
 import { tableSaver } from "../panels/export.js";
 import type { State } from "../state.js";
-import { figureWidth, savableFigure } from "./figure.js";
+import { savableFigure } from "./figure.js";
 
 /** With more groups or samples, the bars cannot be told apart. */
 const MOST_DRAWN = 30;
@@ -29,7 +29,7 @@ export function compositionResult(
   };
   const [save, saving] = tableSaver(state, "Shares (CSV)", "shares", table);
   const isLegible = Math.max(counts.rows, counts.cols) <= MOST_DRAWN;
-  const bars = isLegible && plotCounts(transpose(counts), { stack: "shares", width: figureWidth() });
+  const bars = (width: number): SVGSVGElement => plotCounts(transpose(counts), { stack: "shares", width });
   return [
     element("p", { className: "verdict", role: "status" }, comparison),
     hint(`Design ${formula}. Shares add up to 100%, so where one group grows the others seem to shrink.`),
@@ -37,7 +37,7 @@ export function compositionResult(
     dataTable(columns, { label: "Shares of the cells" }),
     box("row", save),
     saving,
-    bars && savableFigure(state, bars, "Shares", "shares"),
+    isLegible && savableFigure(state, bars, "Shares", "shares"),
   ];
 }
 

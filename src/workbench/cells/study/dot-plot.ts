@@ -25,7 +25,10 @@ export function dotPlotPanel(state: State, data: WorkerCellDataSet): HTMLElement
     const names = genesIn(genes.control.value, atlas.geneNames);
     const summary = await data.summarize(names, { by: groups?.by, ...supervision });
     supervision.signal.throwIfAborted();
-    place.show(groups, savableFigure(state, plotMarkers(summary), "Dot plot", "dot-plot"));
+    place.show(
+      groups,
+      savableFigure(state, () => plotMarkers(summary), "Dot plot", "dot-plot"),
+    );
   }
   const fields = [genes.element, menu.element, submitButton("Draw")];
   const asking = form(() => task.run("Waiting to summarise", draw), ...fields);

@@ -5,14 +5,19 @@ import type { State } from "../state.js";
 /** In pixels. */
 const WIDTH = { least: 280, most: 560, margins: 64 };
 
-/** A figure that is shrunk to the page has too small a type. */
-export function figureWidth(): number {
-  return Math.max(WIDTH.least, Math.min(WIDTH.most, innerWidth - WIDTH.margins));
-}
-
-/** A figure, and the buttons that save it. Its file's name is the study's and then `ending`. */
-export function savableFigure(state: State, figure: SVGSVGElement, subject: string, ending: string): HTMLElement {
+/**
+ * A figure, and the buttons that save it under the study's name and then `ending`. It is drawn to the page's width, since
+ * one that is shrunk has too small a type, and saved at the full one.
+ */
+export function savableFigure(
+  state: State,
+  draw: (width: number) => SVGSVGElement,
+  subject: string,
+  ending: string,
+): HTMLElement {
   const task = state.formRunner();
-  const buttons = figureButtons(subject, task, async () => ({ name: `${state.atlas.name}-${ending}`, figure }));
-  return box("stack", box("figure", figure), box("row", hint("Download"), ...buttons), task.element);
+  const name = `${state.atlas.name}-${ending}`;
+  const buttons = figureButtons(subject, task, async () => ({ name, figure: draw(WIDTH.most) }));
+  const width = Math.max(WIDTH.least, Math.min(WIDTH.most, innerWidth - WIDTH.margins));
+  return box("stack", box("figure", draw(width)), box("row", hint("Download"), ...buttons), task.element);
 }
