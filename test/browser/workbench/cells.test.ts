@@ -231,6 +231,23 @@ describe("a finished analysis", () => {
     expect(complaints).toEqual([]);
   });
 
+  test("a warning about markers stays with its own groups", async () => {
+    const { page } = await open("cells");
+    const cellData = {
+      cell_type: each((cell) => (cell < 100 ? "apart" : cell % 2 ? "odd" : "even")),
+      parity: each((cell) => (cell % 2 ? "odd" : "even")),
+      sample: each((cell) => `S${Math.floor(cell / 100)}`),
+    };
+    await openFile(page, { cellData });
+    const warning = page.getByRole("region", { name: "Markers" }).getByText("may only mark");
+    await warning.waitFor();
+    await annotate(page, "parity");
+    await expectTopMarker(page, "UP");
+    expect(await warning.count()).toBe(0);
+    await annotate(page, "cell_type");
+    await warning.waitFor();
+  });
+
   test("two exports that are asked for at once are both saved", async () => {
     const { page } = await open("cells");
     await openFile(page);

@@ -264,5 +264,5 @@ test("on a phone nothing overflows, and progress, errors and a recoloured map ar
   expect(await isOnScreen(page.getByRole("alert"))).toBe(true);
   await comparedGenes(page);
   expect(await overflow()).toBe(0);
-  expect(String(await downloadFrom(page, "Volcano (SVG)"))).toMatch(/viewBox="0 0 560 /);
+  expect(String(await downloadFrom(page, "Volcano (SVG)"))).toMatch(/^<svg [^>]*width="560"/);
 });
