@@ -158,8 +158,14 @@ save("cells", [
     }),
   ],
   [
-    plots.plotMarkers(await cells.summarize(markers), { width: "110mm" }),
-    plots.plotViolin(await cells.expression("NKG7"), cluster, { ...third, width: "73mm", valueLabel: "NKG7" }),
+    plots.plotMarkers(await cells.summarize(markers), { width: "80mm", height: "68mm" }),
+    plots.plotViolin(await cells.expression("NKG7"), cluster, {
+      ...third,
+      width: "103mm",
+      height: "68mm",
+      groupLabel: "Cluster",
+      valueLabel: "NKG7",
+    }),
   ],
 ]);
 await cells.close();

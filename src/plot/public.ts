@@ -21,7 +21,7 @@ export { plotSurvival, type PlotSurvivalOptions } from "./outcomes/survival.js";
 export { plotMarkers, type PlotMarkersOptions } from "./markers.js";
 export { plot } from "./plot.js";
 export { encodeFigure, type EncodeFigureOptions, type FigureFormat } from "./saving/encode.js";
-export type { AxesOptions, FigureOptions } from "./size.js";
+export type { AxesOptions, FigureOptions, LogScaleOptions } from "./size.js";
 export { combineFigures, type CombineFiguresOptions } from "./combine.js";
 
 export { plotCurve, type PlotCurveOptions, plotErrors } from "./lines/curve.js";

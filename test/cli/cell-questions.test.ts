@@ -62,7 +62,10 @@ test.each([
   ["violin", /Distribution of G1; Distribution of G2/],
   ["map", /class="[^"]*facet/],
 ])("genes draws a %s of each gene, split by an annotation", async (type, mark) => {
-  const { stdout, stderr } = await run(`genes saved/cells.h5ad G1 G2 --plot - --plot-type ${type} --split donor`);
+  const { stdout, stderr } = await run(
+    `genes saved/cells.h5ad G1 G2 --plot - --plot-type ${type} --split donor --plot-width 183mm`,
+  );
+  expect(stdout).toContain(' width="183mm"');
   expect(stdout, stderr).toMatch(mark);
   expect(stdout).toContain(">d1<");
 });

@@ -39,6 +39,12 @@ describe("in a narrow figure", () => {
     expect(plot(statistics.tukeyHSD(aov("x ~ arm", { x, arm })), { width: "85mm" })).not.toContain("…");
   });
 
+  test("a forest plot keeps its numbers while the lines have room", () => {
+    const fit = coxph("Surv(time, status) ~ g", data);
+    expect(plot(fit, { width: "85mm" })).toMatch(/\d to \d/);
+    expect(plot(fit, { width: "50mm" })).not.toMatch(/\d to \d/);
+  });
+
   test("the names of a dot plot's genes shrink to their columns", () => {
     const feature = series(40, (at) => `gene${at}`);
     const shares = new Float64Array(40).fill(0.5);
@@ -65,6 +71,10 @@ test("coefficients and components are named in words", () => {
   expect(coefficientName("t10", ["t", "t1"])).toBe("t10");
   expect(plot(plsda({ x, z }, g, { ncomp: 2 }))).toContain("Component 1 (");
   expect(plots.plotCurve(() => 0.25, [1, 4], { discrete: true })).toContain("Probability");
+});
+
+test("an effect size is shown against no effect", () => {
+  expect(readFigure(plot(statistics.cohensD([11, 12, 13, 12], [1, 2, 3, 2]))).ticks("x")).toContain("0");
 });
 
 test("a volcano and a tree take chosen colours", () => {

@@ -39,7 +39,11 @@ export function figuresOfColumns(data: Columns, names: string[], by?: string, co
       const { values, groups }: { values: Numbers; groups: Labels } = isOne
         ? { values: x, groups: data[by as string] }
         : await script.define("stacked").stackColumns(data, names);
-      return plots[plot](values, groups, { valueLabel: isOne ? name : "Value", comparisons });
+      return plots[plot](values, groups, {
+        valueLabel: isOne ? name : "Value",
+        groupLabel: isOne ? by : undefined,
+        comparisons,
+      });
     };
   return {
     box: drawing("plotBox"),

@@ -80,7 +80,7 @@ export function plotCoefficients(fit: AnyFit | MlmFit, options?: FigureOptions):
 }
 
 export function plotEffectSize(result: EffectSize, options?: LogScaleOptions): Figure {
-  return drawIntervals("plot", oneInterval(result, result.estimate, result.method), options);
+  return drawIntervals("plot", { reference: 0, ...oneInterval(result, result.estimate, result.method) }, options);
 }
 
 export function plotTest(result: TestResult | ChisqTestResult | DunnResult, options?: LogScaleOptions): Figure {

@@ -20,8 +20,8 @@ type RatioFit = CoxFit | GlmFit | GlmerFit | FirthFit;
 
 const CALLER = "plotForest";
 
-/** Below this width the numbers would leave the lines no room. */
-const LEAST_WIDTH_FOR_NUMBERS = 480;
+/** In pixels. The numbers are left out where the lines would have less. */
+const LEAST_FOR_LINES = 140;
 
 function nameOfRatio(fit: RatioFit): string {
   if (fit.kind === "coxph") return "Hazard ratio";
@@ -64,8 +64,8 @@ export function plotForest(fit: RatioFit, options?: PlotForestOptions): Figure {
     });
 
     const finish = (panel: Panel): Panel => {
-      const hasNumbers = panel.width >= LEAST_WIDTH_FOR_NUMBERS;
-      const marginRight = hasNumbers ? Math.min(marginFor(numbers), panel.width / 3) : undefined;
+      const hasNumbers = panel.width - (panel.marginLeft ?? 0) - marginFor(numbers) >= LEAST_FOR_LINES;
+      const marginRight = hasNumbers ? marginFor(numbers) : undefined;
       const room = panel.width - (panel.marginLeft ?? 0) - (marginRight ?? 0);
       const x = { ...panel.x, ...logTicks(panel.x?.domain as number[], room / 50) };
       if (!hasNumbers) return { ...panel, x };
