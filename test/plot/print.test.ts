@@ -85,7 +85,14 @@ test("a volcano and a tree take chosen colours", () => {
   expect(plot(tree, { k: 2, colors: { 1: "red" } })).toContain("#ff0000");
 });
 
-test("a map refuses named colours that it would not use", () => {
+test("a map of values still takes the colours of the groups that it names", () => {
+  const options = { groups: g, values: x };
+  expect(plots.plotEmbedding({ x, z }, { ...options, colors: { a: "red" } })).toBe(
+    plots.plotEmbedding({ x, z }, options),
+  );
+});
+
+test("a map refuses named colours that match no group", () => {
   expectRefusal(() => plots.plotEmbedding({ x, z }, { groups: g, colors: { A: "red" } }), "invalid-option", /none of/);
   expectRefusal(
     () => plots.plotEmbedding({ x, z }, { values: x, colors: { a: "red" } }),

@@ -121,8 +121,8 @@ export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptio
   }
   const legend = hasLegend ? groupLegend(labels.levels).map((entry, code) => ({ ...entry, color: palette[code] })) : [];
   const ariaLabel = `${axisLabel} map of ${countOf(coordinates.rows, "point")}`;
-  // Groups have their chosen colours already.
-  const colors = labels && !shading ? undefined : look.colors;
+  // Groups have their chosen colours already, unless values take their place.
+  const colors = labels ? undefined : look.colors;
   return drawPanels(CALLER, { ariaLabel, look: { ...look, colors }, legend }, panels);
 }
 
