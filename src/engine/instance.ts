@@ -27,22 +27,29 @@ const REMEDY_FOR_SUPPORT = `It needs WebAssembly with SIMD (${OLDEST_RUNTIMES}, 
 const REMEDY_FOR_ADDRESS_SPACE =
   "Where virtual memory is limited (ulimit -v), lift the limit or set NODE_OPTIONS=--disable-wasm-trap-handler.";
 
+export type Binary = Uint8Array<ArrayBuffer>;
+
+interface Compiled {
+  binary: Binary;
+  module: WebAssembly.Module;
+}
+
 /** A memory, and the modules of kernels that have run on it. Both lists go by a module's number, and have holes. */
 export interface Instance {
   memory: WebAssembly.Memory;
   shared: boolean;
   maximumBytes: number;
-  modules: WebAssembly.Module[];
+  binaries: Binary[];
   exports: Exports[];
 }
 
 /** Compiled modules outlast a memory. */
-const compiled = { shared: [] as WebAssembly.Module[], unshared: [] as WebAssembly.Module[] };
+const compiled = { shared: [] as Compiled[], unshared: [] as Compiled[] };
 
 export function createInstance(): Instance {
   try {
     new WebAssembly.Module(Uint8Array.from(PROBE));
-    return { ...createMemory(), modules: [], exports: [] };
+    return { ...createMemory(), binaries: [], exports: [] };
   } catch (cause) {
     throw couldNotStart("The engine", cause);
   }
@@ -50,13 +57,13 @@ export function createInstance(): Instance {
 
 /** A module's kernels on this memory. It is decoded and compiled only when one of them is first called. */
 export function loadModule(instance: Instance, source: KernelModule): Exports {
-  const { memory, shared, modules, exports } = instance;
+  const { memory, shared, binaries, exports } = instance;
   const { number } = source;
   if (exports[number]) return exports[number];
   try {
-    const module = (compiled[shared ? "shared" : "unshared"][number] ??= compile(source, shared));
+    const { binary, module } = (compiled[shared ? "shared" : "unshared"][number] ??= compile(source, shared));
     exports[number] = instantiateSync(module, { env: { memory } }).instance.exports as Exports;
-    modules[number] = module;
+    binaries[number] = binary;
     return exports[number];
   } catch (cause) {
     throw couldNotStart("The engine", cause);
@@ -103,8 +110,8 @@ function createMemory(): Pick<Instance, "memory" | "shared" | "maximumBytes"> {
   return { memory, shared: false, maximumBytes: ADDRESSABLE_BYTES };
 }
 
-function compile(source: KernelModule, shared: boolean): WebAssembly.Module {
-  const bytes = decodeBinary(source);
-  if (!shared) bytes[source.memoryFlagsOffset] &= ~SHARED_FLAG;
-  return new WebAssembly.Module(bytes);
+function compile(source: KernelModule, shared: boolean): Compiled {
+  const binary = decodeBinary(source);
+  if (!shared) binary[source.memoryFlagsOffset] &= ~SHARED_FLAG;
+  return { binary, module: new WebAssembly.Module(binary) };
 }

@@ -1,6 +1,6 @@
 import { workerSource } from "#generated/worker-source";
 import { asideOf, type Dispatch, drain, publish, readTrap, type Runner, Slot, SPINS, wake } from "./dispatch.js";
-import type { Instance } from "./instance.js";
+import type { Binary, Instance } from "./instance.js";
 import { startThread, type Thread } from "./threads.js";
 import type { Assignment } from "./worker-thread.js";
 
@@ -25,7 +25,7 @@ export class Pool {
   private instance: Instance;
   private finishAside: (() => Outcome) | undefined;
   /** The modules that the workers have been sent. */
-  private modules: WebAssembly.Module[] = [];
+  private binaries: Binary[] = [];
 
   constructor(workers: number, url: string | URL | undefined, instance: Instance) {
     const script = url === undefined ? { source: workerSource } : { url };
@@ -48,9 +48,9 @@ export class Pool {
     const isMove = instance !== this.instance;
     this.dismiss();
     this.instance = instance;
-    this.modules = instance.modules.slice();
+    this.binaries = instance.binaries.slice();
     this.control = createControl();
-    const shared = { modules: this.modules, memory: instance.memory, isMove, control: this.control };
+    const shared = { binaries: this.binaries, memory: instance.memory, isMove, control: this.control };
     for (const [index, worker] of this.workers.entries()) {
       worker.post({ ...shared, thread: index + 1 } satisfies Assignment);
     }
@@ -73,7 +73,7 @@ export class Pool {
 
   /** Runs a job on the calling thread and whichever workers are up. */
   run(dispatch: Dispatch, caller: Runner, patience: number): Outcome {
-    if (!this.modules[dispatch.module]) this.bind(this.instance);
+    if (!this.binaries[dispatch.module]) this.bind(this.instance);
     publish(this.control, dispatch);
     wake(this.control);
     return finish(this.control, caller, patience);
@@ -82,7 +82,7 @@ export class Pool {
   /** Leaves a job to the workers, and returns what finishes it. There is one such job at a time. */
   start(dispatch: Dispatch, caller: Runner, patience: number): () => Outcome {
     this.finishAside?.();
-    if (!this.modules[dispatch.module]) this.bind(this.instance);
+    if (!this.binaries[dispatch.module]) this.bind(this.instance);
     const aside = asideOf(this.control);
     publish(aside, dispatch);
     wake(this.control);

@@ -3,11 +3,16 @@ import { nodeModule } from "../core/index.js";
 import { PAGE_BYTES } from "./allocator.js";
 import { promptCollector } from "./collect.js";
 import { asideOf, drain, type Exports, type Runner, Slot, SPINS } from "./dispatch.js";
+import type { Binary } from "./instance.js";
 
 /** The message that puts a worker to work on a memory, until the control block says that it is dismissed. */
 export interface Assignment {
-  /** By their numbers, with holes for those that have not been called. */
-  modules: WebAssembly.Module[];
+  /**
+   * The modules by their numbers, with holes for those that have not been called. They come as bytes, because Safari's
+   * engine aborts if one thread optimises a function of a shared module while another waits for its first compilation.
+   * V8 knows the bytes again, and shares the code all the same.
+   */
+  binaries: Binary[];
   memory: WebAssembly.Memory;
   /** Whether the last assignment was on another memory, which is now rubbish. */
   isMove: boolean;
@@ -17,9 +22,14 @@ export interface Assignment {
 
 const port = (nodeModule?.("node:worker_threads").parentPort ?? self) as unknown as MessagePort;
 
-function createRunner({ modules, memory, thread }: Assignment): Runner {
-  // Each instance writes its module's tables again. They never change, so threads that are reading them see no difference.
-  const exports = modules.map((module) => new WebAssembly.Instance(module, { env: { memory } }).exports as Exports);
+const modules: WebAssembly.Module[] = [];
+
+function createRunner({ binaries, memory, thread }: Assignment): Runner {
+  const exports = binaries.map((binary, number) => {
+    modules[number] ??= new WebAssembly.Module(binary);
+    // Each instance writes its module's tables again. They never change, so threads that are reading them see no difference.
+    return new WebAssembly.Instance(modules[number], { env: { memory } }).exports as Exports;
+  });
   let fields = new DataView(memory.buffer);
   return {
     thread,
