@@ -2,37 +2,56 @@ import {
   type Diagnosed,
   diagnosed,
   type Diagnostic,
+  type Matrix,
   type Noted,
   noted,
   readOptions,
+  runStepsAsync,
+  type Steps,
   type Supervision,
 } from "../core/index.js";
 import type { TsneResult, UmapResult } from "../explore/index.js";
-import { type Annotations, type Shelf, type SpillOptions, type StudySource, withShelf } from "../io/index.js";
-import { admitMatrix, requireRoomFor } from "./capacity.js";
+import {
+  type Annotations,
+  type Names,
+  type Shelf,
+  type SpillOptions,
+  type StudySource,
+  withShelf,
+} from "../io/index.js";
+import { admitMatrix, requireRoomFor, sketchSize } from "./capacity.js";
 import { contextOf } from "./context.js";
+import { withNamesListed } from "./listed-names.js";
 import type { CellMarkers } from "./markers/find.js";
-import { OPEN_PHASES, OPEN_RULES, type OpenCellsOptions, openStudy } from "./open.js";
+import { OPEN_PHASES, OPEN_RULES, type OpenCellsOptions, type OpenRequest, openStudy } from "./open.js";
 import { localExecutor } from "./passes/local.js";
 import { runPhases } from "./progress.js";
 import type { FilterResult } from "./quality/result.js";
 import { type CellEmbedding, embeddingOf, isWanted, recipeOptions } from "./recipe.js";
 import { Runner, settingsOf } from "./runner.js";
-import { ANY_STUDY, type Given, overlaid, rulesOf, stated } from "./step.js";
+import { analyseOnSketch, sketchOf } from "./sketch/analysis.js";
+import { gathered } from "./sketch/coordinates.js";
+import { ANY_STUDY, type Facts, type Given, overlaid, rulesOf, stated } from "./step.js";
 import type { CellClusters } from "./steps/cluster.js";
 import { factsOf, publicSteps, type RecipeOptions, type ResultOf, STEP_LIST, type StepName } from "./steps/index.js";
-import type { CellIntegration } from "./steps/integrate.js";
+import { type CellIntegration, INTEGRATED } from "./steps/integrate.js";
 import type { CellPca } from "./steps/pca.js";
 import type { Study } from "./study.js";
 import { verdictsOf } from "./verdicts.js";
+import type { Workplace } from "./workplace.js";
 
 export interface AnalyzeCellsOptions extends OpenCellsOptions, RecipeOptions {
   /** Which maps to make. By default, `"tsne"`. */
   embedding?: CellEmbedding;
+  /**
+   * With more kept cells than this, only a sketch of so many is integrated, clustered and mapped, and the others are projected
+   * onto it. More tell finer types apart, and take longer. By default 250,000, but only where all would not fit in memory.
+   */
+  sketchCells?: number;
 }
 
 /** The steps of `analyzeCells`. In the progress events of each, `done / total` rises to 1. */
-export type CellStep = "read" | StepName;
+export type CellStep = "read" | StepName | "sketch" | "project";
 
 type AlwaysSet =
   | "recipe"
@@ -70,6 +89,8 @@ export interface CellAnalysis extends Omit<FilterResult, "kind">, ResultsByStep,
   /** The maps that `embedding` asks for. */
   tsne?: TsneResult;
   umap?: UmapResult;
+  /** Where only a sketch was clustered and mapped: 1 for each of its cells, and 0 for each that was projected onto it. */
+  sketched?: Uint8Array;
   /** What was left out and why, and whatever stands out among the samples and the clusters. `explain` words each. */
   verdicts: Diagnostic[];
   /** The results for each kept cell and gene again, under the names that they have in an AnnData file. */
@@ -79,7 +100,13 @@ export interface CellAnalysis extends Omit<FilterResult, "kind">, ResultsByStep,
   options: CellSettings;
 }
 
+/** An analysis that holds no string for each cell. After a sketch, its components are those of the sketched cells alone. */
+export type HeldAnalysis = Omit<CellAnalysis, "cellNames"> & { cellNames: Names };
+
 const CALLER = "analyzeCells";
+
+/** Before all is read, it is not known whether there are samples to integrate. That takes the most memory. */
+const INTEGRATING: Facts = { ...ANY_STUDY, usualBasis: INTEGRATED };
 
 /**
  * Takes the counts of one sample or of a study from barcodes to clusters: it leaves out empty droplets, damaged cells and
@@ -89,15 +116,36 @@ const CALLER = "analyzeCells";
  * const { cellNames, clusters, markers, tsne } = await analyzeCells("examples/pbmc700");
  */
 export async function analyzeCells(source: StudySource, options?: AnalyzeCellsOptions): Promise<CellAnalysis> {
-  return withAnalysis(source, options, false, async (analysis) => analysis);
+  return withAnalysis(source, options, {}, (held, study) =>
+    runStepsAsync(CALLER, inFull(held, study), { signal: options?.signal }),
+  );
 }
 
-/** Analyses a source, and hands the outcome to `use`. Counts that are kept can be read until that ends. */
+function* inFull(held: HeldAnalysis, study: Study): Steps<CellAnalysis> {
+  const { doublets, pca, integration, named } = held;
+  const analysis = withNamesListed({
+    ...held,
+    ...(doublets && { doublets: withNamesListed(doublets) }),
+  }) as CellAnalysis;
+  const embeddings: Record<string, Matrix> = {};
+  for (const [name, matrix] of Object.entries(sketchOf(CALLER, study)?.components ?? {})) {
+    embeddings[name] = { ...(yield* gathered(CALLER, matrix)), colNames: pca.scores.colNames };
+  }
+  if (!embeddings.X_pca) return analysis;
+  return {
+    ...analysis,
+    pca: { ...pca, scores: embeddings.X_pca },
+    ...(integration && { integration: { ...integration, scores: embeddings[INTEGRATED] } }),
+    named: { ...named, embeddings: { ...embeddings, ...named.embeddings } },
+  };
+}
+
+/** Analyses a source, and hands the outcome to `use`. Counts that are kept, as those of a sketched study are, can be read until that ends. */
 export async function withAnalysis<Result>(
   source: StudySource,
   options: AnalyzeCellsOptions | undefined,
-  keepCounts: boolean,
-  use: (analysis: CellAnalysis, study: Study) => Promise<Result>,
+  { keepCounts = false, prepare }: { keepCounts?: boolean; prepare?: () => Promise<Workplace> },
+  use: (analysis: HeldAnalysis, study: Study) => Promise<Result>,
 ): Promise<Result> {
   const ofSteps = recipeOptions();
   const rules = { ...rulesOf(ofSteps), ...OPEN_RULES };
@@ -110,12 +158,21 @@ export async function withAnalysis<Result>(
   for (const [, step] of STEP_LIST) step.needs(settingsOf(CALLER, step, given), CALLER, ANY_STUDY);
 
   return withShelf(CALLER, spilling, async (shelf) => {
-    const admit = (cells: number, entries: number): void =>
-      admitMatrix(CALLER, cells, entries, { ...given, minGenes: filled.minGenes });
-    const request = { ...settings, signal, shelf, admit, withEmbeddings: keepCounts || given.basis !== undefined };
+    const { checkpoints, executor, readElsewhere } = (await prepare?.()) ?? {};
+    if (executor && checkpoints) shelf.divert(checkpoints.begin());
+    const minGenes = filled.minGenes as number;
+    let mostKept = 0;
+    function admit(cells: number, entries: number): void {
+      admitMatrix(CALLER, cells, entries, { ...given, minGenes });
+      mostKept += minGenes > 0 ? Math.min(cells, Math.ceil(entries / minGenes)) : cells;
+      if (checkpoints && sketchSize(mostKept, given, INTEGRATING)) shelf.divert(checkpoints.begin());
+    }
+    const withEmbeddings = keepCounts || given.basis !== undefined;
+    const remember: OpenRequest["remember"] = checkpoints && ((read) => checkpoints.remember("read", read));
+    const request = { ...settings, signal, shelf, admit, withEmbeddings, readElsewhere, remember };
     const start = performance.now();
-    const opening = openStudy(CALLER, source, request, localExecutor(spilling), given);
-    const runner = new Runner(await runPhases(CALLER, "read", OPEN_PHASES, opening, supervision), false);
+    const opening = openStudy(CALLER, source, request, executor ?? localExecutor(spilling), given);
+    const runner = new Runner(await runPhases(CALLER, "read", OPEN_PHASES, opening, supervision), false, checkpoints);
     runner.seconds.read = (performance.now() - start) / 1000;
 
     const skipped = await takeSteps(runner, runner.study.defaults, supervision, keepCounts ? undefined : shelf);
@@ -133,13 +190,16 @@ async function takeSteps(runner: Runner, given: Given, supervision: Supervision,
     skipped.push(...(reasons ?? []));
     if (reasons) continue;
     // The maps take the most memory.
-    if (steps.slice(index).every(([, { isMap }]) => isMap)) await shelf?.close();
+    if (!runner.study.recordOf("sketch") && steps.slice(index).every(([, { isMap }]) => isMap)) await shelf?.close();
     await runner.need(CALLER, name, supervision);
 
     if (!runner.study.recordOf(name)?.narrows) continue;
     requireRoomFor(CALLER, runner.study.view.cells, given, factsOf(runner.study));
     const onDemand = publicSteps().filter(([, { isOnDemand }]) => isOnDemand);
     checkAhead(runner.study, [...onDemand, ...steps.slice(index + 1)], given);
+    const size = sketchSize(runner.study.view.cells, given, factsOf(runner.study));
+    const maps = steps.flatMap(([name, { isMap }]) => (isMap ? name : []));
+    if (size) await analyseOnSketch(CALLER, runner, { size, maps }, supervision);
   }
   return skipped;
 }
@@ -152,7 +212,7 @@ function checkAhead(study: Study, steps: typeof STEP_LIST, given: Given): void {
   for (const [, step] of steps) step.check?.(context, settingsOf(CALLER, step, given));
 }
 
-function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic[]): CellAnalysis {
+function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic[]): HeldAnalysis {
   const fields = STEP_LIST.map(([name, step]) => {
     const result = study.resultOf(name);
     return result && (step.fields?.(result) ?? { [name]: result });
@@ -162,10 +222,12 @@ function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic
   const used = overlaid(study.defaults, ...study.records.map(({ settings }) => settings));
   const options = { ...given, ...used, ...reading };
   const diagnostics = [...study.diagnostics, ...skipped];
+  const named = study.annotations();
   return Object.assign({}, ...fields, {
     kind: "cellAnalysis",
+    ...(study.recordOf("sketch") && { sketched: new Uint8Array(named.cellData.sketched as ArrayLike<number>) }),
     verdicts: verdictsOf(CALLER, study),
-    named: study.annotations(),
+    named,
     seconds,
     options: structuredClone({ ...options, embedding: embeddingOf(study) }),
     ...noted(diagnostics),

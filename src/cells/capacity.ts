@@ -1,4 +1,4 @@
-// Whether so many cells can be taken through the recipe, found out before the work rather than minutes into it.
+// Whether so many cells can be taken through the recipe, or only a sketch of them. It is found out before the work rather than minutes into it.
 import { countOf, EigengeneError, fact, say, set, showBytes } from "../core/index.js";
 import { engineMemory } from "../engine/index.js";
 import { isWanted } from "./recipe.js";
@@ -36,7 +36,30 @@ function mostCells(tooMany: number, limit: number, options: Given, facts: Facts)
   return fitting - (fitting % 10 ** Math.max(0, String(fitting).length - 2));
 }
 
-export function requireRoomFor(caller: string, cells: number, options: Given, facts = ANY_STUDY): void {
+const USUAL_SKETCH_CELLS = 250_000;
+
+/** Where not even so many fit, it is the memory that is too small, and not the study that is too large. */
+const LEAST_SKETCH_CELLS = 20_000;
+
+/** The longest list that V8 makes has 2²⁷ entries. */
+const MOST_CELLS = 130_000_000;
+
+/** How many of the cells are to be clustered and mapped, unless that is all of them. */
+export function sketchSize(cells: number, options: Given, facts = ANY_STUDY): number | undefined {
+  const given = options.sketchCells as number | undefined;
+  if (given !== undefined) return given < cells ? given : undefined;
+  const { limit, overhead } = engineMemory();
+  if (bytesFor(cells, options, facts) + overhead <= limit) return undefined;
+  const most = mostCells(cells, limit - overhead, options, facts);
+  return most >= LEAST_SKETCH_CELLS ? Math.min(most, USUAL_SKETCH_CELLS) : undefined;
+}
+
+export function requireRoomFor(caller: string, all: number, options: Given, facts = ANY_STUDY): void {
+  if (all > MOST_CELLS) {
+    const problem = say`there are ${countOf(all, "cell")}, over the limit of ${fact("limit", MOST_CELLS, MOST_CELLS.toLocaleString("en-US"))}.`;
+    throw new EigengeneError("limit-exceeded", caller, problem, ["analyse the study in parts"]);
+  }
+  const cells = sketchSize(all, options, facts) ?? all;
   const { limit, overhead } = engineMemory();
   const needed = bytesFor(cells, options, facts) + overhead;
   if (cells === 0 || needed <= limit) return;
@@ -45,7 +68,11 @@ export function requireRoomFor(caller: string, cells: number, options: Given, fa
   const sizes = say`${fact("bytes", needed, showBytes(needed))} of memory, and the limit is ${fact("limit", limit, showBytes(limit))}`;
   const problem = say`${countOf(cells, "cell")} need about ${sizes}. ${fact("most", most, countOf(most, "cell"))} would fit.`;
   const unmapped = say`${set("embedding", "none")} to fit ${mostUnmapped.toLocaleString("en-US")}`;
-  const remedies = ["take a sample of the cells", "filter harder", ...(mostUnmapped > most ? [unmapped] : [])];
+  const remedies = [
+    say`${set("sketchCells", most)} or less`,
+    "filter harder",
+    ...(mostUnmapped > most ? [unmapped] : []),
+  ];
   throw new EigengeneError("out-of-memory", caller, problem, remedies);
 }
 

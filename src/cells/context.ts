@@ -1,6 +1,8 @@
 // What a step sees of a study.
 import { didYouMean, EigengeneError, findNonFinite, leaveOut, type Matrix, say, type Words } from "../core/index.js";
 import { columnNamed, type Columns } from "../io/index.js";
+import { passesOf } from "./passes/pass.js";
+import { cellsOfSample, samplesIn } from "./samples.js";
 import type { Context, Graph, Named } from "./step.js";
 import { factsOf, STEP_LIST } from "./steps/index.js";
 import type { StepRecord, Study } from "./study.js";
@@ -57,7 +59,7 @@ export function contextOf(study: Study, caller: string, isStepwise: boolean, inp
   }
 
   return {
-    caller,
+    ...passesOf(caller, executor),
     isStepwise,
     view,
     column,
@@ -70,6 +72,13 @@ export function contextOf(study: Study, caller: string, isStepwise: boolean, inp
       return (record && study.resultOf(record.step)) as never;
     },
     pass: (pass, parameters, cells = view()) => executor.run(caller, cells, pass, parameters),
-    shuffle: (shuffle, stripes, parameters, cells) => executor.shuffle(caller, cells, shuffle, stripes, parameters),
+    eachSample(work, cells, inputOf, take) {
+      const jobs = samplesIn(cells).map((sample) => ({
+        cells: sample.rows.length,
+        prepare: () => ({ view: cellsOfSample(cells, sample), input: inputOf(sample) }),
+        take: (value: Parameters<typeof take>[0]) => take(value, sample),
+      }));
+      return executor.each(caller, work, jobs);
+    },
   };
 }

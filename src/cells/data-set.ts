@@ -14,7 +14,16 @@ import {
   say,
   SUPERVISION_OPTIONS,
 } from "../core/index.js";
-import { type Annotations, type Inputs, inputsOf, Shelf, type SpillOptions, type StudySource } from "../io/index.js";
+import {
+  type Annotations,
+  eachName,
+  type Inputs,
+  inputsOf,
+  Shelf,
+  type SpillOptions,
+  type StudySource,
+} from "../io/index.js";
+import { withNamesListed } from "./listed-names.js";
 import type { CellMarkers } from "./markers/find.js";
 import { METHODS, type Methods } from "./methods/index.js";
 import { type Session, SESSIONS } from "./methods/session.js";
@@ -149,7 +158,9 @@ function dataSetOf(study: Study, held: Held): CellDataSet {
   function results(...extra: []): CellResults {
     refuseOptions("results", extra);
     const standing = publicSteps().filter(([name]) => runner.study.recordOf(name));
-    return structuredClone(Object.fromEntries(standing.map(([name]) => [name, runner.study.resultOf(name)])));
+    return structuredClone(
+      Object.fromEntries(standing.map(([name]) => [name, withNamesListed(runner.study.resultOf(name))])),
+    );
   }
 
   let closing: Promise<void> | undefined;
@@ -167,7 +178,7 @@ function dataSetOf(study: Study, held: Held): CellDataSet {
   const methods = Object.entries(METHODS).map(([name, make]) => [name, make(session)]);
   const dataSet: CellDataSet = {
     ...(Object.fromEntries([...steps, ...methods]) as StepMethods & Methods & Pick<CellDataSet, "markers">),
-    cellNames: [...source.cellNames],
+    cellNames: [...eachName(source.cellNames)],
     geneNames: [...source.geneNames],
     cellData: structuredClone(inFile.cellData),
     embeddings: inFile.embeddings,
@@ -206,7 +217,7 @@ function stepMethod(
     const given = { ...stated(parameters[0], settings), ...first };
     const turn = queue.add(name, settings, async (supervision) => {
       // The caller may change or transfer what it gets, and later steps need it as it is.
-      return structuredClone(await runner.take(name, name, given, supervision));
+      return structuredClone(withNamesListed(await runner.take(name, name, given, supervision)));
     });
     if (step.leavesOutCells) queue.fence();
     return turn;

@@ -18,6 +18,7 @@ import {
   type CountBlock,
   type CountSet,
   hasSamples,
+  listNames,
   loadSamples,
   narrowStudy,
   type PackedCounts,
@@ -163,7 +164,9 @@ function startOf(
   return { source, defaults: defaultsOf(recipe) };
 }
 
-function* checkCounts(caller: string, packed: PackedCounts, input: OpenCellsOptions["input"]): Steps<void> {
+type Checked = Omit<PackedCounts, "cellNames"> & Pick<CountSet, "cellNames">;
+
+function* checkCounts(caller: string, packed: Checked, input: OpenCellsOptions["input"]): Steps<void> {
   const { blocks, cellNames, geneNames } = packed;
   if (cellNames.length === 0 || geneNames.length === 0) {
     const problem = say`the counts are empty (${{ cells: cellNames.length }} cells × ${{ genes: geneNames.length }} genes).`;
@@ -219,7 +222,7 @@ function faultOf(value: number, input: OpenCellsOptions["input"]): [string, Word
   return ["Counts are whole numbers.", say`${choose("input", inputs)} to say what these are`];
 }
 
-function requireValues(caller: string, names: PackedCounts, block: CountBlock, input: OpenCellsOptions["input"]): void {
+function requireValues(caller: string, names: Checked, block: CountBlock, input: OpenCellsOptions["input"]): void {
   const { rowPointers, colIndices, values } = unpackBlock(caller, block, names.geneNames.length);
   // Scaled values are not whole either, but it is their sign that tells what to do.
   const firstNegative = values.findIndex((value) => value < 0);
@@ -227,7 +230,7 @@ function requireValues(caller: string, names: PackedCounts, block: CountBlock, i
     const value = values[at];
     const [fault, remedy] = faultOf(value, input) ?? [];
     if (!fault || !remedy) continue;
-    const cell = names.cellNames[block.firstCell + rowPointers.findIndex((pointer) => pointer > at) - 1];
+    const cell = listNames(names.cellNames)[block.firstCell + rowPointers.findIndex((pointer) => pointer > at) - 1];
     const problem = say`cell ${{ cell }} has ${{ value }} for gene ${{ gene: names.geneNames[colIndices[at]] }}. ${fault}`;
     // A file whose X has been normalised or scaled often has what came before under another name.
     const layers = names.layers?.filter((name) => name !== names.layer) ?? [];

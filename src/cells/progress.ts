@@ -55,27 +55,21 @@ export function* asPart<Result>(
   }
 }
 
-/** Does some work on each of some groups of cells, and reports it all as the phase `step`, by the cells that are done. */
-export async function* inParts<Part extends { rows: ArrayLike<number> }, Result>(
+/** The same, for work that waits. */
+export async function* asAsyncPart<Result>(
+  work: AsyncSteps<Result>,
   step: string,
-  parts: Part[],
-  work: (part: Part) => AsyncSteps<Result>,
-): AsyncSteps<Result[]> {
-  const total = parts.reduce((sum, { rows }) => sum + rows.length, 0);
-  const results: Result[] = [];
-  let start = 0;
-  for (const part of parts) {
-    const steps = work(part);
-    try {
-      let next = await steps.next();
-      for (; !next.done; next = await steps.next()) {
-        yield { step, done: start + (part.rows.length * next.value.done) / next.value.total, total };
-      }
-      results.push(next.value);
-    } finally {
-      await steps.return(undefined as Result);
+  start: number,
+  length: number,
+  total: number,
+): AsyncSteps<Result> {
+  try {
+    let next = await work.next();
+    for (; !next.done; next = await work.next()) {
+      yield { step, done: start + (length * next.value.done) / next.value.total, total };
     }
-    start += part.rows.length;
+    return next.value;
+  } finally {
+    await work.return(undefined as Result);
   }
-  return results;
 }

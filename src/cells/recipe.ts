@@ -13,7 +13,14 @@ function mapNames(): string[] {
   return publicSteps().flatMap(([name, { isMap }]) => (isMap ? [name] : []));
 }
 
-/** Those of every step, and the choice of maps. */
+const SKETCH_CELLS: Described<number | undefined> = {
+  rule: is.integer({ min: 100 }).optional(),
+  takes: "number",
+  help: "cluster and map a sketch of so many cells, and project the others onto it",
+  usual: "250,000 where all would not fit in memory",
+};
+
+/** Those of every step, the choice of maps and the size of a sketch. */
 export function recipeOptions(): Options {
   const embedding: Described<string | undefined> = {
     rule: is.oneOf(...mapNames(), "both", "none").optional(),
@@ -21,7 +28,8 @@ export function recipeOptions(): Options {
     help: `the maps: ${mapNames().join(", ")}, both or none`,
     usual: USUAL_MAP,
   };
-  return Object.assign({}, ...publicSteps().map(([, { options }]) => inRecipe(options)), { embedding });
+  const ofSteps = publicSteps().map(([, { options }]) => inRecipe(options));
+  return Object.assign({}, ...ofSteps, { embedding, sketchCells: SKETCH_CELLS });
 }
 
 function inRecipe(options: Options): Options {

@@ -2,9 +2,10 @@
 import { type AsyncSteps, readOptions, type Supervision } from "../core/index.js";
 import { contextOf } from "./context.js";
 import { runPhases } from "./progress.js";
-import { type Given, type Need, overlaid, rulesOf, type Step } from "./step.js";
+import { type Given, type Need, type Outcome, overlaid, rulesOf, type Step } from "./step.js";
 import { factsOf, STEP_LIST, withParts } from "./steps/index.js";
 import type { Study } from "./study.js";
+import type { Checkpoints } from "./workplace.js";
 
 export function settingsOf(caller: string, { options }: Step, given: Given): Given {
   const own = Object.keys(options).map((name) => [name, given[name]]);
@@ -13,7 +14,7 @@ export function settingsOf(caller: string, { options }: Step, given: Given): Giv
 
 function stepsBefore(name: string): typeof STEP_LIST {
   const place = STEP_LIST.findIndex(([own]) => own === name);
-  return STEP_LIST.slice(0, place);
+  return STEP_LIST.slice(0, Math.max(place, 0));
 }
 
 /** The step that meets a need of `asker`. An embedding that no earlier step makes is the source's, whose cells the filter picks. */
@@ -30,7 +31,10 @@ export class Runner {
   /** Whether the user takes one step at a time. In a whole analysis, the study's defaults hold the options of all. */
   private readonly isStepwise: boolean;
 
-  constructor(study: Study, isStepwise: boolean) {
+  private readonly checkpoints: Checkpoints | undefined;
+
+  constructor(study: Study, isStepwise: boolean, checkpoints?: Checkpoints) {
+    this.checkpoints = checkpoints;
     this.study = study;
     this.isStepwise = isStepwise;
   }
@@ -56,24 +60,31 @@ export class Runner {
         await this.need(caller, stepFor(need, name), supervision);
       }
     }
-    let study = await this.run(this.study, caller, name, given, supervision);
+    let study = await this.run(this.study, caller, withParts(name), given, supervision);
     for (const [sequel, step] of STEP_LIST) {
       const isWanted = step.sequel?.of === name && step.sequel.isWanted(settingsOf(caller, step, given), study.view);
-      if (isWanted) study = await this.run(study, caller, sequel, given, supervision);
+      if (isWanted) study = await this.run(study, caller, withParts(sequel), given, supervision);
     }
     this.study = study;
     return study.resultOf(name);
   }
 
+  /** Takes a step that is not in the table, or stands in for one that is, and gives its result. */
+  async perform(caller: string, name: string, step: Step, supervision: Supervision): Promise<unknown> {
+    this.study = await this.run(this.study, caller, [[name, step]], this.study.defaults, supervision);
+    return this.study.resultOf(name);
+  }
+
+  /** The `steps` are one step after its parts. */
   private async run(
     first: Study,
     caller: string,
-    name: string,
+    steps: typeof STEP_LIST,
     given: Given,
     supervision: Supervision,
   ): Promise<Study> {
-    const steps = withParts(name);
-    const { isStepwise } = this;
+    const [name, { phases }] = steps[steps.length - 1];
+    const { isStepwise, checkpoints } = this;
     async function* takeAll(study: Study): AsyncSteps<Study> {
       for (const [name, step] of steps) {
         const settings = settingsOf(caller, step, given);
@@ -83,13 +94,17 @@ export class Runner {
         const inputs = new Set(
           stepsBefore(name).flatMap(([earlier, { leavesOutCells }]) => (leavesOutCells ? earlier : [])),
         );
-        const outcome = yield* step.run(contextOf(before, caller, isStepwise, inputs), settings);
-        study = before.with(name, settings, inputs, outcome);
+        async function* work(): AsyncSteps<{ outcome: Outcome<object, unknown>; used: string[] }> {
+          const outcome = yield* step.run(contextOf(before, caller, isStepwise, inputs), settings);
+          return { outcome, used: [...inputs] };
+        }
+        const { outcome, used } = yield* checkpoints?.remember(name, work) ?? work();
+        study = before.with(name, settings, used, outcome);
       }
       return study;
     }
     const start = performance.now();
-    const study = await runPhases(caller, name, steps.at(-1)?.[1].phases, takeAll(first), supervision);
+    const study = await runPhases(caller, name, phases, takeAll(first), supervision);
     this.seconds[name] = (performance.now() - start) / 1000;
     return study;
   }

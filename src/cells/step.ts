@@ -16,9 +16,10 @@ import {
 } from "../core/index.js";
 import type { NeighborLists } from "../explore/index.js";
 import type { Annotations, Columns } from "../io/index.js";
-import type { Pass, Shuffle, Stripe } from "./passes/pass.js";
+import type { Pass, Passes, SampleWork } from "./passes/pass.js";
 import type { Phases } from "./progress.js";
-import type { View } from "./view.js";
+import type { Sample } from "./samples.js";
+import type { Cells, View } from "./view.js";
 
 /** An option, with what a command or a form says of it. */
 export interface Described<Value> {
@@ -76,8 +77,7 @@ export interface Named extends Annotations {
 }
 
 /** What a step works with. Whatever it takes from here becomes an input, whose redoing discards the step's result. */
-export interface Context {
-  caller: string;
+export interface Context extends Passes {
   /** Whether the user takes one step at a time, and so sees the result of each. */
   isStepwise: boolean;
   /** The cells and genes that are kept so far. */
@@ -93,13 +93,14 @@ export interface Context {
   graph(name: string): Graph;
   resultOf<Table extends Options, Result>(step: Step<Table, Result>): Result;
   /** Runs a pass over the kept cells, or over those of another view. */
-  pass<Parameters, Value>(pass: Pass<Parameters, Value>, parameters: Parameters, view?: View): AsyncSteps<Value>;
-  shuffle<Parameters, Part extends Stripe, Value>(
-    shuffle: Shuffle<Parameters, Part, Value>,
-    stripes: Part[],
-    parameters: Parameters,
+  pass<Parameters, Value>(pass: Pass<Parameters, Value>, parameters: Parameters, view?: Cells): AsyncSteps<Value>;
+  /** Does some work on each sample of a view, and gives its value to `take`, in the order of the samples. */
+  eachSample<Input, Value>(
+    work: SampleWork<Input, Value>,
     view: View,
-  ): AsyncSteps<Value[]>;
+    inputOf: (sample: Sample) => Input,
+    take: (value: Value, sample: Sample) => void,
+  ): AsyncSteps<void>;
 }
 
 export interface Outcome<Settings, Result> extends Partial<Named> {

@@ -5,13 +5,14 @@ import {
   type Columns,
   type CountSet,
   hasSamples,
+  listNames,
   pickAnnotations,
   select,
   type Selection,
 } from "../io/index.js";
 import type { Executor } from "./passes/pass.js";
 import type { Given, Named, Outcome } from "./step.js";
-import { keptIndices, type View } from "./view.js";
+import { keptGenesOf, keptIndices, keptNames, type View } from "./view.js";
 
 export interface StepRecord {
   step: string;
@@ -86,10 +87,10 @@ export class Study {
   }
 
   /** The study with one more step, which it does not have yet. */
-  with(step: string, settings: object, inputs: Set<string>, outcome: Outcome<object, unknown>): Study {
+  with(step: string, settings: object, inputs: string[], outcome: Outcome<object, unknown>): Study {
     const { result, used, view, revises, diagnostics = [], ...named } = outcome;
     const made = { result, named, view: view ?? this.view, narrows: view !== undefined, revises, diagnostics };
-    return this.holding([...this.records, { step, settings: { ...settings, ...used }, inputs: [...inputs], ...made }]);
+    return this.holding([...this.records, { step, settings: { ...settings, ...used }, inputs, ...made }]);
   }
 
   /** The study with an annotation of its kept cells, which the others lack. A step that read one of that name is discarded. */
@@ -126,7 +127,7 @@ export class Study {
     const cells = keptIndices(this.view.keptCells);
     const { cellData } = select({ ...this.source, embeddings: {} }, cells, [], { ...this.annotations(), geneData: {} });
     const cluster = this.clusterColumn();
-    return { barcode: cells.map((cell) => this.source.cellNames[cell]), ...(cluster && { cluster }), ...cellData };
+    return { barcode: listNames(keptNames(this.view)), ...(cluster && { cluster }), ...cellData };
   }
 
   /** What describes the sample of each kept cell. */
@@ -150,8 +151,7 @@ export class Study {
 
   /** What an AnnData file of the study holds. */
   selection(): Selection {
-    const { keptCells, keptGenes } = this.view;
-    return select(this.source, keptIndices(keptCells), keptIndices(keptGenes), this.annotations());
+    return select(this.source, keptIndices(this.view.keptCells), keptGenesOf(this.view), this.annotations());
   }
 
   /** Results that describe the cells and genes of a wider view, for those that are kept now. */

@@ -16,13 +16,14 @@ import {
   warning,
 } from "../core/index.js";
 import { medianOf } from "../describe/index.js";
+import type { Names } from "../io/index.js";
 import { codeOf, KEPT, type Reason, REASONS } from "./quality/reasons.js";
 import type { FilterResult } from "./quality/result.js";
 import { sizesOf } from "./questions/groups.js";
 import type { CellClusters } from "./steps/cluster.js";
 import type { Study } from "./study.js";
 
-type Filtered = Omit<FilterResult, "kind">;
+export type Filtered = Omit<FilterResult<Names>, "kind">;
 
 const REMOVED_AS: Record<Reason, string> = {
   "few genes": "for too few genes",
@@ -53,7 +54,7 @@ const LEAST_CELLS = 10;
 
 /** Of a study that has been filtered. Those on the clusters come once it has some. */
 export function verdictsOf(caller: string, study: Study): Diagnostic[] {
-  const filtered = study.resultOf("filter") as FilterResult;
+  const filtered = study.resultOf("filter") as Filtered;
   const clusters = study.resultOf("cluster") as CellClusters | undefined;
   const onCells = [removals(filtered), ...oddSamples(filtered)];
   if (!clusters) return onCells;
@@ -70,10 +71,8 @@ export function verdictsOf(caller: string, study: Study): Diagnostic[] {
 }
 
 function removals({ cellNames, unfiltered }: Filtered): Diagnostic {
-  const counts = countsOf(
-    unfiltered.reason.codes.filter((code) => code !== KEPT),
-    REASONS.length,
-  );
+  const counts = new Int32Array(REASONS.length);
+  for (const code of unfiltered.reason.codes) if (code !== KEPT) counts[code]++;
   const lost = REASONS.flatMap((reason, code) =>
     counts[code] > 0 ? `${counts[code].toLocaleString("en-US")} ${REMOVED_AS[reason]}` : [],
   );

@@ -21,11 +21,13 @@ export async function createProgram(wanted?: string): Promise<Command> {
   const { addAnnotateCommand } = await import("./cells/annotate.js");
   const { addGenesCommand } = await import("./cells/genes/command.js");
   const { addPublishCommand } = await import("./cells/publish/command.js");
+  const { addWorkerCommand } = await import("./cells/large/worker.js");
   addCellsCommand(program);
   addAnnotateCommand(program);
   addCompareCommand(program);
   addGenesCommand(program);
   addPublishCommand(program);
   addServeCommand(program);
+  addWorkerCommand(program);
   return program;
 }

@@ -5,7 +5,7 @@ import { countsOf } from "./labels.js";
 import { withNames } from "./matrix.js";
 import type { Matrix } from "./shape.js";
 
-type Indices = Int32Array | readonly number[];
+export type Indices = Int32Array | readonly number[];
 
 /** 0, 1, …, `count - 1`. */
 export function indicesBelow(count: number): Int32Array {

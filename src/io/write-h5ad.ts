@@ -120,7 +120,7 @@ export async function* h5adPieces(
   const shelf = await Shelf.open(caller, options);
   try {
     const tree = await runStepsAsync(caller, annDataTree(caller, counts, contents), options);
-    const { pieces, size } = hdf5File(await runStepsAsync(caller, compress(tree, shelf), options));
+    const { pieces, size } = hdf5File(await runStepsAsync(caller, compress(tree, shelf), options), shelf);
     let done = 0;
     for (const piece of pieces) {
       yield piece;

@@ -8,10 +8,9 @@
 import { type AsyncSteps, countsOf } from "../../core/index.js";
 import { logChoose, poissonDensity } from "../../distributions/index.js";
 import { addTo } from "../passes/pass.js";
-import { GROUP_SUMS } from "../passes/sums.js";
-import { inParts } from "../progress.js";
+import { type Grouping, type GroupSums, SAMPLE_SUMS } from "../passes/sums.js";
+import type { Sample } from "../samples.js";
 import type { Context } from "../step.js";
-import { keepRows, samplesIn } from "../view.js";
 
 /** The counts of some cells. A cell's depth is its total. */
 interface Stratum {
@@ -36,21 +35,15 @@ export async function* tallyClusters(
   groups: number,
   genes: number[],
 ): AsyncSteps<Tally[]> {
-  const view = context.view();
   const tallies = Array.from({ length: groups }, (): Tally => new Map());
-  yield* inParts("tally", samplesIn(view), async function* ({ code, rows }) {
-    const groupOfCell = rows.map((row) => labels[row]);
-    const found = yield* context.pass(
-      GROUP_SUMS,
-      { groupOfCell, groups, genes, withSquares: true },
-      keepRows(view, rows),
-    );
-    for (const [group, cells] of countsOf(groupOfCell, groups).entries()) {
+  const labelsOf = ({ rows }: Sample): Int32Array => rows.map((row) => labels[row]);
+  function take(found: GroupSums, sample: Sample): void {
+    for (const [group, cells] of countsOf(labelsOf(sample), groups).entries()) {
       if (found.depths[group] === 0) continue;
       const [sums, squares] = [found.sums, found.squares].map((table) =>
         table.slice(group * genes.length, (group + 1) * genes.length),
       );
-      tallies[group].set(code, {
+      tallies[group].set(sample.code, {
         cells,
         sums,
         squares,
@@ -58,7 +51,14 @@ export async function* tallyClusters(
         squaredDepth: found.squaredDepths[group],
       });
     }
+  }
+  const groupingOf = (sample: Sample): Grouping => ({
+    groupOfCell: labelsOf(sample),
+    groups,
+    genes,
+    withSquares: true,
   });
+  yield* context.eachSample(SAMPLE_SUMS, context.view(), groupingOf, take);
   return tallies;
 }
 

@@ -25,7 +25,7 @@ export interface Adjustment extends Adjusting {
 const LEAST_RESIDUAL_SHARE = 1e-12;
 
 /** Each gene's sum of squares, and Xᵀ Q. */
-const REGRESSION: Pass<{ genes: number[]; basis: Matrix }, { squares: Float64Array; crossed: Float64Array }> = {
+export const REGRESSION: Pass<{ genes: number[]; basis: Matrix }, { squares: Float64Array; crossed: Float64Array }> = {
   name: "regression",
   *map(scope, shard, { genes, basis }) {
     const [squares, crossed] = [new Float64Array(genes.length), new Float64Array(genes.length * basis.cols)];

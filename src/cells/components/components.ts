@@ -24,7 +24,7 @@ import {
 import { BATCH_CELLS, bytesForBatches } from "../passes/blocks.js";
 import type { Context } from "../step.js";
 import { type Adjusting, fitAdjustment } from "./adjust.js";
-import { COVARIANCE, type Projection, SCATTER_PRODUCT, SCORES, triangleBefore } from "./passes.js";
+import { COVARIANCE, type Projection, SCATTER_PRODUCT, triangleBefore } from "./passes.js";
 
 /** Their scatter matrix takes 275 MiB. With more genes, each product with it is a pass over the cells instead. */
 const MOST_GENES_TO_ACCUMULATE = 6000;
@@ -33,8 +33,8 @@ const MOST_GENES_TO_ACCUMULATE = 6000;
 const LEAST_SHARE_LEFT = 1e-12;
 
 interface Components {
-  scores: Matrix;
-  rotation: Matrix;
+  /** Its weights are the rotation. */
+  projection: Projection;
   variance: Float64Array;
   varianceExplained: Float64Array;
 }
@@ -80,7 +80,6 @@ export async function* principalComponents(
   const { values, rotation } = yield* withProducts
     ? leadingAxes(caller, rank, (scope) => centeredScatter(scope, products, means, cells, regression))
     : streamedAxes(context, rank, centered, regression);
-  const { scores } = yield* context.pass(SCORES, { ...centered, weights: rotation, cells });
 
   const squared = ({ data }: Matrix): number => dotOf(data, data);
   const gained = regression ? squared(regression.leftover) - squared(regression.crossed) : 0;
@@ -93,8 +92,7 @@ export async function* principalComponents(
   // Rounding can leave a component that has no variance with a little less.
   const spreads = values.map((value) => Math.max(value, 0));
   return {
-    scores: { rows: cells, cols: rank, data: scores },
-    rotation,
+    projection: { ...centered, weights: rotation },
     variance: spreads.map((value) => value / (cells - 1)),
     varianceExplained: spreads.map((value) => value / total),
   };

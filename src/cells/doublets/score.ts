@@ -4,6 +4,7 @@
 // single-cell sequencing data using scDblFinder".
 import {
   type AsyncSteps,
+  createRng,
   indicesBelow,
   type Matrix,
   pickRows,
@@ -13,11 +14,10 @@ import {
 } from "../../core/index.js";
 import { meanOf, medianOf, orderOf, quantilesOf, sdOf } from "../../describe/index.js";
 import { nearestAmongSteps } from "../../explore/index.js";
-import { joined } from "../passes/pass.js";
+import { joined, type Passes, type SampleWork } from "../passes/pass.js";
 import { asPart } from "../progress.js";
 import { someRows } from "../some-rows.js";
-import type { Context } from "../step.js";
-import type { View } from "../view.js";
+import type { Cells } from "../view.js";
 import { callDoublets } from "./call.js";
 import { placeDoublets } from "./space.js";
 import { canBeTold, squaredDistances } from "./unlike.js";
@@ -54,19 +54,30 @@ export interface Scored {
   rows: Int32Array;
 }
 
-/** Scores the cells of one sample, whose total counts are `depths`. */
-export async function* scoreDoublets(
-  context: Context,
-  view: View,
+/** Fewer cells do not show what the types are. */
+export const LEAST_SCORED_CELLS = 100;
+
+/** `depths` are the cells' total counts. */
+export const SCORE_DOUBLETS: SampleWork<{ depths: Float64Array; seed: number; rate?: number }, Scored | undefined> = {
+  name: "samples",
+  async *run(passes, view, { depths, seed, rate }) {
+    if (view.cells < LEAST_SCORED_CELLS) return undefined;
+    return yield* scoreDoublets(passes, view, depths, createRng(seed), rate);
+  },
+};
+
+async function* scoreDoublets(
+  passes: Passes,
+  view: Cells,
   depths: Float64Array,
   rng: Rng,
   rate?: number,
 ): AsyncSteps<Scored | undefined> {
-  const { caller } = context;
+  const { caller } = passes;
   const parents = someRows(rng, view.cells, MOST_PARENTS);
   const count = Math.max(LEAST_PAIRS, Math.min(2 * parents.length, MOST_PARENTS));
   const places = Int32Array.from({ length: 2 * count }, () => randomIndex(rng, parents.length));
-  const space = yield* placeDoublets(context, view, depths, { parents, pairs: places }, rng);
+  const space = yield* placeDoublets(passes, view, depths, { parents, pairs: places }, rng);
   if (!space) return undefined;
 
   const { cells } = space;

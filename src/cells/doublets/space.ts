@@ -8,10 +8,9 @@ import { centeredScatter, leadingAxes } from "../components/components.js";
 import { COVARIANCE, SCORES, triangleBefore } from "../components/passes.js";
 import { expressionBlocks } from "../passes/expression.js";
 import { MOMENTS, spreadsOf } from "../passes/moments.js";
-import type { Pass } from "../passes/pass.js";
+import type { Pass, Passes } from "../passes/pass.js";
 import { someRows } from "../some-rows.js";
-import type { Context } from "../step.js";
-import { keepRows, type View } from "../view.js";
+import { type Cells, keepRows } from "../view.js";
 
 const GENES = 1000;
 const COMPONENTS = 20;
@@ -30,7 +29,7 @@ export interface Space {
 }
 
 /** The counts of some genes, a batch of cells at a time. */
-const COUNTS: Pass<number[], SparseMatrix[]> = {
+export const COUNTS: Pass<number[], SparseMatrix[]> = {
   name: "counts",
   *map(scope, shard, genes) {
     const batches: SparseMatrix[] = [];
@@ -53,8 +52,8 @@ export interface Simulation {
 
 /** `depths` are the cells' total counts. It gives nothing where the cells are too much alike to have components. */
 export async function* placeDoublets(
-  context: Context,
-  sample: View,
+  passes: Passes,
+  sample: Cells,
   depths: Float64Array,
   { parents, pairs }: Simulation,
   rng: Rng,
@@ -62,26 +61,24 @@ export async function* placeDoublets(
   // A depth counts every gene. Scaling to more than the usual one would make a single count look like many.
   const view = { ...sample, keptGenes: sample.keptGenes.map(() => 1), targetSum: medianOf(depths) };
   const fitted = keepRows(view, someRows(rng, view.cells, CELLS_FOR_AXES));
-  const genes = yield* tellingGenes(context, fitted);
+  const genes = yield* tellingGenes(passes, fitted);
   if (genes.length < COMPONENTS || view.targetSum === 0) return undefined;
-  const { means, weights } = yield* axesOf(context, fitted, genes);
-  const { scores } = yield* context.pass(SCORES, { genes, means, weights, cells: view.cells }, view);
+  const { means, weights } = yield* axesOf(passes, fitted, genes);
+  const { scores } = yield* passes.pass(SCORES, { genes, means, weights, cells: view.cells }, view);
 
-  const batches = yield* context.pass(COUNTS, genes, keepRows(view, parents));
+  const batches = yield* passes.pass(COUNTS, genes, keepRows(view, parents));
   const ofParents = pickNumbers(depths, parents);
   const scales = Float64Array.from(
     { length: pairs.length / 2 },
     (_, pair) => view.targetSum / Math.max(ofParents[pairs[2 * pair]] + ofParents[pairs[2 * pair + 1]], 1),
   );
-  const doublets = withScope(context.caller, (scope) =>
-    projectPairs(scope, batches, pairs, scales, { means, weights }),
-  );
+  const doublets = withScope(passes.caller, (scope) => projectPairs(scope, batches, pairs, scales, { means, weights }));
   return { cells: { rows: view.cells, cols: COMPONENTS, data: scores }, doublets };
 }
 
 /** The genes that vary the most beyond what is usual for their mean. */
-async function* tellingGenes(context: Context, view: View): AsyncSteps<number[]> {
-  const moments = yield* context.pass(MOMENTS, undefined, view);
+async function* tellingGenes(passes: Passes, view: Cells): AsyncSteps<number[]> {
+  const moments = yield* passes.pass(MOMENTS, undefined, view);
   const { means, variances } = spreadsOf([{ cells: view.cells, moments }]);
   // A gene that only a cell or two have varies widely, and tells nothing of the others.
   const isCommon = (gene: number): boolean => moments[2 * gene] ** 2 > 2 * moments[2 * gene + 1];
@@ -97,15 +94,15 @@ interface Axes {
 }
 
 /** Each gene is divided by the root of its deviation, so that weak markers count, and noise does not take over. */
-async function* axesOf(context: Context, view: View, genes: number[]): AsyncSteps<Axes> {
-  const { sums, products } = yield* context.pass(COVARIANCE, { genes, withProducts: true }, view);
+async function* axesOf(passes: Passes, view: Cells, genes: number[]): AsyncSteps<Axes> {
+  const { sums, products } = yield* passes.pass(COVARIANCE, { genes, withProducts: true }, view);
   const means = sums.map((sum) => sum / view.cells);
   const scales = means.map((mean, gene) => (products[triangleBefore(gene + 1) - 1] / view.cells - mean ** 2) ** -0.25);
   for (let row = 0, at = 0; row < genes.length; row++) {
     for (let col = 0; col <= row; col++) products[at++] *= scales[row] * scales[col];
   }
   const center = { rows: 1, cols: genes.length, data: means.map((mean, gene) => mean * scales[gene]) };
-  const { rotation } = yield* leadingAxes(context.caller, COMPONENTS, (scope) =>
+  const { rotation } = yield* leadingAxes(passes.caller, COMPONENTS, (scope) =>
     centeredScatter(scope, products, center, view.cells),
   );
   const data = rotation.data.map((weight, at) => weight * scales[Math.floor(at / COMPONENTS)]);

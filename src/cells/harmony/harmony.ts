@@ -26,7 +26,7 @@ const MOST_CLUSTERS = 100;
 const CELLS_PER_CLUSTER = 30;
 
 /** Two over the paper's σ of 0.1. */
-const SHARPNESS = 20;
+export const SHARPNESS = 20;
 
 const ROUNDS = 10;
 
@@ -46,12 +46,23 @@ interface Batch {
   homes: Span<Int32Array>;
 }
 
-/** The points, with the differences between the `samples` taken out. Each sample lists its rows. */
+/** What a round did to every cell. The tables have a row for each sample. */
+export interface HarmonyRound {
+  centers: Matrix;
+  /** How many cells each cluster had, before any were drawn to it. */
+  plain: Matrix;
+  bonuses: Float64Array;
+  /** A row for each sample and cluster. */
+  offsets: Matrix;
+}
+
+/** The points, with the differences between the `samples` taken out. Each sample lists its rows. It adds to any `rounds`. */
 export function harmonySteps(
   caller: string,
   points: Matrix,
   samples: Int32Array[],
   { diversity, seed }: { diversity: number; seed: number },
+  rounds?: HarmonyRound[],
 ): Steps<Matrix> {
   const { rows, cols } = points;
   return withScopeSteps(caller, function* (scope) {
@@ -87,9 +98,12 @@ export function harmonySteps(
       toDirections(scope, centers);
       gemm(scope, corrected, centers.transposed, weights);
       yield { step: "harmony", done: round + 0.4, total: ROUNDS };
-      const observed = weigh(scope, batches, bonuses, diversity);
+      const { plain, observed } = weigh(scope, batches, bonuses, diversity);
       yield { step: "harmony", done: round + 0.6, total: ROUNDS };
-      scope.nested((temporary) => correct(temporary, batches, observed));
+      scope.nested((temporary) => {
+        const offsets = correct(temporary, batches, observed);
+        rounds?.push({ centers: centers.download(), plain, bonuses: bonuses.slice(), offsets: offsets.download() });
+      });
       yield { step: "harmony", done: round + 1, total: ROUNDS };
     }
 
@@ -105,11 +119,11 @@ function moveRows(order: Int32Array, cols: number, move: (from: number, to: numb
   for (let place = 0; place < order.length; place++) move(order[place] * cols, place * cols);
 }
 
-function planFor({ rows, cols }: Shape, workPerEntry: number): Plan {
+export function planFor({ rows, cols }: Shape, workPerEntry: number): Plan {
   return { items: rows, grain: Math.ceil(rows / TASKS_PER_BATCH), work: workPerEntry * rows * cols };
 }
 
-function toDirections(scope: Scope, points: DenseView): void {
+export function toDirections(scope: Scope, points: DenseView): void {
   scope.parallel(kernels.toDirections, { points }, planFor(points, 3));
 }
 
@@ -124,8 +138,13 @@ function* firstCenters(scope: Scope, directions: DenseView, seed: number): Steps
   return uploadDense(scope, centers);
 }
 
-/** Turns the cosines into weights, and updates the bonuses. Gives how many cells each sample then has in each cluster. */
-function weigh(scope: Scope, batches: Batch[], bonuses: Float64Array, diversity: number): Matrix {
+/** Turns the cosines into weights, and updates the bonuses. Gives how many cells each sample has in each cluster, before and after. */
+function weigh(
+  scope: Scope,
+  batches: Batch[],
+  bonuses: Float64Array,
+  diversity: number,
+): { plain: Matrix; observed: Matrix } {
   const clusters = batches[0].weights.cols;
   const ofSample = (table: Float64Array, sample: number): Float64Array =>
     table.subarray(sample * clusters, (sample + 1) * clusters);
@@ -157,11 +176,11 @@ function weigh(scope: Scope, batches: Batch[], bonuses: Float64Array, diversity:
   );
   const steps = bonusSteps(drawn, bonuses, diversity);
   for (const [at, factor] of steps.entries()) bonuses[at] *= factor;
-  return reweigh((sample) => ofSample(steps, sample));
+  return { plain, observed: reweigh((sample) => ofSample(steps, sample)) };
 }
 
 /** Each round corrects the original points afresh, so that errors do not add up. */
-function correct(scope: Scope, batches: Batch[], observed: Matrix): void {
+function correct(scope: Scope, batches: Batch[], observed: Matrix): DenseView {
   const clusters = observed.cols;
   const offsets = allocateDense(scope, batches.length * clusters, batches[0].original.cols);
   const ofSample = (sample: number): DenseView => offsets.block(sample * clusters, 0, clusters);
@@ -173,4 +192,5 @@ function correct(scope: Scope, batches: Batch[], observed: Matrix): void {
     copyDense(scope, original, corrected);
     gemm(scope, weights, ofSample(sample), corrected, { alpha: -1, accumulate: true });
   }
+  return offsets;
 }

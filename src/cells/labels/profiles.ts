@@ -49,7 +49,7 @@ export async function* profilesOf(context: Context, column: string): AsyncSteps<
     throw new EigengeneError("degenerate-data", caller, problem, ["use one with several types"]);
   }
   const { geneNames, geneIds, sharedGenes } = context.view();
-  const genes = sharedGenes ? keptIndices(sharedGenes) : [...geneNames.keys()];
+  const genes = sharedGenes ? [...keptIndices(sharedGenes)] : [...geneNames.keys()];
   return {
     kind: "cellProfiles",
     labels: groups.levels,

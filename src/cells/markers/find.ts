@@ -76,11 +76,11 @@ export async function* findMarkers(
   design: Design,
 ): AsyncSteps<{ result: CellMarkers; diagnostics: Diagnostic[] }> {
   const { keptGenes, geneNames, cells } = groups.view;
-  const tested = Int32Array.from(keptIndices(keptGenes));
+  const tested = keptIndices(keptGenes);
   const { apart, ...comparison } =
     design === "withinSamples"
       ? yield* compareWithinSamples(context, groups)
-      : { ...comparePooled(yield* rankGenes(context, groups), groups), apart: [] };
+      : { ...comparePooled(yield* rankGenes(context, groups.view, groups), groups), apart: [] };
   const lists: Marker[][] = [];
   for (const group of groups.names.keys()) {
     const ofReplicates = typeof design === "string" ? undefined : yield* testReplicates(context, groups, design, group);

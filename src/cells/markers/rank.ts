@@ -4,11 +4,11 @@ import { HISTOGRAMS_LENGTH, TASKS_PER_BATCH } from "#generated/kernels";
 import type { AsyncSteps } from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
 import { bytesForBatches, dealt, sumOverTasks, visitBlocks } from "../passes/blocks.js";
-import { joined, ofShard, type Shuffle } from "../passes/pass.js";
+import { joined, ofShard, type Passes, type SampleWork, type Shuffle } from "../passes/pass.js";
 import { type SizedStripe, stripesOf } from "../passes/stripes.js";
 import { SURVEY } from "../passes/survey.js";
 import { asPart } from "../progress.js";
-import type { Context } from "../step.js";
+import type { Cells } from "../view.js";
 import type { Groups } from "./groups.js";
 
 /** Genes × groups. */
@@ -55,12 +55,12 @@ const BYTES_PER_CELL = 21;
 /** Sorting and ranking take about this many operations for each entry. */
 const WORK_PER_ENTRY = 20;
 
-interface RankedCells extends Pick<Groups, "groupOfCell" | "size"> {
+interface RankedCells extends Grouped {
   /** What normalises each cell. */
   scales: Float64Array;
 }
 
-const RANKS: Shuffle<RankedCells, RankedStripe, StripeTallies> = {
+export const RANKS: Shuffle<RankedCells, RankedStripe, StripeTallies> = {
   name: "ranks",
   *reduce(scope, pieces, { firstGene, endGene, starts, places }, { scales, groupOfCell, size }) {
     const [width, groups, cells] = [endGene - firstGene, size.length, scales.length];
@@ -109,16 +109,20 @@ const RANKS: Shuffle<RankedCells, RankedStripe, StripeTallies> = {
   },
 };
 
-export async function* rankGenes(context: Context, { view, groupOfCell, size }: Groups): AsyncSteps<Tallies> {
-  const { cells, geneNames } = view;
+export type Grouped = Pick<Groups, "groupOfCell" | "size">;
+
+export const SAMPLE_RANKS: SampleWork<Grouped, Tallies> = { name: "samples", run: rankGenes };
+
+export async function* rankGenes(passes: Passes, view: Cells, { groupOfCell, size }: Grouped): AsyncSteps<Tallies> {
+  const { cells, keptGenes } = view;
   const room = Math.max(Math.min(STRIPE_ENTRIES_PER_CELL * cells, MOST_STRIPE_ENTRIES), LEAST_STRIPE_ENTRIES, cells);
   const bytesPerGene = TALLY_BYTES * size.length + PLAN_BYTES_PER_GENE;
-  const bytes = bytesPerGene * geneNames.length + BYTES_PER_CELL * cells + Float64Array.BYTES_PER_ELEMENT * room;
-  withScope(context.caller, (scope) => scope.require(bytes + bytesForBatches(view)));
+  const bytes = bytesPerGene * keptGenes.length + BYTES_PER_CELL * cells + Float64Array.BYTES_PER_ELEMENT * room;
+  withScope(passes.caller, (scope) => scope.require(bytes + bytesForBatches(view)));
 
-  const survey = yield* context.pass(SURVEY, undefined, view);
+  const survey = yield* passes.pass(SURVEY, undefined, view);
   const parameters = { scales: joined(Float64Array, survey.scales), groupOfCell, size };
-  const parts = yield* context.shuffle(RANKS, planStripes(survey.detections, room), parameters, view);
+  const parts = yield* passes.shuffle(RANKS, planStripes(survey.detections, room), parameters, view);
   const all = <Name extends keyof StripeTallies>(name: Name): StripeTallies[Name][] => parts.map((part) => part[name]);
   const sums = joined(Float64Array, all("sums"));
   const expressing = joined(Int32Array, all("expressing"));

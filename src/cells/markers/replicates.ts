@@ -18,7 +18,8 @@ import { readSampleDesign } from "../questions/design.js";
 import { oneGroup } from "../questions/groups.js";
 import { comparePseudobulks } from "../questions/pseudobulk.js";
 import type { Context } from "../step.js";
-import { keptIndices, sampleCodes } from "../view.js";
+import { sampleCodes } from "../samples.js";
+import { keptGenesOf, keptIndices } from "../view.js";
 import type { Groups } from "./groups.js";
 
 /** How the title of a column that names replicates ends. `library_size` and `donor_sex` only describe them. */
@@ -99,7 +100,7 @@ export async function* testReplicates(
   const { table } = yield* comparePseudobulks(ofReplicates, design, oneGroup(ofReplicates), 1);
 
   const rowOf = new Map(table.feature.map((name, row) => [name, row]));
-  const genes = keptIndices(view.keptGenes);
+  const genes = keptGenesOf(view);
   const tests = { scores: new Float64Array(genes.length), logPAdj: new Float64Array(genes.length) };
   for (const [at, gene] of genes.entries()) {
     const row = rowOf.get(view.geneNames[gene]);

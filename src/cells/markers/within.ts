@@ -2,12 +2,11 @@
 // of each sample, and the comparisons are averaged. So a gene that differs between samples marks no group that is common in one.
 import { type AsyncSteps, countsOf } from "../../core/index.js";
 import { addTo } from "../passes/pass.js";
-import { inParts } from "../progress.js";
+import type { Sample } from "../samples.js";
 import type { Context } from "../step.js";
-import { keepRows, samplesIn } from "../view.js";
 import { type Comparison, comparePooled, log2FoldOf, sharesIn } from "./effect.js";
 import type { Groups } from "./groups.js";
-import { rankGenes, type Tallies } from "./rank.js";
+import { type Grouped, rankGenes, SAMPLE_RANKS, type Tallies } from "./rank.js";
 
 /** A group that has so little of its weight within samples is as good as a sample by itself. */
 const LEAST_OVERLAP = 0.1;
@@ -44,11 +43,12 @@ export async function* compareWithinSamples(
     weights: new Float64Array(count),
   };
   const totals = { sums: table(), expressing: table(), totalExpressing: new Float64Array(genes) };
-  yield* inParts("samples", samplesIn(view), async function* ({ rows }) {
+  function groupsIn({ rows }: Sample): Grouped {
     const labels = rows.map((row) => groupOfCell[row]);
-    const sample = { names, view: keepRows(view, rows), groupOfCell: labels, size: countsOf(labels, count) };
-    const tallies = yield* rankGenes(context, sample);
-    addSample(all, tallies, sample);
+    return { groupOfCell: labels, size: countsOf(labels, count) };
+  }
+  yield* context.eachSample(SAMPLE_RANKS, view, groupsIn, (tallies, sample) => {
+    addSample(all, tallies, groupsIn(sample));
     addTo(totals.sums, tallies.sums);
     addTo(totals.expressing, tallies.expressing);
     addTo(totals.totalExpressing, tallies.totalExpressing);
@@ -56,7 +56,7 @@ export async function* compareWithinSamples(
 
   const isApart = (group: number): boolean => all.weights[group] < LEAST_OVERLAP * weightOf(size[group], view.cells);
   const apart = names.filter((_, group) => isApart(group));
-  const pooled = apart.length > 0 ? comparePooled(yield* rankGenes(context, groups), groups) : undefined;
+  const pooled = apart.length > 0 ? comparePooled(yield* rankGenes(context, view, groups), groups) : undefined;
   return {
     ...totals,
     apart,
@@ -74,11 +74,8 @@ export async function* compareWithinSamples(
   };
 }
 
-function addSample(
-  all: Sums,
-  { rankSums, squares, sums, totalSums }: Tallies,
-  { size, view: { cells } }: Groups,
-): void {
+function addSample(all: Sums, { rankSums, squares, sums, totalSums }: Tallies, { size, groupOfCell }: Grouped): void {
+  const cells = groupOfCell.length;
   for (const [group, own] of size.entries()) {
     const weight = weightOf(own, cells);
     if (weight === 0) continue;

@@ -1,9 +1,9 @@
 // All of a data set's kept cells and genes, for a command that writes them in a form of its own.
 import type { Matrix, Supervision } from "../../core/index.js";
-import type { Columns } from "../../io/index.js";
+import { type Columns, listNames } from "../../io/index.js";
 import { type GeneListener, visitGenes } from "../passes/by-gene.js";
 import { type Phases, runPhases } from "../progress.js";
-import { keptIndices } from "../view.js";
+import { keptGenesOf, keptNames } from "../view.js";
 import { needCells, type Session, SESSIONS } from "./session.js";
 
 export interface KeptCells {
@@ -23,9 +23,9 @@ export async function keptCellsOf(caller: string, dataSet: object, supervision: 
   const session = SESSIONS.get(dataSet) as Session;
   const study = await session.queue.add(caller, supervision, (turn) => needCells(session, caller, turn));
   const { view } = study;
-  const genes = keptIndices(view.keptGenes);
+  const genes = keptGenesOf(view);
   return {
-    cellNames: keptIndices(view.keptCells).map((cell) => view.cellNames[cell]),
+    cellNames: listNames(keptNames(view)),
     columns: study.columns(),
     embeddings: study.selection().embeddings,
     geneNames: genes.map((gene) => view.geneNames[gene]),

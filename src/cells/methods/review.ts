@@ -1,10 +1,9 @@
 import { readOptions, type Supervision, SUPERVISION_OPTIONS } from "../../core/index.js";
 import { type Columns, pickAnnotations } from "../../io/index.js";
 import { type SampleQualityTable, sampleQualityTable } from "../quality/by-sample.js";
-import type { FilterResult } from "../quality/result.js";
 import { type CellTable, cellTable } from "../questions/table.js";
-import { verdictsOf } from "../verdicts.js";
-import { samplesIn } from "../view.js";
+import { type Filtered, verdictsOf } from "../verdicts.js";
+import { samplesIn } from "../samples.js";
 import type { Session } from "./session.js";
 
 /** Its notes and warnings are the verdicts. */
@@ -20,7 +19,7 @@ export function reviewMethod({ queue, runner }: Session): (options?: Supervision
     queue.add(CALLER, readOptions(CALLER, options, SUPERVISION_OPTIONS), async (supervision) => {
       await runner.need(CALLER, "filter", supervision);
       const { study } = runner;
-      const table = sampleQualityTable(study.resultOf("filter") as FilterResult);
+      const table = sampleQualityTable(study.resultOf("filter") as Filtered);
       const firstCells = samplesIn(study.view).map(({ rows }) => rows[0]);
       const design = structuredClone(pickAnnotations(study.sampleColumns(), firstCells));
       return { ...cellTable(table, verdictsOf(CALLER, study)), design };

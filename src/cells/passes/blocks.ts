@@ -3,7 +3,7 @@ import { CELL_TABLE_LENGTH, TASKS_PER_BATCH } from "#generated/kernels";
 import type { Progress } from "../../core/index.js";
 import { allocateDense, type DenseView, type Plan, type Scope, type Span } from "../../engine/index.js";
 import type { BlockView } from "../../io/index.js";
-import type { View } from "../view.js";
+import type { Cells } from "../view.js";
 import type { Shard, ShardBlock } from "./pass.js";
 
 /** A batch, joined into one block in the engine's memory: the fields that every job starts with, and how to share it out. */
@@ -70,9 +70,16 @@ export function largestBatch(shard: Shard): { bytes: number; cells: number } {
 }
 
 /** About the memory that a pass over a view takes for its batches. */
-export function bytesForBatches({ parts }: View): number {
+export function bytesForBatches({ parts }: Cells): number {
   const bytes = parts.flatMap(({ blocks }) => blocks).reduce((sum, { code }) => sum + code.length, 0);
   return ROOM_PER_BYTE * Math.min(bytes, BATCH_BYTES);
+}
+
+function startsOf({ starts, rows }: ShardBlock): Int32Array {
+  if (starts instanceof Int32Array) return starts;
+  const read = new Int32Array(rows.length + 1);
+  starts.readInto(new Uint8Array(read.buffer));
+  return read;
 }
 
 function uploadBatch(scope: Scope, batch: ShardBlock[]): { block: BlockView; rows: Span<Int32Array> } {
@@ -82,9 +89,9 @@ function uploadBatch(scope: Scope, batch: ShardBlock[]): { block: BlockView; row
   const starts = block.starts.view;
   let [top, at] = [0, 0];
   for (const stored of batch) {
-    if (stored.code instanceof Uint8Array) block.code.view.set(stored.code, at);
-    else stored.code.readInto(block.code.view.subarray(at));
-    for (let cell = 0; cell <= stored.rows.length; cell++) starts[top + cell] = at + stored.starts[cell];
+    stored.code.readInto(block.code.view.subarray(at));
+    const own = startsOf(stored);
+    for (let cell = 0; cell <= stored.rows.length; cell++) starts[top + cell] = at + own[cell];
     rows.view.set(stored.rows, top);
     top += stored.rows.length;
     at += stored.code.length;

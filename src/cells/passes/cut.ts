@@ -3,19 +3,15 @@ import * as kernels from "#generated/kernels";
 import { CUT_GROWTH } from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import type { Scope } from "../../engine/index.js";
+import type { Shelf } from "../../io/index.js";
 import { largestBatch, visitBlocks } from "./blocks.js";
-import type { Shard, ShardBlock, Stripe } from "./pass.js";
+import type { Shard, Stripe } from "./pass.js";
 
 /**
  * Cuts a shard into a piece for each stripe, which has a block for each batch of the shard.
- * `keep` copies a block's code, from the engine's memory to where it is to wait.
+ * The pieces wait on the `shelf`.
  */
-export function* cutShard(
-  scope: Scope,
-  shard: Shard,
-  stripes: Stripe[],
-  keep: (code: Uint8Array) => ShardBlock["code"],
-): Steps<Shard[]> {
+export function* cutShard(scope: Scope, shard: Shard, stripes: Stripe[], shelf: Pick<Shelf, "put">): Steps<Shard[]> {
   const pieces = stripes.map((): Shard => ({ ...shard, geneOfColumn: undefined, blocks: [] }));
   const largest = largestBatch(shard);
   const room = CUT_GROWTH * largest.bytes;
@@ -35,8 +31,9 @@ export function* cutShard(
     const rows = job.rows.download();
     for (const [stripe, { blocks }] of pieces.entries()) {
       const starts = shared.starts.view.subarray(stripe * (cells + 1)).subarray(0, cells + 1);
-      const code = keep(shared.code.view.subarray(starts[0], starts[cells]));
-      blocks.push({ starts: starts.map((start) => start - starts[0]), code, rows });
+      const code = shelf.put(shared.code.view.subarray(starts[0], starts[cells]));
+      const own = starts.map((start) => start - starts[0]);
+      blocks.push({ starts: shelf.put(new Uint8Array(own.buffer)), code, rows });
     }
     yield progress;
   }

@@ -1,12 +1,13 @@
 // Runs passes in this process: one shard after another, each on all the threads.
+import type { AsyncSteps } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
 import { Shelf, type SpillOptions, USUAL_SPILL_BYTES } from "../../io/index.js";
-import { asPart } from "../progress.js";
+import { asAsyncPart, asPart } from "../progress.js";
 import { cutShard } from "./cut.js";
-import { type Executor, type Shard, shardsOf } from "./pass.js";
+import { type Executor, type Passes, passesOf, type SampleJob, type SampleWork, type Shard, shardsOf } from "./pass.js";
 
 export function localExecutor({ spillAfter = USUAL_SPILL_BYTES, spillFolder }: SpillOptions): Executor {
-  return {
+  const executor: Executor = {
     async *run(caller, view, pass, parameters) {
       return yield* withScopeSteps(caller, function* (scope) {
         let merged: ReturnType<typeof pass.merge> | undefined;
@@ -29,9 +30,7 @@ export function localExecutor({ spillAfter = USUAL_SPILL_BYTES, spillFolder }: S
         return yield* withScopeSteps(caller, function* (scope) {
           const cuts: Shard[][] = [];
           for (const shard of shardsOf(view)) {
-            const cutting = scope.nestedSteps((temporary) =>
-              cutShard(temporary, shard, stripes, (code) => shelf.put(code)),
-            );
+            const cutting = scope.nestedSteps((temporary) => cutShard(temporary, shard, stripes, shelf));
             cuts.push(yield* asPart(cutting, "cut", shard.top, shard.cells, view.cells));
           }
           const values = [];
@@ -46,5 +45,22 @@ export function localExecutor({ spillAfter = USUAL_SPILL_BYTES, spillFolder }: S
         await shelf.close();
       }
     },
+
+    each: (caller, work, jobs) => inTurn(passesOf(caller, executor), work, jobs),
   };
+  return executor;
+}
+
+export async function* inTurn<Input, Value>(
+  passes: Passes,
+  work: SampleWork<Input, Value>,
+  jobs: SampleJob<Input, Value>[],
+): AsyncSteps<void> {
+  const total = jobs.reduce((sum, { cells }) => sum + cells, 0);
+  let start = 0;
+  for (const { cells, prepare, take } of jobs) {
+    const { view, input } = prepare();
+    take(yield* asAsyncPart(work.run(passes, view, input), work.name, start, cells, total));
+    start += cells;
+  }
 }

@@ -1,6 +1,6 @@
 import * as kernels from "#generated/kernels";
 import { allocatePartialSums, sumOverTasks, visitBlocks } from "./blocks.js";
-import { addTo, type Pass } from "./pass.js";
+import { addTo, type Pass, type SampleWork } from "./pass.js";
 
 /** For each gene, the sum of its normalised counts and then the sum of their squares. */
 export const MOMENTS: Pass<undefined, Float64Array> = {
@@ -14,6 +14,11 @@ export const MOMENTS: Pass<undefined, Float64Array> = {
     return sumOverTasks(moments.data.view);
   },
   merge: addTo,
+};
+
+export const SAMPLE_MOMENTS: SampleWork<undefined, Float64Array> = {
+  name: "samples",
+  run: (passes, view) => passes.pass(MOMENTS, undefined, view),
 };
 
 /** A variance below this share of the squared mean is the rounding error of the sums. */

@@ -3,11 +3,11 @@
 import type { AsyncSteps, Steps } from "../../core/index.js";
 import type { Scope } from "../../engine/index.js";
 import type { Part, Shelved } from "../../io/index.js";
-import type { View } from "../view.js";
+import type { Cells } from "../view.js";
 
 /** Consecutive blocks of one sample, and all else that it takes to read them. */
 export interface Shard
-  extends Pick<View, "keptGenes" | "logged" | "logBase" | "targetSum">, Pick<Part, "geneOfColumn"> {
+  extends Pick<Cells, "keptGenes" | "logged" | "logBase" | "targetSum">, Pick<Part, "geneOfColumn"> {
   /** The view's row of its first cell, and how many of the view's cells it has. */
   top: number;
   cells: number;
@@ -15,9 +15,9 @@ export interface Shard
 }
 
 export interface ShardBlock {
-  /** As in a `CountBlock`. Code that is to leave this process has to be taken off its shelf. */
-  starts: Int32Array;
-  code: Shelved | Uint8Array;
+  /** As in a `CountBlock`. Those of a piece wait on the shelf, since every cell has a start in every stripe. */
+  starts: Int32Array | Shelved;
+  code: Shelved;
   /** For each of the block's cells, its row in the shard, or -1 if it is not kept. */
   rows: Int32Array;
 }
@@ -45,12 +45,38 @@ export interface Shuffle<Parameters, Part extends Stripe, Value> {
   reduce(scope: Scope, pieces: Shard[], stripe: Part, parameters: Parameters): Steps<Value>;
 }
 
+/** The ways to read counts. */
+export interface Passes {
+  caller: string;
+  pass<Parameters, Value>(pass: Pass<Parameters, Value>, parameters: Parameters, view: Cells): AsyncSteps<Value>;
+  shuffle<Parameters, Part extends Stripe, Value>(
+    shuffle: Shuffle<Parameters, Part, Value>,
+    stripes: Part[],
+    parameters: Parameters,
+    view: Cells,
+  ): AsyncSteps<Value[]>;
+}
+
+/** All that is to be done on one sample, however many passes that takes. Like a pass, it depends on nothing else. */
+export interface SampleWork<Input, Value> {
+  /** The `step` of its progress. */
+  name: string;
+  run(passes: Passes, view: Cells, input: Input): AsyncSteps<Value>;
+}
+
+/** Its input is made only when it is wanted, and its value is taken at once, so that few are in memory together. */
+export interface SampleJob<Input, Value> {
+  cells: number;
+  prepare(): { view: Cells; input: Input };
+  take(value: Value): void;
+}
+
 /** Decides where and when shards are mapped. */
 export interface Executor {
   /** The view has at least one cell. */
   run<Parameters, Value>(
     caller: string,
-    view: View,
+    view: Cells,
     pass: Pass<Parameters, Value>,
     parameters: Parameters,
   ): AsyncSteps<Value>;
@@ -58,11 +84,22 @@ export interface Executor {
   /** Gives a value for each stripe. Together the stripes hold all the genes, in order. */
   shuffle<Parameters, Part extends Stripe, Value>(
     caller: string,
-    view: View,
+    view: Cells,
     shuffle: Shuffle<Parameters, Part, Value>,
     stripes: Part[],
     parameters: Parameters,
   ): AsyncSteps<Value[]>;
+
+  /** The values are taken in the order of the jobs. */
+  each<Input, Value>(caller: string, work: SampleWork<Input, Value>, jobs: SampleJob<Input, Value>[]): AsyncSteps<void>;
+}
+
+export function passesOf(caller: string, executor: Executor): Passes {
+  return {
+    caller,
+    pass: (pass, parameters, view) => executor.run(caller, view, pass, parameters),
+    shuffle: (shuffle, stripes, parameters, view) => executor.shuffle(caller, view, shuffle, stripes, parameters),
+  };
 }
 
 /**
@@ -72,7 +109,7 @@ export interface Executor {
 export const SHARD_CELLS = 2 ** 15;
 
 /** Blocks without a kept cell are in no shard, so millions of empty droplets cost nothing once they are left out. */
-export function shardsOf(view: View): Shard[] {
+export function shardsOf(view: Cells): Shard[] {
   const { keptCells, keptGenes, logged, logBase, targetSum } = view;
   const shards: Shard[] = [];
   let top = 0;

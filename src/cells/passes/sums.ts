@@ -2,7 +2,7 @@ import * as kernels from "#generated/kernels";
 import { allocateDense } from "../../engine/index.js";
 import { dealt, visitBlocks } from "./blocks.js";
 import { columnsOfGenes } from "./expression.js";
-import { addTo, ofShard, type Pass } from "./pass.js";
+import { addTo, ofShard, type Pass, type SampleWork } from "./pass.js";
 
 export interface Grouping {
   /** For each of the view's cells: a number below `groups`, or -1. */
@@ -52,4 +52,9 @@ export const GROUP_SUMS: Pass<Grouping, GroupSums> = {
     depths: addTo(a.depths, b.depths),
     squaredDepths: addTo(a.squaredDepths, b.squaredDepths),
   }),
+};
+
+export const SAMPLE_SUMS: SampleWork<Grouping, GroupSums> = {
+  name: "tally",
+  run: (passes, view, grouping) => passes.pass(GROUP_SUMS, grouping, view),
 };

@@ -1,7 +1,6 @@
 // The quality of each sample, as a table.
-import { sampleQualities } from "../verdicts.js";
+import { type Filtered, sampleQualities } from "../verdicts.js";
 import { codeOf, type Reason } from "./reasons.js";
-import type { FilterResult } from "./result.js";
 
 /** A row for each sample that has a kept cell. The medians are of those cells. */
 export type SampleQualityTable = { sample: string[] } & Record<
@@ -17,7 +16,7 @@ export type SampleQualityTable = { sample: string[] } & Record<
   number[]
 >;
 
-export function sampleQualityTable(filtered: Omit<FilterResult, "kind">): SampleQualityTable {
+export function sampleQualityTable(filtered: Filtered): SampleQualityTable {
   const rows = sampleQualities(filtered);
   const names = filtered.sample?.levels ?? [""];
   const lostAs = (reason: Reason): number[] => rows.map(({ removed }) => removed[codeOf(reason)]);

@@ -4,10 +4,9 @@
 import { type AsyncSteps, indicesBelow } from "../../core/index.js";
 import { medianOf, orderOf, sumOf } from "../../describe/index.js";
 import { expressionBlocks } from "../passes/expression.js";
-import { joined, type Pass } from "../passes/pass.js";
+import { joined, type Pass, type Passes } from "../passes/pass.js";
 import { GROUP_SUMS } from "../passes/sums.js";
-import type { Context } from "../step.js";
-import { keepRows, type View } from "../view.js";
+import { type Cells, keepRows } from "../view.js";
 import { borderOfCells } from "./depths.js";
 
 /** No cell has fewer counts, so a matrix with more such barcodes than cells has not been filtered. */
@@ -31,7 +30,7 @@ const CELLS_COMPARED = 200;
 const MIXTURE_DISTANCE = 0.25;
 
 /** For each barcode, an unbiased estimate of Σ (q − p)² / (p + c), where q are its own shares and p those of the profile. */
-const DISTANCES: Pass<Float64Array, Float64Array[]> = {
+export const DISTANCES: Pass<Float64Array, Float64Array[]> = {
   name: "distances",
   *map(scope, shard, profile) {
     const weights = profile.map(weightOf);
@@ -60,21 +59,15 @@ function weightOf(share: number): number {
   return 1 / (share + LEAST_GENE_SHARE);
 }
 
-/** The barcodes of one sample. `depths` has an entry for each cell of the view. */
-export interface Barcodes {
-  view: View;
-  rows: Int32Array;
-  depths: Float64Array;
-}
-
-/** The rows of the empty droplets, among those that are still `inQuestion`. */
+/** The rows of the empty droplets of one sample, among those that are still `inQuestion`. */
 export async function* findEmpty(
-  context: Context,
-  { view, rows, depths }: Barcodes,
+  passes: Passes,
+  view: Cells,
+  depths: Float64Array,
   inQuestion: (row: number) => boolean,
 ): AsyncSteps<Int32Array> {
   const none = new Int32Array();
-  const counted = rows.filter((row) => depths[row] > 0);
+  const counted = indicesBelow(view.cells).filter((row) => depths[row] > 0);
   if (counted.length < LEAST_DROPLETS) return none;
   const border = borderOfCells(Float64Array.from(counted, (row) => depths[row]));
   const cells = counted.filter((row) => depths[row] >= border.depth);
@@ -84,10 +77,10 @@ export async function* findEmpty(
 
   const isRaw = shallow.filter((row) => depths[row] < NO_CELL_BELOW).length > cells.length;
   if (!isRaw && !border.isInValley) return none;
-  const ambient = yield* profileOf(context, keepRows(view, lowerHalf(shallow, depths)));
-  if (!isRaw && !(yield* isMixture(context, ambient, view, cells))) return none;
+  const ambient = yield* profileOf(passes, keepRows(view, lowerHalf(shallow, depths)));
+  if (!isRaw && !(yield* isMixture(passes, ambient, view, cells))) return none;
 
-  const distances = joined(Float64Array, yield* context.pass(DISTANCES, ambient, keepRows(view, tested)));
+  const distances = joined(Float64Array, yield* passes.pass(DISTANCES, ambient, keepRows(view, tested)));
   const spread = Math.sqrt(2 * sumOf(ambient.map((share) => (share * weightOf(share)) ** 2)));
   return tested.filter((row, at) => distances[at] < DROPLETS_DISTANCE + (STANDARD_ERRORS * spread) / depths[row]);
 }
@@ -101,22 +94,22 @@ function lowerHalf(rows: Int32Array, depths: Float64Array): Int32Array {
 }
 
 /** Each gene's share of the counts of a view's cells. */
-async function* profileOf(context: Context, view: View): AsyncSteps<Float64Array> {
-  const genes = [...view.geneNames.keys()];
-  const { sums } = yield* context.pass(GROUP_SUMS, { groupOfCell: new Int32Array(view.cells), groups: 1, genes }, view);
+async function* profileOf(passes: Passes, view: Cells): AsyncSteps<Float64Array> {
+  const genes = [...view.keptGenes.keys()];
+  const { sums } = yield* passes.pass(GROUP_SUMS, { groupOfCell: new Int32Array(view.cells), groups: 1, genes }, view);
   const total = sumOf(sums);
   return sums.map((sum) => sum / total);
 }
 
 /** In a filtered matrix the shallow barcodes may be of a small type, such as neutrophils. Loose RNA is of all types. */
-async function* isMixture(context: Context, profile: Float64Array, view: View, cells: Int32Array): AsyncSteps<boolean> {
-  const mean = yield* profileOf(context, keepRows(view, cells));
+async function* isMixture(passes: Passes, profile: Float64Array, view: Cells, cells: Int32Array): AsyncSteps<boolean> {
+  const mean = yield* profileOf(passes, keepRows(view, cells));
   const step = Math.ceil(cells.length / CELLS_COMPARED);
   const some = keepRows(
     view,
     cells.filter((_, at) => at % step === 0),
   );
-  const ofCells = medianOf(joined(Float64Array, yield* context.pass(DISTANCES, mean, some)));
+  const ofCells = medianOf(joined(Float64Array, yield* passes.pass(DISTANCES, mean, some)));
   const ofProfile = sumOf(mean.map((share, gene) => (profile[gene] - share) ** 2 * weightOf(share)));
   return ofCells > DROPLETS_DISTANCE && ofProfile < MIXTURE_DISTANCE * ofCells;
 }

@@ -1,12 +1,14 @@
 import type { Factor } from "../../core/index.js";
+import type { Names } from "../../io/index.js";
+import { sampleCodes } from "../samples.js";
 import type { QualityMetrics } from "../steps/quality.js";
-import { sampleCodes, type View } from "../view.js";
+import { keptEntries, keptNames, type View } from "../view.js";
 import { reasonFactor } from "./reasons.js";
 
-export interface FilterResult {
+export interface FilterResult<CellNames = string[]> {
   kind: "cellFilter";
   /** The kept cells, in the order of the source. Every later result has a row or an entry for each. */
-  cellNames: string[];
+  cellNames: CellNames;
   /** The kept genes. */
   geneNames: string[];
   /** The sample of each kept cell, where the source has samples. */
@@ -39,18 +41,17 @@ export function filterResult(
   view: View,
   { qc, mitoGenes, mitoLimits }: Pick<FilterResult, "qc" | "mitoGenes" | "mitoLimits">,
   codes: Int32Array,
-): FilterResult {
+): FilterResult<Names> {
   const { keptCells, keptGenes, samples } = view;
-  const isKept = (_: unknown, cell: number): boolean => keptCells[cell] === 1;
   return {
     kind: "cellFilter",
-    cellNames: view.cellNames.filter(isKept),
+    cellNames: keptNames(view),
     geneNames: view.geneNames.filter((_, gene) => keptGenes[gene]),
     ...(samples && { sample: { ...samples, codes: sampleCodes(view) } }),
     qc: {
-      totalCounts: qc.totalCounts.filter(isKept),
-      genesDetected: qc.genesDetected.filter(isKept),
-      percentMito: qc.percentMito.filter(isKept),
+      totalCounts: keptEntries(qc.totalCounts, view),
+      genesDetected: keptEntries(qc.genesDetected, view),
+      percentMito: keptEntries(qc.percentMito, view),
     },
     mitoGenes,
     mitoLimits,

@@ -1,8 +1,8 @@
 // Gives every barcode its verdict: first by the limits that the user has set, and then by those fitted to each sample.
-import type { AsyncSteps } from "../../core/index.js";
+import { type AsyncSteps, indicesBelow, pickNumbers } from "../../core/index.js";
+import type { SampleWork } from "../passes/pass.js";
 import type { Context } from "../step.js";
 import type { QualityMetrics } from "../steps/quality.js";
-import { samplesIn } from "../view.js";
 import { fitDamageLimits, isDamaged } from "./damage.js";
 import { findEmpty } from "./empty.js";
 import { codeOf, KEPT, type Reason } from "./reasons.js";
@@ -29,31 +29,52 @@ export interface Verdicts {
   mitoLimits: Float64Array;
 }
 
-export async function* screenBarcodes(context: Context, qc: QualityMetrics, limits: Limits): AsyncSteps<Verdicts> {
-  const view = context.view();
-  const { maxPercentMito, dropEmpty } = limits;
-  const codes = qc.genesDetected.map((_, row) => {
-    const reason = reasonByLimits(qc, row, limits);
-    return reason ? codeOf(reason) : KEPT;
-  });
-  const isKept = (row: number): boolean => codes[row] === KEPT;
-  const mitoLimits = new Float64Array(view.samples?.levels.length ?? 1).fill(maxPercentMito ?? 100);
-
-  for (const { code, rows } of samplesIn(view)) {
+export const SCREEN: SampleWork<{ qc: QualityMetrics; limits: Limits }, { codes: Int32Array; mitoLimit: number }> = {
+  name: "screen",
+  async *run(passes, view, { qc, limits }) {
+    const { maxPercentMito, dropEmpty } = limits;
+    const codes = qc.genesDetected.map((_, row) => {
+      const reason = reasonByLimits(qc, row, limits);
+      return reason ? codeOf(reason) : KEPT;
+    });
+    const isKept = (row: number): boolean => codes[row] === KEPT;
     // Normalised values no longer tell a barcode's depth.
     if (dropEmpty && !view.logged) {
-      const empty = yield* findEmpty(context, { view, rows, depths: qc.totalCounts }, isKept);
-      for (const row of empty) codes[row] = codeOf("empty");
+      for (const row of yield* findEmpty(passes, view, qc.totalCounts, isKept)) codes[row] = codeOf("empty");
     }
-    const cells = rows.filter(isKept);
-    if (cells.length === 0 || Number.isNaN(qc.percentMito[cells[0]])) continue;
+    const cells = indicesBelow(view.cells).filter(isKept);
+    const givenLimit = maxPercentMito ?? 100;
+    if (cells.length === 0 || Number.isNaN(qc.percentMito[cells[0]])) return { codes, mitoLimit: givenLimit };
     const fitted =
       maxPercentMito === undefined && cells.length >= LEAST_CELLS_TO_FIT ? fitDamageLimits(qc, cells) : undefined;
-    if (fitted) mitoLimits[code] = Math.min(fitted.percentMito, 100);
     for (const row of cells) {
-      if (fitted ? isDamaged(qc, row, fitted) : qc.percentMito[row] > mitoLimits[code]) codes[row] = codeOf("damaged");
+      if (fitted ? isDamaged(qc, row, fitted) : qc.percentMito[row] > givenLimit) codes[row] = codeOf("damaged");
     }
-  }
+    return { codes, mitoLimit: fitted ? Math.min(fitted.percentMito, 100) : givenLimit };
+  },
+};
+
+export async function* screenBarcodes(context: Context, qc: QualityMetrics, limits: Limits): AsyncSteps<Verdicts> {
+  const view = context.view();
+  const { mask } = limits;
+  const codes = new Int32Array(view.cells);
+  const mitoLimits = new Float64Array(view.samples?.levels.length ?? 1).fill(limits.maxPercentMito ?? 100);
+  yield* context.eachSample(
+    SCREEN,
+    view,
+    ({ rows }) => ({
+      qc: {
+        totalCounts: pickNumbers(qc.totalCounts, rows),
+        genesDetected: rows.map((row) => qc.genesDetected[row]),
+        percentMito: pickNumbers(qc.percentMito, rows),
+      },
+      limits: { ...limits, mask: mask && new Uint8Array(pickNumbers(mask, rows)) },
+    }),
+    (found, { rows, code }) => {
+      rows.forEach((row, at) => (codes[row] = found.codes[at]));
+      mitoLimits[code] = found.mitoLimit;
+    },
+  );
   return { codes, mitoLimits };
 }
 

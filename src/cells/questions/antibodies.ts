@@ -5,7 +5,7 @@ import type { CountSet } from "../../io/index.js";
 import { expressionBlocks } from "../passes/expression.js";
 import { joined, type Pass } from "../passes/pass.js";
 import type { Context } from "../step.js";
-import { keptIndices, type View, viewOf } from "../view.js";
+import { keptGenesOf, keptIndices, type View, viewOf } from "../view.js";
 import { sizesOf } from "./groups.js";
 import { geneLookup } from "./sets.js";
 import type { Levels } from "./summary.js";
@@ -44,7 +44,7 @@ export function findAntibody(caller: string, antibodies: CountSet, name: string)
   const view = viewOf(antibodies, false);
   const found = geneLookup(view)(name);
   if (found >= 0) return found;
-  const names = keptIndices(view.keptGenes).map((antibody) => view.geneNames[antibody]);
+  const names = keptGenesOf(view).map((antibody) => view.geneNames[antibody]);
   const problem = say`no antibody that all samples list has the name or id ${{ name }}.${didYouMean(name, names)} There are ${{ names }}.`;
   throw new EigengeneError("invalid-argument", caller, problem);
 }
@@ -63,7 +63,7 @@ async function* read(
 
 /** Kept cells × all antibodies. */
 export async function* antibodyCounts(context: Context, antibodies: CountSet): AsyncSteps<Matrix> {
-  const all = keptIndices(viewOf(antibodies, false).keptGenes);
+  const all = keptGenesOf(viewOf(antibodies, false));
   const { counts } = yield* read(context, antibodies, all);
   const colNames = all.map((antibody) => antibodies.geneNames[antibody]);
   return { rows: context.view().cells, cols: all.length, data: counts, colNames };

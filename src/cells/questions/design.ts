@@ -13,7 +13,7 @@ import {
 import { type Columns, isConstantWithin, pickAnnotations } from "../../io/index.js";
 import { namesIn, parseFormula, type Question, type QuestionOptions, readQuestion } from "../../models/index.js";
 import type { Context } from "../step.js";
-import { type Sample, sampleCodes, samplesIn } from "../view.js";
+import { type Sample, sampleCodes, samplesIn } from "../samples.js";
 
 export interface SampleDesign {
   formula: string;

@@ -29,7 +29,8 @@ import { joined } from "../passes/pass.js";
 import { GROUP_SUMS } from "../passes/sums.js";
 import { asPart, type Phases } from "../progress.js";
 import type { Context } from "../step.js";
-import { keepRows, keptIndices, type View } from "../view.js";
+import { cellsOfSample } from "../samples.js";
+import { keptGenesOf, keptIndices, type View } from "../view.js";
 import { askOf, type SampleDesign } from "./design.js";
 import { sizesOf } from "./groups.js";
 import { type CellTable, cellTable } from "./table.js";
@@ -91,7 +92,7 @@ export async function* comparePseudobulks(
   requireCounts(caller, view);
   const skipped: Diagnostic[] = [];
   const plans = planGroups(caller, design, groups, minCells, skipped);
-  const genes = keptIndices(view.keptGenes);
+  const genes = keptGenesOf(view);
   const colNames = genes.map((gene) => view.geneNames[gene]);
   const atOnce = Math.ceil(MOST_SUMS / (genes.length * design.samples.length));
 
@@ -101,14 +102,14 @@ export async function* comparePseudobulks(
     const sums = some.map(({ samples }): Matrix => ({ ...zeros(caller, samples.length, genes.length), colNames }));
     // Summing and testing each count for half of a group's progress.
     const total = 2 * plans.length;
-    for (const [sample, { rows }] of design.samples.entries()) {
+    for (const [sample, own] of design.samples.entries()) {
       const places = new Map(some.flatMap(({ code, samples }, at) => (samples.includes(sample) ? [[code, at]] : [])));
-      const groupOfCell = rows.map((row) => places.get(groups.codes[row]) ?? -1);
+      const groupOfCell = own.rows.map((row) => places.get(groups.codes[row]) ?? -1);
       const grouping = { groupOfCell, groups: some.length, genes };
-      const found = yield* context.pass(GROUP_SUMS, grouping, keepRows(view, rows));
+      const found = yield* context.pass(GROUP_SUMS, grouping, cellsOfSample(view, own));
       for (const at of places.values()) {
-        const own = found.sums.subarray(at * genes.length, (at + 1) * genes.length);
-        sums[at].data.set(own, some[at].samples.indexOf(sample) * genes.length);
+        const ofGroup = found.sums.subarray(at * genes.length, (at + 1) * genes.length);
+        sums[at].data.set(ofGroup, some[at].samples.indexOf(sample) * genes.length);
       }
       yield { step: "pseudobulk", done: 2 * first + (some.length * (sample + 1)) / design.samples.length, total };
     }
@@ -180,7 +181,7 @@ function planGroups(
 function withoutZeros(sums: Matrix): Matrix {
   const isCounted = new Uint8Array(sums.cols);
   for (let at = 0; at < sums.data.length; at++) if (sums.data[at] > 0) isCounted[at % sums.cols] = 1;
-  return pickColumns(sums, keptIndices(isCounted));
+  return pickColumns(sums, [...keptIndices(isCounted)]);
 }
 
 function resultOf(

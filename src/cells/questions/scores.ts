@@ -23,7 +23,7 @@ export async function* scoreSets(
   const view = context.view();
   const isUsed = view.keptGenes.slice();
   for (const { genes } of sets) for (const gene of genes) isUsed[gene] = 1;
-  const genes = keptIndices(isUsed);
+  const genes = [...keptIndices(isUsed)];
   const { sums } = yield* context.pass(GROUP_SUMS, { groupOfCell: new Int32Array(view.cells), groups: 1, genes });
   const rowOf = new Map(genes.map((gene, row) => [gene, row]));
   // A gene that the filter left out may be in a set, but is no control. It is among the rarest.

@@ -66,7 +66,7 @@ function areAnnotations(value: unknown, { cells, geneNames }: Extent): value is 
 function checkSource(source: unknown, extent: Extent): void {
   demand(areAnnotations(source, extent), "source");
   const { cellNames, cellData, samples, sampleColumns = [], logBase, diagnostics } = source;
-  demand(areStrings(cellNames) && cellNames.length === extent.cells, "cellNames");
+  demand(cellNames === undefined || (areStrings(cellNames) && cellNames.length === extent.cells), "cellNames");
   const areSamples = isFactor(samples) && samples.codes.length === extent.cells && !samples.codes.includes(-1);
   demand(samples === undefined || (areSamples && new Set(samples.codes).size === samples.levels.length), "samples");
   demand(

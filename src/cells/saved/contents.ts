@@ -3,12 +3,13 @@ import { type Matrix, type Supervision, zeros } from "../../core/index.js";
 import { type Contents, recordArray, type Unstructured } from "../../io/index.js";
 import type { CellMarkers } from "../markers/find.js";
 import { type Phases, runPhases } from "../progress.js";
+import { sketchOf } from "../sketch/analysis.js";
 import type { Graph } from "../step.js";
 import type { CellPca } from "../steps/pca.js";
 import { Study } from "../study.js";
 import { savedAntibodies } from "./antibodies.js";
 import { savedNeighbors } from "./graph.js";
-import { recordOf } from "./record.js";
+import { recordOf, recordOfSketched } from "./record.js";
 
 const GRAPH_PHASES: Phases = { distances: [0, 0.3], affinities: [0.3, 0.7], graph: [0.7, 1] };
 
@@ -16,7 +17,8 @@ const PCA_PARAMETERS = { zero_center: true, use_highly_variable: true, mask_var:
 
 export async function contentsOf(caller: string, study: Study, supervision: Supervision): Promise<Contents> {
   const selection = study.selection();
-  const searched = study.recordOf("neighbors");
+  const sketch = sketchOf(caller, study);
+  const searched = sketch ? undefined : study.recordOf("neighbors");
   const neighbors =
     searched && (await runPhases(caller, "graph", GRAPH_PHASES, savedNeighbors(caller, searched), supervision));
   const records = study.records.map((record) => (neighbors && record === searched ? neighbors.record : record));
@@ -34,7 +36,8 @@ export async function contentsOf(caller: string, study: Study, supervision: Supe
       ...(neighbors && { neighbors: neighborsEntry(neighbors.graph) }),
       ...(markers && { rank_genes_groups: markers }),
     },
-    record: recordOf(new Study({ ...study, source, records })),
+    record: sketch ? recordOfSketched(study, source, selection) : recordOf(new Study({ ...study, source, records })),
+    streamed: sketch?.components,
   };
 }
 

@@ -1,15 +1,26 @@
 // What a file keeps of a study, as plain data. It describes the kept cells and genes, since the file has no others.
-import { type CountSet, pickAnnotations, pickCells } from "../../io/index.js";
+import {
+  type CountSet,
+  listNames,
+  pickAnnotations,
+  pickCells,
+  type Selection,
+  withUsedLevels,
+} from "../../io/index.js";
+import { withNamesListed } from "../listed-names.js";
 import { type CellRecipe, RECIPES, SCREENED, screenedDefaults } from "../recipes.js";
 import type { Given, Named } from "../step.js";
 import { STEP_LIST } from "../steps/index.js";
 import type { StepRecord, Study } from "../study.js";
-import { keptIndices } from "../view.js";
+import { keptGenesOf, keptIndices } from "../view.js";
 
 export type SavedSource = Pick<
   CountSet,
-  "cellNames" | "cellData" | "geneData" | "embeddings" | "samples" | "sampleColumns" | "logBase" | "diagnostics"
->;
+  "cellData" | "geneData" | "embeddings" | "samples" | "sampleColumns" | "logBase" | "diagnostics"
+> & {
+  /** Without them, the names are those of the file. */
+  cellNames?: string[];
+};
 
 export interface SavedStep extends Omit<StepRecord, "view" | "named" | "isRestored"> {
   named: Named;
@@ -32,28 +43,63 @@ export interface SavedStudy {
 }
 
 export function recordOf(study: Study): SavedStudy {
-  const { source, view, defaults } = study;
+  const { source, view } = study;
   const kept = pickCells({ ...source, parts: [] }, keptIndices(view.keptCells));
-  const { cellNames, cellData, embeddings, samples, sampleColumns, logBase, diagnostics = [] } = kept;
-  const geneData = pickAnnotations(source.geneData, keptIndices(view.keptGenes));
+  const { cellData, embeddings, samples, sampleColumns, logBase, diagnostics = [] } = kept;
+  const cellNames = listNames(kept.cellNames);
+  const geneData = pickAnnotations(source.geneData, keptGenesOf(view));
+  return {
+    ...recipeOf(study),
+    source: { cellNames, cellData, geneData, embeddings, samples, sampleColumns, logBase, diagnostics },
+    steps: study.records.map((record) => savedStep(study, record)),
+  };
+}
+
+/** Only the clusters and their markers stand, since no other step could be taken again in one heap. The rest are annotations. */
+export function recordOfSketched(study: Study, source: CountSet, selection: Selection): SavedStudy {
+  const standing = study.records.filter(({ step }) => step === "cluster" || step === "markers");
+  const ofSteps = standing.flatMap(({ named }) => Object.keys(named.cellData ?? {}));
+  const cellData = Object.fromEntries(Object.entries(selection.cellData).filter(([name]) => !ofSteps.includes(name)));
+  const { geneData, embeddings, cells } = selection;
+  const { sampleColumns, logBase, diagnostics = [] } = source;
+  const samples = source.samples && withUsedLevels(source.samples, cells);
+  const ofOthers = study.records.flatMap((record) => (standing.includes(record) ? [] : record.diagnostics));
+  return {
+    ...recipeOf(study),
+    source: {
+      cellData,
+      geneData,
+      embeddings,
+      samples,
+      sampleColumns,
+      logBase,
+      diagnostics: [...diagnostics, ...ofOthers],
+    },
+    steps: standing.map((record) => savedStep(study, record)),
+  };
+}
+
+function recipeOf(study: Study): Omit<SavedStudy, "source" | "steps"> {
+  const { view, defaults } = study;
   const isFiltered = study.recordOf("filter") !== undefined;
   const targetSum = isFiltered ? view.targetSum : ((defaults.targetSum as number | undefined) ?? view.targetSum);
   const wasScreened = Object.entries(screenedDefaults(targetSum)).every(([name, value]) => defaults[name] === value);
   return {
-    source: { cellNames, cellData, geneData, embeddings, samples, sampleColumns, logBase, diagnostics },
     recipe: defaults.recipe as CellRecipe,
     choices: Object.fromEntries(CHOICES.flatMap((name) => (name in defaults ? [[name, defaults[name]]] : []))),
     isScreened: isFiltered || wasScreened,
     logged: view.logged,
     targetSum,
-    steps: study.records.map((record) => savedStep(study, record)),
   };
 }
 
 function savedStep(study: Study, record: StepRecord): SavedStep {
-  const { step, settings, inputs, narrows, revises, diagnostics } = record;
+  const { step, settings, inputs, narrows, diagnostics } = record;
   // No user sees the result of a part, and it is made anew with the step that it serves.
   const isPart = STEP_LIST.some(([name, { partOf }]) => name === step && partOf);
   const named = { ...study.narrowed(record.named, record.view), graphs: record.named.graphs ?? {} };
-  return { step, settings, inputs, result: isPart ? undefined : record.result, named, narrows, revises, diagnostics };
+  const result = isPart ? undefined : withNamesListed(record.result);
+  const revised = Object.entries(record.revises ?? {}).map(([name, earlier]) => [name, withNamesListed(earlier)]);
+  const revises = record.revises && Object.fromEntries(revised);
+  return { step, settings, inputs, result, named, narrows, revises, diagnostics };
 }

@@ -30,7 +30,8 @@ export function restoreStudy(
   } catch (error) {
     return refuseRecord(error);
   }
-  const { cellNames, cellData, geneData, embeddings, samples, sampleColumns, logBase, diagnostics } = saved.source;
+  const { cellData, geneData, embeddings, samples, sampleColumns, logBase, diagnostics } = saved.source;
+  const cellNames = saved.source.cellNames ?? file.cellNames;
   const source: CountSet = {
     ...file,
     ...{ cellNames, samples, sampleColumns, logBase, diagnostics },

@@ -92,8 +92,7 @@ export const CLUSTER = step({
   async *run(context, settings) {
     const method = methodOf(context.caller, settings);
     const outcome = yield* (method === "leiden" ? leiden : kmeans)(context, settings);
-    const { cluster, size } = outcome.result;
-    const column: Factor = { kind: "factor", levels: Array.from(size.keys(), String), codes: cluster };
+    const column = clusterFactor(outcome.result);
     return { ...outcome, used: { ...outcome.used, clusters: method }, cellData: { [method]: column } };
   },
   fields: (clusters) => ({ clusters }),
@@ -164,6 +163,10 @@ function* kmeans(context: Context, { k: given, basis, seed }: Settings): Steps<O
   return { result: toClusters(numberBySize(found.cluster)), used, diagnostics: [...diagnostics, ...found.diagnostics] };
 }
 
-function toClusters(cluster: Int32Array): CellClusters {
+export function clusterFactor({ cluster, size }: CellClusters): Factor {
+  return { kind: "factor", levels: Array.from(size.keys(), String), codes: cluster };
+}
+
+export function toClusters(cluster: Int32Array): CellClusters {
   return { kind: "cellClusters", cluster, size: countsOf(cluster, countOfLabels(cluster)) };
 }

@@ -1,35 +1,22 @@
 // Leaves out the droplets that held two cells. Those can only be of one sample, so each sample is scored by itself.
-import {
-  countOf,
-  createRng,
-  type Diagnostic,
-  EigengeneError,
-  is,
-  leaveOut,
-  note,
-  pickNumbers,
-  say,
-} from "../../core/index.js";
-import { scoreDoublets } from "../doublets/score.js";
-import { inParts } from "../progress.js";
+import { countOf, type Diagnostic, EigengeneError, is, leaveOut, note, pickNumbers, say } from "../../core/index.js";
+import type { Names } from "../../io/index.js";
+import { LEAST_SCORED_CELLS, SCORE_DOUBLETS } from "../doublets/score.js";
 import { codeOf } from "../quality/reasons.js";
 import { filterResult } from "../quality/result.js";
 import { step } from "../step.js";
-import { keepCells, keepRows, keptIndices, samplesIn } from "../view.js";
+import { keepCells, keptEntries, keptIndices } from "../view.js";
 import { FILTER } from "./filter.js";
 import { SEED } from "./shared.js";
 
 /** The lists have an entry for each cell that the filter's limits kept. */
-export interface CellDoublets {
-  cellNames: string[];
+export interface CellDoublets<CellNames = string[]> {
+  cellNames: CellNames;
   /** From 0 to 1. It is missing (NaN) in a sample that could not be scored. */
   score: Float64Array;
   /** 1 for each cell that is taken for a doublet, and so is left out. */
   isDoublet: Uint8Array;
 }
-
-/** Fewer cells do not show what the types are. */
-const LEAST_CELLS = 100;
 
 export const DOUBLETS = step({
   title: "Finding doublets",
@@ -66,31 +53,32 @@ export const DOUBLETS = step({
     const score = new Float64Array(view.cells).fill(NaN);
     const isDoublet = new Uint8Array(view.cells);
     const unscored: string[] = [];
-    yield* inParts("samples", samplesIn(view), async function* ({ name, rows }) {
-      const depths = pickNumbers(filtered.qc.totalCounts, rows);
-      const found =
-        rows.length >= LEAST_CELLS &&
-        (yield* scoreDoublets(context, keepRows(view, rows), depths, createRng(seed), doubletRate));
-      if (!found) return void unscored.push(name);
-      for (const [at, row] of rows.entries()) score[row] = found.scores[at];
-      for (const at of found.rows) isDoublet[rows[at]] = 1;
-    });
+    yield* context.eachSample(
+      SCORE_DOUBLETS,
+      view,
+      ({ rows }) => ({ depths: pickNumbers(filtered.qc.totalCounts, rows), seed, rate: doubletRate }),
+      (found, { name, rows }) => {
+        if (!found) return void unscored.push(name);
+        rows.forEach((row, at) => (score[row] = found.scores[at]));
+        for (const at of found.rows) isDoublet[rows[at]] = 1;
+      },
+    );
 
     const { qc, reason } = filtered.unfiltered;
     const codes = reason.codes.slice();
     const doubletScore = new Float64Array(codes.length).fill(NaN);
-    for (const [row, cell] of keptIndices(view.keptCells).entries()) {
+    keptIndices(view.keptCells).forEach((cell, row) => {
       doubletScore[cell] = score[row];
       if (isDoublet[row]) codes[cell] = codeOf("doublet");
-    }
+    });
     const singles = keepCells(view, (row) => !isDoublet[row]);
     const filter = filterResult(singles, { ...filtered, qc }, codes);
     return {
-      result: { cellNames: filtered.cellNames, score, isDoublet } satisfies CellDoublets,
+      result: { cellNames: filtered.cellNames, score, isDoublet } satisfies CellDoublets<Names>,
       used: { doublets: true },
       view: singles,
       revises: { filter: { ...filter, unfiltered: { ...filter.unfiltered, doubletScore } } },
-      cellData: { doublet_score: score.filter((_, row) => !isDoublet[row]) },
+      cellData: { doublet_score: keptEntries(doubletScore, singles) },
       diagnostics: noteOnUnscored(unscored),
     };
   },
@@ -99,6 +87,6 @@ export const DOUBLETS = step({
 function noteOnUnscored(samples: string[]): Diagnostic[] {
   if (samples.length === 0) return [];
   const where = samples[0] === "" ? "" : say` in ${{ samples }}`;
-  const problem = say`Looked for no doublets${where}, since that takes ${countOf(LEAST_CELLS, "cell")} that differ. Their scores are missing.`;
+  const problem = say`Looked for no doublets${where}, since that takes ${countOf(LEAST_SCORED_CELLS, "cell")} that differ. Their scores are missing.`;
   return [note("doublets-unscored", problem)];
 }

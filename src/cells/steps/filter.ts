@@ -23,7 +23,8 @@ import { noCellsLeft } from "../quality/refusals.js";
 import { filterResult } from "../quality/result.js";
 import { type Limits, screenBarcodes } from "../quality/screen.js";
 import { type Context, step } from "../step.js";
-import { keepCells, keepGenes, samplesIn, TARGET_SUM, type View } from "../view.js";
+import { samplesIn } from "../samples.js";
+import { keepCells, keepGenes, TARGET_SUM, type View } from "../view.js";
 import { QUALITY, type QualityMetrics } from "./quality.js";
 
 const OPTIONS = {
@@ -94,7 +95,7 @@ export const FILTER = step({
   options: OPTIONS,
   needs: () => [],
   leavesOutCells: true,
-  phases: { measure: [0, 0.8], survey: [0.8, 1] },
+  phases: { measure: [0, 0.7], screen: [0.7, 0.8], survey: [0.8, 1] },
 
   async *run(context, { keep, minCells, targetSum, ...given }) {
     const { caller } = context;

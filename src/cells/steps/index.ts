@@ -1,9 +1,10 @@
 // The table of steps, in the order in which `analyzeCells` takes them. The methods of a data set, the options and flags of
 // an analysis, the worker's proxy, the check of capacity and the workbench's forms all come from it.
+import type { FilterResult } from "../quality/result.js";
 import type { Facts, OptionsOf, Step } from "../step.js";
 import type { Study } from "../study.js";
 import { CLUSTER } from "./cluster.js";
-import { DOUBLETS } from "./doublets.js";
+import { type CellDoublets, DOUBLETS } from "./doublets.js";
 import { FILTER } from "./filter.js";
 import { INTEGRATE, INTEGRATED, isIntegrated } from "./integrate.js";
 import { MARKERS } from "./markers.js";
@@ -43,7 +44,11 @@ type Table = typeof STEPS;
 export type StepName = Exclude<keyof Table, "quality">;
 
 export type ResultOf<Name extends keyof Table> =
-  Table[Name] extends Step<Table[Name]["options"], infer Result> ? Result : never;
+  Table[Name] extends Step<Table[Name]["options"], infer Result> ? AsGiven<Result> : never;
+
+/** See `withNamesListed`. */
+type AsGiven<Result> =
+  Result extends FilterResult<unknown> ? FilterResult : Result extends CellDoublets<unknown> ? CellDoublets : Result;
 
 export type StepOptions<Name extends keyof Table> = OptionsOf<Table[Name]["options"]>;
 

@@ -10,10 +10,12 @@ import {
   rowsByCode,
   say,
   set,
+  type Steps,
 } from "../../core/index.js";
-import { harmonyBytes, harmonySteps } from "../harmony/harmony.js";
-import { type Context, type Given, step } from "../step.js";
-import { samplesIn, type View } from "../view.js";
+import { harmonyBytes, type HarmonyRound, harmonySteps } from "../harmony/harmony.js";
+import { type Context, type Given, type Outcome, type SettingsOf, step } from "../step.js";
+import { samplesIn } from "../samples.js";
+import { type View } from "../view.js";
 import { SEED } from "./shared.js";
 
 export interface CellIntegration {
@@ -34,51 +36,66 @@ export function isIntegrated({ integrate, integrateBy }: Given, { samples }: Vie
   return Boolean(integrate ?? (integrateBy !== undefined || (samples?.levels.length ?? 1) > 1));
 }
 
+const OPTIONS = {
+  /** Whether to compare cells in the corrected components. By default, where there are several samples. */
+  integrate: {
+    rule: is.boolean().optional(),
+    takes: "switch",
+    help: "take the differences between samples out of the components",
+    usual: "where there are several",
+  },
+  /** The annotation whose differences are taken out, such as a batch or a donor. By default, those of the samples. */
+  integrateBy: {
+    rule: is.string().optional(),
+    takes: "column",
+    help: "the annotation whose differences are taken out",
+    usual: "the samples",
+  },
+  /** Harmony's θ. More mixes the samples further, at the risk of joining types that differ little. By default, 2. */
+  diversity: {
+    rule: is.number({ min: 0, max: 20 }).or(2),
+    takes: "number",
+    help: "how strongly the samples are drawn together",
+  },
+  seed: SEED,
+};
+
+type Settings = SettingsOf<typeof OPTIONS>;
+
 export const INTEGRATE = step({
   title: "Integrating samples",
   embedding: INTEGRATED,
   isOnDemand: true,
-  options: {
-    /** Whether to compare cells in the corrected components. By default, where there are several samples. */
-    integrate: {
-      rule: is.boolean().optional(),
-      takes: "switch",
-      help: "take the differences between samples out of the components",
-      usual: "where there are several",
-    },
-    /** The annotation whose differences are taken out, such as a batch or a donor. By default, those of the samples. */
-    integrateBy: {
-      rule: is.string().optional(),
-      takes: "column",
-      help: "the annotation whose differences are taken out",
-      usual: "the samples",
-    },
-    /** Harmony's θ. More mixes the samples further, at the risk of joining types that differ little. By default, 2. */
-    diversity: {
-      rule: is.number({ min: 0, max: 20 }).or(2),
-      takes: "number",
-      help: "how strongly the samples are drawn together",
-    },
-    seed: SEED,
-  },
+  options: OPTIONS,
   needs: () => ["pca"],
   phases: { harmony: [0, 1] },
   memory: harmonyBytes,
 
-  *run(context, { integrateBy, diversity, seed }) {
-    const batches = batchesOf(context, integrateBy);
-    const rows = batches.map((batch) => batch.rows);
-    const scores = yield* harmonySteps(context.caller, context.embedding("X_pca"), rows, { diversity, seed });
-    const result: CellIntegration = { scores, batches: batches.map(({ name }) => name) };
-    return { result, used: { integrate: true }, embeddings: { [INTEGRATED]: scores } };
-  },
-  check(context, { integrate, integrateBy }) {
-    if (integrate ?? integrateBy !== undefined) batchesOf(context, integrateBy);
+  run: (context, settings) => integrate(context, settings),
+  check(context, { integrate: isAsked, integrateBy }) {
+    if (isAsked ?? integrateBy !== undefined) batchesOf(context, integrateBy);
   },
   fields: (integration) => ({ integration }),
 });
 
-function batchesOf({ caller, view, column }: Context, by: string | undefined): { name: string; rows: Int32Array }[] {
+export function* integrate(
+  context: Context,
+  { integrateBy, diversity, seed }: Settings,
+  rounds?: HarmonyRound[],
+): Steps<Outcome<Settings, CellIntegration>> {
+  const batches = batchesOf(context, integrateBy);
+  const rows = batches.map((batch) => batch.rows);
+  const scores = yield* harmonySteps(context.caller, context.embedding("X_pca"), rows, { diversity, seed }, rounds);
+  const result = { scores, batches: batches.map(({ name }) => name) };
+  return { result, used: { integrate: true }, embeddings: { [INTEGRATED]: scores } };
+}
+
+export interface Batch {
+  name: string;
+  rows: Int32Array;
+}
+
+export function batchesOf({ caller, view, column }: Context, by: string | undefined): Batch[] {
   if (by === undefined) {
     if (view().samples) return samplesIn(view());
     throw new EigengeneError("invalid-option", caller, "the source has no samples to integrate.", [

@@ -4,7 +4,7 @@ import { type Groups, MOST_GROUPS, readGroups } from "../markers/groups.js";
 import { RANK_BY_CELLS, replicatesOf } from "../markers/replicates.js";
 import { requireCounts } from "../questions/pseudobulk.js";
 import { type Context, type OptionsOf, step } from "../step.js";
-import { samplesIn } from "../view.js";
+import { samplesIn } from "../samples.js";
 import { CLUSTER } from "./cluster.js";
 import { WITHIN_SAMPLES } from "./shared.js";
 

@@ -1,7 +1,19 @@
-import { countOf, EigengeneError, is, leaveOut, type Matrix, option, say, set, withNames } from "../../core/index.js";
+import {
+  type AsyncSteps,
+  countOf,
+  EigengeneError,
+  is,
+  leaveOut,
+  type Matrix,
+  option,
+  say,
+  set,
+  withNames,
+} from "../../core/index.js";
 import { principalComponents } from "../components/components.js";
 import { covariateBasis } from "../components/covariates.js";
-import { fit, type OptionsOf, step } from "../step.js";
+import { type Projection, SCORES } from "../components/passes.js";
+import { type Context, fit, type OptionsOf, type Outcome, type SettingsOf, step } from "../step.js";
 import { SELECT_GENES } from "./select-genes.js";
 import { onlyCells } from "./shared.js";
 
@@ -23,39 +35,43 @@ const USUAL_SCALE_MAX = 10;
 
 export type CellPcaOptions = OptionsOf<typeof PCA.options>;
 
+const OPTIONS = {
+  /** How many principal components to compute. More tell finer types apart, and slow the later steps. By default, 50. */
+  components: {
+    rule: is.integer({ min: 1 }).optional(),
+    takes: "number",
+    help: "how many principal components to compute",
+    usual: USUAL_COMPONENTS,
+    label: "Components",
+  },
+  /** Whether to give each gene unit variance, so that weak genes count as much as strong ones. By default, not. */
+  scale: {
+    rule: is.boolean().optional(),
+    takes: "switch",
+    help: "scale each gene to unit variance for the components",
+    usual: false,
+  },
+  /** With `scale`, values are clipped at so many standard deviations. Less gives rare genes less weight. By default, 10. */
+  scaleMax: {
+    rule: is.number({ above: 0 }).optional(),
+    takes: "number",
+    help: "clip scaled values at this many standard deviations",
+    usual: USUAL_SCALE_MAX,
+  },
+  /** Columns of numbers or categories, such as `total_counts`. Each gene's linear fit to them is removed, before any scaling. */
+  regressOut: {
+    rule: is.arrayOf(is.string()).optional(),
+    takes: "list",
+    help: "the columns to regress out for the components, such as total_counts",
+  },
+};
+
+type Settings = SettingsOf<typeof OPTIONS>;
+
 export const PCA = step({
   title: "Principal components",
   embedding: "X_pca",
-  options: {
-    /** How many principal components to compute. More tell finer types apart, and slow the later steps. By default, 50. */
-    components: {
-      rule: is.integer({ min: 1 }).optional(),
-      takes: "number",
-      help: "how many principal components to compute",
-      usual: USUAL_COMPONENTS,
-      label: "Components",
-    },
-    /** Whether to give each gene unit variance, so that weak genes count as much as strong ones. By default, not. */
-    scale: {
-      rule: is.boolean().optional(),
-      takes: "switch",
-      help: "scale each gene to unit variance for the components",
-      usual: false,
-    },
-    /** With `scale`, values are clipped at so many standard deviations. Less gives rare genes less weight. By default, 10. */
-    scaleMax: {
-      rule: is.number({ above: 0 }).optional(),
-      takes: "number",
-      help: "clip scaled values at this many standard deviations",
-      usual: USUAL_SCALE_MAX,
-    },
-    /** Columns of numbers or categories, such as `total_counts`. Each gene's linear fit to them is removed, before any scaling. */
-    regressOut: {
-      rule: is.arrayOf(is.string()).optional(),
-      takes: "list",
-      help: "the columns to regress out for the components, such as total_counts",
-    },
-  },
+  options: OPTIONS,
   needs({ scale, scaleMax }, caller) {
     if (scale || scaleMax === undefined) return ["selectGenes"];
     const problem = say`${option("scaleMax")} is for scaled genes.`;
@@ -63,27 +79,39 @@ export const PCA = step({
   },
   phases: { regression: [0, 0.15], covariance: [0.15, 0.6], components: [0.6, 0.75], scores: [0.75, 1] },
 
-  async *run(context, { components: given, scale, scaleMax = USUAL_SCALE_MAX, regressOut = [] }) {
-    const { cells, geneNames } = context.view();
-    const rowNames = context.resultOf(SELECT_GENES);
-    const chosen = new Set(rowNames);
-    const genes = [...geneNames.keys()].filter((gene) => chosen.has(geneNames[gene]));
-    const reason =
-      genes.length < cells ? `the data has only ${countOf(genes.length, "variable gene")}` : onlyCells(cells);
-    const limits = { given, usual: USUAL_COMPONENTS, most: Math.min(genes.length, cells - 1) };
-    const fitted = fit(context.caller, "components", limits, reason);
-
-    const covariates = scale || regressOut.length > 0 ? yield* covariateBasis(context, regressOut) : undefined;
-    const adjusting = covariates && { basis: covariates.basis, clip: scale ? scaleMax : undefined };
-    fitted.diagnostics.push(...(covariates?.diagnostics ?? []));
-
-    const result: CellPca = {
-      kind: "cellPca",
-      ...(yield* principalComponents(context, genes, fitted.used.components, adjusting)),
-    };
-    const colNames = Array.from(result.variance, (_, component) => `PC${component + 1}`);
-    withNames(result.scores, { colNames });
-    withNames(result.rotation, { rowNames, colNames });
-    return { ...fitted, result, embeddings: { X_pca: result.scores } };
+  async *run(context, settings) {
+    const { result: fitted, ...outcome } = yield* fitComponents(context, settings);
+    const { projection, ...axes } = fitted;
+    const { cells } = context.view();
+    const { cols, colNames } = axes.rotation;
+    const { scores: data } = yield* context.pass(SCORES, { ...projection, cells });
+    const result: CellPca = { ...axes, scores: { rows: cells, cols, data, colNames } };
+    return { ...outcome, result, embeddings: { X_pca: result.scores } };
   },
 });
+
+/** In place of the scores, what works them out. */
+export type FittedComponents = Omit<CellPca, "scores"> & { projection: Projection };
+
+export async function* fitComponents(
+  context: Context,
+  { components: given, scale, scaleMax = USUAL_SCALE_MAX, regressOut = [] }: Settings,
+): AsyncSteps<Outcome<Settings, FittedComponents>> {
+  const { cells, geneNames } = context.view();
+  const rowNames = context.resultOf(SELECT_GENES);
+  const chosen = new Set(rowNames);
+  const genes = [...geneNames.keys()].filter((gene) => chosen.has(geneNames[gene]));
+  const reason =
+    genes.length < cells ? `the data has only ${countOf(genes.length, "variable gene")}` : onlyCells(cells);
+  const limits = { given, usual: USUAL_COMPONENTS, most: Math.min(genes.length, cells - 1) };
+  const fitted = fit(context.caller, "components", limits, reason);
+
+  const covariates = scale || regressOut.length > 0 ? yield* covariateBasis(context, regressOut) : undefined;
+  const adjusting = covariates && { basis: covariates.basis, clip: scale ? scaleMax : undefined };
+  fitted.diagnostics.push(...(covariates?.diagnostics ?? []));
+
+  const components = yield* principalComponents(context, genes, fitted.used.components, adjusting);
+  const rotation = components.projection.weights;
+  withNames(rotation, { rowNames, colNames: Array.from(components.variance, (_, component) => `PC${component + 1}`) });
+  return { ...fitted, result: { kind: "cellPca", rotation, ...components } };
+}

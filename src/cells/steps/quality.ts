@@ -23,7 +23,7 @@ export interface Quality {
 }
 
 /** Its parameter has 1 for each mitochondrial gene. */
-const MEASURE: Pass<Uint8Array, { metrics: QualityMetrics[]; detections: Float64Array }> = {
+export const MEASURE: Pass<Uint8Array, { metrics: QualityMetrics[]; detections: Float64Array }> = {
   name: "measure",
   *map(scope, shard, isMito) {
     const totalCounts = scope.allocate(Float64Array, shard.cells);

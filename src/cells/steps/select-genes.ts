@@ -1,10 +1,10 @@
 import { type AsyncSteps, countOf, EigengeneError, is, leaveOut, option, say, set } from "../../core/index.js";
-import { MOMENTS, type Spreads, spreadsOf } from "../passes/moments.js";
-import { inParts } from "../progress.js";
+import { SAMPLE_MOMENTS, type Spreads, spreadsOf } from "../passes/moments.js";
+import { samplesIn } from "../samples.js";
 import { type Context, fit, type OptionsOf, type SettingsOf, step } from "../step.js";
 import { type GeneScore, scoreDispersions } from "../variable/dispersion.js";
 import { scoreVariances } from "../variable/vst.js";
-import { keepRows, keptIndices, type Sample, samplesIn } from "../view.js";
+import { keptGenesOf } from "../view.js";
 import { WITHIN_SAMPLES } from "./shared.js";
 
 const USUAL_GENES = 2000;
@@ -58,7 +58,7 @@ export const SELECT_GENES = step({
     return {
       ...fitted,
       result: Array.from(genes, (gene) => view.geneNames[gene]),
-      geneData: { highly_variable: keptIndices(view.keptGenes).map((gene) => genes.has(gene)) },
+      geneData: { highly_variable: keptGenesOf(view).map((gene) => genes.has(gene)) },
     };
   },
   fields: (variableGenes) => ({ variableGenes }),
@@ -72,7 +72,7 @@ async function* scoreGenes(context: Context, settings: SettingsOf<typeof OPTIONS
     const problem = say`${set("flavor", "vst")} only for counts, and these are logarithms.`;
     throw new EigengeneError("invalid-option", context.caller, problem, [leaveOut("flavor")]);
   }
-  const genes = keptIndices(view.keptGenes);
+  const genes = keptGenesOf(view);
   const spreads = yield* measureSpreads(context, withinSamples);
   const scores = flavor === "vst" ? yield* scoreVariances(context, view, genes) : scoreDispersions(genes, spreads);
   if (scores.length === 0 && withinSamples && samplesIn(view).length > 1) {
@@ -91,10 +91,13 @@ async function* scoreGenes(context: Context, settings: SettingsOf<typeof OPTIONS
 
 async function* measureSpreads(context: Context, withinSamples: boolean): AsyncSteps<Spreads> {
   const view = context.view();
-  const samples: Pick<Sample, "rows">[] = withinSamples ? samplesIn(view) : [{ rows: new Int32Array(view.cells) }];
-  const groups = yield* inParts("samples", samples, async function* ({ rows }) {
-    return { cells: rows.length, moments: yield* context.pass(MOMENTS, undefined, keepRows(view, rows)) };
-  });
+  const groups: Parameters<typeof spreadsOf>[0] = [];
+  yield* context.eachSample(
+    SAMPLE_MOMENTS,
+    withinSamples ? view : { ...view, samples: undefined },
+    () => undefined,
+    (moments, { rows }) => groups.push({ cells: rows.length, moments }),
+  );
   return spreadsOf(groups);
 }
 

@@ -16,7 +16,7 @@ const SPAN = 0.3;
 const KNOTS = 200;
 
 /** For each of the genes, the sum of its counts and then that of their squares. A count is at most its gene's cap. */
-const CAPPED_MOMENTS: Pass<{ genes: number[]; caps: Float64Array }, Float64Array> = {
+export const CAPPED_MOMENTS: Pass<{ genes: number[]; caps: Float64Array }, Float64Array> = {
   name: "capped",
   *map(scope, shard, { genes, caps }) {
     const moments = new Float64Array(2 * genes.length);

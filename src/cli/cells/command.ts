@@ -2,17 +2,26 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { version } from "#generated/version";
-import { analysisOptions, type CellAnalysis, type CellSettings, type Study, withAnalysis } from "../../cells/index.js";
+import {
+  analysisOptions,
+  type CellSettings,
+  type HeldAnalysis,
+  sketchOf,
+  type Study,
+  withAnalysis,
+} from "../../cells/index.js";
 import { countOf, plainText } from "../../core/index.js";
 import { engineInfo, init } from "../../engine/index.js";
 import { inputsOf, type SpillOptions } from "../../io/index.js";
 import { runAction } from "../action.js";
 import { numberFlag, toOption } from "../flags.js";
-import { inFlags, oneLine } from "../messages.js";
+import { inFlags, mistake, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
 import { FILE_NAMES, H5AD_NAME, h5adFile, resultFiles, runRecord, WRITING_TITLES } from "./files.js";
 import { addFlags } from "./flags.js";
 import { prepareFolder } from "./folder.js";
+import type { DaskOptions } from "./large/dask.js";
+import { CLUSTER_TITLES, withWorkplace } from "./large/workplace.js";
 import { dataSetName } from "./name.js";
 import { type Run, stepTitles } from "./run.js";
 
@@ -21,7 +30,7 @@ Example:
   eigengene cells filtered_feature_bc_matrix --out results --embedding umap
   eigengene cells samples.csv --out results --h5ad`;
 
-interface Flags extends Partial<CellSettings>, SpillOptions {
+interface Flags extends Partial<CellSettings>, SpillOptions, Partial<DaskOptions> {
   out: string;
   threads?: number;
   h5ad?: boolean;
@@ -43,19 +52,23 @@ export function addCellsCommand(program: Command): void {
     .addHelpText("after", EXAMPLE);
   addFlags(command, analysisOptions());
   command.addOption(toOption("threads", numberFlag("how many threads to use (default: one for each core)")));
+  command
+    .option("--scheduler <address>", "run the passes over the counts on this Dask cluster, such as tcp://host:8786")
+    .option("--python <program>", "the Python that has Dask, for --scheduler (default: python3)");
   command.action((source: string) =>
     runAction(command, (catchInterrupts) => runCells(command, source, catchInterrupts())),
   );
 }
 
 async function runCells(command: Command, source: string, signal: AbortSignal): Promise<void> {
-  const { out, threads, h5ad, ...options } = command.opts<Flags>();
+  const { out, threads, h5ad, scheduler, python, ...options } = command.opts<Flags>();
+  if (python !== undefined && scheduler === undefined) throw mistake("--python is only for --scheduler. Leave it out.");
   const read = await inputsOf("cells", source, options);
   const writeResults = await prepareFolder(out, read, h5ad === true, signal);
   await init({ threads });
 
-  const progress = new ProgressDisplay({ ...stepTitles(), ...WRITING_TITLES });
-  async function write(analysis: CellAnalysis, study: Study): Promise<Run> {
+  const progress = new ProgressDisplay({ ...CLUSTER_TITLES, ...stepTitles(), ...WRITING_TITLES });
+  async function write(analysis: HeldAnalysis, study: Study): Promise<Run> {
     const [notes, warnings] = ["note", "warning"].map((wanted) =>
       analysis.diagnostics
         .filter(({ severity }) => severity === wanted)
@@ -65,7 +78,11 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
       text: inFlags(one, command),
       isWarning: one.severity === "warning",
     }));
-    const cells = { barcodes: study.source.cellNames, origins: study.originColumns() };
+    const cells = {
+      barcodes: study.source.cellNames,
+      origins: study.originColumns(),
+      sketch: sketchOf("cells", study),
+    };
     const run = {
       name: dataSetName(source),
       analysis,
@@ -82,7 +99,11 @@ async function runCells(command: Command, source: string, signal: AbortSignal): 
     return run;
   }
   try {
-    const run = await withAnalysis(source, { ...options, signal, onProgress: progress.update }, h5ad === true, write);
+    const supervision = { signal, onProgress: progress.update };
+    const decisive = { ...options, h5ad, spillAfter: undefined, spillFolder: undefined };
+    const run = await withWorkplace({ out, read, options: decisive, scheduler, python, ...supervision }, (prepare) =>
+      withAnalysis(source, { ...options, ...supervision }, { keepCounts: h5ad, prepare }, write),
+    );
     progress.finishStep();
 
     for (const note of run.notes) console.error(oneLine(note));

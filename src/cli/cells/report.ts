@@ -1,5 +1,5 @@
 // The report of `eigengene cells`.
-import type { CellAnalysis } from "../../cells/index.js";
+import type { HeldAnalysis } from "../../cells/index.js";
 import { countOf, type Factor, type Matrix, pickNumbers, rowsByCode } from "../../core/index.js";
 import { median, sum } from "../../describe/index.js";
 import { groupColors, plotEmbedding, plotHistogram, plotScree, plotViolin } from "../../plot/index.js";
@@ -53,9 +53,10 @@ function verdicts({ verdicts, notes, warnings }: Run): Html {
   </section>`;
 }
 
-function populations({ analysis }: Run): Html {
+function populations({ analysis, sketch }: Run): Html {
   const { clusters, tsne, umap, pca, options } = analysis;
-  const groups: Factor = { kind: "factor", levels: [...clusters.size.keys()].map(String), codes: clusters.cluster };
+  const codes = sketch && !tsne && !umap ? sketch.rows.map((row) => clusters.cluster[row]) : clusters.cluster;
+  const groups: Factor = { kind: "factor", levels: [...clusters.size.keys()].map(String), codes };
   const count = countOf(groups.levels.length, "cluster");
   const method =
     options.clusters === "leiden"
@@ -66,14 +67,17 @@ function populations({ analysis }: Run): Html {
     clusters.unrefined === undefined
       ? ""
       : ` Splitting off rare types, and joining those with no gap between them, left ${count}.`;
-  const summary = `${method} ${options.basis ? `the coordinates of ${options.basis}` : components}.${refining}`;
+  const sketching = sketch
+    ? ` That was in a sketch of ${countOf(sketch.rows.length, "cell")}, which cells.csv marks. Every other cell has the cluster and the place of its nearest in the sketch.`
+    : "";
+  const summary = `${method} ${options.basis ? `the coordinates of ${options.basis}` : components}.${refining}${sketching}`;
   const points = (tsne ?? umap)?.embedding ?? (analysis.integration ?? pca).scores;
   if (points.cols < 2) return section("Cell populations", summary, () => clusterTable(analysis));
 
   const reading =
     tsne || umap
       ? "On a map each point is a cell, and neighbours have similar expression. The gaps between islands mean little."
-      : "The map shows the first two.";
+      : `The map shows the first two${sketch ? ", for the sketch" : ""}.`;
   const colors = groupColors(points, groups);
   const map = (embedding: Matrix, axisLabel: string): Html =>
     figure(() => plotEmbedding(embedding, { groups, axisLabel, colors }));
@@ -82,7 +86,7 @@ function populations({ analysis }: Run): Html {
   return section("Cell populations", `${summary} ${reading}`, panels, tsne && umap ? "pair-first" : "wide-first");
 }
 
-function clusterTable({ cellNames, clusters, qc, mitoGenes }: CellAnalysis, colors?: Map<string, string>): Html {
+function clusterTable({ cellNames, clusters, qc, mitoGenes }: HeldAnalysis, colors?: Map<string, string>): Html {
   const members = rowsByCode(clusters.cluster, clusters.size.length);
   const hasMito = mitoGenes.length > 0;
   const rows = members.map((cells, cluster): Content[] => {

@@ -1,13 +1,15 @@
-import { type CellAnalysis, cellSteps } from "../../cells/index.js";
-import type { Columns } from "../../io/index.js";
+import { cellSteps, type HeldAnalysis, SKETCH_TITLES, type sketchOf } from "../../cells/index.js";
+import type { Columns, Names } from "../../io/index.js";
 
 /** A finished run of `eigengene cells`: all that its files are written from. */
 export interface Run {
   /** What the report calls the data. */
   name: string;
-  analysis: CellAnalysis;
+  analysis: HeldAnalysis;
+  /** Where only a sketch was clustered: its rows, and the components of all cells. */
+  sketch: ReturnType<typeof sketchOf>;
   /** Of all the cells of the source. */
-  barcodes: string[];
+  barcodes: Names;
   /** The columns that say where each kept cell comes from. */
   origins: Columns;
   /** The analysis's notes and warnings, in terms of flags. */
@@ -20,5 +22,5 @@ export interface Run {
 }
 
 export function stepTitles(): Record<string, string> {
-  return Object.fromEntries(cellSteps().map(({ name, title }) => [name, title]));
+  return { ...Object.fromEntries(cellSteps().map(({ name, title }) => [name, title])), ...SKETCH_TITLES };
 }

@@ -39,11 +39,11 @@ export function qualityBySample({ analysis }: Run): Content {
   );
 }
 
-export function mixing({ analysis: { sample, pca, integration, options } }: Run): Content {
+export function mixing({ analysis: { sample, pca, integration, options }, sketch }: Run): Content {
   if (!sample || sample.levels.length < 2 || pca.scores.cols < 2) return undefined;
-  const step = Math.ceil(sample.codes.length / MOST_MAPPED);
-  const rows = indicesBelow(sample.codes.length).filter((row) => row % step === 0);
-  const groups = pickEntries(sample, rows) as Factor;
+  const step = Math.ceil(pca.scores.rows / MOST_MAPPED);
+  const rows = indicesBelow(pca.scores.rows).filter((row) => row % step === 0);
+  const groups = pickEntries(sample, sketch ? rows.map((row) => sketch.rows[row]) : rows) as Factor;
   const colors = groupColors(pickRows(pca.scores, rows), groups);
   function map(scores: Matrix, caption: string): Html {
     return figure(() => {
@@ -51,7 +51,8 @@ export function mixing({ analysis: { sample, pca, integration, options } }: Run)
       return plotEmbedding(points, { groups, colors, axisLabel, legend: true });
     }, caption);
   }
-  const shown = step > 1 ? ` The maps are of ${countOf(rows.length, "cell")}, evenly spread.` : "";
+  const shown =
+    step > 1 ? ` The maps are of ${countOf(rows.length, "cell")}${sketch ? " of the sketch" : ""}, evenly spread.` : "";
   if (!integration) {
     return section("Samples on the map", `The samples were not integrated.${shown}`, map(pca.scores, "By sample"));
   }

@@ -48,15 +48,20 @@ export function slackFor(cols: number): number {
   return moved * (2 + moved) + 2 ** -19;
 }
 
-/** Packs all rows, as their differences from an origin. */
-function packPoints(scope: Scope, points: DenseView, origin: Span<Float64Array>): ParallelJobs["packPoints"] {
-  const { rows, cols } = points;
+/** Packs some rows, as their differences from an origin. */
+function packPoints(
+  scope: Scope,
+  points: DenseView,
+  members: Int32Array,
+  origin: Span<Float64Array>,
+): ParallelJobs["packPoints"] {
+  const [rows, cols] = [members.length, points.cols];
   const panels = {
     points,
     origin,
     slack: slackFor(cols),
     slots: rows,
-    members: scope.upload(Int32Array, indicesBelow(rows)),
+    members: scope.upload(Int32Array, members),
     packed: scope.allocate(Int32Array, inPanels(rows) * depthOf(cols)),
   };
   scope.parallel(kernels.packPoints, panels, { items: rows, grain: 1024, work: rows * cols });
@@ -68,6 +73,8 @@ export interface Search {
   source: DenseView;
   rows: Int32Array;
   targets: DenseView;
+  /** The rows of `targets` that may be found, rising. By default, all. */
+  among?: Int32Array;
   /** One row, in the middle of the points. */
   center: DenseView;
 }
@@ -91,9 +98,9 @@ export function reserveFound(scope: Scope, queries: number, k: number, withSquar
 
 /** Of points at one distance, those with lower indices come first. */
 export function searchExactly(scope: Scope, step: string, search: Search, found: Found): Steps<void> {
-  const { source, rows, targets, center } = search;
+  const { source, rows, targets, among = indicesBelow(targets.rows), center } = search;
   return scope.nestedSteps(function* (temporary) {
-    const panels = packPoints(temporary, targets, center.data);
+    const panels = packPoints(temporary, targets, among, center.data);
     const job = {
       source,
       rows: temporary.upload(Int32Array, rows),
@@ -102,7 +109,7 @@ export function searchExactly(scope: Scope, step: string, search: Search, found:
       found,
     };
     const batch = batchFor(source.cols, found.k);
-    const work = (rows.length * targets.rows * (source.cols + 16)) / 4;
+    const work = (rows.length * among.length * (source.cols + 16)) / 4;
     const plan = { items: rows.length, grain: batch.size, work, scratchBytes: batch.bytes };
     yield* temporary.parallelSteps(step, kernels.searchExactly, job, plan);
   });

@@ -7,8 +7,10 @@ import {
   type LabelList,
   type Matrix,
   readFactor,
+  type Shape,
 } from "../../core/index.js";
 import type { Annotations, Categories, Columns } from "../counts/annotations.js";
+import type { Names } from "../counts/cell-names.js";
 import { makeUnique } from "../counts/names.js";
 import type { Attributes, Group, Node, NumberNode } from "../hdf5/write.js";
 
@@ -29,14 +31,40 @@ export function array(
   return { attributes: encoding("array", "0.2.0"), type, shape, content: [values] };
 }
 
-function strings(values: string[]): Node {
+/** A matrix that is never whole in memory. */
+export interface StreamedMatrix extends Shape {
+  /** Consecutive rows, worked out anew with each call. */
+  pieces(): Iterable<Matrix>;
+}
+
+/** In float32, as scanpy keeps its own. */
+export function streamedArray({ rows, cols, pieces }: StreamedMatrix): Node {
+  function* content(): Generator<Float32Array> {
+    for (const { data } of pieces()) yield new Float32Array(data);
+  }
+  return { attributes: encoding("array", "0.2.0"), type: "float32", shape: [rows, cols], content: content() };
+}
+
+function strings(values: Names): Node {
   return { attributes: encoding("string-array", "0.2.0"), strings: values };
+}
+
+/** As `BigInt`s, so many take a few megabytes. */
+const INTEGERS_AT_ONCE = 2 ** 16;
+
+function integers(values: Float64Array): Node {
+  function* content(): Generator<BigInt64Array> {
+    for (let start = 0; start < values.length; start += INTEGERS_AT_ONCE) {
+      yield BigInt64Array.from(values.subarray(start, start + INTEGERS_AT_ONCE), BigInt);
+    }
+  }
+  return { attributes: encoding("array", "0.2.0"), type: "int64", shape: [values.length], content: content() };
 }
 
 function booleans(labels: Label[], test: (label: Label) => unknown = Boolean): Node {
   return array(
     "boolean",
-    Uint8Array.from(labels, (label) => Number(test(label))),
+    new Uint8Array(labels.length).map((_, at) => Number(test(labels[at]))),
   );
 }
 
@@ -62,7 +90,7 @@ export function mapping(nodes: [string, Node][]): Group {
   return { attributes: encoding("dict", "0.1.0"), children: named(nodes) };
 }
 
-export function frame(caller: string, index: string[], columns: Columns): Group {
+export function frame(caller: string, index: Names, columns: Columns): Group {
   const entries = Object.entries(columns);
   if (entries.length > MOST_COLUMNS) {
     const problem = `a table has ${entries.length} columns, over the limit of ${MOST_COLUMNS}`;
@@ -90,7 +118,7 @@ function column(caller: string, name: string, given: LabelList): Node {
   const stored = storedColumn(caller, name, given);
   if (stored instanceof Float64Array) {
     const areWhole = stored.every((value) => Number.isSafeInteger(value) && !Object.is(value, -0));
-    return areWhole ? array("int64", BigInt64Array.from(stored, BigInt)) : array("float64", stored);
+    return areWhole ? integers(stored) : array("float64", stored);
   }
   if (Array.isArray(stored)) {
     if (!stored.some(isMissing)) return booleans(stored);
@@ -108,8 +136,9 @@ function column(caller: string, name: string, given: LabelList): Node {
 }
 
 /** A matrix with names for its columns becomes a frame, unless it is named as scanpy names coordinates. */
-export function embedding(caller: string, name: string, { rows, cols, data, colNames }: Matrix, index: string[]): Node {
+export function embedding(caller: string, name: string, { rows, cols, data, colNames }: Matrix, index: Names): Node {
   if (!colNames || name.startsWith("X_")) return array("float64", data, [rows, cols]);
-  const columnAt = (col: number): Float64Array => Float64Array.from(index, (_, row) => data[row * cols + col]);
+  const columnAt = (col: number): Float64Array =>
+    Float64Array.from({ length: rows }, (_, row) => data[row * cols + col]);
   return frame(caller, index, Object.fromEntries(makeUnique(colNames).map((title, col) => [title, columnAt(col)])));
 }

@@ -35,7 +35,7 @@ export async function* annDataLayout(store: Store, asked?: string): AsyncSteps<L
     layers,
     cellData: yield* readColumns(store, obs, cellNames.length),
     logBase: await readLogBase(store),
-    readEmbeddings: () => readEmbeddings(store, cellNames.length),
+    readEmbeddings: (passOver) => readEmbeddings(store, cellNames.length, passOver),
     addRecord: (await store.get(RECORD_PATH)) && ((counts) => addRecord(store, counts)),
   };
 }
@@ -95,9 +95,15 @@ async function openMatrix(store: Store, path: string): Promise<StoredMatrix> {
   throw invalidStore(store, problem, "save it as one of those");
 }
 
-async function* readEmbeddings(store: Store, cells: number): AsyncSteps<Annotations["embeddings"]> {
+async function* readEmbeddings(
+  store: Store,
+  cells: number,
+  passOver?: (name: string, values: number) => boolean,
+): AsyncSteps<Annotations["embeddings"]> {
   const embeddings: [string, Matrix][] = [];
   for (const name of await namesIn(store, "obsm")) {
+    const node = await store.get(`obsm/${name}`);
+    if (node?.kind === "array" && passOver?.(name, cells * node.shape[1])) continue;
     const embedding = yield* readEmbedding(store, `obsm/${name}`, cells);
     if (embedding) embeddings.push([name, embedding]);
   }

@@ -1,4 +1,4 @@
-import { type Factor, isFactor, type LabelList, type Matrix, pickEntries } from "../../core/index.js";
+import { type Factor, type Indices, isFactor, type LabelList, type Matrix, pickEntries } from "../../core/index.js";
 
 /** A categorical annotation, with what a file says of it beyond its levels, so that it can be written as it was. */
 export interface Categories extends Factor {
@@ -25,7 +25,7 @@ export function noAnnotations(): Annotations {
   return { cellData: {}, geneData: {}, embeddings: {} };
 }
 
-export function pickAnnotations(columns: Columns, rows: number[]): Columns {
+export function pickAnnotations(columns: Columns, rows: Indices): Columns {
   return Object.fromEntries(
     Object.entries(columns).map(([name, column]) => [name, pickEntries(column, rows) as LabelList]),
   );

@@ -215,25 +215,27 @@ const SMALLEST_HEAP_BYTES = 4096;
 /** Section III.E: a collection of the global heap that is to lie at `address`, and the elements that point into it. */
 export function stringHeap(strings: string[], address: number): { heap: Uint8Array; elements: Uint8Array } {
   const encoder = new TextEncoder();
-  const texts = strings.map((text) => encoder.encode(text));
-  const used = texts.reduce((sum, { length }) => sum + HEAP_HEADER_BYTES + aligned(length), HEAP_HEADER_BYTES);
-  const heap = new Uint8Array(Math.max(used + HEAP_HEADER_BYTES, SMALLEST_HEAP_BYTES));
+  // No unit of a string takes more than three bytes.
+  const room = strings.reduce((sum, { length }) => sum + HEAP_HEADER_BYTES + aligned(3 * length), 0);
+  const heap = new Uint8Array(room + 2 * HEAP_HEADER_BYTES + SMALLEST_HEAP_BYTES);
   const elements = new Uint8Array(strings.length * ELEMENT_BYTES.string);
   const [heapView, elementView] = [new DataView(heap.buffer), new DataView(elements.buffer)];
-  heap.set([...utf8("GCOL"), ...uint(4, 1), ...uint(8, heap.length)]);
+  const place = BigInt(address);
   let at = HEAP_HEADER_BYTES;
-  for (const [index, text] of texts.entries()) {
+  for (const [index, text] of strings.entries()) {
+    const { written } = encoder.encodeInto(text, heap.subarray(at + HEAP_HEADER_BYTES));
     heapView.setUint16(at, index + 1, true);
-    heapView.setUint32(at + 8, text.length, true);
-    heap.set(text, at + HEAP_HEADER_BYTES);
-    at += HEAP_HEADER_BYTES + aligned(text.length);
+    heapView.setUint32(at + 8, written, true);
+    at += HEAP_HEADER_BYTES + aligned(written);
 
     const element = index * ELEMENT_BYTES.string;
-    elementView.setUint32(element, text.length, true);
-    elementView.setBigUint64(element + 4, BigInt(address), true);
+    elementView.setUint32(element, written, true);
+    elementView.setBigUint64(element + 4, place, true);
     elementView.setUint32(element + 12, index + 1, true);
   }
+  const size = Math.max(at + HEAP_HEADER_BYTES, SMALLEST_HEAP_BYTES);
+  heap.set([...utf8("GCOL"), ...uint(4, 1), ...uint(8, size)]);
   // Object 0 is the free space.
-  heapView.setUint32(at + 8, heap.length - at, true);
-  return { heap, elements };
+  heapView.setUint32(at + 8, size - at, true);
+  return { heap: heap.subarray(0, size), elements };
 }

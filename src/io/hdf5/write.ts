@@ -1,6 +1,7 @@
 // Writes an HDF5 file from start to end, so that it can be streamed anywhere. h5wasm can neither do that nor write the
 // booleans that AnnData needs.
-import type { Shelved } from "../spill/shelf.js";
+import { eachName, inLists, type Names } from "../counts/cell-names.js";
+import type { Shelf, Shelved } from "../spill/shelf.js";
 import { chunkIndex } from "./chunk-index.js";
 import {
   aligned,
@@ -35,7 +36,7 @@ export interface NumberNode extends ArrayForm {
 
 export interface StringNode {
   attributes?: Attributes;
-  strings: string[];
+  strings: Names;
   /** By default, that of a list. */
   shape?: number[];
   fields?: string[];
@@ -61,8 +62,11 @@ class FileLayout {
   private readonly attributeElements: Uint8Array;
   private attributeBytes = 0;
 
-  constructor(root: Group) {
-    const pieces = this.addStrings(attributeStrings(root));
+  private readonly shelf: Shelf;
+
+  constructor(root: Group, shelf: Shelf) {
+    this.shelf = shelf;
+    const pieces = [...this.addStrings(attributeStrings(root))];
     this.attributeElements = Uint8Array.from(pieces.flatMap((piece) => [...piece]));
   }
 
@@ -103,14 +107,15 @@ class FileLayout {
     return attributeMessage(name, "string", Array.isArray(value) ? [value.length] : [], elements);
   }
 
-  private addStrings(strings: string[]): Uint8Array[] {
-    const pieces: Uint8Array[] = [];
-    for (let start = 0; start < strings.length; start += STRINGS_PER_HEAP) {
-      const { heap, elements } = stringHeap(strings.slice(start, start + STRINGS_PER_HEAP), this.end);
-      this.append([heap], heap.length);
-      pieces.push(elements);
+  /** Gives the elements that refer to them. */
+  private addStrings(strings: Names): Iterable<Uint8Array> {
+    const pieces: Shelved[] = [];
+    for (const some of inLists(eachName(strings), STRINGS_PER_HEAP)) {
+      const { heap, elements } = stringHeap(some, this.end);
+      this.append(contentOf([this.shelf.put(heap)]), heap.length);
+      pieces.push(this.shelf.put(elements));
     }
-    return pieces;
+    return contentOf(pieces);
   }
 
   private append(content: Iterable<ArrayBufferView>, size: number): number {
@@ -145,9 +150,9 @@ export interface Hdf5File {
   pieces: Iterable<Uint8Array<ArrayBuffer>>;
 }
 
-/** Names must have no slash. */
-export function hdf5File(root: Group): Hdf5File {
-  const layout = new FileLayout(root);
+/** Names must have no slash. The strings wait on the `shelf`. */
+export function hdf5File(root: Group, shelf: Shelf): Hdf5File {
+  const layout = new FileLayout(root, shelf);
   const address = layout.add(root);
   function* pieces(): Generator<Uint8Array<ArrayBuffer>> {
     yield Uint8Array.from(superblock(address, layout.end));

@@ -5,7 +5,7 @@ import { isPartOfLayout } from "../folder/layouts.js";
 import { standsForMatrix } from "../folder/list.js";
 import { searchFolder } from "../folder/search.js";
 import type { SourceFile } from "../source/file.js";
-import { filesInFolder, placeOf } from "../source/locate.js";
+import { filesInFolder, isFolder, placeOf } from "../source/locate.js";
 import { findRoot } from "../zarr/keys.js";
 import { isSameFile, node, orElse, statsOf } from "./node.js";
 import type { FileStats } from "./stats.js";
@@ -36,6 +36,20 @@ export async function isInput(
     if (others.some(({ name }) => isSameFile(file, statsOf(name)) && !isResult?.(name))) return true;
   }
   return false;
+}
+
+/** Every file and address that the job reads. It refuses a source that is not there. */
+export async function placesRead(caller: string, { inputs = [], ...choice }: Inputs): Promise<(string | URL)[]> {
+  const places: (string | URL)[][] = [];
+  for (const place of inputs.flat().flatMap((input) => placeOf(input) ?? [])) {
+    const isPlain = place instanceof URL || !(await isFolder(caller, place));
+    const others = place instanceof URL ? [] : await filesReadWith(place, choice).catch(() => []);
+    places.push(
+      isPlain ? [place] : [],
+      others.map(({ name }) => name),
+    );
+  }
+  return places.flat();
 }
 
 async function filesReadWith(path: string, choice: Choice): Promise<SourceFile[]> {

@@ -38,6 +38,7 @@ export class Shelf {
   private readonly place: SpillPlace | undefined;
   private readonly held = new Map<Shelved, Uint8Array>();
   private file: SpillFile | undefined;
+  private diversion: Pick<Shelf, "put"> | undefined;
   private fileBytes = 0;
   private closed = false;
 
@@ -73,9 +74,15 @@ export class Shelf {
     if (this.hasUsualBudget && bytes > this.budget) this.room = -Infinity;
   }
 
+  /** From now on, all that is put here goes to another shelf, such as one that outlasts the process. */
+  divert(other: Pick<Shelf, "put">): void {
+    this.diversion = other;
+  }
+
   /** Keeps a copy of `bytes`. */
   put(bytes: Uint8Array): Shelved {
     this.requireOpen();
+    if (this.diversion) return this.diversion.put(bytes);
     const { length } = bytes;
     if (length <= this.room) {
       const shelved: Shelved = { length, readInto: (target) => target.set(this.heldFor(shelved)) };

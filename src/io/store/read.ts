@@ -1,5 +1,5 @@
 // From any format that is kept in a store to blocks of cells.
-import { type AsyncSteps, choose, countOf, type Diagnostic, say } from "../../core/index.js";
+import { type AsyncSteps, choose, countOf, type Diagnostic, note, say } from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
 import { type Annotations, type Columns, pickAnnotations } from "../counts/annotations.js";
 import { type CountBlock, type PackedCounts, USUAL_ENTRY_BYTES } from "../counts/block.js";
@@ -29,10 +29,14 @@ export interface Layout {
   usual?: { counts: string; logarithms: string };
   /** The base that the file states for its logarithms. */
   logBase?: number;
-  readEmbeddings?(): AsyncSteps<Annotations["embeddings"]>;
+  /** `passOver` hears of each one's size, and says whether to leave it unread. */
+  readEmbeddings?(passOver?: (name: string, values: number) => boolean): AsyncSteps<Annotations["embeddings"]>;
   /** For a saved study: the counts, which have their embeddings, with its record or with why that is of no use. */
   addRecord?(counts: PackedCounts): AsyncSteps<PackedCounts>;
 }
+
+/** The components of more cells than one heap can cluster are those of a sketched study, whose record does without them. */
+const MOST_SAVED_VALUES = 2 ** 28;
 
 /** Where counts are looked for, in order. */
 const USUAL_LAYERS = ["X", "counts", "raw"];
@@ -60,8 +64,14 @@ export async function* readLayout(store: Origin, layout: Layout, request: Reques
 
     const kept = [...geneOfFeature.keys()].filter((feature) => geneOfFeature[feature] >= 0);
     const addRecord = request.withRecord ? layout.addRecord : undefined;
+    function passOver(name: string, values: number): boolean {
+      if (!addRecord || !(values > MOST_SAVED_VALUES)) return false;
+      const problem = say`The embedding ${{ name }} is too large to be held, and was left in the file.`;
+      genes.diagnostics.push(note("embedding-too-large", problem));
+      return true;
+    }
     const embeddings =
-      (request.withEmbeddings || addRecord) && layout.readEmbeddings ? yield* layout.readEmbeddings() : {};
+      (request.withEmbeddings || addRecord) && layout.readEmbeddings ? yield* layout.readEmbeddings(passOver) : {};
     const annotations = { cellData, geneData: pickAnnotations(featureData, kept), embeddings };
     const stated = layout.logBase !== undefined && blocks.some(({ unusual }) => unusual) && { logBase: layout.logBase };
     genes.diagnostics.unshift(...diagnostics);

@@ -1,5 +1,6 @@
 // Readers set antibodies aside, and most analyses never ask for them. So they are read in a second go, when first wanted.
 import { type AsyncSteps, type Diagnostic, EigengeneError, errorFrom, say, warning } from "../../core/index.js";
+import { areSameNames, listNames } from "../counts/cell-names.js";
 import { loadCounts } from "../load-counts.js";
 import type { Shelf } from "../spill/shelf.js";
 import { type CountSet, setOf } from "./set.js";
@@ -31,7 +32,7 @@ export function withStoredAntibodies(set: CountSet, shelf: Shelf): CountSet {
   const { [ANTIBODY_ENTRY]: counts, ...embeddings } = set.embeddings;
   if (!counts?.colNames || !counts.data.every((count) => count >= 0 && count < Infinity)) return set;
   return withAntibodies({ ...set, embeddings }, async function* (caller) {
-    return setOf(yield* loadCounts(caller, { counts, cellNames: set.cellNames }, { shelf }));
+    return setOf(yield* loadCounts(caller, { counts, cellNames: listNames(set.cellNames) }, { shelf }));
   });
 }
 
@@ -48,8 +49,7 @@ export function withAntibodies(genes: CountSet, read: NonNullable<CountSet["read
       const problem = say`the antibodies cannot be read: ${error.diagnostic.problem}`;
       throw errorFrom({ ...error.diagnostic, problem, remedies: [] });
     }
-    const { cellNames } = genes;
-    if (found.cellNames.length !== cellNames.length || found.cellNames.some((name, cell) => name !== cellNames[cell])) {
+    if (!areSameNames(found.cellNames, genes.cellNames)) {
       const problem = "the source has changed since it was opened, so its antibodies are of other cells.";
       throw new EigengeneError("shape-mismatch", caller, problem, ["open it again"]);
     }

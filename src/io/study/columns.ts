@@ -17,6 +17,7 @@ import {
   type Words,
 } from "../../core/index.js";
 import { asText, type Columns } from "../counts/annotations.js";
+import { listNames } from "../counts/cell-names.js";
 import { type CountSet, withUsedLevels } from "./set.js";
 
 /** For each column, the label that a cell must have, or those of which it must have one. */
@@ -54,7 +55,7 @@ export function withSamples(caller: string, counts: CountSet, samplesBy?: string
     const samples = readFactor(caller, samplesBy, columnNamed(caller, cellData, samplesBy, leaveOut("samplesBy")));
     const lacking = samples.codes.filter((code) => code < 0).length;
     if (lacking === 0) return describedBy(counts, samplesBy, withUsedLevels(samples));
-    const first = cellNames[samples.codes.indexOf(-1)];
+    const first = listNames(cellNames)[samples.codes.indexOf(-1)];
     const problem = say`${{ column: samplesBy }} gives no sample for ${countOf(lacking, "cell")}, such as ${{ cell: first }}.`;
     throw new EigengeneError("invalid-argument", caller, problem, [
       "fill it in",

@@ -14,13 +14,15 @@ import {
 } from "../../core/index.js";
 import { asText, beside, type Columns, sourceName } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
+import { joinNames, type PackedNames } from "../counts/cell-names.js";
 import { checkAntibodies } from "./antibodies.js";
 import { haveSameLabels } from "./columns.js";
 import { matchGenes } from "./genes.js";
 import type { CountSet, Part } from "./set.js";
 
-export interface ReadSample extends PackedCounts {
+export interface ReadSample extends Omit<PackedCounts, "cellNames"> {
   sample: string;
+  cellNames: PackedNames;
 }
 
 /** A column of the samples with such a title would hide that of the cells. */
@@ -29,7 +31,7 @@ const OF_CELLS = ["barcode", "cluster"];
 /** `described` has a row for each sample. Maps are left behind, since those of different samples have nothing in common. */
 export function joinSamples(caller: string, read: ReadSample[], described: Columns = {}): CountSet {
   const { numbers, shared, diagnostics, ...genes } = matchGenes(caller, read);
-  const cellNames = read.flatMap((sample) => sample.cellNames);
+  const cellNames = read.map((sample) => sample.cellNames).reduce(joinNames);
   const codes = new Int32Array(cellNames.length);
   let firstCell = 0;
   const parts = read.map(({ blocks, cellNames: own }, at): Part => {
@@ -80,7 +82,7 @@ function stackColumns(caller: string, read: ReadSample[]): Columns {
   const names = [...new Set(read.flatMap(({ cellData }) => Object.keys(cellData)))];
   const stacked = names.map((name): [string, LabelList] => {
     const labels = read.flatMap(({ cellData, cellNames }): Label[] => {
-      if (!Object.hasOwn(cellData, name)) return cellNames.map(() => null);
+      if (!Object.hasOwn(cellData, name)) return new Array<Label>(cellNames.length).fill(null);
       const column = cellData[name];
       return isFactor(column) ? asText(column).map((label) => label || null) : Array.from(column);
     });

@@ -2,12 +2,14 @@
 import { type AsyncSteps, is, isRecord, type Rules, type Steps } from "../../core/index.js";
 import { pickAnnotations } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
+import { packNames } from "../counts/cell-names.js";
 import { chooseOne } from "../counts/names.js";
 import type { Request } from "../counts/request.js";
 import { type CellSource, isInMemory, loadCounts } from "../load-counts.js";
 import { openSamples } from "../open-source.js";
 import { readOpened } from "../read-source.js";
 import { forSample } from "../samples/sheet.js";
+import { isFolder, placeOf } from "../source/locate.js";
 import { antibodyType, withAntibodies } from "./antibodies.js";
 import { rowsWhere, type Where, withSamples } from "./columns.js";
 import { joinSamples, type ReadSample } from "./join.js";
@@ -48,6 +50,34 @@ export interface StudyRequest extends Request, StudyOptions {
   guessesSamples?: boolean;
   /** Sees each sample once it is read, and may refuse it by throwing. */
   inspect?(counts: PackedCounts): Steps<void>;
+  /** Has a sample read by another process, with `readSample`, and gives the wait for that. */
+  readElsewhere?(caller: string, place: SamplePlace, request: Request): AsyncSteps<PackedCounts>;
+  /** Stands between the caller and the whole reading, which it may know the outcome of. */
+  remember?(read: () => AsyncSteps<CountSet>): AsyncSteps<CountSet>;
+}
+
+/** A path or an address. Where that is of a folder of several samples, `sample` names the one. */
+export interface SamplePlace {
+  source: string;
+  sample?: string;
+}
+
+export async function* readSample(
+  caller: string,
+  { source, sample }: SamplePlace,
+  request: Request,
+): AsyncSteps<PackedCounts> {
+  if (sample === undefined) return yield* loadCounts(caller, source, request);
+  const reading = { caller, signal: request.signal };
+  const opened = yield* openSamples(reading, source, request);
+  const samples = "samples" in opened ? opened.samples : [];
+  const name = chooseOne(
+    caller,
+    "sample",
+    sample,
+    samples.map((one) => one.sample),
+  );
+  return yield* readOpened(reading, yield* samples.filter((one) => one.sample === name)[0].open(), request);
 }
 
 interface Reader {
@@ -71,7 +101,8 @@ export function narrowStudy(
 }
 
 export async function* loadSamples(caller: string, source: unknown, request: StudyRequest): AsyncSteps<CountSet> {
-  const genes = yield* loadFeatures(caller, source, request);
+  const read = (): AsyncSteps<CountSet> => loadFeatures(caller, source, request);
+  const genes = yield* request.remember?.(read) ?? read();
   const featureType = antibodyType(genes);
   if (!featureType) return genes;
   const again = { ...request, featureType, inspect: undefined, admit: undefined, withEmbeddings: false };
@@ -91,20 +122,24 @@ async function* loadFeatures(caller: string, source: unknown, request: StudyRequ
   const listing = yield* listSamples(reading, source);
   if (listing) {
     const { samples, described } = narrowed(caller, listing, request.sample);
-    const readers = samples.map(({ sample, source }) => ({
-      sample,
-      read: () => inspected(loadCounts(caller, source, each)),
-    }));
+    const readers = samples.map(({ sample, source }) => {
+      const place = placeOf(source);
+      const started = place && request.readElsewhere?.(caller, { source: String(place) }, each);
+      return { sample, read: () => inspected(started || loadCounts(caller, source, each)) };
+    });
     return joinSamples(caller, yield* readEach(readers), described);
   }
   const opened = yield* openSamples(reading, source, request);
   if (!("samples" in opened)) return setOf(yield* inspected(readOpened(reading, opened, request)));
-  const readers = opened.samples.map(({ sample, open }) => ({
-    sample,
-    async *read(): AsyncSteps<PackedCounts> {
-      return yield* inspected(readOpened(reading, yield* open(), each));
-    },
-  }));
+  // Any other source of several is an archive, which each worker would have to unpack.
+  const folder = request.readElsewhere && typeof source === "string" && (await isFolder(caller, source)) && source;
+  const readers = opened.samples.map(({ sample, open }) => {
+    const started = folder && request.readElsewhere?.(caller, { source: folder, sample }, each);
+    async function* read(): AsyncSteps<PackedCounts> {
+      return yield* inspected(started || readOpened(reading, yield* open(), each));
+    }
+    return { sample, read };
+  });
   const joined = joinSamples(caller, yield* readEach(readers));
   return { ...joined, diagnostics: [...opened.diagnostics, ...(joined.diagnostics ?? [])] };
 }
@@ -127,7 +162,7 @@ async function* readEach(readers: Reader[]): AsyncSteps<ReadSample[]> {
         if (next.value.step === "read") share = next.value.done / next.value.total;
         yield { step: "read", done: index + share, total: readers.length };
       }
-      read.push({ ...next.value, sample: reader.sample });
+      read.push({ ...next.value, sample: reader.sample, cellNames: packNames(next.value.cellNames) });
     } catch (error) {
       throw forSample(error, reader.sample);
     } finally {

@@ -1,7 +1,8 @@
 // The counts of a study: those of one or more files, under one list of cells and one of genes.
-import { type AsyncSteps, type Factor, pickRows } from "../../core/index.js";
+import { type AsyncSteps, type Factor, type Indices, pickRows } from "../../core/index.js";
 import { pickAnnotations } from "../counts/annotations.js";
 import type { CountBlock, PackedCounts } from "../counts/block.js";
+import { type Names, packNames, pickNames } from "../counts/cell-names.js";
 
 /** The counts that came from one file. */
 export interface Part {
@@ -12,7 +13,8 @@ export interface Part {
   geneOfColumn?: Int32Array;
 }
 
-export interface CountSet extends Omit<PackedCounts, "blocks"> {
+export interface CountSet extends Omit<PackedCounts, "blocks" | "cellNames"> {
+  cellNames: Names;
   parts: Part[];
   /** 1 for each gene that every part lists. A part that lacks a gene has not measured it, which is no count of 0. */
   sharedGenes?: Uint8Array;
@@ -24,12 +26,16 @@ export interface CountSet extends Omit<PackedCounts, "blocks"> {
   readAntibodies?: (caller: string, signal?: AbortSignal) => AsyncSteps<CountSet>;
 }
 
-export function setOf({ blocks, ...described }: PackedCounts): CountSet {
-  return { ...described, parts: [{ blocks, firstCell: 0 }] };
+/** From so many cells on, their names are worth packing. */
+const MOST_LISTED_NAMES = 2 ** 21;
+
+export function setOf({ blocks, cellNames: names, ...described }: PackedCounts): CountSet {
+  const cellNames = names.length > MOST_LISTED_NAMES ? packNames(names) : names;
+  return { ...described, cellNames, parts: [{ blocks, firstCell: 0 }] };
 }
 
 /** The set of only some cells, whose numbers rise. It reads its counts from the blocks of the whole, and copies none. */
-export function pickCells(set: CountSet, cells: number[]): CountSet {
+export function pickCells(set: CountSet, cells: Indices): CountSet {
   const parts: Part[] = [];
   let taken = 0;
   for (const { blocks, firstCell, geneOfColumn } of set.parts) {
@@ -52,7 +58,7 @@ export function pickCells(set: CountSet, cells: number[]): CountSet {
       },
     }),
     parts,
-    cellNames: cells.map((cell) => set.cellNames[cell]),
+    cellNames: pickNames(set.cellNames, cells),
     cellData: pickAnnotations(set.cellData, cells),
     embeddings: Object.fromEntries(embeddings),
     samples: set.samples && withUsedLevels(set.samples, cells),
@@ -60,8 +66,8 @@ export function pickCells(set: CountSet, cells: number[]): CountSet {
 }
 
 /** Some entries of a factor, without the levels that none of them has. */
-export function withUsedLevels({ levels, codes }: Factor, rows: Iterable<number> = codes.keys()): Factor {
-  const picked = Int32Array.from(rows, (row) => codes[row]);
+export function withUsedLevels({ levels, codes }: Factor, rows?: Indices): Factor {
+  const picked = rows ? new Int32Array(rows).map((row) => codes[row]) : codes;
   const used = new Set(picked);
   const kept = [...levels.keys()].filter((code) => used.has(code));
   const renumbered = new Map(kept.map((code, place) => [code, place]));

@@ -11,6 +11,8 @@ export interface CsvFormat {
   delimiter?: string;
   /** Whether numbers get six decimals at most, rather than every digit. */
   rounded?: boolean;
+  /** Without them, the lines go on a table that has been begun. */
+  withTitles?: boolean;
 }
 
 /** The fields in a piece, which with their text stay in the cache, and those in a task. */
@@ -31,10 +33,11 @@ export function* csvPieces(
   caller: string,
   rows: number,
   columns: CsvColumn[],
-  { delimiter = ",", rounded = false }: CsvFormat,
+  { delimiter = ",", rounded = false, withTitles = true }: CsvFormat,
 ): Generator<Uint8Array<ArrayBuffer>> {
   const format = { delimiter, rounded };
-  yield new TextEncoder().encode(`${columns.map(([title]) => escaped(title, delimiter)).join(delimiter)}\n`);
+  const titles = columns.map(([title]) => escaped(title, delimiter));
+  if (withTitles) yield new TextEncoder().encode(`${titles.join(delimiter)}\n`);
   const height = rowsWith(PIECE_FIELDS, columns);
   for (let top = 0; top < rows; top += height) {
     yield withScope(caller, (scope) => printPiece(scope, columns, top, Math.min(height, rows - top), format));
@@ -61,7 +64,7 @@ function printPiece(
   columns: CsvColumn[],
   top: number,
   rows: number,
-  { delimiter, rounded }: Required<CsvFormat>,
+  { delimiter, rounded }: { delimiter: string; rounded: boolean },
 ): Uint8Array<ArrayBuffer> {
   const cols = columns.length;
   const values = scope.reserve(Float64Array, rows * cols);

@@ -2,11 +2,12 @@
 // whichever program has written them in between.
 import { isFactor, type LabelList } from "../../../core/index.js";
 import type { Annotations } from "../../counts/annotations.js";
+import { eachName, inLists, type Names, type PackedNames } from "../../counts/cell-names.js";
 import { bytesOf } from "../../hdf5/write.js";
 import { crc32 } from "../../source/crc32.js";
 
 export interface Described extends Annotations {
-  cellNames: string[];
+  cellNames: Names;
   geneNames: string[];
   /** The checksum of the counts. */
   counts: number;
@@ -15,7 +16,7 @@ export interface Described extends Annotations {
 export type List = ArrayLike<unknown>;
 
 export interface FilePart {
-  values: List;
+  values: List | PackedNames;
   levels?: string[];
 }
 
@@ -45,16 +46,23 @@ export function partsOf({
 
 export function checksumOf(caller: string, { values, levels = [] }: FilePart): number {
   let checksum = 0;
-  for (const list of [values, levels] as (Float64Array | Int32Array | unknown[])[]) {
-    for (let start = 0; start < list.length; start += PIECE_LENGTH) {
-      checksum = crc32(caller, bytesFor(list.slice(start, start + PIECE_LENGTH)), checksum);
-    }
+  for (const list of [values, levels]) {
+    for (const piece of piecesOf(list)) checksum = crc32(caller, bytesFor(piece), checksum);
   }
   return checksum;
 }
 
+type Piece = Float64Array | Int32Array | unknown[];
+
+function* piecesOf(list: FilePart["values"]): Generator<Piece> {
+  if ("pages" in list) return yield* inLists(eachName(list), PIECE_LENGTH);
+  for (let start = 0; start < list.length; start += PIECE_LENGTH) {
+    yield (list as Piece).slice(start, start + PIECE_LENGTH);
+  }
+}
+
 /** `piece` is a copy. */
-function bytesFor(piece: Float64Array | Int32Array | unknown[]): Uint8Array {
+function bytesFor(piece: Piece): Uint8Array {
   if (Array.isArray(piece)) return new TextEncoder().encode(JSON.stringify(piece));
   if (piece instanceof Float64Array) {
     // Not every NaN has the same bits.

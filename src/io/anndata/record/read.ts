@@ -1,5 +1,14 @@
 // From the group that format.ts describes to plain data, if the rest of the file is still as it was written.
-import { type AsyncSteps, type Diagnostic, isRecord, note, say, TYPED_ARRAYS, warning } from "../../../core/index.js";
+import {
+  type AsyncSteps,
+  type Diagnostic,
+  indicesBelow,
+  isRecord,
+  note,
+  say,
+  TYPED_ARRAYS,
+  warning,
+} from "../../../core/index.js";
 import type { PackedCounts } from "../../counts/block.js";
 import { namesIn, type NumberArray, readWhole, type Store } from "../../store/store.js";
 import { setOf } from "../../study/set.js";
@@ -32,7 +41,7 @@ async function* readRecord(store: Store, counts: PackedCounts): AsyncSteps<Store
     return warning("record-too-new", problem, "upgrade eigengene to resume from it");
   }
   const { checksums, data } = parse(yield* readArray(store, "text"));
-  const all = { cells: [...counts.cellNames.keys()], genes: [...counts.geneNames.keys()] };
+  const all = { cells: indicesBelow(counts.cellNames.length), genes: [...counts.geneNames.keys()] };
   const { checksum } = yield* measureCounts(caller, setOf(counts), all);
   const parts = partsOf({ ...counts, counts: checksum });
   const lists = new Map<string, List>();
@@ -43,7 +52,7 @@ async function* readRecord(store: Store, counts: PackedCounts): AsyncSteps<Store
       const problem = say`What was read of ${{ part: place }} is not what was saved with the file's record of steps, so it was read as any AnnData file is.`;
       return note("record-outdated", problem);
     }
-    lists.set(place, part.values);
+    lists.set(place, part.values as List);
     yield { step: "annotate", done: lists.size, total: parts.size };
   }
   for (const name of await namesIn(store, `${RECORD_PATH}/arrays`)) {

@@ -11,7 +11,7 @@ const LEAST_SHARED_LENGTH = 32;
 
 export function recordGroup(caller: string, data: object, file: Described): Group {
   const parts = [...partsOf(file)];
-  const stored = parts.map(([place, { values }]): [string, List] => [place, values]);
+  const stored = parts.flatMap(([place, { values }]): [string, List][] => ("pages" in values ? [] : [[place, values]]));
   const arrays: [string, Node][] = [];
 
   function placeOf(list: List): string | undefined {

@@ -1,0 +1,125 @@
+"""Hands the tasks of `eigengene cells --scheduler` to a Dask cluster.
+
+The command writes lines of JSON to this program: first the run, and then its orders.
+Each is answered by a line, and the end of the input cancels what is left. An order only
+names a file. It is carried out by a Node process, of which each worker slot keeps one.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import os
+import shutil
+import sys
+import threading
+from subprocess import PIPE, Popen, check_output
+from typing import Any, Dict
+
+from distributed import Client, Future, Worker, get_worker
+
+Message = Dict[str, Any]
+
+CONNECT_SECONDS = 15
+QUEUE_SECONDS = 600
+RETRIES = 2
+
+
+def nodes_of(worker: Worker, run: Message) -> dict[int, Popen[bytes]]:
+    """The run's Node processes on a worker, by the thread that each serves."""
+    nodes: dict[int, Popen[bytes]] = vars(worker).setdefault(run["name"], {})
+    return nodes
+
+
+def start(run: Message) -> Popen[bytes] | Message:
+    """A Node process of the right version, or why there can be none."""
+    node, installed = shutil.which("node"), shutil.which("eigengene")
+    if node is None:
+        return {"fault": "no-node"}
+    if installed is None and not os.path.exists(run["script"]):
+        return {"fault": "no-package"}
+    command = [installed] if installed else [node, run["script"]]
+    found = check_output([*command, "--version"], text=True).strip()
+    if found != run["version"]:
+        return {"fault": "version", "found": found}
+    return Popen([*command, "worker"], stdin=PIPE, stdout=PIPE)
+
+
+def carry_out(run: Message, order: Message, dask_worker: Worker | None = None) -> Message:
+    """Raises if the Node process dies, so that Dask tries the order again."""
+    worker = dask_worker or get_worker()
+    nodes, slot = nodes_of(worker, run), threading.get_ident()
+    node = nodes[slot] if slot in nodes and nodes[slot].poll() is None else start(run)
+    if isinstance(node, dict):
+        return {**node, "worker": worker.address}
+    nodes[slot] = node
+    assert node.stdin and node.stdout
+    node.stdin.write(json.dumps(order).encode() + b"\n")
+    node.stdin.flush()
+    line = node.stdout.readline()
+    if not line:
+        raise RuntimeError(f"Node ended with status {node.wait()}")
+    return {**json.loads(line), "worker": worker.address}
+
+
+def stop(run: Message, dask_worker: Worker) -> None:
+    for node in vars(dask_worker).pop(run["name"], {}).values():
+        node.kill()
+        node.wait()
+
+
+def check(run: Message, order: Message, dask_worker: Worker) -> Message:
+    try:
+        return carry_out(run, order, dask_worker)
+    finally:
+        stop(run, dask_worker)
+
+
+def answer(number: int, message: Message) -> None:
+    os.write(sys.stdout.fileno(), json.dumps({**message, "id": number}).encode() + b"\n")
+
+
+def serve(client: Client, run: Message) -> None:
+    pending: dict[int, Future] = {}
+
+    def report(number: int) -> None:
+        try:
+            answer(number, pending.pop(number).result())
+        except BaseException as error:  # A cancelled future raises no Exception.
+            answer(number, {"fault": "failed", "reason": repr(error)[:500]})
+
+    try:
+        for line in sys.stdin.buffer:
+            message = json.loads(line)
+            number, order = message["id"], message["order"]
+            if "inputs" in order:
+                found = client.run(check, run, order).values()
+                answer(number, next((one for one in found if "fault" in one), {}))
+                continue
+            key = f"eigengene-{run['name']}-{number}"
+            task = client.submit(carry_out, run, order, key=key, retries=RETRIES)
+            pending[number] = task
+            task.add_done_callback(lambda _, number=number: report(number))
+    finally:
+        client.cancel(list(pending.values()))
+        client.run(stop, run, on_error="ignore")
+
+
+def main() -> None:
+    run = json.loads(sys.stdin.buffer.readline())
+    try:
+        client = Client(run["scheduler"], timeout=CONNECT_SECONDS)
+    except (OSError, ValueError):
+        return answer(0, {"fault": "no-scheduler"})
+    with client:
+        try:
+            # A cluster that grows on demand starts no worker before it has a task.
+            client.submit(os.getpid, pure=False).result(timeout=QUEUE_SECONDS)
+        except (TimeoutError, asyncio.TimeoutError):
+            return answer(0, {"fault": "no-worker"})
+        answer(0, {})
+        serve(client, {**run, "name": client.id})
+
+
+if __name__ == "__main__":
+    main()

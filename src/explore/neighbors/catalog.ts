@@ -1,0 +1,48 @@
+// Near targets for very many queries. The targets are filed under centres, each under its few nearest, so that a query need
+// look only under its own: the redundant assignment of Chen et al. (2021), "SPANN: highly-efficient billion-scale
+// approximate nearest neighbor search".
+import { indicesBelow, type Matrix, rowsByCode, type Steps } from "../../core/index.js";
+import { type Scope, uploadDense } from "../../engine/index.js";
+import { nearestAmongSteps } from "./among.js";
+import { reserveFound, searchExactly } from "./exact.js";
+import { middleOf } from "./search.js";
+
+export interface Catalog {
+  targets: Matrix;
+  centers: Matrix;
+  /** For each centre, the rows of the targets that are filed under it, rising. */
+  lists: Int32Array[];
+}
+
+const LISTS_PER_TARGET = 3;
+
+/** No list is shorter than `k`, which is at most the number of targets. */
+export function* catalogSteps(caller: string, targets: Matrix, centers: Matrix, k: number): Steps<Catalog> {
+  const each = Math.min(LISTS_PER_TARGET, centers.rows);
+  const homes = yield* nearestAmongSteps(caller, targets, centers, each);
+  const nearest = yield* nearestAmongSteps(caller, centers, targets, k);
+  const lists = rowsByCode(homes, centers.rows).map((places, center) =>
+    places.length >= k
+      ? places.map((place) => Math.floor(place / each))
+      : nearest.slice(center * k, (center + 1) * k).sort(),
+  );
+  return { targets, centers, lists };
+}
+
+/** For each query, `k` near targets, nearest first. */
+export function* lookUpSteps(scope: Scope, catalog: Catalog, queries: Matrix, k: number): Steps<Int32Array> {
+  const [source, targets, centers] = [queries, catalog.targets, catalog.centers].map((x) => uploadDense(scope, x));
+  const center = uploadDense(scope, { rows: 1, cols: targets.cols, data: middleOf(targets) });
+  const homes = reserveFound(scope, queries.rows, 1);
+  yield* searchExactly(scope, "index", { source, rows: indicesBelow(queries.rows), targets: centers, center }, homes);
+
+  const found = reserveFound(scope, queries.rows, k);
+  const indices = new Int32Array(queries.rows * k);
+  for (const [list, rows] of rowsByCode(homes.indices.download(), centers.rows).entries()) {
+    if (rows.length === 0) continue;
+    yield* searchExactly(scope, "neighbors", { source, rows, targets, among: catalog.lists[list], center }, found);
+    const own = found.indices.view;
+    rows.forEach((row, at) => indices.set(own.subarray(at * k, (at + 1) * k), row * k));
+  }
+  return indices;
+}
