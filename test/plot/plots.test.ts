@@ -44,7 +44,7 @@ describe("plotEmbedding", () => {
       `${colors.get("b")}ff`,
       "#bbbbbbff",
     ]);
-    expect(at(224, 224)).toBe("#00000000");
+    expect(at(224, 224)).toBe("#ffffff00");
   });
 
   test.each([

@@ -56,6 +56,15 @@ describe("a PNG", () => {
     expect([...colorsOf(await painted(svg(label)))]).toEqual(expect.arrayContaining(["#000000ff", "#ff0000ff"]));
   });
 
+  test.each([96, 300])("has no dark rims around painted points at %i dpi", async (dpi) => {
+    const figure = plotEmbedding([[0, 0]], { colors: "#ffff00" });
+    const { width, height, at } = await painted(figure, dpi);
+    const middle = (x, y) => at(Math.round(0.4 * width) + x, Math.round(0.4 * height) + y);
+    const colors = [...colorsOf({ width: Math.round(width / 5), height: Math.round(height / 5), at: middle })];
+    expect(colors).toContain("#ffff00ff");
+    expect(colors.filter((color) => !/^#f.f./.test(color))).toEqual([]);
+  });
+
   test("has no coloured fringes on black text", async () => {
     const colors = [...colorsOf(await painted(svg('<text y="20" font-size="12">Will it</text>')))];
     expect(colors.length).toBeGreaterThan(2);

@@ -14,6 +14,8 @@ export interface Points {
  */
 const SCATTERING_STEP = 2_654_435_761;
 
+const CLEAR_WHITE = 0x00ffffff;
+
 /** Points get smaller as they get more, so that the structure inside a cluster shows. */
 export function radiusFor(points: number, width: number, height: number): number {
   return Math.min(4, Math.max(0.35, 0.19 * Math.sqrt((width * height) / points)));
@@ -33,7 +35,9 @@ export function paintPoints(
   { resolution, radius, ...size }: Size & { radius: number; resolution: number },
 ): Bitmap {
   const [width, height] = [Math.round(resolution * size.width), Math.round(resolution * size.height)];
-  const bitmap = { width, height, pixels: new Uint8ClampedArray(4 * width * height) };
+  // A PDF's viewer scales colour and opacity apart, so clear pixels that were black would give each point a dark rim.
+  const pixels = new Uint8ClampedArray(new Uint32Array(width * height).fill(CLEAR_WHITE).buffer);
+  const bitmap = { width, height, pixels };
   for (const point of order) {
     paintDisc(bitmap, resolution * x[point], resolution * y[point], resolution * radius, colorOf(point));
   }
