@@ -46,8 +46,8 @@ interface Batch {
   homes: Span<Int32Array>;
 }
 
-/** What a round did to every cell. The tables have a row for each sample. */
-export interface HarmonyRound {
+/** What the last round did to every cell. The tables have a row for each sample. */
+export interface HarmonyModel {
   centers: Matrix;
   /** How many cells each cluster had, before any were drawn to it. */
   plain: Matrix;
@@ -56,14 +56,13 @@ export interface HarmonyRound {
   offsets: Matrix;
 }
 
-/** The points, with the differences between the `samples` taken out. Each sample lists its rows. It adds to any `rounds`. */
+/** The points, with the differences between the `samples` taken out. Each sample lists its rows. There is no model where all lie in one direction. */
 export function harmonySteps(
   caller: string,
   points: Matrix,
   samples: Int32Array[],
   { diversity, seed }: { diversity: number; seed: number },
-  rounds?: HarmonyRound[],
-): Steps<Matrix> {
+): Steps<{ scores: Matrix; model?: HarmonyModel }> {
   const { rows, cols } = points;
   return withScopeSteps(caller, function* (scope) {
     scope.require(harmonyBytes(points));
@@ -73,7 +72,7 @@ export function harmonySteps(
     copyDense(scope, original, corrected);
     toDirections(scope, corrected);
     const centers = yield* firstCenters(scope, corrected, seed);
-    if (!centers) return { ...points, data: points.data.slice() };
+    if (!centers) return { scores: { ...points, data: points.data.slice() } };
 
     const weights = reserveDense(scope, rows, centers.rows);
     const homes = scope.reserve(Int32Array, rows);
@@ -90,6 +89,7 @@ export function harmonySteps(
       return batch;
     });
     const bonuses = new Float64Array(samples.length * centers.rows).fill(1);
+    let model: HarmonyModel | undefined;
     for (let round = 0; round < ROUNDS; round++) {
       if (round > 0) {
         toDirections(scope, corrected);
@@ -102,7 +102,7 @@ export function harmonySteps(
       yield { step: "harmony", done: round + 0.6, total: ROUNDS };
       scope.nested((temporary) => {
         const offsets = correct(temporary, batches, observed);
-        rounds?.push({ centers: centers.download(), plain, bonuses: bonuses.slice(), offsets: offsets.download() });
+        if (round === ROUNDS - 1) model = { centers: centers.download(), plain, bonuses, offsets: offsets.download() };
       });
       yield { step: "harmony", done: round + 1, total: ROUNDS };
     }
@@ -110,7 +110,7 @@ export function harmonySteps(
     const result = zeros(caller, rows, cols);
     const values = corrected.data.view;
     moveRows(order, cols, (from, to) => result.data.set(values.subarray(to, to + cols), from));
-    return { ...result, colNames: points.colNames };
+    return { scores: { ...result, colNames: points.colNames }, model };
   });
 }
 

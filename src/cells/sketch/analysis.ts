@@ -4,7 +4,7 @@ import { countOf, indicesBelow, type Matrix, note, numberBySize, say, type Super
 import type { StreamedMatrix } from "../../io/index.js";
 import type { Projection } from "../components/passes.js";
 import { contextOf } from "../context.js";
-import type { HarmonyRound } from "../harmony/harmony.js";
+import type { HarmonyModel } from "../harmony/harmony.js";
 import type { Runner } from "../runner.js";
 import { type Context, type Options, type Step, step } from "../step.js";
 import { type CellClusters, clusterFactor, toClusters } from "../steps/cluster.js";
@@ -35,13 +35,12 @@ const AXES = step<typeof PCA.options, FittedComponents>({
   fields: undefined,
 });
 
-/** It keeps Harmony's rounds, by which the other cells are corrected. */
-const INTEGRATE_SKETCH = step<typeof INTEGRATE.options, CellIntegration & { rounds: HarmonyRound[] }>({
+/** It keeps Harmony's model, by which the other cells are corrected. */
+const INTEGRATE_SKETCH = step<typeof INTEGRATE.options, CellIntegration & { model?: HarmonyModel }>({
   ...INTEGRATE,
   *run(context, settings) {
-    const rounds: HarmonyRound[] = [];
-    const outcome = yield* integrate(context, settings, rounds);
-    return { ...outcome, result: { ...outcome.result, rounds } };
+    const { outcome, model } = yield* integrate(context, settings);
+    return { ...outcome, result: { ...outcome.result, model } };
   },
 });
 
@@ -59,7 +58,7 @@ function sketchStep(projection: Projection, size: number): Step<typeof SKETCH_OP
     title: SKETCH_TITLES.sketch,
     options: SKETCH_OPTIONS,
     needs: () => [],
-    phases: { pilot: [0, 0.2], kmeans: [0.2, 0.3], regions: [0.3, 0.8], scores: [0.8, 1] },
+    phases: { pilot: [0, 0.2], neighbors: [0.2, 0.3], regions: [0.3, 0.8], scores: [0.8, 1] },
     async *run(context, { integrateBy, seed }) {
       const batches = batchesIn(context, integrateBy).map(({ rows }) => rows);
       const { rows, scores } = yield* chooseSketch(context, projection, batches, { size, seed });
@@ -97,12 +96,12 @@ export async function analyseOnSketch(
   const rows = await perform("sketch", sketchStep(projection, size));
 
   const basis = (all.defaults.basis as string | undefined) ?? factsOf(all).usualBasis;
-  const { rounds, ...integration } = basis === INTEGRATED ? await perform("integrate", INTEGRATE_SKETCH) : {};
+  const integrated = basis === INTEGRATED ? await perform("integrate", INTEGRATE_SKETCH) : undefined;
   for (const name of ["cluster", ...maps]) await runner.need(caller, name, supervision);
   const sketched = runner.study;
   const ofSketch = contextOf(sketched, caller, false);
 
-  const correction = rounds && { rounds, batchOfCell: batchCodes(ofAll, integration as CellIntegration, all) };
+  const correction = integrated && { model: integrated.model, batchOfCell: batchCodes(ofAll, integrated, all) };
   const isOwn = basis === INTEGRATED || basis === "X_pca";
   const projecting = projectStep(isOwn ? { projection, correction } : { points: ofAll.embedding(basis) }, {
     rows,
@@ -113,7 +112,10 @@ export async function analyseOnSketch(
   runner.study = all;
   const placed = await perform("project", projecting);
 
-  const results = { pca: { ...axes, scores: ofSketch.embedding("X_pca") }, integrate: integration };
+  const results = {
+    pca: { ...axes, scores: ofSketch.embedding("X_pca") },
+    integrate: integrated && { scores: integrated.scores, batches: integrated.batches },
+  };
   const records = sketched.records.map((record): StepRecord => {
     if (record.step !== "pca" && all.records.includes(record)) return record;
     const changes =

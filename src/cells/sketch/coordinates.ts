@@ -4,14 +4,14 @@ import { type Matrix, pickRows, runSteps, type Steps, zeros } from "../../core/i
 import { type Scope, withScopeSteps } from "../../engine/index.js";
 import type { StreamedMatrix } from "../../io/index.js";
 import { type Projection, SCORES } from "../components/passes.js";
-import type { HarmonyRound } from "../harmony/harmony.js";
-import { correctLike } from "../harmony/replay.js";
+import type { HarmonyModel } from "../harmony/harmony.js";
+import { correctOthers } from "../harmony/others.js";
 import { ofShard, type Shard, shardsOf } from "../passes/pass.js";
 import type { Cells } from "../view.js";
 
 /** How a sketch was integrated, and the batch of each of the view's cells. It is -1 where the sketch lacks that batch. */
 export interface Correction {
-  rounds: HarmonyRound[];
+  model?: HarmonyModel;
   batchOfCell: Int32Array;
 }
 
@@ -27,7 +27,7 @@ export function* coordinatesOf(scope: Scope, shard: Shard, coordinates: Coordina
   const { projection, correction } = coordinates;
   const { scores } = yield* scope.nestedSteps((own) => SCORES.map(own, shard, { ...projection, cells: rows }));
   const points = { rows, cols: projection.weights.cols, data: scores };
-  if (correction) correctLike(scope, correction.rounds, points, ofShard(correction.batchOfCell, shard));
+  if (correction?.model) correctOthers(scope, correction.model, points, ofShard(correction.batchOfCell, shard));
   return points;
 }
 

@@ -5,7 +5,6 @@ import { type Catalog, catalogSteps, lookUpSteps } from "../../explore/index.js"
 import { joined, type Pass } from "../passes/pass.js";
 import { asPart } from "../progress.js";
 import type { Context } from "../step.js";
-import { centersOf } from "./choose.js";
 import { type Coordinates, coordinatesOf } from "./coordinates.js";
 
 /** More would outvote a type of which the sketch has only a few cells. */
@@ -93,7 +92,7 @@ export async function* projectOntoSketch(
   { rows, points, ...sketch }: SketchedCells,
   seed: number,
 ): AsyncSteps<Placed> {
-  const catalog = yield* catalogSteps(context.caller, points, yield* centersOf(points, seed), VOTERS);
+  const catalog = yield* catalogSteps(context.caller, points, VOTERS, seed);
   const parts = yield* context.pass(PLACES, { coordinates, catalog, sketch, reaches: sketch.maps.map(reachOn) });
   const cluster = joined(
     Int32Array,

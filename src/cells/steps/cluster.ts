@@ -19,7 +19,7 @@ import { countDistinctRows, fuzzyGraph, graphBytes, kmeansSteps } from "../../ex
 import { leidenBytes, leidenSteps } from "../../graph/index.js";
 import { countOfLabels, refineClusters } from "../clusters/refine.js";
 import { asPart } from "../progress.js";
-import { type Context, fit, type OptionsOf, type Outcome, type SettingsOf, step } from "../step.js";
+import { type Context, fit, type Graph, type OptionsOf, type Outcome, type SettingsOf, step } from "../step.js";
 import { SELECT_GENES } from "./select-genes.js";
 import { BASIS, SEED } from "./shared.js";
 
@@ -125,23 +125,35 @@ function isRefined({ refine, resolution }: Settings): boolean {
   return refine ?? resolution === undefined;
 }
 
+interface Communities {
+  cluster: Int32Array;
+  modularity: number;
+}
+
+export function communitiesOf(
+  caller: string,
+  { points, k, lists }: Omit<Graph, "basis">,
+  options: { resolution: number; seed: number },
+): Steps<Communities> {
+  return withScopeSteps(caller, function* (scope) {
+    scope.require(bytesForLeiden(points, k));
+    return yield* leidenSteps(scope, yield* fuzzyGraph(scope, points, k, lists), options);
+  });
+}
+
 /** The communities of scanpy's neighbour graph. */
 async function* leiden(context: Context, settings: Settings): AsyncSteps<Outcome<Settings, CellClusters>> {
   const { resolution = USUAL.resolution, basis, seed } = settings;
   const graph = context.graph("neighbors");
-  const { points, k, lists } = graph;
+  const { points } = graph;
   if (basis !== undefined && basis !== graph.basis) {
     const problem = say`Leiden works on the neighbours, which were not found in ${{ basis }}.`;
     throw new EigengeneError("invalid-option", context.caller, problem, [
       say`give ${option("basis")} to neighbors first`,
     ]);
   }
-  function communities(resolution: number): Steps<{ cluster: Int32Array; modularity: number }> {
-    return withScopeSteps(context.caller, function* (scope) {
-      scope.require(bytesForLeiden(points, k));
-      return yield* leidenSteps(scope, yield* fuzzyGraph(scope, points, k, lists), { resolution, seed });
-    });
-  }
+  const communities = (resolution: number): Steps<Communities> =>
+    communitiesOf(context.caller, graph, { resolution, seed });
   const refine = isRefined(settings);
   const { cluster, modularity } = yield* asPart(communities(resolution), "leiden", 0, 1, refine ? 3 : 1);
   if (!refine) return { result: { ...toClusters(cluster), modularity }, used: { resolution, refine } };

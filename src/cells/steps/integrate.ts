@@ -12,7 +12,7 @@ import {
   set,
   type Steps,
 } from "../../core/index.js";
-import { harmonyBytes, type HarmonyRound, harmonySteps } from "../harmony/harmony.js";
+import { harmonyBytes, type HarmonyModel, harmonySteps } from "../harmony/harmony.js";
 import { type Context, type Given, type Outcome, type SettingsOf, step } from "../step.js";
 import { samplesIn } from "../samples.js";
 import { type View } from "../view.js";
@@ -71,7 +71,9 @@ export const INTEGRATE = step({
   phases: { harmony: [0, 1] },
   memory: harmonyBytes,
 
-  run: (context, settings) => integrate(context, settings),
+  *run(context, settings) {
+    return (yield* integrate(context, settings)).outcome;
+  },
   check(context, { integrate: isAsked, integrateBy }) {
     if (isAsked ?? integrateBy !== undefined) batchesOf(context, integrateBy);
   },
@@ -81,13 +83,12 @@ export const INTEGRATE = step({
 export function* integrate(
   context: Context,
   { integrateBy, diversity, seed }: Settings,
-  rounds?: HarmonyRound[],
-): Steps<Outcome<Settings, CellIntegration>> {
+): Steps<{ outcome: Outcome<Settings, CellIntegration>; model?: HarmonyModel }> {
   const batches = batchesOf(context, integrateBy);
   const rows = batches.map((batch) => batch.rows);
-  const scores = yield* harmonySteps(context.caller, context.embedding("X_pca"), rows, { diversity, seed }, rounds);
+  const { scores, model } = yield* harmonySteps(context.caller, context.embedding("X_pca"), rows, { diversity, seed });
   const result = { scores, batches: batches.map(({ name }) => name) };
-  return { result, used: { integrate: true }, embeddings: { [INTEGRATED]: scores } };
+  return { outcome: { result, used: { integrate: true }, embeddings: { [INTEGRATED]: scores } }, model };
 }
 
 export interface Batch {

@@ -3,6 +3,8 @@
 // approximate nearest neighbor search".
 import { indicesBelow, type Matrix, rowsByCode, type Steps } from "../../core/index.js";
 import { type Scope, uploadDense } from "../../engine/index.js";
+import { countDistinctRows } from "../cluster/kmeans/distinct.js";
+import { kmeansSteps } from "../cluster/kmeans/kmeans.js";
 import { nearestAmongSteps } from "./among.js";
 import { reserveFound, searchExactly } from "./exact.js";
 import { middleOf } from "./search.js";
@@ -16,8 +18,17 @@ export interface Catalog {
 
 const LISTS_PER_TARGET = 3;
 
+/** More lists are shorter, but each takes a call of its own. */
+const MOST_LISTS = 256;
+const LEAST_TARGETS_PER_LIST = 300;
+
+/** The centres need only be spread over the targets. */
+const LLOYD_STEPS = 5;
+
 /** No list is shorter than `k`, which is at most the number of targets. */
-export function* catalogSteps(caller: string, targets: Matrix, centers: Matrix, k: number): Steps<Catalog> {
+export function* catalogSteps(caller: string, targets: Matrix, k: number, seed: number): Steps<Catalog> {
+  const count = countDistinctRows(targets, Math.min(MOST_LISTS, Math.ceil(targets.rows / LEAST_TARGETS_PER_LIST)));
+  const { centers } = yield* kmeansSteps(targets, count, { nstart: 1, algorithm: "lloyd", iterMax: LLOYD_STEPS, seed });
   const each = Math.min(LISTS_PER_TARGET, centers.rows);
   const homes = yield* nearestAmongSteps(caller, targets, centers, each);
   const nearest = yield* nearestAmongSteps(caller, centers, targets, k);
