@@ -28,11 +28,12 @@ export default defineConfig({
       project("unit", {
         ...UNIT,
         include: ["test/**/*.test.ts"],
-        exclude: ["test/browser/**", "test/package/**", ...ALONE],
+        exclude: ["test/browser/**", "test/dask/**", "test/package/**", ...ALONE],
         isolate: false,
       }),
       project("unit-alone", { ...UNIT, include: ALONE }),
       project("package", { include: ["test/package/**/*.test.ts"], globalSetup: "test/package/setup.ts" }),
+      project("dask", { include: ["test/dask/**/*.test.ts"] }),
       project("browser", { include: ["test/browser/**/*.test.ts"] }),
     ],
   },

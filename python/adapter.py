@@ -7,28 +7,22 @@ names a file. It is carried out by a Node process, of which each worker slot kee
 
 from __future__ import annotations
 
-import asyncio
 import json
 import os
 import shutil
 import sys
 import threading
 from subprocess import PIPE, Popen, check_output
-from typing import Any, Dict
+from typing import Any, Callable, NoReturn, TypeVar
 
 from distributed import Client, Future, Worker, get_worker
 
-Message = Dict[str, Any]
+Message = dict[str, Any]
+Value = TypeVar("Value")
 
 CONNECT_SECONDS = 15
 QUEUE_SECONDS = 600
 RETRIES = 2
-
-
-def nodes_of(worker: Worker, run: Message) -> dict[int, Popen[bytes]]:
-    """The run's Node processes on a worker, by the thread that each serves."""
-    nodes: dict[int, Popen[bytes]] = vars(worker).setdefault(run["name"], {})
-    return nodes
 
 
 def start(run: Message) -> Popen[bytes] | Message:
@@ -48,7 +42,8 @@ def start(run: Message) -> Popen[bytes] | Message:
 def carry_out(run: Message, order: Message, dask_worker: Worker | None = None) -> Message:
     """Raises if the Node process dies, so that Dask tries the order again."""
     worker = dask_worker or get_worker()
-    nodes, slot = nodes_of(worker, run), threading.get_ident()
+    nodes: dict[int, Popen[bytes]] = vars(worker).setdefault(run["name"], {})
+    slot = threading.get_ident()
     node = nodes[slot] if slot in nodes and nodes[slot].poll() is None else start(run)
     if isinstance(node, dict):
         return {**node, "worker": worker.address}
@@ -105,18 +100,28 @@ def serve(client: Client, run: Message) -> None:
         client.run(stop, run, on_error="ignore")
 
 
+def give_up(fault: str) -> NoReturn:
+    answer(0, {"fault": fault})
+    os._exit(1)
+
+
+def within(seconds: int, fault: str, action: Callable[[], Value]) -> Value:
+    """Dask's own limit does not end the wait for a peer that connects and says nothing."""
+    timer = threading.Timer(seconds, give_up, [fault])
+    timer.start()
+    try:
+        return action()
+    except (OSError, ValueError):
+        give_up(fault)
+    finally:
+        timer.cancel()
+
+
 def main() -> None:
     run = json.loads(sys.stdin.buffer.readline())
-    try:
-        client = Client(run["scheduler"], timeout=CONNECT_SECONDS)
-    except (OSError, ValueError):
-        return answer(0, {"fault": "no-scheduler"})
-    with client:
-        try:
-            # A cluster that grows on demand starts no worker before it has a task.
-            client.submit(os.getpid, pure=False).result(timeout=QUEUE_SECONDS)
-        except (TimeoutError, asyncio.TimeoutError):
-            return answer(0, {"fault": "no-worker"})
+    with within(CONNECT_SECONDS, "no-scheduler", lambda: Client(run["scheduler"])) as client:
+        # A cluster that grows on demand starts no worker before it has a task.
+        within(QUEUE_SECONDS, "no-worker", client.submit(os.getpid, pure=False).result)
         answer(0, {})
         serve(client, {**run, "name": client.id})
 

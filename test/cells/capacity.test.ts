@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it } from "vitest";
-import { requireRoomFor } from "../../src/cells/capacity.js";
+import { requireRoomFor, sketchSize } from "../../src/cells/capacity.js";
 import { analyzeCells } from "../../src/cells/index.js";
 import { init } from "../../src/engine/index.js";
 import { expectRejection } from "../support/checks.js";
@@ -14,10 +14,15 @@ const sparseFiles = () => tenxFiles({ rows: LISTED, cols: 60 }, listEntries(rand
 afterEach(() => init());
 
 describe("the limit on cells", () => {
-  it("lets a million cells through, and says what would fit instead of ten million", () => {
-    requireRoomFor("test", 1_000_000, {});
-    expect(() => requireRoomFor("test", 10_000_000, {})).toThrow(
-      /10,000,000 cells need about .* the limit is 4 GiB\. 3,\d00,000 cells would fit\./,
+  it("takes a million cells whole and ten million on a sketch, and refuses a billion", () => {
+    expect([1e6, 1e7].map((cells) => sketchSize(cells, {}))).toEqual([undefined, 250_000]);
+    requireRoomFor("test", 1e8, {});
+    expect(() => requireRoomFor("test", 1e9, {})).toThrow(/1,000,000,000 cells, over the limit of 130,000,000/);
+  });
+
+  it("says how large a sketch would fit", () => {
+    expect(() => requireRoomFor("test", 1e8, { sketchCells: 1e7 })).toThrow(
+      /10,000,000 cells need about .* the limit is 4 GiB\. 3,\d00,000 cells would fit\. Set sketchCells to 3\d00000/,
     );
   });
 

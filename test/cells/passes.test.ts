@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { openCells } from "../../src/cells/index.js";
+import { withNamesListed } from "../../src/cells/listed-names.js";
 import { cutShard } from "../../src/cells/passes/cut.js";
 import { GENE_EXPRESSION } from "../../src/cells/passes/expression.js";
 import { localExecutor } from "../../src/cells/passes/local.js";
-import { SHARD_CELLS, shardsOf } from "../../src/cells/passes/pass.js";
+import { passesOf, SHARD_CELLS, shardsOf } from "../../src/cells/passes/pass.js";
 import { GROUP_EXPRESSION, WEIGHTED_EXPRESSION } from "../../src/cells/passes/questions.js";
 import { GROUP_SUMS } from "../../src/cells/passes/sums.js";
 import { ANTIBODY_COUNTS } from "../../src/cells/questions/antibodies.js";
@@ -12,46 +13,47 @@ import { RECIPES } from "../../src/cells/recipes.js";
 import { Runner } from "../../src/cells/runner.js";
 import { Study } from "../../src/cells/study.js";
 import { keepCells, viewOf } from "../../src/cells/view.js";
+import { Parcels } from "../../src/cli/cells/large/parcels.js";
+import { Store } from "../../src/cli/cells/large/store.js";
 import { runSteps, runStepsAsync } from "../../src/core/index.js";
 import { withScopeSteps } from "../../src/engine/index.js";
-import { loadCounts, Shelf } from "../../src/io/index.js";
+import { loadCounts, packNames, Shelf } from "../../src/io/index.js";
 import { joinSamples } from "../../src/io/study/join.js";
 import { setOf } from "../../src/io/study/set.js";
 import { toRows } from "../../src/linalg/index.js";
 import { largestDifference } from "../support/checks.js";
 import { randomCounts } from "../support/counts.js";
 import { uniforms } from "../support/data.js";
+import { temporaryFolder } from "../support/folders.js";
 
 const pack = (source) => runStepsAsync("test", loadCounts("test", source, { shelf: new Shelf("test") }));
 const inScope = (work) => runSteps(withScopeSteps("test", work));
 const backwards = (list, work) => list.toReversed().map(work).toReversed();
 
-/** A shard as another machine would get it. */
-function shipped(shard) {
-  const blocks = shard.blocks.map((block) => {
-    const code = new Uint8Array(block.code.length);
-    block.code.readInto(code);
-    return { ...block, code };
-  });
-  return structuredClone({ ...shard, blocks });
+const store = new Store(temporaryFolder());
+let parcels = 0;
+
+/** A value as another process would get it. */
+function sent(value) {
+  new Parcels(store).write(String(++parcels), value);
+  return new Parcels(store).read(String(parcels));
 }
 
 /** Maps the shards from the last to the first. Nothing but copies goes in or comes out. */
 function distantExecutor(seen) {
-  const sent = structuredClone;
-  return {
+  const executor = {
     async *run(_, view, pass, parameters) {
       const shards = shardsOf(view);
       if (shards.length > 1) seen.add(pass.name);
       const values = backwards(shards, (shard) =>
-        sent(inScope((scope) => pass.map(scope, shipped(shard), sent(parameters)))),
+        sent(inScope((scope) => pass.map(scope, sent(shard), sent(parameters)))),
       );
       yield* [];
       return values.reduce((merged, value) => sent(pass.merge(merged, value)));
     },
     async *shuffle(_, view, shuffle, stripes, parameters) {
       if (stripes.length > 1) seen.add(shuffle.name);
-      const cut = (shard) => inScope((scope) => cutShard(scope, shipped(shard), sent(stripes), (code) => code.slice()));
+      const cut = (shard) => inScope((scope) => cutShard(scope, sent(shard), sent(stripes), new Shelf("test")));
       const cuts = backwards(shardsOf(view), cut);
       yield* [];
       return backwards(stripes, (stripe) => {
@@ -59,12 +61,19 @@ function distantExecutor(seen) {
         return sent(inScope((scope) => shuffle.reduce(scope, sent(pieces), sent(stripe), sent(parameters))));
       });
     },
+    async *each(caller, work, jobs) {
+      for (const { prepare, take } of jobs) {
+        const { view, input } = sent(prepare());
+        take(sent(yield* sent(work).run(passesOf(caller, executor), view, input)));
+      }
+    },
   };
+  return executor;
 }
 
 /** Takes every step that reads counts, on the samples as one study. */
 async function analyse(samples, executor, { recipe = "scanpy", ...options }, changes = {}) {
-  const named = samples.map((counts, at) => ({ ...counts, sample: `s${at}` }));
+  const named = samples.map((counts, at) => ({ ...counts, cellNames: packNames(counts.cellNames), sample: `s${at}` }));
   const source = { ...joinSamples("test", named), ...changes };
   const defaults = { ...RECIPES[recipe], ...options };
   const runner = new Runner(new Study({ source, whole: viewOf(source, false), executor, defaults }), false);
@@ -80,6 +89,7 @@ async function analyse(samples, executor, { recipe = "scanpy", ...options }, cha
     await run(ANTIBODY_COUNTS, [3]),
   ];
   const results = Object.fromEntries(runner.study.records.map(({ step, result }) => [step, result]));
+  for (const step of ["filter", "doublets"]) results[step] = withNamesListed(results[step]);
   return { ...results, questions, expression: expression.flatMap((part) => [...part]) };
 }
 
@@ -140,7 +150,8 @@ describe("passes", () => {
     const defined = [...source.matchAll(/^(?:export )?const \w+: (?:Pass|Shuffle)<[^=]+=\s+\{\s+name: "(\w+)"/gm)].map(
       ([, name]) => name,
     );
-    expect([...seen].sort()).toEqual(defined.sort());
+    // Those of a sketch travel in test/dask.
+    expect([...seen, "places", "regions"].sort()).toEqual(defined.sort());
   });
 
   it("see samples with other genes, in other orders, as the one matrix of the genes that all list", async () => {

@@ -14,6 +14,7 @@ import type { Context } from "../step.js";
 import { communitiesOf } from "../steps/cluster.js";
 import { keepRows } from "../view.js";
 import { coordinatesOf, projectionOfRows } from "./coordinates.js";
+import { drawEvenly, toChances } from "./draw.js";
 
 /** A type is a community of the pilot sample once about so many of its cells are in that. */
 const NEIGHBORS = 7;
@@ -26,9 +27,6 @@ const CELLS_TO_RANK = 2 ** 14;
 
 /** The cells that are this share of all, and lie the farthest out, count about alike. */
 const FARTHEST_SHARE = 0.001;
-
-/** With each, the chances that are above 1 are handed on to the other cells. Next to nothing is left after a few. */
-const CAPPING_ROUNDS = 8;
 
 /** Each cell's nearest centre, and its squared distance from that. */
 export const REGIONS: Pass<
@@ -99,34 +97,4 @@ function toWeights(strangeness: Float64Array, homes: Int32Array, regions: number
     for (const row of rows) strangeness[row] = 1 / (regions * sizes[homes[row]]) + strangeness[row] / all + ofBatch;
   }
   return strangeness;
-}
-
-/** Scales the weights, in place, so that they add up to `size` and none is above 1. */
-function toChances(weights: Float64Array, size: number): Float64Array {
-  let [certain, others] = [0, sumOf(weights)];
-  for (let round = 0; round < CAPPING_ROUNDS && others > 0; round++) {
-    const factor = (size - certain) / others;
-    [certain, others] = [0, 0];
-    for (let row = 0; row < weights.length; row++) {
-      if (round === 0 || weights[row] < 1) weights[row] = Math.min(weights[row] * factor, 1);
-      if (weights[row] === 1) certain++;
-      else others += weights[row];
-    }
-  }
-  return weights;
-}
-
-/** Madow's systematic sampling. Going batch by batch gives each its share to within one cell. */
-function drawEvenly(chances: Float64Array, batches: Int32Array[], start: number): Int32Array {
-  const drawn: number[] = [];
-  let due = start;
-  for (const rows of batches) {
-    for (const row of rows) {
-      due += chances[row];
-      if (due < 1) continue;
-      drawn.push(row);
-      due--;
-    }
-  }
-  return Int32Array.from(drawn).sort();
 }

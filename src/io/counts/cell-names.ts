@@ -84,7 +84,7 @@ export function areDistinct(names: Names): boolean {
   const halves = new Int32Array(hashes.buffer);
   let at = 0;
   for (const name of eachName(names)) {
-    let [low, high] = [name.length, 0];
+    let [low, high] = [0x3c6ef372, name.length];
     for (let place = 0; place < name.length; place++) {
       low = Math.imul(low ^ (low >>> 15) ^ name.charCodeAt(place), 0x2c1b3c6d);
       high = Math.imul(high ^ (high >>> 13) ^ low, 0x297a2d39);

@@ -1,7 +1,7 @@
 // Writes an HDF5 file from start to end, so that it can be streamed anywhere. h5wasm can neither do that nor write the
 // booleans that AnnData needs.
 import { eachName, inLists, type Names } from "../counts/cell-names.js";
-import type { Shelf, Shelved } from "../spill/shelf.js";
+import { Shelf, type Shelved } from "../spill/shelf.js";
 import { chunkIndex } from "./chunk-index.js";
 import {
   aligned,
@@ -151,7 +151,7 @@ export interface Hdf5File {
 }
 
 /** Names must have no slash. The strings wait on the `shelf`. */
-export function hdf5File(root: Group, shelf: Shelf): Hdf5File {
+export function hdf5File(root: Group, shelf = new Shelf("hdf5File")): Hdf5File {
   const layout = new FileLayout(root, shelf);
   const address = layout.add(root);
   function* pieces(): Generator<Uint8Array<ArrayBuffer>> {

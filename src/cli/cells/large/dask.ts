@@ -84,7 +84,8 @@ export class Dask {
   /** Cancels what is left, and ends the workers' processes. */
   async close(): Promise<void> {
     this.adapter.stdin.end();
-    await Promise.race([this.exited, setTimeout(CLOSING_MILLISECONDS, undefined, { ref: false })]);
+    // One that has had no order may still be waiting for the cluster.
+    if (this.orders > 0) await Promise.race([this.exited, setTimeout(CLOSING_MILLISECONDS, undefined, { ref: false })]);
     this.adapter.kill("SIGKILL");
   }
 
