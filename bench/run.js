@@ -15,7 +15,7 @@ import { describeMachine, MACHINE, writeResults } from "./results.js";
 const folder = import.meta.dirname;
 
 /** These take gigabytes of disk and many minutes, so they run only by name. */
-const LONG_RACES = ["cells-worker", "scale"];
+const LONG_RACES = ["beyond", "cells-worker", "scale"];
 
 /** These need nothing of Node's, so they can run in a page too. */
 const KERNEL_RACES = ["matmul", "svd", "eigen", "dist", "hclust", "kmeans", "glm", "genes"];
@@ -32,7 +32,7 @@ const trialDocs = values.trial ? join(folder, "../build/trial") : undefined;
 const trialResults = trialDocs && join(trialDocs, "results");
 if (trialDocs) {
   process.env.BENCH_TRIAL = "1";
-  mkdirSync(join(trialDocs, "images"), { recursive: true });
+  for (const name of ["images", "guides"]) mkdirSync(join(trialDocs, name), { recursive: true });
 }
 
 const races = values.chromium ? KERNEL_RACES : readdirSync(join(folder, "races")).map((file) => basename(file, ".js"));

@@ -7,6 +7,8 @@ import { headlineRows, TABLES } from "./tables.js";
 
 export const DOCS = join(import.meta.dirname, "../../docs");
 
+const PAGES = ["benchmarks.md", "guides/large-studies.md"];
+
 const MARKED_TABLE = /(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)/gs;
 
 /** Laid out as Prettier would. */
@@ -28,11 +30,13 @@ export function makePages(resultsFolder) {
       return rows.map((row) => ({ ...row, race, machine }));
     });
   }
-  const page = readFileSync(join(DOCS, "benchmarks.md"), "utf8").replace(MARKED_TABLE, (_, start, name, end) => {
-    if (!TABLES[name]) throw new Error(`docs/benchmarks.md asks for the table "${name}", which tables.js lacks.`);
-    return `${start}\n${markdownTable(TABLES[name](rowsOf))}\n\n${end}`;
-  });
-  return { "benchmarks.md": page, "images/speed.svg": drawChart(headlineRows(rowsOf)) };
+  const filled = (path) =>
+    readFileSync(join(DOCS, path), "utf8").replace(MARKED_TABLE, (_, start, name, end) => {
+      if (!TABLES[name]) throw new Error(`docs/${path} asks for the table "${name}", which tables.js lacks.`);
+      return `${start}\n${markdownTable(TABLES[name](rowsOf))}\n\n${end}`;
+    });
+  const pages = Object.fromEntries(PAGES.map((path) => [path, filled(path)]));
+  return { ...pages, "images/speed.svg": drawChart(headlineRows(rowsOf)) };
 }
 
 export function writePages(resultsFolder, docsFolder = DOCS) {

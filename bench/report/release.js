@@ -56,3 +56,15 @@ export function stepsOfCommand(rowsOf) {
   }
   return [...lines.values()];
 }
+
+export function costsOfAtlas(rowsOf) {
+  const gigabytes = (bytes) => (Math.max(bytes, 0) / 1e9).toFixed(1);
+  return rowsOf("beyond").flatMap(({ costs = [] }) =>
+    costs.map(({ title, seconds, bytes, disk }) => ({
+      step: title,
+      time: duration(seconds),
+      "peak memory, GB": gigabytes(bytes),
+      "disk in use, GB": gigabytes(disk),
+    })),
+  );
+}

@@ -3,7 +3,7 @@
 import { describeMachine } from "../results.js";
 import { describeTarget, meets, OVER_PEERS, OVER_PLAIN, OVER_R, OVER_R_IN_MEDIAN } from "../targets.js";
 import { duration, figure, judged, standing, times } from "./figures.js";
-import { againstRelease, runsOfCommand, stepsOfCommand } from "./release.js";
+import { againstRelease, costsOfAtlas, runsOfCommand, stepsOfCommand } from "./release.js";
 
 /** The races against other libraries, in the order of the tables. */
 const RACES = [
@@ -160,6 +160,8 @@ export const TABLES = {
   scale: runsOfCommand,
   steps: stepsOfCommand,
   structure: figuresOf("scale"),
+  beyond: figuresOf("beyond"),
+  atlas: costsOfAtlas,
   memory: figuresOf("cells"),
   start: figuresOf("start"),
 };

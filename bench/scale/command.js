@@ -27,23 +27,24 @@ function readCells(out, source) {
 /** The seconds and peak bytes of the run and of each of its `steps`, and its longest silence. */
 async function follow(lines) {
   const run = { seconds: 0, bytes: 0, longestGap: 0, steps: [] };
-  let step = { began: 0, bytes: 0 };
+  let step = { began: 0, bytes: 0, disk: 0 };
   for await (const text of lines) {
     if (!text.startsWith("{")) throw new Error(`eigengene cells printed: ${text}`);
-    const { line, bytes, seconds, microseconds } = JSON.parse(text);
+    const { line, bytes, disk, seconds, microseconds } = JSON.parse(text);
     const [title, state] = line.split(/ {2,}/);
     run.longestGap = Math.max(run.longestGap, seconds - run.seconds);
     Object.assign(run, { seconds, bytes: Math.max(run.bytes, bytes) });
     step.bytes = Math.max(step.bytes, bytes);
+    step.disk = Math.max(step.disk, disk);
     if (!state?.startsWith("done in")) continue;
-    run.steps.push({ title, seconds: seconds - step.began, bytes: step.bytes, ended: microseconds });
-    step = { began: seconds, bytes: 0 };
+    run.steps.push({ title, seconds: seconds - step.began, bytes: step.bytes, disk: step.disk, ended: microseconds });
+    step = { began: seconds, bytes: 0, disk: 0 };
   }
   return run;
 }
 
 /** Runs the command of a built `checkout`, by default this one. With `profile`, each step gets its `serial` share. */
-export async function runCommand(source, { checkout, threads, profile, flags = [] }) {
+export async function runCommand(source, { checkout, threads, profile, flags = [], withCells = true }) {
   const scratch = mkdtempSync(join(BUILD, "scale-"));
   const [out, profilePath] = [join(scratch, "out"), join(scratch, "profile")];
   const profiling = ["--cpu-prof", "--cpu-prof-interval=5000", `--cpu-prof-dir=${scratch}`, "--cpu-prof-name=profile"];
@@ -54,7 +55,9 @@ export async function runCommand(source, { checkout, threads, profile, flags = [
     const [run, [status]] = await Promise.all([follow(createInterface(child.stderr)), once(child, "close")]);
     if (status !== 0) throw new Error(`eigengene cells ended with status ${status}`);
     const steps = profile ? withSerialShares(run.steps, JSON.parse(readFileSync(profilePath, "utf8"))) : run.steps;
-    return { ...run, steps, reportBytes: statSync(join(out, "report.html")).size, cells: readCells(out, source) };
+    const { files } = JSON.parse(readFileSync(join(out, "run.json"), "utf8"));
+    const reportBytes = statSync(join(out, "report.html")).size;
+    return { ...run, steps, files, reportBytes, cells: withCells ? readCells(out, source) : undefined };
   } finally {
     child.kill();
     rmSync(scratch, { recursive: true, force: true });

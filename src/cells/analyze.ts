@@ -20,6 +20,7 @@ import {
   withShelf,
 } from "../io/index.js";
 import { admitMatrix, requireRoomFor, sketchSize } from "./capacity.js";
+import { collectAfter } from "./collect.js";
 import { contextOf } from "./context.js";
 import { withNamesListed } from "./listed-names.js";
 import type { CellMarkers } from "./markers/find.js";
@@ -176,6 +177,7 @@ export async function withAnalysis<Result>(
     runner.seconds.read = (performance.now() - start) / 1000;
 
     const skipped = await takeSteps(runner, runner.study.defaults, supervision, keepCounts ? undefined : shelf);
+    collectAfter(runner.study.whole.cells);
     return use(summarize(runner, filled, skipped), runner.study);
   });
 }

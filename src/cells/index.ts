@@ -2,6 +2,7 @@ export * from "./public.js";
 
 // For other folders.
 export { type HeldAnalysis, withAnalysis } from "./analyze.js";
+export { collectAfter } from "./collect.js";
 export { CSV_HEADINGS } from "./headings.js";
 export { markerRows } from "./markers/rows.js";
 export { type KeptCells, keptCellsOf } from "./methods/kept.js";

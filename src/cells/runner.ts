@@ -1,5 +1,6 @@
 // Takes steps on a study, each after those that it needs.
 import { type AsyncSteps, readOptions, type Supervision } from "../core/index.js";
+import { collectAfter } from "./collect.js";
 import { contextOf } from "./context.js";
 import { runPhases } from "./progress.js";
 import { type Given, type Need, type Outcome, overlaid, rulesOf, type Step } from "./step.js";
@@ -89,6 +90,7 @@ export class Runner {
       for (const [name, step] of steps) {
         const settings = settingsOf(caller, step, given);
         if (step.partOf && JSON.stringify(study.recordOf(name)?.settings) === JSON.stringify(settings)) continue;
+        collectAfter(study.whole.cells);
         const before = study.without(name);
         // A step that has not run yet would change the cells all the same.
         const inputs = new Set(

@@ -20,3 +20,4 @@ export {
   uploadDense,
   uploadSparse,
 } from "./views.js";
+export { promptCollector } from "./collect.js";

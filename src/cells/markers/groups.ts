@@ -9,7 +9,7 @@ import {
   readFactor,
   say,
 } from "../../core/index.js";
-import { keepCells, type View } from "../view.js";
+import { keepCells, keptEntries, type View } from "../view.js";
 
 /** More than this are ids or measurements, and each takes 20 bytes for every gene. */
 export const MOST_GROUPS = 1000;
@@ -28,7 +28,8 @@ export interface Groups {
 export function readGroups(caller: string, subject: string, labels: Labels, view: View): Groups {
   const given = readFactor(caller, subject, labels);
   const codes = codesOfKeptCells(caller, subject, given, view);
-  const labelled = codes.filter((code) => code >= 0);
+  const hasGaps = codes.includes(-1);
+  const labelled = hasGaps ? codes.filter((code) => code >= 0) : codes;
   const counts = countsOf(labelled, given.levels.length);
   const present = [...counts.keys()].filter((code) => counts[code] > 0);
   if (present.length < 2 || present.length > MOST_GROUPS) {
@@ -40,14 +41,14 @@ export function readGroups(caller: string, subject: string, labels: Labels, view
   return {
     names: present.map((code) => given.levels[code]),
     size: Int32Array.from(present, (code) => counts[code]),
-    view: keepCells(view, (row) => codes[row] >= 0),
+    view: hasGaps ? keepCells(view, (row) => codes[row] >= 0) : view,
     groupOfCell: labelled.map((code) => groupOfCode.get(code) as number),
   };
 }
 
 function codesOfKeptCells(caller: string, subject: string, { codes }: Factor, { cells, keptCells }: View): Int32Array {
   if (codes.length === cells) return codes;
-  if (codes.length === keptCells.length) return codes.filter((_, cell) => keptCells[cell]);
+  if (codes.length === keptCells.length) return keptEntries(codes, { cells, keptCells });
   const remedies = [`give a label for each of the ${countOf(cells, "kept cell")}`];
   if (cells < keptCells.length) remedies.push(`for each of the ${countOf(keptCells.length, "cell")} of the source`);
   const problem = say`${option(subject)} has length ${{ length: codes.length }}.`;

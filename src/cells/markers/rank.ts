@@ -40,8 +40,8 @@ interface RankedStripe extends SizedStripe {
 const STRIPE_ENTRIES_PER_CELL = 64;
 const LEAST_STRIPE_ENTRIES = 2 ** 16;
 
-/** 1 GiB, which leaves this step below the maps' need however many cells there are. */
-const MOST_STRIPE_ENTRIES = 2 ** 27;
+/** 512 MiB, which is about what the maps of a sketch need. */
+const MOST_STRIPE_ENTRIES = 2 ** 26;
 
 /** Of a gene in a group: `rankSums`, `sums` and `expressing`. */
 const TALLY_BYTES = 8 + 8 + 4;

@@ -11,8 +11,10 @@ import { type CellClusters, clusterFactor, toClusters } from "../steps/cluster.j
 import { factsOf, STEP_LIST } from "../steps/index.js";
 import { type Batch, batchesOf, type CellIntegration, INTEGRATE, INTEGRATED, integrate } from "../steps/integrate.js";
 import { fitComponents, type FittedComponents, PCA } from "../steps/pca.js";
+import { qualityColumns } from "../steps/quality.js";
 import { SEED } from "../steps/shared.js";
 import type { StepRecord, Study } from "../study.js";
+import type { Filtered } from "../verdicts.js";
 import { keepRows } from "../view.js";
 import { chooseSketch } from "./choose.js";
 import { type Coordinates, type Correction, streamed } from "./coordinates.js";
@@ -89,6 +91,7 @@ export async function analyseOnSketch(
 ): Promise<void> {
   const perform = <Table extends Options, Result>(name: string, step: Step<Table, Result>): Promise<Result> =>
     runner.perform(caller, name, step as unknown as Step, supervision) as Promise<Result>;
+  runner.study = withoutCopies(runner.study);
   await runner.need(caller, "selectGenes", supervision);
   const { projection, ...axes } = await perform("pca", AXES);
   const all = runner.study;
@@ -125,6 +128,16 @@ export async function analyseOnSketch(
     return { ...record, view: all.view, narrows: false, named: {}, ...changes };
   });
   runner.study = all.holding(records.toSorted((a, b) => Number(a.step === "sketch") - Number(b.step === "sketch")));
+}
+
+/** No step will be taken back, so the metrics of the kept cells need to be held only once. */
+function withoutCopies(study: Study): Study {
+  const filtered = study.resultOf("filter") as Filtered;
+  const changes: Record<string, Partial<StepRecord>> = {
+    quality: { view: study.view, named: { cellData: qualityColumns(filtered.qc) } },
+    filter: { result: filtered },
+  };
+  return study.holding(study.records.map((record) => ({ ...record, ...changes[record.step] })));
 }
 
 function batchCodes(context: Context, { batches }: CellIntegration, { defaults, view }: Study): Int32Array {

@@ -1,6 +1,7 @@
 // Measures every cell. Which of them to keep is for the filter to say.
 import * as kernels from "#generated/kernels";
 import { is, option, say, warning } from "../../core/index.js";
+import type { Columns } from "../../io/index.js";
 import { findGene } from "../genes.js";
 import { isMitochondrial } from "../mito.js";
 import { allocatePartialSums, sumOverTasks, visitBlocks } from "../passes/blocks.js";
@@ -82,9 +83,14 @@ export const QUALITY = step({
     const unknown = warning("no-mitochondrial-genes", problem, say`list such genes in ${option("mitoGenes")}`);
     return {
       result: { qc, mitoGenes, detections } satisfies Quality,
-      cellData: { total_counts: qc.totalCounts, n_genes_by_counts: qc.genesDetected, pct_counts_mt: qc.percentMito },
+      cellData: qualityColumns(qc),
       diagnostics: mitoGenes.length > 0 || listed ? [] : [unknown],
     };
   },
   fields: () => ({}),
 });
+
+/** Under scanpy's names. */
+export function qualityColumns({ totalCounts, genesDetected, percentMito }: QualityMetrics): Columns {
+  return { total_counts: totalCounts, n_genes_by_counts: genesDetected, pct_counts_mt: percentMito };
+}

@@ -1,5 +1,5 @@
 // The files that `eigengene cells` writes.
-import { contentsOf, type Study } from "../../cells/index.js";
+import { collectAfter, contentsOf, type Study } from "../../cells/index.js";
 import { plainLines, type ProgressListener, type Supervision } from "../../core/index.js";
 import { type Content, h5adPieces, type SpillOptions } from "../../io/index.js";
 import type { Run } from "./run.js";
@@ -46,6 +46,7 @@ export function resultFiles(run: Run, onProgress: ProgressListener): Files {
   const total = cellNames.length * (CHARACTERS_PER_CELL + CHARACTERS_PER_SCORE * scores);
   let written = 0;
   async function* write(name: string): AsyncGenerator<string | Uint8Array> {
+    collectAfter(cellNames.length);
     for await (const piece of WRITERS[name](run)) {
       written += piece.length;
       onProgress({ step: "write", done: Math.min(written, total), total });
@@ -59,6 +60,7 @@ export function resultFiles(run: Run, onProgress: ProgressListener): Files {
 export const H5AD_NAME = "cells.h5ad";
 
 export async function* h5adFile(study: Study, options: Supervision & SpillOptions): AsyncGenerator<Uint8Array> {
+  collectAfter(study.view.cells);
   yield* h5adPieces("cells", study.source, await contentsOf("cells", study, options), options, "h5ad");
 }
 

@@ -1,6 +1,6 @@
 // The report of `eigengene cells`.
-import type { HeldAnalysis } from "../../cells/index.js";
-import { countOf, type Factor, type Matrix, pickNumbers, rowsByCode } from "../../core/index.js";
+import { collectAfter, type HeldAnalysis } from "../../cells/index.js";
+import { countOf, type Factor, type Matrix, pickNumbers, pickRows, rowsByCode } from "../../core/index.js";
 import { median, sum } from "../../describe/index.js";
 import { groupColors, plotEmbedding, plotHistogram, plotScree, plotViolin } from "../../plot/index.js";
 import {
@@ -17,7 +17,7 @@ import {
 } from "../../report/index.js";
 import { asTyped } from "./flags.js";
 import { markerSection } from "./marker-section.js";
-import { type Run, stepTitles } from "./run.js";
+import { drawnRows, type Run, stepTitles } from "./run.js";
 import { mixing, MOST_VIOLINS, qualityBySample } from "./sample-sections.js";
 
 const SECTIONS = [populations, mixing, markerSection, quality, qualityBySample, qualityByCluster, components, settings];
@@ -36,7 +36,10 @@ export function cellsReport(run: Run): Iterable<string> {
       { value: decimal(median(qc.genesDetected)), label: "median genes per cell" },
     ],
     warnings: [],
-    sections: [verdicts, ...SECTIONS].map((makeSection) => () => makeSection(run)),
+    sections: [verdicts, ...SECTIONS].map((makeSection) => () => {
+      collectAfter(cellNames.length);
+      return makeSection(run);
+    }),
     footer: html`Made by eigengene ${run.version}. Each cell's values are in <code>cells.csv</code> and
       <code>pca.csv</code>, beside this page.`,
   });
@@ -55,12 +58,10 @@ function verdicts({ verdicts, notes, warnings }: Run): Html {
 
 function populations({ analysis, sketch }: Run): Html {
   const { clusters, tsne, umap, pca, options } = analysis;
-  const codes = sketch && !tsne && !umap ? sketch.rows.map((row) => clusters.cluster[row]) : clusters.cluster;
-  const groups: Factor = { kind: "factor", levels: [...clusters.size.keys()].map(String), codes };
-  const count = countOf(groups.levels.length, "cluster");
+  const count = countOf(clusters.size.length, "cluster");
   const method =
     options.clusters === "leiden"
-      ? `Leiden found ${countOf(clusters.unrefined ?? groups.levels.length, "cluster")} at resolution ${options.resolution}, in the graph of ${options.neighbors} neighbours among`
+      ? `Leiden found ${countOf(clusters.unrefined ?? clusters.size.length, "cluster")} at resolution ${options.resolution}, in the graph of ${options.neighbors} neighbours among`
       : `k-means made ${count} from`;
   const components = countOf(pca.scores.cols, analysis.integration ? "integrated component" : "principal component");
   const refining =
@@ -78,12 +79,21 @@ function populations({ analysis, sketch }: Run): Html {
     tsne || umap
       ? "On a map each point is a cell, and neighbours have similar expression. The gaps between islands mean little."
       : `The map shows the first two${sketch ? ", for the sketch" : ""}.`;
-  const colors = groupColors(points, groups);
+  const rows = drawnRows(points.rows);
+  const codes = rows.map((row) => clusters.cluster[sketch && !tsne && !umap ? sketch.rows[row] : row]);
+  const groups: Factor = { kind: "factor", levels: [...clusters.size.keys()].map(String), codes };
+  const thinning = rows.length < points.rows ? ` It draws ${countOf(rows.length, "cell")}, evenly spread.` : "";
+  const colors = groupColors(pickRows(points, rows), groups);
   const map = (embedding: Matrix, axisLabel: string): Html =>
-    figure(() => plotEmbedding(embedding, { groups, axisLabel, colors }));
+    figure(() => plotEmbedding(pickRows(embedding, rows), { groups, axisLabel, colors }));
   const maps = [tsne && map(tsne.embedding, "t-SNE"), umap && map(umap.embedding, "UMAP")];
   const panels = [tsne || umap ? maps : map(points, "PC"), () => clusterTable(analysis, colors)];
-  return section("Cell populations", `${summary} ${reading}`, panels, tsne && umap ? "pair-first" : "wide-first");
+  return section(
+    "Cell populations",
+    `${summary} ${reading}${thinning}`,
+    panels,
+    tsne && umap ? "pair-first" : "wide-first",
+  );
 }
 
 function clusterTable({ cellNames, clusters, qc, mitoGenes }: HeldAnalysis, colors?: Map<string, string>): Html {
@@ -132,12 +142,19 @@ function quality({ analysis: { cellNames, geneNames, unfiltered, mitoGenes, mito
 
 /** A raw matrix is mostly empty droplets. Only a logarithmic axis shows its cells, and that has no place for 0. */
 function sizeHistogram(sizes: ArrayLike<number>, xLabel: string, min?: number): Content {
-  const shown = new Float64Array(sizes).filter((size) => size > 0);
+  const shown = withoutZeros(sizes);
   if (shown.length === 0) return undefined;
   const empty = sizes.length - shown.length;
   const omission = empty > 0 ? `, without ${countOf(empty, "empty cell")}` : "";
   const caption = `Median ${decimal(median(shown))}${omission}. The axis is logarithmic.`;
   return figure(() => plotHistogram(shown, { ...HISTOGRAM, xLabel, log: true, min }), caption);
+}
+
+function withoutZeros(sizes: ArrayLike<number>): Float64Array {
+  const others = new Float64Array(sizes.length);
+  let count = 0;
+  for (let at = 0; at < sizes.length; at++) if (sizes[at] > 0) others[count++] = sizes[at];
+  return others.subarray(0, count);
 }
 
 function mitoHistogram(shares: Float64Array, genes: number, max?: number): Html {
@@ -148,9 +165,11 @@ function mitoHistogram(shares: Float64Array, genes: number, max?: number): Html 
 function qualityByCluster({ analysis: { clusters, qc, mitoGenes } }: Run): Content {
   const count = clusters.size.length;
   if (count < 2 || count > MOST_VIOLINS) return undefined;
+  const rows = drawnRows(clusters.cluster.length);
+  const groups = rows.map((row) => clusters.cluster[row]);
   const violins = (values: ArrayLike<number>, valueLabel: string): Html =>
     figure(() =>
-      plotViolin(values, clusters.cluster, { valueLabel, width: 540, height: count > 20 ? undefined : 260 }),
+      plotViolin(pickNumbers(values, rows), groups, { valueLabel, width: 540, height: count > 20 ? undefined : 260 }),
     );
   const summary = "A cluster that stands out here may be of damaged cells or of doublets, and no type of its own.";
   return section("Quality by cluster", summary, [

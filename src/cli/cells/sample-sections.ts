@@ -1,10 +1,10 @@
 // The report's sections on the samples of a study.
 import { sampleQualityTable } from "../../cells/index.js";
-import { countOf, type Factor, indicesBelow, type Matrix, pickEntries, pickRows } from "../../core/index.js";
+import { countOf, type Factor, type Matrix, pickEntries, pickNumbers, pickRows } from "../../core/index.js";
 import { largestPerplexity, tsne, umap } from "../../explore/index.js";
 import { groupColors, plotEmbedding, plotViolin } from "../../plot/index.js";
 import { type Content, decimal, figure, type Html, percent, section, table } from "../../report/index.js";
-import type { Run } from "./run.js";
+import { drawnRows, type Run } from "./run.js";
 
 /** With more, the violins are too thin to read. */
 export const MOST_VIOLINS = 40;
@@ -25,8 +25,11 @@ export function qualityBySample({ analysis }: Run): Content {
     return [name, ...numbers.map((column) => decimal(column[row])), ...ofMito];
   });
   const headings = ["Sample", "Kept", "Past a limit", "Empty", "Damaged", "Doublets", "Median counts", "Median genes"];
+  const drawn = drawnRows(sample.codes.length);
+  const groups = pickEntries(sample, drawn) as Factor;
   const violins = (values: ArrayLike<number>, valueLabel: string): Content =>
-    sample.levels.length <= MOST_VIOLINS && figure(() => plotViolin(values, sample, { valueLabel, width: 1100 }));
+    sample.levels.length <= MOST_VIOLINS &&
+    figure(() => plotViolin(pickNumbers(values, drawn), groups, { valueLabel, width: 1100 }));
   return section(
     "Quality by sample",
     "The medians and the plots are of the kept cells.",
@@ -41,8 +44,7 @@ export function qualityBySample({ analysis }: Run): Content {
 
 export function mixing({ analysis: { sample, pca, integration, options }, sketch }: Run): Content {
   if (!sample || sample.levels.length < 2 || pca.scores.cols < 2) return undefined;
-  const step = Math.ceil(pca.scores.rows / MOST_MAPPED);
-  const rows = indicesBelow(pca.scores.rows).filter((row) => row % step === 0);
+  const rows = drawnRows(pca.scores.rows, MOST_MAPPED);
   const groups = pickEntries(sample, sketch ? rows.map((row) => sketch.rows[row]) : rows) as Factor;
   const colors = groupColors(pickRows(pca.scores, rows), groups);
   function map(scores: Matrix, caption: string): Html {
@@ -52,7 +54,9 @@ export function mixing({ analysis: { sample, pca, integration, options }, sketch
     }, caption);
   }
   const shown =
-    step > 1 ? ` The maps are of ${countOf(rows.length, "cell")}${sketch ? " of the sketch" : ""}, evenly spread.` : "";
+    rows.length < sample.codes.length
+      ? ` The maps are of ${countOf(rows.length, "cell")}${sketch ? " of the sketch" : ""}, evenly spread.`
+      : "";
   if (!integration) {
     return section("Samples on the map", `The samples were not integrated.${shown}`, map(pca.scores, "By sample"));
   }

@@ -2,18 +2,18 @@
 // look only under its own: the redundant assignment of Chen et al. (2021), "SPANN: highly-efficient billion-scale
 // approximate nearest neighbor search".
 import { indicesBelow, type Matrix, rowsByCode, type Steps } from "../../core/index.js";
-import { type Scope, uploadDense } from "../../engine/index.js";
+import { type Scope, uploadDense, withScope } from "../../engine/index.js";
 import { countDistinctRows } from "../cluster/kmeans/distinct.js";
 import { kmeansSteps } from "../cluster/kmeans/kmeans.js";
 import { nearestAmongSteps } from "./among.js";
-import { reserveFound, searchExactly } from "./exact.js";
+import { panelsOf, reserveFound, type Search, searchExactly } from "./exact.js";
 import { middleOf } from "./search.js";
 
 export interface Catalog {
   targets: Matrix;
   centers: Matrix;
-  /** For each centre, the rows of the targets that are filed under it, rising. */
-  lists: Int32Array[];
+  /** For each centre, the rows of the targets that are filed under it, rising, and their panels. */
+  lists: { members: Int32Array; packed: Int32Array }[];
 }
 
 const LISTS_PER_TARGET = 3;
@@ -32,18 +32,30 @@ export function* catalogSteps(caller: string, targets: Matrix, k: number, seed: 
   const each = Math.min(LISTS_PER_TARGET, centers.rows);
   const homes = yield* nearestAmongSteps(caller, targets, centers, each);
   const nearest = yield* nearestAmongSteps(caller, centers, targets, k);
-  const lists = rowsByCode(homes, centers.rows).map((places, center) =>
+  const filed = rowsByCode(homes, centers.rows).map((places, center) =>
     places.length >= k
       ? places.map((place) => Math.floor(place / each))
       : nearest.slice(center * k, (center + 1) * k).sort(),
   );
+  const lists = withScope(caller, (scope) => {
+    const uploaded = uploadTargets(scope, targets);
+    return filed.map((members) => ({
+      members,
+      packed: scope.nested((own) => panelsOf(own, uploaded, members).packed.download()),
+    }));
+  });
   return { targets, centers, lists };
+}
+
+function uploadTargets(scope: Scope, points: Matrix): Pick<Search, "targets" | "center"> {
+  const targets = uploadDense(scope, points);
+  return { targets, center: uploadDense(scope, { rows: 1, cols: targets.cols, data: middleOf(targets) }) };
 }
 
 /** For each query, `k` near targets, nearest first. */
 export function* lookUpSteps(scope: Scope, catalog: Catalog, queries: Matrix, k: number): Steps<Int32Array> {
-  const [source, targets, centers] = [queries, catalog.targets, catalog.centers].map((x) => uploadDense(scope, x));
-  const center = uploadDense(scope, { rows: 1, cols: targets.cols, data: middleOf(targets) });
+  const [source, centers] = [uploadDense(scope, queries), uploadDense(scope, catalog.centers)];
+  const { targets, center } = uploadTargets(scope, catalog.targets);
   const homes = reserveFound(scope, queries.rows, 1);
   yield* searchExactly(scope, "index", { source, rows: indicesBelow(queries.rows), targets: centers, center }, homes);
 
@@ -51,7 +63,10 @@ export function* lookUpSteps(scope: Scope, catalog: Catalog, queries: Matrix, k:
   const indices = new Int32Array(queries.rows * k);
   for (const [list, rows] of rowsByCode(homes.indices.download(), centers.rows).entries()) {
     if (rows.length === 0) continue;
-    yield* searchExactly(scope, "neighbors", { source, rows, targets, among: catalog.lists[list], center }, found);
+    const { members, packed } = catalog.lists[list];
+    const panels = panelsOf(scope, { targets, center }, members, packed);
+    yield* searchExactly(scope, "neighbors", { source, rows, targets, panels, center }, found);
+    scope.free(panels.members, panels.packed);
     const own = found.indices.view;
     rows.forEach((row, at) => indices.set(own.subarray(at * k, (at + 1) * k), row * k));
   }

@@ -48,23 +48,25 @@ export function slackFor(cols: number): number {
   return moved * (2 + moved) + 2 ** -19;
 }
 
-/** Packs some rows, as their differences from an origin. */
-function packPoints(
+type Panels = ParallelJobs["packPoints"];
+
+/** Some rows, which rise, as their differences from the one row of `center`. They are packed unless that has been done. */
+export function panelsOf(
   scope: Scope,
-  points: DenseView,
+  { targets: points, center }: Pick<Search, "targets" | "center">,
   members: Int32Array,
-  origin: Span<Float64Array>,
-): ParallelJobs["packPoints"] {
+  packed?: Int32Array,
+): Panels {
   const [rows, cols] = [members.length, points.cols];
   const panels = {
     points,
-    origin,
+    origin: center.data,
     slack: slackFor(cols),
     slots: rows,
     members: scope.upload(Int32Array, members),
-    packed: scope.allocate(Int32Array, inPanels(rows) * depthOf(cols)),
+    packed: packed ? scope.upload(Int32Array, packed) : scope.allocate(Int32Array, inPanels(rows) * depthOf(cols)),
   };
-  scope.parallel(kernels.packPoints, panels, { items: rows, grain: 1024, work: rows * cols });
+  if (!packed) scope.parallel(kernels.packPoints, panels, { items: rows, grain: 1024, work: rows * cols });
   return panels;
 }
 
@@ -73,8 +75,8 @@ export interface Search {
   source: DenseView;
   rows: Int32Array;
   targets: DenseView;
-  /** The rows of `targets` that may be found, rising. By default, all. */
-  among?: Int32Array;
+  /** Those of the `targets` that may be found. By default, all. */
+  panels?: Panels;
   /** One row, in the middle of the points. */
   center: DenseView;
 }
@@ -98,9 +100,9 @@ export function reserveFound(scope: Scope, queries: number, k: number, withSquar
 
 /** Of points at one distance, those with lower indices come first. */
 export function searchExactly(scope: Scope, step: string, search: Search, found: Found): Steps<void> {
-  const { source, rows, targets, among = indicesBelow(targets.rows), center } = search;
+  const { source, rows, targets } = search;
   return scope.nestedSteps(function* (temporary) {
-    const panels = packPoints(temporary, targets, among, center.data);
+    const panels = search.panels ?? panelsOf(temporary, search, indicesBelow(targets.rows));
     const job = {
       source,
       rows: temporary.upload(Int32Array, rows),
@@ -109,7 +111,7 @@ export function searchExactly(scope: Scope, step: string, search: Search, found:
       found,
     };
     const batch = batchFor(source.cols, found.k);
-    const work = (rows.length * among.length * (source.cols + 16)) / 4;
+    const work = (rows.length * panels.slots * (source.cols + 16)) / 4;
     const plan = { items: rows.length, grain: batch.size, work, scratchBytes: batch.bytes };
     yield* temporary.parallelSteps(step, kernels.searchExactly, job, plan);
   });

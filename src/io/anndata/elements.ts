@@ -106,11 +106,13 @@ export function frame(caller: string, index: Names, columns: Columns): Group {
 /** Text becomes categorical, as anndata makes it, since that can be missing in every version. */
 function storedColumn(caller: string, name: string, given: LabelList): Float64Array | Label[] | Categories {
   if (given instanceof Float64Array) return given;
-  const labels = isFactor(given) ? [] : Array.from(given);
+  if (given instanceof Int32Array) return new Float64Array(given);
+  const labels: Label[] = isFactor(given) ? [] : Array.isArray(given) ? given : Array.from(given);
   const allAre = (type: string): boolean =>
     !isFactor(given) && labels.every((label) => typeof label === type || isMissing(label));
   if (allAre("number")) return Float64Array.from(labels, (label) => Number(label ?? NaN));
-  if (allAre("boolean")) return labels.map((label) => (isMissing(label) ? null : label));
+  if (allAre("boolean"))
+    return labels.some(isMissing) ? labels.map((label) => (isMissing(label) ? null : label)) : labels;
   return readFactor(caller, name, given);
 }
 
