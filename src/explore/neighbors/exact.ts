@@ -48,7 +48,7 @@ export function slackFor(cols: number): number {
   return moved * (2 + moved) + 2 ** -19;
 }
 
-type Panels = ParallelJobs["packPoints"];
+type Panels = ParallelJobs["packPoints"] & Record<"members" | "packed", Span<Int32Array>>;
 
 /** Some rows, which rise, as their differences from the one row of `center`. They are packed unless that has been done. */
 export function panelsOf(
