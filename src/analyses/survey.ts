@@ -111,7 +111,7 @@ export function measurements({ columns }: Overview): string[] {
 }
 
 /** By its name, or as consecutive whole numbers in any order. */
-function numbersRows({ name, values }: ColumnOverview): boolean {
+export function numbersRows({ name, values }: ColumnOverview): boolean {
   const sorted = Float64Array.from(values() as ArrayLike<number>).sort();
   return IDENTIFIER.test(name) || (Number.isInteger(sorted[0]) && countsUp(sorted));
 }

@@ -40,7 +40,7 @@ export function rampFor(values: Float64Array, limits?: Limits, stops?: readonly 
 }
 
 function shadesThrough(stops: readonly string[]): string[] {
-  const colorAt = gradientOf(stops.length > 1 ? stops : ["white", ...stops]);
+  const colorAt = gradientOf(stops);
   return Array.from({ length: SHADES }, (_, step) => toHex(colorAt(step / (SHADES - 1))));
 }
 

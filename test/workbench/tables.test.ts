@@ -183,13 +183,14 @@ test.each([
   ["Tier", [1, 2, 3, 4, 5, 6]],
   ["Tier", [104, 101, 106, 103, 102, 105]],
   ["mouse_id", [12, 31, 47, 58, 60, 93]],
-])("%s of %j is not suggested as the response", async (name, numbers) => {
+])("%s of %j is suggested neither as the response nor as its predictor", async (name, numbers) => {
   const rows = numbers.map((number, row) => `${number},${row < 3 ? "a" : "b"},${1.5 * row}`);
   const table = await look([`${name},feed,weight`, ...rows].join("\n"));
   expect([formOf("anova", table).formula.value, formOf("test", table).columns.value]).toEqual([
     "weight ~ feed",
     "weight",
   ]);
+  expect(formOf("lm", table).formula.value).toBe("weight ~ feed");
 });
 
 test("beside Tukey's comparisons, the analysis of variance gives its own test", async () => {

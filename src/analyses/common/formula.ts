@@ -7,7 +7,7 @@ import { mistake, type Report } from "../analysis.js";
 import type { Input } from "../input.js";
 import { type AnswersTo, type Question, text } from "../question.js";
 import type { Script } from "../script.js";
-import { measurements, type Overview } from "../survey.js";
+import { measurements, numbersRows, type Overview } from "../survey.js";
 import { BASELINE, withBaselines } from "./design.js";
 
 export const FORMULAS =
@@ -26,7 +26,8 @@ export function likelyFormula(
 ): string {
   const slope = measurements(table).find((name) => name !== response);
   const groups = table.usualGroups === response ? undefined : table.usualGroups;
-  const term = preferred === "groups" ? (groups ?? slope) : (slope ?? groups);
+  const isNumbering = table.columns.some((column) => column.name === slope && numbersRows(column));
+  const term = preferred === "groups" || isNumbering ? (groups ?? slope) : (slope ?? groups);
   return response === undefined || term === undefined ? "" : `${spellName(response)} ~ ${spellName(term)}`;
 }
 

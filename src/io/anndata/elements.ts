@@ -111,8 +111,9 @@ function storedColumn(caller: string, name: string, given: LabelList): Float64Ar
   const allAre = (type: string): boolean =>
     !isFactor(given) && labels.every((label) => typeof label === type || isMissing(label));
   if (allAre("number")) return Float64Array.from(labels, (label) => Number(label ?? NaN));
-  if (allAre("boolean"))
+  if (allAre("boolean")) {
     return labels.some(isMissing) ? labels.map((label) => (isMissing(label) ? null : label)) : labels;
+  }
   return readFactor(caller, name, given);
 }
 

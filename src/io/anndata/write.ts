@@ -72,8 +72,9 @@ function namesOf(barcodes: Names, { samples }: CountSet, { cells, record, stream
   if ((!samples && !record) || areDistinct(barcodes)) return barcodes;
   function* qualify(): Generator<string> {
     let row = 0;
-    for (const name of eachName(barcodes))
+    for (const name of eachName(barcodes)) {
       yield samples ? `${name}_${samples.levels[samples.codes[cells[row++]]]}` : name;
+    }
   }
   const qualified = streamed ? packNames(qualify()) : [...qualify()];
   return areDistinct(qualified) ? qualified : makeUnique(listNames(qualified));

@@ -1,5 +1,6 @@
 // Choosing what colours the cells: a column, a gene, or the clusters at another resolution.
 import type { Factor } from "eigengene";
+import type { CellClusters } from "eigengene/cells";
 import type { WorkerCellDataSet } from "eigengene/worker";
 import { box, card, element, fill } from "../../ui/element.js";
 import { type Choice, form, numberField, selectField, setChoices, submitButton, textField } from "../../ui/fields.js";
@@ -91,12 +92,18 @@ function resolutionForm(state: State, data: WorkerCellDataSet, task: TaskRunner)
     const { levels } = state.atlas.columns.get(CLUSTER) as Factor;
     applied.textContent = `${countOf(levels.length, "cluster")} ${basis}.`;
   }
+  /** A cancellation may come too late, and the page must show the clusters that would be saved. */
+  async function madeAnyway(): Promise<CellClusters | undefined> {
+    // Opening other data cancels the work too, and closes these.
+    const standing = (await data.results().catch(() => undefined))?.cluster;
+    const { codes } = state.atlas.columns.get(CLUSTER) as Factor;
+    return standing?.cluster.some((code, cell) => code !== codes[cell]) ? standing : undefined;
+  }
   async function recluster(): Promise<void> {
     const { value, valueAsNumber } = resolution.control;
     const options = { resolution: value === "" ? undefined : valueAsNumber };
-    const clusters = await task.run("Waiting to cluster", (supervision) =>
-      data.cluster({ ...options, ...supervision }),
-    );
+    const answer = await task.run("Waiting to cluster", (supervision) => data.cluster({ ...options, ...supervision }));
+    const clusters = answer ?? (await madeAnyway());
     if (!clusters) return;
     state.atlas.columns.set(CLUSTER, clusterColumn(clusters));
     state.colorBy(CLUSTER);
