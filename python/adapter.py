@@ -12,13 +12,13 @@ import os
 import shutil
 import sys
 import threading
+import time
 from subprocess import PIPE, Popen, check_output
-from typing import Any, Callable, NoReturn, TypeVar
+from typing import Any
 
 from distributed import Client, Future, Worker, get_worker
 
 Message = dict[str, Any]
-Value = TypeVar("Value")
 
 CONNECT_SECONDS = 15
 QUEUE_SECONDS = 600
@@ -71,7 +71,8 @@ def check(run: Message, order: Message, dask_worker: Worker) -> Message:
 
 
 def answer(number: int, message: Message) -> None:
-    os.write(sys.stdout.fileno(), json.dumps({**message, "id": number}).encode() + b"\n")
+    line = json.dumps({**message, "id": number})
+    os.write(sys.stdout.fileno(), f"\neigengene {line}\n".encode())
 
 
 def serve(client: Client, run: Message) -> None:
@@ -81,7 +82,8 @@ def serve(client: Client, run: Message) -> None:
         try:
             answer(number, pending.pop(number).result())
         except BaseException as error:  # A cancelled future raises no Exception.
-            answer(number, {"fault": "failed", "reason": repr(error)[:500]})
+            fault = "failed" if client.status == "running" else "no-scheduler"
+            answer(number, {"fault": fault, "reason": repr(error)[:500]})
 
     try:
         for line in sys.stdin.buffer:
@@ -100,28 +102,31 @@ def serve(client: Client, run: Message) -> None:
         client.run(stop, run, on_error="ignore")
 
 
-def give_up(fault: str) -> NoReturn:
-    answer(0, {"fault": fault})
-    os._exit(1)
-
-
-def within(seconds: int, fault: str, action: Callable[[], Value]) -> Value:
-    """Dask's own limit does not end the wait for a peer that connects and says nothing."""
-    timer = threading.Timer(seconds, give_up, [fault])
-    timer.start()
-    try:
-        return action()
-    except (OSError, ValueError):
-        give_up(fault)
-    finally:
-        timer.cancel()
+def watch(client: Client) -> None:
+    """Dask would wait for a worker for ever."""
+    seen = time.monotonic()
+    while time.monotonic() - seen < QUEUE_SECONDS:
+        time.sleep(QUEUE_SECONDS / 20)
+        if client.nthreads():
+            seen = time.monotonic()
+    answer(0, {"fault": "no-worker"})
 
 
 def main() -> None:
     run = json.loads(sys.stdin.buffer.readline())
-    with within(CONNECT_SECONDS, "no-scheduler", lambda: Client(run["scheduler"])) as client:
+    # Dask's own limit does not end the wait for a peer that connects and says nothing.
+    timer = threading.Timer(CONNECT_SECONDS, answer, [0, {"fault": "no-scheduler"}])
+    timer.start()
+    try:
+        client = Client(run["scheduler"])
+    except (OSError, ValueError):
+        return answer(0, {"fault": "no-scheduler"})
+    finally:
+        timer.cancel()
+    with client:
+        threading.Thread(target=watch, args=[client], daemon=True).start()
         # A cluster that grows on demand starts no worker before it has a task.
-        within(QUEUE_SECONDS, "no-worker", client.submit(os.getpid, pure=False).result)
+        client.submit(os.getpid, pure=False).result()
         answer(0, {})
         serve(client, {**run, "name": client.id})
 

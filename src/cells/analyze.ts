@@ -178,7 +178,9 @@ export async function withAnalysis<Result>(
 
     const skipped = await takeSteps(runner, runner.study.defaults, supervision, keepCounts ? undefined : shelf);
     collectAfter(runner.study.whole.cells);
-    return use(summarize(runner, filled, skipped), runner.study);
+    const analysis = summarize(runner, filled, skipped);
+    collectAfter(runner.study.whole.cells);
+    return use(analysis, runner.study);
   });
 }
 
@@ -224,12 +226,12 @@ function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic
   const used = overlaid(study.defaults, ...study.records.map(({ settings }) => settings));
   const options = { ...given, ...used, ...reading };
   const diagnostics = [...study.diagnostics, ...skipped];
-  const named = study.annotations();
+  const marks = study.recordOf("sketch")?.named.cellData?.sketched as boolean[] | undefined;
   return Object.assign({}, ...fields, {
     kind: "cellAnalysis",
-    ...(study.recordOf("sketch") && { sketched: new Uint8Array(named.cellData.sketched as ArrayLike<number>) }),
+    ...(marks && { sketched: new Uint8Array(marks.length).map((_, cell) => Number(marks[cell])) }),
     verdicts: verdictsOf(CALLER, study),
-    named,
+    named: study.annotations(),
     seconds,
     options: structuredClone({ ...options, embedding: embeddingOf(study) }),
     ...noted(diagnostics),

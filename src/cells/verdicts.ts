@@ -17,6 +17,7 @@ import {
 } from "../core/index.js";
 import { medianOf } from "../describe/index.js";
 import type { Names } from "../io/index.js";
+import { collectAfter } from "./collect.js";
 import { codeOf, KEPT, type Reason, REASONS } from "./quality/reasons.js";
 import type { FilterResult } from "./quality/result.js";
 import { sizesOf } from "./questions/groups.js";
@@ -58,6 +59,7 @@ export function verdictsOf(caller: string, study: Study): Diagnostic[] {
   const clusters = study.resultOf("cluster") as CellClusters | undefined;
   const onCells = [removals(filtered), ...oddSamples(filtered)];
   if (!clusters) return onCells;
+  collectAfter(clusters.cluster.length);
   const ofSamples = Object.fromEntries(
     Object.entries(study.sampleColumns()).map(([name, column]) => [name, readFactor(caller, name, column)]),
   );

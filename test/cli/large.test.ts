@@ -78,12 +78,41 @@ test("the saved study has its clusters, its markers and its samples, and takes q
   expect((await runCommand("genes whole/cells.h5ad G12", { cwd })).status).toBe(0);
 });
 
+test("an analysis of the saved study has no trace of the earlier sketch", async () => {
+  const { stderr } = await runCommand(`cells whole/cells.h5ad ${QUICK.join(" ")} --h5ad --out again`, { cwd });
+  expect(stderr).not.toContain("sketch");
+  expect((await readAnnotations(join(cwd, "again/cells.h5ad"))).cellData).not.toHaveProperty("sketched");
+});
+
+test("an error that would come again leaves no checkpoints", async () => {
+  const { status, stderr } = await run("refused", "--min-counts 1e9");
+  expect([status, stderr.includes("resume"), existsSync(checkpointsOf("refused"))]).toEqual([1, false, false]);
+});
+
+test("a user's own files among the checkpoints stay", async () => {
+  const out = leftOver("mixed");
+  mkdirSync(join(checkpointsOf(out), "mine"));
+  expect((await run(out)).status).toBe(0);
+  expect(readdirSync(checkpointsOf(out))).toEqual(["mine", "run.sha256"]);
+});
+
 test("a killed run goes on from its last step, with any threads, to the same bits", async () => {
   const out = leftOver("resumed");
   expect(readdirSync(checkpointsOf(out))).toContain("cluster.step");
   const { stderr } = await run(out, "--threads 1");
   expect(stderr).toContain("Resuming from the checkpoints in resumed/eigengene-checkpoints");
   expect(resultsIn(join(cwd, out))).toEqual(whole);
+});
+
+test("Ctrl-C before the cluster is reached keeps the checkpoints, whatever the script for Python prints", async () => {
+  const out = leftOver("unreached");
+  writeFileSync(join(cwd, "python"), "#!/bin/sh\necho Loading modules\nkill -INT $PPID\nexec sleep 60\n", {
+    mode: 0o755,
+  });
+  const flags = ["--out", out, "--scheduler", "tcp://127.0.0.1:1", "--python", "./python"];
+  const { signal, stderr } = await runNode([COMMAND, ...FLAGS, ...flags], { cwd });
+  expect([signal, stderr]).toEqual(["SIGINT", expect.stringContaining("The same command will resume")]);
+  expect(readdirSync(checkpointsOf(out))).toContain("cluster.step");
 });
 
 test("a run that is told to end says that it can go on, and does", async () => {

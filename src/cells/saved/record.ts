@@ -57,24 +57,24 @@ export function recordOf(study: Study): SavedStudy {
 
 /** Only the clusters and their markers stand, since no other step could be taken again in one heap. The rest are annotations. */
 export function recordOfSketched(study: Study, source: CountSet, selection: Selection): SavedStudy {
-  const standing = study.records.filter(({ step }) => step === "cluster" || step === "markers");
-  const ofSteps = standing.flatMap(({ named }) => Object.keys(named.cellData ?? {}));
-  const cellData = Object.fromEntries(Object.entries(selection.cellData).filter(([name]) => !ofSteps.includes(name)));
+  const [cluster, markers, sketch] = ["cluster", "markers", "sketch"].map((step) => study.recordOf(step));
+  // The mark of the sketch, and all that was said on the way, stand and fall with the clusters.
+  const ofClusters = { ...cluster?.named.cellData, ...sketch?.named.cellData };
+  const said = study.records.flatMap((record) => (record === markers ? [] : record.diagnostics));
+  const standing = [
+    { ...(cluster as StepRecord), named: { cellData: ofClusters }, diagnostics: said },
+    markers ?? [],
+  ].flat();
+
+  const cellData = Object.fromEntries(
+    Object.entries(selection.cellData).filter(([name]) => !Object.hasOwn(ofClusters, name)),
+  );
   const { geneData, embeddings, cells } = selection;
   const { sampleColumns, logBase, diagnostics = [] } = source;
   const samples = source.samples && withUsedLevels(source.samples, cells);
-  const ofOthers = study.records.flatMap((record) => (standing.includes(record) ? [] : record.diagnostics));
   return {
     ...recipeOf(study),
-    source: {
-      cellData,
-      geneData,
-      embeddings,
-      samples,
-      sampleColumns,
-      logBase,
-      diagnostics: [...diagnostics, ...ofOthers],
-    },
+    source: { cellData, geneData, embeddings, samples, sampleColumns, logBase, diagnostics },
     steps: standing.map((record) => savedStep(study, record)),
   };
 }

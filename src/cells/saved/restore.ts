@@ -64,6 +64,8 @@ export function startAfresh(caller: string, study: Study, request: StudyRequest)
 
 function withResults(study: Study, withEmbeddings = false): Pick<Study, "source" | "defaults"> {
   const { cellData, geneData, embeddings } = study.selection();
+  // It would pass for the mark of the new clusters' sketch.
+  if (study.recordOf("cluster")?.named.cellData?.sketched) delete cellData.sketched;
   const source = { ...study.source, cellData, geneData, embeddings: withEmbeddings ? embeddings : {} };
   return { source, defaults: study.defaults };
 }

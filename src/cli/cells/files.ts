@@ -61,7 +61,10 @@ export const H5AD_NAME = "cells.h5ad";
 
 export async function* h5adFile(study: Study, options: Supervision & SpillOptions): AsyncGenerator<Uint8Array> {
   collectAfter(study.view.cells);
-  yield* h5adPieces("cells", study.source, await contentsOf("cells", study, options), options, "h5ad");
+  const contents = await contentsOf("cells", study, options);
+  // A file of gigabytes gains nothing by keeping its start in memory.
+  const spillAfter = options.spillAfter ?? (contents.streamed && 0);
+  yield* h5adPieces("cells", study.source, contents, { ...options, spillAfter }, "h5ad");
 }
 
 export function runRecord({ analysis, notes, warnings, verdicts, threads, version }: Run, files: Checksums): string {

@@ -74,9 +74,14 @@ export class Shelf {
     if (this.hasUsualBudget && bytes > this.budget) this.room = -Infinity;
   }
 
-  /** From now on, all that is put here goes to another shelf, such as one that outlasts the process. */
+  /** What is in memory, and all that is put here from now on, goes to another shelf, such as one that outlasts the process. */
   divert(other: Pick<Shelf, "put">): void {
     this.diversion = other;
+    for (const [shelved, bytes] of this.held) {
+      const moved = other.put(bytes);
+      shelved.readInto = (target) => moved.readInto(target);
+      this.held.delete(shelved);
+    }
   }
 
   /** Keeps a copy of `bytes`. */

@@ -16,6 +16,9 @@ const KEY_NAME = "run.sha256";
 const STEP_ENDING = ".step";
 export const COUNTS_ENDING = ".counts";
 
+/** Any other file in the folder is somebody else's. */
+const OWN_NAME = /\.(step|counts|pieces|task|done|draft)$/;
+
 /** The same for two runs only if they would give the same results. Nothing tells whether what an address gives has changed. */
 export function keyOf(inputs: (string | URL)[], options: object): string {
   const files = inputs.map((place) => {
@@ -51,9 +54,13 @@ export class CheckpointFolder implements Checkpoints {
     if (this.isResumed) this.begin();
   }
 
+  get isInUse(): boolean {
+    return this.counts !== undefined;
+  }
+
   /** Whether this run has left anything that a later one could go on from. */
   get hasSteps(): boolean {
-    return this.counts !== undefined && this.names().some((name) => name.endsWith(STEP_ENDING));
+    return this.isInUse && this.names().some((name) => name.endsWith(STEP_ENDING));
   }
 
   begin(): StoreFile {
@@ -79,14 +86,14 @@ export class CheckpointFolder implements Checkpoints {
 
   /** Leaves the folder for a later run, if that could go on from it. */
   close(): void {
-    if (this.counts && !this.hasSteps) this.remove();
+    if (this.isInUse && !this.hasSteps) this.remove();
     else this.release();
   }
 
   remove(): void {
     this.release();
     this.removeFiles(() => true);
-    this.store.guarded(() => rmSync(this.store.folder, { recursive: true, force: true }));
+    if (this.names().join() === KEY_NAME) this.store.guarded(() => rmSync(this.store.folder, { recursive: true }));
   }
 
   private release(): void {
@@ -97,7 +104,7 @@ export class CheckpointFolder implements Checkpoints {
 
   /** The file of the key stays, but is emptied first: if this is cut short, the folder is still known, and is of no run. */
   private removeFiles(isChosen: (name: string) => boolean): void {
-    const names = this.names().filter((name) => name !== KEY_NAME && isChosen(name));
+    const names = this.names().filter((name) => OWN_NAME.test(name) && isChosen(name));
     if (names.some((name) => name.endsWith(STEP_ENDING))) {
       this.store.guarded(() => writeFileSync(this.store.pathOf(KEY_NAME), ""));
     }

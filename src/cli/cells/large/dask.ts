@@ -14,7 +14,7 @@ export interface DaskOptions {
   python?: string;
 }
 
-/** The adapter's word on the order with this `id`. The first, which is 0, is to connect. */
+/** The adapter's word on the order with this `id`. The first, which is 0, is to connect, and to stay so. */
 type Answer = { id: number; worker?: string } & (Fault | { fault: "no-scheduler" | "no-worker" } | { fault?: never });
 
 /** How long a wait goes without the pause in which an interrupt is heard. */
@@ -22,6 +22,9 @@ const NAP_MILLISECONDS = 100;
 
 /** How long the adapter has to cancel its tasks. */
 const CLOSING_MILLISECONDS = 20_000;
+
+/** A script that stands for Python may print lines of its own. */
+const ANSWER_START = "eigengene ";
 
 /** Enough for the last line of a traceback. */
 const LOG_CHARACTERS = 2000;
@@ -45,15 +48,16 @@ export class Dask {
     this.adapter.stderr.on("data", (text) => (log = (log + String(text)).slice(-LOG_CHARACTERS)));
     this.exited = new Promise((resolve) => {
       this.adapter.on("error", (error) => (log = error.message));
-      this.adapter.on("close", () => {
-        this.ending = log.trim().split("\n").at(-1);
+      this.adapter.on("close", (status, signal) => {
+        this.ending = signal ?? (log.trim().split("\n").at(-1) || `exit status ${status}`);
         resolve();
       });
     });
     // That it has ended is told by the wait for its answer.
     this.adapter.stdin.on("error", () => undefined);
     createInterface(this.adapter.stdout).on("line", (line) => {
-      const answer = JSON.parse(line) as Answer;
+      if (!line.startsWith(ANSWER_START)) return;
+      const answer = JSON.parse(line.slice(ANSWER_START.length)) as Answer;
       this.answers.set(answer.id, answer);
       this.wake?.();
     });
@@ -71,13 +75,13 @@ export class Dask {
   }
 
   async *finish(id: number): AsyncSteps<void> {
-    while (!this.answers.has(id)) {
+    while (!this.answers.has(id) && !this.answers.has(0)) {
       if (this.ending !== undefined) throw this.endingError();
       await Promise.race([new Promise<void>((resolve) => (this.wake = resolve)), setTimeout(NAP_MILLISECONDS)]);
       yield { step: "wait", done: 0, total: 1 };
     }
-    const answer = this.answers.get(id) as Answer;
-    this.answers.delete(id);
+    const answer = (this.answers.get(id) ?? this.answers.get(0)) as Answer;
+    this.answers.delete(answer.id);
     if (answer.fault) throw new EigengeneError("engine-failure", "cells", ...this.wordsFor(answer));
   }
 
@@ -94,6 +98,10 @@ export class Dask {
   }
 
   private endingError(): EigengeneError {
+    if (this.orders > 0) {
+      const problem = say`the Python process that speaks to Dask has ended (${this.ending as string}).`;
+      return new EigengeneError("engine-failure", "cells", problem);
+    }
     const problem = say`${option("scheduler")} needs Python with Dask, but ${{ python: this.options.python ?? "python3" }} failed (${this.ending as string}).`;
     const remedies = ["install dask and distributed there", say`${set("python")} to the one that the cluster runs on`];
     return new EigengeneError("engine-failure", "cells", problem, remedies);

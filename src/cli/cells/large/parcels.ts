@@ -12,9 +12,6 @@ type ArrayName = keyof typeof TYPED_ARRAYS;
 /** What stands for something that V8 cannot or should not serialise. Plain data hold no `Map`, so it is wrapped in one. */
 type Token = { bytes: Place } | { array: Place; type: ArrayName } | { traveller: string };
 
-/** The file of a parcel that is not whole yet has this at the start of its name. */
-export const DRAFT = "draft-";
-
 const TRAVELLER_NAMES = new Map<unknown, string>(Object.entries(TRAVELLERS).map(([name, work]) => [work, name]));
 
 /** Whether another process knows this pass, or this work. */
@@ -43,7 +40,7 @@ export class Parcels {
 
   /** The file appears only once it is whole. One that `lasts` is on the disk by then. */
   write(name: string, value: unknown, lasts = false): void {
-    const file = this.store.create(name, DRAFT + randomUUID());
+    const file = this.store.create(name, `${randomUUID()}.draft`);
     const rest = serialize(
       exchanged(value, (part) => {
         const token = this.tokens.get(part) ?? tokenFor(part, file);

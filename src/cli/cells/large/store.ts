@@ -39,6 +39,19 @@ export interface StoreFile {
 /** The system moves less than 2 GiB at a time. */
 const MOST_BYTES_AT_ONCE = 2 ** 30;
 
+const FULL = ["there is no space left", "free some", "choose another --out"];
+
+/** By the system's code: the reason, and then the remedies. */
+const FAILURES: Record<string, string[] | undefined> = {
+  ENOSPC: FULL,
+  EDQUOT: FULL,
+  ENOENT: [
+    "a file has gone, as when another run uses the same --out",
+    "wait for that",
+    "delete that folder to start afresh",
+  ],
+};
+
 export class Store {
   readonly folder: string;
   /** Blocks are read in order, and a study may have more files than a process may keep open. */
@@ -110,10 +123,9 @@ export class Store {
     } catch (cause) {
       if (cause instanceof EigengeneError) throw cause;
       const { code, message } = cause as NodeJS.ErrnoException;
-      const isFull = code === "ENOSPC" || code === "EDQUOT";
       const folder = fact("file", this.folder, JSON.stringify(this.folder));
-      const problem = say`the checkpoints in ${folder} cannot be used: ${isFull ? "there is no space left" : message}.`;
-      const remedies = isFull ? ["free some", "choose another --out"] : ["delete that folder to start afresh"];
+      const [reason, ...remedies] = FAILURES[code ?? ""] ?? [message, "delete that folder to start afresh"];
+      const problem = say`the checkpoints in ${folder} cannot be used: ${reason}.`;
       throw new EigengeneError("file-access", "cells", problem, remedies, { cause });
     }
   }

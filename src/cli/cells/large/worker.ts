@@ -19,6 +19,9 @@ export type Fault =
   | { fault: "unreadable" | "unwritable"; path: string }
   | { fault: "failed"; reason: string };
 
+/** An adapter that was killed cannot end its workers. A live one starts them again. */
+const IDLE_MILLISECONDS = 5 * 60_000;
+
 export function addWorkerCommand(program: Command): void {
   program.command("worker", { hidden: true }).action(serve);
 }
@@ -26,12 +29,15 @@ export function addWorkerCommand(program: Command): void {
 async function serve(): Promise<void> {
   // Dask has a slot for each core.
   await init({ threads: 1 });
+  let idleness: NodeJS.Timeout | undefined;
   for await (const line of createInterface(process.stdin)) {
+    clearTimeout(idleness);
     const answer = await carryOut(JSON.parse(line) as Order).catch((error: Error): Fault => ({
       fault: "failed",
       reason: error.message,
     }));
     console.log(JSON.stringify(answer ?? {}));
+    idleness = setTimeout(() => process.exit(), IDLE_MILLISECONDS).unref();
   }
 }
 

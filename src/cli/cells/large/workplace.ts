@@ -1,13 +1,17 @@
 // Lends an analysis its checkpoints and its cluster, and clears up after it.
 import { sep } from "node:path";
 import { runPhases, type Workplace } from "../../../cells/index.js";
-import { type AsyncSteps, plainText, type Supervision } from "../../../core/index.js";
+import { type AsyncSteps, EigengeneError, plainText, type Supervision, wordsOf } from "../../../core/index.js";
 import { type Inputs, placesRead } from "../../../io/index.js";
+import { oneLine } from "../../messages.js";
 import { CheckpointFolder, CHECKPOINTS_NAME, keyOf } from "./checkpoints.js";
 import { onCluster } from "./cluster.js";
 import { Dask, type DaskOptions } from "./dask.js";
 
 export const CLUSTER_TITLES = { connect: "Reaching the workers" };
+
+/** The same command would end in the same error, so its checkpoints are of no use. */
+const RECURRING = ["invalid-option", "degenerate-data"];
 
 interface Request extends Partial<DaskOptions>, Supervision {
   out: string;
@@ -26,6 +30,7 @@ export async function withWorkplace<Result>(
   const { store } = checkpoints;
   const shown = plainText(store.folder);
   let dask: Dask | undefined;
+  let isUnderWay = false;
 
   async function* connect(cluster: Dask): AsyncSteps<void> {
     yield* cluster.connected();
@@ -35,21 +40,33 @@ export async function withWorkplace<Result>(
   }
   async function prepare(): Promise<Workplace> {
     if (checkpoints.isResumed) console.error(`Resuming from the checkpoints in ${shown}`);
-    if (scheduler === undefined) return { checkpoints };
-    dask = new Dask({ scheduler, python });
-    await runPhases("cells", "connect", undefined, connect(dask), supervision);
-    return { checkpoints, ...onCluster(dask, store) };
+    if (scheduler !== undefined) {
+      dask = new Dask({ scheduler, python });
+      await runPhases("cells", "connect", undefined, connect(dask), supervision);
+    }
+    isUnderWay = true;
+    return { checkpoints, ...(dask && onCluster(dask, store)) };
+  }
+  function clearUp(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (!(error instanceof EigengeneError)) throw error;
+      console.error(`warning: ${oneLine(wordsOf(error.diagnostic.problem))}`);
+    }
   }
 
   try {
     const result = await work(prepare).finally(() => dask?.close());
-    checkpoints.remove();
+    clearUp(() => checkpoints.remove());
     return result;
   } catch (error) {
     // A batch system ends a job with another signal, and may start it again.
-    if (dask && supervision.signal?.reason === "SIGINT") checkpoints.remove();
+    const isCancelled = dask !== undefined && supervision.signal?.reason === "SIGINT";
+    const wouldRecur = error instanceof EigengeneError && RECURRING.includes(error.code);
+    if (isUnderWay && checkpoints.isInUse && (isCancelled || wouldRecur)) clearUp(() => checkpoints.remove());
     if (checkpoints.hasSteps) console.error(`The same command will resume from the checkpoints in ${shown}`);
-    checkpoints.close();
+    clearUp(() => checkpoints.close());
     throw error;
   }
 }
