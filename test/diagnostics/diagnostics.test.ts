@@ -72,7 +72,10 @@ function isUsedBy(command, path) {
   return path.startsWith("src/cli/");
 }
 
-const commands = (await createProgram()).commands.map((command) => ({
+// A worker of Dask prints nothing. It hands its errors to `cells`.
+const printing = (await createProgram()).commands.filter((command) => command.name() !== "worker");
+
+const commands = printing.map((command) => ({
   name: command.name(),
   terms: termsOf(command),
   controls: command.options.map(({ long }) => long),
