@@ -45,7 +45,16 @@ export { refuseOptions } from "./no-options.js";
 export { nodeModule } from "./node.js";
 export { readArgument, readOptions, Rule, type Rules, type Settings } from "./options.js";
 export { choose, fact, inCode, leaveOut, option, type Plain, say, set, type Words } from "./phrase.js";
-export { type Indices, indicesBelow, pickColumns, pickEntries, pickNumbers, pickRows, rowsByCode } from "./pick.js";
+export {
+  type Indices,
+  indicesBelow,
+  pickColumns,
+  pickEntries,
+  pickNumbers,
+  pickRows,
+  rowsByCode,
+  spacedIndices,
+} from "./pick.js";
 export { memoize } from "./memoize.js";
 export { MOST_ATTEMPTS, notRandom, randomIndex, randomIndices, shuffle, unseededRng } from "./random.js";
 export { inWords, referenceFirst, referenceLevel } from "./reference-level.js";

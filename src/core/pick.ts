@@ -14,6 +14,12 @@ export function indicesBelow(count: number): Int32Array {
   return indices;
 }
 
+/** Up to `most` of the indices below `count`, evenly spread from 0 on. */
+export function spacedIndices(count: number, most: number): Int32Array {
+  const step = Math.max(1, Math.ceil(count / most));
+  return indicesBelow(Math.ceil(count / step)).map((at) => at * step);
+}
+
 /** The rows that have each of the codes below `count`. */
 export function rowsByCode(codes: Int32Array, count: number): Int32Array[] {
   const groups = Array.from(countsOf(codes, count), (size) => new Int32Array(size));

@@ -1,12 +1,11 @@
-import type { Matrix } from "../../core/index.js";
+import { type Matrix, spacedIndices } from "../../core/index.js";
 import { meanOf, sdOf } from "../../describe/index.js";
 
 /** More cells of a cluster change its mean and its spread too little to matter. */
 const MOST_CELLS = 1000;
 
 function spaced(rows: Int32Array): Int32Array {
-  const step = Math.ceil(rows.length / MOST_CELLS);
-  return step > 1 ? rows.filter((_, at) => at % step === 0) : rows;
+  return spacedIndices(rows.length, MOST_CELLS).map((at) => rows[at]);
 }
 
 export function centerOf({ cols, data }: Matrix, rows: Int32Array): Float64Array {

@@ -1,7 +1,7 @@
 // Lun et al. (2019), "EmptyDrops: distinguishing cells from empty droplets": an empty droplet is a draw from the loose RNA
 // around the cells, whose profile the shallowest barcodes give. A shallow barcode is a cell only if it departs from that.
 // In place of their simulated likelihoods, the departure is a chi-square distance, whose mean and variance are known.
-import { type AsyncSteps, indicesBelow } from "../../core/index.js";
+import { type AsyncSteps, indicesBelow, spacedIndices } from "../../core/index.js";
 import { medianOf, orderOf, sumOf } from "../../describe/index.js";
 import { expressionBlocks } from "../passes/expression.js";
 import { joined, type Pass, type Passes } from "../passes/pass.js";
@@ -104,10 +104,9 @@ async function* profileOf(passes: Passes, view: Cells): AsyncSteps<Float64Array>
 /** In a filtered matrix the shallow barcodes may be of a small type, such as neutrophils. Loose RNA is of all types. */
 async function* isMixture(passes: Passes, profile: Float64Array, view: Cells, cells: Int32Array): AsyncSteps<boolean> {
   const mean = yield* profileOf(passes, keepRows(view, cells));
-  const step = Math.ceil(cells.length / CELLS_COMPARED);
   const some = keepRows(
     view,
-    cells.filter((_, at) => at % step === 0),
+    spacedIndices(cells.length, CELLS_COMPARED).map((at) => cells[at]),
   );
   const ofCells = medianOf(joined(Float64Array, yield* passes.pass(DISTANCES, mean, some)));
   const ofProfile = sumOf(mean.map((share, gene) => (profile[gene] - share) ** 2 * weightOf(share)));

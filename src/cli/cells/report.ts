@@ -1,6 +1,14 @@
 // The report of `eigengene cells`.
 import { collectAfter, type HeldAnalysis } from "../../cells/index.js";
-import { countOf, type Factor, type Matrix, pickNumbers, pickRows, rowsByCode } from "../../core/index.js";
+import {
+  countOf,
+  type Factor,
+  type Matrix,
+  pickNumbers,
+  pickRows,
+  rowsByCode,
+  spacedIndices,
+} from "../../core/index.js";
 import { median, sum } from "../../describe/index.js";
 import { groupColors, plotEmbedding, plotHistogram, plotScree, plotViolin } from "../../plot/index.js";
 import {
@@ -17,7 +25,7 @@ import {
 } from "../../report/index.js";
 import { asTyped } from "./flags.js";
 import { markerSection } from "./marker-section.js";
-import { drawnRows, type Run, stepTitles } from "./run.js";
+import { MOST_DRAWN, type Run, stepTitles } from "./run.js";
 import { mixing, MOST_VIOLINS, qualityBySample } from "./sample-sections.js";
 
 const SECTIONS = [populations, mixing, markerSection, quality, qualityBySample, qualityByCluster, components, settings];
@@ -79,7 +87,7 @@ function populations({ analysis, sketch }: Run): Html {
     tsne || umap
       ? "On a map each point is a cell, and neighbours have similar expression. The gaps between islands mean little."
       : `The map shows the first two${sketch ? ", for the sketch" : ""}.`;
-  const rows = drawnRows(points.rows);
+  const rows = spacedIndices(points.rows, MOST_DRAWN);
   const codes = rows.map((row) => clusters.cluster[sketch && !tsne && !umap ? sketch.rows[row] : row]);
   const groups: Factor = { kind: "factor", levels: [...clusters.size.keys()].map(String), codes };
   const thinning = rows.length < points.rows ? ` It draws ${countOf(rows.length, "cell")}, evenly spread.` : "";
@@ -165,7 +173,7 @@ function mitoHistogram(shares: Float64Array, genes: number, max?: number): Html 
 function qualityByCluster({ analysis: { clusters, qc, mitoGenes } }: Run): Content {
   const count = clusters.size.length;
   if (count < 2 || count > MOST_VIOLINS) return undefined;
-  const rows = drawnRows(clusters.cluster.length);
+  const rows = spacedIndices(clusters.cluster.length, MOST_DRAWN);
   const groups = rows.map((row) => clusters.cluster[row]);
   const violins = (values: ArrayLike<number>, valueLabel: string): Html =>
     figure(() =>

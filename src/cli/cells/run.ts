@@ -1,5 +1,4 @@
 import { cellSteps, type HeldAnalysis, SKETCH_TITLES, type sketchOf } from "../../cells/index.js";
-import { indicesBelow } from "../../core/index.js";
 import type { Columns, Names } from "../../io/index.js";
 
 /** A finished run of `eigengene cells`: all that its files are written from. */
@@ -26,11 +25,5 @@ export function stepTitles(): Record<string, string> {
   return { ...Object.fromEntries(cellSteps().map(({ name, title }) => [name, title])), ...SKETCH_TITLES };
 }
 
-/** More change no figure. */
-const MOST_DRAWN = 1_000_000;
-
-/** Up to `most` of so many rows, evenly spread. */
-export function drawnRows(rows: number, most = MOST_DRAWN): Int32Array {
-  const step = Math.ceil(rows / most);
-  return indicesBelow(Math.ceil(rows / step)).map((at) => at * step);
-}
+/** More cells change no figure. */
+export const MOST_DRAWN = 1_000_000;

@@ -1,10 +1,18 @@
 // The report's sections on the samples of a study.
 import { sampleQualityTable } from "../../cells/index.js";
-import { countOf, type Factor, type Matrix, pickEntries, pickNumbers, pickRows } from "../../core/index.js";
+import {
+  countOf,
+  type Factor,
+  type Matrix,
+  pickEntries,
+  pickNumbers,
+  pickRows,
+  spacedIndices,
+} from "../../core/index.js";
 import { largestPerplexity, tsne, umap } from "../../explore/index.js";
 import { groupColors, plotEmbedding, plotViolin } from "../../plot/index.js";
 import { type Content, decimal, figure, type Html, percent, section, table } from "../../report/index.js";
-import { drawnRows, type Run } from "./run.js";
+import { MOST_DRAWN, type Run } from "./run.js";
 
 /** With more, the violins are too thin to read. */
 export const MOST_VIOLINS = 40;
@@ -25,7 +33,7 @@ export function qualityBySample({ analysis }: Run): Content {
     return [name, ...numbers.map((column) => decimal(column[row])), ...ofMito];
   });
   const headings = ["Sample", "Kept", "Past a limit", "Empty", "Damaged", "Doublets", "Median counts", "Median genes"];
-  const drawn = drawnRows(sample.codes.length);
+  const drawn = spacedIndices(sample.codes.length, MOST_DRAWN);
   const groups = pickEntries(sample, drawn) as Factor;
   const violins = (values: ArrayLike<number>, valueLabel: string): Content =>
     sample.levels.length <= MOST_VIOLINS &&
@@ -44,7 +52,7 @@ export function qualityBySample({ analysis }: Run): Content {
 
 export function mixing({ analysis: { sample, pca, integration, options }, sketch }: Run): Content {
   if (!sample || sample.levels.length < 2 || pca.scores.cols < 2) return undefined;
-  const rows = drawnRows(pca.scores.rows, MOST_MAPPED);
+  const rows = spacedIndices(pca.scores.rows, MOST_MAPPED);
   const groups = pickEntries(sample, sketch ? rows.map((row) => sketch.rows[row]) : rows) as Factor;
   const colors = groupColors(pickRows(pca.scores, rows), groups);
   function map(scores: Matrix, caption: string): Html {
