@@ -18,11 +18,16 @@ export function filesUnder(folder, extension) {
 /** The first group of each match in each file, with the line on which the match starts. */
 function findAll(paths, pattern) {
   return paths.flatMap((path) => {
-    const text = readFileSync(path, "utf8");
+    const text = withoutGeneratedEntries(readFileSync(path, "utf8"));
     return [...text.matchAll(pattern)].map(({ 1: code, index }) => {
       return { place: `${path}:${text.slice(0, index).split("\n").length}`, code };
     });
   });
+}
+
+/** The reference repeats the examples of the doc comments, which `sourceExamples` finds. The lines keep their numbers. */
+function withoutGeneratedEntries(text) {
+  return text.replace(/<!-- reference: .*?<!-- end -->/gs, (region) => region.replace(/.+/g, ""));
 }
 
 /** The `js` blocks of the given pages, by default the README and all under docs/. */
