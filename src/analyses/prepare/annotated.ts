@@ -22,8 +22,11 @@ import {
 import { transpose } from "../../linalg/index.js";
 import { type AnnotatedMatrix, type Columns, pickAnnotations } from "../../io/index.js";
 
+/** A matrix with what is known of its rows and columns. */
 export interface Annotated extends Matrix {
+  /** Columns of labels, with an entry for each row. */
   rowData: Columns;
+  /** Columns of labels, with an entry for each of the matrix's columns. */
   colData: Columns;
 }
 
@@ -80,6 +83,7 @@ const MOST_GROUPS = 12;
 
 /**
  * The first column of labels that sorts the rows into 2 to 12 groups, as a table of that one column or of none.
+ * The commands colour by it unless `--by` names another. Columns of numbers are passed over.
  *
  * @example
  * usualGroups({ id: ["a", "b", "c"], age: [31, 45, 52], sex: ["f", "m", "f"] }).sex

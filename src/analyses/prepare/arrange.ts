@@ -22,7 +22,8 @@ import type { AnnotatedMatrix } from "../../io/index.js";
 import { type Annotated, keepColumns, keepRows, readAnnotated } from "./annotated.js";
 
 /**
- * A matrix with only the columns of these names, in its own order.
+ * The matrix with only the columns of these names, in its own order. Throws if a name is unknown, or is that of a
+ * column of labels.
  *
  * @example
  * withColumns(await readMatrix(new Blob(["gene,a,b,c\nACTB,9,8,2\nLYZ,0,1,6"])), ["a", "c"]).colNames;
@@ -48,7 +49,7 @@ export function withColumns(x: AnnotatedMatrix | Annotated, names: string[], ...
 }
 
 /**
- * Columns of numbers end to end, with the name of each value's column, like R's `stack`.
+ * Columns of numbers end to end, with the name of each value's column, like R's `stack`. Missing values stay.
  *
  * @example
  * stackColumns({ before: [4.1, 5.2], after: [6.3, 7.9] }, ["before", "after"]).groups
@@ -75,11 +76,13 @@ function readNames(caller: string, names: unknown): string[] {
 export interface Arrangement {
   /** Where each row went, counting from 0. */
   place: Int32Array;
+  /** The matrix, with its rows in the new order. */
   sorted: Annotated;
 }
 
 /**
- * Puts the rows in the order of a tree's leaves, or group by group, as a heat map shows them.
+ * Puts the rows in the order of a tree's leaves, or group by group, as a heat map shows them. `by` is a tree of
+ * the rows, or a label for each. Rows whose label is missing come last.
  *
  * @example
  * arrangeRows(await readMatrix(new Blob(["gene,a,b\nACTB,9,8\nLYZ,0,1\nB2M,8,8"])), [1, 0, 1]).sorted.rowNames;

@@ -26,15 +26,23 @@ import { findSubjects, namesSubjects } from "./subjects.js";
 type Shared = "values" | "normalize" | "log" | "logCpm" | "topRows" | "topColumns" | "transpose" | "complete";
 
 export interface ClassOptions extends Pick<ObservationOptions, Shared> {
-  /** How gaps are filled. `false` leaves them, for `crossValidate` to fill within each fold. By default true. */
+  /**
+   * How gaps are filled. By default `true`, as for `prepareObservations`. With `false` they stay, for `crossValidate`
+   * to fill within each fold, so that held-out samples lend nothing to the others.
+   */
   impute?: ObservationOptions["impute"];
-  /** The class that becomes the last level, which of two is that of the cases. By default, the one that is no control. */
+  /** The class of the cases, which becomes the last level. By default, of two classes, the one not named like a control. */
   positive?: string;
-  /** The column that says which samples are of one subject. By default one that evidently does; with `false`, none. */
+  /**
+   * The column that says which samples come from one subject, or `false` if all are independent. By default a column
+   * with repeated labels is taken if its heading says so, as "patient" or "mouse ID" does, or if it splits the classes
+   * into at least 6 sets of at most 6 samples.
+   */
   groups?: string | false;
 }
 
 export interface PreparedClasses extends Prepared {
+  /** Each sample's class. */
   classes: Factor;
   /** Each sample's subject, for the option `groups` of `crossValidate`, `plsda` or `testFeatures`. */
   groups?: Factor;
@@ -52,8 +60,10 @@ export const GROUPS_OPTION = {
 };
 
 /**
- * Makes what `readMatrix` gave ready for a classifier of the column `name`. The samples are on whichever side that
- * column describes. Identifiers are no predictors, a sample without a class is left out, and missing values are filled.
+ * Turns what `readMatrix` gave into samples × variables, for a classifier of the column `name`. The samples are the rows
+ * or the columns, whichever that column describes, and numbers in it are labels. A sample without a class is left out.
+ * So is an identifier: a column whose name ends in the word "ID", or that counts the rows. The options' steps learn from
+ * all the samples. Throws if there is one class, or nearly as many classes as samples.
  *
  * @example
  * const file = await readMatrix(new Blob(["ill,glucose,lactate\n0,4.8,1.1\n0,5.1,NA\n1,7.9,1.2\n1,8.4,2.1"]));

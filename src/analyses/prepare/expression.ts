@@ -32,18 +32,25 @@ import {
 } from "./annotated.js";
 
 export interface ExpressionOptions {
-  /** Whether the samples are the rows. By default the genes are, as in most files. */
+  /** Takes the rows as the samples. By default they are the genes, as in most files. */
   transpose?: boolean;
-  /** Leaves out the genes whose values add up to less. */
+  /**
+   * Leaves out the genes whose values add up to less. By default all stay, since `differentialExpression` itself sets
+   * aside those too weak to test.
+   */
   minCount?: number;
-  /** Says that the values are not logarithms yet, and has theirs tested: those of counts too. */
+  /**
+   * Has logarithms tested, by the method `"moderated"`: log counts per million of whole counts, and log2 of anything else.
+   * By default `false`, which leaves the scale to `values`.
+   */
   log?: boolean;
-  /** As for `differentialExpression`. By default the data decide both. */
+  /** What the matrix holds, as for `differentialExpression`. By default the data decide. */
   values?: ExpressionValues;
+  /** The method of `differentialExpression`. By default the one that suits the values. */
   method?: ExpressionMethod;
 }
 
-/** Its `method` and `values` are for the options of `differentialExpression`, which takes any logarithms. */
+/** Pass its `method` and `values` on to `differentialExpression`, which takes any logarithms that are needed. */
 export interface PreparedExpression extends Prepared {
   method: ExpressionMethod;
   /** Absent where the method `"lm"` takes them as they are. */
@@ -62,7 +69,7 @@ const CALLER = "prepareExpression";
 
 /**
  * Turns genes × samples into the samples × genes of `differentialExpression`, with the method that suits the values.
- * The samples' descriptions are the result's `rowData`.
+ * The samples' descriptions are the result's `rowData`, and it throws if there are none. Missing values stay.
  *
  * @example
  * const counts = await readMatrix(new Blob(["gene,a,b\nACTB,9,8\nLYZ,0,6"]));

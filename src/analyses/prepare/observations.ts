@@ -45,36 +45,47 @@ import {
 import { withoutGaps } from "./gaps.js";
 import { transform } from "./transform.js";
 
-/** They apply in this order. Those before `transpose` speak of the matrix as it is given. */
+/** The steps apply in this order. Those before `transpose` speak of the matrix as it is given. All are off by default. */
 export interface ObservationOptions {
-  /** A column of known groups. If it holds numbers, it is moved to `rowData`. */
+  /** A column of known groups. If it holds numbers, it moves to `rowData`, so that it is not taken for a measurement. */
   by?: string;
-  /** What the matrix holds. By default the data decide. Logarithms cannot be normalised, logged again or halved. */
+  /**
+   * What the matrix holds. By default the data decide. Values that are logarithms already are refused by `normalize`,
+   * `log` and `"halfMinimum"`.
+   */
   values?: ValueKind;
-  /** Divides each sample by its size against the median sample: by probabilistic quotients, sums or medians. */
+  /**
+   * Divides each sample by its size against the median sample, as measured by probabilistic quotients, sums or medians.
+   * Quotients are the least swayed by a few large variables. The samples are the observations, unless those are many
+   * rows that differ in level as genes do. A note names them.
+   */
   normalize?: DilutionMethod;
-  /** Takes log2 of intensities, whose zeros are then missing, or log2(value + 1) of counts. */
+  /** Takes log2 of intensities, whose zeros are then missing, or log2(value + 1) of counts, so that large values do not dominate. */
   log?: boolean;
-  /** Turns each column of raw counts into log2 counts per million. */
+  /** Turns each column of raw counts into log2 counts per million. It cannot go with `log` or `normalize`. */
   logCpm?: boolean;
-  /** Keeps this many of the most variable rows, or below 1 that share of them. */
+  /** Keeps this many of the most variable rows, or below 1 that share of them. Fewer are quicker and less noisy, but lose weak patterns. */
   topRows?: number;
+  /** Keeps this many of the most variable columns, or below 1 that share of them. */
   topColumns?: number;
-  /** Whether the observations are the columns. */
+  /** Takes the columns as the observations, as the samples of a genes × samples file are. */
   transpose?: boolean;
-  /** Leaves out the observations that have a missing value. */
+  /** Leaves out the observations that have a missing value. With many variables, few may remain. */
   complete?: boolean;
   /** Leaves out the constant variables, for a method that scales them itself. */
   dropConstant?: boolean;
-  /** Turns each variable into z-scores, and leaves out the constant ones. */
+  /** Turns each variable into z-scores, so that all weigh alike whatever their units. Constant ones are left out. */
   scale?: boolean;
-  /** The same for each observation. */
+  /** Turns each observation into z-scores, to compare genes by their pattern and not their level. It cannot go with `scale`. */
   profiles?: boolean;
-  /** Sets `scale` or `profiles`, if differences of level would otherwise hide the rest, as in most heat maps. */
+  /**
+   * Takes z-scores where differences of level would hide the rest, as in most heat maps: `profiles` if the observations
+   * are named and differ mostly in level, as genes do, or else `scale` if the variables' levels differ much.
+   */
   autoScale?: boolean;
   /**
-   * Fills gaps as `impute` does, before any z-scores unless it is by means. `true` is `"mean"`. After `log` of
-   * intensities it is `"halfMinimum"`, and only `false` leaves the gaps.
+   * Fills gaps by that method of `impute`: before any z-scores, unless it is by means. `true` is `"mean"`. After `log`
+   * of intensities, both `true` and the default are `"halfMinimum"`, and only `false` leaves the gaps.
    */
   impute?: boolean | ImputeMethod;
 }
@@ -106,8 +117,9 @@ type Choices = Settings<typeof OBSERVATION_OPTIONS>;
 const CALLER = "prepareObservations";
 
 /**
- * Makes what `readMatrix` gave ready for components, clusters or a classifier. Labels stay with their rows and columns.
- * An observation or variable with no value at all is left out.
+ * Turns what `readMatrix` gave into observations × variables, for components, clusters or a map. An observation or
+ * variable with no value at all is left out. Other gaps stay, unless an option fills them. Throws if a value is
+ * infinite, or if fewer than two observations remain.
  *
  * @example
  * const file = await readMatrix(new Blob(["gene,a,b,c\nACTB,9,8,2\nLYZ,0,NA,6"]));

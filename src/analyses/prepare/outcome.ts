@@ -31,14 +31,15 @@ import { OBSERVATION_OPTIONS, prepareObservations, setAside } from "./observatio
 import { findSubjects } from "./subjects.js";
 
 export interface OutcomeOptions extends Pick<ClassOptions, "values" | "normalize" | "log" | "transpose" | "groups"> {
-  /** With `false`, raw counts stay as they are. */
+  /** Turns raw counts of 500 genes or more into log2 counts per million, unless `log` or `normalize` is set. By default
+   * `true`. With `false`, each sample's depth may be the strongest feature of all. */
   logCpm?: boolean;
 }
 
 export interface PreparedOutcome extends Prepared {
   /** For each sample: a follow-up, a number or a label. */
   outcome: FollowUp | Float64Array | string[];
-  /** The same as a formula, with any covariates, whose columns are all in `rowData`. */
+  /** The outcome and any covariates, as a formula. Its columns are all in `rowData`. */
   formula: string;
   /** Each sample's subject, where some have several. */
   groups?: Factor;
@@ -79,10 +80,10 @@ function withoutDepth(samples: Prepared, { values, normalize, log }: OutcomeOpti
 }
 
 /**
- * Makes what `readMatrix` gave ready for `coxScreen`, `cvGlmnet` or `crossValidate`. `outcome` is a column's name, or
- * `"Surv(time, status)"`, with any covariates after a `~`. The samples are on whichever side those columns describe. They
- * and identifiers are no features, a sample that lacks one of them is left out, and raw counts of genes are turned into
- * log2 counts per million. Gaps in the features stay.
+ * Turns what `readMatrix` gave into samples × features, for `coxScreen`, `cvGlmnet` or `crossValidate`. `outcome` is a
+ * column's name or `"Surv(time, status)"`, with any covariates after a `~`. The samples are the rows or the columns,
+ * whichever the outcome describes. The outcome, the covariates and identifiers are not features. A sample that lacks the
+ * outcome or a covariate is left out, and gaps in the features stay.
  *
  * @example
  * const file = await readMatrix(new Blob(["months,died,MKI67\n3,1,9.1\n9,0,6.9\n12,1,7.7\n24,1,5.2"]));

@@ -28,16 +28,16 @@ import { geneFinder, type GeneSets, readGeneNames, readSets } from "../../infere
 export interface RankOptions {
   /** The column that names the genes. By default, the one that has most in common with the sets. */
   gene?: string;
-  /** The column to rank by. By default a signed statistic, or else the p-value with the sign of the change. */
+  /** The column to rank by. By default a signed statistic, or else the p-value's z-score with the sign of the change. */
   score?: string;
 }
 
 export interface PreparedRanks extends Noted {
-  /** The genes that were tested, each once. */
+  /** The genes that were tested, each once: the universe for `enrich`. */
   universe: string[];
-  /** Absent where the tests have no direction. */
+  /** The ranking for `gsea`. Absent where the tests have no direction. */
   ranks?: { gene: string[]; score: Float64Array };
-  /** Those with an adjusted p-value under 0.05. Absent where the table has none. */
+  /** The genes with an adjusted p-value under 0.05, for `enrich`. Absent where the table has no such column. */
   discoveries?: string[];
 }
 
@@ -56,8 +56,9 @@ const HEADINGS = {
 const NAMES_GENES = /entrez|ncbi|^(gene)?[ _.]?(id)?$/i;
 
 /**
- * Finds the genes' names and their scores in a table of tests. Genes with no adjusted p-value were too weak to test,
- * and are left out. A gene that has several rows gets the mean of their scores.
+ * Finds the genes' names and their scores in a table of tests from this library, limma, edgeR, DESeq2, Seurat or scanpy.
+ * Genes whose score or adjusted p-value is missing were not tested, and are left out. A gene that has several rows gets
+ * the mean of their scores. Throws if no column names the genes as the sets do, or if none is clearly the one to rank by.
  *
  * @example
  * const tests = { id: ["FOS", "JUN", "ACTB"], logFC: [2.1, 1.4, -0.1], PValue: [1e-5, 0.002, 0.8] };

@@ -25,7 +25,9 @@ import { type Annotated, keepColumns, keepRows, readAnnotated } from "./annotate
 const MOST_LANES = 8;
 
 /**
- * Joins a sample sheet to a matrix by name: as `rowData` if it lists more of the rows, and otherwise as `colData`.
+ * Joins a sample sheet to a matrix: as `rowData` if it lists a larger share of the rows, and otherwise as `colData`.
+ * Samples are matched by name, as by `matchRows`, and never by order. Throws if a sample has no row in the sheet, or
+ * several. The sheet's other rows are ignored.
  *
  * @example
  * const counts = await readMatrix(new Blob(["gene,a,b\nACTB,9,8\nLYZ,0,6"]));
@@ -61,7 +63,8 @@ export function withSamples(x: AnnotatedMatrix | Annotated, sheet: DataFrame, ..
 }
 
 /**
- * A matrix without the samples of these names, be they its columns or its rows.
+ * The matrix without the samples of these names, be they its columns or its rows. Throws if a name is unknown, or if no
+ * sample would be left.
  *
  * @example
  * withoutSamples(await readMatrix(new Blob(["gene,a,b,c\nACTB,9,8,2\nLYZ,0,1,6"])), ["b"]).colNames;
@@ -90,6 +93,7 @@ export function withoutSamples(x: AnnotatedMatrix | Annotated, names: string[], 
 
 /**
  * The data, with the given level of each column made its first, like R's `relevel`. Models compare the others with it.
+ * Throws if a column lacks the level.
  *
  * @example
  * withBaselines({ drug: ["placebo", "aspirin", "placebo"] }, { drug: "placebo" }).drug
