@@ -9,14 +9,30 @@ const bytes = (text) => Buffer.from(text, "latin1");
 const numbers = (count) => "a,1\n".repeat(count);
 
 describe("a table's encoding", () => {
-  it.each(["é", "µ", "5 µM", "°C", "Größe", "à jeun", "naïve", "Þór", "à", "è", "å", "³"])(
-    "is found from one %s",
-    async (word) => {
-      for (const encoding of ["latin1", "utf8"]) {
-        expect((await read(Buffer.from(`g,y\n${word},1\nb,2\n`, encoding))).g).toEqual([word, "b"]);
-      }
-    },
-  );
+  it.each([
+    "é",
+    "µ",
+    "5 µM",
+    "°C",
+    "Größe",
+    "à jeun",
+    "naïve",
+    "Þór",
+    "à",
+    "è",
+    "å",
+    "³",
+    "þýðing",
+    "hääyö",
+    "ação",
+    "«\xa0été\xa0»",
+    "±5×½",
+    "m³/kg",
+  ])("is found from one %s", async (word) => {
+    for (const encoding of ["latin1", "utf8"]) {
+      expect((await read(Buffer.from(`g,y\n${word},1\nb,2\n`, encoding))).g).toEqual([word, "b"]);
+    }
+  });
 
   it("has the signs of Windows-1252 that Latin-1 lacks", async () => {
     expect((await read(bytes("g,y\n\x80 \x93x\x94 \x96,1\n"))).g).toEqual(["€ “x” –"]);
@@ -60,6 +76,11 @@ describe("a table's encoding", () => {
     ["shift_jis", "\x91\xcc\x8f\x64", "体重"],
     ["gbk", "\xcc\xe5\xd6\xd8", "体重"],
     ["windows-1251", "\xe3\xf0\xf3\xef\xef\xe0", "группа"],
+    ["windows-1251", "\xe2\xe5\xf1", "вес"],
+    ["windows-1253", "\xe2\xdc\xf1\xef\xf2", "βάρος"],
+    ["windows-1250", "p\xb3e\xe6", "płeć"],
+    ["euc-kr", "\xc3\xbc\xc1\xdf", "체중"],
+    ["shift_jis", "\x83\x7d\x83\x45\x83\x58", "マウス"],
   ])("must be named if it is %s", async (encoding, title, name) => {
     const file = bytes(`id,${title}\n${numbers(100)}`);
     await expectRejection(read(file), "invalid-file", /encoding/);

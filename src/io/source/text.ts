@@ -1,38 +1,10 @@
-// From bytes in any encoding to UTF-8. jschardet names the encoding and TextDecoder reads it.
+// From bytes in any encoding that TextDecoder knows to UTF-8.
 import { say, set } from "../../core/index.js";
-import { downloaded } from "../download.js";
+import { usualEncoding } from "./encoding.js";
 import type { Refusal } from "./file.js";
 
 /** The encoding is judged by the first piece that is not ASCII, and the next. */
 const PIECE_BYTES = 2 ** 16;
-
-/** The encodings that are read unasked, which are Excel's: jschardet's name for each, and TextDecoder's. */
-const LABELS: Partial<Record<string, string>> = {
-  "utf-8": "utf-8",
-  "UTF-8-SIG": "utf-8",
-  // That is, with a byte order mark.
-  "UTF-16": "utf-16le",
-  "utf-16-le": "utf-16le",
-  "utf-16-be": "utf-16be",
-  "Windows-1252": "windows-1252",
-};
-
-/** Those that would pass for Windows-1252. A table has too few words to tell them from each other. */
-const RIVALS = ["Windows-1250", "Windows-1251", "Windows-1253", "MacRoman", "CP932", "GB18030", "CP949"];
-
-/** On a word or two of Windows-1252, a rival may score several times as high by chance. */
-const CLEAR_LEAD = 8;
-
-/** A lone sign such as µ is no word in any language, and scores less than this in every encoding. */
-const NO_EVIDENCE = 0.02;
-
-/** Windows-1252's dashes and curly quotes, which tell no language, where they cannot be a part of a longer character. */
-const PUNCTUATION = /(?<![\x80-\xdf])[\x85\x91-\x97](?![\x80-\xff])|(?<=(?:^|[\t-?])[A-Za-z]+)\x92/g;
-
-const BEYOND_ASCII = /[\0\x80-\uffff]/;
-
-/** Fields of ASCII, such as numbers, which would drown the few words that tell. */
-const FILLER = /(?<=^|[,;\t])[\t -~]{1,999}[,;\t\r\n]/g;
 
 const REMEDIES = ["save it as UTF-8", say`${set("encoding")} to the one that it has, such as "shift_jis"`];
 
@@ -54,7 +26,10 @@ export async function* asUtf8(
   const pieces = inPieces(content);
   const sample = encoding ? [] : yield* leadingAscii(pieces);
   if (!encoding && sample.length === 0) return;
-  const decoder = new TextDecoder(encoding ?? (await encodingOf(sample, refusal)), { fatal: !encoding });
+  const start = joinBytes(sample);
+  const label = encoding ?? usualEncoding(start);
+  if (!label) throw refusal(`is not text in UTF-8, UTF-16 or Windows-1252 throughout.`, REMEDIES);
+  const decoder = new TextDecoder(label, { fatal: !encoding });
   const encoder = new TextEncoder();
   // Where a faulty byte is an error, and is not to be replaced, UTF-8 need only be checked.
   const isUtf8 = decoder.fatal && decoder.encoding === "utf-8";
@@ -70,7 +45,6 @@ export async function* asUtf8(
       throw refusal(`starts as ${decoder.encoding}, but has bytes that are not.`, REMEDIES);
     }
   };
-  const start = joinBytes(sample);
   const hasMark = isUtf8 && BYTE_ORDER_MARK.every((byte, at) => start[at] === byte);
   yield convert(start).subarray(hasMark ? BYTE_ORDER_MARK.length : 0);
   for await (const bytes of pieces) yield convert(bytes);
@@ -100,33 +74,6 @@ async function* leadingAscii(pieces: AsyncIterator<Uint8Array>): AsyncGenerator<
 function isAscii(bytes: Uint8Array): boolean {
   const text = decodeUtf8(bytes);
   return text.length === bytes.length && !text.includes("\0") && !text.includes("\ufffd");
-}
-
-async function encodingOf(sample: Uint8Array[], refusal: Refusal): Promise<string> {
-  // The detector is 0.7 MB, which a page should not have to fetch for text that is plainly UTF-8.
-  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(joinBytes(sample), { stream: true });
-  if (BEYOND_ASCII.test(text) && !/[\0\ufffd]/.test(text)) return "utf-8";
-
-  const { detectAll } = await downloaded("text that is not UTF-8", import("jschardet"));
-  const labelOf = (part: string): string | undefined => {
-    const guesses = detectAll(part, { detectEncodings: [...Object.keys(LABELS), ...RIVALS], minimumThreshold: 0 });
-    const hasOneSign = new Set(part.match(/[\x80-\xff]/g)).size === 1;
-    const [sign = "\xa0", ...others] = new Set(part.replace(PUNCTUATION, "").match(/[\x80-\xff]/g));
-    const isSparing = (hasOneSign || (others.length === 0 && sign >= "\xa0")) && !part.includes("\0");
-    if (isSparing || guesses[0].confidence < NO_EVIDENCE) return "windows-1252";
-    const likely = guesses.filter(({ confidence }) => CLEAR_LEAD * confidence >= guesses[0].confidence);
-    return likely.map(({ encoding }) => LABELS[encoding ?? ""]).find(Boolean);
-  };
-  const bytes = sample.flatMap((piece) => Array.from(piece, (byte) => String.fromCharCode(byte))).join("");
-  // UTF-16 has zeros, and cannot be cut into lines byte by byte.
-  const lines = bytes.includes("\0") ? [bytes] : bytes.split(/^/m).map((line) => line.replace(FILLER, ""));
-  const telling = [...new Set(lines.filter((line) => BEYOND_ASCII.test(line)))];
-  const label = labelOf(telling.join(""));
-  // Any bytes pass for Windows-1252, such as UTF-8 with one that is bad, so its first lines must each agree.
-  const isMixed = label === "windows-1252" && telling.slice(0, 20).some((line) => labelOf(line) !== label);
-  if (label === "utf-16le" && bytes.startsWith("\xfe\xff")) return "utf-16be";
-  if (label && !isMixed) return label;
-  throw refusal(`is not text in UTF-8, UTF-16 or Windows-1252 throughout.`, REMEDIES);
 }
 
 /** For whole characters from the middle of a text, where a byte order mark is a character like any other. */
