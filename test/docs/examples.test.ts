@@ -2,11 +2,22 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { entryPoints, markdownExamples, sourceExamples } from "../support/examples.js";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
+import {
+  entryPoints,
+  importEverything,
+  manualPages,
+  markdownExamples,
+  readersProject,
+  sourceExamples,
+  WALKTHROUGHS,
+} from "../support/examples.js";
 
+const ROOT = resolve(".");
 /** Inside the package, so that Node resolves "eigengene" through package.json as it does for a user. */
 const FOLDER = resolve("build/examples");
+const BLOCKS = markdownExamples(manualPages().filter((page) => !WALKTHROUGHS.includes(page)));
+const EXAMPLES = sourceExamples();
 
 let modules = 0;
 
@@ -16,25 +27,17 @@ function run(code) {
   return import(pathToFileURL(path).href);
 }
 
-/** Import statements that bring every public name into scope. */
-async function importEverything() {
-  const seen = new Set();
-  let statements = "";
-  for (const entry of entryPoints()) {
-    const names = Object.keys(await run(`export * from "${entry}";`)).filter((name) => !seen.has(name));
-    for (const name of names) seen.add(name);
-    statements += `import { ${names.join(", ")} } from "${entry}";\n`;
-  }
-  return statements;
-}
-
 let prelude;
 
 beforeAll(async () => {
   rmSync(FOLDER, { recursive: true, force: true });
   mkdirSync(FOLDER);
   prelude = await importEverything();
+  // Some examples write files.
+  process.chdir(readersProject());
 });
+
+afterAll(() => process.chdir(ROOT));
 
 beforeEach(() => void vi.spyOn(console, "log").mockImplementation(() => {}));
 
@@ -42,18 +45,17 @@ beforeEach(() => void vi.spyOn(console, "log").mockImplementation(() => {}));
 afterEach(() => run(`import { init } from "eigengene"; await init({ threads: 1 });`));
 
 describe("the code block at", () => {
-  for (const { place, code } of markdownExamples()) test(`${place} runs`, () => run(code));
+  for (const { place, code } of BLOCKS) test(`${place} runs`, () => run(code));
 });
 
 describe("the @example at", () => {
   // The braces let an example reuse a name that the library exports.
-  for (const { place, code } of sourceExamples()) test(`${place} runs`, () => run(`${prelude}{\n${code}\n}`));
+  for (const { place, code } of EXAMPLES) test(`${place} runs`, () => run(`${prelude}{\n${code}\n}`));
 });
 
 test.each(entryPoints())("every function of %s is called in an @example", async (entry) => {
-  const examples = sourceExamples().map(({ code }) => code);
-  const called = new Set(examples.join("\n").match(/\w+(?=\()/g));
-  const exported = Object.entries(await run(`export * from "${entry}";`));
+  const called = new Set(EXAMPLES.flatMap(({ code }) => code.match(/\w+(?=\()/g) ?? []));
+  const exported = Object.entries(await import(entry));
   // A class has a capital, and is thrown or returned rather than called.
   const functions = exported.filter(([name, value]) => typeof value === "function" && /^[a-z]/.test(name));
   expect(functions.map(([name]) => name).filter((name) => !called.has(name))).toEqual([]);

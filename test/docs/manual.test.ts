@@ -1,11 +1,12 @@
-// The manual names every public function, and its links lead somewhere.
+// The manual has every public function, and its links lead somewhere.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { entryPoints, filesUnder } from "../support/examples.js";
+import { writeOutReference } from "../../scripts/reference/pages.js";
+import { filesUnder } from "../support/examples.js";
 
 const DOCS = filesUnder("docs", ".md");
-const PAGES = ["README.md", "CONTRIBUTING.md", ...DOCS, ...filesUnder("examples", ".md")];
+const PAGES = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...DOCS, ...filesUnder("examples", ".md")];
 
 function proseOf(page) {
   return readFileSync(page, "utf8").replace(/^ *```.*?^ *```/gms, "");
@@ -40,10 +41,8 @@ test("the manual's index lists every page", () => {
   expect(DOCS.filter((page) => !listed.includes(page))).toEqual([]);
 });
 
-test.each(entryPoints())("the reference names every export of %s", async (entry) => {
-  const prose = filesUnder("docs/reference", ".md").map(proseOf).join("\n");
-  const named = new Set(prose.match(/(?<=`(await )?)\w+(?=[`(])/g));
-  const exported = Object.keys(await import(entry));
-  expect(exported).not.toEqual([]);
-  expect(exported.filter((name) => !named.has(name))).toEqual([]);
+test("the reference lists every export, and is what `npm run docs` writes", async () => {
+  const { texts, unlisted } = await writeOutReference();
+  const stale = [...texts.keys()].filter((page) => readFileSync(page, "utf8") !== texts.get(page));
+  expect({ unlisted, stale }).toEqual({ unlisted: [], stale: [] });
 });

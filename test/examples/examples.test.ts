@@ -50,6 +50,7 @@ const EXAMPLES = {
       /^high risk 156 /,
     ],
   },
+  "simulate.js": { files: ["counts.csv", "pathways.gmt", "samples.csv", "urine.csv"], lines: [] },
   "gallery.js": {
     files: ["cells.svg", "components.svg", "groups.svg", "outcomes.svg", "teaching.svg"],
     lines: [],
