@@ -12,7 +12,9 @@ import { predictSvm, svm } from "./svm/svm.js";
 
 /** A shrunken probability of a rare class would seldom pass one half, so the classes weigh equally. */
 function lasso(...[x, y, options]: Parameters<typeof cvGlmnet>): CvGlmnetFit {
-  return cvGlmnet(x, y, { balance: true, ...options });
+  // A fold of a regression stays one, also where its responses happen to be 0 and 1.
+  const family = options?.family ?? (y instanceof Float64Array ? "gaussian" : undefined);
+  return cvGlmnet(x, y, { balance: true, ...options, family });
 }
 
 /** The function that fits each model, by the name that `crossValidate` takes. */

@@ -14,6 +14,9 @@ export { type FactorOfFit, factorsOf } from "./contrasts/grid.js";
 export { spellName } from "./formula/expression.js";
 export { bareColumns, columnsIn } from "./formula/slopes.js";
 
+// For the analysis of variance of the command and the workbench.
+export { usualType } from "./variance/types.js";
+
 // For plots of a fit over its data.
 export { valuesOf } from "./design/frame.js";
 export { type Categorical, numbersOf } from "./design/values.js";
@@ -29,7 +32,8 @@ export { type Model, numericResponse, readModel, responseOf } from "./design/mod
 
 // For studies of cells, which test the sums of each sample.
 export { differentialExpressionSteps } from "./expression/differential-expression.js";
-export { type Question, QUESTION_OPTIONS, type QuestionOptions, readQuestion } from "./expression/question.js";
+export type { QuestionOptions } from "./expression/options.js";
+export { type Question, QUESTION_OPTIONS, readQuestion } from "./expression/question.js";
 export { parseFormula } from "./formula/parse.js";
 
 // For the lasso, which has Cox's likelihood and the families of a GLM.

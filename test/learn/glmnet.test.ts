@@ -209,6 +209,28 @@ describe("cvGlmnet", () => {
     );
   });
 
+  test("takes 0 and 1 for two classes", () => {
+    const marks = y.map((value) => +(value > total(y) / 45));
+    expect(cvGlmnet(x, marks)).toEqual(cvGlmnet(x, marks, { family: "binomial" }));
+  });
+
+  test("keeps to a regression in a fold whose responses are all 0 and 1", () => {
+    const counts = series(45, (row) => (row ? row % 2 : 2));
+    expect(crossValidate("lasso", x, counts, { folds: 3 }).predictions).toBeInstanceOf(Float64Array);
+  });
+
+  test("finds moderate effects on survival, whose folds differ by their risk sets alone", () => {
+    const found = series(10, (seed) => {
+      const genes = randomMatrix(200, 50, seed + 1);
+      const risks = toRows(genes).map(([a, b, c]) => Math.exp(0.35 * (a + b + c)));
+      const uniform = uniforms(seed + 20);
+      const time = risks.map((risk) => -Math.log(uniform()) / risk);
+      const status = series(200, (row) => +(row % 3 > 0));
+      return cvGlmnet(genes, { time, status }, { nlambda: 20, lambdaMinRatio: 0.1 }).panel.length > 0;
+    });
+    expect(found.filter(Boolean).length).toBeGreaterThan(7);
+  });
+
   test("says what memory it needs", async () => {
     const wide = randomMatrix(45, 4000);
     await expectHonestMemoryEstimate(() => cvGlmnet(wide, y, { nlambda: 3, groups: false }));

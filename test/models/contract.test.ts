@@ -55,10 +55,12 @@ test.each([
   expect(result.warnings).toEqual([]);
 });
 
-test("confint gives the profile limits that firth found, at their level alone", () => {
+test("confint gives the profile limits that firth found, and profiles again at another level", () => {
   const fit = firth("ill ~ x", data);
   expect(fit.coefficients).toMatchObject(confint(fit));
-  expectRefusal(() => confint(fit, { level: 0.9 }), "invalid-option", /confLevel to 0.9/);
+  const narrow = firth("ill ~ x", data, { confLevel: 0.8 });
+  expect(narrow.coefficients).toMatchObject(confint(narrow));
+  expect(confint(fit, { level: 0.8 })).toEqual(confint(narrow));
 });
 
 test("predict refuses an option where it takes none", () => {

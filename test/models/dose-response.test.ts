@@ -129,3 +129,15 @@ test.each([
 ])("%s with %j is refused", (formula, options, code, message) => {
   expectRefusal(() => doseResponse(formula, plate(), options), code, message);
 });
+
+test("confint and emmeans take the level that the curves were fitted with", () => {
+  const plate = {
+    dose: [0, 0.1, 0.3, 1, 3, 10, 30, 100],
+    effect: [101, 97, 91, 72, 41, 16, 7, 4],
+    drug: [..."aaaaaaaa"],
+  };
+  const fit = doseResponse("effect ~ dose", plate, { by: "drug", confLevel: 0.8 });
+  const [{ upper }] = fit.curves;
+  expect(Math.exp(confint(fit)[2].upper)).toBeCloseTo(upper, 10);
+  expect(emmeans(fit, "drug").means[0].upper).toBeCloseTo(upper, 10);
+});

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import {
   createRng,
   differentialExpression,
+  factor,
   filterByExpr,
   format,
   logCpm,
@@ -165,7 +166,7 @@ describe("the question", () => {
     const { comparison, notes } = ask(
       "~ strain",
       {},
-      { strain: samples.sex.map((sex) => (sex === "f" ? "WT" : "Snf2")) },
+      { strain: factor(samples.sex.map((sex) => (sex === "f" ? "WT" : "Snf2"))) },
     );
     expect(comparison).toBe("strain: WT against Snf2");
     expect(notes).toContainEqual(expect.stringContaining('contrast to ["strain","Snf2","WT"]'));
@@ -268,4 +269,17 @@ describe("samples", () => {
     const sum = () => differentialExpression(halves, "~ group", { ...twice, ...groups(6) }, { sumBy: "library" });
     expectRefusal(sum, "invalid-argument", /"1-wt" differ in group/);
   });
+});
+
+test("a label such as control is the baseline, unless a coefficient is named or a factor has its own order", () => {
+  const group = ["case", "case", "case", "control", "control", "control"];
+  const compare = (column, options?) => differentialExpression(amounts, "~ group", { group: column }, options);
+  const usual = compare(group);
+  expect(usual.comparison).toBe("group: case against control");
+  expect(
+    largestDifference(usual.estimate, compare(group, { contrast: ["group", "case", "control"] }).estimate),
+  ).toBeLessThan(1e-12);
+  for (const other of [compare(group, { coefficient: "groupcontrol" }), compare(factor(group))]) {
+    expect(other.comparison).toBe("group: control against case");
+  }
 });

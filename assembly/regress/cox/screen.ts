@@ -1,4 +1,5 @@
-// A Cox model for each feature, beside the same covariates, by Newton's method with step-halving.
+// A Cox model for each feature, beside the same covariates, by Newton's method with step-halving. The host's
+// `descend` does the same for one model, but cannot run within a task, and so not on the threads.
 import { addMultiple, addRows, dot, scale, weightedDot } from "../../blas/rows";
 import { factorLower, solveLowerVector, solveUpperVector } from "../../decompose/cholesky";
 import { Pointer } from "../../support/pointer";

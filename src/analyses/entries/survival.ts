@@ -127,9 +127,10 @@ export const SCREEN = defineAnalysis({
       const problem = say`By the column ${{ column: subjects.facts.column }} some samples share a subject, so the p-values are too small.`;
       script.note(warning("repeated-subjects", problem, "keep one sample of each"));
     }
+    const logCpm = normalize || (values && values !== "counts") ? false : undefined;
     const result = await script
       .define("tests")
-      .coxScreen(x, x.formula, x.rowData, { ties, onProgress: script.onProgress });
+      .coxScreen(x, x.formula, x.rowData, { ties, logCpm, onProgress: script.onProgress });
     return {
       title: `Features against ${x.formula.replace(/\s*~\s*1$/, "")}`,
       result,

@@ -31,7 +31,7 @@ import { requireRows } from "../common/training.js";
 import { assignFolds } from "../validation/folds.js";
 import { type GroupOptions, readGroups } from "../validation/groups.js";
 import { describePath, type NetPath, type PathRow } from "./glmnet.js";
-import { followPaths, type PathPoint } from "./paths.js";
+import { followPaths } from "./paths.js";
 import { type GlmnetOptions, NET_OPTIONS, type NetProblem, readNetProblem } from "./problem.js";
 
 export interface CvGlmnetOptions extends GlmnetOptions, GroupOptions {
@@ -126,12 +126,19 @@ function requireEnough({ y, weights, family }: NetProblem, folds: Int32Array): v
   if (isLopsided) throw refuse(`only one fold has ${family === "binomial" ? "the smaller class" : "any event"}`);
 }
 
-function errorOf({ heldOut }: PathPoint, sizes: Float64Array): Pick<ValidatedRow, "error" | "stdError"> {
+/** The standard error is that of what each fold's error is above its entry of `origins`. */
+function errorOf(
+  heldOut: Float64Array,
+  sizes: Float64Array,
+  origins?: Float64Array,
+): Pick<ValidatedRow, "error" | "stdError"> {
   const total = sumOf(sizes);
   const error = sumOf(heldOut) / total;
   // A mean that overflows in a fold is as bad as can be.
   if (!Number.isFinite(error)) return { error: Infinity, stdError: Infinity };
-  const squares = sizes.map((size, fold) => (size > 0 ? size * (heldOut[fold] / size - error) ** 2 : 0));
+  const rises = heldOut.map((deviance, fold) => deviance - (origins?.[fold] ?? 0));
+  const mean = sumOf(rises) / total;
+  const squares = sizes.map((size, fold) => (size > 0 ? size * (rises[fold] / size - mean) ** 2 : 0));
   return { error, stdError: Math.sqrt(sumOf(squares) / total / (sizes.filter((size) => size > 0).length - 1)) };
 }
 
@@ -164,7 +171,10 @@ export function cvGlmnet(x: MatrixLike | SparseMatrix, y: Labels | Survival, opt
 
   const sizes = new Float64Array(countGroups(folds));
   folds.forEach((fold, row) => (sizes[fold] += problem.weights[row]));
-  const table = path.table.map((row, k) => ({ ...row, ...errorOf(paths.points[k], sizes) }));
+  // A fold's partial likelihood follows the sizes of its events' risk sets, whatever the model. Counted as error, that
+  // spread would swamp what the variables gain.
+  const origins = problem.family === "cox" ? paths.emptyHeldOut : undefined;
+  const table = path.table.map((row, k) => ({ ...row, ...errorOf(paths.points[k].heldOut, sizes, origins) }));
   const least = indexOfLargest(Float64Array.from(table, ({ error }) => -error));
   const simplest = table.findIndex(({ error }) => error <= table[least].error + table[least].stdError);
   const chosen = settings.rule === "min" ? least : simplest;

@@ -60,7 +60,7 @@ export interface GlmnetFit extends NetPath {
   table: PathRow[];
 }
 
-function doubtsAbout(problem: NetProblem, points: PathPoint[]): Diagnostic[] {
+function pathWarnings(problem: NetProblem, points: PathPoint[]): Diagnostic[] {
   const remedy = say`use a larger ${option("lambda")}`;
   if (isSeparated(problem, points)) {
     const cause = "Separation: a variable that has no penalty has no finite coefficient, and the others mean nothing.";
@@ -94,7 +94,7 @@ export function describePath(problem: NetProblem, { points, scales }: Paths): Ne
     ...(levels && { levels }),
     hasOffset: offset !== undefined,
     variables: variablesOf(x),
-    ...diagnosed([...problem.diagnostics, ...doubtsAbout(problem, points)]),
+    ...diagnosed([...problem.diagnostics, ...pathWarnings(problem, points)]),
   };
 }
 

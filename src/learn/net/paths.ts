@@ -46,6 +46,8 @@ export interface Paths {
   points: PathPoint[];
   /** Each column's standard deviation. */
   scales: Float64Array;
+  /** As a point's `heldOut`, for the model of the columns that have no penalty. */
+  emptyHeldOut: Float64Array;
 }
 
 type Job = ParallelJobs["advanceNet"];
@@ -78,7 +80,7 @@ const LEAST_GAIN = 1e-5;
 const FIRST_FEW = 5;
 
 /** The columns, and what was taken from each so that one far from 0 keeps its digits. */
-function uploadColumns(
+function uploadVariables(
   scope: Scope,
   { x, weights }: NetProblem,
   length: number,
@@ -144,7 +146,7 @@ export function* followPaths(scope: Scope, given: NetProblem, givenFolds?: Int32
   const scratchBytes = 8 * (rowVectors * length + DESCENT_COLUMN_VECTORS * room + DESCENT_HEADER);
   scope.require(2 * bytesToUpload(x) + paths * stateBytes + scratchBytes + 64 * (length + room));
 
-  const { columns, origins } = uploadColumns(scope, problem, length);
+  const { columns, origins } = uploadVariables(scope, problem, length);
   const { y, intercept, level } = centerResponse(problem);
   const padded = (values: ArrayLike<number>): Job["weights"] => {
     const span = scope.allocate(Float64Array, length);
@@ -195,7 +197,12 @@ export function* followPaths(scope: Scope, given: NetProblem, givenFolds?: Int32
   };
   const plan = { items: paths, grain: 1, work: 10 * paths * (storedValues(x).length + 10 * length), scratchBytes };
   const resultsOf = (field: NetResult): Float64Array => results.view.filter((_, at) => at % NetResult.Count === field);
+  const heldOut = (): Float64Array =>
+    resultsOf(NetResult.HeldOut)
+      .subarray(1)
+      .map((deviance) => deviance * (given.x.rows / x.rows));
   scope.parallel(kernels.startNet, job, plan);
+  const emptyHeldOut = heldOut();
   const [nullDeviance] = resultsOf(NetResult.NullDeviance);
   if (!Number.isFinite(nullDeviance)) {
     throw new EigengeneError("non-finite", scope.caller, say`${option("offset")} is too large for floating point.`);
@@ -215,12 +222,10 @@ export function* followPaths(scope: Scope, given: NetProblem, givenFolds?: Int32
       ...own,
       devianceExplained: Math.max(1 - resultsOf(NetResult.Deviance)[0] / nullDeviance || 0, 0),
       converged: resultsOf(NetResult.Converged).every(Boolean),
-      heldOut: resultsOf(NetResult.HeldOut)
-        .subarray(1)
-        .map((deviance) => deviance * (given.x.rows / x.rows)),
+      heldOut: heldOut(),
     });
     yield { step: "penalties", done: k + 1, total: penalties.length };
     if (!problem.lambda && isFinished(points)) break;
   }
-  return { points, scales: scales.download() };
+  return { points, scales: scales.download(), emptyHeldOut };
 }

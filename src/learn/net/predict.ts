@@ -49,7 +49,7 @@ const OPTIONS = {
 type NetFit = GlmnetFit | CvGlmnetFit;
 
 /** The intercept and the coefficients at a penalty. */
-function pointAt(fit: NetFit, wanted?: number): { intercept: number; coefficients: Float64Array } {
+function coefficientsAt(fit: NetFit, wanted?: number): { intercept: number; coefficients: Float64Array } {
   const { lambda, intercept, coefficients, variables } = fit;
   const isChosenThere = fit.kind !== "cvGlmnet" || fit.chosen in lambda;
   const hasRows = lambda.length > 0 && lambda.length === coefficients.rows && intercept.length === lambda.length;
@@ -82,7 +82,7 @@ export function predictNet(
   options?: PredictGlmnetOptions,
 ): ClassPrediction | RegressionPrediction {
   const { lambda, type, offset: given } = readOptions("predict", options, OPTIONS);
-  const { intercept, coefficients } = pointAt(fit, lambda);
+  const { intercept, coefficients } = coefficientsAt(fit, lambda);
   const rows = isSparse(x) ? readFiniteSparse("predict", "x", x) : readNewRows(x, fit.variables);
   if (fit.hasOffset === (given === undefined)) {
     const problem = say`the fit had ${fit.hasOffset ? "an" : "no"} ${option("offset")}.`;

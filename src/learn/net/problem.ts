@@ -8,7 +8,6 @@ import {
   isSparse,
   leaveOut,
   type Matrix,
-  note,
   type Numbers,
   option,
   type ProgressListener,
@@ -127,13 +126,10 @@ function readOutcome(caller: string, given: unknown, x: Rows, family?: NetFamily
     const problem = say`${option("y")}[${{ index }}] is ${y[index]}, but counts cannot be negative.`;
     throw new EigengeneError("invalid-argument", caller, problem, [set("family", "gaussian")]);
   }
-  const mayBeClasses = !family && y.every((value) => value === 0 || value === 1);
-  const remark = note(
-    "usual-family",
-    "The family is gaussian, as in lm.",
-    say`${set("family", "binomial")} for two classes`,
-  );
-  return { family: family ?? "gaussian", y, diagnostics: mayBeClasses ? [remark] : [] };
+  if (!family && y.includes(0) && y.includes(1) && y.every((value) => value === 0 || value === 1)) {
+    return readCases(caller, given, x);
+  }
+  return { family: family ?? "gaussian", y, diagnostics: [] };
 }
 
 /** A finite number for each row of `x`. */

@@ -116,13 +116,13 @@ const ADJUSTMENTS: Partial<Record<Adjustment, string>> = {
 const BALANCED = 1e-5;
 
 /** The indices of the means in each level of `by`, which lie together. */
-function groupsOf({ means }: MarginalMeans): Map<string | undefined, number[]> {
+function familiesOf({ means }: MarginalMeans): Map<string | undefined, number[]> {
   const groups = new Map<string | undefined, number[]>();
   means.forEach(({ by }, index) => groups.get(by)?.push(index) ?? groups.set(by, [index]));
   return groups;
 }
 
-function readWeights(contrast: string, given: unknown, labels: string[]): Weighting {
+function readWeighting(contrast: string, given: unknown, labels: string[]): Weighting {
   const refuse = (problem: string): never => {
     const message = say`the weights of ${{ contrast }} ${problem}. The means are ${{ labels }}.`;
     throw new EigengeneError("invalid-argument", "contrast", message);
@@ -140,7 +140,7 @@ function readWeights(contrast: string, given: unknown, labels: string[]): Weight
   return { contrast, means: means.filter((_, k) => weights[k]), weights: weights.filter(Boolean) };
 }
 
-function isBalanced({ weights }: Weighting): boolean {
+function sumsToZero({ weights }: Weighting): boolean {
   const own = Float64Array.from(weights);
   return Math.abs(sumOf(own)) <= BALANCED * sumOf(own.map(Math.abs));
 }
@@ -193,7 +193,7 @@ function compareMeans(result: MarginalMeans, how: unknown, options: unknown): Co
   const name = factors.join(":");
   const mayBeRatio = type === "response" && (link === "log" || link === "logit");
   const sign = mayBeRatio ? "/" : "-";
-  const families = Array.from(groupsOf(result), ([group, indices]) => {
+  const families = Array.from(familiesOf(result), ([group, indices]) => {
     const labels = indices.map((index) => means[index].label);
     if (method === "pairwise" && labels.length > MOST_PAIRED) throw tooManyMeans("contrast", name);
     const weightings =
@@ -201,7 +201,7 @@ function compareMeans(result: MarginalMeans, how: unknown, options: unknown): Co
         ? pairsOf(labels, sign)
         : method === "control"
           ? againstControl(labels, String(control), group, sign)
-          : Object.entries(method).map(([own, weights]) => readWeights(own, weights, labels));
+          : Object.entries(method).map(([own, weights]) => readWeighting(own, weights, labels));
     return { group, estimands: indices.map((index) => basis.estimands[index]), weightings };
   });
   const testing = { caller: "contrast", df: basis.df, adjust, level, known: new Map() };
@@ -215,7 +215,7 @@ function compareMeans(result: MarginalMeans, how: unknown, options: unknown): Co
     ]);
   }
 
-  const isRatio = mayBeRatio && families.every(({ weightings }) => weightings.every(isBalanced));
+  const isRatio = mayBeRatio && families.every(({ weightings }) => weightings.every(sumsToZero));
   const measure = isRatio ? (link === "log" ? "ratio" : "odds ratio") : "difference";
   const measured = isRatio ? names.response + (shift ? ` + ${shift}` : "") : names.link;
   const against = method === "control" ? `, against ${control}` : "";

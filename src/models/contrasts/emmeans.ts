@@ -4,7 +4,6 @@ import {
   type Diagnosed,
   didYouMean,
   EigengeneError,
-  fact,
   is,
   isRecord,
   isResult,
@@ -17,16 +16,25 @@ import {
   say,
   set,
   show,
-  warning,
 } from "../../core/index.js";
 import { confLevelRule } from "../../inference/index.js";
 import type { Fit, FitView } from "../fit/contract.js";
+import { outsideLinkWarning } from "../fit/prediction.js";
 import { potenciesOf } from "../nonlinear/dose-methods.js";
 import type { DoseResponse } from "../nonlinear/dose-response.js";
 import type { AovStrata } from "../variance/strata.js";
 import { marginalMeans } from "./average.js";
 import { inestimableWarnings, interactionWarnings, type LinearFit, nestingWarnings, withLinearFit } from "./fits.js";
-import { type Axis, type Cell, findAxis, type Grid, labelOf, liesWithin, readGrid, type Settings } from "./grid.js";
+import {
+  type Axis,
+  type Cell,
+  findAxis,
+  type Grid,
+  labelOf,
+  liesWithin,
+  readGrid,
+  type CovariateValues,
+} from "./grid.js";
 import { type Basis, meansOf, scaleOf } from "./scale.js";
 
 export interface EmmeansOptions {
@@ -69,7 +77,7 @@ export interface MarginalMeans extends Diagnosed {
 
 const NAMES = is.either(is.string(), is.arrayOf(is.string()));
 
-function isSettings(value: unknown): value is Settings {
+function isSettings(value: unknown): value is CovariateValues {
   const isSetting = (own: unknown[]): boolean => own.length > 0 && own.every(Number.isFinite);
   return isRecord(value) && Object.values(value).every((setting) => isSetting([setting].flat()));
 }
@@ -87,7 +95,7 @@ function splitNames({ model }: LinearFit, names: string | string[]): string[] {
   return [names].flat().flatMap((name) => (isWhole(name) ? name : name.split(/\s*[:*]\s*/)));
 }
 
-function readAxis(grid: Grid, argument: string, name: string, at: Settings = {}): Axis {
+function readAxis(grid: Grid, argument: string, name: string, at: CovariateValues = {}): Axis {
   const axis = findAxis(grid, name);
   if (axis && (axis.levels.length > 1 || Object.hasOwn(at, axis.name))) return axis;
   if (axis) {
@@ -147,8 +155,7 @@ function estimateMeans(fit: LinearFit, view: FitView, names: string | string[], 
     ...inestimableWarnings("mean", undetermined),
   ];
   if (means.filter(({ estimate }) => Number.isNaN(estimate)).length > undetermined.length) {
-    const problem = say`No mean has a negative predictor under the ${fact("link", scale.link, scale.link)} link, which gives NaN.`;
-    diagnostics.push(warning("outside-link", problem, set("type", "link")));
+    diagnostics.push(outsideLinkWarning(scale.link, set("type", "link")));
   }
   const [factorNames, groupNames] = [factors, by].map((axes) => axes.map(({ name }) => name));
   const within = by.length > 0 ? ` within ${groupNames.join(":")}` : "";

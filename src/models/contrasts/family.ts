@@ -15,7 +15,7 @@ import { dotOf, euclideanLength } from "../../linalg/index.js";
 import { criticalValue } from "../fit/coefficients.js";
 import { combine, type Estimand, estimateOf } from "../fit/estimand.js";
 import { inestimableWarnings } from "./fits.js";
-import type { Interval } from "./scale.js";
+import type { BoundedEstimate } from "./scale.js";
 
 /** `"dunnett"` and `"mvt"` are the same: the multivariate t distribution, with the comparisons' own correlations. */
 export type Adjustment = "tukey" | "dunnett" | "mvt" | "sidak" | PAdjustMethod;
@@ -27,7 +27,7 @@ export interface Weighting {
   weights: number[];
 }
 
-export interface Tested extends Interval {
+export interface Tested extends BoundedEstimate {
   contrast: string;
   statistic: number;
   pValue: number;

@@ -3,6 +3,7 @@
 import { countOf, EigengeneError, inCode, option, say, show } from "../../core/index.js";
 import { meanOf, presentValues } from "../../describe/index.js";
 import { valuesOf } from "../design/frame.js";
+import { isConstantWithin } from "../design/groupings.js";
 import type { Model } from "../design/model.js";
 import { factorOf, numeric, pickValues, type Values } from "../design/values.js";
 import { type Expression, namesIn, spell } from "../formula/expression.js";
@@ -34,7 +35,7 @@ export interface Cell {
 }
 
 /** The values of covariates, by their columns' names. */
-export type Settings = Record<string, number | number[]>;
+export type CovariateValues = Record<string, number | number[]>;
 
 /** The column that a variable is, as it stands or as `factor(column)`. */
 function plainColumn(expression: Expression): Extract<Expression, { type: "name" }> | undefined {
@@ -70,7 +71,7 @@ export function factorsOf({ design, frame, recipe }: Model): FactorOfFit[] {
 }
 
 /** `wanted` are the names of the axes that get means. A covariate of two values is taken at both if it is among them. */
-export function readGrid(caller: string, model: Model, wanted: string[], at: Settings = {}): Grid {
+export function readGrid(caller: string, model: Model, wanted: string[], at: CovariateValues = {}): Grid {
   const { design, frame, recipe } = model;
   const axes = factorsOf(model).map(({ name, label }) => {
     const column = plainColumn(recipe.variables[label]);
@@ -116,14 +117,9 @@ export function axesOf({ axes }: Grid, expression: Expression): Axis[] {
 }
 
 /** Whether each level of `inner` occurs with only one of `outer`, as each animal has one treatment. */
-export function liesWithin({ codes: inner, levels }: Axis, { codes: outer, levels: outerLevels }: Axis): boolean {
-  if (!inner || !outer || levels.length <= outerLevels.length) return false;
-  const partners = new Int32Array(levels.length).fill(-1);
-  for (let row = 0; row < inner.length; row++) {
-    if (partners[inner[row]] >= 0 && partners[inner[row]] !== outer[row]) return false;
-    partners[inner[row]] = outer[row];
-  }
-  return true;
+export function liesWithin({ codes, levels }: Axis, outer: Axis): boolean {
+  if (!codes || !outer.codes || levels.length <= outer.levels.length) return false;
+  return isConstantWithin({ codes, levels }, outer.codes);
 }
 
 /** Whether the formula has `inner` only together with `outer`, as in `outer/inner`. */

@@ -15,7 +15,7 @@ export interface Scale {
   names: { link: string; response: string };
 }
 
-export interface Interval extends Estimate {
+export interface BoundedEstimate extends Estimate {
   lower: number;
   upper: number;
 }
@@ -55,7 +55,11 @@ export function scaleOf({ response = "", recipe }: Model, link: Link): Scale {
 }
 
 /** Estimates and limits on the response's scale, with errors by the tangent. */
-export function toResponse<Row extends Interval>(caller: string, rows: Row[], scale: Omit<Scale, "names">): Row[] {
+export function toResponse<Row extends BoundedEstimate>(
+  caller: string,
+  rows: Row[],
+  scale: Omit<Scale, "names">,
+): Row[] {
   const { link, unit, shift } = scale;
   const [centers, ...limits] = (["estimate", "lower", "upper"] as const).map((field) =>
     Float64Array.from(rows, (row) => unit * row[field]),
@@ -78,7 +82,7 @@ export interface Basis {
 }
 
 /** Each estimand with its interval, on the scale that `type` names. */
-export function meansOf({ estimands, df, scale }: Basis, level: number, type: "link" | "response"): Interval[] {
+export function meansOf({ estimands, df, scale }: Basis, level: number, type: "link" | "response"): BoundedEstimate[] {
   const linear = estimands.map((estimand) => {
     const own = estimateOf(estimand, df);
     const reach = criticalValue(level, own.df) * own.stdError;

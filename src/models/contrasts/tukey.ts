@@ -73,7 +73,7 @@ function chooseTerms(terms: DesignTerm[], which?: string | string[]): DesignTerm
   throw new EigengeneError("invalid-option", "tukeyHSD", problem);
 }
 
-function compareMeans(fit: LinearFit, view: FitView, options?: TukeyOptions): TukeyResult {
+function comparePairs(fit: LinearFit, view: FitView, options?: TukeyOptions): TukeyResult {
   const { confLevel, which, onProgress } = readOptions("tukeyHSD", options, TUKEY_OPTIONS);
   const grid = readGrid("tukeyHSD", fit.model, []);
   const testing: Testing = {
@@ -120,5 +120,5 @@ function compareMeans(fit: LinearFit, view: FitView, options?: TukeyOptions): Tu
  * tukeyHSD(aov("y ~ feed", { y: [3, 5, 4, 9, 7, 12], feed: ["a", "a", "b", "b", "c", "c"] })).comparisons
  */
 export function tukeyHSD(fit: Fit | AovStrata, options?: TukeyOptions): TukeyResult {
-  return withLinearFit("tukeyHSD", fit, (own, view) => compareMeans(own, view, options));
+  return withLinearFit("tukeyHSD", fit, (own, view) => comparePairs(own, view, options));
 }

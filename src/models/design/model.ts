@@ -9,7 +9,7 @@ import {
   warning,
 } from "../../core/index.js";
 import { type Expression, namesIn, spell } from "../formula/expression.js";
-import { type Formula, parseFormula } from "../formula/parse.js";
+import { type Formula, parseFormula, requireLeft } from "../formula/parse.js";
 import { formulaError } from "../formula/source.js";
 import { expandTerms, type Terms } from "../formula/terms.js";
 import { type Contrasts, type Design, layOutDesign } from "./design.js";
@@ -79,9 +79,7 @@ export function checkShape(formula: Formula, terms: Terms, settings: ModelSettin
   const { strata, random } = terms;
   const { response = "required", special } = settings;
   checkSurvival(formula, terms, settings);
-  if (response === "required" && !formula.left) {
-    throw formulaError(formula, 0, 'there is no response. Name it before the "~", as in "y ~ x".');
-  }
+  if (response === "required") requireLeft(formula, "y ~ x");
   if (response === "none" && formula.left) {
     throw formulaError(formula, formula.left.at, 'there should be no response. Start with the "~", as in "~ group".');
   }

@@ -1,15 +1,5 @@
 // Which values of a column of statuses are the event.
-import {
-  type Diagnostic,
-  EigengeneError,
-  fact,
-  inWords,
-  note,
-  say,
-  show,
-  warning,
-  type Words,
-} from "../../core/index.js";
+import { type Diagnostic, EigengeneError, fact, inWords, note, say, show, type Words } from "../../core/index.js";
 import { type Categorical, numbersOf, usedLevels, type Values } from "./values.js";
 
 export interface StatusColumn {
@@ -108,10 +98,9 @@ export function readStatus(caller: string, column: StatusColumn): { status: Floa
     throw new EigengeneError("invalid-argument", caller, problem, [saying(show(other ?? "…"))]);
   }
   if (DOUBTFUL_NAME.test(words)) {
-    return {
-      status,
-      doubts: [warning("status-read", say`${taken}, whatever the name says.`, saying(show(other ?? "…")))],
-    };
+    const problem = say`by its name, ${subject} may mark the rows with the event or those without.`;
+    const remedies = [...events, other].map((value) => saying(show(value ?? "…")));
+    throw new EigengeneError("invalid-argument", caller, problem, remedies);
   }
   return { status, doubts: events.length === 0 || events[0] === 1 ? [] : [note("status-read", say`${taken}.`)] };
 }

@@ -7,7 +7,7 @@ import type { Tests } from "./genes.js";
 import { Trend } from "./trend.js";
 import { genesWhere } from "./which.js";
 
-/** An absence is a second way for a feature to be found by chance. This keeps it to a fifth of the first. */
+/** An absence is a second way to a false discovery, beside the ordinary test. Its p-value is multiplied by this. */
 const CAUTION = 5;
 
 /** Gives those features their tests, in place. */

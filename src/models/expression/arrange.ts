@@ -28,7 +28,7 @@ export function arrangeDesign({ caller, model, diagnostics }: Study, hypothesis:
     // With γ = Σ wₖβₖ in place of the pivot's β, its column becomes x / w, and each other loses wₖ times that.
     const tested = all[pivot].map((value) => value / weight[pivot]);
     all = all.map((column, k) =>
-      k === pivot ? tested : weight[k] === 0 ? column : subtract(column, weight[k], tested),
+      k === pivot ? tested : weight[k] === 0 ? column : withoutMultiple(column, weight[k], tested),
     );
     return pivot;
   });
@@ -52,23 +52,9 @@ export function arrangeDesign({ caller, model, diagnostics }: Study, hypothesis:
   return { columns: kept.map((k) => ordered[k]), tested, coefficient: last, testsLevel };
 }
 
-function subtract(column: Float64Array, factor: number, other: Float64Array): Float64Array {
+function withoutMultiple(column: Float64Array, factor: number, other: Float64Array): Float64Array {
   return column.map((value, row) => {
     const difference = value - factor * other[row];
     return Math.abs(difference) < CANCELLED * Math.abs(value) ? 0 : difference;
-  });
-}
-
-/** What each column that is not aliased adds to those before it, at a length of 1. */
-export function orthonormalized(caller: string, columns: Float64Array[], rows: number): Float64Array[] {
-  if (columns.length === 0) return [];
-  const { kept, inverse } = leastSquares(caller, columns, [new Float64Array(rows)]);
-  return kept.map((_, col) => {
-    const sum = new Float64Array(rows);
-    for (let k = 0; k <= col; k++) {
-      const [column, weight] = [columns[kept[k]], inverse.data[k * kept.length + col]];
-      for (let row = 0; row < rows; row++) sum[row] += weight * column[row];
-    }
-    return sum;
   });
 }

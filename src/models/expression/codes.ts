@@ -1,16 +1,36 @@
 // Patients, batches and groups are often numbered. A slope through such numbers means nothing.
-import { countOf, countsOf, EigengeneError, fact, looksLikeCodes, note, say } from "../../core/index.js";
+import {
+  countOf,
+  countsOf,
+  EigengeneError,
+  fact,
+  looksLikeCodes,
+  note,
+  referenceFirst,
+  say,
+} from "../../core/index.js";
 import { layOutDesign } from "../design/design.js";
 import type { Model } from "../design/model.js";
-import { factorOf } from "../design/values.js";
+import { factorOf, withLevels } from "../design/values.js";
+import type { QuestionOptions } from "./options.js";
 import type { Study } from "./study.js";
 
-/** The model with its columns of codes as factors. The column `compared` is one whatever it looks like. */
-export function withCodesAsGroups({ caller, model, diagnostics }: Study, compared?: unknown): Model {
+/**
+ * The model with its columns of codes as factors. A column that `contrast` compares is one whatever it looks like. Unless
+ * coefficients are named, which go by the alphabet, a label such as "control" is made the baseline of its column of text.
+ */
+export function withGroups(
+  { caller, model, diagnostics }: Study,
+  { contrast, coefficient }: QuestionOptions = {},
+): Model {
+  const compared = Array.isArray(contrast) && contrast[0];
   const { design, recipe } = model;
   const frame = { ...model.frame, values: { ...model.frame.values } };
   for (const [label, values] of Object.entries(frame.values)) {
     const variable = recipe.variables[label];
+    if (values.kind === "factor" && values.origin === "text" && (contrast ?? coefficient) === undefined) {
+      frame.values[label] = withLevels(values, referenceFirst(values.levels));
+    }
     if (values.kind !== "numeric" || variable.type !== "name") continue;
     const [numbers] = values.columns;
     const isCompared = compared === variable.name || compared === label;
@@ -28,7 +48,7 @@ export function withCodesAsGroups({ caller, model, diagnostics }: Study, compare
       diagnostics.push(note("took-as-groups", problem, `for a slope, write I(${label})`));
     } else if (count > 2) {
       const asGroups = `to take its ${count} values as groups, write factor(${label})`;
-      if (isBalanced(groups.codes, count) && !namesAMeasure(variable.name)) {
+      if (isEvenlyFilled(groups.codes, count) && !namesAMeasure(variable.name)) {
         const problem = say`the numbers in ${name} could name groups, or measure something.`;
         throw new EigengeneError("invalid-argument", caller, problem, [asGroups, `for a slope, write I(${label})`]);
       }
@@ -40,7 +60,7 @@ export function withCodesAsGroups({ caller, model, diagnostics }: Study, compare
 }
 
 /** As a design fills its groups, and measurements hardly ever do. */
-function isBalanced(codes: Int32Array, count: number): boolean {
+function isEvenlyFilled(codes: Int32Array, count: number): boolean {
   return new Set(countsOf(codes, count)).size === 1;
 }
 

@@ -12,7 +12,7 @@ import {
 } from "../../core/index.js";
 import type { ValueKind } from "../../describe/index.js";
 import { arrangeDesign, type Arrangement } from "./arrange.js";
-import { withCodesAsGroups } from "./codes.js";
+import { withGroups } from "./codes.js";
 import { smallestGroup } from "./filter.js";
 import { type Hypothesis, readHypothesis } from "./hypothesis.js";
 import { type Normalized, normalizeStudy } from "./normalize.js";
@@ -40,11 +40,11 @@ export function* readExperiment(
   samples: unknown,
   settings: ExpressionSettings,
 ): Steps<Experiment> {
-  const { contrast, sumBy, normalize, dispersion, offset } = settings;
+  const { sumBy, normalize, dispersion, offset } = settings;
   const given = readStudy(caller, x, formula, samples, offset);
   const { values: kind, method } = chooseScale(caller, given.values, settings, given.diagnostics);
   const merged = mergeReplicates(given, sumBy, kind);
-  const study = { ...merged, model: withCodesAsGroups(merged, Array.isArray(contrast) && contrast[0]) };
+  const study = { ...merged, model: withGroups(merged, settings) };
   const hypothesis = readHypothesis(study, settings);
   const arrangement = arrangeDesign(study, hypothesis);
   if (arrangement.testsLevel) checkTestOfLevel(study, arrangement, kind, settings);

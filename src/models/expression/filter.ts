@@ -3,8 +3,8 @@
 import { is, type Matrix, type MatrixLike, type ModelData, readOptions, type Rules } from "../../core/index.js";
 import { medianOf, rowsOf } from "../../describe/index.js";
 import { designColumns } from "../design/design.js";
-import { orthonormalized } from "./arrange.js";
-import { withCodesAsGroups } from "./codes.js";
+import { orthonormalized } from "../fit/triangle.js";
+import { withGroups } from "./codes.js";
 import { chooseScale } from "./scale.js";
 import { readStudy } from "./study.js";
 
@@ -45,7 +45,7 @@ export function filterByExpr(
   const limits = readOptions(caller, options, OPTIONS);
   const study = readStudy(caller, counts, formula, samples);
   chooseScale(caller, study.values, { values: "counts" }, []);
-  const { design, frame } = withCodesAsGroups(study);
+  const { design, frame } = withGroups(study);
   const totals = totalsOf(study.values);
   const group = smallestGroup(caller, designColumns(caller, design, frame), frame.rows);
   return Array.from(findWeakCounts(study.values, totals, group, limits), (isWeak) => !isWeak);
@@ -60,7 +60,7 @@ export function totalsOf(x: Matrix): Float64Array {
   });
 }
 
-/** In any design: 1 over the largest leverage. */
+/** The samples in the smallest group, in a form that holds for any design: 1 over the largest leverage. */
 export function smallestGroup(caller: string, columns: Float64Array[], rows: number): number {
   const leverages = new Float64Array(rows);
   for (const column of orthonormalized(caller, columns, rows)) {
@@ -106,7 +106,10 @@ function findRare(
   return new Uint8Array(cols).map((_, col) => Number(above[col] < needed - SLACK || totals[col] < leastTotal));
 }
 
-/** So many values, spread by the golden ratio to miss no row or column, have a tie wherever a twentieth of all do. */
+/**
+ * A quick check before the whole matrix is read: if a twentieth of the values are at the floor, so are several of this
+ * many probes. They are spread by the golden ratio, so as to favour no row or column.
+ */
 const PROBES = 500;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 

@@ -48,9 +48,9 @@ export function readHypothesis(study: Study, settings: ExpressionSettings): Hypo
   }
   if (Array.isArray(contrast) && typeof contrast[0] === "string") return compareLevels(study, contrast);
   if (contrast) return weighCoefficients(study, contrast);
-  if (coefficient !== undefined) return testColumn(study, model.design, columnNamed(study, coefficient));
-  const design = withBaseline(study);
-  return term === undefined ? testLastColumn(study, design) : testTerm(study, design, term);
+  if (coefficient !== undefined) return testColumn(study, model.design, coefficientNamed(study, coefficient));
+  const design = withIntercept(study);
+  return term === undefined ? testLastColumn(study, design) : testWholeTerm(study, design, term);
 }
 
 function refusal({ caller }: Study, problem: Words, ...remedies: Words[]): EigengeneError {
@@ -58,7 +58,7 @@ function refusal({ caller }: Study, problem: Words, ...remedies: Words[]): Eigen
 }
 
 /** `~ 0 + group` fits what `~ group` does, whose coefficients are differences and not means. */
-function withBaseline({ caller, model: { design, frame } }: Study): Design {
+function withIntercept({ caller, model: { design, frame } }: Study): Design {
   const terms = design.terms.map(({ variables }) => variables);
   const hasMeans = terms.some((term) => term.length === 1 && frame.values[term[0]].kind === "factor");
   return layOutDesign(caller, { terms, intercept: design.intercept || hasMeans }, frame, design.contrasts);
@@ -69,7 +69,7 @@ function unitWeights({ columnNames }: Design, column: number): Float64Array {
 }
 
 /** A term of one column stands for that column, so that a numbered group keeps its name. */
-function columnNamed(study: Study, coefficient: string, asked = "coefficient"): number {
+function coefficientNamed(study: Study, coefficient: string, asked = "coefficient"): number {
   const { design } = study.model;
   const names = design.columnNames;
   if (names.includes(coefficient)) return names.indexOf(coefficient);
@@ -135,7 +135,7 @@ function testLastColumn(study: Study, design: Design): Hypothesis {
   return hypothesis;
 }
 
-function testTerm(study: Study, design: Design, wanted: string): Hypothesis {
+function testWholeTerm(study: Study, design: Design, wanted: string): Hypothesis {
   // The variables of an interaction may come in any order.
   const keyOf = (parts: string[]): string => String(parts.map((part) => nameOf(study, part.trim())).sort());
   const keys = [keyOf([wanted]), keyOf(wanted.split(":"))];
@@ -208,7 +208,7 @@ function weighCoefficients(study: Study, contrast: ExpressionContrast): Hypothes
   }
   const weights = new Float64Array(names.length);
   for (const [key, weight] of Object.entries(contrast)) {
-    weights[Array.isArray(contrast) ? Number(key) : columnNamed(study, key, "contrast")] += weight as number;
+    weights[Array.isArray(contrast) ? Number(key) : coefficientNamed(study, key, "contrast")] += weight as number;
   }
   const parts = names.flatMap((name, column) => {
     const size = Math.abs(weights[column]);

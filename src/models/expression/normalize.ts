@@ -121,7 +121,7 @@ function* centerSamples(study: Study, logs: Matrix, filtered: Uint8Array, floor 
   const centered = { ...logs, data: logs.data.slice() };
   for (const [sample, row] of rowsOf(centered).entries()) {
     const differences = pickNumbers(row, used).map((value, k) => value - means[used[k]]);
-    const shift = centerOf(differences.filter(Number.isFinite));
+    const shift = biweightCenter(differences.filter(Number.isFinite));
     if (Number.isNaN(shift)) {
       const problem = `${showSample(sample)} has too few values to be normalised.`;
       throw new EigengeneError("degenerate-data", caller, problem, ["leave it out", set("normalize", false)]);
@@ -137,7 +137,7 @@ const REACH = 4;
 const REFINEMENTS = 5;
 
 /** Tukey's biweight, from the median. Features that change all one way would drag the median itself along. */
-function centerOf(values: Float64Array): number {
+function biweightCenter(values: Float64Array): number {
   const median = medianOf(values);
   const reach = REACH * medianOf(values.map((value) => Math.abs(value - median)));
   let center = median;

@@ -37,6 +37,8 @@ export interface DifferentialExpressionOptions {
   onProgress?: ProgressListener;
 }
 
+export type QuestionOptions = Pick<DifferentialExpressionOptions, "contrast" | "term" | "coefficient">;
+
 function isContrast(value: unknown): value is ExpressionContrast {
   if (Array.isArray(value) && typeof value[0] === "string") {
     return value.length === 3 && value.every((entry) => ["string", "number", "boolean"].includes(typeof entry));

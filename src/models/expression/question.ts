@@ -1,12 +1,10 @@
 // What a design can tell, before any value has been measured.
 import { type Diagnostic, type ModelData, readModelData, readOptions, zeros } from "../../core/index.js";
 import { arrangeDesign } from "./arrange.js";
-import { withCodesAsGroups } from "./codes.js";
+import { withGroups } from "./codes.js";
 import { type Hypothesis, readHypothesis } from "./hypothesis.js";
-import { type DifferentialExpressionOptions, OPTIONS } from "./options.js";
+import { OPTIONS, type QuestionOptions } from "./options.js";
 import { readStudy } from "./study.js";
-
-export type QuestionOptions = Pick<DifferentialExpressionOptions, "contrast" | "term" | "coefficient">;
 
 export const QUESTION_OPTIONS = { contrast: OPTIONS.contrast, term: OPTIONS.term, coefficient: OPTIONS.coefficient };
 
@@ -23,7 +21,7 @@ export interface Question extends Pick<Hypothesis, "comparison" | "groups"> {
 export function readQuestion(caller: string, formula: string, samples: ModelData, options: QuestionOptions): Question {
   const settings = readOptions(caller, options, OPTIONS);
   const given = readStudy(caller, zeros(caller, readModelData(caller, "samples", samples).rows, 1), formula, samples);
-  const study = { ...given, model: withCodesAsGroups(given, Array.isArray(settings.contrast) && settings.contrast[0]) };
+  const study = { ...given, model: withGroups(given, settings) };
   const hypothesis = readHypothesis(study, settings);
   const { columns, testsLevel } = arrangeDesign(study, hypothesis);
   const { comparison, groups } = hypothesis;

@@ -15,7 +15,7 @@ import {
 import { judgeValues, VALUE_KINDS, type ValueKind } from "../../describe/index.js";
 import type { ExpressionMethod, ExpressionSettings } from "./options.js";
 
-export interface Scale {
+export interface ValuesAndMethod {
   /** Absent where they are tested as they are, with no question asked. */
   values?: ValueKind;
   method: ExpressionMethod;
@@ -24,7 +24,7 @@ export interface Scale {
 type Given = Partial<Pick<ExpressionSettings, "values" | "method" | "dispersion" | "offset">>;
 
 /** `x` has a row for each sample. What the data decided is added to `notes`. */
-export function chooseScale(caller: string, x: Matrix, given: Given, notes: Diagnostic[]): Scale {
+export function chooseScale(caller: string, x: Matrix, given: Given, notes: Diagnostic[]): ValuesAndMethod {
   const forCounts = (["dispersion", "offset"] as const).find((name) => given[name] !== undefined);
   const wanted = given.method ?? (forCounts && "negativeBinomial");
   if (forCounts && wanted !== "negativeBinomial") {

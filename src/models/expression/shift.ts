@@ -1,7 +1,7 @@
 // Where more of one group's samples was measured, every feature seems to change. So it does where all truly do.
 import { EigengeneError, fact, say, set } from "../../core/index.js";
 import { columnOf } from "../../describe/index.js";
-import { orthonormalized } from "./arrange.js";
+import { orthonormalized } from "../fit/triangle.js";
 import type { Experiment } from "./experiment.js";
 import { genesWhere } from "./which.js";
 

@@ -21,7 +21,7 @@ export interface AliasRule {
 }
 
 /** A triangle that is finished as far as the column in question. */
-interface Progress {
+interface PartialTriangle {
   triangle: Matrix;
   kept: number[];
   /** Of each column so far. */
@@ -33,13 +33,18 @@ interface Progress {
  * ten minutes of Unix seconds are a copy of the intercept. Such a column is told from a copy by its spread: most of that
  * is left.
  */
-export function isAliased(progress: Progress, col: number, left: number, { tolerance, spread }: AliasRule): boolean {
-  const { kept, lengths } = progress;
+export function isAliased(
+  partial: PartialTriangle,
+  col: number,
+  left: number,
+  { tolerance, spread }: AliasRule,
+): boolean {
+  const { kept, lengths } = partial;
   const rounding = Math.min(ROUNDING, tolerance);
   if (left <= rounding * lengths[col]) return true;
   if (tolerance === 0 || left > Math.max(PLAINLY_OWN, tolerance) * lengths[col]) return false;
 
-  const coefficients = regressOnKept(progress, col);
+  const coefficients = regressOnKept(partial, col);
   const sizeBy = (measure: (col: number) => number): number =>
     kept.reduce((sum, other, k) => sum + Math.abs(coefficients[k]) * measure(other), measure(col));
   if (left <= rounding * sizeBy((other) => lengths[other])) return true;
@@ -50,7 +55,7 @@ export function isAliased(progress: Progress, col: number, left: number, { toler
   return left <= PLAINLY_OWN * varying || left > 2 * varying;
 }
 
-function regressOnKept({ triangle: { cols, data }, kept }: Progress, col: number): Float64Array {
+function regressOnKept({ triangle: { cols, data }, kept }: PartialTriangle, col: number): Float64Array {
   const coefficients = new Float64Array(kept.length);
   for (let row = kept.length - 1; row >= 0; row--) {
     let rest = data[row * cols + col];

@@ -27,7 +27,7 @@ export interface Freedom {
 /** A fitted model. */
 export interface Fit extends Diagnosed {
   /** One for each column of the design or, where they have a `level` of the response, one for each level and column. */
-  coefficients: (Coefficient & { level?: string })[];
+  coefficients: (Coefficient & { level?: string; df?: number })[];
   /** The rows that were used and have a positive weight. */
   n: number;
   /** The rows that were left out as incomplete. */
@@ -41,6 +41,8 @@ export interface Fit extends Diagnosed {
   family?: FittedFamily;
   /** Where the errors have several variances. */
   freedom?: Freedom;
+  /** Where the fit has intervals of its own, their level. `confint` takes it by default. */
+  confLevel?: number;
   /** By default the identity. */
   link?: Link;
   /** For the functions that act on a fit: its formula and data, and a root of its covariance over the dispersion. */

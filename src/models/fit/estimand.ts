@@ -3,8 +3,9 @@
 import { type Matrix, pickColumns } from "../../core/index.js";
 import { columnOf, rowsOf } from "../../describe/index.js";
 import { addMultiple, dotOf, euclideanLength, largestMagnitude, matmul } from "../../linalg/index.js";
+import { ALIAS_TOLERANCE } from "./aliasing.js";
 import type { FitView, Freedom } from "./contract.js";
-import { ALIAS_TOLERANCE, type Triangle } from "./least-squares.js";
+import type { Triangle } from "./least-squares.js";
 
 /** A combination of the coefficients. Every field is linear in its weights, so estimands combine without the fit. */
 export interface Estimand {
@@ -41,7 +42,7 @@ function satterthwaite(root: Float64Array, rootSlopes: Float64Array[], df: numbe
   return 1 / rootSlopes.reduce((sum, slope) => sum + (dotOf(direction, slope) / length) ** 2, 1 / df);
 }
 
-/** Those of the combination that each row is the root of. */
+/** Satterthwaite's, for each row of `roots`, which is the `root` of an `Estimand`. */
 export function degreesOfFreedom(roots: Matrix, freedom: Freedom): number[] {
   const slopes = slopesOf(roots, freedom);
   return rowsOf(roots).map((root, row) => satterthwaite(root, slopes[row], freedom.df));

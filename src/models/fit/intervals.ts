@@ -14,14 +14,19 @@ export function confintFit<Own extends Fit>(
   profile?: Profiler<Own>,
 ): CoefficientInterval[] {
   const { df } = readFit("confint", fit);
-  const { level, method } = readOptions("confint", options, profile ? CONFINT_OPTIONS : WALD_OPTIONS);
+  const rules = profile ? CONFINT_OPTIONS : WALD_OPTIONS;
+  const { level = fit.confLevel ?? 0.95, method } = readOptions("confint", options, rules);
   const profiled = method === "profile" ? profile?.(fit, level) : undefined;
   if (profiled) return profiled;
-  const reach = criticalValue(level, df);
-  return fit.coefficients.map((row) => ({
-    ...("level" in row && { level: row.level }),
-    term: row.term,
-    lower: row.estimate - reach * row.stdError,
-    upper: row.estimate + reach * row.stdError,
-  }));
+  const usual = criticalValue(level, df);
+  return fit.coefficients.map((row) => {
+    // On a coefficient's own degrees of freedom, its interval agrees with its p-value.
+    const reach = row.stdError * (row.df === undefined || method ? usual : criticalValue(level, row.df));
+    return {
+      ...("level" in row && { level: row.level }),
+      term: row.term,
+      lower: row.estimate - reach,
+      upper: row.estimate + reach,
+    };
+  });
 }

@@ -3,6 +3,7 @@
 import {
   EigengeneError,
   findNonFinite,
+  indicesBelow,
   type Matrix,
   pickColumns,
   type ProgressListener,
@@ -13,8 +14,6 @@ import { columnOf } from "../../describe/index.js";
 import { allocateDense, DenseView, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
 import { euclideanLength, factorQr, qrBytes, solveUpper, upperFactor } from "../../linalg/index.js";
 import { ALIAS_TOLERANCE, type AliasRule, isAliased, spreadOf } from "./aliasing.js";
-
-export { ALIAS_TOLERANCE };
 
 /** A design of full or deficient rank, factored. It is plain data, of a size that does not depend on the rows. */
 export interface Triangle {
@@ -110,12 +109,6 @@ function backSubstitute(scope: Scope, upper: Matrix, effects: Float64Array[]): M
   return solutions.download();
 }
 
-function firstIndices(count: number): number[] {
-  const indices: number[] = [];
-  while (indices.length < count) indices.push(indices.length);
-  return indices;
-}
-
 /**
  * The core, for a problem that is in the engine already. `augmented` is the design's `count` columns and then the
  * responses, all scaled by √weight, in any layout and with at least one row. It is overwritten.
@@ -135,13 +128,13 @@ export function* solveLeastSquares(
   }
   const kept = dropAliased(triangle, count, rule);
   const rank = kept.length;
-  const rotated = firstIndices(augmented.cols - count).map((k) => columnOf(triangle, count + k));
+  const rotated = Array.from({ length: augmented.cols - count }, (_, k) => columnOf(triangle, count + k));
   const effects = rotated.map((response) => response.slice(0, rank));
   const solutions = scope.nested((temporary) => backSubstitute(temporary, submatrix(triangle, rank, kept), effects));
   return {
     kept,
-    reduced: submatrix(triangle, rank, firstIndices(count)),
-    inverse: submatrix(solutions, rank, firstIndices(rank)),
+    reduced: submatrix(triangle, rank, [...indicesBelow(count)]),
+    inverse: submatrix(solutions, rank, [...kept.keys()]),
     coefficients: effects.map((_, k) => spreadOverColumns(kept, count, columnOf(solutions, rank + k))),
     effects,
     remainders: rotated.map((response) => response.slice(rank)),

@@ -1,4 +1,7 @@
-import { type Diagnostic, EigengeneError, relyingOn, show, warning } from "../../core/index.js";
+// Tests of one fit against a larger one.
+import { diagnosed, type Diagnostic, EigengeneError, is, relyingOn, show, warning } from "../../core/index.js";
+import { chisqCdf } from "../../distributions/index.js";
+import { testResult, type TestWith } from "../../inference/index.js";
 import { designColumns } from "../design/design.js";
 import { type Model, responseOf } from "../design/model.js";
 import type { Fit } from "./contract.js";
@@ -9,6 +12,15 @@ interface Comparable extends Fit {
   model: Model;
   dfResidual: number;
 }
+
+interface Pair<Own> {
+  smaller: Own;
+  larger: Own;
+  diagnostics: Diagnostic[];
+}
+
+/** For a model whose one test is the likelihood ratio's. */
+export const LIKELIHOOD_RATIO_OPTIONS = { test: is.oneOf("Chisq", "LRT").optional() };
 
 function outcomesOf(model: Model): (Float64Array | Int32Array)[] {
   const response = responseOf(model);
@@ -46,10 +58,7 @@ function isNested(smaller: Model, larger: Model): boolean {
 }
 
 /** Two fits that are to be tested against each other, in either order, as the smaller and the larger. */
-export function orderFits<Own extends Comparable>(
-  first: Own,
-  second: Own,
-): { smaller: Own; larger: Own; diagnostics: Diagnostic[] } {
+export function orderFits<Own extends Comparable>(first: Own, second: Own): Pair<Own> {
   for (const fit of [first, second]) relyingOn("anova", fit, () => requireIntact("anova", fit));
   requireSameData(first.model, second.model);
   if (first.dfResidual === second.dfResidual) {
@@ -62,4 +71,30 @@ export function orderFits<Own extends Comparable>(
     ? []
     : [warning("not-nested", problem, "compare their aic")];
   return { smaller, larger, diagnostics };
+}
+
+/** The test of a fall in the deviance where the dispersion is 1. */
+export function chisqTestOf(fall: number, df: number): { statistic: number; pValue: number } {
+  return { statistic: fall, pValue: chisqCdf(fall, df, false) };
+}
+
+/** The result of `anova` for two fits. `fits` are those whose likelihoods were compared, which must have converged. */
+export function nestedResult(
+  { smaller, larger, diagnostics }: Pair<Comparable>,
+  test: "F" | "Chisq",
+  findings: { statistic: number; pValue: number },
+  fits: { converged: boolean; separated?: boolean }[] = [],
+): TestWith<"statistic" | "df"> {
+  if (fits.some(({ converged, separated }) => !converged && !separated)) {
+    diagnostics.push(warning("not-converged", "One of the fits did not converge, so the test is unreliable."));
+  }
+  const df = smaller.dfResidual - larger.dfResidual;
+  return testResult({
+    method: `${test === "F" ? "F" : "Likelihood ratio"} test of ${smaller.model.formula} against ${larger.model.formula}`,
+    ...findings,
+    df: test === "F" ? [df, larger.dfResidual] : df,
+    omitted: larger.omitted,
+    labels: { statistic: test },
+    ...diagnosed(diagnostics),
+  });
 }

@@ -29,11 +29,11 @@ export const FIT_OPTIONS = {
 } satisfies Rules<FitOptions>;
 
 export const WALD_OPTIONS = {
-  level: confLevelRule(),
+  level: confLevelRule().optional(),
   method: is.oneOf("wald").optional(),
 } satisfies Rules<WaldOptions>;
 
 export const CONFINT_OPTIONS = {
-  level: confLevelRule(),
+  ...WALD_OPTIONS,
   method: is.oneOf("profile", "wald").or("profile"),
 } satisfies Rules<ConfintOptions>;

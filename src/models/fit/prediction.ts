@@ -3,6 +3,7 @@ import {
   diagnosed,
   type Diagnosed,
   type Diagnostic,
+  fact,
   findNonFinite,
   is,
   type ModelData,
@@ -12,6 +13,7 @@ import {
   say,
   set,
   warning,
+  type Words,
 } from "../../core/index.js";
 import { columnOf } from "../../describe/index.js";
 import { confLevelRule } from "../../inference/index.js";
@@ -107,6 +109,11 @@ export function limitsOfMean(link: Link, center: Float64Array, limits: Float64Ar
   return isDecreasing ? means.reverse() : means;
 }
 
+export function outsideLinkWarning(link: Link, ...remedies: Words[]): Diagnostic {
+  const problem = say`No mean has a negative predictor under the ${fact("link", link, link)} link, which gives NaN.`;
+  return warning("outside-link", problem, ...remedies);
+}
+
 /** What to say of predictions that the fit does not settle. */
 function doubtsOf(
   { model, triangle }: Predictable,
@@ -157,9 +164,7 @@ export function predictFit(fit: Predictable, data?: ModelData, options?: Predict
 
   const { means, slopes } = invertLink("predict", link, center);
   if (means.some((mean, row) => Number.isNaN(mean) && !Number.isNaN(center[row]))) {
-    diagnostics.push(
-      warning("outside-link", `No mean has a negative predictor under the ${link} link, which gives NaN.`),
-    );
+    diagnostics.push(outsideLinkWarning(link));
   }
   const meanErrors = errors.map((error, row) => error * Math.abs(slopes[row]));
   return predictionOf(means, meanErrors, limitsOfMean(link, center, limits), diagnostics);

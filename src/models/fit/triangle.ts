@@ -3,7 +3,7 @@ import { EigengeneError, inCode, type Matrix } from "../../core/index.js";
 import { columnOf, rowsOf } from "../../describe/index.js";
 import { allocateDense, uploadDense, withScope } from "../../engine/index.js";
 import { euclideanLength, gemm, requireNoOverflow, solveLower } from "../../linalg/index.js";
-import { spreadOverColumns, submatrix, type Triangle, uploadColumns } from "./least-squares.js";
+import { leastSquares, spreadOverColumns, submatrix, type Triangle, uploadColumns } from "./least-squares.js";
 
 /** A smaller number has lost digits. */
 const LEAST_NORMAL = 2 ** -1022;
@@ -88,4 +88,12 @@ export function logDeterminantOf({ kept, reduced }: Triangle): number {
 /** Independent columns times an upper triangle. Their own R⁻¹ makes them orthonormal. */
 export function inBasis(columns: Float64Array[], upper: Matrix, rows: number): Float64Array[] {
   return columns.map((_, k) => linearPredictor(columns.slice(0, k + 1), columnOf(upper, k), { rows }));
+}
+
+/** What each column that is not aliased adds to those before it, at a length of 1. */
+export function orthonormalized(caller: string, columns: Float64Array[], rows: number): Float64Array[] {
+  if (columns.length === 0) return [];
+  const { kept, inverse } = leastSquares(caller, columns, [new Float64Array(rows)]);
+  const independent = kept.map((col) => columns[col]);
+  return inBasis(independent, inverse, rows);
 }

@@ -145,3 +145,9 @@ export function parseFormula(caller: string, text: unknown): Formula {
   }
   return new Parser({ caller, text }).formula();
 }
+
+/** The left side, which the formula must have. `example` shows one that has. */
+export function requireLeft(formula: Formula, example: string): Expression {
+  if (formula.left) return formula.left;
+  throw formulaError(formula, 0, `there is no response. Name it before the "~", as in "${example}".`);
+}

@@ -6,7 +6,7 @@ import type { Formula } from "./parse.js";
 import { formulaError } from "./source.js";
 
 /** `(effects | group)`. With `||` the effects are uncorrelated. Each side can be given to `expandTerms`. */
-export interface RandomTerm {
+export interface WrittenRandomTerm {
   effects: Expression;
   group: Expression;
   correlated: boolean;
@@ -21,7 +21,7 @@ export interface Terms {
   variables: Map<string, Expression>;
   /** The arguments of `offset()`. */
   offsets: Expression[];
-  random: RandomTerm[];
+  random: WrittenRandomTerm[];
   /** The argument of `Error()`. */
   strata?: Expression;
   /** The arguments of `strata()`, each of whose combinations has a baseline hazard of its own. */

@@ -1,16 +1,6 @@
 // Firth (1993), "Bias reduction of maximum likelihood estimates"; Heinze and Schemper (2002), "A solution to the problem
 // of separation in logistic regression".
-import {
-  EigengeneError,
-  diagnosed,
-  type ModelData,
-  readOptions,
-  type Rules,
-  runSteps,
-  say,
-  set,
-  type Steps,
-} from "../../core/index.js";
+import { diagnosed, type ModelData, readOptions, type Rules, runSteps, type Steps } from "../../core/index.js";
 import { chisqCdf } from "../../distributions/index.js";
 import { confLevelRule } from "../../inference/index.js";
 import { type Model, readModel } from "../design/model.js";
@@ -18,7 +8,7 @@ import { aliasWarnings, type Coefficient, type CoefficientInterval, criticalValu
 import type { Fit } from "../fit/contract.js";
 import type { Triangle } from "../fit/least-squares.js";
 import { logDeterminantOf, standardErrors, unscaledVariances } from "../fit/triangle.js";
-import { descend, type Objective } from "./irls/descend.js";
+import { descend, type ScoringObjective } from "./irls/descend.js";
 import type { Deviance } from "./irls/deviance.js";
 import { fullTriangle } from "./irls/fit.js";
 import { profileLimits, riseAtZero } from "./irls/profile.js";
@@ -56,7 +46,7 @@ export interface FirthFit extends Fit, Modelled {
 const FIRTH_OPTIONS = { confLevel: confLevelRule(), ...ITERATIVE_OPTIONS } satisfies Rules<FirthOptions>;
 
 /** The deviance less the log determinant of the information in all the `kept` columns, whichever of them are free. */
-class PenalizedDeviance implements Objective {
+class PenalizedDeviance implements ScoringObjective {
   private readonly deviance: Deviance;
   private readonly kept: number[];
   private information?: Triangle;
@@ -92,26 +82,8 @@ class PenalizedDeviance implements Objective {
   }
 }
 
-/** The fit has worked out its limits already. */
-export function profileFirth({ coefficients, confLevel }: FirthFit, level: number): CoefficientInterval[] {
-  if (level === confLevel) return coefficients.map(({ term, lower, upper }) => ({ term, lower, upper }));
-  const problem = `the fit was profiled at the level ${confLevel}, not at ${level}.`;
-  throw new EigengeneError("invalid-option", "confint", problem, [
-    say`${set("confLevel", level)} in the fit`,
-    set("level", confLevel),
-  ]);
-}
-
-/**
- * Fits a logistic regression by Firth's penalised likelihood, like logistf. Its estimates are finite under separation.
- *
- * @example
- * firth("y ~ x", { x: [1, 2, 3, 4, 5, 6, 7, 8], y: [0, 0, 0, 0, 1, 1, 1, 1] }).coefficients
- */
-export function firth(formula: string, data: ModelData, options?: FirthOptions): FirthFit {
-  const { confLevel, weights, contrasts, maxIter, onProgress } = readOptions("firth", options, FIRTH_OPTIONS);
-  const model = readModel("firth", formula, data, { weights, contrasts });
-  const steps = withDeviance(
+function fitFirth(model: Model, confLevel: number, maxIter?: number): Steps<FirthFit> {
+  return withDeviance(
     "firth",
     model,
     { family: "binomial", link: "logit" },
@@ -170,5 +142,22 @@ export function firth(formula: string, data: ModelData, options?: FirthOptions):
       };
     },
   );
-  return runSteps(steps, onProgress);
+}
+
+/** At its own level, the fit has worked out its limits already. */
+export function profileFirth(fit: FirthFit, level: number): CoefficientInterval[] {
+  const { coefficients } = level === fit.confLevel ? fit : runSteps(fitFirth(fit.model, level));
+  return coefficients.map(({ term, lower, upper }) => ({ term, lower, upper }));
+}
+
+/**
+ * Fits a logistic regression by Firth's penalised likelihood, like logistf. Its estimates are finite under separation.
+ *
+ * @example
+ * firth("y ~ x", { x: [1, 2, 3, 4, 5, 6, 7, 8], y: [0, 0, 0, 0, 1, 1, 1, 1] }).coefficients
+ */
+export function firth(formula: string, data: ModelData, options?: FirthOptions): FirthFit {
+  const { confLevel, weights, contrasts, maxIter, onProgress } = readOptions("firth", options, FIRTH_OPTIONS);
+  const model = readModel("firth", formula, data, { weights, contrasts });
+  return runSteps(fitFirth(model, confLevel, maxIter), onProgress);
 }

@@ -4,11 +4,11 @@ import type { Model } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
 import type { Fit } from "../fit/contract.js";
 import { exactnessWarnings } from "../fit/gaussian.js";
-import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
+import type { Triangle } from "../fit/least-squares.js";
 import { standardErrors } from "../fit/triangle.js";
 import type { Deviance, Distribution } from "./irls/deviance.js";
 import { FAMILIES, hasAsymptote, LINKS } from "./irls/families.js";
-import { type ColumnsFit, driftingTerms, fitColumns, fullTriangle } from "./irls/fit.js";
+import { type ColumnsFit, describeSeparation, estimatesAt, fitColumns, fullTriangle } from "./irls/fit.js";
 import { convergenceWarnings } from "./iterative.js";
 import { hasFractions, logLikelihood } from "./likelihood.js";
 import { type Modelled, modelledLevels } from "./response.js";
@@ -59,9 +59,8 @@ function* findNullDeviance(deviance: Deviance, intercept: boolean): Steps<number
 
 export function separationWarning({ design, distribution }: Deviance, fit: ColumnsFit, names: string[]): Diagnostic {
   const isBinomial = FAMILIES[distribution.family].variance === "binomial";
-  const cause = `Separation: some fitted ${isBinomial ? "probabilities tend to 0 or 1" : "means tend to 0"}`;
-  const terms = driftingTerms(design.columns, fit, names);
-  const problem = say`${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${terms}.`;
+  const cause = `some fitted ${isBinomial ? "probabilities tend to 0 or 1" : "means tend to 0"}`;
+  const problem = describeSeparation(cause, design.columns, fit, names);
   const remedies = isBinomial
     ? [inCode("use firth"), inCode("test with anova"), "drop the terms that separate the classes"]
     : [inCode("test with anova"), "merge the groups that are all zeros"];
@@ -93,11 +92,7 @@ export function* summarizeGlm(model: Model, deviance: Deviance, fit: ColumnsFit)
   const dfResidual = n - kept.length;
   const pearson = design.residuals.view;
   const dispersion = fixedDispersion ? 1 : dotOf(pearson, pearson) / (dfResidual || NaN);
-  const estimates = spreadOverColumns(
-    kept,
-    columnNames.length,
-    kept.map((column) => fit.coefficients[column]),
-  );
+  const estimates = estimatesAt(fit, kept);
   const errors = standardErrors(triangle, Math.sqrt(dispersion));
   const coefficients = coefficientTable(columnNames, estimates, errors, fixedDispersion ? Infinity : dfResidual);
   const logLik = logLikelihood(outcomes, distribution, fit.value);

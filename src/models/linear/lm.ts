@@ -13,9 +13,10 @@ import { fCdf } from "../../distributions/index.js";
 import { euclideanLength } from "../../linalg/index.js";
 import { designColumns } from "../design/design.js";
 import { type Model, numericResponse, readModel } from "../design/model.js";
+import { ALIAS_TOLERANCE } from "../fit/aliasing.js";
 import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
 import { exactnessWarnings, type GaussianSummary, summarizeResiduals, weighted } from "../fit/gaussian.js";
-import { ALIAS_TOLERANCE, leastSquares, type LeastSquares, type Triangle } from "../fit/least-squares.js";
+import { leastSquares, type LeastSquares, type Triangle } from "../fit/least-squares.js";
 import { FIT_OPTIONS, type FitOptions } from "../fit/options.js";
 import { linearPredictor, standardErrors } from "../fit/triangle.js";
 import { joinResponses, type MlmFit, splitResponses } from "./responses.js";
@@ -96,7 +97,7 @@ function fitLinearModels(
   const columns = designColumns(caller, design, frame);
   const shifted = responses.map((response) => response.shifted);
   const solution = leastSquares(caller, columns, shifted, { weights: frame.weights, tolerance, onProgress });
-  return models.map((model, k) => summarize(caller, model, responses[k], { columns, solution, tolerance }, k));
+  return models.map((model, k) => summarizeResponse(caller, model, responses[k], { columns, solution, tolerance }, k));
 }
 
 export function fitLinearModel(
@@ -109,7 +110,7 @@ export function fitLinearModel(
 }
 
 /** The fit of the response at `place` in the solution. Its shifted values become the residuals. */
-function summarize(
+function summarizeResponse(
   caller: string,
   model: Model,
   { y, shifted, shift }: { y: Float64Array; shifted: Float64Array; shift: number },

@@ -9,7 +9,7 @@ import { columnsWhere, designColumns, withContrasts } from "../design/design.js"
 import { readFit } from "../fit/contract.js";
 import { combine, type Estimand, estimandsOf, estimateOf } from "../fit/estimand.js";
 import { leastSquares } from "../fit/least-squares.js";
-import { type AnovaType, precedes, requireFullRank, typeRule } from "../variance/types.js";
+import { type AnovaType, precedes, requireFullRank, typeRule, usualType } from "../variance/types.js";
 import type { GlmerFit } from "./glmer.js";
 import { type LmerFit, withFreedom } from "./lmer.js";
 
@@ -39,7 +39,7 @@ export interface MixedAnova extends Diagnosed {
   omitted: number;
 }
 
-const ANOVA_OPTIONS = { type: typeRule().or(3), test: is.oneOf("F").optional() } satisfies Rules<AnovaLmerOptions>;
+const ANOVA_OPTIONS = { type: typeRule().optional(), test: is.oneOf("F").optional() } satisfies Rules<AnovaLmerOptions>;
 
 /**
  * For each term, the combinations of the coefficients that it sets to 0: its own coefficients, where the predictor is
@@ -74,7 +74,10 @@ function hypothesesOf({ model: { design, frame } }: LmerFit | GlmerFit, type: nu
   });
 }
 
-/** Those of the F whose mean is that of the squares of these t. Where one has no mean, 2, unless all are alike. */
+/**
+ * The denominator's degrees of freedom for which F has the expected value of the mean of some squared t statistics. With
+ * 2 or fewer a square has no expected value, and then the answer is 2, unless all have the same.
+ */
 function pooledDf(dfs: number[]): number {
   const least = Math.min(...dfs);
   if (least <= 2) return Math.max(...dfs) - least < 1e-6 ? least : 2;
@@ -93,7 +96,7 @@ function testTerm(term: string, estimands: Estimand[], df: number): MixedAnovaRo
 export function anovaMixed(given: LmerFit | GlmerFit, options?: AnovaLmerOptions): MixedAnova {
   const fit = given.kind === "lmer" ? withFreedom("anova", given) : given;
   const view = readFit("anova", fit);
-  const { type } = readOptions("anova", options, ANOVA_OPTIONS);
+  const { type = usualType(fit) } = readOptions("anova", options, ANOVA_OPTIONS);
   const { model, triangle, omitted, diagnostics } = fit;
   const { design, response = "" } = model;
   if (type === 3) requireFullRank(triangle);

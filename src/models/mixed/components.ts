@@ -2,7 +2,7 @@
 import { type Diagnostic, fact, type Matrix, say, warning } from "../../core/index.js";
 import { rowsOf } from "../../describe/index.js";
 import { dotOf, euclideanLength, matmul, multiply, transpose } from "../../linalg/index.js";
-import type { Problem, StandardTerm } from "./problem.js";
+import type { MixedProblem, StandardTerm } from "./problem.js";
 import type { Curvature } from "./satterthwaite.js";
 import type { Candidate } from "./search.js";
 
@@ -45,7 +45,7 @@ function correlationOf(root: Matrix, names: string[]): Matrix {
 
 /** `spherical` has the modes of the standard form, by their places in the elimination. */
 export function describeRandom(
-  { terms, unit, elimination }: Pick<Problem, "terms" | "unit" | "elimination">,
+  { terms, unit, elimination }: Pick<MixedProblem, "terms" | "unit" | "elimination">,
   { factor, sigma }: Pick<Candidate, "factor" | "sigma">,
   spherical: Float64Array,
 ): { randomEffects: VarianceComponent[]; random: RandomBlock[] } {

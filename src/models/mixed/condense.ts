@@ -55,7 +55,7 @@ function rotateColumn(column: Float64Array, pivots: Int32Array, cosines: Float64
 }
 
 /** `random` is the columns of all the `terms`, and `fixed` any others. */
-export function condense(
+export function condenseRows(
   caller: string,
   terms: RandomTerm[],
   random: Float64Array[],

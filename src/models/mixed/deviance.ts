@@ -7,10 +7,10 @@ import { euclideanLength, gemm } from "../../linalg/index.js";
 import type { LeastSquares } from "../fit/least-squares.js";
 import { logDeterminantOf } from "../fit/triangle.js";
 import type { PenalizedLeastSquares } from "./penalized.js";
-import type { Problem } from "./problem.js";
+import type { MixedProblem } from "./problem.js";
 
 /** The best fixed effects and residual variance for one covariance of the random effects, in standard form. */
-export interface Profile {
+export interface ProfiledFit {
   deviance: number;
   sigma: number;
   /** The generalised least-squares fit of the fixed effects. */
@@ -27,16 +27,16 @@ export function slopesPlan(rows: number, width: number, residuals: number): Plan
 }
 
 export class ProfiledDeviance {
-  private readonly problem: Problem;
+  private readonly problem: MixedProblem;
   private readonly solver: PenalizedLeastSquares;
 
-  constructor(problem: Problem, solver: PenalizedLeastSquares) {
+  constructor(problem: MixedProblem, solver: PenalizedLeastSquares) {
     this.problem = problem;
     this.solver = solver;
   }
 
   /** `factor` has each term's block of Λ on its diagonal. There is no profile where rounding swamps the penalty. */
-  at(factor: Matrix): Profile | undefined {
+  at(factor: Matrix): ProfiledFit | undefined {
     const { reml, dfResidual } = this.problem;
     const solution = this.solver.solve(factor);
     if (!solution) return undefined;

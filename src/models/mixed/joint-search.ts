@@ -8,7 +8,7 @@ import { bindColumns, times, transposeTimes } from "../fit/matrices.js";
 import { NO_COLUMNS, solveNormalEquations } from "../generalized/irls/weighted-design.js";
 import type { FactorSpace } from "./factors.js";
 import type { Approximation, LaplaceDeviance } from "./laplace.js";
-import { axesOf, type Curvature, isMinimum } from "./satterthwaite.js";
+import { principalAxesOf, type Curvature, isMinimum } from "./satterthwaite.js";
 
 /** The columns that are not aliased, with a first guess at their coefficients and a root of its covariance. */
 export interface FixedStart {
@@ -37,7 +37,7 @@ const LARGEST_SD = 100;
 
 const MOST_ITERATIONS = 1000;
 
-/** The step of the forward differences, in standard errors: the least, and its square for each count's rounding error. */
+/** The step of the forward differences, in standard errors. Rounding grows with the total count, and so does its square. */
 const LEAST_STEP = 1e-4;
 const STEP_PER_COUNT = 1e-13;
 
@@ -123,7 +123,7 @@ export class JointSearch {
     // The variances are profiled out, but for the directions in which the data say nothing of them.
     const size = point.length - count;
     const [information, across] = [block(count, size, count, size), block(count, size, 0, count)];
-    const { axes, least } = axesOf(block(0, count, 0, count));
+    const { axes, least } = principalAxesOf(block(0, count, 0, count));
     const score = gradient.slice(count);
     for (const axis of axes) {
       const pull = times(across, axis);

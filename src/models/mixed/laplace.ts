@@ -5,7 +5,7 @@ import * as kernels from "#generated/kernels";
 import { type Matrix, runSteps, type Steps, zeros } from "../../core/index.js";
 import { allocateDense, type DenseView, type Scope, type Span, type SparseView } from "../../engine/index.js";
 import { dotOf, matmul } from "../../linalg/index.js";
-import { descend, type Objective } from "../generalized/irls/descend.js";
+import { descend, type ScoringObjective } from "../generalized/irls/descend.js";
 import { Deviance, type Distribution } from "../generalized/irls/deviance.js";
 import { NO_COLUMNS, type Solution } from "../generalized/irls/weighted-design.js";
 import type { Outcomes } from "../generalized/response.js";
@@ -22,7 +22,7 @@ export interface Approximation {
 }
 
 /** The penalised deviance as a function of u. Each search for its minimum starts from the last one's. */
-export class LaplaceDeviance implements Objective {
+export class LaplaceDeviance implements ScoringObjective {
   /** The IRLS kernel, with no column and the whole predictor for its offset. */
   readonly rows: Deviance;
   /** The u of the last approximation, by their places in the elimination. */

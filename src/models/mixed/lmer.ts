@@ -27,7 +27,7 @@ import { covarianceWarnings, describeRandom, type RandomBlock, type VarianceComp
 import { ProfiledDeviance } from "./deviance.js";
 import { narrowed } from "./narrow.js";
 import { PenalizedLeastSquares } from "./penalized.js";
-import { type Problem, standardProblem } from "./problem.js";
+import { type MixedProblem, standardProblem } from "./problem.js";
 import { fixedTriangle, measureCurvature } from "./satterthwaite.js";
 import { type Candidate, CovarianceSearch } from "./search.js";
 import { addRandomPart, randomTermsOf, requireResidual } from "./terms.js";
@@ -84,7 +84,7 @@ function requirePositiveWeights({ weights, keptRows }: ModelFrame): void {
 }
 
 /** The least-squares estimates, corrected by the fit to what they left. */
-function fixedEstimates({ ordinary, unit }: Problem, { generalized }: Candidate): Float64Array {
+function fixedEstimates({ ordinary, unit }: MixedProblem, { generalized }: Candidate): Float64Array {
   const { kept, inverse, coefficients } = ordinary;
   const corrections = times(inverse, generalized.coefficients[0]).map((change) => unit * change);
   return spreadOverColumns(kept, coefficients[0].length, corrections).map(
@@ -92,7 +92,10 @@ function fixedEstimates({ ordinary, unit }: Problem, { generalized }: Candidate)
   );
 }
 
-function prepareSearch(scope: Scope, problem: Problem): { solver: PenalizedLeastSquares; search: CovarianceSearch } {
+function prepareSearch(
+  scope: Scope,
+  problem: MixedProblem,
+): { solver: PenalizedLeastSquares; search: CovarianceSearch } {
   const solver = new PenalizedLeastSquares(scope, problem);
   solver.reweight(problem.response);
   return { solver, search: new CovarianceSearch(problem, new ProfiledDeviance(problem, solver)) };

@@ -13,19 +13,19 @@ import {
   show,
   warning,
 } from "../../core/index.js";
-import { chisqCdf } from "../../distributions/index.js";
-import { testResult, type TestWith } from "../../inference/index.js";
+import type { TestWith } from "../../inference/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
+import { isConstantWithin, matchGroups } from "../design/groupings.js";
 import { frameToPredict, readNewData, restoreRows } from "../design/new-data.js";
 import { requireIntact } from "../fit/intact.js";
-import { orderFits } from "../fit/nested.js";
+import { chisqTestOf, LIKELIHOOD_RATIO_OPTIONS, nestedResult, orderFits } from "../fit/nested.js";
 import { predictFit, type Prediction } from "../fit/prediction.js";
 import { invertLink } from "../generalized/irls/families.js";
 import { type GlmResidualsOptions, residualsGlm } from "../generalized/methods/diagnostics.js";
 import type { GlmerFit } from "./glmer.js";
 import { fitMixedModel, type LmerFit } from "./lmer.js";
-import { addRandomPart, matchGroups, type RandomTerm, randomTermsOf } from "./terms.js";
+import { addRandomPart, type RandomTerm, randomTermsOf } from "./terms.js";
 
 export interface PredictLmerOptions {
   /** With `false`, the population's mean from the fixed effects alone, like R's `re.form = NA`. By default `true`. */
@@ -48,8 +48,6 @@ const PREDICT_OPTIONS = {
   randomEffects: is.boolean().or(true),
   allowNewLevels: is.boolean().or(false),
 } satisfies Rules<PredictLmerOptions>;
-
-const COMPARE_OPTIONS = { test: is.oneOf("Chisq", "LRT").optional() };
 
 function groupsOfRows(term: RandomTerm, frame: ModelFrame, allowNewLevels: boolean): Int32Array {
   const { codes, unseen } = matchGroups(term, frame, term.grouping);
@@ -112,13 +110,10 @@ export function residualsGlmer(fit: GlmerFit, options?: GlmResidualsOptions): Fl
 /** Whether each random term of the smaller fit is within one of the larger's, over the same groups. */
 function hasRandomTermsOf(larger: MixedFit, smaller: MixedFit): boolean {
   const outer = randomTermsOf("anova", larger.model);
-  return randomTermsOf("anova", smaller.model).every(({ codes, levels, design }) =>
-    outer.some((term) => {
-      const partner = new Int32Array(levels.length);
-      codes.forEach((code, row) => (partner[code] = term.codes[row]));
-      const sameGroups =
-        term.levels.length === levels.length && codes.every((code, row) => partner[code] === term.codes[row]);
-      return sameGroups && design.columnNames.every((name) => term.design.columnNames.includes(name));
+  return randomTermsOf("anova", smaller.model).every((inner) =>
+    outer.some(({ codes, levels, design }) => {
+      const sameGroups = levels.length === inner.levels.length && isConstantWithin(inner, codes);
+      return sameGroups && inner.design.columnNames.every((name) => design.columnNames.includes(name));
     }),
   );
 }
@@ -129,7 +124,7 @@ export function compareMixed(
   second: MixedFit,
   options?: { test?: "Chisq" | "LRT" },
 ): TestWith<"statistic" | "df"> {
-  readOptions("anova", options, COMPARE_OPTIONS);
+  readOptions("anova", options, LIKELIHOOD_RATIO_OPTIONS);
   const familyOf = (fit: MixedFit): string => (fit.kind === "glmer" ? fit.family : fit.kind);
   if (familyOf(first) !== familyOf(second)) {
     throw new EigengeneError(
@@ -138,7 +133,8 @@ export function compareMixed(
       "a mixed model can be compared only with another of its kind and family. Compare their aic.",
     );
   }
-  const { smaller, larger, diagnostics } = orderFits(first, second);
+  const pair = orderFits(first, second);
+  const { smaller, larger, diagnostics } = pair;
   if (diagnostics.length === 0 && !hasRandomTermsOf(larger, smaller)) {
     const problem = "The larger model lacks a random term of the smaller, so the test may not hold.";
     diagnostics.push(warning("not-nested", problem, "compare their aic"));
@@ -146,18 +142,6 @@ export function compareMixed(
   const [before, after] = [smaller, larger].map((fit) =>
     fit.kind === "lmer" && fit.reml ? runSteps(fitMixedModel("anova", fit.model, false)) : fit,
   );
-  if (!before.converged || !after.converged) {
-    diagnostics.push(warning("not-converged", "A fit did not converge, so the test is unreliable."));
-  }
-  const statistic = Math.max(2 * (after.logLik - before.logLik), 0);
-  const df = smaller.dfResidual - larger.dfResidual;
-  return testResult({
-    method: `Likelihood ratio test of ${smaller.model.formula} against ${larger.model.formula}`,
-    statistic,
-    df,
-    pValue: chisqCdf(statistic, df, false),
-    omitted: larger.omitted,
-    labels: { statistic: "Chisq" },
-    ...diagnosed(diagnostics),
-  });
+  const fall = Math.max(2 * (after.logLik - before.logLik), 0);
+  return nestedResult(pair, "Chisq", chisqTestOf(fall, smaller.dfResidual - larger.dfResidual), [before, after]);
 }

@@ -12,7 +12,7 @@ import { weighted } from "../fit/gaussian.js";
 import { leastSquares, type LeastSquares } from "../fit/least-squares.js";
 import { bindColumns } from "../fit/matrices.js";
 import { inBasis, linearPredictor, logDeterminantOf } from "../fit/triangle.js";
-import { condense } from "./condense.js";
+import { condenseRows } from "./condense.js";
 import { orderColumns } from "./ordering.js";
 import type { MixedDesign, RandomDesign } from "./penalized.js";
 import type { RandomTerm } from "./terms.js";
@@ -26,7 +26,7 @@ export interface StandardTerm extends RandomTerm {
   firstEffect: number;
 }
 
-export interface Problem extends MixedDesign {
+export interface MixedProblem extends MixedDesign {
   caller: string;
   reml: boolean;
   /** The rows of the data, before they were condensed. */
@@ -92,7 +92,12 @@ export function* placeEffects(
   return { effects, effectPlaces: indices.map((effect) => elimination.places[effect]), elimination };
 }
 
-export function* standardProblem(caller: string, model: Model, random: RandomTerm[], reml: boolean): Steps<Problem> {
+export function* standardProblem(
+  caller: string,
+  model: Model,
+  random: RandomTerm[],
+  reml: boolean,
+): Steps<MixedProblem> {
   const { frame } = model;
   const { rows, offset, weights } = frame;
   const observed = numericResponse(caller, model);
@@ -109,7 +114,7 @@ export function* standardProblem(caller: string, model: Model, random: RandomTer
   const independent = kept.map((col) => columns[col]);
 
   const [terms, standardEffects] = standardizeTerms(caller, random, frame);
-  const { origins, others, ...condensed } = condense(
+  const { origins, others, ...condensed } = condenseRows(
     caller,
     terms,
     standardEffects,

@@ -6,7 +6,7 @@ import { columnOf } from "../../describe/index.js";
 import { addMultiple, crossprod, dotOf, eigen, matmul, transpose } from "../../linalg/index.js";
 import type { Freedom } from "../fit/contract.js";
 import type { Triangle } from "../fit/least-squares.js";
-import type { Problem } from "./problem.js";
+import type { MixedProblem } from "./problem.js";
 import type { Candidate, CovarianceSearch } from "./search.js";
 
 /** What the deviance's curvature at the optimum tells. */
@@ -28,7 +28,7 @@ const FLAT = 1e-6;
 const REMAINING_FALL = 1e-4;
 
 /** The fixed design's factor under a candidate's covariance, taken back from the standard form. */
-export function fixedTriangle({ ordinary }: Problem, { generalized }: Candidate): Triangle {
+export function fixedTriangle({ ordinary }: MixedProblem, { generalized }: Candidate): Triangle {
   const { kept, reduced, inverse } = ordinary;
   if (kept.length === 0) return { kept, reduced, inverse };
   return { kept, reduced: matmul(generalized.reduced, reduced), inverse: matmul(inverse, generalized.inverse) };
@@ -51,7 +51,7 @@ interface Axes {
   least: number;
 }
 
-export function axesOf(hessian: Matrix): Axes {
+export function principalAxesOf(hessian: Matrix): Axes {
   const { values, vectors } = eigen(hessian);
   const axes = Array.from(
     values.filter((value) => value > FLAT),
@@ -66,7 +66,11 @@ export function isMinimum({ axes, least }: Axes, gradient: Float64Array, otherFa
   return least > -Math.sqrt(FLAT) && fall < REMAINING_FALL;
 }
 
-export function* measureCurvature(problem: Problem, search: CovarianceSearch, optimum: Candidate): Steps<Curvature> {
+export function* measureCurvature(
+  problem: MixedProblem,
+  search: CovarianceSearch,
+  optimum: Candidate,
+): Steps<Curvature> {
   const count = optimum.point.length;
   const rank = problem.ordinary.kept.length;
   const hessian = zeros(problem.caller, count, count);
@@ -81,7 +85,7 @@ export function* measureCurvature(problem: Problem, search: CovarianceSearch, op
     yield { step: "degrees of freedom", done: k + 1, total: count };
   }
 
-  const { axes, least } = axesOf(symmetrized(hessian));
+  const { axes, least } = principalAxesOf(symmetrized(hessian));
   const slopes = axes.map((axis) => {
     const along = zeros(problem.caller, rank, rank);
     axis.forEach((share, k) => addMultiple(along.data, share, covarianceSlopes[k]));

@@ -1,12 +1,12 @@
 // The search for the covariance of the random effects.
 import { EigengeneError, type Matrix, type Steps } from "../../core/index.js";
 import { minimize, type Objective } from "../../linalg/index.js";
-import type { Profile, ProfiledDeviance } from "./deviance.js";
+import type { ProfiledFit, ProfiledDeviance } from "./deviance.js";
 import { FactorSpace } from "./factors.js";
-import type { Problem } from "./problem.js";
+import type { MixedProblem } from "./problem.js";
 
 /** A profile, with the factor that it is for and its gradient by the search's variables. */
-export interface Candidate extends Profile {
+export interface Candidate extends ProfiledFit {
   point: Float64Array;
   factor: Matrix;
   gradient: Float64Array;
@@ -21,11 +21,11 @@ const ROUNDING_PER_ROW = 4e-15;
 const MOST_ITERATIONS = 2000;
 
 export class CovarianceSearch {
-  private readonly problem: Problem;
+  private readonly problem: MixedProblem;
   private readonly deviance: ProfiledDeviance;
   private readonly space: FactorSpace;
 
-  constructor(problem: Problem, deviance: ProfiledDeviance) {
+  constructor(problem: MixedProblem, deviance: ProfiledDeviance) {
     this.problem = problem;
     this.deviance = deviance;
     this.space = new FactorSpace(problem.caller, problem.terms);

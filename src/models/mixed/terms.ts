@@ -1,17 +1,9 @@
 // The random terms of a formula, named and ordered as R has them.
-import { asPrinted, countOf, EigengeneError, inCode, type Matrix, show } from "../../core/index.js";
+import { countOf, EigengeneError, inCode, type Matrix, show } from "../../core/index.js";
 import { type Design, layOutDesign } from "../design/design.js";
-import { type ModelFrame, valuesOf } from "../design/frame.js";
+import type { ModelFrame } from "../design/frame.js";
+import { type Groups, groupsOf } from "../design/groupings.js";
 import type { Model, RandomEffects } from "../design/model.js";
-import { factorOf } from "../design/values.js";
-
-/** The combinations of some variables' levels that a frame has, with the first variable varying slowest. */
-export interface Groups {
-  /** Each row's group. */
-  codes: Int32Array;
-  /** For each group, its level of each variable. */
-  levels: string[][];
-}
 
 /** Effects that vary together from group to group, independently of every other term's. */
 export interface RandomTerm extends Groups {
@@ -23,38 +15,6 @@ export interface RandomTerm extends Groups {
 
 /** The effects of all terms for one row. The parameters grow with the square of this, and the work faster. */
 const MOST_EFFECTS = 50;
-
-export function groupsOf(frame: ModelFrame, grouping: string[]): Groups {
-  let groups: Groups = { codes: new Int32Array(frame.rows), levels: [[]] };
-  for (const label of grouping) {
-    const { codes, levels } = factorOf(valuesOf(frame, label));
-    const outer = groups;
-    const keys = new Float64Array(codes).map((code, row) => outer.codes[row] * levels.length + code);
-    const used = Float64Array.from(new Set(keys)).sort();
-    const codeOfKey = new Map(Array.from(used, (key, code) => [key, code]));
-    groups = {
-      codes: codes.map((_, row) => codeOfKey.get(keys[row]) as number),
-      levels: Array.from(used, (key) => [
-        ...outer.levels[Math.floor(key / levels.length)],
-        levels[key % levels.length],
-      ]),
-    };
-  }
-  return groups;
-}
-
-/** For each row of new data, its group among those of a fit, or -1; and the first group that the fit has not seen. */
-export function matchGroups(
-  fitted: Pick<Groups, "levels">,
-  frame: ModelFrame,
-  grouping: string[],
-): { codes: Int32Array; unseen?: string } {
-  const keyOf = (level: string[]): string => JSON.stringify(level.map(asPrinted));
-  const known = new Map(fitted.levels.map((level, code) => [keyOf(level), code]));
-  const { codes, levels } = groupsOf(frame, grouping);
-  const matches = levels.map((level) => known.get(keyOf(level)) ?? -1);
-  return { codes: codes.map((code) => matches[code]), unseen: levels.find((_, at) => matches[at] < 0)?.join(":") };
-}
 
 /** `(x + z || g)` stands for `(1 | g) + (0 + x | g) + (0 + z | g)`. */
 function independentDesigns(caller: string, { design, correlated }: RandomEffects, frame: ModelFrame): Design[] {

@@ -5,7 +5,7 @@ import { sumOf } from "../../describe/index.js";
 import { fCdf } from "../../distributions/index.js";
 import { criticalValue } from "../fit/coefficients.js";
 import { guessLogistic, type Logistic, meansByDose, shareAt } from "./dose-start.js";
-import { minimize, pointAt } from "./minimize.js";
+import { levenbergMarquardt, pointAt } from "./minimize.js";
 import { type NlsFit, problemOf, readCurveModel, summarizeCurve } from "./nls.js";
 
 /**
@@ -116,7 +116,7 @@ export function fitDoseCurve(data: DoseData, held: Partial<Logistic>, level: num
   if (!start) {
     throw new EigengeneError("non-finite", CALLER, "the responses are too large for floating point. Rescale them.");
   }
-  const minimum = minimize(problem, start, MOST_STEPS);
+  const minimum = levenbergMarquardt(problem, start, MOST_STEPS);
   const fit = summarizeCurve(model, problem, names, minimum, []);
 
   const curve = { ...flat, ...held };

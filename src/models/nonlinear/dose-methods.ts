@@ -18,11 +18,11 @@ import { confLevelRule } from "../../inference/index.js";
 import type { MarginalMeans } from "../contrasts/emmeans.js";
 import { meansOf } from "../contrasts/scale.js";
 import { Evaluator } from "../design/evaluate.js";
+import { matchGroups } from "../design/groupings.js";
 import type { CoefficientInterval } from "../fit/coefficients.js";
 import { confintFit } from "../fit/intervals.js";
 import type { WaldOptions } from "../fit/options.js";
 import { type Prediction, predictFit, type PredictLmOptions } from "../fit/prediction.js";
-import { matchGroups } from "../mixed/terms.js";
 import { type DoseResponse, numbersIn, readDoseFormula, readDoses } from "./dose-response.js";
 
 export function predictDoses(
@@ -55,26 +55,30 @@ export function predictDoses(
 }
 
 export function confintDoses(
-  { curves }: DoseResponse,
+  { curves, confLevel }: DoseResponse,
   options?: WaldOptions,
 ): (CoefficientInterval & { label: string })[] {
   return curves.flatMap(({ label, fit, ec50 }) =>
-    confintFit(fit, options).map((row) => ({ label, ...row, ...(Number.isNaN(ec50) && { lower: NaN, upper: NaN }) })),
+    confintFit({ ...fit, confLevel }, options).map((row) => ({
+      label,
+      ...row,
+      ...(Number.isNaN(ec50) && { lower: NaN, upper: NaN }),
+    })),
   );
 }
 
-const MEANS_OPTIONS = { level: confLevelRule(), type: is.oneOf("link", "response").or("response") };
+const MEANS_OPTIONS = { level: confLevelRule().optional(), type: is.oneOf("link", "response").or("response") };
 
-/** The square of this many numbers are kept. */
+/** The memory grows with the square of this. */
 const MOST_COMPARED = 200;
 
 /** The EC50s, whose logarithms are independent and each have their own degrees of freedom, as in Welch's test. */
 export function potenciesOf(
-  { by, curves, diagnostics }: DoseResponse,
+  { by, curves, confLevel, diagnostics }: DoseResponse,
   factors: unknown,
   options?: unknown,
 ): MarginalMeans {
-  const { level, type } = readOptions("emmeans", options, MEANS_OPTIONS);
+  const { level = confLevel, type } = readOptions("emmeans", options, MEANS_OPTIONS);
   if (by === undefined || String(factors) !== by) {
     const problem = say`${option("factors")} must name the column by which the curves were fitted.`;
     throw new EigengeneError("invalid-argument", "emmeans", problem, by === undefined ? [] : [choose("factors", [by])]);

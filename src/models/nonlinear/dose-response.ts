@@ -30,12 +30,12 @@ import { columnNamed } from "../../describe/index.js";
 import { confLevelRule } from "../../inference/index.js";
 import { Evaluator } from "../design/evaluate.js";
 import { type ModelFrame, omitIncomplete, readWeights, requireRowsToFit, showRow, valuesOf } from "../design/frame.js";
+import { groupsOf } from "../design/groupings.js";
 import { factorOf, numbersOf, readColumn } from "../design/values.js";
 import { type Expression, spell } from "../formula/expression.js";
-import { type Formula, parseFormula } from "../formula/parse.js";
+import { type Formula, parseFormula, requireLeft } from "../formula/parse.js";
 import { formulaError } from "../formula/source.js";
 import { requireSquares } from "../generalized/response.js";
-import { groupsOf } from "../mixed/terms.js";
 import { numericFrame } from "./curve.js";
 import { CALLER, type CurveShape, type DoseCurve, fitDoseCurve } from "./dose-curve.js";
 
@@ -80,8 +80,8 @@ const OPTIONS = {
 /** The formula, whose right side must be the dose alone. */
 export function readDoseFormula(caller: string, text: unknown): Formula & { left: Expression } {
   const formula = parseFormula(caller, text);
-  const { left, right } = formula;
-  if (!left) throw formulaError(formula, 0, 'there is no response. Name it before the "~", as in "viability ~ dose".');
+  const left = requireLeft(formula, "viability ~ dose");
+  const { right } = formula;
   if (right.type === "call" && right.name.startsWith("log")) {
     throw formulaError(formula, right.at, "there should be the dose itself: the curve takes its logarithm.");
   }
@@ -115,7 +115,7 @@ export function numbersIn(frame: ModelFrame, label: "dose" | "response"): Float6
   return (numbersOf(valuesOf(frame, label)) as Float64Array[])[0];
 }
 
-function doubtsAbout(curves: DoseCurve[], isGrouped: boolean): Diagnostic[] {
+function shapeWarnings(curves: DoseCurve[], isGrouped: boolean): Diagnostic[] {
   const about = (shape: CurveShape, problem: string, ...remedies: Parameters<typeof warning>[1][]): Diagnostic[] => {
     const labels = curves.filter((curve) => curve.shape === shape).map(({ label }) => label);
     const which = isGrouped ? say`: ${fact("labels", labels, listSome(labels))}` : "";
@@ -204,6 +204,6 @@ export function doseResponse(formula: string, data: ModelData, options?: DoseRes
     confLevel,
     curves,
     omitted: frame.omitted,
-    ...diagnosed([...evaluator.diagnostics, ...twins, ...doubtsAbout(curves, by !== undefined)]),
+    ...diagnosed([...evaluator.diagnostics, ...twins, ...shapeWarnings(curves, by !== undefined)]),
   };
 }

@@ -1,14 +1,14 @@
 import { EigengeneError, option, say, set, show } from "../../core/index.js";
 import { findRoot } from "../../distributions/index.js";
 import { type CoefficientInterval, criticalValue, estimatesOf } from "../fit/coefficients.js";
-import { minimize, pointAt, type Problem } from "./minimize.js";
+import { levenbergMarquardt, pointAt, type CurveProblem } from "./minimize.js";
 import { MAX_ITER, type NlsFit, problemOf } from "./nls.js";
 
 /** A profile is followed outwards in steps that start at one standard error and grow by half, this many times. */
 const MOST_PROFILE_STEPS = 40;
 
 /** The problem in the other parameters, with one held at a value. */
-function holding(problem: Problem, index: number, value: number): Problem {
+function holding(problem: CurveProblem, index: number, value: number): CurveProblem {
   const whole = (others: Float64Array): Float64Array => Float64Array.from([...others].toSpliced(index, 0, value));
   return {
     ...problem,
@@ -24,7 +24,7 @@ function holding(problem: Problem, index: number, value: number): Problem {
  * Where the profile t statistic of a parameter reaches `reach`, on the side of its sign: Bates and Watts (1988),
  * "Nonlinear Regression Analysis and Its Applications", section 6.1. Infinite where it never does.
  */
-function profileLimit(fit: NlsFit, problem: Problem, index: number, reach: number): number {
+function profileLimit(fit: NlsFit, problem: CurveProblem, index: number, reach: number): number {
   const { term, estimate, stdError } = fit.coefficients[index];
   const target = fit.sigma * Math.sqrt(fit.dfResidual + reach ** 2);
   let others: Float64Array = estimatesOf(fit).filter((_, k) => k !== index);
@@ -35,7 +35,7 @@ function profileLimit(fit: NlsFit, problem: Problem, index: number, reach: numbe
       const message = `the curve is not finite with ${show(term)} at ${value}, so it cannot be profiled.`;
       throw new EigengeneError("non-finite", "confint", message, [set("method", "wald")]);
     }
-    const { parameters, length } = minimize(held, start, MAX_ITER);
+    const { parameters, length } = levenbergMarquardt(held, start, MAX_ITER);
     if (length < target) others = parameters;
     return length - target;
   };

@@ -7,7 +7,7 @@ import { addMultiple, euclideanLength } from "../../linalg/index.js";
 import { type LeastSquares, leastSquares } from "../fit/least-squares.js";
 import { linearPredictor } from "../fit/triangle.js";
 
-export interface Problem {
+export interface CurveProblem {
   caller: string;
   /** The observations less the curve, weighted. */
   residuals: (parameters: Float64Array) => Float64Array;
@@ -30,7 +30,7 @@ interface Step extends Point {
   bend: number;
 }
 
-export interface Minimum extends Point {
+export interface CurveMinimum extends Point {
   /** The regression of the residuals on the Jacobian. */
   tangent: LeastSquares;
   iterations: number;
@@ -62,7 +62,7 @@ const STRAIGHT = 0.03;
 const SINGULAR = 1e-11;
 
 /** The point, if its residuals are shorter than `limit` and its slopes finite. */
-export function pointAt(problem: Problem, parameters: Float64Array, limit = Infinity): Point | undefined {
+export function pointAt(problem: CurveProblem, parameters: Float64Array, limit = Infinity): Point | undefined {
   const { residuals, jacobian } = problem.linearize(parameters);
   const length = euclideanLength(residuals);
   const isSound = length < limit && jacobian.every((column) => findNonFinite(column) < 0);
@@ -87,7 +87,7 @@ function dampedSolve(
 
 /** How far the curve departs from its tangent plane along a step: the second derivative of the residuals. */
 function curvatureAlong(
-  problem: Problem,
+  problem: CurveProblem,
   { parameters, residuals, jacobian }: Point,
   step: Float64Array,
 ): Float64Array {
@@ -101,7 +101,7 @@ function curvatureAlong(
 
 /** A better point, unless the step at this damping bends too much or goes uphill. */
 function tryStep(
-  problem: Problem,
+  problem: CurveProblem,
   from: Step,
   { reduced, effects }: LeastSquares,
   scales: Float64Array,
@@ -128,7 +128,7 @@ function tryStep(
   return point && { ...point, stride, bend };
 }
 
-export function minimize(problem: Problem, start: Point, maxIter: number): Minimum {
+export function levenbergMarquardt(problem: CurveProblem, start: Point, maxIter: number): CurveMinimum {
   const lengths = new Float64Array(start.parameters.length);
   let point: Step = { ...start, stride: 0, bend: 0 };
   let damping = 1;

@@ -29,10 +29,10 @@ import type { Triangle } from "../fit/least-squares.js";
 import { applyOperator } from "../formula/arithmetic.js";
 import { standardErrors } from "../fit/triangle.js";
 import { namesIn, spell } from "../formula/expression.js";
-import { type Formula, parseFormula } from "../formula/parse.js";
+import { type Formula, parseFormula, requireLeft } from "../formula/parse.js";
 import { formulaError } from "../formula/source.js";
 import { compileCurve, type CurveModel, curveTangent, curveValues, numericFrame } from "./curve.js";
-import { minimize, type Minimum, pointAt, type Problem } from "./minimize.js";
+import { levenbergMarquardt, type CurveMinimum, pointAt, type CurveProblem } from "./minimize.js";
 
 export interface NlsOptions {
   /** A first guess for each parameter. The coefficients come in this order. */
@@ -90,7 +90,7 @@ function observationsOf({ response, frame }: CurveModel): Float64Array {
   return curveValues({ type: "variable", label: response }, frame, new Float64Array());
 }
 
-export function problemOf(caller: string, model: CurveModel): Problem {
+export function problemOf(caller: string, model: CurveModel): CurveProblem {
   const { curve, frame } = model;
   const { weights } = frame;
   const y = observationsOf(model);
@@ -115,15 +115,13 @@ export function readCurveModel(
   weights: unknown,
 ): [CurveModel, Diagnostic[]] {
   const formula = parseFormula("nls", text);
-  if (!formula.left) {
-    throw formulaError(formula, 0, 'there is no response. Name it before the "~", as in "y ~ a * x^b".');
-  }
+  const left = requireLeft(formula, "y ~ a * x^b");
   const table = readModelData("nls", "data", data);
   checkNames(formula, table, names);
   const evaluator = new Evaluator(formula, table);
   const { curve, variables } = compileCurve(evaluator, formula.right, names);
-  const response = spell(formula.left);
-  const everyRow = numericFrame(evaluator, table.rows, { [response]: formula.left, ...variables });
+  const response = spell(left);
+  const everyRow = numericFrame(evaluator, table.rows, { [response]: left, ...variables });
   if (weights !== undefined) everyRow.weights = readWeights("nls", weights, table.rows);
   // A curve may be finite where a part of it is not, as a logistic in log(dose) is at dose 0.
   const frame = omitIncomplete("nls", everyRow, (label) => label !== response);
@@ -156,9 +154,9 @@ function badStart({ curve, frame }: CurveModel, start: Float64Array): EigengeneE
 
 export function summarizeCurve(
   model: CurveModel,
-  problem: Problem,
+  problem: CurveProblem,
   names: string[],
-  { parameters, length, tangent, iterations, converged }: Minimum,
+  { parameters, length, tangent, iterations, converged }: CurveMinimum,
   diagnostics: Diagnostic[],
 ): NlsFit {
   const { kept, reduced, inverse } = tangent;
@@ -194,7 +192,7 @@ export function nls(formula: string, data: ModelData, options: NlsOptions): NlsF
   const first = pointAt(problem, guess);
   if (!first) throw badStart(model, guess);
 
-  const minimum = minimize(problem, first, maxIter);
+  const minimum = levenbergMarquardt(problem, first, maxIter);
   const loose = names.find((_, index) => !minimum.tangent.kept.includes(index));
   if (loose !== undefined) {
     const message = `the gradient is singular where the search ended, so the data do not determine ${show(loose)}.`;

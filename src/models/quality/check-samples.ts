@@ -18,14 +18,14 @@ import {
 } from "../../core/index.js";
 import { rowsOf } from "../../describe/index.js";
 import { designColumns } from "../design/design.js";
-import { withCodesAsGroups } from "../expression/codes.js";
+import { withGroups } from "../expression/codes.js";
 import { type DifferentialExpressionOptions, OPTIONS } from "../expression/options.js";
 import { mergeReplicates } from "../expression/replicates.js";
 import { pickSamples } from "../expression/same-samples.js";
 import { chooseScale } from "../expression/scale.js";
 import { readStudy } from "../expression/study.js";
 import { findOutliers, LEAST_FEATURES } from "./outliers.js";
-import { profileOf } from "./profile.js";
+import { profileSamples } from "./profile.js";
 
 /** The columns have an entry for each sample that would be tested. */
 export interface SampleCheck extends Diagnosed, Noted {
@@ -64,12 +64,12 @@ export function checkSamples(
   options?: DifferentialExpressionOptions,
 ): SampleCheck {
   const settings = readOptions(CALLER, options, OPTIONS);
-  const { contrast, sumBy, normalize, offset } = settings;
+  const { sumBy, normalize, offset } = settings;
   const given = readStudy(CALLER, x, formula, samples, offset);
   const { values: kind = "logarithms" } = chooseScale(CALLER, given.values, settings, []);
   const study = mergeReplicates(given, sumBy, kind);
-  const { design, frame } = withCodesAsGroups(study, Array.isArray(contrast) && contrast[0]);
-  const { counting, ...profile } = profileOf(study, kind, normalize);
+  const { design, frame } = withGroups(study, settings);
+  const { counting, ...profile } = profileSamples(study, kind, normalize);
 
   const columns = [new Float64Array(frame.rows).fill(1), ...designColumns(CALLER, design, frame)];
   const groupings = Object.values(frame.values).flatMap((values) => (values.kind === "factor" ? [values.codes] : []));

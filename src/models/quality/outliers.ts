@@ -1,6 +1,6 @@
 // Which samples lie much further from their replicates than those lie from each other.
-import type { Matrix } from "../../core/index.js";
-import { medianOf, presentValues } from "../../describe/index.js";
+import { type Matrix, pickNumbers } from "../../core/index.js";
+import { medianOf, membersOf, presentValues } from "../../describe/index.js";
 import { Residuals } from "./residuals.js";
 
 export interface Verdicts {
@@ -22,7 +22,9 @@ const FEW = { samples: 8, distance: 2.5 };
 /** With fewer, a sample's mean square is too uncertain. */
 export const LEAST_FEATURES = 50;
 
-const [LEAST_VARIANCE, LEAST_SHARE_OF_NOISE] = [1e-12, 0.25];
+/** Floors on a sample's variance: in squared logarithms, and for counts as a share of what its noise predicts. */
+const LEAST_VARIANCE = 1e-12;
+const LEAST_SHARE_OF_NOISE = 0.25;
 
 const MOST_OUTLIERS = 20;
 
@@ -84,10 +86,8 @@ function usualOf(values: Float64Array): number {
 function overUsual(variances: Float64Array, others: Float64Array, groupings: Int32Array[]): Float64Array {
   const usual = new Float64Array(variances.length).fill(usualOf(others));
   for (const codes of groupings) {
-    const members = new Map<number, number[]>();
-    codes.forEach((code, sample) => members.get(code)?.push(sample) ?? members.set(code, [sample]));
-    for (const samples of members.values()) {
-      const own = presentValues(Float64Array.from(samples, (sample) => others[sample]));
+    for (const samples of membersOf(codes)) {
+      const own = presentValues(pickNumbers(others, samples));
       const ofGroup = medianOf(own);
       for (const sample of samples) {
         // It takes two other samples to say what is usual in a group.

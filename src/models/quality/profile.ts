@@ -1,11 +1,11 @@
 // What the samples are compared by: their totals, and the logarithms of an even spread of well-measured features.
-import { type Matrix, pickColumns, runSteps } from "../../core/index.js";
+import { type Matrix, pickColumns, runSteps, spacedIndices } from "../../core/index.js";
 import { colMeans, meanOf, rowsOf, type ValueKind } from "../../describe/index.js";
 import { logsOf } from "../expression/log-expression.js";
 import { normalizeStudy } from "../expression/normalize.js";
 import type { Study } from "../expression/study.js";
 
-export interface Profile {
+export interface SampleProfile {
   total: Float64Array;
   detected: Float64Array;
   logarithms: Matrix;
@@ -19,13 +19,10 @@ const LEAST_MEAN_COUNT = 20;
 /** With this many, a mean square is known to 3%. */
 const ENOUGH_FEATURES = 2000;
 
-export function profileOf(study: Study, kind: ValueKind, normalize?: boolean): Profile {
+export function profileSamples(study: Study, kind: ValueKind, normalize?: boolean): SampleProfile {
   const { total, detected, measured } = survey(study.values, kind);
-  const step = Math.ceil(measured.length / ENOUGH_FEATURES);
-  const values = pickColumns(
-    study.values,
-    measured.filter((_, at) => at % step === 0),
-  );
+  const spaced = Array.from(spacedIndices(measured.length, ENOUGH_FEATURES), (at) => measured[at]);
+  const values = pickColumns(study.values, spaced);
   if (values.cols === 0) return { total, detected, logarithms: values };
   const isEmpty = (row: Float64Array): boolean => row.every((value) => value === 0);
   // However few of the genes are well measured, libraries differ in size.
@@ -40,7 +37,7 @@ export function profileOf(study: Study, kind: ValueKind, normalize?: boolean): P
 function survey(
   { rows, cols, data }: Matrix,
   kind: ValueKind,
-): Pick<Profile, "total" | "detected"> & { measured: number[] } {
+): Pick<SampleProfile, "total" | "detected"> & { measured: number[] } {
   const [total, detected] = [new Float64Array(rows), new Float64Array(rows)];
   const [sums, hasGap] = [new Float64Array(cols), new Uint8Array(cols)];
   const [floor, isZeroGap] = [kind === "logarithms" ? -Infinity : 0, kind !== "counts"];

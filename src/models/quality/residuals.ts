@@ -2,8 +2,9 @@
 // by one, so that two bad samples cannot hide each other: Rosner (1983), Technometrics 25:165.
 import type { Matrix } from "../../core/index.js";
 import { medianOf, rowsOf, sumOf } from "../../describe/index.js";
-import { crossprod, matmul, subtract, transpose } from "../../linalg/index.js";
-import { leastSquares } from "../fit/least-squares.js";
+import { crossprod, matmul, subtract } from "../../linalg/index.js";
+import { bindColumns } from "../fit/matrices.js";
+import { orthonormalized } from "../fit/triangle.js";
 
 /** A sample with less of its own variance left in its residual is fitted exactly, and cannot be judged. */
 const LEAST_FREEDOM = 1e-6;
@@ -28,16 +29,12 @@ export class Residuals {
   constructor(caller: string, logs: Matrix, design: Float64Array[], noise: Float64Array) {
     const { rows, cols } = logs;
     const columns = design.map((column) => column.map((value, row) => value / noise[row]));
-    const { kept, inverse } = leastSquares(caller, columns, [new Float64Array(rows)]);
     const y = { rows, cols, data: logs.data.map((value, at) => value / noise[Math.floor(at / cols)]) };
-    const q = matmul(
-      transpose({ rows: kept.length, cols: rows, data: joined(kept.map((at) => columns[at])) }),
-      inverse,
-    );
-    this.basis = rowsOf(transpose(q));
+    this.basis = orthonormalized(caller, columns, rows);
+    const q = bindColumns(caller, this.basis, rows);
     this.residuals = rowsOf(subtract(y, matmul(q, crossprod(q, y))));
     this.freedom = Float64Array.from(rowsOf(q), (row) => row.reduce((rest, value) => rest - value ** 2, 1));
-    this.df = rows - kept.length;
+    this.df = rows - q.cols;
 
     const squares = new Float64Array(cols);
     for (const row of this.residuals) for (let col = 0; col < cols; col++) squares[col] += row[col] ** 2;
@@ -81,10 +78,4 @@ export class Residuals {
     this.df--;
     return spent;
   }
-}
-
-function joined(columns: Float64Array[]): Float64Array {
-  const all = new Float64Array(columns.length * columns[0].length);
-  columns.forEach((column, at) => all.set(column, at * column.length));
-  return all;
 }

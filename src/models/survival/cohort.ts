@@ -4,9 +4,9 @@ import { meanOf } from "../../describe/index.js";
 import { type Contrasts, designColumns } from "../design/design.js";
 import type { FollowUp } from "../design/follow-up.js";
 import { type ModelFrame, valuesOf } from "../design/frame.js";
+import { groupsOf } from "../design/groupings.js";
 import { type Model, readModel } from "../design/model.js";
 import { numbersOf, type Numeric } from "../design/values.js";
-import { groupsOf } from "../mixed/terms.js";
 import type { Cohort } from "./likelihood.js";
 import { riskSetsOf, withoutRounding } from "./risk-sets.js";
 
@@ -34,7 +34,7 @@ export function requireEvents(caller: string, status: Float64Array): void {
 }
 
 /** Weights of any other kind would need a variance that does not trust them. */
-function requireCounts(caller: string, { weights, keptRows }: ModelFrame): void {
+function requireWholeWeights(caller: string, { weights, keptRows }: ModelFrame): void {
   const row = weights?.findIndex((weight) => !Number.isInteger(weight) || weight === 0) ?? -1;
   if (row < 0) return;
   const problem = say`${option("weights")}[${{ row: keptRows?.[row] ?? row }}] is ${weights?.[row] ?? NaN}, but a weight is how many subjects its row stands for.`;
@@ -67,7 +67,7 @@ export function readCoxModel(
   settings?: { weights?: unknown; contrasts?: Contrasts },
 ): Model {
   const model = readModel(caller, formula, data, { ...settings, special: "survival" });
-  requireCounts(caller, model.frame);
+  requireWholeWeights(caller, model.frame);
   return withBaseline(caller, model);
 }
 

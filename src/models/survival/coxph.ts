@@ -11,7 +11,6 @@ import {
   type Rule,
   type Rules,
   runSteps,
-  say,
   showNumber,
   type Steps,
   warning,
@@ -23,9 +22,9 @@ import { confLevelRule } from "../../inference/index.js";
 import type { Model } from "../design/model.js";
 import { aliasWarnings, type Coefficient, coefficientTable, criticalValue } from "../fit/coefficients.js";
 import type { Fit } from "../fit/contract.js";
-import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
+import type { Triangle } from "../fit/least-squares.js";
 import { standardErrors } from "../fit/triangle.js";
-import { type ColumnsFit, driftingTerms, fullTriangle } from "../generalized/irls/fit.js";
+import { type ColumnsFit, describeSeparation, estimatesAt, fullTriangle } from "../generalized/irls/fit.js";
 import { convergenceWarnings, ITERATIVE_OPTIONS, type IterativeOptions } from "../generalized/iterative.js";
 import { cohortOf, readCoxModel } from "./cohort.js";
 import { concordanceOf } from "./concordance.js";
@@ -94,10 +93,9 @@ export function withLikelihood<Result>(
   return withScopeSteps(caller, (scope) => body(new PartialLikelihood(scope, cohort, ties)));
 }
 
-function separationWarning({ design }: PartialLikelihood, fit: ColumnsFit, names: string[]): Diagnostic {
-  const cause = "Separation: a group has no events, or a variable puts the events in their exact order";
-  const terms = driftingTerms(design.columns, fit, names);
-  const problem = say`${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${terms}.`;
+function monotoneWarning({ design }: PartialLikelihood, fit: ColumnsFit, names: string[]): Diagnostic {
+  const cause = "a group has no events, or a variable puts the events in their exact order";
+  const problem = describeSeparation(cause, design.columns, fit, names);
   return warning("separation", problem, inCode("test with anova or survdiff"), "merge the groups that have no events");
 }
 
@@ -114,11 +112,7 @@ function* fitCox(
   const fit = yield* likelihood.fit([...columnNames.keys()], maxIter);
   const triangle = fullTriangle(fit);
   const { kept } = triangle;
-  const estimates = spreadOverColumns(
-    kept,
-    columnNames.length,
-    kept.map((column) => fit.coefficients[column]),
-  );
+  const estimates = estimatesAt(fit, kept);
   const reach = criticalValue(level, Infinity);
   const coefficients = coefficientTable(columnNames, estimates, standardErrors(triangle, 1), Infinity).map((row) => {
     const [ratioLower, hazardRatio, ratioUpper] = [-reach, 0, reach].map((errors) =>
@@ -134,7 +128,7 @@ function* fitCox(
   const { rows: n, omitted } = model.frame;
   const events = sumOf(likelihood.events);
   const doubts = [...model.diagnostics, ...aliasWarnings(coefficients), ...convergenceWarnings(fit)];
-  if (fit.outcome === "separated") doubts.push(separationWarning(likelihood, fit, columnNames));
+  if (fit.outcome === "separated") doubts.push(monotoneWarning(likelihood, fit, columnNames));
   if (Number.isNaN(concordance)) {
     doubts.push(warning("no-pairs", "No row is known to have outlived another, so there is no concordance."));
   }

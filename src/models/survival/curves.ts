@@ -58,7 +58,7 @@ const LIMITS: Record<ConfType, (survival: number, move: number) => number> = {
 };
 
 /** A curve that lies at one half for a while has its median in the middle of that. */
-function medianOf(time: Float64Array, survival: Float64Array): number {
+function medianTime(time: Float64Array, survival: Float64Array): number {
   const reached = survival.findIndex((share) => share <= 0.5 + ROUNDING);
   const passed = survival.findIndex((share) => share < 0.5 - ROUNDING);
   return reached < 0 ? NaN : time[reached] / 2 + time[Math.max(reached, passed)] / 2;
@@ -79,9 +79,9 @@ export function estimateCurve(
     survival.map((share, at) => Math.min(Math.max(share === 1 ? 1 : LIMITS[confType](share, side * errors[at]), 0), 1)),
   );
   return {
-    median: medianOf(time, survival),
-    medianLower: medianOf(time, lower),
-    medianUpper: medianOf(time, upper),
+    median: medianTime(time, survival),
+    medianLower: medianTime(time, lower),
+    medianUpper: medianTime(time, upper),
     time,
     survival,
     stdError: errors.map((error, at) => error * survival[at]),

@@ -8,7 +8,7 @@ import { type Scope, type Span, uploadDense } from "../../engine/index.js";
 import { addMultiple } from "../../linalg/index.js";
 import { ALIAS_TOLERANCE } from "../fit/aliasing.js";
 import { linearPredictor } from "../fit/triangle.js";
-import { descend, type Objective } from "../generalized/irls/descend.js";
+import { descend, type ScoringObjective } from "../generalized/irls/descend.js";
 import type { ColumnsFit } from "../generalized/irls/fit.js";
 import type { Drift } from "../generalized/irls/separation.js";
 import { type Solution, solveWithRidge, WeightedDesign } from "../generalized/irls/weighted-design.js";
@@ -69,7 +69,7 @@ function rangeOf(centered: Float64Array): number {
 }
 
 /** All its vectors go by place, and are of the rows that are ever at risk. */
-export class PartialLikelihood implements Objective {
+export class PartialLikelihood implements ScoringObjective {
   readonly sets: RiskSets;
   readonly design: WeightedDesign;
   readonly sweep: Pick<Sweep, "sets"> & Record<Exclude<keyof Sweep, "sets">, Span<Float64Array>>;
@@ -197,7 +197,7 @@ export class PartialLikelihood implements Objective {
     return { ...descent, free, first };
   }
 
-  /** See `LONGEST_MOVE` in assembly/regress/cox/screen.ts. */
+  /** Cuts a step so that no log hazard ratio moves too far. `LONGEST_MOVE` in assembly/regress/cox/screen.ts says why. */
   private shortened(solution: Solution, free: number[]): Solution {
     const { estimates, explained } = solution;
     const excess = free.reduce((most, col, k) => {

@@ -1,16 +1,15 @@
 // Tests of a Cox model's terms by the likelihood ratio, and its residuals: Therneau, Grambsch and Fleming (1990),
 // "Martingale-based residuals for survival models".
 import * as kernels from "#generated/kernels";
-import { diagnosed, EigengeneError, is, readOptions, type Rules, runSteps } from "../../core/index.js";
-import { chisqCdf } from "../../distributions/index.js";
-import { testResult, type TestWith } from "../../inference/index.js";
+import { EigengeneError, is, readOptions, type Rules, runSteps } from "../../core/index.js";
+import type { TestWith } from "../../inference/index.js";
 import { withContrasts } from "../design/design.js";
+import { groupsOf } from "../design/groupings.js";
 import type { Model } from "../design/model.js";
 import { estimatesOf } from "../fit/coefficients.js";
 import { requireIntact } from "../fit/intact.js";
-import { orderFits } from "../fit/nested.js";
+import { chisqTestOf, LIKELIHOOD_RATIO_OPTIONS, nestedResult, orderFits } from "../fit/nested.js";
 import { analyzeDeviance, type DevianceAnalysis } from "../generalized/methods/anova.js";
-import { groupsOf } from "../mixed/terms.js";
 import { type AnovaType, requireFullRank, typeRule } from "../variance/types.js";
 import { withBaseline } from "./cohort.js";
 import { type CoxFit, withLikelihood } from "./coxph.js";
@@ -27,15 +26,10 @@ export interface CoxResidualsOptions {
   type?: "martingale" | "deviance";
 }
 
-const COMPARE_OPTIONS = { test: is.oneOf("Chisq", "LRT").optional() };
-const ANOVA_OPTIONS = { type: typeRule(), ...COMPARE_OPTIONS } satisfies Rules<AnovaCoxOptions>;
+const ANOVA_OPTIONS = { type: typeRule(), ...LIKELIHOOD_RATIO_OPTIONS } satisfies Rules<AnovaCoxOptions>;
 const RESIDUALS_OPTIONS = {
   type: is.oneOf("martingale", "deviance").or("martingale"),
 } satisfies Rules<CoxResidualsOptions>;
-
-function testFall(fall: number, df: number): { statistic: number; pValue: number } {
-  return { statistic: fall, pValue: chisqCdf(fall, df, false) };
-}
 
 function withSumContrasts(model: Model): Model {
   const design = withContrasts("anova", { ...model.design, intercept: true }, model.frame, "sum");
@@ -50,7 +44,7 @@ export function anovaCox(fit: CoxFit, options?: AnovaCoxOptions): DevianceAnalys
   const steps = withLikelihood("anova", { model, ties: fit.ties }, (likelihood) =>
     analyzeDeviance(
       { ...fit, model },
-      { type, test: "Chisq", testFall, fitSome: (columns) => likelihood.fit(columns) },
+      { type, test: "Chisq", testFall: chisqTestOf, fitSome: (columns) => likelihood.fit(columns) },
     ),
   );
   return runSteps(steps);
@@ -61,7 +55,7 @@ export function compareCox(
   second: CoxFit,
   options?: Pick<AnovaCoxOptions, "test">,
 ): TestWith<"statistic" | "df"> {
-  readOptions("anova", options, COMPARE_OPTIONS);
+  readOptions("anova", options, LIKELIHOOD_RATIO_OPTIONS);
   const strataOf = ({ model }: CoxFit): string => groupsOf(model.frame, model.baselines ?? []).codes.join();
   const isOfOtherStrata = (): boolean => first.n === second.n && strataOf(first) !== strataOf(second);
   if (second.kind !== "coxph" || first.ties !== second.ties || isOfOtherStrata()) {
@@ -69,16 +63,10 @@ export function compareCox(
     throw new EigengeneError("invalid-argument", "anova", problem);
   }
   const [a, b] = [first, second].map((fit) => ({ ...fit, dfResidual: fit.n - fit.df }));
-  const { smaller, larger, diagnostics } = orderFits(a, b);
-  const df = larger.df - smaller.df;
-  return testResult({
-    method: `Likelihood ratio test of ${smaller.model.formula} against ${larger.model.formula}`,
-    ...testFall(Math.max(2 * (larger.logLik - smaller.logLik), 0), df),
-    df,
-    omitted: larger.omitted,
-    labels: { statistic: "Chisq" },
-    ...diagnosed(diagnostics),
-  });
+  const pair = orderFits(a, b);
+  const { smaller, larger } = pair;
+  const fall = Math.max(2 * (larger.logLik - smaller.logLik), 0);
+  return nestedResult(pair, "Chisq", chisqTestOf(fall, larger.df - smaller.df), [first, second]);
 }
 
 export function residualsCox(fit: CoxFit, options?: CoxResidualsOptions): Float64Array {

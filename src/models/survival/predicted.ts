@@ -5,15 +5,15 @@ import { sumOf } from "../../describe/index.js";
 import { dotOf } from "../../linalg/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
+import { groupsOf, matchGroups } from "../design/groupings.js";
 import { readNewData } from "../design/new-data.js";
 import { estimatesOf } from "../fit/coefficients.js";
 import { readFit } from "../fit/contract.js";
 import { transposeTimes } from "../fit/matrices.js";
 import { linearPredictor } from "../fit/triangle.js";
-import { groupsOf, matchGroups } from "../mixed/terms.js";
 import { type CoxFit, withLikelihood } from "./coxph.js";
 import { type Confidence, estimateCurve, type SurvivalCurve } from "./curves.js";
-import { momentsOf, productLimit } from "./product-limit.js";
+import { momentsOfStratum, productLimit } from "./product-limit.js";
 import type { RiskSets } from "./risk-sets.js";
 
 const CALLER = "survfit";
@@ -94,7 +94,7 @@ export function predictCurves(fit: CoxFit, data: unknown, confidence: Confidence
   const { atRisk, events } = productLimit(sets, weights && pickNumbers(weights, sets.order));
 
   return Array.from(strata, (stratum, row) => {
-    const [first, end] = momentsOf(sets, stratum);
+    const [first, end] = momentsOfStratum(sets, stratum);
     const [survival, variances] = [new Float64Array(end - first), new Float64Array(end - first)];
     const slopes = new Float64Array(kept.length);
     let [hazard, ownVariance] = [0, 0];

@@ -29,7 +29,7 @@ export function productLimit(sets: RiskSets, weights?: Float64Array): ProductLim
 }
 
 /** The moments of a stratum run from the first of these up to the second. */
-export function momentsOf({ strata }: RiskSets, stratum: number): [number, number] {
+export function momentsOfStratum({ strata }: RiskSets, stratum: number): [number, number] {
   const first = strata.indexOf(stratum);
   return first < 0 ? [0, 0] : [first, strata.lastIndexOf(stratum) + 1];
 }

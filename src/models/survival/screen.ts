@@ -9,11 +9,11 @@ import {
   DISCOVERY_RATE,
   EigengeneError,
   fact,
-  inCode,
   is,
   type Matrix,
   type MatrixLike,
   type ModelData,
+  note,
   pickNumbers,
   type ProgressListener,
   readMatrixLike,
@@ -26,11 +26,12 @@ import {
   type Steps,
   warning,
 } from "../../core/index.js";
-import { areCountsOfGenes, orderOf, sumOf } from "../../describe/index.js";
+import { areCountsOfGenes, logCpmOf, orderOf, sumOf } from "../../describe/index.js";
 import { chisqCdf } from "../../distributions/index.js";
 import { uploadDense } from "../../engine/index.js";
 import { pAdjust, type PAdjustMethod, pAdjustMethodRule } from "../../inference/index.js";
 import type { Model } from "../design/model.js";
+import { totalsOf } from "../expression/filter.js";
 import { samplesOf } from "../expression/same-samples.js";
 import { readCoxModel } from "./cohort.js";
 import { tiesRule, withLikelihood } from "./coxph.js";
@@ -42,6 +43,7 @@ export interface CoxScreenOptions {
   ties?: Ties;
   /** By default `"BH"`. */
   pAdjustMethod?: PAdjustMethod;
+  logCpm?: boolean;
   onProgress?: ProgressListener;
 }
 
@@ -74,10 +76,11 @@ const CALLER = "coxScreen";
 const OPTIONS = {
   ties: tiesRule(),
   pAdjustMethod: pAdjustMethodRule().or("BH"),
+  logCpm: is.boolean().or(true),
   onProgress: is.progress(),
 } satisfies Rules<CoxScreenOptions>;
 
-/** A row of the matrix is read a line of the cache at a time, which holds eight features. */
+/** Neighbouring features share a cache line in each row, so a task takes a run of them. */
 const FEATURES_PER_TASK = 32;
 
 const STRONGEST = 20;
@@ -117,7 +120,7 @@ function* screen(likelihood: PartialLikelihood, x: Matrix, { frame }: Model): St
   return { estimate: estimates.download(), stdError: stdErrors.download(), statistic: statistics.download() };
 }
 
-function doubtsAbout(x: Matrix, { estimate }: Findings): Diagnostic[] {
+function doubtsAboutFeatures({ estimate }: Findings): Diagnostic[] {
   const doubts: Diagnostic[] = [];
   const features = (test: (value: number) => boolean): ReturnType<typeof fact> | undefined => {
     const { length } = estimate.filter(test);
@@ -131,11 +134,6 @@ function doubtsAbout(x: Matrix, { estimate }: Findings): Diagnostic[] {
   if (infinite) {
     const problem = say`Separation: the estimate is infinite for ${infinite}, often because few samples differ from the rest.`;
     doubts.push(warning("separation", problem));
-  }
-  if (areCountsOfGenes(x)) {
-    const problem =
-      "The values look like raw counts, so the depth of each sample and a few large counts sway every test.";
-    doubts.push(warning("raw-counts", problem, inCode("use logCpm first")));
   }
   return doubts;
 }
@@ -151,16 +149,19 @@ function doubtsAbout(x: Matrix, { estimate }: Findings): Diagnostic[] {
  * coxScreen(genes, "Surv(months, died) ~ 1", patients).pAdj;
  */
 export function coxScreen(x: MatrixLike, formula: string, samples: ModelData, options?: CoxScreenOptions): CoxScreen {
-  const { ties, pAdjustMethod, onProgress } = readOptions(CALLER, options, OPTIONS);
+  const { ties, pAdjustMethod, logCpm, onProgress } = readOptions(CALLER, options, OPTIONS);
   const values = readMatrixLike(CALLER, "x", x);
   requireEntries(CALLER, "x", values);
   requireNoInfinity(CALLER, values);
+  // Each sample's depth would otherwise sway every test.
+  const areCounts = logCpm && areCountsOfGenes(values);
+  const tested = areCounts ? logCpmOf(values, totalsOf(values)) : values;
   const table = samplesOf(CALLER, x, values, samples, formula);
   const model = readCoxModel(CALLER, formula, Object.fromEntries(table.columns));
   if (model.frame.offset) throw new EigengeneError("invalid-argument", CALLER, "the formula takes no offset().");
 
   const steps = withLikelihood(CALLER, { model, ties }, function* (likelihood) {
-    return { findings: yield* screen(likelihood, values, model), events: sumOf(likelihood.events) };
+    return { findings: yield* screen(likelihood, tested, model), events: sumOf(likelihood.events) };
   });
   const { findings, events } = runSteps(steps, onProgress);
   const pValue = findings.statistic.map((statistic) => chisqCdf(statistic, 1, false));
@@ -172,11 +173,14 @@ export function coxScreen(x: MatrixLike, formula: string, samples: ModelData, op
   });
   const { rows: n, omitted } = model.frame;
   const found = pAdj.filter((p) => p < DISCOVERY_RATE).length;
+  const diagnostics = [...model.diagnostics, ...doubtsAboutFeatures(findings)];
+  if (areCounts) diagnostics.push(note("took-log-cpm", "The counts were turned into log2 counts per million."));
   return {
     kind: "coxScreen",
     description: [
       `A Cox model for each feature: ${model.formula}; ${countOf(n, "sample")}, ${countOf(events, "event")}`,
       `${found} of ${countOf(values.cols, "feature")} with an adjusted p-value below ${DISCOVERY_RATE}`,
+      ...(areCounts ? ["Hazard ratios are for a doubling of the counts per million"] : []),
     ],
     formula: model.formula,
     n,
@@ -187,6 +191,6 @@ export function coxScreen(x: MatrixLike, formula: string, samples: ModelData, op
     pValue,
     pAdj,
     strongest,
-    ...diagnosed([...model.diagnostics, ...doubtsAbout(values, findings)]),
+    ...diagnosed(diagnostics),
   };
 }

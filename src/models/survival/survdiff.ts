@@ -19,7 +19,7 @@ import { columnOf } from "../../describe/index.js";
 import { chisqCdf } from "../../distributions/index.js";
 import { testResult, type TestWith } from "../../inference/index.js";
 import { dotOf, eigen } from "../../linalg/index.js";
-import { groupsOf } from "../mixed/terms.js";
+import { groupsOf } from "../design/groupings.js";
 import { requireEvents } from "./cohort.js";
 import { readGroupedCohort } from "./groups.js";
 import { productLimit } from "./product-limit.js";

@@ -17,7 +17,7 @@ import {
 } from "../../core/index.js";
 import { sortedOf, sumOf } from "../../describe/index.js";
 import { confLevelRule } from "../../inference/index.js";
-import { groupsOf } from "../mixed/terms.js";
+import { groupsOf } from "../design/groupings.js";
 import { timeNameOf } from "./cohort.js";
 import type { CoxFit } from "./coxph.js";
 import {
@@ -31,7 +31,7 @@ import {
 } from "./curves.js";
 import { type GroupedCohort, readGroupedCohort } from "./groups.js";
 import { predictCurves } from "./predicted.js";
-import { momentsOf, productLimit } from "./product-limit.js";
+import { momentsOfStratum, productLimit } from "./product-limit.js";
 import { riskSetsOf } from "./risk-sets.js";
 
 export interface SurvfitOptions {
@@ -60,7 +60,7 @@ function observedCurves({ followUp, frame }: GroupedCohort, by: string[], confid
   const sets = riskSetsOf(followUp, codes);
   const steps = productLimit(sets);
   return rowsByCode(codes, levels.length).map((rows, group) => {
-    const [first, end] = momentsOf(sets, group);
+    const [first, end] = momentsOfStratum(sets, group);
     const [times, atRisk, eventsAt, survival] = [sets.times, steps.atRisk, steps.events, steps.survival].map((all) =>
       all.slice(first, end),
     );
@@ -80,7 +80,7 @@ function observedCurves({ followUp, frame }: GroupedCohort, by: string[], confid
   });
 }
 
-function doubtsAbout(curves: SurvivalCurve[]): Diagnostic[] {
+function curveWarnings(curves: SurvivalCurve[]): Diagnostic[] {
   const fallsEarly = ({ survival }: SurvivalCurve): boolean => survival.at(-2) === 0;
   return [
     ...curvesWhere(curves, ({ events }) => events === 0).map((labels) =>
@@ -126,6 +126,6 @@ export function survfit(formula: string | CoxFit, data: ModelData, options?: Sur
     confLevel,
     curves,
     omitted: cohort.frame.omitted,
-    ...diagnosed([...cohort.diagnostics, ...doubtsAbout(curves), ...curveNotes(curves)]),
+    ...diagnosed([...cohort.diagnostics, ...curveWarnings(curves), ...curveNotes(curves)]),
   };
 }

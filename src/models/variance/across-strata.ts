@@ -3,14 +3,15 @@ import { countsOf, EigengeneError, type Matrix, note, runSteps, zeros } from "..
 import { addMultiple, crossprod, dotOf, matmul } from "../../linalg/index.js";
 import { type Design, designColumns, layOutDesign } from "../design/design.js";
 import { valuesOf } from "../design/frame.js";
+import { groupsOf } from "../design/groupings.js";
 import type { Model, RandomEffects } from "../design/model.js";
+import { ALIAS_TOLERANCE } from "../fit/aliasing.js";
 import type { Fit } from "../fit/contract.js";
 import { requireWholeModel } from "../fit/intact.js";
-import { ALIAS_TOLERANCE, type Triangle } from "../fit/least-squares.js";
+import type { Triangle } from "../fit/least-squares.js";
 import { bindColumns } from "../fit/matrices.js";
 import { fitLinearModel } from "../linear/lm.js";
 import { fitMixedModel } from "../mixed/lmer.js";
-import { groupsOf } from "../mixed/terms.js";
 import { rotateIntoStrata } from "./rotate.js";
 import type { AovStrata, StratumRow } from "./strata.js";
 

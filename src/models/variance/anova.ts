@@ -1,10 +1,10 @@
 import { diagnosed, type Diagnosed, EigengeneError, is, readOptions, type Rules } from "../../core/index.js";
 import { columnOf, rowsOf } from "../../describe/index.js";
-import { testResult, type TestWith } from "../../inference/index.js";
+import type { TestWith } from "../../inference/index.js";
 import { columnsWhere, designColumns, withContrasts } from "../design/design.js";
 import { requireIntact } from "../fit/intact.js";
 import { leastSquares } from "../fit/least-squares.js";
-import { orderFits } from "../fit/nested.js";
+import { nestedResult, orderFits } from "../fit/nested.js";
 import { fitLinearModel, type LinearModel } from "../linear/lm.js";
 import {
   type AnovaRow,
@@ -94,7 +94,8 @@ export function compareLm(
   if (!("rSquared" in second)) {
     throw new EigengeneError("invalid-argument", "anova", "a linear model can be compared only with another.");
   }
-  const { smaller, larger, diagnostics } = orderFits(first, second);
+  const pair = orderFits(first, second);
+  const { smaller, larger } = pair;
   if (larger.dfResidual === 0) {
     const message = "the larger model has as many coefficients as rows, so there is no error to test against.";
     throw new EigengeneError("degenerate-data", "anova", message);
@@ -102,12 +103,5 @@ export function compareLm(
   const [before, after] = [residualVariation(smaller), residualVariation(larger)];
   const length = Math.sqrt(Math.max(before.length - after.length, 0)) * Math.sqrt(before.length + after.length);
   const gain = { term: "", df: before.df - after.df, length };
-  return testResult({
-    method: `F test of ${smaller.model.formula} against ${larger.model.formula}`,
-    ...fTestOf(gain, after),
-    df: [gain.df, after.df],
-    omitted: larger.omitted,
-    labels: { statistic: "F" },
-    ...diagnosed(diagnostics),
-  });
+  return nestedResult(pair, "F", fTestOf(gain, after));
 }

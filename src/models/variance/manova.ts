@@ -18,8 +18,9 @@ import { fCdf } from "../../distributions/index.js";
 import { euclideanLength, matmul, svd, transpose } from "../../linalg/index.js";
 import { designColumns } from "../design/design.js";
 import { readModel, responseOf } from "../design/model.js";
+import { ALIAS_TOLERANCE } from "../fit/aliasing.js";
 import { countObservations } from "../fit/gaussian.js";
-import { ALIAS_TOLERANCE, leastSquares, type LeastSquares } from "../fit/least-squares.js";
+import { leastSquares, type LeastSquares } from "../fit/least-squares.js";
 import { shiftResponse } from "../linear/lm.js";
 import { effectsOfTerm } from "./table.js";
 

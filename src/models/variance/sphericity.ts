@@ -8,10 +8,10 @@ import { chisqCdf, fCdf } from "../../distributions/index.js";
 import { svd } from "../../linalg/index.js";
 import { type Design, designColumns, layOutDesign } from "../design/design.js";
 import { mapFields, type ModelFrame, valuesOf } from "../design/frame.js";
+import { groupsOf, isConstantWithin } from "../design/groupings.js";
 import type { Model } from "../design/model.js";
 import { type Categorical, pickValues, type Values } from "../design/values.js";
 import { leastSquares } from "../fit/least-squares.js";
-import { groupsOf } from "../mixed/terms.js";
 import { rotate, type Stratum } from "./rotate.js";
 import type { StratumRow } from "./strata.js";
 
@@ -36,11 +36,9 @@ interface Errors {
   df: number;
 }
 
-function variesWithin({ codes, levels }: Categorical, values: Values): boolean {
-  const examples = new Int32Array(levels.length);
-  codes.forEach((code, row) => (examples[code] = row));
+function variesWithin(subjects: Categorical, values: Values): boolean {
   const columns = values.kind === "factor" ? [values.codes] : values.columns;
-  return columns.some((column) => codes.some((code, row) => column[row] !== column[examples[code]]));
+  return columns.some((column) => !isConstantWithin(subjects, column));
 }
 
 function rowsOfFrame({ values }: ModelFrame, rows: Int32Array): ModelFrame {
@@ -106,7 +104,7 @@ function mauchly(shares: Float64Array, df: number): Pick<Sphericity, "statistic"
   return { statistic: Math.exp(logW), pValue: Math.min(near + second * (far - near), 1) };
 }
 
-function correct(rows: StratumRow[], residualDf: number, { df: size, parts }: Stratum, df: number): Sphericity[] {
+function correctTerms(rows: StratumRow[], residualDf: number, { df: size, parts }: Stratum, df: number): Sphericity[] {
   const { d } = svd(parts);
   if (d[0] === 0) return [];
   const variances = d.map((value) => (value / d[0]) ** 2);
@@ -162,7 +160,7 @@ export function measureSphericity(
     // The correction is for a term that has its stratum's contrasts, all and only.
     const fitting = tested.filter((row) => contrastsOf(row) === own?.df);
     (own ? pooled : unknown).push(...tested.filter((row) => !fitting.includes(row)).map(({ term }) => term));
-    return errors && own && fitting.length > 0 ? correct(fitting, residualDf, own, errors.df) : [];
+    return errors && own && fitting.length > 0 ? correctTerms(fitting, residualDf, own, errors.df) : [];
   });
   const diagnostics: Diagnostic[] = [];
   const untreated = (terms: string[]): string =>

@@ -1,12 +1,21 @@
 // The three types of tests: Fox (2016), "Applied Regression Analysis and Generalized Linear Models", chapter 8.
 import { EigengeneError, is, Rule, set } from "../../core/index.js";
 import { type Design, termContains } from "../design/design.js";
+import type { Model } from "../design/model.js";
 import type { Triangle } from "../fit/least-squares.js";
 
 /** Each term is tested after those before it (1), all that do not contain it (2), or all others (3). */
 export type AnovaType = 1 | 2 | 3 | "I" | "II" | "III";
 
 const NUMERALS = ["I", "II", "III"];
+
+/** The type that does not hang on the terms' order. Type 3 needs every cell, and tests a factor where its slopes are at 0. */
+export function usualType({ model: { design, frame }, triangle }: { model: Model; triangle: Triangle }): 2 | 3 {
+  const hasSlopes = design.terms.some(
+    ({ variables }) => variables.length > 1 && variables.some((label) => frame.values[label].kind === "numeric"),
+  );
+  return hasSlopes || triangle.kept.length < design.columnNames.length ? 2 : 3;
+}
 
 export function typeRule(): Rule<number> {
   const rule = new Rule('1, 2 or 3 (or "I", "II" or "III")', (value) => {

@@ -71,7 +71,7 @@ export function plotFirth(fit: FirthFit, options?: FigureOptions): Figure {
 export function plotCoefficients(fit: AnyFit | MlmFit, options?: FigureOptions): Figure {
   const { model } = fit.kind === "mlm" ? Object.values(fit.fits)[0] : fit;
   const variables = "design" in model ? variablesOf(model) : [];
-  const rows = confint(fit as AnyFit).map((limits, k) => {
+  const rows = confint(fit as AnyFit, { level: 0.95 }).map((limits, k) => {
     const response = fit.kind === "mlm" ? `${fit.coefficients[k].response} ~ ` : "";
     const name = response + coefficientName(limits.term, variables);
     return { ...limits, name, estimate: fit.coefficients[k].estimate };

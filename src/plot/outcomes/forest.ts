@@ -44,7 +44,7 @@ function nameOfRatio(fit: RatioFit): string {
 export function plotForest(fit: RatioFit, options?: PlotForestOptions): Figure {
   return relyingOn(CALLER, fit, () => {
     requireKind(CALLER, fit, ["coxph", "glm", "glmer", "firth"], "coxph, glm, glmer or firth");
-    const usual = "confLevel" in fit ? fit.confLevel : 0.95;
+    const usual = fit.confLevel ?? 0.95;
     const { level } = readOptions(CALLER, options, { ...fittedRules(), level: confLevelRule().or(usual) });
     const label = `${nameOfRatio(fit)}, ${showLevel(level)} interval`;
     const drifting = fit.diagnostics.flatMap(({ code, facts }) => (code === "separation" ? facts.terms : []));

@@ -97,8 +97,9 @@ draw("glmNb", glm.nb(.(regression(most = 2)), d, ..(weighted())), d = study(size
   unless = unsettled(result) || result$theta > 100 || !is.null(result$th.warn), tol = 1e-5, abs = 1e-6)
 draw("multinom", multinom(.(formula_of("a", pick("x", "y + on", "x + b"))), d, ..(weighted())), d = study(size(40)), unless = max(abs(coef(result))) > 6, tol = 1e-3, abs = 1e-4)
 draw("firth", logistf(.(formula_of("y", pick("x", "x + b", "a + log(z)", "on * x"))), d), d = study(size(25), responses$binomial), tol = 1e-5, abs = 1e-6)
+# Where the medians tie, pROC takes the cases to be higher, whatever the area.
 draw("roc", roc(y, x, ..(pick(list(), list(direction = "<"), list(direction = ">")))), x = gaps(values(size(8))), y = rbinom(x, 1, 0.4),
-  unless = min(lengths(result[c("cases", "controls")])) < 2, abs = 1e-9)
+  unless = min(lengths(result[c("cases", "controls")])) < 2 || median(result$cases) == median(result$controls) && result$auc < 0.5, abs = 1e-9)
 draw("rocTest", roc.test(roc(y, u, direction = "<"), roc(y, v, direction = "<"), alternative = .(pick("two.sided", "less"))),
   u = gaps(values(size(10))), v = gaps(values(length(u))), y = rbinom(u, 1, 0.4), unless = anyNA(result$p.value))
 

@@ -103,7 +103,8 @@ for (family in c("gaussian", "binomial", "poisson", "cox")) {
     # Where the fit of a fold does not converge, R silently scores that of the penalty before.
     stalls = any(sapply(1:5, function(fold) do.call(glmnet, c(list(x[folds != fold, ], r_outcome(y)[folds != fold],
       weights = w[folds != fold], penalty.factor = factors, lambda = lambda, control = exactly), settings))$jerr != 0)),
-    shape = function(fit) list(table = records(data.frame(error = fit$cvm, stdError = fit$cvsd))), tol = 0.01, abs = 1e-3 * result$cvm[1])
+    # For survival, our standard error is that of the gain over the empty model.
+    shape = function(fit) list(table = records(data.frame(error = fit$cvm, stdError = fit$cvsd)[c(TRUE, !inherits(fit$glmnet.fit, "coxnet"))])), tol = 0.01, abs = 1e-3 * result$cvm[1])
 }
 
 # ---- Generalized mixed models

@@ -20,8 +20,16 @@ test("a mixed model's type 3 tests hang on neither order nor coding, and need ev
     "y ~ drug * sex + (1 | animal)",
     study.filter((row) => row.drug !== "high" || row.sex !== "f"),
   );
-  expectRefusal(() => anova(gapped), "degenerate-data", /type to 2/);
-  expect(column(anova(gapped, { type: 2 }).table, "numDf")).toEqual([2, 1, 1]);
+  expectRefusal(() => anova(gapped, { type: 3 }), "degenerate-data", /type to 2/);
+  expect(column(anova(gapped).table, "numDf")).toEqual([2, 1, 1]);
+});
+
+test("a mixed model's usual tests do not hang on the origin of a slope that interacts", () => {
+  const statistics = (origin) => {
+    const rows = repeated.map((row, at) => ({ ...row, day: origin + (at % 4) }));
+    return column(anova(lmer("y ~ group * day + (1 | subject)", rows)).table, "statistic");
+  };
+  expectClose(statistics(100), statistics(0), 5);
 });
 
 test("repeated measures are corrected for sphericity as by car, in any order of the rows", () => {

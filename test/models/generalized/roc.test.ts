@@ -35,6 +35,12 @@ describe("roc", () => {
     });
   });
 
+  test("finds that cases have the lower values also where the medians tie", () => {
+    const sick = [0, 0, 0, 0, 0, 1, 1, 1, 1, 1];
+    expect(roc(sick, [0, 0, 0, 4, 7, 0, 0, 0, 0, 0])).toMatchObject({ direction: ">", auc: 0.7 });
+    expect(roc(sick, [0, 0, 0, 0, 0, 0, 0, 0, 4, 7])).toMatchObject({ direction: "<", auc: 0.7 });
+  });
+
   test("explains why one case gives no interval", () => {
     expect(roc([0, 0, 1], [1, 3, 2])).toMatchObject({
       confInt: [NaN, NaN],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { condense } from "../../../src/models/mixed/condense.js";
+import { condenseRows } from "../../../src/models/mixed/condense.js";
 import { largestDifference } from "../../support/checks.js";
 import { normals, uniforms } from "../../support/data.js";
 
@@ -28,7 +28,7 @@ test.each([
     const all = [...spread, ...rest];
     return all.flatMap((a) => all.map((b) => a.reduce((sum, x, row) => sum + weightOf(row) * x * b[row], 0)));
   }
-  const condensed = condense("test", terms, random, others, weights);
+  const condensed = condenseRows("test", terms, random, others, weights);
   const found = productsOf(
     condensed.effects,
     condensed.others,

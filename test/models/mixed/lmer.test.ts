@@ -178,7 +178,12 @@ describe("methods", () => {
 
   test("vcov and Wald's intervals are R's", () => {
     expectClose(vcov(fit).data, [20.18423907091, 0.08540920311, 0.08540920311, 0.05380231632]);
-    expectClose(column(confint(fit, { level: 0.9 }), "lower"), [12.493694348, 1.900986198]);
+    expectClose(column(confint(fit, { level: 0.9, method: "wald" }), "lower"), [12.493694348, 1.900986198]);
+  });
+
+  test("an interval reaches 0 at the level of its coefficient's p-value", () => {
+    const [{ estimate, pValue }] = fit.coefficients;
+    expect(confint(fit, { level: 1 - pValue })[0].lower / estimate).toBeCloseTo(0, 6);
   });
 
   test("anova refits two models by maximum likelihood, and warns if they are not nested", () => {

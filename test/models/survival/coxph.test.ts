@@ -9,6 +9,7 @@ import {
   emmeans,
   format,
   lm,
+  logCpm,
   predict,
   residuals,
   revive,
@@ -20,6 +21,7 @@ import {
 } from "../../../src/index.js";
 import { codesOf, expectHonestMemoryEstimate, expectRefusal, expectSameOnAnyThreads } from "../../support/checks.js";
 import { randomMatrix, series } from "../../support/data.js";
+import { simulators } from "../../support/measurements.js";
 import { cohort, slowLogLik } from "./cohorts.js";
 
 const data = cohort(90);
@@ -264,6 +266,22 @@ describe("a screen", () => {
     expect(byName.pValue).toEqual(coxScreen(genes, "Surv(time, status) ~ 1", data).pValue);
     await expectSameOnAnyThreads(() => coxScreen(randomMatrix(90, 1500), "Surv(time, status) ~ x", data).statistic);
   });
+});
+
+test("confint takes the level that the model was fitted with", () => {
+  const fit = coxph("Surv(time, status) ~ x", data, { confLevel: 0.8 });
+  expect(Math.exp(confint(fit)[0].upper)).toBeCloseTo(fit.coefficients[0].ratioUpper, 12);
+  expect(confint(fit, { level: 0.95 })).toEqual(confint(coxph("Surv(time, status) ~ x", data)));
+});
+
+test("coxScreen tests raw counts of genes as log2 counts per million, unless it is told not to", () => {
+  const counts = simulators(90, 600, 1).counts["read counts"]();
+  const screen = (x, options?) => coxScreen(x, "Surv(time, status) ~ 1", data, options);
+  expect(codesOf(screen(counts))).toContain("took-log-cpm");
+  expect(screen(counts).pValue).toEqual(screen(logCpm(counts)).pValue);
+  const own = data.x.map((_, row) => counts.data[row * counts.cols]);
+  const { pValue } = coxph("Surv(time, status) ~ own", { ...data, own });
+  expect(screen(counts, { logCpm: false }).pValue[0]).toBeCloseTo(pValue, 8);
 });
 
 test("Surv and strata belong to survival, and survival needs Surv", () => {

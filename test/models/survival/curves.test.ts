@@ -50,6 +50,11 @@ describe("a status", () => {
     expectRefusal(() => curveOf(status), "invalid-argument", message);
   });
 
+  test("called censor is refused, since people code that either way", () => {
+    expectRefusal(() => curveOf([1, 0, 0, 0], "censor"), "invalid-argument", /censor == 1.*censor == 0/);
+    expect(curveOf([1, 0, 0, 0], "censor", "censor == 1").curves[0].events).toBe(1);
+  });
+
   test.each(["alive", "OS_CNSR", "is_censored", "event_free"])("called %s marks the rows without the event", (name) => {
     expectRefusal(() => curveOf([1, 0, 0, 0], name), "invalid-argument", new RegExp(`${name} == 0`));
     expectRefusal(() => curveOf([..."YNNN"], name), "invalid-argument", new RegExp(`${name} == "N"`));

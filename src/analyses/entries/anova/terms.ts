@@ -1,14 +1,15 @@
 // The tests of a fit's terms, of the type that does not hang on their order.
 import { type Diagnostic, leaveOut, listSome, note, option, say, set, warning } from "../../../core/index.js";
-import type {
-  AnovaResult,
-  AnovaRow,
-  AnovaType,
-  AovFit,
-  AovStrata,
-  LmerFit,
-  MixedAnova,
-  StratumRow,
+import {
+  type AnovaResult,
+  type AnovaRow,
+  type AnovaType,
+  type AovFit,
+  type AovStrata,
+  type LmerFit,
+  type MixedAnova,
+  type StratumRow,
+  usualType,
 } from "../../../models/index.js";
 import { significant } from "../../../report/index.js";
 import { mistake, type Report } from "../../analysis.js";
@@ -25,14 +26,6 @@ const MEANINGS = {
   2: "Each term is tested after all the terms that do not contain it (type 2), whatever their order.",
   3: "Each term is tested after all the others (type 3), whatever their order. For a factor, that tests its marginal means.",
 };
-
-/** Type 3 needs every cell, and would test a factor where a slope that it interacts with is at 0. */
-function usualType({ model: { design, frame }, coefficients }: AovFit | LmerFit): 2 | 3 {
-  const hasSlopes = design.terms.some(
-    ({ variables }) => variables.length > 1 && variables.some((label) => frame.values[label].kind === "numeric"),
-  );
-  return hasSlopes || coefficients.some(({ estimate }) => Number.isNaN(estimate)) ? 2 : 3;
-}
 
 /** Whether the terms are of factors whose combinations all have as many rows. */
 function isBalanced({ model: { design, frame } }: AnalysedFit): boolean {

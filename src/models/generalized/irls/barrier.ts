@@ -2,7 +2,7 @@
 // barrier: Fiacco and McCormick (1968), "Nonlinear Programming". The barrier is a trace of each outcome, added to every row.
 import type { Steps } from "../../../core/index.js";
 import { linearPredictor } from "../../fit/triangle.js";
-import { descend, type Descent, type Objective } from "./descend.js";
+import { descend, type Descent, type ScoringObjective } from "./descend.js";
 import type { Deviance } from "./deviance.js";
 import { FAMILIES } from "./families.js";
 
@@ -26,7 +26,7 @@ const LIKELIHOODS: Record<string, Likelihood | undefined> = {
 /** The last leaves the means about this far from the edge, which is still well clear of rounding error. */
 const TRACES = [1e-2, 1e-4, 1e-6, 1e-8, 1e-10];
 
-function withBarrier({ design, outcomes }: Deviance, likelihood: Likelihood, trace: number): Objective {
+function withBarrier({ design, outcomes }: Deviance, likelihood: Likelihood, trace: number): ScoringObjective {
   const { y, weights, offset } = outcomes;
   return {
     *evaluate(coefficients, free) {

@@ -6,7 +6,7 @@ import type { Drift } from "./separation.js";
 import type { Solution } from "./weighted-design.js";
 
 /** A deviance, penalised or not, as a function of the coefficients. How a step is solved for is its own affair. */
-export interface Objective {
+export interface ScoringObjective {
   /** Moves to a point and gives the value there, which is not finite if the point is out of range. */
   evaluate(coefficients: Float64Array, free: number[]): Steps<number>;
   /** The scoring step of the free coefficients from the last point. */
@@ -57,7 +57,7 @@ function roundingFloor({ lengths }: Solution, coefficients: Float64Array, free: 
 
 /** Minimises over the `free` coefficients, from the point at which the objective was last evaluated. */
 export function* descend(
-  objective: Objective,
+  objective: ScoringObjective,
   { coefficients, value }: Pick<Descent, "coefficients" | "value">,
   free: number[],
   mostIterations = MOST_ITERATIONS,
@@ -107,7 +107,7 @@ export function* descend(
 
 /** The best of several points, at which the objective is left; nothing if all are out of range. */
 export function* bestStart(
-  objective: Objective,
+  objective: ScoringObjective,
   candidates: Float64Array[],
   free: number[],
 ): Steps<Pick<Descent, "coefficients" | "value"> | undefined> {

@@ -6,7 +6,7 @@ import { WEIGHTED_ALIAS_TOLERANCE } from "../../fit/aliasing.js";
 import { linearPredictor } from "../../fit/triangle.js";
 import type { Outcomes } from "../response.js";
 import { descendToEdge } from "./barrier.js";
-import type { Descent, Objective } from "./descend.js";
+import type { Descent, ScoringObjective } from "./descend.js";
 import {
   FAMILIES,
   type FittedFamily,
@@ -31,7 +31,7 @@ export interface Distribution {
 const NO_WEIGHT = 1e-50;
 
 /** The deviance of a generalized linear model, with its data in the engine. */
-export class Deviance implements Objective {
+export class Deviance implements ScoringObjective {
   readonly design: WeightedDesign;
   readonly outcomes: Outcomes;
   readonly distribution: Distribution;

@@ -5,12 +5,13 @@ import {
   type Matrix,
   option,
   type Phrase,
+  pickNumbers,
   say,
   type Steps,
 } from "../../../core/index.js";
 import { columnOf } from "../../../describe/index.js";
 import { largestMagnitude } from "../../../linalg/index.js";
-import { leastSquares, type Triangle } from "../../fit/least-squares.js";
+import { leastSquares, spreadOverColumns, type Triangle } from "../../fit/least-squares.js";
 import { times } from "../../fit/matrices.js";
 import { bestStart, descend, type Descent, MOST_ITERATIONS } from "./descend.js";
 import type { Deviance } from "./deviance.js";
@@ -31,12 +32,18 @@ export interface IterationSettings {
 /** A coefficient takes part in a separation if its share of the last step is at least this. */
 const DRIFTING_SHARE = 1e-4;
 
-/** Names the coefficients that a separated fit sends to infinity. */
-export function driftingTerms(columns: Float64Array[], { free, last }: ColumnsFit, names: string[]): Phrase {
+/** What is wrong with a separated fit: its `cause`, and the coefficients that it sends to infinity. */
+export function describeSeparation(
+  cause: string,
+  columns: Float64Array[],
+  { free, last }: ColumnsFit,
+  names: string[],
+): Phrase {
   const drifts = free.map((column, k) => Math.abs(last.estimates[k]) * largestMagnitude(columns[column]));
   const least = DRIFTING_SHARE * Math.max(...drifts);
   const drifting = free.filter((_, k) => drifts[k] > least).map((column) => names[column]);
-  return fact("terms", drifting, listSome(drifting));
+  const terms = fact("terms", drifting, listSome(drifting));
+  return say`Separation: ${cause}, so these have no finite estimate, and their errors and p-values mean nothing: ${terms}.`;
 }
 
 /** Points whose predictor keeps to one side of the mean response's, as nearly as the columns allow. */
@@ -108,4 +115,9 @@ export function fullTriangle({ first, last }: Pick<ColumnsFit, "first" | "last">
     entries.forEach((entry, row) => (full.data[row * cols + col] = entry));
   }
   return { kept, reduced: full, inverse };
+}
+
+/** A value for each column, with `NaN` for those that are not `kept`. */
+export function estimatesAt({ coefficients }: Descent, kept: number[]): Float64Array {
+  return spreadOverColumns(kept, coefficients.length, pickNumbers(coefficients, kept));
 }

@@ -6,7 +6,7 @@ import { rowsOf } from "../../../describe/index.js";
 import { findRoot } from "../../../distributions/index.js";
 import { euclideanLength } from "../../../linalg/index.js";
 import { times } from "../../fit/matrices.js";
-import { bestStart, descend, type Descent, type Objective } from "./descend.js";
+import { bestStart, descend, type Descent, type ScoringObjective } from "./descend.js";
 import { withSecants } from "./secant.js";
 
 /** A limit more than this many doublings of the first stride away is infinite. */
@@ -29,7 +29,7 @@ const MOST_STEPS = 12;
 
 /** An objective at its optimum. */
 export interface Optimum extends Pick<Descent, "coefficients" | "value"> {
-  objective: Objective;
+  objective: ScoringObjective;
   free: number[];
   /** The root of the free coefficients' covariance. */
   inverse: Descent["last"]["triangle"]["inverse"];
@@ -87,7 +87,7 @@ function followProfile(
 }
 
 /** How far the objective must rise if a column's coefficient is held at a value. It is ∞ for one out of range. */
-function profileOf(
+function riseAlong(
   caller: string,
   { objective, coefficients, value, free, inverse, isScoringRough }: Optimum,
   column: number,
@@ -130,7 +130,7 @@ function profileOf(
 /** How far the objective must rise if a column's coefficient is 0: the likelihood ratio's statistic. */
 export function riseAtZero(caller: string, optimum: Optimum, column: number): number {
   const followed = followProfile(optimum, column, ({ held }, error) => -held / error);
-  return followed?.rise ?? profileOf(caller, optimum, column)(0);
+  return followed?.rise ?? riseAlong(caller, optimum, column)(0);
 }
 
 /**
@@ -146,7 +146,7 @@ export function profileLimits(
 ): { lower: number; upper: number; isJump: boolean } {
   if (stride === Infinity) return { lower: -Infinity, upper: Infinity, isJump: false };
   const estimate = optimum.coefficients[column];
-  const profile = profileOf(caller, optimum, column);
+  const profile = riseAlong(caller, optimum, column);
   const known = new Map([[estimate, -reach]]);
   // The root of the rise is nearly straight.
   const excess = (held: number): number => {

@@ -2,7 +2,7 @@
 import type { Matrix } from "../../../core/index.js";
 import { addMultiple, dotOf } from "../../../linalg/index.js";
 import { times, transposeTimes } from "../../fit/matrices.js";
-import type { Objective } from "./descend.js";
+import type { ScoringObjective } from "./descend.js";
 
 /** A step that was taken, and how much the score fell over it. */
 interface Secant {
@@ -35,7 +35,7 @@ function correctedStep(score: Float64Array, inverse: Matrix, secants: Secant[]):
  * The same objective for one descent, in which only the lowest value matters. Where the scoring matrix is far from the
  * true curvature, scoring crawls; these steps learn the difference as they go.
  */
-export function withSecants(objective: Objective, start: Float64Array): Objective {
+export function withSecants(objective: ScoringObjective, start: Float64Array): ScoringObjective {
   let point = start;
   let last: { place: Float64Array; score: Float64Array } | undefined;
   let secants: Secant[] = [];

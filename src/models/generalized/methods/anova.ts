@@ -11,13 +11,13 @@ import {
   type Steps,
   warning,
 } from "../../../core/index.js";
-import { chisqCdf, fCdf } from "../../../distributions/index.js";
-import { testResult, type TestWith } from "../../../inference/index.js";
+import { fCdf } from "../../../distributions/index.js";
+import type { TestWith } from "../../../inference/index.js";
 import { columnsWhere, withContrasts } from "../../design/design.js";
 import type { Model } from "../../design/model.js";
 import type { Fit } from "../../fit/contract.js";
 import { requireIntact } from "../../fit/intact.js";
-import { orderFits } from "../../fit/nested.js";
+import { chisqTestOf, nestedResult, orderFits } from "../../fit/nested.js";
 import { type AnovaType, precedes, requireFullRank, typeRule } from "../../variance/types.js";
 import { FAMILIES } from "../irls/families.js";
 import { type ColumnsFit, fitColumns } from "../irls/fit.js";
@@ -78,7 +78,7 @@ function testFall(
     throw new EigengeneError("degenerate-data", "anova", message);
   }
   const scaled = fall / dispersion;
-  if (test === "Chisq") return { statistic: scaled, pValue: chisqCdf(scaled, df, false) };
+  if (test === "Chisq") return chisqTestOf(scaled, df);
   return { statistic: scaled / df, pValue: fCdf(scaled / df, df, dfResidual, false) };
 }
 
@@ -155,20 +155,11 @@ export function compareGlm(
       "a generalized linear model can be compared only with another of its family and link, and with no random term.";
     throw new EigengeneError("invalid-argument", "anova", `${message} Compare their aic.`);
   }
-  const { smaller, larger, diagnostics } = orderFits(first, second);
+  const pair = orderFits(first, second);
+  const { smaller, larger } = pair;
   const df = smaller.dfResidual - larger.dfResidual;
   // Deviances under two values of θ are not on one scale.
   const fall = larger.theta === undefined ? smaller.deviance - larger.deviance : 2 * (larger.logLik - smaller.logLik);
   const test = chooseTest(larger, readOptions("anova", options, COMPARE_OPTIONS).test);
-  if ([first, second].some((fit) => !fit.converged && !fit.separated)) {
-    diagnostics.push(warning("not-converged", "One of the fits did not converge."));
-  }
-  return testResult({
-    method: `${test === "F" ? "F" : "Likelihood ratio"} test of ${smaller.model.formula} against ${larger.model.formula}`,
-    ...testFall(test, Math.max(fall, 0), df, larger),
-    df: test === "F" ? [df, larger.dfResidual] : df,
-    omitted: larger.omitted,
-    labels: { statistic: test },
-    ...diagnosed(diagnostics),
-  });
+  return nestedResult(pair, test, testFall(test, Math.max(fall, 0), df, larger), [first, second]);
 }

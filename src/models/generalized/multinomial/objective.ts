@@ -3,7 +3,7 @@ import { EigengeneError, type Steps } from "../../../core/index.js";
 import { allocateDense, type DenseView, type Scope } from "../../../engine/index.js";
 import { mirrorLower } from "../../../linalg/index.js";
 import { linearPredictor } from "../../fit/triangle.js";
-import type { Objective } from "../irls/descend.js";
+import type { ScoringObjective } from "../irls/descend.js";
 import { type Drift, driftOf } from "../irls/separation.js";
 import { type Solution, solveWithRidge, WeightedDesign } from "../irls/weighted-design.js";
 
@@ -41,7 +41,7 @@ export function toProbabilities(odds: Float64Array[]): Float64Array[] {
   return odds;
 }
 
-export class MultinomialDeviance implements Objective {
+export class MultinomialDeviance implements ScoringObjective {
   /** For each class, at the last point. */
   probabilities: Float64Array[] = [];
   private readonly design: WeightedDesign;

@@ -2,12 +2,12 @@
 // more correlated receiver operating characteristic curves".
 
 /** The predictor's values in each class, from the smallest up. Cases are expected to have the larger. */
-export interface Groups {
+export interface ByClass {
   controls: Float64Array;
   cases: Float64Array;
 }
 
-export interface Curve {
+export interface RocCurve {
   auc: number;
   /** The area's variance. It is NaN if either class has one member. */
   variance: number;
@@ -17,7 +17,7 @@ export interface Curve {
 }
 
 /** `status` is 0 for a control, 1 for a case and -1 for a row to leave out. The values are multiplied by `sign`. */
-export function splitClasses(status: Int8Array, predictor: Float64Array, sign: number): Groups {
+export function splitClasses(status: Int8Array, predictor: Float64Array, sign: number): ByClass {
   const values = new Float64Array(status.length);
   let [front, back] = [0, values.length];
   for (let row = 0; row < status.length; row++) {
@@ -27,13 +27,13 @@ export function splitClasses(status: Int8Array, predictor: Float64Array, sign: n
   return { controls: values.subarray(0, front), cases: values.subarray(back) };
 }
 
-export function sortedClasses(status: Int8Array, predictor: Float64Array, sign: number): Groups {
+export function sortedClasses(status: Int8Array, predictor: Float64Array, sign: number): ByClass {
   const { controls, cases } = splitClasses(status, predictor, sign);
   return { controls: controls.sort(), cases: cases.sort() };
 }
 
 /** Calls `visit` for each distinct value, with how many controls and cases are at or below it. */
-function walk({ controls, cases }: Groups, visit: (value: number, controls: number, cases: number) => void): void {
+function walk({ controls, cases }: ByClass, visit: (value: number, controls: number, cases: number) => void): void {
   let [i, j] = [0, 0];
   while (i < controls.length || j < cases.length) {
     const value = Math.min(i < controls.length ? controls[i] : Infinity, j < cases.length ? cases[j] : Infinity);
@@ -44,7 +44,7 @@ function walk({ controls, cases }: Groups, visit: (value: number, controls: numb
 }
 
 /** A row counts as a case if its value is at least the threshold. */
-export function traceCurve(groups: Groups): Curve {
+export function traceCurve(groups: ByClass): RocCurve {
   const [controlCount, caseCount] = [groups.controls.length, groups.cases.length];
   // Twice the pairs that a case wins, a tie counting half: a whole number, so the area is rounded only once.
   let [points, wins, controlsBelow, casesBelow] = [1, 0, 0, 0];
@@ -95,7 +95,7 @@ export interface BestThreshold {
 const TIE = 1e-14;
 
 /** Of equally good thresholds, the most sensitive. */
-export function bestThreshold(curve: Curve, criterion: BestThreshold["criterion"]): BestThreshold {
+export function bestThreshold(curve: RocCurve, criterion: BestThreshold["criterion"]): BestThreshold {
   const { thresholds, sensitivities, specificities } = curve;
   const costOf = CRITERIA[criterion];
   let [best, least] = [0, Infinity];

@@ -1,10 +1,10 @@
 // Obuchowski (1997), "Nonparametric analysis of clustered ROC curve data".
 import { meanOf, orderOf } from "../../../describe/index.js";
 import { joinSamples } from "../../../inference/index.js";
-import { type Groups, splitClasses } from "./curve.js";
+import { type ByClass, splitClasses } from "./curve.js";
 
 /** For each case the share of controls below it, and for each control the share of cases above it. A tie counts half. */
-export function placements(status: Int8Array, predictor: Float64Array, sign: number): Groups {
+export function placements(status: Int8Array, predictor: Float64Array, sign: number): ByClass {
   const { controls, cases } = splitClasses(status, predictor, sign);
   const values = joinSamples([controls, cases]);
   const { order } = orderOf(values);

@@ -23,7 +23,7 @@ import { controlsBeside, medianOf, namedPositive, POSITIVE_OPTION, positiveLevel
 import { confLevelRule, type Interval } from "../../../inference/index.js";
 import { usedLevels } from "../../design/values.js";
 import { criticalValue } from "../../fit/coefficients.js";
-import { type BestThreshold, bestThreshold, type Curve, sortedClasses, splitClasses, traceCurve } from "./curve.js";
+import { type BestThreshold, bestThreshold, type RocCurve, sortedClasses, splitClasses, traceCurve } from "./curve.js";
 import { type HeldOut, readHeldOut } from "./held-out.js";
 import { clusteredVariance } from "./placements.js";
 
@@ -38,7 +38,7 @@ export interface RocOptions {
   confLevel?: number;
 }
 
-export interface RocResult extends Curve, Diagnosed {
+export interface RocResult extends RocCurve, Diagnosed {
   kind: "roc";
   /** DeLong's interval for the area. */
   confInt: Interval;
@@ -68,7 +68,7 @@ const ROC_OPTIONS = {
   ...HELD_OUT_OPTIONS,
 } satisfies Rules<RocOptions>;
 
-function readStatus(response: Labels, predictor: Float64Array, wanted?: string): Pick<RocResult, "levels" | "status"> {
+function readSides(response: Labels, predictor: Float64Array, wanted?: string): Pick<RocResult, "levels" | "status"> {
   const classes = readFactor("roc", "response", response);
   requireSameLength("roc", { response: classes.codes, predictor });
   const codes = classes.codes.map((code, row) => (Number.isNaN(predictor[row]) ? -1 : code));
@@ -89,7 +89,9 @@ function readStatus(response: Labels, predictor: Float64Array, wanted?: string):
 
 function findDirection(status: Int8Array, predictor: Float64Array): "<" | ">" {
   const { controls, cases } = splitClasses(status, predictor, 1);
-  return medianOf(controls) <= medianOf(cases) ? "<" : ">";
+  // Where most values are alike, as those below a limit of detection are, the medians tie and the area decides.
+  const rise = medianOf(cases) - medianOf(controls) || traceCurve(sortedClasses(status, predictor, 1)).auc - 0.5;
+  return rise < 0 ? ">" : "<";
 }
 
 /**
@@ -127,7 +129,7 @@ function curveOf(
     const message = say`${option("predictor")}[${infinite}] is ${values[infinite]}, but must be finite. Its ranks give the same area.`;
     throw new EigengeneError("non-finite", "roc", message);
   }
-  const { levels, status } = readStatus(response, values, positive);
+  const { levels, status } = readSides(response, values, positive);
   const direction = wanted === "auto" ? findDirection(status, values) : wanted;
   const sorted = sortedClasses(status, values, direction === "<" ? 1 : -1);
   const curve = traceCurve(sorted);
