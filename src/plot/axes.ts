@@ -82,17 +82,21 @@ export function showPValue(p: number): string {
   return p === 0 ? "p < 1e−300" : `p = ${showRounded(p)}`;
 }
 
+/** The next of 1, 2 and 5 times a power of ten. */
+export function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((multiple) => multiple * power >= least) ?? 10) || least;
+}
+
 /** At most about `count` round numbers from 0 up to `end`. */
 export function roundTicks(end: number, count: number): number[] {
-  const least = end / Math.max(count, 2);
-  const power = 10 ** Math.floor(Math.log10(least));
-  const step = power * ([1, 2, 5].find((multiple) => multiple * power >= least) ?? 10);
+  const step = roundStep(end / Math.max(count, 2));
   return Array.from({ length: Math.floor(end / step) + 1 }, (_, k) => k * step);
 }
 
 /** At most about `count` round numbers within a range. */
 export function ticksWithin([low, high]: number[], count: number): number[] {
-  const [, step] = roundTicks(high - low, count);
+  const step = roundStep((high - low) / Math.max(count, 2));
   const first = Math.ceil(low / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, k) => (first + k) * step);
 }

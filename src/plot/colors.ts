@@ -38,6 +38,11 @@ export function groupColor(code: number): string {
   return code < 0 ? MUTED_COLOR : EXTENDED_COLORS[code % EXTENDED_COLORS.length];
 }
 
+/** The same for one of `count` curves. One alone is no group. */
+export function curveColor(at: number, count: number): string {
+  return count > 1 ? groupColor(at) : MAIN_COLOR;
+}
+
 function mixedWith(grey: number): string[] {
   const mix = (channel: string): string =>
     Math.round(0.55 * Number.parseInt(channel, 16) + 0.45 * grey)

@@ -73,7 +73,7 @@ function drawBars(result: Gsea | Enrichment, top: number, { look, width = 760, h
     { label: "Not significant", color: MUTED_COLOR },
   ];
   const verdicts = shown.map((at) => (result.pAdj[at] < DISCOVERY_RATE ? (effects[at] > 0 ? up : down) : unsure));
-  const bars = shown.map((at, place) => bands.span([place - 0.38, 0], [place + 0.38, effects[at]]));
+  const bars = shown.map((at, place) => bands.bar(place, effects[at]));
   const selection = shown.length < effects.length ? `, top ${shown.length} of ${showTick(effects.length)} sets` : "";
   const label = (isRanked ? "Normalised enrichment score" : "Overlap over that expected") + selection;
   const marks = [rect(bars, { ...ENDS, fill: (_, place) => verdicts[place].color }), ruleX([0])];

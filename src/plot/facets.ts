@@ -2,7 +2,7 @@
 import { text } from "@observablehq/plot";
 import { countOf, EigengeneError, type Factor, indicesBelow } from "../core/index.js";
 import { MARGINS, type Panel } from "./figure.js";
-import { nothingToDraw } from "./input.js";
+import { nothingToDraw, requireReadable } from "./input.js";
 import { fitLabel, FONT_SIZE } from "./labels.js";
 import { membersOf } from "./rows.js";
 import { heightFor, type Size } from "./size.js";
@@ -23,9 +23,8 @@ export function facetsOf(caller: string, labels: Factor | undefined, rows: numbe
   if (!labels) return [{ rows: [...indicesBelow(rows)] }];
   const facets = membersOf(labels);
   if (facets.length === 0) throw nothingToDraw(caller, "no value has a facet");
-  if (facets.length <= MOST_FACETS) return facets;
-  const problem = `${countOf(facets.length, "facet")} are too many to read, and ${MOST_FACETS} is the limit.`;
-  throw new EigengeneError("limit-exceeded", caller, problem, ["draw some of them"]);
+  requireReadable(caller, facets.length, "facet", MOST_FACETS);
+  return facets;
 }
 
 /** Up to three panels stand in a row, and more in about a square. */

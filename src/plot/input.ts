@@ -28,7 +28,17 @@ const MOST_CURVES = 36;
 
 export function requireFewCurves(caller: string, count: number, noun = "curve"): void {
   if (count === 0) throw nothingToDraw(caller, `there is no ${noun}`);
-  if (count <= MOST_CURVES) return;
-  const problem = `${countOf(count, noun)} are too many to read, and ${MOST_CURVES} is the limit.`;
-  throw new EigengeneError("limit-exceeded", caller, problem, ["use fewer groups"]);
+  requireReadable(caller, count, noun, MOST_CURVES, "use fewer groups");
+}
+
+export function requireReadable(
+  caller: string,
+  count: number,
+  noun: string,
+  most: number,
+  remedy = "draw some of them",
+): void {
+  if (count <= most) return;
+  const problem = `${countOf(count, noun)} are too many to read, and ${most.toLocaleString("en-US")} is the limit.`;
+  throw new EigengeneError("limit-exceeded", caller, problem, [remedy]);
 }

@@ -12,7 +12,8 @@ import {
   type Rules,
   say,
 } from "../core/index.js";
-import { extentOf, roundTicks } from "./axes.js";
+import { extentOf, roundStep } from "./axes.js";
+import { INK_COLOR } from "./colors.js";
 import { drawPanels, IN_PIXELS, type Panel } from "./figure.js";
 import { FONT_SIZE, shortLabel } from "./labels.js";
 import { takeGradient } from "./palette.js";
@@ -142,7 +143,7 @@ export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMa
   });
 }
 
-const OUTLINE = { stroke: "#1c2330", strokeOpacity: 0.45, strokeWidth: 0.6 };
+const OUTLINE = { stroke: INK_COLOR, strokeOpacity: 0.45, strokeWidth: 0.6 };
 
 function longest(labels: string[]): number {
   return Math.max(0, ...labels.map((label) => label.length));
@@ -190,7 +191,7 @@ function ownGenes(genes: ShownGene[]): object[] {
 /** The next round number, for the end of a scale. */
 function roundAbove(value: number): number {
   if (!(value > 0)) return 1;
-  const [, step] = roundTicks(value, 10);
+  const step = roundStep(value / 10);
   return step * Math.ceil(value / step);
 }
 

@@ -44,7 +44,7 @@ export const SIDE = new Rule(`${PIXELS.expected}, or from 33mm to 411mm`, (value
   PIXELS.accept(isMillimeters(value) ? Number(value.slice(0, -2)) / MILLIMETERS_PER_PIXEL : value),
 );
 
-export const LOOK_RULES = {
+const LOOK_RULES = {
   title: is.string().optional(),
   colors: colorsRule(),
   points: is.oneOf("vector", "auto").optional(),

@@ -7,7 +7,7 @@ import { countDistinctRows } from "../cluster/kmeans/distinct.js";
 import { kmeansSteps } from "../cluster/kmeans/kmeans.js";
 import { nearestAmongSteps } from "./among.js";
 import { panelsOf, reserveFound, type Search, searchExactly } from "./exact.js";
-import { middleOf } from "./search.js";
+import { uploadMiddle } from "./search.js";
 
 export interface Catalog {
   targets: Matrix;
@@ -49,7 +49,7 @@ export function* catalogSteps(caller: string, targets: Matrix, k: number, seed: 
 
 function uploadTargets(scope: Scope, points: Matrix): Pick<Search, "targets" | "center"> {
   const targets = uploadDense(scope, points);
-  return { targets, center: uploadDense(scope, { rows: 1, cols: targets.cols, data: middleOf(targets) }) };
+  return { targets, center: uploadMiddle(scope, targets) };
 }
 
 /** For each query, `k` near targets, nearest first. */

@@ -62,11 +62,14 @@ export function uploadPoints(scope: Scope, x: Matrix): { points: DenseView; unit
 }
 
 /** The medians of a sample of rows. A mean would follow an outlier to where rounding cannot tell the others apart. */
-export function middleOf({ rows, cols, data }: DenseView): Float64Array {
+export function uploadMiddle(scope: Scope, { rows, cols, data }: DenseView): DenseView {
   const values = data.view;
   const sample = new Float64Array(Math.min(rows, ROWS_FOR_MIDDLE));
   const step = Math.floor(rows / sample.length) * cols;
-  return Float64Array.from({ length: cols }, (_, col) => medianOf(sample.map((_, at) => values[at * step + col])));
+  const medians = Float64Array.from({ length: cols }, (_, col) =>
+    medianOf(sample.map((_, at) => values[at * step + col])),
+  );
+  return uploadDense(scope, { rows: 1, cols, data: medians });
 }
 
 function paysToApproximate(rows: number, k: number): boolean {
@@ -98,7 +101,7 @@ export function* findNeighbors(scope: Scope, x: Matrix, k: number, known?: Neigh
 /** Writes the neighbours of all points. An approximate search also gives its `order`. */
 export function* search(scope: Scope, points: DenseView, found: Found, exact = false): Steps<Int32Array | undefined> {
   let order: Int32Array | undefined;
-  const center = uploadDense(scope, { rows: 1, cols: points.cols, data: middleOf(points) });
+  const center = uploadMiddle(scope, points);
   if (!exact && paysToApproximate(points.rows, found.k)) {
     order = yield* searchApproximately(scope, points, center, found);
   } else {

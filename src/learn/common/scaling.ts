@@ -26,6 +26,11 @@ export function applyScaling(x: Matrix, scaling: Scaling): Matrix {
   return scaleInPlace({ ...x, data: x.data.slice() }, scaling);
 }
 
+/** A copy of `x` with `center` taken from each row. */
+export function measuredFrom(center: Float64Array, x: Matrix): Matrix {
+  return applyScaling(x, { center, scale: center.map(() => 1) });
+}
+
 export function scaleInPlace(x: Matrix, { center, scale }: Scaling): Matrix {
   const { rows, cols, data } = x;
   for (let row = 0, at = 0; row < rows; row++) {

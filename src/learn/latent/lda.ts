@@ -28,7 +28,7 @@ import { columnOf, measureColumns, rowsOf, sumOf } from "../../describe/index.js
 import { dotOf, fixSigns, matmul, matrix, scaleColumns, svd, transpose } from "../../linalg/index.js";
 import { type ClassPrediction, classPrediction, fromLogWeights } from "../common/prediction.js";
 import { numbered, tabulate } from "../common/rows.js";
-import { applyScaling } from "../common/scaling.js";
+import { measuredFrom } from "../common/scaling.js";
 import { type Classification, readClassification, variablesOf } from "../common/training.js";
 
 export interface LdaOptions {
@@ -90,8 +90,7 @@ function spheringOf({ x, codes }: Classification, means: Matrix): Matrix {
 
 /** The rows of `x`, measured from the mean of the classes, along the columns of `axes`. */
 function project(x: Matrix, { prior, means }: Pick<LdaModel, "prior" | "means">, axes: Matrix): Matrix {
-  const center = matmul(prior, means).data;
-  return matmul(applyScaling(x, { center, scale: center.map(() => 1) }), axes);
+  return matmul(measuredFrom(matmul(prior, means).data, x), axes);
 }
 
 /**

@@ -26,7 +26,7 @@ import {
   type RegressionPrediction,
   regressionPrediction,
 } from "../common/prediction.js";
-import { applyScaling, scaleRule } from "../common/scaling.js";
+import { measuredFrom, scaleRule } from "../common/scaling.js";
 import {
   type Classification,
   MOST_CLASSES,
@@ -200,7 +200,7 @@ export function oplsda(x: MatrixLike, classes: Labels, options?: OplsdaOptions):
 function fitOf(model: PlsModel | PlsdaModel, x: unknown): Matrix {
   requireWhole("predict", model.center instanceof Float64Array);
   const { variables, center, coefficients, yCenter } = model;
-  const centered = applyScaling(readNewRows(x, variables), { center, scale: center.map(() => 1) });
+  const centered = measuredFrom(center, readNewRows(x, variables));
   const fit = matmul(centered, readMatrixLike("predict", "coefficients", coefficients));
   return { ...fit, data: fit.data.map((value, at) => value + yCenter[at % fit.cols]) };
 }

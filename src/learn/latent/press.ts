@@ -1,6 +1,6 @@
 // The cross-validation of PLS, for the true order of the responses and for shuffled ones, all by the same arithmetic.
 import * as kernels from "#generated/kernels";
-import { type Matrix, pickRows, type Steps } from "../../core/index.js";
+import { indicesBelow, type Matrix, pickRows, type Steps } from "../../core/index.js";
 import { countGroups, rowsOf } from "../../describe/index.js";
 import { allocateDense, type DenseView, type Scope, uploadDense } from "../../engine/index.js";
 import { divideByUnit, dotOf, gemm, gramMatrix } from "../../linalg/index.js";
@@ -153,7 +153,7 @@ export function* crossValidatedPress(
   };
 
   const orders = scope.allocate(Int32Array, trials * samples);
-  orders.view.set(folds.map((_, row) => row));
+  orders.view.set(indicesBelow(samples));
   for (let trial = 1; trial < trials; trial++) {
     permute(orders.part(trial * samples, (trial + 1) * samples).view);
     if (trial % batch === 0) yield { step: "permutations", done: trial, total: trials };

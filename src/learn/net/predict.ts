@@ -20,12 +20,11 @@ import { rowsOf } from "../../describe/index.js";
 import { matmul, requireNoOverflow } from "../../linalg/index.js";
 import { invertLink } from "../../models/index.js";
 import {
+  classesByChance,
   type ClassPrediction,
-  classPrediction,
   type RegressionPrediction,
   regressionPrediction,
 } from "../common/prediction.js";
-import { tabulate } from "../common/rows.js";
 import type { CvGlmnetFit } from "./cv-glmnet.js";
 import type { GlmnetFit } from "./glmnet.js";
 import { NET_FAMILIES } from "./paths.js";
@@ -101,9 +100,5 @@ export function predictNet(
   const values = isLink ? predictor : invertLink("predict", NET_FAMILIES[fit.family].link, predictor).means;
   requireNoOverflow("predict", values);
   if (type || !fit.levels) return regressionPrediction(values);
-  return classPrediction(
-    rows,
-    fit.levels,
-    tabulate(values.length, 2, (row, col) => (col ? values[row] : 1 - values[row])).data,
-  );
+  return classesByChance(rows, fit.levels, values);
 }

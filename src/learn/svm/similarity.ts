@@ -1,6 +1,6 @@
 import * as kernels from "#generated/kernels";
 import { ShapeCode } from "#generated/kernels";
-import type { Matrix, SparseMatrix, Steps } from "../../core/index.js";
+import { indicesBelow, type Matrix, type SparseMatrix, type Steps } from "../../core/index.js";
 import { allocateDense, bytesToUpload, uploadDense, uploadSparse, withScopeSteps } from "../../engine/index.js";
 import { matmul, requireNoOverflow } from "../../linalg/index.js";
 
@@ -29,7 +29,7 @@ export function encode({ kernel, gamma, degree, coef0 }: Similarity): Omit<Simil
 /** Under the linear kernel, each machine's support vectors add up to a single one. */
 function summed(vectors: Matrix, coefficients: SparseMatrix): [Matrix, SparseMatrix] {
   const { rows } = coefficients;
-  const rowPointers = new Int32Array(rows + 1).map((_, row) => row);
+  const rowPointers = indicesBelow(rows + 1);
   const values = new Float64Array(rows).fill(1);
   return [
     matmul(coefficients, vectors),

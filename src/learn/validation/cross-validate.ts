@@ -36,7 +36,7 @@ import { pickFollowUp, type Survival } from "../common/follow-up.js";
 import type { AnyResponse } from "../common/training.js";
 import type { REGRESSIONS } from "../methods.js";
 import { CONVINCING_Q2, type Evidence, judge, permutationPValue, type Verdict } from "./chance.js";
-import { assignFolds, type FoldOptions, type Layout, type ValidationOptions } from "./folds.js";
+import { assignFolds, type FoldOptions, type Layout, type Split, splitsOf, type ValidationOptions } from "./folds.js";
 import { readGroups } from "./groups.js";
 import { heldOutClasses, heldOutValues, type Train, type Trial } from "./held-out.js";
 import { permuterOf } from "./permute.js";
@@ -111,11 +111,11 @@ interface Round<Result> {
 function* classify(
   { trial, positive }: Task,
   classes: Factor,
-  folds: Int32Array,
+  splits: Iterable<Split>,
   groups?: Int32Array,
 ): Steps<Round<ClassValidation>> {
   const { levels, codes: truth } = classes;
-  const { codes, probabilities } = yield* heldOutClasses(trial, classes, folds);
+  const { codes, probabilities } = yield* heldOutClasses(trial, classes, splits);
   const count = levels.length;
   const confusion = withNames(zeros(CALLER, count, count), { rowNames: levels, colNames: levels });
   codes.forEach((code, row) => confusion.data[truth[row] * count + code]++);
@@ -146,14 +146,14 @@ function* classify(
   };
 }
 
-function* regress(trial: Trial, y: Float64Array, folds: Int32Array): Steps<Round<RegressionValidation>> {
+function* regress(trial: Trial, y: Float64Array, splits: Iterable<Split>): Steps<Round<RegressionValidation>> {
   const spread = sdOf(y) * Math.sqrt(y.length - 1);
   if (!(spread > 0)) {
     throw new EigengeneError("degenerate-data", CALLER, say`${option("y")} is constant.`, [
       "use a response that varies",
     ]);
   }
-  const predictions = yield* heldOutValues(trial, y, folds);
+  const predictions = yield* heldOutValues(trial, y, splits);
   const error = euclideanLength(y.map((value, row) => value - predictions[row]));
   const q2 = 1 - (error / spread) ** 2;
   const figures = { rmse: error / Math.sqrt(y.length), q2, observed: y.slice(), predictions };
@@ -163,23 +163,24 @@ function* regress(trial: Trial, y: Float64Array, folds: Int32Array): Steps<Round
 function* rankRisks(
   trial: Trial,
   followUp: FollowUp,
-  folds: Int32Array,
+  splits: Iterable<Split>,
   groups?: Int32Array,
 ): Steps<Round<SurvivalValidation>> {
-  const predictions = yield* heldOutValues(trial, followUp, folds);
+  const predictions = yield* heldOutValues(trial, followUp, splits);
   const sets = riskSetsOf(followUp);
   const concordance = concordanceOf(sets, pickNumbers(predictions, sets.order));
   if (Number.isNaN(concordance)) {
     throw new EigengeneError("degenerate-data", CALLER, "no sample is known to have outlived another.");
   }
-  const events = new Set((groups ?? indicesBelow(folds.length)).filter((_, row) => followUp.status[row] === 1)).size;
+  const events = new Set((groups ?? indicesBelow(predictions.length)).filter((_, row) => followUp.status[row] === 1))
+    .size;
   // That of guesses is about half the standard error of Kendall's tau among the events.
   const stdError = 1 / (3 * Math.sqrt(events));
   const middle = medianOf(predictions);
   const riskGroups = Array.from(predictions, (score) => (score > middle ? "high risk" : "low risk"));
   const figures = {
     concordance,
-    observed: pickFollowUp(followUp, indicesBelow(folds.length)),
+    observed: pickFollowUp(followUp, indicesBelow(predictions.length)),
     predictions,
     riskGroups,
   };
@@ -223,13 +224,15 @@ function* crossValidateSteps(task: Task): Steps<AnyValidation> {
   /** Shuffled classes get folds of their own, as well stratified as those of the true ones. */
   function* runRound(round: number): Steps<Round<AnyValidation> & { folds: Int32Array }> {
     const data = round === 0 ? response : shuffled(rng, response, groups);
-    const folds = assignFolds(rng, { ...layoutOf(data), groups }, settings.folds);
+    const layout = { ...layoutOf(data), groups };
+    const folds = assignFolds(rng, layout, settings.folds);
+    const splits = splitsOf(rng, folds, "codes" in data && settings.folds !== "loo" ? layout : undefined);
     const steps =
       "followUp" in data
-        ? rankRisks(trial, data.followUp, folds, groups)
+        ? rankRisks(trial, data.followUp, splits, groups)
         : "y" in data
-          ? regress(trial, data.y, folds)
-          : classify(task, data, folds, groups);
+          ? regress(trial, data.y, splits)
+          : classify(task, data, splits, groups);
     let next = steps.next();
     for (; !next.done; next = steps.next()) yield { ...next.value, done: round * x.rows + next.value.done, total };
     return { ...next.value, folds };

@@ -27,7 +27,7 @@ import {
   requireIntact,
   responseOf,
 } from "../../models/index.js";
-import { type ClassPrediction, classPrediction, regressionPrediction } from "../common/prediction.js";
+import { classesByChance, regressionPrediction } from "../common/prediction.js";
 import { numbered, tabulate, withColumnNames } from "../common/rows.js";
 import { requireRows } from "../common/training.js";
 
@@ -41,18 +41,11 @@ function outcomeLevels(model: Model): string[] | undefined {
   return isFirstAnEvent === (response.codes[0] === 1) ? response.levels : response.levels.toReversed();
 }
 
-function classesByChance(chances: Float64Array, levels: string[]): ClassPrediction {
-  // A link such as the log can pass 1.
-  const bounded = chances.map((chance) => Math.min(Math.max(chance, 0), 1));
-  const weights = tabulate(chances.length, 2, (row, col) => (col ? bounded[row] : 1 - bounded[row]));
-  return classPrediction(weights, levels, weights.data);
-}
-
 /** A fit's means at new rows, or its classes if its response is two labels. */
 export function predictByFit(fit: GlmFit, x: Matrix): object {
   const { fit: means } = predictFit(fit, isMatrix(x) ? withColumnNames(x) : x, { type: "response" });
   const levels = outcomeLevels(fit.model);
-  return levels ? classesByChance(means, levels) : regressionPrediction(means);
+  return levels ? classesByChance(x, levels, means) : regressionPrediction(means);
 }
 
 /** A model of a formula, as a method that learns from the columns of its design. */
@@ -90,7 +83,7 @@ function refitOf(model: Model, { family = "gaussian", link }: Distribution, grou
         : glm(formula, data, { family, ...options });
     return (others) => {
       const { fit: means } = predictFit(fit, others, { type: "response" });
-      return levels ? classesByChance(means, levels) : regressionPrediction(means);
+      return levels ? classesByChance(others, levels, means) : regressionPrediction(means);
     };
   };
 

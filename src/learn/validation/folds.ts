@@ -1,5 +1,13 @@
-import { is, type ProgressListener, randomIndices, type Rng, type Rules } from "../../core/index.js";
-import { isConstant, membersOf } from "../../describe/index.js";
+import {
+  indicesBelow,
+  is,
+  type ProgressListener,
+  randomIndex,
+  randomIndices,
+  type Rng,
+  type Rules,
+} from "../../core/index.js";
+import { countGroups, isConstant, membersOf } from "../../describe/index.js";
 import { MOST_RESAMPLES } from "../../inference/index.js";
 import { PREPARATION_OPTIONS, type PreparationOptions } from "../preparation/recipe.js";
 import { type GroupOptions } from "./groups.js";
@@ -58,14 +66,52 @@ export interface Layout {
 /** The stratum of the groups whose samples differ in their response. It is dealt last. */
 const MIXED = 2 ** 30;
 
+/** The class of each group. */
+function strataOf({ responses, codes }: Layout, groups: Int32Array): Int32Array {
+  return Int32Array.from(membersOf(groups), (rows) => (isConstant(rows, responses) ? (codes?.[rows[0]] ?? 0) : MIXED));
+}
+
 /** Each sample's fold. A group stays whole. */
-export function assignFolds(rng: Rng, { responses, codes, groups }: Layout, wanted?: number | "loo"): Int32Array {
+export function assignFolds(rng: Rng, layout: Layout, wanted?: number | "loo"): Int32Array {
+  const { responses, codes, groups } = layout;
   if (!groups) return deal(rng, responses.length, wanted, codes);
-  const strata = Int32Array.from(membersOf(groups), (rows) => {
-    return isConstant(rows, responses) ? (codes?.[rows[0]] ?? 0) : MIXED;
-  });
+  const strata = strataOf(layout, groups);
   const folds = deal(rng, strata.length, wanted, strata);
   return groups.map((group) => folds[group]);
+}
+
+/** The rows of a fold, and those that its model learns from. */
+export type Split = [inside: Int32Array, known: Int32Array];
+
+/** A class of no more units than this cannot spare one. */
+const FEWEST_TO_LEARN_FROM = 2;
+
+/**
+ * The split of each fold. With `balanced`, all the models learn from as many units of each class: a fold that holds one
+ * fewer of a class than others do sets one more aside. Otherwise the class that is held out is always the rarer one to
+ * learn from, and noise seems to be predicted backwards: Parker, Günter and Bedo (2007), "Stratification bias in low
+ * signal microarray studies".
+ */
+export function* splitsOf(rng: Rng, folds: Int32Array, balanced?: Layout): Generator<Split> {
+  const count = countGroups(folds);
+  const units = balanced?.groups ?? indicesBelow(folds.length);
+  const strata = balanced ? strataOf(balanced, units) : new Int32Array();
+  const foldOf = new Int32Array(strata.length);
+  units.forEach((unit, row) => (foldOf[unit] = folds[row]));
+  const classes = [...new Set(strata)]
+    .filter((stratum) => stratum !== MIXED)
+    .map((stratum) => indicesBelow(strata.length).filter((unit) => strata[unit] === stratum));
+
+  for (let fold = 0; fold < count; fold++) {
+    const spared = new Set<number>();
+    for (const own of classes) {
+      const outside = own.filter((unit) => foldOf[unit] !== fold);
+      const fewest = Math.max(own.length - Math.ceil(own.length / count), FEWEST_TO_LEARN_FROM);
+      if (outside.length > fewest) spared.add(outside[randomIndex(rng, outside.length)]);
+    }
+    const { rows, training } = trainingFirst(folds, fold);
+    yield [rows.subarray(training), rows.subarray(0, training).filter((row) => !spared.has(units[row]))];
+  }
 }
 
 /** The samples outside a fold, followed by those in it. */

@@ -26,15 +26,15 @@ import { LEARNT_PREDICTORS } from "../methods.js";
 import { applyPreparation, prepare, rowsFor, selectFor } from "../preparation/preparation.js";
 import type { Recipe } from "../preparation/recipe.js";
 import { predictByFit } from "./fits.js";
-import { trainingFirst } from "./folds.js";
+import type { Split } from "./folds.js";
 
 /** Fits a model to some samples. It returns a model for `predict`, or a function from new rows to their prediction. */
 export type Train<Y> = (x: Matrix, y: Y) => object;
 
 /** A method, and the data that it is tried on. */
 export interface Trial {
-  /** `rows` says which samples `x` holds. */
-  train: (x: Matrix, y: never, rows: Int32Array) => object;
+  /** `rows` says which samples `x` holds, and `others` which the model will predict. */
+  train: (x: Matrix, y: never, rows: Int32Array, others: Int32Array) => object;
   /** Some of the samples, in the form that `train` takes. */
   take: (rows: Int32Array) => unknown;
   rowNames?: string[];
@@ -48,14 +48,6 @@ type Known = Float64Array | string[] | FollowUp;
 const CALLER = "crossValidate";
 
 const PREDICTORS = { ...LEARNT_PREDICTORS, multinom: predictMultinom };
-
-/** The rows of each fold, and those outside it. */
-function* splitsOf(folds: Int32Array): Generator<[inside: Int32Array, outside: Int32Array]> {
-  for (let fold = 0; folds.includes(fold); fold++) {
-    const { rows, training } = trainingFirst(folds, fold);
-    yield [rows.subarray(training), rows.subarray(0, training)];
-  }
-}
 
 /** The samples to learn from and those to predict, after the steps that the former have taught. */
 function preparedBy(recipe: Recipe, known: Matrix, y: Known, others: Matrix): Matrix[] {
@@ -75,7 +67,7 @@ function predictWith(
   try {
     const given = [take(outside), take(inside)] as Matrix[];
     const [x, newX] = recipe ? preparedBy(recipe, given[0], y, given[1]) : given;
-    const model: unknown = Reflect.apply(train, undefined, [x, y, outside]);
+    const model: unknown = Reflect.apply(train, undefined, [x, y, outside, inside]);
     const prediction =
       typeof model === "function"
         ? model(newX)
@@ -94,10 +86,11 @@ function unfit(wanted: string, remedy: Words): EigengeneError {
 }
 
 /** Numbers, or for survival risk scores. */
-export function* heldOutValues(trial: Trial, y: Float64Array | FollowUp, folds: Int32Array): Steps<Float64Array> {
-  const values = new Float64Array(folds.length);
+export function* heldOutValues(trial: Trial, y: Float64Array | FollowUp, splits: Iterable<Split>): Steps<Float64Array> {
+  const total = (y instanceof Float64Array ? y : y.time).length;
+  const values = new Float64Array(total);
   let done = 0;
-  for (const [inside, outside] of splitsOf(folds)) {
+  for (const [inside, outside] of splits) {
     const known = y instanceof Float64Array ? pickNumbers(y, outside) : pickFollowUp(y, outside);
     const { fit = [] } = predictWith(trial, outside, known, inside);
     const found = readVector(CALLER, "fit", fit);
@@ -105,7 +98,7 @@ export function* heldOutValues(trial: Trial, y: Float64Array | FollowUp, folds: 
       throw unfit("a finite number in fit", inCode("if the numbers in y are classes, pass factor(y)"));
     }
     inside.forEach((row, at) => (values[row] = found[at]));
-    yield { step: "cross-validation", done: (done += inside.length), total: folds.length };
+    yield { step: "cross-validation", done: (done += inside.length), total };
   }
   return values;
 }
@@ -119,16 +112,17 @@ export interface HeldOutClasses {
 export function* heldOutClasses(
   trial: Trial,
   { levels, codes: truth }: Factor,
-  folds: Int32Array,
+  splits: Iterable<Split>,
 ): Steps<HeldOutClasses> {
+  const total = truth.length;
   const codeOf = new Map(levels.map((level, code) => [level, code]));
-  const codes = new Int32Array(folds.length);
-  const probabilities = withNames(zeros(CALLER, folds.length, levels.length), {
+  const codes = new Int32Array(total);
+  const probabilities = withNames(zeros(CALLER, total, levels.length), {
     rowNames: trial.rowNames,
     colNames: levels,
   });
   let done = 0;
-  for (const [inside, outside] of splitsOf(folds)) {
+  for (const [inside, outside] of splits) {
     const known = Array.from(outside, (row) => levels[truth[row]]);
     // With one class to learn from, there is nothing to fit.
     const { classes, probabilities: given }: Partial<ClassPrediction> = known.every((level) => level === known[0])
@@ -145,7 +139,7 @@ export function* heldOutClasses(
       if (given && columns) columns.forEach((level, col) => (line[level] = given.data[at * given.cols + col]));
       else line[code] = 1;
     });
-    yield { step: "cross-validation", done: (done += inside.length), total: folds.length };
+    yield { step: "cross-validation", done: (done += inside.length), total };
   }
   return { codes, probabilities };
 }

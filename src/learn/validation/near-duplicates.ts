@@ -2,10 +2,11 @@
 // Where points are spread over D dimensions, the neighbour after the m-th is t times as far as that one with the
 // chance t^(-mD): Levina and Bickel (2004), "Maximum likelihood estimation of intrinsic dimension".
 import { indicesBelow, type Matrix, pickRows } from "../../core/index.js";
-import { columnOf, measureColumns, medianOf, rowsOf } from "../../describe/index.js";
+import { columnOf, medianOf, rowsOf } from "../../describe/index.js";
 import { allocateDense, uploadDense, withScope } from "../../engine/index.js";
 import { knn } from "../../explore/index.js";
 import { gemm } from "../../linalg/index.js";
+import { applyScaling, learnScaling } from "../common/scaling.js";
 
 /** More rows than this are a cluster. */
 const MOST_REPLICATES = 12;
@@ -51,19 +52,6 @@ function coincideByChance(x: Matrix): boolean {
     twins *= equalPairs / (x.rows * (x.rows - 1));
   }
   return twins > 0.01;
-}
-
-/** A missing value is at its column's mean. */
-function zScores(caller: string, x: Matrix): Matrix {
-  const { means, sds } = measureColumns(caller, x);
-  const data = new Float64Array(x.data.length);
-  for (let row = 0, at = 0; row < x.rows; row++) {
-    for (let col = 0; col < x.cols; col++, at++) {
-      const z = (x.data[at] - means[col]) / sds[col];
-      if (Number.isFinite(z)) data[at] = z;
-    }
-  }
-  return { rows: x.rows, cols: x.cols, data };
 }
 
 /** A row's distances to its nearest others, the least first, and which row is the nearest. */
@@ -124,7 +112,9 @@ export function findNearDuplicates(
 ): Int32Array | undefined {
   const { rows, cols } = given;
   if (rows < FEWEST_ROWS || coincideByChance(given)) return undefined;
-  const x = zScores(caller, given);
+  const x = applyScaling(given, learnScaling(caller, given));
+  // A missing value is at its column's mean.
+  for (let at = 0; at < x.data.length; at++) if (!Number.isFinite(x.data[at])) x.data[at] = 0;
   const k = Math.min(NEIGHBORS, rows - 1);
   const count = Math.min(PROBES, rows);
   const probes = probe(

@@ -1,13 +1,13 @@
 // Reads the arguments of `crossValidate`, in each of its forms.
 import {
-  EigengeneError,
+  type Factor,
   is,
   isMatrix,
   isResult,
   isVector,
-  inCode,
   type Matrix,
   pickEntries,
+  pickNumbers,
   readFactor,
   readMatrixLike,
   readOptions,
@@ -19,7 +19,8 @@ import { positiveLevel } from "../../describe/index.js";
 import { readRows } from "../../inference/index.js";
 import { type GlmFit, type GlmOptions } from "../../models/index.js";
 import { hasNumbers, readColumns } from "../bayes/columns.js";
-import type { AnyResponse } from "../common/training.js";
+import { type AnyResponse, requireRows } from "../common/training.js";
+import { predictNet } from "../net/predict.js";
 import { prepare } from "../preparation/preparation.js";
 import { asksForSteps, readRecipe } from "../preparation/recipe.js";
 import { type Refit, refitOfFit, refitOfFormula } from "./fits.js";
@@ -47,18 +48,22 @@ export interface Task {
   settings: Settings<typeof FOLD_OPTIONS>;
 }
 
-/** For some of the rows. The lasso has folds of its own, which must keep the same samples together. */
-function lassoOptions(options: Method["options"], { seed, groups }: Task["settings"], rows: Int32Array): object {
-  if (options.offset !== undefined) {
-    throw new EigengeneError("invalid-option", CALLER, "a lasso with an offset cannot be validated here.", [
-      inCode("leave it out"),
-    ]);
-  }
-  return {
-    seed,
-    groups: groups && pickEntries(readFactor(CALLER, "groups", groups), rows),
-    ...options,
-    weights: options.weights && pickEntries(readVector(CALLER, "weights", options.weights), rows),
+/** The lasso's weights and offset are for all `samples`, and its own folds must keep the same samples together. */
+function lassoTrainer(options: Method["options"], { seed, groups }: Task["settings"], samples: Shape): Trial["train"] {
+  const [weights, offset] = ["weights", "offset"].map((name) => {
+    const values = options[name] === undefined ? undefined : readVector(CALLER, name, options[name]);
+    if (values) requireRows(CALLER, samples, name, values.length);
+    return values;
+  });
+  return (x, y, rows, others) => {
+    const fit = TRAINERS.lasso(x, y, {
+      seed,
+      groups: groups ? (pickEntries(readFactor(CALLER, "groups", groups), rows) as Factor) : (groups as false | undefined),
+      ...options,
+      weights: weights && pickNumbers(weights, rows),
+      offset: offset && pickNumbers(offset, rows),
+    });
+    return (newX: Matrix) => predictNet(fit, newX, { offset: offset && pickNumbers(offset, others) });
   };
 }
 
@@ -66,14 +71,14 @@ function readTask(given: unknown, x: unknown, y: unknown, options: unknown): Tas
   const settings = readOptions(CALLER, options, VALIDATION_OPTIONS);
   const method = readMethod(CALLER, given);
   refuseSelection(CALLER, method, settings.select);
-  const train: Trial["train"] = (x, y, rows) => {
-    if (!method) return (given as Train<never>)(x, y);
-    const options = method.name === "lasso" ? lassoOptions(method.options, settings, rows) : method.options;
-    return Reflect.apply(TRAINERS[method.name], undefined, [x, y, options]);
+  const trainerFor = (shape: Shape): Trial["train"] => {
+    if (!method) return (x, y) => (given as Train<never>)(x, y);
+    if (method.name === "lasso") return lassoTrainer(method.options, settings, shape);
+    return (x, y) => Reflect.apply(TRAINERS[method.name], undefined, [x, y, method.options]);
   };
   const taskOf = (data: unknown, shape: Shape, samples: Task["samples"], recipe?: Trial["recipe"]): Task => {
     const response = responseFor(CALLER, method, y, shape);
-    const trial = { train, take: readRows(CALLER, data).take, rowNames: shape.rowNames, recipe };
+    const trial = { train: trainerFor(shape), take: readRows(CALLER, data).take, rowNames: shape.rowNames, recipe };
     const positive = "levels" in response ? positiveLevel(response.levels, y) : undefined;
     return { trial, response, positive, samples, settings };
   };

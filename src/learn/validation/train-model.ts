@@ -12,7 +12,7 @@ import type { RandomForestModel } from "../forest/forest.js";
 import type { Survival } from "../common/follow-up.js";
 import { type AnyResponse, responseColumns } from "../common/training.js";
 import { type Preparation, prepare, selectFor } from "../preparation/preparation.js";
-import { PREPARATION_OPTIONS, type PreparationOptions, readRecipe } from "../preparation/recipe.js";
+import { asksForSteps, PREPARATION_OPTIONS, type PreparationOptions, readRecipe } from "../preparation/recipe.js";
 import {
   type Method,
   type MethodName,
@@ -61,6 +61,8 @@ export function trainModel(
   const fit = (...parameters: unknown[]): TrainedModel => Reflect.apply(MODELS[method.name], undefined, parameters);
   if (SELF_VALIDATING.includes(method.name)) return fit(x, y, { ...method.options, ...options });
 
+  // Naive Bayes takes labels and gaps as they are.
+  if (method.name === "naiveBayes" && !asksForSteps(settings)) return fit(x, y, method.options);
   refuseSelection(caller, method, settings.select);
   const { x: samples, recipe = { notes: [] } } = readRecipe(caller, x, settings);
   const response = responseFor(caller, method, y, samples);

@@ -48,7 +48,7 @@ export function plotImportance(
     const shown = largest(values, top);
     const names = shown.map((variable) => variableName({ rowNames: model.variables.names }, variable));
     const bands = layOutBands(caller, names, { ...size, horizontal: true, breadth: 20 });
-    const bars = shown.map((variable, place) => bands.span([place - 0.38, 0], [place + 0.38, values[variable]]));
+    const bars = shown.map((variable, place) => bands.bar(place, values[variable]));
     const selection = shown.length < values.length ? `, largest ${shown.length} of ${showTick(values.length)}` : "";
     const label = measure + selection;
     const marks = [rect(bars, { ...ENDS, fill: MAIN_COLOR }), ruleX([0]), ruleX(average, DASHED)];

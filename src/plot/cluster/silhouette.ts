@@ -1,12 +1,12 @@
 import { areaX, axisY, ruleX } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { countOf, EigengeneError, readVector, relyingOn } from "../../core/index.js";
+import { countOf, readVector, relyingOn } from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import type { SilhouetteResult } from "../../explore/index.js";
 import { extentOf, numberAxis, showTick } from "../axes.js";
 import { groupColor, INK_COLOR } from "../colors.js";
 import { draw } from "../figure.js";
-import { requireKind } from "../input.js";
+import { requireKind, requireReadable } from "../input.js";
 import { FONT_SIZE, fitLabel, marginFor, shortLabel } from "../labels.js";
 import { membersOf, readGroups } from "../rows.js";
 import { type FigureOptions, figureRules, readFigure } from "../size.js";
@@ -29,10 +29,7 @@ export function plotSilhouette(result: SilhouetteResult, options?: FigureOptions
     requireKind("plotSilhouette", result, ["silhouette"], "silhouette");
     const widths = readVector("plotSilhouette", "widths", result.widths);
     const clusters = membersOf(readGroups("plotSilhouette", "cluster", result.cluster, { widths }));
-    if (clusters.length > MOST_CLUSTERS) {
-      const problem = `${countOf(clusters.length, "cluster")} are too many to read`;
-      throw new EigengeneError("limit-exceeded", "plotSilhouette", `${problem}. Use ${MOST_CLUSTERS} or fewer.`);
-    }
+    requireReadable("plotSilhouette", clusters.length, "cluster", MOST_CLUSTERS, "use fewer clusters");
     const rules = figureRules(560, 380 + GAP * clusters.length);
     const { look, width, height } = readFigure("plotSilhouette", options, rules);
 

@@ -1,8 +1,8 @@
 // A band for each group beside an axis of values. The bands stand where their names fit under them, and otherwise lie.
 import { axisX, axisY, type Markish } from "@observablehq/plot";
-import { countOf, EigengeneError } from "../../core/index.js";
 import { numberAxes } from "../axes.js";
 import { MARGINS, NAME_INSET, type Panel } from "../figure.js";
+import { requireReadable } from "../input.js";
 import { fitLabel, LINE_HEIGHT, marginFor, textWidth, wrapLabel } from "../labels.js";
 
 export interface Bands {
@@ -14,12 +14,17 @@ export interface Bands {
   at(place: number, value: number): [number, number];
   /** The same for the two ends of a line, or the corners of a box, as the data of a mark with `ENDS`. */
   span(from: [number, number], to: [number, number]): Record<keyof typeof ENDS, number>;
+  /** The corners of a bar from 0 to a value. */
+  bar(place: number, value: number): Record<keyof typeof ENDS, number>;
   panel(valueLabel: string, domain: [number, number], marks: Markish[]): Panel;
 }
 
 export const ENDS = { x1: "x1", y1: "y1", x2: "x2", y2: "y2" };
 
 const MOST_BANDS = 500;
+
+/** In bands. */
+const HALF_BAR = 0.38;
 
 /** The breadth of a lying band whose name has two lines. */
 const TWO_LINES = 2 * LINE_HEIGHT;
@@ -46,10 +51,7 @@ interface Wishes {
 
 export function layOutBands(caller: string, names: readonly string[], wishes: Wishes): Bands {
   const count = names.length;
-  if (count > MOST_BANDS) {
-    const problem = `${countOf(count, "name")} along an axis are too many to read, and ${MOST_BANDS} is the limit`;
-    throw new EigengeneError("limit-exceeded", caller, `${problem}. Draw some of them.`);
-  }
+  requireReadable(caller, count, "name", MOST_BANDS);
   const { marginLeft: standingLeft, marginRight } = MARGINS;
   const { marginTop = MARGIN_TOP, extraLength = 0, groupLabel } = wishes;
   const forLabel = groupLabel ? LINE_HEIGHT + 6 : 0;
@@ -85,15 +87,17 @@ export function layOutBands(caller: string, names: readonly string[], wishes: Wi
     labelOffset: (horizontal ? marginLeft : marginBottom) - NAME_INSET,
   } as const;
   const at = (place: number, value: number): [number, number] => (horizontal ? [value, place] : [place, value]);
+  const span: Bands["span"] = (from, to) => {
+    const [[x1, y1], [x2, y2]] = [at(...from), at(...to)];
+    return { x1, y1, x2, y2 };
+  };
   return {
     horizontal,
     breadth,
     length,
     at,
-    span(from, to) {
-      const [[x1, y1], [x2, y2]] = [at(...from), at(...to)];
-      return { x1, y1, x2, y2 };
-    },
+    span,
+    bar: (place, value) => span([place - HALF_BAR, 0], [place + HALF_BAR, value]),
     panel(valueLabel, domain, marks) {
       const { x, y } = numberAxes({ xLabel: valueLabel, yLabel: valueLabel, width, height }, domain, domain);
       // A long name of the axis reaches under those of the bands.

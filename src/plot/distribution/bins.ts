@@ -1,5 +1,7 @@
 // Bins for drawing: as narrow as the figure allows, on a linear or a logarithmic axis.
 
+import { roundStep } from "../axes.js";
+
 export interface Bin {
   from: number;
   to: number;
@@ -40,10 +42,4 @@ export function countInBins(
     if (isKept(values[at])) bin.kept++;
   }
   return bins;
-}
-
-/** The next of 1, 2 and 5 times a power of ten. */
-function roundStep(step: number): number {
-  const power = 10 ** Math.floor(Math.log10(step));
-  return power * ([1, 2, 5].find((multiple) => multiple * power >= step) ?? 10) || step;
 }

@@ -1,7 +1,7 @@
 import type { Figure } from "#dom";
-import { countOf, EigengeneError, is, type Labels, type Numbers, type Rules } from "../../core/index.js";
+import { is, type Labels, type Numbers, type Rules } from "../../core/index.js";
 import { MAIN_COLOR } from "../colors.js";
-import { requireFewCurves } from "../input.js";
+import { requireFewCurves, requireReadable } from "../input.js";
 import { pointLayer } from "../points/layer.js";
 import { readPoints, type Scatter, splitFacets } from "../points/read.js";
 import { colorRows, rowsByKey } from "../rows.js";
@@ -56,11 +56,7 @@ export function plotLines(x: Numbers | Labels, y: Numbers, options?: PlotLinesOp
   const { x: places, names } = readPlaces(CALLER, "x", x, settings.log?.includes("x"));
   const points = readPoints(CALLER, places, y, { ...settings, log: settings.log?.includes("y") ? "y" : undefined });
   if (points.groups) requireFewCurves(CALLER, points.groups.levels.length);
-  const subjects = points.lines?.levels.length ?? 0;
-  if (subjects > MOST_SUBJECTS) {
-    const problem = `${countOf(subjects, "line")} are too many to read, and ${countOf(MOST_SUBJECTS, "line")} are the limit.`;
-    throw new EigengeneError("limit-exceeded", CALLER, problem, ["draw some of them"]);
-  }
+  requireReadable(CALLER, points.lines?.levels.length ?? 0, "line", MOST_SUBJECTS);
   const hasDots = dots ?? (points.x.length <= MOST_DOTTED && !points.lines);
   const parts = splitFacets(CALLER, points).map((part) => {
     const { groups, lines } = part;

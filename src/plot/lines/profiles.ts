@@ -18,6 +18,7 @@ import {
   requireSameLength,
   type Rules,
   say,
+  spacedIndices,
 } from "../../core/index.js";
 import { columnOf, meanOf, presentValues, rowsOf } from "../../describe/index.js";
 import { groupColor, INK_COLOR, MAIN_COLOR } from "../colors.js";
@@ -101,7 +102,7 @@ export function plotProfiles(x: MatrixLike, options?: PlotProfilesOptions): Figu
   const along = (values: Float64Array): Pick<Trace, "x" | "y"> => meansAlong(places.x, values, values.keys());
   const facets = facetsOf(caller, readLabels(caller, "clusters", clusters, { x: profiles }), matrix.rows);
   const parts = facets.map(({ name, rows }) => {
-    const drawn = rows.filter((_, at) => at % Math.ceil(rows.length / MOST_DRAWN) === 0);
+    const drawn = Array.from(spacedIndices(rows.length, MOST_DRAWN), (at) => rows[at]);
     const means = places.x.map((_, col) => meanOf(presentValues(Float64Array.from(rows, (row) => profiles[row][col]))));
     const traces: Trace[] = drawn.map((row) => ({ ...along(profiles[row]), color: MAIN_COLOR, style: "faint" }));
     traces.push({ ...along(means), color: INK_COLOR });

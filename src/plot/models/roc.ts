@@ -3,7 +3,7 @@ import type { Figure } from "#dom";
 import { isRecord, relyingOn } from "../../core/index.js";
 import type { RocResult } from "../../models/index.js";
 import { numberAxes, showLevel, showRounded } from "../axes.js";
-import { groupColor, MAIN_COLOR, MUTED_COLOR } from "../colors.js";
+import { curveColor, MAIN_COLOR, MUTED_COLOR } from "../colors.js";
 import { draw } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw, requireKind } from "../input.js";
@@ -31,7 +31,7 @@ export function plotRoc(
     const named = nameCurves(curves);
     if (named.length === 0) throw nothingToDraw("plotRoc", "there are no curves");
     for (const [, curve] of named) requireKind("plotRoc", curve, ["roc"], "roc, or several in an array or by name");
-    const colorOf = (at: number): string => (named.length > 1 ? groupColor(at) : MAIN_COLOR);
+    const colorOf = (at: number): string => curveColor(at, named.length);
     const legend = named.map(([name, { auc, confInt, confLevel }], at): LegendEntry => {
       const limits = confInt.map((limit) => limit.toFixed(3)).join(" to ");
       const interval = confInt.every(Number.isFinite) ? ` (${showLevel(confLevel)} interval ${limits})` : "";

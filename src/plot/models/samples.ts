@@ -90,7 +90,7 @@ function bars(
 ): Panel {
   const bands = layOutBands(CALLER, names, { ...size, horizontal: true, breadth: 22 });
   const spans = samples.map(({ place, value, color }) => ({
-    ...bands.span([place - 0.38, 0], [place + 0.38, value]),
+    ...bands.bar(place, value),
     color,
   }));
   const outliers = samples.filter(({ isOutlier }) => isOutlier);

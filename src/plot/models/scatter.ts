@@ -1,12 +1,13 @@
 import { areaY, line } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { EigengeneError, is, isRecord, type Labels, type Numbers, type Rules } from "../../core/index.js";
+import { is, isResult, type Labels, type Numbers, type Rules } from "../../core/index.js";
 import { confLevelRule } from "../../inference/index.js";
 import { lm } from "../../models/index.js";
 import { domainOf, extentOf, numberAxes, showLevel } from "../axes.js";
 import { ACCENT_COLOR, groupColor } from "../colors.js";
 import { arrangeFacets, marginAbove, panelSize } from "../facets.js";
 import { drawPanels } from "../figure.js";
+import { requireReadable } from "../input.js";
 import { pointLayer } from "../points/layer.js";
 import { readPoints, type Scatter, splitFacets } from "../points/read.js";
 import { colorRows } from "../rows.js";
@@ -34,13 +35,13 @@ export interface PlotScatterOptions extends AxesOptions, FacetOptions, LogOption
 
 export const SCATTER_SIZE = [520, 400] as const;
 
-const isResult = (value: unknown): value is CurveFit => isRecord(value) && "kind" in value;
+const isFit = (value: unknown): value is CurveFit => isResult(value);
 
 const OPTIONS = {
   ...facetedRules("x", "y"),
   log: LOG_AXES,
   groups: is.data().optional(),
-  fit: is.either(is.boolean(), is.satisfying("a fitted model", isResult)).or(false),
+  fit: is.either(is.boolean(), is.satisfying("a fitted model", isFit)).or(false),
   level: confLevelRule(),
 } satisfies Rules<PlotScatterOptions>;
 
@@ -87,10 +88,7 @@ function modelOver({ x }: Scatter, fit: CurveFit, level: number, log?: LogAxes):
 /** The points of each group, to give each a line. */
 export function splitPoints(caller: string, { x, y, groups }: Scatter): (Scatter & { group: number })[] {
   if (!groups) return [{ group: -1, x, y }];
-  if (groups.levels.length > MOST_LINES) {
-    const problem = `the lines of ${groups.levels.length} groups are too many to read, and ${MOST_LINES} is the limit`;
-    throw new EigengeneError("limit-exceeded", caller, `${problem}. Use fewer groups.`);
-  }
+  requireReadable(caller, groups.levels.length, "line", MOST_LINES, "use fewer groups");
   return groups.levels.map((_, group) => {
     const isMember = (_value: number, point: number): boolean => groups.codes[point] === group;
     return { group, x: x.filter(isMember), y: y.filter(isMember) };

@@ -2,11 +2,11 @@ import type { Figure } from "#dom";
 import { countOf, EigengeneError, is, type Labels, option, type Rules, say } from "../../core/index.js";
 import { components, edgesOf, type Graph, readGraph } from "../../graph/index.js";
 import type { Place } from "../embedding/groups.js";
-import { draw } from "../figure.js";
+import { draw, IN_PIXELS } from "../figure.js";
 import { fitInto } from "../points/fit.js";
 import { pointLayer } from "../points/layer.js";
 import { pointNames } from "../points/names.js";
-import { colorRows, largest, MOST_NAMES, nameRows, readGroups } from "../rows.js";
+import { colorRows, largest, MOST_NAMES, nameRows, readLabels } from "../rows.js";
 import { type FigureOptions, figureRules, readFigure } from "../size.js";
 import { type Edge, edgeLayer, edgeLegend } from "./edges.js";
 import { layOutNetwork } from "./layout.js";
@@ -39,10 +39,7 @@ export function plotNetwork(g: Graph, options?: PlotNetworkOptions): Figure {
   const { look, width, height, seed, ...settings } = readFigure("plotNetwork", options, OPTIONS);
   const { names, directed, edges, size } = readNetwork(g);
   const vertices = names.length;
-  const groups =
-    settings.groups === undefined
-      ? undefined
-      : readGroups("plotNetwork", "groups", settings.groups, { "g.names": names });
+  const groups = readLabels("plotNetwork", "groups", settings.groups, { "g.names": names });
   const labels = settings.labels ?? vertices <= MOST.namedByDefault;
   const shown = nameRows("plotNetwork", "g.names", { rows: vertices, rowNames: names }, labels);
 
@@ -72,9 +69,7 @@ export function plotNetwork(g: Graph, options?: PlotNetworkOptions): Figure {
     legend: [...edgeLegend(edges), ...legend],
     width,
     height,
-    margin: 0,
-    x: { type: "identity", axis: null },
-    y: { type: "identity", axis: null },
+    ...IN_PIXELS,
     marks: [
       edgeLayer(edges, places, { directed, radius }),
       pointLayer(x, y, { colorOf, radius, opacity: 1 }),

@@ -3,7 +3,7 @@ import type { Figure } from "#dom";
 import { predict } from "../../generic/index.js";
 import type { DoseCurve, DoseResponse } from "../../models/index.js";
 import { domainOf, evenSteps, extentOf, logTicks, numberAxes, showInterval, showLevel, showRounded } from "../axes.js";
-import { groupColor, MAIN_COLOR } from "../colors.js";
+import { curveColor } from "../colors.js";
 import { draw } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { requireFewCurves } from "../input.js";
@@ -40,7 +40,7 @@ export function plotDoses({ curves, names, confLevel, by }: DoseResponse, option
   const [low, high] = extentOf(logs.flatMap(extentOf));
   const zero = logs.some((own) => own.includes(-Infinity)) ? low - ZERO_GAP * (high - low) : undefined;
   const dash = zero === undefined ? [] : [-1, 1].map((side) => zero + side * ZERO_DASH * (high - low));
-  const colorOf = (at: number): string => (curves.length > 1 ? groupColor(at) : MAIN_COLOR);
+  const colorOf = (at: number): string => curveColor(at, curves.length);
   const yDomain = domainOf("plot", ...responses);
   const shown = (values: Float64Array): Float64Array =>
     values.map((value) => Math.min(Math.max(value, yDomain[0]), yDomain[1]));

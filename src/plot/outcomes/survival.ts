@@ -4,7 +4,7 @@ import { is, isResult, relyingOn, type Rules } from "../../core/index.js";
 import { countBelow } from "../../describe/index.js";
 import type { LogRankTest, SurvivalCurve, SurvivalCurves } from "../../models/index.js";
 import { numberAxes, roundTicks, showLevel, showPValue, showTick } from "../axes.js";
-import { groupColor, MAIN_COLOR } from "../colors.js";
+import { curveColor } from "../colors.js";
 import { drawPanels, MARGINS, type Panel } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw, requireFewCurves, requireKind } from "../input.js";
@@ -132,7 +132,7 @@ export function drawSurvival(result: SurvivalCurves, options: unknown, notes: Le
   const names = curves.map(({ label }) =>
     shortLabel(/^([-\d.]+|TRUE|FALSE)$/.test(label) ? `${by.join(":")}: ${label}` : label),
   );
-  const colorOf = (at: number): string => (curves.length > 1 ? groupColor(at) : MAIN_COLOR);
+  const colorOf = (at: number): string => curveColor(at, curves.length);
   const hasBands = bands ?? curves.length <= MOST_BANDED;
   const legend: LegendEntry[] =
     curves.length > 1

@@ -49,7 +49,7 @@ export function plotLoadings(result: WithLoadings, options?: PlotLoadingsOptions
   const shown = largest(values.map(Math.abs), top).sort((a, b) => values[b] - values[a]);
   const names = shown.map((variable) => variableName(loadings, variable));
   const bands = layOutBands("plotLoadings", names, { ...size, horizontal: true, breadth: BAR_PITCH });
-  const bars = shown.map((variable, place) => bands.span([place - 0.38, 0], [place + 0.38, values[variable]]));
+  const bars = shown.map((variable, place) => bands.bar(place, values[variable]));
   const colors = shown.map((variable) => (values[variable] > 0 ? ACCENT_COLOR : MAIN_COLOR));
   const selection = shown.length < values.length ? `, largest ${shown.length} of ${showTick(values.length)}` : "";
   const label = `Loading on ${componentName(result, loadings, component)}${selection}`;

@@ -11,7 +11,7 @@ import {
   type Rules,
   say,
 } from "../../core/index.js";
-import { columnOf, rowsOf, sumOf } from "../../describe/index.js";
+import { columnOf } from "../../describe/index.js";
 import type { PrcompResult } from "../../explore/index.js";
 import { requireKind } from "../input.js";
 import { type AxesOptions, axesRules, type FigureOptions, figureRules, readFigure } from "../size.js";
@@ -46,19 +46,13 @@ export function plotCorrelationCircle(pca: PrcompResult, options?: PlotCorrelati
     const { components, top, ...settings } = readFigure(caller, options, CIRCLE_OPTIONS);
     const loadings = readLoadings(caller, pca);
     const both = chooseComponents(caller, loadings, components);
-    if (!pca.center || (!pca.scale && sumOf(pca.varianceExplained) < 1 - 1e-8)) {
-      const problem = "correlations need components that are centred, and either scaled or complete.";
-      throw new EigengeneError("invalid-argument", caller, problem, [
+    if (!pca.center) {
+      throw new EigengeneError("invalid-argument", caller, "correlations need components that are centred.", [
         inCode("use plotLoadings"),
-        inCode("give prcomp scale: true"),
       ]);
     }
-    // A variable's variance is the sum of its parts in all the components.
-    const spreads = rowsOf(loadings).map((row) =>
-      pca.scale ? 1 : Math.sqrt(sumOf(row.map((loading, k) => (loading * pca.sdev[k]) ** 2))),
-    );
     const [x, y] = both.map((own) =>
-      columnOf(loadings, own).map((loading, at) => (loading * pca.sdev[own]) / spreads[at] || 0),
+      columnOf(loadings, own).map((loading, at) => (loading * pca.sdev[own]) / pca.variableSdev[at] || 0),
     );
     const [xLabel, yLabel] = both.map((own) => `Correlation with ${componentName(pca, loadings, own)}`);
     const nameOf = (variable: number): string => variableName(loadings, variable);
