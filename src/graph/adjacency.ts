@@ -39,11 +39,11 @@ export function numberedNames(count: number): string[] {
 }
 
 export function graphOf(names: string[], edges: Edges, directed: boolean): Graph {
-  const adjacency = compress(names.length, edges, directed);
+  const adjacency = adjacencyOf(names.length, edges, directed);
   return { kind: "graph", directed, weighted: edges.weight !== undefined, names, adjacency };
 }
 
-export function compress(vertices: number, { from, to, weight }: Edges, directed: boolean): SparseMatrix {
+export function adjacencyOf(vertices: number, { from, to, weight }: Edges, directed: boolean): SparseMatrix {
   const rowPointers = new Int32Array(vertices + 1);
   for (let edge = 0; edge < from.length; edge++) {
     rowPointers[from[edge] + 1]++;

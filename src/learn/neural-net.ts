@@ -80,7 +80,7 @@ function countWeights(inputs: number, hidden: number, outputs: number): number {
 }
 
 /** The network and some rows in the engine's memory. */
-class Network {
+class Perceptron {
   readonly weights: DenseView;
   /** The rows and the hidden units' values, each after a column of ones for the biases. */
   readonly inputs: DenseView;
@@ -186,7 +186,7 @@ function* neuralNetSteps(x: MatrixLike, y: Labels, options?: NeuralNetOptions): 
   const scaling = learnScaling("neuralNet", training.x);
   const { levels, responseScaling, targets } = targetsOf(training);
   const { point, value, iterations, converged } = yield* withScopeSteps("neuralNet", (scope) => {
-    const network = new Network(scope, applyScaling(training.x, scaling), hidden, levels?.length ?? 1);
+    const network = new Perceptron(scope, applyScaling(training.x, scaling), hidden, levels?.length ?? 1);
     // Each unit starts with a sum of about unit size, where the logistic function is neither straight nor flat.
     const rng = createRng(seed);
     const start = new Float64Array(network.weights.cols).map(
@@ -234,7 +234,7 @@ export function predictNeuralNet(
   const rows = applyScaling(readNewRows(x, model.variables), model.scaling);
   const count = levels.length || 1;
   requireWhole("predict", weights.length === countWeights(rows.cols, hidden, count));
-  const outputs = withScope("predict", (scope) => new Network(scope, rows, hidden, count).forward(weights).slice());
+  const outputs = withScope("predict", (scope) => new Perceptron(scope, rows, hidden, count).forward(weights).slice());
   requireNoOverflow("predict", outputs);
   if (!responseScaling) return classPrediction(rows, levels, fromLogWeights(outputs, levels.length));
   return regressionPrediction(outputs.map((output) => responseScaling.center[0] + responseScaling.scale[0] * output));

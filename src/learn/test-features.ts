@@ -51,7 +51,7 @@ import {
 } from "../inference/index.js";
 import { withColumnNames } from "./common/rows.js";
 import { readClasses } from "./common/training.js";
-import { type GroupOptions, readGroups } from "./validation/groups.js";
+import { type GroupOptions, readReplicates } from "./validation/groups.js";
 
 export interface TestFeaturesOptions extends Omit<WilcoxonOptions, "paired">, GroupOptions {
   /** The class of the cases, which is set against all others. By default, of two, the one that is not the reference. */
@@ -136,7 +136,7 @@ export function testFeatures(x: MatrixLike, classes: Labels, options?: TestFeatu
     throw new EigengeneError("invalid-option", CALLER, problem, [say`${set("positive")} to one of them`]);
   }
 
-  const { groups, diagnostics } = readGroups(CALLER, choices.groups, samples, all.codes);
+  const { groups, diagnostics } = readReplicates(CALLER, choices.groups, samples, all.codes);
   const codes = isTwo ? all.codes.map((code) => Number(code === positive)) : all.codes;
   const paired = isTwo && choices.paired;
   const units = unitsOf({ x: samples, codes }, groups, paired, diagnostics);

@@ -1,7 +1,7 @@
 import { EigengeneError, inCode, is, readArgument, readOptions, type Rule, type Rules, say } from "../core/index.js";
 import { type CellMapData, readContents } from "./data.js";
 import { type CellSelection, readSelection } from "./selection.js";
-import { View } from "./view.js";
+import { MapView } from "./view.js";
 
 export interface CellMapOptions {
   /** Whether the map has a legend, as it does by default, or an element of the page to put that in. */
@@ -65,10 +65,10 @@ export function createCellMap(element: HTMLElement, data: CellMapData, options?:
     void events.dispatchEvent(new CustomEvent(type, { detail: { value } }));
   const selection = (): CellSelection => structuredClone(view.selection);
   const listeners = { onSelect: () => emit("select", selection()), onHover: (cell?: number) => emit("hover", cell) };
-  const view: View = new View(contents, listeners, life.signal);
+  const view: MapView = new MapView(contents, listeners, life.signal);
   view.mount(parent, tools, legend);
 
-  function living(method: string): View {
+  function living(method: string): MapView {
     if (!life.signal.aborted) return view;
     const problem = say`the map has been destroyed.`;
     throw new EigengeneError("invalid-argument", method, problem, [inCode("make another with createCellMap")]);

@@ -62,7 +62,7 @@ export interface Gradient {
   missing: number;
 }
 
-export interface Contents extends Pick<CellMapData, "names" | "groupLabel" | "colors" | "valueLabel"> {
+export interface MapContents extends Pick<CellMapData, "names" | "groupLabel" | "colors" | "valueLabel"> {
   /** Two columns. */
   points: Matrix;
   grouping?: Grouping;
@@ -83,7 +83,7 @@ const FIELDS = {
 } satisfies Rules<CellMapData>;
 
 /** What `data` does not mention stays the very object that it was `before`. A field that is `undefined` is removed. */
-export function readContents(caller: string, data: unknown, before?: Contents): Contents {
+export function readContents(caller: string, data: unknown, before?: MapContents): MapContents {
   if (!isRecord(data)) {
     const problem = say`${option("data")} must be an object with fields such as ${option("embedding")}, but got ${show(data)}.`;
     throw new EigengeneError("invalid-argument", caller, problem);
@@ -100,7 +100,7 @@ export function readContents(caller: string, data: unknown, before?: Contents): 
   if (fields.names) ofEachCell("names", fields.names);
 
   const mentioned = Object.entries(fields).filter(([name]) => name in data);
-  const contents: Contents = { ...before, ...Object.fromEntries(mentioned), points };
+  const contents: MapContents = { ...before, ...Object.fromEntries(mentioned), points };
   if ("groups" in data || "colors" in data) {
     const given = groups === undefined ? undefined : readFactor(caller, "groups", groups);
     const copy = given && { levels: [...given.levels], codes: given.codes.slice() };

@@ -21,7 +21,7 @@ interface Label {
   spread?: number;
 }
 
-export class Labels {
+export class GroupNames {
   readonly element = part("div", "map-labels");
   private labels: Label[] = [];
 

@@ -2,7 +2,7 @@
 import { MUTED_COLOR, ZERO_COLOR } from "../plot/colors.js";
 import { usualShades } from "../plot/shades.js";
 import { inScheme, type Scheme } from "./colors.js";
-import type { Contents, Gradient, Grouping } from "./data.js";
+import type { MapContents, Gradient, Grouping } from "./data.js";
 import { part, showValue } from "./parts.js";
 
 export class Legend {
@@ -22,7 +22,7 @@ export class Legend {
     this.element.addEventListener("keydown", moveFocus, { signal });
   }
 
-  show({ grouping, gradient }: Contents, title: string | undefined, scheme: Scheme): void {
+  show({ grouping, gradient }: MapContents, title: string | undefined, scheme: Scheme): void {
     this.groups.clear();
     const entries = gradient ? rampEntries(gradient, scheme) : grouping ? this.groupEntries(grouping, scheme) : [];
     this.element.replaceChildren(...(title && entries.length > 0 ? [part("p", "title", title)] : []), ...entries);

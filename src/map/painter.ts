@@ -41,7 +41,7 @@ export function planStrokes({ palette, shades, isRanked }: Coloring, selected: I
 }
 
 /** `projection` and `radius` are in the image's pixels. */
-export function paint(
+export function paintStrokes(
   image: ImageData,
   { data }: Matrix,
   { cells, pixels }: Strokes,

@@ -2,11 +2,11 @@
 import { countOf } from "../core/index.js";
 import { Camera, type Place } from "./camera.js";
 import { colorByGroup, colorByValue, type Scheme, schemeAt } from "./colors.js";
-import type { Contents } from "./data.js";
+import type { MapContents } from "./data.js";
 import { listen } from "./gestures.js";
-import { Labels } from "./labels.js";
+import { GroupNames } from "./labels.js";
 import { drawLasso, insideOf, isSwipe } from "./lasso.js";
-import { paint, planStrokes, type Strokes } from "./painter.js";
+import { paintStrokes, planStrokes, type Strokes } from "./painter.js";
 import { part } from "./parts.js";
 import { cellsWhere } from "./selection.js";
 
@@ -31,9 +31,9 @@ export class Stage {
   private readonly canvas = part("canvas", "");
   private readonly context = this.canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
   private readonly camera = new Camera();
-  private readonly labels = new Labels();
+  private readonly labels = new GroupNames();
   private readonly listeners: StageListeners;
-  private contents: Contents;
+  private contents: MapContents;
   private selected: Int32Array = new Int32Array(0);
   private size = { width: 0, height: 0 };
   private image?: ImageData;
@@ -45,7 +45,7 @@ export class Stage {
   private request?: number;
 
   /** It stops for good at the `signal`. */
-  constructor(contents: Contents, listeners: StageListeners, signal: AbortSignal) {
+  constructor(contents: MapContents, listeners: StageListeners, signal: AbortSignal) {
     this.contents = contents;
     this.listeners = listeners;
     this.labels.setGrouping(contents.grouping);
@@ -79,7 +79,7 @@ export class Stage {
     });
   }
 
-  show(contents: Contents, selected: Int32Array): void {
+  show(contents: MapContents, selected: Int32Array): void {
     const { points, grouping, gradient } = this.contents;
     const isRegrouped = contents.grouping !== grouping;
     if (isRegrouped) this.labels.setGrouping(contents.grouping);
@@ -146,7 +146,13 @@ export class Stage {
     }
     const { scale, left, top } = camera.projection;
     const radius = this.radius();
-    paint(image, points, this.strokes, { scale: ratio * scale, left: ratio * left, top: ratio * top }, ratio * radius);
+    paintStrokes(
+      image,
+      points,
+      this.strokes,
+      { scale: ratio * scale, left: ratio * left, top: ratio * top },
+      ratio * radius,
+    );
     // A box behind a name would hide the cells that express a gene.
     this.element.classList.toggle("graded", gradient !== undefined);
     this.labels.place(points, camera.projection, size);

@@ -1,5 +1,5 @@
 // The map, its tools and its legend, kept in step with what is shown and what is selected.
-import type { Contents } from "./data.js";
+import type { MapContents } from "./data.js";
 import { ZOOM_STEP } from "./gestures.js";
 import { Legend } from "./legend.js";
 import { button, isolated, part, showValue } from "./parts.js";
@@ -15,9 +15,9 @@ export interface ViewListeners {
   onHover(cell: number | undefined): void;
 }
 
-export class View {
+export class MapView {
   readonly stage: Stage;
-  contents: Contents;
+  contents: MapContents;
   selection = nothingSelected();
   private readonly legend: Legend;
   private readonly readout = part("p", "readout");
@@ -28,7 +28,7 @@ export class View {
   private hasTitle = true;
 
   /** At the `signal` it takes all its elements and listeners away. */
-  constructor(contents: Contents, listeners: ViewListeners, signal: AbortSignal) {
+  constructor(contents: MapContents, listeners: ViewListeners, signal: AbortSignal) {
     this.contents = contents;
     this.listeners = listeners;
     this.signal = signal;
@@ -60,9 +60,9 @@ export class View {
     this.showLegend();
   }
 
-  show(contents: Contents): void {
+  show(contents: MapContents): void {
     const before = this.contents;
-    const hasChanged = (field: keyof Contents): boolean => contents[field] !== before[field];
+    const hasChanged = (field: keyof MapContents): boolean => contents[field] !== before[field];
     this.contents = contents;
     if (contents.grouping?.codes !== before.grouping?.codes) this.selection = { cells: this.selection.cells };
     // Points that move must not cost the legend its focus.
@@ -114,7 +114,7 @@ export class View {
   }
 }
 
-function describeCell({ names, grouping, groupLabel, gradient, valueLabel }: Contents, cell: number): string {
+function describeCell({ names, grouping, groupLabel, gradient, valueLabel }: MapContents, cell: number): string {
   const labelled = (label: string | undefined, text: string): string => (label ? `${label}: ${text}` : text);
   const group = grouping && labelled(groupLabel, grouping.levels[grouping.codes[cell]] ?? "none");
   const value = gradient && labelled(valueLabel, showValue(gradient.values[cell]));

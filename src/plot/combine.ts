@@ -4,7 +4,7 @@ import { EigengeneError, inCode, is, isRecord, option, readOptions, type Rules, 
 import { svgElement } from "./element.js";
 import { columnsFor, inRows } from "./facets.js";
 import { addHeader, finishFigure, requireDocument } from "./figure.js";
-import { readPage } from "./saving/page.js";
+import { readPrintable } from "./saving/page.js";
 import { isMillimeters, type Length, SIDE } from "./size.js";
 
 export interface CombineFiguresOptions {
@@ -39,7 +39,7 @@ interface Part {
 }
 
 function readPart(figure: unknown): Part {
-  const { svg } = readPage(figure, CALLER);
+  const { svg } = readPrintable(figure, CALLER);
   const [, top, width, height] = (svg.getAttribute("viewBox") ?? "").split(" ").map(Number);
   if (svg.getAttribute("role") === "img" && width > 0 && height > 0) {
     return { svg: svg as SVGSVGElement, top, width, height };

@@ -19,7 +19,7 @@ import { ACCENT_COLOR, MAIN_COLOR, MUTED_COLOR } from "./colors.js";
 import { ENDS, layOutBands } from "./distribution/bands.js";
 import { draw } from "./figure.js";
 import { readCoordinate, requireKind } from "./input.js";
-import { largest } from "./rows.js";
+import { largestFirst } from "./rows.js";
 import { type FigureOptions, fittedRules, type Look, readFigure, type Size } from "./size.js";
 
 export interface PlotEnrichmentOptions extends FigureOptions {
@@ -63,7 +63,7 @@ function drawBars(result: Gsea | Enrichment, top: number, { look, width = 760, h
     ? readCoordinate(CALLER, "normalizedScore", result.normalizedScore)
     : result.expected.map((expected, at) => result.overlap[at] / expected || 0);
   const evidence = readCoordinate(CALLER, "pValue", result.pValue).map((p) => -p);
-  const shown = largest(evidence, top).sort((a, b) => effects[b] - effects[a]);
+  const shown = largestFirst(evidence, top).sort((a, b) => effects[b] - effects[a]);
   const names = shown.map((at) => result.set[at]);
   const bands = layOutBands(CALLER, names, { width, height, horizontal: true, breadth: 20 });
 

@@ -4,7 +4,7 @@ import { countOf, EigengeneError, type Factor, indicesBelow } from "../core/inde
 import { MARGINS, type Panel } from "./figure.js";
 import { nothingToDraw, requireReadable } from "./input.js";
 import { fitLabel, FONT_SIZE } from "./labels.js";
-import { membersOf } from "./rows.js";
+import { groupsWithRows } from "./rows.js";
 import { heightFor, type Size } from "./size.js";
 
 export interface Facet {
@@ -21,7 +21,7 @@ const NAME_HEIGHT = 22;
 /** A row without a label is in none. */
 export function facetsOf(caller: string, labels: Factor | undefined, rows: number): Facet[] {
   if (!labels) return [{ rows: [...indicesBelow(rows)] }];
-  const facets = membersOf(labels);
+  const facets = groupsWithRows(labels);
   if (facets.length === 0) throw nothingToDraw(caller, "no value has a facet");
   requireReadable(caller, facets.length, "facet", MOST_FACETS);
   return facets;

@@ -24,7 +24,7 @@ export const IN_PIXELS = {
 /** From the edge of a plot to the name of an axis. */
 export const NAME_INSET = 8;
 
-export interface Heading {
+export interface FigureHeading {
   ariaLabel: string;
   look: Look;
   legend?: readonly LegendEntry[];
@@ -32,8 +32,8 @@ export interface Heading {
   groups?: readonly ColoredGroup[];
 }
 
-export type Panel = Omit<PlotOptions, keyof Heading | "title"> & Size;
-export type Drawing = Panel & Heading;
+export type Panel = Omit<PlotOptions, keyof FigureHeading | "title"> & Size;
+export type Drawing = Panel & FigureHeading;
 
 /** Draws one SVG on white, so that it reads the same on any page. The title and the legend go above the plot. */
 export function draw(caller: string, { look, legend, groups, ariaLabel, ...panel }: Drawing): Figure {
@@ -41,7 +41,7 @@ export function draw(caller: string, { look, legend, groups, ariaLabel, ...panel
 }
 
 /** The same for several plots, given row by row. */
-export function drawPanels(caller: string, heading: Heading, rows: Panel[][]): Figure {
+export function drawPanels(caller: string, heading: FigureHeading, rows: Panel[][]): Figure {
   const { look, legend = [], groups = legend.filter(isOfGroup) } = heading;
   const exchange = exchangeColors(caller, look.colors, groups);
   const document = requireDocument(caller);

@@ -24,7 +24,7 @@ export function toHex(color: string): string {
 }
 
 /** The colour at each share of the way through some evenly spaced ones. */
-export function gradientOf(stops: readonly string[]): (share: number) => string {
+export function colorsThrough(stops: readonly string[]): (share: number) => string {
   const domain = stops.map((_, at) => at / (stops.length - 1));
   const { apply } = scale({ color: { type: "linear", domain, range: stops } });
   return (share) => apply(share) as string;
@@ -40,7 +40,7 @@ export function takeGradient(look: Look): { stops?: string[]; look: Look } {
 /** A gradient passes over a colour that it cannot read, so only then does its start depend on its end. */
 function readColor(given: unknown): string | undefined {
   if (typeof given !== "string") return undefined;
-  const [one, other] = ["white", "black"].map((end) => gradientOf([given, end])(0));
+  const [one, other] = ["white", "black"].map((end) => colorsThrough([given, end])(0));
   return one === other && one.startsWith("rgb(") ? toHex(one) : undefined;
 }
 

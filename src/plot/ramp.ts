@@ -4,7 +4,7 @@ import { is, type Rule } from "../core/index.js";
 import { extentOf, showTick } from "./axes.js";
 import { MUTED_COLOR } from "./colors.js";
 import { fitLabel, textWidth } from "./labels.js";
-import { gradientOf, toHex } from "./palette.js";
+import { colorsThrough, toHex } from "./palette.js";
 import { type Limits, roundLimits, shadeOf, SHADES, usualShades } from "./shades.js";
 
 export type { Limits };
@@ -40,7 +40,7 @@ export function rampFor(values: Float64Array, limits?: Limits, stops?: readonly 
 }
 
 function shadesThrough(stops: readonly string[]): string[] {
-  const colorAt = gradientOf(stops);
+  const colorAt = colorsThrough(stops);
   return Array.from({ length: SHADES }, (_, step) => toHex(colorAt(step / (SHADES - 1))));
 }
 

@@ -6,20 +6,20 @@ import { groupLegend, type LegendEntry } from "./header.js";
 /** What the option must be as long as, under the name that a message gives it. */
 type Rows = Record<string, { length: number }>;
 
-export function readGroups(caller: string, name: string, groups: unknown, rows: Rows): Factor {
+export function readRowLabels(caller: string, name: string, groups: unknown, rows: Rows): Factor {
   const factor = readFactor(caller, name, groups);
   requireSameLength(caller, { ...rows, [name]: factor.codes });
   return factor;
 }
 
 /** The same for an option that may be left out. */
-export function readLabels(caller: string, name: string, labels: unknown, rows: Rows): Factor | undefined {
-  return labels === undefined ? undefined : readGroups(caller, name, labels, rows);
+export function readOptionalLabels(caller: string, name: string, labels: unknown, rows: Rows): Factor | undefined {
+  return labels === undefined ? undefined : readRowLabels(caller, name, labels, rows);
 }
 
 /** The option `labels`. A missing one is empty. */
-export function readNames(caller: string, labels: unknown, rows: Rows): string[] {
-  const { levels, codes } = readGroups(caller, "labels", labels, rows);
+export function readRowNames(caller: string, labels: unknown, rows: Rows): string[] {
+  const { levels, codes } = readRowLabels(caller, "labels", labels, rows);
   return Array.from(codes, (code) => levels[code] ?? "");
 }
 
@@ -33,11 +33,11 @@ export function nameRows(caller: string, name: string, x: Omit<Shape, "cols">, l
   if (labels === undefined) return x.rows <= MOST_NAMED_BY_DEFAULT ? (x.rowNames ?? []) : [];
   if (labels === false) return [];
   if (labels === true) return x.rowNames ?? Array.from({ length: x.rows }, (_, row) => String(row));
-  return readNames(caller, labels, { [name]: { length: x.rows } });
+  return readRowNames(caller, labels, { [name]: { length: x.rows } });
 }
 
 /** The rows of each group that has any. */
-export function membersOf({ levels, codes }: Factor): { code: number; name: string; rows: number[] }[] {
+export function groupsWithRows({ levels, codes }: Factor): { code: number; name: string; rows: number[] }[] {
   const groups = levels.map((name, code) => ({ code, name, rows: [] as number[] }));
   codes.forEach((code, row) => groups[code]?.rows.push(row));
   return groups.filter(({ rows }) => rows.length > 0);
@@ -54,7 +54,7 @@ export function rowsByKey<Key>(rows: Iterable<number>, keyOf: (row: number) => K
 }
 
 /** The indices of the `count` largest sizes, largest first. */
-export function largest(sizes: Float64Array, count: number): number[] {
+export function largestFirst(sizes: Float64Array, count: number): number[] {
   return [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a]).slice(0, count);
 }
 

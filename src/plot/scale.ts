@@ -6,7 +6,7 @@ import type { Panel } from "./figure.js";
 import type { LogAxes } from "./size.js";
 
 /** Where the values of the argument `name` lie along their axis. */
-export function placesOf(caller: string, name: string, values: Float64Array, isLog = false): Float64Array {
+export function placesOnAxis(caller: string, name: string, values: Float64Array, isLog = false): Float64Array {
   if (!isLog) return values;
   const index = values.findIndex((value) => value <= 0);
   if (index < 0) return values.map(Math.log);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { withScope } from "../../src/engine/index.js";
 import { Partition } from "../../src/explore/cluster/kmeans/partition.js";
-import { Points } from "../../src/explore/cluster/kmeans/points.js";
+import { ClusteredRows } from "../../src/explore/cluster/kmeans/points.js";
 import { toRows } from "../../src/index.js";
 import { randomMatrix } from "../support/data.js";
 
@@ -11,7 +11,7 @@ const COLUMN_COUNTS = Array.from({ length: 17 }, (_, index) => index + 1);
 test.each(COLUMN_COUNTS)("the screen of k-means settles nearly all rows of %i columns, by close bounds", (cols) => {
   const [x, centers] = [randomMatrix(403, cols, cols), randomMatrix(5, cols, 100 + cols)];
   const [labels, upper, lower] = withScope("test", (scope) => {
-    const partition = new Partition(scope, new Points(scope, x), centers.rows);
+    const partition = new Partition(scope, new ClusteredRows(scope, x), centers.rows);
     partition.restart(centers.data);
     partition.pass("lloyd");
     return ["labels", "upper", "lower"].map((field) => partition["state"][field].download());

@@ -1,5 +1,17 @@
 import { expect, test } from "vitest";
-import { crossValidate, factor, format, imputeMeans, lda, plsda, predict, roc, table, toRows, trainModel } from "../../src/index.js";
+import {
+  crossValidate,
+  factor,
+  format,
+  imputeMeans,
+  lda,
+  plsda,
+  predict,
+  roc,
+  table,
+  toRows,
+  trainModel,
+} from "../../src/index.js";
 import { expectRefusal } from "../support/checks.js";
 import { randomMatrix } from "../support/data.js";
 
@@ -25,29 +37,32 @@ test("no sample is predicted by a model that has seen it", () => {
 });
 
 test.each([
-[18, {}],
-[29, {}],
-[29, { folds: 4 }],
-[30, { groups: Y.map((_, row) => row % 15) }],
+  [18, {}],
+  [29, {}],
+  [29, { folds: 4 }],
+  [30, { groups: Y.map((_, row) => row % 15) }],
 ])("every model of %i samples learns from as many of each class, with %j", (rows, options) => {
-const seen = new Set();
-const train = (_, y) => {
-seen.add(String(table(y).data));
-return always("usual")();
-};
-crossValidate(train, X.slice(0, rows), Y.slice(0, rows), options);
-expect(seen.size).toBe(1);
+  const seen = new Set();
+  const train = (_, y) => {
+    seen.add(String(table(y).data));
+    return always("usual")();
+  };
+  crossValidate(train, X.slice(0, rows), Y.slice(0, rows), options);
+  expect(seen.size).toBe(1);
 });
 
 test.each(["svm", "simca"])("%s finds in a few samples of noise no marker, upright or upside down", (method) => {
-const y = Array.from({ length: 16 }, (_, row) => (row % 2 ? "case" : "control"));
-const areas = Array.from({ length: 20 }, (_, seed) => roc(crossValidate(method, randomMatrix(16, 100, seed + 1), y)).auc);
-expect(Math.abs(areas.reduce((a, b) => a + b) / areas.length - 0.5)).toBeLessThan(0.15);
+  const y = Array.from({ length: 16 }, (_, row) => (row % 2 ? "case" : "control"));
+  const areas = Array.from(
+    { length: 20 },
+    (_, seed) => roc(crossValidate(method, randomMatrix(16, 100, seed + 1), y)).auc,
+  );
+  expect(Math.abs(areas.reduce((a, b) => a + b) / areas.length - 0.5)).toBeLessThan(0.15);
 });
 
 test("trainModel gives naive Bayes the labels and gaps that its validation takes", () => {
-const x = { smokes: Y.map((level) => (level === "rare" ? "yes" : "no")), age: X.map(([age]) => age).with(2, null) };
-expect(predict(trainModel("naiveBayes", x, Y), [{ smokes: "yes", age: null }]).classes).toEqual(["rare"]);
+  const x = { smokes: Y.map((level) => (level === "rare" ? "yes" : "no")), age: X.map(([age]) => age).with(2, null) };
+  expect(predict(trainModel("naiveBayes", x, Y), [{ smokes: "yes", age: null }]).classes).toEqual(["rare"]);
 });
 
 test("naming the largest class is no better than chance, however accurate", () => {

@@ -263,14 +263,14 @@ describe("the method lasso", () => {
   });
 
   test("takes an offset, for the samples that it learns from and for those that it predicts", () => {
-const { x, gaussian } = study(40, 5);
-const offset = series(40, (row) => 10 * (row % 7));
-const y = gaussian.map((value, row) => value + offset[row]);
-const { predictions } = crossValidate({ method: "lasso", offset }, x, y);
-const expected = crossValidate("lasso", x, gaussian).predictions.map((fit, row) => fit + offset[row]);
-expect(largestDifference(predictions, expected)).toBeLessThan(1e-6);
-expectRefusal(() => crossValidate({ method: "lasso", offset: [...offset, 0] }, x, y), "shape-mismatch", /offset/);
-});
+    const { x, gaussian } = study(40, 5);
+    const offset = series(40, (row) => 10 * (row % 7));
+    const y = gaussian.map((value, row) => value + offset[row]);
+    const { predictions } = crossValidate({ method: "lasso", offset }, x, y);
+    const expected = crossValidate("lasso", x, gaussian).predictions.map((fit, row) => fit + offset[row]);
+    expect(largestDifference(predictions, expected)).toBeLessThan(1e-6);
+    expectRefusal(() => crossValidate({ method: "lasso", offset: [...offset, 0] }, x, y), "shape-mismatch", /offset/);
+  });
 
 test("validates survival by the concordance of held-out risks", () => {
     const [real, noise] = [1.5, 0].map((strength) => study(200, 20, { strength }));

@@ -154,8 +154,8 @@ describe("components", () => {
   });
 
   test("the circle of the leading components is that of all, and needs them centred", () => {
-expectNear(tipsOf(plotCorrelationCircle(prcomp(x, { rank: 2 }))), tipsOf(plotCorrelationCircle(prcomp(x))), 2);
-expectRefusal(() => plotCorrelationCircle(prcomp(x, { center: false })), "invalid-argument", /centred/);
+    expectNear(tipsOf(plotCorrelationCircle(prcomp(x, { rank: 2 }))), tipsOf(plotCorrelationCircle(prcomp(x))), 2);
+    expectRefusal(() => plotCorrelationCircle(prcomp(x, { center: false })), "invalid-argument", /centred/);
   });
 
   test("loadings in two dimensions, the cumulative scree and hulls", () => {

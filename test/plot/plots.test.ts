@@ -2,7 +2,7 @@ import { DOMParser } from "linkedom";
 import { describe, expect, test } from "vitest";
 import { openCells } from "../../src/cells/index.js";
 import { cmdscale, dist, matrix, tsne, umap } from "../../src/index.js";
-import { countInBins } from "../../src/plot/distribution/bins.js";
+import { binsForDrawing } from "../../src/plot/distribution/bins.js";
 import { groupColors, plot, plotEmbedding, plotHistogram, plotMarkers, plotScree } from "../../src/plot/index.js";
 import { expectRefusal } from "../support/checks.js";
 import { blobs, matrixOf, normals } from "../support/data.js";
@@ -152,7 +152,7 @@ describe("plotHistogram", () => {
   test.each([false, true])("counts every value once, in the bin that holds it (log: %s)", (log) => {
     const normal = normals(3);
     const values = Float64Array.from({ length: 500 }, () => Math.exp(normal()));
-    const bins = countInBins(values, [Math.min(...values), Math.max(...values)], { atMost: 30, log }, (x) => x > 1);
+    const bins = binsForDrawing(values, [Math.min(...values), Math.max(...values)], { atMost: 30, log }, (x) => x > 1);
     expect(bins.reduce((total, bin) => total + bin.all, 0)).toBe(500);
     expect(bins.reduce((total, bin) => total + bin.kept, 0)).toBe(values.filter((x) => x > 1).length);
     for (const { from, to, all } of bins.slice(1, -2))
@@ -161,7 +161,7 @@ describe("plotHistogram", () => {
 
   test("gives each bin as many whole numbers as the next", () => {
     const values = Float64Array.from({ length: 10_000 }, (_, index) => index % 100);
-    const bins = countInBins(values, [0, 99], { atMost: 40, log: false }, () => true);
+    const bins = binsForDrawing(values, [0, 99], { atMost: 40, log: false }, () => true);
     expect(new Set(bins.slice(0, -1).map((bin) => bin.all))).toEqual(new Set([500]));
   });
 

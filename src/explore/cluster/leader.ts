@@ -13,7 +13,7 @@ import {
   withNames,
 } from "../../core/index.js";
 import { allocateDense, type Scope, uploadDense, withScopeSteps } from "../../engine/index.js";
-import { FLOAT64_COMFORT, requireComparable, rescale, safeScale } from "../distance/scale.js";
+import { FLOAT64_COMFORT, requireComparable, multiplyInPlace, safeScale } from "../distance/scale.js";
 
 export interface LeaderClusterOptions {
   /** The largest Euclidean distance from a centre at which a row joins it. */
@@ -64,7 +64,7 @@ function* follow(scope: Scope, data: Matrix, threshold: number): Steps<LeaderClu
     centers: allocateDense(scope, rows, cols),
     sizes: scope.allocate(Int32Array, rows),
   };
-  rescale(job.x.data.view, scale);
+  multiplyInPlace(job.x.data.view, scale);
 
   let clusters = 0;
   for (let start = 0; start < rows; start += ROWS_PER_CALL) {
@@ -73,7 +73,7 @@ function* follow(scope: Scope, data: Matrix, threshold: number): Steps<LeaderClu
     yield { step: "leaderCluster", done: end, total: rows };
   }
   const centers = withNames(job.centers.block(0, 0, clusters).download(), { colNames });
-  rescale(centers.data, 1 / scale);
+  multiplyInPlace(centers.data, 1 / scale);
   return {
     kind: "leaderCluster",
     cluster: job.labels.download(),

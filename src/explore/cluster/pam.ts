@@ -22,7 +22,13 @@ import { meanOf } from "../../describe/index.js";
 import { unitOf } from "../../linalg/index.js";
 import { measurePairs } from "../distance/pairs.js";
 import { summable } from "../distance/scale.js";
-import { between, type Distances, type DistancesLike, isDistances, readFiniteDistances } from "../distance/triangle.js";
+import {
+  distanceBetween,
+  type Distances,
+  type DistancesLike,
+  isDistances,
+  readFiniteDistances,
+} from "../distance/triangle.js";
 
 export interface PamOptions {
   onProgress?: ProgressListener;
@@ -71,11 +77,11 @@ export function pam(x: MatrixLike | DistancesLike, k: number, options?: PamOptio
   };
   const distances = summable(readFiniteDistances("pam", isDistances(x) ? x : measure()));
   checkK(distances.size);
-  const fit = runSteps(search(distances, k), onProgress);
+  const fit = runSteps(searchMedoids(distances, k), onProgress);
   return { ...fit, objective: fit.objective / distances.scale };
 }
 
-function* search(distances: Distances, k: number): Steps<PamResult> {
+function* searchMedoids(distances: Distances, k: number): Steps<PamResult> {
   const medoids = yield* build(distances, k);
   const losses = zeros("pam", distances.size, k).data;
   let swaps = 0;
@@ -110,7 +116,8 @@ function* build(distances: Distances, k: number): Steps<Int32Array> {
     const gains = gainsOfAdding(distances, first);
     for (const medoid of medoids.subarray(0, count)) gains[medoid] = -Infinity;
     medoids[count] = gains.reduce((best, gain, row) => (gain >= gains[best] ? row : best), 0);
-    for (let row = 0; row < size; row++) first[row] = Math.min(first[row], between(distances, row, medoids[count]));
+    for (let row = 0; row < size; row++)
+      first[row] = Math.min(first[row], distanceBetween(distances, row, medoids[count]));
     yield { step: "build", done: count + 1, total: k };
   }
   return medoids.sort();
@@ -143,7 +150,7 @@ function assign(distances: Distances, medoids: Int32Array): Assignment {
   const second = first.slice();
   for (const [place, medoid] of medoids.entries()) {
     for (let row = 0; row < distances.size; row++) {
-      const distance = between(distances, row, medoid);
+      const distance = distanceBetween(distances, row, medoid);
       // A medoid belongs to its own cluster even where another is its duplicate.
       if (distance < first[row] || row === medoid) nearest[row] = place;
       second[row] = Math.min(second[row], Math.max(first[row], distance));

@@ -20,9 +20,9 @@ import {
 } from "../../core/index.js";
 import { meanOf } from "../../describe/index.js";
 import { type Scope, withScopeSteps } from "../../engine/index.js";
-import { rescale } from "../distance/scale.js";
+import { multiplyInPlace } from "../distance/scale.js";
 import { Partition } from "./kmeans/partition.js";
-import { Points } from "./kmeans/points.js";
+import { ClusteredRows } from "./kmeans/points.js";
 
 export interface SomOptions {
   /** The rows and columns of the rectangular map. By default, `[6, 8]`. */
@@ -79,8 +79,8 @@ function* train(scope: Scope, data: Matrix, { grid, epochs, seed }: Settings<typ
   const { rows, cols, colNames } = data;
   const [height, width] = grid;
   const units = height * width;
-  scope.require(Points.bytesFor(rows, cols) + Partition.bytesFor(rows, cols, units));
-  const points = new Points(scope, data);
+  scope.require(ClusteredRows.bytesFor(rows, cols) + Partition.bytesFor(rows, cols, units));
+  const points = new ClusteredRows(scope, data);
   const partition = new Partition(scope, points, units);
   const rng = createRng(seed);
   partition.restart(points.pick(Array.from({ length: units }, () => randomIndex(rng, rows))).data);
@@ -96,7 +96,7 @@ function* train(scope: Scope, data: Matrix, { grid, epochs, seed }: Settings<typ
   const codes = withNames(partition.centers.download(), { colNames });
   partition.pass("lloyd");
   partition.centers.data.view.set(codes.data);
-  rescale(codes.data, 1 / points.scale);
+  multiplyInPlace(codes.data, 1 / points.scale);
   return {
     kind: "som",
     cluster: partition.labels.download(),

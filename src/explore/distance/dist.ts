@@ -17,7 +17,7 @@ import {
 import { meanOf, ranksOf } from "../../describe/index.js";
 import { euclideanLength } from "../../linalg/index.js";
 import { measurePairs } from "./pairs.js";
-import { rescale, safeScale } from "./scale.js";
+import { multiplyInPlace, safeScale } from "./scale.js";
 import type { Distances } from "./triangle.js";
 
 export const DISTANCE_METHODS = [
@@ -71,7 +71,7 @@ function toDirections(x: Matrix, method: "cosine" | "correlation" | "spearman"):
   for (let row = 0; row < x.rows; row++) {
     const values = data.subarray(row * x.cols, (row + 1) * x.cols);
     if (method === "spearman") values.set(ranksOf(values).ranks);
-    rescale(values, safeScale(values));
+    multiplyInPlace(values, safeScale(values));
     const center = method === "cosine" ? 0 : meanOf(values);
     for (let col = 0; col < x.cols; col++) values[col] -= center;
 
@@ -81,7 +81,7 @@ function toDirections(x: Matrix, method: "cosine" | "correlation" | "spearman"):
       const problem = say`${showPosition("row", row, x.rowNames)} of ${option("x")} is ${fault}, so it has no ${method} distance.`;
       throw new EigengeneError("degenerate-data", "dist", problem, ["drop the row"]);
     }
-    rescale(values, 1 / length);
+    multiplyInPlace(values, 1 / length);
   }
   return { ...x, data };
 }

@@ -42,7 +42,7 @@ export function requireComparable(caller: string, x: Matrix, scale: number): voi
 }
 
 /** Multiplies values in place, and returns them. */
-export function rescale(values: Float64Array, factor: number): Float64Array {
+export function multiplyInPlace(values: Float64Array, factor: number): Float64Array {
   if (factor !== 1) for (let i = 0; i < values.length; i++) values[i] *= factor;
   return values;
 }
@@ -50,7 +50,11 @@ export function rescale(values: Float64Array, factor: number): Float64Array {
 /** Finite distances times a `scale` at which their sums cannot overflow. They are copied only if it is not 1. */
 export function summable(distances: Distances): Distances & { scale: number } {
   const scale = safeScale(distances.values, FLOAT64_COMFORT);
-  return { ...distances, values: scale === 1 ? distances.values : rescale(distances.values.slice(), scale), scale };
+  return {
+    ...distances,
+    values: scale === 1 ? distances.values : multiplyInPlace(distances.values.slice(), scale),
+    scale,
+  };
 }
 
 /** For squares that overflow once the scale is undone, in a result whose other parts are right. */

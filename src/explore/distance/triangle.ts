@@ -54,7 +54,7 @@ export function rowOffset(size: number, row: number): number {
 }
 
 /** The distance between two rows in either order. */
-export function between({ size, values }: Distances, a: number, b: number): number {
+export function distanceBetween({ size, values }: Distances, a: number, b: number): number {
   if (a === b) return 0;
   return a < b ? values[rowOffset(size, a) + b] : values[rowOffset(size, b) + a];
 }

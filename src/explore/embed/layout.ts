@@ -13,9 +13,9 @@ import { divideByUnit, truncatedSvd, truncatedSvdBytes, unitOf } from "../../lin
 import { centerColumns, inPlace } from "../reduce/scores.js";
 
 /** Positions in float32, with 2 to a point in two dimensions and 4 in three, padded with zeros to whole vectors. */
-export type Layout = DenseView<Float32Array>;
+export type Positions = DenseView<Float32Array>;
 
-export interface Start {
+export interface StartSettings {
   dims: number;
   init: "pca" | "random";
   seed: number;
@@ -43,12 +43,12 @@ export function layoutBytes(rows: number, arrays: number): number {
 }
 
 /** An array with a vector for each point of a layout. */
-export function allocateLike(scope: Scope, { data }: Layout): Span<Float32Array> {
+export function allocateLike(scope: Scope, { data }: Positions): Span<Float32Array> {
   return scope.allocate(Float32Array, data.length);
 }
 
 /** First positions, whose first axis has the standard deviation `spread`. */
-export function* startPositions(scope: Scope, x: Matrix, start: Start, spread: number): Steps<Matrix> {
+export function* startPositions(scope: Scope, x: Matrix, start: StartSettings, spread: number): Steps<Matrix> {
   const { dims, init, seed } = start;
   const { rows } = x;
   yield { step: "start", done: 0, total: 1 };
@@ -62,7 +62,7 @@ export function* startPositions(scope: Scope, x: Matrix, start: Start, spread: n
 }
 
 /** `order` gives the row of `positions` for each point of the layout. By default they are in the same order. */
-export function uploadLayout(scope: Scope, positions: Matrix, order?: Int32Array): Layout {
+export function uploadLayout(scope: Scope, positions: Matrix, order?: Int32Array): Positions {
   const { rows, cols: dims, data } = positions;
   const stride = dims === 2 ? 2 : 4;
   const layout = new DenseView(scope.allocate(Float32Array, Math.ceil((rows * stride) / 4) * 4), rows, dims, stride);
@@ -102,7 +102,7 @@ function* leadingScores(scope: Scope, x: Matrix, dims: number): Steps<Matrix | u
 }
 
 /** A layout as a result, with the rows' names and axes such as `tsne_1`. `order` is the one that it was uploaded in. */
-export function downloadLayout(layout: Layout, method: string, { rowNames }: Names, order?: Int32Array): Matrix {
+export function downloadLayout(layout: Positions, method: string, { rowNames }: Names, order?: Int32Array): Matrix {
   const { rows, cols: dims, rowStride } = layout;
   const source = layout.data.view;
   const data = new Float64Array(rows * dims);
@@ -117,7 +117,7 @@ export function downloadLayout(layout: Layout, method: string, { rowNames }: Nam
 /** The steps that move a layout, with a copy of it in some of the reports that are named after the method. */
 export function* showingLayout<Result>(
   steps: Steps<Result>,
-  layout: Layout,
+  layout: Positions,
   method: string,
   order?: Int32Array,
 ): Steps<Result> {

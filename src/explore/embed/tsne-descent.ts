@@ -3,8 +3,8 @@
 import * as kernels from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
 import type { Scope, Span, SparseView } from "../../engine/index.js";
-import { allocateLike, type Layout, layoutBytes } from "./layout.js";
-import { allocateForces, joinBoxes, measureBounds, planFor, planToMove, total } from "./tsne-forces.js";
+import { allocateLike, type Positions, layoutBytes } from "./layout.js";
+import { allocateForces, joinBoxes, measureBounds, planOverEdges, planToMove, total } from "./tsne-forces.js";
 import { gridBytes, GridRepulsion } from "./tsne-grid.js";
 import { treeBytes, TreeRepulsion } from "./tsne-tree.js";
 
@@ -33,10 +33,10 @@ export function descentBytes(rows: number, dims: number): number {
 }
 
 /** Moves a layout downhill, in place, and returns its Kullback-Leibler divergence. */
-export function* descend(
+export function* minimizeDivergence(
   scope: Scope,
   affinities: SparseView<Float32Array>,
-  layout: Layout,
+  layout: Positions,
   { theta, maxIter }: { theta: number; maxIter: number },
 ): Steps<number> {
   const count = layout.rows;
@@ -66,7 +66,7 @@ export function* descend(
   }
 
   const normalization = measureForces() / (2 * count);
-  const plan = planFor(forces);
+  const plan = planOverEdges(forces);
   yield* scope.parallelSteps("divergence", kernels.tsneDivergence, forces, {
     ...plan,
     work: DIVERGENCE_COST * plan.work,

@@ -1,14 +1,14 @@
 import * as kernels from "#generated/kernels";
 import { TSNE_BOX_LENGTH, type ParallelJobs } from "#generated/kernels";
 import { type Plan, type Scope, type Span, type SparseView, taskCount } from "../../engine/index.js";
-import { allocateLike, type Layout } from "./layout.js";
+import { allocateLike, type Positions } from "./layout.js";
 
 export const USUAL_THETA = 0.5;
 
 /** What the kernels of an iteration share. */
 export type Forces = ParallelJobs["tsneBounds"] & { sums: Span<Float64Array> };
 
-export function allocateForces(scope: Scope, affinities: SparseView<Float32Array>, layout: Layout): Forces {
+export function allocateForces(scope: Scope, affinities: SparseView<Float32Array>, layout: Positions): Forces {
   return {
     dims: layout.cols,
     affinities,
@@ -17,12 +17,12 @@ export function allocateForces(scope: Scope, affinities: SparseView<Float32Array
     boxes: scope.allocate(Float32Array, TSNE_BOX_LENGTH * taskCount(planToMove({ affinities }))),
     attraction: allocateLike(scope, layout),
     repulsion: allocateLike(scope, layout),
-    sums: scope.allocate(Float64Array, taskCount(planFor({ affinities }))),
+    sums: scope.allocate(Float64Array, taskCount(planOverEdges({ affinities }))),
   };
 }
 
 /** A pass over the edges of every point. `sums` has a place for each of its tasks. */
-export function planFor({ affinities }: Pick<Forces, "affinities">): Plan {
+export function planOverEdges({ affinities }: Pick<Forces, "affinities">): Plan {
   const { rows, rowPointers } = affinities;
   return { items: rows, grain: rows < 4096 ? 64 : 256, work: 8 * rowPointers.view[rows] };
 }

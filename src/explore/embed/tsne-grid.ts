@@ -2,7 +2,7 @@
 import * as kernels from "#generated/kernels";
 import { FOURIER_ENTRY, type ParallelJobs } from "#generated/kernels";
 import type { Plan, Scope, Span } from "../../engine/index.js";
-import { type Forces, planFor, total, USUAL_THETA } from "./tsne-forces.js";
+import { type Forces, planOverEdges, total, USUAL_THETA } from "./tsne-forces.js";
 
 type Grid = ParallelJobs["tsneInterpolate"]["grid"];
 
@@ -97,7 +97,7 @@ export class GridRepulsion {
     const { scope, forces, grid, sums } = this;
     const count = forces.affinities.rows;
     const job = { ...this.buffers, grid, sums };
-    scope.parallel(kernels.tsneAttractAndSpread, { ...forces, grid }, planFor(forces));
+    scope.parallel(kernels.tsneAttractAndSpread, { ...forces, grid }, planOverEdges(forces));
     scope.parallel(kernels.tsneMassRows, job, this.passOver(grid.side));
     scope.parallel(kernels.tsneConvolveColumns, job, this.passOver(2 * grid.side));
     scope.parallel(kernels.tsneForceRows, job, this.passOver(grid.side));

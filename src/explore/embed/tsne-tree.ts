@@ -2,7 +2,7 @@
 import * as kernels from "#generated/kernels";
 import { HISTOGRAMS_LENGTH, TSNE_LEAF, TSNE_LIST_BYTES, TSNE_NODE_BYTES, type ParallelJobs } from "#generated/kernels";
 import type { Scope } from "../../engine/index.js";
-import { type Forces, planFor, total } from "./tsne-forces.js";
+import { type Forces, planOverEdges, total } from "./tsne-forces.js";
 
 /** About how many nodes and points act on a point at the default `theta`. */
 const USUAL_SOURCES = 300;
@@ -37,9 +37,9 @@ export class TreeRepulsion {
     const { scope, job } = this;
     const { count } = job.tree;
     const sources = Math.min(count, USUAL_SOURCES / (2 * job.theta) ** job.dims);
-    scope.parallel(kernels.tsneAttractAndBuild, job, planFor(job));
+    scope.parallel(kernels.tsneAttractAndBuild, job, planOverEdges(job));
     scope.parallel(kernels.tsneRepulsion, job, {
-      ...planFor(job),
+      ...planOverEdges(job),
       work: 4 * count * sources,
       scratchBytes: TSNE_LIST_BYTES,
     });

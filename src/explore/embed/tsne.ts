@@ -15,7 +15,7 @@ import { findNeighbors, type NeighborLists, searchBytes, tooFewRows, uploadPoint
 import { principalScores, principalScoresBytes } from "../reduce/scores.js";
 import { affinityGraph, graphBytes } from "./graph.js";
 import { downloadLayout, showingLayout, startBytes, startPositions, uploadLayout } from "./layout.js";
-import { descend, descentBytes } from "./tsne-descent.js";
+import { minimizeDivergence, descentBytes } from "./tsne-descent.js";
 import { USUAL_THETA } from "./tsne-forces.js";
 
 export interface TsneOptions {
@@ -107,7 +107,7 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
     const affinities = yield* affinityGraph(scope, neighbors, "tsne", target, order);
     const layout = uploadLayout(scope, start, order);
     const klDivergence = yield* showingLayout(
-      descend(scope, affinities, layout, { theta, maxIter }),
+      minimizeDivergence(scope, affinities, layout, { theta, maxIter }),
       layout,
       "tsne",
       order,

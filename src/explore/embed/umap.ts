@@ -19,7 +19,7 @@ import { fuzzyGraph, graphBytes } from "./graph.js";
 import {
   allocateLike,
   downloadLayout,
-  type Layout,
+  type Positions,
   layoutBytes,
   showingLayout,
   startBytes,
@@ -96,7 +96,7 @@ export function umapSteps(x: MatrixLike, options?: UmapOptions, known?: Neighbor
 function* runEpochs(
   scope: Scope,
   graph: SparseView<Float32Array>,
-  layout: Layout,
+  layout: Positions,
   settings: Settings<typeof UMAP_OPTIONS>,
 ): Steps<void> {
   const { dims, minDist, seed, neighbors, epochs = layout.rows > 10_000 ? 200 : 500 } = settings;

@@ -22,7 +22,7 @@ import {
   searchExactly,
   slackFor,
 } from "./exact.js";
-import { divideIntoLists, type Lists, longestList, mostLists, squaredDistance } from "./lists.js";
+import { divideIntoLists, type InvertedLists, longestList, mostLists, squaredDistance } from "./lists.js";
 
 /** The share of the sample's neighbours that may be missed. The most leaves room for chance below the promised 5%. */
 const MOST_MISSED = 0.035;
@@ -114,7 +114,7 @@ function* leastOptimism(tryOut: (optimism: number) => Steps<number>): Steps<numb
   return enough;
 }
 
-function roundLists(scope: Scope, points: DenseView, { members, starts }: Lists): ParallelJobs["roundLists"] {
+function roundLists(scope: Scope, points: DenseView, { members, starts }: InvertedLists): ParallelJobs["roundLists"] {
   const { rows, cols } = points;
   const lists = {
     points,
@@ -130,7 +130,7 @@ function roundLists(scope: Scope, points: DenseView, { members, starts }: Lists)
   return lists;
 }
 
-function batchesOf({ starts }: Lists, size: number): Batch[] {
+function batchesOf({ starts }: InvertedLists, size: number): Batch[] {
   const batches: Batch[] = [];
   for (let list = 0; list + 1 < starts.length; list++) {
     const end = starts[list + 1];
@@ -140,7 +140,7 @@ function batchesOf({ starts }: Lists, size: number): Batch[] {
 }
 
 /** Runs of points that do not overlap, spread evenly over the slots and so over the clusters. */
-function sampleOf({ members, starts }: Lists, length: number, rng: Rng): Batch[] {
+function sampleOf({ members, starts }: InvertedLists, length: number, rng: Rng): Batch[] {
   const stretch = Math.floor(members.length / SAMPLE_RUNS);
   return Array.from({ length: SAMPLE_RUNS }, (_, run) => {
     const first = run * stretch + Math.floor(rng.uniform() * (stretch - length));

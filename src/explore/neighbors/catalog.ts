@@ -6,7 +6,7 @@ import { type Scope, uploadDense, withScope } from "../../engine/index.js";
 import { countDistinctRows } from "../cluster/kmeans/distinct.js";
 import { kmeansSteps } from "../cluster/kmeans/kmeans.js";
 import { nearestAmongSteps } from "./among.js";
-import { panelsOf, reserveFound, type Search, searchExactly } from "./exact.js";
+import { panelsOf, reserveFound, type ExactSearch, searchExactly } from "./exact.js";
 import { uploadMiddle } from "./search.js";
 
 export interface Catalog {
@@ -47,7 +47,7 @@ export function* catalogSteps(caller: string, targets: Matrix, k: number, seed: 
   return { targets, centers, lists };
 }
 
-function uploadTargets(scope: Scope, points: Matrix): Pick<Search, "targets" | "center"> {
+function uploadTargets(scope: Scope, points: Matrix): Pick<ExactSearch, "targets" | "center"> {
   const targets = uploadDense(scope, points);
   return { targets, center: uploadMiddle(scope, targets) };
 }

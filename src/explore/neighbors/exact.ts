@@ -53,7 +53,7 @@ type Panels = ParallelJobs["packPoints"] & Record<"members" | "packed", Span<Int
 /** Some rows, which rise, as their differences from the one row of `center`. They are packed unless that has been done. */
 export function panelsOf(
   scope: Scope,
-  { targets: points, center }: Pick<Search, "targets" | "center">,
+  { targets: points, center }: Pick<ExactSearch, "targets" | "center">,
   members: Int32Array,
   packed?: Int32Array,
 ): Panels {
@@ -71,7 +71,7 @@ export function panelsOf(
 }
 
 /** Which rows of `source` look for their `k` nearest rows of `targets`. Where the two are one, none finds itself. */
-export interface Search {
+export interface ExactSearch {
   source: DenseView;
   rows: Int32Array;
   targets: DenseView;
@@ -99,7 +99,7 @@ export function reserveFound(scope: Scope, queries: number, k: number, withSquar
 }
 
 /** Of points at one distance, those with lower indices come first. */
-export function searchExactly(scope: Scope, step: string, search: Search, found: Found): Steps<void> {
+export function searchExactly(scope: Scope, step: string, search: ExactSearch, found: Found): Steps<void> {
   const { source, rows, targets } = search;
   return scope.nestedSteps(function* (temporary) {
     const panels = search.panels ?? panelsOf(temporary, search, indicesBelow(targets.rows));

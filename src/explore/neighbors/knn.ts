@@ -12,7 +12,7 @@ import {
 } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
 import { reserveFound } from "./exact.js";
-import { copyNearest, type NeighborLists, search, searchBytes, tooFewRows, uploadPoints } from "./search.js";
+import { copyNearest, type NeighborLists, searchNeighbors, searchBytes, tooFewRows, uploadPoints } from "./search.js";
 
 export interface KnnOptions {
   /** Insists on the exact neighbours. Otherwise, from 10,000 rows on, 95% or more of those found are exact. */
@@ -60,7 +60,7 @@ export function knnSteps(x: MatrixLike, k: number, known?: NeighborLists, exact 
       copyNearest(known.indices, known.k, k, found.indices.view);
       const plan = { items: rows, grain: 256, work: rows * k * cols };
       yield* scope.parallelSteps("distances", kernels.neighborSquares, { ...found, points }, plan);
-    } else yield* search(scope, points, found, exact);
+    } else yield* searchNeighbors(scope, points, found, exact);
 
     const distances = found.squares.download();
     for (let at = 0; at < distances.length; at++) distances[at] = Math.sqrt(distances[at]) * unit;

@@ -3,7 +3,7 @@ import { countsOf, indicesBelow, randomIndices, type Rng, type Steps } from "../
 import { allocateDense, type DenseView, type Scope } from "../../engine/index.js";
 import { reserveFound, searchExactly } from "./exact.js";
 
-export interface Lists {
+export interface InvertedLists {
   /** The points, list after list, with near lists together. The rows of each list rise. */
   members: Int32Array;
   /** Where each list begins among them, and where the last ends. None is empty. */
@@ -50,7 +50,7 @@ function asTour({ cols, data }: DenseView, rows: Int32Array): Int32Array {
   return rows;
 }
 
-export function* divideIntoLists(scope: Scope, points: DenseView, center: DenseView, rng: Rng): Steps<Lists> {
+export function* divideIntoLists(scope: Scope, points: DenseView, center: DenseView, rng: Rng): Steps<InvertedLists> {
   const { rows, cols } = points;
   const count = listCount(rows);
   const centers = allocateDense(scope, count, cols);
@@ -71,7 +71,7 @@ export function* divideIntoLists(scope: Scope, points: DenseView, center: DenseV
 }
 
 /** Sorts the points by their labels, taken in the order of a tour. */
-function arrange(labels: Int32Array, tour: Int32Array): Lists {
+function arrange(labels: Int32Array, tour: Int32Array): InvertedLists {
   const sizes = countsOf(labels, tour.length);
   const next = new Int32Array(tour.length);
   const starts = [0];

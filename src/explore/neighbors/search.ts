@@ -93,13 +93,18 @@ export function* findNeighbors(scope: Scope, x: Matrix, k: number, known?: Neigh
   }
   const { points } = uploadPoints(scope, x);
   const found = reserveFound(scope, x.rows, k);
-  const order = yield* search(scope, points, found);
+  const order = yield* searchNeighbors(scope, points, found);
   scope.free(points.data, found.squares);
   return { k, indices: found.indices, shares: found.shares, order };
 }
 
 /** Writes the neighbours of all points. An approximate search also gives its `order`. */
-export function* search(scope: Scope, points: DenseView, found: Found, exact = false): Steps<Int32Array | undefined> {
+export function* searchNeighbors(
+  scope: Scope,
+  points: DenseView,
+  found: Found,
+  exact = false,
+): Steps<Int32Array | undefined> {
   let order: Int32Array | undefined;
   const center = uploadMiddle(scope, points);
   if (!exact && paysToApproximate(points.rows, found.k)) {

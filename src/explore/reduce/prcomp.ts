@@ -100,7 +100,7 @@ export function prcomp(x: MatrixLike | SparseMatrix, options?: PrcompOptions): P
   // All the components of a sparse matrix take as much room as its dense form.
   const data = isSparse(given) && rank === undefined ? readAsDense("prcomp", "x", given) : given;
   const count = Math.min(rank ?? Infinity, data.rows, data.cols);
-  const steps = withScopeSteps("prcomp", (scope) => analyze(scope, data, center, scale, count));
+  const steps = withScopeSteps("prcomp", (scope) => findComponents(scope, data, center, scale, count));
   return runSteps(steps, onProgress);
 }
 
@@ -115,7 +115,7 @@ function rootOfDegrees({ rows }: Shape): number {
   return Math.sqrt(Math.max(rows - 1, 1));
 }
 
-function* measureColumns(x: Matrix | SparseMatrix, center: boolean, scale: boolean): Steps<Columns> {
+function* learnStandardization(x: Matrix | SparseMatrix, center: boolean, scale: boolean): Steps<Columns> {
   if (center && x.rows < 2) {
     const problem = say`${option("x")} has 1 row, but it needs at least 2.`;
     const remedies = [say`transpose ${option("x")} if its columns are the samples`];
@@ -141,7 +141,7 @@ function requireVariation(spreads: Float64Array, names?: string[]): void {
   throw new EigengeneError("degenerate-data", "prcomp", problem, ["remove it", set("scale", false)]);
 }
 
-function* analyze(
+function* findComponents(
   scope: Scope,
   x: Matrix | SparseMatrix,
   centered: boolean,
@@ -153,7 +153,7 @@ function* analyze(
   const searchBytes = bytesToUpload(x) + truncatedSvdBytes(x.rows, x.cols, rank, { stored, skipU });
   scope.require(Math.max(searchBytes, projectBytes(x, rank)));
 
-  const columns = yield* measureColumns(x, centered, scaled);
+  const columns = yield* learnStandardization(x, centered, scaled);
   const { center, scale, variableSdev, totalSdev } = columns;
   const found = yield* scope.nestedSteps((temporary) => decompose(temporary, x, columns, rank, skipU));
   const { d, rotation, distances } = found;

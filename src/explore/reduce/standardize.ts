@@ -46,7 +46,7 @@ function runsOf(x: Matrix | SparseMatrix): Runs {
 }
 
 /** Visits all the entries, yielding between blocks of dense rows. */
-function* sweep(step: string, x: Matrix | SparseMatrix, visit: (runs: Runs) => void): Steps<void> {
+function* visitEntries(step: string, x: Matrix | SparseMatrix, visit: (runs: Runs) => void): Steps<void> {
   if (isSparse(x)) return visit(runsOf(x));
   for (let top = 0; top < x.rows; top += blockRowsOf(x)) {
     if (top > 0) yield { step, done: top, total: x.rows };
@@ -110,7 +110,7 @@ export function* columnMomentSteps(x: Matrix | SparseMatrix, centered: boolean):
   const lowest = new Float64Array(cols).fill(Infinity);
   const highest = new Float64Array(cols).fill(-Infinity);
   const unstored = countUnstored(x);
-  yield* sweep("ranges", x, (runs) => widenRanges(runs, lowest, highest));
+  yield* visitEntries("ranges", x, (runs) => widenRanges(runs, lowest, highest));
   const origins = new Float64Array(cols);
   const units = new Float64Array(cols);
   for (let col = 0; col < cols; col++) {
@@ -122,12 +122,12 @@ export function* columnMomentSteps(x: Matrix | SparseMatrix, centered: boolean):
   const measure = { origins, units, offsets };
   if (centered) {
     const sums = new Float64Array(cols);
-    yield* sweep("means", x, (runs) => addDeviations(runs, measure, 1, sums));
+    yield* visitEntries("means", x, (runs) => addDeviations(runs, measure, 1, sums));
     for (let col = 0; col < cols; col++) offsets[col] = sums[col] / rows;
   }
 
   const squares = new Float64Array(cols);
-  yield* sweep("spreads", x, (runs) => addDeviations(runs, measure, 2, squares));
+  yield* visitEntries("spreads", x, (runs) => addDeviations(runs, measure, 2, squares));
   const means = new Float64Array(cols);
   const spreads = new Float64Array(cols);
   for (let col = 0; col < cols; col++) {

@@ -19,7 +19,7 @@ import {
   warning,
 } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
-import { compress, type Graph, readWeightedGraph, tailsOf } from "../adjacency.js";
+import { adjacencyOf, type Graph, readWeightedGraph, tailsOf } from "../adjacency.js";
 import { modularityOf, strengthsOf } from "./quality.js";
 import { type Communities, leidenBytes, leidenSteps } from "./search.js";
 
@@ -63,7 +63,7 @@ export function leiden(g: Graph, options?: LeidenOptions): LeidenResult {
   const arrows = withLargestWeightOne(adjacency);
   const strengths = directed ? strengthsOf(arrows) : undefined;
   const { rowPointers, colIndices, values } = directed
-    ? compress(rows, { from: tailsOf(arrows), to: arrows.colIndices, weight: arrows.values }, false)
+    ? adjacencyOf(rows, { from: tailsOf(arrows), to: arrows.colIndices, weight: arrows.values }, false)
     : arrows;
 
   const steps = withScopeSteps("leiden", function* (scope): Steps<LeidenResult> {

@@ -30,12 +30,12 @@ function linksBytes(edges: number, labels: number): number {
 }
 
 /** For a kernel that reads the edges of so many of a level's vertices. */
-function planFor({ vertices, edges, widest }: Level, items: number, taskEdges: number): Plan {
+function planOverVertices({ vertices, edges, widest }: Level, items: number, taskEdges: number): Plan {
   const grain = Math.ceil((taskEdges * vertices) / (edges + vertices));
   return { items, grain, work: (WORK_PER_EDGE * edges * items) / vertices, scratchBytes: linksBytes(widest, vertices) };
 }
 
-export class Phases {
+export class LeidenPhases {
   /** What is yielded between kernels. */
   progress: Progress = { step: "leiden", done: 0, total: 1 };
   /** For each vertex of the last level, its vertex in the one that was made of it. */
@@ -81,7 +81,7 @@ export class Phases {
     this.start(level, room);
     yield* this.move(level, sweeps);
     scope.call(kernels.startRefining, job);
-    yield* this.run(kernels.refineCommunities, planFor(level, level.vertices, TASK_EDGES));
+    yield* this.run(kernels.refineCommunities, planOverVertices(level, level.vertices, TASK_EDGES));
     const parts = scope.call(kernels.numberParts, job);
     return parts < level.vertices ? yield* this.connect(room, parts) : undefined;
   }
@@ -107,7 +107,11 @@ export class Phases {
       for (job.start = 0; job.start < pending; job.start = job.end) {
         job.end = Math.min(job.start + round, pending);
         if (isLarge(level)) {
-          scope.parallel(kernels.proposeCommunities, job, planFor(level, job.end - job.start, ROUND_TASK_EDGES));
+          scope.parallel(
+            kernels.proposeCommunities,
+            job,
+            planOverVertices(level, job.end - job.start, ROUND_TASK_EDGES),
+          );
         }
         scope.call(kernels.moveVertices, job);
         yield this.progress;
@@ -119,7 +123,7 @@ export class Phases {
     const [edges, widest] = this.extent.view;
     const coarse = { ...room, vertices, edges, widest };
     this.job.coarse = coarse;
-    yield* this.run(kernels.connectParts, planFor(coarse, vertices, TASK_EDGES));
+    yield* this.run(kernels.connectParts, planOverVertices(coarse, vertices, TASK_EDGES));
     return coarse;
   }
 

@@ -2,7 +2,7 @@
 import { createRng, indicesBelow, numberBySize, type Steps } from "../../core/index.js";
 import type { Scope, SparseView } from "../../engine/index.js";
 import { allocateLevel, finestLevel, isLarge, type Level, modularityOfVertices } from "./level.js";
-import { Phases } from "./phases.js";
+import { LeidenPhases } from "./phases.js";
 import type { Strengths } from "./quality.js";
 
 export interface Communities {
@@ -44,7 +44,7 @@ export function leidenSteps(
   return scope.nestedSteps(function* (temporary) {
     temporary.require(leidenBytes(rows, adjacency.rowPointers.view[rows]));
     const { level, total } = finestLevel(temporary, adjacency, strengths);
-    const phases = new Phases(temporary, level, resolution / total, createRng(seed));
+    const phases = new LeidenPhases(temporary, level, resolution / total, createRng(seed));
     let finest = level;
     const buffers = [allocateLevel(temporary, level), allocateLevel(temporary, level)];
     /** The vertex of `finest` that stands for each of the graph's. */
@@ -76,7 +76,7 @@ export function leidenSteps(
  * Each level is built from the one before, so two buffers take turns.
  */
 function* iterate(
-  phases: Phases,
+  phases: LeidenPhases,
   finest: Level,
   sweeps: number,
   buffers: Level[],

@@ -16,12 +16,12 @@ import {
 } from "../../core/index.js";
 import { columnOf } from "../../describe/index.js";
 
-export interface Columns extends Shape {
+export interface MixedColumns extends Shape {
   columns: Column[];
 }
 
 /** A data frame or any dense matrix. A vector is one column. */
-export function readColumns(caller: string, given: unknown): Columns {
+export function readMixedColumns(caller: string, given: unknown): MixedColumns {
   const x = asList(given);
   if (isList(x) && isVector(x)) return { rows: x.length, cols: 1, columns: [x] };
   if (isFrame(x)) {
@@ -40,8 +40,8 @@ export function readColumns(caller: string, given: unknown): Columns {
 }
 
 /** As `readNewRows`, for such columns. */
-export function readNewColumns(x: unknown, variables: Variables): Columns {
-  const given = readColumns("predict", isVector(x) && variables.count > 1 ? [asList(x)] : x);
+export function readNewColumns(x: unknown, variables: Variables): MixedColumns {
+  const given = readMixedColumns("predict", isVector(x) && variables.count > 1 ? [asList(x)] : x);
   const columns = placesOf(variables, given)?.map((col) => given.columns[col]) ?? given.columns;
   return { ...given, cols: variables.count, colNames: variables.names, columns };
 }

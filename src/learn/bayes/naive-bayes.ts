@@ -28,7 +28,7 @@ import {
 import { crossTable, meanOf, sdOf } from "../../describe/index.js";
 import { classPrediction, type ClassPrediction, fromLogWeights } from "../common/prediction.js";
 import { readClasses, variablesOf } from "../common/training.js";
-import { hasNumbers, matchLevels, readColumns, readNewColumns, toShares } from "./columns.js";
+import { hasNumbers, matchLevels, readMixedColumns, readNewColumns, toShares } from "./columns.js";
 
 export interface NaiveBayesOptions {
   /** What is added to each count of a categorical column. By default, 0. */
@@ -76,7 +76,7 @@ export function naiveBayes(
   options?: NaiveBayesOptions,
 ): NaiveBayesModel {
   const { laplace, threshold } = readOptions("naiveBayes", options, NAIVE_BAYES_OPTIONS);
-  const samples = readColumns("naiveBayes", x);
+  const samples = readMixedColumns("naiveBayes", x);
   requireEntries("naiveBayes", "x", samples);
   const groups = readClasses("naiveBayes", classes, "classes", samples);
   const { levels, codes } = groups;

@@ -11,7 +11,7 @@ export function combinationsOf(variables: readonly { levels: string[] }[], famil
 }
 
 /** Each row's combination of the family's levels, as a number. Those of its last member change fastest. */
-function cellsOf(columns: Factor[], family: number[]): Int32Array {
+function combinationsByRow(columns: Factor[], family: number[]): Int32Array {
   const cells = new Int32Array(columns[0].codes.length);
   for (const { levels, codes } of family.map((variable) => columns[variable])) {
     for (let row = 0; row < cells.length; row++) cells[row] = cells[row] * levels.length + codes[row];
@@ -21,7 +21,7 @@ function cellsOf(columns: Factor[], family: number[]): Int32Array {
 
 /** How many rows have each combination of the family's levels, in the order of `cellsOf`. */
 export function countFamily(columns: Factor[], family: number[]): Float64Array {
-  return new Float64Array(countsOf(cellsOf(columns, family), combinationsOf(columns, family)));
+  return new Float64Array(countsOf(combinationsByRow(columns, family), combinationsOf(columns, family)));
 }
 
 /** The variables, and all that have a path to one of them. */
@@ -74,7 +74,7 @@ class FamilyScores {
 
     const counts = new Int32Array(starts[columns.length]);
     const totals = counts.slice();
-    const cells = rowsByCode(cellsOf(columns, [...parents, child]), combinations * childLevels);
+    const cells = rowsByCode(combinationsByRow(columns, [...parents, child]), combinations * childLevels);
     for (const [cell, own] of cells.entries()) {
       this.count(own, counts);
       const endsCombination = (cell + 1) % childLevels === 0;
@@ -105,7 +105,7 @@ class FamilyScores {
   }
 }
 
-function toggled(parents: number[], other: number): number[] {
+function withParentToggled(parents: number[], other: number): number[] {
   return parents.includes(other) ? parents.filter((parent) => parent !== other) : [...parents, other];
 }
 
@@ -124,7 +124,7 @@ function bestMove(parents: number[][], gains: Float64Array[]): Toggle[] {
       if (isParent[parent]) {
         if (gain > toBeat) take(gain, [parent, child]);
         const reversal = gain + gains[parent][child];
-        if (reversal > toBeat && !withAncestors(parents, toggled(parents[child], parent)).has(parent)) {
+        if (reversal > toBeat && !withAncestors(parents, withParentToggled(parents[child], parent)).has(parent)) {
           take(reversal, [parent, child], [child, parent]);
         }
       } else if (gain > toBeat && !(ancestors[parent] ??= withAncestors(parents, [parent])).has(child)) {
@@ -145,7 +145,7 @@ export function* learnParents(columns: Factor[]): Steps<number[][]> {
   const gainsOf = (child: number): Float64Array => {
     const own = parents[child];
     const toggledScores = scores.withEach(own, child);
-    for (const parent of own) toggledScores[parent] = scores.of(toggled(own, parent), child);
+    for (const parent of own) toggledScores[parent] = scores.of(withParentToggled(own, parent), child);
     const now = scores.of(own, child);
     return toggledScores.map((score, other) => (other === child ? 0 : score - now));
   };
@@ -159,7 +159,7 @@ export function* learnParents(columns: Factor[]): Steps<number[][]> {
     const toggles = bestMove(parents, gains);
     if (toggles.length === 0) break;
     for (const [parent, child] of toggles) {
-      parents[child] = toggled(parents[child], parent);
+      parents[child] = withParentToggled(parents[child], parent);
       gains[child] = gainsOf(child);
     }
     yield { step: "arrows", done, total: total ** 2 };

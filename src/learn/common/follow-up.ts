@@ -24,7 +24,7 @@ import {
   requireTimes,
   withoutRounding,
 } from "../../models/index.js";
-import { requireRows, type Rows, unusable } from "./training.js";
+import { requireOnePerSample, type SampleShape, unusable } from "./training.js";
 
 /** How long each sample's subject was followed, as `Surv(time, status)` or `Surv(start, time, status)` has it. */
 export interface Survival {
@@ -38,14 +38,14 @@ export function isSurvival(y: unknown): y is Survival {
   return isRecord(y) && !isFactor(y) && !isSequence(y) && ("time" in y || "status" in y);
 }
 
-export function readSurvival(caller: string, y: unknown, x: Rows): { followUp: FollowUp; doubts: Diagnostic[] } {
+export function readSurvival(caller: string, y: unknown, x: SampleShape): { followUp: FollowUp; doubts: Diagnostic[] } {
   if (!isSurvival(y) || y.time === undefined || y.status === undefined) {
     const problem = say`for survival, ${option("y")} must have a time and a status.`;
     throw new EigengeneError("invalid-argument", caller, problem, [inCode("pass { time, status }")]);
   }
   const given = { ...(y.start !== undefined && { start: y.start }), time: y.time, status: y.status };
   const { rows, columns } = readFrame(caller, "y", given);
-  requireRows(caller, x, "y", rows);
+  requireOnePerSample(caller, x, "y", rows);
   const names = Object.keys(given).slice(0, -1);
   const times = names.map((name) => readVector(caller, `y.${name}`, columns.get(name)));
   requireTimes(caller, names, times);

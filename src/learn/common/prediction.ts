@@ -1,6 +1,6 @@
 import { type Matrix, requireWhole, type Shape, withNames } from "../../core/index.js";
 import { requireNoOverflow } from "../../linalg/index.js";
-import { tabulate } from "./rows.js";
+import { matrixBy } from "./rows.js";
 
 export interface ClassPrediction {
   kind: "classPrediction";
@@ -41,7 +41,7 @@ export function classPrediction(
 /** The same for two levels, from the chances of the second. Those of a link such as the log can pass 1, and stop there. */
 export function classesByChance(x: Shape, levels: string[], chances: Float64Array): ClassPrediction {
   const bounded = chances.map((chance) => Math.min(Math.max(chance, 0), 1));
-  return classPrediction(x, levels, tabulate(x.rows, 2, (row, col) => (col ? bounded[row] : 1 - bounded[row])).data);
+  return classPrediction(x, levels, matrixBy(x.rows, 2, (row, col) => (col ? bounded[row] : 1 - bounded[row])).data);
 }
 
 /** The first, in a tie. */

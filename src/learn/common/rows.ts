@@ -1,7 +1,7 @@
 import type { Matrix } from "../../core/index.js";
 
 /** A matrix of `entry(row, col)`. */
-export function tabulate(rows: number, cols: number, entry: (row: number, col: number) => number): Matrix {
+export function matrixBy(rows: number, cols: number, entry: (row: number, col: number) => number): Matrix {
   const data = new Float64Array(rows * cols);
   for (let row = 0, at = 0; row < rows; row++) {
     for (let col = 0; col < cols; col++) data[at++] = entry(row, col);

@@ -23,9 +23,9 @@ import {
   type Words,
 } from "../../core/index.js";
 import { type FollowUp, logRankScores } from "../../models/index.js";
-import { tabulate } from "./rows.js";
+import { matrixBy } from "./rows.js";
 
-export type Rows = Pick<Shape, "rows"> & Partial<Shape>;
+export type SampleShape = Pick<Shape, "rows"> & Partial<Shape>;
 
 export const MOST_CLASSES = 200;
 
@@ -66,16 +66,16 @@ export function responseColumns(response: Pick<Factor, "levels" | "codes"> | Exc
   if ("followUp" in response) return responseColumns({ y: logRankScores(response.followUp) });
   if ("y" in response) return { rows: response.y.length, cols: 1, data: response.y };
   const { levels, codes } = response;
-  return { ...tabulate(codes.length, levels.length, (row, col) => Number(codes[row] === col)), colNames: levels };
+  return { ...matrixBy(codes.length, levels.length, (row, col) => Number(codes[row] === col)), colNames: levels };
 }
 
 /** A number or a class for each row of `x`. */
-export function readResponse(caller: string, given: unknown, x: Rows): Response {
+export function readResponse(caller: string, given: unknown, x: SampleShape): Response {
   const y = asList(given);
   const isNumeric = isList(y) && Array.from(y).every((value) => typeof value === "number" || isMissing(value));
   if (!isNumeric) return readClasses(caller, y, "y", x);
   const values = readVector(caller, "y", y);
-  requireRows(caller, x, "y", values.length);
+  requireOnePerSample(caller, x, "y", values.length);
   const stray = findNonFinite(values);
   if (stray >= 0) throw unusable(caller, say`${option("y")}[${{ index: stray }}]`, values[stray]);
   return { y: values };
@@ -91,9 +91,9 @@ export function readClassification(caller: string, x: unknown, classes: unknown,
 }
 
 /** A class for each row of `x`. Numbers are taken as labels too. A level that no sample has is left out. */
-export function readClasses(caller: string, classes: unknown, name: string, x: Rows): Factor {
+export function readClasses(caller: string, classes: unknown, name: string, x: SampleShape): Factor {
   const all = readCategories(caller, name, classes);
-  requireRows(caller, x, name, all.codes.length);
+  requireOnePerSample(caller, x, name, all.codes.length);
   const index = all.codes.indexOf(-1);
   if (index >= 0) throw unusable(caller, say`${option(name)}[${{ index }}]`, NaN);
 
@@ -117,7 +117,7 @@ export function readCategories(caller: string, name: string, given: unknown): Fa
   return readFactor(caller, name, values);
 }
 
-export function requireRows(caller: string, samples: Rows, name: string, count: number): void {
+export function requireOnePerSample(caller: string, samples: SampleShape, name: string, count: number): void {
   if (samples.rows === count) return;
   const x = option("x");
   const problem = say`${x} has ${countOf(samples.rows, "row")}, but ${option(name)} is for ${countOf(count, "sample")}.`;

@@ -36,8 +36,8 @@ import {
   type RegressionPrediction,
 } from "../common/prediction.js";
 import { numberedClasses, readTraining, variablesOf } from "../common/training.js";
-import { type Judgement, noBetterThanChance, SIGNIFICANCE, type Verdict } from "../validation/chance.js";
-import { type GroupOptions, readGroups } from "../validation/groups.js";
+import { type ChanceJudgement, noBetterThanChance, SIGNIFICANCE, type Verdict } from "../validation/chance.js";
+import { type GroupOptions, readReplicates } from "../validation/groups.js";
 import { type DecisionTree, growForest, reserveNodes } from "./grow.js";
 
 export interface RandomForestOptions extends GroupOptions {
@@ -103,7 +103,7 @@ function* randomForestSteps(x: MatrixLike, y: Labels, options?: RandomForestOpti
   }
   const truth = Float64Array.from("y" in training ? training.y : training.codes);
   const unit = classes ? 1 : divideByUnit(truth);
-  const { groups, diagnostics } = readGroups("randomForest", settings.groups, training.x, classes?.codes);
+  const { groups, diagnostics } = readReplicates("randomForest", settings.groups, training.x, classes?.codes);
   const members = groups ? membersOf(groups).map((own) => [...own]) : Array.from(truth, (_, row) => [row]);
   const outputs = classes?.levels.length ?? 1;
   const growth = { ...settings, x: training.x, y: truth, members, outputs, mtry, nodeSize };
@@ -129,7 +129,7 @@ function* randomForestSteps(x: MatrixLike, y: Labels, options?: RandomForestOpti
   );
   const t = (meanOf(excess) / sdOf(excess)) * Math.sqrt(excess.length);
   const pValue = Number.isNaN(t) ? 1 : tCdf(t, excess.length - 1);
-  const { verdict, doubts }: Judgement =
+  const { verdict, doubts }: ChanceJudgement =
     pValue > SIGNIFICANCE ? noBetterThanChance("its importances are not evidence") : { verdict: "better", doubts: [] };
   if (judged.length < rows) {
     const unjudged = countOf(rows - judged.length, "sample");

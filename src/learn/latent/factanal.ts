@@ -26,7 +26,7 @@ import {
 import { columnOf, rowsOf, sumOf } from "../../describe/index.js";
 import { chisqCdf } from "../../distributions/index.js";
 import { crossprod, dotOf, eigen, identity, matmul, minimize, multiply, solve } from "../../linalg/index.js";
-import { numbered, tabulate } from "../common/rows.js";
+import { numbered, matrixBy } from "../common/rows.js";
 import { applyScaling, learnScaling, type Scaling } from "../common/scaling.js";
 import { variablesOf } from "../common/training.js";
 import { promax, transformBetween, varimax } from "./rotation.js";
@@ -71,10 +71,10 @@ const SEARCH = { step: "factanal", tolerance: 1e-13, maxIterations: 2000 };
 function fitAt({ cols, data }: Matrix, uniquenesses: Float64Array, factors: number): [Matrix, number] {
   const roots = uniquenesses.map(Math.sqrt);
   const { values, vectors } = eigen(
-    tabulate(cols, cols, (row, col) => data[row * cols + col] / (roots[row] * roots[col])),
+    matrixBy(cols, cols, (row, col) => data[row * cols + col] / (roots[row] * roots[col])),
   );
   const lengths = values.map((value) => Math.sqrt(Math.max(value - 1, 0)));
-  const loadings = tabulate(cols, factors, (row, col) => roots[row] * vectors.data[row * cols + col] * lengths[col]);
+  const loadings = matrixBy(cols, factors, (row, col) => roots[row] * vectors.data[row * cols + col] * lengths[col]);
   const unexplained = values.filter((value, at) => at >= factors || value < 1);
   return [loadings, sumOf(unexplained.map((value) => value - Math.log(value) - 1))];
 }
@@ -102,7 +102,7 @@ function inOrder(loadings: Matrix): Matrix {
   const columns = Array.from({ length: loadings.cols }, (_, col) => columnOf(loadings, col));
   columns.sort((a, b) => dotOf(b, b) - dotOf(a, a));
   const signs = columns.map((column) => (sumOf(column) < 0 ? -1 : 1));
-  return tabulate(loadings.rows, loadings.cols, (row, col) => signs[col] * columns[col][row]);
+  return matrixBy(loadings.rows, loadings.cols, (row, col) => signs[col] * columns[col][row]);
 }
 
 function* factanalSteps(x: MatrixLike, options: FactanalOptions): Steps<FactanalModel> {

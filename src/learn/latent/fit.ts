@@ -18,14 +18,20 @@ import {
 import { columnOf, rowsOf } from "../../describe/index.js";
 import { type Scope, withScopeSteps } from "../../engine/index.js";
 import { divideByUnit, dotOf, fixSigns, matmul, requireNoOverflow } from "../../linalg/index.js";
-import { numbered, tabulate } from "../common/rows.js";
+import { numbered, matrixBy } from "../common/rows.js";
 import { applyScaling, learnScaling, type Scaling } from "../common/scaling.js";
 import { variablesOf } from "../common/training.js";
 import { type Preparation, selectFor } from "../preparation/preparation.js";
 import type { Recipe } from "../preparation/recipe.js";
-import { CONVINCING_Q2, judge, type Judgement, permutationPValue, type Verdict } from "../validation/chance.js";
+import {
+  CONVINCING_Q2,
+  judgeAgainstChance,
+  type ChanceJudgement,
+  permutationPValue,
+  type Verdict,
+} from "../validation/chance.js";
 import { assignFolds, type FOLD_OPTIONS } from "../validation/folds.js";
-import { readGroups } from "../validation/groups.js";
+import { readReplicates } from "../validation/groups.js";
 import { permuterOf } from "../validation/permute.js";
 import { type Component, componentsBytes, extractComponents, importanceOf } from "./nipals.js";
 import { crossValidatedPress, pressBytes, type PressProblem } from "./press.js";
@@ -60,13 +66,13 @@ export interface LatentModel<Coefficients = Matrix> extends Scaling, Diagnosed {
   verdict: Verdict;
 }
 
-export interface Samples {
+export interface LatentSamples {
   /** After any steps that do not look at the responses. */
   x: Matrix;
   steps?: { given: Matrix; recipe: Recipe; preparation: Preparation };
 }
 
-export interface LatentProblem extends Samples, Settings<typeof FOLD_OPTIONS> {
+export interface LatentProblem extends LatentSamples, Settings<typeof FOLD_OPTIONS> {
   y: Matrix;
   /** The classes, where `y` holds their indicators. */
   codes?: Int32Array;
@@ -78,7 +84,8 @@ export interface LatentProblem extends Samples, Settings<typeof FOLD_OPTIONS> {
   isValidated: boolean;
 }
 
-type Validation = Pick<LatentModel, "q2" | "folds" | "groups" | "permutation"> & Judgement & { errors?: Float64Array };
+type Validation = Pick<LatentModel, "q2" | "folds" | "groups" | "permutation"> &
+  ChanceJudgement & { errors?: Float64Array };
 
 /** The sum of squares of the responses in an order, about their means. They are centred in the true order. */
 function totalSquares({ rows, cols, data }: Matrix, order: Int32Array): number {
@@ -103,7 +110,7 @@ function* validate(scope: Scope, problem: LatentProblem): Steps<Validation> {
   const job: PressProblem = { ...problem, x: steps?.given ?? x, recipe: steps?.recipe, y };
   scope.require(Math.max(pressBytes(job), componentsBytes(x, problem.y)));
 
-  const { groups, diagnostics } = readGroups(scope.caller, problem.groups, x, codes);
+  const { groups, diagnostics } = readReplicates(scope.caller, problem.groups, x, codes);
   const layout = { responses: codes ?? (y.cols === 1 ? y.data : rowsOf(y).map(String)), codes, groups };
   const rng = createRng(seed);
   const folds = assignFolds(rng, layout, problem.folds);
@@ -119,7 +126,10 @@ function* validate(scope: Scope, problem: LatentProblem): Steps<Validation> {
   const all = data.map((press, at) => 1 - press / totals[Math.floor(at / cols)]);
   const [score, permuted] = [all[cols - 1], all.filter((_, at) => at >= cols && at % cols === cols - 1)];
   const pValue = permutations > 0 ? permutationPValue(score, permuted) : undefined;
-  const { verdict, doubts } = judge({ name: "Q²", score, guessing: 0, convincing: CONVINCING_Q2 }, permuted);
+  const { verdict, doubts } = judgeAgainstChance(
+    { name: "Q²", score, guessing: 0, convincing: CONVINCING_Q2 },
+    permuted,
+  );
   return {
     q2: all.slice(0, cols),
     folds,
@@ -127,7 +137,7 @@ function* validate(scope: Scope, problem: LatentProblem): Steps<Validation> {
     ...(pValue && { permutation: { pValue, q2: permuted } }),
     verdict,
     doubts: [...diagnostics, ...doubts],
-    errors: isPair ? tabulate(x.rows, 2, (row, col) => (col ? -errors[row] : errors[row])).data : errors,
+    errors: isPair ? matrixBy(x.rows, 2, (row, col) => (col ? -errors[row] : errors[row])).data : errors,
   };
 }
 
@@ -175,7 +185,7 @@ export function* fitLatent(caller: string, problem: LatentProblem): Steps<Latent
 
   const colNames = orthogonalize ? ["predictive", ...numbered("orthogonal", count - 1)] : numbered("comp", count);
   const columns = (field: "score" | "loading" | "weight" | "projection", rowNames?: string[], unit = 1): Matrix => {
-    const table = tabulate(components[0][field].length, count, (row, col) => components[col][field][row] * unit);
+    const table = matrixBy(components[0][field].length, count, (row, col) => components[col][field][row] * unit);
     return withNames(table, { rowNames, colNames });
   };
   const scores = columns("score", x.rowNames, xUnit);

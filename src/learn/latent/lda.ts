@@ -27,7 +27,7 @@ import {
 import { columnOf, measureColumns, rowsOf, sumOf } from "../../describe/index.js";
 import { dotOf, fixSigns, matmul, matrix, scaleColumns, svd, transpose } from "../../linalg/index.js";
 import { type ClassPrediction, classPrediction, fromLogWeights } from "../common/prediction.js";
-import { numbered, tabulate } from "../common/rows.js";
+import { numbered, matrixBy } from "../common/rows.js";
 import { measuredFrom } from "../common/scaling.js";
 import { type Classification, readClassification, variablesOf } from "../common/training.js";
 
@@ -85,11 +85,11 @@ function spheringOf({ x, codes }: Classification, means: Matrix): Matrix {
   const { d, v } = svd(scaleColumns(within, factors));
   const rank = d.filter((value) => value > TOLERANCE).length;
   const root = Math.sqrt(rows - means.rows);
-  return tabulate(cols, rank, (row, col) => (root * factors[row] * v.data[row * v.cols + col]) / d[col]);
+  return matrixBy(cols, rank, (row, col) => (root * factors[row] * v.data[row * v.cols + col]) / d[col]);
 }
 
 /** The rows of `x`, measured from the mean of the classes, along the columns of `axes`. */
-function project(x: Matrix, { prior, means }: Pick<LdaModel, "prior" | "means">, axes: Matrix): Matrix {
+function alongAxes(x: Matrix, { prior, means }: Pick<LdaModel, "prior" | "means">, axes: Matrix): Matrix {
   return matmul(measuredFrom(matmul(prior, means).data, x), axes);
 }
 
@@ -108,14 +108,14 @@ export function lda(x: MatrixLike, classes: Labels, options?: LdaOptions): LdaMo
   const means = matrix(centers, { rowNames: levels, colNames: samples.colNames });
 
   const sphering = spheringOf(training, means);
-  const between = project(means, { prior, means }, sphering);
+  const between = alongAxes(means, { prior, means }, sphering);
   const weights = prior.map((p) => Math.sqrt((samples.rows * p) / (levels.length - 1)));
   const { d, v } = svd({
     ...between,
     data: between.data.map((value, at) => value * weights[Math.floor(at / between.cols)]),
   });
   const count = d.filter((value, axis) => value >= TOLERANCE * d[0] && axis < levels.length - 1).length;
-  const axes = tabulate(v.rows, count, (row, col) => v.data[row * v.cols + col]);
+  const axes = matrixBy(v.rows, count, (row, col) => v.data[row * v.cols + col]);
   const scaling = withNames(matmul(sphering, axes), { rowNames: samples.colNames, colNames: numbered("LD", count) });
   fixSigns(scaling);
 
@@ -129,7 +129,7 @@ export function lda(x: MatrixLike, classes: Labels, options?: LdaOptions): LdaMo
     means,
     scaling,
     svd: d.slice(0, count),
-    scores: project(samples, { prior, means }, scaling),
+    scores: alongAxes(samples, { prior, means }, scaling),
     ...diagnosed(sphering.cols < samples.cols ? [warning("collinear", collinear)] : []),
   };
 }
@@ -137,8 +137,8 @@ export function lda(x: MatrixLike, classes: Labels, options?: LdaOptions): LdaMo
 export function predictLda(model: LdaModel, x: MatrixLike | Numbers): ClassPrediction & { scores: Matrix } {
   requireWhole("predict", model.prior instanceof Float64Array);
   const { levels, prior, means, scaling } = model;
-  const scores = project(readNewRows(x, model.variables), model, scaling);
-  const centers = project(means, model, scaling);
+  const scores = alongAxes(readNewRows(x, model.variables), model, scaling);
+  const centers = alongAxes(means, model, scaling);
   const offsets = rowsOf(centers).map((center, code) => Math.log(prior[code]) - dotOf(center, center) / 2);
   const logs = matmul(scores, transpose(centers));
   for (let at = 0; at < logs.data.length; at++) logs.data[at] += offsets[at % levels.length];

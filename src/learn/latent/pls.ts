@@ -31,13 +31,13 @@ import {
   type Classification,
   MOST_CLASSES,
   readClassification,
-  requireRows,
+  requireOnePerSample,
   responseColumns,
 } from "../common/training.js";
-import { prepare } from "../preparation/preparation.js";
+import { learnPreparation } from "../preparation/preparation.js";
 import { type PreparationSettings, readRecipe } from "../preparation/recipe.js";
 import { VALIDATION_OPTIONS, type ValidationOptions } from "../validation/folds.js";
-import { fitLatent, type LatentModel, type LatentProblem, type Samples } from "./fit.js";
+import { fitLatent, type LatentModel, type LatentProblem, type LatentSamples } from "./fit.js";
 
 export interface PlsOptions extends ValidationOptions {
   /** How many components. By default 2, where there is room for them. */
@@ -73,15 +73,21 @@ const OPLSDA_OPTIONS = {
   ...SHARED_OPTIONS,
 } satisfies Rules<OplsdaOptions>;
 
-function readSamples(caller: string, data: unknown, settings: PreparationSettings): Samples {
+function readLatentSamples(caller: string, data: unknown, settings: PreparationSettings): LatentSamples {
   const { x: given, recipe } = readRecipe(caller, data, settings);
   if (!recipe) return { x: given };
-  const { x, preparation } = prepare(caller, given, recipe);
+  const { x, preparation } = learnPreparation(caller, given, recipe);
   return { x, steps: { given, recipe, preparation } };
 }
 
 /** The number of components, where the option called `name` asks for `wanted` of them `besides` some others. */
-function countComponents(caller: string, { x, steps }: Samples, name: string, wanted?: number, besides = 0): number {
+function countComponents(
+  caller: string,
+  { x, steps }: LatentSamples,
+  name: string,
+  wanted?: number,
+  besides = 0,
+): number {
   const [rows, cols] = [x.rows, Math.min(x.cols, steps?.recipe.select ?? Infinity)];
   if (rows < 2) {
     throw new EigengeneError("degenerate-data", caller, say`${option("x")} has 1 row.`, [
@@ -121,8 +127,8 @@ export function* plsSteps(
 ): Steps<PlsModel> {
   const settings = readOptions("pls", options, PLS_OPTIONS);
   const responses = readFiniteMatrix("pls", "y", y);
-  const samples = readSamples("pls", x, settings);
-  requireRows("pls", samples.x, "y", responses.rows);
+  const samples = readLatentSamples("pls", x, settings);
+  requireOnePerSample("pls", samples.x, "y", responses.rows);
   const ncomp = countComponents("pls", samples, "ncomp", settings.ncomp);
   const model = yield* fitLatent("pls", { ...settings, ...samples, y: responses, ncomp, isValidated });
   return { kind: "pls", ...model, ...(isVector(y) && { coefficients: model.coefficients.data }) };
@@ -135,7 +141,7 @@ export function plsdaSteps(
   isValidated = true,
 ): Steps<PlsdaModel<"plsda">> {
   const settings = readOptions("plsda", options, PLS_OPTIONS);
-  const samples = readSamples("plsda", x, settings);
+  const samples = readLatentSamples("plsda", x, settings);
   const training = readClassification("plsda", samples.x, classes, MOST_CLASSES);
   const ncomp = countComponents("plsda", samples, "ncomp", settings.ncomp);
   return discriminate("plsda", training, classes, { ...settings, ...samples, ncomp, isValidated });
@@ -148,7 +154,7 @@ export function oplsdaSteps(
   isValidated = true,
 ): Steps<PlsdaModel<"oplsda">> {
   const settings = readOptions("oplsda", options, OPLSDA_OPTIONS);
-  const samples = readSamples("oplsda", x, settings);
+  const samples = readLatentSamples("oplsda", x, settings);
   const training = readClassification("oplsda", samples.x, classes);
   if (training.levels.length > 2) {
     const problem = say`there are ${{ classes: training.levels.length }} classes.`;

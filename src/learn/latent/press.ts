@@ -5,7 +5,7 @@ import { countGroups, rowsOf } from "../../describe/index.js";
 import { allocateDense, type DenseView, type Scope, uploadDense } from "../../engine/index.js";
 import { divideByUnit, dotOf, gemm, gramMatrix } from "../../linalg/index.js";
 import { learnScaling, scaleInPlace } from "../common/scaling.js";
-import { applyPreparation, prepare } from "../preparation/preparation.js";
+import { applyPreparation, learnPreparation } from "../preparation/preparation.js";
 import type { Recipe } from "../preparation/recipe.js";
 import { indicesOfLargest } from "../preparation/select.js";
 import { trainingFirst } from "../validation/folds.js";
@@ -35,7 +35,7 @@ const RESPONSES_PER_BATCH = 256;
 const GRAM_NOISE = 1e-14;
 
 /** Sets `products` to `residuals` times X Xᵀ, where the residuals are those of the training samples. */
-interface Operator {
+interface GramOperator {
   multiply: (residuals: DenseView, products: DenseView, component: number) => void;
   noise: number;
 }
@@ -71,7 +71,7 @@ function rowsInPlace({ rows, cols, data }: DenseView): Float64Array[] {
  * Each order chooses columns of its own, and its model is the one in which all others weigh nothing. This gives the step
  * that sets those weights to 0. Before the first component the weights are covariances with the responses, and so choose.
  */
-function selectorOf(fitted: Matrix, responses: number, count: number): Operator["multiply"] {
+function selectorOf(fitted: Matrix, responses: number, count: number): GramOperator["multiply"] {
   const squares = new Float64Array(fitted.cols);
   fitted.data.forEach((value, at) => (squares[at % fitted.cols] += value ** 2));
   const scores = new Float64Array(fitted.cols);
@@ -101,11 +101,11 @@ function selectorOf(fitted: Matrix, responses: number, count: number): Operator[
 }
 
 /** Prepares and scales `given` as its first `training` rows say, and may overwrite it. */
-function* operatorOf(scope: Scope, problem: PressProblem, given: Matrix, training: number): Steps<Operator> {
+function* operatorOf(scope: Scope, problem: PressProblem, given: Matrix, training: number): Steps<GramOperator> {
   const { caller } = scope;
   const { recipe, y } = problem;
   const x = recipe
-    ? applyPreparation(caller, given, prepare(caller, firstRows(given, training), recipe).preparation)
+    ? applyPreparation(caller, given, learnPreparation(caller, firstRows(given, training), recipe).preparation)
     : given;
   const scaled = scaleInPlace(x, learnScaling(caller, firstRows(x, training), problem.scale));
   const fitted = firstRows(scaled, training);
@@ -120,7 +120,7 @@ function* operatorOf(scope: Scope, problem: PressProblem, given: Matrix, trainin
   }
   const space = allocateDense(scope, batchSize(problem) * y.cols, x.cols);
   const select = recipe?.select && recipe.select < x.cols ? selectorOf(fitted, y.cols, recipe.select) : undefined;
-  const multiply: Operator["multiply"] = (residuals, products, component) => {
+  const multiply: GramOperator["multiply"] = (residuals, products, component) => {
     const weights = space.block(0, 0, residuals.rows);
     gemm(scope, residuals, all.block(0, 0, training), weights);
     select?.(residuals, weights, component);

@@ -25,7 +25,7 @@ import { meanOf, rowsOf, varianceOf } from "../../describe/index.js";
 import { chisqCdf } from "../../distributions/index.js";
 import { addMultiple, dotOf, requireNoOverflow, svd, transpose, unitOf } from "../../linalg/index.js";
 import { type ClassPrediction, classPrediction, fromLogWeights } from "../common/prediction.js";
-import { tabulate } from "../common/rows.js";
+import { matrixBy } from "../common/rows.js";
 import { applyScaling, learnScaling, scaleRule, type Scaling } from "../common/scaling.js";
 import { readClassification, variablesOf } from "../common/training.js";
 
@@ -140,7 +140,7 @@ export function predictSimca(model: SimcaModel, x: MatrixLike | Numbers): ClassP
   const { levels, models } = model;
   const scaled = applyScaling(readNewRows(x, model.variables), model);
   const rows = rowsOf(scaled);
-  const logs = tabulate(rows.length, levels.length, (row, code) => {
+  const logs = matrixBy(rows.length, levels.length, (row, code) => {
     const { axes, residual, df } = models[code];
     const [along, across] = distancesOf(rows[row], models[code]);
     return chisqCdf(along + (df * across) / residual, axes.length + df, false, true);

@@ -16,7 +16,7 @@ export interface FoldedProblem {
 const MOST_LEFT = 1 / 4;
 
 /** The columns' weighted means, and a triangle whose cross-products are their covariances. The response is the last column. */
-function* momentsOf(
+function* meansAndRoot(
   scope: Scope,
   x: Matrix,
   y: Float64Array,
@@ -47,7 +47,7 @@ function* momentsOf(
 }
 
 /** The same problem in fewer rows, where there is one. Its weights have a mean of 1 again. */
-export function* condense(scope: Scope, given: FoldedProblem): Steps<FoldedProblem> {
+export function* condenseGaussian(scope: Scope, given: FoldedProblem): Steps<FoldedProblem> {
   const { x, y, family, weights, offset } = given.problem;
   const groups = given.folds ? countGroups(given.folds) : 1;
   const pairs = x.cols + 1;
@@ -67,7 +67,7 @@ export function* condense(scope: Scope, given: FoldedProblem): Steps<FoldedProbl
     const own = pickNumbers(weights, used);
     const total = sumOf(own);
     const shares = own.map((weight) => weight / total);
-    const { means, root } = yield* scope.nestedSteps((temporary) => momentsOf(temporary, x, response, used, shares));
+    const { means, root } = yield* scope.nestedSteps((temporary) => meansAndRoot(temporary, x, response, used, shares));
     // A fold with fewer rows than columns has fewer directions, and its other points are at the mean.
     const directions = rowsOf(root);
     for (let k = 0; k < 2 * pairs; k++) {

@@ -27,9 +27,9 @@ import { countGroups, rowsOf, sumOf } from "../../describe/index.js";
 import { withScopeSteps } from "../../engine/index.js";
 import type { Survival } from "../common/follow-up.js";
 import { indexOfLargest } from "../common/prediction.js";
-import { requireRows } from "../common/training.js";
+import { requireOnePerSample } from "../common/training.js";
 import { assignFolds } from "../validation/folds.js";
-import { type GroupOptions, readGroups } from "../validation/groups.js";
+import { type GroupOptions, readReplicates } from "../validation/groups.js";
 import { describePath, type NetPath, type PathRow } from "./glmnet.js";
 import { followPaths } from "./paths.js";
 import { type GlmnetOptions, NET_OPTIONS, type NetProblem, readNetProblem } from "./problem.js";
@@ -96,7 +96,7 @@ function foldsOf(
       throw new EigengeneError("invalid-option", CALLER, problem, [leaveOut("groups")]);
     }
     const folds = readFactor(CALLER, "folds", settings.folds).codes.slice();
-    requireRows(CALLER, x, "folds", folds.length);
+    requireOnePerSample(CALLER, x, "folds", folds.length);
     if (folds.includes(-1)) {
       throw new EigengeneError("invalid-option", CALLER, say`${option("folds")} has a missing value.`);
     }
@@ -104,7 +104,7 @@ function foldsOf(
     return { folds, doubts: [] };
   }
   const codes = family === "binomial" || family === "cox" ? Int32Array.from(y) : undefined;
-  const { groups, diagnostics } = readGroups(CALLER, settings.groups, x, family === "binomial" ? codes : undefined);
+  const { groups, diagnostics } = readReplicates(CALLER, settings.groups, x, family === "binomial" ? codes : undefined);
   return {
     folds: assignFolds(createRng(settings.seed), { responses: y, codes, groups }, settings.folds),
     doubts: diagnostics,

@@ -26,7 +26,7 @@ import { countGroups, rowsOf } from "../../describe/index.js";
 import { allocateDense, bytesToUpload, type Scope, uploadDense, uploadSparse } from "../../engine/index.js";
 import { copyDense, dotOf, transposeSparse } from "../../linalg/index.js";
 import { LINK_CODES, LINKS, riskSetsOf, uploadRiskSets, VARIANCE_CODES } from "../../models/index.js";
-import { condense } from "./condense.js";
+import { condenseGaussian } from "./condense.js";
 import type { NetProblem } from "./problem.js";
 
 /** The fit at one penalty. */
@@ -136,7 +136,7 @@ function isFinished(points: PathPoint[]): boolean {
 }
 
 export function* followPaths(scope: Scope, given: NetProblem, givenFolds?: Int32Array): Steps<Paths> {
-  const { problem, folds } = yield* condense(scope, { problem: given, folds: givenFolds });
+  const { problem, folds } = yield* condenseGaussian(scope, { problem: given, folds: givenFolds });
   const { x, family, followUp, weights, offset = [], factors, alpha, standardize, ties } = problem;
   const paths = 1 + (folds ? countGroups(folds) : 0);
   // A vector over the columns has one entry to spare, and an even length.

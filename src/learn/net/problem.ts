@@ -25,7 +25,7 @@ import { meanOf, positiveLevel } from "../../describe/index.js";
 import { dotOf, largestMagnitude } from "../../linalg/index.js";
 import { type FollowUp, readWeights, type Ties } from "../../models/index.js";
 import { isSurvival, readSurvival } from "../common/follow-up.js";
-import { readClasses, readResponse, requireRows, type Rows, unusable } from "../common/training.js";
+import { readClasses, readResponse, requireOnePerSample, type SampleShape, unusable } from "../common/training.js";
 
 export type NetFamily = "gaussian" | "binomial" | "poisson" | "cox";
 
@@ -97,7 +97,7 @@ export interface NetProblem extends Outcome, Pick<NetSettings, "alpha" | "nlambd
 /** Sums of squares of larger values overflow. */
 const LARGEST_VALUE = 1e140;
 
-function readCases(caller: string, given: unknown, x: Rows): Outcome {
+function readCases(caller: string, given: unknown, x: SampleShape): Outcome {
   const { levels, codes } = readClasses(caller, given, "y", x);
   const positive = positiveLevel(levels, given);
   if (positive === undefined) {
@@ -108,7 +108,7 @@ function readCases(caller: string, given: unknown, x: Rows): Outcome {
   return { family: "binomial", y, levels: [levels[1 - positive], levels[positive]], diagnostics: [] };
 }
 
-function readOutcome(caller: string, given: unknown, x: Rows, family?: NetFamily): Outcome {
+function readOutcome(caller: string, given: unknown, x: SampleShape, family?: NetFamily): Outcome {
   if (family === "cox" || (!family && isSurvival(given))) {
     const { followUp, doubts } = readSurvival(caller, given, x);
     return { family: "cox", y: followUp.status, followUp, diagnostics: doubts };
@@ -133,9 +133,9 @@ function readOutcome(caller: string, given: unknown, x: Rows, family?: NetFamily
 }
 
 /** A finite number for each row of `x`. */
-export function readOffset(caller: string, given: unknown, x: Rows): Float64Array {
+export function readOffset(caller: string, given: unknown, x: SampleShape): Float64Array {
   const offset = readVector(caller, "offset", given);
-  requireRows(caller, x, "offset", offset.length);
+  requireOnePerSample(caller, x, "offset", offset.length);
   const index = findNonFinite(offset);
   if (index < 0) return offset;
   throw unusable(caller, say`${option("offset")}[${{ index }}]`, offset[index]);

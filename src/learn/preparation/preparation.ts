@@ -56,7 +56,7 @@ function completed(caller: string, x: Matrix, { variables, filling, kept }: Prep
 }
 
 /** Takes the steps that do not look at the response. A column that has no value in these samples is left out. */
-export function prepare(caller: string, given: Matrix, recipe: Omit<Recipe, "notes">): Prepared {
+export function learnPreparation(caller: string, given: Matrix, recipe: Omit<Recipe, "notes">): Prepared {
   const { normalize: method, log, mostVariable, impute } = recipe;
   const first = {
     variables: variablesOf(given),

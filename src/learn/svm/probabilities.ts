@@ -2,7 +2,7 @@
 // coupling of Price, Knerr, Personnaz and Dreyfus (1995), "Pairwise neural network classifiers with probabilistic outputs".
 import type { Steps } from "../../core/index.js";
 import { findPositiveRoot } from "../../distributions/index.js";
-import { decisionsOf, type Problem, solveMachine } from "./solve.js";
+import { decisionsOf, type MachineProblem, solveMachine } from "./solve.js";
 
 const FOLDS = 5;
 
@@ -13,7 +13,7 @@ const ENOUGH_HELD_OUT = 1000;
 export const LEAST_SLOPE = 1e-6;
 
 /** The log odds for each unit of decision value, fitted on rows that were left out of the machine that judges them. */
-export function* calibrate(problem: Problem, positive: Int32Array, negative: Int32Array): Steps<number> {
+export function* calibrate(problem: MachineProblem, positive: Int32Array, negative: Int32Array): Steps<number> {
   const heldOut: { margin: number; target: number }[] = [];
   for (let fold = 0; fold < FOLDS && heldOut.length < ENOUGH_HELD_OUT; fold++) {
     const isHeld = (_: number, i: number, rows: Int32Array): boolean => i % FOLDS === fold && rows.length > 1;

@@ -38,7 +38,7 @@ function summed(vectors: Matrix, coefficients: SparseMatrix): [Matrix, SparseMat
 }
 
 /** For each row of `x`, the sums of its similarities to `vectors` under each row of `coefficients`. */
-export function decide(
+export function decisionSums(
   caller: string,
   similarity: Similarity,
   x: Matrix,

@@ -5,16 +5,16 @@ import { indicesBelow, type Matrix, pickRows, type Steps } from "../../core/inde
 import { meanOf } from "../../describe/index.js";
 import { DenseView, uploadDense, withScopeSteps } from "../../engine/index.js";
 import { requireNoOverflow } from "../../linalg/index.js";
-import { decide, encode, type Similarity } from "./similarity.js";
+import { decisionSums, encode, type Similarity } from "./similarity.js";
 
-export interface Problem extends Similarity {
+export interface MachineProblem extends Similarity {
   x: Matrix;
   cost: number;
   tolerance: number;
 }
 
 /** A row of `x` in the machine's dual problem. */
-export interface Point {
+export interface DualPoint {
   row: number;
   /** The class, as ±1. */
   sign: number;
@@ -25,7 +25,7 @@ export interface Point {
 }
 
 export interface Machine {
-  support: Point[];
+  support: DualPoint[];
   intercept: number;
   converged: boolean;
 }
@@ -47,8 +47,8 @@ const ROWS_PER_COLUMN_TO_HALVE = 50;
 const HALF_TOLERANCE = 0.05;
 
 /** The machine that tells the rows `positive` from the rows `negative`. */
-export function* solveMachine(problem: Problem, positive: Int32Array, negative: Int32Array): Steps<Machine> {
-  const pointsOf = (rows: Int32Array, sign: number): Point[] =>
+export function* solveMachine(problem: MachineProblem, positive: Int32Array, negative: Int32Array): Steps<Machine> {
+  const pointsOf = (rows: Int32Array, sign: number): DualPoint[] =>
     [...rows].map((row) => ({ row, sign, coefficient: 0, residual: sign }));
   const points = [...pointsOf(positive, 1), ...pointsOf(negative, -1)];
   if (problem.kernel === "linear" && points.length > ROWS_TO_HALVE + ROWS_PER_COLUMN_TO_HALVE * problem.x.cols) {
@@ -58,7 +58,7 @@ export function* solveMachine(problem: Problem, positive: Int32Array, negative: 
   for (let steps = 0; bounds.highest - bounds.lowest > problem.tolerance && steps < MOST_STEPS;) {
     const before = points.map(({ row, sign, coefficient, residual }) => ({ row, sign, coefficient, residual }));
     let active = bounds.movable;
-    for (let last: Point[] = []; active !== last;) {
+    for (let last: DualPoint[] = []; active !== last;) {
       last = active;
       // A call that finds no step to take counts as one, so that the cap holds.
       const outcome = yield* optimize(problem, active, MOST_STEPS - steps);
@@ -78,10 +78,15 @@ export function* solveMachine(problem: Problem, positive: Int32Array, negative: 
 }
 
 /** Brings up to date the residuals of the points that were set aside, by what has moved since `before`. */
-function* catchUp(problem: Problem, points: Point[], before: Point[], current: Set<Point>): Steps<void> {
+function* catchUp(
+  problem: MachineProblem,
+  points: DualPoint[],
+  before: DualPoint[],
+  current: Set<DualPoint>,
+): Steps<void> {
   const stale = before.filter((_, i) => !current.has(points[i]));
   const moves = points.map((point, i) => ({ ...point, coefficient: point.coefficient - before[i].coefficient }));
-  const changes = yield* decisionsOf(problem, moves, rowsOf(stale));
+  const changes = yield* decisionsOf(problem, moves, rowsOfPoints(stale));
   points
     .filter((point) => !current.has(point))
     .forEach((point, i) => (point.residual = stale[i].residual - changes[i]));
@@ -91,14 +96,19 @@ function* catchUp(problem: Problem, points: Point[], before: Point[], current: S
  * Puts at their bounds the points that a machine of every other row has within its margin. From zero, each would take
  * a step over all rows to get there. They go in pairs, one of each class, so that the coefficients still sum to zero.
  */
-function* startFromHalf(problem: Problem, points: Point[], positive: Int32Array, negative: Int32Array): Steps<void> {
+function* startFromHalf(
+  problem: MachineProblem,
+  points: DualPoint[],
+  positive: Int32Array,
+  negative: Int32Array,
+): Steps<void> {
   const half = (rows: Int32Array): Int32Array => rows.filter((_, i) => i % 2 === 0);
   const { support } = yield* solveMachine(
     { ...problem, cost: 2 * problem.cost, tolerance: HALF_TOLERANCE },
     half(positive),
     half(negative),
   );
-  const guesses = yield* decisionsOf(problem, support, rowsOf(points));
+  const guesses = yield* decisionsOf(problem, support, rowsOfPoints(points));
   const order = [...points.keys()].sort((a, b) => guesses[a] - guesses[b]);
   const lowest = order.filter((i) => points[i].sign > 0);
   const highest = order.filter((i) => points[i].sign < 0).reverse();
@@ -106,12 +116,12 @@ function* startFromHalf(problem: Problem, points: Point[], positive: Int32Array,
     points[lowest[pair]].coefficient = problem.cost;
     points[highest[pair]].coefficient = -problem.cost;
   }
-  const decisions = yield* decisionsOf(problem, points, rowsOf(points));
+  const decisions = yield* decisionsOf(problem, points, rowsOfPoints(points));
   points.forEach((point, i) => (point.residual -= decisions[i]));
 }
 
 /** The decision values, without the intercept, that the coefficients of `points` give some rows. */
-export function* decisionsOf(problem: Problem, points: Point[], rows: Int32Array): Steps<Float64Array> {
+export function* decisionsOf(problem: MachineProblem, points: DualPoint[], rows: Int32Array): Steps<Float64Array> {
   const support = points.filter(({ coefficient }) => coefficient !== 0);
   const coefficients = {
     rows: 1,
@@ -120,18 +130,18 @@ export function* decisionsOf(problem: Problem, points: Point[], rows: Int32Array
     colIndices: indicesBelow(support.length),
     values: new Float64Array(support.map(({ coefficient }) => coefficient)),
   };
-  const vectors = pickRows(problem.x, rowsOf(support));
-  return (yield* decide("svm", problem, pickRows(problem.x, rows), vectors, coefficients)).data;
+  const vectors = pickRows(problem.x, rowsOfPoints(support));
+  return (yield* decisionSums("svm", problem, pickRows(problem.x, rows), vectors, coefficients)).data;
 }
 
-function rowsOf(points: Point[]): Int32Array {
+function rowsOfPoints(points: DualPoint[]): Int32Array {
   return new Int32Array(points.map(({ row }) => row));
 }
 
 /** At the optimum, no residual of a coefficient that can rise is above that of one that can fall. */
-function boundsOf(points: Point[], cost: number): { highest: number; lowest: number; movable: Point[] } {
-  const canRise = ({ sign, coefficient }: Point): boolean => coefficient < Math.max(sign * cost, 0);
-  const canFall = ({ sign, coefficient }: Point): boolean => coefficient > Math.min(sign * cost, 0);
+function boundsOf(points: DualPoint[], cost: number): { highest: number; lowest: number; movable: DualPoint[] } {
+  const canRise = ({ sign, coefficient }: DualPoint): boolean => coefficient < Math.max(sign * cost, 0);
+  const canFall = ({ sign, coefficient }: DualPoint): boolean => coefficient > Math.min(sign * cost, 0);
   let highest = -Infinity;
   let lowest = Infinity;
   for (const point of points) {
@@ -145,7 +155,11 @@ function boundsOf(points: Point[], cost: number): { highest: number; lowest: num
 }
 
 /** Improves `points` in place. The `active` ones are the same array at the end, or else the half or less to go on with. */
-function optimize(problem: Problem, points: Point[], mostSteps: number): Steps<{ steps: number; active: Point[] }> {
+function optimize(
+  problem: MachineProblem,
+  points: DualPoint[],
+  mostSteps: number,
+): Steps<{ steps: number; active: DualPoint[] }> {
   const { x, cost, tolerance } = problem;
   const count = points.length;
   const padded = count + (count % 2);
@@ -153,10 +167,10 @@ function optimize(problem: Problem, points: Point[], mostSteps: number): Steps<{
   const stride = Math.min(STEPS_BETWEEN_LOOKS, Math.ceil(WORK_BETWEEN_LOOKS / (count * (x.cols + 20))));
   return withScopeSteps("svm", function* (scope) {
     scope.require(8 * padded * (x.cols + slots + 6));
-    const listed = (field: (point: Point) => number): number[] => [...points.map(field), 0];
+    const listed = (field: (point: DualPoint) => number): number[] => [...points.map(field), 0];
     const job = {
       similarity: encode(problem),
-      x: uploadDense(scope, pickRows(x, rowsOf(points))),
+      x: uploadDense(scope, pickRows(x, rowsOfPoints(points))),
       coefficients: scope.upload(
         Float64Array,
         listed(({ coefficient }) => coefficient),

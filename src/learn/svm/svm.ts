@@ -34,8 +34,8 @@ import { classPrediction, type ClassPrediction, fromLogWeights } from "../common
 import { applyScaling, learnScaling, type Scaling } from "../common/scaling.js";
 import { MOST_CLASSES, readClassification, variablesOf } from "../common/training.js";
 import { calibrate, favour, LEAST_SLOPE } from "./probabilities.js";
-import { decide, KERNELS, type Similarity } from "./similarity.js";
-import { MOST_STEPS, type Point, solveMachine } from "./solve.js";
+import { decisionSums, KERNELS, type Similarity } from "./similarity.js";
+import { MOST_STEPS, type DualPoint, solveMachine } from "./solve.js";
 
 export interface SvmOptions {
   /** By default, `"radial"`. */
@@ -108,7 +108,7 @@ function* svmSteps(x: MatrixLike, classes: Labels, options?: SvmOptions): Steps<
   const pairs = appearing.flatMap((first, i) => appearing.slice(i + 1).map((second) => ({ first, second })));
 
   const machines: SvmModel["machines"] = [];
-  const supports: Point[][] = [];
+  const supports: DualPoint[][] = [];
   const doubts: Diagnostic[] = [];
   function* addMachine(first: number, second: number): Steps<void> {
     const { support, intercept, converged } = yield* solveMachine(problem, members[first], members[second]);
@@ -161,7 +161,7 @@ export function predictSvm(model: SvmModel, x: MatrixLike | Numbers): SvmPredict
   const rows = readNewRows(x, model.variables);
   requireWhole("predict", supportVectors.rows === coefficients.cols && supportVectors.cols === rows.cols);
   const scaled = scaling ? applyScaling(rows, scaling) : rows;
-  const decisions = runSteps(decide("predict", model, scaled, supportVectors, coefficients));
+  const decisions = runSteps(decisionSums("predict", model, scaled, supportVectors, coefficients));
   // A tied vote goes to the class that came first in the training data.
   const appearing = [...new Set(machines.flatMap(({ first, second }) => [first, second]))];
   const weights = new Float64Array(rows.rows * levels.length);

@@ -9,7 +9,7 @@ export const SIGNIFICANCE = 0.05;
 /** Whether a model predicts better than chance. It is `"untested"` where only a permutation test could tell. */
 export type Verdict = "better" | "chance" | "untested";
 
-export interface Judgement {
+export interface ChanceJudgement {
   verdict: Verdict;
   /** The warning that goes with any verdict but `"better"`. */
   doubts: Diagnostic[];
@@ -34,12 +34,15 @@ export interface Evidence {
   convincing: number;
 }
 
-export function noBetterThanChance(reason: Words): Judgement {
+export function noBetterThanChance(reason: Words): ChanceJudgement {
   const doubt = warning("no-better-than-chance", say`The model predicts no better than chance: ${reason}.`);
   return { verdict: "chance", doubts: [doubt] };
 }
 
-export function judge({ name, score, guessing, convincing }: Evidence, permuted: Float64Array): Judgement {
+export function judgeAgainstChance(
+  { name, score, guessing, convincing }: Evidence,
+  permuted: Float64Array,
+): ChanceJudgement {
   const rounded = (name: string, value: number): Phrase => fact(name, value, showNumber(value, 2));
   const found = say`its cross-validated ${name} is ${rounded("score", score)}`;
   if (score <= guessing + TIE) {

@@ -35,12 +35,12 @@ import {
 import { pickFollowUp, type Survival } from "../common/follow-up.js";
 import type { AnyResponse } from "../common/training.js";
 import type { REGRESSIONS } from "../methods.js";
-import { CONVINCING_Q2, type Evidence, judge, permutationPValue, type Verdict } from "./chance.js";
-import { assignFolds, type FoldOptions, type Layout, type Split, splitsOf, type ValidationOptions } from "./folds.js";
-import { readGroups } from "./groups.js";
+import { CONVINCING_Q2, type Evidence, judgeAgainstChance, permutationPValue, type Verdict } from "./chance.js";
+import { assignFolds, type FoldOptions, type Sampling, type Split, splitsOf, type ValidationOptions } from "./folds.js";
+import { readReplicates } from "./groups.js";
 import { heldOutClasses, heldOutValues, type Train, type Trial } from "./held-out.js";
 import { permuterOf } from "./permute.js";
-import { CALLER, readArguments, type Task } from "./task.js";
+import { CALLER, readValidationTask, type ValidationTask } from "./task.js";
 import { type NamedMethod } from "./trainers.js";
 
 export interface FormulaValidationOptions
@@ -109,7 +109,7 @@ interface Round<Result> {
 }
 
 function* classify(
-  { trial, positive }: Task,
+  { trial, positive }: ValidationTask,
   classes: Factor,
   splits: Iterable<Split>,
   groups?: Int32Array,
@@ -191,7 +191,7 @@ function* rankRisks(
 }
 
 /** Events are shared out among the folds as classes are. */
-function layoutOf(response: AnyResponse): Layout {
+function samplingOf(response: AnyResponse): Sampling {
   if ("y" in response) return { responses: response.y };
   if ("codes" in response) return { responses: response.codes, codes: response.codes };
   const { time, status } = response.followUp;
@@ -199,8 +199,8 @@ function layoutOf(response: AnyResponse): Layout {
 }
 
 /** The responses in a random order. */
-function shuffled(rng: Rng, response: AnyResponse, groups?: Int32Array): AnyResponse {
-  const { responses } = layoutOf(response);
+function shuffledResponse(rng: Rng, response: AnyResponse, groups?: Int32Array): AnyResponse {
+  const { responses } = samplingOf(response);
   const order = indicesBelow(responses.length);
   if (groups) permuterOf(rng, { responses, groups }, new Int32Array(groups.length))(order);
   else shuffle(rng, order);
@@ -209,10 +209,10 @@ function shuffled(rng: Rng, response: AnyResponse, groups?: Int32Array): AnyResp
   return { ...response, codes: order.map((row) => response.codes[row]) };
 }
 
-function* crossValidateSteps(task: Task): Steps<AnyValidation> {
+function* crossValidateSteps(task: ValidationTask): Steps<AnyValidation> {
   const { trial, response, settings } = task;
   const x = task.samples();
-  const { groups, diagnostics } = readGroups(
+  const { groups, diagnostics } = readReplicates(
     CALLER,
     settings.groups,
     x,
@@ -223,8 +223,8 @@ function* crossValidateSteps(task: Task): Steps<AnyValidation> {
 
   /** Shuffled classes get folds of their own, as well stratified as those of the true ones. */
   function* runRound(round: number): Steps<Round<AnyValidation> & { folds: Int32Array }> {
-    const data = round === 0 ? response : shuffled(rng, response, groups);
-    const layout = { ...layoutOf(data), groups };
+    const data = round === 0 ? response : shuffledResponse(rng, response, groups);
+    const layout = { ...samplingOf(data), groups };
     const folds = assignFolds(rng, layout, settings.folds);
     const splits = splitsOf(rng, folds, "codes" in data && settings.folds !== "loo" ? layout : undefined);
     const steps =
@@ -242,7 +242,7 @@ function* crossValidateSteps(task: Task): Steps<AnyValidation> {
   const permuted = new Float64Array(settings.permutations);
   for (let round = 1; round <= permuted.length; round++) permuted[round - 1] = (yield* runRound(round)).evidence.score;
   const test = permuted.length > 0 ? { permuted, pValue: permutationPValue(evidence.score, permuted) } : undefined;
-  const { verdict, doubts } = judge(evidence, permuted);
+  const { verdict, doubts } = judgeAgainstChance(evidence, permuted);
   return {
     kind: "crossValidation",
     ...figures,
@@ -294,6 +294,6 @@ export function crossValidate(
 export function crossValidate(fit: GlmFit | LmFit | AovFit, options?: FoldOptions): CrossValidation;
 export function crossValidate(formula: string, data: ModelData, options?: FormulaValidationOptions): CrossValidation;
 export function crossValidate(first: unknown, ...rest: unknown[]): AnyValidation {
-  const task = readArguments(first, rest);
+  const task = readValidationTask(first, rest);
   return runSteps(crossValidateSteps(task), task.settings.onProgress);
 }

@@ -28,8 +28,8 @@ import {
   responseOf,
 } from "../../models/index.js";
 import { classesByChance, regressionPrediction } from "../common/prediction.js";
-import { numbered, tabulate, withColumnNames } from "../common/rows.js";
-import { requireRows } from "../common/training.js";
+import { numbered, matrixBy, withColumnNames } from "../common/rows.js";
+import { requireOnePerSample } from "../common/training.js";
 
 const CALLER = "crossValidate";
 
@@ -58,9 +58,9 @@ export interface Refit {
   groups?: Labels | false;
 }
 
-type Distribution = Partial<Pick<GlmFit, "family" | "link">>;
+type FamilyAndLink = Partial<Pick<GlmFit, "family" | "link">>;
 
-function refitOf(model: Model, { family = "gaussian", link }: Distribution, groups: unknown): Refit {
+function refitOf(model: Model, { family = "gaussian", link }: FamilyAndLink, groups: unknown): Refit {
   const { rows, omitted, keptRows } = model.frame;
   const { y, weights, offset = new Float64Array(rows), isBinary } = readOutcomes(CALLER, model, family);
   const columns = [...designColumns(CALLER, model.design, model.frame), offset, weights];
@@ -89,10 +89,10 @@ function refitOf(model: Model, { family = "gaussian", link }: Distribution, grou
 
   const labels = groups === undefined || groups === false ? groups : readFactor(CALLER, "groups", groups);
   const coversOmitted = labels && keptRows && labels.codes.length !== rows;
-  if (coversOmitted) requireRows(CALLER, { rows: rows + omitted }, "groups", labels.codes.length);
+  if (coversOmitted) requireOnePerSample(CALLER, { rows: rows + omitted }, "groups", labels.codes.length);
   return {
     train,
-    x: { ...tabulate(rows, columns.length, (row, col) => columns[col][row]), colNames: names },
+    x: { ...matrixBy(rows, columns.length, (row, col) => columns[col][row]), colNames: names },
     y: levels ? { kind: "factor", levels, codes: Int32Array.from(y) } : y,
     groups: coversOmitted ? (pickEntries(labels, keptRows) as Factor) : labels,
   };

@@ -55,7 +55,7 @@ function deal(rng: Rng, units: number, wanted?: number | "loo", strata?: Int32Ar
 }
 
 /** What folds and permutations must respect. */
-export interface Layout {
+export interface Sampling {
   /** Each sample's response, or anything that is equal just where that is. */
   responses: ArrayLike<number | string>;
   /** The codes of the classes, where the responses are those. */
@@ -67,12 +67,12 @@ export interface Layout {
 const MIXED = 2 ** 30;
 
 /** The class of each group. */
-function strataOf({ responses, codes }: Layout, groups: Int32Array): Int32Array {
+function strataOf({ responses, codes }: Sampling, groups: Int32Array): Int32Array {
   return Int32Array.from(membersOf(groups), (rows) => (isConstant(rows, responses) ? (codes?.[rows[0]] ?? 0) : MIXED));
 }
 
 /** Each sample's fold. A group stays whole. */
-export function assignFolds(rng: Rng, layout: Layout, wanted?: number | "loo"): Int32Array {
+export function assignFolds(rng: Rng, layout: Sampling, wanted?: number | "loo"): Int32Array {
   const { responses, codes, groups } = layout;
   if (!groups) return deal(rng, responses.length, wanted, codes);
   const strata = strataOf(layout, groups);
@@ -92,7 +92,7 @@ const FEWEST_TO_LEARN_FROM = 2;
  * learn from, and noise seems to be predicted backwards: Parker, Günter and Bedo (2007), "Stratification bias in low
  * signal microarray studies".
  */
-export function* splitsOf(rng: Rng, folds: Int32Array, balanced?: Layout): Generator<Split> {
+export function* splitsOf(rng: Rng, folds: Int32Array, balanced?: Sampling): Generator<Split> {
   const count = countGroups(folds);
   const units = balanced?.groups ?? indicesBelow(folds.length);
   const strata = balanced ? strataOf(balanced, units) : new Int32Array();

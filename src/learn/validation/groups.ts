@@ -17,7 +17,7 @@ import {
   warning,
 } from "../../core/index.js";
 import { countGroups, isConstant, looksLikeSubjects, membersOf, MOST_NAMED_REPLICATES } from "../../describe/index.js";
-import { requireRows } from "../common/training.js";
+import { requireOnePerSample } from "../common/training.js";
 import { findNearDuplicates } from "./near-duplicates.js";
 
 export interface GroupOptions {
@@ -28,7 +28,7 @@ export interface GroupOptions {
   groups?: Labels | false;
 }
 
-export interface Grouping {
+export interface Replication {
   /** Each sample's group, numbered from 0 as they first appear. Absent where each sample stands alone. */
   groups?: Int32Array;
   diagnostics: Diagnostic[];
@@ -71,7 +71,7 @@ function foundWarning(groups: Int32Array, sign: string, { rowNames }: Shape): Di
 }
 
 /** The option `groups`, or without it what the rows of `x` show. `classes` are the codes of the classes, if any. */
-export function readGroups(caller: string, given: unknown, x: Shape | Matrix, classes?: Int32Array): Grouping {
+export function readReplicates(caller: string, given: unknown, x: Shape | Matrix, classes?: Int32Array): Replication {
   if (given === false) return { diagnostics: [] };
   if (given === undefined) {
     const named = x.rowNames && groupsByName(x.rowNames, classes);
@@ -80,7 +80,7 @@ export function readGroups(caller: string, given: unknown, x: Shape | Matrix, cl
   }
 
   const groups = readFactor(caller, "groups", given).codes.slice();
-  requireRows(caller, x, "groups", groups.length);
+  requireOnePerSample(caller, x, "groups", groups.length);
   const index = groups.indexOf(-1);
   if (index >= 0) {
     const problem = say`${option("groups")} has no label for sample ${show(x.rowNames?.[index] ?? index)}.`;

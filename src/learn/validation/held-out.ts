@@ -23,7 +23,7 @@ import { pickFollowUp } from "../common/follow-up.js";
 import type { ClassPrediction } from "../common/prediction.js";
 import { responseColumns } from "../common/training.js";
 import { LEARNT_PREDICTORS } from "../methods.js";
-import { applyPreparation, prepare, rowsFor, selectFor } from "../preparation/preparation.js";
+import { applyPreparation, learnPreparation, rowsFor, selectFor } from "../preparation/preparation.js";
 import type { Recipe } from "../preparation/recipe.js";
 import { predictByFit } from "./fits.js";
 import type { Split } from "./folds.js";
@@ -53,7 +53,7 @@ const PREDICTORS = { ...LEARNT_PREDICTORS, multinom: predictMultinom };
 function preparedBy(recipe: Recipe, known: Matrix, y: Known, others: Matrix): Matrix[] {
   const response = Array.isArray(y) ? readFactor(CALLER, "y", y) : y instanceof Float64Array ? { y } : { followUp: y };
   const columns = responseColumns(response);
-  const { x, preparation } = selectFor(CALLER, prepare(CALLER, known, recipe), columns, recipe.select);
+  const { x, preparation } = selectFor(CALLER, learnPreparation(CALLER, known, recipe), columns, recipe.select);
   return [x, applyPreparation(CALLER, others, preparation)];
 }
 

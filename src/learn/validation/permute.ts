@@ -1,7 +1,7 @@
 // The orders of the responses that are as likely as the true one, if the samples say nothing of them.
 import { type Rng, shuffle } from "../../core/index.js";
 import { isConstant, membersOf } from "../../describe/index.js";
-import type { Layout } from "./folds.js";
+import type { Sampling } from "./folds.js";
 
 /** Fills `order` with the sample whose response each sample is given. */
 export type Permuter = (order: Int32Array) => void;
@@ -30,7 +30,7 @@ function foldPermuter(rng: Rng, members: Int32Array[]): Permuter {
 }
 
 /** A group's samples by their response, if each response has as many: a subject's replicates before and after. */
-function replicateSets(rows: Int32Array, responses: Layout["responses"]): number[][] | undefined {
+function replicateSets(rows: Int32Array, responses: Sampling["responses"]): number[][] | undefined {
   const byResponse = new Map<unknown, number[]>(Array.from(rows, (row) => [responses[row], []]));
   for (const row of rows) byResponse.get(responses[row])?.push(row);
   const sets = [...byResponse.values()];
@@ -41,7 +41,7 @@ function replicateSets(rows: Int32Array, responses: Layout["responses"]): number
  * Makes random orders under which the `folds` are as stratified as before. Groups with one response exchange it as
  * wholes, and the responses of any other group are shuffled within it.
  */
-export function permuterOf(rng: Rng, { responses, groups }: Layout, folds: Int32Array): Permuter {
+export function permuterOf(rng: Rng, { responses, groups }: Sampling, folds: Int32Array): Permuter {
   if (!groups) return foldPermuter(rng, membersOf(folds));
   const all = membersOf(groups);
   const wholes = all.filter((rows) => isConstant(rows, responses));

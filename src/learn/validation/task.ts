@@ -18,10 +18,10 @@ import {
 import { positiveLevel } from "../../describe/index.js";
 import { readRows } from "../../inference/index.js";
 import { type GlmFit, type GlmOptions } from "../../models/index.js";
-import { hasNumbers, readColumns } from "../bayes/columns.js";
-import { type AnyResponse, requireRows } from "../common/training.js";
+import { hasNumbers, readMixedColumns } from "../bayes/columns.js";
+import { type AnyResponse, requireOnePerSample } from "../common/training.js";
 import { predictNet } from "../net/predict.js";
-import { prepare } from "../preparation/preparation.js";
+import { learnPreparation } from "../preparation/preparation.js";
 import { asksForSteps, readRecipe } from "../preparation/recipe.js";
 import { type Refit, refitOfFit, refitOfFormula } from "./fits.js";
 import { FOLD_OPTIONS, VALIDATION_OPTIONS } from "./folds.js";
@@ -38,7 +38,7 @@ const FORMULA_OPTIONS = {
 };
 
 /** All that is to be validated. */
-export interface Task {
+export interface ValidationTask {
   trial: Trial;
   response: AnyResponse;
   /** Of two classes, the code of the cases. */
@@ -49,10 +49,14 @@ export interface Task {
 }
 
 /** The lasso's weights and offset are for all `samples`, and its own folds must keep the same samples together. */
-function lassoTrainer(options: Method["options"], { seed, groups }: Task["settings"], samples: Shape): Trial["train"] {
+function lassoTrainer(
+  options: Method["options"],
+  { seed, groups }: ValidationTask["settings"],
+  samples: Shape,
+): Trial["train"] {
   const [weights, offset] = ["weights", "offset"].map((name) => {
     const values = options[name] === undefined ? undefined : readVector(CALLER, name, options[name]);
-    if (values) requireRows(CALLER, samples, name, values.length);
+    if (values) requireOnePerSample(CALLER, samples, name, values.length);
     return values;
   });
   return (x, y, rows, others) => {
@@ -67,7 +71,7 @@ function lassoTrainer(options: Method["options"], { seed, groups }: Task["settin
   };
 }
 
-function readTask(given: unknown, x: unknown, y: unknown, options: unknown): Task {
+function readTask(given: unknown, x: unknown, y: unknown, options: unknown): ValidationTask {
   const settings = readOptions(CALLER, options, VALIDATION_OPTIONS);
   const method = readMethod(CALLER, given);
   refuseSelection(CALLER, method, settings.select);
@@ -76,7 +80,12 @@ function readTask(given: unknown, x: unknown, y: unknown, options: unknown): Tas
     if (method.name === "lasso") return lassoTrainer(method.options, settings, shape);
     return (x, y) => Reflect.apply(TRAINERS[method.name], undefined, [x, y, method.options]);
   };
-  const taskOf = (data: unknown, shape: Shape, samples: Task["samples"], recipe?: Trial["recipe"]): Task => {
+  const taskOf = (
+    data: unknown,
+    shape: Shape,
+    samples: ValidationTask["samples"],
+    recipe?: Trial["recipe"],
+  ): ValidationTask => {
     const response = responseFor(CALLER, method, y, shape);
     const trial = { train: trainerFor(shape), take: readRows(CALLER, data).take, rowNames: shape.rowNames, recipe };
     const positive = "levels" in response ? positiveLevel(response.levels, y) : undefined;
@@ -89,17 +98,17 @@ function readTask(given: unknown, x: unknown, y: unknown, options: unknown): Tas
     return taskOf(samples, samples, () => samples);
   }
   if (method?.name === "naiveBayes" && !asksForSteps(settings) && !isVector(x)) {
-    const { columns, rows, cols, rowNames } = readColumns(CALLER, x);
+    const { columns, rows, cols, rowNames } = readMixedColumns(CALLER, x);
     const isNumeric = isMatrix(x) || columns.every(hasNumbers);
     const shape = { rows, cols, rowNames };
     return taskOf(x, shape, () => (isNumeric ? readMatrixLike(CALLER, "x", x) : shape));
   }
   const { x: samples, recipe } = readRecipe(CALLER, x, settings);
-  const prepared = recipe ? prepare(CALLER, samples, recipe).x : samples;
+  const prepared = recipe ? learnPreparation(CALLER, samples, recipe).x : samples;
   return taskOf(samples, samples, () => prepared, recipe);
 }
 
-function taskOfRefit({ train, x, y, groups }: Refit, settings: Task["settings"]): Task {
+function taskOfRefit({ train, x, y, groups }: Refit, settings: ValidationTask["settings"]): ValidationTask {
   return {
     trial: { train, take: readRows(CALLER, x).take },
     ...(y instanceof Float64Array ? { response: { y } } : { response: y, positive: 1 }),
@@ -109,7 +118,7 @@ function taskOfRefit({ train, x, y, groups }: Refit, settings: Task["settings"])
 }
 
 /** The first argument decides what the others are. */
-export function readArguments(first: unknown, rest: unknown[]): Task {
+export function readValidationTask(first: unknown, rest: unknown[]): ValidationTask {
   if (isResult(first)) {
     const settings = readOptions(CALLER, rest[0], FOLD_OPTIONS);
     return taskOfRefit(refitOfFit(first as unknown as GlmFit, settings.groups), settings);

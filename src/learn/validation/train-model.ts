@@ -11,7 +11,7 @@ import {
 import type { RandomForestModel } from "../forest/forest.js";
 import type { Survival } from "../common/follow-up.js";
 import { type AnyResponse, responseColumns } from "../common/training.js";
-import { type Preparation, prepare, selectFor } from "../preparation/preparation.js";
+import { type Preparation, learnPreparation, selectFor } from "../preparation/preparation.js";
 import { asksForSteps, PREPARATION_OPTIONS, type PreparationOptions, readRecipe } from "../preparation/recipe.js";
 import {
   type Method,
@@ -66,7 +66,7 @@ export function trainModel(
   refuseSelection(caller, method, settings.select);
   const { x: samples, recipe = { notes: [] } } = readRecipe(caller, x, settings);
   const response = responseFor(caller, method, y, samples);
-  const all = prepare(caller, samples, recipe);
+  const all = learnPreparation(caller, samples, recipe);
   const { x: ready, preparation } = selectFor(caller, all, responseColumns(response), recipe.select);
   const model = fit(ready, asTaken(method, y, response), method.options);
   const isFlattered = model.kind === "randomForest" && ready.cols < all.x.cols;

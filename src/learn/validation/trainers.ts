@@ -20,7 +20,7 @@ import { columnOf } from "../../describe/index.js";
 import { glm, type GlmFit, type GlmOptions, lm } from "../../models/index.js";
 import { isSurvival, readSurvival } from "../common/follow-up.js";
 import { withColumnNames } from "../common/rows.js";
-import { type AnyResponse, readClasses, readResponse, type Rows } from "../common/training.js";
+import { type AnyResponse, readClasses, readResponse, type SampleShape } from "../common/training.js";
 import { oplsdaSteps, plsdaSteps, plsSteps } from "../latent/pls.js";
 import { CLASSIFIERS, REGRESSIONS } from "../methods.js";
 
@@ -75,7 +75,7 @@ export function readMethod(caller: string, given: unknown): Method | undefined {
 }
 
 /** A method that only classifies takes numbers as labels, as it does on its own. So do `glm` and the lasso, if they are 0 and 1. */
-export function responseFor(caller: string, method: Method | undefined, y: unknown, x: Rows): AnyResponse {
+export function responseFor(caller: string, method: Method | undefined, y: unknown, x: SampleShape): AnyResponse {
   if (isSurvival(y)) {
     if (!method || method.name === "lasso") return readSurvival(caller, y, x);
     throw new EigengeneError("invalid-argument", caller, `${method.name} does not predict survival.`, [

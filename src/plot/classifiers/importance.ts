@@ -9,7 +9,7 @@ import { DASHED } from "../distribution/bars.js";
 import { draw } from "../figure.js";
 import { readCoordinate, requireKind } from "../input.js";
 import { variableName } from "../reduce/components.js";
-import { largest } from "../rows.js";
+import { largestFirst } from "../rows.js";
 import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 import { verdictNotes } from "./verdict.js";
 
@@ -45,7 +45,7 @@ export function plotImportance(
     const measure = isForest ? `Mean decrease in ${model.levels ? "Gini impurity" : "the sum of squares"}` : "VIP";
     const average = isForest ? [] : [1];
 
-    const shown = largest(values, top);
+    const shown = largestFirst(values, top);
     const names = shown.map((variable) => variableName({ rowNames: model.variables.names }, variable));
     const bands = layOutBands(caller, names, { ...size, horizontal: true, breadth: 20 });
     const bars = shown.map((variable, place) => bands.bar(place, values[variable]));

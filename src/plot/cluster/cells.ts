@@ -4,14 +4,14 @@ import { toNumber } from "../colors.js";
 import { pngDataUrl } from "../points/png.js";
 
 /** In a figure's own pixels. */
-export interface Box {
+export interface PixelBox {
   left: number;
   top: number;
   width: number;
   height: number;
 }
 
-export interface Grid {
+export interface CellGrid {
   rows: number;
   cols: number;
   /** As `#rrggbb`. */
@@ -20,7 +20,7 @@ export interface Grid {
 
 const MOST_RECTANGLES = 2500;
 
-export function cellMarks(grid: Grid, box: Box, className: string): Markish {
+export function cellMarks(grid: CellGrid, box: PixelBox, className: string): Markish {
   const { rows, cols, colorAt } = grid;
   const { left, top, width, height } = box;
   if (rows * cols > MOST_RECTANGLES) {
@@ -46,7 +46,7 @@ function toHundredths(pixels: number): number {
 }
 
 /** A wide cell gets several pixels, for the viewers that blur a picture as they enlarge it. */
-function paintCells({ rows, cols, colorAt }: Grid, box: Box): string {
+function paintCells({ rows, cols, colorAt }: CellGrid, box: PixelBox): string {
   const [across, down] = [Math.ceil(box.width / cols), Math.ceil(box.height / rows)];
   const [width, height] = [across * cols, down * rows];
   const pixels = new Uint8ClampedArray(4 * width * height);

@@ -8,8 +8,8 @@ import { svgElement } from "../element.js";
 import { draw, MARGINS } from "../figure.js";
 import { groupLegend } from "../header.js";
 import { FONT_SIZE, fitLabel, marginFor, shortLabel, textWidth } from "../labels.js";
-import type { Scale } from "../points/layer.js";
-import { readNames } from "../rows.js";
+import type { ToPixels } from "../points/layer.js";
+import { readRowNames } from "../rows.js";
 import { type FigureOptions, figureRules, readFigure, SIDE } from "../size.js";
 import { type Branch, branchesOf, heightRange, pathOf } from "./branches.js";
 
@@ -45,7 +45,7 @@ export function plotDendrogram(tree: Tree, options?: PlotDendrogramOptions): Fig
 
   const pitch = (width - sides) / leaves;
   const fontSize = Math.min(FONT_SIZE, Math.floor(pitch));
-  const allNames = readNames("plotDendrogram", labels ?? checked.labels ?? [...order.keys()], { tree: order });
+  const allNames = readRowNames("plotDendrogram", labels ?? checked.labels ?? [...order.keys()], { tree: order });
   const fit = (row: number): string => fitLabel(shortLabel(allNames[row]), (settings.height ?? 600) / 3, fontSize);
   const names = pitch < PITCH.least ? [] : Array.from(order, fit);
   const tickRotate = names.some((name) => textWidth(name, fontSize) > pitch - 4) ? -90 : 0;
@@ -96,7 +96,7 @@ function heightBetween(height: Float64Array, k: number): number | undefined {
 
 function branchLayer(branches: Branch[], colorOf: (branch: Branch) => string, thickness: number): RenderFunction {
   return (_index, scales, _values, _frame, { document }) => {
-    const [toX, toY] = [scales.x as Scale, scales.y as Scale];
+    const [toX, toY] = [scales.x as ToPixels, scales.y as ToPixels];
     const paths = [...new Set(branches.map(colorOf))].map((stroke) => {
       const own = branches.filter((branch) => colorOf(branch) === stroke);
       return svgElement(document, "path", { stroke, d: pathOf(own, ([along, height]) => [toX(along), toY(height)]) });

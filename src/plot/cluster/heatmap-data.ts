@@ -17,13 +17,13 @@ import {
 } from "../../core/index.js";
 import { dist, type DistanceMethod, hclust, layOut, type Linkage, readTree, type Tree } from "../../explore/index.js";
 import { transpose } from "../../linalg/index.js";
-import { readGroups } from "../rows.js";
+import { readRowLabels } from "../rows.js";
 import { zScores } from "../z-scores.js";
 
-export type Scaling = "column" | "row" | "none";
+export type HeatmapScale = "column" | "row" | "none";
 
 /** The rows of a heat map, or its columns. */
-export interface Side {
+export interface HeatmapSide {
   order: Int32Array;
   names?: string[];
   tree?: Pick<Tree, "merge" | "height">;
@@ -45,7 +45,7 @@ export interface SideSettings {
 const MOST_CLUSTERED = 10_000;
 
 /** `x`, with its rows or its columns as z-scores. */
-export function readValues(x: unknown, scaling: Scaling): Matrix {
+export function readHeatmapValues(x: unknown, scaling: HeatmapScale): Matrix {
   const values = readMatrixLike("plotHeatmap", "x", x);
   requireEntries("plotHeatmap", "x", values);
   const at = values.data.findIndex((value) => Math.abs(value) === Infinity);
@@ -64,14 +64,14 @@ export function readValues(x: unknown, scaling: Scaling): Matrix {
   return zScores(values, scaling);
 }
 
-export function readSide(side: "row" | "col", values: Matrix, settings: SideSettings): Side {
+export function readSide(side: "row" | "col", values: Matrix, settings: SideSettings): HeatmapSide {
   const [count, names] = side === "row" ? [values.rows, values.rowNames] : [values.cols, values.colNames];
   const lines = { [side === "row" ? "a column of x" : "a row of x"]: { length: count } };
   const { groups } = settings;
   const named = isRecord(groups) && !isFactor(groups) ? groups : { "": groups };
   const strips = Object.entries(groups === undefined ? {} : named).map(([name, labels]): Strip => {
     const option = name ? `${side}Groups.${name}` : `${side}Groups`;
-    return { ...readGroups("plotHeatmap", option, labels, lines), name };
+    return { ...readRowLabels("plotHeatmap", option, labels, lines), name };
   });
 
   if (settings.tree === false || (settings.tree === true && count === 1)) {

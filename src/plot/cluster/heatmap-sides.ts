@@ -7,15 +7,15 @@ import { FONT_SIZE, fitLabel, marginFor, shortLabel } from "../labels.js";
 import { COLOR_BAR_HEIGHT } from "../ramp.js";
 import type { Size } from "../size.js";
 import { branchesOf, heightRange, pathOf } from "./branches.js";
-import { binsOf, type Box, cellMarks } from "./cells.js";
-import type { Side } from "./heatmap-data.js";
+import { binsOf, type PixelBox, cellMarks } from "./cells.js";
+import type { HeatmapSide } from "./heatmap-data.js";
 
 type Axis = "row" | "col";
 
-export interface Layout {
+export interface HeatmapLayout {
   width: number;
   height: number;
-  body: Box;
+  body: PixelBox;
   /** The most pixels that each side's names may take. */
   nameRoom: Record<Axis, number>;
 }
@@ -32,15 +32,15 @@ const MOST_NAMED_BY_DEFAULT = 100;
 const USUAL_LENGTH = 560;
 const NAME_ROOM = 200;
 
-export function arrange(rows: Side, cols: Side, given: Partial<Size>): Layout {
-  const before = ({ tree, strips }: Side, total = Infinity): number =>
+export function arrangeHeatmap(rows: HeatmapSide, cols: HeatmapSide, given: Partial<Size>): HeatmapLayout {
+  const before = ({ tree, strips }: HeatmapSide, total = Infinity): number =>
     EDGE + (tree ? Math.min(80, total / 8) : 0) + STRIP.pitch * strips.length;
   const [left, top] = [before(rows, given.width), before(cols, given.height)];
   const roomIn = (total = Infinity): number => Math.min(NAME_ROOM, total / 4);
   const nameRoom = { row: roomIn(given.width), col: roomIn(given.height) };
 
   // The names that fit depend on the body's size, and that on the names. So they get the most that it could allow.
-  const after = (side: Side, across: Side, room: number, length: number): number => {
+  const after = (side: HeatmapSide, across: HeatmapSide, room: number, length: number): number => {
     const { names, fontSize } = namesOf(side, length, room);
     const stripNames = across.strips.map(({ name }) => fitLabel(name, room));
     return Math.max(26, marginFor(names, fontSize), marginFor(stripNames));
@@ -60,13 +60,13 @@ export function arrange(rows: Side, cols: Side, given: Partial<Size>): Layout {
 }
 
 /** The pixels that a side gets by default. */
-function lengthOf({ order: { length }, names }: Side): number {
+function lengthOf({ order: { length }, names }: HeatmapSide): number {
   const narrowest = names && length <= MOST_NAMED_BY_DEFAULT ? PITCH.narrowest * length : 0;
   return Math.min(PITCH.widest * length, Math.max(USUAL_LENGTH, narrowest));
 }
 
 /** The names in the order drawn, or none if they do not fit into `length` pixels. Few enough go by their numbers. */
-function namesOf({ order, names }: Side, length: number, room: number): { names: string[]; fontSize: number } {
+function namesOf({ order, names }: HeatmapSide, length: number, room: number): { names: string[]; fontSize: number } {
   const pitch = length / order.length;
   const fontSize = Math.min(FONT_SIZE, Math.floor(pitch) - 1);
   const fit = (line: number): string => fitLabel(shortLabel(names?.[line] ?? String(line)), room, fontSize);
@@ -74,7 +74,12 @@ function namesOf({ order, names }: Side, length: number, room: number): { names:
 }
 
 /** The tree, the strips and the names of the rows or of the columns. */
-export function sideMarks(axis: Axis, side: Side, { body, nameRoom }: Layout, palettes: string[][]): Markish {
+export function sideMarks(
+  axis: Axis,
+  side: HeatmapSide,
+  { body, nameRoom }: HeatmapLayout,
+  palettes: string[][],
+): Markish {
   const { order, tree, strips } = side;
   const isRows = axis === "row";
   const [start, length] = isRows ? [body.top, body.height] : [body.left, body.width];

@@ -9,8 +9,8 @@ import { takeGradient } from "../palette.js";
 import { COLOR_BAR_HEIGHT, colorBar, limitsRule, rampFor } from "../ramp.js";
 import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 import { binsOf, cellMarks } from "./cells.js";
-import { readSide, readValues, type Side } from "./heatmap-data.js";
-import { arrange, sideMarks } from "./heatmap-sides.js";
+import { readSide, readHeatmapValues, type HeatmapSide } from "./heatmap-data.js";
+import { arrangeHeatmap, sideMarks } from "./heatmap-sides.js";
 
 export interface PlotHeatmapOptions extends FigureOptions {
   /** What is turned into z-scores, before it is clustered and drawn. By default each `"column"`, or variable. */
@@ -56,10 +56,10 @@ const LARGEST_Z = 3;
 export function plotHeatmap(x: MatrixLike, options?: PlotHeatmapOptions): Figure {
   const settings = readFigure("plotHeatmap", options, OPTIONS);
   const { scale, distance, linkage } = settings;
-  const values = readValues(x, scale);
+  const values = readHeatmapValues(x, scale);
   const rows = readSide("row", values, { tree: settings.rowTree, groups: settings.rowGroups, distance, linkage });
   const cols = readSide("col", values, { tree: settings.colTree, groups: settings.colGroups, distance, linkage });
-  const layout = arrange(rows, cols, settings);
+  const layout = arrangeHeatmap(rows, cols, settings);
   const { body, width, height } = layout;
 
   const isClipped = scale !== "none" && values.data.some((z) => Math.abs(z) > LARGEST_Z);
@@ -100,7 +100,7 @@ function meanOver({ cols, data }: Matrix, someRows: Int32Array, someCols: Int32A
 }
 
 /** For each side and strip, the colours of its groups. Each strip goes on in the palette where the last one ended. */
-function colorStrips(sides: Side[]): { legend: LegendEntry[]; palettes: string[][][] } {
+function colorStrips(sides: HeatmapSide[]): { legend: LegendEntry[]; palettes: string[][][] } {
   const legend: LegendEntry[] = [];
   let used = 0;
   const palettes = sides.map(({ strips }) =>

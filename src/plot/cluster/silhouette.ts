@@ -8,7 +8,7 @@ import { groupColor, INK_COLOR } from "../colors.js";
 import { draw } from "../figure.js";
 import { requireKind, requireReadable } from "../input.js";
 import { FONT_SIZE, fitLabel, marginFor, shortLabel } from "../labels.js";
-import { membersOf, readGroups } from "../rows.js";
+import { groupsWithRows, readRowLabels } from "../rows.js";
 import { type FigureOptions, figureRules, readFigure } from "../size.js";
 
 const MOST_CLUSTERS = 100;
@@ -28,7 +28,7 @@ export function plotSilhouette(result: SilhouetteResult, options?: FigureOptions
   return relyingOn("plotSilhouette", result, () => {
     requireKind("plotSilhouette", result, ["silhouette"], "silhouette");
     const widths = readVector("plotSilhouette", "widths", result.widths);
-    const clusters = membersOf(readGroups("plotSilhouette", "cluster", result.cluster, { widths }));
+    const clusters = groupsWithRows(readRowLabels("plotSilhouette", "cluster", result.cluster, { widths }));
     requireReadable("plotSilhouette", clusters.length, "cluster", MOST_CLUSTERS, "use fewer clusters");
     const rules = figureRules(560, 380 + GAP * clusters.length);
     const { look, width, height } = readFigure("plotSilhouette", options, rules);

@@ -7,7 +7,7 @@ import { domainOf, evenSteps, extentOf, numberAxes } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR, MUTED_COLOR } from "../colors.js";
 import type { Panel } from "../figure.js";
 import type { Axes } from "../size.js";
-import { type Bin, countInBins } from "./bins.js";
+import { type Bin, binsForDrawing } from "./bins.js";
 
 const PIXELS_PER_BIN = 7;
 export const BAR = { x1: "from", x2: "to", insetLeft: 0.4, insetRight: 0.4 };
@@ -49,7 +49,7 @@ export function binsFor(caller: string, all: Float64Array, settings: Settings): 
     throw new EigengeneError("invalid-argument", caller, problem, ["give positive values", set("log", false)]);
   }
   const isKept = (value: number): boolean => value >= (min ?? -Infinity) && value <= (max ?? Infinity);
-  return (values) => countInBins(values, range, { atMost: width / PIXELS_PER_BIN, log, all }, isKept);
+  return (values) => binsForDrawing(values, range, { atMost: width / PIXELS_PER_BIN, log, all }, isKept);
 }
 
 export function histogramPanel(caller: string, values: Float64Array, settings: Settings, ...more: Markish[]): Panel {

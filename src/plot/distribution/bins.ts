@@ -14,7 +14,7 @@ export interface Bin {
 const SLACK = 1e-9;
 
 /** Counts values in even bins that cover `[low, high]`. `all` values decide them: up to 2√n, for a shape that is not noise. */
-export function countInBins(
+export function binsForDrawing(
   values: Float64Array,
   [low, high]: [number, number],
   { atMost, log, all = values }: { atMost: number; log: boolean; all?: Float64Array },

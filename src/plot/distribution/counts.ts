@@ -61,7 +61,7 @@ export function plotExpected({ expected, residuals }: ChisqTestResult, options?:
 type Settings = FigureSettings<ReturnType<typeof bandRules>>;
 
 function named(caller: string, counts: Matrix): Required<Matrix> {
-  const { rows, cols, data, rowNames = numbered("Row", rows), colNames = numbered("Column", cols) } = counts;
+  const { rows, cols, data, rowNames = namedByIndex("Row", rows), colNames = namedByIndex("Column", cols) } = counts;
   if (data.length === 0) throw nothingToDraw(caller, "there are no counts");
   return { rows, cols, data, rowNames, colNames };
 }
@@ -125,6 +125,6 @@ function drawCounts(caller: string, counts: Matrix, settings: Settings, expected
   return draw(caller, { ariaLabel: `Bar chart of ${valueLabel}`, look, legend, ...panel });
 }
 
-function numbered(noun: string, count: number): string[] {
+function namedByIndex(noun: string, count: number): string[] {
   return Array.from({ length: count }, (_, index) => `${noun} ${index}`);
 }

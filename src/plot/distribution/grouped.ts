@@ -8,16 +8,16 @@ import { arrangeFacets, facetsOf, marginAbove, panelSize } from "../facets.js";
 import { drawPanels } from "../figure.js";
 import { groupLegend } from "../header.js";
 import { nothingToDraw, readCoordinate, requireFewCurves } from "../input.js";
-import { readLabels, rowsByKey } from "../rows.js";
-import { placesOf, withLogTicks } from "../scale.js";
+import { readOptionalLabels, rowsByKey } from "../rows.js";
+import { placesOnAxis, withLogTicks } from "../scale.js";
 import type { FigureSettings } from "../size.js";
 import { type Bands, ENDS, layOutBands, MARGIN_TOP } from "./bands.js";
 import type { GROUPS_OPTIONS } from "./options.js";
-import { type Group, groupPoints, type Stage, type Style } from "./shapes.js";
+import { type DrawnGroup, groupPoints, type GroupStage, type GroupStyle } from "./shapes.js";
 import { bracketMarks, findBrackets, inTiers, type Labelled, STARS_KEY, TIER_HEIGHT } from "./significance.js";
 
 /** The values that have one group, subgroup and facet. */
-interface Cell extends Group, Labelled {
+interface Cell extends DrawnGroup, Labelled {
   rows: number[];
 }
 
@@ -42,7 +42,7 @@ function usedBy(rows: number[], labels: Factor | undefined): { levels: string[];
 }
 
 /** Lines from each value to the next of its subject, and the points at their ends. */
-function pairMarks(caller: string, cells: Cell[], values: Float64Array, pairs: Factor, stage: Stage): Markish {
+function pairMarks(caller: string, cells: Cell[], values: Float64Array, pairs: Factor, stage: GroupStage): Markish {
   const last = new Map<number, [number, number]>();
   const lines: object[] = [];
   for (const { place, rows, group } of cells) {
@@ -68,13 +68,13 @@ export function drawGroups(
   x: unknown,
   labels: unknown,
   settings: FigureSettings<typeof GROUPS_OPTIONS>,
-  style: Style,
+  style: GroupStyle,
 ): Figure {
   const { look, valueLabel = "Value", log, comparisons, stars, maxPAdj, subgroupLabel } = settings;
-  const values = placesOf(caller, "x", readCoordinate(caller, "x", x), log);
+  const values = placesOnAxis(caller, "x", readCoordinate(caller, "x", x), log);
   const given = { groups: labels, subgroups: settings.subgroups, facets: settings.facets, pairs: settings.pairs };
   const [groups, subgroups, parts, pairs] = Object.entries(given).map(([name, own]) =>
-    readLabels(caller, name, own, { x: values }),
+    readOptionalLabels(caller, name, own, { x: values }),
   );
   const isShown = (row: number): boolean =>
     !Number.isNaN(values[row]) && [groups, subgroups, parts].every((own) => !own || own.codes[row] >= 0);
@@ -140,7 +140,7 @@ export function drawGroups(
   }
   const [low, high] = domainOf(caller, ...cells.flatMap(({ sorted }) => [sorted, style.reach?.(sorted) ?? []]));
   const domain: [number, number] = [low, high + ((high - low) * forBrackets) / (1 - forBrackets)];
-  const stage: Stage = { ...bands, domain, slot, isPaired: pairs !== undefined };
+  const stage: GroupStage = { ...bands, domain, slot, isPaired: pairs !== undefined };
 
   const panels = arrangeFacets(facets, ({ name, cells: own }) => {
     const joined = pairs && pairMarks(caller, own, values, pairs, stage);

@@ -9,7 +9,7 @@ import { arrangeFacets, facetsOf, marginAbove, panelSize } from "../facets.js";
 import { draw, drawPanels, MARGINS } from "../figure.js";
 import type { LegendEntry } from "../header.js";
 import { nothingToDraw, readCoordinate, requireFewCurves } from "../input.js";
-import { colorRows, readLabels } from "../rows.js";
+import { colorRows, readOptionalLabels } from "../rows.js";
 import { type AxesOptions, axesRules, facetedRules, type FacetOptions, readFigure } from "../size.js";
 import { BAR, binsFor, DASHED, histogramPanel, type Layer, layeredPanel, tallestOf, wholeCount } from "./bars.js";
 
@@ -51,7 +51,7 @@ export function plotHistogram(x: Numbers, options?: PlotHistogramOptions): Figur
   const values = presentValues(given);
   if (values.length === 0) throw nothingToDraw("plotHistogram", "x has no values");
   const [labels, parts] = Object.entries({ groups, facets }).map(([name, own]) =>
-    readLabels("plotHistogram", name, own, { x: given }),
+    readOptionalLabels("plotHistogram", name, own, { x: given }),
   );
   if (labels) requireFewCurves("plotHistogram", labels.levels.length, "group");
   const panels = facetsOf("plotHistogram", parts, given.length);

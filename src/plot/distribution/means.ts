@@ -4,7 +4,7 @@ import { meanOf, sdOf } from "../../describe/index.js";
 import { tQuantile } from "../../distributions/index.js";
 import { ENDS } from "./bands.js";
 import type { ErrorBars } from "./options.js";
-import { halfBreadth, type Style, swarmPoints } from "./shapes.js";
+import { halfBreadth, type GroupStyle, swarmPoints } from "./shapes.js";
 
 const NAMES = { ci: "with 95% interval", se: "± SE", sd: "± SD" };
 
@@ -16,7 +16,7 @@ function summarize(values: Float64Array, error: ErrorBars): [mean: number, low: 
   return [mean, mean - reach, mean + reach];
 }
 
-export function meansWith(error: ErrorBars, hasBars: boolean, isLog: boolean): Style {
+export function meansWith(error: ErrorBars, hasBars: boolean, isLog: boolean): GroupStyle {
   return {
     note: `${isLog ? "Geometric mean" : "Mean"} ${NAMES[error]}`,
     reach: (values) => [...summarize(values, error), hasBars ? 0 : NaN],

@@ -7,7 +7,7 @@ import { pointLayer } from "../points/layer.js";
 import { type Bands, ENDS } from "./bands.js";
 import { spread, swarm } from "./swarm.js";
 
-export interface Group {
+export interface DrawnGroup {
   /** Its centre, in bands. */
   place: number;
   sorted: Float64Array;
@@ -15,7 +15,7 @@ export interface Group {
 }
 
 /** Where the groups are drawn. */
-export interface Stage extends Bands {
+export interface GroupStage extends Bands {
   domain: [number, number];
   /** The share of a band that one group has. */
   slot: number;
@@ -23,17 +23,17 @@ export interface Stage extends Bands {
   isPaired: boolean;
 }
 
-export interface Style {
-  marks(groups: Group[], stage: Stage): Markish[];
+export interface GroupStyle {
+  marks(groups: DrawnGroup[], stage: GroupStage): Markish[];
   /** What the axis must show of a group, besides its values. */
   reach?(sorted: Float64Array): number[];
   /** What the legend says of the marks. */
   note?: string;
 }
 
-type Box = Group & Record<"low" | "lowerHinge" | "median" | "upperHinge" | "high", number>;
+type Box = DrawnGroup & Record<"low" | "lowerHinge" | "median" | "upperHinge" | "high", number>;
 
-function boxOf(group: Group): Box {
+function boxOf(group: DrawnGroup): Box {
   const { sorted } = group;
   const half = Math.ceil(sorted.length / 2);
   const parts = [sorted.subarray(0, half), sorted, sorted.subarray(-half)];
@@ -47,7 +47,7 @@ function boxOf(group: Group): Box {
 }
 
 /** Half the breadth of a shape that takes this share of its slot, but no more than so many pixels. */
-export function halfBreadth({ breadth, slot }: Stage, share: number, pixels: number): number {
+export function halfBreadth({ breadth, slot }: GroupStage, share: number, pixels: number): number {
   return Math.min(share * slot, pixels / breadth) / 2;
 }
 
@@ -68,7 +68,7 @@ function medianLines(summaries: Box[], bands: Bands, half: number): Markish {
 }
 
 /** The points of each group, by their values and their offsets in bands. */
-export function groupPoints(groups: Group[], bands: Bands, offsets: Float64Array[], radius: number): Markish {
+export function groupPoints(groups: DrawnGroup[], bands: Bands, offsets: Float64Array[], radius: number): Markish {
   const count = groups.reduce((total, { sorted }) => total + sorted.length, 0);
   const [x, y, owners] = [new Float64Array(count), new Float64Array(count), new Int32Array(count)];
   let point = 0;
@@ -81,7 +81,7 @@ export function groupPoints(groups: Group[], bands: Bands, offsets: Float64Array
   return pointLayer(x, y, { colorOf: (at) => groups[owners[at]].color, radius });
 }
 
-export function boxes(groups: Group[], bands: Stage): Markish[] {
+export function boxes(groups: DrawnGroup[], bands: GroupStage): Markish[] {
   const summaries = groups.map(boxOf);
   const half = halfBreadth(bands, bands.slot < 1 ? 0.82 : 0.62, 70);
   const bodies = summaries.map((box) =>
@@ -101,7 +101,7 @@ export function boxes(groups: Group[], bands: Stage): Markish[] {
   ];
 }
 
-export function violins(groups: Group[], bands: Stage): Markish[] {
+export function violins(groups: DrawnGroup[], bands: GroupStage): Markish[] {
   const summaries = groups.map(boxOf);
   const half = halfBreadth(bands, 0.86, 130);
   const outlines = groups.map(({ place, sorted, color }) => {
@@ -125,7 +125,7 @@ export function violins(groups: Group[], bands: Stage): Markish[] {
 /** In pixels. The first at which every swarm fits its band is used. */
 const RADII = [3.5, 2.8, 2.2, 1.7, 1.3];
 
-export function swarmPoints(groups: Group[], stage: Stage): Markish {
+export function swarmPoints(groups: DrawnGroup[], stage: GroupStage): Markish {
   if (stage.isPaired) return null;
   const [low, high] = stage.domain;
   const positions = groups.map(({ sorted }) => sorted.map((value) => ((value - low) / (high - low)) * stage.length));
@@ -142,6 +142,6 @@ export function swarmPoints(groups: Group[], stage: Stage): Markish {
   return pointsAt(spreads, 1);
 }
 
-export function swarms(groups: Group[], stage: Stage): Markish[] {
+export function swarms(groups: DrawnGroup[], stage: GroupStage): Markish[] {
   return [swarmPoints(groups, stage), medianLines(groups.map(boxOf), stage, halfBreadth(stage, 0.6, 56))];
 }

@@ -6,7 +6,7 @@ import { showTick } from "../axes.js";
 import { textWidth } from "../labels.js";
 import type { FigureSettings } from "../size.js";
 import type { GROUPS_OPTIONS, MarkedComparison } from "./options.js";
-import type { Stage } from "./shapes.js";
+import type { GroupStage } from "./shapes.js";
 
 /** A group in a figure, by its labels. */
 export interface Labelled {
@@ -191,7 +191,7 @@ export function inTiers(brackets: Bracket[], breadth: number): Bracket[][] {
 const LABEL_SIZE = 11;
 
 /** The tiers rise from the value `base`. */
-export function bracketMarks(tiers: Bracket[][], base: number, stage: Stage): Markish {
+export function bracketMarks(tiers: Bracket[][], base: number, stage: GroupStage): Markish {
   const pixel = (stage.domain[1] - stage.domain[0]) / stage.length;
   return tiers.flatMap((brackets, tier) =>
     brackets.map(({ from, to, label }) => {

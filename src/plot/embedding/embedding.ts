@@ -29,7 +29,7 @@ import { cloudMark } from "../points/layer.js";
 import { pointNames } from "../points/names.js";
 import { radiusFor, scatteredOrder } from "../points/raster.js";
 import { COLOR_BAR_HEIGHT, colorBar, limitsRule } from "../ramp.js";
-import { MOST_NAMES, nameRows, readGroups, readLabels } from "../rows.js";
+import { MOST_NAMES, nameRows, readRowLabels, readOptionalLabels } from "../rows.js";
 import { type FacetOptions, type FigureOptions, fittedRules, readFigure } from "../size.js";
 import { colorGroups, findGroups, type GroupLabel, LABEL_FONT_SIZE, labelGroups } from "./groups.js";
 import { shadeValues } from "./shading.js";
@@ -81,8 +81,8 @@ export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptio
   const { coordinates, method } = readCoordinates(CALLER, embedding);
   const axisLabel = settings.axisLabel ?? method;
   const rows = { embedding: { length: coordinates.rows } };
-  const labels = readLabels(CALLER, "groups", settings.groups, rows);
-  const facets = facetsOf(CALLER, readLabels(CALLER, "facets", settings.facets, rows), coordinates.rows);
+  const labels = readOptionalLabels(CALLER, "groups", settings.groups, rows);
+  const facets = facetsOf(CALLER, readOptionalLabels(CALLER, "facets", settings.facets, rows), coordinates.rows);
   const values = settings.values === undefined ? undefined : readVector(CALLER, "values", settings.values);
   if (values) requireSameLength(CALLER, { ...rows, values });
   const names = nameRows(CALLER, "embedding", coordinates, settings.labels).slice(0, MOST_NAMES);
@@ -144,7 +144,7 @@ function groupNames(labels: GroupLabel[]): Markish {
 export function groupColors(embedding: Embedding, groups: Labels, ...extra: []): Map<string, string> {
   refuseOptions("groupColors", extra);
   const { coordinates } = readCoordinates("groupColors", embedding);
-  const labels = readGroups("groupColors", "groups", groups, { embedding: { length: coordinates.rows } });
+  const labels = readRowLabels("groupColors", "groups", groups, { embedding: { length: coordinates.rows } });
   return new Map(colorsByCode(coordinates, labels).map((color, code) => [labels.levels[code], color]));
 }
 

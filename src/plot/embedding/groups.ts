@@ -2,7 +2,7 @@
 import { countsOf, type Factor } from "../../core/index.js";
 import { shortLabel } from "../labels.js";
 import { EXTENDED_COLORS } from "../colors.js";
-import type { Points } from "../points/raster.js";
+import type { PixelPoints } from "../points/raster.js";
 
 export interface Place {
   x: number;
@@ -10,7 +10,7 @@ export interface Place {
 }
 
 /** A group that has points. */
-export interface Group {
+export interface PointGroup {
   /** Its index among the factor's levels. */
   code: number;
   name: string;
@@ -35,16 +35,16 @@ const MOST_LABELS = 150;
 
 /** Among `members`, or else all the points. */
 export function findGroups(
-  { x, y }: Points,
+  { x, y }: PixelPoints,
   { levels, codes }: Factor,
   members: Iterable<number> = codes.keys(),
-): Group[] {
+): PointGroup[] {
   const points = Int32Array.from(members);
   const sizes = countsOf(
     points.map((point) => codes[point]),
     levels.length,
   );
-  const groups = levels.map((name, code): Group => ({ code, name, size: sizes[code], places: [] }));
+  const groups = levels.map((name, code): PointGroup => ({ code, name, size: sizes[code], places: [] }));
   const seen = new Int32Array(levels.length);
   for (const point of points) {
     const code = codes[point];
@@ -76,7 +76,7 @@ function distance(a: Place, b: Place): number {
  * The colour of each group, by its code. Once the palette is used up a group
  * takes the colour whose nearest use is farthest away, as countries do on a map.
  */
-export function colorGroups(groups: Group[]): Map<number, string> {
+export function colorGroups(groups: PointGroup[]): Map<number, string> {
   const uses = EXTENDED_COLORS.map((): Place[] => []);
   const colors = new Map<number, string>();
   for (const { code, places } of groups) {
@@ -89,7 +89,7 @@ export function colorGroups(groups: Group[]): Map<number, string> {
 }
 
 /** A label for each group, on its most central point that is clear of the other labels, or else just above or below. */
-export function labelGroups(groups: Group[], width: number, height: number): GroupLabel[] {
+export function labelGroups(groups: PointGroup[], width: number, height: number): GroupLabel[] {
   const largest = groups.toSorted((a, b) => b.size - a.size).slice(0, MOST_LABELS);
   const labels: GroupLabel[] = [];
   // Small groups choose first, since they have the fewest places to go.

@@ -17,7 +17,7 @@ import { plotExpected } from "../distribution/counts.js";
 import { requireKind } from "../input.js";
 import type { FigureOptions, LogScaleOptions } from "../size.js";
 import { drawIntervals, type Intervals } from "./interval-lines.js";
-import { coefficientName, variablesOf } from "./terms.js";
+import { coefficientName, termVariables } from "./terms.js";
 
 /**
  * The differences between means that `tukeyHSD` found, with their intervals. Those that exclude 0 stand out.
@@ -63,14 +63,14 @@ export function plotContrast(result: ContrastResult, options?: LogScaleOptions):
 
 export function plotFirth(fit: FirthFit, options?: FigureOptions): Figure {
   const { coefficients, confLevel } = fit;
-  const rows = coefficients.map((row) => ({ ...row, name: coefficientName(row.term, variablesOf(fit.model)) }));
+  const rows = coefficients.map((row) => ({ ...row, name: coefficientName(row.term, termVariables(fit.model)) }));
   return drawIntervals("plot", { rows, label: `Log odds, ${showLevel(confLevel)} interval`, reference: 0 }, options);
 }
 
 /** The estimates of any fit, with their 95% intervals. */
 export function plotCoefficients(fit: AnyFit | MlmFit, options?: FigureOptions): Figure {
   const { model } = fit.kind === "mlm" ? Object.values(fit.fits)[0] : fit;
-  const variables = "design" in model ? variablesOf(model) : [];
+  const variables = "design" in model ? termVariables(model) : [];
   const rows = confint(fit as AnyFit, { level: 0.95 }).map((limits, k) => {
     const response = fit.kind === "mlm" ? `${fit.coefficients[k].response} ~ ` : "";
     const name = response + coefficientName(limits.term, variables);

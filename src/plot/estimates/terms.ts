@@ -11,6 +11,6 @@ export function coefficientName(name: string, variables: readonly string[]): str
   return parts.includes(undefined) ? name : parts.join(" × ");
 }
 
-export function variablesOf({ design }: Pick<Model, "design">): string[] {
+export function termVariables({ design }: Pick<Model, "design">): string[] {
   return [...new Set(design.terms.flatMap(({ variables }) => variables))];
 }

@@ -1,7 +1,7 @@
 // The places of points along an axis of times, which may be numbers or labels.
 import { EigengeneError, isFactor, leaveOut, option, readFactor, say } from "../../core/index.js";
 import { readCoordinate } from "../input.js";
-import { placesOf } from "../scale.js";
+import { placesOnAxis } from "../scale.js";
 
 export interface Places {
   x: Float64Array;
@@ -14,7 +14,7 @@ const NUMBER = /(^-)?\d+(\.\d+)?/;
 /** Labels that differ only in a number go by that, and others keep the order in which they come. A factor has its own. */
 export function readPlaces(caller: string, name: string, given: unknown, isLog = false): Places {
   const isText = Array.isArray(given) && given.some((value) => typeof value === "string");
-  if (!isText && !isFactor(given)) return { x: placesOf(caller, name, readCoordinate(caller, name, given), isLog) };
+  if (!isText && !isFactor(given)) return { x: placesOnAxis(caller, name, readCoordinate(caller, name, given), isLog) };
   if (isLog) {
     const problem = say`${option(name)} holds labels, which have no logarithms.`;
     throw new EigengeneError("invalid-option", caller, problem, [leaveOut("log")]);

@@ -27,7 +27,7 @@ import { groupLegend } from "../header.js";
 import { requireFewCurves } from "../input.js";
 import { pointLayer } from "../points/layer.js";
 import { componentName, readLoadings, readScores, type WithLoadings, type WithScores } from "../reduce/components.js";
-import { readLabels } from "../rows.js";
+import { readOptionalLabels } from "../rows.js";
 import { type AxesOptions, fittedRules, readFigure } from "../size.js";
 import { zScores } from "../z-scores.js";
 import { drawLines, meansAlong, type Trace } from "./draw.js";
@@ -100,7 +100,7 @@ export function plotProfiles(x: MatrixLike, options?: PlotProfilesOptions): Figu
   const places = readTimes(caller, times, settings.log === "x", matrix.cols, matrix.colNames);
   const profiles = rowsOf(scale ? zScores(matrix, "row") : matrix);
   const along = (values: Float64Array): Pick<Trace, "x" | "y"> => meansAlong(places.x, values, values.keys());
-  const facets = facetsOf(caller, readLabels(caller, "clusters", clusters, { x: profiles }), matrix.rows);
+  const facets = facetsOf(caller, readOptionalLabels(caller, "clusters", clusters, { x: profiles }), matrix.rows);
   const parts = facets.map(({ name, rows }) => {
     const drawn = Array.from(spacedIndices(rows.length, MOST_DRAWN), (at) => rows[at]);
     const means = places.x.map((_, col) => meanOf(presentValues(Float64Array.from(rows, (row) => profiles[row][col]))));

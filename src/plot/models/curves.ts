@@ -16,7 +16,7 @@ import type { LogAxes } from "../size.js";
 
 export type CurveFit = LmFit | AovFit | GlmFit | FirthFit | NlsFit;
 
-export interface Curve {
+export interface FittedCurve {
   /** The code of its group, or -1 if it is for all the points. */
   group: number;
   x: Float64Array;
@@ -58,13 +58,13 @@ const POINTS = 120;
 
 /** The fitted mean with its confidence band, over the range of `values`. Those and the curve are places along the axes.
  * `held` gives the values of other columns. */
-export function curveOf(
+export function fittedCurve(
   fit: CurveFit,
   name: string,
   values: Float64Array,
   level: number,
   { held, log }: { held?: Record<string, Label>; log?: LogAxes } = {},
-): Omit<Curve, "group"> {
+): Omit<FittedCurve, "group"> {
   const x = evenSteps(extentOf(values), POINTS);
   const data = Array.from(x, (value) => ({ ...held, [name]: log?.includes("x") ? Math.exp(value) : value }));
   const {

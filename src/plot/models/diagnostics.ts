@@ -20,7 +20,7 @@ import { draw, drawPanels, type Panel } from "../figure.js";
 import { nothingToDraw, readCoordinate, requireKind } from "../input.js";
 import { pointLayer } from "../points/layer.js";
 import { type NamedPoint, pointNames } from "../points/names.js";
-import { largest } from "../rows.js";
+import { largestFirst } from "../rows.js";
 import { type Axes, type AxesOptions, axesRules, type FigureOptions, figureRules, readFigure } from "../size.js";
 import { trendOf } from "../trend.js";
 
@@ -117,7 +117,7 @@ function standardized(fit: Fit): Float64Array {
 /** The places of the few values that are largest in size. */
 function mostExtreme(values: Float64Array): number[] {
   const sizes = values.map((value) => Math.abs(value) || 0);
-  return largest(sizes, NAMED_ROWS).filter((at) => sizes[at] > 0);
+  return largestFirst(sizes, NAMED_ROWS).filter((at) => sizes[at] > 0);
 }
 
 function residualPanel(caller: string, fit: Fit, axes: Axes): Panel {

@@ -103,7 +103,7 @@ export function edgeOf(features: Feature[], minEffect: number): number {
 }
 
 /** Those that have both an estimate and a p-value. */
-export function readFeatures(
+export function readTestedFeatures(
   caller: string,
   given: Partial<VolcanoData> | undefined,
   fdr: number,

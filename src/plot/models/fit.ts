@@ -4,9 +4,9 @@ import { confLevelRule } from "../../inference/index.js";
 import { type Categorical, numbersOf, readOutcomes, spellName, valuesOf } from "../../models/index.js";
 import { plotBox } from "../distribution/groups.js";
 import { plotFirth } from "../estimates/intervals.js";
-import { placesOf } from "../scale.js";
+import { placesOnAxis } from "../scale.js";
 import { type AxesOptions, axesRules, type FigureOptions, LOG_AXES, type LogOption, readFigure } from "../size.js";
-import { type CurveFit, curveOf, predictorsOf, tooManyPredictors } from "./curves.js";
+import { type CurveFit, fittedCurve, predictorsOf, tooManyPredictors } from "./curves.js";
 import { plotDiagnostics } from "./diagnostics.js";
 import { drawScatter, SCATTER_SIZE, splitPoints } from "./scatter.js";
 
@@ -41,15 +41,15 @@ export function plotFit(fit: CurveFit, options?: PlotFitOptions): Figure {
     const settings = readFigure("plotFit", options, rules);
     const { log } = settings;
     const points = {
-      x: placesOf("plotFit", "x", x, log?.includes("x")),
-      y: placesOf("plotFit", "y", responseOf(fit), log?.includes("y")),
+      x: placesOnAxis("plotFit", "x", x, log?.includes("x")),
+      y: placesOnAxis("plotFit", "y", observedResponse(fit), log?.includes("y")),
       groups,
     };
     const curves = splitPoints("plotFit", points)
       .filter((part) => part.x.length > 0)
       .map(({ group, x: values }) => {
         const held = groups && { [factors[0]]: valueOfLevel(groups, group) };
-        return { group, ...curveOf(fit, numeric[0], values, settings.level, { held, log }) };
+        return { group, ...fittedCurve(fit, numeric[0], values, settings.level, { held, log }) };
       });
     return drawScatter("plotFit", [{ ...points, curves }], settings);
   });
@@ -64,7 +64,7 @@ export function plotModel(fit: CurveFit, options?: FigureOptions | PlotFitOption
   }
   if (fit.kind === "firth") return plotFirth(fit, options);
   if (numeric.length > 0 || !groups || fit.kind === "glm") return plotDiagnostics(fit, options);
-  return plotBox(responseOf(fit), groups, { valueLabel: fit.model.response, ...(options as FigureOptions) });
+  return plotBox(observedResponse(fit), groups, { valueLabel: fit.model.response, ...(options as FigureOptions) });
 }
 
 /** The label under which the fit keeps a column as it was, or as `factor(column)`. */
@@ -94,7 +94,7 @@ function valueOfLevel({ origin, levels }: Categorical, code: number): string | b
 }
 
 /** On the scale of the fitted means, so a binomial response is a proportion. */
-function responseOf(fit: CurveFit): Float64Array {
+function observedResponse(fit: CurveFit): Float64Array {
   if (fit.kind === "glm") return readOutcomes("plotFit", fit.model, fit.family).y;
   if (fit.kind === "firth") return readOutcomes("plotFit", fit.model, "binomial").y;
   return (numbersOf(valuesOf(fit.model.frame, fit.model.response ?? "")) as Float64Array[])[0];

@@ -23,8 +23,8 @@ import { fitLabel } from "../labels.js";
 import { pointLayer } from "../points/layer.js";
 import { radiusFor } from "../points/raster.js";
 import { variableName } from "../reduce/components.js";
-import { colorRows, readLabels } from "../rows.js";
-import { placesOf } from "../scale.js";
+import { colorRows, readOptionalLabels } from "../rows.js";
+import { placesOnAxis } from "../scale.js";
 import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 
 export interface PlotPairsOptions extends FigureOptions {
@@ -68,11 +68,11 @@ export function plotPairs(x: MatrixLike, options?: PlotPairsOptions): Figure {
     ]);
   }
   const names = Array.from({ length: cols }, (_, col) => variableName({ rowNames: matrix.colNames }, col));
-  const columns = names.map((name, col) => placesOf(CALLER, name, columnOf(matrix, col), log));
+  const columns = names.map((name, col) => placesOnAxis(CALLER, name, columnOf(matrix, col), log));
   const empty = columns.findIndex((column) => column.every(Number.isNaN));
   if (empty >= 0) throw nothingToDraw(CALLER, `column ${empty} has no values`);
   const domains = columns.map((column) => domainOf(CALLER, column));
-  const { colorOf, legend } = colorRows(readLabels(CALLER, "groups", groups, { x: { length: rows } }));
+  const { colorOf, legend } = colorRows(readOptionalLabels(CALLER, "groups", groups, { x: { length: rows } }));
   const { width = EDGE.left + Math.min(150 * cols, 960), height = width - EDGE.left + EDGE.bottom } = size;
   const [across, up] = [(width - EDGE.left) / cols, (height - EDGE.bottom) / cols];
 

@@ -8,7 +8,7 @@ import { ENDS, layOutBands } from "../distribution/bands.js";
 import { draw, type Panel } from "../figure.js";
 import { nothingToDraw } from "../input.js";
 import { pointNames } from "../points/names.js";
-import { colorRows, readGroups } from "../rows.js";
+import { colorRows, readRowLabels } from "../rows.js";
 import { type FigureOptions, fittedRules, readFigure, type Size } from "../size.js";
 
 export interface PlotSamplesOptions extends FigureOptions {
@@ -56,7 +56,9 @@ export function plotSamples(check: SampleCheck, options?: PlotSamplesOptions): F
   const outliers = readArgument(CALLER, "check.outliers", given?.outliers, is.arrayOf(is.string()));
   const values = readVector(CALLER, `check.${column}`, given?.[column]);
   requireSameLength(CALLER, { sample: names, [column]: values });
-  const { colorOf, legend } = colorRows(groups ? readGroups(CALLER, "groups", groups, { sample: names }) : undefined);
+  const { colorOf, legend } = colorRows(
+    groups ? readRowLabels(CALLER, "groups", groups, { sample: names }) : undefined,
+  );
   const samples = names
     .map((name, place) => ({
       place,

@@ -22,7 +22,7 @@ import {
   type LogOption,
   readFigure,
 } from "../size.js";
-import { type Curve, type CurveFit, curveOf, predictorsOf, tooManyPredictors } from "./curves.js";
+import { type FittedCurve, type CurveFit, fittedCurve, predictorsOf, tooManyPredictors } from "./curves.js";
 
 export interface PlotScatterOptions extends AxesOptions, FacetOptions, LogOption {
   /** Each point's group, which gives it its colour. */
@@ -66,23 +66,23 @@ export function plotScatter(x: Numbers, y: Numbers, options?: PlotScatterOptions
   return drawScatter("plotScatter", parts, { ...settings, log });
 }
 
-function linesThrough(groups: (Scatter & { group: number })[], level: number): Curve[] {
+function linesThrough(groups: (Scatter & { group: number })[], level: number): FittedCurve[] {
   return groups.flatMap(({ group, x, y }) => {
     const [low, high] = extentOf(x);
     if (!(low < high)) return [];
     // Far from 0, as times are, x would be taken for a multiple of the intercept.
     const [origin] = domainOf("plotScatter", x);
     const shifted = x.map((value) => value - origin);
-    const curve = curveOf(lm("y ~ x", { x: shifted, y }), "x", shifted, level);
+    const curve = fittedCurve(lm("y ~ x", { x: shifted, y }), "x", shifted, level);
     return [{ ...curve, group, x: curve.x.map((value) => value + origin) }];
   });
 }
 
-function modelOver({ x }: Scatter, fit: CurveFit, level: number, log?: LogAxes): Curve {
+function modelOver({ x }: Scatter, fit: CurveFit, level: number, log?: LogAxes): FittedCurve {
   const predictors = predictorsOf("plotScatter", fit);
   const { numeric, factors } = predictors;
   if (numeric.length !== 1 || factors.length > 0) throw tooManyPredictors("plotScatter", predictors);
-  return { group: -1, ...curveOf(fit, numeric[0], x, level, { log }) };
+  return { group: -1, ...fittedCurve(fit, numeric[0], x, level, { log }) };
 }
 
 /** The points of each group, to give each a line. */
@@ -98,13 +98,17 @@ export function splitPoints(caller: string, { x, y, groups }: Scatter): (Scatter
 type Settings = FacetedAxes & { level: number; log?: LogAxes };
 
 /** Each part is a panel. */
-export function drawScatter(caller: string, parts: (Scatter & { curves: Curve[] })[], settings: Settings): Figure {
+export function drawScatter(
+  caller: string,
+  parts: (Scatter & { curves: FittedCurve[] })[],
+  settings: Settings,
+): Figure {
   const curves = parts.flatMap((part) => part.curves);
   const { legend } = colorRows(
     parts[0].groups,
     parts.some(({ groups }) => groups?.codes.includes(-1)),
   );
-  const colorOf = ({ group }: Curve): string => (group < 0 ? ACCENT_COLOR : groupColor(group));
+  const colorOf = ({ group }: FittedCurve): string => (group < 0 ? ACCENT_COLOR : groupColor(group));
   if (curves.length > 0) {
     const hasBand = curves.some(({ lower }) => lower.some(Number.isFinite));
     const label = hasBand ? `Fit with ${showLevel(settings.level)} confidence band` : "Fit";

@@ -59,8 +59,9 @@ export function edgeLayer(edges: Edge[], places: Place[], { directed, radius }: 
     const headLength = directed ? 6 * fineness + 1.7 * width : 0;
     const approach = controls.at(-1) ?? places[from];
     const [tip, neck] = [radius, radius + headLength].map((length) => toward(places[to], approach, length));
-    bundle.lines += `M${show(places[from])}${"LQC"[controls.length]}${[...controls, neck].map(show).join(" ")}`;
-    if (directed) bundle.heads += `M${[tip, beside(neck, tip, 0.42), beside(neck, tip, -0.42)].map(show).join(" ")}z`;
+    bundle.lines += `M${pathPoint(places[from])}${"LQC"[controls.length]}${[...controls, neck].map(pathPoint).join(" ")}`;
+    if (directed)
+      bundle.heads += `M${[tip, beside(neck, tip, 0.42), beside(neck, tip, -0.42)].map(pathPoint).join(" ")}z`;
   }
 
   return (_index, _scales, _values, _frame, { document }) => {
@@ -123,6 +124,6 @@ function beside(from: Place, to: Place, share: number): Place {
   return { x: from.x - share * (to.y - from.y), y: from.y + share * (to.x - from.x) };
 }
 
-function show({ x, y }: Place): string {
+function pathPoint({ x, y }: Place): string {
   return `${x.toFixed(1)},${y.toFixed(1)}`;
 }

@@ -6,7 +6,7 @@ import { draw, IN_PIXELS } from "../figure.js";
 import { fitInto } from "../points/fit.js";
 import { pointLayer } from "../points/layer.js";
 import { pointNames } from "../points/names.js";
-import { colorRows, largest, MOST_NAMES, nameRows, readLabels } from "../rows.js";
+import { colorRows, largestFirst, MOST_NAMES, nameRows, readOptionalLabels } from "../rows.js";
 import { type FigureOptions, figureRules, readFigure } from "../size.js";
 import { type Edge, edgeLayer, edgeLegend } from "./edges.js";
 import { layOutNetwork } from "./layout.js";
@@ -39,7 +39,7 @@ export function plotNetwork(g: Graph, options?: PlotNetworkOptions): Figure {
   const { look, width, height, seed, ...settings } = readFigure("plotNetwork", options, OPTIONS);
   const { names, directed, edges, size } = readNetwork(g);
   const vertices = names.length;
-  const groups = readLabels("plotNetwork", "groups", settings.groups, { "g.names": names });
+  const groups = readOptionalLabels("plotNetwork", "groups", settings.groups, { "g.names": names });
   const labels = settings.labels ?? vertices <= MOST.namedByDefault;
   const shown = nameRows("plotNetwork", "g.names", { rows: vertices, rowNames: names }, labels);
 
@@ -57,7 +57,7 @@ export function plotNetwork(g: Graph, options?: PlotNetworkOptions): Figure {
 
   const radius = Math.max(1.3, Math.min(7, 0.11 * Math.sqrt((width * height) / vertices)));
   const degrees = Float64Array.from(shown, (_, vertex) => neighbors[vertex].length);
-  const named = largest(degrees, MOST_NAMES).map((vertex) => {
+  const named = largestFirst(degrees, MOST_NAMES).map((vertex) => {
     const others = neighbors[vertex].map((other) => places[other]);
     return { ...places[vertex], name: shown[vertex], angle: openSide(places[vertex], others) };
   });
@@ -84,7 +84,7 @@ function openSide(vertex: Place, others: Place[]): number | undefined {
     other === vertex ? -Math.PI / 2 : Math.atan2(other.y - vertex.y, other.x - vertex.x),
   ).sort();
   const gaps = angles.map((angle, at) => (angles[at + 1] ?? angles[0] + 2 * Math.PI) - angle);
-  const [widest] = largest(gaps, 1);
+  const [widest] = largestFirst(gaps, 1);
   return widest === undefined ? undefined : angles[widest] + gaps[widest] / 2;
 }
 

@@ -5,7 +5,7 @@ import { confLevelRule } from "../../inference/index.js";
 import { confint, type CoxFit, type FirthFit, type GlmerFit, type GlmFit } from "../../models/index.js";
 import { logTicks, showLevel, showRounded } from "../axes.js";
 import { drawIntervals } from "../estimates/interval-lines.js";
-import { coefficientName, variablesOf } from "../estimates/terms.js";
+import { coefficientName, termVariables } from "../estimates/terms.js";
 import type { Panel } from "../figure.js";
 import { requireKind } from "../input.js";
 import { marginFor } from "../labels.js";
@@ -50,7 +50,7 @@ export function plotForest(fit: RatioFit, options?: PlotForestOptions): Figure {
     const drifting = fit.diagnostics.flatMap(({ code, facts }) => (code === "separation" ? facts.terms : []));
     const rows = confint(fit, { level }).flatMap(({ term, lower, upper }, k) => {
       const { estimate } = fit.coefficients[k];
-      const name = coefficientName(term, variablesOf(fit.model));
+      const name = coefficientName(term, termVariables(fit.model));
       if (term === "(Intercept)" || Number.isNaN(estimate)) return [];
       if (!drifting.includes(term)) return { name, estimate, lower, upper };
       // Only a profile bounds such an estimate on its other side.

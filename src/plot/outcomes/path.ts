@@ -10,7 +10,7 @@ import type { LegendEntry } from "../header.js";
 import { nothingToDraw } from "../input.js";
 import { shortLabel } from "../labels.js";
 import { variableName } from "../reduce/components.js";
-import { largest } from "../rows.js";
+import { largestFirst } from "../rows.js";
 import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 
 /** The variables that get a colour and a name, and those that are drawn at all. */
@@ -47,7 +47,7 @@ export function plotPath(fit: GlmnetFit | CvGlmnetFit, options?: FigureOptions):
   const rows = rowsOf(coefficients);
   const sizesAt = (row: number): Float64Array => rows[row].map((estimate, col) => Math.abs(estimate * scales[col]));
   const strongest = (sizes: Float64Array, count: number): number[] =>
-    largest(sizes, count).filter((col) => sizes[col] > 0);
+    largestFirst(sizes, count).filter((col) => sizes[col] > 0);
   const named = strongest(sizesAt(isValidated ? fit.chosen : x.length - 1), MOST_NAMED);
   const others = strongest(sizesAt(x.length - 1), MOST_DRAWN).filter((col) => !named.includes(col));
   const drawn = [...others, ...named.toReversed()];

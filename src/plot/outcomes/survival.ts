@@ -83,7 +83,7 @@ function curveMarks(curve: SurvivalCurve, color: string, end: number, hasBand: b
 }
 
 /** Those who have entered by a time, and have not left before it. */
-function countAtRisk(
+function numberAtRisk(
   { n, time, eventsAt, censored = new Float64Array(0), entered }: SurvivalCurve,
   at: number,
 ): number {
@@ -97,7 +97,7 @@ function riskTable(
   ticks: number[],
   colorOf: (at: number) => string,
 ): Omit<Panel, "width"> {
-  const counts = curves.flatMap((curve, y) => ticks.map((x) => ({ x, y, count: showTick(countAtRisk(curve, x)) })));
+  const counts = curves.flatMap((curve, y) => ticks.map((x) => ({ x, y, count: showTick(numberAtRisk(curve, x)) })));
   return {
     height: LINE_HEIGHT * curves.length + 30,
     marginTop: 20,

@@ -1,11 +1,11 @@
 import type { Matrix } from "../../core/index.js";
-import type { Points } from "./raster.js";
+import type { PixelPoints } from "./raster.js";
 
 /** Keeps the points whole, and clear of the axes' names. */
 const PADDING = 24;
 
 /** Centres the points in a figure, as large as they fit, with the second coordinate growing upwards. */
-export function fitInto(coordinates: Matrix, width: number, height: number): Points {
+export function fitInto(coordinates: Matrix, width: number, height: number): PixelPoints {
   const { rows, cols, data } = coordinates;
   const [across, up] = [spanOf(coordinates, 0), spanOf(coordinates, 1)];
   const unitsPerPixel = Math.max(across.half / (width / 2 - PADDING), up.half / (height / 2 - PADDING)) || 1;

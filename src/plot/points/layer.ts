@@ -5,7 +5,7 @@ import { MAIN_COLOR, toNumber } from "../colors.js";
 import { svgElement } from "../element.js";
 import type { Look, Size } from "../size.js";
 import { pngDataUrl } from "./png.js";
-import { paintPoints, type Points, radiusFor, scatteredOrder } from "./raster.js";
+import { paintPoints, type PixelPoints, radiusFor, scatteredOrder } from "./raster.js";
 
 /** More points than this are painted as one image, so that the figure does not grow with their number. */
 const MOST_DOTS = 2000;
@@ -26,7 +26,7 @@ export interface PointStyle {
 }
 
 /** Many points, at their pixels. */
-interface Cloud extends Points, Size {
+interface Cloud extends PixelPoints, Size {
   colorOf: (point: number) => string;
   radius: number;
   /** The points to draw, from the lowest to the topmost. */
@@ -87,11 +87,11 @@ export function pointLayer(x: Float64Array, y: Float64Array, style: PointStyle =
     });
   }
   const render = cloudMark((_index, scales, _values, { width, height }) => {
-    const points = { x: Float32Array.from(x, scales.x as Scale), y: Float32Array.from(y, scales.y as Scale) };
+    const points = { x: Float32Array.from(x, scales.x as ToPixels), y: Float32Array.from(y, scales.y as ToPixels) };
     return { ...points, colorOf, width, height, radius };
   });
   // The two corners are there for the scales to cover.
   return dot([0, 1], { x: extentOf(x), y: extentOf(y), render });
 }
 
-export type Scale = (value: number) => number;
+export type ToPixels = (value: number) => number;

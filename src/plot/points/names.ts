@@ -2,7 +2,7 @@
 import type { RenderFunction } from "@observablehq/plot";
 import { svgElement } from "../element.js";
 import { shortLabel, textWidth } from "../labels.js";
-import type { Scale } from "./layer.js";
+import type { ToPixels } from "./layer.js";
 
 export interface NamedPoint {
   x: number;
@@ -34,7 +34,7 @@ const DIRECTIONS = [0, 8, 12, 4, 14, 10, 2, 6, 15, 9, 1, 7, 13, 11, 3, 5].map((s
 /** A mark that names points, the most important first. A name for which there is no room is left out. */
 export function pointNames(named: readonly NamedPoint[], radius = POINT_RADIUS): RenderFunction {
   return (_index, scales, _values, frame, { document }) => {
-    const [toX, toY] = [scales.x as Scale, scales.y as Scale];
+    const [toX, toY] = [scales.x as ToPixels, scales.y as ToPixels];
     const points = named.map(({ x, y }) => ({ x: toX(x), y: toY(y), across: radius, up: radius }));
     const taken: Box[] = [...points];
     const isFree = (box: Box): boolean =>

@@ -3,7 +3,7 @@ import type { Size } from "../size.js";
 import type { Bitmap } from "./png.js";
 
 /** Points in a figure's own pixels, from its top left corner. */
-export interface Points {
+export interface PixelPoints {
   x: Float32Array;
   y: Float32Array;
 }
@@ -29,7 +29,7 @@ export function scatteredOrder(count: number): Int32Array {
 
 /** Paints a disc for each point of `order`. `colorOf` gives its colour as 0xrrggbb. */
 export function paintPoints(
-  { x, y }: Points,
+  { x, y }: PixelPoints,
   order: Int32Array,
   colorOf: (point: number) => number,
   { resolution, radius, ...size }: Size & { radius: number; resolution: number },

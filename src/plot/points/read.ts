@@ -2,8 +2,8 @@
 import { type Factor, pickNumbers, requireSameLength } from "../../core/index.js";
 import { facetsOf } from "../facets.js";
 import { nothingToDraw, readCoordinate } from "../input.js";
-import { readLabels } from "../rows.js";
-import { placesOf } from "../scale.js";
+import { readOptionalLabels } from "../rows.js";
+import { placesOnAxis } from "../scale.js";
 import type { LogAxes } from "../size.js";
 
 /** Complete points, at their places along the axes. */
@@ -36,10 +36,10 @@ export function readPoints(
   options: Partial<Record<(typeof LABELS)[number], unknown>> & { log?: LogAxes },
 ): Scatter {
   const [x, y] = Object.entries({ x: givenX, y: givenY }).map(([axis, given]) =>
-    placesOf(caller, axis, readCoordinate(caller, axis, given), options.log?.includes(axis)),
+    placesOnAxis(caller, axis, readCoordinate(caller, axis, given), options.log?.includes(axis)),
   );
   requireSameLength(caller, { x, y });
-  const [groups, lines, facets] = LABELS.map((name) => readLabels(caller, name, options[name], { x }));
+  const [groups, lines, facets] = LABELS.map((name) => readOptionalLabels(caller, name, options[name], { x }));
   const complete = [...x.keys()].filter((point) => !Number.isNaN(x[point]) && !Number.isNaN(y[point]));
   if (complete.length === 0) throw nothingToDraw(caller, "no point has both an x and a y");
   return pickPoints({ x, y, groups, lines, facets }, complete);

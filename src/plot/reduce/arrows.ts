@@ -7,7 +7,7 @@ import { draw, MARGINS } from "../figure.js";
 import { pointLayer } from "../points/layer.js";
 import { type NamedPoint, pointNames } from "../points/names.js";
 import type { Limits } from "../ramp.js";
-import { largest } from "../rows.js";
+import { largestFirst } from "../rows.js";
 import type { Axes, Look } from "../size.js";
 
 /** The axes reach this many times as far as an arrow. */
@@ -44,7 +44,7 @@ export function drawVectors(
   settings: Axes & { look: Look },
 ): Figure {
   const lengths = x.map((across, vector) => Math.hypot(across, y[vector]));
-  const named = largest(lengths, top);
+  const named = largestFirst(lengths, top);
   const tips = named.map((vector) => {
     return { x: x[vector], y: y[vector], name: nameOf(vector), angle: Math.atan2(-y[vector], x[vector]) };
   });

@@ -6,7 +6,7 @@ import { domainOf, showTick } from "../axes.js";
 import { ACCENT_COLOR, MAIN_COLOR } from "../colors.js";
 import { ENDS, layOutBands } from "../distribution/bands.js";
 import { draw } from "../figure.js";
-import { largest } from "../rows.js";
+import { largestFirst } from "../rows.js";
 import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 import { drawVectors } from "./arrows.js";
 import { chooseComponents, componentName, readLoadings, variableName, type WithLoadings } from "./components.js";
@@ -46,7 +46,7 @@ export function plotLoadings(result: WithLoadings, options?: PlotLoadingsOptions
     return drawVectors("plotLoadings", { x, y, nameOf, top, shape: "points" }, { look, width, height, xLabel, yLabel });
   }
   const values = columnOf(loadings, component);
-  const shown = largest(values.map(Math.abs), top).sort((a, b) => values[b] - values[a]);
+  const shown = largestFirst(values.map(Math.abs), top).sort((a, b) => values[b] - values[a]);
   const names = shown.map((variable) => variableName(loadings, variable));
   const bands = layOutBands("plotLoadings", names, { ...size, horizontal: true, breadth: BAR_PITCH });
   const bars = shown.map((variable, place) => bands.bar(place, values[variable]));

@@ -20,7 +20,7 @@ import { verdictNotes } from "../classifiers/verdict.js";
 import { pointLayer } from "../points/layer.js";
 import { type NamedPoint, pointNames } from "../points/names.js";
 
-import { colorRows, largest, MOST_NAMES, nameRows, readLabels, rowsByKey } from "../rows.js";
+import { colorRows, largestFirst, MOST_NAMES, nameRows, readOptionalLabels, rowsByKey } from "../rows.js";
 import { type FacetOptions, type FigureOptions, type FigureSettings, fittedRules, readFigure } from "../size.js";
 import { arrowMark, ROOM_FOR_NAMES, toOneScale } from "./arrows.js";
 import {
@@ -100,7 +100,7 @@ export function plotBiplot(
   );
   const lengths = x.map((across, variable) => Math.hypot(across, y[variable]));
   const longest = extentOf(lengths)[1] || 1;
-  const arrows = largest(lengths, top).map((variable) => {
+  const arrows = largestFirst(lengths, top).map((variable) => {
     const angle = Math.atan2(-y[variable], x[variable]);
     const name = variableName(loadings, variable);
     return { x: x[variable] / longest, y: y[variable] / longest, name, color: ACCENT_COLOR, angle };
@@ -125,9 +125,9 @@ function drawScores(
   const [xLabel, yLabel] = [componentName(result, scores, across), isPlane ? componentName(result, scores, up) : "Row"];
 
   const given = settings.groups ?? (result.classes && factor(result.classes, { levels: result.levels }));
-  const groups = readLabels(caller, "groups", given, { scores: x });
+  const groups = readOptionalLabels(caller, "groups", given, { scores: x });
   const level = settings.ellipse === true ? !settings.hulls && 0.95 : settings.ellipse;
-  const facets = facetsOf(caller, readLabels(caller, "facets", settings.facets, { scores: x }), x.length).map(
+  const facets = facetsOf(caller, readOptionalLabels(caller, "facets", settings.facets, { scores: x }), x.length).map(
     (facet) => {
       const clouds = groups && isPlane ? cloudsOf(x, y, groups, facet.rows) : [];
       const ellipses = clouds.flatMap(({ code, x, y }) =>
@@ -160,7 +160,9 @@ function drawScores(
   const names = nameRows(caller, "scores", scores, settings.labels);
 
   const panels = arrangeFacets(facets, ({ rows, clouds, ellipses }) => {
-    const farthest = largest(pickNumbers(distances, names.length > 0 ? rows : []), MOST_NAMES).map((at) => rows[at]);
+    const farthest = largestFirst(pickNumbers(distances, names.length > 0 ? rows : []), MOST_NAMES).map(
+      (at) => rows[at],
+    );
     const named = farthest.map((row) => ({ x: x[row], y: y[row], name: names[row] }));
     // Where colours repeat, the legend alone cannot tell the groups apart.
     const centers = (clouds.length > GROUP_COLORS.length ? clouds : []).map((cloud) => {

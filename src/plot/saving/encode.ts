@@ -1,7 +1,7 @@
 import { drawingDocument } from "#dom";
 import { EigengeneError, is, readArgument, readOptions } from "../../core/index.js";
 import { downloaded } from "../../io/index.js";
-import { CALLER, readPage } from "./page.js";
+import { CALLER, readPrintable } from "./page.js";
 
 export type FigureFormat = "svg" | "png" | "pdf";
 
@@ -30,7 +30,7 @@ export async function encodeFigure(
   if (!drawingDocument()) {
     throw new EigengeneError("engine-failure", CALLER, "a worker has no document to draw in. Call it on the page.");
   }
-  const page = readPage(figure);
+  const page = readPrintable(figure);
   if (wanted === "svg") return new TextEncoder().encode(page.markup);
 
   const toPdf = async (): Promise<Uint8Array<ArrayBuffer>> => {

@@ -4,7 +4,7 @@ import { EigengeneError, show } from "../../core/index.js";
 
 export const CALLER = "encodeFigure";
 
-export interface Page {
+export interface Printable {
   markup: string;
   /** The markup parsed: a copy, which an encoder may change. It has a `viewBox`. */
   svg: Element;
@@ -15,7 +15,7 @@ export interface Page {
 
 const UNITS_PER_INCH: Record<string, number> = { px: 96, pt: 72, mm: 25.4, cm: 2.54, in: 1 };
 
-export function readPage(figure: unknown, caller = CALLER): Page {
+export function readPrintable(figure: unknown, caller = CALLER): Printable {
   const isElement = typeof SVGSVGElement === "function" && figure instanceof SVGSVGElement;
   const markup = isElement ? new XMLSerializer().serializeToString(figure) : figure;
   const svg = typeof markup === "string" ? parseXml(markup) : undefined;

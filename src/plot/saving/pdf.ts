@@ -5,11 +5,11 @@ import drawSvg from "svg-to-pdfkit";
 import { EigengeneError } from "../../core/index.js";
 import { setAttributes } from "../element.js";
 import { faceFor, FACES, fitTextToFont } from "./fonts.js";
-import { CALLER, type Page } from "./page.js";
+import { CALLER, type Printable } from "./page.js";
 
 const POINTS_PER_INCH = 72;
 
-export async function encodePdf({ svg, ...inches }: Page): Promise<Uint8Array<ArrayBuffer>> {
+export async function encodePdf({ svg, ...inches }: Printable): Promise<Uint8Array<ArrayBuffer>> {
   const [width, height] = [inches.width * POINTS_PER_INCH, inches.height * POINTS_PER_INCH];
   // Tooltips, and rules for a figure on a web page.
   for (const element of svg.querySelectorAll("title, style")) element.remove();

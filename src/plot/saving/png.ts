@@ -2,7 +2,7 @@
 import { paint } from "#painter";
 import { EigengeneError, option, say } from "../../core/index.js";
 import { pngFile } from "../points/png.js";
-import { CALLER, type Page } from "./page.js";
+import { CALLER, type Printable } from "./page.js";
 
 /** At four bytes each, and held three times over on the way to the file. */
 const MOST_PIXELS = 100_000_000;
@@ -11,7 +11,7 @@ const MOST_PIXELS = 100_000_000;
 const LONGEST_SIDE = 16_384;
 
 export async function encodePng(
-  page: Page,
+  page: Printable,
   dpi: number,
   toPdf: () => Promise<Uint8Array>,
 ): Promise<Uint8Array<ArrayBuffer>> {

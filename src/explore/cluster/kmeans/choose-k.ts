@@ -23,7 +23,7 @@ import { silhouetteWidths } from "../validate.js";
 import { bestOfStarts, kmeansBytes } from "./fit.js";
 import { countDistinctRows, requireDistinctRows } from "./distinct.js";
 import { KMEANS_OPTIONS, type KmeansOptions } from "./kmeans.js";
-import { Points } from "./points.js";
+import { ClusteredRows } from "./points.js";
 
 export interface ChooseKOptions extends KmeansOptions {
   /** The most clusters to try. By default 10, or as many as there are distinct rows if that is fewer. */
@@ -75,7 +75,7 @@ export function chooseK(x: MatrixLike, options?: ChooseKOptions): ChooseKResult 
   const warnings: Diagnostic[] = [];
   const steps = withScopeSteps("chooseK", function* (scope) {
     scope.require(kmeansBytes(rows, cols, max));
-    const points = new Points(scope, data);
+    const points = new ClusteredRows(scope, data);
     const distances = yield* measurePairs("chooseK", points.pick(sample), "euclidean");
     for (let k = 1; k <= max; k++) {
       const fit = yield* bestOfStarts(points, k, settings);

@@ -1,9 +1,9 @@
 import { createRng, type Progress, type Steps } from "../../../core/index.js";
 import { Partition } from "./partition.js";
-import { Points } from "./points.js";
+import { ClusteredRows } from "./points.js";
 import { chooseSeeds, TRIALS } from "./seeds.js";
 
-export interface Search {
+export interface KmeansSettings {
   algorithm: "Hartigan-Wong" | "lloyd";
   iterMax: number;
   nstart: number;
@@ -11,7 +11,7 @@ export interface Search {
 }
 
 /** Where one start has led, in the units of its `Points`. */
-export interface Fit {
+export interface KmeansFit {
   labels: Int32Array;
   centers: Float64Array;
   sizes: Int32Array;
@@ -30,7 +30,7 @@ const NEARLY_SETTLED = 1 / 1000;
 
 /** The engine memory that a search needs. */
 export function kmeansBytes(rows: number, cols: number, k: number): number {
-  return Points.bytesFor(rows, cols) + Partition.bytesFor(rows, cols, k) + 8 * TRIALS * rows;
+  return ClusteredRows.bytesFor(rows, cols) + Partition.bytesFor(rows, cols, k) + 8 * TRIALS * rows;
 }
 
 /** Runs passes until one moves at most `enough` rows, or `iterMax` have run. Returns how many the last one moved. */
@@ -51,13 +51,13 @@ function* settle(
 }
 
 /** Improves on `centers`. With `pause`, it stops when the rows have nearly settled. */
-export function* descend(
+export function* refineCenters(
   partition: Partition,
   centers: Float64Array,
-  search: Search,
+  search: KmeansSettings,
   pause: boolean,
   progress: Progress,
-): Steps<Fit> {
+): Steps<KmeansFit> {
   const { algorithm, iterMax } = search;
   const few = Math.floor(partition.labels.length * NEARLY_SETTLED);
   const enough = pause ? few : 0;
@@ -82,15 +82,15 @@ export function* descend(
 }
 
 /** The best fit from `nstart` sets of seeds. */
-export function bestOfStarts(points: Points, k: number, search: Search): Steps<Fit> {
+export function bestOfStarts(points: ClusteredRows, k: number, search: KmeansSettings): Steps<KmeansFit> {
   const { nstart } = search;
   const rng = createRng(search.seed);
   const progressAt = (done: number): Progress => ({ step: "kmeans", done, total: nstart + 1 });
   return points.scope.nestedSteps(function* (scope) {
     const partition = new Partition(scope, points, k);
-    function* fitStart(start: number): Steps<Fit> {
+    function* fitStart(start: number): Steps<KmeansFit> {
       const seeds = yield* chooseSeeds(points, k, rng, progressAt(start));
-      return yield* descend(partition, seeds, search, nstart > 1, progressAt(start));
+      return yield* refineCenters(partition, seeds, search, nstart > 1, progressAt(start));
     }
 
     let best = yield* fitStart(0);
@@ -98,7 +98,8 @@ export function bestOfStarts(points: Points, k: number, search: Search): Steps<F
       const fit = yield* fitStart(start);
       if (fit.totWithinss < best.totWithinss) best = fit;
     }
-    if (best.status === "paused") best = yield* descend(partition, best.centers, search, false, progressAt(nstart));
+    if (best.status === "paused")
+      best = yield* refineCenters(partition, best.centers, search, false, progressAt(nstart));
     yield progressAt(nstart + 1);
     return best;
   });

@@ -23,11 +23,11 @@ import {
   withNames,
 } from "../../../core/index.js";
 import { withScopeSteps } from "../../../engine/index.js";
-import { overflowWarning, rescale } from "../../distance/scale.js";
+import { overflowWarning, multiplyInPlace } from "../../distance/scale.js";
 import { requireDistinctRows } from "./distinct.js";
-import { bestOfStarts, descend, type Fit, kmeansBytes } from "./fit.js";
+import { bestOfStarts, refineCenters, type KmeansFit, kmeansBytes } from "./fit.js";
 import { Partition } from "./partition.js";
-import { Points } from "./points.js";
+import { ClusteredRows } from "./points.js";
 
 export interface KmeansOptions {
   /** How many sets of k-means++ seeds to try, when `k` is given. By default, 10. */
@@ -89,11 +89,11 @@ export function* kmeansSteps(
 
   return yield* withScopeSteps("kmeans", function* (scope) {
     scope.require(kmeansBytes(data.rows, data.cols, k));
-    const points = new Points(scope, data);
+    const points = new ClusteredRows(scope, data);
     if (!start) return report(points, data, inOrderOfAppearance(yield* bestOfStarts(points, k, search)));
-    const seeds = rescale(start.data.slice(), points.scale);
+    const seeds = multiplyInPlace(start.data.slice(), points.scale);
     const progress = { step: "kmeans", done: 0, total: 1 };
-    const fit = yield* descend(new Partition(scope, points, k), seeds, search, false, progress);
+    const fit = yield* refineCenters(new Partition(scope, points, k), seeds, search, false, progress);
     yield { ...progress, done: 1 };
     return report(points, data, fit);
   });
@@ -107,7 +107,7 @@ function readCenters(centers: unknown, cols: number): Matrix {
   throw new EigengeneError("shape-mismatch", "kmeans", problem, remedies);
 }
 
-function inOrderOfAppearance(fit: Fit): Fit {
+function inOrderOfAppearance(fit: KmeansFit): KmeansFit {
   const order = numberByAppearance(fit.labels);
   const cols = fit.centers.length / order.length;
   return {
@@ -120,7 +120,7 @@ function inOrderOfAppearance(fit: Fit): Fit {
   };
 }
 
-function report(points: Points, { cols, colNames }: Matrix, fit: Fit): KmeansResult {
+function report(points: ClusteredRows, { cols, colNames }: Matrix, fit: KmeansFit): KmeansResult {
   const totss = points.totalSumOfSquares;
   const converged = fit.status === "converged";
   const warnings: Diagnostic[] = [];
@@ -136,7 +136,10 @@ function report(points: Points, { cols, colNames }: Matrix, fit: Fit): KmeansRes
   return {
     kind: "kmeans",
     cluster: fit.labels,
-    centers: withNames({ rows: fit.sizes.length, cols, data: rescale(fit.centers, 1 / points.scale) }, { colNames }),
+    centers: withNames(
+      { rows: fit.sizes.length, cols, data: multiplyInPlace(fit.centers, 1 / points.scale) },
+      { colNames },
+    ),
     size: fit.sizes,
     withinss: fit.withinss.map((square) => points.unscaleSquare(square)),
     totWithinss: points.unscaleSquare(fit.totWithinss),

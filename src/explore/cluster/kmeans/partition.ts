@@ -1,7 +1,7 @@
 import * as kernels from "#generated/kernels";
 import { TILE_ROWS, type ParallelJobs } from "#generated/kernels";
 import { allocateDense, type DenseView, type Scope, type Span } from "../../../engine/index.js";
-import { type Points, ROWS_PER_TASK } from "./points.js";
+import { type ClusteredRows, ROWS_PER_TASK } from "./points.js";
 
 /** Each task that makes Lloyd's moves looks through all of them for those of its own clusters. */
 const MOVING_TASKS = 4;
@@ -14,7 +14,7 @@ export class Partition {
   readonly sizes: Span<Int32Array>;
   /** Whether a cluster has been left empty, and given a row, since the last `restart`. */
   refilled = false;
-  private readonly points: Points;
+  private readonly points: ClusteredRows;
   private readonly state: ParallelJobs["proposeMoves"]["partition"];
   private readonly scratchBytes: number;
 
@@ -23,7 +23,7 @@ export class Partition {
     return 44 * rows + 40 * (k + 4) * (cols + 2);
   }
 
-  constructor(scope: Scope, points: Points, k: number) {
+  constructor(scope: Scope, points: ClusteredRows, k: number) {
     const { rows, cols } = points.x;
     const paddedK = Math.ceil(k / TILE_ROWS) * TILE_ROWS;
     const evenCols = cols + (cols % 2);

@@ -11,14 +11,14 @@ import {
   uploadDense,
 } from "../../../engine/index.js";
 import { addMultiple } from "../../../linalg/index.js";
-import { requireComparable, rescale, safeScale } from "../../distance/scale.js";
+import { requireComparable, multiplyInPlace, safeScale } from "../../distance/scale.js";
 import { depthOf, slackFor } from "../../neighbors/exact.js";
 
 /** Enough that a task's cost lies in its rows even when bounds settle nearly all of them. */
 export const ROWS_PER_TASK = 1024;
 
 /** The rows to be clustered, in the engine's memory. */
-export class Points {
+export class ClusteredRows {
   readonly scope: Scope;
   /** The data times `scale`. Everything that is measured on it is in those units. */
   readonly x: DenseView;
@@ -45,7 +45,7 @@ export class Points {
     this.scale = safeScale(magnitudes);
     if (this.scale !== 1) {
       requireComparable(scope.caller, data, this.scale);
-      rescale(this.x.data.view, this.scale);
+      multiplyInPlace(this.x.data.view, this.scale);
       this.findOrigin();
     }
 

@@ -3,7 +3,7 @@ import * as kernels from "#generated/kernels";
 import { KMEANS_BATCH, TILE_ROWS } from "#generated/kernels";
 import type { Progress, Rng, Steps } from "../../../core/index.js";
 import { allocateDense } from "../../../engine/index.js";
-import { type Points, ROWS_PER_TASK } from "./points.js";
+import { type ClusteredRows, ROWS_PER_TASK } from "./points.js";
 
 /** Candidates drawn for each seed, of which the best is kept: as many as one tile screens. With one, a start often misses a small cluster. */
 export const TRIALS = TILE_ROWS;
@@ -17,7 +17,7 @@ function drawIndex(weights: Float64Array, rng: Rng): number {
 }
 
 /** Chooses `k` rows that lie far apart, and returns their values. */
-export function chooseSeeds(points: Points, k: number, rng: Rng, progress: Progress): Steps<Float64Array> {
+export function chooseSeeds(points: ClusteredRows, k: number, rng: Rng, progress: Progress): Steps<Float64Array> {
   const { x, tasks, rounding } = points;
   const scratchBytes = 8 * (TRIALS + KMEANS_BATCH) + 4 * TRIALS * rounding.depth + points.batchBytes(TRIALS);
   return points.scope.nestedSteps(function* (scope) {

@@ -11,7 +11,7 @@ import {
 import { meanOf } from "../../../describe/index.js";
 import { summable } from "../../distance/scale.js";
 import {
-  between,
+  distanceBetween,
   copyLabels,
   type Distances,
   type DistancesLike,
@@ -112,7 +112,7 @@ function splinter(distances: Distances, rows: Int32Array, sums: Float64Array): U
     let strongest = 0;
     for (let at = 0; at < rows.length; at++) {
       if (splintered[at]) continue;
-      toSplinter[at] += between(distances, leaver, rows[at]);
+      toSplinter[at] += distanceBetween(distances, leaver, rows[at]);
       const pull = (sums[at] - toSplinter[at]) / (rows.length - gone - 1) - toSplinter[at] / gone;
       if (pull > strongest) [next, strongest] = [at, pull];
     }

@@ -13,7 +13,7 @@ import {
 } from "../../../core/index.js";
 import { type Scope, withScopeSteps } from "../../../engine/index.js";
 import { requireNoOverflow } from "../../../linalg/index.js";
-import { findUnsquarable, FLOAT64_COMFORT, rescale, safeScale } from "../../distance/scale.js";
+import { findUnsquarable, FLOAT64_COMFORT, multiplyInPlace, safeScale } from "../../distance/scale.js";
 import { copyLabels, type Distances, type DistancesLike, readFiniteDistances } from "../../distance/triangle.js";
 import { Forest, layOut, type Tree } from "./tree.js";
 
@@ -107,7 +107,7 @@ function* agglomerate(
   };
   const scale = safeScale(values, FLOAT64_COMFORT);
   if (method === "ward.D2") requireSquarable(values, scale);
-  rescale(job.distances.view, scale);
+  multiplyInPlace(job.distances.view, scale);
   scope.parallel(kernels.plantForest, job, { items: size, grain: 64, work: values.length });
 
   const total = size - 1;
