@@ -15,7 +15,7 @@ import {
 export interface Graph extends Partial<Diagnosed> {
   kind: "graph";
   directed: boolean;
-  /** If not, every weight is 1. */
+  /** Whether the edges were given weights. If not, every weight is 1. */
   weighted: boolean;
   names: string[];
   /**

@@ -22,11 +22,17 @@ import { cor, type CorrelationMethod } from "../describe/index.js";
 import { type Graph, graphOf, numberedNames } from "./adjacency.js";
 
 export interface CorrelationNetworkOptions {
-  /** The least absolute correlation that makes an edge. By default, 0.8. */
+  /**
+   * The least absolute correlation that makes an edge. By default 0.8. A lower one gives more edges, and with few rows
+   * many by chance.
+   */
   threshold?: number;
-  /** By default `"pearson"`. */
+  /** As in `cor`. By default `"pearson"`. The other two go by ranks, which outliers move less, and take longer. */
   method?: CorrelationMethod;
-  /** What a missing value does. `"all.obs"` (the default): it is an error. Else its row is left out of its column's pairs. */
+  /**
+   * What a missing value does. By default, `"all.obs"`, it is refused. With `"pairwise.complete.obs"` its row is left
+   * out of its column's pairs.
+   */
   use?: "all.obs" | "pairwise.complete.obs";
   onProgress?: ProgressListener;
 }
@@ -48,6 +54,7 @@ const MOST_EDGES = 30_000_000;
 
 /**
  * An unweighted graph of the columns of `x`, with an edge wherever their absolute correlation is `threshold` or more.
+ * It never holds the whole matrix of correlations. A constant column stays isolated, with a warning.
  *
  * @example
  * edgeList(correlationNetwork({ a: [1, 2, 3, 4], b: [8, 6, 5, 1], c: [1, 5, 5, 1] }, { threshold: 0.9 }))

@@ -24,9 +24,12 @@ import {
 import { type Edges, type Graph, graphOf, MOST_VERTICES, readGraph } from "./adjacency.js";
 
 export interface GraphOptions {
-  /** Whether an edge is an arrow from `from` to `to`. By default, false. */
+  /** Whether an edge is an arrow from `from` to `to`, which paths then follow only that way. By default it is not. */
   directed?: boolean;
-  /** Every vertex, in the order wanted, also those without an edge. By default, all of `from` and then of `to`. */
+  /**
+   * Every vertex once, in the order wanted, also those without an edge. By default, all of `from` and then of `to`, by
+   * first appearance.
+   */
   vertices?: Labels;
 }
 
@@ -39,8 +42,10 @@ const GRAPH_OPTIONS = {
 } satisfies Rules<GraphOptions>;
 
 /**
- * A network from a data frame with the columns `from`, `to` and optionally `weight`, like igraph's
- * `graph_from_data_frame`. Loops and repeated edges are kept.
+ * A network from a data frame with the columns `from`, `to` and optionally `weight`, in any letter case, like igraph's
+ * `graph_from_data_frame`. A vertex is named by a string or a number, and `7` is the same as `"7"`.
+ *
+ * Loops and repeated edges are kept. It refuses a missing name, and a weight that is missing or infinite.
  *
  * @example
  * graph({ from: ["TP53", "TP53", "MDM2"], to: ["MDM2", "CDKN1A", "TP53"] }, { directed: true }).names
@@ -73,7 +78,8 @@ export function graph(edges: DataFrame, options?: GraphOptions): Graph {
 }
 
 /**
- * The edges of a graph as a data frame that `graph` takes, like igraph's `as_data_frame`.
+ * The edges of a graph as a data frame that `graph` takes, like igraph's `as_data_frame`. A vertex without edges is not
+ * in it.
  *
  * @example
  * edgeList(sampleGnm(5, 4))

@@ -13,8 +13,9 @@ import {
 import { type Graph, graphOf, MOST_VERTICES, numberedNames } from "./adjacency.js";
 
 export interface SampleGnmOptions {
-  /** By default, false. */
+  /** Whether the edges are arrows, of which a pair may have one each way. By default they are not. */
   directed?: boolean;
+  /** Decides the graph. By default 1. */
   seed?: number;
 }
 
@@ -39,8 +40,8 @@ function pairSet(count: number): (pair: number) => boolean {
 }
 
 /**
- * An Erdős-Rényi graph: `m` edges among `n` vertices, without loops or repeats, every such graph as likely.
- * The vertices are named "0", "1" and so on.
+ * An Erdős-Rényi graph, like igraph's `sample_gnm`: `m` edges among `n` vertices, without loops or repeats, every such
+ * graph as likely. The vertices are named "0", "1" and so on. It refuses more edges than there are pairs.
  *
  * @example
  * degree(sampleGnm(10, 15, { seed: 7 }))

@@ -12,7 +12,10 @@ import {
 import { type Graph, readGraph } from "./adjacency.js";
 
 export interface DegreeOptions {
-  /** Which arrows of a directed graph count. By default, `"all"`. */
+  /**
+   * Which arrows of a directed graph count: those that come `"in"`, those that go `"out"`, or by default `"all"`, also
+   * called `"total"`.
+   */
   mode?: "all" | "in" | "out" | "total";
 }
 
@@ -20,13 +23,15 @@ export interface Components {
   kind: "components";
   /** Each vertex's component, numbered by first appearance. */
   membership: Int32Array;
+  /** How many vertices each component has. */
   sizes: Int32Array;
 }
 
 const DEGREE_OPTIONS = { mode: is.oneOf("all", "in", "out", "total").or("all") } satisfies Rules<DegreeOptions>;
 
 /**
- * The number of edges at each vertex. A loop counts once for each of its ends.
+ * The number of edges at each vertex, whatever their weights, like igraph's `degree`. A loop counts once for each of
+ * its ends.
  *
  * @example
  * degree(graph({ from: ["a", "a", "b"], to: ["b", "c", "c"] }, { directed: true }), { mode: "in" })
@@ -42,7 +47,7 @@ export function degree(g: Graph, options?: DegreeOptions): Int32Array {
 }
 
 /**
- * The parts of a graph that no edge connects, whichever way it points.
+ * The parts of a graph that no edge connects, whichever way it points, like igraph's `components`.
  *
  * @example
  * components(graph({ from: ["a", "b", "x"], to: ["b", "c", "y"] })).sizes
@@ -78,7 +83,8 @@ export function componentsOf({ rows, rowPointers, colIndices }: SparseMatrix): C
 }
 
 /**
- * Whether a graph has no cycle. A loop is a cycle, and so is a repeated edge of an undirected graph.
+ * Whether a graph has no cycle, like igraph's `is_acyclic`. A loop is a cycle, and so is a repeated edge of an
+ * undirected graph.
  *
  * @example
  * isAcyclic(graph({ from: ["a", "a", "b"], to: ["b", "c", "c"] }, { directed: true }))

@@ -35,12 +35,16 @@ import { applyScaling, learnScaling, type Scaling } from "./common/scaling.js";
 import { type Classification, numberedClasses, readTraining, type Regression, variablesOf } from "./common/training.js";
 
 export interface NeuralNetOptions {
-  /** The number of hidden units. By default, 5. */
+  /** The number of hidden units. By default 5. More fit more intricate shapes, and need more samples. */
   hidden?: number;
-  /** What the sum of the squared weights is multiplied by, to be added to the loss. By default, 0.1. */
+  /**
+   * What the sum of the squared weights is multiplied by, to be added to the loss. By default 0.1. More gives a
+   * smoother model. With less it learns noise, and converges slowly.
+   */
   decay?: number;
-  /** By default, 1,000. */
+  /** The most iterations. By default 1,000. Fewer may stop before the minimum. */
   maxIter?: number;
+  /** Decides the first weights, and so which minimum is found. By default 1. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -53,10 +57,14 @@ export interface NeuralNetModel extends Diagnosed {
   scaling: Scaling;
   /** Only in a regression, whose response is standardised too. */
   responseScaling?: Scaling;
+  /** How many were learnt from. */
   samples: number;
   hidden: number;
   decay: number;
-  /** Unit after unit, the hidden ones and then the outputs: the bias, then a weight for each input. */
+  /**
+   * As nnet's `wts`, on the standardised scales: for each hidden unit and then each output, the bias and a weight for
+   * each input.
+   */
   weights: Float64Array;
   /** The cross-entropy or sum of squares on the training data, with the penalty. */
   value: number;
@@ -169,8 +177,10 @@ function crossEntropy(outputs: Float64Array, codes: ArrayLike<number>, classes: 
 }
 
 /**
- * A neural network with one hidden layer, like R's `nnet` on standardised data: a regression where `y` is numbers,
- * else a classifier.
+ * A neural network with one layer of logistic units, like R's `nnet` on standardised data: a regression where `y` is
+ * numbers, else a classifier with a softmax. `x` is samples × variables, and finite.
+ *
+ * It warns if `maxIter` was too few, and if the numbers in `y` look like classes.
  *
  * @example
  * predict(neuralNet([[0, 0], [0, 1], [1, 0], [1, 1]], ["off", "on", "on", "off"], { decay: 0.001 }), [[1, 0]]).classes

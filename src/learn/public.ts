@@ -15,6 +15,7 @@ export type { GlmnetOptions, NetFamily } from "./net/problem.js";
 export { neuralNet, type NeuralNetModel, type NeuralNetOptions } from "./neural-net.js";
 export { svm, type SvmModel, type SvmOptions, type SvmPrediction } from "./svm/svm.js";
 export { factanal, type FactanalModel, type FactanalOptions } from "./latent/factanal.js";
+export type { LatentModel } from "./latent/fit.js";
 export { lda, type LdaModel, type LdaOptions } from "./latent/lda.js";
 export {
   oplsda,
@@ -32,10 +33,11 @@ export {
   type CrossValidation,
   type FormulaValidationOptions,
   type RegressionValidation,
-  type SurvivalValidation,
+  type SurvivalValidation, type Validated,
 } from "./validation/cross-validate.js";
 export type { Verdict } from "./validation/chance.js";
 export type { FoldOptions, ValidationOptions } from "./validation/folds.js";
+export type { GroupOptions } from "./validation/groups.js";
 export { type TrainedModel, trainModel } from "./validation/train-model.js";
 export type { NamedMethod } from "./validation/trainers.js";
 export type { Preparation } from "./preparation/preparation.js";

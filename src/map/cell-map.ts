@@ -4,14 +4,18 @@ import { type CellSelection, readSelection } from "./selection.js";
 import { MapView } from "./view.js";
 
 export interface CellMapOptions {
-  /** Whether the map has a legend, as it does by default, or an element of the page to put that in. */
+  /** By default the legend is beside the map. `false` leaves it out, and an element of the page takes it in. */
   legend?: boolean | HTMLElement;
-  /** The same for the buttons that zoom and turn on the lasso. */
+  /**
+   * By default the buttons for the zoom and the lasso are above the map. `false` leaves them out, and an element of the
+   * page takes them in.
+   */
   tools?: boolean | HTMLElement;
 }
 
 /** What a listener is given. Only what the reader does is an event: a call of a method is none. */
 export interface CellMapEvents {
+  /** What is selected, after the reader has changed it. */
   select: CellSelection;
   /** The row of the cell under the pointer, or `undefined` once there is none. */
   hover: number | undefined;
@@ -20,7 +24,10 @@ export interface CellMapEvents {
 export interface CellMap {
   /** A copy of what is selected now. */
   readonly selection: CellSelection;
-  /** Replaces the fields that are given, and removes those given as `undefined`. The view and the selected cells stay. */
+  /**
+   * Replaces the fields that are given, and removes those given as `undefined`. The view and the selected cells stay,
+   * and so must the number of cells.
+   */
   update(data: Partial<CellMapData>): void;
   /** Selects cells by their rows, or groups by their names. An empty list selects nothing. */
   select(cells: ArrayLike<number> | readonly string[]): void;
@@ -41,8 +48,10 @@ function elementRule(): Rule<HTMLElement> {
 }
 
 /**
- * Adds an interactive map of cells to an element, and fills that. It needs a browser, but no style sheet and no engine.
- * It copies its data, and a call that is refused changes nothing.
+ * Adds an interactive map of cells to an element, and fills that, so give it a height. The least is 18 rem. It needs a
+ * browser, but no style sheet and no engine.
+ *
+ * It copies its data, in which each list must have an entry for each cell. A call that is refused changes nothing.
  *
  * @example
  * function showCells(element) {

@@ -27,13 +27,21 @@ export interface CellMapData {
   embedding: MatrixLike | { embedding: Matrix };
   /** What to call a cell that is pointed at. */
   names?: readonly string[];
-  /** A label for each cell. The groups colour the cells, and their names stand on the map. */
+  /**
+   * A label for each cell. The groups colour the cells, and their names stand on the map. The first 1,000 are coloured,
+   * and the first 36 all differently.
+   */
   groups?: Labels;
   /** What the groups are, such as "Cell type". */
   groupLabel?: string;
-  /** Colours as `#rrggbb`, by group. The groups that it leaves out keep their usual ones. */
+  /**
+   * Colours as `#rrggbb` by group, such as `groupColors` gives. The groups that it leaves out keep their usual ones.
+   */
   colors?: Map<string, string>;
-  /** A number for each cell, such as a gene's expression. While there are any, they colour the cells. */
+  /**
+   * A number for each cell, such as a gene's expression. While there are any, they colour the cells as in
+   * `plotEmbedding`, and the groups' names stay. Where none is negative, zeros are grey and lie beneath.
+   */
   values?: Numbers;
   /** What the values are, such as the gene's name. */
   valueLabel?: string;

@@ -19,8 +19,9 @@ const COMPONENT_WORDS = /umap|pca|harmony|diffmap|(^|[^a-z])(lsi|scvi|scanvi)($|
 const RANKS = { components: MAP_WORDS.length, plane: MAP_WORDS.length + 1, none: -1 };
 
 /**
- * The names of the `embeddings` of a file or data set that are maps of its cells, the likeliest first. Those are matrices
- * of two or three columns that are named as maps are, and any other of two columns that does not hold counts.
+ * The names of the `embeddings` of a file or data set that are maps of its cells, the likeliest first. Those are
+ * matrices of two or three columns with a name such as `X_umap` or `spatial`, and any other of two columns that does
+ * not hold counts.
  *
  * @example
  * const plane = { rows: 2, cols: 2, data: Float64Array.of(0, 1, 4, 2) };

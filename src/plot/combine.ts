@@ -12,7 +12,7 @@ export interface CombineFiguresOptions {
   title?: string;
   /** That of the whole, such as `"183mm"`. All panels are scaled alike to fit it, with their type. By default they keep their sizes. */
   width?: Length;
-  /** By default `"A"`, for A, B, C and so on. */
+  /** By default `"A"`, for A, B, C and so on. `"a"` is for lower case, and `false` for none. */
   letters?: "A" | "a" | false;
 }
 
@@ -61,8 +61,10 @@ function readRows(figures: unknown): Part[][] {
 }
 
 /**
- * Sets figures side by side as the lettered panels of one. `figures` is an array of rows, or a plain array that is laid
- * out in about a square. Panels whose widths in millimetres add up to a page's have type of one size.
+ * Sets up to 26 figures side by side as the lettered panels of one. Panels whose widths in millimetres add up to a
+ * page's have type of one size.
+ *
+ * @param figures What the plots return: an array of rows, or a plain array that is laid out in about a square.
  *
  * @example
  * combineFigures([plotBox([4.1, 5.2, 6.3], undefined, { width: "60mm" }), plotHistogram([1, 2, 2, 3], { width: "120mm" })])

@@ -23,9 +23,12 @@ import { type FigureOptions, fittedRules, readFigure } from "./size.js";
 export interface PlotMarkersOptions extends FigureOptions {
   /** How many genes to show for each group. By default as many as fit the width, or a page's, from 1 to 5. */
   genesPerGroup?: number;
-  /** Leaves out the genes whose adjusted p-value is above this. By default, 1. */
+  /** Leaves out the genes whose adjusted p-value is above this. By default 1, which keeps all. */
   maxPAdj?: number;
-  /** `"shared"` shades all genes on one numeric scale, as a summary has by default. `"gene"`, as markers have, shows weak genes better. */
+  /**
+   * `"shared"`, the default for a summary, shades all genes on one numeric scale. `"gene"`, the default for markers,
+   * shades each on its own, which shows weak genes better.
+   */
   scale?: "gene" | "shared";
 }
 
@@ -61,8 +64,9 @@ interface ShownGene {
 }
 
 /**
- * A dot plot of each group's best markers, or of all the genes that a data set's `summarize` was given. A dot's area is
- * the share of the group's cells that express the gene, and its shade is their mean expression. Unless it is given, its size follows its content.
+ * A dot plot of each group's best markers, or of all the genes that a data set's `summarize` was given, like scanpy's
+ * `dotplot`. A dot's area is the share of the group's cells that express the gene, and its shade is their mean
+ * expression.
  *
  * @example
  * plotMarkers((await analyzeCells("examples/pbmc700", { embedding: "none" })).markers, { genesPerGroup: 2 })

@@ -132,7 +132,8 @@ const PLOTS = {
 type Plots = Omit<WithShared<typeof PLOTS, typeof plotCoefficients>, UnplottedKind>;
 
 /**
- * The usual plot of a result, like R's `plot`. The options are those of the plot that it chooses.
+ * The usual plot of a result, like R's `plot`. The options are those of the plot that it chooses. For a result that has
+ * none, it throws, and says which plot to use.
  *
  * @example
  * plot(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }), { title: "Growth" })

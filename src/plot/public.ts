@@ -1,7 +1,7 @@
 export type { Figure } from "#dom";
 export { plotCounts, type PlotCountsOptions } from "./distribution/counts.js";
 export { plotBeeswarm, plotBox, plotMeans, type PlotMeansOptions, plotViolin } from "./distribution/groups.js";
-export type { PlotGroupsOptions } from "./distribution/options.js";
+export type { BandOptions, PlotGroupsOptions } from "./distribution/options.js";
 export { plotHistogram, type PlotHistogramOptions } from "./distribution/histogram.js";
 export { plotTukey } from "./estimates/intervals.js";
 export { plotPosterior, type PlotPosteriorOptions } from "./estimates/posterior.js";
@@ -21,7 +21,7 @@ export { plotSurvival, type PlotSurvivalOptions } from "./outcomes/survival.js";
 export { plotMarkers, type PlotMarkersOptions } from "./markers.js";
 export { plot } from "./plot.js";
 export { encodeFigure, type EncodeFigureOptions, type FigureFormat } from "./saving/encode.js";
-export type { AxesOptions, FigureOptions, LogScaleOptions } from "./size.js";
+export type { AxesOptions, FacetOptions, FigureOptions, LogScaleOptions } from "./size.js";
 export { combineFigures, type CombineFiguresOptions } from "./combine.js";
 
 export { plotCurve, type PlotCurveOptions, plotErrors } from "./lines/curve.js";

@@ -6,18 +6,33 @@ import { type Colors, colorsRule, type Palette } from "./palette.js";
 export type Length = number | `${number}mm`;
 
 export interface LookOptions {
-  /** A heading above the plot. */
+  /** A heading above the plot. Most have none by default. */
   title?: string;
-  /** CSS colours: in the order of the groups, or by their names. A group that is not named is grey. */
+  /**
+   * CSS colours: an array in the order of the groups, or an object or `Map` by their names, in which a group that is
+   * not named is grey. Without groups, the first is that of the marks, and the second that of a fit or of what stands
+   * out. In a heat map, a dot plot or a map of values, an array is the gradient from low to high, and one colour starts
+   * from white. The default ones suit colour-blind readers.
+   */
   colors?: Colors;
-  /** `"vector"` keeps each point a shape that an editor can select. By default, many points are one image, which stays small. */
+  /**
+   * `"vector"` keeps each point a shape that an editor can select, and the file grows with their number. By default a
+   * map, or over 2,000 points, is one image, of about 500 dpi in print.
+   */
   points?: "vector" | "auto";
 }
 
+/** What every plot takes. */
 export interface FigureOptions extends LookOptions {
-  /** From 160 to 2,000 pixels, and a figure shrinks to fit a narrower container. In millimetres it has type of 7 points. */
+  /**
+   * From 160 to 2,000 pixels, or from `"33mm"` to `"411mm"`. By default it suits the plot and its content, and shrinks
+   * to fit a narrower container. In millimetres the type is 7 points, as journals ask.
+   */
   width?: Length;
-  /** Without the title and the legend, which add their own lines. By default it shrinks with the width. */
+  /**
+   * As `width`, without the title and the legend, which add their own lines. By default a plot that is made narrower
+   * gets lower too.
+   */
   height?: Length;
 }
 
@@ -91,17 +106,21 @@ export function fittedRules(): LookRules & Record<"width" | "height", Rule<numbe
 }
 
 export interface FacetOptions {
-  /** A label for each value, such as its condition. Each label gets a panel, and all have the same axes and colours. */
+  /**
+   * A label for each value or row, such as its condition. Each label gets a panel, and all have the same axes and
+   * colours. `width` and `height` are then those of the whole.
+   */
   facets?: Labels;
 }
 
 export type LogAxes = "x" | "y" | "xy";
 
 export interface LogOption {
-  /** The axes that are logarithmic, as in R. */
+  /** The axes that are logarithmic, as in R. By default neither. A value of 0 or less is then refused. */
   log?: LogAxes;
 }
 
+/** What `plot` takes for a result of `emmeans`, `contrast`, `oddsRatio` or a test. */
 export interface LogScaleOptions extends FigureOptions {
   /** Whether the axis of values is logarithmic. That of a ratio is by default, and a difference has no such option. */
   log?: boolean;
@@ -109,9 +128,11 @@ export interface LogScaleOptions extends FigureOptions {
 
 export const LOG_AXES = is.oneOf("x", "y", "xy").optional();
 
+/** What a plot with two numeric axes takes. */
 export interface AxesOptions extends FigureOptions {
-  /** The names of the axes. */
+  /** The name of the horizontal axis. By default, what the plot knows of its values. */
   xLabel?: string;
+  /** The name of the vertical axis. By default, what the plot knows of its values. */
   yLabel?: string;
 }
 

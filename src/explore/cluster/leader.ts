@@ -16,7 +16,10 @@ import { allocateDense, type Scope, uploadDense, withScopeSteps } from "../../en
 import { FLOAT64_COMFORT, requireComparable, multiplyInPlace, safeScale } from "../distance/scale.js";
 
 export interface LeaderClusterOptions {
-  /** The largest Euclidean distance from a centre at which a row joins it. */
+  /**
+   * The largest Euclidean distance from a centre at which a row joins it. It has no default. A larger one gives fewer
+   * clusters.
+   */
   threshold: number;
   onProgress?: ProgressListener;
 }
@@ -25,7 +28,9 @@ export interface LeaderClusterResult {
   kind: "leaderCluster";
   /** Each row's cluster, numbered from 0 by first appearance. */
   cluster: Int32Array;
+  /** Clusters × columns. */
   centers: Matrix;
+  /** How many rows each cluster has. */
   size: Int32Array;
 }
 
@@ -37,8 +42,8 @@ const LEADER_OPTIONS = {
 const ROWS_PER_CALL = 256;
 
 /**
- * Clusters in one pass: each row joins the nearest centre within `threshold`, which then moves to its new mean, or
- * else starts a cluster. The result depends on the order of the rows.
+ * Clusters in one pass: each row joins the nearest centre within `threshold`, which then moves to its new mean, or else
+ * starts a cluster. The result depends on the order of the rows. It refuses a value that is missing or infinite.
  *
  * @example
  * leaderCluster([[400], [440], [700], [460]], { threshold: 50 }).cluster // 0, 0, 1, 0

@@ -40,6 +40,7 @@ export interface PamResult extends Diagnosed {
   cluster: Int32Array;
   /** The row that stands for each cluster. */
   medoids: Int32Array;
+  /** How many rows each cluster has. */
   size: Int32Array;
   /** The mean distance from a row to its medoid. */
   objective: number;
@@ -61,8 +62,11 @@ interface Assignment {
 }
 
 /**
- * Chooses `k` rows with the least mean distance from each row to the nearest of them, like `pam` in R's cluster
- * package. `x` is rows of data, which are compared by Euclidean distance, or the result of `dist`.
+ * Chooses `k` rows, the medoids, with the least mean distance from each row to the nearest of them, like `pam` in R's
+ * cluster package. Outliers pull them less than the centres of `kmeans`, but each medoid and each swap takes a pass
+ * over all pairs of rows. It refuses what is missing or infinite.
+ *
+ * @param x Rows of data, which are compared by Euclidean distance, or the result of `dist`.
  *
  * @example
  * pam([[1], [2], [3], [8], [9], [10]], 2).medoids // 1, 4

@@ -25,10 +25,17 @@ import { Partition } from "./kmeans/partition.js";
 import { ClusteredRows } from "./kmeans/points.js";
 
 export interface SomOptions {
-  /** The rows and columns of the rectangular map. By default, `[6, 8]`. */
+  /**
+   * The rows and columns of the rectangular map. By default `[6, 8]`. More units show finer structure, and more stay
+   * empty.
+   */
   grid?: readonly [number, number];
-  /** Passes over the data. By default, 50. */
+  /**
+   * Passes over the data, during which the neighbourhood narrows from half the longer side to 0.4 units. By default 50.
+   * More take longer, and leave the map less often twisted.
+   */
   epochs?: number;
+  /** Decides the rows at which the units start. By default 1. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -37,7 +44,7 @@ export interface SomResult {
   kind: "som";
   /** Each row's nearest unit. Unit `u` is in row `Math.floor(u / grid[1])` and column `u % grid[1]` of the map. */
   cluster: Int32Array;
-  /** A row for each unit. */
+  /** Units × columns: the point in the data that each unit stands for. */
   codes: Matrix;
   /** How many rows each unit has, which may be none. */
   size: Int32Array;
@@ -57,7 +64,8 @@ const SOM_OPTIONS = {
 const FINAL_WIDTH = 0.4;
 
 /**
- * A self-organising map: clusters on a grid, on which neighbours are alike.
+ * A self-organising map: clusters of the rows on a grid, on which neighbours are alike. It is the batch map of R's
+ * `kohonen::som`, but does not repeat its numbers. It refuses a value that is missing or infinite.
  *
  * @example
  * som([[0, 0], [0, 1], [5, 5], [5, 6], [9, 0], [9, 1]], { grid: [2, 2] }).cluster

@@ -23,6 +23,7 @@ export interface SilhouetteResult {
   kind: "silhouette";
   /** For each row, from -1 to 1: how much nearer it is to its own cluster than to the next. A row alone has 0. */
   widths: Float64Array;
+  /** The mean of `widths`. */
   mean: number;
   /** The labels that were judged. */
   cluster: Factor;
@@ -37,7 +38,8 @@ function readClusters(caller: string, name: string, labels: unknown): { cluster:
 }
 
 /**
- * How well each row fits its cluster, like `silhouette` in R's cluster package.
+ * How well each row fits its cluster, like `silhouette` in R's cluster package. It needs a label for every row of `d`,
+ * two clusters or more, and finite distances.
  *
  * @example
  * silhouette([0, 0, 1, 1], dist([[1], [2], [8], [9]])).mean
@@ -88,7 +90,8 @@ export function silhouetteWidths(
 }
 
 /**
- * How far two labellings of the same rows agree: 1 if they make the same groups, and 0 on average by chance.
+ * How far two labellings of the same rows agree, like mclust's `adjustedRandIndex`: 1 if they make the same groups, and
+ * 0 on average by chance. It needs two rows or more, and refuses a missing label.
  *
  * @example
  * adjustedRandIndex(["a", "a", "b", "b"], [1, 1, 0, 0]) // 1

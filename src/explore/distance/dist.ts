@@ -35,9 +35,16 @@ export const DISTANCE_METHODS = [
 export type DistanceMethod = (typeof DISTANCE_METHODS)[number];
 
 export interface DistOptions {
-  /** One of R's six, by default `"euclidean"`; or one less the `"cosine"`, Pearson's `"correlation"` or `"spearman"`'s. */
+  /**
+   * By default `"euclidean"`. `"manhattan"` gives one large difference less weight, and `"maximum"` all of it.
+   * `"canberra"` takes differences relative to the values, and `"binary"` asks only which are not 0. `"cosine"`,
+   * `"correlation"` and `"spearman"` are one less that similarity, from 0 to 2: they compare the rows' patterns and not
+   * their levels.
+   */
   method?: DistanceMethod;
-  /** The power of the Minkowski distance. By default, 2. */
+  /**
+   * The power of `"minkowski"`. By default 2, which is Euclidean. The higher, the more the largest difference counts.
+   */
   p?: number;
   onProgress?: ProgressListener;
 }
@@ -49,7 +56,10 @@ const DIST_OPTIONS = {
 } satisfies Rules<DistOptions>;
 
 /**
- * The distances between all pairs of rows, like R's `dist`. R's methods skip missing values; the others refuse them.
+ * The distances between all pairs of rows, like R's `dist`. Those of n rows take 4 n² bytes.
+ *
+ * R's six methods skip missing values, and scale a sum up to make up for them. Rows with no column in common are `NaN`
+ * apart, with a warning. The other three refuse missing values, and a row that is all zeros (cosine) or constant.
  *
  * @example
  * dist([[0, 0], [3, 4], [6, 8]]).values // 5, 10, 5

@@ -29,8 +29,9 @@ export interface Distances extends Diagnosed {
   kind: "dist";
   /** How many rows there are. */
   size: number;
-  /** In R's order: from row 0 to rows 1, 2, …, then from row 1 to rows 2, 3, …, and so on. */
+  /** The lower triangle in R's order: from row 0 to rows 1, 2, …, then from row 1 to rows 2, 3, …, and so on. */
   values: Float64Array;
+  /** The rows' names, if they had any. */
   labels?: string[];
 }
 
@@ -120,7 +121,8 @@ export function readFiniteDistances(caller: string, d: unknown, leastRows = 1): 
 }
 
 /**
- * Takes the lower triangle of a square matrix as distances, like R's `as.dist`.
+ * Takes the lower triangle of a square matrix as distances, like R's `as.dist`. The rest is ignored, and missing values
+ * stay. It refuses a matrix that is empty or not square.
  *
  * @example
  * asDist([[0, 3, 4], [3, 0, 5], [4, 5, 0]]).values // 3, 4, 5
@@ -140,7 +142,7 @@ export function asDist(m: MatrixLike, ...extra: []): Distances {
 }
 
 /**
- * Distances as a square, symmetric matrix, like R's `as.matrix`.
+ * Distances as a square, symmetric matrix with a diagonal of zeros, like R's `as.matrix`. Missing values stay.
  *
  * @example
  * distMatrix(dist([[0, 0], [3, 4]])).data // 0, 5, 5, 0

@@ -19,21 +19,35 @@ import { minimizeDivergence, descentBytes } from "./tsne-descent.js";
 import { USUAL_THETA } from "./tsne-forces.js";
 
 export interface TsneOptions {
-  /** 2 (the default) or 3. */
+  /** 2, the default, or 3, which keeps more structure and is slower. */
   dims?: number;
-  /** About how many neighbours each point attends to. By default 30; it needs three times as many other rows. */
+  /**
+   * About how many neighbours each point attends to. By default 30. A lower one shows finer clusters, some of them by
+   * chance. A higher one keeps more of the overall shape, and takes longer.
+   */
   perplexity?: number;
   /**
-   * From 0, which is exact and takes quadratic time and memory, to 1, which is roughest. By default, 0.5. From that on,
-   * a map of 10,000 rows or more also leaves out each point's faint ties to its farther neighbours.
+   * How rough the repulsion may be, from 0, which is exact and takes quadratic time and memory, to 1. By default 0.5,
+   * at which the forces are within about 3%. From 0.5 up, a map of 10,000 rows or more also ties each point only to its
+   * nearest ⅔ × `perplexity` neighbours, and at least 20, instead of 3 × `perplexity`.
    */
   theta?: number;
-  /** By default 750, or 450 from 10,000 rows on. The first third, and at most 250, exaggerate the attraction. */
+  /**
+   * How many iterations. By default 750, or 450 from 10,000 rows on. More let the clusters draw further apart. The
+   * first third, and at most 250, exaggerate the attraction 12-fold.
+   */
   maxIter?: number;
-  /** Data with more columns are first reduced to this many principal components. By default, 50. */
+  /**
+   * Data with more columns are first reduced to this many principal components. By default 50. More keep finer
+   * structure with its noise, and slow the search for neighbours.
+   */
   initialDims?: number;
-  /** Where the points start: at their principal scores (the default), or at random. */
+  /**
+   * Where the points start. By default `"pca"`, at their principal scores, which keeps the arrangement of the clusters.
+   * From `"random"` that is a matter of chance.
+   */
   init?: "pca" | "random";
+  /** Decides the random start, or the slight noise that is added to one by PCA. By default 1. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -42,7 +56,10 @@ export interface TsneResult {
   kind: "tsne";
   /** A row for each row of the data. */
   embedding: Matrix;
-  /** The Kullback-Leibler divergence of the map's similarities from the data's. */
+  /**
+   * The Kullback-Leibler divergence of the map's similarities from the data's. It covers only the ties that `theta`
+   * keeps.
+   */
   klDivergence: number;
 }
 
@@ -71,7 +88,10 @@ const TIES_KEPT_PER_PERPLEXITY = 2 / 3;
 const START_SPREAD = 1e-4;
 
 /**
- * Draws the rows of `x` as a map in two or three dimensions that keeps neighbours together, by t-SNE.
+ * Draws the rows of `x` as a map in two or three dimensions that keeps neighbours together, by t-SNE, like R's `Rtsne`.
+ * Time and memory grow about in step with the rows.
+ *
+ * It needs finite values, and three times as many other rows as `perplexity`. Duplicate rows are fine.
  *
  * @example
  * const spiral = Array.from({ length: 100 }, (_, i) => [Math.cos(i / 5), Math.sin(i / 5), i / 20]);

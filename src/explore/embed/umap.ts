@@ -29,16 +29,29 @@ import {
 import { fitSimilarity } from "./umap-curve.js";
 
 export interface UmapOptions {
-  /** 2 (the default) or 3. */
+  /** 2, the default, or 3, which keeps more structure. */
   dims?: number;
-  /** The size of each point's neighbourhood, the point itself included. By default, 15. */
+  /**
+   * The size of each point's neighbourhood, the point itself included. By default 15. A smaller one shows finer
+   * clusters. A larger one keeps more of the overall shape, and takes longer.
+   */
   neighbors?: number;
-  /** How closely the map may pack points, from 0 to 1. By default, 0.1. */
+  /**
+   * How closely the map may pack points, from 0 to 1. By default 0.1. Less makes tight clumps, and more spreads each
+   * cluster out.
+   */
   minDist?: number;
-  /** By default 500, or 200 for more than 10,000 rows. */
+  /**
+   * Passes over the edges. By default 500, or 200 for more than 10,000 rows. More take longer, and settle the map
+   * further.
+   */
   epochs?: number;
-  /** Where the points start: at their principal scores (the default), or at random. */
+  /**
+   * Where the points start. By default `"pca"`, at their principal scores, which keeps the arrangement of the clusters.
+   * From `"random"` that is a matter of chance.
+   */
   init?: "pca" | "random";
+  /** Decides the start, and which points repel each other in each epoch. By default 1. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -63,7 +76,8 @@ const UMAP_OPTIONS = {
 const START_SPREAD = 3;
 
 /**
- * Draws the rows of `x` as a map in two or three dimensions that keeps neighbours together, by UMAP.
+ * Draws the rows of `x` as a map in two or three dimensions that keeps neighbours together, by UMAP, like `umap` in R's
+ * uwot package. It needs finite values, and at least as many rows as `neighbors`. Duplicate rows are fine.
  *
  * @example
  * const spiral = Array.from({ length: 100 }, (_, i) => [Math.cos(i / 5), Math.sin(i / 5), i / 20]);

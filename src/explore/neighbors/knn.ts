@@ -15,7 +15,10 @@ import { reserveFound } from "./exact.js";
 import { copyNearest, type NeighborLists, searchNeighbors, searchBytes, tooFewRows, uploadPoints } from "./search.js";
 
 export interface KnnOptions {
-  /** Insists on the exact neighbours. Otherwise, from 10,000 rows on, 95% or more of those found are exact. */
+  /**
+   * Insists on the exact neighbours, in time that grows with the square of the rows. By default, from 10,000 rows on
+   * (and 50 for each neighbour), an index finds 95% or more of them far sooner. The distances are exact either way.
+   */
   exact?: boolean;
   onProgress?: ProgressListener;
 }
@@ -23,7 +26,7 @@ export interface KnnOptions {
 export interface KnnResult {
   kind: "knn";
   k: number;
-  /** `k` for each row, nearest first, without the row itself. */
+  /** `k` for each row in turn, nearest first, without the row itself. */
   indices: Int32Array;
   /** Euclidean, laid out like `indices`. */
   distances: Float64Array;
@@ -35,7 +38,8 @@ const KNN_OPTIONS = {
 } satisfies Rules<KnnOptions>;
 
 /**
- * Finds each row's `k` nearest other rows, by Euclidean distance. Of rows at one distance, the earlier comes first.
+ * Finds each row's `k` nearest other rows by Euclidean distance, like `get.knn` in R's FNN package. Of rows at one
+ * distance, the earlier comes first. It needs finite values, and more rows than `k`.
  *
  * @example
  * knn([[0, 0], [1, 0], [5, 5], [5, 6]], 1).indices

@@ -19,7 +19,10 @@ import { overflowWarning, safeScale } from "../distance/scale.js";
 import { type Distances, type DistancesLike, readFiniteDistances } from "../distance/triangle.js";
 
 export interface CmdscaleOptions {
-  /** How many dimensions the map has. By default 2, or 1 for two rows. */
+  /**
+   * How many dimensions the map has, which is fewer than the rows. By default 2, or 1 for two rows. More add columns
+   * and change none.
+   */
   k?: number;
   onProgress?: ProgressListener;
 }
@@ -34,7 +37,9 @@ export interface CmdscaleResult extends Diagnosed {
 
 /**
  * Classical multidimensional scaling, or principal coordinates: points whose distances come close to `d`, like R's
- * `cmdscale`. A dimension without a positive eigenvalue is all zeros, with a warning.
+ * `cmdscale`. It needs two rows or more and finite distances, and its time grows with the cube of the rows.
+ *
+ * A dimension without a positive eigenvalue is all zeros, with a warning.
  *
  * @example
  * cmdscale(dist([[0, 0, 0], [3, 4, 0], [6, 0, 0]])).points

@@ -7,17 +7,20 @@ import type { PrcompResult } from "./prcomp.js";
 /** Three matrices with a row for each variable or observation, and a column for each component. */
 export interface PcaTables {
   kind: "pcaTables";
-  /** The position on each component. */
+  /** The position on each component: a variable's loading times `sdev`, or an observation's score. */
   coord: Matrix;
-  /** The share of the row's variance or squared distance that the component shows: 0 where it has none. */
+  /**
+   * The share of the row's variance, or squared distance from the centre, that the component shows. It sums to 1 over
+   * all components, and so to less with a `rank`. It is 0 for a constant variable, or an observation at the centre.
+   */
   cos2: Matrix;
   /** The row's share of the component, in percent. Each column sums to 100. */
   contrib: Matrix;
 }
 
 /**
- * Where each variable lies on the components, how well they show it, and how much it contributes to each.
- * With `scale: true`, `coord` holds the correlations of variables and components.
+ * Where each variable lies on the components, how well they show it, and how much it contributes to each, like
+ * factoextra's `get_pca_var`. With `scale: true`, `coord` holds the correlations of variables and components.
  *
  * @example
  * pcaVariables(prcomp({ length: [2, 3, 5, 7], width: [1, 4, 4, 8] }, { scale: true })).contrib
@@ -31,7 +34,8 @@ export function pcaVariables(pca: PrcompResult, ...extra: []): PcaTables {
 }
 
 /**
- * Where each observation lies on the components, how well they show it, and how much it contributes to each.
+ * Where each observation lies on the components, how well they show it, and how much it contributes to each, like
+ * factoextra's `get_pca_ind`.
  *
  * @example
  * pcaObservations(prcomp({ length: [2, 3, 5, 7], width: [1, 4, 4, 8] })).cos2

@@ -48,11 +48,20 @@ import {
 } from "./standardize.js";
 
 export interface PrcompOptions {
-  /** Takes each column's mean from it. By default, true. */
+  /**
+   * Whether each column's mean is taken from it, as it is by default. Otherwise the first component mostly follows the
+   * means.
+   */
   center?: boolean;
-  /** Divides each column by its standard deviation. By default, false. */
+  /**
+   * Whether each column is divided by its standard deviation, or by its root mean square where it is not centred. By
+   * default it is not, so the columns that vary most lead. Set it where their units differ.
+   */
   scale?: boolean;
-  /** The most components to find. By default, as many as the shorter side of `x`. */
+  /**
+   * The most components to find. By default all, which are as many as the shorter side of `x`. A few are far quicker,
+   * by a truncated SVD, and a sparse `x` is then never made dense.
+   */
   rank?: number;
   onProgress?: ProgressListener;
 }
@@ -61,7 +70,7 @@ export interface PrcompResult {
   kind: "prcomp";
   /** The standard deviation of each component, largest first. */
   sdev: Float64Array;
-  /** Variables × components, with orthonormal columns. */
+  /** Variables × components, with orthonormal columns. In each the entry of largest magnitude is positive. */
   rotation: Matrix;
   /** Observations × components. */
   scores: Matrix;
@@ -69,7 +78,10 @@ export interface PrcompResult {
   center?: Float64Array;
   /** What each column was divided by, if anything. */
   scale?: Float64Array;
-  /** Each component's share of all the variance, including that of components that were not kept. */
+  /**
+   * Each component's share of all the variance, including that of components that were not kept. It is 0 if there is
+   * none.
+   */
   varianceExplained: Float64Array;
   /** The standard deviation of each variable, once centred and scaled. */
   variableSdev: Float64Array;
@@ -88,8 +100,10 @@ const PRCOMP_OPTIONS = {
 const MOST_SCORES_FROM_U = 2 ** 14;
 
 /**
- * Principal component analysis of the rows of `x`, like R's `prcomp`. With `rank`, only the leading components are
- * computed, and a sparse `x` is never made dense.
+ * Principal component analysis, like R's `prcomp`. `x` is observations × variables, dense or sparse.
+ *
+ * It refuses a missing or infinite value, a single row that is to be centred, and a constant column that is to be
+ * scaled. Dense data are copied once into the engine's memory.
  *
  * @example
  * prcomp([[2, 1, 0], [3, 4, 1], [5, 4, 4], [7, 8, 3]], { scale: true }).varianceExplained

@@ -24,11 +24,12 @@ import { modularityOf, strengthsOf } from "./quality.js";
 import { type Communities, leidenBytes, leidenSteps } from "./search.js";
 
 export interface ModularityOptions {
-  /** A larger one favours more and smaller communities. By default, 1. */
+  /** By default 1. A larger one favours more and smaller communities. */
   resolution?: number;
 }
 
 export interface LeidenOptions extends ModularityOptions {
+  /** Decides the order in which vertices move, and so which of several good divisions is found. By default 1. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -51,7 +52,11 @@ const LEIDEN_OPTIONS = {
 const NO_WEIGHT = "has no edge of positive weight, so its modularity is undefined.";
 
 /**
- * Divides a graph into connected communities of high modularity, by the Leiden algorithm. Weights are strengths.
+ * Divides a graph into connected communities of high modularity by the Leiden algorithm, like igraph's
+ * `cluster_leiden`. Weights are strengths, and a negative one is refused. Without an edge, the modularity is `NaN`,
+ * with a warning.
+ *
+ * It stops once an iteration gains less than 0.0001, or after 4. Time and memory grow about in step with the edges.
  *
  * @example
  * leiden(graph({ from: [1, 2, 3, 3, 4, 5, 6], to: [2, 3, 1, 4, 5, 6, 4] })).cluster
@@ -93,8 +98,10 @@ function withLargestWeightOne(adjacency: SparseMatrix): SparseMatrix {
 }
 
 /**
- * The share of a graph's weight that lies within communities, less the share that chance would put there.
- * `membership` has a label of any type for each vertex.
+ * The share of a graph's weight that lies within communities, less the share that chance would put there, like igraph's
+ * `modularity`. It refuses a negative weight, and a graph without edges.
+ *
+ * @param membership A label of any type for each vertex, with none missing.
  *
  * @example
  * modularity(graph({ from: ["a", "b", "c"], to: ["b", "c", "d"] }), ["left", "left", "right", "right"])

@@ -6,7 +6,7 @@ import { LeidenPhases } from "./phases.js";
 import type { Strengths } from "./quality.js";
 
 export interface Communities {
-  /** Numbered from the largest down; those of one size, by first appearance. */
+  /** Each vertex's community. They are numbered from the largest down, and those of one size by first appearance. */
   cluster: Int32Array;
   /** At the resolution that was asked for. NaN where the graph has no weight. */
   modularity: number;

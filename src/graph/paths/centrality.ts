@@ -5,7 +5,7 @@ import { type Graph, readWeightedGraph } from "../adjacency.js";
 import { PATH_OPTIONS, type PathOptions, planSearches, uploadGraph } from "./search.js";
 
 export interface CentralityOptions extends PathOptions {
-  /** Whether to scale the scores so that graphs of different sizes can be compared. By default, false. */
+  /** Whether to take means in place of sums, so that graphs of different sizes can be compared. By default, no. */
   normalized?: boolean;
 }
 
@@ -15,8 +15,8 @@ const CENTRALITY_OPTIONS = { normalized: is.boolean().or(false), ...PATH_OPTIONS
 const MOST_SLABS = 32;
 
 /**
- * One over the sum of each vertex's distances to those that it reaches or, if `normalized`, over their mean.
- * It is NaN for a vertex that reaches no other, as in igraph. Weights are lengths, and must be positive.
+ * One over the sum of each vertex's distances to those that it reaches, like igraph's `closeness`. It is `NaN` for a
+ * vertex that reaches no other. Weights are lengths, and must be positive. Its time grows with vertices × edges.
  *
  * @example
  * closeness(graph({ from: ["a", "b", "c"], to: ["b", "c", "d"] }), { normalized: true })
@@ -35,8 +35,10 @@ export function closeness(g: Graph, options?: CentralityOptions): Float64Array {
 }
 
 /**
- * For each vertex, the share of the shortest paths between two others that pass through it, summed over all such pairs
- * or, if `normalized`, averaged. Weights are lengths, and must be positive.
+ * For each vertex, the share of the shortest paths between two others that pass through it, summed over all such pairs,
+ * like igraph's `betweenness`. Weights are lengths, and must be positive. Its time grows with vertices × edges.
+ *
+ * Paths whose lengths differ by less than one part in 10¹⁰ are tied, and a repeated edge makes a path of its own.
  *
  * @example
  * betweenness(graph({ from: ["a", "b", "c"], to: ["b", "c", "d"] }))

@@ -31,7 +31,8 @@ export interface ShortestPath {
 const MOST_NAMES_COMPARED = 100_000;
 
 /**
- * A shortest path between two vertices, which are given by name. It follows the arrows, and weights are lengths.
+ * A shortest path between two vertices, which are given by name, like igraph's `shortest_paths`. It follows the arrows,
+ * and weights are lengths. It refuses a negative weight, and a name that is no vertex's.
  *
  * @example
  * shortestPath(graph({ from: ["a", "b", "a"], to: ["b", "c", "c"], weight: [1, 1, 5] }), "a", "c").path
@@ -67,7 +68,9 @@ function findVertex(names: string[], argument: string, given: unknown): number {
 }
 
 /**
- * The length of a shortest path from each vertex (a row) to each other (a column), or Infinity where there is none.
+ * The length of a shortest path from each vertex (a row) to each other (a column), or `Infinity` where there is none,
+ * like igraph's `distances`. Weights are lengths, and a negative one is refused. It takes 8 bytes for each pair, in the
+ * engine and again in the result.
  *
  * @example
  * distances(graph({ from: ["a", "b"], to: ["b", "c"], weight: [1, 2.5] }))

@@ -31,9 +31,15 @@ import { readClasses, variablesOf } from "../common/training.js";
 import { hasNumbers, matchLevels, readMixedColumns, readNewColumns, toShares } from "./columns.js";
 
 export interface NaiveBayesOptions {
-  /** What is added to each count of a categorical column. By default, 0. */
+  /**
+   * What is added to each count of a categorical column. By default 0. More pulls the shares together, so that a rare
+   * level decides less.
+   */
   laplace?: number;
-  /** What stands in for a probability or a standard deviation of 0. By default, 0.001. */
+  /**
+   * What stands in for a probability or a standard deviation of 0. By default 0.001. The smaller, the more one such
+   * column can rule a class out.
+   */
   threshold?: number;
 }
 
@@ -47,9 +53,14 @@ export interface NaiveBayesModel {
   kind: "naiveBayes";
   levels: string[];
   variables: Variables;
+  /** How many were learnt from. */
   samples: number;
+  /** Each class's share of the samples. */
   prior: Float64Array;
-  /** One for each column. A categorical one has the share of each level (in columns) within each class (in rows). */
+  /**
+   * One for each column. A numeric one has the `mean` and `sd` in each class. A categorical one has the share of each
+   * level (in columns) within each class (in rows).
+   */
   tables: (Normals | Matrix)[];
   threshold: number;
 }
@@ -63,8 +74,11 @@ const NAIVE_BAYES_OPTIONS = {
 const FARTHEST = 1e150;
 
 /**
- * A classifier that takes the columns as independent within a class, like `naiveBayes` of R's e1071. Numeric columns
- * are normal, others are categorical, and a missing value is passed over.
+ * A classifier that takes the columns as independent within a class, like `naiveBayes` in R's e1071 package. `x` is
+ * samples × variables. A column of numbers is normal within each class, and any other is categorical.
+ *
+ * Missing values are passed over, in fitting and in predicting, and so is a new level, with a warning. An infinite
+ * value is refused.
  *
  * @example
  * const fit = naiveBayes({ age: [31, 35, 62, 70], smokes: ["no", "no", "yes", "no"] }, ["well", "well", "ill", "ill"]);

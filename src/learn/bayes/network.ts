@@ -25,9 +25,15 @@ import { toShares } from "./columns.js";
 import { combinationsOf, countFamily, learnParents, withAncestors } from "./structure.js";
 
 export interface BayesNetOptions {
-  /** The arrows: a data frame whose `from` and `to` name columns of the data. By default, they are learnt. */
+  /**
+   * The arrows: a data frame whose `from` and `to` name columns of the data, with no cycle. By default they are learnt
+   * by hill climbing on BIC, like bnlearn's `hc`. That finds a local optimum, and its arrows do not show causes.
+   */
   edges?: DataFrame;
-  /** What is added to each count. By default, 0. */
+  /**
+   * What is added to each count. By default 0, so that what the data lack is impossible. More pulls the shares
+   * together.
+   */
   laplace?: number;
   onProgress?: ProgressListener;
 }
@@ -47,7 +53,9 @@ export interface BayesNet extends Diagnosed {
   edges: { from: string[]; to: string[] };
   /** Whether the edges were learnt from the data. */
   learnt: boolean;
+  /** How many rows were complete. */
   samples: number;
+  /** How many were not, and were left out. */
   omitted: number;
 }
 
@@ -64,7 +72,10 @@ const MOST_LEVELS = 1000;
 export const MOST_ENTRIES = 10_000_000;
 
 /**
- * A Bayesian network of categorical columns, like `bn.fit` of R's bnlearn, after `hc` where no `edges` are given.
+ * A Bayesian network of categorical columns, like `bn.fit` in R's bnlearn package. Incomplete rows are left out, and
+ * fractions are refused. Where a combination of parents never occurs, the levels are equally likely, with a warning.
+ *
+ * `predict(net, x, { variable })` asks a `query` of each row, with whichever other variables it has as the evidence.
  *
  * @example
  * const data = { rain: ["yes", "yes", "no", "no", "no"], grass: ["wet", "wet", "wet", "dry", "dry"] };

@@ -37,7 +37,8 @@ interface Potential {
 }
 
 /**
- * The exact probabilities of a variable's levels, given the levels of some others.
+ * The exact probabilities of a variable's levels, given the levels of some others, like gRain's `querygrain`. It
+ * refuses an unknown variable or level, and evidence of probability 0.
  *
  * @example
  * const data = { rain: ["yes", "yes", "no", "no", "no"], grass: ["wet", "wet", "wet", "dry", "dry"] };

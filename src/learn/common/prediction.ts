@@ -2,6 +2,7 @@ import { type Matrix, requireWhole, type Shape, withNames } from "../../core/ind
 import { requireNoOverflow } from "../../linalg/index.js";
 import { matrixBy } from "./rows.js";
 
+/** What `predict` gives for a classifier. */
 export interface ClassPrediction {
   kind: "classPrediction";
   classes: string[];
@@ -9,6 +10,7 @@ export interface ClassPrediction {
   probabilities: Matrix;
 }
 
+/** What `predict` gives for a regression that has no formula. */
 export interface RegressionPrediction<Fit = Float64Array> {
   kind: "regressionPrediction";
   fit: Fit;

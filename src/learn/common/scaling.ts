@@ -3,7 +3,9 @@ import { measureColumns } from "../../describe/index.js";
 
 /** A model works on `(x − center) / scale`, column by column. */
 export interface Scaling {
+  /** What is taken from each column. */
   center: Float64Array;
+  /** What each column is then divided by. */
   scale: Float64Array;
 }
 

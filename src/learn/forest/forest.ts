@@ -41,12 +41,20 @@ import { type GroupOptions, readReplicates } from "../validation/groups.js";
 import { type DecisionTree, growForest, reserveNodes } from "./grow.js";
 
 export interface RandomForestOptions extends GroupOptions {
-  /** By default, 500. */
+  /** How many trees, R's `ntree`. By default 500. More take longer, and give steadier votes and importances. */
   trees?: number;
-  /** How many columns are tried at each split. By default the root of their number, or a third in a regression. */
+  /**
+   * How many columns are tried at each split. By default the root of their number, or a third in a regression. More
+   * find a few good variables among many, and make the trees more alike. Where all that were drawn are constant, more
+   * are.
+   */
   mtry?: number;
-  /** A node with no more samples than this is not split. By default 1, or 5 in a regression. */
+  /**
+   * A node with no more samples than this is not split. By default 1, or 5 in a regression. A larger one gives smaller,
+   * smoother trees.
+   */
   nodeSize?: number;
+  /** Decides the samples and columns that each tree draws. By default 1. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -56,6 +64,7 @@ export interface RandomForestModel extends Diagnosed {
   /** Absent in a regression. */
   levels?: string[];
   variables: Variables;
+  /** How many were learnt from. */
   samples: number;
   mtry: number;
   trees: DecisionTree[];
@@ -63,11 +72,17 @@ export interface RandomForestModel extends Diagnosed {
   oobError: number;
   /** The same error for always guessing the commonest class, or the mean. */
   chanceError: number;
-  /** From a one-sided paired t-test of squared errors against guessing: for classes, those of the shares of the votes. */
+  /**
+   * From a one-sided paired t-test of squared errors against guessing: for classes, those of the shares of the votes.
+   * It is approximate, as the samples share trees.
+   */
   pValue: number;
   /** Out of bag: the true classes in rows, and the predicted ones in columns. */
   confusion?: Matrix;
-  /** What the splits on each column take off Gini's impurity or the sum of squares, in an average tree. */
+  /**
+   * What the splits on each column take off Gini's impurity or the sum of squares, in an average tree: R's
+   * `MeanDecreaseGini` or `IncNodePurity`. It favours columns with many distinct values.
+   */
   importance: Float64Array;
   verdict: Verdict;
 }
@@ -82,7 +97,11 @@ const FOREST_OPTIONS = {
 } satisfies Rules<RandomForestOptions>;
 
 /**
- * A random forest, like R's `randomForest`: a regression where `y` is numbers, else a classifier.
+ * A random forest, like R's `randomForest`: a regression where `y` is numbers, else a classifier. `x` is samples ×
+ * variables, and finite. The probabilities that it predicts are shares of the votes, and a tie goes to the first level.
+ *
+ * Each tree draws whole `groups`. It warns if the forest predicts no better than chance, if a sample was in every tree,
+ * and if the numbers in `y` look like classes.
  *
  * @example
  * randomForest([[1, 5], [2, 3], [3, 4], [7, 4], [8, 5], [9, 3]], ["a", "a", "a", "b", "b", "b"]).importance

@@ -4,7 +4,9 @@ import { type Matrix, type Steps, zeros } from "../../core/index.js";
 import { columnOf, orderOf } from "../../describe/index.js";
 import { allocateDense, engineInfo, type Scope, type Span, uploadDense, withScopeSteps } from "../../engine/index.js";
 
-/** A tree's nodes, the root first. */
+/**
+ * A tree's nodes, the root first. A row goes to `left[node]` if its column `variable[node]` is at most `value[node]`.
+ */
 export interface DecisionTree {
   /** The column that a node splits on, or -1 at a leaf. */
   variable: Int32Array;

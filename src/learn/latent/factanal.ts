@@ -32,8 +32,15 @@ import { variablesOf } from "../common/training.js";
 import { promax, transformBetween, varimax } from "./rotation.js";
 
 export interface FactanalOptions {
+  /**
+   * How many factors. It has no default. A small `pValue` calls for more, and more than the variables can determine are
+   * refused.
+   */
   factors: number;
-  /** By default, `"varimax"`. */
+  /**
+   * By default `"varimax"`, which gives each variable few large loadings and keeps the factors uncorrelated. `"promax"`
+   * lets them correlate, for simpler loadings still. None changes the fit.
+   */
   rotation?: "varimax" | "promax" | "none";
   onProgress?: ProgressListener;
 }
@@ -44,16 +51,18 @@ export interface FactanalModel extends Scaling, Diagnosed {
   rotation: "varimax" | "promax" | "none";
   /** Variables × factors. The factors are in order of their sums of squares, and each has a positive sum. */
   loadings: Matrix;
-  /** The share of each variable's variance that is its own. */
+  /** The share of each variable's variance that is its own, and at least 0.005. */
   uniquenesses: Float64Array;
   /** Between the factors: the identity, except after `"promax"`. */
   correlations: Matrix;
-  /** Thomson's regression scores, samples × factors, and the `weights` that give them from the scaled variables. */
+  /** Samples × factors: Thomson's regression scores. */
   scores: Matrix;
+  /** Variables × factors: what gives the scores from the scaled variables. */
   weights: Matrix;
-  /** The test that there are no more factors. Without degrees of freedom it has no p-value. */
+  /** The chi-squared statistic of the test that there are no more factors. */
   statistic: number;
   df: number;
+  /** That of the test, which has none without degrees of freedom. */
   pValue?: number;
 }
 
@@ -156,7 +165,11 @@ function* factanalSteps(x: MatrixLike, options: FactanalOptions): Steps<Factanal
 }
 
 /**
- * Maximum likelihood factor analysis, like R's `factanal`.
+ * Maximum likelihood factor analysis, like R's `factanal`. `x` is samples × variables, and finite. `predict` gives the
+ * factor scores of new samples.
+ *
+ * It needs more rows than columns, and no column that is constant or follows from others. It warns of a uniqueness at
+ * its lower bound, and throws if the maximum is not found.
  *
  * @example
  * factanal([[1, 2, 1], [2, 1, 3], [3, 4, 2], [4, 3, 5], [5, 6, 6], [6, 5, 4]], { factors: 1 }).uniquenesses

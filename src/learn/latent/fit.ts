@@ -36,20 +36,27 @@ import { permuterOf } from "../validation/permute.js";
 import { type Component, componentsBytes, extractComponents, importanceOf } from "./nipals.js";
 import { crossValidatedPress, pressBytes, type PressProblem } from "./press.js";
 
+/** What the models of `pls`, `plsda` and `oplsda` share. */
 export interface LatentModel<Coefficients = Matrix> extends Scaling, Diagnosed {
   variables: Variables;
   /** Samples × components. */
   scores: Matrix;
-  /** Variables × components, as are `weights`, whose columns have unit length. */
+  /** Variables × components. */
   loadings: Matrix;
+  /** Variables × components. Each column has unit length. */
   weights: Matrix;
   /** Variables × responses, on the scale of `x` as given. The fit is `yCenter + (x − center) × coefficients`. */
   coefficients: Coefficients;
+  /** The mean of each response. */
   yCenter: Float64Array;
-  /** The shares of the variance of `x` and of `y` that are explained by 1, 2, … components. */
+  /** The share of the variance of `x` that 1, 2, … components explain. */
   r2X: Float64Array;
+  /** The share of the variance of `y` that 1, 2, … components explain. */
   r2Y: Float64Array;
-  /** As `r2Y`, for samples that were left out. At 0 or below, the mean predicts as well. */
+  /**
+   * The share of the variance of `y` that 1, 2, … components predict for samples that were left out. At 0 or below, the
+   * mean predicts as well.
+   */
   q2: Float64Array;
   /** Each variable's importance in projection. The mean of the squares is 1. */
   vip: Float64Array;
@@ -57,7 +64,10 @@ export interface LatentModel<Coefficients = Matrix> extends Scaling, Diagnosed {
   folds: Int32Array;
   /** Each sample's group, from 0, where some were kept together. */
   groups?: Int32Array;
-  /** Samples × responses: the fit of each sample by the model of the other folds. */
+  /**
+   * Samples × responses: the fit of each sample by the model of the other folds, which `roc` takes. With few samples
+   * their curve is somewhat too low: that of `crossValidate` is fairer.
+   */
   heldOut?: Matrix;
   /** What the steps before the model have learnt, where options asked for any. */
   preparation?: Preparation;

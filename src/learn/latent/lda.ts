@@ -32,7 +32,10 @@ import { measuredFrom } from "../common/scaling.js";
 import { type Classification, readClassification, variablesOf } from "../common/training.js";
 
 export interface LdaOptions {
-  /** The probability of each class, in level order. By default, its share of the samples. */
+  /**
+   * The probability of each class, in level order, with a sum of 1. By default, its share of the samples. Equal ones
+   * let a rare class be predicted more often.
+   */
   prior?: ArrayLike<number>;
 }
 
@@ -94,7 +97,11 @@ function alongAxes(x: Matrix, { prior, means }: Pick<LdaModel, "prior" | "means"
 }
 
 /**
- * Linear discriminant analysis, like `lda` in R's MASS package.
+ * Linear discriminant analysis, like `lda` in R's MASS package. `x` is samples × variables, and finite. `predict` also
+ * gives the `scores` of new samples.
+ *
+ * It warns of variables that are collinear or constant, and refuses one that is constant within the classes but differs
+ * between them.
  *
  * @example
  * lda([[1, 2], [2, 1], [2, 3], [6, 5], [7, 7], [8, 6]], ["a", "a", "a", "b", "b", "b"]).scaling

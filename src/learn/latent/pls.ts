@@ -40,23 +40,36 @@ import { VALIDATION_OPTIONS, type ValidationOptions } from "../validation/folds.
 import { fitLatent, type LatentModel, type LatentProblem, type LatentSamples } from "./fit.js";
 
 export interface PlsOptions extends ValidationOptions {
-  /** How many components. By default 2, where there is room for them. */
+  /**
+   * How many components: at most the number of columns, and fewer than the rows. By default 2, where there is room for
+   * them. More always raise `r2Y`, but are worth having only while `q2` rises.
+   */
   ncomp?: number;
-  /** Divides each column of `x` by its standard deviation (`true`, the default), by the root of that, or by nothing. */
+  /**
+   * What each column of `x` is divided by. By default, `true`, its standard deviation, so that all count alike.
+   * `"pareto"` takes the root of that, which leaves noisy small values less weight. With `false` the columns that vary
+   * most lead.
+   */
   scale?: boolean | "pareto";
 }
 
 export interface OplsdaOptions extends Omit<PlsOptions, "ncomp"> {
-  /** How many components are orthogonal to the classes. By default 1, where there is room for it. */
+  /**
+   * How many components are orthogonal to the classes. By default 1, where there is room for it. More are worth having
+   * only while `q2` rises.
+   */
   orthogonal?: number;
 }
 
-/** `coefficients` is a vector where there is one response. */
+/** A model of `pls`. Its `coefficients` are a vector where `y` was one. */
 export interface PlsModel extends LatentModel<Float64Array | Matrix> {
   kind: "pls";
 }
 
-/** Of `oplsda`, the first component is the predictive one, and `r2Y` and `q2` are for 0, 1, … orthogonal ones. */
+/**
+ * A model of `plsda` or `oplsda`. Of the latter, the first component is the predictive one, `vip` is that of its
+ * weights, and `r2Y` and `q2` are for 0, 1, … orthogonal components.
+ */
 export interface PlsdaModel<Kind = "plsda" | "oplsda"> extends LatentModel {
   kind: Kind;
   levels: string[];
@@ -171,8 +184,11 @@ export function oplsdaSteps(
 }
 
 /**
- * Partial least squares regression of one response or several, like `plsr` in R's pls package, with its
- * cross-validated Q².
+ * Partial least squares regression, like `plsr` in R's pls package, with its cross-validated Q². `x` is samples ×
+ * variables. `y` is one response or a column for each of several, and is centred but never scaled.
+ *
+ * Every value must be finite, unless `impute` fills the gaps of `x`. A constant column gets no weight. It warns if the
+ * model predicts no better than chance, and if fewer components than `ncomp` explain all that can be.
  *
  * @example
  * pls([[1, 2], [2, 1], [3, 5], [4, 3], [5, 6]], [1.1, 1.4, 3.6, 3.5, 5.4], { ncomp: 1 }).q2
@@ -182,8 +198,12 @@ export function pls(x: MatrixLike, y: Numbers | MatrixLike, options?: PlsOptions
 }
 
 /**
- * Partial least squares discriminant analysis. With many variables it separates any classes, so judge it by `q2` and
- * by the permutation test, never by its scores.
+ * Partial least squares discriminant analysis: `pls` on an indicator for each class, with the same conditions and
+ * warnings. With many variables it separates any classes, so judge it by `q2` and by the permutation test, never by its
+ * scores.
+ *
+ * The `probabilities` that it predicts are the fitted indicators, raised to 0 and brought to a sum of 1. They rank
+ * samples, but are not calibrated.
  *
  * @example
  * plsda([[1, 2], [2, 1], [2, 3], [6, 5], [7, 7], [8, 6]], ["a", "a", "a", "b", "b", "b"], { permutations: 99 })
@@ -193,8 +213,8 @@ export function plsda(x: MatrixLike, classes: Labels, options?: PlsOptions): Pls
 }
 
 /**
- * Orthogonal PLS-DA of two classes. It predicts as `plsda` with `1 + orthogonal` components does, and gathers all that
- * tells the classes apart in the first.
+ * Orthogonal PLS-DA, like ropls's `opls`. It predicts as `plsda` with `1 + orthogonal` components does, and gathers all
+ * that tells the classes apart in the first. It refuses more than two classes.
  *
  * @example
  * oplsda([[1, 2], [2, 1], [2, 3], [6, 5], [7, 7], [8, 6]], ["a", "a", "a", "b", "b", "b"], { orthogonal: 1 }).vip

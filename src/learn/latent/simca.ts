@@ -30,9 +30,15 @@ import { applyScaling, learnScaling, scaleRule, type Scaling } from "../common/s
 import { readClassification, variablesOf } from "../common/training.js";
 
 export interface SimcaOptions {
-  /** How many principal components describe each class. By default 2, where there is room for them. */
+  /**
+   * How many principal components describe each class. By default 2, where there is room for them. More follow a class
+   * more closely, and need more samples.
+   */
   ncomp?: number;
-  /** Divides each column by its standard deviation (`true`, the default), by the root of that, or by nothing. */
+  /**
+   * What each column is divided by. By default, `true`, its standard deviation, so that all count alike. `"pareto"`
+   * takes the root of that. With `false` the columns that vary most lead.
+   */
   scale?: boolean | "pareto";
 }
 
@@ -52,6 +58,7 @@ export interface SimcaModel extends Scaling, Diagnosed {
   kind: "simca";
   variables: Variables;
   levels: string[];
+  /** For each level, its class's principal components. */
   models: SimcaClass[];
 }
 
@@ -97,8 +104,13 @@ function describeClass(members: Matrix, ncomp: number): SimcaClass {
 }
 
 /**
- * Soft independent modelling of class analogy: principal components for each class, and for a new sample a test of
- * whether it belongs to each. It may fit several classes, or none.
+ * Soft independent modelling of class analogy: principal components for each class. `x` is samples × variables, and
+ * finite. It warns of a class that has no room for `ncomp` components, or does not vary.
+ *
+ * `predict` also gives `pValues`: for each class, the chance that a member lies as far out as the new sample, which may
+ * thus fit several classes or none. They are approximate, and too large where variables far outnumber samples.
+ * `classes` names the largest, which favours a widely spread class, and `probabilities` are the p-values brought to a
+ * sum of 1.
  *
  * @example
  * simca([[1, 2], [2, 1], [2, 3], [6, 5], [7, 7], [8, 6]], ["a", "a", "a", "b", "b", "b"], { ncomp: 1 })

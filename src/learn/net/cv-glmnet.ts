@@ -35,16 +35,24 @@ import { followPaths } from "./paths.js";
 import { type GlmnetOptions, NET_OPTIONS, type NetProblem, readNetProblem } from "./problem.js";
 
 export interface CvGlmnetOptions extends GlmnetOptions, GroupOptions {
-  /** How many folds, `"loo"` for one to each sample, or each sample's own. By default 10; more take longer, and vary less. */
+  /**
+   * How many folds, `"loo"` for one to each sample, or each sample's own. By default 10. More take longer, and vary
+   * less. Classes and events are shared out evenly.
+   */
   folds?: number | "loo" | Labels;
-  /** Which penalty makes the `panel` and predicts: by default `"1se"`. `"min"` keeps more variables, and may predict better. */
+  /**
+   * Which penalty makes the `panel` and predicts. By default `"1se"`, the fewest variables within one standard error of
+   * the least error. `"min"` finds weaker effects, and keeps more noise.
+   */
   rule?: "1se" | "min";
+  /** Decides the folds. By default 1. */
   seed?: number;
 }
 
 export interface ValidatedRow extends PathRow {
-  /** The deviance of a sample that was left out, on average, and the standard error of that over the folds. */
+  /** The deviance of a sample that was left out, on average. */
   error: number;
+  /** The standard error of `error` over the folds. */
   stdError: number;
 }
 
@@ -57,13 +65,15 @@ export interface PanelRow {
 
 export interface CvGlmnetFit extends NetPath {
   kind: "cvGlmnet";
-  /** The least error flatters the model, since it was chosen for being the least. */
+  /** A row for each penalty. The least error flatters the model, since it was chosen for being the least. */
   table: ValidatedRow[];
-  /** The penalty with the least error, and the largest whose error is within one standard error of that. */
+  /** The penalty with the least error. */
   lambdaMin: number;
+  /** The largest penalty whose error is within one standard error of the least. */
   lambda1se: number;
-  /** The index in `lambda` of the one that `rule` chose, and the variables that it keeps, the strongest first. */
+  /** The index in `lambda` of the penalty that `rule` chose, which `predict` uses. */
   chosen: number;
+  /** The variables that it keeps, the strongest first. */
   panel: PanelRow[];
   /** Each sample's fold. */
   folds: Int32Array;
@@ -152,9 +162,11 @@ function panelAt({ coefficients, scales, variables }: NetPath, chosen: number): 
 }
 
 /**
- * Fits the path of `glmnet`, and chooses its penalty by cross-validation, like R's `cv.glmnet`. The folds run on the
- * threads. To learn how well the chosen model predicts, use `crossValidate("lasso", x, y)`, which chooses afresh without
- * the samples that it tests.
+ * Fits the path of `glmnet`, and chooses its penalty by cross-validation, like R's `cv.glmnet`. It needs three folds,
+ * and two with each class or with an event. It warns if no variable is chosen.
+ *
+ * To learn how well the chosen model predicts, use `crossValidate("lasso", x, y)`, which chooses afresh without the
+ * samples that it tests.
  *
  * @example
  * const x = { glucose: [4.8, 5.1, 5.3, 7.9, 8.4, 8.8], lactate: [1.1, 2.3, 1.6, 1.2, 2.1, 1.4] };

@@ -100,8 +100,10 @@ export function describePath(problem: NetProblem, { points, scales }: Paths): Ne
 
 /**
  * Fits the lasso or the elastic net along a path of penalties, like R's `glmnet`. `x` is samples × variables, dense or
- * sparse, with no gap. `y` is numbers, two classes, or `{ time, status }`. The penalty pulls every coefficient towards 0,
- * so none has a standard error: `cvGlmnet` chooses the penalty, and `crossValidate` says how well that predicts.
+ * sparse, and finite. `y` is numbers, two classes, or `{ time, status }`, with none missing, and must vary.
+ *
+ * The penalty pulls every coefficient towards 0, so none has a standard error. It warns where a fit does not converge,
+ * or a variable without a penalty separates the outcomes.
  *
  * @example
  * const x = { glucose: [4.8, 5.1, 5.3, 7.9, 8.4, 8.8], lactate: [1.1, 2.3, 1.6, 1.2, 2.1, 1.4] };

@@ -31,11 +31,17 @@ import { NET_FAMILIES } from "./paths.js";
 import { readOffset } from "./problem.js";
 
 export interface PredictGlmnetOptions {
-  /** One between two of the fit's takes a blend of their coefficients. By default the chosen one, or the only one. */
+  /**
+   * The penalty, within the fit's path. One between two of those takes a blend of their coefficients. By default the
+   * chosen one, or the only one.
+   */
   lambda?: number;
-  /** By default a mean, two classes with their probabilities, or for survival the logarithm of the relative hazard. */
+  /**
+   * `"link"` gives the linear predictor as `fit`, and `"response"` the mean or the relative hazard. By default it is
+   * the mean, two classes with their probabilities, or for survival the logarithm of the relative hazard.
+   */
   type?: "link" | "response";
-  /** For a fit that had one. */
+  /** One for each new row, which a fit that had an offset needs. */
   offset?: Numbers;
 }
 

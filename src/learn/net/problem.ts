@@ -30,25 +30,47 @@ import { readClasses, readResponse, requireOnePerSample, type SampleShape, unusa
 export type NetFamily = "gaussian" | "binomial" | "poisson" | "cox";
 
 export interface GlmnetOptions {
-  /** By default `"binomial"` for labels, `"cox"` for `{ time, status }` and `"gaussian"` for numbers. */
+  /**
+   * By default `"binomial"` for two labels or for 0 and 1, `"cox"` for `{ time, status }`, and `"gaussian"` for other
+   * numbers. Set `"poisson"` for counts.
+   */
   family?: NetFamily;
   /** 1, the default, is the lasso, and 0 the ridge. A lower one keeps more variables, and correlated ones together. */
   alpha?: number;
-  /** The penalties, which are fitted from the largest down. By default they fall evenly, by their logarithms, from the least that keeps no variable. */
+  /**
+   * The penalties, which are fitted from the largest down. A larger one keeps fewer variables. By default they fall
+   * evenly, by their logarithms, from the least that keeps none.
+   */
   lambda?: number | Numbers;
-  /** How many there are then, at most, and the last as a share of the first: 100, and 0.01 or with more rows than columns 0.0001. */
+  /**
+   * The most penalties that there are without `lambda`. By default 100. Fewer are quicker, and choose more coarsely.
+   */
   nlambda?: number;
+  /**
+   * The last of those as a share of the first. By default 0.01 with more columns than rows, and else 0.0001. A smaller
+   * one reaches larger models, slowly.
+   */
   lambdaMinRatio?: number;
-  /** With `false`, a column's penalty depends on its unit. The coefficients are in the units of `x` either way. */
+  /**
+   * Whether all columns are penalised as if of one spread, as they are by default. With `false`, a column's penalty
+   * depends on its unit. The coefficients are in the units of `x` either way.
+   */
   standardize?: boolean;
-  /** For each column, its share of the penalty. One of 0, such as the patient's age, is always kept. */
+  /**
+   * For each column, its share of the penalty. By default all are equal. One of 0, such as the patient's age, is always
+   * kept.
+   */
   penaltyFactor?: Numbers;
+  /** How much each row counts. By default all count alike. */
   weights?: Numbers;
-  /** For `"binomial"`: weighs the two classes equally, so that a rare one is predicted too. Probabilities are then for equal odds beforehand. */
+  /**
+   * For `"binomial"`: weighs the two classes equally, so that a rare one is predicted too. Probabilities are then for
+   * equal odds beforehand. By default, no.
+   */
   balance?: boolean;
-  /** What is added to each row's predictor, such as the logarithm of an exposure. */
+  /** What is added to each row's predictor, such as the logarithm of an exposure. `predict` then needs one too. */
   offset?: Numbers;
-  /** For `"cox"`. By default `"breslow"`, as in R's glmnet. */
+  /** For `"cox"`. By default `"breslow"`, as in R's glmnet. `"efron"` is truer where many times are tied. */
   ties?: Ties;
   onProgress?: ProgressListener;
 }

@@ -28,12 +28,15 @@ import { variablesOf } from "../common/training.js";
 import type { Recipe } from "./recipe.js";
 import { mostCorrelated } from "./select.js";
 
-/** What was learnt. A model that has one takes new rows as its own were given, and `predict` takes these steps first. */
+/** What the steps of `PreparationOptions` have learnt. `predict` takes them on new rows first. */
 export interface Preparation {
   /** The columns as they were given. */
   variables: Variables;
+  /** The method, and the sample that others are measured against. */
   normalize?: { method: DilutionMethod; reference: Float64Array };
+  /** What the values were taken for, if their logarithms are used. */
   log?: AmountKind;
+  /** What fills the gaps. */
   filling?: Filling;
   /** The indices of the columns that the model gets. */
   kept: number[];

@@ -24,19 +24,41 @@ import {
   type ValueKind,
 } from "../../describe/index.js";
 
-/** They apply in this order. */
+/**
+ * Steps that are learnt from the samples, and taken in this order. By default there are none. A column that has no
+ * value is left out.
+ */
 export interface PreparationOptions {
-  /** What `x` holds. By default the data decide. Logarithms cannot be normalised, logged again or halved. */
+  /**
+   * What `x` holds. By default the data decide, and under 20 columns with no negative value pass for amounts.
+   * Logarithms are refused by `normalize`, `log` and `"halfMinimum"`.
+   */
   values?: ValueKind;
-  /** Divides each sample by its size against the median sample: by probabilistic quotients, sums or medians. */
+  /**
+   * Divides each sample by its size against the median sample, so the values keep their unit. `"pqn"`, by probabilistic
+   * quotients, and `"median"` resist a few large changes, which move `"sum"`.
+   */
   normalize?: DilutionMethod;
-  /** Takes log2 of intensities, whose zeros are then missing, or log2(value + 1) of counts. */
+  /**
+   * Takes log2 of intensities, whose zeros are then missing, or log2(value + 1) of counts. Ratios then count, and not
+   * the largest values.
+   */
   log?: boolean;
-  /** Keeps this many of the most variable columns, or below 1 that share of them. */
+  /**
+   * Keeps this many of the most variable columns, or below 1 that share of them. Fewer are quicker, and may lose a
+   * quiet marker.
+   */
   mostVariable?: number;
-  /** Fills gaps as `impute` does. `true` is `"halfMinimum"` after `log` of intensities, which implies it, else `"mean"`. */
+  /**
+   * Fills gaps as `impute` does. `true` is `"halfMinimum"` after `log` of intensities, which implies it, and else
+   * `"mean"`. With `"knn"` a model holds all the samples.
+   */
   impute?: ImputeMethod | true;
-  /** Keeps this many columns: those that correlate most with the response, or with the indicators of the classes. */
+  /**
+   * Keeps this many columns: those that correlate most with the response, or with the indicators of the classes. Of two
+   * classes, that is by t. Fewer leave out more noise, and any variable that tells only together with others. The lasso
+   * refuses it.
+   */
   select?: number;
 }
 

@@ -38,19 +38,34 @@ import { decisionSums, KERNELS, type Similarity } from "./similarity.js";
 import { MOST_STEPS, type DualPoint, solveMachine } from "./solve.js";
 
 export interface SvmOptions {
-  /** By default, `"radial"`. */
+  /**
+   * By default `"radial"`, whose boundary can take any shape. `"linear"` suits more variables than samples.
+   * `"polynomial"` is (`gamma` × product + `coef0`) to the power `degree`, and `"sigmoid"` can have several optima.
+   */
   kernel?: Similarity["kernel"];
-  /** The price of a sample on the wrong side of the margin. By default, 1. */
+  /**
+   * The price of a sample on the wrong side of the margin. By default 1. A higher one follows the samples more closely,
+   * noise included, and takes longer.
+   */
   cost?: number;
-  /** What multiplies a product or a squared distance in the kernel. By default, 1 over the number of columns. */
+  /**
+   * What multiplies a product or a squared distance in the kernel. By default 1 over the number of columns. A higher
+   * one bends the boundary more.
+   */
   gamma?: number;
-  /** The power of the polynomial kernel. By default, 3. */
+  /** The power of the polynomial kernel. By default 3. A higher one bends the boundary more. */
   degree?: number;
-  /** What is added to the product in the polynomial and sigmoid kernels. By default, 0. */
+  /**
+   * What is added to the product in the polynomial and sigmoid kernels. By default 0. A higher one gives the lower
+   * powers more weight.
+   */
   coef0?: number;
-  /** Whether columns are standardised first. By default, true. */
+  /**
+   * Whether columns are standardised first, as they are by default. Otherwise those with large units lead, and the fit
+   * may be slow.
+   */
   scale?: boolean;
-  /** How far from optimal the decision values may be. By default, 0.001. */
+  /** How far from optimal the decision values may be. By default 0.001. A smaller one takes longer. */
   tolerance?: number;
   onProgress?: ProgressListener;
 }
@@ -61,11 +76,16 @@ export interface SvmModel extends Similarity, Diagnosed {
   variables: Variables;
   scaling?: Scaling;
   cost: number;
+  /** How many were learnt from. */
   samples: number;
-  /** The rows of `x` that are support vectors, and those rows as scaled. */
+  /** The rows of `x` that are support vectors. */
   index: Int32Array;
+  /** Those rows, as scaled. */
   supportVectors: Matrix;
-  /** A machine's decision value is positive for the level `first`; times `slope`, it is the log odds. */
+  /**
+   * One for each pair of levels, by their indices. Its decision value is positive for `first`, and times `slope` is the
+   * log odds.
+   */
   machines: { first: number; second: number; intercept: number; slope: number }[];
   /** A row for each machine and a column for each support vector. */
   coefficients: SparseMatrix;
@@ -88,7 +108,12 @@ const SVM_OPTIONS = {
 } satisfies Rules<SvmOptions>;
 
 /**
- * A support vector classifier, like `svm` of R's e1071.
+ * A support vector classifier, like `svm` in R's e1071 package. `x` is samples × variables, and finite. There is a
+ * machine for each pair of classes, and they vote. A tie goes to the class that comes first in the data.
+ *
+ * A machine's probabilities come from a logistic curve that is fitted by cross-validation, and always rank the
+ * predicted class first. One that has not converged in 10 million steps gives even odds, with a warning. Time grows
+ * with about the square of the rows, and at most 128 MiB of the kernel matrix is kept.
  *
  * @example
  * predict(svm([[1, 2], [2, 1], [6, 7], [7, 5]], ["a", "a", "b", "b"], { kernel: "linear" }), [[6, 6]]).classes

@@ -6,7 +6,14 @@ const TIE = 1e-9;
 
 export const SIGNIFICANCE = 0.05;
 
-/** Whether a model predicts better than chance. It is `"untested"` where only a permutation test could tell. */
+/**
+ * Whether a model predicts better than chance.
+ *
+ * It is `"chance"` where the score is no more than guessing gives, or the p-value is above 0.05. It is `"untested"`
+ * where there were too few permutations to tell, and Q² is below 0.5, or the balanced accuracy or concordance is within
+ * three standard errors of guessing. Their warnings have the codes `"no-better-than-chance"` and
+ * `"untested-against-chance"`.
+ */
 export type Verdict = "better" | "chance" | "untested";
 
 export interface ChanceJudgement {

@@ -43,25 +43,33 @@ import { permuterOf } from "./permute.js";
 import { CALLER, readValidationTask, type ValidationTask } from "./task.js";
 import { type NamedMethod } from "./trainers.js";
 
+/** The `family` is by default binomial for two classes, and else gaussian. */
 export interface FormulaValidationOptions
   extends Omit<FoldOptions, "groups">, Pick<GlmOptions, "family" | "link" | "weights"> {
-  /** A label for each row, or the name of a column that holds them. */
+  /**
+   * A label for each row, such as its subject, or the name of a column that holds them. The rows of a group are held
+   * out together.
+   */
   groups?: FoldOptions["groups"] | string;
 }
 
-interface Validated extends Diagnosed {
+/** What every result of `crossValidate` has. */
+export interface Validated extends Diagnosed {
   kind: "crossValidation";
   /** Each sample's fold. */
   folds: Int32Array;
   /** Each sample's group, from 0, where some were kept together. */
   groups?: Int32Array;
-  /** With `permutations`: the balanced accuracy or Q² under each, and the share that do as well as the true `y`. */
+  /** With `permutations`: the balanced accuracy, Q² or concordance under each. */
   permuted?: Float64Array;
+  /** With `permutations`: the share of all orders, the true one included, that do as well as it. */
   pValue?: number;
   verdict: Verdict;
 }
 
+/** The validation of a classifier. */
 export interface ClassValidation extends Validated {
+  /** The share of the samples that are classified rightly. The only sample of a class never is. */
   accuracy: number;
   /** The mean of the accuracies within the classes. Guessing gives one over their number, whatever their sizes. */
   balancedAccuracy: number;
@@ -69,25 +77,32 @@ export interface ClassValidation extends Validated {
   noInformationRate: number;
   /** Counts, with a row for each true class and a column for each predicted one. */
   confusion: Matrix;
-  /** Each sample's true class, and the one that was predicted without it. */
+  /** Each sample's true class. */
   observed: string[];
+  /** Each sample's class by a model that has not seen it. */
   predictions: string[];
+  /** Samples × classes, by the same models. `roc(result)` gives their curve. */
   probabilities: Matrix;
-  /** Of two classes: that of the cases, the share of those that is found, and the share of the others that is. */
+  /** Of two classes, that of the cases, chosen as `roc` does. */
   positive?: string;
+  /** Of two classes, the share of the cases that is found. */
   sensitivity?: number;
+  /** Of two classes, the share of the controls that is found. */
   specificity?: number;
 }
 
+/** The validation of a regression. */
 export interface RegressionValidation extends Validated {
   /** The root of the mean squared error. */
   rmse: number;
   /** The share of the variance of `y` that is predicted. */
   q2: number;
   observed: Float64Array;
+  /** Each sample's fit by a model that has not seen it. */
   predictions: Float64Array;
 }
 
+/** The validation of risks. */
 export interface SurvivalValidation extends Validated {
   /** Harrell's C of the predictions. Guessing gives one half. */
   concordance: number;
@@ -260,9 +275,20 @@ function* crossValidateSteps(task: ValidationTask): Steps<AnyValidation> {
 }
 
 /**
- * Tells how well a method predicts samples that it has not seen: classes, values for a numeric `y`, or risks for `{ time, status }`. All that `train`
- * does is done afresh for each fold, and so are the steps that the options ask for, such as filling gaps or choosing
- * variables. A fit of `glm` or `lm`, or a formula with its data, may stand for the method, `x` and `y`.
+ * Tells how well a method predicts samples that it has not seen: classes, values for a numeric `y`, or risks for
+ * `{ time, status }`. All that `train` does is done afresh for each fold, and so are the steps that the options ask
+ * for.
+ *
+ * `x` is samples × variables, and numeric. It may have gaps for `impute` or a function to fill, and `"naiveBayes"`
+ * takes gaps and labels too. Where a method can do either, a numeric `y` asks for a regression, so pass `factor(y)` for
+ * numbered classes.
+ *
+ * A fit of `glm`, `glmNb` or `lm`, or a formula with its data, may stand for the method, `x` and `y`. Any verdict but
+ * `"better"` comes with a warning.
+ *
+ * @param train A `NamedMethod`, or a function `(x, y) => model` that gets the samples to learn from. For a method of
+ * your own, return instead a function from new rows to `{ classes }` or `{ fit }`. For survival it is `"lasso"`, or a
+ * function whose `fit` is a risk.
  *
  * @example
  * crossValidate((x, y) => lda(x, y), [[1, 2], [2, 1], [2, 3], [6, 5], [7, 7], [8, 6]], ["a", "a", "a", "b", "b", "b"])

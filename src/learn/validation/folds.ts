@@ -13,10 +13,22 @@ import { PREPARATION_OPTIONS, type PreparationOptions } from "../preparation/rec
 import { type GroupOptions } from "./groups.js";
 
 export interface FoldOptions extends GroupOptions {
-  /** How many folds, or `"loo"` to leave one sample or group out at a time. By default 7, or `"loo"` up to 20 of them. */
+  /**
+   * How many folds, or `"loo"` to leave out one sample or group at a time. By default 7, or one for each of up to 20.
+   * More give each model more to learn from, and take longer. Each fold has its share of each class.
+   *
+   * `crossValidate` also sets aside up to one sample or group of each class, so that all its models learn from classes
+   * of the same sizes. With `"loo"` it does not: the class that is held out is then always short of one, and the scores
+   * of few samples are biased.
+   */
   folds?: number | "loo";
-  /** How many times to repeat the validation with the responses shuffled, for a p-value. By default, none. */
+  /**
+   * How many times to repeat the validation with the responses shuffled, for a p-value. By default none. It takes 19 to
+   * reach 0.05, and 999 to reach 0.001. In `crossValidate` each costs a fit for every fold. The PLS models share that
+   * work, but their test is weak with folds of two samples.
+   */
   permutations?: number;
+  /** Decides the folds and the permutations. By default 1. */
   seed?: number;
   onProgress?: ProgressListener;
 }

@@ -22,8 +22,9 @@ import { findNearDuplicates } from "./near-duplicates.js";
 
 export interface GroupOptions {
   /**
-   * A label for each sample, such as its subject. Without it, rows whose names or values show them to be replicates are
-   * grouped, with a warning. `false` says that all are independent.
+   * A label for each sample, such as its subject. The samples of a group are held out together, and count as one. By
+   * default, rows whose names or values show them to be replicates are grouped, with a warning. `false` says that all
+   * are independent.
    */
   groups?: Labels | false;
 }

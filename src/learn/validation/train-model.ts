@@ -23,6 +23,7 @@ import {
   responseFor,
 } from "./trainers.js";
 
+/** The method's own model, with what the steps before it have learnt. */
 export type TrainedModel<Name extends MethodName = MethodName> = ReturnType<(typeof MODELS)[Name]> & {
   preparation?: Preparation;
 };
@@ -31,8 +32,12 @@ export type TrainedModel<Name extends MethodName = MethodName> = ReturnType<(typ
 const SELF_VALIDATING: string[] = ["pls", "plsda", "oplsda"];
 
 /**
- * Fits to all the samples the model that `crossValidate` tries with the same method and options. It keeps what its steps
- * have learnt, so `predict` takes new rows as `x` was given: with all their columns, and any gaps.
+ * Fits to all the samples the model that `crossValidate` tries with the same method and options. It keeps what its
+ * steps have learnt as `preparation`, so `predict` takes new rows as `x` was given: with all their columns, and any
+ * gaps.
+ *
+ * The method must be named, and no function. After `select`, a forest's `oobError` and `pValue` are `NaN`, with a
+ * warning, since they would pass noise.
  *
  * @example
  * const x = { glucose: [4.8, 5.1, null, 7.9, 8.4, 8.8], lactate: [1.1, 2.3, 1.6, 1.2, 2.1, 1.4] };

@@ -56,7 +56,14 @@ export const TRAINERS = {
 
 export type MethodName = keyof typeof MODELS;
 
-/** One of the library's models by its name, alone or with its options: `{ method: "svm", cost: 10 }`. */
+/**
+ * One of the library's models by its name, alone or with its options, as in `{ method: "svm", cost: 10 }`. Unlike a
+ * function, it can be sent to a worker.
+ *
+ * The names are `"pls"`, `"plsda"`, `"oplsda"`, `"lda"`, `"simca"`, `"naiveBayes"`, `"svm"`, `"randomForest"`,
+ * `"neuralNet"`, `"lasso"` and `"glm"`. `"lasso"` is `cvGlmnet` with `balance`, and `"glm"` a regression on all the
+ * columns. Both are logistic for two classes, or for 0 and 1.
+ */
 export type NamedMethod<Name = MethodName> = Name | { method: Name; [option: string]: unknown };
 
 export interface Method {

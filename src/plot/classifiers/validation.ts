@@ -17,7 +17,8 @@ import { type AxesOptions, axesRules, readFigure } from "../size.js";
 import { verdictNotes } from "./verdict.js";
 
 /**
- * A histogram of the scores that shuffled responses reach, with a line at that of the true ones.
+ * A histogram of the scores that shuffled responses reach, with a line at that of the true ones. It needs a result that
+ * was made with `permutations`.
  *
  * @example
  * const x = [[1, 2], [2, 1], [2, 3], [6, 5], [7, 7], [8, 6]];
@@ -66,8 +67,8 @@ export function plotPermutation(
 const MOST_CLASSES = 50;
 
 /**
- * The true classes against the predicted ones. A cell is shaded by its share of the true class, so that a rare class
- * which is always missed stands out.
+ * The true classes of a `crossValidate` against the predicted ones. A cell is shaded by its share of the true class, so
+ * that a rare class which is always missed stands out. It refuses a regression.
  *
  * @example
  * plotConfusion(crossValidate("lda", [[1, 2], [2, 1], [2, 3], [6, 5], [7, 7], [8, 6]], ["a", "a", "a", "b", "b", "b"]))

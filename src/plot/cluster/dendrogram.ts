@@ -24,7 +24,8 @@ const PITCH = { usual: 14, least: 8 };
 const MOST_NAMED_BY_DEFAULT = 150;
 
 /**
- * A tree of clusters, like R's `plot` of `hclust`. Leaves are named where there is room.
+ * A tree of clusters, like R's `plot` of `hclust`, with its leaves in R's order. They are named where each has 8
+ * pixels: up to 150 at the default width, and 240 at the greatest. A subtree narrower than a pixel is one line.
  *
  * @example
  * plotDendrogram(hclust(dist([[0], [9], [1], [7]])), { k: 2 })

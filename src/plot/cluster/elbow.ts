@@ -10,7 +10,8 @@ import { fitLabel } from "../labels.js";
 import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 
 /**
- * The sum of squares within clusters and the mean silhouette, for each number of clusters that `chooseK` tried.
+ * The sum of squares within clusters and the mean silhouette, for each number of clusters that `chooseK` tried, with a
+ * line at `best`.
  *
  * @example
  * plotElbow(chooseK([[1], [2], [8], [9], [20], [21]]))

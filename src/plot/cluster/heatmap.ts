@@ -13,20 +13,29 @@ import { readSide, readHeatmapValues, type HeatmapSide } from "./heatmap-data.js
 import { arrangeHeatmap, sideMarks } from "./heatmap-sides.js";
 
 export interface PlotHeatmapOptions extends FigureOptions {
-  /** What is turned into z-scores, before it is clustered and drawn. By default each `"column"`, or variable. */
+  /**
+   * What is turned into z-scores. By default each `"column"`. Take `"row"` for a table with a gene in each row, and
+   * `"none"` for one whose values compare as they are, such as correlations.
+   */
   scale?: "column" | "row" | "none";
-  /** A tree that orders the rows, or `false` to keep their order. By default they are clustered. */
+  /**
+   * A result of `hclust` or `diana` that orders the rows, or `false` to keep their order. By default they are
+   * clustered. A ready tree may be larger, and lets a worker do the slow part.
+   */
   rowTree?: Tree | boolean;
+  /** As `rowTree`, for the columns. */
   colTree?: Tree | boolean;
-  /** As in `dist` and `hclust`. By default, `"euclidean"` and `"complete"`. */
+  /** The `method` of `dist`. By default `"euclidean"`. `"correlation"` groups by pattern, whatever the level. */
   distance?: DistanceMethod;
+  /** The `method` of `hclust`. By default `"complete"`. */
   linkage?: Linkage;
   /** Each row's group, drawn as a strip of colour; or several such strips by name. */
   rowGroups?: Labels | Record<string, Labels>;
+  /** As `rowGroups`, for the columns. */
   colGroups?: Labels | Record<string, Labels>;
   /** The values at the ends of the colour bar. By default those of the data, but z-scores stop at ±3. */
   limits?: [low: number, high: number];
-  /** What the colours stand for. */
+  /** The name of the colour bar. By default it follows `scale`. */
   valueLabel?: string;
 }
 
@@ -47,8 +56,12 @@ const OPTIONS = {
 const LARGEST_Z = 3;
 
 /**
- * A heat map whose rows and columns are clustered, with their trees. Missing values are grey. Unless it is given,
- * its size follows its content.
+ * A heat map of `x` as it is laid out, with its rows and columns clustered after they are scaled, like R's `pheatmap`.
+ * Names are shown where each has 8 pixels, which by default is up to 100 of them. Where over two rows or columns share
+ * a pixel, they are averaged.
+ *
+ * Missing values are grey, and two rows with no value in common are as far apart as any. A constant variable has
+ * z-scores of 0. The cosine and correlation distances refuse both, as `dist` does.
  *
  * @example
  * plotHeatmap({ ACTB: [9, 8, 2, 1], CD3E: [7, 8, 1, 3], LYZ: [0, 1, 6, 8] }, { rowGroups: ["T", "T", "Mono", "Mono"] })

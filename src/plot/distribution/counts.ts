@@ -34,8 +34,8 @@ export interface PlotCountsOptions extends BandOptions {
 const STACK = is.oneOf("counts", "shares").optional();
 
 /**
- * Bars of a factor's counts or of a table's, like R's `barplot(beside = TRUE)`: a cluster of bars for each column, and a
- * colour for each row.
+ * Bars of a factor's counts or of a table's, like R's `barplot(beside = TRUE)`: a cluster of bars for each column, and
+ * a colour for each row. It refuses a missing count.
  *
  * @example
  * plotCounts(table(["drug", "drug", "placebo"], ["better", "same", "same"]))

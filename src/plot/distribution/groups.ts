@@ -10,7 +10,7 @@ import { boxes, swarms, violins } from "./shapes.js";
 export interface PlotMeansOptions extends PlotGroupsOptions {
   /** By default `"ci"`, the mean's 95% interval. `"sd"` describes the values, and `"se"` is about half the interval. */
   error?: ErrorBars;
-  /** Whether each mean is also a bar from 0. */
+  /** Whether each mean is also a bar from 0, which `log` does not allow. By default, no. */
   bars?: boolean;
 }
 
@@ -22,7 +22,8 @@ const MEANS_OPTIONS = {
 
 /**
  * A box plot of each group, like R's `boxplot`: the median, the hinges, whiskers to the last values within one and a
- * half boxes, and a point for each value beyond.
+ * half boxes, and a point for each value beyond. Groups come in the order of their levels, and a value without one is
+ * left out.
  *
  * @example
  * plotBox([4.1, 5.2, 6.3, 7.9, 8.4, 9.9], ["a", "a", "a", "b", "b", "b"], { valueLabel: "Weight (g)" })
@@ -32,7 +33,8 @@ export function plotBox(x: Numbers, groups?: Labels, options?: PlotGroupsOptions
 }
 
 /**
- * The density of each group between its least and greatest value, around its median and hinges.
+ * The density of each group between its least and greatest value, around its median and hinges, like R's `vioplot`. All
+ * violins are equally wide.
  *
  * @example
  * plotViolin([4.1, 5.2, 6.3, 7.9, 8.4, 9.9], ["a", "a", "a", "b", "b", "b"])
@@ -42,7 +44,8 @@ export function plotViolin(x: Numbers, groups?: Labels, options?: PlotGroupsOpti
 }
 
 /**
- * Every value as a point, moved sideways so that it covers no other, with a line at each group's median.
+ * Every value as a point, with a line at each group's median, like R's `beeswarm`. Points move sideways and shrink
+ * until none covers another. Where even the smallest would not fit, they are spread by their density and may overlap.
  *
  * @example
  * plotBeeswarm([4.1, 5.2, 5.2, 7.9, 8.4, 9.9], ["a", "a", "a", "b", "b", "b"])

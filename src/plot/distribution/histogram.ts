@@ -18,12 +18,16 @@ export interface PlotHistogramOptions extends AxesOptions, FacetOptions {
   groups?: Labels;
   /** A curve in place of the smooth one: the `"normal"` with each group's mean and sd, or any density as a function. */
   curve?: "normal" | ((value: number) => number);
-  /** Whether a smooth estimate of the density is drawn over the bars. By default true. */
+  /**
+   * Whether a smooth estimate of the density is drawn over the bars, as it is by default. It is no sharper than the
+   * bars.
+   */
   density?: boolean;
-  /** Whether the values lie on a logarithmic axis. */
+  /** Whether the values lie on a logarithmic axis, where they must be above 0. By default, no. */
   log?: boolean;
-  /** Cut-offs. Each is drawn as a line, and the values beyond it in grey. */
+  /** A lower cut-off. It is drawn as a line, and the values below it in grey. */
   min?: number;
+  /** An upper cut-off. It is drawn as a line, and the values above it in grey. */
   max?: number;
 }
 
@@ -40,7 +44,8 @@ const OPTIONS = {
 } satisfies Rules<PlotHistogramOptions>;
 
 /**
- * A histogram with its density curve, and the cut-offs of a filter if there are any. Missing values are left out.
+ * A histogram with its density curve, and the cut-offs of a filter if there are any. Its bins are narrower than those
+ * of R's `hist`, and each holds its left edge. For R's bins, or your own, use `plot(histogram(x, { breaks }))`.
  *
  * @example
  * plotHistogram([150, 420, 510, 640, 700, 980], { xLabel: "Genes detected", min: 200 })

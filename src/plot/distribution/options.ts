@@ -4,8 +4,9 @@ import type { DunnResult, PairwiseResult, TestResult } from "../../inference/ind
 import type { ContrastResult, TukeyResult } from "../../models/index.js";
 import { type FacetOptions, type FigureOptions, fittedRules } from "../size.js";
 
+/** What a plot with groups along one axis takes. */
 export interface BandOptions extends FigureOptions {
-  /** What the values are. */
+  /** The name of the axis of values. */
   valueLabel?: string;
   /** Whether the values run from left to right. By default they do where the groups' names need the room. */
   horizontal?: boolean;
@@ -27,21 +28,32 @@ export interface MarkedComparison {
   pAdj: number;
 }
 
+/** What `plotBox`, `plotViolin`, `plotBeeswarm` and `plotMeans` take. */
 export interface PlotGroupsOptions extends BandOptions, FacetOptions {
   /** A second label for each value. Its levels stand side by side within each group, and have the colours. */
   subgroups?: Labels;
-  /** What the groups and the subgroups are. Named as in the model, they also tell which `comparisons` are theirs. */
+  /** The name of the groups' axis. Named as in the model, it also tells which `comparisons` are theirs. */
   groupLabel?: string;
+  /** What the legend calls the subgroups. Named as in the model, it also tells which `comparisons` are theirs. */
   subgroupLabel?: string;
-  /** Each value's subject. Lines join the values of each. */
+  /** Each value's subject. Lines join the values of each, which may have only one in a group. */
   pairs?: Labels;
-  /** Whether the values lie on a logarithmic axis. Boxes, densities and means are then those of the logarithms. */
+  /**
+   * Whether the values lie on a logarithmic axis, where they must be above 0. Boxes, densities and means are then those
+   * of the logarithms. By default, no.
+   */
   log?: boolean;
-  /** Brackets with p-values: a result of `contrast`, `tukeyHSD`, pairwise tests or a test of two groups, or some of its `comparisons`. */
+  /**
+   * Brackets with adjusted p-values: a result of `contrast`, `tukeyHSD`, `dunnTest`, pairwise tests or a test of two
+   * groups, or some of its `comparisons`. The figure runs no test of its own.
+   */
   comparisons?: ContrastResult | TukeyResult | DunnResult | PairwiseResult | TestResult | readonly MarkedComparison[];
-  /** Leaves out the brackets whose adjusted p-value is above this, as the legend then says. */
+  /**
+   * Leaves out the brackets whose adjusted p-value is above this, as the legend then says. By default 1, which keeps
+   * all.
+   */
   maxPAdj?: number;
-  /** Whether the brackets have stars in place of their p-values. */
+  /** Whether the brackets have stars in place of their p-values, with a key in the legend. By default, no. */
   stars?: boolean;
 }
 

@@ -38,16 +38,29 @@ import { shadeValues } from "./shading.js";
 export type Embedding = MatrixLike | TsneResult | UmapResult | CmdscaleResult;
 
 export interface PlotEmbeddingOptions extends FigureOptions, FacetOptions {
-  /** Each point's cluster or cell type. A group gets a colour, and its name on the map. */
+  /**
+   * Each point's cluster or cell type. A group gets a colour, and its name where it is densest. Points without one are
+   * grey. Only the largest 150 are named, and past 36 a colour is used again as far from its other uses as can be.
+   */
   groups?: Labels;
-  /** A number for each point, such as a gene's expression, which then sets its colour. Of amounts, the zeros are grey and lie beneath. */
+  /**
+   * A number for each point, such as a gene's expression, which sets its colour. `groups` are then only named. Where
+   * the least value is 0, the zeros are grey and lie beneath, and the highest values on top.
+   */
   values?: Numbers;
-  /** What the values are, and those at the ends of their colour bar. */
+  /** The name of the colour bar. By default "Value". */
   valueLabel?: string;
+  /**
+   * The values at the ends of the colour bar. By default those of the data. Narrower ones keep a few outliers from
+   * taking all the contrast.
+   */
   limits?: [low: number, high: number];
   /** Whether the points are named, or their names. By default they are, if they have names and are at most 50. */
   labels?: boolean | Labels;
-  /** Whether the groups are named in a legend, and not on the map, as suits groups that overlap. */
+  /**
+   * Whether the groups are named in a legend and not on the map, as suits groups that overlap. By default they are
+   * where the points have names, or there are facets.
+   */
   legend?: boolean;
   /** What the axes are called, before their numbers. By default the method, or "Dimension". */
   axisLabel?: string;
@@ -70,8 +83,8 @@ const OPTIONS = {
 } satisfies Rules<PlotEmbeddingOptions>;
 
 /**
- * A map of points, such as t-SNE's, from their first two coordinates. Both axes have one scale. The points are one
- * raster layer, so a million of them make a figure of a megabyte or so.
+ * A map of points from their first two coordinates, which must be finite. Both axes have one scale. The points are one
+ * image, however few, and are painted in a scattered order, so that a file's last sample does not cover the others.
  *
  * @example
  * plotEmbedding([[0, 0], [1, 0.5], [8, 6], [9, 7]], { groups: ["B", "B", "NK", "NK"], axisLabel: "t-SNE" })
@@ -136,7 +149,8 @@ function groupNames(labels: GroupLabel[]): Markish {
 }
 
 /**
- * The colour in which `plotEmbedding` draws each group, for a legend or a table beside the map.
+ * The colour in which `plotEmbedding` draws each group, for a legend, a table beside the map, or another map's
+ * `colors`.
  *
  * @example
  * groupColors([[0, 0], [1, 0.5], [8, 6]], ["B", "B", "NK"]).get("NK")

@@ -14,16 +14,17 @@ import { shortLabel } from "../labels.js";
 import { axesRules, type FigureOptions, figureRules, readFigure, SIDE } from "../size.js";
 
 export interface PlotPosteriorOptions extends FigureOptions {
-  /** For a conjugate posterior: the names of the axes. */
+  /** For a conjugate posterior: the name of the horizontal axis. By default, that of the parameter. */
   xLabel?: string;
+  /** For a conjugate posterior: the name of the vertical axis. By default "Density". */
   yLabel?: string;
   /** For draws: the parameters to show, by index. By default all. */
   parameters?: number[];
 }
 
 /**
- * A posterior over its prior and the likelihood, with its credible interval shaded. For the draws of `mcmc`: each parameter's chains, and
- * their histogram.
+ * A posterior with its credible interval shaded, over a proper prior and the likelihood, scaled to an area of 1. For
+ * the draws of `mcmc`: each parameter's chains, thinned to 500 draws, and a histogram of all of them.
  *
  * @example
  * plotPosterior(posteriorBeta(14, 20, { shape1: 2, shape2: 2 }))

@@ -18,7 +18,8 @@ import { type AxesOptions, axesRules, readFigure } from "../size.js";
 type Design = PowerTTestResult | PowerPropTestResult | PowerAnovaTestResult;
 
 /**
- * How the power of a design grows with its size, with the size and the power that were asked for or found.
+ * How the power of a design grows with its size, up to twice its own, with the size and the power that were asked for
+ * or found.
  *
  * @example
  * plotPower(powerTTest({ delta: 0.5, power: 0.9 }))

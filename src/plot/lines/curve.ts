@@ -17,7 +17,10 @@ export interface PlotCurveOptions extends AxesOptions {
   below?: number;
   /** Shades the tail from this value on. */
   above?: number;
-  /** Whether the function is one of whole numbers, such as a binomial's. Each is then a step, and a tail includes its end. */
+  /**
+   * Whether the function is one of whole numbers, such as a binomial's. Each is then a step, and a tail includes its
+   * end. By default, no.
+   */
   discrete?: boolean;
 }
 
@@ -58,6 +61,7 @@ function steppedTrace(curve: Curve, [from, to]: Limits): Omit<Trace, "color"> {
 
 /**
  * A function over a range, like R's `curve`, such as a density or a distribution function. Either tail may be shaded.
+ * Where the function is not finite, its line has a gap.
  *
  * @example
  * plotCurve((t) => dt(t, { df: 8 }), [-5, 5], { below: -2.31, above: 2.31, xLabel: "t" })

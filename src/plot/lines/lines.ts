@@ -14,9 +14,9 @@ export interface PlotLinesOptions extends AxesOptions, FacetOptions, LogOption {
   groups?: Labels;
   /** Each point's subject, which gets a faint line beneath that of its group. */
   lines?: Labels;
-  /** Whether the points themselves are drawn. By default they are, up to 500. */
+  /** Whether the points themselves are drawn. By default they are, up to 500 and without `lines`. */
   dots?: boolean;
-  /** Whether a line keeps its height until the next point. */
+  /** Whether a line keeps its height until the next point. By default it slopes. */
   steps?: boolean;
 }
 
@@ -45,8 +45,11 @@ function tracesBy({ x, y, groups }: Scatter, keyOf: (point: number) => unknown):
 }
 
 /**
- * Lines of `y` against `x`, which may be numbers or labels in their order. Where a group has several values at one `x`,
- * its line joins their means. Points with a missing value are left out.
+ * Lines of `y` against `x`. Where a group has several values at one `x`, its line joins their means. Points with a
+ * missing value are left out.
+ *
+ * @param x Numbers or labels. Labels such as "day 3" go by their number, a factor's by its levels, and others as they
+ * come.
  *
  * @example
  * plotLines([0, 2, 4, 0, 2, 4], [1, 1.4, 2.9, 1.1, 0.8, 0.7], { groups: ["a", "a", "a", "b", "b", "b"], log: "y" })

@@ -48,7 +48,7 @@ export interface PlotProfilesOptions extends TimeOptions {
 }
 
 export interface PlotEigengeneOptions extends TimeOptions {
-  /** Counting from 0. By default, the first. */
+  /** Those that get a line, counting from 0. By default, the first. */
   components?: number[];
 }
 
@@ -80,7 +80,8 @@ function readTimes(caller: string, times: unknown, isLog: boolean, count: number
 }
 
 /**
- * The profile of each row of a genes × times matrix, with a panel and a mean for each cluster.
+ * The profile of each row of a genes × times matrix, with a panel and a mean for each cluster. A panel draws up to 150
+ * of its rows, and its mean is of all.
  *
  * @example
  * plotProfiles([[1, 3, 7], [2, 5, 9], [8, 4, 1], [6, 5, 2]], { clusters: [0, 0, 1, 1], times: [0, 30, 120] })
@@ -123,8 +124,9 @@ function sampleSide(caller: string, pca: unknown, times: unknown): { side: Matri
 }
 
 /**
- * A component's profile over the samples, in their order or at their times: the pattern that most genes follow, or follow
- * upside down. It takes the components of genes × samples as well as those of samples × genes.
+ * A component's profile over the samples, in their order or at their times: the pattern that most genes follow, or
+ * follow upside down. It takes the components of genes × samples as well as those of samples × genes. The samples are
+ * the side that has as many as there are `times`, or else the shorter.
  *
  * @example
  * plotEigengene(prcomp([[1, 3, 7], [2, 5, 9], [8, 4, 1], [6, 5, 2]]), { times: [0, 30, 120], components: [0, 1] })

@@ -31,8 +31,9 @@ const NAMED_ROWS = 3;
 const GUIDE = { strokeDasharray: "4 3", strokeWidth: 1 };
 
 /**
- * A fit's residuals against its fitted values, with their trend, like the first of R's `plot(fit)`. The three largest
- * are named by their rows in the data, counting from 0.
+ * A fit's residuals against its fitted values, like the first of R's `plot(fit)`, with their trend from 10 rows up. The
+ * three largest are named by their rows in the data, counting from 0. For a `glm` they are deviance residuals against
+ * the means, where R has Pearson's against the linear predictor.
  *
  * @example
  * plotResiduals(lm("y ~ x", { x: [1, 2, 3, 4, 5, 6], y: [1.2, 3.9, 9.4, 15.7, 25.3, 36.1] }))

@@ -2,12 +2,13 @@
 import type { Numbers } from "../../core/index.js";
 import type { AxesOptions } from "../size.js";
 
-/** A result of `differentialExpression`, or the same columns from anywhere. */
+/** A result of `differentialExpression`, or the same columns from anywhere. Its other fields only name the axis. */
 export interface VolcanoData {
   estimate: Numbers;
   pValue: Numbers;
   /** By default Benjamini and Hochberg's. */
   pAdj?: Numbers;
+  /** The features' names. By default their indices. */
   feature?: readonly string[];
   method?: string;
   values?: string;
@@ -17,10 +18,16 @@ export interface VolcanoData {
 }
 
 export interface PlotVolcanoOptions extends AxesOptions {
-  /** The largest adjusted p-value of a coloured point. By default 0.05. */
+  /**
+   * The largest adjusted p-value of a coloured point. By default 0.05. A higher one colours more, and more of them
+   * falsely.
+   */
   fdr?: number;
-  /** The least size of its estimate. By default 0. */
+  /** The least size of a coloured point's estimate. By default 0. */
   minEffect?: number;
-  /** How many of the coloured points to name, the most significant first, or which features. By default 12. */
+  /**
+   * How many of the coloured points to name, the most significant first, or which features. By default 12. A name with
+   * no room is left out.
+   */
   labels?: number | readonly string[];
 }

@@ -11,13 +11,14 @@ import { plotDiagnostics } from "./diagnostics.js";
 import { drawScatter, SCATTER_SIZE, splitPoints } from "./scatter.js";
 
 export interface PlotFitOptions extends AxesOptions, LogOption {
-  /** That of the confidence band. By default 0.95. */
+  /** That of the confidence band. By default 0.95. A higher one widens it. */
   level?: number;
 }
 
 /**
- * A model's data with its fitted curve and confidence band. It has one numeric predictor, and may have a factor too,
- * whose levels get a curve each.
+ * A model's data with its fitted curve and confidence band. It takes `lm`, `aov`, `glm`, `firth` and `nls` with one
+ * numeric predictor and at most one factor, whose levels get a curve each. A term such as `log(x)` or `ns(x, df = 4)`
+ * is drawn over `x`.
  *
  * @example
  * plotFit(glm("dead ~ dose", { dose: [1, 2, 3, 4, 5, 6], dead: [0, 0, 1, 0, 1, 1] }, { family: "binomial" }))

@@ -24,7 +24,7 @@ export interface MAData extends VolcanoData {
 }
 
 /**
- * Each feature's estimate against its mean expression, with the significant ones coloured and the strongest named. A
+ * Each feature's estimate against its mean expression, like limma's `plotMD`, coloured and named as in `plotVolcano`. A
  * cloud that bends away from 0 shows a fault of normalising. An infinite estimate is a triangle at the edge.
  *
  * @example

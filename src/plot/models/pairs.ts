@@ -30,7 +30,7 @@ import { type FigureOptions, fittedRules, readFigure } from "../size.js";
 export interface PlotPairsOptions extends FigureOptions {
   /** Each row's group, which gives it its colour. */
   groups?: Labels;
-  /** Whether all axes are logarithmic. The correlations are then those of the logarithms. */
+  /** Whether all axes are logarithmic. The correlations are then those of the logarithms. By default, no. */
   log?: boolean;
 }
 
@@ -49,8 +49,8 @@ const GAP = 4;
 const EDGE = { left: 52, bottom: 24 };
 
 /**
- * Each column against each other, like R's `pairs`: scatter plots below the diagonal, and Pearson's correlations of all
- * the rows above it. A missing value leaves its row out of that column's panels.
+ * Each of 2 to 12 columns against each other, like R's `pairs`: scatter plots below the diagonal, and Pearson's
+ * correlations of all the rows above it. A missing value leaves its row out of that column's panels.
  *
  * @example
  * plotPairs({ height: [1, 2, 4, 7], weight: [2, 1, 5, 6], age: [9, 3, 4, 1] }, { groups: ["a", "a", "b", "b"] })

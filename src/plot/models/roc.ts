@@ -16,7 +16,8 @@ const OPTIONS = axesRules("1 − specificity", "Sensitivity", 440, 412);
 const FINEST_STEP = 5e-4;
 
 /**
- * One ROC curve, or several in an array or by name, each with its area and a dot at its best threshold.
+ * One result of `roc`, or several in an array or by name, like pROC's `plot.roc`. Each curve has its area in the
+ * legend, and a dot at its best threshold.
  *
  * @example
  * const ill = [0, 0, 0, 1, 1, 1];

@@ -12,10 +12,11 @@ import { colorRows, readRowLabels } from "../rows.js";
 import { type FigureOptions, fittedRules, readFigure, type Size } from "../size.js";
 
 export interface PlotSamplesOptions extends FigureOptions {
-  /** The column to draw. By default, `"distance"`. */
+  /** The column of the check to draw. By default `"distance"`, by which outliers are found. */
   column?: "distance" | "total" | "detected";
   /** Each sample's group, which gets a colour. */
   groups?: Labels;
+  /** The name of the axis of values. By default it follows `column`. */
   valueLabel?: string;
 }
 
@@ -42,7 +43,7 @@ interface Sample {
 }
 
 /**
- * A bar for each sample of a `checkSamples`, with the outliers marked.
+ * A bar for each sample of a `checkSamples`, with the outliers marked. More than 48 samples are points.
  *
  * @example
  * const check = checkSamples({ ACTB: [90, 180, 85], FOS: [4, 9, 70] }, "~ dose", { dose: [0, 0.5, 2] });

@@ -27,9 +27,12 @@ import { type FittedCurve, type CurveFit, fittedCurve, predictorsOf, tooManyPred
 export interface PlotScatterOptions extends AxesOptions, FacetOptions, LogOption {
   /** Each point's group, which gives it its colour. */
   groups?: Labels;
-  /** `true` for a least-squares line through each group, or a fitted model whose one predictor is `x`. */
+  /**
+   * `true` for a least-squares line through each group, on the axes as they are drawn. Or a fitted model whose one
+   * predictor is `x`, and whose response is on the scale of `y`. By default there is none.
+   */
   fit?: boolean | CurveFit;
-  /** That of the confidence band around the fit. By default 0.95. */
+  /** That of the confidence band around the fit. By default 0.95. A higher one widens it. */
   level?: number;
 }
 
@@ -48,7 +51,8 @@ const OPTIONS = {
 const MOST_LINES = 100;
 
 /**
- * A scatter plot, with a fitted line and its confidence band if asked. Pairs with a missing value are left out.
+ * A scatter plot, with a fitted line and its confidence band if asked. Pairs with a missing value are left out, and a
+ * band far wider than the data is cut off.
  *
  * @example
  * plotScatter([1, 2, 3, 4, 5], [2.1, 3.9, 6.4, 7.7, 10.3], { fit: true, xLabel: "Dose", yLabel: "Response" })

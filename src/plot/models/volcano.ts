@@ -16,8 +16,9 @@ import {
 } from "./features.js";
 
 /**
- * Each feature's evidence against its estimate, with the significant ones coloured and the strongest named. An infinite
- * estimate or a p-value of 0 is a triangle at the edge.
+ * Each feature's evidence against its estimate, like limma's `volcanoplot`, with the significant ones coloured and the
+ * strongest named. The dashed line is at the largest p-value that passes `fdr`. An infinite estimate or a p-value of 0
+ * is a triangle at the edge. For `colors`, the groups are `Down` and `Up`.
  *
  * @example
  * plotVolcano({ feature: ["CD3E", "LYZ", "ACTB"], estimate: [2.1, -3, 0.1], pValue: [1e-6, 1e-9, 0.7] })

@@ -14,9 +14,12 @@ import { layOutNetwork } from "./layout.js";
 export interface PlotNetworkOptions extends FigureOptions {
   /** Each vertex's group, in the order of `names`, such as the `cluster` of `leiden`. */
   groups?: Labels;
-  /** Whether the vertices are named, or their names. By default they are, if they are at most 100. */
+  /**
+   * Whether the vertices are named, or their names. By default they are, if they are at most 100. Those with most edges
+   * get room first.
+   */
   labels?: boolean | Labels;
-  /** Another seed gives another layout. */
+  /** Decides the layout. By default 1. */
   seed?: number;
 }
 
@@ -30,7 +33,11 @@ const OPTIONS = {
 const MOST = { vertices: 10_000, edges: 100_000, namedByDefault: 100 };
 
 /**
- * A network, with connected vertices near each other. An edge's width shows its weight, and an arrow its direction.
+ * A network whose vertices lie about as far apart as the number of edges between them, with parts that no edge connects
+ * side by side. Past about 700 vertices the layout uses a sample of those distances.
+ *
+ * Weights set the widths of the edges, not their lengths. Negative ones are dashed and red, directed ones have arrows,
+ * and repeated ones are bent apart.
  *
  * @example
  * plotNetwork(graph({ from: ["TP53", "TP53", "MDM2"], to: ["MDM2", "CDKN1A", "TP53"] }, { directed: true }))

@@ -12,7 +12,7 @@ import { marginFor } from "../labels.js";
 import { type FigureOptions, fittedRules } from "../size.js";
 
 export interface PlotForestOptions extends FigureOptions {
-  /** That of the intervals. By default the fit's own, or 0.95. */
+  /** That of the intervals. By default the fit's own, or 0.95. A higher one widens them. */
   level?: number;
 }
 
@@ -34,8 +34,9 @@ function nameOfRatio(fit: RatioFit): string {
 }
 
 /**
- * A forest plot: each term's ratio of hazards, odds or means with its interval, on a logarithmic axis. An estimate that
- * runs to infinity is an arrow.
+ * A forest plot of `coxph`, `glm`, `glmer` or `firth`: each term's ratio of hazards, odds or means with its interval,
+ * on a logarithmic axis. An estimate that runs to infinity is an arrow. It refuses a link other than the logit or the
+ * log.
  *
  * @example
  * const trial = { weeks: [3, 5, 8, 9, 12, 15, 20, 24], relapsed: [1, 1, 1, 0, 1, 1, 0, 1], arm: [..."aababbab"] };

@@ -13,11 +13,14 @@ import { withLogTicks } from "../scale.js";
 import { type AxesOptions, axesRules, readFigure } from "../size.js";
 
 export interface PlotSurvivalOptions extends AxesOptions {
-  /** Whether to shade the intervals. By default, for up to three curves. */
+  /** Whether to shade the intervals. By default, for up to three curves, since more would hide each other. */
   bands?: boolean;
   /** Whether the numbers at risk stand below the curves, which adds to the height. By default they do. */
   atRisk?: boolean;
-  /** Whether survival lies on a logarithmic axis, on which a constant hazard is a straight line. */
+  /**
+   * Whether survival lies on a logarithmic axis, on which a constant hazard is a straight line and 0 is at the foot. By
+   * default, no.
+   */
   log?: boolean;
   /** What `survdiff` gave, whose p-value goes in the legend. */
   test?: LogRankTest;
@@ -162,7 +165,7 @@ export function drawSurvival(result: SurvivalCurves, options: unknown, notes: Le
 }
 
 /**
- * Curves of survival as steps, with a cross at each censoring and the numbers at risk below.
+ * The curves of `survfit` as steps, with a cross at each censoring and the numbers at risk below.
  *
  * @example
  * const trial = { weeks: [3, 5, 8, 9, 12, 15, 20, 24], relapsed: [1, 1, 1, 0, 1, 1, 0, 1], arm: [..."aababbab"] };

@@ -12,18 +12,19 @@ import { drawVectors } from "./arrows.js";
 import { chooseComponents, componentName, readLoadings, variableName, type WithLoadings } from "./components.js";
 
 export interface PlotLoadingsOptions extends FigureOptions {
-  /** Counting from 0. By default, the first. */
+  /** The one to draw, counting from 0. By default, the first. */
   component?: number;
-  /** Two components, across and up. Each variable is then a point. */
+  /** Two components, across and up, in place of `component`. Each variable is then a point. */
   components?: [across: number, up: number];
-  /** How many variables are shown, at most 100. By default, 20. */
+  /** How many variables are shown, or with `components` named, the largest first. By default 20, and at most 100. */
   top?: number;
 }
 
 const BAR_PITCH = 20;
 
 /**
- * The variables that weigh most in a component, as bars from the most positive to the most negative.
+ * The variables that weigh most in a component, as bars from the most positive to the most negative. It takes any
+ * result that has `rotation`, `loadings` or `scaling`.
  *
  * @example
  * plotLoadings(prcomp({ height: [1, 2, 4, 7], weight: [2, 1, 5, 6], age: [9, 3, 4, 1] }), { component: 1 })

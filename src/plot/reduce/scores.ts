@@ -41,9 +41,12 @@ export interface PlotScoresOptions extends FigureOptions, FacetOptions {
   components?: [across: number, up: number];
   /** Whether the points are named, or their names. By default they are, if they have names and are at most 50. */
   labels?: boolean | Labels;
-  /** The share of a normal distribution that a group's ellipse holds, by default 0.95; or `false` for none. */
+  /**
+   * The share of a normal distribution that a group's ellipse holds, by default 0.95, or `false` for none. It describes
+   * the points, and is no confidence region of their mean.
+   */
   ellipse?: number | boolean;
-  /** Whether each group gets the outline of its points in place of an ellipse, as suits clusters. */
+  /** Whether each group gets the outline of its points in place of an ellipse, as suits clusters. By default, no. */
   hulls?: boolean;
 }
 
@@ -69,7 +72,11 @@ const BIPLOT_OPTIONS = { ...OPTIONS, top: is.integer({ min: 1, max: 200 }).or(10
 const MOST_ELLIPSES = 36;
 
 /**
- * The observations on two components, with an ellipse around each group. It takes any result that has `scores`.
+ * The observations on two components, with an ellipse around each group of three or more. It takes any result that has
+ * `scores`, and draws a single component against the order of the rows. A classifier's figure says how well it was
+ * validated.
+ *
+ * Past 12 groups, they are also named at their centres. Past 36 they get neither names nor ellipses.
  *
  * @example
  * plotScores(prcomp([[1, 2], [2, 1], [2, 3], [7, 8], [8, 6], [9, 9]]), { groups: ["a", "a", "a", "b", "b", "b"] })
@@ -80,7 +87,8 @@ export function plotScores(result: WithScores, options?: PlotScoresOptions): Fig
 
 /**
  * The scores, with arrows for the variables that weigh most in the two components. Both axes have one scale, so that
- * angles are true, and the arrows are stretched alike to the size of the cloud.
+ * angles are true. An arrow is a variable's loadings times `sdev`. All are stretched alike, so compare them with each
+ * other and not with the axes. R's `biplot` has the same arrows, but standardises the scores.
  *
  * @example
  * plotBiplot(prcomp({ height: [1, 2, 4, 7], weight: [2, 1, 5, 6], age: [9, 3, 4, 1] }, { scale: true }))

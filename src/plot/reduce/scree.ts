@@ -7,14 +7,14 @@ import { draw } from "../figure.js";
 import { type FigureOptions, figureRules, readFigure } from "../size.js";
 
 export interface PlotScreeOptions extends FigureOptions {
-  /** Whether a line gives the share of the first 1, 2, … components together. */
+  /** Whether a line gives the share of the first 1, 2, … components together. By default, no. */
   cumulative?: boolean;
 }
 
 const OPTIONS = { ...figureRules(480, 280), cumulative: is.boolean().or(false) } satisfies Rules<PlotScreeOptions>;
 
 /**
- * The share of the variance that each principal component explains.
+ * The share of the variance that each principal component explains, like R's `screeplot`.
  *
  * @example
  * plotScree({ varianceExplained: [0.62, 0.25, 0.09, 0.04] })

@@ -34,7 +34,8 @@ const CIRCLE_OPTIONS = {
 const MOST_ARROWS = 200;
 
 /**
- * Each variable's correlations with two principal components. The nearer to the circle, the more of it these two explain.
+ * Each variable's correlations with two principal components, like factoextra's `fviz_pca_var`. The nearer to the
+ * circle, the more of it these two explain. It refuses components that were not centred.
  *
  * @example
  * plotCorrelationCircle(prcomp({ height: [1, 2, 4, 7], weight: [2, 1, 5, 6], age: [9, 3, 4, 1] }, { scale: true }))
@@ -61,7 +62,8 @@ export function plotCorrelationCircle(pca: PrcompResult, options?: PlotCorrelati
 }
 
 /**
- * Each row of a matrix of two columns as an arrow from the origin, with its name if it has one.
+ * Each row of a matrix of two finite columns as an arrow from the origin, with its name if it has one. Both axes have
+ * one scale.
  *
  * @example
  * plotVectors(matrix([[3, 1], [1, 2], [4, 3]], { rowNames: ["a", "b", "a + b"] }))

@@ -13,8 +13,13 @@ export interface EncodeFigureOptions {
 const DEFAULT_DPI = 300;
 
 /**
- * The bytes of a file that holds a figure, at the figure's size. A PDF is one page of vectors and text, with its font
- * embedded. It fails where a label has a character that this font lacks, as does a PNG in Node.
+ * The bytes of a file that holds a figure, and prints at its size. CSS pixels count 96 to the inch.
+ *
+ * A PDF, and a PNG in Node, is refused where a label has a character that the font lacks. So is a PNG of over 100
+ * million pixels, or 16,384 on a side.
+ *
+ * @param format `"svg"` is the figure as it is, in UTF-8. `"pdf"` is one page of vectors and text with the font
+ * embedded, in which painted points stay one picture. `"png"` is pixels on white, and records its `dpi`.
  *
  * @example
  * const figure = plotHistogram([4.1, 5.2, 6.3, 5.0, 4.8]);

@@ -26,9 +26,15 @@ import { KMEANS_OPTIONS, type KmeansOptions } from "./kmeans.js";
 import { ClusteredRows } from "./points.js";
 
 export interface ChooseKOptions extends KmeansOptions {
-  /** The most clusters to try. By default 10, or as many as there are distinct rows if that is fewer. */
+  /**
+   * The most clusters to try, each at the cost of a fit. By default 10, or as many as there are distinct rows if that
+   * is fewer.
+   */
   max?: number;
-  /** With more rows than this, silhouettes are those of a random sample of so many. By default, 5,000. */
+  /**
+   * With more rows than this, the silhouettes are those of one random sample of so many. By default 5,000. More are
+   * steadier, and their time and memory grow with the square. The clusters and `wss` always use every row.
+   */
   sampleSize?: number;
 }
 
@@ -54,7 +60,8 @@ const CHOOSE_K_OPTIONS = {
 const USUAL_MAX = 10;
 
 /**
- * Runs `kmeans` for each number of clusters up to `max`, and gives what an elbow plot and a silhouette plot need.
+ * Runs `kmeans` for each number of clusters up to `max`, and gives the sums of squares and silhouettes that `plotElbow`
+ * draws. It refuses a value that is missing or infinite, and rows that are all the same.
  *
  * @example
  * chooseK([[1], [2], [3], [21], [22], [23], [41], [42]], { max: 5 }).best // 3

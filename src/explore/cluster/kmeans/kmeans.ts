@@ -30,12 +30,22 @@ import { Partition } from "./partition.js";
 import { ClusteredRows } from "./points.js";
 
 export interface KmeansOptions {
-  /** How many sets of k-means++ seeds to try, when `k` is given. By default, 10. */
+  /**
+   * How many sets of k-means++ seeds to try, where no centres are given. By default 10. More take longer, and miss the
+   * best clusters less often. They are compared once nearly settled, and only the best runs to its end.
+   */
   nstart?: number;
-  /** The most Lloyd steps, and then the most rounds of Hartigan moves. By default, 10,000. */
+  /**
+   * The most Lloyd steps, and then the most rounds of Hartigan's moves. By default 10,000. Fewer may stop before the
+   * optimum.
+   */
   iterMax?: number;
-  /** The default ends where no single move lowers the sum of squares; `"lloyd"`, where each row is at its nearest centre. */
+  /**
+   * By default `"Hartigan-Wong"`, which ends where no single move lowers the sum of squares. `"lloyd"` takes R's Lloyd
+   * steps, and ends once each row is at its nearest centre, which may be a worse optimum.
+   */
   algorithm?: "Hartigan-Wong" | "lloyd";
+  /** Decides the starts. By default 1. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -44,12 +54,17 @@ export interface KmeansResult extends Diagnosed {
   kind: "kmeans";
   /** Each row's cluster, from 0. */
   cluster: Int32Array;
+  /** Clusters × columns. */
   centers: Matrix;
+  /** How many rows each cluster has. */
   size: Int32Array;
   /** Each cluster's sum of squared distances from its centre. */
   withinss: Float64Array;
+  /** The sum of `withinss`. */
   totWithinss: number;
+  /** `totss` less `totWithinss`. */
   betweenss: number;
+  /** The sum of squared distances from the mean of all rows. */
   totss: number;
   converged: boolean;
 }
@@ -64,7 +79,13 @@ export const KMEANS_OPTIONS = {
 
 /**
  * Divides the rows into clusters with the least sum of squared distances to their centres, like R's `kmeans`.
- * Given `k`, clusters are numbered by first appearance; given starting centres, they keep their order.
+ *
+ * It refuses a value that is missing or infinite, and more clusters than distinct rows. It warns if `iterMax` was too
+ * few. A cluster that becomes empty restarts at the row farthest from its own centre, with a warning if the centres
+ * were given.
+ *
+ * @param centers How many clusters, which are then numbered by first appearance. Or a row for each starting centre,
+ * whose order they keep.
  *
  * @example
  * kmeans([[1, 1], [2, 1], [8, 9], [9, 9]], 2).cluster

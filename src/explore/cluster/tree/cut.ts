@@ -15,14 +15,16 @@ import { layOut, readTree, type Tree } from "./tree.js";
 
 /** Give one of the two. */
 export interface CutreeOptions {
-  /** How many clusters are wanted. */
+  /** How many clusters are wanted, from 1 to the number of rows. */
   k?: number;
-  /** The height at which to cut. A merge at just this height is kept. */
+  /** The height at which to cut: the higher, the fewer clusters. A merge at just this height is kept. */
   h?: number;
 }
 
 /**
- * Cuts a tree into clusters, like R's `cutree`. They are numbered from 0, by first appearance.
+ * Cuts a tree into clusters, like R's `cutree`, and gives each row's. They are numbered from 0, by first appearance.
+ *
+ * It needs one of `k` and `h`, and refuses an `h` where a merge below it comes after one above it.
  *
  * @example
  * cutree(hclust(dist([[0], [9], [1]])), { k: 2 }) // 0, 1, 0
@@ -64,7 +66,8 @@ function stepsUpTo(height: Float64Array, h: number): number {
 }
 
 /**
- * The height at which each pair of rows first shares a cluster, like R's `cophenetic`.
+ * The height at which each pair of rows first shares a cluster, like R's `cophenetic`. Its correlation with the
+ * original distances tells how well the tree keeps them.
  *
  * @example
  * cophenetic(hclust(dist([[0], [9], [1]]))).values // 9, 1, 9

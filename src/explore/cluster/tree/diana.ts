@@ -26,15 +26,17 @@ export interface DianaOptions {
 
 export interface DianaResult extends Tree {
   kind: "diana";
-  /** From 0 to 1: how small, on average, a row's last cluster is beside the whole. */
+  /** The divisive coefficient, from 0 to 1: how small, on average, a row's last cluster is beside the whole. */
   coefficient: number;
 }
 
 const DIANA_OPTIONS = { onProgress: is.progress() } satisfies Rules<DianaOptions>;
 
 /**
- * Splits clusters in two until each row is alone, like `diana` in R's cluster package.
- * The height of a split is the diameter of the cluster that it divides.
+ * Splits clusters in two until each row is alone, like `diana` in R's cluster package. The height of a split is the
+ * diameter of the cluster that it divides.
+ *
+ * It needs two rows or more and finite distances. Its time is the square of the rows times the depth of the tree.
  *
  * @example
  * diana(dist([[0], [9], [1]])).height // 1, 9

@@ -33,7 +33,12 @@ export type Linkage = keyof typeof LINKAGE_CODES;
 export const LINKAGES = Object.keys(LINKAGE_CODES) as Linkage[];
 
 export interface HclustOptions {
-  /** By default, `"complete"`. As in R, `"centroid"` and `"median"` are meant for squared distances. */
+  /**
+   * How far apart two clusters are. By default `"complete"`, as their farthest rows, which gives compact clusters.
+   * `"single"`, as their nearest, follows chains. `"average"` and `"mcquitty"` lie between. `"ward.D2"` adds least to
+   * the sums of squares, which favours equal sizes. As in R, `"ward.D"`, `"centroid"` and `"median"` are meant for
+   * squared distances, and the heights of the last two can fall.
+   */
   method?: Linkage;
   onProgress?: ProgressListener;
 }
@@ -60,7 +65,11 @@ const WORK_PER_UPDATE = 100;
 const BYTES_PER_ROW = 46;
 
 /**
- * Joins the two closest clusters until one is left, like R's `hclust`.
+ * Joins the two closest clusters until one is left, like R's `hclust`. It needs two rows or more, and refuses a
+ * distance that is missing or infinite, and heights that overflow.
+ *
+ * It copies the distances. Its time grows with the square of the rows, or at worst their cube for `"centroid"` and
+ * `"median"`.
  *
  * @example
  * hclust(dist([[0], [9], [1]]), { method: "average" }).merge // [0, 2], [1, 3]

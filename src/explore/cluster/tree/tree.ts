@@ -18,9 +18,11 @@ import {
 export interface Tree {
   /** The two nodes that each step joins, the smaller first. */
   merge: [number, number][];
+  /** The height of each step. */
   height: Float64Array;
   /** The rows from left to right, in a drawing whose branches do not cross. */
   order: Int32Array;
+  /** The rows' names, if they had any. */
   labels?: string[];
 }
 
