@@ -33,7 +33,8 @@ export {
   type CrossValidation,
   type FormulaValidationOptions,
   type RegressionValidation,
-  type SurvivalValidation, type Validated,
+  type SurvivalValidation,
+  type Validated,
 } from "./validation/cross-validate.js";
 export type { Verdict } from "./validation/chance.js";
 export type { FoldOptions, ValidationOptions } from "./validation/folds.js";
