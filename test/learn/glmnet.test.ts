@@ -272,7 +272,7 @@ describe("the method lasso", () => {
     expectRefusal(() => crossValidate({ method: "lasso", offset: [...offset, 0] }, x, y), "shape-mismatch", /offset/);
   });
 
-test("validates survival by the concordance of held-out risks", () => {
+  test("validates survival by the concordance of held-out risks", () => {
     const [real, noise] = [1.5, 0].map((strength) => study(200, 20, { strength }));
     const validation = crossValidate("lasso", real.x, real.cox);
     expect(validation).toMatchObject({ verdict: "better", concordance: expect.toSatisfy((share) => share > 0.7) });

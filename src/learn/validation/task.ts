@@ -62,7 +62,9 @@ function lassoTrainer(
   return (x, y, rows, others) => {
     const fit = TRAINERS.lasso(x, y, {
       seed,
-      groups: groups ? (pickEntries(readFactor(CALLER, "groups", groups), rows) as Factor) : (groups as false | undefined),
+      groups: groups
+        ? (pickEntries(readFactor(CALLER, "groups", groups), rows) as Factor)
+        : (groups as false | undefined),
       ...options,
       weights: weights && pickNumbers(weights, rows),
       offset: offset && pickNumbers(offset, rows),
