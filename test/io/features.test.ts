@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { selectGenes } from "../../src/io/counts/genes.js";
+import { hdf5File } from "../../src/io/hdf5/write.js";
 import { readCounts, writeH5ad } from "../../src/io/index.js";
 import { matrix, sparse } from "../../src/linalg/index.js";
 import { expectRejection } from "../support/checks.js";
@@ -78,6 +79,23 @@ describe("genomes", () => {
       notes: [`Set aside 1 gene of another genome: "${guest}".`],
     });
     expect((await readFeatures(rows, { genome: guest })).geneNames).toEqual(["S"]);
+  });
+
+  it("are told apart in a 10x HDF5 file, whose names then lack their prefixes", async () => {
+    const strings = (...strings) => ({ strings });
+    const numbers = (...values) => ({ type: "int32", shape: [values.length], content: [Int32Array.from(values)] });
+    const features = {
+      id: strings("GRCh38_ENSG1", "GRCh38_ENSG2", "virus__S"),
+      name: strings("GRCh38_MT-CO1", "GRCh38_ACTB", "virus__S"),
+      genome: strings("GRCh38", "GRCh38", "virus"),
+    };
+    const entries = { data: numbers(4, 5, 6), indices: numbers(0, 1, 2), indptr: numbers(0, 3), shape: numbers(3, 1) };
+    const children = { ...entries, barcodes: strings("AAAC-1"), features: { children: features } };
+    const file = new Blob([...hdf5File({ children: { matrix: { children } } }).pieces]);
+    expect(await readCounts(file, { genome: "GRCh38" })).toMatchObject({
+      geneNames: ["MT-CO1", "ACTB"],
+      counts: sparse([[4, 5]]),
+    });
   });
 
   it("that a file states are taken off the names, at either end", () => {

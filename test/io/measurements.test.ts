@@ -97,6 +97,14 @@ describe("rows and columns that are not measurements", () => {
     expect((await read(animals("rat", (at) => 700 + Math.floor(Math.sqrt(at))))).colNames).toEqual([..."ABCD"]);
   });
 
+  it("takes the genes' Length for no cell", async () => {
+    const text = "Geneid,Length,A1,A2,A3\nACTB,1800,3,3,3\nGAPDH,1300,6,2,6\nLYZ,1500,0,9,1\n";
+    expect(await readCounts(new Blob([text]))).toMatchObject({
+      cellNames: ["A1", "A2", "A3"],
+      geneData: { Length: Float64Array.of(1800, 1300, 1500) },
+    });
+  });
+
   it("takes a field of view as labels of the cells", async () => {
     const { geneNames, cellData } = await readCounts(new Blob(["fov,cell_ID,CD4,LYZ\n1,1,3,0\n1,2,0,4\n20,1,2,2\n"]));
     expect([geneNames, cellData.fov]).toEqual([

@@ -67,6 +67,16 @@ test("a row of labels turns the table round, a row of totals does not, and both 
   ]);
 });
 
+test("numbered patients in a sample sheet are groups", async () => {
+  const file = new File(["gene,a,b,c,d,e,f\ng1,15,90,30,31,178,62\ng2,80,20,55,79,21,57\n"], "genes.csv");
+  const samples = new File(["id,patient,drug\na,1,no\nb,2,no\nc,3,no\nd,1,yes\ne,2,yes\nf,3,yes\n"], "samples.csv");
+  const table = await surveyTable(worker, { file, samples });
+  const pValues = async (formula) => (await runOn("de", table, { formula, values: "intensities" })).table.pValue;
+  const numbered = await pValues("~ patient + drug");
+  expect(numbered).toEqual(await pValues("~ factor(patient) + drug"));
+  expect(numbered[0]).toBeLessThan(0.001);
+});
+
 const GENES = ["expression.csv", "samples.csv"];
 
 /** For each analysis, a file what its command must be told, and any answers that the form needs. */

@@ -159,6 +159,8 @@ test("an analysis is not left without a question until it is saved, and its expo
   await eventually(() => asked).toEqual(["confirm", "confirm"]);
   await page.evaluate(() => void setTimeout(() => location.reload()));
   await eventually(() => asked).toEqual(["confirm", "confirm", "beforeunload"]);
+  await page.evaluate(() => void setTimeout(() => history.back()));
+  await eventually(() => asked).toEqual(["confirm", "confirm", "beforeunload", "beforeunload"]);
   await drop(page, fileOf("notes.h5ad", "Not what it says"));
   await page.getByRole("alert").filter({ hasText: "notes.h5ad" }).waitFor();
 
@@ -175,7 +177,7 @@ test("an analysis is not left without a question until it is saved, and its expo
   await drop(page, ...readdirSync(STUDY).map((name) => join(STUDY, name)));
   await page.getByRole("heading", { name: "Cells", exact: true }).waitFor();
   await page.getByRole("heading", { name: "Quality by sample" }).waitFor();
-  expect(asked).toHaveLength(3);
+  expect(asked).toHaveLength(4);
 });
 
 test("a file's own map outlives a cancelled analysis, and a reopened export shows the new one", async () => {
