@@ -76,3 +76,8 @@ large <- outer(0:499, 0:899, "+") %% 3
 dimnames(large) <- list(paste0("g", 1:500), paste0("c", 1:900))
 saveRDS(list(dense = large, sparse = as(large, "CsparseMatrix")), path("large.rds"), compress = "xz")
 saveRDS(large, path("large-bzip2.rds"), compress = "bzip2")
+
+# What Seurat's Read10X gives for a run with antibodies.
+of_type <- function(names) matrix(1:4, 2, dimnames = list(names, c("c1", "c2")))
+by_type <- list(`Antibody Capture` = of_type(c("CD3", "CD19")), `Gene Expression` = of_type(c("CD4", "LYZ")))
+saveRDS(by_type, path("read10x.rds"))

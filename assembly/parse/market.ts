@@ -1,16 +1,10 @@
 // The body of a Matrix Market file: Boisvert, Pozo and Remington (1996), "The Matrix Market exchange formats".
+import { NEWLINE, PERCENT, RETURN, SPACE, TAB, ZERO } from "../support/ascii";
 import { Pointer } from "../support/pointer";
 import { Task } from "../support/task";
 import { readDecimal } from "./decimal";
 import { Entries } from "./entries";
 import { Powers } from "./powers";
-
-const TAB: u8 = 0x09;
-const NEWLINE: u8 = 0x0a;
-const RETURN: u8 = 0x0d;
-const SPACE: u8 = 0x20;
-const PERCENT: u8 = 0x25;
-const ZERO: u8 = 0x30;
 
 /** So many digits fill a word. */
 const MOST_DIGITS: u32 = 8;

@@ -5,6 +5,7 @@ export const SPACE: u8 = 0x20;
 export const EXCLAMATION: u8 = 0x21;
 export const QUOTE: u8 = 0x22;
 export const HASH: u8 = 0x23;
+export const PERCENT: u8 = 0x25;
 export const PLUS: u8 = 0x2b;
 export const COMMA: u8 = 0x2c;
 export const MINUS: u8 = 0x2d;

@@ -24,7 +24,7 @@ import {
 import { sparse } from "../linalg/index.js";
 import type { Annotations, Columns } from "./counts/annotations.js";
 import type { PackedCounts } from "./counts/block.js";
-import { makeUnique } from "./counts/names.js";
+import { indexNames, makeUnique } from "./counts/names.js";
 import { packSparse } from "./counts/packer.js";
 import { type Request, SELECTING_NAMES } from "./counts/request.js";
 import { readPackedCounts } from "./read-source.js";
@@ -69,7 +69,7 @@ function* packCounts(caller: string, given: Record<string, unknown>, request: Re
   request.admit?.(x.rows, x.values.length);
   const readNames = (name: string, length: number, fallback?: string[]): string[] => {
     const names = readArgument(caller, name, given[name] ?? fallback, is.arrayOf(is.string()).optional());
-    if (!names || names.length === length) return names ?? Array.from({ length }, (_, index) => String(index));
+    if (!names || names.length === length) return names ?? indexNames(length);
     const problem = `counts is ${x.rows} cells × ${x.cols} genes, but ${name} has length ${names.length}`;
     throw new EigengeneError("shape-mismatch", caller, `${problem}. Cells must be the rows.`);
   };

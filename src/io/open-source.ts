@@ -18,7 +18,7 @@ import { asRFile, R_ENDING, type RFile } from "./r/content.js";
 import type { RSource } from "./r/layout.js";
 import { readContent, readHead, type Reading } from "./source/content.js";
 import { fileName, folderName, invalidFile, refusalOf, type SourceFile } from "./source/file.js";
-import { type Format, formatOf, READABLE_KINDS } from "./source/format.js";
+import { type Format, formatOf, READABLE_KINDS, TABLE_NAME } from "./source/format.js";
 import { filesInFolder, filesOf, isFolder, placeOf } from "./source/locate.js";
 import { Server } from "./source/server.js";
 import { filesInTar } from "./source/tar.js";
@@ -26,8 +26,6 @@ import type { Store } from "./store/store.js";
 import { findRoot, keysInFolder, keysOfFiles } from "./zarr/keys.js";
 import { keysOnServer } from "./zarr/server.js";
 import { openZarr } from "./zarr/store.js";
-
-const TABLE_ENDING = /\.(csv|tsv|tab|txt|xlsx?|parquet)(\.gz)?$/i;
 
 /** GEO's archive of a study may hold one for each sample. */
 const MOST_NESTED_ARCHIVES = 2;
@@ -92,7 +90,7 @@ export async function* openSamples(reading: Reading, source: unknown, { sample, 
     if (findCandidates(found).length > 0) return yield* openAmong(search, found, folderName(file.name));
   }
   // Such a file is not opened here, since it may be a pipe.
-  if (TABLE_ENDING.test(file.name)) return { table: file, genome, diagnostics: [] };
+  if (TABLE_NAME.test(file.name)) return { table: file, genome, diagnostics: [] };
   if (isStoreName(file.name) && findCandidates(files).length > 0) return yield* openAmong(search, files, file.name);
   return yield* isOnServer ? openOnServer(search, file, place) : openFile(search, file);
 }

@@ -22,7 +22,7 @@ import {
 } from "../core/index.js";
 import { chooseFeatures, describeFeatures } from "./samples/features.js";
 import { SampleFiles } from "./samples/files.js";
-import { sheetsAmong } from "./samples/find.js";
+import { onlySheet, sheetsAmong } from "./samples/find.js";
 import type { SampleFormat } from "./samples/formats.js";
 import { locatorFor } from "./samples/places.js";
 import { groupRuns } from "./samples/replicates.js";
@@ -111,17 +111,18 @@ export async function findSampleSheets(source: Source, options?: ReadTableOption
 }
 
 async function* readSheet(reading: Reading, given: SourceFile[], choices: Choices): AsyncSteps<SampleCounts> {
-  const sheets = given.length === 1 ? given : await sheetsAmong(reading, given, choices);
-  if (sheets.length !== 1) {
-    const [problem, remedy] =
-      sheets.length === 0
-        ? [`none of the ${countOf(given.length, "file")} is a sample sheet.`, 'add a table with a column "path"']
-        : [say`there are several sample sheets: ${{ sheets: sheets.map(({ name }) => name) }}.`, "give only one"];
-    throw new EigengeneError("invalid-argument", reading.caller, problem, [remedy]);
+  const { caller } = reading;
+  const found = onlySheet(
+    caller,
+    given.length === 1 ? given : await sheetsAmong(reading, given, choices, { isStrict: true }),
+  );
+  if (!found) {
+    const problem = `none of the ${countOf(given.length, "file")} is a sample sheet.`;
+    throw new EigengeneError("invalid-argument", caller, problem, ['add a table with a column "path"']);
   }
-  const sheet = yield* readSampleSheet(reading, sheets[0], choices);
-  const others = given.filter((file) => file !== sheets[0]);
-  const files = new SampleFiles(reading, sheet, locatorFor(reading.caller, sheets[0], others));
+  const sheet = yield* readSampleSheet(reading, found, choices);
+  const others = given.filter((file) => file !== found);
+  const files = new SampleFiles(reading, sheet, locatorFor(caller, found, others));
   return yield* readFiles(reading, sheet, files, choices);
 }
 

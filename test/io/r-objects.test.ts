@@ -86,6 +86,12 @@ it("says which of several objects it read, and sample picks another", async () =
   await expectRejection(readCounts(file, { sample: "three" }), "invalid-option", /no sample "three"/);
 });
 
+it("does not take one of several objects of a kind for all, but takes the genes of Read10X's list", async () => {
+  const { choices } = await expectRejection(readCounts(stored("large.rds")), "invalid-option", /2 samples/);
+  expect(choices).toEqual({ sample: ["dense", "sparse"] });
+  expect((await readCounts(stored("read10x.rds"))).geneNames).toEqual(["CD4", "LYZ"]);
+});
+
 it.each([
   ["large.rds", "dense"],
   ["large.rds", "sparse"],

@@ -33,6 +33,7 @@ describe("formats", () => {
     ["HTSeq", (one, two) => `\tlibrary${one}.bam\n${htseq(one, two)}`],
     ["HTSeq", (one, two) => `feature,count\r\nACTB,${one}\r\nLYZ,${two}`],
     ["HTSeq", (one, two) => gzipSync(lines(["ACTB", "actin", one], ["LYZ", "lysozyme", two], ["__no_feature", "", 7]))],
+    ["HTSeq", (one, two) => lines(["ACTB", one], ["LYZ", two], ["Total", one + two])],
     ["STAR", (one, two) => lines(["N_unmapped", 9, 9, 9], ["ACTB", one, 4, 4], ["LYZ", two, 1, 1])],
     [
       "featureCounts",
@@ -242,6 +243,11 @@ describe("the sheet", () => {
     "id,path\na,3.5\nb,4.5",
   ])("%j is no sheet", async (text) => {
     expect(await findSampleSheets(save("plain.csv", text))).toEqual([]);
+  });
+
+  test("a fault in it is named, and does not hide it among its files", async () => {
+    const files = withSheet("sample,path,dose\na,x/a1.txt,0.5\nb,x/a2.txt,about 2");
+    await expect(readSamples(files)).rejects.toThrow('s.csv has "about 2" at line 3');
   });
 
   test("a sheet whose files are absent is still a sheet", async () => {

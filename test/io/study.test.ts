@@ -77,6 +77,11 @@ describe("a study", () => {
     await expect(openCells(source)).rejects.toThrow(message);
   });
 
+  test("is not read without the sheet in its folder, where that has a fault", async () => {
+    const folder = join(sheetIn(SHEET.replace("41", "over 40")), "..");
+    await expect(openCells(folder)).rejects.toThrow(/samples.csv has "over 40" at line 4/);
+  });
+
   test("is refused where a sample keeps no cell", async () => {
     const thin = { rows: 2, cols: 30, data: new Float64Array(60).fill(1, 0, 3) };
     await using study = await openCells([COUNTS[0], thin].map((source, at) => ({ sample: `s${at}`, source })));

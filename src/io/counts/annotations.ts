@@ -1,4 +1,12 @@
-import { type Factor, type Indices, isFactor, type LabelList, type Matrix, pickEntries } from "../../core/index.js";
+import {
+  type Factor,
+  type Indices,
+  isFactor,
+  type Label,
+  type LabelList,
+  type Matrix,
+  pickEntries,
+} from "../../core/index.js";
 
 /** A categorical annotation, with what a file says of it beyond its levels, so that it can be written as it was. */
 export interface Categories extends Factor {
@@ -29,6 +37,18 @@ export function pickAnnotations(columns: Columns, rows: Indices): Columns {
   return Object.fromEntries(
     Object.entries(columns).map(([name, column]) => [name, pickEntries(column, rows) as LabelList]),
   );
+}
+
+/** The annotations of those features that `geneOfFeature` keeps. */
+export function annotationsOfGenes(featureData: Columns, geneOfFeature: Int32Array): Columns {
+  const kept = [...geneOfFeature.keys()].filter((feature) => geneOfFeature[feature] >= 0);
+  return pickAnnotations(featureData, kept);
+}
+
+/** The labels as numbers, unless any is text or a boolean. */
+export function asNumericColumn(labels: Label[]): Float64Array | undefined {
+  const isNumeric = labels.every((label) => typeof label === "number" || label === null || label === undefined);
+  return isNumeric ? Float64Array.from(labels, (label) => Number(label ?? NaN)) : undefined;
 }
 
 /** What one of the source's entries is called where its name is needed for another. */

@@ -14,6 +14,11 @@ export function makeUnique(names: readonly string[]): string[] {
   });
 }
 
+/** The names of cells or genes that have none: "0", "1" and so on. */
+export function indexNames(length: number): string[] {
+  return Array.from({ length }, (_, index) => String(index));
+}
+
 const NOUNS = { sample: "sample", genome: "genome", featureType: "feature type" };
 
 /** The sample, genome or type that the user chose, or the only one. The name `""` stands for one that has none. */

@@ -5,8 +5,7 @@ import { type GeneChoice, type Genes, selectGenes } from "../counts/genes.js";
 import type { Reading } from "../source/content.js";
 import { invalidFile, offering, type SourceFile } from "../source/file.js";
 import { withTableFile } from "../table/input/file.js";
-import { NumberRows } from "../table/numbers.js";
-import { parseTable } from "../table/parse.js";
+import { parseFrame } from "../table/parse.js";
 import { chooseGenes, readList, withoutHeading } from "../tenx/lists.js";
 import type { MatrixFiles } from "./layouts.js";
 
@@ -92,10 +91,8 @@ function isBarcodes(title: string): boolean {
 
 function readColumns(reading: Reading, file: SourceFile, isText: boolean): AsyncSteps<Columns> {
   return withTableFile(reading, file, async function* (opened) {
-    const numbers = new NumberRows(opened);
     const typeOf = (title: string): "text" | undefined => (isText || isBarcodes(title) ? "text" : undefined);
     const table = { ...opened, refusal: offering(opened.refusal, []) };
-    const { rows, columns } = yield* parseTable(table, { header: true }, { typeOf, take: numbers.take });
-    return numbers.table(columns, rows);
+    return (yield* parseFrame(table, { header: true }, typeOf)).frame;
   });
 }

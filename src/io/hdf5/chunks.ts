@@ -3,8 +3,8 @@ import * as kernels from "#generated/kernels";
 import { CHUNK_SCRATCH_BYTES, ChunkField, type ElementCode, INFLATE_MARGIN } from "#generated/kernels";
 import type { Scope, Span } from "../../engine/index.js";
 import type { OpenFile } from "../source/slices.js";
-import type { Box } from "../store/store.js";
-import { asPair, type Places } from "./places.js";
+import { asPair, type Box } from "../store/store.js";
+import type { Places } from "./places.js";
 
 /** How the bytes of a chunk stand for its numbers. */
 export interface Coding {

@@ -1,8 +1,9 @@
 // Cuts the long arrays of a tree into chunks, and passes those through HDF5's filters "shuffle" and "deflate".
 import { type AsyncSteps, nodeModule } from "../../core/index.js";
+import { bytesOf } from "../source/bytes.js";
 import type { Shelf } from "../spill/shelf.js";
 import { ELEMENT_BYTES } from "./encode.js";
-import { bytesOf, type ChunkedNode, type Group, type Node, type NumberNode } from "./write.js";
+import { type ChunkedNode, type Group, type Node, type NumberNode } from "./write.js";
 
 /** Two fit in HDF5's usual cache, which a reader of single rows relies on. */
 const CHUNK_BYTES = 2 ** 19;

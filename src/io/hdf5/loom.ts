@@ -1,6 +1,7 @@
 // The loom format, versions 2 and 3: a dense genes × cells matrix, with an array for each attribute of either.
 import type { AsyncSteps, LabelList, Matrix } from "../../core/index.js";
 import { type Annotations, type Columns, findText } from "../counts/annotations.js";
+import { indexNames } from "../counts/names.js";
 import { columnOf } from "../store/column.js";
 import { denseMatrix, readDense } from "../store/matrix.js";
 import type { Layer, Layout } from "../store/read.js";
@@ -12,7 +13,8 @@ export async function loomLayout(store: Store, main: StoredArray): Promise<Layou
   const cellData = await readColumns(store, ofCells);
   const featureData = await readColumns(store, await attributesIn(store, "row_attrs", genes));
   const ids = findText(featureData, "accession", "gene_ids");
-  const names = findText(featureData, "gene", "var_names", "gene_names", "rownames") ?? ids ?? numbered(store, genes);
+  const names =
+    findText(featureData, "gene", "var_names", "gene_names", "rownames") ?? ids ?? unnamedLines(store, genes);
   const types = findText(featureData, "feature_types", "feature_type");
 
   async function openLayer(name: string): Promise<Layer> {
@@ -32,7 +34,7 @@ export async function loomLayout(store: Store, main: StoredArray): Promise<Layou
   }
 
   return {
-    cellNames: findText(cellData, "cellid", "obs_names", "cell_names", "colnames") ?? numbered(store, cells),
+    cellNames: findText(cellData, "cellid", "obs_names", "cell_names", "colnames") ?? unnamedLines(store, cells),
     layers: new Map(["X", ...(await namesIn(store, "layers"))].map((name) => [name, () => openLayer(name)])),
     cellData,
     readEmbeddings,
@@ -44,9 +46,9 @@ function requireMatrix(store: Store, array: StoredArray): StoredArray {
   throw invalidStore(store, `has a ${array.path} without two dimensions`);
 }
 
-function numbered(store: Store, length: number): string[] {
+function unnamedLines(store: Store, length: number): string[] {
   requireLength(store, "matrix", length);
-  return Array.from({ length }, (_, index) => String(index));
+  return indexNames(length);
 }
 
 async function attributesIn(store: Store, group: string, length: number): Promise<Map<string, StoredArray>> {

@@ -1,10 +1,9 @@
 // Where the elements of an array lie in the file, by "HDF5 File Format Specification Version 3.0". h5wasm does not tell.
 // This knows what Cell Ranger, h5py and R write by default. Anything else, or anything amiss, is left to the library.
+import { uint64 } from "../source/bytes.js";
 import type { OpenFile } from "../source/slices.js";
+import { asPair, type Pair } from "../store/store.js";
 import { SUPERBLOCK_BYTES } from "./encode.js";
-
-/** A row and a column. An array of one dimension is a single row. */
-export type Pair = [number, number];
 
 export interface Places {
   /** The shape of a chunk. An array that lies in one piece is taken as cut into chunks of consecutive elements. */
@@ -23,19 +22,11 @@ const MOST_CHUNKS = 2 ** 24;
 /** Far more than the first part of an array's header has, which is where its layout is put. */
 const HEADER_BYTES = 2 ** 12;
 
-export function asPair(numbers: readonly number[], first: number): Pair {
-  return numbers.length === 1 ? [first, numbers[0]] : [numbers[0], numbers[1]];
-}
-
 /** It may be cut short by the end of the file, and then a field beyond that is a `RangeError`. */
 export function viewAt(file: OpenFile, position: number, length: number): DataView {
   const bytes = new Uint8Array(Math.min(length, file.size - position));
   file.readInto(bytes, position);
   return new DataView(bytes.buffer);
-}
-
-function uint64(view: DataView, at: number): number {
-  return view.getUint32(at, true) + 2 ** 32 * view.getUint32(at + 4, true);
 }
 
 /** The places of the array whose header is at `address`. It throws if it cannot find them. */

@@ -1,6 +1,7 @@
 // Writes an HDF5 file from start to end, so that it can be streamed anywhere. h5wasm can neither do that nor write the
 // booleans that AnnData needs.
 import { eachName, inLists, type Names } from "../counts/cell-names.js";
+import { bytesOf } from "../source/bytes.js";
 import { Shelf, type Shelved } from "../spill/shelf.js";
 import { chunkIndex } from "./chunk-index.js";
 import {
@@ -139,10 +140,6 @@ function* contentOf(chunks: Shelved[]): Generator<Uint8Array> {
     chunk.readInto(bytes);
     yield bytes;
   }
-}
-
-export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(buffer as ArrayBuffer, byteOffset, byteLength);
 }
 
 export interface Hdf5File {

@@ -3,6 +3,7 @@ import { choose, type Diagnostic, note, say } from "../../core/index.js";
 import { chooseOne } from "../counts/names.js";
 import type { Refusal } from "../source/file.js";
 import { experimentObject, isExperiment } from "./experiment.js";
+import { GENES } from "./layer.js";
 import { dimensionNames, matrixOf } from "./matrix.js";
 import type { CellObject } from "./object.js";
 import type { Parsed } from "./parse.js";
@@ -32,8 +33,7 @@ export function chooseObject(
   }
 
   const names = found.map(([name]) => name);
-  const [usual] = found.find(([, value]) => isSeurat(value) || isExperiment(value)) ?? found[0];
-  const read = sample === undefined ? usual : chooseOne(caller, "sample", sample, names);
+  const read = chooseOne(caller, "sample", sample, sample === undefined ? likeliest(found) : names);
   const others = sample === undefined ? names.filter((name) => name !== read) : [];
   const diagnostics =
     others.length > 0
@@ -48,6 +48,13 @@ export function chooseObject(
   const [, value] = found[names.indexOf(read)];
   if (isSeurat(value)) return { object: seuratObject(value), diagnostics };
   return { object: isExperiment(value) ? experimentObject(value, parsed) : bareObject(value), diagnostics };
+}
+
+/** The names of the best kind of object that there is. Several of a kind may be samples, of which none stands for all. */
+function likeliest(found: (readonly [name: string, value: RValue])[]): string[] {
+  const analyses = found.filter(([, value]) => isSeurat(value) || isExperiment(value));
+  const genes = found.filter(([name]) => name.endsWith(GENES));
+  return (analyses.length > 0 ? analyses : genes.length > 0 ? genes : found).map(([name]) => name);
 }
 
 function isReadable(value: RValue): boolean {

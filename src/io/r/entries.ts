@@ -1,5 +1,6 @@
 // The entries of one of R's matrices, a piece at a time. A fault in them is a plain `Error`.
 import type { AsyncSteps, Progress } from "../../core/index.js";
+import { bytesOf } from "../source/bytes.js";
 import type { Shelf, Shelved } from "../spill/shelf.js";
 import type { Cursor } from "./cursor.js";
 import type { RMatrix } from "./matrix.js";
@@ -75,10 +76,6 @@ async function* shelvedPlaces(indices: RNumbers, limit: number, cursor: Cursor, 
     pieces[start / PIECE_LENGTH].readInto(bytesOf(target));
     shelf.discard(pieces[start / PIECE_LENGTH]);
   };
-}
-
-function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
-  return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 function placesInRuns(vector: RNumbers, total: number): Places {

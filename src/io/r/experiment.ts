@@ -1,5 +1,6 @@
 // The slots of Bioconductor's SummarizedExperiment and of the classes built on it, such as SingleCellExperiment.
 import { findText } from "../counts/annotations.js";
+import { indexNames } from "../counts/names.js";
 import { frameColumns, rowNamesOf } from "./frame.js";
 import { dimensionNames } from "./matrix.js";
 import type { Assay, CellObject } from "./object.js";
@@ -19,7 +20,7 @@ export function experimentObject(object: RValue, parsed: Parsed): CellObject {
   const others = [...itemsOf(internal.get("altExps") ?? NOTHING)].filter(([name]) => name !== main);
   const experiments = [[main, object] as const, ...others.map(([name, other]) => [name, slot(other, "se")] as const)];
   return {
-    cellNames: rowNamesOf(frame) ?? findText(cellData, "barcode") ?? numbered(cells),
+    cellNames: rowNamesOf(frame) ?? findText(cellData, "barcode") ?? indexNames(cells),
     cellData,
     assays: new Map(experiments.map(([name, experiment]) => [name, assayOf(experiment, parsed)])),
     // Before version 1.8 they had a slot of their own.
@@ -31,10 +32,6 @@ function countRows(frame: RValue, { requireBacked }: Parsed): number {
   const [rows = 0] = numbersOf(slot(frame, "nrows")) ?? [];
   requireBacked(rows);
   return rows;
-}
-
-function numbered(length: number): string[] {
-  return Array.from({ length }, (_, index) => String(index));
 }
 
 function assayOf(experiment: RValue, parsed: Parsed): Assay {
@@ -50,7 +47,7 @@ function assayOf(experiment: RValue, parsed: Parsed): Assay {
   const rows = names?.length ?? countRows(frame, parsed);
   const featureData = frameColumns(frame, rows);
   return {
-    features: names ?? findText(featureData, "symbol", "id") ?? numbered(rows),
+    features: names ?? findText(featureData, "symbol", "id") ?? indexNames(rows),
     featureData,
     layers: new Map(matrices.map(([name, matrix]) => [name, [{ matrix }]])),
   };

@@ -39,8 +39,7 @@ export function describeFeatures(
   tally: Tally,
 ): Diagnostic[] {
   const summaries = first.ids.length > rowOf.length ? withoutLines(first.ids, first.features) : [];
-  const notes =
-    summaries.length > 0 ? [note("set-aside", say`Set aside the aligner's summaries: ${{ summaries }}.`)] : [];
+  const notes = summaries.length > 0 ? [note("set-aside", say`Set aside the summaries: ${{ summaries }}.`)] : [];
   if (!unmatched) {
     if (!first.hasLengths || first.titles[0] === "gene_id") return notes;
     const problem = "Each row is a transcript, not a gene.";

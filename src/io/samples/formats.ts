@@ -4,7 +4,7 @@ import { asText } from "../counts/annotations.js";
 import type { Table, TableColumn } from "../table/column.js";
 import type { Heading } from "../table/heading.js";
 import { isLocation } from "../table/matrix-columns.js";
-import { ALIGNER, ALIGNER_WORD } from "../table/measurements/vocabulary.js";
+import { ALIGNER, ALIGNER_WORD, SUMMARY } from "../table/measurements/vocabulary.js";
 import type { ColumnType } from "../table/options.js";
 import { type HeldFile, type HeldTable, parseHeld } from "./held.js";
 
@@ -41,7 +41,7 @@ export interface Quantities {
   /** The columns of counts, then any of lengths. */
   values: Float64Array[];
   hasLengths: boolean;
-  /** The lines that are genes or transcripts, and not the aligner's summaries. */
+  /** The lines that are genes or transcripts, and not totals or the aligner's summaries. */
   features: number[];
   /** The other columns of text, such as symbols, for the features alone. */
   annotations: Table;
@@ -60,7 +60,10 @@ export async function* readQuantities(held: HeldFile): AsyncSteps<Quantities> {
   const namer = names[placeOfIds(heading)];
   const ids = asText(columns[namer]);
   const features = findFeatures(ids);
-  const layout = layoutOf(table, features.length < ids.length);
+  const layout = layoutOf(
+    table,
+    ids.some((id) => ALIGNER.test(id)),
+  );
   if (!layout) {
     const found = countOf(names.filter((name) => columns[name] instanceof Float64Array).length, "column");
     throw refusal(`has ${found} of numbers, and is not one sample's counts in any format that is known.`, [
@@ -118,9 +121,10 @@ function isAmount(value: unknown): boolean {
 }
 
 function findFeatures(ids: string[]): number[] {
-  const isSummary = ids.map((id) => ALIGNER.test(id));
-  const hasSummaries = isSummary.includes(true);
-  return [...ids.keys()].filter((row) => !isSummary[row] && !(hasSummaries && ALIGNER_WORD.test(ids[row])));
+  const hasSummaries = ids.some((id) => ALIGNER.test(id));
+  const isSummary = (id: string): boolean =>
+    SUMMARY.test(id) || (hasSummaries && (ALIGNER.test(id) || ALIGNER_WORD.test(id)));
+  return [...ids.keys()].filter((row) => !isSummary(ids[row]));
 }
 
 function layoutOf({ columns, names }: HeldTable, hasSummaries: boolean): Layout | undefined {

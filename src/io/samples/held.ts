@@ -3,14 +3,14 @@ import { type AsyncSteps, EigengeneError, fact, say, showBytes } from "../../cor
 import { type Reading, readContent, readHead } from "../source/content.js";
 import { COPY_AGAIN, offering, refusalOf, type SourceFile } from "../source/file.js";
 import { tableFormatOf } from "../source/format.js";
+import { joinBytes } from "../source/text.js";
 import type { Table } from "../table/column.js";
 import type { Plan } from "../table/dealer.js";
 import { type Heading, NAMES_TITLE } from "../table/heading.js";
 import { isFilled } from "../table/input/row.js";
 import { chain, type TableFile } from "../table/input/file.js";
 import { openRows } from "../table/input/rows.js";
-import { NumberRows } from "../table/numbers.js";
-import { parseTable } from "../table/parse.js";
+import { parseFrame } from "../table/parse.js";
 import { isValue } from "../table/values.js";
 
 export interface HeldFile {
@@ -40,12 +40,7 @@ export async function hold(reading: Reading, source: SourceFile, mostBytes = MOS
     const limit = fact("limit", mostBytes, showBytes(mostBytes));
     throw refusal(say`is over the limit of ${limit}.`, ["check that it is the right file"], "limit-exceeded");
   }
-  const bytes = new Uint8Array(size);
-  let filled = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, filled);
-    filled += chunk.length;
-  }
+  const bytes = joinBytes(chunks);
   return { source, bytes, open: () => ({ caller, name, format, head, content: chain(chunks, []), refusal }) };
 }
 
@@ -75,16 +70,10 @@ export interface HeldTable {
 /** Programs write these tables with or without a header, but never with numbers for titles. */
 export async function* parseHeld(held: HeldFile, typeOf: Plan["typeOf"], decimal?: "."): AsyncSteps<HeldTable> {
   const file = held.open();
-  const numbers = new NumberRows(file);
-  let heading!: Heading;
-  const sift: Plan["sift"] = (sample, found) => {
-    heading = found;
-    return sample;
-  };
   const header = (await startsWithData(held.open())) ? false : undefined;
-  const { columns, rows, lines } = yield* parseTable(file, { header, decimal }, { typeOf, sift, take: numbers.take });
+  const { heading, frame, columns, rows, lines } = yield* parseFrame(file, { header, decimal }, typeOf);
   if (rows === 0) throw file.refusal("has a header but no rows.", [COPY_AGAIN]);
-  return { heading, columns: numbers.table(columns, rows), names: columns.map(({ name }) => name), lines };
+  return { heading, columns: frame, names: columns.map(({ name }) => name), lines };
 }
 
 async function startsWithData(file: TableFile): Promise<boolean> {

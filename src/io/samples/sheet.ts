@@ -6,9 +6,8 @@ import { type Refusal, type SourceFile } from "../source/file.js";
 import type { Table } from "../table/column.js";
 import type { Plan } from "../table/dealer.js";
 import { type TableFile, withTableFile } from "../table/input/file.js";
-import { NumberRows } from "../table/numbers.js";
 import type { TableSettings } from "../table/options.js";
-import { parseTable } from "../table/parse.js";
+import { parseFrame } from "../table/parse.js";
 
 export interface SheetRow {
   sample: string;
@@ -24,7 +23,7 @@ export interface SampleSheet {
   refusal: Refusal;
 }
 
-const PATH_TITLE = /^path$/i;
+export const PATH_TITLE = /^path$/i;
 
 /** The titles of the samples' names, the likeliest first. */
 const NAME_TITLES = [/^samples?$/i, /^sample[._ ]?(id|name)s?$/i, /^(names?|id|run|library)$/i];
@@ -54,9 +53,7 @@ export async function* readSampleSheet(
 /** The sheet as it is, gaps and all. */
 export async function* parseSampleSheet(file: TableFile, settings: TableSettings): AsyncSteps<SampleSheet> {
   const { refusal } = file;
-  const numbers = new NumberRows(file);
-  const parsed = yield* parseTable(file, settings, { typeOf, take: numbers.take });
-  const table = numbers.table(parsed.columns, parsed.rows);
+  const { frame: table, lines } = yield* parseFrame(file, settings, typeOf);
   const titles = Object.keys(table);
   const pathTitle = titles.find((title) => PATH_TITLE.test(title));
   if (pathTitle === undefined) {
@@ -66,7 +63,7 @@ export async function* parseSampleSheet(file: TableFile, settings: TableSettings
   const { [pathTitle]: listed, ...columns } = table;
   const paths = asText(listed);
   const names = namesIn(columns, titles[0]) ?? namesFromPaths(paths);
-  const rows = paths.map((path, at) => ({ sample: names[at], path, line: parsed.lines[at] }));
+  const rows = paths.map((path, at) => ({ sample: names[at], path, line: lines[at] }));
   return { rows, columns, refusal };
 }
 

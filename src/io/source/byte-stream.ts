@@ -1,5 +1,6 @@
 // Bytes that come in chunks, for a parser that takes a few at a time. Numbers are big-endian.
 import type { AsyncSteps } from "../../core/index.js";
+import { joinBytes } from "./text.js";
 
 /** A parser that yields how many bytes it must have before it can go on. So it pays for waiting only once a chunk. */
 export type Parsing<Result> = Generator<number, Result, void>;
@@ -37,8 +38,7 @@ export class ByteStream {
     }
     this.dropped += this.at;
     this.at = 0;
-    this.bytes = parts.length === 1 ? parts[0] : new Uint8Array(length);
-    if (parts.length > 1) parts.reduce((start, part) => (this.bytes.set(part, start), start + part.length), 0);
+    this.bytes = parts.length === 1 ? parts[0] : joinBytes(parts);
     this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset, length);
     return length > 0;
   }

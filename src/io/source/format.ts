@@ -10,6 +10,8 @@ export const READABLE_KINDS =
   "kallisto) and their tar or zip archives, 10x .h5, .h5ad, .loom, AnnData Zarr stores, and Seurat and " +
   "SingleCellExperiment objects in .rds or .RData files.";
 
+export const TABLE_NAME = /\.(csv|tsv|tab|txt|xlsx?|parquet)(\.gz)?$/i;
+
 const SAVE = "save it as CSV or .xlsx";
 const UNPACK = "unpack it";
 const FROM_R = "in R, save a table with write.csv, or counts with saveRDS and its defaults";

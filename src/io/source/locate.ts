@@ -1,5 +1,6 @@
 // From what a user passes to the files that it stands for.
 import { EigengeneError, nodeModule, parseUrl, say, show } from "../../core/index.js";
+import { bytesOf } from "./bytes.js";
 import { fileAtPath, fileAtUrl, fileOfBlob, fileOfBytes, inaccessible, type SourceFile } from "./file.js";
 
 /**
@@ -37,9 +38,7 @@ function fileOf(caller: string, source: unknown): SourceFile {
   if (place) return place instanceof URL ? fileAtUrl(place) : fileAtPath(place);
   if (source instanceof Blob) return fileOfBlob(source);
   if (source instanceof ArrayBuffer) return fileOfBytes(new Uint8Array(source));
-  if (ArrayBuffer.isView(source)) {
-    return fileOfBytes(new Uint8Array(source.buffer, source.byteOffset, source.byteLength));
-  }
+  if (ArrayBuffer.isView(source)) return fileOfBytes(bytesOf(source));
   const message = `a source must be a path, URL, File, Blob, bytes or a list of files, but got ${show(source)}.`;
   throw new EigengeneError("invalid-argument", caller, message);
 }

@@ -1,7 +1,7 @@
 // From any format that is kept in a store to blocks of cells.
 import { type AsyncSteps, choose, countOf, type Diagnostic, note, say } from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
-import { type Annotations, type Columns, pickAnnotations } from "../counts/annotations.js";
+import { type Annotations, annotationsOfGenes, type Columns } from "../counts/annotations.js";
 import { type CountBlock, type PackedCounts, USUAL_ENTRY_BYTES } from "../counts/block.js";
 import { type Features, selectGenes } from "../counts/genes.js";
 import { Packer } from "../counts/packer.js";
@@ -62,7 +62,6 @@ export async function* readLayout(store: Origin, layout: Layout, request: Reques
     if (!blocks) continue;
     requireTotals(store, matrix.path, blocks, genes.geneIds.length, cellData);
 
-    const kept = [...geneOfFeature.keys()].filter((feature) => geneOfFeature[feature] >= 0);
     const addRecord = request.withRecord ? layout.addRecord : undefined;
     function passOver(name: string, values: number): boolean {
       if (!addRecord || !(values > MOST_SAVED_VALUES)) return false;
@@ -72,7 +71,7 @@ export async function* readLayout(store: Origin, layout: Layout, request: Reques
     }
     const embeddings =
       (request.withEmbeddings || addRecord) && layout.readEmbeddings ? yield* layout.readEmbeddings(passOver) : {};
-    const annotations = { cellData, geneData: pickAnnotations(featureData, kept), embeddings };
+    const annotations = { cellData, geneData: annotationsOfGenes(featureData, geneOfFeature), embeddings };
     const stated = layout.logBase !== undefined && blocks.some(({ unusual }) => unusual) && { logBase: layout.logBase };
     genes.diagnostics.unshift(...diagnostics);
     const counts = { cellNames, ...genes, ...annotations, ...stated, layer, layers: [...layout.layers.keys()], blocks };

@@ -44,6 +44,14 @@ export interface Box {
   count: number[];
 }
 
+/** A row and a column. */
+export type Pair = [number, number];
+
+/** An array of one dimension is a single row, and one of none a single value. `filler` stands for each axis that it lacks. */
+export function asPair(numbers: readonly number[], filler: number): Pair {
+  return [numbers.at(-2) ?? filler, numbers.at(-1) ?? filler];
+}
+
 export interface Store {
   caller: string;
   /** What messages call the file or folder. */

@@ -12,7 +12,7 @@ import {
   say,
   wordsOf,
 } from "../../core/index.js";
-import { asText, beside, type Columns, sourceName } from "../counts/annotations.js";
+import { asNumericColumn, asText, beside, type Columns, sourceName } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
 import { joinNames, type PackedNames } from "../counts/cell-names.js";
 import { checkAntibodies } from "./antibodies.js";
@@ -86,8 +86,7 @@ function stackColumns(caller: string, read: ReadSample[]): Columns {
       const column = cellData[name];
       return isFactor(column) ? asText(column).map((label) => label || null) : Array.from(column);
     });
-    const isNumeric = labels.every((label) => typeof label === "number" || label === null);
-    return [name, isNumeric ? Float64Array.from(labels, (label) => label ?? NaN) : readFactor(caller, name, labels)];
+    return [name, asNumericColumn(labels) ?? readFactor(caller, name, labels)];
   });
   return Object.fromEntries(stacked);
 }

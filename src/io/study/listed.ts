@@ -10,15 +10,17 @@ import {
   say,
 } from "../../core/index.js";
 import type { Columns } from "../counts/annotations.js";
+import { asNumericColumn } from "../counts/annotations.js";
 import { findCandidates } from "../folder/candidates.js";
 import type { Choice } from "../folder/choose.js";
 import { isInMemory } from "../load-counts.js";
-import { sheetsAmong, unlessRefused } from "../samples/find.js";
+import { onlySheet, sheetsAmong, unlessRefused } from "../samples/find.js";
 import { sourceLocator } from "../samples/places.js";
 import { forSample, readSampleSheet, type SampleSheet } from "../samples/sheet.js";
 import type { Inputs } from "../save/inputs.js";
 import type { Reading } from "../source/content.js";
 import { folderName, type SourceFile } from "../source/file.js";
+import { TABLE_NAME } from "../source/format.js";
 import { filesInFolder, filesOf, isFolder, placeOf } from "../source/locate.js";
 import { READ_TABLE_OPTIONS } from "../table/options.js";
 import { isValue } from "../table/values.js";
@@ -32,8 +34,6 @@ export interface Listing {
 /** With more columns of numbers, a table is of counts, and one of its genes or annotations happens to be called "path". */
 const MOST_NUMERIC_COLUMNS = 100;
 
-const TABLE_NAME = /\.(csv|tsv|tab|txt|xlsx|parquet)(\.gz)?$/i;
-
 /** The samples, if the source is a list of them, a sheet, or a folder with a sheet in it. */
 export async function* listSamples(reading: Reading, source: unknown): AsyncSteps<Listing | undefined> {
   const { caller } = reading;
@@ -42,15 +42,12 @@ export async function* listSamples(reading: Reading, source: unknown): AsyncStep
   const isInFolder = typeof place === "string" && (await isFolder(caller, place));
   const files = isInFolder ? await filesInFolder(caller, place) : filesOf(caller, source);
   const settings = readOptions(caller, {}, READ_TABLE_OPTIONS);
-  const sheets = await sheetsAmong(reading, mayBeSheets(files), settings, listsSources);
-  if (sheets.length === 0) return undefined;
-  if (sheets.length > 1) {
-    const problem = say`there are several sample sheets: ${{ sheets: sheets.map(({ name }) => name) }}.`;
-    throw new EigengeneError("invalid-argument", caller, problem, ["give only one"]);
-  }
-  const sheet = yield* readSampleSheet(reading, sheets[0], settings);
-  const others = isInFolder ? [] : files.filter((file) => file !== sheets[0]);
-  return fromSheet(sheet, sourceLocator(caller, sheets[0], others));
+  const search = { judge: listsSources, isStrict: isInFolder || files.length > 1 };
+  const found = onlySheet(caller, await sheetsAmong(reading, mayBeSheets(files), settings, search));
+  if (!found) return undefined;
+  const sheet = yield* readSampleSheet(reading, found, settings);
+  const others = isInFolder ? [] : files.filter((file) => file !== found);
+  return fromSheet(sheet, sourceLocator(caller, found, others));
 }
 
 /** The files that a study is read from, which may not be overwritten. */
@@ -133,8 +130,7 @@ function fromEntries(caller: string, entries: unknown[]): Listing {
   const titles = [...new Set(rows.flatMap(({ described }) => Object.keys(described)))];
   const columns = titles.map((title) => {
     const labels = rows.map(({ described }) => described[title] as Label);
-    const isNumeric = labels.every((label) => typeof label === "number" || label === undefined || label === null);
-    return [title, isNumeric ? Float64Array.from(labels, (label) => label ?? NaN) : labels] as const;
+    return [title, asNumericColumn(labels) ?? labels] as const;
   });
   return { samples: rows, described: Object.fromEntries(columns) };
 }

@@ -1,10 +1,10 @@
 // Counts from a dense table, with a row for each gene or for each cell.
 import { type AsyncSteps, choose, fact, leaveOut, say, showPosition } from "../../core/index.js";
 import { withScope } from "../../engine/index.js";
-import { findText, pickAnnotations } from "../counts/annotations.js";
+import { annotationsOfGenes, findText } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
 import { selectGenes } from "../counts/genes.js";
-import { chooseOne } from "../counts/names.js";
+import { chooseOne, indexNames } from "../counts/names.js";
 import { Packer } from "../counts/packer.js";
 import type { Request } from "../counts/request.js";
 import { reserveEntries, transposeEntries } from "../entries.js";
@@ -40,17 +40,14 @@ export async function* readCountTable(file: TableFile, request: Request): AsyncS
     "read it with readMatrix, whose result analyzeCells takes, and",
   );
   const layout = yield* parseMatrix({ ...file, refusal: offered }, { keep, setAside }, nonzeros);
-  const { rowNames = numbered(layout.rows), colNames = numbered(layout.measurements.length) } = layout;
+  const { rowNames = indexNames(layout.rows), colNames = indexNames(layout.measurements.length) } = layout;
   const { rowOf, rowData, colData, diagnostics } = layout;
   const cellsAreRows = (request.cellsIn ?? guessCells(file, layout)) === "rows";
   const [cellNames, ids] = cellsAreRows ? [rowNames, colNames] : [colNames, rowNames];
   const [cellData, featureData] = cellsAreRows ? [rowData, colData] : [colData, rowData];
   const names = findText(featureData, ...SYMBOL_COLUMNS) ?? ids;
   const { geneOfFeature, ...genes } = selectGenes(caller, { ids, names }, request);
-  const geneData = pickAnnotations(
-    featureData,
-    [...ids.keys()].filter((feature) => geneOfFeature[feature] >= 0),
-  );
+  const geneData = annotationsOfGenes(featureData, geneOfFeature);
   request.admit?.(cellNames.length, nonzeros.count);
 
   const columnOfPlace = new Int32Array(nonzeros.width).fill(-1);
@@ -83,10 +80,6 @@ export async function* readCountTable(file: TableFile, request: Request): AsyncS
   }
   const blocks = yield* packer.finish();
   return { cellNames, ...genes, cellData, geneData, embeddings: {}, diagnostics, blocks };
-}
-
-function numbered(length: number): string[] {
-  return Array.from({ length }, (_, index) => String(index));
 }
 
 /** Both ways are common, and the wrong one would give plausible nonsense, so the names must tell. */

@@ -15,6 +15,7 @@ export interface ParsedColumn {
 }
 
 export interface ParsedTable {
+  heading: Heading;
   rows: number;
   columns: ParsedColumn[];
   /** The line of each row. */

@@ -17,7 +17,6 @@ export interface MatrixSettings extends TableSettings, MeasurementOptions {
 }
 
 export interface MatrixColumns extends ParsedTable {
-  heading: Heading;
   /** The column that names the rows. */
   namer?: ParsedColumn;
   /** The rows of words, which the columns do not have. */
@@ -36,15 +35,13 @@ export async function* parseColumns(
   take: Plan["take"],
 ): AsyncSteps<MatrixColumns> {
   const { rowNames: given, annotations: listed, keep = [] } = settings;
-  let heading!: Heading;
   let labelRows: LabelRow[] = [];
-  const sift: Plan["sift"] = (sample, found) => {
-    heading = found;
+  const sift: Plan["sift"] = (sample, heading) => {
     labelRows = findLabelRows(sample, heading, new Notation(settings));
     const taken = new Set(labelRows.map(({ row }) => row));
     return sample.filter((row) => !taken.has(row));
   };
-  const typeOf: Plan["typeOf"] = (title, col) => {
+  const typeOf: Plan["typeOf"] = (title, col, heading) => {
     if (keep.includes(title) && title !== given) return undefined;
     const isNames =
       given === undefined ? heading.hasHeader && (title === "" || NAMES_TITLE.test(title)) : given === true;
@@ -53,7 +50,7 @@ export async function* parseColumns(
     return (listed ? listed.includes(title) : LABELS.test(title)) ? "text" : undefined;
   };
   const table = yield* parseTable(file, settings, { sift, typeOf, take });
-  const { rows, columns, series } = table;
+  const { heading, rows, columns, series } = table;
   const names = columns.map(({ name }) => name);
   if (typeof given === "string") requireColumn(file, "rowNames", given, names);
   for (const name of listed ?? []) requireColumn(file, "annotations", name, names);
@@ -68,7 +65,6 @@ export async function* parseColumns(
   }
   return {
     ...table,
-    heading,
     labelRows,
     namer: findNamer(columns, given ?? (heading.indexColumns === 1 || undefined)),
   };

@@ -23,7 +23,6 @@ export async function* parseParquet(file: TableFile, settings: TableSettings, pl
   const heading: Heading = { titles, hasHeader: true, start: 1, indexColumns: index.length };
   const names = columnNames(heading);
   for (const name of settings.columnTypes?.keys() ?? []) requireColumn(file, "columnTypes", name, names);
-  plan.sift?.([], heading);
 
   const numeric: Float64Array[] = [];
   const columns = titled.map(([title, own], col): ParsedColumn => {
@@ -33,7 +32,7 @@ export async function* parseParquet(file: TableFile, settings: TableSettings, pl
     return { name, values: values instanceof Float64Array ? numeric.push(values) - 1 : values };
   });
   yield* handOver(numeric, rows, plan);
-  return { rows, columns, lines: Array.from({ length: rows }, (_, row) => row + 1), series: [] };
+  return { heading, rows, columns, lines: Array.from({ length: rows }, (_, row) => row + 1), series: [] };
 }
 
 function refuseLayout({ refusal }: TableFile, { delimiter, encoding, skip, fill, sheet, header }: TableSettings): void {

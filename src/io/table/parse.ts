@@ -1,12 +1,14 @@
 // Reads a table in one pass. Its first rows settle the layout, and after them numbers are never kept as text.
 import { type AsyncSteps, say, set } from "../../core/index.js";
 import { Body } from "./body.js";
+import type { Table } from "./column.js";
 import { Dealer, type ParsedTable, type Plan } from "./dealer.js";
 import { endsSeries, isSeriesLine } from "./geo.js";
 import { findHeading, isBlank } from "./heading.js";
 import type { TableFile } from "./input/file.js";
 import { Row } from "./input/row.js";
 import { openRows } from "./input/rows.js";
+import { NumberRows } from "./numbers.js";
 import type { TableSettings } from "./options.js";
 import { parseParquet } from "./parquet.js";
 import { COPY_AGAIN, limitOf } from "../source/file.js";
@@ -46,7 +48,18 @@ export async function* parseTable(file: TableFile, settings: TableSettings, plan
   if (series.length > 0 && !body.isOver) throw refusal("ends before its table does.", [COPY_AGAIN]);
   body.finish();
   const { lines } = dealer;
-  return { rows: lines.length, columns: dealer.finish(), lines, series };
+  return { heading, rows: lines.length, columns: dealer.finish(), lines, series };
+}
+
+/** A whole table in memory, for the small ones that describe or accompany the data. */
+export async function* parseFrame(
+  file: TableFile,
+  settings: TableSettings,
+  typeOf: Plan["typeOf"],
+): AsyncSteps<ParsedTable & { frame: Table }> {
+  const numbers = new NumberRows(file);
+  const parsed = yield* parseTable(file, settings, { typeOf, take: numbers.take });
+  return { ...parsed, frame: numbers.table(parsed.columns, parsed.rows) };
 }
 
 /** A run of blank rows is kept as one row with no fields. */

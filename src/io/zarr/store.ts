@@ -4,6 +4,7 @@ import { EigengeneError, fact, isRecord, say, show } from "../../core/index.js";
 import { couldNotStart, sparingAddresses } from "../../engine/index.js";
 import { lostChunk } from "../store/absent.js";
 import {
+  asPair,
   type Box,
   fromBigIntegers,
   invalidStore,
@@ -179,7 +180,6 @@ async function readBox(
   { start, count }: Box,
   readChunk: (place: number[]) => Promise<ZarrChunk>,
 ): Promise<Values> {
-  const asPair = (numbers: number[], first: number): number[] => [first, first, ...numbers].slice(-2);
   const [top, left] = asPair(start, 0);
   const [height, width] = asPair(count, 1);
   const [chunkRows, chunkCols] = asPair(array.chunks, 1);

@@ -1,7 +1,9 @@
 // The files of a zip archive, read where they lie: PKWARE's APPNOTE.TXT, section 4.3, with its Zip64 extensions.
 // fflate needs the whole archive in memory or in order, and zarrita's zip store has an import that makes bundlers warn.
+import { uint64 } from "../source/bytes.js";
 import { crc32 } from "../source/crc32.js";
 import type { Slices } from "../source/slices.js";
+import { joinBytes } from "../source/text.js";
 
 const SIGNATURES = { entry: 0x02014b50, end: 0x06054b50, locator64: 0x07064b50 };
 const BYTES = { localHeader: 30, entry: 46, end: 22, locator64: 20, end64: 56, longestComment: 0xffff };
@@ -28,10 +30,6 @@ const verified = new WeakSet<ZipEntry>();
 async function readView(zip: Slices, position: number, length: number): Promise<DataView<ArrayBuffer>> {
   if (position + length > zip.size) throw new Error("it points past its end");
   return new DataView((await zip.read(position, length)).buffer);
-}
-
-function uint64(view: DataView, at: number): number {
-  return Number(view.getBigUint64(at, true));
 }
 
 async function readDirectory(zip: Slices): Promise<DataView<ArrayBuffer>> {
@@ -124,11 +122,6 @@ export async function openEntry(caller: string, zip: Slices, entry: ZipEntry): P
     const start = await startOf(zip, entry);
     return { size, read: (position, length) => zip.read(start + position, Math.min(length, size - position)) };
   }
-  const bytes = new Uint8Array(size);
-  let filled = 0;
-  for (const piece of pieces.splice(0)) {
-    bytes.set(piece, filled);
-    filled += piece.length;
-  }
+  const bytes = joinBytes(pieces.splice(0));
   return { size, read: async (position, length) => bytes.slice(position, position + length) };
 }

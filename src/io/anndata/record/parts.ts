@@ -3,7 +3,7 @@
 import { isFactor, type LabelList } from "../../../core/index.js";
 import type { Annotations } from "../../counts/annotations.js";
 import { eachName, inLists, type Names, type PackedNames } from "../../counts/cell-names.js";
-import { bytesOf } from "../../hdf5/write.js";
+import { bytesOf } from "../../source/bytes.js";
 import { crc32 } from "../../source/crc32.js";
 
 export interface Described extends Annotations {

@@ -2,6 +2,7 @@
 import type * as Hyparquet from "hyparquet";
 import { type AsyncSteps, EigengeneError, fact, say, set, showBytes } from "../../../../core/index.js";
 import { downloaded } from "../../../download.js";
+import { collectBytes } from "../../../source/bytes.js";
 import { COPY_AGAIN, limitOf, type Refusal } from "../../../source/file.js";
 import type { TableColumn } from "../../column.js";
 import type { TableFile } from "../file.js";
@@ -30,7 +31,8 @@ const CODECS = ["UNCOMPRESSED", "SNAPPY", "GZIP", "ZSTD"];
 
 export async function* readParquet(file: TableFile, maxRows = Infinity): AsyncSteps<StoredTable> {
   const { refusal } = file;
-  const bytes = await readWhole(file);
+  // The list of its columns is at the end of the file.
+  const bytes = await collectBytes(file.content, (size) => requireRoom(size, refusal));
   // Its main entry point imports Node's modules wherever a bundler does not say that it builds for a browser.
   const hyparquet = await downloaded("Parquet", import("hyparquet/src/index.js"));
   try {
@@ -79,17 +81,6 @@ function requireRoom(bytes: number, refusal: Refusal): void {
   if (bytes <= LARGEST_BYTES) return;
   const limit = fact("limit", LARGEST_BYTES, showBytes(LARGEST_BYTES));
   throw refusal(say`is a Parquet file of over ${limit} uncompressed.`, ["split it"], "limit-exceeded");
-}
-
-/** The list of its columns is at the end of the file. */
-async function readWhole({ content, refusal }: TableFile): Promise<ArrayBuffer> {
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  for await (const bytes of content) {
-    requireRoom((size += bytes.length), refusal);
-    chunks.push(new Uint8Array(bytes));
-  }
-  return await new Blob(chunks).arrayBuffer();
 }
 
 function flatColumns(schema: Hyparquet.SchemaTree, refusal: Refusal): Hyparquet.SchemaElement[] {

@@ -1,6 +1,7 @@
 // The XML files inside a workbook, and the links between them: ECMA-376, part 2.
 import { fact, say, showBytes } from "../../../../core/index.js";
 import { downloaded } from "../../../download.js";
+import { collectBytes } from "../../../source/bytes.js";
 import { listZip, readEntry } from "../../../zarr/zip.js";
 import type { TableFile } from "../file.js";
 
@@ -34,15 +35,11 @@ export async function openParts({ caller, content, refusal }: TableFile): Promis
     const limit = fact("limit", LARGEST_XML_BYTES, showBytes(LARGEST_XML_BYTES));
     throw refusal(say`is a workbook of over ${limit} unzipped.`, ["save it as CSV"], "limit-exceeded");
   };
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let [zipped, unzipped] = [0, 0];
-  for await (const bytes of content) {
-    requireRoom((zipped += bytes.length));
-    chunks.push(new Uint8Array(bytes));
-  }
-  const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
+  const bytes = new Uint8Array(await collectBytes(content, requireRoom));
   const zip = { size: bytes.length, read: async (at: number, length: number) => bytes.slice(at, at + length) };
   const entries = new Map([...(await listZip(zip))].map(([path, entry]) => [path.toLowerCase(), entry]));
+
+  let unzipped = 0;
 
   async function walk(path: string, visitor: Visitor): Promise<void> {
     const entry = entries.get(path.toLowerCase());
