@@ -1,6 +1,6 @@
 // What a step sees of a study.
 import { didYouMean, EigengeneError, findNonFinite, leaveOut, type Matrix, say, type Words } from "../core/index.js";
-import { columnNamed, type Columns } from "../io/index.js";
+import { annotationNamed, type Columns } from "../io/index.js";
 import { passesOf } from "./passes/pass.js";
 import { cellsOfSample, samplesIn } from "./samples.js";
 import type { Context, Graph, Named } from "./step.js";
@@ -30,7 +30,7 @@ export function contextOf(study: Study, caller: string, isStepwise: boolean, inp
     const clusters = !isOwn && name === "cluster" && use(({ step }) => step === "cluster") && study.clusterColumn();
     if (clusters) return clusters;
     const maker = isOwn ? undefined : makerOf("cellData", name);
-    const one = columnNamed(caller, maker?.named.cellData ?? source.cellData, name, ...remedies);
+    const one = annotationNamed(caller, maker?.named.cellData ?? source.cellData, name, ...remedies);
     return study.narrowed({ cellData: { one } }, maker?.view ?? whole).cellData.one;
   }
   function basis(given?: string): string {

@@ -17,12 +17,12 @@ export { isStandardFolder } from "./folder/candidates.js";
 export { type CellCounts, type CellSource, isInMemory, loadCounts } from "./load-counts.js";
 export { forSample } from "./samples/sheet.js";
 export { ANTIBODY_ENTRY, withStoredAntibodies } from "./study/antibodies.js";
-export { columnNamed, hasSamples, isConstantWithin, rowsWhere, type Where } from "./study/columns.js";
+export { annotationNamed, hasSamples, isConstantWithin, rowsWhere, type Where } from "./study/columns.js";
 export { inputsOf } from "./study/listed.js";
 export {
   loadSamples,
   narrowStudy,
-  readSample,
+  readOneSample,
   type SampleEntry,
   type SamplePlace,
   STUDY_OPTIONS,

@@ -77,9 +77,9 @@ function* packCounts(caller: string, given: Record<string, unknown>, request: Re
   const geneNames = makeUnique(readNames("geneNames", x.cols, x.colNames));
   const geneIds = readNames("geneIds", x.cols, geneNames);
   const annotations = {
-    cellData: readColumns(caller, "cellData", given.cellData, x.rows),
-    geneData: readColumns(caller, "geneData", given.geneData, x.cols),
-    embeddings: request.withEmbeddings ? readEmbeddings(caller, given.embeddings, x.rows) : {},
+    cellData: copyAnnotations(caller, "cellData", given.cellData, x.rows),
+    geneData: copyAnnotations(caller, "geneData", given.geneData, x.cols),
+    embeddings: request.withEmbeddings ? copyEmbeddings(caller, given.embeddings, x.rows) : {},
   };
   const logBase = readArgument(caller, "logBase", given.logBase, is.number({ above: 1 }).optional());
   return {
@@ -92,23 +92,23 @@ function* packCounts(caller: string, given: Record<string, unknown>, request: Re
   };
 }
 
-function readColumns(caller: string, name: string, given: unknown, length: number): Columns {
+function copyAnnotations(caller: string, name: string, given: unknown, length: number): Columns {
   const { rows, columns } = readFrame(caller, name, given ?? {});
-  if (columns.size > 0) requireRows(caller, name, rows, length);
+  if (columns.size > 0) requireRowCount(caller, name, rows, length);
   return structuredClone(Object.fromEntries(columns as Map<string, LabelList>));
 }
 
-function readEmbeddings(caller: string, given: unknown, cells: number): Annotations["embeddings"] {
+function copyEmbeddings(caller: string, given: unknown, cells: number): Annotations["embeddings"] {
   const named = readArgument(caller, "embeddings", given ?? {}, is.satisfying("an object of matrices", isRecord));
   const embeddings = Object.entries(named).map(([name, value]): [string, Matrix] => {
     const matrix = readMatrixLike(caller, `embeddings.${name}`, value);
-    requireRows(caller, `embeddings.${name}`, matrix.rows, cells);
+    requireRowCount(caller, `embeddings.${name}`, matrix.rows, cells);
     return [name, { ...matrix, data: matrix.data.slice() }];
   });
   return Object.fromEntries(embeddings);
 }
 
-function requireRows(caller: string, name: string, rows: number, expected: number): void {
+function requireRowCount(caller: string, name: string, rows: number, expected: number): void {
   if (rows === expected) return;
   const problem = `${name} has ${countOf(rows, "row")}, but counts has ${expected} to go with them`;
   throw new EigengeneError("shape-mismatch", caller, `${problem}. Subset both alike, or leave it out.`);

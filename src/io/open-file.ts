@@ -5,7 +5,7 @@ import { readHead, type Reading, readStored } from "./source/content.js";
 import { damagedFile, fileInArchive, invalidFile, type SourceFile } from "./source/file.js";
 import { openInMemory, openInPlace, sliceInPlace, type Slices, slicesOf } from "./source/slices.js";
 import type { Store } from "./store/store.js";
-import { findRoot, keysInZip } from "./zarr/keys.js";
+import { findZarrRoot, keysInZip } from "./zarr/keys.js";
 import { openZarr } from "./zarr/store.js";
 import { CANNOT_OPEN, canOpen, listZip, readEntry, type ZipEntry } from "./zarr/zip.js";
 
@@ -49,7 +49,7 @@ export async function* openZip(reading: Reading, file: SourceFile): AsyncSteps<S
   const entries = await listZip(listed)
     .catch((error: unknown) => Promise.reject(damagedFile(caller, file, "zip file", error)))
     .finally(() => listed.close?.());
-  const root = findRoot([...entries.keys()]);
+  const root = findZarrRoot([...entries.keys()]);
   if (root === undefined) {
     return [...entries].map(([path, entry]) => fileInArchive(file, path, () => read(path, entry)));
   }

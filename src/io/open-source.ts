@@ -3,13 +3,13 @@ import { type AsyncSteps, type Diagnostic, EigengeneError, say } from "../core/i
 import { chooseOne } from "./counts/names.js";
 import {
   archivesAmong,
-  type Candidate,
+  type CountsCandidate,
   findCandidates,
   isStoreName,
   mayHoldCounts,
   rFilesAmong,
 } from "./folder/candidates.js";
-import { type Choice, chooseCandidate, sampleNames } from "./folder/choose.js";
+import { type SampleChoice, chooseCandidate, sampleNames } from "./folder/choose.js";
 import { type MatrixFiles, requireCompanions } from "./folder/layouts.js";
 import { searchServer, standsForMatrix, withCompanions } from "./folder/list.js";
 import { noteOnUnopened, noteOnUnsearched, searchFolder } from "./folder/search.js";
@@ -23,14 +23,14 @@ import { filesInFolder, filesOf, isFolder, placeOf } from "./source/locate.js";
 import { Server } from "./source/server.js";
 import { filesInTar } from "./source/tar.js";
 import type { Store } from "./store/store.js";
-import { findRoot, keysInFolder, keysOfFiles } from "./zarr/keys.js";
+import { findZarrRoot, keysInFolder, keysOfFiles } from "./zarr/keys.js";
 import { keysOnServer } from "./zarr/server.js";
 import { openZarr } from "./zarr/store.js";
 
 /** GEO's archive of a study may hold one for each sample. */
 const MOST_NESTED_ARCHIVES = 2;
 
-export type Opened = ({ store: Store } | { matrix: MatrixFiles } | { table: SourceFile } | { saved: RSource }) & {
+export type OpenedSource = ({ store: Store } | { matrix: MatrixFiles } | { table: SourceFile } | { saved: RSource }) & {
   /** The genome that is still to be picked from the features. */
   genome?: string;
   /** What was chosen for the user. */
@@ -39,35 +39,43 @@ export type Opened = ({ store: Store } | { matrix: MatrixFiles } | { table: Sour
 
 /** A folder or an archive of several samples, none of which has been chosen. */
 interface Several {
-  samples: { sample: string; open(): AsyncSteps<Opened> }[];
+  samples: { sample: string; open(): AsyncSteps<OpenedSource> }[];
   diagnostics: Diagnostic[];
 }
 
-type Found = Opened | Several;
+type OneOrSeveral = OpenedSource | Several;
 
-interface Search extends Reading, Choice {
+interface SourceSearch extends Reading, SampleChoice {
   /** How many archives have been entered. */
   depth: number;
 }
 
-export async function* openSource(reading: Reading, source: unknown, choice: Choice): AsyncSteps<Opened> {
+export async function* openOneSample(
+  reading: Reading,
+  source: unknown,
+  choice: SampleChoice,
+): AsyncSteps<OpenedSource> {
   return onlyOne(reading.caller, yield* openSamples(reading, source, choice));
 }
 
-function onlyOne(caller: string, found: Found): Opened {
+function onlyOne(caller: string, found: OneOrSeveral): OpenedSource {
   const names = "samples" in found ? found.samples.map(({ sample }) => sample) : [""];
   chooseOne(caller, "sample", undefined, names);
-  return found as Opened;
+  return found as OpenedSource;
 }
 
-export async function* openSamples(reading: Reading, source: unknown, { sample, genome }: Choice): AsyncSteps<Found> {
+export async function* openSamples(
+  reading: Reading,
+  source: unknown,
+  { sample, genome }: SampleChoice,
+): AsyncSteps<OneOrSeveral> {
   const { caller } = reading;
   const search = { ...reading, sample, genome, depth: 0 };
   const place = placeOf(source);
   const folder = typeof place === "string" && (await isFolder(caller, place)) ? place : undefined;
   const files = folder ? await filesInFolder(caller, folder) : filesOf(caller, source);
 
-  const root = place instanceof URL ? undefined : findRoot(files.map(({ name }) => name));
+  const root = place instanceof URL ? undefined : findZarrRoot(files.map(({ name }) => name));
   if (root !== undefined) {
     const keys = place ? keysInFolder(caller, folder ?? (root || ".")) : keysOfFiles(caller, files, root);
     const beside = findCandidates(files.filter(({ name }) => !name.startsWith(root))).map(({ file }) => file.name);
@@ -96,7 +104,7 @@ export async function* openSamples(reading: Reading, source: unknown, { sample, 
 }
 
 /** An address whose name says nothing may be that of a file or of a folder. */
-async function* openOnServer(search: Search, file: SourceFile, url: URL): AsyncSteps<Found> {
+async function* openOnServer(search: SourceSearch, file: SourceFile, url: URL): AsyncSteps<OneOrSeveral> {
   const format = await formatOfFile(search, file).catch((error: EigengeneError) => error);
   if (!(format instanceof Error) && format !== "text") return yield* openFile(search, file, format);
   const server = new Server(search, url);
@@ -110,7 +118,7 @@ async function* openOnServer(search: Search, file: SourceFile, url: URL): AsyncS
   return yield* openAmong(search, files, file.name);
 }
 
-async function* openAmong(search: Search, files: SourceFile[], place: string): AsyncSteps<Found> {
+async function* openAmong(search: SourceSearch, files: SourceFile[], place: string): AsyncSteps<OneOrSeveral> {
   const { caller } = search;
   const candidates = findCandidates(files);
   if (candidates.length === 0) {
@@ -133,14 +141,14 @@ async function* openAmong(search: Search, files: SourceFile[], place: string): A
   }
   const samples = names.map((sample) => ({
     sample,
-    async *open(): AsyncSteps<Opened> {
+    async *open(): AsyncSteps<OpenedSource> {
       return onlyOne(caller, yield* openChosen({ ...search, sample }, candidates));
     },
   }));
   return { samples, diagnostics: passedOver };
 }
 
-async function* openChosen(search: Search, candidates: Candidate[]): AsyncSteps<Found> {
+async function* openChosen(search: SourceSearch, candidates: CountsCandidate[]): AsyncSteps<OneOrSeveral> {
   const { caller } = search;
   const { chosen, addends, genome, diagnostics } = chooseCandidate(caller, candidates, search);
   if (chosen.matrix) return { matrix: { ...requireCompanions(caller, chosen.matrix), addends }, genome, diagnostics };
@@ -155,7 +163,7 @@ async function formatOfFile(reading: Reading, file: SourceFile): Promise<Format 
   return format === "workbook" && /\.zip$/i.test(file.name) ? "zip" : format;
 }
 
-async function* openFile(search: Search, file: SourceFile, format?: Format | RFile): AsyncSteps<Found> {
+async function* openFile(search: SourceSearch, file: SourceFile, format?: Format | RFile): AsyncSteps<OneOrSeveral> {
   const { caller } = search;
   format ??= await formatOfFile(search, file);
   if (typeof format === "object") {
@@ -173,7 +181,7 @@ async function* openFile(search: Search, file: SourceFile, format?: Format | RFi
   throw invalidFile(caller, file, `is neither an HDF5 nor a zip file. ${READABLE_KINDS}`);
 }
 
-function asOnlySample({ caller, sample, genome }: Search, store: Store): Opened {
+function asOnlySample({ caller, sample, genome }: SourceSearch, store: Store): OpenedSource {
   if (sample) store.close?.();
   chooseOne(caller, "sample", sample, [""]);
   return { store, genome, diagnostics: [] };

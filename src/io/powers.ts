@@ -13,11 +13,11 @@ const DIVIDEND_BITS = 1280;
 let table: Uint32Array | undefined;
 
 export function uploadPowers(scope: Scope): Record<"whole" | "leading", Span<Uint32Array>> {
-  const words = scope.upload(Uint32Array, (table ??= tabulate()));
+  const words = scope.upload(Uint32Array, (table ??= tabulatePowers()));
   return { whole: words, leading: words.part(2 * WHOLE_WORDS) };
 }
 
-function tabulate(): Uint32Array {
+function tabulatePowers(): Uint32Array {
   const words = new BigUint64Array(WHOLE_WORDS + 2 * (GREATEST_POWER - LEAST_POWER + 1));
   function setLeading(exponent: number, scaledPower: bigint): void {
     const length = DIVIDEND_BITS + Math.floor(exponent * Math.log2(10)) + 1;

@@ -13,13 +13,13 @@ import {
 } from "../core/index.js";
 import type { Annotations } from "./counts/annotations.js";
 import { READ_COUNTS_OPTIONS, type ReadCountsOptions } from "./counts/request.js";
-import { openSource } from "./open-source.js";
+import { openOneSample } from "./open-source.js";
 import { rLayout } from "./r/layout.js";
-import { layoutOf } from "./read-source.js";
+import { storeLayoutOf } from "./read-source.js";
 import type { Source } from "./source/locate.js";
 import { fileName } from "./source/file.js";
 import { Shelf } from "./spill/shelf.js";
-import type { Layout } from "./store/read.js";
+import type { StoreLayout } from "./store/read.js";
 
 export interface ReadAnnotationsOptions extends Pick<ReadCountsOptions, "sample">, Supervision {}
 
@@ -45,7 +45,7 @@ export async function readAnnotations(source: Source, options?: ReadAnnotationsO
 
 async function* annotationsOf(source: Source, { sample, signal }: ReadAnnotationsOptions): AsyncSteps<CellAnnotations> {
   const reading = { caller: CALLER, signal };
-  const opened = yield* openSource(reading, source, { sample });
+  const opened = yield* openOneSample(reading, source, { sample });
   if ("saved" in opened) {
     const layout = yield* rLayout(reading, opened.saved, { shelf: new Shelf(CALLER), withEmbeddings: true });
     return yield* annotationsIn(layout, [...opened.diagnostics, ...layout.diagnostics]);
@@ -57,13 +57,13 @@ async function* annotationsOf(source: Source, { sample, signal }: ReadAnnotation
   }
   const { store } = opened;
   try {
-    return yield* annotationsIn(yield* layoutOf(store, {}), opened.diagnostics);
+    return yield* annotationsIn(yield* storeLayoutOf(store, {}), opened.diagnostics);
   } finally {
     store.close?.();
   }
 }
 
-async function* annotationsIn(layout: Layout, diagnostics: Diagnostic[]): AsyncSteps<CellAnnotations> {
+async function* annotationsIn(layout: StoreLayout, diagnostics: Diagnostic[]): AsyncSteps<CellAnnotations> {
   const { cellNames, cellData } = layout;
   const embeddings = layout.readEmbeddings ? yield* layout.readEmbeddings() : {};
   return { kind: "cellAnnotations", cellNames, cellData, embeddings, ...noted(diagnostics) };

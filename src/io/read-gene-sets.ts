@@ -30,13 +30,13 @@ export async function readGeneSets(source: Source, options?: ReadGeneSetsOptions
   const caller = "readGeneSets";
   const settings = readOptions(caller, options, OPTIONS);
   const steps = withTableFile({ caller, signal: settings.signal }, onlyFile(caller, source), (file) =>
-    readSets({ ...file, refusal: offering(file.refusal, Object.keys(OPTIONS)) }, settings),
+    parseSets({ ...file, refusal: offering(file.refusal, Object.keys(OPTIONS)) }, settings),
   );
   return runStepsAsync(caller, steps, settings);
 }
 
-async function* readSets(file: TableFile, settings: TableSettings): AsyncSteps<Record<string, string[]>> {
-  const rows = yield* readRows(file, settings);
+async function* parseSets(file: TableFile, settings: TableSettings): AsyncSteps<Record<string, string[]>> {
+  const rows = yield* readSetLines(file, settings);
   if (!rows.some(({ fields }) => fields.length > 2)) throw file.refusal("holds no gene set.", [LAYOUT]);
 
   const firstGene = hasDescriptions(rows) ? 2 : 1;
@@ -68,7 +68,7 @@ function distinctGenes(fields: string[], first: number): string[] {
 }
 
 /** The lines that are no comments, without the empty fields that a spreadsheet ends them with. */
-async function* readRows(file: TableFile, settings: TableSettings): AsyncSteps<Row[]> {
+async function* readSetLines(file: TableFile, settings: TableSettings): AsyncSteps<Row[]> {
   // Lines of so many lengths give the usual guess nothing to go by.
   const [delimiter] = [",", ";"].sort((a, b) => file.head.split(b).length - file.head.split(a).length);
   const { batches } = await openRows(file, { ...settings, delimiter: file.head.includes("\t") ? "\t" : delimiter });

@@ -62,12 +62,12 @@ export async function readMatrix(source: Source, options?: ReadMatrixOptions): P
   const caller = "readMatrix";
   const { transpose, ...settings } = readOptions(caller, options, READ_MATRIX_OPTIONS);
   const steps = withTableFile({ caller, signal: settings.signal }, onlyFile(caller, source), (file) =>
-    file.format === "market" ? readMarketMatrix(file, transpose) : readNumbers(file, settings, transpose),
+    file.format === "market" ? readMarketMatrix(file, transpose) : readTableMatrix(file, settings, transpose),
   );
   return runStepsAsync(caller, steps, settings);
 }
 
-async function* readNumbers(
+async function* readTableMatrix(
   file: TableFile,
   settings: MatrixSettings,
   transpose: boolean,

@@ -28,7 +28,7 @@ import { locatorFor } from "./samples/places.js";
 import { groupRuns } from "./samples/replicates.js";
 import { readSampleSheet, type SampleSheet } from "./samples/sheet.js";
 import { describeStrand, forwardShare, type Strand, strandOf, STRANDS } from "./samples/strand.js";
-import { Tally } from "./samples/tally.js";
+import { SampleTotals } from "./samples/tally.js";
 import type { Reading } from "./source/content.js";
 import type { SourceFile } from "./source/file.js";
 import { filesOf, type SingleSource, type Source } from "./source/locate.js";
@@ -70,7 +70,7 @@ const READ_SAMPLES_OPTIONS = {
   ...READ_TABLE_OPTIONS,
 } satisfies Rules<ReadSamplesOptions>;
 
-type Choices = Settings<typeof READ_SAMPLES_OPTIONS>;
+type SampleSettings = Settings<typeof READ_SAMPLES_OPTIONS>;
 
 function isSingleSource(value: unknown): value is SingleSource {
   const isObject = [URL, Blob, ArrayBuffer].some((type) => value instanceof type) || ArrayBuffer.isView(value);
@@ -92,7 +92,7 @@ export async function readSamples(source: Source, options?: ReadSamplesOptions):
   const choices = readOptions(caller, options, READ_SAMPLES_OPTIONS);
   return runStepsAsync(
     caller,
-    readSheet({ caller, signal: choices.signal }, filesOf(caller, source), choices),
+    readListedSamples({ caller, signal: choices.signal }, filesOf(caller, source), choices),
     choices,
   );
 }
@@ -110,7 +110,11 @@ export async function findSampleSheets(source: Source, options?: ReadTableOption
   return sheets.map(({ name }) => name);
 }
 
-async function* readSheet(reading: Reading, given: SourceFile[], choices: Choices): AsyncSteps<SampleCounts> {
+async function* readListedSamples(
+  reading: Reading,
+  given: SourceFile[],
+  choices: SampleSettings,
+): AsyncSteps<SampleCounts> {
   const { caller } = reading;
   const found = onlySheet(
     caller,
@@ -130,7 +134,7 @@ async function* readFiles(
   reading: Reading,
   sheet: SampleSheet,
   files: SampleFiles,
-  choices: Choices,
+  choices: SampleSettings,
 ): AsyncSteps<SampleCounts> {
   const { caller } = reading;
   const { names, sampleOf, colData } = groupRuns(sheet);
@@ -146,8 +150,8 @@ async function* readFiles(
   const shares: number[] = [];
 
   /** Nothing, as soon as a library's own strand is not the one that was guessed. */
-  async function* addUp(strand?: Strand, isGuess = false): AsyncSteps<Tally | undefined> {
-    const tally = new Tally(caller, features.rowOf, features.rowNames.length, names.length);
+  async function* addUp(strand?: Strand, isGuess = false): AsyncSteps<SampleTotals | undefined> {
+    const tally = new SampleTotals(caller, features.rowOf, features.rowNames.length, names.length);
     for (const [row, sample] of sampleOf.entries()) {
       const values = row === 0 ? ofFirst : yield* files.read(row);
       if (strand) shares[row] = forwardShare(values);
@@ -158,7 +162,8 @@ async function* readFiles(
   }
   let strand = format === "STAR" ? (choices.strand ?? strandOf(forwardShare(ofFirst))) : undefined;
   // The unstranded counts are right for any library.
-  const tally = (yield* addUp(strand, strand && !choices.strand)) ?? ((yield* addUp((strand = "unstranded"))) as Tally);
+  const tally =
+    (yield* addUp(strand, strand && !choices.strand)) ?? ((yield* addUp((strand = "unstranded"))) as SampleTotals);
   const empty = tally.totals.indexOf(0);
   if (empty >= 0) {
     const problem = say`no gene has a count in the sample ${{ sample: names[empty] }}.`;
@@ -191,7 +196,12 @@ async function* readFiles(
   };
 }
 
-function refuseUnsuited(caller: string, format: SampleFormat, hasLengths: boolean, { tx2gene, strand }: Choices): void {
+function refuseUnsuited(
+  caller: string,
+  format: SampleFormat,
+  hasLengths: boolean,
+  { tx2gene, strand }: SampleSettings,
+): void {
   if (strand && format !== "STAR") {
     const problem = say`${option("strand")} is for STAR's files, but these are from ${format}.`;
     throw new EigengeneError("invalid-option", caller, problem, [leaveOut("strand")]);

@@ -12,11 +12,11 @@ import { sheetNames } from "./table/input/sheet.js";
 export async function readSheetNames(source: Source, options?: Supervision): Promise<string[]> {
   const caller = "readSheetNames";
   const settings = readOptions(caller, options, SUPERVISION_OPTIONS);
-  const steps = withTableFile({ caller, signal: settings.signal }, onlyFile(caller, source), namesIn);
+  const steps = withTableFile({ caller, signal: settings.signal }, onlyFile(caller, source), sheetNamesIn);
   return runStepsAsync(caller, steps, settings);
 }
 
-async function* namesIn(file: TableFile): AsyncSteps<string[]> {
+async function* sheetNamesIn(file: TableFile): AsyncSteps<string[]> {
   yield { step: "read", done: 0, total: 1 };
   return file.format === "workbook" ? await sheetNames(file) : [];
 }

@@ -6,12 +6,12 @@ import type { PackedCounts } from "./counts/block.js";
 import type { ReadCountsOptions, Request } from "./counts/request.js";
 import { readMatrixFiles } from "./folder/read.js";
 import { loomLayout } from "./hdf5/loom.js";
-import { type Opened, openSource } from "./open-source.js";
+import { type OpenedSource, openOneSample } from "./open-source.js";
 import { rLayout } from "./r/layout.js";
 import type { Reading } from "./source/content.js";
 import { READABLE_KINDS } from "./source/format.js";
 import { noteOnAbsentChunks } from "./store/absent.js";
-import { type Layout, readLayout } from "./store/read.js";
+import { type StoreLayout, readLayout } from "./store/read.js";
 import { namesIn, type Store } from "./store/store.js";
 import { readCountTable } from "./table/counts.js";
 import { withTableFile } from "./table/input/file.js";
@@ -21,16 +21,16 @@ import { refusalOf } from "./source/file.js";
 /** Reads counts into blocks of cells. Its progress has the steps "read", "pack" and "annotate". */
 export async function* readPackedCounts(caller: string, source: unknown, request: Request): AsyncSteps<PackedCounts> {
   const reading = { caller, signal: request.signal };
-  return yield* readOpened(reading, yield* openSource(reading, source, request), request);
+  return yield* readOpened(reading, yield* openOneSample(reading, source, request), request);
 }
 
-export async function* readOpened(reading: Reading, opened: Opened, request: Request): AsyncSteps<PackedCounts> {
+export async function* readOpened(reading: Reading, opened: OpenedSource, request: Request): AsyncSteps<PackedCounts> {
   requireEngine();
   const counts = yield* readFormat(reading, opened, { ...request, genome: opened.genome });
   return { ...counts, diagnostics: [...opened.diagnostics, ...(counts.diagnostics ?? [])] };
 }
 
-async function* readFormat(reading: Reading, opened: Opened, request: Request): AsyncSteps<PackedCounts> {
+async function* readFormat(reading: Reading, opened: OpenedSource, request: Request): AsyncSteps<PackedCounts> {
   if ("table" in opened) return yield* withTableFile(reading, opened.table, (file) => readCountTable(file, request));
   const { name } = "store" in opened ? opened.store : "saved" in opened ? opened.saved.file : opened.matrix.matrix;
   const refusal = refusalOf(reading.caller, name);
@@ -56,7 +56,7 @@ async function* readFormat(reading: Reading, opened: Opened, request: Request): 
       return { ...counts, diagnostics: [...layout.diagnostics, ...(counts.diagnostics ?? [])] };
     }
     if ("store" in opened) {
-      const counts = yield* readLayout(opened.store, yield* layoutOf(opened.store, request), request);
+      const counts = yield* readLayout(opened.store, yield* storeLayoutOf(opened.store, request), request);
       return { ...counts, diagnostics: [...(counts.diagnostics ?? []), ...noteOnAbsentChunks(opened.store)] };
     }
     if ((request.layer ?? "X") === "X") return yield* readMatrixFiles(reading, opened.matrix, request);
@@ -70,7 +70,7 @@ async function* readFormat(reading: Reading, opened: Opened, request: Request): 
   }
 }
 
-export async function* layoutOf(store: Store, options: ReadCountsOptions): AsyncSteps<Layout> {
+export async function* storeLayoutOf(store: Store, options: ReadCountsOptions): AsyncSteps<StoreLayout> {
   const refusal = refusalOf(store.caller, store.name);
   if (await store.get("mod")) {
     throw refusal("is a MuData file, with several modalities.", ["save the one with the genes as .h5ad"]);

@@ -2,7 +2,7 @@ import { type AsyncSteps, readOptions, runStepsAsync } from "../core/index.js";
 import { readMarketMatrix } from "./market/matrix.js";
 import type { Source } from "./source/locate.js";
 import type { Table } from "./table/column.js";
-import type { Plan } from "./table/dealer.js";
+import type { ColumnPlan } from "./table/dealer.js";
 import { onlyFile, type TableFile, withTableFile } from "./table/input/file.js";
 import { isLocation } from "./table/matrix-columns.js";
 import { refuseSummaryRow } from "./table/measurements/refuse.js";
@@ -24,16 +24,16 @@ export async function readTable<Name extends string = string>(
   const caller = "readTable";
   const settings = readOptions(caller, options, READ_TABLE_OPTIONS);
   const reading = { caller, signal: settings.signal };
-  const steps = withTableFile(reading, onlyFile(caller, source), (file) => readColumns(file, settings));
+  const steps = withTableFile(reading, onlyFile(caller, source), (file) => readFrameOf(file, settings));
   return runStepsAsync(caller, steps, settings);
 }
 
-const typeOf: Plan["typeOf"] = (title, col, heading) => {
+const typeOf: ColumnPlan["typeOf"] = (title, col, heading) => {
   const isRowNames = col === 0 && title === "" && heading.hasHeader;
   return isRowNames || isLocation(title, heading) ? "text" : undefined;
 };
 
-async function* readColumns(file: TableFile, settings: TableSettings): AsyncSteps<Table> {
+async function* readFrameOf(file: TableFile, settings: TableSettings): AsyncSteps<Table> {
   const numbers = new NumberRows(file);
   if (file.format === "market") {
     const { rows, cols, data } = yield* readMarketMatrix(file, false);

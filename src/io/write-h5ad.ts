@@ -11,7 +11,7 @@ import {
 import { type AnalysisToWrite, selectAll, selectAnalysed } from "./anndata/analysis.js";
 import { annDataTree, type Contents } from "./anndata/write.js";
 import { READ_COUNTS_OPTIONS, type ReadCountsOptions, SELECTING_NAMES } from "./counts/request.js";
-import { compress } from "./hdf5/compress.js";
+import { compressTree } from "./hdf5/compress.js";
 import { hdf5File } from "./hdf5/write.js";
 import { isInMemory } from "./load-counts.js";
 import type { Inputs } from "./save/inputs.js";
@@ -100,7 +100,7 @@ export async function h5adWriter(
     path === undefined ? undefined : await Saver.prepare(caller, [{ place: path, option: option("path") }], read);
   return async (counts, contents, options) => {
     const pieces = h5adPieces(caller, counts, contents, options);
-    if (!saver) return runStepsAsync(caller, collect(pieces), { signal: options.signal });
+    if (!saver) return runStepsAsync(caller, asBlob(pieces), { signal: options.signal });
     await saver.save([pieces], options.signal);
     return undefined;
   };
@@ -120,7 +120,7 @@ export async function* h5adPieces(
   const shelf = await Shelf.open(caller, options);
   try {
     const tree = await runStepsAsync(caller, annDataTree(caller, counts, contents), options);
-    const { pieces, size } = hdf5File(await runStepsAsync(caller, compress(tree, shelf), options), shelf);
+    const { pieces, size } = hdf5File(await runStepsAsync(caller, compressTree(tree, shelf), options), shelf);
     let done = 0;
     for (const piece of pieces) {
       yield piece;
@@ -133,7 +133,7 @@ export async function* h5adPieces(
 }
 
 /** Each piece becomes a Blob at once, which a browser may move to disk. It pauses only so that an abort can arrive. */
-async function* collect(pieces: AsyncIterable<Uint8Array<ArrayBuffer>>): AsyncSteps<Blob> {
+async function* asBlob(pieces: AsyncIterable<Uint8Array<ArrayBuffer>>): AsyncSteps<Blob> {
   const parts: Blob[] = [];
   for await (const piece of pieces) {
     parts.push(new Blob([piece]));

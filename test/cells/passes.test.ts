@@ -18,7 +18,7 @@ import { Store } from "../../src/cli/cells/large/store.js";
 import { runSteps, runStepsAsync } from "../../src/core/index.js";
 import { withScopeSteps } from "../../src/engine/index.js";
 import { loadCounts, packNames, Shelf } from "../../src/io/index.js";
-import { joinSamples } from "../../src/io/study/join.js";
+import { joinReadSamples } from "../../src/io/study/join.js";
 import { setOf } from "../../src/io/study/set.js";
 import { toRows } from "../../src/linalg/index.js";
 import { largestDifference } from "../support/checks.js";
@@ -74,7 +74,7 @@ function distantExecutor(seen) {
 /** Takes every step that reads counts, on the samples as one study. */
 async function analyse(samples, executor, { recipe = "scanpy", ...options }, changes = {}) {
   const named = samples.map((counts, at) => ({ ...counts, cellNames: packNames(counts.cellNames), sample: `s${at}` }));
-  const source = { ...joinSamples("test", named), ...changes };
+  const source = { ...joinReadSamples("test", named), ...changes };
   const defaults = { ...RECIPES[recipe], ...options };
   const runner = new Runner(new Study({ source, whole: viewOf(source, false), executor, defaults }), false);
   for (const step of ["filter", "pca", "markers"]) await runner.need("test", step, {});

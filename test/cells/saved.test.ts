@@ -8,7 +8,7 @@ import { array } from "../../src/io/anndata/elements.js";
 import { unstructured } from "../../src/io/anndata/unstructured.js";
 import { readSparse, runSteps, runStepsAsync } from "../../src/core/index.js";
 import { openSource } from "../../src/io/open-source.js";
-import { readValues, readWhole } from "../../src/io/store/store.js";
+import { readStoredVector, readWhole } from "../../src/io/store/store.js";
 import { dense, toRows } from "../../src/linalg/index.js";
 import { hdf5File } from "../../src/io/hdf5/write.js";
 import { readCounts, writeH5ad } from "../../src/io/index.js";
@@ -151,7 +151,7 @@ describe("a saved study", () => {
     const { pca, neighbors, markers } = study.results();
     const matrixAt = async (path, cols) => {
       const [rowPointers, colIndices, values] = await Promise.all(
-        ["indptr", "indices", "data"].map((name) => readValues(store, `${path}/${name}`)),
+        ["indptr", "indices", "data"].map((name) => readStoredVector(store, `${path}/${name}`)),
       );
       // It refuses a row whose indices do not rise.
       return toRows(
@@ -165,11 +165,11 @@ describe("a saved study", () => {
     expect(weights.every((row, cell) => row[cell] === 0 && row[neighbors.indices[cell * neighbors.k]] > 0.999)).toBe(
       true,
     );
-    expect(await readValues(store, "obsp/distances/data")).toEqual(new Float32Array(neighbors.distances));
-    expect(await readValues(store, "uns/pca/variance")).toEqual(pca.variance);
+    expect(await readStoredVector(store, "obsp/distances/data")).toEqual(new Float32Array(neighbors.distances));
+    expect(await readStoredVector(store, "uns/pca/variance")).toEqual(pca.variance);
     expect((await readWhole(store, await store.get("varm/PCs"))).filter(Boolean)).toEqual(pca.rotation.data);
-    expect(await readValues(store, "uns/rank_genes_groups/names/1")).toEqual(markers.table.gene.slice(5, 10));
-    expect(await readValues(store, "uns/rank_genes_groups/scores/1")).toEqual(markers.table.score.slice(5, 10));
+    expect(await readStoredVector(store, "uns/rank_genes_groups/names/1")).toEqual(markers.table.gene.slice(5, 10));
+    expect(await readStoredVector(store, "uns/rank_genes_groups/scores/1")).toEqual(markers.table.score.slice(5, 10));
     store.close();
   });
 

@@ -12,14 +12,14 @@ import {
 import type { Annotations, Categories, Columns } from "../counts/annotations.js";
 import type { Names } from "../counts/cell-names.js";
 import { makeUnique } from "../counts/names.js";
-import type { Attributes, Group, Node, NumberNode } from "../hdf5/write.js";
+import type { Hdf5Attributes, Hdf5Group, Hdf5Node, NumberNode } from "../hdf5/write.js";
 
 /** The names of a frame's columns are an attribute, and HDF5 keeps that within 64 KiB. */
 const MOST_COLUMNS = 4000;
 const LONGEST_NAME = 1000;
 const INDEX = "_index";
 
-export function encoding(type: string, version: string): Attributes {
+export function encoding(type: string, version: string): Hdf5Attributes {
   return { "encoding-type": type, "encoding-version": version };
 }
 
@@ -27,7 +27,7 @@ export function array(
   type: NumberNode["type"],
   values: ArrayBufferView & { length: number },
   shape = [values.length],
-): Node {
+): Hdf5Node {
   return { attributes: encoding("array", "0.2.0"), type, shape, content: [values] };
 }
 
@@ -38,21 +38,21 @@ export interface StreamedMatrix extends Shape {
 }
 
 /** In float32, as scanpy keeps its own. */
-export function streamedArray({ rows, cols, pieces }: StreamedMatrix): Node {
+export function streamedArray({ rows, cols, pieces }: StreamedMatrix): Hdf5Node {
   function* content(): Generator<Float32Array> {
     for (const { data } of pieces()) yield new Float32Array(data);
   }
   return { attributes: encoding("array", "0.2.0"), type: "float32", shape: [rows, cols], content: content() };
 }
 
-function strings(values: Names): Node {
+function strings(values: Names): Hdf5Node {
   return { attributes: encoding("string-array", "0.2.0"), strings: values };
 }
 
 /** As `BigInt`s, so many take a few megabytes. */
 const INTEGERS_AT_ONCE = 2 ** 16;
 
-function integers(values: Float64Array): Node {
+function integers(values: Float64Array): Hdf5Node {
   function* content(): Generator<BigInt64Array> {
     for (let start = 0; start < values.length; start += INTEGERS_AT_ONCE) {
       yield BigInt64Array.from(values.subarray(start, start + INTEGERS_AT_ONCE), BigInt);
@@ -61,7 +61,7 @@ function integers(values: Float64Array): Node {
   return { attributes: encoding("array", "0.2.0"), type: "int64", shape: [values.length], content: content() };
 }
 
-function booleans(labels: Label[], test: (label: Label) => unknown = Boolean): Node {
+function booleans(labels: Label[], test: (label: Label) => unknown = Boolean): Hdf5Node {
   return array(
     "boolean",
     new Uint8Array(labels.length).map((_, at) => Number(test(labels[at]))),
@@ -74,7 +74,7 @@ function linkNames(names: string[]): string[] {
   return makeUnique([INDEX, ...allowed]).slice(1);
 }
 
-function named<Value>(entries: [string, Value][]): Record<string, Value> {
+function byLinkName<Value>(entries: [string, Value][]): Record<string, Value> {
   const names = linkNames(entries.map(([name]) => name));
   return Object.fromEntries(entries.map(([, value], at) => [names[at], value]));
 }
@@ -82,21 +82,21 @@ function named<Value>(entries: [string, Value][]): Record<string, Value> {
 /** The annotations as a reader will find them in the file. */
 export function asStored(caller: string, { cellData, geneData, embeddings }: Annotations): Annotations {
   const stored = (columns: Columns): Columns =>
-    named(Object.entries(columns).map(([name, labels]) => [name, storedColumn(caller, name, labels)]));
-  return { cellData: stored(cellData), geneData: stored(geneData), embeddings: named(Object.entries(embeddings)) };
+    byLinkName(Object.entries(columns).map(([name, labels]) => [name, storedColumn(caller, name, labels)]));
+  return { cellData: stored(cellData), geneData: stored(geneData), embeddings: byLinkName(Object.entries(embeddings)) };
 }
 
-export function mapping(nodes: [string, Node][]): Group {
-  return { attributes: encoding("dict", "0.1.0"), children: named(nodes) };
+export function mapping(nodes: [string, Hdf5Node][]): Hdf5Group {
+  return { attributes: encoding("dict", "0.1.0"), children: byLinkName(nodes) };
 }
 
-export function frame(caller: string, index: Names, columns: Columns): Group {
+export function frame(caller: string, index: Names, columns: Columns): Hdf5Group {
   const entries = Object.entries(columns);
   if (entries.length > MOST_COLUMNS) {
     const problem = `a table has ${entries.length} columns, over the limit of ${MOST_COLUMNS}`;
     throw new EigengeneError("limit-exceeded", caller, `${problem}. Leave some out.`);
   }
-  const children = named(entries.map(([name, labels]) => [name, column(caller, name, labels)]));
+  const children = byLinkName(entries.map(([name, labels]) => [name, column(caller, name, labels)]));
   return {
     attributes: { ...encoding("dataframe", "0.2.0"), _index: INDEX, "column-order": Object.keys(children) },
     children: { ...children, [INDEX]: strings(index) },
@@ -117,7 +117,7 @@ function storedColumn(caller: string, name: string, given: LabelList): Float64Ar
   return readFactor(caller, name, given);
 }
 
-function column(caller: string, name: string, given: LabelList): Node {
+function column(caller: string, name: string, given: LabelList): Hdf5Node {
   const stored = storedColumn(caller, name, given);
   if (stored instanceof Float64Array) {
     const areWhole = stored.every((value) => Number.isSafeInteger(value) && !Object.is(value, -0));
@@ -139,7 +139,12 @@ function column(caller: string, name: string, given: LabelList): Node {
 }
 
 /** A matrix with names for its columns becomes a frame, unless it is named as scanpy names coordinates. */
-export function embedding(caller: string, name: string, { rows, cols, data, colNames }: Matrix, index: Names): Node {
+export function embedding(
+  caller: string,
+  name: string,
+  { rows, cols, data, colNames }: Matrix,
+  index: Names,
+): Hdf5Node {
   if (!colNames || name.startsWith("X_")) return array("float64", data, [rows, cols]);
   const columnAt = (col: number): Float64Array =>
     Float64Array.from({ length: rows }, (_, row) => data[row * cols + col]);

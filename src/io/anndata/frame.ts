@@ -2,8 +2,8 @@
 import { type AsyncSteps, isFactor, type LabelList } from "../../core/index.js";
 import { asText, type Categories, type Columns } from "../counts/annotations.js";
 import { requireDistinctChunks } from "../store/absent.js";
-import { columnOf } from "../store/column.js";
-import { getVector, invalidStore, readValues, type Store, type StoredGroup } from "../store/store.js";
+import { readAnnotation } from "../store/column.js";
+import { getVector, invalidStore, readStoredVector, type Store, type StoredGroup } from "../store/store.js";
 
 export async function getFrame(store: Store, path: string): Promise<StoredGroup> {
   const frame = await store.get(path);
@@ -24,26 +24,26 @@ async function indexName(frame: StoredGroup): Promise<string> {
 
 export async function readIndex(store: Store, frame: StoredGroup): Promise<string[]> {
   const name = await indexName(frame);
-  const index = await readColumn(store, frame.path, name);
+  const index = await readFrameColumn(store, frame.path, name);
   requireDistinctChunks(store, `${frame.path}/${name}`, true);
   if (index) return asText(index);
   throw invalidStore(store, `has no index in ${frame.path}`);
 }
 
 /** The columns that hold numbers, booleans, text or categories. */
-export async function* readColumns(store: Store, frame: StoredGroup, rows: number): AsyncSteps<Columns> {
+export async function* readFrameColumns(store: Store, frame: StoredGroup, rows: number): AsyncSteps<Columns> {
   const isTable = textAttribute(frame, "_index") === undefined;
   const names = isTable ? (await frame.names()).slice(1) : [frame.attribute("column-order") ?? []].flat().map(String);
   const columns: [string, LabelList][] = [];
   for (const [at, name] of names.entries()) {
-    const column = await readColumn(store, frame.path, name, rows, isTable);
+    const column = await readFrameColumn(store, frame.path, name, rows, isTable);
     if (column) columns.push([name, column]);
     yield { step: "annotate", done: at + 1, total: names.length };
   }
   return Object.fromEntries(columns);
 }
 
-async function readColumn(
+async function readFrameColumn(
   store: Store,
   frame: string,
   name: string,
@@ -58,7 +58,7 @@ async function readColumn(
     if (encoding === "categorical") return readCategorical(store, `${path}/codes`, [path, "categories"], path, rows);
     if (!encoding?.startsWith("nullable-")) return undefined;
     const values = await getVector(store, `${path}/values`, rows);
-    const column = await columnOf(store, values, await readValues(store, `${path}/mask`, values.shape[0]));
+    const column = await readAnnotation(store, values, await readStoredVector(store, `${path}/mask`, values.shape[0]));
     // Missing text is stored as "". Where there is none, a mask that is absent has been left out on purpose.
     if (values.type === "string" && !(column as string[]).includes("")) store.absentChunks?.delete(`${path}/mask`);
     return column;
@@ -70,7 +70,7 @@ async function readColumn(
   if (node.type === "number" && (await store.get(categories.join("/")))) {
     return readCategorical(store, path, categories, categories.join("/"), rows);
   }
-  return columnOf(store, await getVector(store, path, rows));
+  return readAnnotation(store, await getVector(store, path, rows));
 }
 
 /** The node at `flagPath` says whether the categories are ordered. */
@@ -81,10 +81,10 @@ async function readCategorical(
   flagPath: string,
   rows?: number,
 ): Promise<Categories> {
-  const categories = (await readColumn(store, group, name)) ?? [];
+  const categories = (await readFrameColumn(store, group, name)) ?? [];
   requireDistinctChunks(store, `${group}/${name}`, false);
   const levels = asText(categories);
-  const values = await readValues(store, codesPath, rows);
+  const values = await readStoredVector(store, codesPath, rows);
   const codes = Int32Array.from<string | number>(values, (value) => {
     if (Number.isInteger(value) && Number(value) >= -1 && Number(value) < levels.length) return Number(value);
     throw invalidStore(store, `has the code ${value} in ${codesPath}, but only ${levels.length} categories`);

@@ -3,16 +3,16 @@ import { type AsyncSteps, type Matrix, runStepsAsync, zeros } from "../../core/i
 import { type Annotations, type Columns, findText } from "../counts/annotations.js";
 import type { Features } from "../counts/genes.js";
 import { compressedMatrix, denseMatrix, readDense, type StoredMatrix } from "../store/matrix.js";
-import type { Layer, Layout } from "../store/read.js";
+import type { StoreLayer, StoreLayout } from "../store/read.js";
 import { invalidStore, namesIn, readWhole, type Store } from "../store/store.js";
-import { getFrame, readColumns, readIndex, textAttribute } from "./frame.js";
+import { getFrame, readFrameColumns, readIndex, textAttribute } from "./frame.js";
 import { RECORD_PATH } from "./record/format.js";
 import { addRecord } from "./record/read.js";
 
 const ENSEMBL_ID = /^ENS[A-Z]*G\d+/;
 
 /** `asked` is a layer that the user names, which a store on a server may have without being able to list it. */
-export async function* annDataLayout(store: Store, asked?: string): AsyncSteps<Layout> {
+export async function* annDataLayout(store: Store, asked?: string): AsyncSteps<StoreLayout> {
   const obs = await getFrame(store, "obs");
   const cellNames = await readIndex(store, obs);
   const names = [...(await namesIn(store, "layers")), ...(asked ? [asked] : [])];
@@ -23,7 +23,7 @@ export async function* annDataLayout(store: Store, asked?: string): AsyncSteps<L
     // Before version 0.7.
     ["raw", "raw.X", "raw.var"],
   ];
-  const layers: Layout["layers"] = new Map();
+  const layers: StoreLayout["layers"] = new Map();
   for (const [name, matrix, genes] of places) {
     const node = await store.get(matrix);
     // `X` and `raw` mean the matrices of those names. A layer that is called the same goes by its path.
@@ -33,7 +33,7 @@ export async function* annDataLayout(store: Store, asked?: string): AsyncSteps<L
   return {
     cellNames,
     layers,
-    cellData: yield* readColumns(store, obs, cellNames.length),
+    cellData: yield* readFrameColumns(store, obs, cellNames.length),
     logBase: await readLogBase(store),
     readEmbeddings: (passOver) => readEmbeddings(store, cellNames.length, passOver),
     addRecord: (await store.get(RECORD_PATH)) && ((counts) => addRecord(store, counts)),
@@ -51,10 +51,10 @@ async function readLogBase(store: Store): Promise<number | undefined> {
   throw invalidStore(store, `gives its logarithms the base ${base}`, "correct uns/log1p/base");
 }
 
-async function openLayer(store: Store, matrixPath: string, genesPath: string): Promise<Layer> {
+async function openLayer(store: Store, matrixPath: string, genesPath: string): Promise<StoreLayer> {
   const frame = await getFrame(store, genesPath);
   const index = await readIndex(store, frame);
-  const featureData = await runStepsAsync(store.caller, readColumns(store, frame, index.length));
+  const featureData = await runStepsAsync(store.caller, readFrameColumns(store, frame, index.length));
   const features = { ...featuresOf(index, featureData), isSelected: await holdsOnlyGenes(store) };
   return { matrix: await openMatrix(store, matrixPath), features, featureData };
 }
@@ -118,7 +118,7 @@ async function* readEmbedding(store: Store, path: string, cells: number): AsyncS
     throw invalidStore(store, `has ${node.shape[0]} rows in ${path}, but should have ${cells}`);
   }
   if (node?.kind !== "group" || textAttribute(node, "encoding-type") !== "dataframe") return undefined;
-  const frame = yield* readColumns(store, node, cells);
+  const frame = yield* readFrameColumns(store, node, cells);
   const columns = Object.values(frame);
   if (!columns.every((column) => column instanceof Float64Array)) return undefined;
   const matrix = zeros(store.caller, cells, columns.length);

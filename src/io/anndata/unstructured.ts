@@ -1,13 +1,13 @@
 // The elements of `uns` and `obsp`, in AnnData's "On-disk format".
 import { canBeFields } from "../hdf5/encode.js";
-import type { Group, Node, NumberNode } from "../hdf5/write.js";
+import type { Hdf5Group, Hdf5Node, NumberNode } from "../hdf5/write.js";
 import { array, encoding, mapping } from "./elements.js";
 
 /** NumPy's table of records, whose fields all have one type. */
 class RecordArray {
-  readonly node: Node;
+  readonly node: Hdf5Node;
 
-  constructor(node: Node) {
+  constructor(node: Hdf5Node) {
     this.node = node;
   }
 }
@@ -29,11 +29,11 @@ export function recordArray(fields: string[], values: string[] | Float64Array): 
   );
 }
 
-export function unstructured(values: Record<string, Unstructured>): Group {
-  return mapping(Object.entries(values).map(([name, value]) => [name, element(value)]));
+export function unstructured(values: Record<string, Unstructured>): Hdf5Group {
+  return mapping(Object.entries(values).map(([name, value]) => [name, unstructuredNode(value)]));
 }
 
-function element(value: Unstructured): Node {
+function unstructuredNode(value: Unstructured): Hdf5Node {
   if (typeof value === "string") return { attributes: encoding("string", "0.2.0"), strings: [value], shape: [] };
   if (typeof value === "number") return scalar("float64", Float64Array.of(value));
   if (typeof value === "bigint") return scalar("int64", BigInt64Array.of(value));
@@ -42,7 +42,7 @@ function element(value: Unstructured): Node {
   return value instanceof RecordArray ? value.node : unstructured(value);
 }
 
-function scalar(type: NumberNode["type"], value: ArrayBufferView): Node {
+function scalar(type: NumberNode["type"], value: ArrayBufferView): Hdf5Node {
   return { attributes: encoding("numeric-scalar", "0.2.0"), type, shape: [], content: [value] };
 }
 
@@ -53,7 +53,7 @@ export interface CellPairs {
   values: Float32Array;
 }
 
-export function pairsMatrix({ rowPointers, colIndices, values }: CellPairs): Group {
+export function pairsMatrix({ rowPointers, colIndices, values }: CellPairs): Hdf5Group {
   const cells = BigInt(rowPointers.length - 1);
   return {
     attributes: { ...encoding("csr_matrix", "0.1.0"), shape: BigInt64Array.of(cells, cells) },

@@ -2,7 +2,7 @@
 import type { Matrix, Steps } from "../../core/index.js";
 import { areDistinct, eachName, listNames, type Names, packNames, pickNames } from "../counts/cell-names.js";
 import { makeUnique } from "../counts/names.js";
-import type { Group, Node } from "../hdf5/write.js";
+import type { Hdf5Group, Hdf5Node } from "../hdf5/write.js";
 import type { CountSet } from "../study/set.js";
 import type { Selection } from "./analysis.js";
 import { countsMatrix, measureCounts } from "./counts.js";
@@ -31,11 +31,11 @@ export interface Contents extends Selection {
   streamed?: Record<string, StreamedMatrix>;
 }
 
-export function* annDataTree(caller: string, source: CountSet, selection: Contents): Steps<Group> {
+export function* annDataTree(caller: string, source: CountSet, selection: Contents): Steps<Hdf5Group> {
   const { obsp = {}, varm = {}, uns, record, streamed } = selection;
   const picked = pickNames(source.cellNames, selection.cells);
   const barcodes = streamed ? picked : listNames(picked);
-  const cellNames = namesOf(barcodes, source, selection);
+  const cellNames = distinctCellNames(barcodes, source, selection);
   const keepsBarcodes = cellNames !== barcodes && !streamed;
   const geneNames = selection.genes.map((gene) => source.geneNames[gene]);
   const geneIds = selection.genes.map((gene) => source.geneIds[gene]);
@@ -68,7 +68,7 @@ export function* annDataTree(caller: string, source: CountSet, selection: Conten
 }
 
 /** Samples draw their barcodes from one list, and AnnData wants each cell's name to be its own. */
-function namesOf(barcodes: Names, { samples }: CountSet, { cells, record, streamed }: Contents): Names {
+function distinctCellNames(barcodes: Names, { samples }: CountSet, { cells, record, streamed }: Contents): Names {
   if ((!samples && !record) || areDistinct(barcodes)) return barcodes;
   function* qualify(): Generator<string> {
     let row = 0;
@@ -80,6 +80,6 @@ function namesOf(barcodes: Names, { samples }: CountSet, { cells, record, stream
   return areDistinct(qualified) ? qualified : makeUnique(listNames(qualified));
 }
 
-function mappingOf<Value>(values: Record<string, Value>, element: (value: Value, name: string) => Node): Group {
+function mappingOf<Value>(values: Record<string, Value>, element: (value: Value, name: string) => Hdf5Node): Hdf5Group {
   return mapping(Object.entries(values).map(([name, value]) => [name, element(value, name)]));
 }

@@ -28,7 +28,7 @@ export interface Features {
 
 export type GeneChoice = Pick<ReadCountsOptions, "genome" | "featureType">;
 
-export interface Genes {
+export interface SelectedGenes {
   geneNames: string[];
   geneIds: string[];
   /** Each feature's index among the genes, or -1 for one of another type or genome. */
@@ -51,7 +51,11 @@ function otherTypes(types: string[]): Set<string> {
 }
 
 /** The gene expression features of one genome, or the features of the type that is asked for. */
-export function selectGenes(caller: string, features: Features, { genome, featureType }: GeneChoice = {}): Genes {
+export function selectGenes(
+  caller: string,
+  features: Features,
+  { genome, featureType }: GeneChoice = {},
+): SelectedGenes {
   const { ids, names, types = [], isSelected } = features;
   const others = otherTypes(types);
   const isWanted = typeFilter(caller, types, others, featureType ?? (isSelected ? ALL : undefined));
@@ -77,14 +81,15 @@ export function selectGenes(caller: string, features: Features, { genome, featur
   const typeRemedy = say`${choose("featureType", [...new Set(typesAside), ALL])} to read them`;
   const notes = [
     typesAside.length > 0 &&
-      note("features-set-aside", say`Set aside ${tally(typesAside, "feature", "type")}.`, typeRemedy),
+      note("features-set-aside", say`Set aside ${countByLabel(typesAside, "feature", "type")}.`, typeRemedy),
     typesUnasked.length > 0 &&
       note(
         "features-among-genes",
-        say`The file keeps among its genes ${tally(typesUnasked, "feature", "type")}.`,
+        say`The file keeps among its genes ${countByLabel(typesUnasked, "feature", "type")}.`,
         say`${choose("featureType", [...new Set(types)].filter(Boolean))} to read one type`,
       ),
-    genomesAside.length > 0 && note("genomes-set-aside", say`Set aside ${tally(genomesAside, "gene", "genome")}.`),
+    genomesAside.length > 0 &&
+      note("genomes-set-aside", say`Set aside ${countByLabel(genomesAside, "gene", "genome")}.`),
   ];
   return {
     geneNames: makeUnique(kept.map(({ name }) => name)),
@@ -109,7 +114,7 @@ function withGenomes({ genomes, isCurated, isSelected }: Features, genes: Gene[]
 }
 
 /** `labels` has the type or the genome of each. */
-function tally(labels: string[], noun: string, kind: string): Phrase {
+function countByLabel(labels: string[], noun: string, kind: string): Phrase {
   const counts = new Map<string, number>();
   for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
   const parts = [...counts].map(([label, count]) => show(label) + (counts.size > 1 ? ` (${count})` : ""));

@@ -20,7 +20,7 @@ export function splitGenomes(genes: Gene[], stated?: string[]): Gene[] {
   if (!genomes) return genes;
   const bare = genes.map(({ feature, id, name }, at) => {
     const genome = genomes[at];
-    return { feature, id: without(genome, id), name: without(genome, name), genome };
+    return { feature, id: withoutGenome(genome, id), name: withoutGenome(genome, name), genome };
   });
   // An aligner marks every gene of a genome. A mark on only some is a part of their names.
   const unmarked = new Set(bare.filter(({ name }, at) => name === genes[at].name).map(({ genome }) => genome));
@@ -31,7 +31,7 @@ export function hasPrefixedEnsemblId({ id }: Gene): boolean {
   return BEFORE_ENSEMBL_ID.test(id);
 }
 
-function without(genome: string, text: string): string {
+function withoutGenome(genome: string, text: string): string {
   if (genome === "") return text;
   if (text.startsWith(`${genome}_`)) return text.slice(genome.length).replace(/^_+/, "");
   return text.endsWith(`_${genome}`) ? text.slice(0, -genome.length - 1) : text;

@@ -28,7 +28,7 @@ const FILTERING = /(?:^|[-_. /])(filtered|unfiltered|raw)(?=$|[-_. /])/gi;
 
 const GENOME_NAME = /^((hg|mm|rn|dm|ce|danRer)\d+|GRC[a-z]\d+)$/i;
 
-export interface Candidate {
+export interface CountsCandidate {
   file: SourceFile;
   /** Absent for a file that holds everything by itself. */
   matrix?: FoundMatrix;
@@ -75,22 +75,22 @@ export function rFilesAmong(files: SourceFile[]): SourceFile[] {
 }
 
 /** The matrices and stores among some files; if there are none, the archives; or else R's files, which may hold anything. */
-export function findCandidates(files: SourceFile[]): Candidate[] {
+export function findCandidates(files: SourceFile[]): CountsCandidate[] {
   const visible = files.filter(({ name }) => !isTwin(name));
   const matrices = findMatrices(visible);
   const stores = visible.filter(({ name }) => isStoreName(name) && !WITHOUT_GENES.test(name));
   const archives = matrices.length + stores.length > 0 ? [] : archivesAmong(files);
   const saved = matrices.length + stores.length + archives.length > 0 ? [] : rFilesAmong(files);
-  const found: Pick<Candidate, "file" | "matrix">[] = [
+  const found: Pick<CountsCandidate, "file" | "matrix">[] = [
     ...matrices.map((matrix) => ({ file: matrix.matrix, matrix })),
     ...[...stores, ...archives, ...saved].map((file) => ({ file })),
   ];
   let root = folderName(found[0]?.file.name ?? "");
   for (const { file } of found) while (!file.name.startsWith(root)) root = folderName(root.slice(0, -1));
-  return found.map(({ file, matrix }) => describe(file, file.name.slice(root.length), matrix));
+  return found.map(({ file, matrix }) => candidateOf(file, file.name.slice(root.length), matrix));
 }
 
-function describe(file: SourceFile, path: string, matrix?: FoundMatrix): Candidate {
+function candidateOf(file: SourceFile, path: string, matrix?: FoundMatrix): CountsCandidate {
   const trimmed = (text: string): string => text.replace(/^[-_. ]+|[-_. ]+$/g, "");
   const stem = trimmed(
     matrix?.prefix ?? baseName(path).replace(STORE_ENDING, "").replace(ARCHIVE_ENDING, "").replace(R_ENDING, ""),
@@ -123,9 +123,9 @@ function isAlignersAnnData({ name }: SourceFile): boolean {
 }
 
 /** Whether an aligner wrote it. Any other store that lies beside such a file is somebody's analysis of it. */
-export function isFromAligner({ file, matrix }: Candidate, all: Candidate[]): boolean {
+export function isFromAligner({ file, matrix }: CountsCandidate, all: CountsCandidate[]): boolean {
   if (matrix || TENX_NAME.test(baseName(file.name))) return true;
-  const isBeside = ({ matrix }: Candidate): boolean =>
+  const isBeside = ({ matrix }: CountsCandidate): boolean =>
     matrix !== undefined && matrix.layout.maker !== "10x" && folderName(matrix.matrix.name) === folderName(file.name);
   return isAlignersAnnData(file) && all.some(isBeside);
 }

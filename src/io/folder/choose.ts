@@ -3,13 +3,13 @@ import { choose, type Diagnostic, note, say } from "../../core/index.js";
 import { chooseOne } from "../counts/names.js";
 import type { ReadCountsOptions } from "../counts/request.js";
 import { baseName, folderName, type SourceFile } from "../source/file.js";
-import { type Candidate, isFromAligner, isStoreName } from "./candidates.js";
+import { type CountsCandidate, isFromAligner, isStoreName } from "./candidates.js";
 import { prefixOf } from "./layouts.js";
 
-export type Choice = Pick<ReadCountsOptions, "sample" | "genome">;
+export type SampleChoice = Pick<ReadCountsOptions, "sample" | "genome">;
 
-export interface Chosen {
-  chosen: Candidate;
+export interface ChosenCounts {
+  chosen: CountsCandidate;
   /** The matrices to add to it. */
   addends: SourceFile[];
   /** The genome that was asked for, unless a folder of that name has settled it. */
@@ -17,7 +17,11 @@ export interface Chosen {
   diagnostics: Diagnostic[];
 }
 
-export function chooseCandidate(caller: string, all: Candidate[], { sample, genome }: Choice): Chosen {
+export function chooseCandidate(
+  caller: string,
+  all: CountsCandidate[],
+  { sample, genome }: SampleChoice,
+): ChosenCounts {
   const usual = bestForms(all);
   let asked = all;
   if (sample !== undefined) {
@@ -49,37 +53,37 @@ export function chooseCandidate(caller: string, all: Candidate[], { sample, geno
 }
 
 /** The names by which each sample can be chosen. */
-export function sampleNames(all: Candidate[]): string[] {
+export function sampleNames(all: CountsCandidate[]): string[] {
   return [...new Set(namesForChoice(bestForms(all)))].sort(new Intl.Collator("en", { numeric: true }).compare);
 }
 
 /** A candidate and, if it is only a part of the counts, the other parts. */
-function partsWith(chosen: Candidate, candidates: Candidate[]): Candidate[] {
-  const isPart = ({ file, matrix, stem }: Candidate): boolean =>
+function partsWith(chosen: CountsCandidate, candidates: CountsCandidate[]): CountsCandidate[] {
+  const isPart = ({ file, matrix, stem }: CountsCandidate): boolean =>
     stem === chosen.stem &&
     folderName(file.name) === folderName(chosen.file.name) &&
     prefixOf(file.name, matrix?.layout.parts ?? []) !== undefined;
   return [chosen, ...(isPart(chosen) ? candidates.filter((other) => other !== chosen && isPart(other)) : [])];
 }
 
-function ownFolder({ file }: Candidate): string {
+function ownFolder({ file }: CountsCandidate): string {
   return baseName(folderName(file.name).slice(0, -1));
 }
 
 /** Those that have a name as that of their file or of a folder above it, in its letter case if any has. */
-function answeringTo(candidates: Candidate[], name: string): Candidate[] {
-  const namesOf = (candidate: Candidate): string[] => {
+function answeringTo(candidates: CountsCandidate[], name: string): CountsCandidate[] {
+  const namesOf = (candidate: CountsCandidate): string[] => {
     const { sample, stem, path, file } = candidate;
-    return [sample, stem, path, placeOf(candidate), file.name, ownFolder(candidate), ...path.split("/")];
+    return [sample, stem, path, locationOf(candidate), file.name, ownFolder(candidate), ...path.split("/")];
   };
-  const matching = (fold: (text: string) => string): Candidate[] =>
+  const matching = (fold: (text: string) => string): CountsCandidate[] =>
     candidates.filter((candidate) => namesOf(candidate).some((own) => fold(own) === fold(name)));
   const exact = matching(String);
   return exact.length > 0 ? exact : matching((text) => text.toLowerCase());
 }
 
 /** The best form of each sample: filtered before raw, and then by rank. */
-function bestForms(all: Candidate[]): Candidate[] {
+function bestForms(all: CountsCandidate[]): CountsCandidate[] {
   const fromAligner = all.filter((candidate) => isFromAligner(candidate, all));
   const candidates = all.some(({ matrix }) => matrix) ? fromAligner : all;
   const filtered = new Set(candidates.filter(({ filtering }) => filtering === "filtered").map(({ sample }) => sample));
@@ -90,7 +94,7 @@ function bestForms(all: Candidate[]): Candidate[] {
   return kept.filter((candidate) => !kept.some((other) => isBetter(other, candidate)));
 }
 
-function isBetter(one: Candidate, other: Candidate): boolean {
+function isBetter(one: CountsCandidate, other: CountsCandidate): boolean {
   if (one.sample !== other.sample) return false;
   if (one.filtering === other.filtering) return one.rank < other.rank;
   // DRAGEN marks only its filtered matrix, and BD Rhapsody only its raw one. Of somebody's own stores, a name tells less.
@@ -99,7 +103,7 @@ function isBetter(one: Candidate, other: Candidate): boolean {
 }
 
 /** The plainest names that tell samples apart. The genomes of one sample share theirs. */
-function namesForChoice(candidates: Candidate[]): string[] {
+function namesForChoice(candidates: CountsCandidate[]): string[] {
   const isOneSample = candidates.every(({ sample, genome }) => genome && sample === candidates[0].sample);
   if (isOneSample && new Set(candidates.map(({ genome }) => genome)).size === candidates.length) {
     return candidates.map(({ sample }) => sample);
@@ -107,18 +111,18 @@ function namesForChoice(candidates: Candidate[]): string[] {
   if (candidates.length === 1) return [candidates[0].stem || candidates[0].sample];
   const tellsApart = (names: string[]): boolean =>
     !names.includes("") && new Set(names.map((name, at) => `${name}/${candidates[at].genome}`)).size === names.length;
-  const ways = [candidates.map(({ stem }) => stem), candidates.map(({ sample }) => sample), candidates.map(placeOf)];
+  const ways = [candidates.map(({ stem }) => stem), candidates.map(({ sample }) => sample), candidates.map(locationOf)];
   return ways.find(tellsApart) ?? candidates.map(({ path }) => path);
 }
 
 /** Its folder, where the file's own name says nothing. */
-function placeOf({ path, stem, matrix }: Candidate): string {
+function locationOf({ path, stem, matrix }: CountsCandidate): string {
   return (matrix && stem === "" && folderName(path).slice(0, -1)) || path;
 }
 
-function noteOn(parts: Candidate[], candidates: Candidate[]): Diagnostic[] {
-  const read = parts.map(placeOf);
-  const others = candidates.filter((other) => !parts.includes(other)).map(placeOf);
+function noteOn(parts: CountsCandidate[], candidates: CountsCandidate[]): Diagnostic[] {
+  const read = parts.map(locationOf);
+  const others = candidates.filter((other) => !parts.includes(other)).map(locationOf);
   const done = say`${parts.length > 1 ? "Summed" : "Read"} ${{ read }}`;
   if (others.length > 0) {
     return [

@@ -84,7 +84,7 @@ function unfiltered(prefix: string): string {
 }
 
 /** The names that the files of a layout may have. */
-export function namesOf(layout: FolderLayout, prefix = layout.usualPrefix ?? ""): string[] {
+export function fileNamesOf(layout: FolderLayout, prefix = layout.usualPrefix ?? ""): string[] {
   const own = [...ROLES.flatMap((role) => layout[role]), ...(layout.symbols ?? [])].map((name) => prefix + name);
   return withGzip([...new Set([...own, ...layout.features.map((name) => unfiltered(prefix) + name)])]);
 }
@@ -100,7 +100,9 @@ export function isMatrixName(name: string): boolean {
 }
 
 export function isPartOfLayout(name: string): boolean {
-  return LAYOUTS.some((layout) => namesOf(layout, "").some((end) => name.toLowerCase().endsWith(end.toLowerCase())));
+  return LAYOUTS.some((layout) =>
+    fileNamesOf(layout, "").some((end) => name.toLowerCase().endsWith(end.toLowerCase())),
+  );
 }
 
 /** The matrices among some files. Each has the layout for which it has the most companions. */

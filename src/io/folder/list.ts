@@ -3,7 +3,7 @@ import type { Reading } from "../source/content.js";
 import { baseName, folderName, type SourceFile } from "../source/file.js";
 import { filesInFolder } from "../source/locate.js";
 import { Server } from "../source/server.js";
-import { isMatrixName, LAYOUTS, namesOf, prefixOf, TENX } from "./layouts.js";
+import { isMatrixName, LAYOUTS, fileNamesOf, prefixOf, TENX } from "./layouts.js";
 
 /** Where a server, which cannot be asked for a list, may have a matrix below a folder. */
 const USUAL_SUBFOLDERS = ["filtered_feature_bc_matrix/", "outs/filtered_feature_bc_matrix/"];
@@ -18,7 +18,7 @@ export async function withCompanions(reading: Reading, file: SourceFile): Promis
   const isMatrix = isMatrixName(file.name);
   const names = LAYOUTS.flatMap((layout) => {
     const prefix = prefixOf(file.name, isMatrix ? layout.matrix : [...layout.features, ...layout.barcodes]);
-    return prefix === undefined ? [] : [namesOf(layout, prefix).filter((name) => !isMatrix || !isMatrixName(name))];
+    return prefix === undefined ? [] : [fileNamesOf(layout, prefix).filter((name) => !isMatrix || !isMatrixName(name))];
   });
   const given = isMatrix ? [file] : [];
   if (file.origin instanceof URL) {
@@ -40,7 +40,7 @@ function decodePercents(text: string): string {
 
 /** The files of the first usual layout that a server has in a folder. */
 export function searchServer(server: Server): Promise<SourceFile[]> {
-  const below = USUAL_SUBFOLDERS.map((folder) => namesOf(TENX, folder));
-  const [tenx, ...others] = LAYOUTS.map((layout) => namesOf(layout));
+  const below = USUAL_SUBFOLDERS.map((folder) => fileNamesOf(TENX, folder));
+  const [tenx, ...others] = LAYOUTS.map((layout) => fileNamesOf(layout));
   return server.firstFound([tenx, ...below, ...others]);
 }

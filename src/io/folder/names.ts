@@ -1,7 +1,7 @@
 // The cells and genes of a matrix, from the lists that each aligner puts beside it.
 import { type AsyncSteps, countOf, note } from "../../core/index.js";
 import { type Columns, findText } from "../counts/annotations.js";
-import { type GeneChoice, type Genes, selectGenes } from "../counts/genes.js";
+import { type GeneChoice, type SelectedGenes, selectGenes } from "../counts/genes.js";
 import type { Reading } from "../source/content.js";
 import { invalidFile, offering, type SourceFile } from "../source/file.js";
 import { withTableFile } from "../table/input/file.js";
@@ -10,16 +10,16 @@ import { chooseGenes, readList, withoutHeading } from "../tenx/lists.js";
 import type { MatrixFiles } from "./layouts.js";
 
 /** The lists of a matrix. Only its size can show whether they have headings. */
-export type Lists = (cells: number, features: number) => Names;
+export type NameLists = (cells: number, features: number) => ListedNames;
 
-export interface Names {
+export interface ListedNames {
   cellNames: string[];
   cellData: Columns;
   features: number;
-  chooseGenes(choice: GeneChoice): Genes;
+  chooseGenes(choice: GeneChoice): SelectedGenes;
 }
 
-export async function* readLists(reading: Reading, files: MatrixFiles): AsyncSteps<Lists> {
+export async function* readLists(reading: Reading, files: MatrixFiles): AsyncSteps<NameLists> {
   if (files.layout.maker === "Parse") return yield* readParseTables(reading, files);
   const { caller } = reading;
   const featureList = yield* readList(reading, files.features);
@@ -53,7 +53,7 @@ function isSplitBySplicing(ids: string[]): boolean {
   return ids.every((id, at) => id === ids[at % genes] + ["", "-U", "-A"][Math.floor(at / genes)]);
 }
 
-function sumOverSplicing(caller: string, features: string[], choice: GeneChoice): Genes {
+function sumOverSplicing(caller: string, features: string[], choice: GeneChoice): SelectedGenes {
   const ids = features.slice(0, features.length / 3);
   const genes = selectGenes(caller, { ids, names: ids }, choice);
   return {
@@ -66,9 +66,9 @@ function sumOverSplicing(caller: string, features: string[], choice: GeneChoice)
   };
 }
 
-async function* readParseTables(reading: Reading, files: MatrixFiles): AsyncSteps<Lists> {
-  const genes = yield* readColumns(reading, files.features, true);
-  const cells = yield* readColumns(reading, files.barcodes, false);
+async function* readParseTables(reading: Reading, files: MatrixFiles): AsyncSteps<NameLists> {
+  const genes = yield* readParseTable(reading, files.features, true);
+  const cells = yield* readParseTable(reading, files.barcodes, false);
   const [ids, cellNames] = [findText(genes, "gene_id"), findText(cells, "bc_wells")];
   if (!ids || !cellNames) {
     const [file, column] = ids ? [files.barcodes, "bc_wells"] : [files.features, "gene_id"];
@@ -89,7 +89,7 @@ function isBarcodes(title: string): boolean {
   return title.toLowerCase() === "bc_wells";
 }
 
-function readColumns(reading: Reading, file: SourceFile, isText: boolean): AsyncSteps<Columns> {
+function readParseTable(reading: Reading, file: SourceFile, isText: boolean): AsyncSteps<Columns> {
   return withTableFile(reading, file, async function* (opened) {
     const typeOf = (title: string): "text" | undefined => (isText || isBarcodes(title) ? "text" : undefined);
     const table = { ...opened, refusal: offering(opened.refusal, []) };

@@ -9,9 +9,9 @@ import { readMarket } from "../market/read.js";
 import type { Reading } from "../source/content.js";
 import { invalidFile, type SourceFile } from "../source/file.js";
 import type { MatrixFiles } from "./layouts.js";
-import { type Names, readLists } from "./names.js";
+import { type ListedNames, readLists } from "./names.js";
 
-interface Target {
+interface PackingTarget {
   packer: Packer;
   described: Pick<PackedCounts, "cellNames" | "cellData" | "geneNames" | "geneIds" | "diagnostics">;
 }
@@ -25,9 +25,9 @@ export async function* readMatrixFiles(
   const lists = yield* readLists(reading, files);
   const hasCellsInRows = files.layout.cellsIn === "rows";
 
-  let target: Target | undefined;
+  let target: PackingTarget | undefined;
   let allEntries = 0;
-  function read(matrix: SourceFile): AsyncSteps<Target> {
+  function read(matrix: SourceFile): AsyncSteps<PackingTarget> {
     return readMarket(reading, matrix, ({ rows, cols, entries }) => {
       const [cells, features] = hasCellsInRows ? [rows, cols] : [cols, rows];
       const names = lists(cells, features);
@@ -53,7 +53,7 @@ export async function* readMatrixFiles(
   return { ...noAnnotations(), ...described, blocks: yield* packer.finish() };
 }
 
-function requireMatch(caller: string, files: MatrixFiles, listed: Names, cells: number, features: number): void {
+function requireMatch(caller: string, files: MatrixFiles, listed: ListedNames, cells: number, features: number): void {
   const barcodes = listed.cellNames.length;
   if (features === listed.features && cells === barcodes) return;
   const [ofCells, ofFeatures] = files.layout.cellsIn === "rows" ? ["row", "column"] : ["column", "row"];

@@ -18,7 +18,7 @@ export async function searchFolder(caller: string, folder: string, own: SourceFi
   if (hasMatrix(own)) return own;
   // A folder of stores is one of samples, unless matrices lie just below them, as in Cell Ranger's outs.
   const hasStores = own.some(({ name }) => isStoreName(name));
-  const { files } = hasStores ? { files: await filesInFolder(caller, folder, 1) } : await walk(caller, folder);
+  const { files } = hasStores ? { files: await filesInFolder(caller, folder, 1) } : await walkFolders(caller, folder);
   const countsIn = (some: SourceFile[]): boolean => findCandidates(some).some(({ file }) => !R_ENDING.test(file.name));
   const isOwnEnough = countsIn(own) || (rFilesAmong(own).length > 0 && !countsIn(files));
   return isOwnEnough && !hasMatrix(files) ? own : files;
@@ -26,7 +26,7 @@ export async function searchFolder(caller: string, folder: string, own: SourceFi
 
 /** Tells of counts below a folder that are not among the files that `searchFolder` gave. */
 export async function noteOnUnsearched(caller: string, folder: string, searched: SourceFile[]): Promise<Diagnostic[]> {
-  const { files, zarrFolders, isWhole } = await walk(caller, folder);
+  const { files, zarrFolders, isWhole } = await walkFolders(caller, folder);
   const known = new Set(searched.map(({ name }) => name));
   const all = findCandidates(files);
   const hasMatrix = findMatrices(searched).length > 0;
@@ -60,7 +60,7 @@ interface Walked {
 }
 
 /** The files in and below a folder, the nearest first. It passes over what cannot be listed. */
-async function walk(caller: string, root: string): Promise<Walked> {
+async function walkFolders(caller: string, root: string): Promise<Walked> {
   const found: SourceFile[][] = [];
   const zarrFolders: string[] = [];
   // Each with the real paths of the folders above it, by which a link that leads in a circle is known.

@@ -4,7 +4,7 @@ import { CHUNK_SCRATCH_BYTES, ChunkField, type ElementCode, INFLATE_MARGIN } fro
 import type { Scope, Span } from "../../engine/index.js";
 import type { OpenFile } from "../source/slices.js";
 import { asPair, type Box } from "../store/store.js";
-import type { Places } from "./places.js";
+import type { ChunkPlaces } from "./places.js";
 
 /** How the bytes of a chunk stand for its numbers. */
 export interface Coding {
@@ -35,7 +35,7 @@ interface Chunk {
 export function loadChunks(
   scope: Scope,
   file: OpenFile,
-  places: Places,
+  places: ChunkPlaces,
   coding: Coding,
   { start, count }: Box,
 ): Span<Float64Array> | undefined {

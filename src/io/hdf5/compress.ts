@@ -3,7 +3,7 @@ import { type AsyncSteps, nodeModule } from "../../core/index.js";
 import { bytesOf } from "../source/bytes.js";
 import type { Shelf } from "../spill/shelf.js";
 import { ELEMENT_BYTES } from "./encode.js";
-import { type ChunkedNode, type Group, type Node, type NumberNode } from "./write.js";
+import { type ChunkedNode, type Hdf5Group, type Hdf5Node, type NumberNode } from "./write.js";
 
 /** Two fit in HDF5's usual cache, which a reader of single rows relies on. */
 const CHUNK_BYTES = 2 ** 19;
@@ -15,10 +15,10 @@ const LEAST_BYTES = 2 ** 12;
 const CHUNKS_UNDER_WAY = 12;
 
 /** The tree with each long array of numbers compressed onto the shelf. */
-export async function* compress(root: Group, shelf: Shelf): AsyncSteps<Group> {
+export async function* compressTree(root: Hdf5Group, shelf: Shelf): AsyncSteps<Hdf5Group> {
   const arrays = longArrays(root);
   const total = arrays.reduce((sum, array) => sum + array.shape[0] * rowBytesOf(array), 0);
-  const compressed = new Map<Node, ChunkedNode>();
+  const compressed = new Map<Hdf5Node, ChunkedNode>();
   const underWay: { packing: Promise<Uint8Array>; of: ChunkedNode; bytes: number }[] = [];
   let done = 0;
   async function* finishAllBut(count: number): AsyncSteps<void> {
@@ -35,7 +35,7 @@ export async function* compress(root: Group, shelf: Shelf): AsyncSteps<Group> {
     const node: ChunkedNode = { ...form, chunkRows, chunks: [] };
     compressed.set(array, node);
     for (const [chunk, bytes] of chunksOf(content, chunkRows * rowBytes)) {
-      const packing = deflate(shuffled(chunk, ELEMENT_BYTES[form.type]));
+      const packing = deflate(shuffleBytes(chunk, ELEMENT_BYTES[form.type]));
       // A failure is thrown where it is awaited.
       packing.catch(() => undefined);
       underWay.push({ packing, of: node, bytes });
@@ -50,13 +50,13 @@ function rowBytesOf({ type, shape }: NumberNode): number {
   return shape.slice(1).reduce((product, length) => product * length, ELEMENT_BYTES[type]);
 }
 
-function longArrays(node: Node): NumberNode[] {
+function longArrays(node: Hdf5Node): NumberNode[] {
   if ("children" in node) return Object.values(node.children).flatMap(longArrays);
   return "content" in node && !node.fields && node.shape[0] * rowBytesOf(node) >= LEAST_BYTES ? [node] : [];
 }
 
-function replaced(group: Group, others: Map<Node, Node>): Group {
-  const children = Object.entries(group.children).map(([name, child]): [string, Node] => [
+function replaced(group: Hdf5Group, others: Map<Hdf5Node, Hdf5Node>): Hdf5Group {
+  const children = Object.entries(group.children).map(([name, child]): [string, Hdf5Node] => [
     name,
     "children" in child ? replaced(child, others) : (others.get(child) ?? child),
   ]);
@@ -80,7 +80,7 @@ function* chunksOf(content: Iterable<ArrayBufferView>, size: number): Generator<
 }
 
 /** The first bytes of all the elements, then all their second bytes, and so on. An element has 1, 4 or 8. */
-function shuffled(chunk: Uint8Array<ArrayBuffer>, elementBytes: number): Uint8Array<ArrayBuffer> {
+function shuffleBytes(chunk: Uint8Array<ArrayBuffer>, elementBytes: number): Uint8Array<ArrayBuffer> {
   if (elementBytes === 1) return chunk.slice();
   const [count, wordsEach] = [chunk.length / elementBytes, elementBytes / 4];
   const planes = new Uint8Array(chunk.length);

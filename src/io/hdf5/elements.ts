@@ -1,6 +1,6 @@
 // From the bytes that the HDF5 library gives, which are little-endian, to values.
 import type { Metadata } from "h5wasm";
-import { fromBigIntegers, type NumberArray, type StoredArray, type Values } from "../store/store.js";
+import { fromBigIntegers, type StoredNumbers, type StoredArray, type StoredValues } from "../store/store.js";
 import type { Library } from "./library.js";
 
 /** Classes of datatypes, as the format numbers them. */
@@ -10,19 +10,21 @@ const SPACE_PADDED = 2;
 /** Every runtime can make a string of this length. */
 const LONGEST_TEXT = 2 ** 28 - 16;
 
-const ARRAYS: Record<string, (new (buffer: ArrayBuffer) => NumberArray | BigInt64Array | BigUint64Array) | undefined> =
-  {
-    int1: Int8Array,
-    int2: Int16Array,
-    int4: Int32Array,
-    int8: BigInt64Array,
-    uint1: Uint8Array,
-    uint2: Uint16Array,
-    uint4: Uint32Array,
-    uint8: BigUint64Array,
-    float4: Float32Array,
-    float8: Float64Array,
-  };
+const ARRAYS: Record<
+  string,
+  (new (buffer: ArrayBuffer) => StoredNumbers | BigInt64Array | BigUint64Array) | undefined
+> = {
+  int1: Int8Array,
+  int2: Int16Array,
+  int4: Int32Array,
+  int8: BigInt64Array,
+  uint1: Uint8Array,
+  uint2: Uint16Array,
+  uint4: Uint32Array,
+  uint8: BigUint64Array,
+  float4: Float32Array,
+  float8: Float64Array,
+};
 
 /** A key of `ARRAYS`, if the elements are such numbers. */
 export function numberName({ type, signed, size }: Metadata): string {
@@ -30,21 +32,21 @@ export function numberName({ type, signed, size }: Metadata): string {
   return type === CLASS.integer || type === CLASS.enumeration ? `${signed ? "int" : "uint"}${size}` : "";
 }
 
-function arrayFor(element: Metadata): (typeof ARRAYS)[string] {
+function typedArrayOf(element: Metadata): (typeof ARRAYS)[string] {
   return ARRAYS[numberName(element)];
 }
 
 /** What the elements are, if they can be read. */
-export function typeOf(element: Metadata): StoredArray["type"] | undefined {
+export function elementKind(element: Metadata): StoredArray["type"] | undefined {
   if (element.type === CLASS.string) return "string";
-  if (!arrayFor(element)) return undefined;
+  if (!typedArrayOf(element)) return undefined;
   // h5py's convention, since HDF5 has no booleans.
   return element.enum_type?.members.TRUE === 1 ? "boolean" : "number";
 }
 
 /** Text is taken as UTF-8 even where it is marked as ASCII, since that is how h5py and R store bytes. */
-export function decode(library: Library, bytes: Uint8Array<ArrayBuffer>, element: Metadata): Values {
-  const Numbers = arrayFor(element);
+export function decodeElements(library: Library, bytes: Uint8Array<ArrayBuffer>, element: Metadata): StoredValues {
+  const Numbers = typedArrayOf(element);
   if (Numbers) {
     const numbers = new Numbers(bytes.buffer);
     return numbers instanceof BigInt64Array || numbers instanceof BigUint64Array ? fromBigIntegers(numbers) : numbers;
@@ -62,7 +64,7 @@ export function decode(library: Library, bytes: Uint8Array<ArrayBuffer>, element
 }
 
 /** The `size` bytes at `offset` in each record. */
-export function fieldOf(
+export function recordField(
   records: Uint8Array,
   recordSize: number,
   offset: number,

@@ -19,12 +19,12 @@ export function utf8(text: string): Bytes {
   return [...new TextEncoder().encode(text)];
 }
 
-export function aligned(length: number): number {
+export function wholeWords(length: number): number {
   return 8 * Math.ceil(length / 8);
 }
 
 function padded(bytes: Bytes): Bytes {
-  return [...bytes, ...uint(aligned(bytes.length) - bytes.length, 0)];
+  return [...bytes, ...uint(wholeWords(bytes.length) - bytes.length, 0)];
 }
 
 /** Section II.A, in version 0, which has no checksum. */
@@ -57,7 +57,7 @@ const MESSAGE = {
 };
 
 function message(type: keyof typeof MESSAGE, content: Bytes): Bytes {
-  return [...uint(2, MESSAGE[type]), ...uint(2, aligned(content.length)), ...uint(4, 0), ...padded(content)];
+  return [...uint(2, MESSAGE[type]), ...uint(2, wholeWords(content.length)), ...uint(4, 0), ...padded(content)];
 }
 
 /** A group that lists its links in its own header, and so needs neither a heap nor a tree. */
@@ -216,7 +216,7 @@ const SMALLEST_HEAP_BYTES = 4096;
 export function stringHeap(strings: string[], address: number): { heap: Uint8Array; elements: Uint8Array } {
   const encoder = new TextEncoder();
   // No unit of a string takes more than three bytes.
-  const room = strings.reduce((sum, { length }) => sum + HEAP_HEADER_BYTES + aligned(3 * length), 0);
+  const room = strings.reduce((sum, { length }) => sum + HEAP_HEADER_BYTES + wholeWords(3 * length), 0);
   const heap = new Uint8Array(room + 2 * HEAP_HEADER_BYTES + SMALLEST_HEAP_BYTES);
   const elements = new Uint8Array(strings.length * ELEMENT_BYTES.string);
   const [heapView, elementView] = [new DataView(heap.buffer), new DataView(elements.buffer)];
@@ -226,7 +226,7 @@ export function stringHeap(strings: string[], address: number): { heap: Uint8Arr
     const { written } = encoder.encodeInto(text, heap.subarray(at + HEAP_HEADER_BYTES));
     heapView.setUint16(at, index + 1, true);
     heapView.setUint32(at + 8, written, true);
-    at += HEAP_HEADER_BYTES + aligned(written);
+    at += HEAP_HEADER_BYTES + wholeWords(written);
 
     const element = index * ELEMENT_BYTES.string;
     elementView.setUint32(element, written, true);

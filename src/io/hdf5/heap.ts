@@ -1,7 +1,7 @@
 // The library walks a collection of strings by the sizes of its objects, and never ends where one is 0, as in a file with a
 // stretch of zeros. So each is walked here first: "HDF5 File Format Specification Version 3.0", section III.E.
 import type { OpenFile } from "../source/slices.js";
-import { aligned, HEAP_HEADER_BYTES } from "./encode.js";
+import { wholeWords, HEAP_HEADER_BYTES } from "./encode.js";
 import { viewAt } from "./places.js";
 
 /** "GCOL", and version 1. */
@@ -15,7 +15,7 @@ export function startsDamagedHeap(file: OpenFile, position: number, bytes: Uint8
   while (at + HEAP_HEADER_BYTES <= heap.byteLength) {
     const size = heap.getUint32(at + 8, true);
     // Object 0 is the free space, whose size includes its header.
-    const step = heap.getUint16(at, true) === 0 ? size : HEAP_HEADER_BYTES + aligned(size);
+    const step = heap.getUint16(at, true) === 0 ? size : HEAP_HEADER_BYTES + wholeWords(size);
     if (step === 0) return true;
     at += step;
   }

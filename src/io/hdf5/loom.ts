@@ -2,22 +2,22 @@
 import type { AsyncSteps, LabelList, Matrix } from "../../core/index.js";
 import { type Annotations, type Columns, findText } from "../counts/annotations.js";
 import { indexNames } from "../counts/names.js";
-import { columnOf } from "../store/column.js";
+import { readAnnotation } from "../store/column.js";
 import { denseMatrix, readDense } from "../store/matrix.js";
-import type { Layer, Layout } from "../store/read.js";
+import type { StoreLayer, StoreLayout } from "../store/read.js";
 import { invalidStore, namesIn, requireLength, type Store, type StoredArray } from "../store/store.js";
 
-export async function loomLayout(store: Store, main: StoredArray): Promise<Layout> {
+export async function loomLayout(store: Store, main: StoredArray): Promise<StoreLayout> {
   const [genes, cells] = requireMatrix(store, main).shape;
   const ofCells = await attributesIn(store, "col_attrs", cells);
-  const cellData = await readColumns(store, ofCells);
-  const featureData = await readColumns(store, await attributesIn(store, "row_attrs", genes));
+  const cellData = await readAttributeColumns(store, ofCells);
+  const featureData = await readAttributeColumns(store, await attributesIn(store, "row_attrs", genes));
   const ids = findText(featureData, "accession", "gene_ids");
   const names =
     findText(featureData, "gene", "var_names", "gene_names", "rownames") ?? ids ?? unnamedLines(store, genes);
   const types = findText(featureData, "feature_types", "feature_type");
 
-  async function openLayer(name: string): Promise<Layer> {
+  async function openLayer(name: string): Promise<StoreLayer> {
     const array = name === "X" ? main : await store.get(`layers/${name}`);
     if (array?.kind !== "array") throw invalidStore(store, `has a layer ${name} that is not a matrix`);
     const matrix = denseMatrix(store, requireMatrix(store, array), "features");
@@ -66,18 +66,18 @@ function isColumn({ shape }: StoredArray): boolean {
   return shape.slice(1).every((length) => length === 1);
 }
 
-async function readColumns(store: Store, arrays: Map<string, StoredArray>): Promise<Columns> {
+async function readAttributeColumns(store: Store, arrays: Map<string, StoredArray>): Promise<Columns> {
   const columns: [string, LabelList][] = [];
   for (const [name, array] of arrays) {
     if (!isColumn(array)) continue;
-    const column = await columnOf(store, array);
-    columns.push([name, array.type === "string" ? (column as string[]).map(unescapeText) : column]);
+    const column = await readAnnotation(store, array);
+    columns.push([name, array.type === "string" ? (column as string[]).map(decodeReferences) : column]);
   }
   return Object.fromEntries(columns);
 }
 
 /** Version 2 holds only ASCII, and has XML's character references for the rest. */
-function unescapeText(text: string): string {
+function decodeReferences(text: string): string {
   return text.replace(/&#(\d+|x[\da-f]+);/gi, (reference, digits: string) => {
     const code = Number(`0${digits}`);
     return code <= 0x10ffff ? String.fromCodePoint(code) : reference;

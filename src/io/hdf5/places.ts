@@ -5,7 +5,7 @@ import type { OpenFile } from "../source/slices.js";
 import { asPair, type Pair } from "../store/store.js";
 import { SUPERBLOCK_BYTES } from "./encode.js";
 
-export interface Places {
+export interface ChunkPlaces {
   /** The shape of a chunk. An array that lies in one piece is taken as cut into chunks of consecutive elements. */
   chunk: Pair;
   isInOnePiece: boolean;
@@ -30,7 +30,7 @@ export function viewAt(file: OpenFile, position: number, length: number): DataVi
 }
 
 /** The places of the array whose header is at `address`. It throws if it cannot find them. */
-export function findPlaces(file: OpenFile, address: number, shape: number[], elementBytes: number): Places {
+export function findPlaces(file: OpenFile, address: number, shape: number[], elementBytes: number): ChunkPlaces {
   const layout = layoutMessage(file, address);
   const [version, kind] = [layout.getUint8(0), layout.getUint8(1)];
   const [rows, cols] = asPair(shape, 1);

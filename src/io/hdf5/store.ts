@@ -3,12 +3,12 @@ import type { CompoundMember, Metadata } from "h5wasm";
 import { ElementCode } from "#generated/kernels";
 import { EigengeneError } from "../../core/index.js";
 import type { OpenFile } from "../source/slices.js";
-import { invalidStore, type Store, type StoredArray, type StoredNode, type Values } from "../store/store.js";
+import { invalidStore, type Store, type StoredArray, type StoredNode, type StoredValues } from "../store/store.js";
 import { loadChunks } from "./chunks.js";
-import { decode, fieldOf, numberName, typeOf } from "./elements.js";
+import { decodeElements, recordField, numberName, elementKind } from "./elements.js";
 import { FILTER, SUPERBLOCK_BYTES } from "./encode.js";
 import { checked, type Library, loadLibrary, mount } from "./library.js";
-import { findPlaces, type Places } from "./places.js";
+import { findPlaces, type ChunkPlaces } from "./places.js";
 
 const { deflate: DEFLATE, shuffle: SHUFFLE } = FILTER;
 
@@ -81,7 +81,7 @@ class Hdf5Store implements Store {
     const dataset = this.describe(path);
     const fields = dataset.compound_type?.members.map(({ name }) => name);
     if (fields) return { kind: "group", path, attribute, names: async () => fields };
-    const elements = typeOf(dataset);
+    const elements = elementKind(dataset);
     if (!elements || !dataset.shape) return { kind: "other", path, attribute };
     return {
       kind: "array",
@@ -90,7 +90,8 @@ class Hdf5Store implements Store {
       type: elements,
       shape: dataset.shape,
       chunks: dataset.chunks ?? undefined,
-      read: async (start, count) => this.read(path, dataset, start, count, (bytes) => decode(library, bytes, dataset)),
+      read: async (start, count) =>
+        this.read(path, dataset, start, count, (bytes) => decodeElements(library, bytes, dataset)),
       load: this.loaderOf(path, dataset),
     };
   }
@@ -101,7 +102,7 @@ class Hdf5Store implements Store {
     const { shape, size: elementBytes, littleEndian } = dataset;
     const element = ElementCode[numberName(dataset) as keyof typeof ElementCode] as ElementCode | undefined;
     if (element === undefined || !littleEndian || !shape || shape.length > 2) return undefined;
-    let places: Places | undefined;
+    let places: ChunkPlaces | undefined;
     let filters: number[];
     let hasFailed = false;
     return (scope, box) => {
@@ -134,11 +135,11 @@ class Hdf5Store implements Store {
     if (!member) return undefined;
     const element = member.array_type ?? member;
     const inner = member.array_type?.shape ?? [];
-    const type = typeOf(element);
+    const type = elementKind(element);
     const attribute = (): undefined => undefined;
     if (!type || dataset.shape?.length !== 1) return { kind: "other", path, attribute };
-    const extract = (records: Uint8Array): Values =>
-      decode(this.library, fieldOf(records, dataset.size, member.offset, member.size), element);
+    const extract = (records: Uint8Array): StoredValues =>
+      decodeElements(this.library, recordField(records, dataset.size, member.offset, member.size), element);
     return {
       kind: "array",
       path,
@@ -170,11 +171,11 @@ class Hdf5Store implements Store {
     const place = ROOT + path;
     if (!this.call(path, () => library.get_attribute_names(id, place)).includes(name)) return undefined;
     const element = this.call(path, () => library.get_attribute_metadata(id, place, name));
-    if (!element.shape || !typeOf(element)) return undefined;
+    if (!element.shape || !elementKind(element)) return undefined;
     const values = this.call(path, () =>
       this.withBuffer(element.size * element.total_size, (address, bytes) => {
         succeeded(library.get_attribute_data(id, place, name, address));
-        const values = decode(library, bytes(), element);
+        const values = decodeElements(library, bytes(), element);
         if (element.vlen) library.reclaim_vlen_memory(id, place, name, address);
         return values;
       }),
@@ -187,8 +188,8 @@ class Hdf5Store implements Store {
     dataset: Metadata,
     start: number[],
     count: number[],
-    convert: (bytes: Uint8Array<ArrayBuffer>) => Values,
-  ): Values {
+    convert: (bytes: Uint8Array<ArrayBuffer>) => StoredValues,
+  ): StoredValues {
     const { library, id } = this;
     const place = ROOT + path;
     // The library reads a virtual dataset whose files it cannot find as zeros.
@@ -217,7 +218,10 @@ class Hdf5Store implements Store {
   }
 
   /** Lends zeroed memory of the library's. `bytes` copies it out. */
-  private withBuffer(size: number, use: (address: bigint, bytes: () => Uint8Array<ArrayBuffer>) => Values): Values {
+  private withBuffer(
+    size: number,
+    use: (address: bigint, bytes: () => Uint8Array<ArrayBuffer>) => StoredValues,
+  ): StoredValues {
     const { library } = this;
     const address = size < library.MAXIMUM_MEMORY ? library._malloc(size + 1) : 0;
     if (address === 0) throw new Error(`a piece of ${size} bytes does not fit in memory`);

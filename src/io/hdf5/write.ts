@@ -5,7 +5,7 @@ import { bytesOf } from "../source/bytes.js";
 import { Shelf, type Shelved } from "../spill/shelf.js";
 import { chunkIndex } from "./chunk-index.js";
 import {
-  aligned,
+  wholeWords,
   type ArrayForm,
   chunkedMessages,
   arrayMessages,
@@ -21,36 +21,36 @@ import {
 } from "./encode.js";
 
 /** An attribute may have up to 4,000 strings. */
-export type Attributes = Record<string, string | boolean | string[] | BigInt64Array>;
+export type Hdf5Attributes = Record<string, string | boolean | string[] | BigInt64Array>;
 
-export interface Group {
-  attributes?: Attributes;
-  children: Record<string, Node>;
+export interface Hdf5Group {
+  attributes?: Hdf5Attributes;
+  children: Record<string, Hdf5Node>;
 }
 
 export interface NumberNode extends ArrayForm {
-  attributes?: Attributes;
+  attributes?: Hdf5Attributes;
   type: Exclude<ElementType, "string">;
   /** The elements row after row, in typed arrays of the right type. They are asked for only as they are written. */
   content: Iterable<ArrayBufferView>;
 }
 
 export interface StringNode {
-  attributes?: Attributes;
+  attributes?: Hdf5Attributes;
   strings: Names;
   /** By default, that of a list. */
   shape?: number[];
   fields?: string[];
 }
 
-/** What `compress` makes of a `NumberNode`. */
+/** What `compressTree` makes of a `NumberNode`. */
 export interface ChunkedNode extends ArrayForm {
-  attributes?: Attributes;
+  attributes?: Hdf5Attributes;
   chunkRows: number;
   chunks: Shelved[];
 }
 
-export type Node = Group | NumberNode | StringNode | ChunkedNode;
+export type Hdf5Node = Hdf5Group | NumberNode | StringNode | ChunkedNode;
 
 /** A reader loads a whole collection to get at one string. */
 const STRINGS_PER_HEAP = 2 ** 12;
@@ -65,20 +65,20 @@ class FileLayout {
 
   private readonly shelf: Shelf;
 
-  constructor(root: Group, shelf: Shelf) {
+  constructor(root: Hdf5Group, shelf: Shelf) {
     this.shelf = shelf;
     const pieces = [...this.addStrings(attributeStrings(root))];
     this.attributeElements = Uint8Array.from(pieces.flatMap((piece) => [...piece]));
   }
 
   /** Returns the address of the node's header. */
-  add(node: Node): number {
+  add(node: Hdf5Node): number {
     const attributes = Object.entries(node.attributes ?? {}).map(([name, value]) => this.attribute(name, value));
     const header = Uint8Array.from(objectHeader([...this.describe(node), ...attributes]));
     return this.append([header], header.length);
   }
 
-  private describe(node: Node): Bytes[] {
+  private describe(node: Hdf5Node): Bytes[] {
     if ("children" in node) {
       return groupMessages(Object.entries(node.children).map(([name, child]) => [name, this.add(child)]));
     }
@@ -99,7 +99,7 @@ class FileLayout {
     return arrayMessages(form, this.append(content, size), size);
   }
 
-  private attribute(name: string, value: Attributes[string]): Bytes {
+  private attribute(name: string, value: Hdf5Attributes[string]): Bytes {
     if (typeof value === "boolean") return attributeMessage(name, "boolean", [], Uint8Array.of(Number(value)));
     if (value instanceof BigInt64Array) return attributeMessage(name, "int64", [value.length], bytesOf(value));
     const start = this.attributeBytes;
@@ -121,14 +121,14 @@ class FileLayout {
 
   private append(content: Iterable<ArrayBufferView>, size: number): number {
     const address = this.end;
-    this.parts.push(content, [new Uint8Array(aligned(size) - size)]);
-    this.end += aligned(size);
+    this.parts.push(content, [new Uint8Array(wholeWords(size) - size)]);
+    this.end += wholeWords(size);
     return address;
   }
 }
 
 /** In the order in which `add` comes to them. */
-function attributeStrings(node: Node): string[] {
+function attributeStrings(node: Hdf5Node): string[] {
   const own = Object.values(node.attributes ?? {}).flat();
   const below = "children" in node ? Object.values(node.children).flatMap(attributeStrings) : [];
   return [...own.filter((value) => typeof value === "string"), ...below];
@@ -148,7 +148,7 @@ export interface Hdf5File {
 }
 
 /** Names must have no slash. The strings wait on the `shelf`. */
-export function hdf5File(root: Group, shelf = new Shelf("hdf5File")): Hdf5File {
+export function hdf5File(root: Hdf5Group, shelf = new Shelf("hdf5File")): Hdf5File {
   const layout = new FileLayout(root, shelf);
   const address = layout.add(root);
   function* pieces(): Generator<Uint8Array<ArrayBuffer>> {

@@ -20,17 +20,17 @@ export interface MarketHeader extends Banner {
 }
 
 /** Makes the error for a problem on a line, counted from 1. */
-export type Fault = (line: number, problem: string) => EigengeneError;
+export type LineFault = (line: number, problem: string) => EigengeneError;
 
 /** Reads a header from as many chunks as it takes. */
 export class HeaderReader {
-  private readonly fault: Fault;
+  private readonly fault: LineFault;
   private banner: Banner | undefined;
   header: MarketHeader | undefined;
   /** How many lines have been read. */
   lines = 0;
 
-  constructor(fault: Fault) {
+  constructor(fault: LineFault) {
     this.fault = fault;
   }
 

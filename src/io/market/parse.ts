@@ -6,7 +6,7 @@ import type { Scope, Span } from "../../engine/index.js";
 import { reserveEntries, type Entries } from "../entries.js";
 import { uploadPowers } from "../powers.js";
 import { NEWLINE } from "../source/lines.js";
-import type { Fault, MarketHeader } from "./header.js";
+import type { LineFault, MarketHeader } from "./header.js";
 
 /** The text of a task. */
 const PIECE_BYTES = 2 ** 15;
@@ -28,7 +28,7 @@ function readNumber(word: string): number | undefined {
 }
 
 /** Why the kernel refused a line. */
-function diagnose(line: string, { format, field, rows, cols }: MarketHeader): string {
+function explainLine(line: string, { format, field, rows, cols }: MarketHeader): string {
   const wanted = [...(format === "array" ? [] : ["row", "column"]), ...(field === "pattern" ? [] : ["value"])];
   const words = line.split(/[ \t]+/);
   const axis = [rows, cols].findIndex((size, at) => {
@@ -46,7 +46,7 @@ export function parseChunk(
   scope: Scope,
   text: Span<Uint8Array>,
   header: MarketHeader,
-  fault: Fault,
+  fault: LineFault,
 ): { entries: Entries; lines: number } {
   const cuts = cutAtLines(text.view);
   const pieces = cuts.length - 1;
@@ -79,7 +79,7 @@ export function parseChunk(
     const stop = stops.view[piece];
     if (stop < cuts[piece + 1]) {
       const line = new TextDecoder().decode(chunk.slice(stop, chunk.indexOf(NEWLINE, stop)));
-      throw fault(lineAt(chunk, stop), diagnose(line.trim(), header));
+      throw fault(lineAt(chunk, stop), explainLine(line.trim(), header));
     }
     // Blank lines and comments leave gaps between the pieces' entries.
     if (first > count) {
@@ -95,7 +95,7 @@ function lineAt(chunk: Uint8Array, offset: number): number {
 }
 
 /** Reads the values that the kernel left as NaN: those of many digits, infinite or missing ones, and malformed ones. */
-function readHardValues(text: Uint8Array, spellings: Int32Array, values: Float64Array, fault: Fault): void {
+function readHardValues(text: Uint8Array, spellings: Int32Array, values: Float64Array, fault: LineFault): void {
   const start = spellings[values.findIndex(Number.isNaN)];
   // This decoding has a character for each byte, so that offsets carry over.
   const characters = new TextDecoder("latin1").decode(text.slice(start));

@@ -5,11 +5,11 @@ import { type Entries, type EntrySink, transposeEntries } from "../entries.js";
 import { COPY_AGAIN, invalidFile, type SourceFile } from "../source/file.js";
 import type { Reading } from "../source/content.js";
 import { readLineChunks } from "../source/lines.js";
-import { type Fault, HeaderReader, type MarketHeader } from "./header.js";
+import { type LineFault, HeaderReader, type MarketHeader } from "./header.js";
 import { parseChunk } from "./parse.js";
 
 /** A result in the making, and the sink that fills it. */
-interface Target<Result> {
+interface EntryTarget<Result> {
   result: Result;
   sink: EntrySink;
 }
@@ -18,15 +18,16 @@ interface Target<Result> {
 export async function* readMarket<Result>(
   reading: Reading,
   file: SourceFile,
-  open: (header: MarketHeader) => Target<Result>,
+  open: (header: MarketHeader) => EntryTarget<Result>,
 ): AsyncSteps<Result> {
   const { caller } = reading;
-  const fault: Fault = (line, problem) => invalidFile(caller, file, say`is not valid at line ${{ line }}: ${problem}`);
+  const fault: LineFault = (line, problem) =>
+    invalidFile(caller, file, say`is not valid at line ${{ line }}: ${problem}`);
   const head = new HeaderReader(fault);
-  let target: Target<Result> | undefined;
+  let target: EntryTarget<Result> | undefined;
   let bodyLines = 0;
   let done = 0;
-  const faultInChunk: Fault = (line, problem) => fault(head.lines + bodyLines + line, problem);
+  const faultInChunk: LineFault = (line, problem) => fault(head.lines + bodyLines + line, problem);
   const faultInBody = (problem: string): EigengeneError => invalidFile(caller, file, problem);
 
   yield* withScopeAsync(caller, async function* (scope) {
@@ -64,9 +65,9 @@ export async function* readMarket<Result>(
 /** A target for entries as they are listed. It fills in what the file leaves out: an array's indices, and a triangle. */
 function completing<Result>(
   { format, symmetry, rows }: MarketHeader,
-  { result, sink }: Target<Result>,
+  { result, sink }: EntryTarget<Result>,
   fault: (problem: string) => EigengeneError,
-): Target<Result> {
+): EntryTarget<Result> {
   const firstRow = (col: number): number => (symmetry === "general" ? 0 : col + Number(symmetry === "skew-symmetric"));
   let row = firstRow(0);
   let col = 0;

@@ -1,5 +1,5 @@
 // The vectors that R writes as a recipe (ALTREP): sequences, numbers that stand for text, and wrapped vectors.
-import { isNumbers, NOTHING, numbersOf, type RValue, withNaN } from "./values.js";
+import { isNumbers, NOTHING, keptNumbers, type RValue, withNaN } from "./values.js";
 
 /** The digits of `as.character`. */
 const DIGITS = 15;
@@ -17,7 +17,7 @@ export function fromCompact(info: RValue, state: RValue, requireBacked: (length:
   }
   if (!/^compact_(int|real)seq$/.test(name.name)) return NOTHING;
 
-  const [length, first, step] = numbersOf(state) ?? [];
+  const [length, first, step] = keptNumbers(state) ?? [];
   if (!Number.isInteger(length) || length < 0 || !Number.isFinite(first + step)) {
     throw new Error("a sequence is invalid");
   }

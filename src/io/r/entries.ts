@@ -4,27 +4,27 @@ import { bytesOf } from "../source/bytes.js";
 import type { Shelf, Shelved } from "../spill/shelf.js";
 import type { Cursor } from "./cursor.js";
 import type { RMatrix } from "./matrix.js";
-import { numbersOf, type RNumbers, withNaN } from "./values.js";
+import { keptNumbers, type RNumbers, withNaN } from "./values.js";
 import { PIECE_LENGTH } from "./vectors.js";
 
 /** Its arrays may be changed, and last until the next piece is asked for. Zeros may be among the values. */
-export interface Piece {
+export interface EntryPiece {
   rows: Int32Array;
   cols: Int32Array;
   values: Float64Array;
 }
 
 /** Fills `target` with the rows, or the columns, of the entries from `start` on. It is asked for them in order. */
-type Places = (target: Int32Array, start: number) => void;
+type IndexFiller = (target: Int32Array, start: number) => void;
 
 /** Progress comes between the pieces, while the file is read. */
-export async function* piecesOf(
+export async function* entryPieces(
   matrix: RMatrix,
   cursor: Cursor,
   shelf: Shelf,
-): AsyncGenerator<Piece | Progress, void, void> {
+): AsyncGenerator<EntryPiece | Progress, void, void> {
   const { sparse } = matrix;
-  async function* placesOf(indices: RNumbers | undefined, limit: number): AsyncSteps<Places> {
+  async function* placesOf(indices: RNumbers | undefined, limit: number): AsyncSteps<IndexFiller> {
     if (indices) return yield* shelvedPlaces(indices, limit, cursor, shelf);
     return placesInRuns(sparse?.p as RNumbers, matrix.values[0].length);
   }
@@ -47,7 +47,7 @@ export async function* piecesOf(
   }
 }
 
-function densePlaces(rows: number): Places[] {
+function densePlaces(rows: number): IndexFiller[] {
   return [
     (target, start) => {
       for (let at = 0, row = start % rows; at < target.length; at++, row = row + 1 < rows ? row + 1 : 0) {
@@ -63,7 +63,7 @@ function densePlaces(rows: number): Places[] {
 }
 
 /** The file has all the indices before the first value, so they wait on the shelf, which may be a disk. */
-async function* shelvedPlaces(indices: RNumbers, limit: number, cursor: Cursor, shelf: Shelf): AsyncSteps<Places> {
+async function* shelvedPlaces(indices: RNumbers, limit: number, cursor: Cursor, shelf: Shelf): AsyncSteps<IndexFiller> {
   const pieces: Shelved[] = [];
   for (let start = 0; start < indices.length; start += PIECE_LENGTH) {
     const piece = yield* cursor.piece(indices, start);
@@ -78,8 +78,8 @@ async function* shelvedPlaces(indices: RNumbers, limit: number, cursor: Cursor, 
   };
 }
 
-function placesInRuns(vector: RNumbers, total: number): Places {
-  const pointers = numbersOf(vector) ?? [];
+function placesInRuns(vector: RNumbers, total: number): IndexFiller {
+  const pointers = keptNumbers(vector) ?? [];
   const rises = pointers.every((pointer, at) => pointer >= (pointers[at - 1] ?? 0));
   if (!rises || pointers[0] !== 0 || pointers.at(-1) !== total) {
     throw new Error(`a matrix's pointers do not rise from 0 to ${total}`);

@@ -5,7 +5,7 @@ import { frameColumns, rowNamesOf } from "./frame.js";
 import { dimensionNames } from "./matrix.js";
 import type { Assay, CellObject } from "./object.js";
 import type { Parsed } from "./parse.js";
-import { itemsOf, NOTHING, numbersOf, type RValue, slot, stringsOf } from "./values.js";
+import { itemsOf, NOTHING, keptNumbers, type RValue, slot, stringsOf } from "./values.js";
 
 export function isExperiment(value: RValue): boolean {
   return slot(value, "colData") !== NOTHING && slot(value, "assays") !== NOTHING;
@@ -22,19 +22,19 @@ export function experimentObject(object: RValue, parsed: Parsed): CellObject {
   return {
     cellNames: rowNamesOf(frame) ?? findText(cellData, "barcode") ?? indexNames(cells),
     cellData,
-    assays: new Map(experiments.map(([name, experiment]) => [name, assayOf(experiment, parsed)])),
+    assays: new Map(experiments.map(([name, experiment]) => [name, experimentAssay(experiment, parsed)])),
     // Before version 1.8 they had a slot of their own.
     embeddings: new Map([...itemsOf(slot(object, "reducedDims")), ...itemsOf(internal.get("reducedDims") ?? NOTHING)]),
   };
 }
 
 function countRows(frame: RValue, { requireBacked }: Parsed): number {
-  const [rows = 0] = numbersOf(slot(frame, "nrows")) ?? [];
+  const [rows = 0] = keptNumbers(slot(frame, "nrows")) ?? [];
   requireBacked(rows);
   return rows;
 }
 
-function assayOf(experiment: RValue, parsed: Parsed): Assay {
+function experimentAssay(experiment: RValue, parsed: Parsed): Assay {
   const holder = slot(experiment, "assays");
   // Before Bioconductor 3.10 they were a field of a reference class.
   const fields = itemsOf(slot(holder, ".xData"));

@@ -2,7 +2,7 @@
 import { type LabelList, pickEntries } from "../../core/index.js";
 import type { Categories, Columns } from "../counts/annotations.js";
 import { makeUnique } from "../counts/names.js";
-import { classesOf, itemsOf, MISSING_INTEGER, numbersOf, type RValue, slot, stringsOf, withNaN } from "./values.js";
+import { classesOf, itemsOf, MISSING_INTEGER, keptNumbers, type RValue, slot, stringsOf, withNaN } from "./values.js";
 
 /** Those that are text. A frame without them numbers its rows. */
 export function rowNamesOf(frame: RValue): string[] | undefined {
@@ -10,20 +10,22 @@ export function rowNamesOf(frame: RValue): string[] | undefined {
 }
 
 /** The columns that hold one number, boolean, string or category for each row. */
-export function columnsOf(items: Map<string, RValue>, rows: number): Columns {
-  const columns = [...items].map(([name, value]) => [name, expanded(value, rows) ?? columnOf(value, rows)] as const);
+export function itemColumns(items: Map<string, RValue>, rows: number): Columns {
+  const columns = [...items].map(
+    ([name, value]) => [name, expanded(value, rows) ?? vectorColumn(value, rows)] as const,
+  );
   return Object.fromEntries(columns.filter((entry): entry is [string, LabelList] => entry[1] !== undefined));
 }
 
 export function frameColumns(frame: RValue, rows: number): Columns {
-  return columnsOf(itemsOf(frame), rows);
+  return itemColumns(itemsOf(frame), rows);
 }
 
-function columnOf(value: RValue, rows: number): LabelList | undefined {
+function vectorColumn(value: RValue, rows: number): LabelList | undefined {
   // bit64 keeps its integers in the bits of doubles, which would read as other numbers.
   if (!("length" in value) || value.length !== rows || classesOf(value).includes("integer64")) return undefined;
   if (value.type === "character") return [...value.content()];
-  const numbers = numbersOf(value);
+  const numbers = keptNumbers(value);
   if (!numbers) return undefined;
   if (value.type === "logical") return Array.from(numbers, (flag) => (flag === MISSING_INTEGER ? null : flag !== 0));
   const levels = stringsOf(slot(value, "levels"));
@@ -41,8 +43,8 @@ function categoriesOf(numbers: Float64Array, levels: string[], ordered: boolean)
 
 /** Bioconductor's `Rle` has each run of equal values once. */
 function expanded(value: RValue, rows: number): LabelList | undefined {
-  const lengths = numbersOf(slot(value, "lengths"));
-  const runs = lengths && columnOf(slot(value, "values"), lengths.length);
+  const lengths = keptNumbers(slot(value, "lengths"));
+  const runs = lengths && vectorColumn(slot(value, "values"), lengths.length);
   if (!lengths || !runs) return undefined;
   const runOfRow: number[] = [];
   for (const [run, length] of lengths.entries()) {

@@ -7,12 +7,12 @@ import type { Features } from "../counts/genes.js";
 import { reserveEntries } from "../entries.js";
 import type { Refusal } from "../source/file.js";
 import type { Shelf } from "../spill/shelf.js";
-import type { Batch } from "../store/matrix.js";
-import type { Layer } from "../store/read.js";
+import type { EntryBatch } from "../store/matrix.js";
+import type { StoreLayer } from "../store/read.js";
 import type { Cursor } from "./cursor.js";
-import { type Piece, piecesOf } from "./entries.js";
+import { type EntryPiece, entryPieces } from "./entries.js";
 import { countEntries, matrixOf, type RMatrix } from "./matrix.js";
-import { type Assay, type Part, placesAmong } from "./object.js";
+import { type Assay, type LayerPart, placesAmong } from "./object.js";
 import { classesOf } from "./values.js";
 import { PIECE_LENGTH } from "./vectors.js";
 
@@ -31,12 +31,12 @@ export interface Access {
 /** An assay, the layer to read of it, and the type of its features. */
 export interface Member {
   assay: Assay;
-  parts: Part[];
+  parts: LayerPart[];
   type: string;
 }
 
 /** A part, with the cell of each column and the feature of each row, or -1. */
-interface Placed {
+interface PlacedPart {
   matrix: RMatrix;
   cells: Int32Array;
   features: Int32Array;
@@ -45,17 +45,17 @@ interface Placed {
 type TypedFeatures = Required<Pick<Features, "ids" | "names" | "types">>;
 
 /** `members` starts with the assay that was asked for. */
-export function joinedLayer(access: Access, path: string, cellNames: string[], members: Member[]): Layer {
+export function joinedLayer(access: Access, path: string, cellNames: string[], members: Member[]): StoreLayer {
   let features: TypedFeatures = { ids: [], names: [], types: [] };
   const placed = members.map(({ assay, parts, type }) => {
     const first = features.ids.length;
-    const own = describe(assay, type);
+    const own = assayFeatures(assay, type);
     features = {
       ids: features.ids.concat(own.ids),
       names: features.names.concat(own.names),
       types: features.types.concat(own.types),
     };
-    return parts.map((part) => place(access.refusal, path, part, cellNames, assay.features, first));
+    return parts.map((part) => placePart(access.refusal, path, part, cellNames, assay.features, first));
   });
   const [{ assay }] = members;
   const total = placed[0].reduce((sum, { matrix }) => sum + countEntries(matrix), 0);
@@ -68,17 +68,17 @@ export function joinedLayer(access: Access, path: string, cellNames: string[], m
       countEntries: async () => total,
       batches: (geneOfFeature) => {
         const wanted = placed.flat().filter(({ features }) => features.some((row) => geneOfFeature[row] >= 0));
-        return withScopeAsync(access.caller, (scope) => batchesOf(scope, access, path, wanted));
+        return withScopeAsync(access.caller, (scope) => layerBatches(scope, access, path, wanted));
       },
     },
     features: { ...features, isCurated: true },
-    featureData: padded(assay.featureData, features.ids.length),
+    featureData: padColumns(assay.featureData, features.ids.length),
     diagnostics: checkCover(access.refusal, path, placed[0], cellNames.length),
   };
 }
 
 /** The features of the other assays have missing values. */
-function padded(columns: Columns, length: number): Columns {
+function padColumns(columns: Columns, length: number): Columns {
   function pad(column: LabelList): LabelList {
     if (isFactor(column)) return { ...column, codes: Int32Array.from({ length }, (_, row) => column.codes[row] ?? -1) };
     if (column instanceof Float64Array) return Float64Array.from({ length }, (_, row) => column[row] ?? NaN);
@@ -87,7 +87,7 @@ function padded(columns: Columns, length: number): Columns {
   return Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, pad(column)]));
 }
 
-function describe({ features, featureData }: Assay, type: string): TypedFeatures {
+function assayFeatures({ features, featureData }: Assay, type: string): TypedFeatures {
   const { ids, names, types } = featuresOf(features, featureData);
   // DropletUtils keeps Cell Ranger's columns as ID, Symbol and Type.
   const stated = types ?? findText(featureData, "type");
@@ -98,7 +98,14 @@ function describe({ features, featureData }: Assay, type: string): TypedFeatures
   };
 }
 
-function place(refusal: Refusal, path: string, part: Part, cells: string[], features: string[], first: number): Placed {
+function placePart(
+  refusal: Refusal,
+  path: string,
+  part: LayerPart,
+  cells: string[],
+  features: string[],
+  first: number,
+): PlacedPart {
   const matrix = matrixOf(part.matrix);
   if (!matrix) {
     const [kind = "unknown"] = classesOf(part.matrix);
@@ -120,8 +127,8 @@ function place(refusal: Refusal, path: string, part: Part, cells: string[], feat
 }
 
 /** Refuses parts that would count something twice, and tells of what none of them has. */
-function checkCover(refusal: Refusal, layer: string, parts: Placed[], cells: number): Diagnostic[] {
-  const owners = new Array<Placed | undefined>(cells).fill(undefined);
+function checkCover(refusal: Refusal, layer: string, parts: PlacedPart[], cells: number): Diagnostic[] {
+  const owners = new Array<PlacedPart | undefined>(cells).fill(undefined);
   for (const part of parts) {
     const own = new Set(part.features);
     for (const other of new Set(Array.from(part.cells, (cell) => owners[cell]))) {
@@ -153,16 +160,16 @@ function checkCover(refusal: Refusal, layer: string, parts: Placed[], cells: num
   return diagnostics;
 }
 
-async function* batchesOf(
+async function* layerBatches(
   scope: Scope,
   access: Access,
   layer: string,
-  parts: Placed[],
-): AsyncGenerator<Batch, void, void> {
+  parts: PlacedPart[],
+): AsyncGenerator<EntryBatch, void, void> {
   const total = parts.reduce((sum, { matrix }) => sum + countEntries(matrix), 0);
   const entries = reserveEntries(scope, Math.min(2 * PIECE_LENGTH, total));
   let [done, count] = [0, 0];
-  function add({ rows, cols, values }: Piece, { cells, features }: Placed): void {
+  function add({ rows, cols, values }: EntryPiece, { cells, features }: PlacedPart): void {
     const [toCells, toFeatures, toValues] = [entries.rows.view, entries.cols.view, entries.values.view];
     let end = count;
     for (let at = 0; at < values.length; at++) {
@@ -182,7 +189,7 @@ async function* batchesOf(
 
   try {
     for (const part of parts) {
-      for await (const piece of piecesOf(part.matrix, access.cursor, access.shelf)) {
+      for await (const piece of entryPieces(part.matrix, access.cursor, access.shelf)) {
         if ("values" in piece) add(piece, part);
         // An empty batch lets the caller report progress and hear an abort.
         const isDue = count >= PIECE_LENGTH || done === total;

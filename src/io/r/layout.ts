@@ -5,7 +5,7 @@ import type { Request } from "../counts/request.js";
 import { ByteStream } from "../source/byte-stream.js";
 import type { Reading } from "../source/content.js";
 import { damagedFile, refusalOf } from "../source/file.js";
-import type { Layout } from "../store/read.js";
+import type { StoreLayout } from "../store/read.js";
 import { chooseObject } from "./choose.js";
 import { readUnpacked, type RFile } from "./content.js";
 import { Cursor } from "./cursor.js";
@@ -13,7 +13,7 @@ import { type Access, GENES, joinedLayer, type Member } from "./layer.js";
 import { dimensionNames, matrixOf } from "./matrix.js";
 import { type Assay, type CellObject, placesAmong } from "./object.js";
 import { parseR, type Treatment, type Treatments } from "./parse.js";
-import { numbersOf, withNaN } from "./values.js";
+import { keptNumbers, withNaN } from "./values.js";
 
 const SLOTS: Record<Treatment, string> = {
   keep:
@@ -46,7 +46,7 @@ export async function* rLayout(
   reading: Reading,
   source: RSource,
   { shelf, layer, withEmbeddings }: Request,
-): AsyncSteps<Layout & { diagnostics: Diagnostic[] }> {
+): AsyncSteps<StoreLayout & { diagnostics: Diagnostic[] }> {
   const { caller } = reading;
   const refusal = refusalOf(caller, source.file.name);
   const explain = (error: unknown): Error => damagedFile(caller, source.file, "R file", error);
@@ -67,8 +67,8 @@ export async function* rLayout(
     const { object, diagnostics } = chooseObject(caller, refusal, parsed, source.sample);
     const access: Access = { caller, refusal, explain, shelf, cursor: new Cursor(reading, source) };
     const { cellNames, cellData } = object;
-    const layers: Layout["layers"] = new Map();
-    for (const [name, members] of layersOf(object, layer)) {
+    const layers: StoreLayout["layers"] = new Map();
+    for (const [name, members] of readableLayers(object, layer)) {
       layers.set(name, async () => explained(() => joinedLayer(access, name, cellNames, members)));
     }
     const [counts] = layers.keys();
@@ -96,7 +96,7 @@ function treatmentsOf(withEmbeddings = false): Treatments {
   return withEmbeddings ? treatments : treatments.set("cell.embeddings", "drop");
 }
 
-function typeOf(assay: string): string {
+function featureTypeOf(assay: string): string {
   return ASSAY_TYPES.find(([pattern]) => pattern.test(assay))?.[1] ?? GENES;
 }
 
@@ -106,14 +106,14 @@ function layerNames({ layers }: Assay): string[] {
 }
 
 /** The main assay's layers go by their own names, and another's as in "ADT/data". An assay that is `asked` for is its first. */
-function layersOf({ assays }: CellObject, asked?: string): Map<string, Member[]> {
+function readableLayers({ assays }: CellObject, asked?: string): Map<string, Member[]> {
   const [main] = assays.keys();
   const member = (name: string, layer: string): Member[] => {
     const assay = assays.get(name) as Assay;
     const parts = assay.layers.get(layer);
-    return parts ? [{ assay, parts, type: typeOf(name) }] : [];
+    return parts ? [{ assay, parts, type: featureTypeOf(name) }] : [];
   };
-  const beside = [...assays.keys()].filter((name) => name !== main && typeOf(name) !== GENES);
+  const beside = [...assays.keys()].filter((name) => name !== main && featureTypeOf(name) !== GENES);
   const layers = new Map<string, Member[]>();
   for (const [name, assay] of assays) {
     for (const [at, layer] of layerNames(assay).entries()) {
@@ -145,7 +145,7 @@ function* embeddingsOf(caller: string, { embeddings, cellNames }: CellObject): S
     embedding.data.fill(NaN);
     let at = 0;
     for (const vector of matrix.values) {
-      for (const coordinate of withNaN(numbersOf(vector) ?? new Float64Array())) {
+      for (const coordinate of withNaN(keptNumbers(vector) ?? new Float64Array())) {
         const cell = cells ? cells[at % rows] : at % rows;
         if (cell >= 0) embedding.data[cell * cols + Math.floor(at / rows)] = coordinate;
         at++;

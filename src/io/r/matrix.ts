@@ -1,6 +1,6 @@
 // The kinds of matrix that R keeps counts in. Rows are features, and columns are cells.
 import { rowNamesOf } from "./frame.js";
-import { classesOf, isNumbers, NOTHING, numbersOf, type RNumbers, type RValue, slot, stringsOf } from "./values.js";
+import { classesOf, isNumbers, NOTHING, keptNumbers, type RNumbers, type RValue, slot, stringsOf } from "./values.js";
 
 export interface RMatrix {
   rows: number;
@@ -33,7 +33,7 @@ export function matrixOf(given: RValue): RMatrix | undefined {
   }
   const form = GENERAL_CLASS.exec(classesOf(value)[0] ?? "")?.[1] as "C" | "R" | "T" | "e" | undefined;
   const values = form ? slot(value, "x") : value;
-  const shape = numbersOf(slot(value, form ? "Dim" : "dim"));
+  const shape = keptNumbers(slot(value, form ? "Dim" : "dim"));
   if (!isNumbers(values) || !(shape instanceof Int32Array) || shape.length !== 2) return undefined;
   const [rows, cols] = shape;
   const misfit = (): Error => new Error(`the parts of a ${rows} × ${cols} matrix do not fit each other`);

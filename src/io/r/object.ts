@@ -4,7 +4,7 @@ import type { Columns } from "../counts/annotations.js";
 import type { RValue } from "./values.js";
 
 /** A matrix that has some or all of a layer. */
-export interface Part {
+export interface LayerPart {
   matrix: RValue;
   /** The names of its columns and its rows. Without them it has all the object's cells, or the assay's features. */
   cells?: string[];
@@ -15,7 +15,7 @@ export interface Part {
 export interface Assay {
   features: string[];
   featureData: Columns;
-  layers: Map<string, Part[]>;
+  layers: Map<string, LayerPart[]>;
 }
 
 export interface CellObject {

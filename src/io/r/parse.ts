@@ -51,10 +51,10 @@ const VALUE_BYTES = 256;
 const ALWAYS_BACKED = 2 ** 16;
 
 export function parseR(input: ByteStream, treatments: Treatments, refusal: Refusal): Parsing<Parsed> {
-  return new Parser(input, treatments, refusal).file();
+  return new RParser(input, treatments, refusal).file();
 }
 
-class Parser {
+class RParser {
   private readonly input: ByteStream;
   private readonly treatments: Treatments;
   private readonly refusal: Refusal;

@@ -1,9 +1,9 @@
 // The slots of Seurat's objects, versions 2 to 5.
 import { type Columns, pickAnnotations } from "../counts/annotations.js";
-import { columnsOf, frameColumns, rowNamesOf } from "./frame.js";
+import { itemColumns, frameColumns, rowNamesOf } from "./frame.js";
 import { dimensionNames, matrixOf } from "./matrix.js";
-import { type Assay, type CellObject, type Part, placesAmong } from "./object.js";
-import { itemsOf, NOTHING, numbersOf, type RValue, slot, stringsOf } from "./values.js";
+import { type Assay, type CellObject, type LayerPart, placesAmong } from "./object.js";
+import { itemsOf, NOTHING, keptNumbers, type RValue, slot, stringsOf } from "./values.js";
 
 /** The layers of version 5 that `split` or `merge` has cut up are named as in "counts.sample1". */
 const SPLIT_LAYER = /^(counts|data)\./;
@@ -24,7 +24,7 @@ export function seuratObject(object: RValue): CellObject {
   const stored = isVersion2
     ? [["RNA", object] as const, ...itemsOf(slot(object, "assay"))]
     : itemsOf(slot(object, "assays"));
-  const assays = [...stored].map(([name, assay]) => [name, assayOf(assay)] as const);
+  const assays = [...stored].map(([name, assay]) => [name, seuratAssay(assay)] as const);
   // The active assay is often a corrected one, such as "SCT" or "integrated".
   const [active] = stringsOf(slot(object, "active.assay")) ?? [];
   const measured = assays.filter(([name, { layers }]) => name !== "SCT" && layers.has("counts")).map(([name]) => name);
@@ -32,7 +32,7 @@ export function seuratObject(object: RValue): CellObject {
   const reductions = [...itemsOf(slot(object, isVersion2 ? "dr" : "reductions"))];
   const cellData = frameColumns(frame, cellNames.length);
   const ident = byName(
-    columnsOf(new Map([["ident", identities]]), cellNames.length),
+    itemColumns(new Map([["ident", identities]]), cellNames.length),
     stringsOf(slot(identities, "names")),
     cellNames,
   );
@@ -50,7 +50,7 @@ function byName(columns: Columns, names: string[] | undefined, wanted: string[])
   return rows.includes(-1) ? {} : pickAnnotations(columns, [...rows]);
 }
 
-function assayOf(assay: RValue): Assay {
+function seuratAssay(assay: RValue): Assay {
   if (slot(assay, "layers") !== NOTHING) return layeredAssay(assay);
   const layers: Assay["layers"] = new Map();
   for (const [name, stored] of [
@@ -70,9 +70,9 @@ function assayOf(assay: RValue): Assay {
 }
 
 function layeredAssay(assay: RValue): Assay {
-  const [ofCells, ofFeatures] = [membersOf(slot(assay, "cells")), membersOf(slot(assay, "features"))];
+  const [ofCells, ofFeatures] = [namesByLayer(slot(assay, "cells")), namesByLayer(slot(assay, "features"))];
   const stored = itemsOf(slot(assay, "layers"));
-  const layers = new Map<string, Part[]>();
+  const layers = new Map<string, LayerPart[]>();
   for (const [name, matrix] of stored) {
     if (name.startsWith("scale.data")) continue;
     const whole = SPLIT_LAYER.exec(name)?.[1];
@@ -84,9 +84,9 @@ function layeredAssay(assay: RValue): Assay {
 }
 
 /** A layer has no names of its own. A logical matrix, with a column for each layer, says which it has. */
-function membersOf(map: RValue): (layer: string) => string[] {
+function namesByLayer(map: RValue): (layer: string) => string[] {
   const [names = [], layers = []] = dimensionNames(map);
-  const flags = numbersOf(map) ?? [];
+  const flags = keptNumbers(map) ?? [];
   return (layer) => {
     const start = layers.indexOf(layer) * names.length;
     return names.filter((_, row) => flags[start + row] === 1);

@@ -54,7 +54,7 @@ export function slot(value: RValue, ...path: string[]): RValue {
   return path.reduce((owner, name) => owner.attributes?.get(name) ?? NOTHING, value);
 }
 
-export function numbersOf(value: RValue): RArray | undefined {
+export function keptNumbers(value: RValue): RArray | undefined {
   return isNumbers(value) && typeof value.content === "function" ? value.content() : undefined;
 }
 

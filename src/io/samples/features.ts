@@ -4,11 +4,11 @@ import type { Reading } from "../source/content.js";
 import type { SourceFile } from "../source/file.js";
 import type { Table } from "../table/column.js";
 import type { SampleFiles } from "./files.js";
-import { hold } from "./held.js";
-import type { Tally } from "./tally.js";
+import { holdFile } from "./held.js";
+import type { SampleTotals } from "./tally.js";
 import { genesByTable, ownGenes } from "./transcripts.js";
 
-export interface Features {
+export interface SampleRows {
   rowNames: string[];
   rowData: Table;
   /** The row of each of a file's features, or -1. */
@@ -24,8 +24,8 @@ export async function* chooseFeatures(
   reading: Reading,
   { first, ids }: SampleFiles,
   tx2gene?: SourceFile,
-): AsyncSteps<Features> {
-  const genes = tx2gene ? yield* genesByTable(ids, await hold(reading, tx2gene)) : ownGenes(ids, first);
+): AsyncSteps<SampleRows> {
+  const genes = tx2gene ? yield* genesByTable(ids, await holdFile(reading, tx2gene)) : ownGenes(ids, first);
   if (!genes) return { rowNames: ids, rowData: first.annotations, rowOf: Int32Array.from(ids.keys()) };
   const rowNames = [...new Set(genes)].filter((gene) => gene !== undefined);
   const rows = new Map<string | undefined, number>(rowNames.map((gene, row) => [gene, row]));
@@ -34,11 +34,11 @@ export async function* chooseFeatures(
 }
 
 export function describeFeatures(
-  { rowNames, rowOf, unmatched }: Features,
+  { rowNames, rowOf, unmatched }: SampleRows,
   { first }: SampleFiles,
-  tally: Tally,
+  tally: SampleTotals,
 ): Diagnostic[] {
-  const summaries = first.ids.length > rowOf.length ? withoutLines(first.ids, first.features) : [];
+  const summaries = first.ids.length > rowOf.length ? idsOutside(first.ids, first.features) : [];
   const notes = summaries.length > 0 ? [note("set-aside", say`Set aside the summaries: ${{ summaries }}.`)] : [];
   if (!unmatched) {
     if (!first.hasLengths || first.titles[0] === "gene_id") return notes;
@@ -61,7 +61,7 @@ export function describeFeatures(
   ];
 }
 
-function withoutLines(ids: string[], lines: number[]): string[] {
+function idsOutside(ids: string[], lines: number[]): string[] {
   const dropped = new Set(lines);
   return ids.filter((_, line) => !dropped.has(line));
 }

@@ -8,7 +8,7 @@ import { openRows } from "../table/input/rows.js";
 import type { TableSettings } from "../table/options.js";
 import { isValue } from "../table/values.js";
 import { readQuantities, USUAL_FILES } from "./formats.js";
-import { type HeldFile, hold, holdAny } from "./held.js";
+import { type HeldFile, holdFile, holdAny } from "./held.js";
 import { type Locator, locatorFor } from "./places.js";
 import { parseSampleSheet, PATH_TITLE, type SampleSheet } from "./sheet.js";
 
@@ -70,7 +70,7 @@ async function holdIfLikely(reading: Reading, file: SourceFile): Promise<HeldFil
   const isWorkbook = head.startsWith("PK");
   // UTF-16 has a zero beside each letter.
   if (!isWorkbook && !/\bpath\b/i.test(head.replaceAll("\0", ""))) return undefined;
-  return hold(reading, file, MOST_BYTES[isWorkbook ? "workbook" : "text"]);
+  return holdFile(reading, file, MOST_BYTES[isWorkbook ? "workbook" : "text"]);
 }
 
 async function hasPathTitle(held: HeldFile, settings: TableSettings): Promise<boolean> {

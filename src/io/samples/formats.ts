@@ -2,7 +2,7 @@
 import { type AsyncSteps, countOf, pickEntries, say } from "../../core/index.js";
 import { asText } from "../counts/annotations.js";
 import type { Table, TableColumn } from "../table/column.js";
-import type { Heading } from "../table/heading.js";
+import type { TableHeading } from "../table/heading.js";
 import { isLocation } from "../table/matrix-columns.js";
 import { ALIGNER, ALIGNER_WORD, SUMMARY } from "../table/measurements/vocabulary.js";
 import type { ColumnType } from "../table/options.js";
@@ -16,7 +16,7 @@ export const USUAL_FILES = ["quant.sf", "abundance.tsv", "ReadsPerGene.out.tab"]
   `${name}.gz`,
 ]);
 
-interface Layout {
+interface CountColumns {
   format: SampleFormat;
   /** The column of counts. STAR has three: unstranded, forward and reverse. */
   counts: string[];
@@ -24,7 +24,7 @@ interface Layout {
   length?: string;
 }
 
-const TITLED: Layout[] = [
+const TITLED: CountColumns[] = [
   { format: "salmon", counts: ["NumReads"], length: "EffectiveLength" },
   { format: "kallisto", counts: ["est_counts"], length: "eff_length" },
   { format: "RSEM", counts: ["expected_count"], length: "effective_length" },
@@ -55,12 +55,12 @@ export async function* readQuantities(held: HeldFile): AsyncSteps<Quantities> {
   const { refusal, head } = held.open();
   // A quantifier's 86.384 has three decimals, and is no 86,384.
   const decimal = ESTIMATES.test(head) && /\t\d+\.\d/.test(head) ? "." : undefined;
-  const table = yield* parseHeld(held, typeOf, decimal);
+  const table = yield* parseHeld(held, columnTypeOf, decimal);
   const { heading, columns, names, lines } = table;
   const namer = names[placeOfIds(heading)];
   const ids = asText(columns[namer]);
   const features = findFeatures(ids);
-  const layout = layoutOf(
+  const layout = findCountColumns(
     table,
     ids.some((id) => ALIGNER.test(id)),
   );
@@ -76,7 +76,7 @@ export async function* readQuantities(held: HeldFile): AsyncSteps<Quantities> {
     const values = columns[name] as unknown[];
     // kallisto gives no length to some transcripts that have no reads.
     const matters = (row: number): boolean => name !== layout.length || columns[wanted[0]][row] !== 0;
-    const stray = features.find((row) => !isAmount(values[row]) && matters(row));
+    const stray = features.find((row) => !isCountOrLength(values[row]) && matters(row));
     if (stray === undefined) continue;
     const problem = say`has ${{ value: values[stray] as number }} for ${{ id: ids[stray] }} at line ${{ line: lines[stray] }}, which is no ${name === layout.length ? "length" : "count"}.`;
     throw refusal(problem, ["make the file again"]);
@@ -104,19 +104,19 @@ export async function* readQuantities(held: HeldFile): AsyncSteps<Quantities> {
   };
 }
 
-function typeOf(title: string, col: number, heading: Heading): ColumnType | undefined {
+function columnTypeOf(title: string, col: number, heading: TableHeading): ColumnType | undefined {
   if (col === placeOfIds(heading) || isLocation(title, heading)) return "text";
   return TITLED.some(({ counts, length }) => counts.includes(title) || length === title) ? "number" : undefined;
 }
 
-function placeOfIds({ titles }: Heading): number {
+function placeOfIds({ titles }: TableHeading): number {
   return Math.max(
     titles.findIndex((title) => title === "Name" || title === "target_id"),
     0,
   );
 }
 
-function isAmount(value: unknown): boolean {
+function isCountOrLength(value: unknown): boolean {
   return typeof value === "number" && value >= 0 && value < Infinity;
 }
 
@@ -127,7 +127,7 @@ function findFeatures(ids: string[]): number[] {
   return [...ids.keys()].filter((row) => !isSummary(ids[row]));
 }
 
-function layoutOf({ columns, names }: HeldTable, hasSummaries: boolean): Layout | undefined {
+function findCountColumns({ columns, names }: HeldTable, hasSummaries: boolean): CountColumns | undefined {
   const titled = (title: string): string | undefined =>
     names.find((name) => name.toLowerCase() === title.toLowerCase());
   const known = TITLED.find(({ counts, length = counts[0] }) => [...counts, length].every(titled));

@@ -5,8 +5,8 @@ import { COPY_AGAIN, offering, refusalOf, type SourceFile } from "../source/file
 import { tableFormatOf } from "../source/format.js";
 import { joinBytes } from "../source/text.js";
 import type { Table } from "../table/column.js";
-import type { Plan } from "../table/dealer.js";
-import { type Heading, NAMES_TITLE } from "../table/heading.js";
+import type { ColumnPlan } from "../table/dealer.js";
+import { type TableHeading, NAMES_TITLE } from "../table/heading.js";
 import { isFilled } from "../table/input/row.js";
 import { chain, type TableFile } from "../table/input/file.js";
 import { openRows } from "../table/input/rows.js";
@@ -23,7 +23,7 @@ export interface HeldFile {
 /** Five times the largest output of salmon, for GENCODE's transcripts under their long names. */
 const MOST_BYTES = 2 ** 28;
 
-export async function hold(reading: Reading, source: SourceFile, mostBytes = MOST_BYTES): Promise<HeldFile> {
+export async function holdFile(reading: Reading, source: SourceFile, mostBytes = MOST_BYTES): Promise<HeldFile> {
   const { caller } = reading;
   const { name } = source;
   // The options for reading are the sheet's, so they are no remedy here.
@@ -47,7 +47,7 @@ export async function hold(reading: Reading, source: SourceFile, mostBytes = MOS
 /** The first of these files that can be read. Failing all, the first one's error. */
 export async function holdAny(reading: Reading, [first, ...others]: SourceFile[]): Promise<HeldFile> {
   try {
-    return await hold(reading, first);
+    return await holdFile(reading, first);
   } catch (error) {
     if (others.length === 0 || !isAbsence(error)) throw error;
     return holdAny(reading, others).catch((later: unknown) => Promise.reject(isAbsence(later) ? error : later));
@@ -60,7 +60,7 @@ function isAbsence(error: unknown): boolean {
 }
 
 export interface HeldTable {
-  heading: Heading;
+  heading: TableHeading;
   columns: Table;
   /** The columns' names, in the file's order. */
   names: string[];
@@ -68,7 +68,7 @@ export interface HeldTable {
 }
 
 /** Programs write these tables with or without a header, but never with numbers for titles. */
-export async function* parseHeld(held: HeldFile, typeOf: Plan["typeOf"], decimal?: "."): AsyncSteps<HeldTable> {
+export async function* parseHeld(held: HeldFile, typeOf: ColumnPlan["typeOf"], decimal?: "."): AsyncSteps<HeldTable> {
   const file = held.open();
   const header = (await startsWithData(held.open())) ? false : undefined;
   const { heading, frame, columns, rows, lines } = yield* parseFrame(file, { header, decimal }, typeOf);

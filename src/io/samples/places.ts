@@ -40,7 +40,7 @@ export function sourceLocator(
   return (listed) => {
     const path = listed.replaceAll("\\", "/");
     if (others.length > 0 || !(origin instanceof URL || typeof origin === "string")) {
-      const inFolder = filesBelow(sheet, others, path);
+      const inFolder = filesInListedFolder(sheet, others, path);
       const files = inFolder.length > 0 ? inFolder : amongFiles(caller, sheet, others)(path, []);
       return { source: files.map((file) => file.origin), identity: files[0].name };
     }
@@ -51,12 +51,12 @@ export function sourceLocator(
   };
 }
 
-function filesBelow(sheet: SourceFile, others: SourceFile[], path: string): SourceFile[] {
-  const folder = `${tidy(folderName(sheet.name) + path)}/`;
-  const exact = others.filter(({ name }) => tidy(name).startsWith(folder));
-  return exact.length > 0 || tidy(path) === "/"
+function filesInListedFolder(sheet: SourceFile, others: SourceFile[], path: string): SourceFile[] {
+  const folder = `${normalPath(folderName(sheet.name) + path)}/`;
+  const exact = others.filter(({ name }) => normalPath(name).startsWith(folder));
+  return exact.length > 0 || normalPath(path) === "/"
     ? exact
-    : others.filter(({ name }) => tidy(name).includes(`${tidy(path)}/`));
+    : others.filter(({ name }) => normalPath(name).includes(`${normalPath(path)}/`));
 }
 
 /** What is alike for all the names of one file. */
@@ -105,10 +105,12 @@ function amongFiles(caller: string, sheet: SourceFile, others: SourceFile[]): Lo
     byName.set(name, [...(byName.get(name) ?? []), file]);
   }
   function matches(path: string): SourceFile[] {
-    const namesakes = byName.get(baseName(tidy(path))) ?? [];
-    const exact = namesakes.filter(({ name }) => tidy(name) === tidy(folderName(sheet.name) + path));
+    const namesakes = byName.get(baseName(normalPath(path))) ?? [];
+    const exact = namesakes.filter(({ name }) => normalPath(name) === normalPath(folderName(sheet.name) + path));
     if (exact.length > 0) return exact;
-    return namesakes.filter(({ name }) => tidy(name).endsWith(tidy(path)) || tidy(path).endsWith(tidy(name)));
+    return namesakes.filter(
+      ({ name }) => normalPath(name).endsWith(normalPath(path)) || normalPath(path).endsWith(normalPath(name)),
+    );
   }
 
   return (path, inside) => {
@@ -122,7 +124,7 @@ function amongFiles(caller: string, sheet: SourceFile, others: SourceFile[]): Lo
 }
 
 /** A path with one slash before each of its names, and without "." and "..". */
-function tidy(path: string): string {
+function normalPath(path: string): string {
   const names: string[] = [];
   for (const name of path.normalize().split("/")) {
     if (name === "..") names.pop();

@@ -3,7 +3,7 @@ import { pickEntries, say } from "../../core/index.js";
 import type { Table, TableColumn } from "../table/column.js";
 import type { SampleSheet } from "./sheet.js";
 
-export interface Samples {
+export interface Libraries {
   names: string[];
   /** The sample of each of the sheet's rows. */
   sampleOf: number[];
@@ -14,7 +14,7 @@ export interface Samples {
 /** What may differ between the runs of one library. */
 const OF_RUN = /lane|run|flow[._ ]?cell|fastq|bam|file|accession|^tech/i;
 
-export function groupRuns({ rows, columns, refusal }: SampleSheet): Samples {
+export function groupRuns({ rows, columns, refusal }: SampleSheet): Libraries {
   const firstRows = new Map<string, number>();
   for (const [at, { sample }] of rows.entries()) if (!firstRows.has(sample)) firstRows.set(sample, at);
   const firstOf = rows.map(({ sample }) => firstRows.get(sample) as number);

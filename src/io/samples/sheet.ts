@@ -4,7 +4,7 @@ import { asText } from "../counts/annotations.js";
 import type { Reading } from "../source/content.js";
 import { type Refusal, type SourceFile } from "../source/file.js";
 import type { Table } from "../table/column.js";
-import type { Plan } from "../table/dealer.js";
+import type { ColumnPlan } from "../table/dealer.js";
 import { type TableFile, withTableFile } from "../table/input/file.js";
 import type { TableSettings } from "../table/options.js";
 import { parseFrame } from "../table/parse.js";
@@ -29,7 +29,7 @@ export const PATH_TITLE = /^path$/i;
 const NAME_TITLES = [/^samples?$/i, /^sample[._ ]?(id|name)s?$/i, /^(names?|id|run|library)$/i];
 
 // "007" is a name, not the number 7.
-const typeOf: Plan["typeOf"] = (title) =>
+const typeOf: ColumnPlan["typeOf"] = (title) =>
   [PATH_TITLE, ...NAME_TITLES.slice(0, 2)].some((pattern) => pattern.test(title)) ? "text" : undefined;
 
 export async function* readSampleSheet(
@@ -62,13 +62,13 @@ export async function* parseSampleSheet(file: TableFile, settings: TableSettings
 
   const { [pathTitle]: listed, ...columns } = table;
   const paths = asText(listed);
-  const names = namesIn(columns, titles[0]) ?? namesFromPaths(paths);
+  const names = findSampleNames(columns, titles[0]) ?? namesFromPaths(paths);
   const rows = paths.map((path, at) => ({ sample: names[at], path, line: lines[at] }));
   return { rows, columns, refusal };
 }
 
 /** The column that is titled as names are, or else a first column of text that never repeats itself. */
-function namesIn(columns: Table, first: string): string[] | undefined {
+function findSampleNames(columns: Table, first: string): string[] | undefined {
   const titles = Object.keys(columns);
   const areDistinct = (title: string): boolean => new Set<unknown>(columns[title]).size === columns[title].length;
   const [ofSamples, ofIds, others] = NAME_TITLES.map((pattern) => titles.filter((title) => pattern.test(title)));

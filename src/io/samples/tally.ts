@@ -2,7 +2,7 @@
 // "lengthScaledTPM" of Soneson, Love and Robinson (2015), F1000Research 4:1521.
 import { type Matrix, zeros } from "../../core/index.js";
 
-export class Tally {
+export class SampleTotals {
   /** Each sample's counts, in all. */
   readonly totals: Float64Array;
   /** The counts of the lines that are of no gene. */

@@ -14,7 +14,7 @@ const VERSIONED = /^[A-Z_]+\d{5,}\.\d+$/;
 /** So many rows show which column of a table has the transcripts. */
 const ROWS_TRIED = 2000;
 
-function withoutVersion(id: string): string {
+function withoutNumberedSuffix(id: string): string {
   return id.replace(/\.\d+$/, "");
 }
 
@@ -37,17 +37,17 @@ export async function* genesByTable(ids: string[], held: HeldFile): AsyncSteps<G
   const { heading, columns, names } = yield* parseHeld(held, () => "text");
   // Among words a header cannot be told from a first row, and as a row it does no harm.
   const all = names.map((name, col) => [heading.titles[col], ...asText(columns[name])]);
-  const known = new Set(ids.map((id) => withoutVersion(firstPart(id))));
+  const known = new Set(ids.map((id) => withoutNumberedSuffix(firstPart(id))));
   const step = Math.ceil(all[0].length / ROWS_TRIED);
   const hits = all.map(
-    (column) => column.filter((id, row) => row % step === 0 && known.has(withoutVersion(firstPart(id)))).length,
+    (column) => column.filter((id, row) => row % step === 0 && known.has(withoutNumberedSuffix(firstPart(id)))).length,
   );
   const transcripts = all[hits.indexOf(Math.max(...hits))];
   const others = all.filter((column) => column !== transcripts && !isRowNumbers(column));
   const genes = others.find(([title]) => /gene/i.test(title)) ?? others.at(0);
   if (!genes) throw refusal("has only one column.", ["give it a column of transcripts and one of genes"]);
 
-  const geneOf = lookUp(transcripts, genes, refusal);
+  const geneOf = geneFinder(transcripts, genes, refusal);
   const found = ids.map((id) => geneOf(id) ?? geneOf(firstPart(id)));
   const absent = ids.filter((_, at) => found[at] === undefined);
   if (2 * absent.length <= ids.length) return found;
@@ -63,7 +63,7 @@ function isRowNumbers([title, first, second]: string[]): boolean {
   return title === "" && Number(first) <= 1 && Number(second) === Number(first) + 1;
 }
 
-function lookUp(transcripts: string[], genes: string[], refusal: Refusal): (id: string) => string | undefined {
+function geneFinder(transcripts: string[], genes: string[], refusal: Refusal): (id: string) => string | undefined {
   const exact = new Map<string, string>();
   /** By the id without its version. Where that could be of several genes, it has none. */
   const loose = new Map<string, string | undefined>();
@@ -77,9 +77,11 @@ function lookUp(transcripts: string[], genes: string[], refusal: Refusal): (id: 
       ]);
     }
     exact.set(transcript, gene);
-    const stem = withoutVersion(firstPart(transcript));
+    const stem = withoutNumberedSuffix(firstPart(transcript));
     loose.set(stem, loose.has(stem) && loose.get(stem) !== gene ? undefined : gene);
   }
   return (id) =>
-    exact.get(id) ?? exact.get(withoutVersion(id)) ?? loose.get(VERSIONED.test(id) ? withoutVersion(id) : id);
+    exact.get(id) ??
+    exact.get(withoutNumberedSuffix(id)) ??
+    loose.get(VERSIONED.test(id) ? withoutNumberedSuffix(id) : id);
 }

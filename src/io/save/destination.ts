@@ -1,6 +1,6 @@
 // Where the bytes that are written to a path really go.
 import { placeOf } from "../source/locate.js";
-import { codeOf, node, orElse, statsOf } from "./node.js";
+import { systemCode, node, orElse, statsOf } from "./node.js";
 import type { FileStats } from "./stats.js";
 
 export interface Destination {
@@ -68,7 +68,7 @@ function followLinks(path: string, followed = 0): string {
   try {
     folder = fs.realpathSync.native(dirname(path));
   } catch (error) {
-    if (codeOf(error) !== "ENOENT" || dirname(path) === path) throw error;
+    if (systemCode(error) !== "ENOENT" || dirname(path) === path) throw error;
     folder = followLinks(dirname(path), followed);
   }
   const own = join(folder, basename(path));

@@ -1,16 +1,16 @@
 // Whether a file is one that a job reads. Files are compared by identity, since one file can have many names.
 import { findCandidates, isFromAligner } from "../folder/candidates.js";
-import { type Choice, chooseCandidate } from "../folder/choose.js";
+import { type SampleChoice, chooseCandidate } from "../folder/choose.js";
 import { isPartOfLayout } from "../folder/layouts.js";
 import { standsForMatrix } from "../folder/list.js";
 import { searchFolder } from "../folder/search.js";
 import type { SourceFile } from "../source/file.js";
 import { filesInFolder, isFolder, placeOf } from "../source/locate.js";
-import { findRoot } from "../zarr/keys.js";
+import { findZarrRoot } from "../zarr/keys.js";
 import { isSameFile, node, orElse, statsOf } from "./node.js";
 import type { FileStats } from "./stats.js";
 
-export interface Inputs extends Choice {
+export interface Inputs extends SampleChoice {
   /** What the job reads: sources as a reader takes them, or descriptors. Any file in a folder among them counts. */
   inputs?: readonly unknown[];
   /** Tells the results of an earlier run from the data in such a folder, since they are often kept together. */
@@ -52,24 +52,24 @@ export async function placesRead(caller: string, { inputs = [], ...choice }: Inp
   return places.flat();
 }
 
-async function filesReadWith(path: string, choice: Choice): Promise<SourceFile[]> {
+async function filesReadWith(path: string, choice: SampleChoice): Promise<SourceFile[]> {
   if (!statsOf(path)?.isDirectory()) {
     // One file of a Zarr store or of a matrix stands for the rest.
     const folder = node("node:path").dirname(path);
-    if (findRoot([path]) !== undefined) return filesInFolder(CALLER, folder, STORE_DEPTH);
+    if (findZarrRoot([path]) !== undefined) return filesInFolder(CALLER, folder, STORE_DEPTH);
     return standsForMatrix(path)
       ? (await filesInFolder(CALLER, folder)).filter(({ name }) => isPartOfLayout(name))
       : [];
   }
   const own = await filesInFolder(CALLER, path);
-  if (findRoot(own.map(({ name }) => name)) !== undefined) return filesInFolder(CALLER, path, STORE_DEPTH);
+  if (findZarrRoot(own.map(({ name }) => name)) !== undefined) return filesInFolder(CALLER, path, STORE_DEPTH);
   const files = await searchFolder(CALLER, path, own);
   const unread = orElse(() => analysesAmong(files, choice), []);
   return files.filter(({ name }) => !unread.includes(name));
 }
 
 /** The AnnData files that the reader passes over for an aligner's own matrix. */
-function analysesAmong(files: SourceFile[], choice: Choice): string[] {
+function analysesAmong(files: SourceFile[], choice: SampleChoice): string[] {
   const all = findCandidates(files);
   if (!isFromAligner(chooseCandidate(CALLER, all, choice).chosen, all)) return [];
   const others = all.filter((candidate) => !isFromAligner(candidate, all));

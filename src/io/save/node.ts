@@ -29,6 +29,6 @@ export function isSameFile(a: FileStats | undefined, b: FileStats | undefined): 
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }
 
-export function codeOf(error: unknown): string | undefined {
+export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }

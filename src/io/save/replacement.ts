@@ -1,7 +1,7 @@
 // Changes to a set of files that happen together or not at all.
 import { EigengeneError } from "../../core/index.js";
 import type { Destination } from "./destination.js";
-import { codeOf, node, orElse, statsOf } from "./node.js";
+import { systemCode, node, orElse, statsOf } from "./node.js";
 import type { Content } from "./saver.js";
 import { createStaging, removeStaging } from "./staging.js";
 import type { FileStats } from "./stats.js";
@@ -62,7 +62,7 @@ export class Replacement {
       for (const undo of this.undoings.reverse()) undo();
     } catch (cause) {
       const kept = `The earlier files are in ${[...this.stagings.values()].join(" and ")}, until the next run`;
-      const message = `the files can be neither replaced nor put back (${codeOf(cause)}). ${kept}.`;
+      const message = `the files can be neither replaced nor put back (${systemCode(cause)}). ${kept}.`;
       throw new EigengeneError("file-access", caller, message, [], { cause });
     }
     this.finish();

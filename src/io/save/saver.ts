@@ -4,7 +4,7 @@ import { type Destination, destinationOf, isStream, Obstacle, requireWritable } 
 import { type Inputs, isInput } from "./inputs.js";
 import { isSameFile, node, statsOf } from "./node.js";
 import { Replacement } from "./replacement.js";
-import { createStaging, removeStaging, sweep } from "./staging.js";
+import { createStaging, removeStaging, removeAbandoned } from "./staging.js";
 import { writeStream } from "./stream.js";
 
 /** A file's content. It comes in pieces, between which an interrupt can arrive. No piece may overwrite an earlier one. */
@@ -85,7 +85,7 @@ export class Saver {
         const destination = destinationOf(output.place);
         if (await isInput(destination.existing, this.options)) throw new Obstacle("that would overwrite the input");
         const twin = destinations.findIndex((other) => collide(other, destination));
-        if (twin >= 0) throw new Obstacle(`it is the same file as ${nameOf(this.outputs[twin])}`);
+        if (twin >= 0) throw new Obstacle(`it is the same file as ${outputName(this.outputs[twin])}`);
         requireWritable(destination);
         if (!isStream(destination)) this.prepareFolder(node("node:path").dirname(destination.path));
         destinations.push(destination);
@@ -99,7 +99,7 @@ export class Saver {
   /** Clears away what killed runs left, and tries whether the folder takes a file. */
   private prepareFolder(folder: string): void {
     if (statsOf(folder)) {
-      sweep(folder);
+      removeAbandoned(folder);
       return removeStaging(createStaging(folder));
     }
     const parent = node("node:path").dirname(folder);
@@ -112,7 +112,7 @@ export class Saver {
     const { errno = 0, message } = Object(cause) as NodeJS.ErrnoException;
     const reason = cause instanceof Obstacle ? message : describeError(errno);
     if (!reason) return cause;
-    const problem = say`${fact("file", output.place, nameOf(output))} cannot be written (${fact("reason", reason, reason)}).`;
+    const problem = say`${fact("file", output.place, outputName(output))} cannot be written (${fact("reason", reason, reason)}).`;
     const remedies = ["put that right", say`choose another ${output.option}`];
     return new EigengeneError("file-access", this.caller, problem, remedies, { cause });
   }
@@ -125,7 +125,7 @@ function describeError(errno: number): string | undefined {
   return node("node:util").getSystemErrorMap().get(errno)?.[1] ?? `system error ${-errno}`;
 }
 
-function nameOf({ place }: Output): string {
+function outputName({ place }: Output): string {
   return place === 1 ? "standard output" : JSON.stringify(place);
 }
 

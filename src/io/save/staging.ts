@@ -1,6 +1,6 @@
 // The hidden folders in which files are written until they are whole. Each is named after the process that owns it, so
 // that a later run can tell what a killed one left from what a live one is using.
-import { codeOf, node, orElse, statsOf } from "./node.js";
+import { systemCode, node, orElse, statsOf } from "./node.js";
 
 const STAGING_NAME = /^\.eigengene-(?<machine>[\da-f]{8})-(?<pid>\d+)-(?<start>\d+)-\w{6}$/;
 
@@ -16,7 +16,7 @@ const sweptForGood = new Set<string>();
 
 /** Only its owner can enter it. It lies in `folder`, so that a file leaves it by a rename. */
 export function createStaging(folder: string): string {
-  const prefix = `.eigengene-${thisMachine()}-${process.pid}-${startOf(process.pid)}-`;
+  const prefix = `.eigengene-${thisMachine()}-${process.pid}-${processStart(process.pid)}-`;
   return node("node:fs").mkdtempSync(node("node:path").join(folder, prefix));
 }
 
@@ -26,7 +26,7 @@ export function removeStaging(staging: string): void {
 }
 
 /** Removes the staging folders of dead processes. */
-export function sweep(folder: string): void {
+export function removeAbandoned(folder: string): void {
   if (sweptForGood.has(folder)) return;
   const names = orElse(() => node("node:fs").readdirSync(folder), []);
   if (names.length > MOST_ENTRIES_TO_SWEEP_AGAIN) sweptForGood.add(folder);
@@ -36,7 +36,7 @@ export function sweep(folder: string): void {
     if (!owner && !(PARTIAL_NAME.test(name) && statsOf(staging)?.isFile())) continue;
     const isLeft =
       owner?.machine === thisMachine()
-        ? startOf(Number(owner.pid)) !== owner.start
+        ? processStart(Number(owner.pid)) !== owner.start
         : orElse(() => Date.now() - lastWritten(staging) > MILLISECONDS_UNTIL_ABANDONED, false);
     if (isLeft) removeStaging(staging);
   }
@@ -59,11 +59,11 @@ function thisMachine(): string {
 }
 
 /** When a process started, since its id may be given out again. It is "0" outside Linux, and nothing for a dead one. */
-function startOf(pid: number): string | undefined {
+function processStart(pid: number): string | undefined {
   try {
     process.kill(pid, 0);
   } catch (error) {
-    if (codeOf(error) !== "EPERM") return undefined;
+    if (systemCode(error) !== "EPERM") return undefined;
   }
   const status = orElse(() => node("node:fs").readFileSync(`/proc/${pid}/stat`, "utf8"), undefined);
   if (status === undefined) return "0";

@@ -1,6 +1,6 @@
 // Writing to a pipe, a device or an open descriptor.
 import type { Destination } from "./destination.js";
-import { codeOf, node } from "./node.js";
+import { systemCode, node } from "./node.js";
 import type { Content } from "./saver.js";
 
 const MILLISECONDS_BETWEEN_TRIES = 2;
@@ -14,7 +14,7 @@ export async function writeStream(destination: Destination, content: Content, si
       try {
         return attempt();
       } catch (error) {
-        if (codeOf(error) !== notReady) throw error;
+        if (systemCode(error) !== notReady) throw error;
       }
       await node("node:timers/promises").setTimeout(MILLISECONDS_BETWEEN_TRIES);
     }

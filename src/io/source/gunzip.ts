@@ -15,7 +15,7 @@ const WORK_PER_BYTE = 5;
 const WORD_BYTES = 8;
 
 /** The bytes of a file that have not been inflated yet. */
-class Input {
+class GzipInput {
   readonly bytes: Span<Uint8Array>;
   filled = 0;
   isWhole = false;
@@ -58,14 +58,14 @@ class Input {
 }
 
 /** What a step gave. */
-interface Step {
+interface InflatedStep {
   output: { bytes: Span<Uint8Array>; members: Span<Uint32Array> };
   written: number;
   members: number;
 }
 
 /** What takes each step in turn, and gives its bytes if the members that ended in it have the right checksums. */
-function checker(scope: Scope): (step: Step) => Span<Uint8Array> {
+function checker(scope: Scope): (step: InflatedStep) => Span<Uint8Array> {
   let checksum = 0;
   return ({ output, written, members }) => {
     let start = INFLATE_WINDOW;
@@ -83,7 +83,7 @@ function checker(scope: Scope): (step: Step) => Span<Uint8Array> {
 
 /** The content of a gzip file. Each piece lasts until the next is asked for. A fault in the file is a plain `Error`. */
 export async function* gunzip(scope: Scope, chunks: AsyncIterator<Uint8Array>): AsyncGenerator<Span<Uint8Array>> {
-  const input = new Input(scope, chunks);
+  const input = new GzipInput(scope, chunks);
   const state = scope.allocate(Int32Array, GUNZIP_BYTES / Int32Array.BYTES_PER_ELEMENT);
   const outputs = [0, 1].map(() => ({
     bytes: scope.reserve(Uint8Array, INFLATE_WINDOW + STEP_BYTES + INFLATE_MARGIN),
@@ -92,7 +92,7 @@ export async function* gunzip(scope: Scope, chunks: AsyncIterator<Uint8Array>): 
   // Damaged data may reach back before their start, and must find nothing of an earlier call there.
   outputs[1].bytes.view.fill(0, 0, INFLATE_WINDOW);
   const checked = checker(scope);
-  let last: Step = { output: outputs[1], written: 0, members: 0 };
+  let last: InflatedStep = { output: outputs[1], written: 0, members: 0 };
   await input.fillTo(FIRST_STEP_BYTES);
 
   for (let outputBytes = FIRST_STEP_BYTES; ; outputBytes = Math.min(2 * outputBytes, STEP_BYTES)) {

@@ -44,13 +44,13 @@ async function* readAgain(reading: Reading, archive: SourceFile, wanted: number)
   }
 }
 
-interface Entry extends Pick<ParsedTarEntry, "header"> {
+interface TarEntry extends Pick<ParsedTarEntry, "header"> {
   index: number;
   /** It must be read to its end before the next entry is asked for. */
   content: AsyncIterable<Uint8Array>;
 }
 
-async function* readEntries(reading: Reading, archive: SourceFile): AsyncGenerator<Entry> {
+async function* readEntries(reading: Reading, archive: SourceFile): AsyncGenerator<TarEntry> {
   async function* explained<Item>(stream: ReadableStream<Item>): AsyncGenerator<Item> {
     try {
       yield* readStream(stream);

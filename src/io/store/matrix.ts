@@ -8,15 +8,15 @@ import {
   type Box,
   getVector,
   invalidStore,
-  type NumberArray,
-  readValues,
+  type StoredNumbers,
+  readStoredVector,
   requireNumbers,
   type Store,
   type StoredArray,
 } from "./store.js";
 
 /** Some entries of a matrix, with checked indices. They last until the next batch is asked for. */
-export interface Batch {
+export interface EntryBatch {
   /** Rows are cells, and columns are features. */
   entries: Entries;
   /** The share of the matrix that has been read. */
@@ -31,7 +31,7 @@ export interface StoredMatrix {
   /** How many entries are stored, zeros included. */
   countEntries(): Promise<number>;
   /** It may leave out the features for which `geneOfFeature` has -1. */
-  batches(geneOfFeature: Int32Array): AsyncIterable<Batch>;
+  batches(geneOfFeature: Int32Array): AsyncIterable<EntryBatch>;
 }
 
 /** What the rows of a dense matrix are, or the runs of a compressed one. */
@@ -43,22 +43,22 @@ const WORK_PER_ENTRY = 4;
 const TILE_ENTRIES = 2 ** 21;
 
 /** The most whole `unit`s that fit in `room`, and at least one. */
-function fit(unit: number, room: number): number {
+function wholeUnits(unit: number, room: number): number {
   return unit * Math.max(1, Math.floor(room / unit));
 }
 
 /** The numbers of a box, in the engine if the store can put them there. A box may be too large for that. */
-type Loaded = Span<Float64Array> | NumberArray;
+type Loaded = Span<Float64Array> | StoredNumbers;
 
-async function load(scope: Scope, store: Store, array: StoredArray, box: Box): Promise<Loaded> {
+async function loadBox(scope: Scope, store: Store, array: StoredArray, box: Box): Promise<Loaded> {
   return array.load?.(scope, box) ?? requireNumbers(store, array.path, await array.read(box.start, box.count));
 }
 
-function partOf(scope: Scope, loaded: Loaded, start: number, end: number): Span<Float64Array> {
+function uploadRange(scope: Scope, loaded: Loaded, start: number, end: number): Span<Float64Array> {
   return "view" in loaded ? loaded.part(start, end) : scope.upload(Float64Array, loaded.subarray(start, end));
 }
 
-function viewOf(loaded: Loaded): NumberArray {
+function numbersIn(loaded: Loaded): StoredNumbers {
   return "view" in loaded ? loaded.view : loaded;
 }
 
@@ -71,7 +71,7 @@ export function compressedMatrix(
   features: number,
 ): StoredMatrix {
   const [runs, width] = major === "cells" ? [cells, features] : [features, cells];
-  async function* batches(scope: Scope): AsyncGenerator<Batch, void, void> {
+  async function* batches(scope: Scope): AsyncGenerator<EntryBatch, void, void> {
     const data = await getVector(store, `${path}/data`);
     const [total] = data.shape;
     const indices = await getVector(store, `${path}/indices`, total);
@@ -79,22 +79,22 @@ export function compressedMatrix(
     requirePointerChunks(store, `${path}/indptr`, pointers, width);
     const shape = { pointers: scope.upload(Float64Array, pointers), runs, width };
 
-    async function* slice(scope: Scope, start: number, count: number): AsyncGenerator<Batch, void, void> {
+    async function* slice(scope: Scope, start: number, count: number): AsyncGenerator<EntryBatch, void, void> {
       const box = { start: [start], count: [count] };
-      const [values, listed] = [await load(scope, store, data, box), await load(scope, store, indices, box)];
+      const [values, listed] = [await loadBox(scope, store, data, box), await loadBox(scope, store, indices, box)];
       requireEntryChunks(store, data.path, indices.path, pointers);
       // A chunk may be far larger than a batch.
       for (let from = 0; from < count; from += BATCH_ENTRIES) {
         const to = Math.min(from + BATCH_ENTRIES, count);
         yield* withScopeAsync(store.caller, async function* (batch) {
-          const places = expand(batch, shape, start + from, partOf(batch, listed, from, to));
-          if (!places) throw strayIndex(store, indices.path, viewOf(listed), start, width);
-          const entries = { ...places, values: partOf(batch, values, from, to) };
+          const places = expandRuns(batch, shape, start + from, uploadRange(batch, listed, from, to));
+          if (!places) throw strayIndex(store, indices.path, numbersIn(listed), start, width);
+          const entries = { ...places, values: uploadRange(batch, values, from, to) };
           yield { entries: major === "cells" ? entries : transposeEntries(entries), share: (start + to) / total };
         });
       }
     }
-    const step = fit(Math.max(data.chunks?.[0] ?? 1, indices.chunks?.[0] ?? 1), BATCH_ENTRIES);
+    const step = wholeUnits(Math.max(data.chunks?.[0] ?? 1, indices.chunks?.[0] ?? 1), BATCH_ENTRIES);
     for (let start = 0; start < total; start += step) {
       yield* withScopeAsync(store.caller, (scope) => slice(scope, start, Math.min(step, total - start)));
     }
@@ -104,7 +104,7 @@ export function compressedMatrix(
 }
 
 /** The run and the index of each entry from `first` on, unless an index is out of range. */
-function expand(
+function expandRuns(
   scope: Scope,
   shape: { pointers: Span<Float64Array>; runs: number; width: number },
   first: number,
@@ -118,15 +118,15 @@ function expand(
   return hasStray.view[0] ? undefined : { count, rows: outer, cols: inner };
 }
 
-async function readPointers(store: Store, path: string, runs: number, total: number): Promise<NumberArray> {
-  const pointers = requireNumbers(store, path, await readValues(store, path, runs + 1));
+async function readPointers(store: Store, path: string, runs: number, total: number): Promise<StoredNumbers> {
+  const pointers = requireNumbers(store, path, await readStoredVector(store, path, runs + 1));
   const rises = pointers.every((pointer, at) => Number.isInteger(pointer) && (at === 0 || pointer >= pointers[at - 1]));
   if (rises && pointers[0] === 0 && pointers[runs] === total) return pointers;
   throw invalidStore(store, `has a ${path} that does not rise from 0 to ${total}, the number of entries`);
 }
 
 /** An absent chunk reads as zeros, which hands the entries of all its runs to the last. */
-function requirePointerChunks(store: Store, path: string, pointers: NumberArray, width: number): void {
+function requirePointerChunks(store: Store, path: string, pointers: StoredNumbers, width: number): void {
   for (const chunk of absentChunks(store, path)) {
     const isTooLong = pointers[chunk.start[0] + chunk.count[0]] > width;
     if (isTooLong) throw lostChunk(store, path, chunk, "its runs are not empty");
@@ -134,7 +134,7 @@ function requirePointerChunks(store: Store, path: string, pointers: NumberArray,
 }
 
 /** A compressed matrix has no reason to list a whole chunk of zeros. Nor can an index of 0 follow another in a run. */
-function requireEntryChunks(store: Store, data: string, indices: string, pointers: NumberArray): void {
+function requireEntryChunks(store: Store, data: string, indices: string, pointers: StoredNumbers): void {
   const [ofData] = absentChunks(store, data);
   if (ofData) throw lostChunk(store, data, ofData, "a sparse matrix lists no zeros after eliminate_zeros()");
   const chunks = absentChunks(store, indices);
@@ -147,7 +147,7 @@ function requireEntryChunks(store: Store, data: string, indices: string, pointer
   }
 }
 
-function strayIndex(store: Store, path: string, indices: NumberArray, first: number, width: number): Error {
+function strayIndex(store: Store, path: string, indices: StoredNumbers, first: number, width: number): Error {
   const at = indices.findIndex((index) => index >= width || index >>> 0 !== index);
   const problem = `has the index ${indices[at]} at position ${first + at} of ${path}`;
   return invalidStore(store, `${problem}, where only 0 to ${width - 1} can be`);
@@ -168,8 +168,8 @@ async function* readTiles(store: Store, array: StoredArray, along: 0 | 1): Async
     along === 0 ? [lengthwise, crosswise] : [crosswise, lengthwise];
   if (shape.includes(0)) return;
   const unit = chunks ?? [1, shape[1]];
-  const width = Math.min(shape[across], fit(unit[across], TILE_ENTRIES / unit[along]));
-  const height = fit(unit[along], TILE_ENTRIES / width);
+  const width = Math.min(shape[across], wholeUnits(unit[across], TILE_ENTRIES / unit[along]));
+  const height = wholeUnits(unit[along], TILE_ENTRIES / width);
   for (let top = 0; top < shape[along]; top += height) {
     const band = Math.min(height, shape[along] - top);
     for (let left = 0; left < shape[across]; left += width) {
@@ -177,7 +177,7 @@ async function* readTiles(store: Store, array: StoredArray, along: 0 | 1): Async
       const [start, count] = [ordered(top, left), ordered(band, right - left)];
       const share = (top + (band * right) / shape[across]) / shape[along];
       yield* withScopeAsync(store.caller, async function* (scope) {
-        yield { start, count, values: await load(scope, store, array, { start, count }), share };
+        yield { start, count, values: await loadBox(scope, store, array, { start, count }), share };
       });
     }
   }
@@ -186,7 +186,7 @@ async function* readTiles(store: Store, array: StoredArray, along: 0 | 1): Async
 /** The non-zero entries of an array with two dimensions. */
 export function denseMatrix(store: Store, array: StoredArray, major: Major): StoredMatrix {
   const [cells, features] = major === "cells" ? array.shape : array.shape.toReversed();
-  async function* batches(scope: Scope): AsyncGenerator<Batch, void, void> {
+  async function* batches(scope: Scope): AsyncGenerator<EntryBatch, void, void> {
     const room = Math.min(Math.max(TILE_ENTRIES, array.shape[1]), cells * features);
     const found = reserveEntries(scope, room);
     for await (const tile of readTiles(store, array, major === "cells" ? 0 : 1)) {
@@ -194,7 +194,7 @@ export function denseMatrix(store: Store, array: StoredArray, major: Major): Sto
       const height = Math.floor(room / cols);
       for (let top = 0; top < rows; top += height) {
         const count = scope.nested((temporary) => {
-          const values = partOf(temporary, tile.values, top * cols, Math.min(top + height, rows) * cols);
+          const values = uploadRange(temporary, tile.values, top * cols, Math.min(top + height, rows) * cols);
           const job = { values, rows: values.length / cols, cols, firstRow: firstRow + top, firstCol, found };
           return temporary.call(kernels.gatherNonZeros, job);
         });
@@ -217,7 +217,7 @@ export function denseMatrix(store: Store, array: StoredArray, major: Major): Sto
 export async function* readDense(store: Store, array: StoredArray): AsyncSteps<Matrix> {
   const matrix = zeros(store.caller, array.shape[0], array.shape[1]);
   for await (const tile of readTiles(store, array, 0)) {
-    const [{ start, count }, values] = [tile, viewOf(tile.values)];
+    const [{ start, count }, values] = [tile, numbersIn(tile.values)];
     for (let row = 0; row < count[0]; row++) {
       matrix.data.set(values.subarray(row * count[1], (row + 1) * count[1]), (start[0] + row) * matrix.cols + start[1]);
     }

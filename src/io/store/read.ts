@@ -12,7 +12,7 @@ import { invalidStore, type Origin } from "./store.js";
 import { refusalOf } from "../source/file.js";
 
 /** A matrix, and what its columns are. */
-export interface Layer {
+export interface StoreLayer {
   matrix: StoredMatrix;
   features: Features;
   featureData?: Columns;
@@ -20,11 +20,11 @@ export interface Layer {
 }
 
 /** Where a format keeps things. */
-export interface Layout {
+export interface StoreLayout {
   cellNames: string[];
   cellData: Columns;
   /** How to open each matrix, by the name that the option `layer` gives it. The main one is "X". */
-  layers: Map<string, () => Promise<Layer>>;
+  layers: Map<string, () => Promise<StoreLayer>>;
   /** The layers to read by default, for a format that says which is which. */
   usual?: { counts: string; logarithms: string };
   /** The base that the file states for its logarithms. */
@@ -41,7 +41,7 @@ const MOST_SAVED_VALUES = 2 ** 28;
 /** Where counts are looked for, in order. */
 const USUAL_LAYERS = ["X", "counts", "raw"];
 
-export async function* readLayout(store: Origin, layout: Layout, request: Request): AsyncSteps<PackedCounts> {
+export async function* readLayout(store: Origin, layout: StoreLayout, request: Request): AsyncSteps<PackedCounts> {
   const { cellNames, cellData } = layout;
   const candidates = candidateLayers(store, layout, request);
   // The first comes round again, to be taken as it is, if none holds whole numbers.
@@ -58,7 +58,7 @@ export async function* readLayout(store: Origin, layout: Layout, request: Reques
     request.admit?.(matrix.cells, entries);
     if (matrix.isSparse) request.shelf.expect(USUAL_ENTRY_BYTES * entries);
     const packer = new Packer(store.caller, matrix.cells, geneOfFeature, request.shelf);
-    const blocks = yield* pack(store.caller, matrix, geneOfFeature, packer, attempt < attempts.length - 1);
+    const blocks = yield* packMatrix(store.caller, matrix, geneOfFeature, packer, attempt < attempts.length - 1);
     if (!blocks) continue;
     requireTotals(store, matrix.path, blocks, genes.geneIds.length, cellData);
 
@@ -82,9 +82,9 @@ export async function* readLayout(store: Origin, layout: Layout, request: Reques
 
 function candidateLayers(
   store: Origin,
-  { layers, usual }: Layout,
+  { layers, usual }: StoreLayout,
   { layer, input }: Request,
-): [string, () => Promise<Layer>][] {
+): [string, () => Promise<StoreLayer>][] {
   const names = [...layers.keys()];
   if (names.length === 0) throw invalidStore(store, "holds no matrix", "save it with its X");
   // Values that are said to be logarithms are not to be swapped for the counts beside them.
@@ -97,7 +97,7 @@ function candidateLayers(
 }
 
 /** With `onlyWhole`, it gives up at the first value that is not a whole number. */
-async function* pack(
+async function* packMatrix(
   caller: string,
   matrix: StoredMatrix,
   geneOfFeature: Int32Array,

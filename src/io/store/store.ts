@@ -3,11 +3,11 @@ import { type EigengeneError, say, type Words } from "../../core/index.js";
 import type { Scope, Span } from "../../engine/index.js";
 import { COPY_AGAIN, refusalOf } from "../source/file.js";
 
-export type NumberArray =
+export type StoredNumbers =
   Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
 /** Booleans come as 0 and 1. Integers of 64 bits come as float64, or as their digits if that would round one. */
-export type Values = NumberArray | string[];
+export type StoredValues = StoredNumbers | string[];
 
 interface Stored {
   /** From the root, which is `""`, with no slash in front. */
@@ -22,7 +22,7 @@ export interface StoredArray extends Stored {
   /** The shape of the pieces that are compressed together. A read that cuts one still decodes all of it. */
   chunks?: number[];
   /** The values in a box, row after row. */
-  read(start: number[], count: number[]): Promise<Values>;
+  read(start: number[], count: number[]): Promise<StoredValues>;
   /** The same, straight into the engine, where the store has a quicker way to do that for this box. */
   load?(scope: Scope, box: Box): Span<Float64Array> | undefined;
 }
@@ -95,7 +95,7 @@ export async function getVector(store: Store, path: string, length?: number): Pr
   throw invalidStore(store, `has ${node.shape[0]} entries in ${path}, but should have ${length}`);
 }
 
-export function readWhole(store: Store, { path, shape, read }: StoredArray): Promise<Values> {
+export function readWhole(store: Store, { path, shape, read }: StoredArray): Promise<StoredValues> {
   requireLength(store, path, shape[0] ?? 1);
   return read(
     shape.map(() => 0),
@@ -109,21 +109,21 @@ export function requireLength(store: Store, path: string, length: number): void 
   throw refusalOf(store.caller, store.name)(problem, ["split it"], "limit-exceeded");
 }
 
-export async function readValues(store: Store, path: string, length?: number): Promise<Values> {
+export async function readStoredVector(store: Store, path: string, length?: number): Promise<StoredValues> {
   return readWhole(store, await getVector(store, path, length));
 }
 
 export async function readStrings(store: Store, path: string, length?: number): Promise<string[]> {
-  return Array.from<string | number, string>(await readValues(store, path, length), String);
+  return Array.from<string | number, string>(await readStoredVector(store, path, length), String);
 }
 
-export function requireNumbers(store: Store, path: string, values: Values): NumberArray {
+export function requireNumbers(store: Store, path: string, values: StoredValues): StoredNumbers {
   if (!Array.isArray(values)) return values;
   throw invalidStore(store, `has text or numbers beyond 2^53 in ${path}`);
 }
 
-/** Integers of 64 bits as `Values`. Going by their halves is many times faster than going through BigInt. */
-export function fromBigIntegers(integers: BigInt64Array | BigUint64Array): Values {
+/** Integers of 64 bits as `StoredValues`. Going by their halves is many times faster than going through BigInt. */
+export function fromBigIntegers(integers: BigInt64Array | BigUint64Array): StoredValues {
   const Halves = integers instanceof BigInt64Array ? Int32Array : Uint32Array;
   const halves = new Halves(integers.buffer as ArrayBuffer, integers.byteOffset, 2 * integers.length);
   const numbers = new Float64Array(integers.length);

@@ -32,7 +32,7 @@ const LEAST_CELLS_PER_SAMPLE = 20;
 /** The word for `samplesBy` that says to look for no samples. */
 const NONE = "none";
 
-export function columnNamed(caller: string, columns: Columns, name: string, ...remedies: Words[]): LabelList {
+export function annotationNamed(caller: string, columns: Columns, name: string, ...remedies: Words[]): LabelList {
   if (Object.hasOwn(columns, name)) return columns[name];
   const names = Object.keys(columns);
   const known =
@@ -48,11 +48,11 @@ export function columnNamed(caller: string, columns: Columns, name: string, ...r
 }
 
 /** The set with the samples of the column `samplesBy` or, where it `guesses`, of one that is titled so. */
-export function withSamples(caller: string, counts: CountSet, samplesBy?: string, guesses = false): CountSet {
+export function withSampleColumn(caller: string, counts: CountSet, samplesBy?: string, guesses = false): CountSet {
   const { cellData, cellNames, diagnostics = [] } = counts;
   if (samplesBy === NONE && !Object.hasOwn(cellData, NONE)) return { ...counts, samples: undefined, sampleColumns: [] };
   if (samplesBy !== undefined) {
-    const samples = readFactor(caller, samplesBy, columnNamed(caller, cellData, samplesBy, leaveOut("samplesBy")));
+    const samples = readFactor(caller, samplesBy, annotationNamed(caller, cellData, samplesBy, leaveOut("samplesBy")));
     const lacking = samples.codes.filter((code) => code < 0).length;
     if (lacking === 0) return describedBy(counts, samplesBy, withUsedLevels(samples));
     const first = listNames(cellNames)[samples.codes.indexOf(-1)];
@@ -110,7 +110,7 @@ export function isConstantWithin(column: LabelList, groups: Pick<Factor, "codes"
 export function rowsWhere(caller: string, columns: Columns, rows: number, where: Where): number[] {
   let kept = Array.from({ length: rows }, (_, row) => row);
   for (const [column, given] of Object.entries(where)) {
-    const { levels, codes } = readFactor(caller, column, columnNamed(caller, columns, column));
+    const { levels, codes } = readFactor(caller, column, annotationNamed(caller, columns, column));
     const wanted = [given].flat().map(String);
     const places = findLevels(wanted, levels);
     const label = wanted.find((_, at) => places[at] < 0);

@@ -29,7 +29,7 @@ export interface ReadSample extends Omit<PackedCounts, "cellNames"> {
 const OF_CELLS = ["barcode", "cluster"];
 
 /** `described` has a row for each sample. Maps are left behind, since those of different samples have nothing in common. */
-export function joinSamples(caller: string, read: ReadSample[], described: Columns = {}): CountSet {
+export function joinReadSamples(caller: string, read: ReadSample[], described: Columns = {}): CountSet {
   const { numbers, shared, diagnostics, ...genes } = matchGenes(caller, read);
   const cellNames = read.map((sample) => sample.cellNames).reduce(joinNames);
   const codes = new Int32Array(cellNames.length);
@@ -53,7 +53,7 @@ export function joinSamples(caller: string, read: ReadSample[], described: Colum
     ] as const;
   });
   const listed: Columns = { sample: samples, ...Object.fromEntries(ofSamples) };
-  const own = Object.entries(stackColumns(caller, read)).filter(
+  const own = Object.entries(stackAnnotations(caller, read)).filter(
     ([name, column]) => !Object.hasOwn(listed, name) || !haveSameLabels(column, listed[name]),
   );
   for (const [column] of own.filter(([name]) => Object.hasOwn(listed, name))) {
@@ -78,7 +78,7 @@ export function joinSamples(caller: string, read: ReadSample[], described: Colum
 }
 
 /** The samples' own annotations, one below another. Those that a sample lacks are missing in its cells. */
-function stackColumns(caller: string, read: ReadSample[]): Columns {
+function stackAnnotations(caller: string, read: ReadSample[]): Columns {
   const names = [...new Set(read.flatMap(({ cellData }) => Object.keys(cellData)))];
   const stacked = names.map((name): [string, LabelList] => {
     const labels = read.flatMap(({ cellData, cellNames }): Label[] => {

@@ -12,7 +12,7 @@ import {
 import type { Columns } from "../counts/annotations.js";
 import { asNumericColumn } from "../counts/annotations.js";
 import { findCandidates } from "../folder/candidates.js";
-import type { Choice } from "../folder/choose.js";
+import type { SampleChoice } from "../folder/choose.js";
 import { isInMemory } from "../load-counts.js";
 import { onlySheet, sheetsAmong, unlessRefused } from "../samples/find.js";
 import { sourceLocator } from "../samples/places.js";
@@ -51,7 +51,7 @@ export async function* listSamples(reading: Reading, source: unknown): AsyncStep
 }
 
 /** The files that a study is read from, which may not be overwritten. */
-export async function inputsOf(caller: string, source: unknown, { sample, genome }: Choice): Promise<Inputs> {
+export async function inputsOf(caller: string, source: unknown, { sample, genome }: SampleChoice): Promise<Inputs> {
   if (isInMemory(source)) return {};
   const mayList = isOnDisk(source) || Array.isArray(source);
   // The reader says what is wrong with a sheet.

@@ -11,8 +11,8 @@ import { readOpened } from "../read-source.js";
 import { forSample } from "../samples/sheet.js";
 import { isFolder, placeOf } from "../source/locate.js";
 import { antibodyType, withAntibodies } from "./antibodies.js";
-import { rowsWhere, type Where, withSamples } from "./columns.js";
-import { joinSamples, type ReadSample } from "./join.js";
+import { rowsWhere, type Where, withSampleColumn } from "./columns.js";
+import { joinReadSamples, type ReadSample } from "./join.js";
 import { type Listing, listSamples } from "./listed.js";
 import { type CountSet, pickCells, setOf } from "./set.js";
 
@@ -50,7 +50,7 @@ export interface StudyRequest extends Request, StudyOptions {
   guessesSamples?: boolean;
   /** Sees each sample once it is read, and may refuse it by throwing. */
   inspect?(counts: PackedCounts): Steps<void>;
-  /** Has a sample read by another process, with `readSample`, and gives the wait for that. */
+  /** Has a sample read by another process, with `readOneSample`, and gives the wait for that. */
   readElsewhere?(caller: string, place: SamplePlace, request: Request): AsyncSteps<PackedCounts>;
   /** Stands between the caller and the whole reading, which it may know the outcome of. */
   remember?(read: () => AsyncSteps<CountSet>): AsyncSteps<CountSet>;
@@ -62,7 +62,7 @@ export interface SamplePlace {
   sample?: string;
 }
 
-export async function* readSample(
+export async function* readOneSample(
   caller: string,
   { source, sample }: SamplePlace,
   request: Request,
@@ -97,7 +97,7 @@ export function narrowStudy(
 ): CountSet {
   const { where, samplesBy, guessesSamples } = request;
   const wanted = where ? pickCells(all, rowsWhere(caller, all.cellData, all.cellNames.length, where)) : all;
-  return withSamples(caller, wanted, samplesBy, guessesSamples);
+  return withSampleColumn(caller, wanted, samplesBy, guessesSamples);
 }
 
 export async function* loadSamples(caller: string, source: unknown, request: StudyRequest): AsyncSteps<CountSet> {
@@ -121,13 +121,13 @@ async function* loadFeatures(caller: string, source: unknown, request: StudyRequ
   const each = { ...request, withEmbeddings: false, withRecord: false, sample: undefined };
   const listing = yield* listSamples(reading, source);
   if (listing) {
-    const { samples, described } = narrowed(caller, listing, request.sample);
+    const { samples, described } = onlySample(caller, listing, request.sample);
     const readers = samples.map(({ sample, source }) => {
       const place = placeOf(source);
       const started = place && request.readElsewhere?.(caller, { source: String(place) }, each);
       return { sample, read: () => inspected(started || loadCounts(caller, source, each)) };
     });
-    return joinSamples(caller, yield* readEach(readers), described);
+    return joinReadSamples(caller, yield* readEach(readers), described);
   }
   const opened = yield* openSamples(reading, source, request);
   if (!("samples" in opened)) return setOf(yield* inspected(readOpened(reading, opened, request)));
@@ -140,11 +140,11 @@ async function* loadFeatures(caller: string, source: unknown, request: StudyRequ
     }
     return { sample, read };
   });
-  const joined = joinSamples(caller, yield* readEach(readers));
+  const joined = joinReadSamples(caller, yield* readEach(readers));
   return { ...joined, diagnostics: [...opened.diagnostics, ...(joined.diagnostics ?? [])] };
 }
 
-function narrowed(caller: string, listing: Listing, wanted?: string): Listing {
+function onlySample(caller: string, listing: Listing, wanted?: string): Listing {
   if (wanted === undefined) return listing;
   const names = listing.samples.map(({ sample }) => sample);
   const row = names.indexOf(chooseOne(caller, "sample", wanted, names));

@@ -1,7 +1,7 @@
 import { countOf, say, set } from "../../core/index.js";
 import { Footer } from "./footer.js";
 import { endsSeries } from "./geo.js";
-import { type Heading, isBlank, isComment } from "./heading.js";
+import { type TableHeading, isBlank, isComment } from "./heading.js";
 import type { TableFile } from "./input/file.js";
 import type { Row } from "./input/row.js";
 import type { TableSettings } from "./options.js";
@@ -22,7 +22,7 @@ export class Body {
   private readonly settings: TableSettings;
   private readonly width: number;
 
-  constructor(file: TableFile, settings: TableSettings, { titles }: Heading) {
+  constructor(file: TableFile, settings: TableSettings, { titles }: TableHeading) {
     this.file = file;
     this.settings = settings;
     this.width = titles.length;

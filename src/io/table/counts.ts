@@ -9,7 +9,7 @@ import { Packer } from "../counts/packer.js";
 import type { Request } from "../counts/request.js";
 import { reserveEntries, transposeEntries } from "../entries.js";
 import type { TableFile } from "./input/file.js";
-import { type Layout, parseMatrix } from "./matrix.js";
+import { type MatrixLayout, parseMatrix } from "./matrix.js";
 import { GENE } from "./measurements/vocabulary.js";
 import { limitOf, offering } from "../source/file.js";
 
@@ -83,7 +83,10 @@ export async function* readCountTable(file: TableFile, request: Request): AsyncS
 }
 
 /** Both ways are common, and the wrong one would give plausible nonsense, so the names must tell. */
-function guessCells({ refusal }: TableFile, { rowNames = [], colNames = [], corner = "" }: Layout): "rows" | "columns" {
+function guessCells(
+  { refusal }: TableFile,
+  { rowNames = [], colNames = [], corner = "" }: MatrixLayout,
+): "rows" | "columns" {
   const looksLikeCells = (names: string[]): number =>
     Number(2 * names.filter((name) => CELL.test(name)).length > names.length) -
     Number(names.some((name) => GENE.test(name)));
@@ -93,7 +96,12 @@ function guessCells({ refusal }: TableFile, { rowNames = [], colNames = [], corn
   throw refusal(problem, [choose("cellsIn", ["rows", "columns"])], "invalid-option");
 }
 
-function missingCount({ refusal }: TableFile, { measurements, rowNames }: Layout, row: number, col: number): Error {
+function missingCount(
+  { refusal }: TableFile,
+  { measurements, rowNames }: MatrixLayout,
+  row: number,
+  col: number,
+): Error {
   const place = say`${fact("row", rowNames?.[row] ?? row, showPosition("row", row, rowNames))}, column ${{ column: measurements[col].name }}`;
   return refusal(
     say`has a missing or infinite count at ${place}.`,
@@ -102,7 +110,7 @@ function missingCount({ refusal }: TableFile, { measurements, rowNames }: Layout
   );
 }
 
-interface Batch {
+interface NonzeroBatch {
   count: number;
   rows: Int32Array;
   places: Int32Array;
@@ -111,7 +119,7 @@ interface Batch {
 
 /** Keeps what is not zero in the rows of numbers. It cannot be packed before the last row, which may be a gene's. */
 class Nonzeros {
-  readonly batches: Batch[] = [];
+  readonly batches: NonzeroBatch[] = [];
   count = 0;
   width = 0;
   private row = 0;

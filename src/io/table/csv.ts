@@ -69,7 +69,7 @@ function printPiece(
   const cols = columns.length;
   const values = scope.reserve(Float64Array, rows * cols);
   const lengths = scope.allocate(Int32Array, rows * cols);
-  const fields = new Fields(values.view, lengths.view, rows, delimiter);
+  const fields = new PrintedFields(values.view, lengths.view, rows, delimiter);
   columns.forEach((column, col) => fields.setColumn(col, column, top));
 
   const grain = rowsWith(TASK_FIELDS, columns);
@@ -93,7 +93,7 @@ function printPiece(
 }
 
 /** Fills in the fields of some rows as the kernel takes them. */
-class Fields {
+class PrintedFields {
   /** The bytes of all the texts, one after another. */
   texts = new Uint8Array(SPARE_BYTES);
   readonly textInRow: Int32Array;

@@ -2,7 +2,7 @@ import { TEXT_COLUMN, WHOLE_COLUMN } from "#generated/kernels";
 import { didYouMean, option, pickNumbers, say, set, show } from "../../core/index.js";
 import { convert, findGrouped, guessType, strayField, type TableColumn } from "./column.js";
 import { type Fields, readFields, type Spellings, surveyColumns } from "./fields.js";
-import { columnNames, type Heading } from "./heading.js";
+import { columnNames, type TableHeading } from "./heading.js";
 import type { TableFile } from "./input/file.js";
 import { isFilled, type Row } from "./input/row.js";
 import type { ColumnType, TableSettings } from "./options.js";
@@ -15,7 +15,7 @@ export interface ParsedColumn {
 }
 
 export interface ParsedTable {
-  heading: Heading;
+  heading: TableHeading;
   rows: number;
   columns: ParsedColumn[];
   /** The line of each row. */
@@ -25,23 +25,23 @@ export interface ParsedTable {
 }
 
 /** What a reader does with the columns. */
-export interface Plan {
+export interface ColumnPlan {
   /** The type that a column has by its title or its place, whatever it holds. */
-  typeOf(title: string, col: number, heading: Heading): ColumnType | undefined;
+  typeOf(title: string, col: number, heading: TableHeading): ColumnType | undefined;
   /** The first rows, without any that the reader takes for itself. */
-  sift?(sample: Row[], heading: Heading): Row[];
+  sift?(sample: Row[], heading: TableHeading): Row[];
   /** Takes the next rows of those columns that were numeric from the start, `width` numbers to a row. */
   take(numbers: Float64Array, width: number): void;
 }
 
 /** What is known of a table from its first rows. */
-interface Start {
-  heading: Heading;
+interface TableStart {
+  heading: TableHeading;
   delimiter?: string;
   sample: Row[];
 }
 
-interface TextColumn extends Spellings {
+interface SpeltColumn extends Spellings {
   counts: number[];
   /** The place among `texts` of each row's field. */
   codes: number[];
@@ -54,27 +54,27 @@ export class Dealer {
   /** The line of each row. */
   readonly lines: number[] = [];
   private readonly file: TableFile;
-  private readonly heading: Heading;
+  private readonly heading: TableHeading;
   private readonly settings: TableSettings;
   private readonly delimiter: string | undefined;
   private readonly isMarkGiven: boolean;
   /** The decimal mark, once an option or a number has shown it. */
   private decimal: "." | "," | undefined;
   private notation: Notation;
-  private readonly plan: Plan;
+  private readonly plan: ColumnPlan;
   private readonly names: string[];
   /** The types that are not guessed. */
   private readonly types: (ColumnType | undefined)[];
   private readonly numeric: number[] = [];
   /** Each column's place in the rows of numbers, or else its text. */
-  private readonly places: (number | TextColumn)[] = [];
+  private readonly places: (number | SpeltColumn)[] = [];
   private readonly units = new Map<number, string>();
   /** The numeric columns that have had only whole numbers so far. */
   private readonly whole = new Set<number>();
   /** How the kernel is to read each column. */
   private readonly marks: Uint8Array;
 
-  constructor(file: TableFile, settings: TableSettings, { heading, delimiter, sample }: Start, plan: Plan) {
+  constructor(file: TableFile, settings: TableSettings, { heading, delimiter, sample }: TableStart, plan: ColumnPlan) {
     const { columnTypes, thousands } = settings;
     const given = settings.decimal ?? (thousands && OTHER_MARK[thousands]);
     if (given && given === thousands) {

@@ -31,11 +31,11 @@ export function describeSamples(lines: Row[], samples: string[]): Table {
       columns.set(name, column);
     }
   }
-  return Object.fromEntries([...columns].map(([name, fields]) => [name, typed(fields)]));
+  return Object.fromEntries([...columns].map(([name, fields]) => [name, numbersOrText(fields)]));
 }
 
 /** Submitters write what they like here, and a word among the ages must not keep the matrix from being read. */
-function typed(fields: string[]): TableColumn {
+function numbersOrText(fields: string[]): TableColumn {
   const notation = new Notation({});
   const numbers = fields.map((field) => notation.number(field));
   const isNumeric = numbers.every((number) => number !== undefined) && !numbers.every(Number.isNaN);

@@ -8,7 +8,7 @@ import { lineAfterTitles } from "./titles.js";
 import { commonest, isValue, unguard } from "./values.js";
 import type { Refusal } from "../source/file.js";
 
-export interface Heading {
+export interface TableHeading {
   /** The name of each column as the file has it, or `""`. */
   titles: string[];
   hasHeader: boolean;
@@ -43,12 +43,12 @@ export function isComment(row: Row, width: number): boolean {
   return row.width < width || row.extent > width || (row.extent === 1 && /^\s*#[#\s]/.test(row.fields[0]));
 }
 
-export function columnNames({ titles, hasHeader }: Heading): string[] {
+export function columnNames({ titles, hasHeader }: TableHeading): string[] {
   return makeUnique(titles.map((title, col) => title || (col === 0 && hasHeader ? "row" : `V${col + 1}`)));
 }
 
 /** `rows` has none that is blank. */
-export function findHeading(file: TableFile, rows: Row[], settings: TableSettings, delimiter?: string): Heading {
+export function findHeading(file: TableFile, rows: Row[], settings: TableSettings, delimiter?: string): TableHeading {
   const { refusal } = file;
   const comments = rows.findIndex((row) => !isMarked(row));
   const top = rows.slice(0, Math.max(comments, 0) + MOST_ROWS);
@@ -61,7 +61,7 @@ export function findHeading(file: TableFile, rows: Row[], settings: TableSetting
     : undefined;
   const head = top.filter(({ line }) => line >= (firstLine ?? 0));
   const unmarked = head.every(isMarked) ? head : head.filter((row) => !isMarked(row));
-  const shape = measure(unmarked, settings.fill);
+  const shape = usualShape(unmarked, settings.fill);
   const header = settings.header === false ? undefined : findHeader(head, unmarked, shape, settings, refusal);
   if (!header) {
     const first = unmarked.find((row) => settings.skip !== undefined || !isTitle(row, shape)) ?? unmarked[0];
@@ -96,13 +96,13 @@ function startWithRowNames(rows: Row[], delimiter: string | undefined, isQuoted:
   return areCounted || (haveNamesNext && (areNumbered || delimiter !== " "));
 }
 
-interface Shape {
+interface RowShape {
   width: number;
   /** The columns that hold numbers in a third of the rows or more. */
   numeric: number[];
 }
 
-function measure(rows: Row[], fill?: boolean): Shape {
+function usualShape(rows: Row[], fill?: boolean): RowShape {
   const lengths = rows.map(({ width }) => width);
   const length = fill ? Math.max(...lengths) : commonest(lengths);
   const usual = rows.filter((row) => row.width === length);
@@ -122,7 +122,7 @@ function measure(rows: Row[], fill?: boolean): Shape {
 }
 
 /** A line of prose, alone on its row. */
-function isTitle({ fields }: Row, { width }: Shape): boolean {
+function isTitle({ fields }: Row, { width }: RowShape): boolean {
   const at = fields.findIndex(isFilled);
   const isAlone = at >= 0 && at === fields.findLastIndex(isFilled);
   return width > 1 && isAlone && !isValue(fields[at]) && (width > 2 || at === 0);
@@ -131,7 +131,7 @@ function isTitle({ fields }: Row, { width }: Shape): boolean {
 function findHeader(
   head: Row[],
   rows: Row[],
-  shape: Shape,
+  shape: RowShape,
   settings: TableSettings,
   refusal: Refusal,
 ): Row | undefined {
@@ -197,7 +197,7 @@ function startsWithScale(rows: Row[], numeric: number[]): boolean {
 }
 
 /** Without numbers to go by, a line that is one field short is R's header unless it reads or stands like a title. */
-function headerOfWords(rows: Row[], shape: Shape): Row {
+function headerOfWords(rows: Row[], shape: RowShape): Row {
   const header = rows.find((row, at) => {
     const { fields } = row;
     if (isTitle(row, shape) || fields.length < shape.width - 1) return false;

@@ -1,11 +1,11 @@
 // The columns of a table that is to be a matrix, and the one that names its rows.
 import { type AsyncSteps, inCode } from "../../core/index.js";
-import { type ParsedColumn, type ParsedTable, type Plan, requireColumn } from "./dealer.js";
-import { type Heading, NAMES_TITLE } from "./heading.js";
+import { type ParsedColumn, type ParsedTable, type ColumnPlan, requireColumn } from "./dealer.js";
+import { type TableHeading, NAMES_TITLE } from "./heading.js";
 import type { TableFile } from "./input/file.js";
 import type { MeasurementOptions } from "./measurements/decide.js";
 import { findLabelRows, type LabelRow } from "./measurements/label-rows.js";
-import { isNumeric } from "./measurements/grid.js";
+import { isNumericColumn } from "./measurements/grid.js";
 import { CHROMOSOME, LABELS } from "./measurements/vocabulary.js";
 import type { TableSettings } from "./options.js";
 import { parseTable } from "./parse.js";
@@ -24,7 +24,7 @@ export interface MatrixColumns extends ParsedTable {
 }
 
 /** featureCounts lists every exon of a gene, so these have one number in some rows and several in others. */
-export function isLocation(title: string, { titles }: Heading): boolean {
+export function isLocation(title: string, { titles }: TableHeading): boolean {
   return CHROMOSOME.test(title) || (/^(start|end)$/i.test(title) && titles[0] === "Geneid");
 }
 
@@ -32,16 +32,16 @@ export function isLocation(title: string, { titles }: Heading): boolean {
 export async function* parseColumns(
   file: TableFile,
   settings: MatrixSettings,
-  take: Plan["take"],
+  take: ColumnPlan["take"],
 ): AsyncSteps<MatrixColumns> {
   const { rowNames: given, annotations: listed, keep = [] } = settings;
   let labelRows: LabelRow[] = [];
-  const sift: Plan["sift"] = (sample, heading) => {
+  const sift: ColumnPlan["sift"] = (sample, heading) => {
     labelRows = findLabelRows(sample, heading, new Notation(settings));
     const taken = new Set(labelRows.map(({ row }) => row));
     return sample.filter((row) => !taken.has(row));
   };
-  const typeOf: Plan["typeOf"] = (title, col, heading) => {
+  const typeOf: ColumnPlan["typeOf"] = (title, col, heading) => {
     if (keep.includes(title) && title !== given) return undefined;
     const isNames =
       given === undefined ? heading.hasHeader && (title === "" || NAMES_TITLE.test(title)) : given === true;
@@ -59,7 +59,7 @@ export async function* parseColumns(
       "read the series' supplementary file",
     ]);
   }
-  if (rows === 0 || !columns.some(isNumeric)) {
+  if (rows === 0 || !columns.some(isNumericColumn)) {
     const problem = rows === 0 ? "has a header but no rows." : "has no numeric column.";
     throw file.refusal(problem, ["check its delimiter and its decimal mark", inCode("read it with readTable")]);
   }

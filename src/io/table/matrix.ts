@@ -10,23 +10,23 @@ import {
 } from "../../core/index.js";
 import { makeUnique } from "../counts/names.js";
 import type { Table, TableColumn } from "./column.js";
-import type { ParsedColumn, Plan } from "./dealer.js";
+import type { ParsedColumn, ColumnPlan } from "./dealer.js";
 import { describeSamples } from "./geo.js";
 import { columnNames, NAMES_TITLE } from "./heading.js";
 import type { TableFile } from "./input/file.js";
 import { type MatrixColumns, type MatrixSettings, parseColumns } from "./matrix-columns.js";
-import { type Aside, decide, type Decision, describeAsides, requireNames } from "./measurements/decide.js";
-import { type Grid, isNumeric, type Numbers, type NumericColumn } from "./measurements/grid.js";
+import { type Aside, decideMeasurements, type Decision, describeAsides, requireNames } from "./measurements/decide.js";
+import { type NumberGrid, isNumericColumn, type StoredRows, type NumericColumn } from "./measurements/grid.js";
 import { readLines } from "./measurements/sides.js";
 import { CHROMOSOME, LABELS } from "./measurements/vocabulary.js";
 import { looksNumeric, Notation } from "./values.js";
 import type { Refusal } from "../source/file.js";
 
 /** Where a reader keeps the rows of numbers. */
-export interface NumberStore extends Numbers, Pick<Plan, "take"> {}
+export interface NumberStore extends StoredRows, Pick<ColumnPlan, "take"> {}
 
 /** A table as a matrix, without the numbers that its reader has taken. */
-export interface Layout extends Names {
+export interface MatrixLayout extends Names {
   rows: number;
   /** For each row of numbers, its row in the matrix, or -1 if it was set aside. */
   rowOf: Int32Array;
@@ -39,21 +39,21 @@ export interface Layout extends Names {
   diagnostics: Diagnostic[];
 }
 
-type Entry = [name: string, values: TableColumn];
+type NamedColumn = [name: string, values: TableColumn];
 
 export async function* parseMatrix(
   file: TableFile,
   settings: MatrixSettings,
   numbers: NumberStore,
-): AsyncSteps<Layout> {
+): AsyncSteps<MatrixLayout> {
   const table = yield* parseColumns(file, settings, numbers.take);
   const { columns, namer } = table;
-  const texts = columns.filter((column) => !isNumeric(column) && column !== namer);
-  const grid: Grid = {
+  const texts = columns.filter((column) => !isNumericColumn(column) && column !== namer);
+  const grid: NumberGrid = {
     caller: file.caller,
     numbers,
-    columns: columns.filter(isNumeric),
-    labels: spell(namer ?? texts.at(0)),
+    columns: columns.filter(isNumericColumn),
+    labels: asNames(namer ?? texts.at(0)),
     corner: namer?.name,
     hasChromosomes: columns.some(({ name }) => CHROMOSOME.test(name)),
   };
@@ -66,7 +66,7 @@ export async function* parseMatrix(
     kept.row.length === table.rows ? values : (pickEntries(values, kept.row) as Values);
 
   const rowData = uniquelyNamed([
-    ...texts.map(({ name, values }): Entry => [name, ofKeptRows(values as TableColumn)]),
+    ...texts.map(({ name, values }): NamedColumn => [name, ofKeptRows(values as TableColumn)]),
     ...annotate(grid, asides, "column", kept.row),
   ]);
   const labels = readLabelRows(table, titles, new Notation(settings));
@@ -84,7 +84,7 @@ export async function* parseMatrix(
     ),
   ];
 
-  const layout: Layout = {
+  const layout: MatrixLayout = {
     rows: kept.row.length,
     rowOf,
     measurements,
@@ -100,7 +100,12 @@ export async function* parseMatrix(
   return layout;
 }
 
-function chooseMeasurements(table: MatrixColumns, grid: Grid, settings: MatrixSettings, refusal: Refusal): Decision {
+function chooseMeasurements(
+  table: MatrixColumns,
+  grid: NumberGrid,
+  settings: MatrixSettings,
+  refusal: Refusal,
+): Decision {
   const { keep = [], setAside, columnTypes = [], rowNames, annotations } = settings;
   const titles = table.columns.map(({ name }) => name);
   const labelRows = table.labelRows.map(({ name }) => name);
@@ -110,7 +115,7 @@ function chooseMeasurements(table: MatrixColumns, grid: Grid, settings: MatrixSe
   const typed = [...columnTypes].flatMap(([name, type]) => (type === "number" ? [name] : []));
   const unnaming = rowNames === false && NAMES_TITLE.test(titles[0]) ? [titles[0]] : [];
   const options = { keep: [...keep, ...typed, ...unnaming], setAside };
-  return decide(grid, table.rows, options, annotations ? ["row"] : ["row", "column"], refusal);
+  return decideMeasurements(grid, table.rows, options, annotations ? ["row"] : ["row", "column"], refusal);
 }
 
 /** Whether a column is text only because of its title. */
@@ -119,11 +124,11 @@ function isCodes({ name, values }: ParsedColumn, { annotations, columnTypes }: M
   return (values as unknown[]).every((label) => label === null || looksNumeric(String(label)));
 }
 
-function spell(column: ParsedColumn | undefined): string[] | undefined {
+function asNames(column: ParsedColumn | undefined): string[] | undefined {
   return (column?.values as unknown[] | undefined)?.map((name) => String(name ?? ""));
 }
 
-function readLabelRows({ labelRows, heading }: MatrixColumns, titles: string[], notation: Notation): Entry[] {
+function readLabelRows({ labelRows, heading }: MatrixColumns, titles: string[], notation: Notation): NamedColumn[] {
   return labelRows.map(({ name, row }) => {
     const fieldOf = new Map(columnNames(heading).map((title, col) => [title, row.fields[col]]));
     return [name, unifySpellings(titles.map((title) => notation.text(fieldOf.get(title) ?? "")))];
@@ -131,7 +136,7 @@ function readLabelRows({ labelRows, heading }: MatrixColumns, titles: string[], 
 }
 
 /** The lines of one side that were set aside, at the positions that were kept. */
-function annotate(grid: Grid, asides: Aside[], noun: Aside["noun"], positions: Int32Array): Entry[] {
+function annotate(grid: NumberGrid, asides: Aside[], noun: Aside["noun"], positions: Int32Array): NamedColumn[] {
   const ofSide = asides.filter((aside) => aside.noun === noun).sort((a, b) => a.index - b.index);
   const indices = ofSide.map(({ index }) => index);
   return readLines(grid, noun, indices, positions).map((values, at) => {
@@ -140,7 +145,7 @@ function annotate(grid: Grid, asides: Aside[], noun: Aside["noun"], positions: I
   });
 }
 
-function uniquelyNamed(entries: Entry[]): Table {
+function uniquelyNamed(entries: NamedColumn[]): Table {
   const names = makeUnique(entries.map(([name]) => name));
   return Object.fromEntries(entries.map(([, values], at) => [names[at], values]));
 }

@@ -1,8 +1,8 @@
 // A Parquet file as a table. Its columns have names and types already, so nothing is guessed.
 import { type AsyncSteps, isRecord, leaveOut, option, say, unifySpellings } from "../../core/index.js";
 import { convert, strayField, type TableColumn } from "./column.js";
-import { type ParsedColumn, type ParsedTable, type Plan, requireColumn } from "./dealer.js";
-import { columnNames, type Heading } from "./heading.js";
+import { type ParsedColumn, type ParsedTable, type ColumnPlan, requireColumn } from "./dealer.js";
+import { columnNames, type TableHeading } from "./heading.js";
 import type { TableFile } from "./input/file.js";
 import { readParquet, type StoredTable } from "./input/parquet/read.js";
 import type { ColumnType, TableSettings } from "./options.js";
@@ -13,14 +13,18 @@ const BLOCK_NUMBERS = 2 ** 18;
 
 type Titled = [title: string, values: TableColumn];
 
-export async function* parseParquet(file: TableFile, settings: TableSettings, plan: Plan): AsyncSteps<ParsedTable> {
+export async function* parseParquet(
+  file: TableFile,
+  settings: TableSettings,
+  plan: ColumnPlan,
+): AsyncSteps<ParsedTable> {
   refuseLayout(file, settings);
   const stored = yield* readParquet(file, settings.maxRows);
   const { rows } = stored;
   const index = takeIndex(stored);
   const titled = [...index, ...stored.columns];
   const titles = titled.map(([title]) => title);
-  const heading: Heading = { titles, hasHeader: true, start: 1, indexColumns: index.length };
+  const heading: TableHeading = { titles, hasHeader: true, start: 1, indexColumns: index.length };
   const names = columnNames(heading);
   for (const name of settings.columnTypes?.keys() ?? []) requireColumn(file, "columnTypes", name, names);
 
@@ -92,7 +96,7 @@ function retyped(
 }
 
 /** Readers take numbers by rows. */
-async function* handOver(columns: Float64Array[], rows: number, plan: Plan): AsyncSteps<void> {
+async function* handOver(columns: Float64Array[], rows: number, plan: ColumnPlan): AsyncSteps<void> {
   const width = columns.length;
   const height = Math.ceil(BLOCK_NUMBERS / Math.max(width, 1));
   for (let top = 0; top < rows; top += height) {

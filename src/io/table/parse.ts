@@ -2,7 +2,7 @@
 import { type AsyncSteps, say, set } from "../../core/index.js";
 import { Body } from "./body.js";
 import type { Table } from "./column.js";
-import { Dealer, type ParsedTable, type Plan } from "./dealer.js";
+import { Dealer, type ParsedTable, type ColumnPlan } from "./dealer.js";
 import { endsSeries, isSeriesLine } from "./geo.js";
 import { findHeading, isBlank } from "./heading.js";
 import type { TableFile } from "./input/file.js";
@@ -18,7 +18,7 @@ const SAMPLE = { fields: 2 ** 18, rows: 10 };
 
 const MOST_COLUMNS = 2 ** 21;
 
-export async function* parseTable(file: TableFile, settings: TableSettings, plan: Plan): AsyncSteps<ParsedTable> {
+export async function* parseTable(file: TableFile, settings: TableSettings, plan: ColumnPlan): AsyncSteps<ParsedTable> {
   if (file.format === "parquet") return yield* parseParquet(file, settings, plan);
   const { refusal } = file;
   const { delimiter, batches, complete } = await openRows(file, settings);
@@ -55,7 +55,7 @@ export async function* parseTable(file: TableFile, settings: TableSettings, plan
 export async function* parseFrame(
   file: TableFile,
   settings: TableSettings,
-  typeOf: Plan["typeOf"],
+  typeOf: ColumnPlan["typeOf"],
 ): AsyncSteps<ParsedTable & { frame: Table }> {
   const numbers = new NumberRows(file);
   const parsed = yield* parseTable(file, settings, { typeOf, take: numbers.take });

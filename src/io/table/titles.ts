@@ -26,7 +26,7 @@ export function lineAfterTitles(rows: Row[], refusal: Refusal): number | undefin
   for (let at = Math.min(MOST_TITLES, rows.length - 2); at > 0; at--) {
     const hasGap = !rows[at].follows(rows[at - 1]) && rows[at + 1].follows(rows[at]);
     // People also leave a line empty between the groups of a table.
-    const isSetOff = hasGap && !(isAllWords && repeatsWord(rows.slice(0, at).map(trimmed)));
+    const isSetOff = hasGap && !(isAllWords && repeatsWord(rows.slice(0, at).map(trimmedFields)));
     const isTitle = (row: Row, place: number): boolean =>
       readsAsTitle(lineAt(place), rows[at], mayLack) || (isSetOff && !row.fields.some(isValue));
     if (!rows.slice(0, at).every(isTitle)) continue;
@@ -35,7 +35,7 @@ export function lineAfterTitles(rows: Row[], refusal: Refusal): number | undefin
     if (hasSeveralFields && headsColumns(rows, at)) return rows[at].line;
   }
   if (rows.length > MANY_ROWS && isOddAmongCategories(rows)) {
-    const problem = say`seems to have its header at line ${{ line: rows[1].line }}, since ${{ text: trimmed(rows[1]).join(" ") }} is like no row below.`;
+    const problem = say`seems to have its header at line ${{ line: rows[1].line }}, since ${{ text: trimmedFields(rows[1]).join(" ") }} is like no row below.`;
     const [above, second] = rows.map(({ line }) => line - 1);
     throw refusal(problem, [
       say`${set("skip", second)} if it is`,
@@ -56,11 +56,11 @@ interface Line {
 }
 
 function describeLine(row: Row): Line {
-  const texts = trimmed(row);
+  const texts = trimmedFields(row);
   return { texts, filled: texts.filter(Boolean), hasSpaced: row.fields.some(isSpaced), hasGap: texts.includes("", 1) };
 }
 
-function trimmed({ fields }: Row): string[] {
+function trimmedFields({ fields }: Row): string[] {
   return fields.map((field) => field.trim());
 }
 
@@ -81,15 +81,15 @@ function readsAsTitle({ texts, filled, hasSpaced, hasGap }: Line, header: Row, m
 
 function headsColumns(rows: Row[], at: number): boolean {
   if (rows[at].fields.some((field) => isValue(field.trim()))) return false;
-  const header = trimmed(rows[at]);
+  const header = trimmedFields(rows[at]);
   const names = header.filter(Boolean);
   if (names.length < 2 || new Set(names).size < names.length) return false;
   if (2 * names.filter((name) => UNIT.test(name)).length > names.length) return false;
-  const below = rows.slice(at + 1).map(trimmed);
+  const below = rows.slice(at + 1).map(trimmedFields);
   const hasUnnamed = below[0].some((field, col) => col > 0 && field && !header[col]);
   if (hasUnnamed || recurs(header, below)) return false;
   // A word over numbers, or over categories that it is none of, is no observation.
-  const columns = header.flatMap((name, col) => (name ? [columnOf(below, col)] : []));
+  const columns = header.flatMap((name, col) => (name ? [filledFields(below, col)] : []));
   const isNumeric = (column: string[]): boolean => 2 * column.filter(isValue).length > column.length;
   const numeric = columns.filter(isNumeric).length;
   return numeric > 0 || columns.some(isCategorical);
@@ -99,9 +99,9 @@ function headsColumns(rows: Row[], at: number): boolean {
 function isOddAmongCategories(rows: Row[]): boolean {
   const [first, second] = rows;
   if (second.width < 2 || first.width !== second.width || !headsColumns(rows, 1)) return false;
-  const below = rows.slice(2).map(trimmed);
+  const below = rows.slice(2).map(trimmedFields);
   return second.fields.every((_, col) => {
-    const column = columnOf(below, col);
+    const column = filledFields(below, col);
     return isCategorical(column) && !column.some(isValue);
   });
 }
@@ -115,7 +115,7 @@ function recurs(header: string[], below: string[][]): boolean {
   return below.some((fields) => header.some((name, col) => name && fields[col] === name));
 }
 
-function columnOf(table: string[][], col: number): string[] {
+function filledFields(table: string[][], col: number): string[] {
   return table.map((fields) => fields[col]).filter(Boolean);
 }
 

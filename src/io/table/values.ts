@@ -34,7 +34,7 @@ function isStored(field: string): boolean {
 }
 
 /** A workbook's text, as a field. A space, which is trimmed later, keeps it from passing for a stored number. */
-export function asTyped(text: string): string {
+export function markAsText(text: string): string {
   return isStored(text) ? `${text} ` : text;
 }
 

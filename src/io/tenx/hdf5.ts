@@ -3,15 +3,15 @@ import { choose, showList } from "../../core/index.js";
 import { type Features, type GeneChoice, mayBeGene } from "../counts/genes.js";
 import { chooseOne } from "../counts/names.js";
 import { compressedMatrix } from "../store/matrix.js";
-import type { Layout } from "../store/read.js";
-import { invalidStore, namesIn, readStrings, readValues, requireNumbers, type Store } from "../store/store.js";
+import type { StoreLayout } from "../store/read.js";
+import { invalidStore, namesIn, readStrings, readStoredVector, requireNumbers, type Store } from "../store/store.js";
 
 /** The layout of the file, if it is one of these. */
-export async function tenxLayout(store: Store, { genome, featureType }: GeneChoice): Promise<Layout | undefined> {
+export async function tenxLayout(store: Store, { genome, featureType }: GeneChoice): Promise<StoreLayout | undefined> {
   if (await store.get("matrix/features")) {
-    const features = await readFeatures(store, "matrix/features");
+    const features = await readFeatureGroup(store, "matrix/features");
     if (featureType === undefined) requireGenes(store, features);
-    return layoutOf(store, "matrix", features);
+    return groupLayout(store, "matrix", features);
   }
 
   const genomes: string[] = [];
@@ -20,10 +20,10 @@ export async function tenxLayout(store: Store, { genome, featureType }: GeneChoi
   const group = chooseOne(store.caller, "genome", genome, genomes);
   const ids = await readStrings(store, `${group}/genes`);
   const names = await readStrings(store, `${group}/gene_names`, ids.length);
-  return layoutOf(store, group, { ids, names, genomes: ids.map(() => group) });
+  return groupLayout(store, group, { ids, names, genomes: ids.map(() => group) });
 }
 
-async function readFeatures(store: Store, group: string): Promise<Features> {
+async function readFeatureGroup(store: Store, group: string): Promise<Features> {
   const ids = await readStrings(store, `${group}/id`);
   const optional = async (name: string): Promise<string[] | undefined> =>
     (await store.get(`${group}/${name}`)) && readStrings(store, `${group}/${name}`, ids.length);
@@ -43,8 +43,8 @@ function requireGenes(store: Store, { types }: Features): void {
 }
 
 /** The file calls its matrix features × barcodes and compresses the columns, so that each run is a cell. */
-async function layoutOf(store: Store, group: string, features: Features): Promise<Layout> {
-  const [rows, cols] = requireNumbers(store, `${group}/shape`, await readValues(store, `${group}/shape`, 2));
+async function groupLayout(store: Store, group: string, features: Features): Promise<StoreLayout> {
+  const [rows, cols] = requireNumbers(store, `${group}/shape`, await readStoredVector(store, `${group}/shape`, 2));
   return {
     cellNames: await readStrings(store, `${group}/barcodes`),
     cellData: {},

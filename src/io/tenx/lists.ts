@@ -1,9 +1,9 @@
 // The lists of barcodes and features that name a 10x matrix's columns and rows.
 import { type AsyncSteps, countOf, say, set, show, showList } from "../../core/index.js";
-import { type GeneChoice, type Genes, mayBeGene, selectGenes } from "../counts/genes.js";
+import { type GeneChoice, type SelectedGenes, mayBeGene, selectGenes } from "../counts/genes.js";
 import { COPY_AGAIN, invalidFile, offering, type Refusal, refusalOf, type SourceFile } from "../source/file.js";
 import { readContent, type Reading } from "../source/content.js";
-import { openText, type Rows } from "../table/input/rows.js";
+import { openText, type RowStream } from "../table/input/rows.js";
 
 /** Cell Ranger writes tabs. The others are what R and spreadsheets leave, in the order in which they are trusted. */
 const DELIMITERS = ["\t", ",", ";"];
@@ -28,7 +28,7 @@ export async function* readList(reading: Reading, file: SourceFile): AsyncSteps<
   }
 }
 
-async function* gatherColumns(batches: Rows["batches"], refusal: Refusal): AsyncSteps<string[][]> {
+async function* gatherColumns(batches: RowStream["batches"], refusal: Refusal): AsyncSteps<string[][]> {
   let columns: string[][] | undefined;
   for await (const batch of batches) {
     for (const { fields: row, extent, start, end } of batch) {
@@ -61,7 +61,7 @@ export function withoutHeading(columns: string[][], length: number): string[][] 
 }
 
 /** The gene expression features of one genome. The columns are id, name and type, as far as there are any. */
-export function chooseGenes(caller: string, file: SourceFile, columns: string[][], choice: GeneChoice): Genes {
+export function chooseGenes(caller: string, file: SourceFile, columns: string[][], choice: GeneChoice): SelectedGenes {
   const [ids, names = ids, types] = columns.length === 1 ? splitAtSpaces(columns[0]) : columns;
   if (types?.[0] && "Gene Expression".slice(0, -1).startsWith(types[types.length - 1])) {
     throw invalidFile(caller, file, "ends in the middle of a line.", COPY_AGAIN);

@@ -18,7 +18,7 @@ export interface Keys {
 export const GROUP_FILES = ["zarr.json", ".zgroup"];
 
 /** The folder of the outermost group among these paths. */
-export function findRoot(paths: string[]): string | undefined {
+export function findZarrRoot(paths: string[]): string | undefined {
   const roots = paths.flatMap((path) => {
     const folder = folderName(path);
     return GROUP_FILES.includes(path.slice(folder.length)) ? [folder] : [];
@@ -26,7 +26,7 @@ export function findRoot(paths: string[]): string | undefined {
   return roots.sort((a, b) => a.length - b.length)[0];
 }
 
-export function childrenOf(folder: string, paths: string[]): string[] {
+export function entriesIn(folder: string, paths: string[]): string[] {
   const within = paths.filter((path) => path.startsWith(folder));
   return [...new Set(within.map((path) => path.slice(folder.length).split("/", 1)[0]))].filter(Boolean);
 }
@@ -68,7 +68,7 @@ export function keysOfFiles(caller: string, files: SourceFile[], root: string): 
       const file = byName.get(root + key);
       return file && readRange(caller, file, range);
     },
-    list: async (folder) => childrenOf(root + folder, [...byName.keys()]),
+    list: async (folder) => entriesIn(root + folder, [...byName.keys()]),
   };
 }
 
@@ -92,6 +92,6 @@ export function keysInZip(
       const { size, read } = await last.opening;
       return read(...bounds(range, size));
     },
-    list: async (folder) => childrenOf(root + folder, paths),
+    list: async (folder) => entriesIn(root + folder, paths),
   };
 }

@@ -11,9 +11,9 @@ import {
   type Store,
   type StoredArray,
   type StoredNode,
-  type Values,
+  type StoredValues,
 } from "../store/store.js";
-import { childrenOf, type Keys } from "./keys.js";
+import { entriesIn, type Keys } from "./keys.js";
 import { loadZarrita } from "./library.js";
 
 type ZarrArray = Zarr.Array<Zarr.DataType>;
@@ -93,14 +93,14 @@ export async function openZarr(caller: string, keys: Keys): Promise<Store> {
   async function namesIn(path: string): Promise<string[]> {
     const folder = path && `${path}/`;
     const listed =
-      (await keys.list?.(folder)) ?? (consolidated && childrenOf(folder, consolidated)) ?? USUAL_NAMES[path];
+      (await keys.list?.(folder)) ?? (consolidated && entriesIn(folder, consolidated)) ?? USUAL_NAMES[path];
     const names: string[] = [];
     for (const child of listed?.toSorted() ?? []) if (await get(folder + child)) names.push(child);
     return names;
   }
 
   async function open(path: string): Promise<ZarrNode> {
-    const location = zarr.root(filesBelow(keys, path, answered));
+    const location = zarr.root(nodeAsStore(keys, path, answered));
     if (isVersion3) return zarr.open.v3(location);
     // Left to find the kind itself, zarrita reports an array that it cannot read as missing.
     return zarr.open.v2(location, { kind: "array" }).catch((error: unknown) => {
@@ -130,14 +130,14 @@ export async function openZarr(caller: string, keys: Keys): Promise<Store> {
         path,
         readBox(node, { start, count }, (place) => readChunk(path, node, place)),
       );
-    return { kind: "array", path, attribute, type: typeOf(node), shape, chunks, read };
+    return { kind: "array", path, attribute, type: arrayKind(node), shape, chunks, read };
   }
 
   return { caller, name, absentChunks, get: (path) => explained(path, get(path)) };
 }
 
 /** A node as a store of its own, since zarrita takes a path for a URL and so misreads names with `%`, `#` or `?`. */
-function filesBelow(keys: Keys, path: string, answered: WeakSet<object>): Zarr.AsyncReadable {
+function nodeAsStore(keys: Keys, path: string, answered: WeakSet<object>): Zarr.AsyncReadable {
   async function read(file: string, range?: Zarr.RangeQuery, options?: object): Promise<Uint8Array | undefined> {
     const key = path ? path + file : file.slice(1);
     // The names of columns and of chunks come from the store's own metadata.
@@ -169,7 +169,7 @@ async function hasOtherType(keys: Keys, path: string, isVersion3: boolean): Prom
   return type !== undefined && !USUAL_TYPE.test(String(type));
 }
 
-function typeOf(array: ZarrArray): StoredArray["type"] {
+function arrayKind(array: ZarrArray): StoredArray["type"] {
   if (array.dtype === "bool") return "boolean";
   return /^(u?int|float)/.test(array.dtype) ? "number" : "string";
 }
@@ -179,18 +179,18 @@ async function readBox(
   array: ZarrArray,
   { start, count }: Box,
   readChunk: (place: number[]) => Promise<ZarrChunk>,
-): Promise<Values> {
+): Promise<StoredValues> {
   const [top, left] = asPair(start, 0);
   const [height, width] = asPair(count, 1);
   const [chunkRows, chunkCols] = asPair(array.chunks, 1);
-  const type = typeOf(array);
+  const type = arrayKind(array);
   if (count.includes(0)) return type === "string" ? [] : new Float64Array(0);
   let box: (string | number)[] | Float64Array =
     type === "string" ? new Array(height * width) : new Float64Array(height * width);
 
   async function place(chunkRow: number, chunkCol: number): Promise<void> {
     const chunk = await readChunk([chunkRow, chunkCol].slice(2 - start.length));
-    const values = valuesOf(chunk.data, type);
+    const values = chunkValues(chunk.data, type);
     if (values.length !== chunkRows * chunkCols) throw new Error("a chunk has the wrong size");
     // Integers beyond 2^53 come as text, and turn the whole box into text.
     if (Array.isArray(values) && !Array.isArray(box)) box = Array.from(box);
@@ -222,9 +222,9 @@ function hasOnly({ data }: ZarrChunk, value: unknown): boolean {
   return true;
 }
 
-function valuesOf(data: ZarrChunk["data"], type: StoredArray["type"]): Values {
+function chunkValues(data: ZarrChunk["data"], type: StoredArray["type"]): StoredValues {
   if (data instanceof BigInt64Array || data instanceof BigUint64Array) return fromBigIntegers(data);
-  if (type === "number") return data as Values;
+  if (type === "number") return data as StoredValues;
   if (type === "boolean") return Uint8Array.from(data as Iterable<boolean>, Number);
   // The fill value of text is often 0 or null.
   return Array.from(data as Iterable<unknown>, (text) => (typeof text === "string" ? text : ""));

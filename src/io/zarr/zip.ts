@@ -82,14 +82,14 @@ export function canOpen({ flags, method }: ZipEntry): boolean {
 }
 
 /** Where an entry's bytes start in the archive. */
-async function startOf(zip: Slices, { headerOffset }: ZipEntry): Promise<number> {
+async function contentStart(zip: Slices, { headerOffset }: ZipEntry): Promise<number> {
   const header = await readView(zip, headerOffset, BYTES.localHeader);
   return headerOffset + BYTES.localHeader + header.getUint16(26, true) + header.getUint16(28, true);
 }
 
 /** An entry's content, in pieces. It throws after the last of them if the checksum is wrong. */
 export async function* readEntry(caller: string, zip: Slices, entry: ZipEntry): AsyncGenerator<Uint8Array> {
-  const start = await startOf(zip, entry);
+  const start = await contentStart(zip, entry);
   const pieces: Uint8Array[] = [];
   const { Inflate } = await import("fflate");
   const inflater = entry.method === METHODS.deflated ? new Inflate((piece) => pieces.push(piece)) : undefined;
@@ -119,7 +119,7 @@ export async function openEntry(caller: string, zip: Slices, entry: ZipEntry): P
     verified.add(entry);
   }
   if (staysInPlace) {
-    const start = await startOf(zip, entry);
+    const start = await contentStart(zip, entry);
     return { size, read: (position, length) => zip.read(start + position, Math.min(length, size - position)) };
   }
   const bytes = joinBytes(pieces.splice(0));

@@ -8,7 +8,7 @@ import {
   pickRows,
   type Supervision,
 } from "../../../core/index.js";
-import { columnNamed } from "../../../io/index.js";
+import { annotationNamed } from "../../../io/index.js";
 import type { Figure, FigureOptions } from "../../../plot/index.js";
 import { type LookFlags, lookOf } from "../../tables/figure-files.js";
 import { withMaps } from "../maps.js";
@@ -40,7 +40,7 @@ export async function drawGenes(
 
   const [map] = plotType === "map" ? (await withMaps("genes", study, supervision)).maps : [];
   const columns = await study.columns();
-  const parts = split === undefined ? undefined : columnNamed("genes", columns, split);
+  const parts = split === undefined ? undefined : annotationNamed("genes", columns, split);
   // As in the table, the clusters that stand come before an annotation of the source that is called "cluster".
   const groups = by === undefined ? (study.results().cluster?.cluster ?? columns.cluster) : columns[by];
 

@@ -13,7 +13,13 @@ import {
 } from "../../../cells/index.js";
 import { type AsyncSteps, type Diagnostic, type Steps } from "../../../core/index.js";
 import { withScopeSteps } from "../../../engine/index.js";
-import { type PackedCounts, type ReadCountsOptions, readSample, type SamplePlace, Shelf } from "../../../io/index.js";
+import {
+  type PackedCounts,
+  type ReadCountsOptions,
+  readOneSample,
+  type SamplePlace,
+  Shelf,
+} from "../../../io/index.js";
 import { COUNTS_ENDING } from "./checkpoints.js";
 import type { Store, StoreFile } from "./store.js";
 
@@ -28,7 +34,7 @@ export const TASKS = {
     const file = store.create(randomUUID() + COUNTS_ENDING);
     const shelf = new Shelf(caller);
     shelf.divert(file);
-    return yield* filling(file, readSample(caller, place, { ...options, shelf }));
+    return yield* filling(file, readOneSample(caller, place, { ...options, shelf }));
   },
 
   map({ caller }: Worker, shared: { pass: Pass<unknown, unknown>; parameters: unknown }, shard: Shard): Steps<unknown> {

@@ -12,7 +12,7 @@ import {
   say,
   showList,
 } from "../../../core/index.js";
-import { columnNamed, type Columns, withUsedLevels } from "../../../io/index.js";
+import { annotationNamed, type Columns, withUsedLevels } from "../../../io/index.js";
 import type { ColumnEntry } from "../../../site/index.js";
 
 export interface SiteColumn extends ColumnEntry {
@@ -35,7 +35,7 @@ function rankOf(name: string): number {
 /** Those that are `wanted`, in that order, or else all, with the groups before the numbers. */
 export function chooseColumns(all: Columns, wanted?: string[]): { columns: SiteColumn[]; diagnostics: Diagnostic[] } {
   const names = wanted ?? Object.keys(all).filter((name) => name !== "barcode" && !repeatsClusters(all, name));
-  const read = [...new Set(names)].map((name) => readColumn(name, columnNamed(CALLER, all, name)));
+  const read = [...new Set(names)].map((name) => readColumn(name, annotationNamed(CALLER, all, name)));
   const ids = read.filter(({ levels = [] }) => levels.length > MOST_GROUPS);
   const columns = read.filter((column) => !ids.includes(column));
   const placeOf = ({ name, levels }: SiteColumn): number => (levels ? rankOf(name) : ANNOTATION_WORDS.length + 1);

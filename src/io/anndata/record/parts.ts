@@ -6,7 +6,7 @@ import { eachName, inLists, type Names, type PackedNames } from "../../counts/ce
 import { bytesOf } from "../../source/bytes.js";
 import { crc32 } from "../../source/crc32.js";
 
-export interface Described extends Annotations {
+export interface FileParts extends Annotations {
   cellNames: Names;
   geneNames: string[];
   /** The checksum of the counts. */
@@ -30,7 +30,7 @@ export function partsOf({
   cellData,
   geneData,
   embeddings,
-}: Described): Map<string, FilePart> {
+}: FileParts): Map<string, FilePart> {
   const ofColumn = (column: LabelList): FilePart =>
     isFactor(column) ? { values: column.codes, levels: column.levels } : { values: column };
   const parts = new Map<string, FilePart>([
@@ -47,22 +47,22 @@ export function partsOf({
 export function checksumOf(caller: string, { values, levels = [] }: FilePart): number {
   let checksum = 0;
   for (const list of [values, levels]) {
-    for (const piece of piecesOf(list)) checksum = crc32(caller, bytesFor(piece), checksum);
+    for (const piece of listPieces(list)) checksum = crc32(caller, bytesFor(piece), checksum);
   }
   return checksum;
 }
 
-type Piece = Float64Array | Int32Array | unknown[];
+type ListPiece = Float64Array | Int32Array | unknown[];
 
-function* piecesOf(list: FilePart["values"]): Generator<Piece> {
+function* listPieces(list: FilePart["values"]): Generator<ListPiece> {
   if ("pages" in list) return yield* inLists(eachName(list), PIECE_LENGTH);
   for (let start = 0; start < list.length; start += PIECE_LENGTH) {
-    yield (list as Piece).slice(start, start + PIECE_LENGTH);
+    yield (list as ListPiece).slice(start, start + PIECE_LENGTH);
   }
 }
 
 /** `piece` is a copy. */
-function bytesFor(piece: Piece): Uint8Array {
+function bytesFor(piece: ListPiece): Uint8Array {
   if (Array.isArray(piece)) return new TextEncoder().encode(JSON.stringify(piece));
   if (piece instanceof Float64Array) {
     // Not every NaN has the same bits.

@@ -10,7 +10,7 @@ import {
   warning,
 } from "../../../core/index.js";
 import type { PackedCounts } from "../../counts/block.js";
-import { namesIn, type NumberArray, readWhole, type Store } from "../../store/store.js";
+import { namesIn, type StoredNumbers, readWhole, type Store } from "../../store/store.js";
 import { setOf } from "../../study/set.js";
 import { measureCounts } from "../counts.js";
 import { DEEPEST, RECORD_PATH, RECORD_VERSION, refuseRecord, type StoredRecord, UnsoundRecord } from "./format.js";
@@ -40,7 +40,7 @@ async function* readRecord(store: Store, counts: PackedCounts): AsyncSteps<Store
     const problem = say`The file's record of steps has version ${{ version }}, and this release reads up to ${RECORD_VERSION}, so it was read as any AnnData file is.`;
     return warning("record-too-new", problem, "upgrade eigengene to resume from it");
   }
-  const { checksums, data } = parse(yield* readArray(store, "text"));
+  const { checksums, data } = parseRecordText(yield* readArray(store, "text"));
   const all = { cells: indicesBelow(counts.cellNames.length), genes: [...counts.geneNames.keys()] };
   const { checksum } = yield* measureCounts(caller, setOf(counts), all);
   const parts = partsOf({ ...counts, counts: checksum });
@@ -65,7 +65,7 @@ async function* readRecord(store: Store, counts: PackedCounts): AsyncSteps<Store
     geneData: addedTo("var", counts.geneData),
     embeddings: addedTo("obsm", counts.embeddings),
   };
-  return { data: decode(data, lists), added };
+  return { data: decodeRecord(data, lists), added };
 }
 
 async function readVersion(store: Store): Promise<number> {
@@ -77,22 +77,22 @@ async function readVersion(store: Store): Promise<number> {
 }
 
 /** In slices, since the HDF5 library holds what it reads. */
-async function* readArray(store: Store, name: string): AsyncSteps<NumberArray> {
+async function* readArray(store: Store, name: string): AsyncSteps<StoredNumbers> {
   const node = await store.get(`${RECORD_PATH}/${name}`);
   if (node?.kind !== "array" || node.shape.length !== 1 || node.shape[0] > LONGEST_ARRAY) throw new UnsoundRecord(name);
   const [total] = node.shape;
-  let whole: NumberArray | undefined;
+  let whole: StoredNumbers | undefined;
   for (let start = 0; start < total; start += SLICE_LENGTH) {
     const slice = await node.read([start], [Math.min(SLICE_LENGTH, total - start)]);
     if (Array.isArray(slice)) throw new UnsoundRecord(name);
-    whole ??= new (slice.constructor as new (length: number) => NumberArray)(total);
+    whole ??= new (slice.constructor as new (length: number) => StoredNumbers)(total);
     whole.set(slice, start);
     yield { step: "annotate", done: start + slice.length, total };
   }
   return whole ?? new Uint8Array(0);
 }
 
-function parse(text: NumberArray): { checksums: Record<string, unknown>; data: unknown } {
+function parseRecordText(text: StoredNumbers): { checksums: Record<string, unknown>; data: unknown } {
   try {
     const { checksums, data } = Object(JSON.parse(new TextDecoder().decode(new Uint8Array(text)))) as Record<
       string,
@@ -105,7 +105,7 @@ function parse(text: NumberArray): { checksums: Record<string, unknown>; data: u
   throw new UnsoundRecord("text");
 }
 
-function decode(data: unknown, lists: Map<string, List>): unknown {
+function decodeRecord(data: unknown, lists: Map<string, List>): unknown {
   // Each list is made once, so a short text cannot ask for much memory.
   const made = new Map<string, List>();
   function listOf(type: string, place: string): List {

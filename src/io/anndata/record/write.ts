@@ -1,25 +1,25 @@
 // From plain data to the group that format.ts describes.
 import { asList, EigengeneError, isSequence, say, TYPED_ARRAYS } from "../../../core/index.js";
-import type { Group, Node } from "../../hdf5/write.js";
+import type { Hdf5Group, Hdf5Node } from "../../hdf5/write.js";
 import { array, mapping } from "../elements.js";
 import { unstructured } from "../unstructured.js";
 import { DEEPEST, RECORD_VERSION } from "./format.js";
-import { checksumOf, type Described, type List, partsOf } from "./parts.js";
+import { checksumOf, type FileParts, type List, partsOf } from "./parts.js";
 
 /** A shorter list is not worth looking for elsewhere, and might be found there by chance. */
 const LEAST_SHARED_LENGTH = 32;
 
-export function recordGroup(caller: string, data: object, file: Described): Group {
+export function recordGroup(caller: string, data: object, file: FileParts): Hdf5Group {
   const parts = [...partsOf(file)];
   const stored = parts.flatMap(([place, { values }]): [string, List][] => ("pages" in values ? [] : [[place, values]]));
-  const arrays: [string, Node][] = [];
+  const arrays: [string, Hdf5Node][] = [];
 
   function placeOf(list: List): string | undefined {
     return list.length < LEAST_SHARED_LENGTH ? undefined : stored.find(([, other]) => areEqual(list, other))?.[0];
   }
   function store(numbers: Float64Array): string {
     const place = `arrays/${arrays.length}`;
-    arrays.push([String(arrays.length), arrayOf(numbers)]);
+    arrays.push([String(arrays.length), numberNode(numbers)]);
     stored.push([place, numbers]);
     return place;
   }
@@ -64,7 +64,7 @@ function areEqual(a: List, b: List): boolean {
 }
 
 /** Float64 holds the values of every other type. */
-function arrayOf(numbers: ArrayLike<number>): Node {
+function numberNode(numbers: ArrayLike<number>): Hdf5Node {
   if (numbers instanceof Uint8Array) return array("uint8", numbers);
   if (numbers instanceof Int32Array) return array("int32", numbers);
   if (numbers instanceof Float32Array) return array("float32", numbers);

@@ -18,7 +18,7 @@ export function guessDelimiter(caller: string, head: string): string {
 
   const text = `${lines.join("\n")}\n`;
   const bytes = new TextEncoder().encode(text);
-  const trials: Trial[] = [];
+  const trials: DelimiterTrial[] = [];
   for (const delimiter of DELIMITERS.filter((each) => text.includes(each))) {
     const trial = tryDelimiter(caller, bytes, delimiter);
     if (trial.evenness === 1 && delimiter !== " ") return delimiter;
@@ -47,7 +47,7 @@ function hasNumber({ fields }: Row): boolean {
   return fields.some(looksNumeric);
 }
 
-interface Trial {
+interface DelimiterTrial {
   delimiter: string;
   /** The share of rows that have the usual number of fields, or 0 if that is one. */
   evenness: number;
@@ -55,7 +55,7 @@ interface Trial {
   usual: Row[];
 }
 
-function tryDelimiter(caller: string, text: Uint8Array, delimiter: string): Trial {
+function tryDelimiter(caller: string, text: Uint8Array, delimiter: string): DelimiterTrial {
   const { rows } = splitRows(caller, [text], delimiter, 1);
   const width = commonest(rows.map((row) => row.width));
   const usual = rows.filter((row) => row.width === width);

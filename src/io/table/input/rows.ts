@@ -6,10 +6,10 @@ import { chain, type TableFile } from "./file.js";
 import type { Row } from "./row.js";
 import { splitRows } from "./split.js";
 import type { TableSettings } from "../options.js";
-import { readSheet, type SheetRows } from "./sheet.js";
+import { readWorksheet, type SheetRows } from "./sheet.js";
 import { limitOf } from "../../source/file.js";
 
-export interface Rows {
+export interface RowStream {
   /** None in a workbook. */
   delimiter?: string;
   batches: AsyncGenerator<Row[]>;
@@ -28,9 +28,9 @@ const BATCH_BYTES = 2 ** 18;
 
 type TextFile = Pick<TableFile, "caller" | "content" | "refusal">;
 
-export async function openRows(file: TableFile, settings: TableSettings): Promise<Rows> {
+export async function openRows(file: TableFile, settings: TableSettings): Promise<RowStream> {
   if (file.format === "workbook") {
-    const { rows, complete } = await readSheet(file, settings);
+    const { rows, complete } = await readWorksheet(file, settings);
     return { batches: chain([rows], []), complete };
   }
   if (settings.sheet === undefined) return openText(file, settings);
@@ -42,7 +42,7 @@ export async function openText(
   file: TextFile,
   { encoding, skip = 0, delimiter }: TableSettings,
   guess = (head: string): string => guessDelimiter(file.caller, head),
-): Promise<Rows> {
+): Promise<RowStream> {
   const lastLineEnd = Uint8Array.of(0x0a);
   const pieces = chain(withoutLines(asUtf8(file.content, file.refusal, encoding), skip), [lastLineEnd]);
   const first: Uint8Array[] = [];

@@ -1,18 +1,18 @@
 // A sheet of an Excel workbook, as the rows of text that it would be saved as.
 import { choose, EigengeneError, fact, say, set } from "../../../core/index.js";
-import type { Heading } from "../heading.js";
+import type { TableHeading } from "../heading.js";
 import type { TableSettings } from "../options.js";
 import type { TableFile } from "./file.js";
 import { Row } from "./row.js";
 import { type Book, openBook, readLookups, type Sheet } from "./workbook/book.js";
-import { type Cells, placeName, readCells } from "./workbook/cells.js";
+import { type SheetCells, placeName, readCells } from "./workbook/cells.js";
 import { limitOf } from "../../source/file.js";
 import { MISSING } from "../values.js";
 
 export interface SheetRows {
   rows: Row[];
   /** Does what must wait until the table is found: refuses its broken cells, and fills in its merged ones. */
-  complete(heading: Heading, body: Row[]): void;
+  complete(heading: TableHeading, body: Row[]): void;
 }
 
 /** A sheet is filled out to a rectangle, however few of its cells have a value. */
@@ -22,7 +22,7 @@ export function sheetNames(file: TableFile): Promise<string[]> {
   return withBook(file, async ({ sheets }) => sheets.map(({ name }) => name));
 }
 
-export async function readSheet(file: TableFile, settings: TableSettings): Promise<SheetRows> {
+export async function readWorksheet(file: TableFile, settings: TableSettings): Promise<SheetRows> {
   const { sheet, skip = 0 } = settings;
   const [{ name }, cells] = await withBook(file, (book) => firstTable(book, candidates(file, book.sheets, sheet)));
   if (cells.height * cells.width > MOST_CELLS) {
@@ -36,7 +36,7 @@ export async function readSheet(file: TableFile, settings: TableSettings): Promi
     rows.push(Row.of(row + 1, fields));
   }
 
-  function complete({ start, hasHeader }: Heading, body: Row[]): void {
+  function complete({ start, hasHeader }: TableHeading, body: Row[]): void {
     const lines = new Set(body.map(({ line }) => line));
     if (hasHeader) lines.add(start - 1);
     const accepted = [settings.missing ?? []].flat();
@@ -86,9 +86,9 @@ function isShown({ isHidden }: Sheet): boolean {
 }
 
 /** A cover sheet has a single column of prose, and is taken only if there is nothing better. */
-async function firstTable(book: Book, sheets: Sheet[]): Promise<[Sheet, Cells]> {
+async function firstTable(book: Book, sheets: Sheet[]): Promise<[Sheet, SheetCells]> {
   const lookups = await readLookups(book);
-  const covers: [Sheet, Cells][] = [];
+  const covers: [Sheet, SheetCells][] = [];
   for (const sheet of sheets) {
     const cells = await readCells(book, lookups, sheet);
     const isTable = cells.hasNumbers || [...cells.rows.values()].some((fields) => Object.keys(fields).length > 1);
@@ -99,7 +99,7 @@ async function firstTable(book: Book, sheets: Sheet[]): Promise<[Sheet, Cells]> 
 }
 
 /** A cell that is merged over several rows of data holds for each of them. */
-function fillDown({ rows, merges, height }: Cells, firstRow: number): void {
+function fillDown({ rows, merges, height }: SheetCells, firstRow: number): void {
   for (const [{ row: top, col }, last] of merges) {
     const label = rows.get(top)?.[col];
     if (top < firstRow || !label) continue;

@@ -53,7 +53,7 @@ function splitByStandard(
       cursor: scope.allocate(Int32Array, CURSOR_LENGTH),
     };
 
-    const found: Found = { rows: [], line };
+    const found: RowsFound = { rows: [], line };
     const source = new FieldBytes();
     for (let count = ROWS_OF_CALL; count === ROWS_OF_CALL;) {
       count = scope.call(kernels.splitRows, job);
@@ -66,9 +66,9 @@ function splitByStandard(
   });
 }
 
-type Found = Pick<Split, "rows" | "misquoted" | "line">;
+type RowsFound = Pick<Split, "rows" | "misquoted" | "line">;
 
-function addRows(found: Found, records: Int32Array, source: FieldBytes): void {
+function addRows(found: RowsFound, records: Int32Array, source: FieldBytes): void {
   let start = found.rows.at(-1)?.end ?? 0;
   for (let at = 0; at < records.length; at += ROW_LENGTH) {
     const end = records[at];

@@ -12,10 +12,10 @@ import {
   set,
 } from "../../../core/index.js";
 import type { Refusal } from "../../source/file.js";
-import type { Grid } from "./grid.js";
+import type { NumberGrid } from "./grid.js";
 import { findNamed } from "./named.js";
 import { findCodes, findCounters, findOutsized, findSerials, findStrangers } from "./patterns.js";
-import { type Finding, measure, type Rule, type Side } from "./sides.js";
+import { type Finding, sidesOf, type Detector, type GridSide } from "./sides.js";
 import { findSummary } from "./summaries.js";
 
 /** Each overrules the reader on some rows or columns of a table, by name. */
@@ -31,7 +31,7 @@ export const MEASUREMENT_OPTIONS = {
   setAside: is.arrayOf(is.string()).optional(),
 } satisfies Rules<MeasurementOptions>;
 
-type Noun = Side["noun"];
+type Noun = GridSide["noun"];
 
 /** A line that is no measurement. */
 export interface Aside extends Omit<Finding, "at"> {
@@ -48,7 +48,7 @@ export interface Decision {
 }
 
 /** What is sure comes first, so that it does not cloud the rest. A total may or may not include what has a known name. */
-const RULES: Rule[] = [
+const RULES: Detector[] = [
   findSummary,
   findNamed,
   findCodes,
@@ -65,25 +65,25 @@ const MOST_ROUNDS = 4;
 const ASKED = "as asked";
 
 /** Only the sides in `open` are judged; the options apply to both. */
-export function decide(
-  grid: Grid,
+export function decideMeasurements(
+  grid: NumberGrid,
   rows: number,
   options: MeasurementOptions,
   open: Noun[],
   refusal: Refusal,
 ): Decision {
   const { keep = [], setAside = [] } = options;
-  let sides = measure(grid, indicesBelow(rows), indicesBelow(grid.columns.length));
+  let sides = sidesOf(grid, indicesBelow(rows), indicesBelow(grid.columns.length));
   const asides: Aside[] = [];
 
   function apply(noun: Noun, findings: Finding[]): void {
     const side = sides[noun];
-    const found = findings.filter(({ at }) => !keep.includes(nameOf(side, at)));
+    const found = findings.filter(({ at }) => !keep.includes(lineName(side, at)));
     // If they are all there is, as in an aligner's own report, they are what the user came for.
     if (found.length === 0 || (found.length === side.count && found[0].reason !== ASKED)) return;
     const doubts = found.filter(({ kind }) => kind === "doubt");
     if (doubts.length > 0) {
-      const names = doubts.map(({ at }) => nameOf(side, at));
+      const names = doubts.map(({ at }) => lineName(side, at));
       const more = names.length > 1 ? say` Decide on ${{ others: names.slice(1) }} too.` : "";
       const [name] = names;
       throw refusal(say`has a ${noun} ${fact(noun, name)} that ${doubts[0].reason}.${more}`, [
@@ -92,21 +92,21 @@ export function decide(
       ]);
     }
     for (const { at, ...finding } of found) {
-      asides.push({ ...finding, noun, index: side.indices[at], name: nameOf(side, at) });
+      asides.push({ ...finding, noun, index: side.indices[at], name: lineName(side, at) });
     }
     const gone = new Set(found.map(({ at }) => at));
     const left = side.indices.filter((_, at) => !gone.has(at));
-    sides = noun === "row" ? measure(grid, left, side.across.indices) : measure(grid, side.across.indices, left);
+    sides = noun === "row" ? sidesOf(grid, left, side.across.indices) : sidesOf(grid, side.across.indices, left);
   }
 
   for (const noun of setAside.length > 0 ? (["row", "column"] as const) : []) {
-    const listed = sides[noun].where((at) => setAside.includes(nameOf(sides[noun], at)));
+    const listed = sides[noun].where((at) => setAside.includes(lineName(sides[noun], at)));
     apply(
       noun,
       listed.map((at) => ({ at, reason: ASKED })),
     );
   }
-  const asked = new Map<Rule, Side[]>(RULES.map((rule) => [rule, []]));
+  const asked = new Map<Detector, GridSide[]>(RULES.map((rule) => [rule, []]));
   for (const rule of RULES) {
     for (const noun of open) {
       // What one line hid may show once it is gone. A side that has not changed need not be asked again.
@@ -123,7 +123,7 @@ export function decide(
 }
 
 /** A row without a name goes by its number among the rows. */
-function nameOf({ names, indices }: Side, at: number): string {
+function lineName({ names, indices }: GridSide, at: number): string {
   return names[at] || `row ${indices[at] + 1}`;
 }
 

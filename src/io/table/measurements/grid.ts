@@ -4,7 +4,7 @@ import { withScope } from "../../../engine/index.js";
 import type { ParsedColumn } from "../dealer.js";
 
 /** Rows of numbers that can be gone through again. */
-export interface Numbers {
+export interface StoredRows {
   forEach(visit: (row: number, numbers: Float64Array, start: number) => void): void;
 }
 
@@ -12,13 +12,13 @@ export interface NumericColumn extends ParsedColumn {
   values: Float64Array | number;
 }
 
-export function isNumeric(column: ParsedColumn): column is NumericColumn {
+export function isNumericColumn(column: ParsedColumn): column is NumericColumn {
   return !Array.isArray(column.values);
 }
 
-export interface Grid {
+export interface NumberGrid {
   caller: string;
-  numbers: Numbers;
+  numbers: StoredRows;
   columns: NumericColumn[];
   /** What each row is called, if a column says so. */
   labels?: string[];
@@ -28,7 +28,7 @@ export interface Grid {
   hasChromosomes?: boolean;
 }
 
-/** Copies the values that some columns have in a row that `Numbers` visits into `values`, from `place` on. */
+/** Copies the values that some columns have in a row that `StoredRows` visits into `values`, from `place` on. */
 type Gather = (row: number, numbers: Float64Array, start: number, values: Float64Array, place: number) => void;
 
 export function gatherer(columns: NumericColumn[]): Gather {
@@ -50,14 +50,18 @@ export type Totals<Values = Float64Array> = Record<(typeof TOTALS)[number], Valu
 const BATCH_VALUES = 2 ** 14;
 
 /** The totals of some rows and of some columns, where they cross. Both lists rise. */
-export function addUp(grid: Grid, rowIndices: Int32Array, colIndices: Int32Array): [rows: Totals, columns: Totals] {
+export function addUp(
+  grid: NumberGrid,
+  rowIndices: Int32Array,
+  colIndices: Int32Array,
+): [rows: Totals, columns: Totals] {
   return withScope(grid.caller, (scope) => {
     const cols = colIndices.length + (colIndices.length % 2);
     const height = Math.min(Math.ceil(BATCH_VALUES / cols), rowIndices.length);
     const values = scope.allocate(Float64Array, height * cols);
-    const ofRows = totalsOf(() => scope.reserve(Float64Array, height));
-    const ofColumns = totalsOf(() => scope.allocate(Float64Array, cols));
-    const ofAllRows = totalsOf(() => new Float64Array(rowIndices.length));
+    const ofRows = makeTotals(() => scope.reserve(Float64Array, height));
+    const ofColumns = makeTotals(() => scope.allocate(Float64Array, cols));
+    const ofAllRows = makeTotals(() => new Float64Array(rowIndices.length));
     const gather = gatherer(Array.from(colIndices, (col) => grid.columns[col]));
     const { view } = values;
     let [top, rows] = [0, 0];
@@ -73,10 +77,10 @@ export function addUp(grid: Grid, rowIndices: Int32Array, colIndices: Int32Array
       if (rows === height) addBatch();
     });
     addBatch();
-    return [ofAllRows, totalsOf((name) => ofColumns[name].part(0, colIndices.length).download())];
+    return [ofAllRows, makeTotals((name) => ofColumns[name].part(0, colIndices.length).download())];
   });
 }
 
-function totalsOf<Values>(make: (name: keyof Totals) => Values): Totals<Values> {
+function makeTotals<Values>(make: (name: keyof Totals) => Values): Totals<Values> {
   return Object.fromEntries(TOTALS.map((name) => [name, make(name)])) as Totals<Values>;
 }

@@ -1,5 +1,5 @@
 // Rows of words among the rows of numbers, as MetaboAnalyst has each sample's class under its name.
-import { type Heading, NAMES_TITLE } from "../heading.js";
+import { type TableHeading, NAMES_TITLE } from "../heading.js";
 import { isFilled, type Row } from "../input/row.js";
 import { looksNumeric, type Notation } from "../values.js";
 import { GROUPS } from "./vocabulary.js";
@@ -12,7 +12,7 @@ export interface LabelRow {
   row: Row;
 }
 
-export function findLabelRows(sample: Row[], { titles }: Heading, notation: Notation): LabelRow[] {
+export function findLabelRows(sample: Row[], { titles }: TableHeading, notation: Notation): LabelRow[] {
   const isWord = (field: string): boolean => notation.number(field) === undefined && !looksNumeric(field);
   const usual = sample.findLast(({ fields }) => fields.slice(1).some(looksNumeric))?.fields ?? [];
   const namer = titles.findIndex((title, col) => {

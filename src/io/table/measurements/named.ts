@@ -1,5 +1,5 @@
 // Lines that are told by their names. Most such names are measurements in some table, so the rest of it must agree.
-import type { Finding, Side } from "./sides.js";
+import type { Finding, GridSide } from "./sides.js";
 import * as words from "./vocabulary.js";
 
 /** A side with this many lines lists what an instrument measured, not what somebody chose to write down. */
@@ -20,7 +20,7 @@ const KNOWN = new RegExp(
 /** No known name has such a number, and most long lists have one in every name. */
 const ACCESSION = /\d{3}/;
 
-export function findNamed(side: Side): Finding[] {
+export function findNamed(side: GridSide): Finding[] {
   const { names, across } = side;
   const known = side.where((at) => !ACCESSION.test(names[at]) && KNOWN.test(names[at]));
   if (known.length === 0) return [];
@@ -82,7 +82,7 @@ export function findNamed(side: Side): Finding[] {
 }
 
 /** "SD" and "Max", where they end the side just after a summary. */
-function findSpreads({ names }: Side, found: Finding[]): Finding[] {
+function findSpreads({ names }: GridSide, found: Finding[]): Finding[] {
   const start = names.findLastIndex((name) => !words.SUMMARY.test(name) && !words.SPREAD.test(name)) + 1;
   const first = found.find(({ at }) => at >= start);
   if (!first) return [];
@@ -91,13 +91,13 @@ function findSpreads({ names }: Side, found: Finding[]): Finding[] {
 }
 
 /** Whether the lines are genes, proteins or peaks. */
-export function holdsFeatures({ noun, names, grid }: Side): boolean {
+export function holdsFeatures({ noun, names, grid }: GridSide): boolean {
   if (noun === "row" && words.FEATURES_TITLE.test(grid.corner ?? "")) return true;
   return names.some((name) => words.GENE.test(name) && !words.QUALITY.test(name) && !/^gene[a-z_ .]/i.test(name));
 }
 
 /** Whether the standard deviation passes the mean, as it does over genes, but not over animals. */
-export function isSkewed({ sums, squares, across }: Side, at: number): boolean {
+export function isSkewed({ sums, squares, across }: GridSide, at: number): boolean {
   return across.count * squares[at] > 2 * sums[at] ** 2;
 }
 

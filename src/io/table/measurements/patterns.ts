@@ -1,7 +1,7 @@
 // Lines that are told by how their numbers differ from those of all the others.
 import { indicesBelow } from "../../../core/index.js";
 import { holdsFeatures, isSkewed, MANY_LINES } from "./named.js";
-import { type Finding, placeOfLargest, type Side, totalOf } from "./sides.js";
+import { type Finding, placeOfLargest, type GridSide, totalOf } from "./sides.js";
 import { ABUNDANT, BODY, GENE, PHRASE, QUANTITY, SHORT_WORD, STEPPED, SYMBOL, WORDS_TITLE } from "./vocabulary.js";
 
 /** In fewer positions, a measurement may count upwards by chance. Among thousands of genes it takes more. */
@@ -15,7 +15,7 @@ export function countsUp(values: Float64Array): boolean {
 }
 
 /** A line that numbers its positions, also after they were sorted or some were left out. */
-export function findCounters(side: Side): Finding[] {
+export function findCounters(side: GridSide): Finding[] {
   const length = side.across.count;
   if (side.count < 3 || length < LEAST_COUNTED[side.count > MANY_LINES ? "row" : side.noun]) return [];
   const totals = [(length * (length - 1)) / 2, (length * (length + 1)) / 2];
@@ -42,7 +42,7 @@ export function findCounters(side: Side): Finding[] {
 const CODE_LIMIT = 10;
 
 /** A line of a few small whole numbers that all repeat, where the others are measured on another scale. */
-export function findCodes(side: Side): Finding[] {
+export function findCodes(side: GridSide): Finding[] {
   const { count, nonCounts, across } = side;
   if (count < MANY_LINES / 2 || across.count < 4) return [];
   // Before lines that are hardly ever whole, the first needs no more evidence.
@@ -56,7 +56,7 @@ export function findCodes(side: Side): Finding[] {
  * Small lines at the edges of large counts, with a word for a name where the others have ids or capitals. A rare gene
  * is as small but named like its fellows. A transgene comes last, and is told only by there being other rare genes.
  */
-function findSmallWords(side: Side): number[] {
+function findSmallWords(side: GridSide): number[] {
   const { count, names, sums, squares, across } = side;
   if (totalOf(sums) < 2 * CODE_LIMIT * count * across.count) return [];
   const isSmall = (at: number): boolean => squares[at] < across.count * CODE_LIMIT ** 2;
@@ -70,7 +70,7 @@ function findSmallWords(side: Side): number[] {
   return stems.size <= Math.max(2, count / 100) ? words : [];
 }
 
-function areFew({ count }: Side, test: (at: number) => boolean): boolean {
+function areFew({ count }: GridSide, test: (at: number) => boolean): boolean {
   let room = Math.max(MOST_ODD, count / 100);
   for (let at = 0; at < count && room >= 0; at++) if (test(at)) room--;
   return room >= 0;
@@ -90,7 +90,7 @@ const DWARFING = 50;
  * Among genes, a line with a word for its name that outweighs every gene, or is not counts where they are. Size alone
  * tells little, since haemoglobin is most of what blood has.
  */
-export function findOutsized(side: Side): Finding[] {
+export function findOutsized(side: GridSide): Finding[] {
   const { names, sums, nonCounts, across } = side;
   if (side.count < MANY_LINES) return [];
   const fractional = side.where((at) => nonCounts[at] > 0);
@@ -123,7 +123,7 @@ export function findOutsized(side: Side): Finding[] {
 }
 
 /** In a table with no names for its rows, a first column that looks like serial numbers and would swamp the rest. */
-export function findSerials(side: Side): Finding[] {
+export function findSerials(side: GridSide): Finding[] {
   const { names, sums, nonCounts, across } = side;
   if (side.noun === "row" || side.count < 3 || across.count < LEAST_COUNTED.row || QUANTITY.test(names[0])) return [];
   const isApart = (at: number): boolean => nonCounts[at] > 0 && 20 * Math.abs(sums[at]) < sums[0];
@@ -140,7 +140,7 @@ export function findSerials(side: Side): Finding[] {
 const COMPARED = { features: 500, samples: 200 };
 
 /** Samples agree on which genes are abundant. A line that has a value for every gene but does not agree is no sample. */
-export function findStrangers(side: Side): Finding[] {
+export function findStrangers(side: GridSide): Finding[] {
   const { across } = side;
   if (side.count < 4 || side.count > COMPARED.samples || across.count < 2 * MANY_LINES) return [];
   // A blank or a failed library disagrees too, but it is numbered like its fellows or has zeros.

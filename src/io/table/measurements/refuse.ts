@@ -3,21 +3,21 @@ import { indicesBelow, say, set, show } from "../../../core/index.js";
 import { footerRemedies, LONGEST_FOOTER } from "../footer.js";
 import type { ParsedTable } from "../dealer.js";
 import type { TableFile } from "../input/file.js";
-import { isNumeric, type Numbers } from "./grid.js";
-import { measure } from "./sides.js";
+import { isNumericColumn, type StoredRows } from "./grid.js";
+import { sidesOf } from "./sides.js";
 import { findSummary } from "./summaries.js";
 import { SUMMARY } from "./vocabulary.js";
 
 export function refuseSummaryRow(
   { rows, columns, lines }: ParsedTable,
-  numbers: Numbers,
+  numbers: StoredRows,
   { caller, refusal }: TableFile,
 ): void {
-  const numeric = columns.filter(isNumeric);
+  const numeric = columns.filter(isNumericColumn);
   if (numeric.length === 0) return;
-  const texts = columns.find((column) => !isNumeric(column))?.values as unknown[] | undefined;
+  const texts = columns.find((column) => !isNumericColumn(column))?.values as unknown[] | undefined;
   const labels = texts?.map((label) => String(label ?? ""));
-  const { row: side } = measure(
+  const { row: side } = sidesOf(
     { caller, numbers, columns: numeric, labels },
     indicesBelow(rows),
     indicesBelow(numeric.length),

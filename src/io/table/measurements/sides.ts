@@ -1,6 +1,6 @@
 // The numbers of a table as two sides, its rows and its columns, so that each rule is written once for both.
 // A "line" is one row or one column, and its "positions" are the lines of the other side.
-import { addUp, gatherer, type Grid, type Totals } from "./grid.js";
+import { addUp, gatherer, type NumberGrid, type Totals } from "./grid.js";
 
 /** What a rule has found out about a line. */
 export interface Finding {
@@ -12,9 +12,9 @@ export interface Finding {
   kind?: "label" | "name" | "doubt";
 }
 
-export type Rule = (side: Side) => Finding[];
+export type Detector = (side: GridSide) => Finding[];
 
-export class Side {
+export class GridSide {
   readonly noun: "row" | "column";
   /** Where each line is in the grid. */
   readonly indices: Int32Array;
@@ -28,10 +28,10 @@ export class Side {
   /** How many are negative or not whole. */
   readonly nonCounts: Float64Array;
   readonly missing: Float64Array;
-  across: Side = this;
-  readonly grid: Grid;
+  across: GridSide = this;
+  readonly grid: NumberGrid;
 
-  constructor(grid: Grid, noun: Side["noun"], indices: Int32Array, totals: Totals) {
+  constructor(grid: NumberGrid, noun: GridSide["noun"], indices: Int32Array, totals: Totals) {
     const count = indices.length;
     this.grid = grid;
     this.noun = noun;
@@ -78,16 +78,28 @@ export function totalOf(values: Float64Array): number {
 }
 
 /** The two sides of some rows and columns of a grid, with their totals. */
-export function measure(grid: Grid, rowIndices: Int32Array, colIndices: Int32Array): Record<Side["noun"], Side> {
+export function sidesOf(
+  grid: NumberGrid,
+  rowIndices: Int32Array,
+  colIndices: Int32Array,
+): Record<GridSide["noun"], GridSide> {
   const [ofRows, ofColumns] = addUp(grid, rowIndices, colIndices);
-  const [rows, columns] = [new Side(grid, "row", rowIndices, ofRows), new Side(grid, "column", colIndices, ofColumns)];
+  const [rows, columns] = [
+    new GridSide(grid, "row", rowIndices, ofRows),
+    new GridSide(grid, "column", colIndices, ofColumns),
+  ];
   rows.across = columns;
   columns.across = rows;
   return { row: rows, column: columns };
 }
 
 /** Some rows or columns of a grid, at some of their positions. Both lists rise. */
-export function readLines(grid: Grid, noun: Side["noun"], indices: number[], positions: Int32Array): Float64Array[] {
+export function readLines(
+  grid: NumberGrid,
+  noun: GridSide["noun"],
+  indices: number[],
+  positions: Int32Array,
+): Float64Array[] {
   if (indices.length === 0) return [];
   const lines = indices.map(() => new Float64Array(positions.length).fill(NaN));
   const [rows, cols] = noun === "row" ? [indices, positions] : [positions, indices];

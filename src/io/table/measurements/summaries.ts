@@ -1,7 +1,7 @@
 // Lines that are the sum, the mean or the number detected of the others, whatever they are called.
 // A match counts by how unlikely it is by chance, in bits: in a table of 1s and 2s, some line is always a sum.
 import { holdsFeatures } from "./named.js";
-import { type Finding, placeOfLargest, type Side, totalOf } from "./sides.js";
+import { type Finding, placeOfLargest, type GridSide, totalOf } from "./sides.js";
 import { BOTH } from "./vocabulary.js";
 
 /** Chance passes this once in 4,096 tries. */
@@ -73,10 +73,10 @@ interface Claim {
 }
 
 /** The first summary that is found. Once it is set aside, another may show. */
-export function findSummary(side: Side): Finding[] {
+export function findSummary(side: GridSide): Finding[] {
   const { count, across } = side;
   if (count < 3) return [];
-  const candidates = findCandidates(side);
+  const candidates = likelySummaries(side);
   // Nearly always, the position with the largest values refutes every claim, and no line need be read.
   const trial = placeOfLargest(across.squares);
   const [atTrial] = across.lines([trial]);
@@ -90,7 +90,7 @@ export function findSummary(side: Side): Finding[] {
     let bits = 0;
     for (let position = 0; position < across.count; position++) {
       const valueOf = (line: number): number => lines.get(line)?.[position] ?? NaN;
-      const more = weigh(match, valueOf(at), restAt(side, group, position, valueOf));
+      const more = bitsFor(match, valueOf(at), restAt(side, group, position, valueOf));
       if (more === undefined) return false;
       bits += more;
     }
@@ -106,7 +106,7 @@ export function findSummary(side: Side): Finding[] {
 }
 
 /** Those that one position does not refute, the simplest first. `valueOf` gives a line's value there. */
-function listClaims(side: Side, candidates: number[], position: number, valueOf: (at: number) => number): Claim[] {
+function listClaims(side: GridSide, candidates: number[], position: number, valueOf: (at: number) => number): Claim[] {
   const claims: Claim[] = [];
   let groups: number[][] = [[]];
   for (let size = 1; size <= MOST_TOGETHER && side.count > 2 * size; size++) {
@@ -115,7 +115,7 @@ function listClaims(side: Side, candidates: number[], position: number, valueOf:
       const rest = restAt(side, group, position, valueOf);
       for (const at of group) {
         for (const { reason, match } of SUMMARIES) {
-          if (weigh(match, valueOf(at), rest) !== undefined) claims.push({ at, group, reason, match });
+          if (bitsFor(match, valueOf(at), rest) !== undefined) claims.push({ at, group, reason, match });
         }
       }
     }
@@ -124,7 +124,7 @@ function listClaims(side: Side, candidates: number[], position: number, valueOf:
 }
 
 /** The lines at the edges, the largest with those beside it, and those whose own totals are about what a summary's would be. */
-function findCandidates(side: Side): number[] {
+function likelySummaries(side: GridSide): number[] {
   const { count, sums, detected, across } = side;
   const total = totalOf(sums);
   const largest = placeOfLargest(sums);
@@ -158,12 +158,12 @@ function extended(groups: number[][], lines: number[]): number[][] {
 }
 
 /** The bits that a line's value adds to a claim, or nothing if it refutes it. */
-function weigh(match: Match, value: number, rest: Rest): number | undefined {
+function bitsFor(match: Match, value: number, rest: Rest): number | undefined {
   // A sum that has overflowed would be within its own tolerance of anything.
   return Number.isFinite(value) && Number.isFinite(rest.sum) ? match(value, rest) : 0;
 }
 
-function restAt({ across, count }: Side, group: number[], position: number, valueOf: (at: number) => number): Rest {
+function restAt({ across, count }: GridSide, group: number[], position: number, valueOf: (at: number) => number): Rest {
   const rest = {
     count: count - across.missing[position],
     sum: across.sums[position],
@@ -183,6 +183,6 @@ function restAt({ across, count }: Side, group: number[], position: number, valu
 }
 
 /** The middle of an evenly spaced series is its mean too. */
-function isMidpoint({ sums }: Side, at: number): boolean {
+function isMidpoint({ sums }: GridSide, at: number): boolean {
   return Math.abs(sums[at - 1] + sums[at + 1] - 2 * sums[at]) <= PRECISION * Math.abs(sums[at]);
 }

@@ -54,7 +54,7 @@ export async function* readParquet(file: TableFile, maxRows = Infinity): AsyncSt
       }
       for (let first = 0; first < elements.length; first += COLUMNS_AT_ONCE) {
         yield { step: "read", done, total: groups.length };
-        await hyparquet.parquetRead({ ...options, metadata: partOf(metadata, group, first) });
+        await hyparquet.parquetRead({ ...options, metadata: narrowMetadata(metadata, group, first) });
       }
     }
 
@@ -98,7 +98,11 @@ function flatColumns(schema: Hyparquet.SchemaTree, refusal: Refusal): Hyparquet.
 }
 
 /** The description of a file with one group of rows, and the columns from `first` on. A flat schema follows its root. */
-function partOf(metadata: Hyparquet.FileMetaData, group: Hyparquet.RowGroup, first: number): Hyparquet.FileMetaData {
+function narrowMetadata(
+  metadata: Hyparquet.FileMetaData,
+  group: Hyparquet.RowGroup,
+  first: number,
+): Hyparquet.FileMetaData {
   const end = first + COLUMNS_AT_ONCE;
   const elements = metadata.schema.slice(1 + first, 1 + end);
   const schema = [{ ...metadata.schema[0], num_children: elements.length }, ...elements];

@@ -44,7 +44,7 @@ export function takeOver(element: SchemaElement): Decoder {
   }
   const unit = logical?.type === "TIME" ? logical.unit : (/^TIME_(.+)/.exec(legacy ?? "")?.[1] as Unit | undefined);
   if (unit) return (ticks) => instantText(BigInt(ticks as number | bigint), unit).split("T")[1] ?? "00:00:00";
-  return (stored) => (stored instanceof Uint8Array ? textOf(stored) : stored);
+  return (stored) => (stored instanceof Uint8Array ? textOrBytes(stored) : stored);
 }
 
 function fromBigEndian(bytes: Uint8Array): bigint {
@@ -53,7 +53,7 @@ function fromBigEndian(bytes: Uint8Array): bigint {
 }
 
 /** Old writers store text as bare bytes. */
-function textOf(bytes: Uint8Array): unknown {
+function textOrBytes(bytes: Uint8Array): unknown {
   const text = new TextDecoder().decode(bytes);
   return /[\0\ufffd]/.test(text) ? bytes : text;
 }

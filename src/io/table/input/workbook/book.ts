@@ -1,7 +1,7 @@
 // What the sheets of a workbook share: ECMA-376, part 1, 18.2 (the workbook), 18.4 (strings) and 18.8 (styles).
 import type { TableFile } from "../file.js";
 import { type TimeFormat, timeFormat } from "./dates.js";
-import { type Link, linksOf, openParts, type Parts } from "./parts.js";
+import { type PartLink, linksOf, openParts, type Parts } from "./parts.js";
 
 export interface Sheet {
   name: string;
@@ -11,7 +11,7 @@ export interface Sheet {
 
 export interface Book {
   parts: Parts;
-  links: Link[];
+  links: PartLink[];
   sheets: Sheet[];
   isFrom1904: boolean;
 }
@@ -44,7 +44,7 @@ export async function readLookups({ parts, links }: Book): Promise<Lookups> {
   const [strings, styles] = ["sharedStrings", "styles"].map((wanted) => links.find(({ kind }) => kind === wanted));
   return {
     // Some writers link to strings that they do not write, having none.
-    strings: strings && parts.has(strings.path) ? await readStrings(parts, strings.path) : [],
+    strings: strings && parts.has(strings.path) ? await readSharedStrings(parts, strings.path) : [],
     formats: styles ? await readFormats(parts, styles.path) : [],
   };
 }
@@ -72,7 +72,7 @@ export function unescapeText(text: string): string {
   return unescaped.replace(/\r+\n?/g, "\n");
 }
 
-async function readStrings(parts: Parts, path: string): Promise<string[]> {
+async function readSharedStrings(parts: Parts, path: string): Promise<string[]> {
   const strings: string[] = [];
   const string = new RichText();
   await parts.walk(path, {

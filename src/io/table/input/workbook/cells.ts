@@ -1,28 +1,28 @@
 // The cells of one sheet, as text: ECMA-376, part 1, 18.3.
-import { asTyped } from "../../values.js";
+import { markAsText } from "../../values.js";
 import { type Book, type Lookups, RichText, type Sheet, unescapeText } from "./book.js";
 import { isoText, timeText } from "./dates.js";
-import type { Attributes } from "./parts.js";
+import type { XmlAttributes } from "./parts.js";
 
 /** Both count from 0. */
-export interface Place {
+export interface CellPlace {
   row: number;
   col: number;
 }
 
 /** A cell without a value that should have one: it shows an error, or else is a formula that was never calculated. */
-export interface Flaw extends Place {
+export interface Flaw extends CellPlace {
   error?: string;
 }
 
-export interface Cells {
+export interface SheetCells {
   /** By row and column, with holes. */
   rows: Map<number, string[]>;
   height: number;
   width: number;
   hasNumbers: boolean;
   flaws: Flaw[];
-  merges: [first: Place, last: Place][];
+  merges: [first: CellPlace, last: CellPlace][];
 }
 
 /** The errors of a calculation that has no answer for one row. The others come from a broken formula. */
@@ -31,12 +31,12 @@ const NO_ANSWER = new Set(["#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#NULL!"]);
 const LETTERS = 26;
 const A = 0x41;
 
-export async function readCells(book: Book, lookups: Lookups, { path }: Sheet): Promise<Cells> {
-  const cells: Cells = { rows: new Map(), height: 0, width: 0, hasNumbers: false, flaws: [], merges: [] };
+export async function readCells(book: Book, lookups: Lookups, { path }: Sheet): Promise<SheetCells> {
+  const cells: SheetCells = { rows: new Map(), height: 0, width: 0, hasNumbers: false, flaws: [], merges: [] };
   const inline = new RichText();
   // A row or a cell that does not give its place follows the last.
-  let place: Place = { row: -1, col: -1 };
-  let cell: Attributes = {};
+  let place: CellPlace = { row: -1, col: -1 };
+  let cell: XmlAttributes = {};
   let value: string | undefined;
   let hasFormula = false;
 
@@ -47,15 +47,15 @@ export async function readCells(book: Book, lookups: Lookups, { path }: Sheet): 
 
   function cellText(): string {
     const { t: type = "n", s: style = 0 } = cell;
-    if (type === "inlineStr") return asTyped(inline.take() || (value ?? ""));
-    if (type === "str" && value !== undefined) return asTyped(unescapeText(value));
+    if (type === "inlineStr") return markAsText(inline.take() || (value ?? ""));
+    if (type === "str" && value !== undefined) return markAsText(unescapeText(value));
     if (!value) return hasFormula ? flawed() : "";
     if (type === "e") return NO_ANSWER.has(value) ? "" : flawed(value);
     if (type === "b") return String(value === "1" || value === "true");
     if (type === "d") return isoText(value);
     const number = Number(value);
     if (type === "s") {
-      if (number in lookups.strings) return asTyped(lookups.strings[number]);
+      if (number in lookups.strings) return markAsText(lookups.strings[number]);
       throw new Error(`the text of cell ${placeName(place)} is lost`);
     }
     if (!Number.isFinite(number)) return value;
@@ -68,12 +68,12 @@ export async function readCells(book: Book, lookups: Lookups, { path }: Sheet): 
     open(name, attributes) {
       if (name === "c") {
         cell = attributes();
-        place = cell.r ? placeOf(cell.r) : { row: place.row, col: place.col + 1 };
+        place = cell.r ? parseCellName(cell.r) : { row: place.row, col: place.col + 1 };
         value = undefined;
         hasFormula = false;
       } else if (name === "row") place = { row: Number(attributes().r ?? place.row + 2) - 1, col: -1 };
       else if (name === "mergeCell") {
-        const [first, last = first] = (attributes().ref ?? "").split(":").map(placeOf);
+        const [first, last = first] = (attributes().ref ?? "").split(":").map(parseCellName);
         cells.merges.push([first, last]);
       }
     },
@@ -87,7 +87,7 @@ export async function readCells(book: Book, lookups: Lookups, { path }: Sheet): 
   return cells;
 }
 
-function put(cells: Cells, { row, col }: Place, text: string): void {
+function put(cells: SheetCells, { row, col }: CellPlace, text: string): void {
   if (text === "") return;
   const fields = cells.rows.get(row) ?? [];
   if (fields.length === 0) cells.rows.set(row, fields);
@@ -97,7 +97,7 @@ function put(cells: Cells, { row, col }: Place, text: string): void {
 }
 
 /** The columns are A to Z, then AA to ZZ, and so on. */
-function placeOf(name: string): Place {
+function parseCellName(name: string): CellPlace {
   const [, letters, digits] = /^([A-Z]{1,3})([1-9]\d*)$/.exec(name) ?? [];
   if (!letters) throw new Error("a cell has no proper place");
   let col = 0;
@@ -105,7 +105,7 @@ function placeOf(name: string): Place {
   return { row: Number(digits) - 1, col: col - 1 };
 }
 
-export function placeName({ row, col }: Place): string {
+export function placeName({ row, col }: CellPlace): string {
   let letters = "";
   for (let rest = col; rest >= 0; rest = Math.floor(rest / LETTERS) - 1) {
     letters = String.fromCharCode(A + (rest % LETTERS)) + letters;

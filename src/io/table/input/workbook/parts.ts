@@ -8,11 +8,11 @@ import type { TableFile } from "../file.js";
 /** About six million cells. A sheet is held whole. */
 const LARGEST_XML_BYTES = 2 ** 28;
 
-export type Attributes = Partial<Record<string, string>>;
+export type XmlAttributes = Partial<Record<string, string>>;
 
 /** Hears of each element by its name without a prefix. */
 export interface Visitor {
-  open?(name: string, attributes: () => Attributes): void;
+  open?(name: string, attributes: () => XmlAttributes): void;
   /** `text` is that of an element without children. */
   close?(name: string, text: string): void;
 }
@@ -22,7 +22,7 @@ export interface Parts {
   walk(path: string, visitor: Visitor): Promise<void>;
 }
 
-export interface Link {
+export interface PartLink {
   id: string;
   /** The last word of its type, such as `styles`. */
   kind: string;
@@ -48,12 +48,12 @@ export async function openParts({ caller, content, refusal }: TableFile): Promis
     // The checksum comes at the end, and must be heard before any fault that the damage causes.
     const pieces: Uint8Array[] = [];
     for await (const piece of readEntry(caller, zip, entry)) pieces.push(piece);
-    await parseXml(pieces, visitor);
+    await visitXml(pieces, visitor);
   }
   return { has: (path) => entries.has(path.toLowerCase()), walk };
 }
 
-async function parseXml(pieces: Uint8Array[], { open, close }: Visitor): Promise<void> {
+async function visitXml(pieces: Uint8Array[], { open, close }: Visitor): Promise<void> {
   const { Parser } = await downloaded("workbooks", import("saxen"));
   const parser = new Parser();
   let text = "";
@@ -80,9 +80,9 @@ function withoutPrefix(name: string): string {
 }
 
 /** What a part links to. The archive itself is the part `""`. */
-export async function linksOf(parts: Parts, path: string): Promise<Link[]> {
+export async function linksOf(parts: Parts, path: string): Promise<PartLink[]> {
   const list = path.replace(/[^/]*$/, "_rels/$&.rels");
-  const links: Link[] = [];
+  const links: PartLink[] = [];
   if (!parts.has(list)) return links;
   await parts.walk(list, {
     open(name, attributes) {
