@@ -7,7 +7,7 @@ import { annDataTree } from "../../src/io/anndata/write.js";
 import { array } from "../../src/io/anndata/elements.js";
 import { unstructured } from "../../src/io/anndata/unstructured.js";
 import { readSparse, runSteps, runStepsAsync } from "../../src/core/index.js";
-import { openSource } from "../../src/io/open-source.js";
+import { openOneSample } from "../../src/io/open-source.js";
 import { readStoredVector, readWhole } from "../../src/io/store/store.js";
 import { dense, toRows } from "../../src/linalg/index.js";
 import { hdf5File } from "../../src/io/hdf5/write.js";
@@ -147,7 +147,7 @@ describe("a saved study", () => {
   });
 
   it("has its counts, its graph, its loadings and its markers where scanpy looks for them", async () => {
-    const { store } = await runStepsAsync("test", openSource({ caller: "test" }, file, {}));
+    const { store } = await runStepsAsync("test", openOneSample({ caller: "test" }, file, {}));
     const { pca, neighbors, markers } = study.results();
     const matrixAt = async (path, cols) => {
       const [rowPointers, colIndices, values] = await Promise.all(

@@ -220,7 +220,7 @@ describe("the question", () => {
     const row = table.contrast.indexOf("B-A");
     // The 97.5% point of t on 5 degrees of freedom, and an error of 0.16 / 5 over 1.5 pairs' worth of rows.
     const margin = 2.570581836 * Math.sqrt(0.032 / 1.5);
-    const found = [table.estimate[row], table.lower[row], table.upper[row]];
+    const found = [table.diff[row], table.lower[row], table.upper[row]];
     expect(found).toEqual([2, 2 - margin, 2 + margin].map((value) => expect.closeTo(value, 5)));
   });
 
