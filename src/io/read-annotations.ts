@@ -23,7 +23,7 @@ import type { StoreLayout } from "./store/read.js";
 
 export interface ReadAnnotationsOptions extends Pick<ReadCountsOptions, "sample">, Supervision {}
 
-/** `notes` say what was chosen. */
+/** What a file says of its cells. `notes` say what was chosen. */
 export interface CellAnnotations extends Omit<Annotations, "geneData">, Noted {
   kind: "cellAnnotations";
   cellNames: string[];
@@ -32,7 +32,9 @@ export interface CellAnnotations extends Omit<Annotations, "geneData">, Noted {
 const CALLER = "readAnnotations";
 
 /**
- * Reads what an AnnData, loom or R file says of its cells, and none of its matrices.
+ * Reads the names, annotations and embeddings of the cells in an AnnData, loom or R file, as `readCounts` does, but
+ * none of its matrices. So it is quick, and takes a file whose values are scaled or absent. It throws `invalid-file`
+ * for an aligner's folder or a table.
  *
  * @example
  * const file = await writeH5ad("examples/pbmc700");

@@ -17,10 +17,10 @@ import { readPackedCounts } from "./read-source.js";
 import type { Source } from "./source/locate.js";
 import { Shelf } from "./spill/shelf.js";
 
-/** `notes` say what was chosen or set aside. */
+/** Counts with their names and annotations. `notes` say what was chosen or set aside. */
 export interface Counts extends Omit<PackedCounts, "blocks" | "diagnostics" | "record">, Noted {
   kind: "counts";
-  /** Cells × genes. */
+  /** Cells × genes: the transpose of a 10x or loom file, and of Seurat's matrix. */
   counts: SparseMatrix;
 }
 
@@ -28,8 +28,15 @@ export interface Counts extends Omit<PackedCounts, "blocks" | "diagnostics" | "r
 const MOST_ENTRIES = 2 ** 29;
 
 /**
- * Reads the gene expression counts of an aligner's folder or archive, a 10x HDF5 file, an AnnData file or Zarr store, a loom
- * file, a Seurat object or SingleCellExperiment, or a table, as a sparse matrix with a row for each cell.
+ * Reads the counts of an aligner's folder or archive, a 10x HDF5 file, an AnnData file or Zarr store, a loom file, a
+ * Seurat object or SingleCellExperiment, or a table, as a sparse matrix with a row for each cell. It stands for
+ * `Seurat::Read10X`, `readRDS` and scanpy's readers.
+ *
+ * A table is read as `readMatrix` reads it by default. What is not a count becomes `geneData` or `cellData`, a column
+ * such as `symbol` or `gene_name` names the genes, and a missing count is an error.
+ *
+ * It throws `invalid-option` where the source has several samples or genomes and none is chosen, and `limit-exceeded`
+ * beyond 2²⁹ counts. `openCells` takes the same sources without holding the matrix in memory.
  *
  * @example
  * const { counts, geneNames } = await readCounts("examples/pbmc700");

@@ -21,7 +21,9 @@ const MOST_ENTRIES = 30_000_000;
 const LAYOUT = "give each set a line of its name, a description and its genes, with tabs between them";
 
 /**
- * Reads a GMT file, gzipped or not, as the genes of each set by its name. It may have been saved again by a spreadsheet.
+ * Reads a GMT file, gzipped or not, as the genes of each set by its name, like `fgsea::gmtPathways`. It may have been
+ * saved again by a spreadsheet, or lack the descriptions. Repeated genes, Enrichr's weights and sets without genes are
+ * left out. It throws `invalid-file` where there is no set, or two different sets have one name.
  *
  * @example
  * const { stress } = await readGeneSets(new Blob(["stress\tEarly response\tFOS\tJUN\tEGR1\n"]));

@@ -22,19 +22,35 @@ import { READ_TABLE_OPTIONS, type ReadTableOptions } from "./table/options.js";
 import { gatherer } from "./table/measurements/grid.js";
 
 export interface ReadMatrixOptions extends ReadTableOptions, MeasurementOptions {
-  /** Makes the file's columns the rows. */
+  /**
+   * Makes the file's columns the rows, and swaps `rowData` with `colData`. Analyses take a row for each sample, so set
+   * it for a file of genes × samples. By default the matrix lies as in the file.
+   */
   transpose?: boolean;
-  /** The column that names the rows: its name, `true` for the first, or `false` for none. */
+  /**
+   * The column that names the rows: its name, `true` for the first, or `false` for none. By default it is the first, if
+   * that is untitled, has a title such as `id` or `gene`, or is mostly different words; or else a later one with such a
+   * title.
+   */
   rowNames?: string | boolean;
-  /** The numeric columns to set aside with the text ones, in place of all that the reader would choose. */
+  /**
+   * All the numeric columns to set aside, as text. The reader then chooses no columns itself, whereas `setAside` adds
+   * to its choice.
+   */
   annotations?: readonly string[];
 }
 
-/** A matrix with whatever else its file says. Each of these is there only if it has an entry. */
+/** A matrix with whatever else its file says. A field that would be empty is absent. */
 export interface AnnotatedMatrix extends Matrix {
-  /** Columns with a value for each row. */
+  /**
+   * What describes the rows, with a value for each: the file's columns that are not measurements, unless it was
+   * transposed.
+   */
   rowData?: Table;
-  /** Columns with a value for each column. */
+  /**
+   * What describes the columns, with a value for each. Of a GEO series matrix, that is each sample's `title`,
+   * `source_name` and characteristics, a column for each tag.
+   */
   colData?: Table;
   /** Which rows and columns of numbers were set aside, and why, in whole sentences. */
   notes?: string[];
@@ -51,9 +67,12 @@ const READ_MATRIX_OPTIONS = {
 } satisfies Rules<ReadMatrixOptions>;
 
 /**
- * Reads the numbers of a table, or a Matrix Market file, as a dense matrix. What is not a measurement is set aside:
- * columns of text, labels or identifiers in `rowData`, and rows of totals or labels in `colData`, with what a GEO series
- * matrix says of its samples. `notes` says which numbers those were.
+ * Reads the measurements of a table, a GEO series matrix or a Matrix Market file as a dense matrix, like
+ * `as.matrix(read.delim(path, row.names = 1))`. A missing value is `NaN`.
+ *
+ * Text, and numbers that are not measurements (totals, identifiers, lengths, labels), are set aside in `rowData` and
+ * `colData`, and `notes` says which numbers those were. It throws `invalid-file` as `readTable` does, where there is no
+ * numeric column, and where it cannot tell whether a row or column is a measurement.
  *
  * @example
  * const { data, rowNames, rowData } = await readMatrix(new Blob(["gene,class,a,b\nCLN1,G1,2.5,3\nCLB2,M,1,0.5\n"]));

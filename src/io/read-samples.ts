@@ -38,26 +38,44 @@ import { READ_TABLE_OPTIONS, type ReadTableOptions } from "./table/options.js";
 
 /** The options of `readTable` are for the sheet. */
 export interface ReadSamplesOptions extends ReadTableOptions {
-  /** A table of transcripts and their genes, by which a quantifier's estimates are summed. */
+  /**
+   * A table of transcripts and their genes, in either order and with or without a header, by which a quantifier's
+   * estimates are summed. Ids match with or without their versions. Transcripts that it lacks are left out and
+   * reported; if they are over half, that is an error. By default the genes are those that GENCODE's ids or RSEM's
+   * isoforms name, or else each row is a transcript, with a warning.
+   */
   tx2gene?: SingleSource;
-  /** Which of STAR's columns to take. By default the reads decide, and it is the same for all samples. */
+  /**
+   * Which of STAR's columns to take. The wrong strand loses most reads, whereas `"unstranded"` loses only those where
+   * genes overlap. By default, the strand that has over 75% of the reads in every sample, or else `"unstranded"`.
+   */
   strand?: Strand;
-  /** Whether the reads are tags of the 3' end. Their number does not grow with length, so none is allowed for. */
+  /**
+   * Whether the reads are tags of the 3' end, whose number does not grow with length. Estimates are then only summed.
+   * By default they are also freed of changes in transcript length, as the `lengthScaledTPM` of Soneson, Love and
+   * Robinson (2015).
+   */
   threePrime?: boolean;
 }
 
 /** Genes × samples. */
 export interface SampleCounts extends Matrix, Noted, Diagnosed {
+  /** The ids of the genes. */
   rowNames: string[];
+  /** The names of the samples. */
   colNames: string[];
   /** The files' other columns of text, such as symbols. */
   rowData: Table;
   /** The sheet's columns, but for the paths. */
   colData: Table;
-  /** For the option of `differentialExpression`. It is absent only for fractions that no known program wrote. */
+  /**
+   * What to give `differentialExpression` as its option `values`, since estimated counts are fractions. It is absent
+   * only for fractions that no known program wrote.
+   */
   values?: "counts";
+  /** The program whose layout the files have. `"HTSeq"` stands for any list of ids with one column of numbers. */
   format: SampleFormat;
-  /** The column that was taken of STAR's. */
+  /** For STAR's files, the column that was taken. */
   strand?: Strand;
   /** The file that was read for each of the sheet's rows. */
   files: string[];
@@ -79,8 +97,19 @@ function isSingleSource(value: unknown): value is SingleSource {
 
 /**
  * Reads a sample sheet whose `path` column lists a file for each sample, from HTSeq, STAR, featureCounts, salmon,
- * kallisto or RSEM, as genes × samples. Paths are relative to the sheet. A sheet that is a `File` comes in a list with
- * its files. Genes are matched by id, and every file must have the same ones.
+ * kallisto or RSEM, as genes × samples, like `edgeR::readDGE` and `tximport`. Genes are matched by id, and totals and
+ * the aligner's summaries are set aside.
+ *
+ * Paths are relative to the sheet. One may be a folder that holds `quant.sf`, `abundance.tsv` or
+ * `ReadsPerGene.out.tab`. A sheet on a server can name only web addresses. A sheet that is a `File` comes in a list
+ * with its files, and can name only those.
+ *
+ * Samples are named by the column `sample`, or else by a first column of distinct text, or else by the part of their
+ * paths that differs. Rows with one name are runs of one library and are summed; they may differ only in columns such
+ * as `lane` or `run`.
+ *
+ * It throws, naming the sample, where files differ in their genes or their format, or one is listed twice or has no
+ * counts.
  *
  * @example
  * const sheet = new File(["sample,path,drug\na,a.txt,no\nb,b.txt,yes"], "samples.csv");
@@ -98,7 +127,9 @@ export async function readSamples(source: Source, options?: ReadSamplesOptions):
 }
 
 /**
- * The names of those files that are sheets for `readSamples`. Of any other it reads only the start.
+ * The names of those files that are sheets for `readSamples`, for a program that takes whatever its user drops. A table
+ * with a column `path` and columns of numbers counts only if its first paths lead to counts, or are named so. A file
+ * that cannot be read is no sheet.
  *
  * @example
  * await findSampleSheets([new File(["sample,path\na,a.txt"], "samples.csv"), new File(["ACTB\t9\n"], "a.txt")]);

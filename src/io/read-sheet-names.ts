@@ -4,7 +4,8 @@ import { onlyFile, type TableFile, withTableFile } from "./table/input/file.js";
 import { sheetNames } from "./table/input/sheet.js";
 
 /**
- * The names of a workbook's sheets, in order. A table of any other kind has none.
+ * The names of a workbook's sheets in order, hidden ones included, like `readxl::excel_sheets`. A table of any other
+ * kind has none.
  *
  * @example
  * await readSheetNames(new Blob(["weight,feed\n179,horsebean\n"]))

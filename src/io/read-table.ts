@@ -11,8 +11,12 @@ import { READ_TABLE_OPTIONS, type ReadTableOptions, type TableSettings } from ".
 import { parseTable } from "./table/parse.js";
 
 /**
- * Reads delimited text, an Excel workbook or Parquet, gzipped or not, as a data frame of columns. It finds the delimiter, the
- * decimal mark, the header and each column's type, and refuses what could be read in two ways.
+ * Reads delimited text, an `.xlsx` workbook or Parquet, gzipped or not, as a data frame of columns, like R's
+ * `read.csv`, `read.delim` and `readxl::read_xlsx`. It finds the delimiter, the decimal mark, the header and each
+ * column's type.
+ *
+ * What could be read in two ways is an `invalid-file` error that names the line and the option to set: a word among
+ * numbers, a row of the wrong length, or a row that is called `Total` or is the sum or the mean of the others.
  *
  * @example
  * const { weight, feed } = await readTable(new Blob(["weight;feed\n179,5;horsebean\n309;linseed\n"]));

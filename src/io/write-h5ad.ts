@@ -22,9 +22,15 @@ import { loadStudy, type StudySource } from "./study/load.js";
 import type { CountSet } from "./study/set.js";
 
 export interface WriteH5adOptions extends ReadCountsOptions, SpillOptions {
-  /** What `analyzeCells` made of this source. Only its cells and genes are written, with its results. */
+  /**
+   * What `analyzeCells` made of this source. Only its cells and genes are then written, with its results, and the
+   * source is read with its options. By default all that was read is written.
+   */
   analysis?: AnalysisToWrite;
-  /** Where to write the file, in Node. It appears only once it is whole, and may not be the source. */
+  /**
+   * Where to write the file, in Node. It appears only once it is whole, and may not be the source. By default a `Blob`
+   * is returned instead.
+   */
   path?: string;
 }
 
@@ -53,8 +59,12 @@ function isWriter(source: unknown): source is AnnDataWriter {
 const CALLER = "writeH5ad";
 
 /**
- * Writes counts and their annotations, and any analysis of them, as an AnnData file that scanpy opens. Of a data set
- * it writes what `save` does. It returns the file as a `Blob`, unless it is given a `path`.
+ * Writes counts and their annotations, and any analysis of them, as a compressed AnnData file that scanpy opens, like
+ * `adata.write_h5ad`. It returns the file as a `Blob`, unless it is given a `path`.
+ *
+ * The source is any that `analyzeCells` takes, counts in memory included, or a data set, of which it writes what `save`
+ * does. What `readCounts` does not read, such as the other layers, is not written. It throws `shape-mismatch` where
+ * `analysis` was made of other cells or genes.
  *
  * @example
  * const file = await writeH5ad("examples/pbmc700");

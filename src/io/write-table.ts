@@ -20,9 +20,12 @@ import { type CsvColumn, csvPieces, numberedColumns } from "./table/csv.js";
 import { DELIMITER } from "./table/options.js";
 
 export interface WriteTableOptions {
-  /** Where to write the file, in Node. It appears only once it is whole. */
+  /**
+   * Where to write the file, in Node, as UTF-8. It appears only once it is whole. By default the text is returned
+   * instead.
+   */
   path?: string;
-  /** By default a tab if `path` ends in `.tsv`, `.tab` or `.txt`, or else a comma. */
+  /** The character between fields. By default a tab if `path` ends in `.tsv`, `.tab` or `.txt`, or else a comma. */
   delimiter?: string;
 }
 
@@ -34,8 +37,11 @@ const WRITE_TABLE_OPTIONS = {
 const CALLER = "writeTable";
 
 /**
- * Writes a data frame or a matrix as CSV, with every digit of its numbers. Text that a spreadsheet would run as a
- * formula gets an apostrophe, which `readTable` takes off again. It returns the text, unless it is given a `path`.
+ * Writes a data frame or a matrix as CSV or TSV, like R's `write.csv`. A matrix's row names go first, under an empty
+ * title. Numbers keep every digit, and a missing value is `NA`. It returns the text, unless it is given a `path`.
+ *
+ * Text that starts with `=`, `+`, `-` or `@` gets an apostrophe, so that no spreadsheet runs it; the readers take that
+ * off again. CSV has no types, so text that spells a number or `NA` is read back as one, and a factor as text.
  *
  * @example
  * await writeTable({ gene: ["ACTB", "=1+1"], pValue: [0.03, NaN] })

@@ -6,7 +6,7 @@ import type { StudyOptions } from "../study/load.js";
 import type { CountSet } from "../study/set.js";
 import type { Request, SELECTING_NAMES } from "../counts/request.js";
 
-/** What is written of the result of `analyzeCells`. */
+/** The part of the result of `analyzeCells` that `writeH5ad` needs. Pass the result itself. */
 export interface AnalysisToWrite {
   kind: "cellAnalysis";
   cellNames: string[];

@@ -19,13 +19,17 @@ export interface Categories extends Factor {
 /** Categories are a `Factor`, numbers a `Float64Array` with NaN where one is missing, and the rest arrays with `null`. */
 export type Columns = Record<string, LabelList | Categories>;
 
-/** What a file says about its cells and genes. AnnData and loom files have these; 10x files have none. */
+/** What a file says about its cells and genes. Cell Ranger's files say nothing. */
 export interface Annotations {
-  /** The annotations of the cells, by column. */
+  /**
+   * The annotations of the cells, by column: numbers as a `Float64Array` with `NaN` where one is missing, text or
+   * booleans with `null`, and categories as a `Factor`. That has `ordered: true` if they are ranked, and a `levelType`
+   * if they are numbers or booleans; `writeH5ad` keeps both, and models ignore them.
+   */
   cellData: Columns;
-  /** The annotations of the genes, by column. */
+  /** The annotations of the genes, in the forms of `cellData`. */
   geneData: Columns;
-  /** The embeddings of the cells, by the names they have in the file. */
+  /** Cells × coordinates, by AnnData's names, such as `X_umap`. */
   embeddings: Record<string, Matrix>;
 }
 

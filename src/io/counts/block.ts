@@ -24,19 +24,21 @@ export interface CountBlock {
 }
 
 export interface CountNames {
+  /** The barcodes. */
   cellNames: string[];
-  /** Unique: a repeated name has `-1`, `-2` and so on appended. */
+  /** The symbols. A repeated one gets `-1`, `-2` and so on, as in scanpy. */
   geneNames: string[];
+  /** The ids, or the names where there are none. */
   geneIds: string[];
 }
 
 /** What every reader of counts gives. */
 export interface PackedCounts extends CountNames, Annotations {
-  /** Which matrix of an HDF5 file or Zarr store this is. */
+  /** Which matrix of an HDF5 file, Zarr store or R object was read. */
   layer?: string;
-  /** The names of all its matrices, as the option `layer` takes them. */
+  /** The names of all the file's matrices, as the option `layer` takes them. */
   layers?: string[];
-  /** Where the file says that its values are logarithms to a base other than e. */
+  /** The base of the values, where the file says that they are logarithms to a base other than e. */
   logBase?: number;
   /** What the reader chose or set aside. */
   diagnostics?: Diagnostic[];

@@ -3,7 +3,10 @@ import type { Shelf, Shelved } from "../spill/shelf.js";
 const EMPTY = new Uint8Array(0);
 const MOST_SPARES = 8;
 
-/** The code that has come for a block so far: pieces on the shelf, and then what is waiting to go there. */
+/**
+ * The packed entries ("code") that have come so far for one block of cells: pieces on the shelf, then those waiting to
+ * go there.
+ */
 export class Pile {
   /** At least as many as the code holds. */
   entries = 0;

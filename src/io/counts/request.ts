@@ -2,24 +2,41 @@ import { is, type Rules, type Supervision, SUPERVISION_OPTIONS } from "../../cor
 import type { Shelf } from "../spill/shelf.js";
 import { MEASUREMENT_OPTIONS, type MeasurementOptions } from "../table/measurements/decide.js";
 
+/**
+ * What to read of a source. Where a choice is needed and missing, the error's `choices` lists the values, such as `{
+ * genome: ["hg19", "mm10"] }`, for a program that asks its user.
+ */
 export interface ReadCountsOptions extends Supervision, MeasurementOptions {
   /**
-   * Which matrix of an AnnData or loom file to read: `"X"`, `"raw"` or the name of a layer. By default, the first of
-   * `X`, the layer `counts` and `raw` that holds whole numbers, or else `X`. Of an R object: a layer of its main
-   * assay such as `"data"`, another assay such as `"SCT"`, or both as in `"SCT/data"`. By default, its counts.
+   * Which matrix to read. Of an AnnData or loom file: `"X"`, `"raw"` or a layer; by default the first of `X`, the layer
+   * `counts` and `raw` that holds whole numbers, or else `X`. Of an R object: a layer of its main assay (`"data"`),
+   * another assay or `altExp` (`"SCT"`), or both (`"SCT/data"`); by default its counts. For an analysis with `input:
+   * "logNormalized"` the default is `X`, `data` or `logcounts`.
    */
   layer?: string;
   /**
-   * Which sample to read where there are several, told apart by the names of their files or by their folders. It may
-   * also name a form of the counts that is not read by default, such as `"raw_feature_bc_matrix"`, or an object
-   * in an R file.
+   * Which of several samples to read: the prefix of its files (`"GSM123"`), its subfolder, its file's name without the
+   * ending, or an object in an R file. It may also name a form of the counts that is passed over by default, such as
+   * `"raw_feature_bc_matrix"`. Without it, `readCounts` refuses several samples, and an analysis takes those of a
+   * folder as a study.
    */
   sample?: string;
-  /** Which genome to read where there are several. */
+  /**
+   * Which of several genomes to read: a subfolder (`"hg19"`), one that the file names, or a prefix that Cell Ranger
+   * puts on the genes (`GRCh38_MT-CO1`), which is then removed. Without it several are an error, except that a virus
+   * stays with its host in an AnnData or R file that has no column `genome`.
+   */
   genome?: string;
-  /** Which features to read: a type such as `"Antibody Capture"`, in any letter case, or `"all"`. By default the genes. */
+  /**
+   * Which features to read: a type such as `"Antibody Capture"`, in any letter case, or `"all"`. By default the genes,
+   * since antibodies, guides and peaks would distort each cell's total. Where no type says "Gene Expression", all
+   * features are read but those known not to be genes.
+   */
   featureType?: string;
-  /** Where a table has its cells. By default its names must tell, as barcodes and the usual gene names do. */
+  /**
+   * Where a table has its cells. By default its names must tell, as barcodes, Ensembl ids, common genes or a first
+   * title such as `gene` do; otherwise it is an error.
+   */
   cellsIn?: "rows" | "columns";
 }
 

@@ -9,7 +9,7 @@ const EXACT_LENGTH = 15;
 
 const DECODER = /* @__PURE__ */ new TextDecoder();
 
-/** Reads the files that are laid out exactly as one that was read as a table. */
+/** Reads the files that have exactly the titles and ids of a `model`, which was read as a table. */
 export class AlikeReader {
   private readonly model: Quantities;
   /** The header as far as its last title, which may be the sample's name. */

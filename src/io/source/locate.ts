@@ -4,12 +4,15 @@ import { bytesOf } from "./bytes.js";
 import { fileAtPath, fileAtUrl, fileOfBlob, fileOfBytes, inaccessible, type SourceFile } from "./file.js";
 
 /**
- * A path in Node; a `File`, `Blob`, `URL` or bytes anywhere. A string that starts with `http` and `://` is a URL, and in
- * a browser so is any other, relative to the page.
+ * A path in Node; a `File`, `Blob`, `URL` or bytes anywhere. A string that starts with `http://` or `https://` is a
+ * URL, and in a browser so is any other, relative to the page.
  */
 export type SingleSource = string | URL | Blob | ArrayBuffer | ArrayBufferView;
 
-/** A file, a folder, or a list of files such as a file input gives. */
+/**
+ * A file, a folder, or a list of files such as a file input gives. Those of a list are known by their names or, from a
+ * folder input, their paths, and any that are not needed are ignored. The readers of tables take one file.
+ */
 export type Source = SingleSource | ArrayLike<SingleSource>;
 
 let pageUrl: string | undefined;

@@ -2,10 +2,18 @@
 import { EigengeneError, is, leaveOut, nodeModule, type Rules, showBytes } from "../../core/index.js";
 import { openPrivateFile, placeInFolder, PRIVATE_PLACE, type SpillFile, type SpillPlace } from "./file.js";
 
+/** Where counts are kept while they are worked on. No result depends on it. */
 export interface SpillOptions {
-  /** How many bytes of counts to keep in memory. The rest go to a temporary file. By default 256 MiB, or none of counts that are known to be more. */
+  /**
+   * How many bytes of counts to keep in memory, at about two a count. The rest go to a temporary file, in Node and in a
+   * browser's worker. Lowering it frees memory, and each pass over the counts then reads more from disk. By default 256
+   * MiB, or none of a matrix that is known to be larger.
+   */
   spillAfter?: number;
-  /** The folder for that file, in Node. By default the system's temporary folder, or /var/tmp if that is in memory. */
+  /**
+   * The folder for the temporary file, in Node. By default the system's temporary folder, or `/var/tmp` if that one is
+   * in memory.
+   */
   spillFolder?: string;
 }
 
@@ -28,6 +36,7 @@ export interface Shelved {
   readInto(target: Uint8Array): void;
 }
 
+/** A store of byte strings, which keeps them in memory up to a budget and "spills" the rest to a temporary file. */
 export class Shelf {
   /** How many bytes may be in memory. */
   readonly budget: number;

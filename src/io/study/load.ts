@@ -27,9 +27,16 @@ export interface SampleEntry {
 export type StudySource = CellSource | SampleEntry[];
 
 export interface StudyOptions {
-  /** The annotation that tells the samples of one file apart, or `"none"`. By default, one titled such as `sample`. */
+  /**
+   * The annotation that tells the samples of one file apart, or `"none"` to treat its cells as one sample. By default
+   * it is one with a title such as `sample` or `orig.ident`, if that gives every cell a sample and the samples have 20
+   * cells on average.
+   */
   samplesBy?: string;
-  /** Takes only the cells that have these labels, such as `{ type: "T" }` or `{ type: ["T", "NK"] }`. */
+  /**
+   * Takes only the cells that have these labels, such as `{ type: "T" }` or `{ type: ["T", "NK"] }`. A label that no
+   * cell has is an error. By default, all cells.
+   */
   where?: Where;
 }
 

@@ -9,7 +9,10 @@ import type { Refusal } from "../source/file.js";
 /** Numbers, with `NaN` where one is missing, or else text or booleans with `null`. */
 export type TableColumn = Float64Array | (string | null)[] | (boolean | null)[];
 
-/** A data frame, by column. */
+/**
+ * A data frame: columns of one length, by name. JavaScript lists names that are whole numbers first, whatever their
+ * place in the file.
+ */
 export type Table<Name extends string = string> = Record<Name, TableColumn>;
 
 /** "<0.1", "5%" and "2 mg" differ as numbers do, so all such count as one word. */

@@ -49,7 +49,10 @@ interface SpeltColumn extends Spellings {
 
 const OTHER_MARK: Partial<Record<string, "." | ",">> = { ".": ",", ",": "." };
 
-/** Deals fields to the rows of numbers, or keeps them as text until the whole column can be judged. */
+/**
+ * Sorts the fields of each batch of rows by column. Those of numeric columns go to the reader as rows of numbers. The
+ * others are kept as "spellings", each distinct text once, until the whole column can be judged.
+ */
 export class Dealer {
   /** The line of each row. */
   readonly lines: number[] = [];

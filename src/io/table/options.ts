@@ -10,28 +10,57 @@ import {
 
 export type ColumnType = "number" | "text" | "boolean";
 
-/** Each option replaces a guess. */
+/** Most options replace a guess, and are needed only where an error asks for them. */
 export interface ReadTableOptions extends Supervision {
-  /** The character between fields. A space stands for any run of spaces and tabs. */
+  /**
+   * The character between fields; `" "` is any run of spaces and tabs. By default it is the one in Excel's `sep=` line,
+   * or whichever of tab, `;`, `,`, `|` and space splits the first lines most evenly.
+   */
   delimiter?: string;
+  /**
+   * The decimal mark. By default, the one that more numbers have. `1,234` is an error unless other numbers settle it,
+   * and so is `1.234` between semicolons.
+   */
   decimal?: "." | ",";
-  /** The character that groups the digits of a number, if one does. */
+  /** The character that groups digits in threes. By default there is none, and a grouped number is an error. */
   thousands?: "," | "." | " " | "'";
-  /** Whether the columns have names. Those that have none are `V1`, `V2` and so on. */
+  /**
+   * Whether the columns have names; without them they are `V1`, `V2` and so on. By default they have, unless the first
+   * row is all numbers. A first row that looks like doses or times is an error until this says what it is.
+   */
   header?: boolean;
-  /** How many lines come before the table. */
+  /**
+   * How many lines come before the table. By default titles and comments are recognised and passed over, which even `0`
+   * turns off for titles.
+   */
   skip?: number;
-  /** How many rows to read at most. */
+  /**
+   * How many rows of data to read at most. By default, all. Giving it also accepts a row that looks like a total or a
+   * footer, which is otherwise an error.
+   */
   maxRows?: number;
-  /** Whether a row with too few fields ends in missing values. By default it is an error. */
+  /**
+   * Whether a row with too few fields ends in missing values. By default it is an error, since the file may be cut off.
+   */
   fill?: boolean;
-  /** The spellings of a missing value, in place of `NA`, `N/A` and `#N/A`. Numeric columns always take those too. */
+  /**
+   * The spellings of a missing value in any column, such as `["n.d.", "-9"]`, in place of the default `NA`, `N/A` and
+   * `#N/A`. An empty field is always missing. Among numbers so are those three, `NaN`, `null`, `None`, `missing`, `.`,
+   * `-`, `?` and Excel's `#DIV/0!`, `#NUM!` and `#VALUE!`, in any letter case.
+   */
   missing?: string | readonly string[];
-  /** The types of some columns, by name. */
+  /**
+   * The types of some columns, by name; the others are guessed. `"number"` reads `007` as 7, and `5%` or `2 mg` as 5 or
+   * 2 so long as the unit stays the same. `"boolean"` also takes `T`, `F`, `yes`, `no`, `1` and `0`.
+   */
   columnTypes?: Readonly<Record<string, ColumnType>>;
-  /** A label that `TextDecoder` knows, such as `"shift_jis"`. */
+  /**
+   * A label that `TextDecoder` knows, such as `"shift_jis"`. By default UTF-8, UTF-16 and Windows-1252 are told apart,
+   * and text that seems to be in another encoding is an error. A few letters of another code page can pass for
+   * Windows-1252.
+   */
   encoding?: string;
-  /** The name of a workbook's sheet, or its index from 0. By default, the first that holds a table. */
+  /** A workbook's sheet, by name or by index from 0. By default, the first that is not hidden and holds a table. */
   sheet?: string | number;
 }
 

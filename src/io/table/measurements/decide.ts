@@ -20,9 +20,15 @@ import { findSummary } from "./summaries.js";
 
 /** Each overrules the reader on some rows or columns of a table, by name. */
 export interface MeasurementOptions {
-  /** Rows or columns that are measurements, though they look like totals, identifiers or the like. */
+  /**
+   * The names of a table's rows or columns that are measurements, though they look like totals, identifiers or the
+   * like. A row without a name goes by its number among the rows of numbers, as in `"row 13"`. By default, none.
+   */
   keep?: readonly string[];
-  /** Rows or columns of numbers that are not measurements. They become annotations. */
+  /**
+   * The names of further rows or columns of a table that are not measurements. They become annotations. By default,
+   * only those that the reader recognises.
+   */
   setAside?: readonly string[];
 }
 

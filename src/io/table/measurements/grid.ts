@@ -16,6 +16,7 @@ export function isNumericColumn(column: ParsedColumn): column is NumericColumn {
   return !Array.isArray(column.values);
 }
 
+/** The numeric columns of a table, with the names by which their rows and columns are judged. */
 export interface NumberGrid {
   caller: string;
   numbers: StoredRows;
