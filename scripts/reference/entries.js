@@ -2,7 +2,8 @@
 import { Comment, ReflectionKind } from "typedoc";
 import { choicesOf, isValue, LONGEST_TYPE } from "./model.js";
 
-const code = (text) => `\`${text}\``;
+// The compiler spells out the default argument of a typed array's type.
+const code = (text) => `\`${String(text).replaceAll("<ArrayBufferLike>", "")}\``;
 
 const textOf = (parts) => Comment.combineDisplayParts(parts).trim();
 
@@ -40,14 +41,21 @@ function memberLabel(member, link) {
 
 const memberText = (member) => summaryOf(member) || summaryOf(member.signatures?.[0] ?? member.getSignature ?? {});
 
+/** The parent type from which a member is inherited, and then the type that declares it, which may be further up. */
+function ownersOf(member) {
+  if (!member.inheritedFrom) return [];
+  const declared = member.project.getSymbolIdFromReflection(member)?.qualifiedName;
+  return [member.inheritedFrom.reflection?.parent.name, declared?.split(".")[0]];
+}
+
 /** What comes from an exported type is described there, and only named here. */
 function memberList(members, link) {
   const inherited = new Map();
   const described = [];
   const plain = [];
   for (const member of members) {
-    const owner = member.inheritedFrom?.reflection?.parent.name;
-    if (link(owner)) inherited.set(owner, [...(inherited.get(owner) ?? []), code(member.name)]);
+    const owner = ownersOf(member).find((name) => link(name));
+    if (owner) inherited.set(owner, [...(inherited.get(owner) ?? []), code(member.name)]);
     else if (memberText(member)) described.push(item(memberLabel(member, link), memberText(member)));
     else plain.push(memberLabel(member, link));
   }
@@ -69,8 +77,10 @@ function elsewhere(signatures, link, following) {
 function functionBlocks(name, signatures, link, following) {
   const parameters = signatures.flatMap((one) => one.parameters ?? []).filter(summaryOf);
   const distinct = (texts) => [...new Set(texts)];
+  // An overload that takes its whole call as a tuple only narrows the types of another.
+  const shown = signatures.length > 1 ? signatures.filter((one) => !one.parameters?.[0]?.flags.isRest) : signatures;
   return [
-    signatures.map((one) => code(signatureText(name, one))).join("\\\n"),
+    shown.map((one) => code(signatureText(name, one))).join("\\\n"),
     ...distinct(signatures.map(summaryOf)),
     distinct(parameters.map((parameter) => item(code(parameter.name), summaryOf(parameter)))).join("\n"),
     elsewhere(signatures, link, following),
@@ -82,7 +92,8 @@ function typeBlocks({ type, children = [] }, link) {
   const parts = type?.type === "intersection" ? type.types : [type];
   const members = [...children, ...parts.flatMap((part) => part?.declaration?.children ?? [])];
   const isShown = type && String(type).length <= 3 * LONGEST_TYPE;
-  const shown = members.filter((member) => !member.kindOf(ReflectionKind.Constructor));
+  // What a class has from JavaScript's own, such as `Error`, is external.
+  const shown = members.filter((member) => !member.kindOf(ReflectionKind.Constructor) && !member.flags.isExternal);
   return [isShown ? code(type) : "", memberList(shown, link)];
 }
 

@@ -5,6 +5,8 @@ import { Application, makeRecursiveVisitor, ReflectionKind } from "typedoc";
 /** A longer type is left to the editor, where it can be unfolded. */
 export const LONGEST_TYPE = 100;
 
+const MOST_ALTERNATIVES = 12;
+
 const NAMED_TYPE = ReflectionKind.Interface | ReflectionKind.TypeAlias | ReflectionKind.Class;
 
 /** The source of each entry point of the package. */
@@ -56,6 +58,8 @@ export function typesMentioned(declaration) {
   });
   function visit(reflection) {
     if (reflection.kindOf(ReflectionKind.Property) && choicesOf(reflection)) return;
+    // A union of all kinds of result is no place to describe any of them.
+    if (reflection.type?.type === "union" && reflection.type.types.length > MOST_ALTERNATIVES) return;
     reflection.traverse((child) => void (child.inheritedFrom || visit(child)));
     for (const type of [reflection.type, ...(reflection.extendedTypes ?? [])]) type?.visit(visitor);
   }

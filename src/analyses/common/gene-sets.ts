@@ -3,7 +3,7 @@ import { note, option, say, set } from "../../core/index.js";
 import type { Enrichment, Gsea } from "../../inference/index.js";
 import type { Columns } from "../../io/index.js";
 import { mistake } from "../analysis.js";
-import type { PreparedRanks, RankOptions } from "../prepare/ranks.js";
+import type { PreparedRanks, PrepareRanksOptions } from "../prepare/ranks.js";
 import { type AnswersTo, file, number, openChoice } from "../question.js";
 import type { Script } from "../script.js";
 
@@ -34,7 +34,7 @@ export const GENE_SETS = {
   }),
 };
 
-export type GeneSetsTest = (tests: Columns, columns?: RankOptions) => Promise<Gsea | Enrichment>;
+export type GeneSetsTest = (tests: Columns, columns?: PrepareRanksOptions) => Promise<Gsea | Enrichment>;
 
 /** Reads the sets, so that a fault in their file comes to light before any long work. */
 export async function readGeneSetsTest(

@@ -5,5 +5,5 @@ export { type ClassOptions, prepareClasses, type PreparedClasses } from "./class
 export { type ExpressionOptions, type PreparedExpression, prepareExpression } from "./expression.js";
 export { type ObservationOptions, type Observations, prepareObservations } from "./observations.js";
 export { type OutcomeOptions, type PreparedOutcome, prepareOutcome } from "./outcome.js";
-export { type PreparedRanks, prepareRanks, type RankOptions } from "./ranks.js";
+export { type PreparedRanks, prepareRanks, type PrepareRanksOptions } from "./ranks.js";
 export { withBaselines, withoutSamples, withSamples } from "./samples.js";

@@ -25,7 +25,7 @@ import { columnNamed } from "../../describe/index.js";
 import { normalQuantile } from "../../distributions/index.js";
 import { geneFinder, type GeneSets, readGeneNames, readSets } from "../../inference/index.js";
 
-export interface RankOptions {
+export interface PrepareRanksOptions {
   /** The column that names the genes. By default, the one that has most in common with the sets. */
   gene?: string;
   /** The column to rank by. By default a signed statistic, or else the p-value's z-score with the sign of the change. */
@@ -41,7 +41,7 @@ export interface PreparedRanks extends Noted {
   discoveries?: string[];
 }
 
-const OPTIONS = { gene: is.string().optional(), score: is.string().optional() } satisfies Rules<RankOptions>;
+const OPTIONS = { gene: is.string().optional(), score: is.string().optional() } satisfies Rules<PrepareRanksOptions>;
 
 const CALLER = "prepareRanks";
 
@@ -64,7 +64,7 @@ const NAMES_GENES = /entrez|ncbi|^(gene)?[ _.]?(id)?$/i;
  * const tests = { id: ["FOS", "JUN", "ACTB"], logFC: [2.1, 1.4, -0.1], PValue: [1e-5, 0.002, 0.8] };
  * prepareRanks(tests, { stress: ["FOS", "JUN"] }).ranks
  */
-export function prepareRanks(table: DataFrame, sets: GeneSets, options?: RankOptions): PreparedRanks {
+export function prepareRanks(table: DataFrame, sets: GeneSets, options?: PrepareRanksOptions): PreparedRanks {
   const settings = readOptions(CALLER, options, OPTIONS);
   const frame = readFrame(CALLER, "table", table);
   const notes: Diagnostic[] = [];
