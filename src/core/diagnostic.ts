@@ -4,13 +4,15 @@ import { plainLines } from "./wording.js";
 
 /** A way out. Where that is to set an option or to leave one out, the fields say which and how. */
 export interface Remedy extends Partial<Omit<Mention, "words">> {
+  /** The remedy as a clause. */
   phrase: Phrase;
 }
 
+/** An error, a warning or a note, as data. Go by its `code` and `facts` in a program, since the words may change. */
 export interface Diagnostic {
   /** An error stops the work, a warning puts the result in doubt, and a note tells of a choice that was made. */
   severity: "error" | "warning" | "note";
-  /** What happened, for programs. Words may change; codes stay. */
+  /** What happened: an error's `ErrorCode`, or a name such as `"default-lowered"`. */
   code: string;
   /** The public function that an error comes from. */
   caller?: string;
@@ -18,12 +20,13 @@ export interface Diagnostic {
   problem: Phrase;
   /** The values that the problem speaks of, by name. */
   facts: Record<string, Plain>;
-  /** Alternatives, the likeliest first. */
+  /** The ways out, the likeliest first. */
   remedies: Remedy[];
 }
 
 /** A result that may be in doubt. */
 export interface Diagnosed {
+  /** What puts the result in doubt, in sentences. `format` prints them. */
   warnings: string[];
   /** The warnings and any notes, as data. */
   diagnostics: Diagnostic[];
@@ -31,6 +34,7 @@ export interface Diagnosed {
 
 /** A result for which choices were made. */
 export interface Noted {
+  /** What was chosen, filled in or left out, in sentences. */
   notes: string[];
   /** The notes and any warnings, as data. */
   diagnostics: Diagnostic[];

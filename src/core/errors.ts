@@ -1,29 +1,34 @@
 import { type Diagnostic, diagnostic, textOf } from "./diagnostic.js";
 import type { Words } from "./phrase.js";
 
-/** What went wrong, for programs. Messages may be reworded; these stay. */
+/**
+ * What went wrong, for programs. Messages may be reworded; these stay.
+ *
+ * - `invalid-argument`: an argument has the wrong type or an impossible value.
+ * - `invalid-option`: an option is unknown, or its value is not allowed.
+ * - `shape-mismatch`: lengths or dimensions do not fit each other.
+ * - `non-finite`: there is a missing or infinite value, where the method needs numbers.
+ * - `degenerate-data`: the data are too few, constant or singular for the method.
+ * - `no-convergence`: an iteration reached its cap without an answer.
+ * - `limit-exceeded`: the input is past a stated limit of size or nesting.
+ * - `out-of-memory`: the job needs more than `maxMemory`, or than the system gives.
+ * - `file-access`: a file is missing, or cannot be opened or written.
+ * - `invalid-file`: a file is truncated, malformed or at odds with its companions.
+ * - `aborted`: a `signal` stopped the work.
+ * - `engine-failure`: WebAssembly could not start, a kernel trapped or a thread died.
+ */
 export type ErrorCode =
-  /** An argument has the wrong type or an impossible value. */
   | "invalid-argument"
-  /** An option is unknown, or its value is not allowed. */
   | "invalid-option"
-  /** Lengths or dimensions do not fit each other. */
   | "shape-mismatch"
-  /** A missing or infinite value, where the method needs numbers. */
   | "non-finite"
-  /** The data are too few, constant or singular for the method. */
   | "degenerate-data"
-  /** An iteration reached its cap without an answer. */
   | "no-convergence"
-  /** The input is past a stated limit of size or nesting. */
   | "limit-exceeded"
   | "out-of-memory"
-  /** A file is missing, or cannot be opened or written. */
   | "file-access"
-  /** A file is truncated, malformed or at odds with its companions. */
   | "invalid-file"
   | "aborted"
-  /** WebAssembly could not start, a kernel trapped or a thread died. */
   | "engine-failure";
 
 /** Options, each with the values that it can take for the data at hand. */
@@ -33,7 +38,7 @@ export type Choices = Record<string, string[]>;
 export class EigengeneError extends Error {
   override readonly name = "EigengeneError";
   readonly code: ErrorCode;
-  /** The same as data, which `explain` words for the users of an app. */
+  /** The error as data, which `explain` words for the users of an app. */
   declare readonly diagnostic: Diagnostic;
   /** Where data can be read in several ways: the options that say which, for a program to offer. */
   declare readonly choices?: Choices;

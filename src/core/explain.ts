@@ -9,9 +9,12 @@ import { showList } from "./wording.js";
 export interface Terms {
   /** What the reader calls each option or argument that they can change. A remedy that needs any other is left out. */
   names: Record<string, string>;
-  /** Own words for doing something with an option, such as "tick “Scale”". Without an answer the usual ones stand. */
+  /**
+   * Your own words for doing something with an option, such as "tick “Scale”". Where it returns nothing, and by
+   * default, the words are such as "set NAME to 5".
+   */
   action?(mention: Mention, name: string): string | undefined;
-  /** How many names of a long list to give. By default, 20. */
+  /** How many names of a long list to give before "and 12 more". By default 20; `Infinity` gives all. */
   mostListed?: number;
 }
 
@@ -25,13 +28,13 @@ export interface Explanation {
   /** The problem and then the remedies. */
   text: string;
   problem: string;
-  /** Those that the reader has the means for. Each `text` is a clause. */
+  /** The remedies that the reader has the means for. Each has its `text`, which is a clause. */
   remedies: (Remedy & { text: string })[];
 }
 
 /**
  * Words an error's `diagnostic`, or one of a result's `diagnostics`, for the users of your app. Options go by the names
- * in `terms`, and remedies that need any other option, or code, are left out.
+ * in `terms`, and remedies that need any other option, or code, are left out. It throws if `diagnostic` is not one.
  *
  * @example
  * const { diagnostics } = kmeans([[1e200], [-1e200], [0]], 2);

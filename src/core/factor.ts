@@ -15,16 +15,20 @@ export interface Factor {
   codes: Int32Array;
 }
 
+/** One categorical value. `null`, `undefined` and `NaN` are missing. */
 export type Label = string | number | boolean | null | undefined;
 
-/** A column as the library gives one. */
+/** A factor, or an array of strings, numbers or booleans that is taken as one. */
 export type LabelList = Factor | ArrayLike<Label>;
 
-/** A factor, or values to be taken as one. */
+/** What a parameter takes as labels: a factor, an array, or a column of Arquero, Arrow or Flechette. */
 export type Labels = LabelList | ForeignColumn<Label>;
 
 export interface FactorOptions {
-  /** The levels in the order wanted; the first is a model's baseline. By default, the values in sorted order. */
+  /**
+   * The levels in the order wanted, each once; the first is a model's baseline. By default numbers are in rising order,
+   * and text in English alphabetical order whatever the locale.
+   */
   levels?: ArrayLike<Label>;
 }
 
@@ -34,8 +38,9 @@ let collator: Intl.Collator | undefined;
 const FACTOR_OPTIONS = { levels: is.data().optional() } satisfies Rules<FactorOptions>;
 
 /**
- * Makes values categorical, or gives their levels another order. A value that is not among `levels` is an error.
- * Labels that differ only in their spaces, in how an accent is encoded or in characters of no width are one level.
+ * Makes values categorical, or gives their levels another order, like R's `factor`. Missing values stay missing, and
+ * booleans become `"FALSE"` and `"TRUE"`. Labels that differ only in their spaces, in how an accent is encoded or in
+ * characters of no width are one level. A value that is not among `levels` is an error, where R makes it missing.
  *
  * @example
  * factor(["high", "low", "low"], { levels: ["low", "high"] }).codes

@@ -85,7 +85,7 @@ export function isForeignTable(value: unknown): value is ForeignTable {
 }
 
 /** The name and the values of each column, in the rows and the order that the table shows. */
-export function columnsOf(caller: string, table: ForeignTable): Map<string, ArrayLike<unknown>> {
+export function foreignColumns(caller: string, table: ForeignTable): Map<string, ArrayLike<unknown>> {
   if (table instanceof Map) return table;
   const isArrow = "schema" in table;
   const names = isArrow ? table.schema.fields.map(({ name }) => name) : table.columnNames();

@@ -1,6 +1,6 @@
 import { EigengeneError } from "./errors.js";
 import { type Factor, isFactor, type Label, type LabelList, type Labels } from "./factor.js";
-import { asList, columnsOf, type ForeignTable, isForeignTable, isSequence } from "./foreign.js";
+import { asList, foreignColumns, type ForeignTable, isForeignTable, isSequence } from "./foreign.js";
 import { inCode, option, type Phrase, say } from "./phrase.js";
 import { isList } from "./vector.js";
 import { countOf, show } from "./wording.js";
@@ -36,7 +36,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 export function readFrame(caller: string, name: string, data: unknown): Frame {
   if (Array.isArray(data)) return fromRecords(caller, name, data);
-  if (isForeignTable(data)) return fromColumns(caller, name, columnsOf(caller, data));
+  if (isForeignTable(data)) return fromColumns(caller, name, foreignColumns(caller, data));
   if (isRecord(data)) return fromColumns(caller, name, Object.entries(data));
   const message = say`${option(name)} must be an object of columns or an array of records, but got ${show(data)}.`;
   throw new EigengeneError("invalid-argument", caller, message);

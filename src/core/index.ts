@@ -23,7 +23,7 @@ export { checkTextGroups, findMeasuredText, similarLabels } from "./doubtful-lab
 export { DISCOVERY_RATE } from "./discovery-rate.js";
 export { errorFrom } from "./errors.js";
 export { isFactor, type Label, readFactor } from "./factor.js";
-export { asList, columnsOf, type ForeignColumn, isForeignColumn, isForeignTable, isSequence } from "./foreign.js";
+export { asList, foreignColumns, isForeignColumn, isForeignTable, isSequence } from "./foreign.js";
 export { type Column, type Frame, isRecord, readFrame } from "./frame.js";
 export { countsOf, numberByAppearance, numberBySize } from "./labels.js";
 export {
@@ -85,7 +85,6 @@ export {
   countOf,
   didYouMean,
   listSome,
-  nearestWord,
   plainLines,
   plainText,
   show,

@@ -9,7 +9,7 @@ export function numberByAppearance(labels: Int32Array): number[] {
   return oldLabels;
 }
 
-/** How many rows have each of the labels below `count`. */
+/** How many rows have each of the labels below `count`. The -1 of a missing one is not counted. */
 export function countsOf(labels: Int32Array, count: number): Int32Array {
   const counts = new Int32Array(count);
   for (let i = 0; i < labels.length; i++) counts[labels[i]]++;

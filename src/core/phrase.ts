@@ -8,7 +8,9 @@ export type Plain =
 
 /** An option or an argument, and what to do with it, if anything. */
 export interface Mention {
+  /** The library's own wording, such as "set k to 5". */
   words: string;
+  /** Its name. */
   option: string;
   action?: "set" | "leaveOut";
   /** What to set it to. */
@@ -26,6 +28,7 @@ export interface Fact {
 /** `words` is always the library's own wording. */
 export type Piece = string | Mention | Fact | { words: string; inCode: true };
 
+/** A text in pieces. A piece is a string, or an object whose `words` name an option or state a fact. */
 export type Phrase = Piece[];
 
 /** Plain words are a phrase too. */

@@ -4,6 +4,7 @@ import type { Matrix } from "./shape.js";
 export interface Progress {
   /** What is being done, such as "neighbors" or "tsne". */
   step: string;
+  /** How much of this step is done, out of `total`. */
   done: number;
   total: number;
   /** While t-SNE or UMAP moves its points, some reports carry a copy of the map so far, a row for each row of the data. */

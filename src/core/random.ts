@@ -25,7 +25,10 @@ const FEW_OF_MANY = 0.01;
 export const MOST_ATTEMPTS = 1000;
 
 /**
- * A seeded stream of random numbers: the one that R has after `set.seed(seed)`.
+ * A seeded stream of random numbers: the one that R has after `set.seed(seed)`. Pass it as `rng`; each draw moves it
+ * on.
+ *
+ * @param seed Any 32-bit integer. By default 1.
  *
  * @example
  * createRng(42).uniform()

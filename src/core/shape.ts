@@ -10,7 +10,8 @@ export interface Shape extends Names {
   cols: number;
 }
 
-/** A dense matrix, row after row. Observations are rows. */
+/** A dense matrix. Observations are rows. Its names follow their rows and columns into results. */
 export interface Matrix extends Shape {
+  /** Row after row, so entry (i, j) is `data[i * cols + j]`. */
   data: Float64Array;
 }

@@ -5,10 +5,11 @@ import type { Matrix, Shape } from "./shape.js";
 import { option, say } from "./phrase.js";
 import { findNonFinite, readVector } from "./vector.js";
 
-/** A matrix compressed by rows: row `i` owns the entries from `rowPointers[i]` up to `rowPointers[i + 1]`. */
+/** A matrix compressed by rows, like SciPy's CSR. An entry that is not stored is 0. */
 export interface SparseMatrix extends Shape {
+  /** `rows + 1` offsets: row `i` has the entries from `rowPointers[i]` up to `rowPointers[i + 1]`. */
   rowPointers: Int32Array;
-  /** Rising within each row. Input in another order is sorted, and repeated entries are added up. */
+  /** The column of each entry, rising within a row. Input in another order is sorted, and repeats are added up. */
   colIndices: Int32Array;
   values: Float64Array;
 }

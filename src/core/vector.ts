@@ -16,7 +16,7 @@ interface TextOfFile extends ArrayLike<string | null> {
 /** An array or typed array of numbers. `NaN`, `null` and `undefined` are missing values, and booleans are 1 and 0. */
 export type NumberList = ArrayLike<Numeric>;
 
-/** A list of numbers, or a column of a table. */
+/** What a parameter takes as numbers: an array, a typed array, or a column of a table. */
 export type Numbers = NumberList | TextOfFile | ForeignColumn<Numeric>;
 
 /** Whether `value` is an array or a typed array. */

@@ -78,7 +78,7 @@ export function didYouMean(word: string, candidates: readonly string[]): string 
 }
 
 /** The candidate that is fewest edits from `word`, whatever the letter case, among those that are near it. */
-export function nearestWord(word: string, candidates: readonly string[]): string | undefined {
+function nearestWord(word: string, candidates: readonly string[]): string | undefined {
   const typed = word.slice(0, LONGEST_QUOTE).toLowerCase();
   let nearest: string | undefined;
   let fewest = Infinity;

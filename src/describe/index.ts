@@ -22,7 +22,7 @@ export { type DilutionMethod, referenceSample, undiluted } from "./matrix/diluti
 export { controlsBeside, namedPositive, POSITIVE_OPTION, positiveLevel } from "./frame/positive.js";
 export { countGroups, isConstant, looksLikeSubjects, membersOf, MOST_NAMED_REPLICATES } from "./frame/groups.js";
 export { columnOf, rowsOf } from "./matrix/lines.js";
-export { type Judgement, areCountsOfGenes, judgeValues, VALUE_KINDS, type ValueKind } from "./matrix/judge-values.js";
+export { areCountsOfGenes, judgeValues, VALUE_KINDS, type ValueKind } from "./matrix/judge-values.js";
 export { withoutLane } from "./frame/match-names.js";
 export { rowsFound, searchColumns } from "./frame/match-rows.js";
 export { tmmOffsets } from "./matrix/tmm.js";

@@ -205,3 +205,15 @@ export function drawBinomial(rng: Rng, size: number, prob: number): number {
 export function drawHypergeometric(rng: Rng, m: number, n: number, k: number): number {
   return shared.hypergeometric(m, n, k).draw(rng);
 }
+
+/** A function that fills `counts` with a multinomial draw. Given the counts before it, each one is binomial. */
+export function multinomialSampler(size: number, weights: Float64Array): (rng: Rng, counts: Float64Array) => void {
+  // The chance of each category, among itself and those after it.
+  const chances = new Float64Array(weights.length);
+  for (let i = weights.length - 1, rest = 0; i >= 0; i--) chances[i] = weights[i] / (rest += weights[i]) || 0;
+  return (rng, counts) => {
+    for (let i = 0, left = size; i < counts.length; left -= counts[i++]) {
+      counts[i] = left > 0 ? drawBinomial(rng, left, chances[i]) : 0;
+    }
+  };
+}

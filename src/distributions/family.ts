@@ -20,26 +20,32 @@ import {
 import { drawFineUniform } from "./draw.js";
 import { NEAR_UNDERFLOW } from "./special/tails.js";
 
-/** One number, or a vector of them. */
+/** What a `d…`, `p…` or `q…` function takes: one number, or a vector of them. A missing value gives `NaN`. */
 export type Values = number | null | undefined | Numbers;
 
-/** A number for a number, a vector for a vector. */
+/** What it gives: a number for a number, and a `Float64Array` for a vector. */
 export type Mapped<X extends Values> = X extends Numbers ? Float64Array : number;
 
+/** The option of every `d…` function, beside its family's parameters. */
 export interface LogOption {
-  /** Give the density's logarithm. By default false. */
+  /** Whether to give the density's natural logarithm, which does not underflow. By default false. */
   log?: boolean;
 }
 
+/** The options of every `p…` and `q…` function, beside its family's parameters. */
 export interface TailOptions {
-  /** Probabilities are P(X ≤ x), or else P(X > x). By default true. */
+  /**
+   * Whether probabilities are P(X ≤ x), the default, or else P(X > x). Pass false instead of subtracting from 1, which
+   * loses a small tail's digits.
+   */
   lowerTail?: boolean;
-  /** Probabilities are logarithms. By default false. */
+  /** Whether probabilities are natural logarithms, like R's `log.p`. By default false. They reach beyond 1e-300. */
   log?: boolean;
 }
 
+/** The option of every `r…` function and of `sample`. */
 export interface RandomOptions {
-  /** A stream from `createRng(seed)`. Without one, the values differ on every call. */
+  /** A stream from `createRng(seed)`, like R's `set.seed`. Without one, the values differ on every call. */
   rng?: Rng;
 }
 
@@ -98,7 +104,7 @@ export function family<R extends Record<string, Rule<unknown>>>(
   return {
     density(caller, x, options) {
       const [distribution, { log }] = readDensity(caller, options);
-      const given = readValues(caller, "x", x);
+      const given = readPoints(caller, "x", x);
       const values = standardized(given, distribution);
       distribution.density(values, log);
       rescaleDensities(values, given, distribution, log);
@@ -106,7 +112,7 @@ export function family<R extends Record<string, Rule<unknown>>>(
     },
     cdf(caller, q, options) {
       const [distribution, { lowerTail, log }] = readTail(caller, options);
-      const given = readValues(caller, "q", q);
+      const given = readPoints(caller, "q", q);
       const values = standardized(given, distribution);
       distribution.cdf(values, lowerTail, log);
       restoreMissing(values, given);
@@ -114,7 +120,7 @@ export function family<R extends Record<string, Rule<unknown>>>(
     },
     quantile(caller, p, options) {
       const [distribution, { lowerTail, log }] = readTail(caller, options);
-      const given = readValues(caller, "p", p);
+      const given = readPoints(caller, "p", p);
       const values = new Float64Array(given.length);
       for (let i = 0; i < values.length; i++) {
         values[i] = given[i];
@@ -180,7 +186,7 @@ function vectorOf(value: number): Float64Array {
 }
 
 /** A number or a vector, as a vector in which a missing value is NaN. Do not write to it. */
-function readValues(caller: string, name: string, x: Values): Float64Array {
+function readPoints(caller: string, name: string, x: Values): Float64Array {
   if (typeof x === "number") return vectorOf(x);
   if (isMissing(x)) return vectorOf(NaN);
   if (isSequence(x)) return readVector(caller, name, x);

@@ -20,5 +20,5 @@ export { digamma, trigamma } from "./special/polygamma.js";
 export { logAdd } from "./special/tails.js";
 
 // One random value: draw(rng, …parameters).
-export { drawBinomial, drawHypergeometric } from "./draw-counts.js";
+export { drawHypergeometric, multinomialSampler } from "./draw-counts.js";
 export { smallUrns } from "./small-urns.js";

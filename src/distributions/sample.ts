@@ -2,6 +2,7 @@ import {
   asList,
   countOf,
   EigengeneError,
+  indicesBelow,
   is,
   isList,
   type Label,
@@ -30,9 +31,12 @@ export type Drawable<T> = ArrayLike<T> | { length: number; nullCount: number; at
 export interface SampleOptions extends RandomOptions {
   /** How many values to draw. By default, as many as there are. */
   size?: number;
-  /** Whether a value may be drawn again. By default false. */
+  /** Whether a value may be drawn again, as in a bootstrap. By default false. */
   replace?: boolean;
-  /** A weight for each value. By default, all are as likely. */
+  /**
+   * A weight of 0 or more for each value; they need not sum to 1. By default all are as likely, and only then are the
+   * draws those of R.
+   */
   prob?: Numbers;
 }
 
@@ -47,7 +51,8 @@ const SAMPLE_OPTIONS = {
 const HUGE_POOL = 1e7;
 
 /**
- * Draws from the entries of an array, like R's `sample`. With no options it shuffles them.
+ * Draws from the entries of an array, like R's `sample`. With no options it shuffles them. One number never stands for
+ * a range, so `sample([7])` is `[7]`. To draw more than there are without `replace` is an error.
  *
  * @example
  * sample(["A", "C", "G", "T"], { size: 10, replace: true, rng: createRng(1) })
@@ -133,5 +138,5 @@ function weightedDraws(rng: Rng, weights: Float64Array, size: number): Int32Arra
 /** The order in which exponential clocks ring, each at its weight's rate, is that of successive weighted draws. */
 function weightedOrder(rng: Rng, weights: Float64Array): Int32Array {
   const logTimes = weights.map((weight) => Math.log(-Math.log(drawFineUniform(rng))) - Math.log(weight));
-  return new Int32Array(weights.length).map((_, index) => index).sort((a, b) => logTimes[a] - logTimes[b] || a - b);
+  return indicesBelow(weights.length).sort((a, b) => logTimes[a] - logTimes[b] || a - b);
 }

@@ -24,8 +24,9 @@ let heap: Heap | undefined;
 let pool: Pool | undefined;
 
 /**
- * Sets the engine up and starts its threads. Node needs no such call; a page needs one to use more than one thread.
- * It may be called again: each call replaces all the settings.
+ * Sets the engine up and starts its threads, and resolves when they are ready. Node needs no such call; a page needs
+ * one to use more than one thread. It may be called again, and each call replaces all the settings. If a thread cannot
+ * start, it rejects with `engine-failure`, and later calls use one thread.
  *
  * @example
  * await init({ threads: 2 });
@@ -49,7 +50,7 @@ export async function init(options?: InitOptions): Promise<void> {
 }
 
 /**
- * How many threads the engine uses, and how much memory it holds.
+ * How many threads the engine uses, and how much memory it holds. It starts nothing.
  *
  * @example
  * engineInfo().threads

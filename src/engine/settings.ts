@@ -2,9 +2,15 @@ import { is, type Rules } from "../core/index.js";
 import { ADDRESSABLE_BYTES } from "./allocator.js";
 
 export interface InitOptions {
-  /** How many threads work on a job, the calling one included. By default, one for each core that may be used. */
+  /**
+   * How many threads work on a job, the calling one included, up to 256. By default, one for each core that may be
+   * used. Fewer leave cores to other work, and give the same results.
+   */
   threads?: number;
-  /** The most bytes that the engine's memory may grow to. By default, and at most, 4 GiB. */
+  /**
+   * The most bytes that the engine's memory may grow to. By default, and at most, 4 GiB. Under a lower limit a large
+   * job is refused with the size that it needs, before it can exhaust a small machine or a tab.
+   */
   maxMemory?: number;
   /** A copy of `eigengene/worker-thread.js` on your own origin, for pages whose policy forbids `blob:` workers. */
   workerUrl?: string | URL;

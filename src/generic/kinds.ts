@@ -17,6 +17,7 @@ type ResultsOf<Functions> = {
     : never;
 }[keyof Functions];
 
+/** Every result that has a `kind`. Testing the `kind` narrows it. */
 export type AnyResult =
   | Factor
   | ResultsOf<typeof Linalg>
@@ -39,6 +40,7 @@ export type AnyResult =
   | Exclude<ResultsOf<Cells.CellDataSet>, { kind: "cellTable" }>
   | Cells.CellTable;
 
+/** The type of each `kind` of result, as in `Results["lm"]`. */
 export type Results = { [Kind in AnyResult["kind"]]: Extract<AnyResult, { kind: Kind }> };
 
 /** The kinds that a table must list. A fitted model need not be, since there is a function that serves them all. */

@@ -77,8 +77,15 @@ export interface IntervalPredictor {
 }
 
 /**
- * Applies a fitted result to new data, like R's `predict`. What it takes and gives depends on the kind of result: for
- * `prcomp`, observations and their scores; for a model, a data frame and `{ fit, se, lower, upper }`.
+ * Applies a fitted result to new data, like R's `predict`. What it takes and gives depends on the result's kind.
+ *
+ * - A model with a formula takes a data frame with its variables, and gives `{ fit, se }`, with `lower` and `upper` for
+ *   an `interval`.
+ * - A classifier takes rows with the columns that it was trained on, and gives their classes and probabilities.
+ * - `prcomp` takes observations, and gives their scores.
+ *
+ * Where the model and the new rows both name their columns, they are matched by name. A variable that the new data
+ * lack, or a result that cannot predict, is an error.
  *
  * @example
  * predict(prcomp([[2, 1], [3, 4], [5, 4]]), [[4, 3]])

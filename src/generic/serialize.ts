@@ -25,8 +25,11 @@ const DEEPEST = 1000;
 const SPECIAL_NUMBERS: unknown[] = ["NaN", "Infinity", "-Infinity", "-0"];
 
 /**
- * A result as JSON text, from which `revive` makes it again to the last bit. A fit's text holds the data that it was
- * fitted to. Any other plain data will do too, such as a matrix or several results by name.
+ * A result as JSON text, from which `revive` makes it again to the last bit, with its typed arrays, `NaN` and
+ * infinities. Any other plain data will do too, such as a matrix or several results by name. A function, a `Map` or the
+ * like is an error, as are over 20 million values.
+ *
+ * **The text of a fit holds the rows that it was fitted to.** Share it only where you would share those.
  *
  * @example
  * serialize(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] })).length
@@ -80,7 +83,8 @@ function spellSpecial(value: number): string {
 }
 
 /**
- * The result that `serialize` made this text of, in this release or an earlier one. Nothing in the text is run as code.
+ * The result that `serialize` made this text of, in this release or an earlier one. Nothing in the text is run as code,
+ * and any other text is an error. In TypeScript, say what to expect, as in `revive<LmFit>(text)`, or test the `kind`.
  *
  * @example
  * predict(revive(serialize(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }))), { x: [5] }).fit

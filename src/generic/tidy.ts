@@ -52,8 +52,8 @@ import type { Tidied, TidyTable } from "./tidied.js";
 
 export interface TidyOptions {
   /**
-   * For a fit's coefficients: gives the exponentials of the estimates and of any limits, such as odds ratios for a
-   * logistic model. The standard errors stay on the scale of the link.
+   * For a fit's coefficients only: whether to give the exponentials of the estimates and of any limits, such as odds
+   * ratios for a logistic model. By default false. The standard errors stay on the scale of the link.
    */
   exponentiate?: boolean;
 }
@@ -295,8 +295,9 @@ type Tables = WithShared<typeof TABLES, typeof coefficients>;
 export type Tidiable = Matrix | { [Kind in keyof Tables]: ResultOfKind<Tables, Kind> }[keyof Tables];
 
 /**
- * The main table of a result as a data frame of columns, like broom's `tidy`: a model's coefficients, a test as one row,
- * the scores of a PCA. A `Matrix` gives its columns, after the names of its rows.
+ * The main table of a result as a data frame of plain arrays, like broom's `tidy`: a model's coefficients, a test as
+ * one row, the scores of a PCA. A `Matrix` gives its columns, after the names of its rows. A result that has no one
+ * main table, such as an `svd`, is an error.
  *
  * @example
  * tidy(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] })).estimate

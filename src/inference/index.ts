@@ -1,8 +1,7 @@
 export * from "./public.js";
 
 // For other folders.
-export { type AlternativeOption, alternativeRule, confLevelRule } from "./common/options.js";
-export { splitByLabel } from "./common/groups.js";
+export { alternativeRule, confLevelRule } from "./common/options.js";
 export { joinSamples } from "./common/samples.js";
 export { testResult } from "./common/result.js";
 export { pValueOf } from "./common/sides.js";

@@ -1,5 +1,5 @@
 export type { Alternative, Interval, TestLabels, TestResult, TestWith } from "./common/result.js";
-export type { ConfLevelOption } from "./common/options.js";
+export type { AlternativeOption, ConfLevelOption } from "./common/options.js";
 
 export { bartlettTest } from "./means/bartlett-test.js";
 export { leveneTest } from "./means/levene-test.js";
@@ -66,4 +66,4 @@ export { permutationTest, type PermutationTestOptions } from "./resampling/permu
 
 export { enrich, type Enrichment, type EnrichOptions } from "./sets/enrich.js";
 export { type GeneScores, gsea, type Gsea, type GseaOptions } from "./sets/gsea.js";
-export type { GeneNames, GeneSets } from "./sets/members.js";
+export type { GeneNames, GeneSets, SetSizeOptions, SetTests } from "./sets/members.js";

@@ -54,19 +54,26 @@ import { readClasses } from "./common/training.js";
 import { type GroupOptions, readReplicates } from "./validation/groups.js";
 
 export interface TestFeaturesOptions extends Omit<WilcoxonOptions, "paired">, GroupOptions {
-  /** The class of the cases, which is set against all others. By default, of two, the one that is not the reference. */
+  /**
+   * The class of the cases, which is set against all others. By default, of two, the one that is not the reference;
+   * more are compared all together.
+   */
   positive?: string;
-  /** Whether each of the `groups` is compared with itself. By default it is where most of them have both classes. */
+  /**
+   * Whether each of the `groups` is compared with itself, by the signed rank test. By default it is where most of them
+   * have both classes. That takes out what varies between subjects, but leaves out those with one class, with a
+   * warning.
+   */
   paired?: boolean;
-  /** What `x` holds, which decides what `estimate` is. By default the data decide. */
+  /** What `x` holds, which decides what `estimate` is, and no p-value. By default the data decide. */
   values?: ValueKind;
-  /** By default `"BH"`. */
+  /** As in `pAdjust`. By default `"BH"`; `"holm"` is stricter, and finds far fewer among many features. */
   pAdjustMethod?: PAdjustMethod;
-  /** That of the areas' intervals. By default 0.95. */
+  /** The level of the areas' intervals. By default 0.95. A higher one gives wider intervals. */
   confLevel?: number;
 }
 
-/** Each vector has an entry for each feature, which is NaN where a class has no value of it. */
+/** Each vector has an entry for each feature. A statistic is `NaN` where a class has no value of the feature. */
 export interface FeatureTests extends Diagnosed {
   kind: "featureTests";
   method: "Wilcoxon rank sum" | "Wilcoxon signed rank" | "Kruskal-Wallis";
@@ -75,15 +82,24 @@ export interface FeatureTests extends Diagnosed {
   feature: string[];
   /** The samples that have a value, or the pairs that have both. Replicates count once. */
   n: Int32Array;
+  /** Wilcoxon's W, or V for pairs, or Kruskal and Wallis's chi-squared. */
   statistic: Float64Array;
   pValue: Float64Array;
   pAdj: Float64Array;
-  /** The rest are only for two classes. A fold change is of geometric means, which one high value hardly moves. */
+  /**
+   * For two classes: log2 of the cases' geometric mean over the controls', with zeros at half the least value. Of
+   * logarithms it is the difference of the means, in their own base.
+   */
   estimate?: Float64Array;
+  /** Which of the two `estimate` is. */
   effect?: "log2 fold change" | "difference of means";
-  /** The chance that a case is above a control, so below 0.5 where the cases are lower, with DeLong's interval. */
+  /**
+   * For two classes: the chance that a case is above a control, so below 0.5 where cases are lower. Pairs are ignored.
+   */
   auc?: Float64Array;
+  /** The lower limit of DeLong's interval for `auc`. */
   lower?: Float64Array;
+  /** The upper limit of that interval. */
   upper?: Float64Array;
 }
 
@@ -112,8 +128,11 @@ interface Units {
 type Findings = Omit<FeatureTests, "kind" | "levels" | "feature" | "pAdj" | keyof Diagnosed>;
 
 /**
- * Tests each column of a samples × features matrix by Wilcoxon's test of two classes, with its fold change and its area
- * under the ROC curve, or by Kruskal and Wallis's of more. A missing value leaves its sample out of that feature alone.
+ * Tests each column of a samples × features matrix by its ranks. Two classes get `wilcoxTest` of the cases against the
+ * controls, with a fold change and an area under the ROC curve; more get `kruskalTest`. A missing value leaves its
+ * sample out of that feature alone, a zero is ranked below all that was detected, and an infinite value is an error.
+ *
+ * @param classes A label for each row.
  *
  * @example
  * const x = { glucose: [4.8, 5.1, 5.3, 7.9, 8.4, 8.8], lactate: [1.1, 2.3, null, 1.2, 2.1, 1.4] };

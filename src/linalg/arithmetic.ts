@@ -20,7 +20,7 @@ import {
 import { dotOf, euclideanLength, unitOf } from "./vectors.js";
 
 /**
- * The inner product of two vectors.
+ * The inner product of two vectors of one length, like R's `sum(a * b)`.
  *
  * @example
  * dot([4, 6], [5, 2])
@@ -33,7 +33,8 @@ export function dot(a: Numbers, b: Numbers, ...extra: []): number {
 }
 
 /**
- * The Euclidean length of a vector, or the Frobenius norm of a matrix.
+ * The Euclidean length of a vector, or the Frobenius norm of a matrix, like R's `norm(a, "F")`. It is right even where
+ * the squares would overflow.
  *
  * @example
  * norm([3, 4])
@@ -44,7 +45,8 @@ export function norm(a: Numbers | MatrixLike | SparseMatrix, ...extra: []): numb
 }
 
 /**
- * The angle between two vectors, in radians.
+ * The angle between two vectors of one length, in radians, with all its digits near 0 and π. A vector of zeros is an
+ * error.
  *
  * @example
  * angle([1, 0], [1, 1])

@@ -17,7 +17,9 @@ import {
 } from "../core/index.js";
 
 export interface MatrixOptions {
+  /** A name for each row. By default, any that `x` has. */
   rowNames?: readonly string[];
+  /** A name for each column. By default, any that `x` has. */
   colNames?: readonly string[];
 }
 
@@ -27,7 +29,8 @@ const MATRIX_OPTIONS = {
 } satisfies Rules<MatrixOptions>;
 
 /**
- * Makes a `Matrix` from an array of rows, a data frame, another matrix or a vector, which becomes one column.
+ * Makes a `Matrix` from an array of rows, a data frame, another matrix or a vector, which becomes one column, like R's
+ * `as.matrix`. It is always a copy. Rows of different lengths, and values that are not numeric, are errors.
  *
  * @example
  * matrix([[1, 2], [3, 4]], { colNames: ["before", "after"] })
@@ -39,7 +42,7 @@ export function matrix(x: MatrixLike | SparseMatrix | Numbers, options?: MatrixO
 }
 
 /**
- * The rows of a matrix as plain arrays.
+ * The rows of a matrix as plain arrays, without its names.
  *
  * @example
  * toRows(identity(2))
@@ -51,7 +54,7 @@ export function toRows(x: MatrixLike | SparseMatrix, ...extra: []): number[][] {
 }
 
 /**
- * Compresses a matrix by rows, leaving its zeros out.
+ * Compresses a matrix by rows, leaving its zeros out, like R's `Matrix(x, sparse = TRUE)`. Missing values are stored.
  *
  * @example
  * sparse([[0, 3], [0, 0]]).values
@@ -80,7 +83,7 @@ export function sparse(x: MatrixLike | SparseMatrix, ...extra: []): SparseMatrix
 }
 
 /**
- * Writes a sparse matrix out in full.
+ * Writes a sparse matrix out in full. A result of over 4 GiB is an error.
  *
  * @example
  * dense(sparse([[0, 3], [0, 0]])).data
@@ -91,7 +94,7 @@ export function dense(x: SparseMatrix | MatrixLike, ...extra: []): Matrix {
 }
 
 /**
- * The `n` × `n` identity matrix.
+ * The `n` × `n` identity matrix, like R's `diag(n)`.
  *
  * @example
  * identity(3)

@@ -21,8 +21,9 @@ import { determinant, estimateCondition, factorLu, invertLu, luBytes, oneNorm, s
 const WORST_CONDITION = 1 / Number.EPSILON;
 
 /**
- * Solves `a x = b`, or inverts `a` where there is no `b`, like R's `solve`. A vector `b` gives a vector.
- * A matrix that is singular, or within rounding of it, is an error.
+ * Solves `a x = b` for a square `a`, or inverts `a` where there is no `b`, like R's `solve`. A vector `b` gives a
+ * vector. It uses LU decomposition with partial pivoting. As in R, a matrix whose condition number in the 1-norm is
+ * estimated at over 2⁵² is an error, since no digit of the solution could be trusted.
  *
  * @example
  * solve([[2, 1], [1, 3]], [3, 5])
@@ -64,7 +65,7 @@ export function solve(a: unknown, b?: unknown, ...extra: []): Matrix | Float64Ar
 }
 
 /**
- * The determinant of a square matrix.
+ * The determinant of a square matrix, like R's `det`. It overflows or underflows only where the result itself does.
  *
  * @example
  * det([[1, 2], [3, 4]])
@@ -79,8 +80,8 @@ export function det(a: MatrixLike, ...extra: []): number {
 }
 
 /**
- * The upper triangular `r` with `rᵀ r = a`, for a symmetric, positive definite `a`.
- * As in R's `chol`, only the upper triangle of `a` is used.
+ * The upper triangular `r` with `rᵀ r = a`, like R's `chol`. Only the upper triangle of `a` is used. A matrix that is
+ * not positive definite is an error, which says from which leading block on.
  *
  * @example
  * chol([[4, 2], [2, 5]])

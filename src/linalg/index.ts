@@ -5,7 +5,7 @@ export { copyDense } from "./blas/copy.js";
 export { gemm } from "./blas/gemm.js";
 export { SparseCrossprod, sparseCrossprodBytes } from "./blas/crossprod.js";
 export { multiplySparse, multiplySparseTransposed, transposeSparse } from "./blas/sparse.js";
-export { gramMatrix, mirrorLower } from "./blas/symmetric.js";
+export { gramMatrix, mirrorLower, sparseGramMatrix } from "./blas/symmetric.js";
 export { readAsDense } from "./convert.js";
 export {
   addMultiple,

@@ -26,10 +26,10 @@ import {
   uploadSparse,
   withScope,
 } from "../engine/index.js";
-import { SparseCrossprod, sparseCrossprodBytes } from "./blas/crossprod.js";
+import { sparseCrossprodBytes } from "./blas/crossprod.js";
 import { gemm } from "./blas/gemm.js";
 import { multiplySparse, multiplySparseTransposed, sparseTransposedBytes, transposeSparse } from "./blas/sparse.js";
-import { gramMatrix, mirrorLower } from "./blas/symmetric.js";
+import { gramMatrix, sparseGramMatrix } from "./blas/symmetric.js";
 
 /** Rows that are transposed together: a cache line of each stays in the first cache until all of it is used. */
 const TRANSPOSED_TOGETHER = 64;
@@ -38,8 +38,8 @@ const TRANSPOSED_TOGETHER = 64;
 const MOST_PLAIN_WORK = 1500;
 
 /**
- * The matrix product, like R's `%*%`. `a` may be sparse. A vector `b` gives a vector; a vector `a` is one row, or one
- * column where only that fits.
+ * The matrix product, like R's `%*%`. `b` needs a row for each column of `a`, which may be sparse. A vector `b` gives a
+ * vector; a vector `a` is one row, or one column where only that fits.
  *
  * @example
  * matmul([[1, 2], [3, 4]], [[0, 1], [1, 0]])
@@ -55,7 +55,8 @@ export function matmul(a: unknown, b: unknown, ...extra: []): Matrix | Float64Ar
 }
 
 /**
- * `aᵀ b`, or `aᵀ a` without `b`, like R's `crossprod`. `a` may be sparse. A vector `b` gives a vector.
+ * `aᵀ b`, or without `b` the symmetric `aᵀ a` for half the work, like R's `crossprod`. `b` needs as many rows as `a`,
+ * which may be sparse. A vector `b` gives a vector.
  *
  * @example
  * crossprod([[1, 2], [3, 4], [5, 6]])
@@ -149,10 +150,7 @@ function plainProduct(caller: string, a: Matrix, { rows: depth, cols, data }: Ma
 function selfProduct(scope: Scope, a: Matrix | SparseMatrix): Matrix {
   scope.require(bytesToUpload(a) + 8 * a.cols ** 2 + (isSparse(a) ? sparseCrossprodBytes(a) : 0));
   if (!isSparse(a)) return runSteps(gramMatrix(scope, uploadDense(scope, a))).download();
-  const x = uploadSparse(scope, a);
-  const sum = new SparseCrossprod(scope, x).add(x).lower();
-  mirrorLower(scope, sum);
-  return sum.download();
+  return sparseGramMatrix(scope, uploadSparse(scope, a)).download();
 }
 
 function mismatch(caller: string, a: Shape, b: Shape, depth: number): EigengeneError {

@@ -1,7 +1,7 @@
 // Takes out of a call's parameters what cannot be posted to a worker, and puts it back there.
 import {
   asList,
-  columnsOf,
+  foreignColumns,
   isForeignColumn,
   isForeignTable,
   isRecord,
@@ -47,7 +47,7 @@ export function packSources(value: unknown): unknown {
 export function packTables(caller: string, value: unknown, depth = 2): unknown {
   if (isForeignColumn(value)) return postable(asList(value));
   if (isForeignTable(value)) {
-    return new Map([...columnsOf(caller, value)].map(([name, column]) => [name, postable(column)]));
+    return new Map([...foreignColumns(caller, value)].map(([name, column]) => [name, postable(column)]));
   }
   if (depth === 0 || typeof value !== "object" || value === null) return value;
   const pack = (entry: unknown): unknown => packTables(caller, entry, depth - 1);

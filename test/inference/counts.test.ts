@@ -76,13 +76,14 @@ describe("fisherTest", () => {
     expectClose(fisherTest(large, { simulatePValue: true }).pValue, chisqTest(large).pValue, 0.15);
   });
 
-  test("warns of rounded counts and of options that a larger table has no use for", () => {
-    expect(
-      fisherTest([
-        [1.5, 2],
-        [1, 2],
-      ]).warnings,
-    ).toEqual([expect.stringMatching(/rounded/)]);
+  test("refuses shares, and takes counts that are whole but for rounding", () => {
+    const shares = { a: [0.1, 0.7], b: [0.9, 0.3] };
+    expectRefusal(() => fisherTest(shares), "invalid-argument", /0.1, but .* whole counts/);
+    const counts = fisherTest({ a: [0.1 * 3 * 10, 21], b: [27, 9] });
+    expect(counts).toEqual(fisherTest({ a: [3, 21], b: [27, 9] }));
+  });
+
+  test("warns of options that a larger table has no use for", () => {
     expect(fisherTest(SMALL, { alternative: "less" }).warnings).toEqual([expect.stringMatching(/2 × 2/)]);
   });
 });

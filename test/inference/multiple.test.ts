@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { pAdjust, pairwiseTTest, pairwiseWilcoxTest } from "../../src/index.js";
 import { expectRefusal } from "../support/checks.js";
 import { expectClose, splits, upTo } from "./support.js";
@@ -55,4 +55,12 @@ describe("pairwise tests", () => {
   test("refuse measurements given as the groups", () => {
     expectRefusal(() => pairwiseWilcoxTest(upTo(1001), upTo(1001)), "limit-exceeded", /labels/);
   });
+});
+
+test.each([false, true])("the pairwise tests warn of labels that may be one group, with paired: %s", (paired) => {
+  const x = [1.1, 2.5, 4.2, 5.9, 7.3, 6.4, 9.8, 12.6, 10.7];
+  const groups = ["KO", "KO", "KO", "ko", "ko", "ko", "WT", "WT", "WT"];
+  for (const compare of [pairwiseTTest, pairwiseWilcoxTest]) {
+    expect(compare(x, groups, { paired }).diagnostics.map(({ code }) => code)).toContain("similar-labels");
+  }
 });

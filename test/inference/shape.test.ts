@@ -69,3 +69,12 @@ describe("shapiroTest", () => {
 test("ksTest shows how to pass a distribution that is given by its name", () => {
   expectRefusal(() => ksTest([1, 2], "pnorm"), "invalid-argument", /\(q\) => pnorm/);
 });
+
+test("ksTest is exact for large samples of scores, whose ties make the asymptotic p-value several times too large", () => {
+  const scores = (...counts) => counts.flatMap((count, score) => new Array(count).fill(score));
+  const [x, y] = [scores(30, 40, 40, 25, 15), scores(20, 28, 40, 37, 25)];
+  const result = ksTest(x, y);
+  expectClose(result.pValue, 0.0224359710698, 1e-9);
+  expect(result.warnings).toEqual([]);
+  expect(ksTest(x, y, { exact: false }).pValue).toBeGreaterThan(3 * result.pValue);
+});

@@ -15,7 +15,7 @@ import { columnNamed, rowsByLevel, variableNamed } from "./columns.js";
 export interface DescribeColumnsOptions {
   /** The columns to describe. By default all but `by`. */
   columns?: readonly string[];
-  /** The column whose groups are described one by one. */
+  /** The column whose groups are described one by one. By default all the rows are described together. */
   by?: string;
 }
 
@@ -23,8 +23,10 @@ export interface DescribeColumnsOptions {
 export interface ColumnDescription extends Partial<Omit<Description, "kind">> {
   column: string;
   group?: string;
+  /** How many values are not missing. */
   n: number;
   missing: number;
+  /** How many different labels there are. */
   distinct?: number;
   /** The most frequent values with their counts, such as "female (12), male (9)". */
   commonest?: string;
@@ -32,6 +34,7 @@ export interface ColumnDescription extends Partial<Omit<Description, "kind">> {
 
 export interface ColumnDescriptions {
   kind: "columnDescriptions";
+  /** A record for each column and group. */
   table: ColumnDescription[];
   /** How many rows have no group. */
   omitted: number;
@@ -45,7 +48,8 @@ const OPTIONS = {
 const COMMONEST_LISTED = 3;
 
 /**
- * Summarises each column of a data frame, as a whole or group by group, like R's `summary`.
+ * Summarises each column of a data frame, as a whole or group by group, like R's `summary` and `by`. Missing values are
+ * counted and take no other part. A name that is no column, or a column that mixes numbers and text, is an error.
  *
  * @example
  * describeColumns({ weight: [179, 160, 309, 229], feed: ["bean", "bean", "soy", "soy"] }, { by: "feed" }).table

@@ -26,7 +26,7 @@ function stemOf(path: string): string {
 /** For each of `names`, the index of the one of the distinct `labels` that stands for it, or -1. */
 export function matchNames(names: readonly string[], labels: readonly string[]): number[] {
   const distinct = [...new Set(names)];
-  let places = lookUp(distinct, labels);
+  let places = placesAmong(distinct, labels);
   /** A match fills gaps, and takes no label that another name has. */
   const add = (found: number[]): void => {
     const taken = new Set(places);
@@ -35,12 +35,12 @@ export function matchNames(names: readonly string[], labels: readonly string[]):
   const plain = (name: string): string => wordsIn(name).join(".");
   const stem = (name: string): string => plain(stemOf(name));
   for (const keyOf of [plain, stem]) {
-    if (places.includes(-1)) add(lookUp(ifUnique(distinct.map(keyOf)), labels.map(keyOf)));
+    if (places.includes(-1)) add(placesAmong(ifUnique(distinct.map(keyOf)), labels.map(keyOf)));
   }
   if (places.includes(-1) && distinct.some((name) => LANE.test(name))) {
     for (const lane of [LANE, LANE_AND_NUMBERS]) {
       const libraries = distinct.map((name) => plain(stemOf(name).replace(lane, "")));
-      add(lookUp(libraries, labels.map(stem)));
+      add(placesAmong(libraries, labels.map(stem)));
     }
   }
   if (places.includes(-1)) places = matchMiddles(distinct.map(wordsIn), labels.map(plain)) ?? places;
@@ -61,7 +61,7 @@ function matchMiddles(names: string[][], labels: string[]): number[] | undefined
   for (let start = 0; start < MOST_COMMON_WORDS; start++) {
     for (let end = 0; end < MOST_COMMON_WORDS; end++) {
       const middles = names.map((words) => words.slice(start, words.length - end).join("."));
-      const places = lookUp(ifUnique(middles), labels);
+      const places = placesAmong(ifUnique(middles), labels);
       if (!places.includes(-1) && middles.some((middle) => /\p{L}/u.test(middle))) return places;
       if (!isCommon(-1 - end)) break;
     }
@@ -78,7 +78,7 @@ function ifUnique(keys: readonly string[]): string[] {
 }
 
 /** The index of the one label that is the same as each key, or -1. */
-export function lookUp(keys: readonly string[], labels: readonly string[]): number[] {
+export function placesAmong(keys: readonly string[], labels: readonly string[]): number[] {
   const places = new Map<string, number>();
   for (let at = 0; at < labels.length; at++) {
     const known = places.size;

@@ -18,12 +18,13 @@ import {
   type Words,
 } from "../../core/index.js";
 import { rowsByLevel } from "./columns.js";
-import { lookUp, matchNames } from "./match-names.js";
+import { matchNames, placesAmong } from "./match-names.js";
 
 /**
- * The row of a table for each of `names`, in their order: a sample sheet, lined up with a matrix. The names are looked
- * up in the column that holds most of them, and each must be there once. They may differ as R or a path changes them:
- * in letter case, punctuation, a leading X, folders or a file's ending.
+ * The row of a table for each of `names`, in their order, like R's `data[match(names, data$id), ]`: a sample sheet,
+ * lined up with a matrix. The names are looked up in the column that holds most of them, and one that is absent or
+ * repeated there is an error. They may differ as R or a path changes them: in letter case, punctuation, a leading X,
+ * folders or a file's ending.
  *
  * @example
  * matchRows({ id: ["b", "c", "a"], dose: [2, 4, 1] }, ["a", "b"]).dose
@@ -52,7 +53,7 @@ function exactRows(columns: Column[], names: readonly string[]): number[] | unde
   });
   const [labels] = holders;
   if (holders.length !== 1 || !Array.isArray(labels) || !labels.every((label) => typeof label === "string")) return;
-  const rows = lookUp(names, labels);
+  const rows = placesAmong(names, labels);
   return rows.includes(-1) || unifySpellings(labels) !== labels ? undefined : rows;
 }
 

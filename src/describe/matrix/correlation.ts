@@ -33,18 +33,26 @@ import { constantWarnings, infiniteWarnings, rowsOf } from "./lines.js";
 import { marginOf } from "./margins.js";
 
 export interface CorrelationOptions {
-  /** By default `"pearson"`. */
+  /**
+   * `"pearson"` (the default) measures a straight line. `"spearman"` and `"kendall"` go by ranks, so they measure any
+   * rising or falling relation and resist outliers. Kendall's takes one pair of columns at a time, on one thread, and
+   * so is the slowest for many columns.
+   */
   method?: CorrelationMethod;
   /**
-   * What a missing value does. `"everything"` (the default): its variable's results are NaN. `"all.obs"`: it is an error.
-   * `"complete.obs"`: its row is left out, and it is an error if none remains, which with `"na.or.complete"` gives NaN.
-   * `"pairwise.complete.obs"`: its row is left out of its variable's pairs only.
+   * What a missing value does.
+   *
+   * - `"everything"` (the default): its variable's results are `NaN`.
+   * - `"all.obs"`: it is an error.
+   * - `"complete.obs"`: its row is left out. It is an error if no row is left, where `"na.or.complete"` gives `NaN`.
+   * - `"pairwise.complete.obs"`: its row is left out of its own variable's pairs only. That keeps the most data, but is
+   *   slower, and the matrix may not be positive definite.
    */
   use?: "everything" | "all.obs" | "complete.obs" | "na.or.complete" | "pairwise.complete.obs";
   onProgress?: ProgressListener;
 }
 
-/** It has warnings only where a column is constant or has an infinite value, so that its correlations are NaN. */
+/** It has warnings only where a column is constant or has an infinite value, so that its correlations are `NaN`. */
 export interface CorrelationMatrix extends Matrix, Partial<Diagnosed> {}
 
 const CORRELATION_OPTIONS = {
@@ -53,19 +61,22 @@ const CORRELATION_OPTIONS = {
   onProgress: is.progress(),
 } satisfies Rules<CorrelationOptions>;
 
-type Variables = MatrixLike | SparseMatrix;
+type AnyMatrix = MatrixLike | SparseMatrix;
 
 /**
- * The correlation of two vectors, or of each pair of columns of one matrix or two, like R's `cor`.
+ * The correlation of two vectors, or of each pair of columns of one matrix or two, like R's `cor`. Rows are
+ * observations, and `x` and `y` need as many. The result has a row for each column of `x`, and a column for each of
+ * `y`. A constant variable gives `NaN`, as does one with an infinite value unless it is ranked; a matrix then has a
+ * warning that names it.
  *
  * @example
  * cor({ dose: [1, 2, 3, 4], response: [2.1, 3.9, 6.5, 6.1] }, { method: "spearman" })
  */
 export function cor(x: Numbers, y: Numbers, options?: CorrelationOptions): number;
-export function cor(x: Variables, options?: CorrelationOptions): CorrelationMatrix;
+export function cor(x: AnyMatrix, options?: CorrelationOptions): CorrelationMatrix;
 export function cor(
-  x: Variables | Numbers,
-  y?: Variables | Numbers | null,
+  x: AnyMatrix | Numbers,
+  y?: AnyMatrix | Numbers | null,
   options?: CorrelationOptions,
 ): CorrelationMatrix;
 export function cor(x: unknown, y?: unknown, options?: unknown): number | CorrelationMatrix {
@@ -73,14 +84,14 @@ export function cor(x: unknown, y?: unknown, options?: unknown): number | Correl
 }
 
 /**
- * The covariance of two vectors, or of each pair of columns of one matrix or two, like R's `cov`.
+ * The covariance, with the divisor n − 1, like R's `cov`. Its arguments and the shape of its result are those of `cor`.
  *
  * @example
  * cov([1, 2, 3, 4], [2.1, 3.9, 6.5, 6.1])
  */
 export function cov(x: Numbers, y: Numbers, options?: CorrelationOptions): number;
-export function cov(x: Variables, options?: CorrelationOptions): Matrix;
-export function cov(x: Variables | Numbers, y?: Variables | Numbers | null, options?: CorrelationOptions): Matrix;
+export function cov(x: AnyMatrix, options?: CorrelationOptions): Matrix;
+export function cov(x: AnyMatrix | Numbers, y?: AnyMatrix | Numbers | null, options?: CorrelationOptions): Matrix;
 export function cov(x: unknown, y?: unknown, options?: unknown): number | Matrix {
   return associate("cov", x, ...sortArguments(y, options));
 }

@@ -3,6 +3,7 @@
 import { EigengeneError, type Matrix, showPosition } from "../../core/index.js";
 import { sumOf } from "../numerics/moments.js";
 import { medianOf } from "../numerics/quantiles.js";
+import { isPositive } from "./judge-values.js";
 import { columnOf, rowsOf } from "./lines.js";
 
 /** How each method finds a sample's size against the reference, from the values that both have. */
@@ -16,17 +17,13 @@ export type DilutionMethod = keyof typeof SIZES;
 
 export const DILUTION_METHODS = Object.keys(SIZES) as DilutionMethod[];
 
-function isAmount(value: number): boolean {
-  return value > 0 && value < Infinity;
-}
-
 /** Each column's median, once all rows have the median total. It is 0 for a column that has no positive value. */
 export function referenceSample(x: Matrix): Float64Array {
-  const totals = Float64Array.from(rowsOf(x), (row) => row.reduce((sum, v) => (isAmount(v) ? sum + v : sum), 0));
-  const usual = medianOf(totals.filter(isAmount));
+  const totals = Float64Array.from(rowsOf(x), (row) => row.reduce((sum, v) => (isPositive(v) ? sum + v : sum), 0));
+  const usual = medianOf(totals.filter(isPositive));
   return new Float64Array(x.cols).map((_, col) => {
     const shares = columnOf(x, col).map((value, row) => value / totals[row]);
-    return usual * medianOf(shares.filter(isAmount)) || 0;
+    return usual * medianOf(shares.filter(isPositive)) || 0;
   });
 }
 
@@ -38,13 +35,13 @@ export function undiluted(caller: string, x: Matrix, method: DilutionMethod, ref
     let shared = 0;
     for (let col = 0; col < x.cols; col++) {
       // What was not detected adds nothing to a sum, and has no quotient.
-      const isUsable = isAmount(sample[col]) || (method === "sum" && sample[col] === 0);
-      if (!isUsable || !isAmount(reference[col])) continue;
+      const isUsable = isPositive(sample[col]) || (method === "sum" && sample[col] === 0);
+      if (!isUsable || !isPositive(reference[col])) continue;
       own[shared] = sample[col];
       theirs[shared++] = reference[col];
     }
     const size = SIZES[method](own.subarray(0, shared), theirs.subarray(0, shared));
-    if (!isAmount(size) && !sample.every(Number.isNaN)) {
+    if (!isPositive(size) && !sample.every(Number.isNaN)) {
       const problem = `${showPosition("sample", row, x.rowNames)} has no positive value to be normalised by.`;
       throw new EigengeneError("degenerate-data", caller, problem, ["leave it out"]);
     }

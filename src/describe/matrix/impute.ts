@@ -28,13 +28,23 @@ export type ImputeMethod = (typeof IMPUTE_METHODS)[number];
 
 export interface ImputeOptions {
   /**
-   * `"mean"` (the default): the column's mean. `"halfMinimum"`: half its least positive value, for amounts that were too
-   * small to detect. `"knn"`: the mean of the nearest rows that have the value, each weighted by one over its distance.
+   * What fills a gap.
+   *
+   * - `"mean"` (the default): its column's mean, which suits values that are missing by chance, and shrinks the
+   *   variance.
+   * - `"halfMinimum"`: half of its column's least positive value, for amounts that were too small to detect. It is not
+   *   for logarithms: a negative value is an error, and other signs of them give a warning.
+   * - `"knn"`: the mean of the nearest rows that have the value, each weighted by one over its distance (Troyanskaya
+   *   and others 2001). It keeps correlations, but its time grows with the square of the rows. To take genes as the
+   *   neighbours, as that paper does, transpose `x`.
    */
   method?: ImputeMethod;
-  /** How many neighbours. More give a steadier value, nearer to the column's mean. By default 10. */
+  /** For `"knn"` only: how many neighbours. By default 10. More give a steadier value, nearer to the column's mean. */
   k?: number;
-  /** Whether distances are in standard deviations of each column, so that no large one decides alone. By default true. */
+  /**
+   * For `"knn"` only: whether distances, which are over the columns that both rows have, are in each column's standard
+   * deviations. By default true, so that no column of large values decides alone.
+   */
   scale?: boolean;
 }
 
@@ -58,7 +68,7 @@ const IMPUTE_OPTIONS = {
 
 /**
  * Fills the missing values of a matrix whose rows are samples. That suits `prcomp`, `kmeans` or `tsne`. It would make a
- * test too sure, and `crossValidate` has an option of its own. Each column needs at least one value.
+ * test too sure, and `crossValidate` has an option of its own. A column with no value at all is an error.
  *
  * @example
  * impute({ glucose: [480, null, 790], lactate: [110, 120, null] }, { method: "halfMinimum" })
@@ -78,7 +88,7 @@ export function impute(x: MatrixLike, options?: ImputeOptions): Matrix & Partial
 }
 
 /**
- * Fills each missing value with the mean of its column, where it adds nothing to any covariance. `impute` has other ways.
+ * Fills each missing value with the mean of its column, as `impute` does by default.
  *
  * @example
  * imputeMeans([[1, 10], [null, 30], [3, null]])

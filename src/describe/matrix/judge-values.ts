@@ -10,7 +10,7 @@ export const VALUE_KINDS = ["counts", "intensities", "logarithms"] as const;
 /** Intensities are any amounts on a linear scale that were not counted: peak areas, concentrations, shares or TPM. */
 export type ValueKind = (typeof VALUE_KINDS)[number];
 
-export interface Judgement {
+interface ValueJudgement {
   /** Absent where the data cannot tell. */
   kind?: ValueKind;
   /** Why, as a clause about the values: "they are whole numbers". */
@@ -58,7 +58,7 @@ const LEAST_GENES = 500;
 const LARGEST_SCORE = 100;
 
 /** Whether a samples × features matrix holds counts, intensities or logarithms. Missing values take no part. */
-export function judgeValues(x: Matrix): Judgement {
+export function judgeValues(x: Matrix): ValueJudgement {
   const features = someFeatures(x);
   let lowest = 0;
   let highest = 0;
@@ -115,7 +115,8 @@ function profilesOf(features: Float64Array[]): Profile[] {
   return profiles;
 }
 
-function isPositive(value: number): boolean {
+/** Whether a value was detected and measured. */
+export function isPositive(value: number): boolean {
   return value > 0 && value < Infinity;
 }
 
@@ -129,8 +130,8 @@ function logOddsOfLogarithms(profiles: Profile[], mayHaveAddedOne: boolean): num
   if (count === 0) return 0;
   const levels = Float64Array.from(strong, ({ mean }) => Math.log(mean));
   const spreads = Float64Array.from(strong, ({ sd }) => Math.log(sd));
-  // A small panel cannot do without its weak features. Their log2(x + 1) has only x / (x + 1) of a logarithm's spread,
-  // and they would set the level and the breadth on either scale.
+  // A small panel has too few strong features to leave the weak ones out. The log2(x + 1) of those has "faded" to
+  // x / (x + 1) of a logarithm's spread, so that is undone, and the level and breadth, which they would sway, count less.
   const hasFaded = mayHaveAddedOne && varying.length < 4 * SEVERAL;
   const unfaded = hasFaded ? spreads.map((spread, k) => spread - Math.log(1 - 2 ** -strong[k].mean)) : spreads;
   const variation = medianOf(spreads.map((spread, k) => spread - levels[k]));

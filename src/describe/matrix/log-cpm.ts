@@ -22,9 +22,12 @@ import { marginOf } from "./margins.js";
 import { tmmOffsets } from "./tmm.js";
 
 export interface LogCpmOptions {
-  /** `"TMM"` keeps a few large genes from setting the library sizes. By default `"none"`: the sizes are the totals. */
+  /**
+   * How the libraries are sized. By default `"none"`: by their totals, as in edgeR's `cpm`. `"TMM"` takes the trimmed
+   * mean of the genes' ratios, which keeps a few large genes that change from shifting all the others.
+   */
   normalize?: "none" | "TMM";
-  /** The natural log of each sample's library size, in place of either. */
+  /** The natural log of each sample's library size, where that is known. It cannot go with `normalize`. */
   offset?: Numbers;
 }
 
@@ -40,7 +43,8 @@ const PRIOR_COUNT = 2;
 const LARGEST_OFFSET = 50;
 
 /**
- * Raw counts, with a row for each sample, as log2 counts per million, like edgeR's `cpm(log = TRUE)`.
+ * Raw counts, with a row for each sample, as log2 counts per million with a prior count of 2, like edgeR's
+ * `cpm(log = TRUE)`. A missing or negative count, or a sample with none, is an error.
  *
  * @example
  * logCpm({ DUSP1: [610, 4820], GAPDH: [9100, 9500], XIST: [0, 3] }, { normalize: "TMM" })

@@ -10,7 +10,7 @@ import { withScope } from "../../engine/index.js";
 import { presentValues } from "../numerics/missing.js";
 import { meanOf, sumOf, varianceOf } from "../numerics/moments.js";
 import { SUMMARY_OPTIONS, type SummaryOptions } from "../vector/summaries.js";
-import { type Axis, momentsBytes, momentsOf, uploadMatrix } from "./moments.js";
+import { type Axis, lineMoments, momentsBytes, uploadMatrix } from "./moments.js";
 
 type Statistic = "sum" | "mean" | "variance";
 
@@ -31,7 +31,7 @@ export function marginOf(
   const length = axis === "row" ? x.cols : x.rows;
   return withScope(caller, (scope) => {
     scope.require(momentsBytes(x, axis));
-    const moments = momentsOf(scope, uploadMatrix(scope, x), axis, statistic === "variance" ? 2 : 1);
+    const moments = lineMoments(scope, uploadMatrix(scope, x), axis, statistic === "variance" ? 2 : 1);
     const counts = moments.counts.view;
     const squares = moments.squares.view;
     const scales = moments.origins.scales.view;
@@ -67,7 +67,7 @@ function margin(caller: string, x: unknown, options: unknown, axis: Axis, statis
 }
 
 /**
- * The sum of each row of a dense or sparse matrix.
+ * The sum of each row, like R's `rowSums`.
  *
  * @example
  * rowSums([[1, 2, 6], [3, 5, 7]])
@@ -77,7 +77,7 @@ export function rowSums(x: MatrixLike | SparseMatrix, options?: SummaryOptions):
 }
 
 /**
- * The mean of each row of a dense or sparse matrix.
+ * The mean of each row, like R's `rowMeans`. A sparse matrix's zeros count.
  *
  * @example
  * rowMeans([[1, 2, 6], [3, 5, 7]])
@@ -87,7 +87,7 @@ export function rowMeans(x: MatrixLike | SparseMatrix, options?: SummaryOptions)
 }
 
 /**
- * The variance of each row of a dense or sparse matrix, with the divisor n − 1.
+ * The variance of each row, with the divisor n − 1, so `NaN` for one value. A sparse matrix's zeros count.
  *
  * @example
  * rowVars([[1, 2, 6], [3, 5, 7]])
@@ -97,7 +97,7 @@ export function rowVars(x: MatrixLike | SparseMatrix, options?: SummaryOptions):
 }
 
 /**
- * The sum of each column of a dense or sparse matrix.
+ * The sum of each column, like R's `colSums`.
  *
  * @example
  * colSums([[1, 2, 6], [3, 5, 7]])
@@ -107,7 +107,7 @@ export function colSums(x: MatrixLike | SparseMatrix, options?: SummaryOptions):
 }
 
 /**
- * The mean of each column of a dense or sparse matrix.
+ * The mean of each column, like R's `colMeans`. A sparse matrix's zeros count.
  *
  * @example
  * colMeans([[1, 2, 6], [3, 5, 7]])
@@ -117,7 +117,7 @@ export function colMeans(x: MatrixLike | SparseMatrix, options?: SummaryOptions)
 }
 
 /**
- * The variance of each column of a dense or sparse matrix, with the divisor n − 1.
+ * The variance of each column, with the divisor n − 1, so `NaN` for one value. A sparse matrix's zeros count.
  *
  * @example
  * colVars([[1, 2, 6], [3, 5, 7]])

@@ -1,4 +1,5 @@
 // The moments of each row or column (a "line") of a matrix in the engine's memory. Missing values are left out.
+// Long lines are cut into stretches ("slabs"), each with running sums (a "tally") of its own, which are then added up.
 import * as kernels from "#generated/kernels";
 import { TALLY_BYTES } from "#generated/kernels";
 import { findNonFinite, isSparse, type Matrix, type SparseMatrix } from "../../core/index.js";
@@ -47,7 +48,7 @@ const LEAST_ENTRIES_PER_TALLY = 16;
 
 const WORK_PER_VALUE = 6;
 
-/** The memory that `momentsOf` takes, with the upload of `x`. */
+/** The memory that `lineMoments` takes, with the upload of `x`. */
 export function momentsBytes(x: Matrix | SparseMatrix, axis: Axis): number {
   const lines = axis === "row" ? x.rows : x.cols;
   const denseSlabs = Math.ceil(ENOUGH_TASKS / Math.ceil(Math.max(lines, 1) / GROUP_SIZE));
@@ -60,7 +61,7 @@ export function uploadMatrix(scope: Scope, x: Matrix | SparseMatrix): DenseView 
 }
 
 /** Counts, sums and means in one pass; for the second `order`, squared deviations in another. */
-export function momentsOf(scope: Scope, x: DenseView | SparseView, axis: Axis, order: 1 | 2): Moments {
+export function lineMoments(scope: Scope, x: DenseView | SparseView, axis: Axis, order: 1 | 2): Moments {
   const [lines, length] = axis === "row" ? [x.rows, x.cols] : [x.cols, x.rows];
   const origins = { scales: scope.allocate(Float64Array, lines), centers: scope.allocate(Float64Array, lines) };
   const counts = scope.allocate(Int32Array, lines);

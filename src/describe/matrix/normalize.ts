@@ -31,13 +31,25 @@ import { rowsOf } from "./lines.js";
 
 export interface NormalizeOptions {
   /**
-   * Divides each row by its `"sum"` (the default), its `"median"`, or the median of its quotients by a reference
-   * (`"pqn"`, probabilistic quotient normalisation); or gives all rows the same `"quantile"`s.
+   * How the rows are made alike.
+   *
+   * - `"sum"` (the default) or `"median"`: each is divided by its own. A few large features can set a sum.
+   * - `"pqn"`, probabilistic quotient normalisation (Dieterle and others 2006): each is divided by the median of its
+   *   quotients by a reference, which holds while most features do not change. It is for amounts, not logarithms, and
+   *   zeros take no part.
+   * - `"quantile"`, like limma's `normalizeQuantiles`: each gets the mean of the sorted rows, with ties at their
+   *   average rank. That also removes any true difference between their distributions.
    */
   method?: "sum" | "median" | "pqn" | "quantile";
-  /** For `"pqn"`: a sample, or the rows of several, such as controls or pools. By default, those of `x`. */
+  /**
+   * For `"pqn"` only: one sample, or the rows of several, such as controls or pools, with the columns of `x`. By
+   * default the rows of `x`. The reference is their columns' medians, once all have the median total.
+   */
   reference?: Numbers | MatrixLike;
-  /** Whether missing values take no part, and stay missing, as for `"pqn"`. Otherwise their row becomes all NaN. */
+  /**
+   * Whether missing values take no part, and stay missing. Otherwise their row becomes `NaN` throughout. By default
+   * true for `"pqn"` and false for the others.
+   */
   naRm?: boolean;
 }
 
@@ -48,7 +60,8 @@ const NORMALIZE_OPTIONS = {
 } satisfies Rules<NormalizeOptions>;
 
 /**
- * Makes samples, which are rows, comparable with each other.
+ * Makes samples, which are rows, comparable with each other. A row that has nothing to be divided by, such as a sum of
+ * 0, is an error that names it.
  *
  * @example
  * normalize([[5, 2, 3], [40, 10, 70]], { method: "quantile" })

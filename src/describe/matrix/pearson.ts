@@ -18,10 +18,10 @@ import {
   gramMatrix,
   mirrorLower,
   multiplySparseTransposed,
-  SparseCrossprod,
   sparseCrossprodBytes,
+  sparseGramMatrix,
 } from "../../linalg/index.js";
-import { momentsBytes, momentsOf } from "./moments.js";
+import { lineMoments, momentsBytes } from "./moments.js";
 
 /** Columns that were scaled, and shifted to about their means, so that their products do not cancel. */
 interface Centered<View> {
@@ -58,10 +58,7 @@ function centeredBytes(x: Matrix | SparseMatrix): number {
 }
 
 function* selfProducts(scope: Scope, x: DenseView | SparseView): Steps<DenseView> {
-  if (x instanceof DenseView) return yield* gramMatrix(scope, x);
-  const products = new SparseCrossprod(scope, x).add(x).lower();
-  mirrorLower(scope, products);
-  return products;
+  return x instanceof DenseView ? yield* gramMatrix(scope, x) : sparseGramMatrix(scope, x);
 }
 
 function crossProducts(scope: Scope, x: DenseView | SparseView, y: DenseView): DenseView {
@@ -73,7 +70,7 @@ function crossProducts(scope: Scope, x: DenseView | SparseView, y: DenseView): D
 
 function centerDense(scope: Scope, x: Matrix): Centered<DenseView> {
   const view = uploadDense(scope, x);
-  const { origins } = momentsOf(scope, view, "column", 1);
+  const { origins } = lineMoments(scope, view, "column", 1);
   scope.parallel(kernels.centerColumns, { x: view, origins }, { items: x.rows, grain: 256, work: x.data.length });
   return measured(scope, view, origins.scales);
 }
@@ -84,7 +81,7 @@ function centerDense(scope: Scope, x: Matrix): Centered<DenseView> {
  */
 function centerSparse(scope: Scope, x: SparseMatrix): Centered<SparseView> {
   const { scales, centers, stored } = scope.nested((temporary) => {
-    const { origins, stored } = momentsOf(temporary, uploadSparse(temporary, x), "column", 1);
+    const { origins, stored } = lineMoments(temporary, uploadSparse(temporary, x), "column", 1);
     return { scales: origins.scales.download(), centers: origins.centers.download(), stored: stored.download() };
   });
   const filled = Array.from(stored.keys()).filter((col) => 2 * stored[col] > x.rows);
@@ -112,7 +109,7 @@ function measured<View extends DenseView | SparseView>(
   view: View,
   scales: Span<Float64Array>,
 ): Centered<View> {
-  const { origins, counts, sums, squares } = momentsOf(scope, view, "column", 2);
+  const { origins, counts, sums, squares } = lineMoments(scope, view, "column", 2);
   const [present, ownScales, residuals, spreads] = [counts.view, origins.scales.view, sums.view, squares.view];
   for (let col = 0; col < view.cols; col++) {
     if (present[col] < view.rows || !Number.isFinite(residuals[col])) residuals[col] = NaN;
@@ -146,5 +143,5 @@ export function pairwisePearsonMatrix(
 function uploadAsRows(scope: Scope, x: Matrix): [DenseView, Span<Float64Array>] {
   const columns = allocateDense(scope, x.cols, x.rows);
   scope.nested((temporary) => copyDense(temporary, uploadDense(temporary, x).transposed, columns));
-  return [columns, momentsOf(scope, columns, "row", 1).origins.scales];
+  return [columns, lineMoments(scope, columns, "row", 1).origins.scales];
 }

@@ -15,8 +15,10 @@ import { marginOf } from "./margins.js";
 const COUNT_OR_SHARE = is.either(is.integer({ min: 1 }), is.number({ above: 0, below: 1 }));
 
 /**
- * The columns with the largest variances, in their order in `x`. `count` is how many, or a share if it is below 1.
- * Missing values do not enter a variance.
+ * The columns with the largest variances, in their order in `x`. Missing values do not enter a variance, and of columns
+ * that tie the first are kept.
+ *
+ * @param count How many columns, or their share if it is below 1. More than there are gives them all.
  *
  * @example
  * mostVariable({ ACTB: [9.1, 9.2, 9.0], FOS: [4.2, 7.9, 6.1], MYC: [6.0, 6.9, 5.1] }, 2).colNames

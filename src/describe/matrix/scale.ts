@@ -19,22 +19,31 @@ import { uploadDense, withScope } from "../../engine/index.js";
 import { requireNoOverflow } from "../../linalg/index.js";
 import { readAsDense } from "../../linalg/index.js";
 import { constantWarnings, infiniteWarnings } from "./lines.js";
-import { momentsBytes, momentsOf } from "./moments.js";
+import { lineMoments, momentsBytes } from "./moments.js";
 
 export interface ScaleOptions {
-  /** Whether to subtract each column's mean (the default), or a number to subtract from each. */
+  /**
+   * Whether to subtract each column's mean (the default), or else a number to subtract from each, such as an earlier
+   * result's `center`.
+   */
   center?: boolean | ArrayLike<number>;
   /**
-   * What each column is then divided by. `true` (the default): its root mean square, which about the mean is its
-   * standard deviation. `"pareto"`: the root of its standard deviation. `"range"`: its range. Or a number for each.
+   * What each column is then divided by.
+   *
+   * - `true` (the default): its root mean square, which about the mean is its standard deviation. All columns then
+   *   weigh alike, the noisy ones too.
+   * - `"pareto"`: the root of its standard deviation, which leaves large variables some of their weight.
+   * - `"range"`: its largest value less its smallest, which one outlier can set.
+   * - `false` for nothing, or a number for each column, such as an earlier result's `scale`.
    */
   scale?: boolean | "pareto" | "range" | ArrayLike<number>;
 }
 
-/** It has warnings only where a column is constant or has an infinite value, so that it became NaN. */
+/** It has warnings only where a column is constant or has an infinite value, so that it became `NaN`. */
 export interface ScaledMatrix extends Matrix, Partial<Diagnosed> {
-  /** What was subtracted from each column, and what it was divided by. Given as options, they treat new rows alike. */
+  /** What was subtracted from each column. Give it and `scale` as options to treat new rows alike. */
   center: Float64Array;
+  /** What each column was divided by. */
   scale: Float64Array;
 }
 
@@ -44,7 +53,8 @@ const SCALE_OPTIONS = {
 } satisfies Rules<ScaleOptions>;
 
 /**
- * Centres and scales each column, like R's `scale`. Missing values stay missing, and take no part.
+ * Centres and scales each column, like R's `scale`. A vector is one column. Missing values stay missing, and take no
+ * part. A column that is constant or has an infinite value becomes `NaN`, with a warning.
  *
  * @example
  * scale([[1, 10], [2, 30], [6, 20]], { scale: "pareto" })
@@ -86,7 +96,7 @@ interface Columns {
 export function measureColumns(caller: string, x: Matrix): Columns {
   return withScope(caller, (scope) => {
     scope.require(momentsBytes(x, "column"));
-    const moments = momentsOf(scope, uploadDense(scope, x), "column", 2);
+    const moments = lineMoments(scope, uploadDense(scope, x), "column", 2);
     const counts = moments.counts.download();
     const scales = moments.origins.scales.view;
     const means = moments.origins.centers.view.map((center, col) => center / scales[col]);

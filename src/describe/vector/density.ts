@@ -15,19 +15,25 @@ import { sdOf } from "../numerics/moments.js";
 import { quantileOfSorted } from "../numerics/quantiles.js";
 import { countBelow } from "../numerics/ranks.js";
 import { sortedOf } from "../numerics/sorting.js";
-import { readValues, SUMMARY_OPTIONS } from "./summaries.js";
+import { readSummarized, SUMMARY_OPTIONS } from "./summaries.js";
 
 export interface DensityOptions {
-  /** The kernel's standard deviation, or a rule for it: Silverman's `"nrd0"` (the default) or Scott's `"nrd"`. */
+  /**
+   * The bandwidth, which is the kernel's standard deviation, or a rule for it: Silverman's `"nrd0"` (the default), or
+   * Scott's `"nrd"`, which is 18% wider. A wider one is smoother, and can hide a second peak.
+   */
   bw?: number | "nrd0" | "nrd";
-  /** What the bandwidth is multiplied by. */
+  /** What the bandwidth is multiplied by. By default 1; 0.5 shows more detail, and more noise. */
   adjust?: number;
-  /** How many points the curve has. By default 512. */
+  /**
+   * How many evenly spaced points the curve has. By default 512. Raise it where the range is hundreds of bandwidths.
+   */
   n?: number;
-  /** The ends of the curve. By default, `cut` bandwidths beyond the data. */
+  /** Where the curve starts. By default, `cut` bandwidths below the least value. */
   from?: number;
+  /** Where it ends. By default, `cut` bandwidths above the greatest value. */
   to?: number;
-  /** By default 3. */
+  /** How many bandwidths the curve runs past the data. By default 3, where it is near 0; 0 ends it at the data. */
   cut?: number;
   /** Whether missing values are left out. By default one is an error. */
   naRm?: boolean;
@@ -36,7 +42,9 @@ export interface DensityOptions {
 export interface Density {
   kind: "density";
   x: Float64Array;
+  /** The density at each of `x`. */
   y: Float64Array;
+  /** The bandwidth that was used, after `adjust`. */
   bw: number;
   /** How many values the curve was made from. */
   n: number;
@@ -65,14 +73,15 @@ const STRETCH = 256;
 const REACH = 9;
 
 /**
- * A smooth estimate of the density that the values came from, like R's `density`.
+ * A smooth estimate of the density that the values came from, with a Gaussian kernel, like R's `density`. It needs two
+ * finite values, or one and a number for `bw`. Infinite values keep their share of the mass.
  *
  * @example
  * density([1.2, 3.4, 2.2, 8.9, 4.1], { n: 64 }).y
  */
 export function density(x: Numbers, options?: DensityOptions): Density {
   const settings = readOptions("density", options, DENSITY_OPTIONS);
-  const values = readValues("density", x, settings);
+  const values = readSummarized("density", x, settings);
   if (hasMissing(values)) {
     const problem = say`${option("x")}[${{ index: values.findIndex(Number.isNaN) }}] is missing.`;
     throw new EigengeneError("non-finite", "density", problem, [say`${set("naRm", true)} to leave it out`]);

@@ -14,7 +14,11 @@ import { iqrOf, medianOf } from "../numerics/quantiles.js";
 import { countBelow } from "../numerics/ranks.js";
 
 export interface HistogramOptions {
-  /** The edges of the bins; or about how many bins, to get round edges; or a rule for that number. By default `"Sturges"`. */
+  /**
+   * The edges of the bins, which must cover the data; or about how many bins, to get round edges; or a rule for that
+   * number. `"Sturges"` (the default) goes by the count alone, and gives few bins for a large sample. `"Scott"` goes by
+   * the standard deviation, and `"FD"` by the quartiles, which outliers do not move.
+   */
   breaks?: ArrayLike<number> | number | BinRule;
   /** Whether a bin holds its right edge (the default) or its left. The outermost edges are always held. */
   right?: boolean;
@@ -24,6 +28,7 @@ type BinRule = "Sturges" | "Scott" | "FD";
 
 export interface Histogram {
   kind: "histogram";
+  /** The edges, one more than there are bins. */
   breaks: Float64Array;
   counts: Float64Array;
   /** The heights at which the bars have a total area of 1. */
@@ -63,7 +68,7 @@ const HISTOGRAM_OPTIONS = {
 } satisfies Rules<HistogramOptions>;
 
 /**
- * Counts values in bins, like R's `hist`. Missing and infinite values are left out.
+ * Counts values in bins, like R's `hist`. Missing and infinite values are left out, and it is an error if none remains.
  *
  * @example
  * histogram([1.2, 3.4, 2.2, 8.9, 4.1], { breaks: [0, 2, 5, 10] }).counts

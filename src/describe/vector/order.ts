@@ -12,15 +12,21 @@ import {
 import { iqrOf, quantilesOf } from "../numerics/quantiles.js";
 import { countBelow, ranksOf, type TiesMethod } from "../numerics/ranks.js";
 import { orderOf, sortedOf } from "../numerics/sorting.js";
-import { readValues, SUMMARY_OPTIONS, type SummaryOptions } from "./summaries.js";
+import { readSummarized, SUMMARY_OPTIONS, type SummaryOptions } from "./summaries.js";
 
 export interface QuantileOptions extends SummaryOptions {
-  /** Which of Hyndman and Fan's nine definitions. By default 7, as in R and NumPy. */
+  /**
+   * Which of Hyndman and Fan's nine definitions. By default 7, as in R and NumPy. Types 1 and 3 give only values of the
+   * data, 6 is that of SPSS, and 8 is nearly unbiased in the median. They differ only in small samples and far tails.
+   */
   type?: number;
 }
 
 export interface RankOptions {
-  /** What equal values get. By default `"average"`. */
+  /**
+   * What equal values get: the `"average"` of their ranks (the default, which rank tests need), the `"min"` or `"max"`
+   * of them, or distinct ranks that start from the `"first"` or the `"last"` to appear.
+   */
   tiesMethod?: TiesMethod;
 }
 
@@ -36,8 +42,9 @@ const RANK_OPTIONS = {
 } satisfies Rules<RankOptions>;
 
 /**
- * Sample quantiles, like R's `quantile`: a number for a number, a vector for a vector. By default, the quartiles
- * with the two extremes.
+ * Sample quantiles, like R's `quantile`: a number for a number, a vector for a vector. They are `NaN` for no values.
+ *
+ * @param probs From 0 to 1; any other is an error. By default 0, 0.25, 0.5, 0.75 and 1.
  *
  * @example
  * quantile([9, 2, 4, 30, 11], [0.1, 0.9], { type: 6 })
@@ -48,7 +55,7 @@ export function quantile(x: Numbers, options?: QuantileOptions): Float64Array;
 export function quantile(x: Numbers, second?: unknown, third?: QuantileOptions): number | Float64Array {
   const [probs = [0, 0.25, 0.5, 0.75, 1], options] = isRecord(second) && !third ? [undefined, second] : [second, third];
   const settings = readOptions("quantile", options, QUANTILE_OPTIONS);
-  const values = readValues("quantile", x, settings);
+  const values = readSummarized("quantile", x, settings);
   const probability = (name: string, p: number): number => readArgument("quantile", name, p, PROBABILITY);
   if (typeof probs === "number") return quantilesOf(values, [probability("probs", probs)], settings.type)[0];
   const checked = Array.from(readVector("quantile", "probs", probs), (p, i) => probability(`probs[${i}]`, p));
@@ -63,11 +70,11 @@ export function quantile(x: Numbers, second?: unknown, third?: QuantileOptions):
  */
 export function iqr(x: Numbers, options?: QuantileOptions): number {
   const settings = readOptions("iqr", options, QUANTILE_OPTIONS);
-  return iqrOf(readValues("iqr", x, settings), settings.type);
+  return iqrOf(readSummarized("iqr", x, settings), settings.type);
 }
 
 /**
- * The rank of each value, from 1. A missing value's rank is NaN.
+ * The rank of each value, from 1 for the smallest, like R's `rank`. A missing value's rank is `NaN`.
  *
  * @example
  * rank([30, 10, 30, 20], { tiesMethod: "min" })
@@ -78,7 +85,8 @@ export function rank(x: Numbers, options?: RankOptions): Float64Array {
 }
 
 /**
- * The share of the values that are at most each of `at`, like R's `ecdf(x)(at)`. Missing values of `x` are left out.
+ * The share of the values that are at most each of `at`, like R's `ecdf(x)(at)`. Missing values of `x` are left out,
+ * and one of `at` gives `NaN`.
  *
  * @example
  * ecdf([9, 2, 4, 30], [4, 10])
@@ -101,7 +109,7 @@ export function ecdf(x: Numbers, at: number | Numbers, ...extra: []): number | F
 }
 
 /**
- * The most frequent values, in rising order. Missing values are left out.
+ * The most frequent values, in rising order: all of them, if none repeats. Missing values are left out.
  *
  * @example
  * modes([2, 7, 2, 30, 30])

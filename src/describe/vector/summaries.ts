@@ -5,19 +5,25 @@ import { medianOf, quantilesOf } from "../numerics/quantiles.js";
 import { sortPartly } from "../numerics/sorting.js";
 
 export interface SummaryOptions {
-  /** Whether missing values are left out. By default one makes the result NaN. */
+  /** Whether missing values are left out. By default false, so that one makes the result `NaN` and cannot go unseen. */
   naRm?: boolean;
 }
 
 export interface MeanOptions extends SummaryOptions {
-  /** The share of the values that is left out at each end, up to 0.5, which gives the median. By default 0. */
+  /**
+   * The share of the values that is left out at each end. By default 0. More resists outliers and uses less of the
+   * data; 0.5, the most, gives the median.
+   */
   trim?: number;
 }
 
 export interface MadOptions extends SummaryOptions {
   /** What the deviations are measured from. By default, the median. */
   center?: number;
-  /** By default 1.4826, which makes the result estimate a normal's standard deviation. */
+  /**
+   * What the result is multiplied by. By default 1.4826, which makes it estimate a normal's standard deviation; 1 gives
+   * the plain median of the deviations.
+   */
   constant?: number;
 }
 
@@ -27,9 +33,11 @@ export interface Description {
   n: number;
   missing: number;
   min: number;
+  /** The first quartile, as `quantile` gives it. */
   q1: number;
   median: number;
   mean: number;
+  /** The third quartile. */
   q3: number;
   max: number;
   sd: number;
@@ -46,17 +54,17 @@ const MAD_OPTIONS = {
 } satisfies Rules<MadOptions>;
 
 /** `x`, without its missing values if `naRm`. It may be the caller's own array: do not write to it. */
-export function readValues(caller: string, x: unknown, { naRm }: { naRm: boolean }): Float64Array {
+export function readSummarized(caller: string, x: unknown, { naRm }: { naRm: boolean }): Float64Array {
   const values = readVector(caller, "x", x);
   return naRm ? presentValues(values) : values;
 }
 
 function summarize(caller: string, x: unknown, options: unknown, statistic: (values: Float64Array) => number): number {
-  return statistic(readValues(caller, x, readOptions(caller, options, SUMMARY_OPTIONS)));
+  return statistic(readSummarized(caller, x, readOptions(caller, options, SUMMARY_OPTIONS)));
 }
 
 /**
- * The sum, without the rounding errors that pile up in a plain loop.
+ * The sum, like R's `sum`, without the rounding errors that pile up in a plain loop. It is 0 for no values.
  *
  * @example
  * sum([0.1, 0.2, 0.3])
@@ -66,14 +74,14 @@ export function sum(x: Numbers, options?: SummaryOptions): number {
 }
 
 /**
- * The arithmetic mean.
+ * The arithmetic mean, like R's `mean`. It is `NaN` for no values.
  *
  * @example
  * mean([4, null, 7], { naRm: true })
  */
 export function mean(x: Numbers, options?: MeanOptions): number {
   const settings = readOptions("mean", options, MEAN_OPTIONS);
-  const values = readValues("mean", x, settings);
+  const values = readSummarized("mean", x, settings);
   if (settings.trim === 0 || hasMissing(values)) return meanOf(values);
   const cut = Math.min(Math.floor(settings.trim * values.length), Math.floor((values.length - 1) / 2));
   const copy = values.slice();
@@ -82,7 +90,7 @@ export function mean(x: Numbers, options?: MeanOptions): number {
 }
 
 /**
- * The middle value, or the mean of the middle two.
+ * The middle value, or the mean of the middle two, like R's `median`. It is `NaN` for no values.
  *
  * @example
  * median([9, 2, 4, 30])
@@ -92,7 +100,7 @@ export function median(x: Numbers, options?: SummaryOptions): number {
 }
 
 /**
- * The sample variance, with the divisor n − 1, like R's `var`.
+ * The sample variance, with the divisor n − 1, like R's `var`. It is `NaN` for fewer than two values.
  *
  * @example
  * variance([9, 2, 4, 30])
@@ -102,7 +110,7 @@ export function variance(x: Numbers, options?: SummaryOptions): number {
 }
 
 /**
- * The sample standard deviation, with the divisor n − 1.
+ * The sample standard deviation, with the divisor n − 1, like R's `sd`. It is `NaN` for fewer than two values.
  *
  * @example
  * sd([9, 2, 4, 30])
@@ -112,14 +120,15 @@ export function sd(x: Numbers, options?: SummaryOptions): number {
 }
 
 /**
- * The median absolute deviation, like R's `mad`.
+ * The median absolute deviation, like R's `mad`: a measure of spread that outliers hardly move. It is `NaN` for no
+ * values.
  *
  * @example
  * mad([9, 2, 4, 30])
  */
 export function mad(x: Numbers, options?: MadOptions): number {
   const settings = readOptions("mad", options, MAD_OPTIONS);
-  const values = readValues("mad", x, settings);
+  const values = readSummarized("mad", x, settings);
   const center = settings.center ?? medianOf(values);
   const deviations = new Float64Array(values.length);
   for (let i = 0; i < values.length; i++) deviations[i] = Math.abs(values[i] - center);
@@ -127,7 +136,8 @@ export function mad(x: Numbers, options?: MadOptions): number {
 }
 
 /**
- * The count, quartiles, mean and standard deviation of the values that are not missing.
+ * The count, quartiles, mean and standard deviation of the values that are not missing, like R's `summary`. What there
+ * are too few values for is `NaN`.
  *
  * @example
  * describe([9, 2, null, 4, 30]).median

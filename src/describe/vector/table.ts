@@ -1,4 +1,5 @@
 import {
+  countsOf,
   EigengeneError,
   isFactor,
   type Labels,
@@ -10,7 +11,8 @@ import {
 import { crossTable } from "../numerics/cross-table.js";
 
 /**
- * Counts each level of a factor, in one row, or each pair of levels of two, like R's `table`. Missing values are left out.
+ * Counts each level of `a`, in one row, like R's `table`. With `b`, of the same length, it counts each pair of levels:
+ * those of `a` are the rows. Missing values are left out. A third factor is an error.
  *
  * @example
  * table(["drug", "drug", "placebo"], [true, false, false])
@@ -27,10 +29,6 @@ export function table(a: Labels, b?: Labels, ...more: never[]): Matrix {
     requireSameLength("table", { a: first.codes, b: second.codes });
     return crossTable("table", first, second);
   }
-  const data = new Float64Array(first.levels.length);
-  const { codes } = first;
-  for (let i = 0; i < codes.length; i++) {
-    if (codes[i] >= 0) data[codes[i]]++;
-  }
+  const data = Float64Array.from(countsOf(first.codes, first.levels.length));
   return { rows: 1, cols: data.length, data, colNames: [...first.levels] };
 }

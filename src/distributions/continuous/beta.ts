@@ -5,7 +5,9 @@ import { pointwise } from "../pointwise.js";
 import { betaCdf, betaDensity, betaQuantile } from "../scalar/beta.js";
 
 export interface BetaParameters {
+  /** Above 0. The mean is `shape1 / (shape1 + shape2)`. */
   shape1: number;
+  /** Above 0. */
   shape2: number;
 }
 

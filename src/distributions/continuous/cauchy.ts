@@ -13,9 +13,9 @@ import { fromTail, isBelowHalf, toTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface CauchyParameters {
-  /** By default 0. */
+  /** The median. By default 0. */
   location?: number;
-  /** By default 1. */
+  /** Half the distance between the quartiles. By default 1. */
   scale?: number;
 }
 

@@ -14,7 +14,7 @@ import { fromLogTail, toLogTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface ExponentialParameters {
-  /** By default 1. */
+  /** One over the mean. By default 1. */
   rate?: number;
 }
 

@@ -7,10 +7,11 @@ import { gammaCdf } from "../special/incomplete-gamma.js";
 import { locationScale } from "./transform.js";
 
 export interface GammaParameters {
+  /** Above 0. The mean is `shape / rate`. */
   shape: number;
-  /** By default 1. */
+  /** One over the scale. By default 1. */
   rate?: number;
-  /** 1 / `rate`, as another way to give it. */
+  /** 1 / `rate`, as another way to give it. Giving both is an error. */
   scale?: number;
 }
 

@@ -13,9 +13,9 @@ import { fromLog, fromLogTail, toLogTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface GumbelParameters {
-  /** By default 0. */
+  /** The mode. By default 0. */
   loc?: number;
-  /** By default 1. */
+  /** The standard deviation is 1.28 times this. By default 1. */
   scale?: number;
 }
 
@@ -53,7 +53,7 @@ const PARAMETERS = { loc: is.number().or(0), scale: is.number({ above: 0 }).or(1
 const GUMBEL = family(PARAMETERS, ({ loc, scale }) => locationScale(STANDARD, loc, scale));
 
 /**
- * The density of the Gumbel distribution.
+ * The density of the Gumbel distribution, that of maxima, which base R lacks.
  *
  * @example
  * dgumbel(15, { loc: 10, scale: 2 })

@@ -13,9 +13,9 @@ import { fromLog, logAdd, toLogTail } from "../special/tails.js";
 import { locationScale } from "./transform.js";
 
 export interface LogisticParameters {
-  /** By default 0. */
+  /** The mean. By default 0. */
   location?: number;
-  /** By default 1. */
+  /** The standard deviation is 1.81 times this. By default 1. */
   scale?: number;
 }
 

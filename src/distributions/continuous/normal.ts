@@ -14,7 +14,7 @@ import { locationScale } from "./transform.js";
 export interface NormalParameters {
   /** By default 0. */
   mean?: number;
-  /** By default 1. */
+  /** The standard deviation. By default 1; 0 puts all the mass at the mean. */
   sd?: number;
 }
 

@@ -15,8 +15,9 @@ import { gumbelCdf, gumbelDensity, gumbelQuantile } from "./gumbel.js";
 import { locationScale } from "./transform.js";
 
 export interface WeibullParameters {
+  /** Above 0. The hazard falls with time below 1, and rises above it. */
   shape: number;
-  /** By default 1. */
+  /** The value that 63% lie below. By default 1. */
   scale?: number;
 }
 

@@ -11,7 +11,7 @@ const CDF_SLACK = 1e-7;
 const KEPT_COUNTS = 1024;
 
 /** A distribution on the whole numbers. */
-export interface Counts {
+interface CountDistribution {
   density(count: number, log: boolean): number;
   cdf: Cdf;
   range: CountRange;
@@ -19,7 +19,7 @@ export interface Counts {
 }
 
 /** Extends a distribution from whole numbers to all numbers. */
-export function onCounts({ density, cdf, range, draw }: Counts): Distribution {
+export function onCounts({ density, cdf, range, draw }: CountDistribution): Distribution {
   return {
     density(values, log) {
       const keptDensity = keeping(density, values.length);

@@ -13,7 +13,7 @@ import {
   say,
   zeros,
 } from "../../core/index.js";
-import { drawBinomial } from "../draw-counts.js";
+import { multinomialSampler } from "../draw-counts.js";
 import { DRAW_COUNT, type LogOption, RANDOM_OPTIONS, type RandomOptions } from "../family.js";
 import { logBinomialTerm } from "../scalar/binomial.js";
 import { fromLog } from "../special/tails.js";
@@ -48,7 +48,8 @@ function sumsToEnd(values: Float64Array): Float64Array {
 }
 
 /**
- * The probability of a vector of counts under the multinomial distribution, like R's `dmultinom`.
+ * The probability of one vector of counts, with an entry for each of `prob`, like R's `dmultinom`. `size` may be left
+ * out, and otherwise must be their sum.
  *
  * @example
  * dmultinom([1, 2, 1], { prob: [0.25, 0.5, 0.25] })
@@ -90,14 +91,12 @@ export function dmultinom(x: Numbers, options: DmultinomOptions): number {
 export function rmultinom(n: number, options: MultinomialParameters & RandomOptions): Matrix {
   const { size, prob, rng } = readOptions("rmultinom", options, RMULTINOM_OPTIONS);
   const weights = readProb("rmultinom", prob);
-  const weightLeft = sumsToEnd(weights);
   const draws = zeros("rmultinom", readArgument("rmultinom", "n", n, DRAW_COUNT), weights.length);
+  const draw = multinomialSampler(size, weights);
+  const counts = new Float64Array(weights.length);
   for (let row = 0; row < n; row++) {
-    for (let col = 0, left = size; left > 0; col++) {
-      const count = drawBinomial(rng, left, weights[col] / weightLeft[col]);
-      draws.data[row * draws.cols + col] = count;
-      left -= count;
-    }
+    draw(rng, counts);
+    draws.data.set(counts, row * counts.length);
   }
   return draws;
 }

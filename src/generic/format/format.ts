@@ -17,11 +17,17 @@ import { formatFit } from "./subjects/coefficients.js";
 import { formatDescribed } from "./subjects/linear-models.js";
 
 export interface FormatOptions {
-  /** Significant digits; a p-value has one fewer. By default 5. */
+  /** Significant digits, from 1 to 17; a p-value has one fewer. By default 5. Those before the point are all kept. */
   digits?: number;
-  /** The most rows of a table that are printed. By default 40; `Infinity` prints them all. */
+  /**
+   * The most rows of a table that are printed; a vector shows three times as many values. By default 40. What is cut
+   * short ends with a count of the rest, and `Infinity` prints it all.
+   */
   maxRows?: number;
-  /** The most columns of a matrix or data frame that are printed. By default 12. */
+  /**
+   * The most columns of a matrix or data frame that are printed. By default 12. More make longer lines, which are not
+   * wrapped.
+   */
   maxCols?: number;
 }
 
@@ -35,7 +41,16 @@ const FORMAT_OPTIONS = {
 const DEEPEST = 3;
 
 /**
- * A readable text summary of any result, matrix, vector, factor or data frame, with the result's warnings.
+ * A text summary of anything that the library returns, like R's `print` and `summary`. The layout may change, so take
+ * numbers from the result's fields.
+ *
+ * - A result with a `kind` gives its summary, and then its `warnings`.
+ * - A matrix, an array of rows or a data frame gives a table, and a vector or a factor its values.
+ * - Any other object is printed field by field, three levels deep.
+ *
+ * A p-value keeps its digits down to 1e-300, where R prints `< 2.2e-16`; a smaller one is `< 1e-300`, never 0. That
+ * goes for a table's columns `pValue` and `pAdj` too. Control characters are spelt out, as in `\u001b`. A promise, or a
+ * result that has lost a field, is an error.
  *
  * @example
  * format([{ gene: "CD3E", pValue: 3.2e-41 }, { gene: "LYZ", pValue: 0.27 }], { digits: 3 })

@@ -105,14 +105,24 @@ export class Printer {
     return [...alignColumns(headed), ...leftOut(rows - shown, "row")].join("\n");
   }
 
+  /** The size of each cluster or the like, beside its number from 0, and any further columns. */
+  sizes(heading: string, sizes: Int32Array, ...columns: TableColumn[]): string {
+    return this.table([[heading, [...sizes.keys()]], ["Size", sizes], ...columns]);
+  }
+
   /** A table of the fields that `headings` names, by default all that are one value. */
   records<Row extends object>(rows: readonly Row[], headings?: Headings<Row>): string {
-    return this.table(columnsOf(rows, headings));
+    return this.table(recordColumns(rows, headings));
   }
 
   /** A matrix under its names or indices, cut short past `maxRows` and `maxCols`. */
   matrix(x: Matrix, style?: "p"): string {
     return this.grid(x, (row, col) => x.data[row * x.cols + col], style);
+  }
+
+  /** A matrix under a line that says what it is. */
+  titled(title: string, x: Matrix): string {
+    return this.lines(title, this.matrix(x));
   }
 
   /** As `matrix`, for entries that are looked up. Only those that are shown are asked for. */
@@ -139,7 +149,7 @@ export class Printer {
 }
 
 /** `pValue` and `pAdj` are printed as p-values. */
-export function columnsOf<Row extends object>(rows: readonly Row[], headings?: Headings<Row>): TableColumn[] {
+export function recordColumns<Row extends object>(rows: readonly Row[], headings?: Headings<Row>): TableColumn[] {
   const named: Partial<Record<keyof Row, unknown>> = headings ?? rows[0] ?? {};
   const fields = (Object.keys(named) as (keyof Row & string)[]).filter((field) => typeof named[field] !== "object");
   return fields.map((field) => [headings?.[field] ?? field, rows.map((row) => row[field]), styleOf(field)]);

@@ -5,11 +5,20 @@ import { constantData, readPairs } from "../common/samples.js";
 import { kendallTest, pearsonTest, spearmanTest } from "./correlations.js";
 
 export interface CorTestOptions extends AlternativeOption, ConfLevelOption {
-  /** By default `"pearson"`, the only one that has an interval. */
+  /**
+   * `"pearson"` (the default) tests for a straight line, and is the only one with an interval. `"spearman"` and
+   * `"kendall"` go by ranks, so they find any rising or falling relation and resist outliers.
+   */
   method?: "pearson" | "spearman" | "kendall";
-  /** Whether a rank test without ties is exact. By default Spearman's is, and Kendall's for under 50 pairs. */
+  /**
+   * Whether a rank test without ties is exact. By default Kendall's is under 50 pairs. Spearman's is up to 9 pairs, and
+   * then uses a close series up to 1,290. False takes the normal or t approximation, and spares the warning about ties.
+   */
   exact?: boolean;
-  /** Whether an approximate rank test has a continuity correction. By default false. */
+  /**
+   * Whether an approximate rank test has a continuity correction, which makes its p-value a little larger. By default
+   * false.
+   */
   continuity?: boolean;
 }
 
@@ -28,7 +37,8 @@ const METHODS = {
 };
 
 /**
- * Tests whether paired values are correlated, like R's `cor.test`.
+ * Tests whether paired values are correlated, like R's `cor.test`. Pearson's test needs three complete pairs, and four
+ * for its interval. A constant `x` or `y` is an error.
  *
  * @example
  * corTest([1, 2, 3, 4, 5, 6], [2.1, 3.9, 3.2, 8.1, 9.8, 12.2], { method: "spearman" }).pValue

@@ -14,31 +14,41 @@ import { meanOf, sumOf } from "../../describe/index.js";
 import { betaQuantile, gammaQuantile, normalQuantile } from "../../distributions/index.js";
 import { confLevelRule } from "../common/options.js";
 import type { Interval } from "../common/result.js";
-import { readSample } from "../common/samples.js";
+import { readTestSample } from "../common/samples.js";
 
 export interface CredibleLevelOption {
-  /** The probability inside the credible interval, whose tails are equal. By default 0.95. */
+  /**
+   * The probability inside the credible interval, whose tails are equal. By default 0.95. A higher one gives a wider
+   * interval.
+   */
   level?: number;
 }
 
 export interface PosteriorNormalOptions extends CredibleLevelOption {
   /** The known standard deviation of one observation. */
   sd: number;
-  /** By default 0. */
+  /** The prior's mean. By default 0. It has no effect without `priorSd`. */
   priorMean?: number;
-  /** By default Infinity, which is a flat prior. */
+  /**
+   * The prior's standard deviation. By default `Infinity`, which is flat. A smaller one pulls harder towards
+   * `priorMean`.
+   */
   priorSd?: number;
 }
 
-/** The prior's parameters. By default both are 1, which is uniform. */
 export interface PosteriorBetaOptions extends CredibleLevelOption {
+  /**
+   * The prior's first shape, which weighs like so many successes. By default 1; with a `shape2` of 1 that is uniform.
+   */
   shape1?: number;
+  /** The prior's second shape, which weighs like so many failures. By default 1. */
   shape2?: number;
 }
 
-/** The prior's parameters. By default the shape is 1 and the rate 0, which is flat. */
 export interface PosteriorGammaOptions extends CredibleLevelOption {
+  /** The prior's shape, which weighs like a total of so many events. By default 1. */
   shape?: number;
+  /** The prior's rate, which weighs like so many observations. By default 0; with a `shape` of 1 that is flat. */
   rate?: number;
 }
 
@@ -102,14 +112,15 @@ function centralInterval(
 }
 
 /**
- * The posterior of the mean of normal observations whose standard deviation is known, from a normal prior.
+ * The posterior of the mean of normal observations whose standard deviation is known, from a normal prior. Missing
+ * values are left out, and one value must remain.
  *
  * @example
  * posteriorNormal([5.1, 4.7, 5.6], { sd: 0.5, priorMean: 4, priorSd: 1 }).credibleInterval
  */
 export function posteriorNormal(x: Numbers, options: PosteriorNormalOptions): NormalPosterior {
   const { sd: noise, priorMean, priorSd, level } = readOptions("posteriorNormal", options, NORMAL_OPTIONS);
-  const { values, omitted } = readSample("posteriorNormal", "x", x, { atLeast: 1 });
+  const { values, omitted } = readTestSample("posteriorNormal", "x", x, { atLeast: 1 });
   const n = values.length;
   // Ratios of the two spreads stay in range where precisions would not.
   const stdError = noise / Math.sqrt(n);
@@ -129,7 +140,8 @@ export function posteriorNormal(x: Numbers, options: PosteriorNormalOptions): No
 }
 
 /**
- * The posterior of the probability of success in `n` trials, from a beta prior.
+ * The posterior of the probability of success in `n` trials, from a beta prior. `successes` is a whole number from 0 to
+ * `n`.
  *
  * @example
  * posteriorBeta(14, 20, { shape1: 0.5, shape2: 0.5 }).credibleInterval
@@ -148,14 +160,15 @@ export function posteriorBeta(successes: number, n: number, options?: PosteriorB
 }
 
 /**
- * The posterior of the mean of Poisson counts, from a gamma prior.
+ * The posterior of the mean of Poisson counts, from a gamma prior. Missing counts are left out, and one that is
+ * negative or not whole is an error.
  *
  * @example
  * posteriorGamma([3, 0, 2, 5], { shape: 2, rate: 0.5 }).mean
  */
 export function posteriorGamma(counts: Numbers, options?: PosteriorGammaOptions): GammaPosterior {
   const { level, ...prior } = readOptions("posteriorGamma", options, GAMMA_OPTIONS);
-  const { values, omitted } = readSample("posteriorGamma", "counts", counts, { atLeast: 1 });
+  const { values, omitted } = readTestSample("posteriorGamma", "counts", counts, { atLeast: 1 });
   const stray = values.find((count) => count < 0 || !Number.isInteger(count));
   if (stray !== undefined) {
     const place = say`${option("counts")}[${{ index: readVector("posteriorGamma", "counts", counts).indexOf(stray) }}]`;

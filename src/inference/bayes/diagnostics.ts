@@ -3,7 +3,7 @@
 import { meanOf, quantilesOf, ranksOf, varianceOf } from "../../describe/index.js";
 import { normalQuantile } from "../../distributions/index.js";
 
-export interface Diagnostics {
+export interface Mixing {
   rHat: number;
   effectiveSize: number;
   tailEffectiveSize: number;
@@ -14,7 +14,7 @@ const MOST_LAGS = 500;
 const THINNING = 10;
 
 /** The diagnostics of one parameter from its draws, chain after chain. Draws that never change have not mixed at all. */
-export function diagnose(draws: Float64Array, chains: number): Diagnostics {
+export function mixingOf(draws: Float64Array, chains: number): Mixing {
   const [least, low, median, high, greatest] = quantilesOf(draws, [0, 0.05, 0.5, 0.95, 1]);
   if (least === greatest) return { rHat: Infinity, effectiveSize: 1, tailEffectiveSize: 1 };
   const bulk = halves(normalScores(draws), chains);

@@ -28,21 +28,31 @@ import { confLevelRule } from "../common/options.js";
 import type { Interval } from "../common/result.js";
 import type { Target } from "./chain.js";
 import type { CredibleLevelOption } from "./conjugate.js";
-import { diagnose } from "./diagnostics.js";
+import { mixingOf } from "./diagnostics.js";
 import { runChains } from "./run-chains.js";
 
-/** The log of the density, up to a constant. `-Infinity` outside its support. */
+/**
+ * The log of the density, up to a constant. It is `-Infinity` outside the support; `NaN` counts as that, with a
+ * warning.
+ */
 export type LogDensity = (parameters: number[]) => number;
 
 export interface McmcOptions extends CredibleLevelOption {
-  /** By default 4, or one for each row of `start`. */
+  /**
+   * How many chains, which run one after another. By default 4, or one for each row of `start`. More are likelier to
+   * show that they have not mixed.
+   */
   chains?: number;
-  /** Draws that are kept from each chain. By default 1,000. */
+  /** The draws that are kept from each chain. By default 1,000. Four times as many halve the error of the summaries. */
   draws?: number;
-  /** Draws before those, in which each chain learns the target's shape. By default 1,000. */
+  /**
+   * The draws before those, in which each chain learns the scales and correlations. By default 1,000. Raise it for many
+   * parameters or a distant start.
+   */
   warmup?: number;
-  /** A name for each parameter. */
+  /** A name for each parameter. By default, any names of the columns of `start`. */
   names?: readonly string[];
+  /** Picks the random draws. By default 1, so that results repeat. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -62,7 +72,7 @@ export interface McmcResult extends Diagnosed {
   rHat: Float64Array;
   /** How many independent draws would tell as much about the middle of the distribution. */
   effectiveSize: Float64Array;
-  /** The same for its 5% and 95% quantiles. */
+  /** The effective size for the 5% and 95% quantiles. */
   tailEffectiveSize: Float64Array;
 }
 
@@ -86,8 +96,12 @@ const LARGEST_R_HAT = 1.01;
 const LEAST_EFFECTIVE_SIZE_PER_CHAIN = 100;
 
 /**
- * Draws from a distribution known only by its log density, with no gradient and nothing to tune, and checks that the
- * chains have mixed. `start` holds a value for each parameter, or a row of them for each chain.
+ * Draws from a distribution that is known only by its log density, with no gradient and nothing to tune, in the place
+ * of R's `mcmc::metrop`. It warns of an R-hat above 1.01, and of an effective size under 100 for each chain. A density
+ * that does not fall off along some parameter is an error.
+ *
+ * @param start A value for each parameter, near which the chains set out from scattered points, or a row of them for
+ *   each chain. The density must be finite there.
  *
  * @example
  * mcmc(([p]) => (p > 0 && p < 1 ? 14 * Math.log(p) + 6 * Math.log(1 - p) : -Infinity), [0.5]).mean
@@ -159,7 +173,7 @@ function summarize(draws: Matrix, chains: number, level: number): Summary {
   const parameters = Array.from({ length: draws.cols }, (_, col) => {
     const values = columnOf(draws, col);
     const interval = quantilesOf(values, [(1 - level) / 2, (1 + level) / 2]) as Interval;
-    return { mean: meanOf(values), sd: sdOf(values), interval, ...diagnose(values, chains) };
+    return { mean: meanOf(values), sd: sdOf(values), interval, ...mixingOf(values, chains) };
   });
   const gather = (field: Exclude<keyof Summary, "credibleInterval">): Float64Array =>
     Float64Array.from(parameters, (parameter) => parameter[field]);

@@ -17,7 +17,7 @@ import { fisherTest } from "../counts/fisher-test.js";
 import { mcnemarTest } from "../counts/mcnemar-test.js";
 import { LEAST_EXPECTED } from "../counts/pearson.js";
 import { MOST_DRAWS } from "../counts/simulate.js";
-import { CALLER, type Layout } from "./layout.js";
+import { CALLER, type ColumnLayout } from "./layout.js";
 
 const MOST_CELLS = 1e6;
 
@@ -28,7 +28,7 @@ const FEWEST_TABLES = 200;
 /** Labels that hardly ever repeat are names, once there are more of them than this. */
 const FEW_LABELS = 5;
 
-export function crossed(names: string[], first: Factor, second: Factor, paired: boolean): Layout {
+export function crossedLayout(names: string[], first: Factor, second: Factor, paired: boolean): ColumnLayout {
   const complete = [...first.codes.keys()].filter((row) => first.codes[row] >= 0 && second.codes[row] >= 0);
   const omitted = first.codes.length - complete.length;
   // A level that no complete row has would be an empty margin. Pairs need the same levels on both sides.

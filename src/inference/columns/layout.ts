@@ -2,7 +2,7 @@ import type { TestResult } from "../common/result.js";
 
 export const CALLER = "testColumns";
 
-export interface Layout {
+export interface ColumnLayout {
   /** What is compared, in the user's names. */
   subject: string;
   /** Which column is taken as the groups of the other. */

@@ -17,12 +17,12 @@ import { kruskalTest } from "../ranks/kruskal-test.js";
 import { wilcoxTest } from "../ranks/wilcox-test.js";
 import { ksTest } from "../shape/ks-test.js";
 import { shapiroTest } from "../shape/shapiro-test.js";
-import { crossed } from "./crossed.js";
-import { CALLER, type Layout } from "./layout.js";
+import { crossedLayout } from "./crossed.js";
+import { CALLER, type ColumnLayout } from "./layout.js";
 
 export const CORRELATIONS = ["pearson", "spearman", "kendall"] as const;
 
-export function layoutOf(names: string[], variables: Variable[], paired: boolean): Layout {
+export function columnLayout(names: string[], variables: Variable[], paired: boolean): ColumnLayout {
   const shown = names.map(show);
   const [first, second] = variables;
   if (variables.length === 1) {
@@ -36,7 +36,7 @@ export function layoutOf(names: string[], variables: Variable[], paired: boolean
     const problem = `three or more columns must all hold numbers, but ${shown[variables.findIndex(isFactor)]} does not: it names groups`;
     throw new EigengeneError("invalid-argument", CALLER, `${problem}. For several factors, fit a model.`);
   }
-  if (isFactor(first) && isFactor(second)) return { ...crossed(shown, first, second, paired), groups: 1 };
+  if (isFactor(first) && isFactor(second)) return { ...crossedLayout(shown, first, second, paired), groups: 1 };
   if (paired) throw unpairable(shown[variables.findIndex(isFactor)]);
   if (isFactor(first)) return { ...grouped(shown.toReversed(), second as Float64Array, first), groups: 0 };
   return { ...grouped(shown, first, second as Factor), groups: 1 };
@@ -48,7 +48,7 @@ function unpairable(groups?: string): EigengeneError {
   return new EigengeneError("invalid-argument", CALLER, message);
 }
 
-function oneSample(name: string, x: Float64Array): Layout {
+function oneSample(name: string, x: Float64Array): ColumnLayout {
   return {
     subject: name,
     tests: {
@@ -59,7 +59,7 @@ function oneSample(name: string, x: Float64Array): Layout {
   };
 }
 
-function frequencies(name: string, labels: Factor): Layout {
+function frequencies(name: string, labels: Factor): ColumnLayout {
   const counts = table(labels).data;
   const omitted = labels.codes.filter((code) => code < 0).length;
   const chisq = (): TestResult => ({ ...chisqTest(counts), omitted });
@@ -71,7 +71,7 @@ function frequencies(name: string, labels: Factor): Layout {
   return { subject: `the share of ${show(labels.levels[1])} in ${name}`, tests: { binom, chisq } };
 }
 
-function twoSamples(x: Float64Array, y: Float64Array, paired: boolean): Layout["tests"] {
+function twoSamples(x: Float64Array, y: Float64Array, paired: boolean): ColumnLayout["tests"] {
   return {
     t: (options) => tTest(x, y, { ...options, paired }),
     wilcox: (options) => wilcoxTest(x, y, { ...options, paired }),
@@ -79,7 +79,7 @@ function twoSamples(x: Float64Array, y: Float64Array, paired: boolean): Layout["
   };
 }
 
-function severalSamples(x: ArrayLike<number>, groups: Factor): Layout["tests"] {
+function severalSamples(x: ArrayLike<number>, groups: Factor): ColumnLayout["tests"] {
   return {
     oneway: (options) => onewayTest(x, groups, options),
     kruskal: () => kruskalTest(x, groups),
@@ -89,7 +89,7 @@ function severalSamples(x: ArrayLike<number>, groups: Factor): Layout["tests"] {
   };
 }
 
-function grouped([name, groupName]: string[], x: Float64Array, labels: Factor): Layout {
+function grouped([name, groupName]: string[], x: Float64Array, labels: Factor): ColumnLayout {
   const groups = splitByLabel(CALLER, x, labels, true).filter(({ values }) => presentValues(values).length > 0);
   const tests = severalSamples(x, labels);
   if (groups.length !== 2) {
@@ -111,7 +111,7 @@ function grouped([name, groupName]: string[], x: Float64Array, labels: Factor): 
   };
 }
 
-function sideBySide(names: string[], columns: Float64Array[], paired: boolean): Layout {
+function sideBySide(names: string[], columns: Float64Array[], paired: boolean): ColumnLayout {
   const [x, y] = columns;
   if (columns.length === 2) {
     const correlations = CORRELATIONS.map((method) => {

@@ -81,7 +81,10 @@ function isGroups(column: NamedVariable, others: NamedVariable[], wanted: Wanted
 }
 
 /** The columns, with those of codes as factors, and a word about any that stay numbers but could be codes. */
-export function decode(columns: NamedVariable[], wanted: Wanted): { variables: Variable[]; doubts: Diagnostic[] } {
+export function withCodesAsFactors(
+  columns: NamedVariable[],
+  wanted: Wanted,
+): { variables: Variable[]; doubts: Diagnostic[] } {
   const variables = columns.map((column, at) =>
     isGroups(column, columns.toSpliced(at, 1), wanted) && !isFactor(column.values)
       ? factor(column.values)

@@ -27,28 +27,34 @@ import type { Alternative, TestResult } from "../common/result.js";
 import type { DunnComparison } from "../multiple/dunn-test.js";
 import type { PAdjustMethod } from "../multiple/p-adjust.js";
 import { CALLER } from "./layout.js";
-import { CORRELATIONS, layoutOf } from "./layouts.js";
-import { decode, type NamedVariable, type Wanted } from "./roles.js";
+import { columnLayout, CORRELATIONS } from "./layouts.js";
+import { type NamedVariable, type Wanted, withCodesAsFactors } from "./roles.js";
 
 export interface TestColumnsOptions {
-  /** A column of groups, whether it holds text or numbers. */
+  /** A column that is taken as groups, whether it holds text or numbers. By default the columns' contents decide. */
   by?: string;
-  /** By default the first of the result's `methods`. */
+  /** The test to run. By default the first that suits the columns. One that does not suit them is an error. */
   method?: ColumnTestMethod;
-  /** Whether each row is one subject, measured in each of the columns. */
+  /** Whether each row is one subject, measured in each of the columns. By default false. */
   paired?: boolean;
+  /** As in the chosen test. By default `"two.sided"`. */
   alternative?: Alternative;
+  /** The level of the chosen test's interval. By default 0.95. */
   confLevel?: number;
+  /** For `"t"` and `"wilcox"`: the location or the difference under the null hypothesis. By default 0. */
   mu?: number;
+  /** For `"t"` and `"oneway"`: whether the groups share one variance. By default false, which is Welch's test. */
   varEqual?: boolean;
+  /** For `"dunn"`, as in `pAdjust`. By default `"holm"`. */
   pAdjustMethod?: PAdjustMethod;
 }
 
 export interface ColumnTest extends TestResult {
-  /** What was compared, in the names of the columns and their groups. */
+  /** What was compared, in the names of the columns and their groups, and which group is x. */
   subject: string;
-  /** The columns that were tested, and the one that was taken as their groups. */
+  /** The columns that were tested. */
   values: string[];
+  /** The column that was taken as their groups. */
   by?: string;
   /** The method that was used. */
   chosen: ColumnTestMethod;
@@ -97,9 +103,13 @@ const OPTIONS = {
 } satisfies Rules<TestColumnsOptions>;
 
 /**
- * Runs the usual test for some columns of a data frame, chosen by their types: Welch's tests for numbers in groups, a
- * correlation for two columns of numbers, chi-squared or Fisher's test for two of labels. A few repeated
- * numbers that name patients, batches or groups count as labels.
+ * Runs the usual test for some columns of a data frame, chosen by what they hold: Welch's tests for numbers in groups,
+ * a correlation for two columns of numbers, chi-squared or Fisher's test for two of labels. The result is that test's,
+ * and says what was compared. Incomplete rows are left out and counted.
+ *
+ * Identifiers, and measurements that are text such as `99%`, are refused as labels, and so is an option that the test
+ * has no use for. Where a table is too large for Fisher's exact test, the p-value is from up to 10,000 seeded random
+ * tables, and `method` says so.
  *
  * @example
  * const plants = { weight: [4.2, 5.6, 5.2, 6.3, 5.9, 6.6], group: ["a", "a", "a", "b", "b", "b"] };
@@ -119,13 +129,13 @@ export function testColumns(data: ModelData, columns: readonly string[], options
     throw new EigengeneError("invalid-argument", CALLER, "name at least one column, and none twice.");
   }
 
-  const { variables, doubts } = decode(named, wantedBy(method, paired));
+  const { variables, doubts } = withCodesAsFactors(named, wantedBy(method, paired));
   const [only] = variables;
   // Of two labels, the share that is tested is that of the one that is not the reference.
   if (names.length === 1 && isFactor(only) && only.levels.length === 2 && !isFactor(frame.columns.get(names[0]))) {
     variables[0] = factor(only, { levels: referenceFirst(only.levels) });
   }
-  const { subject, groups, tests } = layoutOf(names, variables, paired);
+  const { subject, groups, tests } = columnLayout(names, variables, paired);
   const methods = Object.keys(tests) as ColumnTestMethod[];
   const chosen = method ?? methods[0];
   if (!methods.includes(chosen)) {

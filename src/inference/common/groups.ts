@@ -26,7 +26,7 @@ export interface Groups {
 }
 
 /** Splits `x` by its labels, without the rows where either is missing. Each group needs `atLeast` values. */
-export function readGroups(caller: string, x: unknown, labels: unknown, needs: SampleNeeds): Groups {
+export function readGroupedValues(caller: string, x: unknown, labels: unknown, needs: SampleNeeds): Groups {
   const split = splitByLabel(caller, x, labels, needs.infinite);
   const groups = split
     .map(({ level, values }) => ({ level, values: presentValues(values) }))
@@ -36,11 +36,13 @@ export function readGroups(caller: string, x: unknown, labels: unknown, needs: S
     requireCount(caller, `group ${show(level)}`, values.length, needs.atLeast, "non-missing value");
   }
   const n = groups.reduce((total, { values }) => total + values.length, 0);
-  const diagnostics = similarLabels(
-    "groups",
-    groups.map(({ level }) => level),
-  );
-  return { groups, n, omitted: (x as ArrayLike<unknown>).length - n, diagnostics };
+  return withTotals(groups, n, x);
+}
+
+/** The groups of `x`, in which `n` values are not missing. */
+export function withTotals(groups: Group[], n: number, x: unknown): Groups {
+  const levels = groups.map(({ level }) => level);
+  return { groups, n, omitted: (x as ArrayLike<unknown>).length - n, diagnostics: similarLabels("groups", levels) };
 }
 
 /** Splits `x` by its labels and keeps the missing values in place, so that the groups can still be paired. */

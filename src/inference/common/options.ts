@@ -3,12 +3,15 @@ import * as is from "../../core/rules.js";
 import type { Alternative } from "./result.js";
 
 export interface AlternativeOption {
-  /** The side of the null value on which the parameter lies under the alternative. By default `"two.sided"`. */
+  /**
+   * By default `"two.sided"`. `"less"` or `"greater"` says on which side of the null value the parameter lies. That has
+   * more power on its side and none on the other, so choose it before seeing the data.
+   */
   alternative?: Alternative;
 }
 
 export interface ConfLevelOption {
-  /** The confidence level of the interval, as a fraction. By default 0.95. */
+  /** The confidence level of the interval, as a fraction. By default 0.95. A higher one gives a wider interval. */
   confLevel?: number;
 }
 

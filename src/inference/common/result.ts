@@ -1,5 +1,6 @@
 import type { Diagnosed } from "../../core/index.js";
 
+/** The side of the null value on which the parameter lies, under the alternative hypothesis. */
 export type Alternative = "two.sided" | "less" | "greater";
 
 /** The lower and the upper limit. One is infinite, or the end of the parameter's range, for a one-sided test. */
@@ -15,9 +16,10 @@ export interface TestLabels {
   estimate?: string[];
 }
 
-/** The result of a hypothesis test. It has the fields that R's has for the same test. */
+/** The result of a hypothesis test. It has `statistic`, `df`, `confInt` and `estimate` where R's has them. */
 export interface TestResult extends Diagnosed {
   kind: "test";
+  /** The test's name, as R prints it. */
   method: string;
   statistic?: number;
   /** Two numbers for an F statistic: the numerator's, then the denominator's. */
@@ -25,16 +27,18 @@ export interface TestResult extends Diagnosed {
   pValue: number;
   confInt?: Interval;
   confLevel?: number;
+  /** An array where there are several, such as two means. */
   estimate?: number | number[];
   /** The parameter's value under the null hypothesis. */
   nullValue?: number | number[];
   alternative?: Alternative;
   /** How many values, pairs or rows were left out as incomplete. */
   omitted: number;
+  /** What `format` calls the numbers. */
   labels: TestLabels;
 }
 
-/** A test result that always has the given fields. */
+/** A `TestResult` that is sure to have the fields that are named. */
 export type TestWith<Field extends keyof TestResult> = TestResult & Required<Pick<TestResult, Field>>;
 
 type Filled = Pick<TestResult, "kind" | "omitted" | "labels"> & Diagnosed;

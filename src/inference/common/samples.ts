@@ -31,7 +31,7 @@ export interface SampleNeeds {
 }
 
 /** The values that are not missing, in an array of their own. */
-export function readSample(caller: string, name: string, x: unknown, { atLeast, infinite }: SampleNeeds): Sample {
+export function readTestSample(caller: string, name: string, x: unknown, { atLeast, infinite }: SampleNeeds): Sample {
   const all = readTestValues(caller, name, x, infinite);
   const values = presentValues(all);
   requireCount(caller, name, values.length, atLeast, "non-missing value");
@@ -52,7 +52,7 @@ export function readPairs(caller: string, x: unknown, y: unknown, { atLeast, inf
 export function readDifferences(caller: string, x: unknown, y: unknown, needs: SampleNeeds): Sample {
   const { first, second, omitted } = readPairs(caller, x, y, needs);
   for (let i = 0; i < first.length; i++) first[i] -= second[i];
-  const sample = readSample(caller, "x − y", first, needs);
+  const sample = readTestSample(caller, "x − y", first, needs);
   return { values: sample.values, omitted: omitted + sample.omitted };
 }
 

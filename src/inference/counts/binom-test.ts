@@ -23,7 +23,8 @@ const BINOM_TEST_OPTIONS = {
 const MOST_TRIALS = 1e15;
 
 /**
- * Tests a probability of success exactly, like R's `binom.test`.
+ * Tests a probability of success exactly, with Clopper and Pearson's interval, like R's `binom.test`. `n` is a whole
+ * number of trials from 1, and `successes` one from 0 to `n`.
  *
  * @example
  * binomTest(14, 20, { alternative: "greater" }).pValue

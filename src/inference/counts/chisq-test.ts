@@ -15,13 +15,13 @@ import {
   set,
   withNames,
 } from "../../core/index.js";
+import { multinomialSampler } from "../../distributions/index.js";
 import { unitOf } from "../../linalg/index.js";
 import { testResult, type TestWith } from "../common/result.js";
 import { requireCount } from "../common/samples.js";
 import { chiSquared } from "../common/tails.js";
 import { pearsonStatistic, smallCountWarnings } from "./pearson.js";
 import {
-  countsWithShares,
   type Sampler,
   simulatedPValue,
   simulationNote,
@@ -32,20 +32,26 @@ import {
 import { marginsOf, readContingency, refuseTwoFactors, requireNoneEmpty } from "./tables.js";
 
 export interface ChisqTestOptions extends SimulationOptions {
-  /** For a vector of counts, the share of each under the null hypothesis. By default equal shares. */
+  /** For a vector of counts only: the share of each under the null hypothesis, above 0. By default they are equal. */
   p?: Numbers;
-  /** Whether to scale `p` so that it sums to 1. By default false. */
+  /**
+   * Whether to scale `p` to a sum of 1, so that it can be a ratio such as 9:3:3:1. By default false, and another sum is
+   * an error.
+   */
   rescaleP?: boolean;
-  /** Whether to apply Yates's correction to a 2 × 2 table. By default true. */
+  /**
+   * Whether a 2 × 2 table has Yates's correction. By default true, which gives a larger p-value, nearer to Fisher's.
+   */
   correct?: boolean;
 }
 
 /** `Cells` is a `Matrix` for a table, and a vector for a single row or column of counts. */
 export interface ChisqTestResult<Cells = Matrix | Float64Array> extends TestWith<"statistic"> {
+  /** The counts that the null hypothesis expects. */
   expected: Cells;
   /** (observed − expected) / √expected. */
   residuals: Cells;
-  /** The residuals scaled to unit variance. */
+  /** The residuals scaled to unit variance. Those beyond about ±2 show which cells depart. */
   stdres: Cells;
 }
 
@@ -69,8 +75,9 @@ interface NullModel {
 }
 
 /**
- * Tests a vector of counts against given shares, or a table's rows and columns for independence, like R's
- * `chisq.test`.
+ * Tests a vector of counts against given shares, or a table's rows and columns for independence, like R's `chisq.test`.
+ * It warns if an expected count is below 5: use `fisherTest` or `simulatePValue` then. A missing or negative count, or
+ * an empty row or column, is an error.
  *
  * @example
  * chisqTest([315, 108, 101, 32], { p: [9, 3, 3, 1], rescaleP: true }).pValue
@@ -142,7 +149,7 @@ function givenShares(counts: Float64Array, p: number[] | undefined, rescale: boo
     expected: weights.map((weight) => (total * weight) / sum),
     dispersion: shares.map((share) => 1 - share),
     df: counts.length - 1,
-    draw: countsWithShares(total, shares),
+    draw: multinomialSampler(total, shares),
   };
 }
 

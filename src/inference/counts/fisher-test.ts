@@ -65,12 +65,16 @@ const METHOD = "Fisher's Exact Test for Count Data";
 /** The largest total of a table. The interval of one so large takes a second or two. */
 const LARGEST_TOTAL = 2 ** 31 - 1;
 
+/** A count this near a whole number is that number, as 0.1 · 30 is 3. */
+const COUNT_SLACK = 1e-6;
+
 /** The error allowed in the logarithm of an odds ratio. */
 const LOG_ODDS_TOLERANCE = 1e-14;
 
 /**
- * Tests a table's rows and columns for independence exactly, like R's `fisher.test`. For a 2 × 2 table it also
- * estimates the odds ratio. A larger one is refused if it would take more than a few seconds.
+ * Tests a table's rows and columns for independence exactly, like R's `fisher.test`. For a 2 × 2 table it also gives
+ * the conditional estimate of the odds ratio, with an exact interval. A larger one is refused if it would take more
+ * than a few seconds: pass `simulatePValue` then. A count that is missing, negative or not whole is an error.
  *
  * @example
  * fisherTest([[3, 1], [1, 3]], { alternative: "greater" }).pValue
@@ -79,7 +83,7 @@ export function fisherTest(table: MatrixLike, options?: FisherTestOptions): Test
   refuseTwoFactors("fisherTest", options);
   const settings = readOptions("fisherTest", options, FISHER_TEST_OPTIONS);
   const { or, alternative, confInt, confLevel } = settings;
-  const { counts, warnings } = readWholeCounts(table);
+  const counts = readWholeCounts(table);
 
   if (counts.rows === 2 && counts.cols === 2) {
     return testResult({
@@ -89,11 +93,11 @@ export function fisherTest(table: MatrixLike, options?: FisherTestOptions): Test
       estimate: conditionalOdds(counts.data),
       nullValue: or,
       alternative,
-      ...diagnosed(warnings),
       labels: { parameter: "odds ratio", estimate: ["odds ratio"] },
     });
   }
 
+  const warnings: Diagnostic[] = [];
   if (or !== 1 || alternative !== "two.sided") {
     const problem = say`${option("or")} and ${option("alternative")} are for 2 × 2 tables. This is the two-sided test of independence.`;
     warnings.push(warning("option-ignored", problem));
@@ -110,19 +114,21 @@ export function fisherTest(table: MatrixLike, options?: FisherTestOptions): Test
   });
 }
 
-function readWholeCounts(table: unknown): { counts: Matrix; warnings: Diagnostic[] } {
+function readWholeCounts(table: unknown): Matrix {
   const given = readContingency("fisherTest", table);
   if (given.rows < 2 || given.cols < 2) throw wrongShape("fisherTest", given, "at least 2 × 2");
-  // Halves go to the even neighbour, as in R.
-  const data = given.data.map((count) => (count % 2 === 0.5 ? count - 0.5 : Math.round(count)));
+  const data = given.data.map(Math.round);
+  // Shares or percentages, once rounded, would pass for a sample of another size.
+  const fraction = given.data.find((count, at) => Math.abs(count - data[at]) > COUNT_SLACK);
+  if (fraction !== undefined) {
+    const problem = say`${option("table")} has ${fraction}, but the exact test needs whole counts.`;
+    throw new EigengeneError("invalid-argument", "fisherTest", problem, ["give counts, not shares", "round estimates"]);
+  }
   if (data.reduce((a, b) => a + b) > LARGEST_TOTAL) {
     const problem = say`the table holds more than ${fact("limit", LARGEST_TOTAL, countOf(LARGEST_TOTAL, "observation"))}.`;
     throw new EigengeneError("limit-exceeded", "fisherTest", problem, ["use the chi-squared test"]);
   }
-  const warnings = given.data.every(Number.isInteger)
-    ? []
-    : [warning("rounded", "The counts were rounded to whole numbers.")];
-  return { counts: { ...given, data }, warnings };
+  return { ...given, data };
 }
 
 function fourfoldPValue(distribution: CellDistribution, alternative: Alternative): number {

@@ -15,14 +15,19 @@ import { chiSquared } from "../common/tails.js";
 import { readContingency, refuseTwoFactors, wrongShape } from "./tables.js";
 
 export interface McnemarTestOptions {
-  /** Whether to apply the continuity correction to a 2 × 2 table. By default true. */
+  /**
+   * Whether a 2 × 2 table has the continuity correction. By default true, which gives a larger p-value, nearer to the
+   * exact one.
+   */
   correct?: boolean;
 }
 
 const MCNEMAR_TEST_OPTIONS = { correct: is.boolean().or(true) } satisfies Rules<McnemarTestOptions>;
 
 /**
- * Tests whether a square table of paired outcomes is symmetric, like R's `mcnemar.test`.
+ * Tests whether a square table of paired outcomes is symmetric, like R's `mcnemar.test`. The rows are the first outcome
+ * of each pair and the columns the second. Two categories with no counts either way are left out of `df`, with a
+ * warning, and it is an error if no pair disagrees.
  *
  * @example
  * mcnemarTest([[101, 121], [59, 33]]).pValue

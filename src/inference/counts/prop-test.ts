@@ -25,7 +25,10 @@ import { pearsonStatistic, smallCountWarnings } from "./pearson.js";
 export interface PropTestOptions extends AlternativeOption, ConfLevelOption {
   /** Each group's probability under the null hypothesis. By default 0.5 for one group, and a common one for more. */
   p?: number | Numbers;
-  /** Whether to apply the continuity correction to one or two groups. By default true. */
+  /**
+   * Whether one or two groups have the continuity correction. By default true, which gives a larger p-value and a wider
+   * interval.
+   */
   correct?: boolean;
 }
 
@@ -56,6 +59,8 @@ interface Design {
 
 /**
  * Tests whether proportions are equal, or have given values, by the chi-squared approximation, like R's `prop.test`.
+ * `successes` and `n` have an entry for each group. Only one proportion, or the difference of two, has an interval and
+ * can be tested on one side. It warns if an expected count is below 5.
  *
  * @example
  * propTest([23, 5], [30, 20]).confInt

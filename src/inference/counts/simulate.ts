@@ -2,14 +2,21 @@
 // drawn a cell at a time, each given those before it: Patefield (1981), "An efficient method of generating random
 // R × C tables with given row and column totals".
 import { countOf, createRng, EigengeneError, is, option, type Rng, type Rule, say, set } from "../../core/index.js";
-import { drawBinomial, drawHypergeometric, smallUrns } from "../../distributions/index.js";
+import { drawHypergeometric, smallUrns } from "../../distributions/index.js";
 import type { Margins } from "./tables.js";
 
 export interface SimulationOptions {
-  /** Whether to estimate the p-value from random tables. By default false. */
+  /**
+   * Whether to estimate the p-value from random tables. By default false. That holds for small counts and is quick for
+   * a large table, but has a random error.
+   */
   simulatePValue?: boolean;
-  /** How many random tables. By default 2000. */
+  /**
+   * How many random tables. By default 2,000. The p-value is at least 1 / (`B` + 1), and four times as many halve its
+   * error.
+   */
   B?: number;
+  /** Picks the random tables. By default 1, so that results repeat. */
   seed?: number;
 }
 
@@ -79,17 +86,6 @@ export function tablesWithMargins({ rowSums, colSums, total }: Margins): Sampler
         counts[lastRow + col] -= count;
         wanted -= count;
       }
-    }
-  };
-}
-
-export function countsWithShares(total: number, shares: Float64Array): Sampler {
-  // The chance of each kind, among itself and those after it.
-  const chances = new Float64Array(shares.length);
-  for (let i = shares.length - 1, rest = 0; i >= 0; i--) chances[i] = shares[i] / (rest += shares[i]) || 0;
-  return (rng, counts) => {
-    for (let i = 0, left = total; i < counts.length; left -= counts[i++]) {
-      counts[i] = drawBinomial(rng, left, chances[i]);
     }
   };
 }

@@ -3,9 +3,9 @@
 import { diagnosed, type Numbers, option, readOptions, type Rules, say } from "../../core/index.js";
 import { findRootFrom, noncentralTCdf } from "../../distributions/index.js";
 import { type ConfLevelOption, confLevelRule } from "../common/options.js";
-import { constantData, readSample, requireCount } from "../common/samples.js";
+import { constantData, readTestSample, requireCount } from "../common/samples.js";
 import { tailArea } from "../common/sides.js";
-import { isConstant, pool, summaryOf } from "../means/summary.js";
+import { lacksSpread, pool, sampleSummary } from "../means/summary.js";
 import type { EffectSize } from "./result.js";
 
 const COHENS_D_OPTIONS = { confLevel: confLevelRule() } satisfies Rules<ConfLevelOption>;
@@ -14,19 +14,23 @@ const COHENS_D_OPTIONS = { confLevel: confLevelRule() } satisfies Rules<ConfLeve
 const TOLERANCE = 1e-12;
 
 /**
- * The difference between two means in pooled standard deviations, with the exact interval for normal samples.
+ * The mean of `x` less that of `y`, over their pooled standard deviation. The interval is exact for normal samples, by
+ * the noncentral t. Missing values are left out. It needs three values in all, and two constant samples are an error.
  *
  * @example
  * cohensD([5.1, 4.9, 6.2, 5.8], [4.1, 4.5, 3.9, 4.8]).estimate
  */
 export function cohensD(x: Numbers, y: Numbers, options?: ConfLevelOption): EffectSize {
   const { confLevel } = readOptions("cohensD", options, COHENS_D_OPTIONS);
-  const samples = [readSample("cohensD", "x", x, { atLeast: 1 }), readSample("cohensD", "y", y, { atLeast: 1 })];
-  const [first, second] = samples.map(({ values }) => summaryOf(values));
+  const samples = [
+    readTestSample("cohensD", "x", x, { atLeast: 1 }),
+    readTestSample("cohensD", "y", y, { atLeast: 1 }),
+  ];
+  const [first, second] = samples.map(({ values }) => sampleSummary(values));
   requireCount("cohensD", "x with y", first.n + second.n, 3, "non-missing value");
   const { sd, df } = pool([first, second]);
   const scale = Math.sqrt(1 / first.n + 1 / second.n);
-  if (isConstant(sd * scale, first.mean, second.mean)) {
+  if (lacksSpread(sd * scale, first.mean, second.mean)) {
     throw constantData("cohensD", say`${option("x")} and ${option("y")} are both`);
   }
 

@@ -9,7 +9,9 @@ import type { EffectSize } from "./result.js";
 const ODDS_RATIO_OPTIONS = { confLevel: confLevelRule() } satisfies Rules<ConfLevelOption>;
 
 /**
- * The sample odds ratio of a 2 × 2 table, with Woolf's interval. If a cell is 0, a half is added to all four.
+ * The sample odds ratio of a 2 × 2 table of counts, with Woolf's interval, which is normal on the log scale. If a cell
+ * is 0, a half is added to all four, with a warning. An empty row or column is an error. For small counts, `fisherTest`
+ * has an exact interval.
  *
  * @example
  * oddsRatio([[23, 7], [5, 15]]).confInt

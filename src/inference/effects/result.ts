@@ -8,5 +8,6 @@ export interface EffectSize extends Diagnosed {
   estimate: number;
   confInt: Interval;
   confLevel: number;
+  /** How many values were left out as missing. */
   omitted: number;
 }

@@ -1,21 +1,22 @@
 // Bartlett (1937), "Properties of sufficiency and statistical tests".
 import { diagnosed, type Labels, type Numbers, refuseOptions, say, warning } from "../../core/index.js";
-import { readGroups } from "../common/groups.js";
+import { readGroupedValues } from "../common/groups.js";
 import { testResult, type TestWith } from "../common/result.js";
 import { constantData } from "../common/samples.js";
 import { chiSquared } from "../common/tails.js";
-import { pool, summaryOf } from "./summary.js";
+import { pool, sampleSummary } from "./summary.js";
 
 /**
- * Tests whether normal groups have the same variance, like R's `bartlett.test`.
+ * Tests whether groups have the same variance, like R's `bartlett.test`. It misleads unless they are normal. Each needs
+ * two values, and one that is constant makes the statistic infinite, with a warning.
  *
  * @example
  * bartlettTest([1, 2, 4, 10, 30, 70], ["a", "a", "a", "b", "b", "b"]).pValue
  */
 export function bartlettTest(x: Numbers, groups: Labels, ...extra: []): TestWith<"statistic" | "df"> {
   refuseOptions("bartlettTest", extra);
-  const data = readGroups("bartlettTest", x, groups, { atLeast: 2 });
-  const samples = data.groups.map(({ values }) => summaryOf(values));
+  const data = readGroupedValues("bartlettTest", x, groups, { atLeast: 2 });
+  const samples = data.groups.map(({ values }) => sampleSummary(values));
   const pooled = pool(samples);
   if (pooled.sd === 0) throw constantData("bartlettTest", "every group is");
 

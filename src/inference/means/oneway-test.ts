@@ -12,13 +12,17 @@ import {
   set,
 } from "../../core/index.js";
 import { fCdf } from "../../distributions/index.js";
-import { type Group, readGroups, requireReplicates } from "../common/groups.js";
+import { type Group, readGroupedValues, requireReplicates } from "../common/groups.js";
 import { testResult, type TestWith } from "../common/result.js";
 import { constantData, requireMeasurable } from "../common/samples.js";
-import { pool, type SampleSummary, summaryOf } from "./summary.js";
+import { pool, type SampleSummary, sampleSummary } from "./summary.js";
 
 export interface OnewayTestOptions {
-  /** Whether the groups share one variance. By default false, which is Welch's test. */
+  /**
+   * Whether the groups share one variance, which is the classical analysis of variance. By default false, which is
+   * Welch's test. The classical one takes groups that are constant or of one value, but misleads where the variances
+   * differ.
+   */
   varEqual?: boolean;
 }
 
@@ -30,18 +34,19 @@ interface FStatistic {
 }
 
 /**
- * Tests whether normal groups have the same mean, like R's `oneway.test`.
+ * Tests whether roughly normal groups have the same mean, like R's `oneway.test`. Welch's test, the default, needs two
+ * different values in each group.
  *
  * @example
  * onewayTest([1, 2, 4, 5, 7, 6, 9, 12, 10], ["a", "a", "a", "b", "b", "b", "c", "c", "c"]).pValue
  */
 export function onewayTest(x: Numbers, groups: Labels, options?: OnewayTestOptions): TestWith<"statistic" | "df"> {
   const { varEqual } = readOptions("onewayTest", options, ONEWAY_TEST_OPTIONS);
-  const data = readGroups("onewayTest", x, groups, { atLeast: varEqual ? 1 : 2 });
+  const data = readGroupedValues("onewayTest", x, groups, { atLeast: varEqual ? 1 : 2 });
   requireReplicates("onewayTest", data);
   // Measured from one of the values, the means of data with a large offset keep the digits in which they differ.
   const origin = data.groups[0].values[0];
-  const samples = data.groups.map(({ values }) => summaryOf(values.map((value) => value - origin)));
+  const samples = data.groups.map(({ values }) => sampleSummary(values.map((value) => value - origin)));
   for (const { mean, sd } of samples) requireMeasurable("onewayTest", mean, sd);
   const { statistic, dfWithin } = varEqual ? pooledF(samples) : welchF(samples, data.groups);
   const df: [number, number] = [samples.length - 1, dfWithin];

@@ -17,11 +17,11 @@ export interface Precision {
 /** A standard error below this share of the means is their rounding error, and the data are in effect constant. */
 const ROUNDING = 10 * Number.EPSILON;
 
-export function summaryOf(values: Float64Array): SampleSummary {
+export function sampleSummary(values: Float64Array): SampleSummary {
   return { n: values.length, mean: meanOf(values), sd: values.length > 1 ? sdOf(values) : 0 };
 }
 
-export function isConstant(stdError: number, ...means: number[]): boolean {
+export function lacksSpread(stdError: number, ...means: number[]): boolean {
   return stdError <= ROUNDING * Math.max(...means.map(Math.abs));
 }
 

@@ -7,7 +7,7 @@ import { type TestLabels, testResult, type TestWith } from "../common/result.js"
 import {
   constantData,
   readDifferences,
-  readSample,
+  readTestSample,
   requireCount,
   requireMeasurable,
   type Sample,
@@ -15,18 +15,25 @@ import {
 } from "../common/samples.js";
 import { intervalAround, pValueOf, tailArea } from "../common/sides.js";
 import { tTails } from "../common/tails.js";
-import { isConstant, pooledPrecision, type Precision, summaryOf, welchPrecision } from "./summary.js";
+import { lacksSpread, pooledPrecision, type Precision, sampleSummary, welchPrecision } from "./summary.js";
 
 export interface TTestOptions extends AlternativeOption, ConfLevelOption {
   /** The mean, or the difference in means, under the null hypothesis. By default 0. */
   mu?: number;
-  /** Whether `x[i]` and `y[i]` belong together. By default false. */
+  /**
+   * Whether `x[i]` and `y[i]` belong together, so that their differences are tested. By default false. It takes out
+   * what varies between subjects, and drops a pair that lacks either value.
+   */
   paired?: boolean;
-  /** Whether two samples share one variance. By default false, which is Welch's test. */
+  /**
+   * Whether two samples share one variance, which is Student's test. By default false, which is Welch's. Student's
+   * gains a little power, but misleads where both the sizes and the variances differ.
+   */
   varEqual?: boolean;
 }
 
 export interface TTestResult extends TestWith<"statistic" | "confInt" | "estimate"> {
+  /** The degrees of freedom, which for Welch's test need not be whole. */
   df: number;
   /** The standard error of the mean, or of the difference in means. */
   stdError: number;
@@ -49,7 +56,8 @@ interface Means extends Precision {
 }
 
 /**
- * Tests the mean of one sample, or the difference between the means of two, like R's `t.test`.
+ * Tests the mean of one sample, or the mean of `x` less that of `y`, like R's `t.test`. It takes the data for roughly
+ * normal. Each sample needs two values, or with `varEqual` both need three in all. Constant data are an error.
  *
  * @example
  * tTest([5.1, 4.9, 6.2, 5.8], [4.1, 4.5, 3.9, 4.8], { alternative: "greater" }).pValue
@@ -61,7 +69,7 @@ export function tTest(x: Numbers, second?: Numbers | TTestOptions | null, third?
   const { mu, paired, varEqual, alternative, confLevel } = readOptions("tTest", options, T_TEST_OPTIONS);
   let means: Means;
   if (paired) means = oneMean(readDifferences("tTest", x, y, { atLeast: 2 }), true);
-  else if (y === undefined) means = oneMean(readSample("tTest", "x", x, { atLeast: 2 }), false);
+  else if (y === undefined) means = oneMean(readTestSample("tTest", "x", x, { atLeast: 2 }), false);
   else means = twoMeans(x, y, varEqual);
 
   const { method, estimate, stdError, df, omitted, labels } = means;
@@ -85,9 +93,9 @@ export function tTest(x: Numbers, second?: Numbers | TTestOptions | null, third?
 }
 
 function oneMean({ values, omitted }: Sample, paired: boolean): Means {
-  const { n, mean, sd } = summaryOf(values);
+  const { n, mean, sd } = sampleSummary(values);
   const stdError = sd / Math.sqrt(n);
-  if (isConstant(stdError, mean)) {
+  if (lacksSpread(stdError, mean)) {
     throw constantData("tTest", paired ? say`${option("x")} − ${option("y")} is` : say`${option("x")} is`);
   }
   const parameter = paired ? "mean difference" : "mean";
@@ -104,11 +112,11 @@ function oneMean({ values, omitted }: Sample, paired: boolean): Means {
 
 function twoMeans(x: unknown, y: unknown, varEqual: boolean): Means {
   const needs = { atLeast: varEqual ? 1 : 2 };
-  const samples = [readSample("tTest", "x", x, needs), readSample("tTest", "y", y, needs)];
-  const [first, second] = samples.map(({ values }) => summaryOf(values));
+  const samples = [readTestSample("tTest", "x", x, needs), readTestSample("tTest", "y", y, needs)];
+  const [first, second] = samples.map(({ values }) => sampleSummary(values));
   requireCount("tTest", "x with y", first.n + second.n, 3, "non-missing value");
   const precision = varEqual ? pooledPrecision(first, second) : welchPrecision(first, second);
-  if (isConstant(precision.stdError, first.mean, second.mean)) {
+  if (lacksSpread(precision.stdError, first.mean, second.mean)) {
     throw constantData("tTest", say`${option("x")} and ${option("y")} are both`);
   }
   return {

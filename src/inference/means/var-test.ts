@@ -2,9 +2,9 @@ import { diagnosed, is, type Numbers, option, readOptions, type Rules, say, warn
 import { fCdf, fQuantile } from "../../distributions/index.js";
 import { type AlternativeOption, alternativeRule, type ConfLevelOption, confLevelRule } from "../common/options.js";
 import { testResult, type TestWith } from "../common/result.js";
-import { constantData, readSample } from "../common/samples.js";
+import { constantData, readTestSample } from "../common/samples.js";
 import { intervalOf, pValueOf, tailArea } from "../common/sides.js";
-import { summaryOf } from "./summary.js";
+import { sampleSummary } from "./summary.js";
 
 export interface VarTestOptions extends AlternativeOption, ConfLevelOption {
   /** The variance of `x` over that of `y` under the null hypothesis. By default 1. */
@@ -18,7 +18,8 @@ const VAR_TEST_OPTIONS = {
 } satisfies Rules<VarTestOptions>;
 
 /**
- * Tests whether two normal samples have the same variance, like R's `var.test`.
+ * Tests whether two samples have the same variance, by the F test, like R's `var.test`. It misleads unless both are
+ * normal; `leveneTest` does not. Each needs two values. One that is constant gives a warning, and two an error.
  *
  * @example
  * varTest([4.1, 5.2, 6.3], [3.9, 4.0, 4.4]).pValue
@@ -29,8 +30,11 @@ export function varTest(
   options?: VarTestOptions,
 ): TestWith<"statistic" | "df" | "confInt" | "estimate"> {
   const { ratio, alternative, confLevel } = readOptions("varTest", options, VAR_TEST_OPTIONS);
-  const samples = [readSample("varTest", "x", x, { atLeast: 2 }), readSample("varTest", "y", y, { atLeast: 2 })];
-  const [first, second] = samples.map(({ values }) => summaryOf(values));
+  const samples = [
+    readTestSample("varTest", "x", x, { atLeast: 2 }),
+    readTestSample("varTest", "y", y, { atLeast: 2 }),
+  ];
+  const [first, second] = samples.map(({ values }) => sampleSummary(values));
   if (first.sd === 0 && second.sd === 0) throw constantData("varTest", say`${option("x")} and ${option("y")} are both`);
 
   const constant = [first, second].findIndex(({ sd }) => sd === 0);

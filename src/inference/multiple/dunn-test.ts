@@ -1,14 +1,14 @@
 // Dunn (1964), "Multiple comparisons using rank sums".
 import { type Labels, type Numbers, readOptions, type Rules } from "../../core/index.js";
 import { normalCdf } from "../../distributions/index.js";
-import { readGroups } from "../common/groups.js";
+import { readGroupedValues } from "../common/groups.js";
 import type { TestWith } from "../common/result.js";
 import { kruskalWallis, rankGroups } from "../ranks/kruskal-test.js";
 import { pAdjust, type PAdjustMethod, pAdjustMethodRule } from "./p-adjust.js";
 import { requireFewGroups } from "./pairwise.js";
 
 export interface DunnTestOptions {
-  /** By default `"holm"`. */
+  /** As in `pAdjust`. By default `"holm"`; `"BH"` finds more, and lets a share of those be false. */
   pAdjustMethod?: PAdjustMethod;
 }
 
@@ -31,15 +31,16 @@ export interface DunnResult extends TestWith<"statistic" | "df"> {
 const DUNN_TEST_OPTIONS = { pAdjustMethod: pAdjustMethodRule() } satisfies Rules<DunnTestOptions>;
 
 /**
- * Finds which groups differ after a Kruskal-Wallis test. It compares every two by their mean ranks among all the values,
- * with a correction for ties, and adjusts the p-values. The pairs are ordered and signed as in `tukeyHSD`.
+ * Finds which groups differ after a Kruskal-Wallis test, like FSA's `dunnTest`. It compares every two by their mean
+ * ranks among all the values, with a correction for ties, and adjusts the p-values. The pairs are ordered and signed as
+ * in `tukeyHSD`, and `tidy` and `plot` show them.
  *
  * @example
  * dunnTest([1, 2, 4, 5, 7, 6, 9, 12, 10], ["a", "a", "a", "b", "b", "b", "c", "c", "c"]).comparisons
  */
 export function dunnTest(x: Numbers, groups: Labels, options?: DunnTestOptions): DunnResult {
   const { pAdjustMethod } = readOptions("dunnTest", options, DUNN_TEST_OPTIONS);
-  const data = readGroups("dunnTest", x, groups, { atLeast: 1, infinite: true });
+  const data = readGroupedValues("dunnTest", x, groups, { atLeast: 1, infinite: true });
   requireFewGroups("dunnTest", data.groups);
   const ranked = rankGroups(data);
   const pairs = ranked.groups.flatMap((earlier, at) =>

@@ -16,11 +16,16 @@ import { orderOf } from "../../describe/index.js";
 import { digamma } from "../../distributions/index.js";
 import { hommel } from "./hommel.js";
 
-/** `"fdr"` is another name for `"BH"`. */
+/**
+ * How p-values are adjusted. `"bonferroni"`, `"holm"`, `"hochberg"` and `"hommel"` bound the chance of any false
+ * positive, with rising power; the last two need tests that are independent or positively related. `"BH"`, or `"fdr"`,
+ * bounds the expected share of false ones among the discoveries, and so finds far more among many tests. `"BY"` does
+ * that under any dependence, at a cost in power.
+ */
 export type PAdjustMethod = "holm" | "hochberg" | "hommel" | "bonferroni" | "BH" | "BY" | "fdr" | "none";
 
 export interface PAdjustOptions {
-  /** By default `"holm"`. */
+  /** By default `"holm"`, as in R, which suits a few tests. For thousands of genes, `"BH"` is usual. */
   method?: PAdjustMethod;
   /** The number of tests, if more were made than are given. By default those that are not missing. */
   n?: number;
@@ -53,7 +58,8 @@ const STEPWISE: Record<Exclude<PAdjustMethod, "bonferroni" | "none">, Stepwise> 
 };
 
 /**
- * Adjusts p-values for multiple testing, like R's `p.adjust`. A missing one stays missing and is not counted.
+ * Adjusts p-values for multiple testing, like R's `p.adjust`, and gives them in their order. A missing one stays
+ * missing and is not counted, and one outside 0 to 1 is an error. Every method takes one sort and linear time after it.
  *
  * @example
  * pAdjust([0.01, 0.04, 0.03, NaN], { method: "BH" })

@@ -15,15 +15,18 @@ import { type AlternativeOption, alternativeRule } from "../common/options.js";
 import { constantData } from "../common/samples.js";
 import { pValueOf, type Tails } from "../common/sides.js";
 import { tTails } from "../common/tails.js";
-import { isConstant, pool, pooledPrecision, summaryOf, welchPrecision } from "../means/summary.js";
+import { lacksSpread, pool, pooledPrecision, sampleSummary, welchPrecision } from "../means/summary.js";
 import { type PAdjustMethod, pAdjustMethodRule } from "./p-adjust.js";
-import { compareGroups, differencesOf, type PairwiseResult, readComparedGroups, showComparison } from "./pairwise.js";
+import { adjustedPairs, differencesOf, type PairwiseResult, readComparedGroups, showComparison } from "./pairwise.js";
 
 /** A one-sided `alternative` is about the later level less the earlier. */
 export interface PairwiseTTestOptions extends AlternativeOption {
-  /** By default `"holm"`. */
+  /** As in `pAdjust`. By default `"holm"`; `"BH"` finds more, and lets a share of those be false. */
   pAdjustMethod?: PAdjustMethod;
-  /** Whether every comparison uses the standard deviation within all the groups. By default true, unless paired. */
+  /**
+   * Whether every comparison uses the standard deviation within all the groups. By default true, unless paired. That
+   * gains degrees of freedom, but misleads where the groups' variances differ.
+   */
   poolSd?: boolean;
   /** Whether the n-th values of all groups belong together. By default false. */
   paired?: boolean;
@@ -44,7 +47,8 @@ const CALLER = "pairwiseTTest";
 type Comparison = (later: number, earlier: number) => Tails;
 
 /**
- * Compares the means of every two groups and adjusts the p-values, like R's `pairwise.t.test`.
+ * Compares the means of every two groups and adjusts the p-values, like R's `pairwise.t.test`. Paired groups need the
+ * same length. A comparison that has no variance is an error that names its groups.
  *
  * @example
  * pairwiseTTest([1, 2, 4, 5, 7, 6, 9, 12, 10], ["a", "a", "a", "b", "b", "b", "c", "c", "c"]).pValues
@@ -61,18 +65,18 @@ export function pairwiseTTest(x: Numbers, groups: Labels, options?: PairwiseTTes
   return {
     kind: "pairwise",
     method: paired ? "paired t tests" : `t tests with ${poolSd ? "pooled" : "non-pooled"} SD`,
-    pValues: compareGroups(CALLER, data.groups, pAdjustMethod, (i, j) => pValueOf(compare(i, j), alternative)),
+    pValues: adjustedPairs(CALLER, data.groups, pAdjustMethod, (i, j) => pValueOf(compare(i, j), alternative)),
     pAdjustMethod,
     omitted: data.omitted,
-    ...diagnosed(),
+    ...diagnosed(data.diagnostics),
   };
 }
 
 function pairedComparison(groups: Group[]): Comparison {
   return (i, j) => {
-    const { n, mean, sd } = summaryOf(differencesOf(CALLER, groups[i], groups[j], { atLeast: 2 }));
+    const { n, mean, sd } = sampleSummary(differencesOf(CALLER, groups[i], groups[j], { atLeast: 2 }));
     const stdError = sd / Math.sqrt(n);
-    if (isConstant(stdError, mean)) {
+    if (lacksSpread(stdError, mean)) {
       throw constantData(showComparison(CALLER, groups[i], groups[j]), say`${option("x")} − ${option("y")} is`);
     }
     return tTails(mean / stdError, n - 1);
@@ -80,13 +84,13 @@ function pairedComparison(groups: Group[]): Comparison {
 }
 
 function meansComparison(groups: Group[], poolSd: boolean, varEqual: boolean): Comparison {
-  const samples = groups.map(({ values }) => summaryOf(values));
+  const samples = groups.map(({ values }) => sampleSummary(values));
   const shared = poolSd ? pool(samples) : undefined;
   return (i, j) => {
     const [first, second] = [samples[i], samples[j]];
     const { stdError, df } =
       poolSd || varEqual ? pooledPrecision(first, second, shared) : welchPrecision(first, second);
-    if (df === 0 || isConstant(stdError, first.mean, second.mean)) {
+    if (df === 0 || lacksSpread(stdError, first.mean, second.mean)) {
       throw constantData(showComparison(CALLER, groups[i], groups[j]), say`${option("x")} and ${option("y")} are both`);
     }
     return tTails((first.mean - second.mean) / stdError, df);

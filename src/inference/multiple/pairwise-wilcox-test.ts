@@ -11,11 +11,11 @@ import {
 import { WILCOXON_OPTIONS, type WilcoxonOptions } from "../ranks/wilcox-test.js";
 import { rankSum, signedRank, wilcoxonFindings } from "../ranks/wilcoxon.js";
 import { type PAdjustMethod, pAdjustMethodRule } from "./p-adjust.js";
-import { compareGroups, differencesOf, type PairwiseResult, readComparedGroups } from "./pairwise.js";
+import { adjustedPairs, differencesOf, type PairwiseResult, readComparedGroups } from "./pairwise.js";
 
 /** A one-sided `alternative` is about the later level less the earlier. */
 export interface PairwiseWilcoxTestOptions extends WilcoxonOptions {
-  /** By default `"holm"`. */
+  /** As in `pAdjust`. By default `"holm"`; `"BH"` finds more, and lets a share of those be false. */
   pAdjustMethod?: PAdjustMethod;
 }
 
@@ -27,7 +27,8 @@ const PAIRWISE_WILCOX_TEST_OPTIONS = {
 const CALLER = "pairwiseWilcoxTest";
 
 /**
- * Compares every two groups by a Wilcoxon test and adjusts the p-values, like R's `pairwise.wilcox.test`.
+ * Compares every two groups by `wilcoxTest` and adjusts the p-values, like R's `pairwise.wilcox.test`. Paired groups
+ * need the same length. A comparison whose values are all tied has a p-value of 1, and counts among the tests.
  *
  * @example
  * pairwiseWilcoxTest([1, 2, 4, 5, 7, 6, 9, 12, 10], ["a", "a", "a", "b", "b", "b", "c", "c", "c"]).pValues
@@ -38,7 +39,7 @@ export function pairwiseWilcoxTest(x: Numbers, groups: Labels, options?: Pairwis
   const data = readComparedGroups(CALLER, x, groups, paired, needs);
   // One of each kind, however many comparisons give it.
   const warnings = new Map<string, Diagnostic>();
-  const pValues = compareGroups(CALLER, data.groups, pAdjustMethod, (i, j) => {
+  const pValues = adjustedPairs(CALLER, data.groups, pAdjustMethod, (i, j) => {
     const [first, second] = [data.groups[i], data.groups[j]];
     const ranked = paired
       ? signedRank(differencesOf(CALLER, first, second, needs))
@@ -56,6 +57,6 @@ export function pairwiseWilcoxTest(x: Numbers, groups: Labels, options?: Pairwis
     pValues,
     pAdjustMethod,
     omitted: data.omitted,
-    ...diagnosed([...warnings.values()]),
+    ...diagnosed([...data.diagnostics, ...warnings.values()]),
   };
 }

@@ -10,14 +10,24 @@ import {
   show,
 } from "../../core/index.js";
 import { presentValues } from "../../describe/index.js";
-import { type Group, type Groups, readGroups, requireTwoGroups, splitByLabel } from "../common/groups.js";
+import {
+  type Group,
+  type Groups,
+  readGroupedValues,
+  requireTwoGroups,
+  splitByLabel,
+  withTotals,
+} from "../common/groups.js";
 import { readDifferences, type SampleNeeds } from "../common/samples.js";
 import { pAdjust, type PAdjustMethod } from "./p-adjust.js";
 
 export interface PairwiseResult extends Diagnosed {
   kind: "pairwise";
   method: string;
-  /** A row for each level but the first, and a column for each but the last. Above the diagonal it is `NaN`. */
+  /**
+   * The adjusted p-values, as in R: a row for each level but the first, and a column for each but the last. Above the
+   * diagonal they are `NaN`.
+   */
   pValues: Matrix;
   pAdjustMethod: PAdjustMethod;
   omitted: number;
@@ -33,15 +43,15 @@ export function readComparedGroups(
   labels: unknown,
   paired: boolean,
   needs: SampleNeeds,
-): Omit<Groups, "diagnostics"> {
-  if (!paired) return readGroups(caller, x, labels, needs);
+): Groups {
+  if (!paired) return readGroupedValues(caller, x, labels, needs);
   const groups = splitByLabel(caller, x, labels, needs.infinite);
   requireTwoGroups(caller, groups);
   for (const group of groups.slice(1)) {
     requireSameLength(caller, { [nameOf(groups[0])]: groups[0].values, [nameOf(group)]: group.values });
   }
   const n = groups.reduce((count, { values }) => count + presentValues(values).length, 0);
-  return { groups, n, omitted: (x as ArrayLike<unknown>).length - n };
+  return withTotals(groups, n, x);
 }
 
 /** The place that an error about one comparison names. */
@@ -54,7 +64,7 @@ export function differencesOf(caller: string, first: Group, second: Group, needs
 }
 
 /** Compares each group with each one before it, given by their indices, and adjusts the p-values together. */
-export function compareGroups(
+export function adjustedPairs(
   caller: string,
   groups: readonly Group[],
   method: PAdjustMethod,

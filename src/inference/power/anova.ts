@@ -4,6 +4,7 @@ import { fQuantile, noncentralFCdf } from "../../distributions/index.js";
 import { type PowerOptions, type PowerResult, powerRules, quantity, share, solveDesign } from "./solve.js";
 
 export interface PowerAnovaTestOptions extends PowerOptions {
+  /** The number of groups, at least 2. */
   groups?: number | null;
   /** The sample variance of the groups' true means. */
   betweenVar?: number | null;

@@ -2,18 +2,21 @@ import { EigengeneError, inCode, is, option, type Phrase, type Rule, say } from 
 import { findPositiveRoot } from "../../distributions/index.js";
 
 export interface PowerOptions {
-  /** The size of each group. A solved one is not rounded. */
+  /** The size of each group, or the number of pairs. A solved one is not rounded, so round it up. */
   n?: number | null;
-  /** The chance of a false positive. By default 0.05; pass `null` to solve for it. */
+  /** The chance of a false positive. By default 0.05; pass `null` to solve for it. A lower one needs a larger `n`. */
   sigLevel?: number | null;
-  /** The chance of finding the effect. */
+  /** The chance of finding the effect, commonly 0.8 or 0.9. */
   power?: number | null;
 }
 
 export interface SidedPowerOptions extends PowerOptions {
-  /** By default `"two.sided"`. */
+  /** That of the planned test. By default `"two.sided"`; a one-sided test needs about a fifth fewer. */
   alternative?: "two.sided" | "one.sided";
-  /** Whether a two-sided rejection on the wrong side counts towards the power. By default false. */
+  /**
+   * Whether a two-sided rejection on the wrong side counts towards the power. By default false. It matters only where
+   * the power is low.
+   */
   strict?: boolean;
 }
 

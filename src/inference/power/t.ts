@@ -16,7 +16,7 @@ export interface PowerTTestOptions extends SidedPowerOptions {
   delta?: number | null;
   /** The standard deviation, of the differences if paired. By default 1; pass `null` to solve for it. */
   sd?: number | null;
-  /** By default `"two.sample"`. */
+  /** The design: two independent groups (the default), one sample, or pairs. */
   type?: "two.sample" | "one.sample" | "paired";
 }
 

@@ -7,7 +7,7 @@ import { rankRatio, rankSpread } from "./ties.js";
 
 /**
  * Tests by ranks whether treatments (columns) differ within blocks (rows), like R's `friedman.test`. A row with a
- * missing value is left out.
+ * missing value is left out. It needs two columns and two complete rows.
  *
  * @example
  * friedmanTest([[1.2, 2.5, 3.1], [0.8, 1.9, 2.2], [2.0, 1.7, 3.5], [1.1, 2.8, 2.9]]).pValue

@@ -1,7 +1,7 @@
 // Kruskal and Wallis (1952), "Use of ranks in one-criterion variance analysis".
 import { diagnosed, type Labels, type Numbers, refuseOptions } from "../../core/index.js";
 import { meanOf, ranksOf } from "../../describe/index.js";
-import { type Groups, readGroups } from "../common/groups.js";
+import { type Groups, readGroupedValues } from "../common/groups.js";
 import { testResult, type TestWith } from "../common/result.js";
 import { joinSamples } from "../common/samples.js";
 import { rankRatio, rankSpread } from "./ties.js";
@@ -14,14 +14,15 @@ export interface RankedGroups {
 }
 
 /**
- * Tests by ranks whether groups have the same location, like R's `kruskal.test`.
+ * Tests by ranks whether groups have the same location, like R's `kruskal.test`. The p-value is the chi-squared
+ * approximation, corrected for ties. `dunnTest` says which groups differ.
  *
  * @example
  * kruskalTest([1, 2, 4, 5, 7, 6, 9, 12, 10], ["a", "a", "a", "b", "b", "b", "c", "c", "c"]).pValue
  */
 export function kruskalTest(x: Numbers, groups: Labels, ...extra: []): TestWith<"statistic" | "df"> {
   refuseOptions("kruskalTest", extra);
-  const data = readGroups("kruskalTest", x, groups, { atLeast: 1, infinite: true });
+  const data = readGroupedValues("kruskalTest", x, groups, { atLeast: 1, infinite: true });
   return kruskalWallis(data, rankGroups(data));
 }
 

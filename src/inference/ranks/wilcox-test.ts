@@ -11,27 +11,42 @@ import {
 } from "../../core/index.js";
 import { type AlternativeOption, alternativeRule, type ConfLevelOption, confLevelRule } from "../common/options.js";
 import { testResult, type TestWith } from "../common/result.js";
-import { readDifferences, readSample, requireCount, secondAndOptions } from "../common/samples.js";
+import { readDifferences, readTestSample, requireCount, secondAndOptions } from "../common/samples.js";
 import type { SymmetricDistribution } from "../exact/symmetric.js";
 import { type Location, locationShift, pseudomedian } from "./location.js";
 import { type RankStatistic, rankSum, signedRank, wilcoxonFindings } from "./wilcoxon.js";
 
 /** The options that `wilcoxTest` and `pairwiseWilcoxTest` share. */
 export interface WilcoxonOptions extends AlternativeOption {
-  /** Whether the values of two samples belong together in order. By default false. */
+  /**
+   * Whether the values of the samples belong together in order, so that their differences are ranked. By default false.
+   */
   paired?: boolean;
-  /** Whether the p-value is exact. By default it is for samples under 50. With ties or zeros it never is. */
+  /**
+   * Whether the p-value is exact. By default it is for samples under 50; beyond that the normal approximation is close,
+   * and far quicker. With ties or zero differences it is always the approximation, corrected for them.
+   */
   exact?: boolean;
-  /** Whether the normal approximation has a continuity correction. By default true. */
+  /**
+   * Whether the normal approximation has a continuity correction. By default true. Without it p-values are a little
+   * smaller.
+   */
   correct?: boolean;
 }
 
 export interface WilcoxTestOptions extends WilcoxonOptions, ConfLevelOption {
   /** The location, or the shift of `x` from `y`, under the null hypothesis. By default 0. */
   mu?: number;
-  /** Whether to add the Hodges-Lehmann estimate and its interval. By default false. */
+  /**
+   * Whether to add the Hodges-Lehmann `estimate`, which is the median of the pairwise differences or averages, and its
+   * interval. By default false. It takes longer, and needs finite values. Where the sample is too small for
+   * `confLevel`, the result has the level reached, and a warning.
+   */
   confInt?: boolean;
-  /** Ranks by this many significant digits, so that differences that are equal but for rounding are tied. */
+  /**
+   * How many significant digits to rank by. By default all. About 7 ties the differences that are equal but for
+   * rounding, such as 0.3 − 0.1 and 0.5 − 0.3.
+   */
   digitsRank?: number;
 }
 
@@ -62,7 +77,7 @@ interface Design {
 
 /**
  * Wilcoxon's signed rank test of one sample or of pairs, or his rank sum test of two samples (the Mann-Whitney test),
- * like R's `wilcox.test`.
+ * like R's `wilcox.test`. It warns where ties or zeros rule out an exact test.
  *
  * @example
  * wilcoxTest([1.1, 2.2, 3.3, 4.6], [4.4, 5.5, 6.6, 7.7, 8.8], { confInt: true }).pValue
@@ -107,7 +122,7 @@ function oneSample(x: unknown, y: unknown, settings: WilcoxSettings): Design {
   const needs = { atLeast: 1, infinite: !confInt };
   const { values, omitted } = paired
     ? readDifferences("wilcoxTest", x, y, needs)
-    : readSample("wilcoxTest", "x", x, needs);
+    : readTestSample("wilcoxTest", "x", x, needs);
   return {
     ranked: signedRank(rankable(values, mu, digitsRank)),
     omitted,
@@ -124,8 +139,8 @@ function oneSample(x: unknown, y: unknown, settings: WilcoxSettings): Design {
 function twoSamples(x: unknown, y: unknown, settings: WilcoxSettings): Design {
   const { mu, confInt, digitsRank } = settings;
   const needs = { atLeast: 1, infinite: !confInt };
-  const first = readSample("wilcoxTest", "x", x, needs);
-  const second = readSample("wilcoxTest", "y", y, needs);
+  const first = readTestSample("wilcoxTest", "x", x, needs);
+  const second = readTestSample("wilcoxTest", "y", y, needs);
   return {
     ranked: rankSum(rankable(first.values, mu, digitsRank), rankable(second.values, 0, digitsRank)),
     omitted: first.omitted + second.omitted,

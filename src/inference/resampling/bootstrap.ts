@@ -28,16 +28,24 @@ import { countBelow, meanOf, presentValues, quantileOfSorted, sdOf } from "../..
 import { normalCdf, normalQuantile } from "../../distributions/index.js";
 import { type ConfLevelOption, confLevelRule } from "../common/options.js";
 import type { Interval } from "../common/result.js";
-import { type Observations, readObservations } from "./observations.js";
+import { readResampled, type Resampled } from "./observations.js";
 import { MOST_RESAMPLES, readObserved, resample, usableStatistics } from "./statistic.js";
 
 export type BootstrapMethod = "percentile" | "basic" | "bca";
 
 export interface BootstrapOptions extends ConfLevelOption {
-  /** How many resamples. By default 2,000. */
+  /**
+   * How many resamples. By default 2,000. More steady the interval's ends, and take longer in proportion. It warns
+   * where there are too few for `confLevel`.
+   */
   replicates?: number;
-  /** The kind of interval. By default `"percentile"`; `"bca"` corrects it for bias and skew. */
+  /**
+   * The kind of interval. `"percentile"` (the default) takes quantiles of the replicates, and `"basic"` mirrors those
+   * about the estimate. `"bca"` corrects them for bias and skew, and so covers better; it calls `statistic` again for
+   * each observation, or for 2,000 random groups of them.
+   */
   method?: BootstrapMethod;
+  /** Picks the random draws. By default 1, so that results repeat. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -47,13 +55,17 @@ export interface BootstrapResult extends Diagnosed {
   method: BootstrapMethod;
   /** The statistic of the data themselves. */
   estimate: number;
+  /** The standard deviation of the replicates. */
   stdError: number;
+  /** Their mean less the estimate. */
   bias: number;
   confInt: Interval;
   confLevel: number;
   /** The statistic of each resample, or NaN where it was not finite. */
   replicates: Float64Array;
+  /** How many values or rows were resampled. */
   n: number;
+  /** How many missing values of a vector were left out. */
   omitted: number;
 }
 
@@ -74,8 +86,13 @@ const QUANTILE_TYPE = 6;
 type Statistic = (data: unknown) => unknown;
 
 /**
- * The standard error, bias and confidence interval of any statistic, by resampling the values of a vector or the rows
- * of a matrix or data frame.
+ * The standard error, bias and confidence interval of any statistic, like `boot` and `boot.ci` of R's boot package. It
+ * needs two or more independent observations.
+ *
+ * @param x A vector, whose missing values are left out, or a matrix or data frame, whose rows are resampled as they
+ *   are.
+ * @param statistic Takes a resample, as a `Float64Array` or in the form of `x`, and returns one number. That must be
+ *   finite for the data. A resample for which it is not is left out, with a warning.
  *
  * @example
  * bootstrap([3.1, 0.4, 7.7, 1.2, 2.5, 0.9, 12.3, 4.4], (x) => median(x), { method: "bca" }).confInt
@@ -92,13 +109,13 @@ export function bootstrap<Data extends Matrix | DataFrame | readonly Numbers[]>(
 ): BootstrapResult;
 export function bootstrap(x: unknown, statistic: unknown, options?: BootstrapOptions): BootstrapResult {
   const settings = readOptions("bootstrap", options, BOOTSTRAP_OPTIONS);
-  const data = readObservations("bootstrap", x);
+  const data = readResampled("bootstrap", x);
   const measure = readArgument("bootstrap", "statistic", statistic, is.callback<Statistic>());
   return runSteps(bootstrapSteps(data, measure, settings), settings.onProgress);
 }
 
 function* bootstrapSteps(
-  data: Observations,
+  data: Resampled,
   statistic: Statistic,
   settings: Settings<typeof BOOTSTRAP_OPTIONS>,
 ): Steps<BootstrapResult> {
@@ -158,7 +175,7 @@ function biasCorrection(sorted: Float64Array, estimate: number): number {
 }
 
 /** A sixth of the skewness of the estimate, by the jackknife. */
-function* acceleration({ n, take }: Observations, statistic: Statistic, rng: Rng): Steps<number> {
+function* acceleration({ n, take }: Resampled, statistic: Statistic, rng: Rng): Steps<number> {
   const groups = Math.min(n, MOST_JACKKNIFE_GROUPS);
   const groupOf = randomIndices(rng, n).map((place) => place % groups);
   const kept = new Int32Array(n);

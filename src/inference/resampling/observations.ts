@@ -1,8 +1,8 @@
 import { isMatrix, isVector, pickEntries, pickNumbers, pickRows, readFrame, readMatrixLike } from "../../core/index.js";
-import { readSample, requireCount } from "../common/samples.js";
+import { readTestSample, requireCount } from "../common/samples.js";
 
 /** Data whose values or rows can be picked. */
-export interface Observations {
+export interface Resampled {
   n: number;
   omitted: number;
   /** New data of the same form, of the given values or rows. */
@@ -10,9 +10,9 @@ export interface Observations {
 }
 
 /** The values of a vector, less the missing ones, or the rows of a matrix or data frame as they are. */
-export function readObservations(caller: string, x: unknown): Observations {
+export function readResampled(caller: string, x: unknown): Resampled {
   if (isVector(x) || typeof x !== "object") {
-    const { values, omitted } = readSample(caller, "x", x, { atLeast: 2, infinite: true });
+    const { values, omitted } = readTestSample(caller, "x", x, { atLeast: 2, infinite: true });
     return { n: values.length, omitted, take: (indices) => pickNumbers(values, indices) };
   }
   const rows = readRows(caller, x);
@@ -20,7 +20,7 @@ export function readObservations(caller: string, x: unknown): Observations {
   return { ...rows, omitted: 0 };
 }
 
-export function readRows(caller: string, x: unknown): Omit<Observations, "omitted"> {
+export function readRows(caller: string, x: unknown): Omit<Resampled, "omitted"> {
   if (Array.isArray(x)) return { n: x.length, take: (indices) => pickEntries(x, indices) };
   if (isMatrix(x)) {
     const matrix = readMatrixLike(caller, "x", x);

@@ -3,6 +3,7 @@ import {
   countOf,
   createRng,
   diagnosed,
+  indicesBelow,
   is,
   type Numbers,
   pickNumbers,
@@ -18,16 +19,23 @@ import { meanOf, medianOf } from "../../describe/index.js";
 import { logChoose } from "../../distributions/index.js";
 import { type AlternativeOption, alternativeRule } from "../common/options.js";
 import { type Alternative, testResult, type TestWith } from "../common/result.js";
-import { joinSamples, readSample } from "../common/samples.js";
+import { joinSamples, readTestSample } from "../common/samples.js";
 import { MOST_RESAMPLES, readObserved, resample, usableStatistics } from "./statistic.js";
 
 type Statistic = (x: Float64Array, y: Float64Array) => number;
 
 export interface PermutationTestOptions extends AlternativeOption {
-  /** By default, the difference in means. A two-sided test measures its distance from 0. */
+  /**
+   * What is compared. By default, the mean of `x` less that of `y`. A two-sided test goes by its distance from 0, so
+   * take the log of a ratio. One that is always positive is tested in its upper tail, with a warning.
+   */
   statistic?: Statistic;
-  /** How many random relabellings. By default 9,999. Where there are no more than that in all, each is tried once. */
+  /**
+   * How many random relabellings. By default 9,999. More take longer, and resolve smaller p-values. Where there are no
+   * more ways than this to split the data, each is tried once and the p-value is exact.
+   */
   permutations?: number;
+  /** Picks the random draws. By default 1, so that results repeat. */
   seed?: number;
   onProgress?: ProgressListener;
 }
@@ -44,7 +52,8 @@ const PERMUTATION_OPTIONS = {
 const TIE_TOLERANCE = 1e-9;
 
 /**
- * Tests whether two samples come from one distribution, by relabelling their values. The p-value is never 0.
+ * Tests whether two samples come from one distribution, by relabelling their values, like coin's `oneway_test`. Missing
+ * values are left out. The p-value is (1 + those as extreme) / (1 + relabellings), so it is never 0.
  *
  * @example
  * permutationTest([4.1, 5.2, 6.3, 5.9], [3.9, 4.0, 4.4], { statistic: (x, y) => median(x) - median(y) }).pValue
@@ -57,8 +66,8 @@ export function permutationTest(
   const caller = "permutationTest";
   const { statistic, permutations, alternative, seed, onProgress } = readOptions(caller, options, PERMUTATION_OPTIONS);
   const needs = { atLeast: 1, infinite: statistic !== undefined };
-  const first = readSample(caller, "x", x, needs);
-  const second = readSample(caller, "y", y, needs);
+  const first = readTestSample(caller, "x", x, needs);
+  const second = readTestSample(caller, "y", y, needs);
   const size = first.values.length;
   const joined = joinSamples([first.values, second.values]);
   // A common offset leaves a difference in means as it is, but its rounding would break ties.
@@ -69,7 +78,7 @@ export function permutationTest(
       pickNumbers(values, order.subarray(size)),
     );
 
-  const order = Int32Array.from(values.keys());
+  const order = indicesBelow(values.length);
   const observed = readObserved(caller, measure(order));
   const splits = Math.round(Math.exp(logChoose(values.length, size)));
   const exact = splits <= permutations;

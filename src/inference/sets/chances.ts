@@ -1,4 +1,6 @@
-// How often a random set of the same size scores as a gene set does: by shuffles, and beyond their reach by splitting.
+// How often a random set of the same size scores as a gene set does: by shuffles, and beyond their reach by multilevel
+// splitting. A "height" is a score without its sign. A "climb" is one run of splitting, for the sets of one size and
+// sign, in which random sets (the "climbers") are bred towards greater heights. See assembly/enrichment/split.ts.
 import * as kernels from "#generated/kernels";
 import {
   CLIMB_BYTES,
@@ -179,7 +181,7 @@ function* climbScores(scope: Scope, ranking: Ranking, climbs: Climb[], targets: 
   });
 }
 
-/** For a dealer, and so many sets of this size. */
+/** For the kernels' `Dealer`, which shuffles the genes, and so many sets of this size. */
 function scratchBytes(genes: number, sets: number, size: number): number {
   const dealer = DEALER_HEADER_BYTES + 20 * genes + 4 * HISTOGRAMS_LENGTH;
   return dealer + sets * (HITS_HEADER_BYTES + 8 * (size + HITS_PADDING));

@@ -2,7 +2,6 @@
 import {
   countOf,
   diagnosed,
-  type Diagnosed,
   type Diagnostic,
   EigengeneError,
   fact,
@@ -25,31 +24,27 @@ import {
   readGeneNames,
   SET_SIZE_OPTIONS,
   type SetSizeOptions,
+  type SetTests,
 } from "./members.js";
 
 export interface EnrichOptions extends SetSizeOptions {
-  /** The genes that could have been in the list: those that were tested. */
+  /**
+   * The genes that could have been in the list: those that were tested. It has no default, since against the whole
+   * genome any list from a tissue is rich in that tissue's sets.
+   */
   universe: GeneNames;
 }
 
-/** The columns have an entry for each set that was tested, in the order of `sets`. */
-export interface Enrichment extends Diagnosed {
+export interface Enrichment extends SetTests {
   kind: "enrichment";
-  set: string[];
-  /** How many of a set's genes are in the universe. */
-  size: Int32Array;
-  /** How many are in the list. */
+  /** How many of the set's genes are in the list. */
   overlap: Int32Array;
   /** The overlap of a random list, on average. */
   expected: Float64Array;
   /** The chance of so large an overlap, or a larger. */
   pValue: Float64Array;
-  /** Benjamini and Hochberg's, over all the sets that were tested. */
-  pAdj: Float64Array;
   /** The genes of the overlap, in the order of the universe. */
   genes: string[][];
-  /** How many sets were left out for their size. */
-  omitted: number;
 }
 
 const OPTIONS = { universe: is.data().optional(), ...SET_SIZE_OPTIONS } satisfies Rules<EnrichOptions>;
@@ -57,8 +52,9 @@ const OPTIONS = { universe: is.data().optional(), ...SET_SIZE_OPTIONS } satisfie
 const CALLER = "enrich";
 
 /**
- * Tests each gene set for holding more of a list of genes than chance would give it. The `universe` has no default:
- * against the whole genome, any list from a tissue is rich in that tissue's sets.
+ * Tests each gene set for holding more of a list of genes than chance would give it, by the hypergeometric
+ * distribution. Genes that are not in the `universe` are left out with a warning, and it is an error if most are not.
+ * So it is if no gene of the sets is in the universe, or no set has a fitting size.
  *
  * @example
  * const universe = ["ACTB", "CD3D", "CD3E", "CD19", "FOS", "JUN", "LYZ", "MS4A1"];

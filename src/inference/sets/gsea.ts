@@ -3,7 +3,6 @@ import {
   countOf,
   createRng,
   diagnosed,
-  type Diagnosed,
   type Diagnostic,
   EigengeneError,
   fact,
@@ -31,6 +30,7 @@ import {
   readGeneNames,
   SET_SIZE_OPTIONS,
   type SetSizeOptions,
+  type SetTests,
 } from "./members.js";
 import { peakOf } from "./walk.js";
 
@@ -38,31 +38,24 @@ import { peakOf } from "./walk.js";
 export type GeneScores = { gene: GeneNames; score: Numbers } | readonly { gene: string | number; score: number }[];
 
 export interface GseaOptions extends SetSizeOptions {
-  /** For the random sets, and for the order of genes whose scores tie. */
+  /** Picks the random sets, and the order of genes whose scores tie. By default 1, so that results repeat. */
   seed?: number;
   onProgress?: ProgressListener;
 }
 
-/** The columns have an entry for each set that was tested, in the order of `sets`. */
-export interface Gsea extends Diagnosed {
+export interface Gsea extends SetTests {
   kind: "gsea";
-  set: string[];
-  /** How many of a set's genes are in the ranking. */
-  size: Int32Array;
-  /** From -1, where the set's genes have the lowest scores, to 1, where they have the highest. */
+  /** The enrichment score: from −1, where the set's genes have the lowest scores, to 1, where they have the highest. */
   score: Float64Array;
-  /** Over the mean of random sets of that size and sign, so that sets of any size compare. */
+  /** The score over the mean of random sets of that size and sign, so that sets of any size compare. */
   normalizedScore: Float64Array;
-  /** At least 1e-50. */
+  /** The share of random sets of that size and sign that score as far from 0. None is given as less than 1e-50. */
   pValue: Float64Array;
-  /** Benjamini and Hochberg's, over all the sets that were tested. */
-  pAdj: Float64Array;
   /** The genes that make the score, the most extreme first. */
   leadingEdge: string[][];
-  /** How many sets were left out for their size. */
-  omitted: number;
-  /** The genes' scores, falling, and where each set's genes stand among them. */
+  /** The scores of all the genes, falling. */
   ranking: Float64Array;
+  /** Where each set's genes stand in `ranking`. */
   places: Int32Array[];
 }
 
@@ -79,8 +72,11 @@ const LEAST_USUAL_WEIGHT = 32;
 const MOST_GENES = 1_000_000;
 
 /**
- * Tests each gene set for gathering at either end of a ranking of all the genes, such as by their t statistics. The
- * p-values come from 20,000 random sets of each size, and those too small for that from multilevel splitting.
+ * Tests each gene set for gathering at either end of a ranking of all the genes, such as by their t statistics, like
+ * fgsea. The score is that of Subramanian and others (2005), with each gene weighed by the size of its own score.
+ *
+ * A gene that is ranked twice, an infinite score, or sets that have no gene of the ranking are errors. It warns if the
+ * scores have only one sign.
  *
  * @example
  * const ranks = { gene: ["FOS", "JUN", "ACTB", "LYZ", "CD19", "MS4A1"], score: [6, 4.5, 0.2, -0.4, -3, -5] };

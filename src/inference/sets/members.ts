@@ -1,6 +1,7 @@
 // Which of the measured genes each gene set holds.
 import {
   countOf,
+  type Diagnosed,
   type Diagnostic,
   EigengeneError,
   fact,
@@ -25,10 +26,27 @@ export type GeneNames = ArrayLike<string | number | null | undefined>;
 export type GeneSets = Readonly<Record<string, GeneNames>> | ReadonlyMap<string, GeneNames>;
 
 export interface SetSizeOptions {
-  /** Sets with fewer of the measured genes are left out. By default, 1. */
+  /**
+   * Sets with fewer genes in the data are left out. By default 1. About 5 to 15 leaves out those that a gene or two
+   * would decide, and so lightens the adjustment.
+   */
   minSize?: number;
-  /** Sets with more are left out. By default none is, but a set of all the genes. */
+  /**
+   * Sets with more are left out. By default only a set of all the genes is. About 500 leaves out those too broad to
+   * tell much, which are also the slowest in `gsea`.
+   */
   maxSize?: number;
+}
+
+/** What both tests of gene sets give. Each list has an entry for each set that was tested, in the order of `sets`. */
+export interface SetTests extends Diagnosed {
+  set: string[];
+  /** How many of the set's genes are in the data. */
+  size: Int32Array;
+  /** Benjamini and Hochberg's adjusted p-values, over all the sets that were tested. */
+  pAdj: Float64Array;
+  /** How many sets were left out for their size. */
+  omitted: number;
 }
 
 export const SET_SIZE_OPTIONS = {
@@ -66,7 +84,7 @@ export function readSets(caller: string, sets: unknown): [name: string, genes: s
 }
 
 /** A name without what databases differ in: the letter case, and the version of an Ensembl or RefSeq id. */
-function stemOf(name: string): string {
+function geneStem(name: string): string {
   return name.toUpperCase().replace(/^(ENS[A-Z]*\d+|[NX][MRP]_\d+)\.\d+$/, "$1");
 }
 
@@ -77,14 +95,14 @@ export function geneFinder(genes: readonly string[]): (name: string) => number {
   let byStem: Map<string, number> | undefined;
   return (name) => {
     let index = found.get(name);
-    if (index === undefined) found.set(name, (index = (byStem ??= indexByStem(genes)).get(stemOf(name)) ?? -1));
+    if (index === undefined) found.set(name, (index = (byStem ??= indexByStem(genes)).get(geneStem(name)) ?? -1));
     return index;
   };
 }
 
 function indexByStem(genes: readonly string[]): Map<string, number> {
   const byStem = new Map<string, number>();
-  for (const [index, stem] of genes.map(stemOf).entries()) byStem.set(stem, byStem.has(stem) ? -1 : index);
+  for (const [index, stem] of genes.map(geneStem).entries()) byStem.set(stem, byStem.has(stem) ? -1 : index);
   return byStem;
 }
 

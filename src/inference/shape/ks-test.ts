@@ -11,6 +11,7 @@ import {
   readOptions,
   type Rules,
   say,
+  set,
   type Settings,
   show,
   warning,
@@ -18,13 +19,17 @@ import {
 import { sortedOf } from "../../describe/index.js";
 import { type AlternativeOption, alternativeRule } from "../common/options.js";
 import { type Alternative, testResult, type TestWith } from "../common/result.js";
-import { readSample } from "../common/samples.js";
+import { readTestSample } from "../common/samples.js";
 import { requireExactWithin } from "../exact/limit.js";
 import { kolmogorovLimit, oneSidedExact, shareOfExtremePaths, twoSidedExact } from "../exact/smirnov.js";
 
 /** `"greater"` means that the distribution function of `x` lies above the other, so that its values are smaller. */
 export interface KsTestOptions extends AlternativeOption {
-  /** By default true for two samples whose sizes multiply to under 10,000, and for one under 100 without ties. */
+  /**
+   * Whether the p-value is exact, which takes longer. By default it is for one sample under 100 without ties, and for
+   * two whose sizes multiply to under 10,000 or that have at most 20 different values, as scores do. With ties the
+   * asymptotic p-value is too large, and has a warning.
+   */
   exact?: boolean;
 }
 
@@ -41,6 +46,9 @@ type KsSettings = Settings<typeof KS_TEST_OPTIONS>;
 // The sizes at which R changes its method.
 const EXACT_BELOW_PAIRS = 10_000;
 const EXACT_BELOW_VALUES = 100;
+
+/** With no more distinct values than this, as scores have, the asymptotic p-value is about twice too large or worse. */
+const FEW_DISTINCT = 20;
 
 const MOST_EXACT_PAIRS = 1e8;
 const MOST_EXACT_VALUES = 2000;
@@ -63,8 +71,9 @@ interface Comparison {
 }
 
 /**
- * Tests whether `x` comes from the same distribution as the sample `y`, or from the continuous distribution whose
- * distribution function is `y`, like R's `ks.test`.
+ * The Kolmogorov-Smirnov test of whether `x` comes from the same distribution as the sample `y`, or from the continuous
+ * distribution whose distribution function is `y`, like R's `ks.test`. That function's parameters must not be estimated
+ * from `x`: for a normal of unknown mean, use `shapiroTest`.
  *
  * @example
  * ksTest([0.61, 0.29, 0.06, 0.59, -1.73, -0.74], (q) => pnorm(q)).pValue
@@ -76,7 +85,7 @@ export function ksTest(x: Numbers, y: Numbers | DistributionFunction, options?: 
     const problem = say`${option("y")} must be a sample or a function, not the name ${show(y)}.`;
     throw new EigengeneError("invalid-argument", "ksTest", problem, [inCode(PASS_A_FUNCTION)]);
   }
-  const first = readSample("ksTest", "x", x, { atLeast: 1, infinite: true });
+  const first = readTestSample("ksTest", "x", x, { atLeast: 1, infinite: true });
   const sorted = sortedOf(first.values);
   const { samples, statistic, size, exactPValue, omitted, warnings } =
     typeof y === "function" ? withFunction(sorted, y, settings) : withSample(sorted, y, settings);
@@ -156,7 +165,7 @@ function notDistribution(value: number, p: unknown): EigengeneError {
 }
 
 function withSample(x: Float64Array, other: unknown, { alternative, exact }: KsSettings): Comparison {
-  const { values, omitted } = readSample("ksTest", "y", other, { atLeast: 1, infinite: true });
+  const { values, omitted } = readTestSample("ksTest", "y", other, { atLeast: 1, infinite: true });
   const y = sortedOf(values);
   const [m, n] = [x.length, y.length];
   // Counted in steps of 1 / (m n), every gap is a whole number, and equal gaps compare as equal.
@@ -174,9 +183,10 @@ function withSample(x: Float64Array, other: unknown, { alternative, exact }: KsS
 
   const statistic = largest / (m * n);
   const comparison: Comparison = { samples: "two-sample", statistic, size: (m * n) / (m + n), omitted, warnings: [] };
-  if (!(exact ?? m * n < EXACT_BELOW_PAIRS)) {
+  if (!(exact ?? (m * n < EXACT_BELOW_PAIRS || (runs <= FEW_DISTINCT && m * n <= MOST_EXACT_PAIRS)))) {
     if (runs < m + n) {
-      comparison.warnings.push(warning("ties", "There are ties, so the asymptotic p-value is too large."));
+      const remedies = m * n <= MOST_EXACT_PAIRS ? [set("exact", true)] : [];
+      comparison.warnings.push(warning("ties", "There are ties, so the asymptotic p-value is too large.", ...remedies));
     }
     return comparison;
   }

@@ -5,7 +5,7 @@ import { meanOf, sdOf, sortedOf } from "../../describe/index.js";
 import { normalCdf, normalQuantile, polynomial } from "../../distributions/index.js";
 import { addMultiple, dot, euclideanLength } from "../../linalg/index.js";
 import { testResult, type TestWith } from "../common/result.js";
-import { constantData, readSample, requireMeasurable } from "../common/samples.js";
+import { constantData, readTestSample, requireMeasurable } from "../common/samples.js";
 
 /** The approximations were checked up to this size. */
 const MOST_VALUES = 5000;
@@ -17,14 +17,14 @@ const END_CORRECTIONS = [
 ];
 
 /**
- * Tests whether a sample of 3 to 5,000 values is normal, like R's `shapiro.test`.
+ * Tests whether a sample is normal, like R's `shapiro.test`. It takes 3 to 5,000 values that are not all equal.
  *
  * @example
  * shapiroTest([236, 195, 182, 170, 166, 162, 161, 160, 158, 154, 148]).pValue
  */
 export function shapiroTest(x: Numbers, ...extra: []): TestWith<"statistic"> {
   refuseOptions("shapiroTest", extra);
-  const { values, omitted } = readSample("shapiroTest", "x", x, { atLeast: 3 });
+  const { values, omitted } = readTestSample("shapiroTest", "x", x, { atLeast: 3 });
   const n = values.length;
   if (n > MOST_VALUES) {
     const problem = say`${option("x")} has ${countOf(n, "value")}, but the test holds for at most ${fact("limit", MOST_VALUES, countOf(MOST_VALUES, "value"))}.`;

@@ -23,7 +23,7 @@ const BLOCK_ROWS = 256;
 /** Fewer tasks than this leave threads idle, so a product with fewer blocks is cut along its depth too. */
 const ENOUGH_TASKS = 16;
 
-/** The least depth that is worth a task of its own, and the summing afterwards. */
+/** A slab is a part of the depth that has a product of its own. A thinner one is not worth the summing afterwards. */
 const LEAST_SLAB_DEPTH = 2 * PASS_DEPTH;
 
 /** The size of equal parts of `length`, each at most `most` and a whole number of tiles. */

@@ -5,7 +5,7 @@ import { allocateDense, type DenseView, type Scope, type SparseView } from "../.
 /** About how many multiplications make a task. */
 const TASK_WORK = 2 ** 16;
 
-/** The most partial results of a transposed product. Each is as large as the result. */
+/** The most partial results ("slabs") of a transposed product. Each is as large as the result. */
 const MOST_SLABS = 8;
 
 /** A slab has to be cleared and summed, which is worth it for this many entries in each column. */

@@ -1,6 +1,7 @@
 import * as kernels from "#generated/kernels";
 import type { Steps } from "../../core/index.js";
-import { allocateDense, type DenseView, type Scope } from "../../engine/index.js";
+import { allocateDense, type DenseView, type Scope, type SparseView } from "../../engine/index.js";
+import { SparseCrossprod } from "./crossprod.js";
 import { gemm } from "./gemm.js";
 
 /** About how many multiplications lie between two reports of progress: a tenth of a second's worth. */
@@ -20,6 +21,13 @@ export function* gramMatrix(scope: Scope, a: DenseView): Steps<DenseView> {
     gemm(scope, block.transposed, block, gram, { accumulate: true, lowerOnly: true });
     yield { step: "cross-products", done: top + block.rows, total: a.rows };
   }
+  mirrorLower(scope, gram);
+  return gram;
+}
+
+/** The same for a sparse matrix. */
+export function sparseGramMatrix(scope: Scope, a: SparseView): DenseView {
+  const gram = new SparseCrossprod(scope, a).add(a).lower();
   mirrorLower(scope, gram);
   return gram;
 }

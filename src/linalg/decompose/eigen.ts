@@ -39,7 +39,7 @@ export interface EigenResult {
   kind: "eigen";
   /** Largest first. */
   values: Float64Array;
-  /** Orthonormal, one in each column. */
+  /** Orthonormal, one in each column, whose entry of largest magnitude is positive. */
   vectors: Matrix;
 }
 
@@ -115,7 +115,9 @@ function* decompose(scope: Scope, a: Matrix): Steps<EigenResult> {
 }
 
 /**
- * The eigenvalues and eigenvectors of a symmetric matrix, like R's `eigen`. Any other matrix is an error.
+ * The eigenvalues and eigenvectors of a symmetric matrix, like R's `eigen(a, symmetric = TRUE)`. An entry may differ
+ * from its mirror image by rounding, as in a computed inverse, and the lower triangle is then used. Any other matrix is
+ * an error, since there are no complex numbers.
  *
  * @example
  * eigen([[2, 1], [1, 2]]).values // 3, 1

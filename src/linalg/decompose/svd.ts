@@ -22,7 +22,10 @@ import { truncatedSvd, truncatedSvdBytes } from "../leading/truncated-svd.js";
 import { fixSigns } from "./signs.js";
 
 export interface SvdOptions {
-  /** How many of the leading singular values to find, with their vectors. By default, all. A sparse matrix needs it. */
+  /**
+   * How many of the leading singular values to find, with their vectors. By default all, but a sparse matrix needs it.
+   * A few take far less time and memory than all; past a third of a dense matrix's, nothing is saved.
+   */
   rank?: number;
   onProgress?: ProgressListener;
 }
@@ -34,7 +37,7 @@ export interface SvdResult {
   d: Float64Array;
   /** m × k, with orthonormal columns. */
   u: Matrix;
-  /** n × k, with orthonormal columns. */
+  /** n × k, with orthonormal columns, in each of which the entry of largest magnitude is positive. */
   v: Matrix;
 }
 
@@ -69,8 +72,9 @@ function* decompose(scope: Scope, a: Matrix | SparseMatrix, rank: number): Steps
 }
 
 /**
- * The thin singular value decomposition `a = u diag(d) vᵀ`, like R's `svd`. With `rank`, only its leading part, which
- * is quicker, and for which `a` may be sparse.
+ * The thin singular value decomposition `a = u diag(d) vᵀ`, like R's `svd`. With `rank`, only its leading part is
+ * found, by restarted block Lanczos iteration, and `a` may be sparse. Repeated values then come out as often as they
+ * occur, and values too crowded to be told apart are a `no-convergence` error.
  *
  * @example
  * svd([[3, 0], [0, -4], [0, 0]]).d // 4, 3

@@ -7,7 +7,7 @@ import type {
   FilterResult,
 } from "../../../cells/index.js";
 import type { Printer, Text } from "../printer.js";
-import { byEvidence, type Tests } from "./expression.js";
+import { byEvidence, type RankedTests } from "./expression.js";
 
 const MARKERS_PER_LINE = 6;
 
@@ -85,7 +85,7 @@ export function formatCellTable(
   print: Printer,
 ): Text[] {
   const [colNames, columns] = [Object.keys(table), Object.values(table)];
-  const order = comparison ? byEvidence(table as Tests) : Array.from(columns[0], (_, row) => row);
+  const order = comparison ? byEvidence(table as RankedTests) : Array.from(columns[0], (_, row) => row);
   const shape = { rows: order.length, cols: columns.length, colNames, rowNames: order.map((row) => `[${row}]`) };
   return [
     print.lines(comparison && print.value(comparison), ...notes),

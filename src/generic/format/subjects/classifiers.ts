@@ -1,3 +1,4 @@
+import type { Variables } from "../../../core/index.js";
 import type {
   BayesNet,
   BayesQuery,
@@ -45,12 +46,26 @@ export function formatNaiveBayes(fit: NaiveBayesModel, print: Printer): Text[] {
   ];
 }
 
+/** A model's variables, or `most` of them, from the most important down. */
+export function importanceTable(
+  [nameHeading, valueHeading]: [string, string],
+  importance: Float64Array,
+  { names }: Variables,
+  print: Printer,
+  most?: number,
+): string {
+  const ranked = [...importance.keys()].sort((a, b) => importance[b] - importance[a]).slice(0, most);
+  return print.table([
+    [nameHeading, ranked.map((col) => names?.[col] ?? `[${col}]`)],
+    [valueHeading, ranked.map((col) => importance[col])],
+  ]);
+}
+
 export function formatRandomForest(fit: RandomForestModel, print: Printer): Text[] {
   const { levels, oobError, chanceError, pValue, confusion, importance, variables } = fit;
   const errors = levels
     ? `error ${print.percent(oobError)}; guessing the commonest class gives ${print.percent(chanceError)}`
     : `mean squared error ${print.number(oobError)}; guessing the mean gives ${print.number(chanceError)}`;
-  const ranked = [...importance.keys()].sort((a, b) => importance[b] - importance[a]);
   return [
     print.lines(title("Random forest", fit, print), print.equations({ trees: fit.trees.length, mtry: fit.mtry })),
     oobError >= 0 &&
@@ -58,11 +73,8 @@ export function formatRandomForest(fit: RandomForestModel, print: Printer): Text
         `Out-of-bag ${errors}`,
         `${levels ? "The votes" : "The fit"} against guessing: ${print.pEquals(pValue)}`,
       ),
-    confusion && print.lines("True class by predicted class, out of bag", print.matrix(confusion)),
-    print.table([
-      ["Variable", ranked.map((col) => variables.names?.[col] ?? `[${col}]`)],
-      ["Importance", ranked.map((col) => importance[col])],
-    ]),
+    confusion && print.titled("True class by predicted class, out of bag", confusion),
+    importanceTable(["Variable", "Importance"], importance, variables, print),
   ];
 }
 

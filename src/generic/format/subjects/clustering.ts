@@ -45,7 +45,7 @@ export function formatDiana(tree: DianaResult, print: Printer): Text[] {
   return [`${title}, ${print.equations({ coefficient: tree.coefficient })}`, formatMerges(tree, print)];
 }
 
-function formatSizes(
+function formatPartition(
   method: string,
   { cluster, size }: Pick<PamResult, "cluster" | "size">,
   print: Printer,
@@ -53,27 +53,27 @@ function formatSizes(
 ): Text[] {
   return [
     `${method}: ${print.count(cluster.length, "row")} in ${print.count(size.length, "cluster")}`,
-    print.table([["Cluster", size.map((_, label) => label)], ["Size", size], ...columns]),
+    print.sizes("Cluster", size, ...columns),
   ];
 }
 
 export function formatKmeans(fit: KmeansResult, print: Printer): Text[] {
   return [
-    ...formatSizes("K-means", fit, print, ["Sum of squares", fit.withinss]),
-    print.lines("Centres", print.matrix(fit.centers)),
+    ...formatPartition("K-means", fit, print, ["Sum of squares", fit.withinss]),
+    print.titled("Centres", fit.centers),
     fit.totss > 0 && `Between clusters: ${print.percent(fit.betweenss / fit.totss)} of the total sum of squares`,
   ];
 }
 
 export function formatPam(fit: PamResult, print: Printer): Text[] {
   return [
-    ...formatSizes("Partitioning around medoids", fit, print, ["Medoid", fit.medoids]),
+    ...formatPartition("Partitioning around medoids", fit, print, ["Medoid", fit.medoids]),
     `Mean distance to the medoid: ${print.number(fit.objective)}`,
   ];
 }
 
 export function formatLeaderCluster(fit: LeaderClusterResult, print: Printer): Text[] {
-  return [...formatSizes("Leader clustering", fit, print), print.lines("Centres", print.matrix(fit.centers))];
+  return [...formatPartition("Leader clustering", fit, print), print.titled("Centres", fit.centers)];
 }
 
 export function formatSom({ cluster, grid, size, quantizationError }: SomResult, print: Printer): Text[] {

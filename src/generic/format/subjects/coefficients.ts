@@ -1,5 +1,5 @@
 import type { AnyFit, Coefficient } from "../../../models/index.js";
-import { columnsOf, type Printer, type TableColumn, type Text } from "../printer.js";
+import { type Printer, recordColumns, type TableColumn, type Text } from "../printer.js";
 
 const STARS = [
   [0.001, "***"],
@@ -30,9 +30,9 @@ export function formatCoefficients(
 ): string {
   if (coefficients.length === 0) return "No coefficients";
   const columns = [
-    ...columnsOf(coefficients, { term: "", estimate: "Estimate", stdError: "Std. Error" }),
+    ...recordColumns(coefficients, { term: "", estimate: "Estimate", stdError: "Std. Error" }),
     ...extra,
-    ...columnsOf(coefficients, { statistic: `${symbol} value` }),
+    ...recordColumns(coefficients, { statistic: `${symbol} value` }),
   ];
   const pValues = coefficients.map((row) => row.pValue);
   return print.lines("Coefficients:", starredTable(columns, `Pr(>|${symbol}|)`, pValues, print));

@@ -5,23 +5,19 @@ export function formatEigen({ values, vectors }: EigenResult, print: Printer): T
   return [
     `Eigendecomposition of a symmetric ${vectors.rows} × ${vectors.rows} matrix`,
     print.lines("Eigenvalues:", print.vector(values)),
-    print.lines("Eigenvectors:", print.matrix(vectors)),
+    print.titled("Eigenvectors:", vectors),
   ];
 }
 
 export function formatQr({ q, r }: QrResult, print: Printer): Text[] {
-  return [
-    `QR decomposition of a ${q.rows} × ${r.cols} matrix`,
-    print.lines("Q:", print.matrix(q)),
-    print.lines("R:", print.matrix(r)),
-  ];
+  return [`QR decomposition of a ${q.rows} × ${r.cols} matrix`, print.titled("Q:", q), print.titled("R:", r)];
 }
 
 export function formatSvd({ d, u, v }: SvdResult, print: Printer): Text[] {
   return [
     `Singular value decomposition of a ${u.rows} × ${v.rows} matrix`,
     print.lines("Singular values (d):", print.vector(d)),
-    print.lines("Left vectors (u):", print.matrix(u)),
-    print.lines("Right vectors (v):", print.matrix(v)),
+    print.titled("Left vectors (u):", u),
+    print.titled("Right vectors (v):", v),
   ];
 }

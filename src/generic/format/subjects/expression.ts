@@ -9,10 +9,10 @@ const WORDING = {
   quasi: { title: "negative binomial quasi-likelihood", statistic: "F" },
 } as const;
 
-export type Tests = Pick<DifferentialExpression, "pValue" | "pAdj" | "statistic">;
+export type RankedTests = Pick<DifferentialExpression, "pValue" | "pAdj" | "statistic">;
 
 /** The features from the smallest p-value up, with those that have none, or are too weak to test, last. */
-export function byEvidence({ pValue, pAdj, statistic }: Tests): number[] {
+export function byEvidence({ pValue, pAdj, statistic }: RankedTests): number[] {
   const key = pValue.map((p, gene) => (Number.isNaN(p) ? 4 : Number.isNaN(pAdj[gene]) ? 2 + p : p));
   return [...key.keys()].sort((a, b) => key[a] - key[b] || Math.abs(statistic[b]) - Math.abs(statistic[a]));
 }

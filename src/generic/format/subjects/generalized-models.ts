@@ -7,7 +7,7 @@ import type {
   MultinomPrediction,
   RocResult,
 } from "../../../models/index.js";
-import { columnsOf, type Printer, type Text } from "../printer.js";
+import { type Printer, recordColumns, type Text } from "../printer.js";
 import { formatCoefficients, starredTable } from "./coefficients.js";
 
 const FIXED_DISPERSION = ["binomial", "poisson", "negative.binomial"];
@@ -47,7 +47,7 @@ export function formatDevianceAnalysis(
   { type, test, response, table, omitted }: DevianceAnalysis,
   print: Printer,
 ): Text[] {
-  const columns = columnsOf(table, {
+  const columns = recordColumns(table, {
     term: "",
     df: "Df",
     deviance: "Deviance",
@@ -85,7 +85,7 @@ export function formatFirth(fit: FirthFit, print: Printer): Text[] {
   const { model, coefficients, confLevel, n, omitted } = fit;
   const level = print.percent(confLevel);
   const limits = { lower: `Lower ${level}`, upper: `Upper ${level}` };
-  const columns = columnsOf(coefficients, {
+  const columns = recordColumns(coefficients, {
     term: "",
     estimate: "Estimate",
     stdError: "Std. Error",

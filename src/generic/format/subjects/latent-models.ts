@@ -1,3 +1,4 @@
+import { DISCOVERY_RATE } from "../../../core/index.js";
 import type {
   CrossValidation,
   FactanalModel,
@@ -9,6 +10,7 @@ import type {
   SurvivalValidation,
 } from "../../../learn/index.js";
 import type { Printer, Text } from "../printer.js";
+import { importanceTable } from "./classifiers.js";
 
 const VARIABLES_SHOWN = 5;
 
@@ -24,7 +26,6 @@ function validationLine(
 
 export function formatPls(model: PlsModel | PlsdaModel, print: Printer): Text[] {
   const { scores, permutation, vip, variables } = model;
-  const leading = [...vip.keys()].sort((a, b) => vip[b] - vip[a]).slice(0, VARIABLES_SHOWN);
   const size = `${print.count(scores.rows, "sample")} of ${print.count(variables.count, "variable")}`;
   return [
     `${model.kind.toUpperCase().replace("DA", "-DA")}: ${size}`,
@@ -35,10 +36,7 @@ export function formatPls(model: PlsModel | PlsdaModel, print: Printer): Text[] 
       ["Q²", model.q2],
     ]),
     validationLine(model, print, permutation?.pValue, permutation?.q2),
-    print.table([
-      ["Most important", leading.map((col) => variables.names?.[col] ?? `[${col}]`)],
-      ["VIP", leading.map((col) => vip[col])],
-    ]),
+    importanceTable(["Most important", "VIP"], vip, variables, print, VARIABLES_SHOWN),
   ];
 }
 
@@ -49,8 +47,8 @@ export function formatLda({ levels, prior, means, scaling }: LdaModel, print: Pr
       ["Class", levels],
       ["Prior", prior],
     ]),
-    print.lines("Means", print.matrix(means)),
-    print.lines("Discriminants", print.matrix(scaling)),
+    print.titled("Means", means),
+    print.titled("Discriminants", scaling),
   ];
 }
 
@@ -66,7 +64,7 @@ export function formatFactanal(model: FactanalModel, print: Printer): Text[] {
   return [
     `Factor analysis, rotation: ${rotation}`,
     print.grid(shape, (row, col) => (col === 0 ? model.uniquenesses[row] : data[row * cols + col - 1])),
-    rotation === "promax" && print.lines("Correlations", print.matrix(model.correlations)),
+    rotation === "promax" && print.titled("Correlations", model.correlations),
     pValue !== undefined &&
       `Test of no more factors: ${print.equations({ Chisq: statistic, df })}, ${print.pEquals(pValue)}`,
   ];
@@ -93,7 +91,7 @@ export function formatCrossValidation(result: CrossValidation | SurvivalValidati
       positive &&
         `For ${print.value(positive)}: sensitivity ${print.percent(sensitivity)} and specificity ${print.percent(specificity)}`,
     ),
-    print.lines("True classes in rows, predicted ones in columns", print.matrix(confusion)),
+    print.titled("True classes in rows, predicted ones in columns", confusion),
   ];
 }
 
@@ -110,7 +108,7 @@ export function formatFeatureTests(result: FeatureTests, print: Printer): Text[]
   }));
   return [
     `${method} tests: ${auc ? print.value(`${levels[1]} against ${levels[0]}`) : print.list(levels)}\n` +
-      `${pAdj.filter((p) => p < 0.05).length} of ${print.count(feature.length, "feature")} with an adjusted p-value below 0.05`,
+      `${pAdj.filter((p) => p < DISCOVERY_RATE).length} of ${print.count(feature.length, "feature")} with an adjusted p-value below ${DISCOVERY_RATE}`,
     print.records(rows, {
       feature: "Feature",
       ...(auc && { estimate: effect, auc: "AUC" }),

@@ -12,7 +12,7 @@ import type {
   StratumRow,
   TukeyResult,
 } from "../../../models/index.js";
-import { columnsOf, type Printer, type TableColumn, type Text } from "../printer.js";
+import { type Printer, recordColumns, type TableColumn, type Text } from "../printer.js";
 import { formatCoefficients, starredTable } from "./coefficients.js";
 
 /** Rows in groups, in the order in which each group first appears. */
@@ -76,7 +76,7 @@ function varianceTable(table: Omit<StratumRow, "stratum">[], print: Printer): st
   const tested = (name: "statistic" | "pValue" | "pCorrected"): (number | undefined)[] =>
     table.map((row) => (Number.isNaN(row[name]) ? undefined : row[name]));
   const columns: TableColumn[] = [
-    ...columnsOf(table, { term: "", df: "Df", sumSq: "Sum Sq", meanSq: "Mean Sq" }),
+    ...recordColumns(table, { term: "", df: "Df", sumSq: "Sum Sq", meanSq: "Mean Sq" }),
     ["F value", tested("statistic")],
   ];
   return "pCorrected" in table[0]
@@ -115,7 +115,7 @@ export function formatAnova({ type, response, table, omitted }: AnovaResult, pri
 export function formatManova({ formula, test, table, dfResidual, omitted }: ManovaResult, print: Printer): Text[] {
   const rows: Partial<(typeof table)[number]>[] = [...table, { term: "Residuals", df: dfResidual }];
   const headings = { term: "", df: "Df", statistic: test, approxF: "approx F", numDf: "num Df", denDf: "den Df" };
-  const columns = columnsOf(rows, headings);
+  const columns = recordColumns(rows, headings);
   const pValues = rows.map((row) => row.pValue);
   const title = `Multivariate analysis of variance: ${formula}`;
   return [print.value(title), starredTable(columns, "Pr(>F)", pValues, print), print.omitted(omitted)];

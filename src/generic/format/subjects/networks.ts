@@ -36,24 +36,17 @@ export function formatShortestPath({ path, length }: ShortestPath, print: Printe
 
 export function formatComponents({ membership, sizes }: Components, print: Printer): Text[] {
   const title = `${countVertices(membership.length, print)} in ${print.count(sizes.length, "component")}`;
-  return [title, formatSizes("Component", sizes, print)];
+  return [title, print.sizes("Component", sizes)];
 }
 
 export function formatLeiden({ cluster, size, modularity, resolution }: LeidenResult, print: Printer): Text[] {
   return [
     `Leiden: ${countVertices(cluster.length, print)} in ${print.count(size.length, "cluster")}`,
-    formatSizes("Cluster", size, print),
+    print.sizes("Cluster", size),
     print.equations({ modularity, resolution }),
   ];
 }
 
 function countVertices(count: number, print: Printer): string {
   return print.count(count, "vertex", "vertices");
-}
-
-function formatSizes(heading: string, sizes: Int32Array, print: Printer): string {
-  return print.table([
-    [heading, sizes.map((_, label) => label)],
-    ["Size", sizes],
-  ]);
 }

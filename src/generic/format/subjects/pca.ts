@@ -13,14 +13,14 @@ export function formatPrcomp(pca: PrcompResult, print: Printer): Text[] {
       ["Share of variance", varianceExplained],
       ["Cumulative", varianceExplained.map((share) => (explained += share))],
     ]),
-    print.lines("Rotation", print.matrix(rotation)),
+    print.titled("Rotation", rotation),
   ];
 }
 
 export function formatPcaTables({ coord, cos2, contrib }: PcaTables, print: Printer): Text[] {
   return [
-    print.lines("Coordinates", print.matrix(coord)),
-    print.lines("Squared cosines", print.matrix(cos2)),
-    print.lines("Contributions (%)", print.matrix(contrib)),
+    print.titled("Coordinates", coord),
+    print.titled("Squared cosines", cos2),
+    print.titled("Contributions (%)", contrib),
   ];
 }

@@ -1,10 +1,4 @@
-import type {
-  ColumnDescription,
-  ColumnDescriptions,
-  Density,
-  Description,
-  Histogram,
-} from "../../../describe/index.js";
+import type { ColumnDescriptions, Density, Description, Histogram } from "../../../describe/index.js";
 import type { Printer, Text } from "../printer.js";
 
 /** The length of the tallest bar, in characters. */
@@ -17,11 +11,8 @@ export function formatDescription(result: Description, print: Printer): Text[] {
 
 /** One table for the columns of numbers and one for the others, since their fields differ. */
 export function formatColumnDescriptions({ table, omitted }: ColumnDescriptions, print: Printer): Text[] {
-  const tables = [table.filter((row) => "mean" in row), table.filter((row) => !("mean" in row))].map((rows) => {
-    const fields = Object.keys(rows[0] ?? {}) as (keyof ColumnDescription)[];
-    return print.table(fields.map((field) => [field, rows.map((row) => row[field])]));
-  });
-  return [...tables, print.omitted(omitted)];
+  const tables = [table.filter((row) => "mean" in row), table.filter((row) => !("mean" in row))];
+  return [...tables.map((rows) => print.records(rows)), print.omitted(omitted)];
 }
 
 export function formatHistogram({ breaks, counts, density, right, omitted }: Histogram, print: Printer): Text[] {
