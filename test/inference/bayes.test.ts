@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { cor, mcmc, posteriorBeta, posteriorGamma, posteriorNormal } from "../../src/index.js";
-import { diagnose } from "../../src/inference/bayes/diagnostics.js";
+import { mixingOf } from "../../src/inference/bayes/diagnostics.js";
 import { expectRefusal } from "../support/checks.js";
 import { normals } from "../support/data.js";
 
@@ -94,13 +94,13 @@ describe("diagnostics", () => {
     const noise = normals(3);
     let state = 0;
     const draws = Float64Array.from({ length: n }, () => (state = phi * state + noise()));
-    expect(diagnose(draws, 2).effectiveSize / ((n * (1 - phi)) / (1 + phi))).toBeCloseTo(1, 0.3);
+    expect(mixingOf(draws, 2).effectiveSize / ((n * (1 - phi)) / (1 + phi))).toBeCloseTo(1, 0.3);
   });
 
   test("R-hat sees a drift within one chain, and chains that differ only in spread", () => {
     const noise = normals(1);
     const rHat = (chains, draw) =>
-      diagnose(
+      mixingOf(
         Float64Array.from({ length: 2000 }, (_, i) => draw(i)),
         chains,
       ).rHat;

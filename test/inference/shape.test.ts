@@ -1,4 +1,4 @@
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { createRng, ksTest, pnorm, rnorm, shapiroTest } from "../../src/index.js";
 import { expectRefusal } from "../support/checks.js";
 import { expectClose, normalSample, shareWhere, splits, upTo } from "./support.js";
