@@ -32,6 +32,7 @@ export {
   isVector,
   readFiniteMatrix,
   readMatrixLike,
+  readMatrixObject,
   readModelData,
   readShape,
   requireEntries,

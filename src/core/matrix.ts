@@ -63,7 +63,7 @@ export function readMatrixLike(caller: string, name: string, x: unknown): Matrix
     const problem = say`${option(name)} must be dense.`;
     throw new EigengeneError("invalid-argument", caller, problem, [inCode(`convert it with dense(${name})`)]);
   }
-  if (isMatrix(x)) return fromMatrix(caller, name, x);
+  if (isMatrix(x)) return readMatrixObject(caller, name, x);
   if (Array.isArray(x) || isRecord(x)) return fromFrame(caller, name, readFrame(caller, name, x));
   const message = say`${option(name)} must be a Matrix, an array of rows or a data frame, but got ${show(x)}.`;
   throw new EigengeneError("invalid-argument", caller, message);
@@ -138,7 +138,8 @@ function readNames(caller: string, name: string, key: keyof Names, given: unknow
   throw new EigengeneError("shape-mismatch", caller, message);
 }
 
-function fromMatrix(caller: string, name: string, x: Record<string, unknown>): Matrix {
+/** `readMatrixLike` for what says that it is a `Matrix`. It spares a bundle the readers of the other forms. */
+export function readMatrixObject(caller: string, name: string, x: Record<string, unknown>): Matrix {
   const shape = readShape(caller, name, x) as Matrix;
   const data = readVector(caller, `${name}.data`, x.data);
   if (data.length !== shape.rows * shape.cols) {

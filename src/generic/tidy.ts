@@ -11,7 +11,7 @@ import {
   methodFor,
   type MethodsFor,
   readFrame,
-  readMatrixLike,
+  readMatrixObject,
   readOptions,
   type ResultOfKind,
   type Rules,
@@ -311,7 +311,7 @@ export function tidy(result: unknown, options?: unknown): TidyTable {
   const rules = methodFor(TABLES, result, coefficients) === coefficients ? COEFFICIENT_OPTIONS : {};
   const { exponentiate }: TidyOptions = readOptions("tidy", given, rules);
   const isBare = isMatrix(result) && !isResult(result);
-  const columns = isBare ? fromMatrix(readMatrixLike("tidy", "result", result)) : tableOf(result);
+  const columns = isBare ? fromMatrix(readMatrixObject("tidy", "result", result)) : tableOf(result);
   for (const name of exponentiate ? ["estimate", "lower", "upper"] : []) {
     columns[name] &&= Array.from(columns[name] as number[], Math.exp);
   }

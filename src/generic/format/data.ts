@@ -11,8 +11,8 @@ import {
   isSparse,
   isVector,
   readFrame,
-  readMatrixLike,
-  readSparse,
+  readMatrixObject,
+  readUnsortedSparse,
   type SparseMatrix,
 } from "../../core/index.js";
 import type { Printer, Text } from "./printer.js";
@@ -23,9 +23,9 @@ export function formatData(given: unknown, print: Printer): Text[] | undefined {
   if (isList(value) && isVector(value)) return [value.length > 0 ? print.vector(value) : "(empty)"];
   if (Array.isArray(value)) return formatRows(value, print);
   if (!isRecord(value)) return [print.value(value)];
-  if (isSparse(value)) return formatSparse(readSparse("format", "result", value), print);
+  if (isSparse(value)) return formatSparse(readUnsortedSparse("format", "result", value), print);
   if (typeof value.rows === "number" && isList(value.data)) {
-    return [print.matrix(readMatrixLike("format", "result", value)), formatWarnings(value.warnings, print)];
+    return [print.matrix(readMatrixObject("format", "result", value)), formatWarnings(value.warnings, print)];
   }
   return isForeignTable(value) || isColumnTable(value)
     ? formatFrame(readFrame("format", "result", value), print)
@@ -52,9 +52,12 @@ function formatRows(rows: unknown[], print: Printer): Text[] | undefined {
 
 function formatSparse(x: SparseMatrix, print: Printer): Text[] {
   const entry = (row: number, col: number): number => {
-    const start = x.rowPointers[row];
-    const at = x.colIndices.subarray(start, x.rowPointers[row + 1]).indexOf(col);
-    return at < 0 ? 0 : x.values[start + at];
+    // Repeated entries count as their sum.
+    let sum = 0;
+    for (let at = x.rowPointers[row]; at < x.rowPointers[row + 1]; at++) {
+      if (x.colIndices[at] === col) sum += x.values[at];
+    }
+    return sum;
   };
   const size = `${print.count(x.rows, "row")} × ${print.count(x.cols, "column")}`;
   return [`Sparse matrix of ${size}, with ${print.count(x.values.length, "stored value")}`, print.grid(x, entry)];

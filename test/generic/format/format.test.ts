@@ -57,6 +57,11 @@ describe("data", () => {
     expect(format(x, { maxRows: Infinity, maxCols: Infinity }).split("\n")).toHaveLength(2001);
   });
 
+  test("a sparse matrix's entries may be in any order, and repeated ones are added", () => {
+    const x = { rows: 1, cols: 2, rowPointers: [0, 3], colIndices: [1, 0, 1], values: [2, 7, 3] };
+    expect(format(x)).toMatch(/\[0\] +7 +5$/);
+  });
+
   test("a sparse matrix is printed without being written out", () => {
     expect(printed({ ...sparse({ a: [0, 3], b: [1, 0] }), cols: 1e9, colNames: undefined }, { maxCols: 3 }))
       .toMatchInlineSnapshot(`
