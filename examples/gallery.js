@@ -9,7 +9,9 @@ import * as plots from "eigengene/plot";
 
 const folder = process.argv[2] ?? "build/gallery";
 mkdirSync(folder, { recursive: true });
+/** @type {(name: string, rows: plots.Figure[][]) => void} */
 const save = (name, rows) => writeFileSync(join(folder, `${name}.svg`), plots.combineFigures(rows));
+/** @param {string} name */
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 const [third, half, whole] = [61, 91.5, 183].map((width) => ({ width: `${width}mm`, height: "58mm" }));
 const rng = stats.createRng(1);
@@ -84,7 +86,7 @@ save("outcomes", [
   [
     plots.plotForest(stats.coxph("Surv(years, died) ~ arm + stage + log2(bilirubin)", patients), { width: "122mm" }),
     plots.plotLines(
-      plate.dose.map((dose) => dose || NaN),
+      Array.from(plate.dose, (dose) => Number(dose) || NaN),
       plate.viability,
       { ...third, groups: plate.drug, log: "x", xLabel: "Dose", yLabel: "Viability (%)" },
     ),
@@ -96,6 +98,7 @@ const states = await readMatrix(path("data/states.csv"));
 const pca = stats.prcomp(states, { scale: true });
 const clusters = stats.kmeans(stats.scale(states), 3).cluster;
 const times = [0, 15, 30, 60, 90, 120, 180, 240];
+/** @param {number} peak */
 const wave = (peak) =>
   stats.rnorm(times.length, { sd: 0.2, rng }).map((noise, at) => noise + Math.exp(-(((times[at] - peak) / 50) ** 2)));
 const genes = Array.from({ length: 300 }, (_, gene) => wave([15, 90, 220][gene % 3]));

@@ -10,9 +10,8 @@ mkdirSync(folder, { recursive: true });
 
 // The controls were matched to the cases by age, parity and education, so the models adjust for those.
 const women = await readTable(new URL("data/infert.csv", import.meta.url));
-const options = { family: "binomial" };
-const smaller = glm("case ~ age + parity + education + spontaneous", women, options);
-const larger = glm("case ~ age + parity + education + spontaneous + induced", women, options);
+const smaller = glm("case ~ age + parity + education + spontaneous", women, { family: "binomial" });
+const larger = glm("case ~ age + parity + education + spontaneous + induced", women, { family: "binomial" });
 console.log(format(larger), "\n");
 
 // A coefficient is a log odds ratio.

@@ -32,6 +32,7 @@ function writeExpression() {
     return size * (effects[Math.floor(gene / pathwayGenes)] ?? 0);
   });
   const sheet = [];
+  /** @type {Float64Array[]} */
   const columns = [];
   for (const donor of ["d1", "d2", "d3", "d4"]) {
     const own = rnorm(genes.length, { sd: 0.25, rng });

@@ -8,6 +8,7 @@ import { plot, plotSurvival } from "eigengene/plot";
 
 const folder = process.argv[2] ?? "build/survival";
 mkdirSync(folder, { recursive: true });
+/** @type {(name: string, figure: string) => void} */
 const save = (name, figure) => writeFileSync(join(folder, name), figure);
 
 // The columns of numbers become the features. The outcome, the identifier and the labels go to rowData.
@@ -25,6 +26,7 @@ const logs = prepareOutcome(file, "Surv(years, died) ~ stage", { log: true, valu
 console.log(format(coxScreen(logs, logs.formula, logs.rowData)), "\n");
 
 // The panel. These steps, and the lasso's choice of its penalty, are taken again without each fold that tests them.
+/** @type {import("eigengene").PreparationOptions} */
 const steps = { log: true, values: "intensities", impute: "mean" };
 const panel = trainModel("lasso", x, x.outcome, steps);
 const validation = crossValidate("lasso", x, x.outcome, { ...steps, permutations: 19 });

@@ -10,7 +10,7 @@ mkdirSync(folder, { recursive: true });
 
 // The first column names the rows, and the column of text is set aside.
 const states = await readMatrix(new URL("data/states.csv", import.meta.url));
-const { region } = states.rowData;
+const { region } = states.rowData ?? {};
 
 // Assaults outnumber murders twenty to one, so without scaling they would be the first component.
 const pca = prcomp(states, { scale: true });

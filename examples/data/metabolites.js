@@ -4,7 +4,11 @@ import { createRng, matrix, rnorm } from "eigengene";
 const METABOLITES = 500;
 const SAMPLES = 30;
 
-/** Log concentrations in 15 cases and 15 controls. The first `raised` metabolites are higher in the cases. */
+/**
+ * Log concentrations in 15 cases and 15 controls.
+ *
+ * @param {number} raised How many of the metabolites, from the first on, are higher in the cases.
+ */
 export function simulateMetabolites(raised) {
   const rng = createRng(2024);
   const group = Array.from({ length: SAMPLES }, (_, sample) => (sample % 2 === 0 ? "case" : "control"));

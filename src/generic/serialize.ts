@@ -87,7 +87,7 @@ function spellSpecial(value: number): string {
  * and any other text is an error. In TypeScript, say what to expect, as in `revive<LmFit>(text)`, or test the `kind`.
  *
  * @example
- * predict(revive(serialize(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }))), { x: [5] }).fit
+ * predict(revive(serialize(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }))), { x: [5] })
  */
 export function revive<Result = AnyResult>(text: string, ...extra: []): Result {
   refuseOptions("revive", extra);

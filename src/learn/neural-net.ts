@@ -183,7 +183,7 @@ function crossEntropy(outputs: Float64Array, codes: ArrayLike<number>, classes: 
  * It warns if `maxIter` was too few, and if the numbers in `y` look like classes.
  *
  * @example
- * predict(neuralNet([[0, 0], [0, 1], [1, 0], [1, 1]], ["off", "on", "on", "off"], { decay: 0.001 }), [[1, 0]]).classes
+ * predict(neuralNet([[0, 0], [0, 1], [1, 0], [1, 1]], ["off", "on", "on", "off"], { decay: 0.001 }), [[1, 0]])
  */
 export function neuralNet(x: MatrixLike, y: Labels, options?: NeuralNetOptions): NeuralNetModel {
   return runSteps(neuralNetSteps(x, y, options), options?.onProgress);

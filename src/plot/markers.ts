@@ -69,7 +69,8 @@ interface ShownGene {
  * expression.
  *
  * @example
- * plotMarkers((await analyzeCells("examples/pbmc700", { embedding: "none" })).markers, { genesPerGroup: 2 })
+ * const { markers } = await analyzeCells("examples/pbmc700", { embedding: "none" });
+ * if (markers) plotMarkers(markers, { genesPerGroup: 2 });
  */
 export function plotMarkers(markers: CellMarkers | CellSummary, options?: PlotMarkersOptions): Figure {
   return relyingOn("plotMarkers", markers, () => {

@@ -3,7 +3,7 @@ import { is, isRecord, type Labels, readOptions, Rule, type Settings } from "../
 import { type Colors, colorsRule, type Palette } from "./palette.js";
 
 /** CSS pixels, or millimetres for print, such as `"89mm"`. */
-export type Length = number | `${number}mm`;
+export type Length = number | string;
 
 export interface LookOptions {
   /** A heading above the plot. Most have none by default. */

@@ -58,7 +58,7 @@ test("every example compiles under strict", async () => {
     return found
       .filter(({ code }) => !excused.includes(code))
       .map(({ start, length, messageText }) => {
-        return `${place}, at ${text.slice(start, start + length)}: ${typescript.flattenDiagnosticMessageText(messageText, " ")}`;
+        return `${place}, at ${text.slice(start, start + length).split("\n")[0]}: ${typescript.flattenDiagnosticMessageText(messageText, " ")}`;
       });
   });
   expect(errors).toEqual([]);

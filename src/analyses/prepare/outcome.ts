@@ -92,6 +92,12 @@ function withoutDepth(samples: Prepared, { values, normalize, log }: OutcomeOpti
  */
 export function prepareOutcome(
   x: AnnotatedMatrix | Annotated,
+  outcome: `Surv(${string}`,
+  options?: OutcomeOptions,
+): PreparedOutcome & { outcome: FollowUp };
+export function prepareOutcome(x: AnnotatedMatrix | Annotated, outcome: string, options?: OutcomeOptions): PreparedOutcome;
+export function prepareOutcome(
+  x: AnnotatedMatrix | Annotated,
   outcome: string,
   options?: OutcomeOptions,
 ): PreparedOutcome {

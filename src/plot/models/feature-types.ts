@@ -14,7 +14,7 @@ export interface VolcanoData {
   values?: string;
   coefficient?: string;
   comparison?: string;
-  testedDf?: number;
+  testedDf?: number | Numbers;
 }
 
 export interface PlotVolcanoOptions extends AxesOptions {

@@ -44,7 +44,7 @@ export interface Placing {
 export function effectLabel(given: Partial<VolcanoData> | undefined): string {
   const { method, values = "logarithms", coefficient, comparison = coefficient, testedDf = 1 } = given ?? {};
   const effect = method === "negativeBinomial" || values !== "logarithms" ? "log₂ fold change" : "Estimate";
-  const subject = testedDf > 1 ? coefficient : comparison;
+  const subject = typeof testedDf === "number" && testedDf > 1 ? coefficient : comparison;
   return subject ? `${effect} (${subject})` : effect;
 }
 
