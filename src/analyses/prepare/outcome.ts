@@ -95,7 +95,11 @@ export function prepareOutcome(
   outcome: `Surv(${string}`,
   options?: OutcomeOptions,
 ): PreparedOutcome & { outcome: FollowUp };
-export function prepareOutcome(x: AnnotatedMatrix | Annotated, outcome: string, options?: OutcomeOptions): PreparedOutcome;
+export function prepareOutcome(
+  x: AnnotatedMatrix | Annotated,
+  outcome: string,
+  options?: OutcomeOptions,
+): PreparedOutcome;
 export function prepareOutcome(
   x: AnnotatedMatrix | Annotated,
   outcome: string,
