@@ -20,13 +20,13 @@ const SETTINGS = {
 /** A parameter of JavaScript has no type, unless a JSDoc comment gives it one. Short examples go without. */
 const UNTYPED_PARAMETER = [7006, 7031];
 
-/** The code on this page is part of the library's source, and imports what users cannot. */
-const INTERNAL_PAGE = "docs/architecture.md";
+/** The code on these pages is part of the library's source, and imports what users cannot. */
+const INTERNAL_PAGES = ["docs/architecture.md", "docs/extending.md"];
 
 /** Each piece of code by a path within the package, from where "eigengene" resolves as it does for a user. */
 async function findCode() {
   const prelude = await importEverything();
-  const pages = manualPages().filter((page) => page !== INTERNAL_PAGE);
+  const pages = manualPages().filter((page) => !INTERNAL_PAGES.includes(page));
   const pieces = new Map();
   for (const [extension, examples] of [
     ["js", [...markdownExamples(pages), ...sourceExamples()]],
