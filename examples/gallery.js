@@ -86,7 +86,7 @@ save("outcomes", [
   [
     plots.plotForest(stats.coxph("Surv(years, died) ~ arm + stage + log2(bilirubin)", patients), { width: "122mm" }),
     plots.plotLines(
-      Array.from(plate.dose, (dose) => Number(dose) || NaN),
+      [...plate.dose].map((dose) => Number(dose) || NaN),
       plate.viability,
       { ...third, groups: plate.drug, log: "x", xLabel: "Dose", yLabel: "Viability (%)" },
     ),
