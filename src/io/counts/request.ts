@@ -3,15 +3,15 @@ import type { Shelf } from "../spill/shelf.js";
 import { MEASUREMENT_OPTIONS, type MeasurementOptions } from "../table/measurements/decide.js";
 
 /**
- * What to read of a source. Where a choice is needed and missing, the error's `choices` lists the values, such as `{
- * genome: ["hg19", "mm10"] }`, for a program that asks its user.
+ * What to read of a source. Where a choice is needed and missing, the error has `choices`, for a program that asks its
+ * user: `{ genome: ["hg19", "mm10"] }`.
  */
 export interface ReadCountsOptions extends Supervision, MeasurementOptions {
   /**
    * Which matrix to read. Of an AnnData or loom file: `"X"`, `"raw"` or a layer; by default the first of `X`, the layer
    * `counts` and `raw` that holds whole numbers, or else `X`. Of an R object: a layer of its main assay (`"data"`),
-   * another assay or `altExp` (`"SCT"`), or both (`"SCT/data"`); by default its counts. For an analysis with `input:
-   * "logNormalized"` the default is `X`, `data` or `logcounts`.
+   * another assay or `altExp` (`"SCT"`), or both (`"SCT/data"`); by default its counts. Where an analysis is told that
+   * its `input` is logarithms, the default is `X`, `data` or `logcounts`.
    */
   layer?: string;
   /**

@@ -30,8 +30,8 @@ export interface ReadTableOptions extends Supervision {
    */
   header?: boolean;
   /**
-   * How many lines come before the table. By default titles and comments are recognised and passed over, which even `0`
-   * turns off for titles.
+   * How many lines come before the table. By default titles are recognised and passed over. Any number, even 0, turns
+   * that off.
    */
   skip?: number;
   /**
