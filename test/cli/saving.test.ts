@@ -67,6 +67,11 @@ describe("every write is checked:", () => {
     expect([status, stderr]).toEqual([1, expect.stringContaining("cannot write to standard output")]);
   });
 
+  test("standard output on a full disk", () => {
+    const { status, stderr } = shell("eigengene pca counts.csv --out - > /dev/full");
+    expect([status, stderr]).toEqual([1, expect.stringContaining("cannot write to standard output")]);
+  });
+
   test("a figure that is cut short leaves the table as it was too", () => {
     write("small.csv", "a,b\n1,2\n2,1\n4,4\n");
     write("scores.csv", "earlier");

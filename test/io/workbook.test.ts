@@ -88,6 +88,14 @@ describe("a workbook", () => {
     });
   });
 
+  it.each([[[["Chick weights", "March 2024"]]], [[["Experiment:", "Chicks"], ["Operator:", "Anna"], []]]])(
+    "has its header under the titles %j, though they are as wide",
+    async (titles) => {
+      const rows = [...titles, ["weight", "feed"], [179, "soy"], [160, "rye"]];
+      expect(await read(workbook({ Data: rows }))).toEqual({ weight: [179, 160], feed: ["soy", "rye"] });
+    },
+  );
+
   it("is refused if one bit has changed", async () => {
     const file = Buffer.from(zipSync(unzipSync(column([1234])), { level: 0 }));
     file[file.indexOf("1234")] ^= 2;
