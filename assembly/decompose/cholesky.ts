@@ -1,4 +1,4 @@
-import { addMultiple, dot } from "../blas/rows";
+import { solveByColumns, solveByRows } from "../blas/substitute";
 import { Pointer } from "../support/pointer";
 import { DenseView } from "../support/views";
 
@@ -33,15 +33,10 @@ export function factorLower(a: Pointer<f64>, rows: i32, stride: i32): i32 {
 
 /** Solves `L y = b` in place, for a factor with contiguous rows of `size` entries. */
 export function solveLowerVector(factor: Pointer<f64>, size: i32, b: Pointer<f64>): void {
-  for (let row = 0; row < size; row++) {
-    b[row] = (b[row] - dot(factor.from(row * size), b, row)) / factor[row * size + row];
-  }
+  solveByRows(factor, size, size, b, false, false);
 }
 
 /** Likewise `Lᵀ x = b`. */
 export function solveUpperVector(factor: Pointer<f64>, size: i32, b: Pointer<f64>): void {
-  for (let row = size - 1; row >= 0; row--) {
-    b[row] /= factor[row * size + row];
-    addMultiple(b, -b[row], factor.from(row * size), row);
-  }
+  solveByColumns(factor, size, size, b, true, false);
 }
