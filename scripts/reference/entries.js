@@ -13,8 +13,10 @@ function summaryOf({ comment, extendedTypes = [] }) {
   return extendedTypes.some(({ reflection }) => textOf(reflection?.comment?.summary) === summary) ? "" : summary;
 }
 
+/** Prettier would give each row of a matrix a line of its own, so an example that has one is left as it was written. */
 function examplesOf({ comment }) {
-  return comment?.getTags("@example").map((tag) => textOf(tag.content).replace(/^```ts/, "```js")) ?? [];
+  const examples = comment?.getTags("@example").map((tag) => textOf(tag.content).replace(/^```ts/, "```js")) ?? [];
+  return examples.map((example) => (example.includes("[[") ? `<!-- prettier-ignore -->\n${example}` : example));
 }
 
 function signatureText(name, { parameters = [], type }) {

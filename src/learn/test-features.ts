@@ -1,6 +1,7 @@
 // Which features differ between classes, one at a time and by their ranks.
 import {
   countOf,
+  countsOf,
   diagnosed,
   type Diagnosed,
   type Diagnostic,
@@ -240,12 +241,25 @@ function differenceOfMeans(values: Float64Array, codes: Int32Array): number {
   return sums[1] / sizes[1] - sums[0] / sizes[0];
 }
 
+/**
+ * Classes that are wholly apart have no variance by DeLong's method. But they hold as many independent pairs as the smaller
+ * has members, and under an area A all of those are in order with the chance A to that power.
+ */
+function reachWhenApart(values: Float64Array, codes: Int32Array, tail: number): number {
+  const sizes = countsOf(
+    codes.filter((_, row) => !Number.isNaN(values[row])),
+    2,
+  );
+  return 1 - tail ** (1 / Math.min(...sizes));
+}
+
 function compareTwo({ x, codes, pairs }: Units, choices: Choices): Findings {
   const isLinear = (choices.values ?? judgeValues(x).kind) !== "logarithms" && !x.data.some((value) => value < 0);
   const [statistic, pValue, estimate, auc, lower, upper] = Array.from({ length: 6 }, () => blank(x));
   const n = new Int32Array(x.cols);
   const test = wilcoxonTester(CALLER, choices);
-  const critical = -qnorm((1 - choices.confLevel) / 2);
+  const tail = (1 - choices.confLevel) / 2;
+  const critical = -qnorm(tail);
   for (let col = 0; col < x.cols; col++) {
     const values = columnOf(x, col);
     const differences =
@@ -258,7 +272,8 @@ function compareTwo({ x, codes, pairs }: Units, choices: Choices): Findings {
     statistic[col] = ranked.statistic;
     pValue[col] = test(ranked);
     estimate[col] = differenceOfMeans(isLinear ? logarithmsAboveFloor(values) : values, codes);
-    const reach = critical * Math.sqrt(separation.variance);
+    const isApart = separation.variance === 0 && separation.auc !== 0.5;
+    const reach = isApart ? reachWhenApart(values, codes, tail) : critical * Math.sqrt(separation.variance);
     auc[col] = separation.auc;
     lower[col] = Math.max(separation.auc - reach, 0);
     upper[col] = Math.min(separation.auc + reach, 1);
@@ -279,7 +294,7 @@ function compareMany({ x, codes }: Units, classes: number): Findings {
   return { method: "Kruskal-Wallis", n, statistic, pValue };
 }
 
-function gapsIn({ pValue, auc, lower, upper }: Findings): Diagnostic[] {
+function gapsIn({ pValue, auc, lower }: Findings): Diagnostic[] {
   const warnings: Diagnostic[] = [];
   const untested = pValue.filter(Number.isNaN).length;
   if (untested > 0) {
@@ -289,9 +304,6 @@ function gapsIn({ pValue, auc, lower, upper }: Findings): Diagnostic[] {
   if (auc?.some((area, col) => area >= 0 && Number.isNaN(lower?.[col]))) {
     warnings.push(warning("no-interval", "Where a class has a single value, the area has no interval."));
   }
-  if (auc?.some((area, col) => area !== 0.5 && lower?.[col] === upper?.[col])) {
-    const problem = "Where the classes are wholly apart, the area's interval has no width and misleads.";
-    warnings.push(warning("degenerate-interval", problem));
-  }
+
   return warnings;
 }

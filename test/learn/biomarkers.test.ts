@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import * as e from "../../src/index.js";
 import { expectRefusal } from "../support/checks.js";
-import { matrixOf, normals, randomMatrix, uniforms } from "../support/data.js";
+import { matrixOf, normals, randomMatrix, series, uniforms } from "../support/data.js";
 
 const { crossValidate, plsda, predict, roc, testFeatures } = e;
 const close = (values, digits = 10) => Array.from(values, (value) => expect.closeTo(value, digits));
@@ -168,11 +168,19 @@ describe("steps within folds", () => {
     const model = e.trainModel("plsda", within(rows, false), within(classes, false), steps);
     const expected = close(predict(model, within(rows, true)).probabilities.data);
     expect(within(e.toRows(probabilities), true).flatMap((row) => [...row])).toEqual(expected);
+    const shareOf = (list, code) => list.filter((level) => level === "abc"[code]).length / list.length;
+    const shifts = series(count, (code) => shareOf(classes, code) - shareOf(within(classes, false), code));
     const shares = within(e.toRows(heldOut), true).flatMap((row) => {
-      const weights = Array.from(row, (fit) => Math.max(fit, 0));
+      const weights = Array.from(row, (fit, code) => Math.max(fit - shifts[code], 0));
       return weights.map((weight) => weight / e.sum(weights));
     });
     expect(shares).toEqual(expected);
+  });
+
+  test("the held-out fits of PLS-DA do not rank noise backwards", () => {
+    const classes = alternating(12);
+    const areas = series(100, (seed) => roc(plsda(randomMatrix(12, 300, seed + 1), classes, { groups: false })).auc);
+    expect(Math.abs(e.mean(areas) - 0.5)).toBeLessThan(0.06);
   });
 
   test("each permutation of PLS chooses its own features", () => {
@@ -266,6 +274,13 @@ describe("tests of all features", () => {
     });
   };
   const half = (values, parity) => values.filter((_, row) => row % 2 === parity);
+
+  test("classes that are wholly apart get the interval that so few pairs allow", () => {
+    const x = { up: [1, 2, 3, 4, 5, 6, 7], down: [7, 6, 5, 4, 3, null, 1] };
+    const { lower, upper, warnings } = testFeatures(x, ["a", "a", "a", "a", "b", "b", "b"]);
+    expect([...lower, ...upper]).toEqual(close([0.025 ** (1 / 3), 0, 1, 1 - 0.025 ** (1 / 2)]));
+    expect(warnings).toEqual([]);
+  });
 
   test.each([14, 120])("of %i samples they are those of wilcoxTest, roc and kruskalTest", (rows) => {
     const [x, y] = [sample(rows), alternating(rows)];

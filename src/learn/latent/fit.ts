@@ -15,7 +15,7 @@ import {
   warning,
   withNames,
 } from "../../core/index.js";
-import { columnOf, rowsOf } from "../../describe/index.js";
+import { columnOf, membersOf, rowsOf } from "../../describe/index.js";
 import { type Scope, withScopeSteps } from "../../engine/index.js";
 import { divideByUnit, dotOf, fixSigns, matmul, requireNoOverflow } from "../../linalg/index.js";
 import { numbered, matrixBy } from "../common/rows.js";
@@ -65,8 +65,8 @@ export interface LatentModel<Coefficients = Matrix> extends Scaling, Diagnosed {
   /** Each sample's group, from 0, where some were kept together. */
   groups?: Int32Array;
   /**
-   * Samples × responses: the fit of each sample by the model of the other folds, which `roc` takes. With few samples
-   * their curve is somewhat too low: that of `crossValidate` is fairer.
+   * Samples × responses: the fit of each sample by the model of the other folds, which `roc` takes. Fits of classes are
+   * moved by the difference between their shares in those folds and in all, so that they compare across folds.
    */
   heldOut?: Matrix;
   /** What the steps before the model have learnt, where options asked for any. */
@@ -111,6 +111,19 @@ function totalSquares({ rows, cols, data }: Matrix, order: Int32Array): number {
   return total;
 }
 
+/**
+ * A fold's model predicts about the shares that the classes have outside it, where those that it holds are rarer. Pooled,
+ * such fits would rank noise backwards. This moves their `errors` to the shares among all samples, by which `y` is centred.
+ */
+function evenOutShares(errors: Float64Array, { rows, cols, data }: Matrix, folds: Int32Array): void {
+  for (const members of membersOf(folds)) {
+    for (let col = 0; col < cols; col++) {
+      const shortfall = members.reduce((sum, row) => sum + data[row * cols + col], 0) / (rows - members.length);
+      for (const row of members) errors[row * cols + col] -= shortfall;
+    }
+  }
+}
+
 function* validate(scope: Scope, problem: LatentProblem): Steps<Validation> {
   const { x, steps, codes, seed, permutations } = problem;
   if (!problem.isValidated) return { q2: new Float64Array(), folds: new Int32Array(), verdict: "untested", doubts: [] };
@@ -132,6 +145,7 @@ function* validate(scope: Scope, problem: LatentProblem): Steps<Validation> {
     permute(order);
     totals.push(groups ? totalSquares(y, order) : totals[0]);
   });
+  if (codes) evenOutShares(errors, y, folds);
   const { cols, data } = sums;
   const all = data.map((press, at) => 1 - press / totals[Math.floor(at / cols)]);
   const [score, permuted] = [all[cols - 1], all.filter((_, at) => at >= cols && at % cols === cols - 1)];
