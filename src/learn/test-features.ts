@@ -98,9 +98,11 @@ export interface FeatureTests extends Diagnosed {
    * For two classes: the chance that a case is above a control, so below 0.5 where cases are lower. Pairs are ignored.
    */
   auc?: Float64Array;
-  /** The lower limit of DeLong's interval for `auc`. */
+  /**
+   * The lower limit of DeLong's interval for `auc`. Where the classes are wholly apart, it is an exact, wider interval.
+   */
   lower?: Float64Array;
-  /** The upper limit of that interval. */
+  /** The upper limit of the interval for `auc`. */
   upper?: Float64Array;
 }
 
