@@ -33,17 +33,22 @@ import type { Script } from "./script.js";
 export interface TableSource extends Pick<ReadSamplesOptions, "strand" | "threePrime"> {
   /** A path, or a file. Where a matrix is wanted, it may be a sheet that lists a file for each sample. */
   file: string | File;
-  /** The files that such a sheet lists, if it is a `File` itself. */
+  /** The files that a sheet lists, if `file` is that sheet and a `File` itself. */
   companions?: File[];
-  /** The table by which their transcripts are summed to genes. */
+  /** For a sheet of salmon's or kallisto's files: the table by which transcripts are summed to genes. */
   tx2gene?: string | File;
+  /** The reader's options for `file`. Each replaces one of its guesses. */
   reader?: ReadTableOptions & Pick<ReadMatrixOptions, "rowNames" | "keep" | "setAside">;
   /** A sample sheet. An error in reading it has the fact `inSampleSheet`, and its remedies are for `samplesReader`. */
   samples?: string | File;
+  /** The reader's options for `samples`. */
   samplesReader?: ReadTableOptions;
   /** The samples to leave out, by name. */
   exclude?: string[];
-  /** Whether the file lies the other way round from what the analysis expects. */
+  /**
+   * Swaps the file's rows and columns. By default the observations are the rows, or the columns where a sample sheet
+   * describes those. But `cluster` always takes the rows, and `de` takes the rows as genes.
+   */
   transpose?: boolean;
 }
 
@@ -70,6 +75,11 @@ function isSaidToList({ companions, tx2gene, strand, threePrime }: TableSource):
   return Boolean(companions ?? tx2gene ?? strand ?? threePrime);
 }
 
+/** A row of totals is numbers, and says nothing of which way the table lies. */
+export function hasLabels(colData: Columns): boolean {
+  return Object.values(colData).some((column) => !(column instanceof Float64Array));
+}
+
 /** More labels than this are names, not groups. */
 const MOST_LABELS = 50;
 
@@ -82,6 +92,7 @@ export class Input {
   readonly excluded: string[];
   /** To be transposed or joined to a sample sheet, the file must be a matrix. */
   readonly isMatrix: boolean;
+  private hasSheetOfRows = false;
   private readonly script: Script;
   private readonly source: TableSource;
   private readonly observationsIn: Analysis["observationsIn"];
@@ -106,6 +117,7 @@ export class Input {
       return this.noteSpellings(await this.withoutUnits(data));
     }
     const x = await this.matrix();
+    if (this.hasSampleSheet) this.turnToSamples(x);
     const { transpose } = this;
     const labels = (transpose ? x.colData : x.rowData) ?? {};
     if (this.hasSampleSheet && Object.keys(labels).length === 0) {
@@ -132,7 +144,15 @@ export class Input {
     const chosen = columns ? await script.define("chosen").withColumns(x, [...columns, ...others]) : x;
     const kept = this.excluded.length > 0 ? await this.withoutExcluded(chosen) : chosen;
     if (this.source.samples === undefined) return kept;
-    return script.define("described").withSamples(kept, await this.sampleSheet());
+    const described = await script.define("described").withSamples(kept, await this.sampleSheet());
+    this.hasSheetOfRows = Object.keys(described.rowData).length > Object.keys(kept.rowData ?? {}).length;
+    return described;
+  }
+
+  /** Takes the matrix's columns as the observations if it is they that are described, unless the user has said. */
+  turnToSamples({ colData = {} }: AnnotatedMatrix | Annotated): void {
+    if (this.source.transpose !== undefined || this.hasSheetOfRows) return;
+    if (this.hasSampleSheet ? Object.keys(colData).length > 0 : hasLabels(colData)) this.transpose = true;
   }
 
   private withoutExcluded(x: AnnotatedMatrix | Annotated): Promise<Annotated> {
@@ -153,7 +173,7 @@ export class Input {
     const { file, companions, tx2gene, strand, threePrime } = source;
     const { rowNames, keep, setAside, ...reader } = source.reader ?? {};
     const [stray] = Object.entries({ rowNames, keep, setAside }).find(([, value]) => value !== undefined) ?? [];
-    if (stray) throw mistake("the file is a sheet of the samples' own files, and no matrix.", leaveOut(stray));
+    if (stray) throw mistake("the file is a sheet of the samples' own files, not a matrix.", leaveOut(stray));
 
     // On disk the sheet finds its files by itself.
     const all = companions ? script.spellAs([file, ...companions], file) : file;

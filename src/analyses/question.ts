@@ -52,6 +52,9 @@ export type Questions = Record<string, Question>;
 
 export type AnswersTo<Asked> = { [Name in keyof Asked]: Asked[Name] extends Question<infer Value> ? Value : never };
 
+/** The answer which says that no column is meant, where one would otherwise be guessed. */
+export const NONE = "none";
+
 type Details<Value> = Pick<Question, "label" | "help"> & Partial<Omit<Question<Value>, "kind">>;
 
 export function tick(details: Details<boolean | undefined>): Question<boolean | undefined> {

@@ -1,7 +1,7 @@
 // What a table holds, from which a form makes its menus.
 import { type Diagnostic, EigengeneError, factor, isMissing, type Labels, type Supervision } from "../core/index.js";
 import { countsUp, IDENTIFIER } from "../io/index.js";
-import { Input, readSource, type TableSource } from "./input.js";
+import { hasLabels, Input, readSource, type TableSource } from "./input.js";
 import { type Library, Script } from "./script.js";
 
 export interface ColumnOverview {
@@ -48,7 +48,7 @@ export async function surveyTable(library: Library, given: TableSource, options?
   const input = new Input(script, source);
   const x = input.isMatrix ? await input.matrix() : undefined;
   const frame = x ? ((source.transpose ? x.colData : x.rowData) ?? {}) : await input.table();
-  const columns = Object.entries(frame).map(([name, values]) => describe(name, values as ArrayLike<unknown>));
+  const columns = Object.entries(frame).map(([name, values]) => surveyColumn(name, values as ArrayLike<unknown>));
   const [usualGroups] = Object.keys(await script.aside.usualGroups(frame));
   const found = { source, usualGroups, diagnostics: script.notes };
   if (!x) return { ...found, rows: columns[0].values().length, columns };
@@ -60,7 +60,7 @@ export async function surveyTable(library: Library, given: TableSource, options?
     isNumeric: true,
     values: () => new Float64Array(rows).map((_, row) => data[row * cols + col]),
   }));
-  const names = rowNames && !Object.hasOwn(frame, "name") ? [describe("name", rowNames)] : [];
+  const names = rowNames && !Object.hasOwn(frame, "name") ? [surveyColumn("name", rowNames)] : [];
   return { ...found, rows, columns: [...names, ...columns, ...numbers] };
 }
 
@@ -70,8 +70,7 @@ async function describesColumns(script: Script, source: TableSource): Promise<bo
   const reader = source.samples ? source.reader : { ...source.reader, maxRows: FIRST_ROWS };
   try {
     const { colData = {} } = await new Input(script, { ...source, reader }).matrix();
-    // A row of totals is numbers, and says nothing of which way the table lies.
-    return Object.values(colData).some((column) => !(column instanceof Float64Array));
+    return hasLabels(colData);
   } catch (error) {
     // A file that is no matrix may still be a table.
     if (error instanceof EigengeneError && !source.samples) return false;
@@ -79,7 +78,7 @@ async function describesColumns(script: Script, source: TableSource): Promise<bo
   }
 }
 
-function describe(name: string, values: ArrayLike<unknown>): ColumnOverview {
+function surveyColumn(name: string, values: ArrayLike<unknown>): ColumnOverview {
   const distinct = new Set<unknown>();
   for (let row = 0; row < values.length && distinct.size <= MOST_LEVELS; row++) {
     if (!isMissing(values[row])) distinct.add(values[row]);

@@ -8,6 +8,8 @@ export interface Flag {
   isOptional?: boolean;
   short?: string;
   help: string;
+  /** The help of `--no-…`, for a switch that may also be left open. */
+  opposite?: string;
   parse?: (text: string) => unknown;
 }
 

@@ -8,7 +8,8 @@ const FLAG_FOR = { columnTypes: "text", rank: "components", width: "plotWidth", 
 /** Arguments that a command fills from its file. */
 const FROM_FILE = { x: "the matrix", data: "the table" };
 
-export function termsOf({ options, registeredArguments }: Command): Terms {
+export function termsOf(command: Command): Terms {
+  const { options, registeredArguments } = command;
   // A flag comes before its opposite, which has the same attribute.
   const flags = Object.fromEntries(options.toReversed().map((flag) => [flag.attributeName(), flag.long as string]));
   const renamed = Object.entries(FLAG_FOR).flatMap(([option, flag]) => (flags[flag] ? [[option, flags[flag]]] : []));
@@ -16,8 +17,11 @@ export function termsOf({ options, registeredArguments }: Command): Terms {
   const switches = options.filter((flag) => flag.isBoolean()).map((flag) => flag.long);
 
   function action({ option, action, value }: Mention, flag: string): string | undefined {
-    if (action !== "set") return undefined;
     const opposite = options.find((other) => other.negate && other.attributeName() === option);
+    // What was chosen for the user has no flag to leave out.
+    if (opposite && action === "leaveOut" && command.getOptionValue(option) === undefined)
+      return `add ${opposite.long}`;
+    if (action !== "set") return undefined;
     if (opposite && value === false) return `add ${opposite.long}`;
     if (switches.includes(flag)) return `${value === false ? "leave out" : "add"} ${flag}`;
     if (option === "samples") return `give ${flag}`;

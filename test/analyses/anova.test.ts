@@ -30,7 +30,7 @@ test("a control is found in its factor, and compared within another, under a ran
   const means = emmeans(lmer(formula, study), "drug", { by: "sex" });
   expect(table).toEqual(tidy(contrast(means, "control")));
   expect(tables.means.table).toEqual(tidy(means));
-  expect(figures.slice(0, 2)).toEqual(["comparisons", "means"]);
+  expect(figures.slice(0, 2)).toEqual(["comparisons", "points"]);
   await expect(run(formula, { control: "saline" })).rejects.toThrow(/"drug=vehicle"/);
   await expect(run(formula, { by: ["animal"] })).rejects.toThrow(/no fixed factor/);
 });
@@ -85,4 +85,26 @@ test("the figure of points joins the groups that were compared, also where two f
   // The two shortest brackets are within a level of drug.
   expect(await marksOf("y ~ drug * knockout", { tukey: true })).toEqual([false, false, true, true, true, true]);
   expect((await run("sqrt(y) ~ drug", {}, rows)).figures).not.toContain("points");
+});
+
+test("a control is compared within each level of a factor that interacts, unless an average is asked for", async () => {
+  const compared = (formula, options) => tidy(contrast(emmeans(lm(formula, study), "drug", options), "control"));
+  const within = await run("y ~ drug * sex", { control: "vehicle" });
+  expect(within.table).toEqual(compared("y ~ drug * sex", { by: "sex" }));
+  expect(codesOf(within)).not.toContain("averaged-interaction");
+  const averaged = await run("y ~ drug * sex", { control: "vehicle", compare: ["drug"] });
+  expect(averaged.table).toEqual(compared("y ~ drug * sex"));
+  expect((await run("y ~ drug + sex", { control: "vehicle" })).table).toEqual(compared("y ~ drug + sex"));
+});
+
+test("the usual figure shows the values, with the control first or in the order that is given", async () => {
+  const doses = ["high", "low", "vehicle"];
+  const rows = Array.from({ length: 12 }, (_, row) => ({ y: (row % 3) + Math.sin(row), dose: doses[row % 3] }));
+  const orderOf = async (answers) => {
+    const { figure, code } = await (await run("y ~ dose", answers, rows)).draw(plots);
+    expect(code).toContain("plotMeans");
+    return doses.toSorted((a, b) => figure.indexOf(`>${a}<`) - figure.indexOf(`>${b}<`));
+  };
+  expect(await orderOf({})).toEqual(["vehicle", "high", "low"]);
+  expect(await orderOf({ baseline: ["dose=vehicle", "low", "high"] })).toEqual(["vehicle", "low", "high"]);
 });

@@ -238,3 +238,9 @@ test("flags give a figure its size and colours, and errors name them", async () 
   expect((await eigengene(`${line} --plot-height 5mm`)).stderr).toMatch(/--plot-height must be .*33mm/);
   expect((await eigengene("describe chickwts.csv --colors red")).stderr).toMatch(/--colors needs --plot/);
 });
+
+test("where pca turned the file by itself, the way back is a flag that can be added", async () => {
+  const line = "pca counts.csv --samples samples.csv";
+  expect((await json(line)).notes).toMatch(/observations are the file's 6 columns.*Add --no-transpose/);
+  expect((await json(`${line} --no-transpose`)).scores.rows).toBe(60);
+});

@@ -3,12 +3,9 @@ import { type Factor, option, say } from "../../core/index.js";
 import { mistake } from "../analysis.js";
 import type { Input } from "../input.js";
 import { type ClassOptions, hasSamplesInColumns, type PreparedClasses } from "../prepare/classes.js";
-import { text } from "../question.js";
+import { NONE, text } from "../question.js";
 import type { Script } from "../script.js";
 import { groupings } from "../survey.js";
-
-/** The answer to `groups` which says that there are none. */
-const NONE = "none";
 
 /** Columns of labels come first, and a matrix may have tens of thousands after them. */
 const MOST_OFFERED = 100;
@@ -23,17 +20,17 @@ export const CLASSES = text({
 
 export const POSITIVE = text({
   label: "Cases",
-  help: "the class of the cases, to set against all others",
+  help: "the class of the cases, which is compared with all others",
   value: "level",
-  open: "of two, the one that is no control",
+  open: "of two, the one not named like a control",
   menu: ({ columns }, earlier) => columns.find(({ name }) => name === earlier.class)?.levels ?? [],
 });
 
 export const GROUPS = text({
   label: "Subjects",
-  help: `the column that says which samples are of one subject, or ${NONE}`,
+  help: `the column that says which samples come from one subject, or ${NONE} if all are independent`,
   value: "column",
-  open: "as the labels, names or values show",
+  open: "guessed from labels, names and values",
   menu: ({ columns, rows }) => {
     const repeated = columns
       .slice(0, MOST_OFFERED)
@@ -51,14 +48,7 @@ export function groupsAnswer(answer?: string): string | false | undefined {
 export async function readClassesOf(
   script: Script,
   input: Input,
-  answers: {
-    class?: string;
-    positive?: string;
-    groups?: string;
-    columns?: string[];
-    log?: boolean;
-    normalize?: string;
-  },
+  answers: { class?: string; positive?: string; groups?: string; columns?: string[] },
   optionsFor: (inColumns: boolean) => ClassOptions,
 ): Promise<{ x: PreparedClasses; name: string; groups?: Factor | false; inColumns: boolean }> {
   const { class: name, columns, positive } = answers;
@@ -68,7 +58,6 @@ export async function readClassesOf(
   const inColumns = hasSamplesInColumns(file, name, input.transpose);
   const all: ClassOptions = { ...optionsFor(inColumns), transpose: input.transpose, positive, groups, impute: false };
   const x = await script.define("x").prepareClasses(file, name, all);
-  const isLeftRaw = !answers.log && !answers.normalize;
-  script.note(...x.diagnostics.filter(({ code }) => code !== "raw-counts" || isLeftRaw));
+  script.note(...x.diagnostics);
   return { x, name, groups: groups === false ? false : x.groups, inColumns };
 }

@@ -19,7 +19,7 @@ export const ANY_FOLLOW_UP = "Surv(time, status)";
 
 export const TIES = choice(
   { efron: "Efron's", breslow: "Breslow's" },
-  { label: "Tied events", help: "efron or breslow", usual: "efron" },
+  { label: "Tied events", help: "how to handle events at the same time: efron or breslow", usual: "efron" },
 );
 
 /** The columns whose names say that they are a time and a status, as a response, and a grouping that is neither. */

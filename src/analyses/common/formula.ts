@@ -8,7 +8,7 @@ import type { Input } from "../input.js";
 import { type AnswersTo, type Question, text } from "../question.js";
 import type { Script } from "../script.js";
 import { measurements, numbersRows, type Overview } from "../survey.js";
-import { BASELINE, withBaselines } from "./design.js";
+import { applyBaselines, BASELINE } from "./design.js";
 
 export const FORMULAS =
   "A formula is written as in R, such as y ~ dose * sex; a name with spaces goes between backticks.";
@@ -33,7 +33,12 @@ export function likelyFormula(
 
 export const DATA_QUESTIONS = {
   baseline: BASELINE,
-  weights: text({ label: "Weights", help: "the weight of each row", value: "column", menu: measurements }),
+  weights: text({
+    label: "Weights",
+    help: "the column that holds each row's weight",
+    value: "column",
+    menu: measurements,
+  }),
 };
 
 export async function readData(
@@ -41,7 +46,7 @@ export async function readData(
   input: Input,
   { baseline, weights }: AnswersTo<typeof DATA_QUESTIONS>,
 ): Promise<{ data: Columns; weights?: Float64Array }> {
-  const data = await withBaselines(script, await input.table(), baseline);
+  const data = await applyBaselines(script, await input.table(), baseline);
   if (weights === undefined) return { data };
   const column = columnNamed("runAnalysis", readFrame("runAnalysis", "data", data), weights);
   if (isFactor(column) || Array.from<unknown>(column).some((entry) => typeof entry === "string")) {

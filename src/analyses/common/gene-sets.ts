@@ -9,7 +9,7 @@ import type { Script } from "../script.js";
 
 const TESTS = { ranking: "Along the ranking (GSEA)", overlap: "Overlap with the discoveries" };
 
-/** Smaller sets hang on a gene or two, and larger ones are too broad to tell anything. */
+/** Smaller sets depend on a gene or two, and larger ones are too broad to tell anything. */
 const USUAL = { minSize: 5, maxSize: 500 };
 
 export const GENE_SETS = {
@@ -28,7 +28,7 @@ export const GENE_SETS = {
   }),
   maxSize: number({
     label: "Largest set",
-    help: "the most that it may have",
+    help: "the most tested genes that a set may have",
     open: `${USUAL.maxSize}`,
     needs: { geneSets: [true] },
   }),
@@ -62,7 +62,12 @@ export async function readGeneSetsTest(
     }
     if (result.omitted > 0) {
       const limits = say`${option("minSize")} (${minSize}) or above ${option("maxSize")} (${maxSize})`;
-      script.note(note("omitted-sets", say`Left out are ${{ omitted: result.omitted }} of the sets, below ${limits}.`));
+      script.note(
+        note(
+          "omitted-sets",
+          say`Left out ${{ omitted: result.omitted }} of the sets, whose sizes are below ${limits}.`,
+        ),
+      );
     }
     return result;
   };

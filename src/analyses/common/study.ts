@@ -37,7 +37,7 @@ export const STUDY_FIGURES = {
 type Figure = keyof typeof STUDY_FIGURES;
 
 /** The arguments of `differentialExpression`, and what came of them. */
-export interface Tested {
+export interface TestedStudy {
   x: Annotated;
   formula: string;
   samples: Columns;
@@ -52,7 +52,7 @@ const TOP_GENES = 40;
 /** What the figures have room for: colours, names beside points, and samples in a square of correlations. */
 const MOST = { groups: 12, named: 50, correlated: 2000 };
 
-export async function describeStudy(script: Script, input: Input, tested: Tested): Promise<Report<Figure>> {
+export async function describeStudy(script: Script, input: Input, tested: TestedStudy): Promise<Report<Figure>> {
   const { x, formula, samples, options, result, table, sets } = tested;
   const check = await script.define("check").checkSamples(x, formula, samples, options);
   const { sample, total, detected, distance, outliers } = check;
@@ -68,9 +68,9 @@ export async function describeStudy(script: Script, input: Input, tested: Tested
     tables: { sets: ofSets },
     printed: [result, sets],
     extras: { sets, sampleCheck: { sample, total, detected, distance, outliers, ...diagnosed(diagnostics) } },
-    figures: figuresOf(tested, check),
-    facts: factsOf(result, check),
-    method: methodOf(result),
+    figures: studyFigures(tested, check),
+    facts: studyFacts(result, check),
+    method: methodInWords(result),
     sections: [...sampleSections(check, result), ...findingSections(ofGenes, ofSets, sets)],
   };
 }
@@ -83,12 +83,12 @@ function withExclusion(outlier: Diagnostic, known: string[] = [], excluded: stri
   return warning("outlier", outlier.problem, ...remedies, set("exclude", [...excluded, ...names]));
 }
 
-function figuresOf(
-  { x, formula, samples, options, result, sets }: Tested,
+function studyFigures(
+  { x, formula, samples, options, result, sets }: TestedStudy,
   check: SampleCheck,
 ): Record<Figure, Drawing | false> {
   const { logarithms, rowData, distance } = check;
-  const by = groupingOf(result, rowData);
+  const by = colouringColumn(result, rowData);
   const groups = by === undefined ? undefined : rowData[by];
   const isCounts = result.values === "counts";
   const hasPattern = logarithms.rows > 2 && logarithms.cols > 2;
@@ -98,7 +98,7 @@ function figuresOf(
     ma: ({ plotMA }) => plotMA(result),
     async heatmap({ plotHeatmap }, script) {
       const logs = await script.define("logs").logExpression(x, formula, samples, options);
-      const top = await script.define("top").withColumns(logs as LogExpression & Annotated, topGenes(result));
+      const top = await script.define("top").withColumns(logs as LogExpression & Annotated, bestGenes(result));
       const byGene = await script.define("byGene").transpose(top);
       return plotHeatmap(byGene, { scale: "row", colGroups: groups, valueLabel: "z-score in its gene" });
     },
@@ -125,7 +125,7 @@ function figuresOf(
 }
 
 /** The column of a few labels that comes last in the design, unless the comparison is of another. */
-function groupingOf(
+function colouringColumn(
   { comparison, formula }: DifferentialExpression,
   samples: Record<string, Labels>,
 ): string | undefined {
@@ -141,13 +141,13 @@ function pointLabels({ sample, outliers }: SampleCheck): string[] | undefined {
   return sample.map((name) => (outliers.includes(name) ? name : ""));
 }
 
-function topGenes({ feature, pValue, pAdj }: DifferentialExpression): string[] {
+function bestGenes({ feature, pValue, pAdj }: DifferentialExpression): string[] {
   const tested = [...pAdj.keys()].filter((gene) => !Number.isNaN(pAdj[gene]));
   const top = tested.sort((a, b) => pValue[a] - pValue[b]).slice(0, TOP_GENES);
   return top.map((gene) => feature[gene]);
 }
 
-function factsOf(
+function studyFacts(
   { estimate, pAdj, testedDf, samples }: DifferentialExpression,
   { outliers }: SampleCheck,
 ): Report["facts"] {
@@ -170,7 +170,7 @@ const METHODS = {
   lm: "a linear model",
 };
 
-function methodOf({ comparison, formula, method, values, isNormalized }: DifferentialExpression): string {
+function methodInWords({ comparison, formula, method, values, isNormalized }: DifferentialExpression): string {
   const data = `${isNormalized ? "normalised " : ""}${values}`;
   return `Each gene's ${data} were tested for ${comparison}, in ${METHODS[method]} with the design ${formula}.`;
 }

@@ -18,26 +18,30 @@ import type { Script } from "../script.js";
 
 export const FOLDS = text({
   label: "Folds",
-  help: "how many folds, or loo to leave one sample out",
+  help: "how many folds to cross-validate in, or loo to leave out one sample at a time",
   value: "n|loo",
-  open: "7; loo up to 20 samples",
+  open: "7, or loo for up to 20 samples",
   rule: is.data().optional(),
   parse: (text) => Number(text) || text,
 });
 
-export const PERMUTATIONS = number({ label: "Permutations", help: "how often to shuffle the classes", open: "0" });
+export const PERMUTATIONS = number({
+  label: "Permutations",
+  help: "how often to shuffle the classes, for a p-value against chance",
+  open: "0",
+});
 
 export const LASSO_QUESTIONS = {
   alpha: number({
     label: "Share of lasso",
-    help: "1 for the lasso; less keeps correlated features together",
+    help: "1 for the lasso, or less for an elastic net, which keeps correlated features together",
     open: "1",
   }),
   rule: openChoice(
     { "1se": "Fewest features", min: "Least error" },
     {
       label: "Penalty",
-      help: "1se for the fewest features that predict about as well, or min",
+      help: "1se for the fewest features that predict about as well as the best set, or min for that set",
       value: "1se|min",
       open: "1se",
     },

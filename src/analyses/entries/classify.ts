@@ -13,7 +13,7 @@ import type {
 import type { RocResult } from "../../models/index.js";
 import { defineAnalysis, mistake, type Report } from "../analysis.js";
 import { CLASSES, GROUPS, POSITIVE, readClassesOf } from "../common/classes.js";
-import { PREPARATION, SEED } from "../common/observations.js";
+import { logCpmBeforeFolds, PREPARATION, SAMPLES_AS_DESCRIBED, SEED } from "../common/observations.js";
 import {
   betterThanChance,
   doubtOf,
@@ -25,11 +25,10 @@ import {
   UNTESTED,
 } from "../common/validation.js";
 import { countMissing } from "../prepare/gaps.js";
-import { requireOneScale } from "../prepare/observations.js";
 import { type Answers, choice, number, text, tick } from "../question.js";
 import type { Script } from "../script.js";
 
-type Model = (PlsdaModel | LdaModel | RandomForestModel | CvGlmnetFit | { kind: "other" }) & {
+type Classifier = (PlsdaModel | LdaModel | RandomForestModel | CvGlmnetFit | { kind: "other" }) & {
   preparation?: Preparation;
 };
 
@@ -79,12 +78,24 @@ const MODEL_QUESTIONS = {
     open: "radial",
     menu: () => ["radial", "linear", "polynomial", "sigmoid"],
   }),
-  cost: number(ofMethods(["svm"], "Cost", "the price of a sample on the wrong side")),
-  gamma: number(ofMethods(["svm"], "Gamma", "the kernel's factor")),
-  trees: number(ofMethods(["randomForest"], "Trees", "how many trees")),
-  mtry: number(ofMethods(["randomForest"], "Variables a split", "how many variables to try at each split")),
-  hidden: number(ofMethods(["neuralNet"], "Hidden units", "how many hidden units")),
-  decay: number(ofMethods(["neuralNet"], "Decay", "the penalty on the weights")),
+  cost: number({
+    ...ofMethods(["svm"], "Cost", "the price of a sample on the wrong side; more fits the samples more closely"),
+    open: "1",
+  }),
+  gamma: number({
+    ...ofMethods(["svm"], "Gamma", "the kernel's factor; more bends the boundary more"),
+    open: "1 / variables",
+  }),
+  trees: number({ ...ofMethods(["randomForest"], "Trees", "how many trees"), open: "500" }),
+  mtry: number({
+    ...ofMethods(["randomForest"], "Variables a split", "how many variables to try at each split"),
+    open: "the root of their number",
+  }),
+  hidden: number({ ...ofMethods(["neuralNet"], "Hidden units", "how many hidden units"), open: "5" }),
+  decay: number({
+    ...ofMethods(["neuralNet"], "Decay", "the penalty on the weights; more gives a smoother model"),
+    open: "0.1",
+  }),
   alpha: { ...LASSO_QUESTIONS.alpha, ...ofMethods(["lasso"], LASSO_QUESTIONS.alpha.label, LASSO_QUESTIONS.alpha.help) },
   rule: { ...LASSO_QUESTIONS.rule, ...ofMethods(["lasso"], LASSO_QUESTIONS.rule.label, LASSO_QUESTIONS.rule.help) },
 };
@@ -107,7 +118,7 @@ export const CLASSIFY = defineAnalysis({
   title: "Classify",
   summary: "fit a classifier, and test it against chance",
   description: "Fits a classifier, and tries it on samples that it has not seen.",
-  usage: "The samples are the file's rows, or its columns where --samples or a GEO matrix describes those.",
+  usage: SAMPLES_AS_DESCRIBED,
   example: "states.csv --class region --plot scores.svg",
   questions: {
     class: CLASSES,
@@ -135,9 +146,8 @@ export const CLASSIFY = defineAnalysis({
   figures: FIGURES,
   progress: "Validation",
   async run(script, input, answers) {
-    const { method, positive, values, normalize, log, logCpm, topRows, topColumns, complete, select, folds, seed } =
-      answers;
-    requireOneScale("runAnalysis", { logCpm, log, normalize });
+    const { method, positive, values, normalize, log, topRows, topColumns, complete, select, folds, seed } = answers;
+    const logCpm = logCpmBeforeFolds(answers);
     const { x, name, groups, inColumns } = await readClassesOf(script, input, answers, (inColumns) => {
       return { logCpm, complete, ...(inColumns ? { topColumns } : { topRows }) };
     });
@@ -166,14 +176,14 @@ export const CLASSIFY = defineAnalysis({
     const { permutations = isPls ? PLS_PERMUTATIONS : undefined } = answers;
     const test: Answers = { ...steps, groups, folds, seed, permutations, onProgress: script.onProgress };
     const named = { method, ...options };
-    const fit = Reflect.get(script.define("model"), method) as (...parameters: unknown[]) => Promise<Model>;
+    const fit = Reflect.get(script.define("model"), method) as (...parameters: unknown[]) => Promise<Classifier>;
     const isPlain = method !== "glm" && method !== "lasso" && Object.values(steps).every((step) => step === undefined);
     // PLS and a forest test themselves, and the lasso chooses its penalty, so they must know of the groups.
     const own = isPls ? test : (method === "randomForest" || method === "lasso") && groups !== undefined && { groups };
     const model =
       isPls || isPlain
         ? await fit(x, x.classes, { ...options, ...own })
-        : ((await script.define("model").trainModel({ ...named, ...own }, x, x.classes, steps)) as Model);
+        : ((await script.define("model").trainModel({ ...named, ...own }, x, x.classes, steps)) as Classifier);
     const validation = (await script
       .define("validation")
       .crossValidate(named, x, x.classes, isPls ? { ...test, permutations: undefined } : test)) as ClassValidation;
@@ -181,14 +191,14 @@ export const CLASSIFY = defineAnalysis({
     if (model.preparation) noteSteps(script, x, model.preparation, steps);
     const hasCurve = classes === 2 || positive !== undefined;
     const curve = hasCurve ? await script.define("curve").roc(validation, { positive }) : undefined;
-    const findings = await report(script, { model, validation, curve }, answers);
+    const findings = await reportModel(script, { model, validation, curve }, answers);
     return { title: `${METHODS[method]} of ${name}`, ...findings };
   },
 });
 
-async function report(
+async function reportModel(
   script: Script,
-  { model: fitted, validation, curve }: { model: Model; validation: ClassValidation; curve?: RocResult },
+  { model: fitted, validation, curve }: { model: Classifier; validation: ClassValidation; curve?: RocResult },
   { importance: wantsImportance }: { importance?: boolean },
 ): Promise<Omit<Report<keyof typeof FIGURES>, "title">> {
   // A forest of chosen features has no test of its own, so its figure carries that of the folds.

@@ -11,13 +11,13 @@ import type { Observations } from "../prepare/observations.js";
 import { type AnswersTo, choice, number, tick } from "../question.js";
 import type { Script } from "../script.js";
 import {
+  followPlan,
   groupsAmong,
   knownGroups,
   OBSERVATIONS,
-  ORIENTATION,
-  type Plan,
+  type ObservationPlan,
   planObservations,
-  prepare,
+  refuseBothScalings,
   SEED,
 } from "../common/observations.js";
 
@@ -34,21 +34,21 @@ const METHODS = { hierarchical: "Hierarchical", kmeans: "k-means" };
 const OF_TREES = { method: ["hierarchical"] };
 
 const QUESTIONS = {
-  method: choice(METHODS, { label: "Method", help: "hierarchical or kmeans", usual: "hierarchical" }),
+  method: choice(METHODS, { label: "Method", help: "hierarchical, or kmeans with 10 starts", usual: "hierarchical" }),
   k: number({
     label: "Clusters",
-    help: "how many clusters to make (default for kmeans: the best by silhouette)",
+    help: "how many clusters to make (default: none for a tree; for kmeans, the best by silhouette)",
     rule: is.integer({ min: 1 }).optional(),
   }),
   distance: choice(DISTANCE_METHODS, {
     label: "Distance",
-    help: "euclidean, manhattan, correlation, spearman and others",
+    help: `the tree's distance: ${DISTANCE_METHODS.join(", ")}`,
     usual: "euclidean",
     needs: OF_TREES,
   }),
   linkage: choice(LINKAGES, {
     label: "Linkage",
-    help: "complete, average, single, ward.D2 and others",
+    help: `how the tree joins clusters: ${LINKAGES.join(", ")}`,
     usual: "complete",
     needs: OF_TREES,
   }),
@@ -60,7 +60,7 @@ const QUESTIONS = {
   }),
   unscaled: tick({
     label: "No z-scores",
-    help: "take no z-scores, as in R (default: --scale or --profiles, if levels would hide the rest)",
+    help: "take no z-scores, as in R (default: --scale or --profiles, if differences of level would hide the rest)",
   }),
   keepOrder: tick({
     label: "Keep the columns' order",
@@ -68,14 +68,15 @@ const QUESTIONS = {
   }),
 };
 
-type Answers = AnswersTo<typeof QUESTIONS>;
+type ClusterAnswers = AnswersTo<typeof QUESTIONS>;
 
 export const CLUSTER = defineAnalysis({
   name: "cluster",
   title: "Clusters",
   summary: "cluster the rows of a matrix, and draw its heat map",
   description: "Hierarchical clustering, like R's hclust, or k-means, with the heat map that it orders.",
-  usage: ORIENTATION,
+  usage:
+    "The file's rows are clustered. To cluster its columns, such as the samples of a genes × samples file, add --transpose.",
   example: "states.csv --scale --k 4 --plot heatmap.svg",
   questions: QUESTIONS,
   table: "each observation's cluster and place in the heat map",
@@ -92,7 +93,7 @@ export const CLUSTER = defineAnalysis({
     const byVariables = by !== undefined && Object.hasOwn(x.colData, by);
     const known = await knownGroups(script, input, x, byVariables ? undefined : by);
 
-    const result = await (method === "hierarchical" ? growTree : partition)(script, x, answers);
+    const result = await (method === "hierarchical" ? growTree : runKmeans)(script, x, answers);
     const tree = result.kind === "hclust" ? result : undefined;
     let cluster = result.kind === "kmeans" ? result.cluster : undefined;
     if (tree && k !== undefined) cluster = await script.define("cluster").cutree(tree, { k });
@@ -124,24 +125,27 @@ export const CLUSTER = defineAnalysis({
   },
 });
 
-/** The other distances are for counts, shares or presence, which z-scores would destroy. */
+/** The other distances are for counts, shares or presence, which z-scores and logarithms would destroy. */
 const TAKE_Z_SCORES = ["euclidean", "correlation", "spearman"];
 
-async function readScaled(script: Script, input: Input, answers: Answers): Promise<{ x: Observations; plan: Plan }> {
+async function readScaled(
+  script: Script,
+  input: Input,
+  answers: ClusterAnswers,
+): Promise<{ x: Observations; plan: ObservationPlan }> {
   const { method, scale, profiles, unscaled, distance, topRows, topColumns } = answers;
-  if (unscaled && (scale || profiles)) {
-    const problem = say`${option("unscaled")} takes no z-scores.`;
-    throw mistake(problem, leaveOut("unscaled"), leaveOut(scale ? "scale" : "profiles"));
-  }
+  refuseBothScalings(answers);
   const isTree = method === "hierarchical";
-  const scaling = { scale, profiles, autoScale: !unscaled && TAKE_Z_SCORES.includes(distance) };
-  const plan = await planObservations(script, input, answers, ({ rows }) => {
+  const mayRescale = TAKE_Z_SCORES.includes(distance);
+  const scaling = { scale, profiles, autoScale: !unscaled && mayRescale };
+  const logCpm = answers.logCpm ?? (mayRescale ? undefined : false);
+  const plan = await planObservations(script, input, { ...answers, logCpm }, ({ rows }) => {
     if (!isTree || rows <= MOST_TREE_ROWS || topRows !== undefined) return scaling;
     const kept = `Kept the ${USUAL_TOP.toLocaleString("en-US")} most variable of ${countOf(rows, "row")}`;
     script.note(note("kept-most-variable", say`${kept}; ${option("topRows")} sets how many.`));
     return { ...scaling, topRows: USUAL_TOP };
   });
-  const x = await prepare(script, plan);
+  const x = await followPlan(script, plan);
   if (x.isScaled && !scale && !profiles) {
     const sides = say`${option("scale")} and ${option("profiles")} choose the side`;
     script.note(note("other-scalings", say`${option("unscaled")} keeps the values as they are; ${sides}.`));
@@ -155,7 +159,11 @@ async function readScaled(script: Script, input: Input, answers: Answers): Promi
 }
 
 /** Variables that are too many for a tree stay unordered, and the many that share a pixel would cancel out. */
-async function fewEnoughToOrder(script: Script, x: Observations, { file, options }: Plan): Promise<Observations> {
+async function fewEnoughToOrder(
+  script: Script,
+  x: Observations,
+  { file, options }: ObservationPlan,
+): Promise<Observations> {
   if (x.cols <= MOST_TREE_ROWS) return x;
   const top = options.transpose ? { topRows: USUAL_TOP } : { topColumns: USUAL_TOP };
   const fewer = await script.define("mostVariable").prepareObservations(file, { ...options, ...top });
@@ -166,7 +174,7 @@ async function fewEnoughToOrder(script: Script, x: Observations, { file, options
   return fewer;
 }
 
-async function growTree(script: Script, x: Matrix, { distance, linkage }: Answers): Promise<HclustResult> {
+async function growTree(script: Script, x: Matrix, { distance, linkage }: ClusterAnswers): Promise<HclustResult> {
   const skipsGaps = !["cosine", "correlation", "spearman"].includes(distance);
   const gaps = skipsGaps ? countMissing(x) : 0;
   if (gaps > 0) {
@@ -189,7 +197,7 @@ async function columnTree(script: Script, x: Matrix, linkage: Linkage): Promise<
   return script.define("colTree").hclust(distances, { method: linkage });
 }
 
-async function partition(script: Script, x: Matrix, { k, seed }: Answers): Promise<KmeansResult> {
+async function runKmeans(script: Script, x: Matrix, { k, seed }: ClusterAnswers): Promise<KmeansResult> {
   const values = await filled(script, x);
   const options = { seed, nstart: KMEANS_STARTS };
   const count = k ?? (await script.define("choice").chooseK(values, options)).best;

@@ -6,7 +6,7 @@ import { defineAnalysis, mistake, withLabels } from "../analysis.js";
 import { ADD_SAMPLES } from "../prepare/annotated.js";
 import { number, openChoice, text, tick } from "../question.js";
 import { CONTRAST, readContrast } from "../common/contrast.js";
-import { BASELINE, namedLabels, withBaselines } from "../common/design.js";
+import { applyBaselines, BASELINE, namedLabels } from "../common/design.js";
 import { GENE_SETS, readGeneSetsTest } from "../common/gene-sets.js";
 import { PREPARATION } from "../common/observations.js";
 import { describeStudy, STUDY_FIGURES } from "../common/study.js";
@@ -61,9 +61,9 @@ export const DE = defineAnalysis({
     }),
     normalize: tick({
       label: "Normalise",
-      help: "even out the samples",
+      help: "correct for the samples' overall amounts, such as library sizes",
       opposite: "take the samples as they are",
-      open: "counts and intensities of 50 genes or more",
+      open: "for counts and intensities of 50 genes or more",
     }),
     filter: tick({
       label: "Filter weak genes",
@@ -73,20 +73,23 @@ export const DE = defineAnalysis({
     }),
     sumBy: text({
       label: "Technical replicates",
-      help: "the column whose samples are technical replicates, to be summed",
+      help: "sum the samples that share a value of this column, as technical replicates",
       value: "column",
       open: "lanes, such as _L001",
       menu: ({ columns }) => columns.filter(({ isNumeric, levels }) => levels ?? !isNumeric).map(({ name }) => name),
     }),
     method: openChoice(METHODS, {
       label: "Method",
-      help: "negativeBinomial for counts, moderated, or lm",
+      help: "negativeBinomial for counts, moderated for limma's t-test, or lm for the ordinary one",
       open: "as the values suggest",
     }),
     minCount: number({ label: "Least total of a gene", help: "leave out the genes whose values add up to less" }),
-    dispersion: number({ label: "Dispersion", help: "the dispersion of counts that have no replicates" }),
-    columns: PREPARATION.columns,
-    log: tick({ label: "Test the logarithms", help: "test the logarithms of the values, even of counts" }),
+    dispersion: number({ label: "Dispersion", help: "the dispersion to assume for counts that have no replicates" }),
+    columns: { ...PREPARATION.columns, help: "the file's columns to use, which are its samples" },
+    log: tick({
+      label: "Test the logarithms",
+      help: "test logarithms: log counts per million of counts, and log2 of anything else",
+    }),
     ...GENE_SETS,
   },
   table: "each gene's test and annotations",
@@ -109,8 +112,8 @@ export const DE = defineAnalysis({
       throw mistake("nothing in the file puts its samples in groups.", ADD_SAMPLES);
     }
 
-    const formula = formulaOf(design, x.rowData);
-    const samples = await withBaselines(script, x.rowData, baseline);
+    const formula = designFormula(design, x.rowData);
+    const samples = await applyBaselines(script, x.rowData, baseline);
     const { term, coefficient, normalize, filter, sumBy, dispersion } = answers;
     const question = { contrast: readContrast(answers.contrast, formula, samples), term, coefficient };
     const options = { ...question, values: x.values, method: x.method, normalize, filter, sumBy, dispersion };
@@ -122,7 +125,7 @@ export const DE = defineAnalysis({
 });
 
 /** The tilde may be left out, and so may the backticks around a lone name, which a shell would take for a command. */
-function formulaOf(design: string, samples: Columns): string {
+function designFormula(design: string, samples: Columns): string {
   if (Object.hasOwn(samples, design)) return `~ ${spellName(design)}`;
   return design.includes("~") ? design : `~ ${design}`;
 }

@@ -9,7 +9,7 @@ export const DESCRIBE = defineAnalysis({
   title: "Describe",
   summary: "summarise the columns of a table",
   description:
-    "The quartiles, mean and standard deviation of each column of numbers, and the counts of each of labels.",
+    "The quartiles, mean and standard deviation of each column of numbers, and the commonest values of each column of labels.",
   example: "chickwts.csv weight --by feed --plot weights.svg",
   questions: {
     columns: list({

@@ -27,7 +27,11 @@ export const ENRICH = defineAnalysis({
       open: "a signed statistic",
       menu: measurements,
     }),
-    set: text({ label: "Set to draw", help: "a set whose running sum to draw", open: "the top sets, as bars" }),
+    set: text({
+      label: "Set to draw",
+      help: "the set whose running enrichment score --plot draws",
+      open: "the top sets, as bars",
+    }),
   },
   table: "each set's test",
   shown: 20,

@@ -1,22 +1,23 @@
 // Which features tell classes apart on their own: a rank test of each, and the ROC curve of one.
-import { is, type Labels, note, type Numbers, option, readFrame, say, set } from "../../core/index.js";
+import { DISCOVERY_RATE, is, type Labels, note, type Numbers, option, readFrame, say, set } from "../../core/index.js";
 import { columnNamed } from "../../describe/index.js";
 import type { FeatureTests } from "../../learn/index.js";
 import { defineAnalysis, mistake, withLabels } from "../analysis.js";
 import { CLASSES, GROUPS, POSITIVE, readClassesOf } from "../common/classes.js";
-import { PREPARATION } from "../common/observations.js";
+import { PREPARATION, SAMPLES_AS_DESCRIBED } from "../common/observations.js";
+import { hasTakenLogCpm } from "../prepare/transform.js";
 import { choice, openChoice, text } from "../question.js";
 import type { Script } from "../script.js";
 import { groupings, measurements } from "../survey.js";
 
-const { columns, values, normalize } = PREPARATION;
+const { columns, values, normalize, logCpm } = PREPARATION;
 
 export const FEATURES = defineAnalysis({
   name: "features",
   title: "Features",
   summary: "test each feature by ranks, with its fold change and AUC",
   description: "Wilcoxon's test of each feature between two classes, with its AUC, or Kruskal and Wallis's among more.",
-  usage: "The samples are the file's rows, or its columns where --samples or a GEO matrix describes those.",
+  usage: SAMPLES_AS_DESCRIBED,
   example: "states.csv --class region --positive South --plot volcano.svg",
   questions: {
     class: CLASSES,
@@ -24,20 +25,23 @@ export const FEATURES = defineAnalysis({
     groups: GROUPS,
     paired: openChoice(["yes", "no"], {
       label: "Paired",
-      help: "whether to compare each of the groups with itself",
+      help: "whether to compare the classes within each subject",
       value: "yes|no",
-      open: "where most have both classes",
+      open: "if most subjects have both classes",
     }),
     columns,
     values,
     normalize,
+    logCpm,
   },
   table: "each feature's test and annotations",
   shown: 20,
   figures: { volcano: "Volcano", best: "Best feature", histogram: "P-values" },
   async run(script, input, answers) {
-    const { positive, values, normalize } = answers;
-    const { x, name, groups } = await readClassesOf(script, input, answers, () => ({ values, normalize }));
+    const { positive, normalize, logCpm } = answers;
+    const steps = { values: answers.values, normalize, logCpm };
+    const { x, name, groups } = await readClassesOf(script, input, answers, () => steps);
+    const values = logCpm || hasTakenLogCpm(x) ? "logarithms" : answers.values;
     const paired = answers.paired && answers.paired === "yes";
     const result = await script.define("tests").testFeatures(x, x.classes, { positive, groups, paired, values });
     if (!normalize) noteCommonShift(script, result);
@@ -63,7 +67,7 @@ export const FEATURES = defineAnalysis({
 
 /** So many findings, nearly all of one sign, are more often a difference in dilution or loading than in biology. */
 function noteCommonShift(script: Script, { auc, pAdj, levels, effect }: FeatureTests): void {
-  const found = auc?.filter((_, at) => pAdj[at] < 0.05) ?? new Float64Array();
+  const found = auc?.filter((_, at) => pAdj[at] < DISCOVERY_RATE) ?? new Float64Array();
   const up = found.filter((area) => area > 0.5).length;
   const most = Math.max(up, found.length - up);
   if (most < Math.max(10, pAdj.length / 2, 0.95 * found.length)) return;
@@ -99,7 +103,11 @@ export const ROC = defineAnalysis({
     positive: POSITIVE,
     criterion: choice(
       { youden: "Youden's index", closest: "Closest to the corner" },
-      { label: "Best threshold", help: "youden, or closest to the top left corner", usual: "youden" },
+      {
+        label: "Best threshold",
+        help: "how to choose the best threshold: youden, or closest to the top left corner",
+        usual: "youden",
+      },
     ),
   },
   table: "each threshold's sensitivity and specificity",

@@ -1,7 +1,16 @@
 // A formula, fitted to a table: linear and generalized models.
-import { choose, leaveOut, note, option, say, set } from "../../core/index.js";
+import { choose, leaveOut, note, option, say } from "../../core/index.js";
 import type { Columns } from "../../io/index.js";
-import type { GlmerFit, GlmFit, GlmNbOptions, GlmOptions, Link, RocResult } from "../../models/index.js";
+import {
+  type GlmerFit,
+  type GlmFit,
+  type GlmNbOptions,
+  type GlmOptions,
+  type Link,
+  readModel,
+  responseOf,
+  type RocResult,
+} from "../../models/index.js";
 import { defineAnalysis, mistake, type Report } from "../analysis.js";
 import {
   DATA_QUESTIONS,
@@ -58,35 +67,36 @@ export const GLM = defineAnalysis({
   summary: "fit a logistic, Poisson or other generalized linear model",
   description:
     "Fits a generalized linear model, like R's glm, or with a random term such as (1 | animal) a mixed one, like glmer. A response of two classes also gets its ROC curve.",
-  example: 'infert.csv "case ~ spontaneous + induced" --family binomial --plot roc.svg',
+  example: 'infert.csv "case ~ spontaneous + induced" --plot roc.svg',
   questions: {
-    family: openChoice(FAMILIES, { label: "Family", help: Object.keys(FAMILIES).join(", "), open: "gaussian" }),
+    family: openChoice(FAMILIES, {
+      label: "Family",
+      help: Object.keys(FAMILIES).join(", "),
+      open: "binomial for two classes, else gaussian",
+    }),
     formula: formula((table, { family }) => {
       const twoClasses = table.columns.find(({ levels }) => levels?.length === 2);
       return likelyFormula(table, "slope", OF_CLASSES.includes(family) ? twoClasses?.name : undefined);
     }),
     link: text<Link | undefined>({
       label: "Link",
-      help: "such as logit, probit, log or identity",
+      help: "the link function, such as logit, probit, log or identity",
       open: "the family's own",
     }),
     exponentiate: tick({
       label: "Ratios in the table",
-      help: "make --out write the estimates' exponentials, such as odds ratios",
+      help: "make --out write odds ratios or rate ratios, the exponentials of the estimates",
     }),
-    maxIter: number({ label: "Most iterations", help: "how many iterations to take at most" }),
+    maxIter: number({ label: "Most iterations", help: "how many iterations to take at most", open: "200" }),
     ...DATA_QUESTIONS,
   },
   table: "the coefficients",
   figures: { roc: "ROC", ...FIT_FIGURES, forest: "Forest" },
   async run(script, input, answers) {
-    const { formula, family = "gaussian", link, maxIter, exponentiate } = answers;
+    const { formula, link, maxIter, exponentiate } = answers;
     const { data, weights } = await readData(script, input, answers);
-    if (RANDOM_TERM.test(formula)) return await runMixed(script, { ...answers, data, weights });
-    if (answers.family === undefined) {
-      const remedies = [say`${set("family", "binomial")} for two classes`, say`${set("family", "poisson")} for counts`];
-      script.note(note("usual-family", "The family is gaussian, as in lm.", ...remedies));
-    }
+    const family = answers.family ?? usualFamily(script, formula, data);
+    if (RANDOM_TERM.test(formula)) return await runMixed(script, { ...answers, family, data, weights });
     const options = { weights, link, maxIter };
     const result: GlmFit =
       family === "negativeBinomial"
@@ -95,7 +105,7 @@ export const GLM = defineAnalysis({
     const isOfClasses = OF_CLASSES.includes(family);
     noteCases(script, result);
     const subject = result.modelled === undefined ? "" : ` of ${result.modelled} against ${result.reference}`;
-    const curve = isOfClasses && !weights ? await curveOf(script, result) : undefined;
+    const curve = isOfClasses && !weights ? await rocOfFit(script, result) : undefined;
     return {
       title: `${FAMILIES[family]} regression${subject}: ${formula}`,
       result,
@@ -110,6 +120,26 @@ export const GLM = defineAnalysis({
   },
 });
 
+/** Whole numbers may be counts or measurements, so only two classes tell their family. */
+function usualFamily(script: Script, formula: string, data: Columns): "binomial" | "gaussian" {
+  if (hasTwoClasses(formula, data)) {
+    script.note(note("usual-family", "The response has two classes, so the family is binomial."));
+    return "binomial";
+  }
+  const remedy = say`for counts, ${choose("family", ["negativeBinomial", "poisson"])}`;
+  script.note(note("usual-family", "The family is gaussian, as in lm.", remedy));
+  return "gaussian";
+}
+
+/** Whether the response is two labels, 0 and 1, a condition, or the successes and failures of `cbind`. */
+function hasTwoClasses(formula: string, data: Columns): boolean {
+  const [, left] = /^((?:`[^`]*`|[^`~])+)~/.exec(formula) ?? [];
+  if (!left?.trim()) return false;
+  const response = responseOf(readModel("glm", `${left} ~ 1`, data));
+  if (response.kind !== "numeric") return response.levels.length === 2;
+  return response.columns.length === 2 || response.columns[0].every((value) => value === 0 || value === 1);
+}
+
 function hasRatios({ link, coefficients }: GlmFit | GlmerFit): boolean {
   return (link === "logit" || link === "log") && coefficients.some(({ term }) => term !== "(Intercept)");
 }
@@ -117,7 +147,7 @@ function hasRatios({ link, coefficients }: GlmFit | GlmerFit): boolean {
 interface MixedAnswers extends Pick<GlmOptions, "link" | "maxIter" | "weights"> {
   formula: string;
   data: Columns;
-  family?: keyof typeof FAMILIES;
+  family: keyof typeof FAMILIES;
   exponentiate?: boolean;
 }
 
@@ -148,7 +178,7 @@ function noteCases(script: Script, { modelled, reference }: GlmFit | GlmerFit): 
 }
 
 /** Where each row is one case or one control. */
-async function curveOf(script: Script, fit: GlmFit): Promise<RocResult | undefined> {
+async function rocOfFit(script: Script, fit: GlmFit): Promise<RocResult | undefined> {
   // The response of the rows that were fitted. For 0 and 1 the roundings of y − p and of the sum cancel exactly.
   const errors = await script.define("errors").residuals(fit, { type: "response" });
   const outcomes = (await script.define("outcomes").add(fit.fitted, errors)) as Float64Array;

@@ -10,7 +10,7 @@ import type {
 import { defineAnalysis, mistake } from "../analysis.js";
 import { GROUPS } from "../common/classes.js";
 import { likelyFollowUp, readOutcomeOf } from "../common/follow-up.js";
-import { PREPARATION, SEED } from "../common/observations.js";
+import { logCpmBeforeFolds, PREPARATION, SAMPLES_AS_DESCRIBED, SEED } from "../common/observations.js";
 import {
   betterThanChance,
   doubtOf,
@@ -24,7 +24,7 @@ import { countMissing } from "../prepare/gaps.js";
 import { openChoice, text } from "../question.js";
 import { measurements } from "../survey.js";
 
-const { columns, values, normalize, log, impute } = PREPARATION;
+const { columns, values, normalize, log, logCpm, impute } = PREPARATION;
 
 function scoreOf(validation: CrossValidation | SurvivalValidation): string {
   if ("concordance" in validation) return `concordance ${showNumber(validation.concordance)}`;
@@ -39,12 +39,12 @@ export const PANEL = defineAnalysis({
   summary: "choose a few features that predict an outcome, and test them against chance",
   description:
     "The lasso chooses features that predict survival, a number or two classes. The whole choice is then made again without each fold of the samples, to see how well it predicts those.",
-  usage: "The samples are the file's rows, or its columns where --samples or a GEO matrix describes those.",
+  usage: SAMPLES_AS_DESCRIBED,
   example: 'pbc.csv "Surv(years, died)" --log --values intensities --impute mean --plot held-out.svg',
   questions: {
     outcome: text<string>({
       label: "Outcome",
-      help: 'a column, or "Surv(months, died)"',
+      help: 'a column of numbers or of two classes, or a survival time such as "Surv(months, died)"',
       operand: "required",
       rule: is.string(),
       suggest: (table) =>
@@ -59,12 +59,13 @@ export const PANEL = defineAnalysis({
     ...LASSO_QUESTIONS,
     groups: GROUPS,
     folds: FOLDS,
-    permutations: { ...PERMUTATIONS, help: "how often to shuffle the outcomes" },
+    permutations: { ...PERMUTATIONS, help: "how often to shuffle the outcomes, for a p-value against chance" },
     seed: SEED,
     columns,
     values,
     normalize,
     log,
+    logCpm,
     impute,
   },
   table: "the chosen features and their coefficients",
@@ -76,13 +77,13 @@ export const PANEL = defineAnalysis({
     // Whatever learns from the samples is left to each fold.
     const { x, groups } = await readOutcomeOf(script, input, answers, {
       values,
-      logCpm: log || normalize ? false : undefined,
+      logCpm: logCpmBeforeFolds(answers),
     });
     if (!/~\s*1\s*$/.test(x.formula)) throw mistake("a panel takes an outcome alone, with nothing after a ~.");
     if (family && !(x.outcome instanceof Float64Array)) {
       throw mistake("the outcome is not a number.", leaveOut("family"));
     }
-    script.note(...x.diagnostics.filter(({ code }) => code !== "raw-counts" || !(log || normalize)));
+    script.note(...x.diagnostics);
     const steps: PreparationOptions = {
       values,
       normalize,

@@ -1,13 +1,14 @@
 // Time to an event: curves and their test, Cox's model, and that model for each feature of a matrix.
-import { EigengeneError, is, note, say, warning } from "../../core/index.js";
+import { EigengeneError, is, note, say, set } from "../../core/index.js";
 import type { Columns } from "../../io/index.js";
 import type { LogRankTest } from "../../models/index.js";
-import { defineAnalysis, withLabels } from "../analysis.js";
-import { BASELINE, withBaselines } from "../common/design.js";
+import { defineAnalysis, mistake, withLabels } from "../analysis.js";
+import { GROUPS } from "../common/classes.js";
+import { applyBaselines, BASELINE } from "../common/design.js";
 import { ANY_FOLLOW_UP, likelyFollowUp, readOutcomeOf, SURVIVAL, TIES } from "../common/follow-up.js";
 import { DATA_QUESTIONS, formula, readData } from "../common/formula.js";
-import { PREPARATION } from "../common/observations.js";
-import { choice, text } from "../question.js";
+import { PREPARATION, SAMPLES_AS_DESCRIBED } from "../common/observations.js";
+import { choice, NONE, text } from "../question.js";
 import type { Script } from "../script.js";
 import type { Overview } from "../survey.js";
 
@@ -40,15 +41,15 @@ export const CURVES = defineAnalysis({
     formula: FORMULA,
     confType: choice(["log", "log-log", "plain"], {
       label: "Intervals",
-      help: "their scale: log, log-log or plain",
+      help: "the scale of the confidence intervals: log, log-log or plain",
       usual: "log",
     }),
-    baseline: { ...BASELINE, help: "the level to list first" },
+    baseline: BASELINE,
   },
   table: "each curve at the times of its events",
   figures: { curves: "Curves" },
   async run(script, input, { formula, confType, baseline }) {
-    const data = await withBaselines(script, await input.table(), baseline);
+    const data = await applyBaselines(script, await input.table(), baseline);
     const result = await script.define("curves").survfit(formula, data, { confType });
     const test = result.curves.length > 1 ? await logRank(script, formula, data) : undefined;
     return {
@@ -92,14 +93,14 @@ export const COX = defineAnalysis({
   },
 });
 
-const { columns, values, normalize, log } = PREPARATION;
+const { columns, values, normalize, log, logCpm } = PREPARATION;
 
 export const SCREEN = defineAnalysis({
   name: "screen",
   title: "Screen",
   summary: "test each feature against survival",
   description: `A Cox model for each feature, beside any covariates. ${SURVIVAL}`,
-  usage: "The samples are the file's rows, or its columns where --samples or a GEO matrix describes those.",
+  usage: SAMPLES_AS_DESCRIBED,
   example: 'pbc.csv "Surv(years, died) ~ stage" --plot volcano.svg',
   questions: {
     outcome: text<string>({
@@ -110,27 +111,33 @@ export const SCREEN = defineAnalysis({
       suggest: (table) => likelyFollowUp(table).response ?? ANY_FOLLOW_UP,
     }),
     ties: TIES,
+    groups: {
+      ...GROUPS,
+      help: `the column of the subjects, each of which must have one sample; or ${NONE} if all samples are independent`,
+      open: "guessed from the labels",
+    },
     columns,
     values,
     normalize,
     log,
+    logCpm,
   },
   table: "each feature's test and annotations",
   figures: { volcano: "Volcano", histogram: "P-values" },
   progress: "Features",
   async run(script, input, answers) {
-    const { ties, values, normalize, log } = answers;
-    const { x } = await readOutcomeOf(script, input, answers, { values, normalize, log });
-    const subjects = x.diagnostics.find(({ code }) => code === "grouped-by-column");
-    script.note(...x.diagnostics.filter((diagnostic) => diagnostic !== subjects));
-    if (subjects) {
-      const problem = say`By the column ${{ column: subjects.facts.column }} some samples share a subject, so the p-values are too small.`;
-      script.note(warning("repeated-subjects", problem, "keep one sample of each"));
+    const { ties, values, normalize, log, logCpm } = answers;
+    const { x, groups } = await readOutcomeOf(script, input, answers, { values, normalize, log, logCpm });
+    if (groups && groups.levels.length < x.rows) {
+      const column = answers.groups ?? x.diagnostics.find(({ code }) => code === "grouped-by-column")?.facts.column;
+      const problem = say`by the column ${{ column }} some samples share a subject, whose follow-up would count more than once.`;
+      throw mistake(problem, "keep one sample of each", say`${set("groups", NONE)} if all are independent`);
     }
-    const logCpm = normalize || (values && values !== "counts") ? false : undefined;
+    script.note(...x.diagnostics);
+    const mayBeCounts = logCpm === undefined && !normalize && (values ?? "counts") === "counts";
     const result = await script
       .define("tests")
-      .coxScreen(x, x.formula, x.rowData, { ties, logCpm, onProgress: script.onProgress });
+      .coxScreen(x, x.formula, x.rowData, { ties, logCpm: mayBeCounts ? undefined : false, onProgress: script.onProgress });
     return {
       title: `Features against ${x.formula.replace(/\s*~\s*1$/, "")}`,
       result,

@@ -4,7 +4,7 @@ import type { ColumnTestMethod } from "../../inference/index.js";
 import { defineAnalysis } from "../analysis.js";
 import { list, number, openChoice, text, tick } from "../question.js";
 import { COLUMN_FIGURES, figuresOfColumns, figuresOfCounts } from "../common/column-figures.js";
-import { BASELINE, withBaselines } from "../common/design.js";
+import { applyBaselines, BASELINE } from "../common/design.js";
 import { allColumns, groupings, measurements, type Overview } from "../survey.js";
 
 const USAGE = `--method chooses another.
@@ -15,7 +15,8 @@ const USAGE = `--method chooses another.
     with --paired          t, wilcox
   more columns of numbers  as for more groups; with --paired, friedman
   1 column of numbers      t, wilcox, shapiro
-  2 columns of labels      chisq, or fisher if few; with --paired, mcnemar
+  2 columns of labels      chisq, or fisher for small counts
+    with --paired          mcnemar
   1 column of labels       binom for 2 labels, chisq
 
 Numbers that name groups, such as treatments 1, 2 and 3, count as labels.`;
@@ -68,7 +69,12 @@ export const TEST = defineAnalysis({
     method: openChoice(METHODS, { label: "Test", help: "the test, from the list above", open: "the usual one" }),
     alternative: openChoice(
       { "two.sided": "Two-sided", less: "Less", greater: "Greater" },
-      { label: "Alternative", help: "two.sided, less or greater", value: "side", open: "two.sided" },
+      {
+        label: "Alternative",
+        help: "the alternative hypothesis: two.sided, less or greater",
+        value: "side",
+        open: "two.sided",
+      },
     ),
     mu: number({ label: "Mean under the null", help: "the mean or difference under the null hypothesis", open: "0" }),
     confLevel: number({ label: "Confidence level", help: "the confidence level", open: "0.95" }),
@@ -76,13 +82,13 @@ export const TEST = defineAnalysis({
     paired: tick({ label: "Paired", help: "each row is one subject, measured in each of the columns" }),
     varEqual: tick({
       label: "Equal variances",
-      help: "suppose equal variances: Student's t, or the classic one-way ANOVA",
+      help: "assume equal variances: Student's t, or the classic one-way ANOVA",
     }),
   },
   table: "the test",
   figures: { ...COLUMN_FIGURES, scatter: "Scatter" },
   async run(script, input, { columns = [], baseline, ...options }) {
-    const data = await withBaselines(script, await input.table(), baseline);
+    const data = await applyBaselines(script, await input.table(), baseline);
     const result = await script.define("test").testColumns(data, columns, options);
     const { chosen, methods, values, by } = result;
     const others = methods.filter((method) => method !== chosen);

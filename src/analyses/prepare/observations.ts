@@ -45,7 +45,7 @@ import {
 import { withoutGaps } from "./gaps.js";
 import { transform } from "./transform.js";
 
-/** The steps apply in this order. Those before `transpose` speak of the matrix as it is given. All are off by default. */
+/** The steps apply in this order, and are off unless they give a default. Those before `transpose` speak of the matrix as it is given. */
 export interface ObservationOptions {
   /** A column of known groups. If it holds numbers, it moves to `rowData`, so that it is not taken for a measurement. */
   by?: string;
@@ -62,7 +62,11 @@ export interface ObservationOptions {
   normalize?: DilutionMethod;
   /** Takes log2 of intensities, whose zeros are then missing, or log2(value + 1) of counts, so that large values do not dominate. */
   log?: boolean;
-  /** Turns each column of raw counts into log2 counts per million. It cannot go with `log` or `normalize`. */
+  /**
+   * Turns each sample's raw counts into log2 counts per million, so that library sizes and a few large genes do not hide
+   * the rest. The samples are the columns, unless those are evidently genes. It cannot go with `log` or `normalize`.
+   * Without those, it is the default for evident counts of 500 named genes or more.
+   */
   logCpm?: boolean;
   /** Keeps this many of the most variable rows, or below 1 that share of them. Fewer are quicker and less noisy, but lose weak patterns. */
   topRows?: number;
@@ -101,7 +105,7 @@ const TOP = is.either(is.integer({ min: 1 }), is.number({ above: 0, below: 1 }))
 export const OBSERVATION_OPTIONS = {
   by: is.string().optional(),
   ...AMOUNT_OPTIONS,
-  logCpm: SWITCH,
+  logCpm: is.boolean().optional(),
   topRows: TOP,
   topColumns: TOP,
   transpose: SWITCH,

@@ -11,7 +11,6 @@ import {
   readOptions,
   type Rules,
   say,
-  set,
 } from "../../core/index.js";
 import { areCountsOfGenes, logCpm } from "../../describe/index.js";
 import type { AnnotatedMatrix } from "../../io/index.js";
@@ -27,12 +26,13 @@ import {
 } from "../../models/index.js";
 import { type Annotated, keepColumns, keepRows, type Prepared, readAnnotated } from "./annotated.js";
 import { type ClassOptions, GROUPS_OPTION, hasSamplesInColumns, withoutIdentifiers } from "./classes.js";
-import { OBSERVATION_OPTIONS, prepareObservations, setAside } from "./observations.js";
+import { OBSERVATION_OPTIONS, prepareObservations, requireOneScale, setAside } from "./observations.js";
 import { findSubjects } from "./subjects.js";
+import { hasTakenLogCpm, tookLogCpm } from "./transform.js";
 
 export interface OutcomeOptions extends Pick<ClassOptions, "values" | "normalize" | "log" | "transpose" | "groups"> {
-  /** Turns raw counts of 500 genes or more into log2 counts per million, unless `log` or `normalize` is set. By default
-   * `true`. With `false`, each sample's depth may be the strongest feature of all. */
+  /** Turns raw counts into log2 counts per million. By default that is done to counts of 500 genes or more, unless `log` or
+   * `normalize` is set. With `false`, each sample's depth may be the strongest feature of all. */
   logCpm?: boolean;
 }
 
@@ -54,7 +54,7 @@ function asFormula({ rowData, colData, colNames = [] }: Annotated, outcome: stri
   return outcome.includes("~") ? outcome : `${outcome} ~ 1`;
 }
 
-function readOutcome(formula: string, labels: Annotated["rowData"]): Model {
+function outcomeModel(formula: string, labels: Annotated["rowData"]): Model {
   return readModel(CALLER, formula, labels, /^\s*Surv\s*\(/.test(formula) ? { special: "survival" } : {});
 }
 
@@ -67,15 +67,12 @@ function outcomeOf(model: Model): PreparedOutcome["outcome"] {
 }
 
 /** Each sample's depth would otherwise be the strongest feature of all. */
-function withoutDepth(samples: Prepared, { values, normalize, log }: OutcomeOptions): Prepared {
+function withoutDepth(samples: Prepared, { values, normalize, log, logCpm: isAsked }: OutcomeOptions): Prepared {
+  if (isAsked) return { ...samples, data: logCpm(samples).data };
+  if (isAsked === false || normalize || log || hasTakenLogCpm(samples)) return samples;
   const areCounts = values ? values === "counts" : areCountsOfGenes(samples);
-  if (!areCounts || normalize || log || samples.data.some(Number.isNaN)) return samples;
-  const taken = note(
-    "took-log-cpm",
-    "The counts were turned into log2 counts per million.",
-    say`${set("values")} if they are none`,
-  );
-  const notes = [...samples.diagnostics.filter(({ code }) => code !== "raw-counts"), taken];
+  if (!areCounts || samples.data.some(Number.isNaN)) return samples;
+  const notes = [...samples.diagnostics.filter(({ code }) => code !== "raw-counts"), tookLogCpm()];
   return { ...samples, data: logCpm(samples).data, ...noted(notes) };
 }
 
@@ -105,16 +102,10 @@ export function prepareOutcome(
   outcome: string,
   options?: OutcomeOptions,
 ): PreparedOutcome {
-  const { values, normalize, log, transpose } = OBSERVATION_OPTIONS;
-  const rules = {
-    values,
-    normalize,
-    log,
-    transpose,
-    logCpm: is.boolean().or(true),
-    ...GROUPS_OPTION,
-  } satisfies Rules<OutcomeOptions>;
-  const { groups: wanted, logCpm: mayLog, ...choices } = readOptions(CALLER, options, rules);
+  const { values, normalize, log, logCpm, transpose } = OBSERVATION_OPTIONS;
+  const rules = { values, normalize, log, logCpm, transpose, ...GROUPS_OPTION } satisfies Rules<OutcomeOptions>;
+  const { groups: wanted, ...choices } = readOptions(CALLER, options, rules);
+  requireOneScale(CALLER, choices);
   const given = readAnnotated(CALLER, x);
   const formula = asFormula(given, readArgument(CALLER, "outcome", outcome, is.string()));
   const [by = outcome, ...others] = columnsIn(CALLER, formula);
@@ -124,7 +115,7 @@ export function prepareOutcome(
     : withoutIdentifiers([by, ...others, wanted || undefined].reduce(setAside, given), by);
 
   const notes: Diagnostic[] = [];
-  const { keptRows, omitted } = readOutcome(formula, isTransposed ? features.colData : features.rowData).frame;
+  const { keptRows, omitted } = outcomeModel(formula, isTransposed ? features.colData : features.rowData).frame;
   const known = keptRows ? (isTransposed ? keepColumns : keepRows)(features, [...keptRows]) : features;
   if (omitted > 0) {
     notes.push(
@@ -134,9 +125,10 @@ export function prepareOutcome(
       ),
     );
   }
-  const oriented = prepareObservations(known, { ...choices, by, transpose: isTransposed, impute: false });
-  const samples = mayLog ? withoutDepth(oriented, choices) : oriented;
-  const model = readOutcome(formula, samples.rowData);
+  // Here the samples are known, so their counts need not be told from the matrix's shape.
+  const steps = { ...choices, by, logCpm: choices.logCpm === undefined ? undefined : false, transpose: isTransposed };
+  const samples = withoutDepth(prepareObservations(known, { ...steps, impute: false }), choices);
+  const model = outcomeModel(formula, samples.rowData);
   const alike: Factor = { kind: "factor", levels: [""], codes: new Int32Array(samples.rows) };
   const groups =
     wanted === false ? undefined : findSubjects(CALLER, samples.rowData, { by, classes: alike, wanted }, notes);

@@ -93,26 +93,28 @@ export function withoutSamples(x: AnnotatedMatrix | Annotated, names: string[], 
 
 /**
  * The data, with the given level of each column made its first, like R's `relevel`. Models compare the others with it.
- * Throws if a column lacks the level.
+ * A list of levels puts those first, in that order, for figures and tables too. Throws if a column lacks a level.
  *
  * @example
  * withBaselines({ drug: ["placebo", "aspirin", "placebo"] }, { drug: "placebo" }).drug
  */
-export function withBaselines(data: ModelData, baselines: Record<string, string>, ...extra: []): Columns {
+export function withBaselines(data: ModelData, baselines: Record<string, string | string[]>, ...extra: []): Columns {
   refuseOptions("withBaselines", extra);
   const frame = readFrame("withBaselines", "data", data);
   if (!isRecord(baselines)) {
     const message = `baselines must be like { group: "control" }, but got ${show(baselines)}.`;
     throw new EigengeneError("invalid-argument", "withBaselines", message);
   }
-  const changed = Object.entries(baselines).map(([name, level]): [string, Labels] => {
+  const changed = Object.entries(baselines).map(([name, given]): [string, Labels] => {
     const column = factor(columnNamed("withBaselines", frame, name) as Labels);
-    const [first] = findLevels([String(level)], column.levels);
-    if (first < 0) {
-      const message = `column ${show(name)} has no ${show(level)} to be its baseline. It has ${showList(column.levels)}.`;
+    const wanted = [given].flat().map(String);
+    const places = [...findLevels(wanted, column.levels)];
+    if (places.includes(-1)) {
+      const message = `column ${show(name)} has no ${show(wanted[places.indexOf(-1)])} to be its baseline. It has ${showList(column.levels)}.`;
       throw new EigengeneError("invalid-argument", "withBaselines", message);
     }
-    return [name, factor(column, { levels: [column.levels[first], ...column.levels.toSpliced(first, 1)] })];
+    const levels = new Set([...places.map((place) => column.levels[place]), ...column.levels]);
+    return [name, factor(column, { levels: [...levels] })];
   });
   return Object.fromEntries([...frame.columns, ...changed]) as Columns;
 }

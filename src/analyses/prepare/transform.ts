@@ -3,6 +3,7 @@ import { type Diagnostic, EigengeneError, leaveOut, note, option, say, set } fro
 import {
   type AmountKind,
   amountsFor,
+  areCountsOfGenes,
   colMeans,
   logarithmsOf,
   logCpm,
@@ -12,7 +13,7 @@ import {
   variance,
 } from "../../describe/index.js";
 import { transpose } from "../../linalg/index.js";
-import { type Annotated, describeSide, flip, holdsCounts, showEntry } from "./annotated.js";
+import { type Annotated, describeSide, flip, holdsCounts, type Prepared, showEntry } from "./annotated.js";
 import type { ObservationOptions } from "./observations.js";
 
 /** Counts that reach this are too skewed for distances and components. */
@@ -24,6 +25,26 @@ const NORMALISED_BY = { pqn: "probabilistic quotients", sum: "their sums", media
 function hasFeaturesInRows(x: Annotated): boolean {
   const spreadOf = (means: typeof rowMeans): number => variance(means(x, { naRm: true }), { naRm: true });
   return x.rows > x.cols && x.cols > 1 && spreadOf(rowMeans) > 10 * spreadOf(colMeans);
+}
+
+/** Whether the rows are evidently genes, with their names and their raw counts. A table of whole measurements is not. */
+function hasGeneCountsInRows(x: Annotated): boolean {
+  const isShaped = x.rowNames && x.rows > x.cols && x.data.includes(0) && x.data.every((count) => count >= 0);
+  return Boolean(isShaped) && hasFeaturesInRows(x) && areCountsOfGenes(transpose(x));
+}
+
+function hasGeneCountsInColumns(x: Annotated): boolean {
+  return x.cols > x.rows && hasGeneCountsInRows(flip(x));
+}
+
+export function tookLogCpm(): Diagnostic {
+  const problem = "The values are raw counts of genes, so each sample's were turned into log2 counts per million.";
+  return note("took-log-cpm", problem, say`${set("logCpm", false)} to keep them`);
+}
+
+/** Whether a prepared matrix holds log2 counts per million that nobody asked for. */
+export function hasTakenLogCpm({ diagnostics }: Prepared): boolean {
+  return diagnostics.some(({ code }) => code === "took-log-cpm");
 }
 
 /** `log` is the kind of the values whose logarithms were taken. */
@@ -40,10 +61,17 @@ export function transform(
     throw new EigengeneError("non-finite", caller, `${showEntry(x, infinite)}.`, ["correct it", remedy]);
   }
   if (choices.logCpm) return { x: countsPerMillion(caller, x, notes) };
-  const isRaw = !log && !normalize && (values ?? "counts") === "counts";
-  if (isRaw && holdsCounts(x) && x.data.includes(0) && x.data.some((value) => value >= LARGE_COUNT)) {
-    const problem = "The values look like raw counts, in which library sizes and a few large genes hide the rest.";
-    notes.push(note("raw-counts", problem, say`if so, ${set("logCpm", true)}`));
+  const mayBeRaw = choices.logCpm === undefined && !log && !normalize && (values ?? "counts") === "counts";
+  if (mayBeRaw && holdsCounts(x)) {
+    const areRowsGenes = hasGeneCountsInRows(x);
+    if (areRowsGenes || hasGeneCountsInColumns(x)) {
+      notes.push(tookLogCpm());
+      return { x: withLogCpm(x, areRowsGenes) };
+    }
+    if (x.data.includes(0) && x.data.some((value) => value >= LARGE_COUNT)) {
+      const problem = "The values look like raw counts, in which library sizes and a few large genes hide the rest.";
+      notes.push(note("raw-counts", problem, say`if so, ${set("logCpm", true)}`));
+    }
   }
   if (!log && !normalize && impute !== "halfMinimum") return { x };
   // Here the place can still be told as the file has it.
@@ -72,7 +100,12 @@ function countsPerMillion(caller: string, x: Annotated, notes: Diagnostic[]): An
     const problem = `${showEntry(x, stray)}, which is no count.`;
     throw new EigengeneError("invalid-option", caller, problem, ["correct it", leaveOut("logCpm")]);
   }
+  if (hasGeneCountsInColumns(x)) return withLogCpm(x, false);
   const samples = describeSide(x.cols, "column", x.colNames);
   notes.push(note("samples-in-columns", say`${option("logCpm")} takes the samples to be the file's ${samples}.`));
-  return { ...x, data: transpose(logCpm(transpose(x))).data };
+  return withLogCpm(x, true);
+}
+
+function withLogCpm(x: Annotated, areRowsGenes: boolean): Annotated {
+  return { ...x, data: (areRowsGenes ? transpose(logCpm(transpose(x))) : logCpm(x)).data };
 }

@@ -20,7 +20,7 @@ import {
   PLOT_FORMATS,
   withPlotType,
 } from "./figure-files.js";
-import { INPUT_FLAGS, type InputFlags, sourceOf } from "./input.js";
+import { INPUT_FLAGS, type InputFlags, sourceFromFlags } from "./input.js";
 import { tableFlags, tableOutputs } from "./table-outputs.js";
 import { toJson } from "./json.js";
 
@@ -40,9 +40,12 @@ function outputFlags({ table, figures, shown }: Analysis): Record<keyof OutputFl
   const plots = Object.keys(figures);
   return {
     json: { help: "print the whole result as JSON" },
-    out: { value: "file", short: "-o", help: `write ${table} as .csv or .tsv; - for standard output` },
+    out: { value: "file", short: "-o", help: `write ${table}, as .csv or .tsv; - for standard output` },
     plot: { value: "file", help: `draw a figure, ${PLOT_FORMATS}` },
-    plotType: listFlag("type,...", `${plots.join(", ")} (default: the first that suits); several go to file-type.svg`),
+    plotType: listFlag(
+      "type,...",
+      `the figure: ${plots.join(", ")} (default: the first that suits). With several, each type is added to the file's name`,
+    ),
     ...LOOK_FLAGS,
     report: {
       value: "file.html",
@@ -54,11 +57,16 @@ function outputFlags({ table, figures, shown }: Analysis): Record<keyof OutputFl
   };
 }
 
-function flagOf({ kind, help: meaning, value = "", open, parse }: Question): Flag {
+function flagOfQuestion({ kind, help: meaning, value = "", open, opposite, parse }: Question): Flag {
   const help = open === undefined ? meaning : `${meaning} (default: ${open})`;
   if (kind === "number") return numberFlag(help);
   if (kind === "list") return listFlag(value, help);
-  return kind === "switch" ? { help } : { value, help, parse };
+  return kind === "switch" ? { help, opposite } : { value, help, parse };
+}
+
+function addFlag(command: Command, heading: string, name: string, flag: Flag): void {
+  command.addOption(toOption(name, flag).helpGroup(heading));
+  if (flag.opposite) command.addOption(toOption(`no-${name}`, { help: flag.opposite }).helpGroup(heading));
 }
 
 export function addTableCommand(program: Command, analysis: Analysis): void {
@@ -71,15 +79,14 @@ export function addTableCommand(program: Command, analysis: Analysis): void {
     .addHelpText("after", `\nExample:\n  eigengene ${analysis.name} ${analysis.example}`);
   for (const [name, question] of Object.entries(analysis.questions)) {
     const operand = question.kind === "list" ? `${name}...` : name;
-    const flag = flagOf(question);
+    const flag = flagOfQuestion(question);
     if (question.operand) {
       command.argument(question.operand === "required" ? `<${operand}>` : `[${operand}]`, flag.help);
-    } else command.addOption(toOption(name, flag).helpGroup("Options:"));
-    if (question.opposite) command.addOption(toOption(`no-${name}`, { help: question.opposite }).helpGroup("Options:"));
+    } else addFlag(command, "Options:", name, flag);
   }
   const groups = { "Output:": { ...outputFlags(analysis), ...tableFlags(analysis) }, "Reading:": INPUT_FLAGS };
   for (const [heading, flags] of Object.entries<Record<string, Flag>>(groups)) {
-    for (const [name, flag] of Object.entries(flags)) command.addOption(toOption(name, flag).helpGroup(heading));
+    for (const [name, flag] of Object.entries(flags)) addFlag(command, heading, name, flag);
   }
   command.action(() => runAction(command, (catchInterrupts) => run(command, analysis, catchInterrupts)));
 }
@@ -95,24 +102,24 @@ async function run(command: Command, analysis: Analysis, catchInterrupts: CatchI
   );
   checkOperands(command);
   checkOutputFlags(flags, analysis);
-  const figures = figuresOf(flags);
+  const figures = figureOutputs(flags);
   const tables = await tableOutputs(analysis, command.opts());
-  const reports = reportsOf(flags);
+  const reports = reportOutputs(flags);
   const outputs = [...tables, ...figures, ...reports];
   const isPiped = outputs.some(({ place }) => isStandard(place));
   if (flags.json && isPiped) throw mistake("--json takes standard output, so name a file for the rest.");
   await prepareOutputs(outputs, inputs);
 
-  const outcome = await compute(command, analysis);
+  const outcome = await compute(command, analysis, answers);
   // Only now is it known which files a sheet lists.
   const writeAll = await prepareOutputs(outputs, [...inputs, ...outcome.listedFiles]);
   const [notes, warnings] = (["note", "warning"] as const).map((severity) => linesOf(outcome, severity, command));
   const text = flags.json
     ? toJson({ ...outcome.result, ...outcome.extras })
     : await toText(outcome, warnings, flags, analysis);
-  const drawn = await Promise.all(figures.map(({ type, place }) => draw(outcome, type, place, flags)));
+  const drawn = await Promise.all(figures.map(({ type, place }) => drawnFile(outcome, type, place, flags)));
   const written = tables.map(({ place, pick }) => tablePieces(pick(outcome), delimiterFor(place)));
-  const pages = await Promise.all(reports.map(() => report(outcome, command)));
+  const pages = await Promise.all(reports.map(() => reportPage(outcome, command)));
 
   await writeAll([...written, ...[...drawn, ...pages].map((whole) => [whole])], catchInterrupts());
   // The notes wait for success, so that a mistake stays one line. They go to standard error, so that the output can be piped.
@@ -122,12 +129,12 @@ async function run(command: Command, analysis: Analysis, catchInterrupts: CatchI
   else for (const warning of warnings) console.error(`warning: ${warning}`);
 }
 
-async function compute(command: Command, analysis: Analysis): Promise<Outcome> {
-  const source = await sourceOf(command.args[0], command.opts());
+async function compute(command: Command, analysis: Analysis, answers: Answers): Promise<Outcome> {
+  const source = await sourceFromFlags(command.args[0], command.opts());
   const display = new ProgressDisplay({ work: analysis.progress ?? analysis.title });
   const onProgress = (progress: Progress): void => display.update({ ...progress, step: "work" });
   try {
-    return await runAnalysis({ ...main, ...io }, analysis.name, source, answersOf(command, analysis), { onProgress });
+    return await runAnalysis({ ...main, ...io }, analysis.name, source, answers, { onProgress });
   } finally {
     display.clear();
   }
@@ -144,7 +151,7 @@ function answersOf(command: Command, { questions }: Analysis): Answers {
 }
 
 /** Each of several types has its name added to the file's. */
-function figuresOf({ plot, plotType = [] }: OutputFlags): { option: string; place: string; type?: string }[] {
+function figureOutputs({ plot, plotType = [] }: OutputFlags): { option: string; place: string; type?: string }[] {
   if (plot === undefined) return [];
   if (plotType.length < 2) return [{ option: "--plot", place: plot, type: plotType[0] }];
   return plotType.map((type) => ({ option: "--plot", place: withPlotType(plot, type), type }));
@@ -159,7 +166,7 @@ function gatherWords(command: Command, { questions }: Analysis): void {
 }
 
 /** One, or none. */
-function reportsOf({ report, out }: OutputFlags): { option: string; place: string }[] {
+function reportOutputs({ report, out }: OutputFlags): { option: string; place: string }[] {
   if (report === undefined) return [];
   const place = report === true ? join(out === undefined || isStream(out) ? "" : dirname(out), REPORT) : report;
   if (isStream(place) || /\.html?$/i.test(place)) return [{ option: "--report", place }];
@@ -196,12 +203,17 @@ async function toText(
 }
 
 /** The plots are loaded only for `--plot` and `--report`. */
-async function draw(outcome: Outcome, type: string | undefined, place: string, flags: LookFlags): Promise<Uint8Array> {
+async function drawnFile(
+  outcome: Outcome,
+  type: string | undefined,
+  place: string,
+  flags: LookFlags,
+): Promise<Uint8Array> {
   const plots = await import("../../plot/index.js");
   const { figure } = await outcome.draw(plots, type?.toLowerCase(), { size: lookOf(flags) });
   return figureFile(figure, place);
 }
 
-async function report(outcome: Outcome, command: Command): Promise<string> {
+async function reportPage(outcome: Outcome, command: Command): Promise<string> {
   return outcome.report(await import("../../plot/index.js"), { wordingOf: (one) => inFlags(one, command) });
 }

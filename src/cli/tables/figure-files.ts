@@ -17,8 +17,12 @@ export interface LookFlags {
 
 export const LOOK_FLAGS: Record<keyof LookFlags, Flag> = {
   plotWidth: { value: "length", help: "the figure's width, in pixels or for print, as in 85mm", parse: parseLength },
-  plotHeight: { value: "length", help: "its height, without the title and the legend", parse: parseLength },
-  colors: { value: "color,...", help: "its CSS colours, in order or as in drug=teal,placebo=grey", parse: parseColors },
+  plotHeight: { value: "length", help: "the figure's height, without the title and the legend", parse: parseLength },
+  colors: {
+    value: "color,...",
+    help: "the figure's CSS colours, in order or as in drug=teal,placebo=grey",
+    parse: parseColors,
+  },
 };
 
 function parseLength(text: string): FigureOptions["width"] {
@@ -28,7 +32,7 @@ function parseLength(text: string): FigureOptions["width"] {
 }
 
 function parseColors(text: string): FigureOptions["colors"] {
-  // The commas of rgb(0, 128, 128) part no colours.
+  // The commas of rgb(0, 128, 128) do not separate colours.
   const entries = text.split(/,(?![^(]*\))/).map((entry) => entry.trim());
   if (!text.includes("=")) return entries.length > 1 ? entries : entries[0];
   const named = entries.map((entry): [string, string] => {
@@ -53,7 +57,7 @@ export function checkPlotFlags(flags: LookFlags & { plot?: string; plotType?: un
 }
 
 /** The format that a file's name ends in, if any. */
-export function namedFormat(place: string): FigureFormat | undefined {
+function namedFormat(place: string): FigureFormat | undefined {
   return FORMATS.find((format) => place.toLowerCase().endsWith(`.${format}`));
 }
 

@@ -21,17 +21,22 @@ export interface InputFlags extends ReaderFlags, Pick<TableSource, "exclude" | "
 }
 
 export const INPUT_FLAGS: Record<keyof InputFlags, Flag> = {
-  transpose: { help: "swap the file's rows and columns" },
+  transpose: {
+    help: "swap the file's rows and columns",
+    opposite: "keep them as they are, whichever --samples describes",
+  },
   samples: { value: "file", help: "a sample sheet, whose rows are matched to the samples by name" },
   exclude: listFlag("a,b,...", "samples to leave out, by name"),
   tx2gene: {
     value: "file",
     help: "for a sheet of salmon's or kallisto's files: a table of transcripts and their genes",
   },
-  threePrime: { help: "for those: the reads are tags of the 3' end, so transcript length does not matter" },
+  threePrime: {
+    help: "for a sheet of salmon's or kallisto's files: the reads are 3' tags, so do not correct for transcript length",
+  },
   strand: {
     value: "name",
-    help: "for a sheet of STAR's files: unstranded, forward or reverse (default: as the reads lie)",
+    help: "for a sheet of STAR's files: unstranded, forward or reverse (default: as the counts show)",
   },
   text: listFlag("a,b,...", "columns to read as labels, though they hold numbers"),
   rowNames: { value: "column", help: "the column that names a matrix's rows (default: the first, if it is text)" },
@@ -39,12 +44,12 @@ export const INPUT_FLAGS: Record<keyof InputFlags, Flag> = {
   setAside: listFlag("a,b,...", "a matrix's rows or columns of numbers that are not measurements"),
   sheet: { value: "name", help: "which sheet of a workbook, by name or index from 0", parse: parseSheet },
   delimiter: { value: "char", help: "the character between fields, or tab", parse: parseDelimiter },
-  decimal: { value: "char", help: "the decimal mark" },
+  decimal: { value: "char", help: "the decimal mark, . or ," },
   thousands: { value: "char", help: "the character that groups digits" },
-  header: { value: "true|false", help: "whether the columns have names", parse: parseBoolean },
+  header: { value: "true|false", help: "whether the first row names the columns", parse: parseBoolean },
   skip: numberFlag("how many lines come before the table"),
   maxRows: numberFlag("how many rows to read at most"),
-  fill: { help: "end short rows with missing values" },
+  fill: { help: "pad short rows with missing values" },
   missing: listFlag("a,b,...", "the spellings of a missing value"),
   encoding: { value: "name", help: "the text's encoding, such as shift_jis" },
 };
@@ -64,7 +69,7 @@ function parseBoolean(text: string): boolean {
   return word.value === "true";
 }
 
-export async function sourceOf(file: string, flags: InputFlags): Promise<TableSource> {
+export async function sourceFromFlags(file: string, flags: InputFlags): Promise<TableSource> {
   const { transpose, samples, text, rowNames, keep, setAside, exclude, tx2gene, strand, threePrime } = flags;
   if ([file, samples, tx2gene].filter((path) => path === STANDARD).length > 1) {
     throw mistake("only one file can come from standard input.");

@@ -12,7 +12,7 @@ import {
   readData,
 } from "../../common/formula.js";
 import { number } from "../../question.js";
-import { compareGroups, COMPARISONS } from "./groups.js";
+import { compareMeans, COMPARISONS } from "./groups.js";
 import { withGroups } from "./numbers.js";
 import { pointsFigure } from "./points.js";
 import { type AnalysedFit, testsInBrief, testTerms } from "./terms.js";
@@ -25,6 +25,7 @@ export const ANOVA = defineAnalysis({
   summary: "analyse variance, and compare the groups in pairs or with a control",
   description:
     "The analysis of variance, with the groups' marginal means. For repeated measures, add (1 | subject) or Error(subject) to the formula.",
+  usage: "For the values with significance brackets, add --tukey or --control, and --plot-type points.",
   example: 'chickwts.csv "weight ~ feed" --control casein --plot comparisons.svg',
   questions: {
     formula: formula((table) => likelyFormula(table, "groups")),
@@ -37,12 +38,12 @@ export const ANOVA = defineAnalysis({
     }),
     type: number({
       label: "Type of sums of squares",
-      help: "test each term after those before it (1), all that do not contain it (2), or all others (3)",
+      help: "the type of the sums of squares: each term is tested after those before it (1), after all that do not contain it (2), or after all others (3)",
       open: "3, or 2 with an empty cell or a slope that interacts",
     }),
     ...DATA_QUESTIONS,
   },
-  table: "the comparisons, or without any the tests of the terms,",
+  table: "the comparisons, or else the tests of the terms",
   tables: {
     terms: { label: "Terms", holds: "the test of each term" },
     means: { label: "Means", holds: "the marginal means" },
@@ -50,9 +51,9 @@ export const ANOVA = defineAnalysis({
   figures: {
     tukey: "Tukey",
     comparisons: "Comparisons",
+    points: "Points",
     fit: FIT_FIGURES.fit,
     means: "Means",
-    points: "Points",
     residuals: FIT_FIGURES.residuals,
     qq: FIT_FIGURES.qq,
   },
@@ -63,7 +64,7 @@ export const ANOVA = defineAnalysis({
     const grouped = await withGroups(script, data, bareColumns(method, formula, Object.keys(data)), answers);
     const fit = (await script.define("fit")[method](formula, grouped, { weights })) as AnalysedFit;
     const terms = await testTerms(script, fit, type);
-    const { means, tukey, comparisons } = await compareGroups(script, fit, answers);
+    const { means, tukey, comparisons, control } = await compareMeans(script, fit, answers);
     const meansTable = means ? await script.define("meansTable").tidy(means) : NO_MEANS;
     const compared = comparisons ?? tukey;
     const table = await script.define("result").tidy(compared ?? terms);
@@ -80,7 +81,7 @@ export const ANOVA = defineAnalysis({
         tukey: tukey && (({ plotTukey }) => plotTukey(tukey)),
         comparisons: comparisons && (({ plot }) => plot(comparisons)),
         means: means && (({ plot }) => plot(means)),
-        points: pointsFigure(fit, grouped, { means, tukey, comparisons }),
+        points: pointsFigure(fit, grouped, { means, tukey, comparisons, control }),
         ...(fit.kind !== "aovStrata" && figuresOfFit(fit)),
         // The usual plot of a mixed model is that of its residuals.
         ...(fit.kind === "lmer" && { fit: false }),

@@ -8,30 +8,31 @@ import {
   type TukeyResult,
 } from "../../../models/index.js";
 import { mistake } from "../../analysis.js";
+import { BLOCK } from "../../common/design.js";
 import { type Answers, type AnswersTo, list, text, tick } from "../../question.js";
 import type { Script } from "../../script.js";
 import type { ColumnOverview, Overview } from "../../survey.js";
 import type { AnalysedFit } from "./terms.js";
 
 /** The columns of few values that the right side of the formula names. */
-function groupings({ columns }: Overview, { formula = "" }: Answers): ColumnOverview[] {
+function formulaGroupings({ columns }: Overview, { formula = "" }: Answers): ColumnOverview[] {
   const right = String(formula).replace(/^[^~]*~/, "");
   const words = Array.from(right.matchAll(/`([^`]*)`|[\p{L}\p{M}\p{N}._]+/gu), ([word, quoted]) => quoted ?? word);
   return columns.filter(({ name, levels }) => levels && words.includes(name));
 }
 
 const groupingNames = (table: Overview, earlier: Answers): string[] =>
-  groupings(table, earlier).map(({ name }) => name);
+  formulaGroupings(table, earlier).map(({ name }) => name);
 
 export const COMPARISONS = {
   tukey: tick({ label: "Compare the groups in pairs (Tukey)", help: "compare each pair of groups by Tukey's method" }),
   control: text({
     label: "Compare with a control (Dunnett)",
-    help: "compare each group with this one by Dunnett's method; column=level says whose level it is",
+    help: "compare each group with this one by Dunnett's method; write column=level if two factors have that level",
     value: "level",
     open: "none",
     menu: (table, earlier) => {
-      const columns = groupings(table, earlier);
+      const columns = formulaGroupings(table, earlier);
       return columns.flatMap(({ name, levels = [] }) =>
         levels.map((level) => (columns.length > 1 ? `${name}=${level}` : level)),
       );
@@ -40,12 +41,13 @@ export const COMPARISONS = {
   by: list({
     label: "Within each level of",
     help: "compare the groups within each level of these factors",
+    open: "those that interact with the control's factor",
     menu: groupingNames,
   }),
   compare: list({
     label: "Factor to compare",
-    help: "the factors whose means are shown and compared",
-    open: "the control's, or else the treatments",
+    help: "the factors whose means are compared, averaged over any others that --by does not name",
+    open: "the control's factor, or else the highest term that is not a block",
     menu: groupingNames,
   }),
 };
@@ -54,11 +56,8 @@ export interface Compared {
   means?: MarginalMeans;
   tukey?: TukeyResult;
   comparisons?: ContrastResult;
+  control?: { factor: string; level: string };
 }
-
-/** Such a factor is seldom what a study is about. */
-const BLOCK =
-  /block|batch|plate|subject|patient|donor|animal|mouse|litter|cage|pair|site|(^|[^a-z])(id|rep|replicate|run)$/i;
 
 /** More means than this are shown only if they are asked for. */
 const MOST_UNASKED = 100;
@@ -125,7 +124,30 @@ async function unaskedMeans(
   return script.define("means").emmeans(fit, names, { level, type: "response" });
 }
 
-export async function compareGroups(
+/**
+ * The other factors on which the formula lets the differences depend. An average over their levels may hold at none, so
+ * the groups are compared within each. Blocks are there to be averaged over.
+ */
+async function interactingFactors(
+  script: Script,
+  fit: AnalysedFit,
+  compared: string[],
+  by: string[],
+): Promise<string[]> {
+  const { diagnostics } = await script.aside.emmeans(fit, compared, { by: by.length > 0 ? by : undefined });
+  const known = factorsOf(fit.model).map(({ name }) => name);
+  const others = diagnostics
+    .filter(({ code }) => code === "averaged-interaction")
+    .map(({ facts }) => String(facts.variable))
+    .filter((name) => known.includes(name) && !BLOCK.test(name));
+  if (others.length > 0) {
+    const problem = `The formula lets ${compared.join(":")} interact with ${others.join(" and ")}, so its groups are compared within each level of that.`;
+    script.note(note("compared-within", problem, say`${set("compare", compared)} to average over those levels`));
+  }
+  return others;
+}
+
+export async function compareMeans(
   script: Script,
   fit: AnalysedFit,
   answers: AnswersTo<typeof COMPARISONS> & { confLevel?: number },
@@ -155,11 +177,12 @@ export async function compareGroups(
     answers.control === undefined ? undefined : findControl(named.length > 0 ? named : free, answers.control);
   const compared = control ? [control[0]] : named.length > 0 ? named : usualFactors(fit, free, by);
   if (compared.length === 0) throw mistake(say`${option("by")} leaves no factor to compare.`, leaveOut("by"));
-  const [names, within] = [compared, by].map((own) => own.map(({ name }) => name));
-  const options = { by: by.length > 0 ? within : undefined, level: confLevel, type: "response" } as const;
+  const [names, asked] = [compared, by].map((own) => own.map(({ name }) => name));
+  const within = named.length > 0 ? asked : [...asked, ...(await interactingFactors(script, fit, names, asked))];
+  const options = { by: within.length > 0 ? within : undefined, level: confLevel, type: "response" } as const;
   const means = await script.define("means").emmeans(fit, names, options);
   const comparisons = await script
     .define("comparisons")
     .contrast(means, control ? "control" : "pairwise", { control: control?.[1] });
-  return { means, comparisons };
+  return { means, comparisons, control: control && { factor: control[0].name, level: control[1] } };
 }

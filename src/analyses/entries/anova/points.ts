@@ -1,7 +1,7 @@
 // The figure of an analysis of variance that a paper prints: means and errors over the values, with the comparisons.
-import { DISCOVERY_RATE, type Numbers } from "../../../core/index.js";
+import { DISCOVERY_RATE, isFactor, type Numbers, referenceLevel } from "../../../core/index.js";
 import type { Columns } from "../../../io/index.js";
-import { factorsOf, spellName } from "../../../models/index.js";
+import { type FactorOfFit, factorsOf, spellName } from "../../../models/index.js";
 import type { Drawing } from "../../script.js";
 import type { Compared } from "./groups.js";
 import type { AnalysedFit } from "./terms.js";
@@ -24,9 +24,11 @@ export function pointsFigure({ model }: AnalysedFit, data: Columns, found: Compa
   const significant = rows.filter(({ pAdj }) => pAdj <= DISCOVERY_RATE);
   const hasBrackets = rows.some(({ pAdj }) => pAdj >= 0) && significant.length <= MOST_MARKED.significant;
   const [groupLabel, subgroupLabel]: (string | undefined)[] = factors;
-  return ({ plotMeans }) =>
-    plotMeans(data[valueLabel] as Numbers, data[factors[0]], {
-      subgroups: subgroupLabel === undefined ? undefined : data[subgroupLabel],
+  return async ({ plotMeans }, script) => {
+    const controls = controlsToMove(labels, data, found);
+    const shown = controls ? await script.define("controlsFirst").withBaselines(data, controls) : data;
+    return plotMeans(data[valueLabel] as Numbers, shown[factors[0]], {
+      subgroups: subgroupLabel === undefined ? undefined : shown[subgroupLabel],
       valueLabel,
       groupLabel,
       subgroupLabel,
@@ -34,4 +36,18 @@ export function pointsFigure({ model }: AnalysedFit, data: Columns, found: Compa
       comparisons: hasBrackets ? (comparisons ?? tukey) : undefined,
       maxPAdj: hasBrackets && rows.length > MOST_MARKED.all ? DISCOVERY_RATE : undefined,
     });
+  };
+}
+
+/** A reader looks for the control on the left. A column that is a factor already has the order that the user gave it. */
+function controlsToMove(
+  factors: FactorOfFit[],
+  data: Columns,
+  { control }: Compared,
+): Record<string, string> | undefined {
+  const moved = factors.flatMap(({ name, levels }) => {
+    const first = name === control?.factor ? control.level : levels[referenceLevel(levels) ?? 0];
+    return isFactor(data[name]) || first === levels[0] ? [] : [[name, first]];
+  });
+  return moved.length > 0 ? Object.fromEntries(moved) : undefined;
 }

@@ -1,4 +1,4 @@
-// The tests of a fit's terms, of the type that does not hang on their order.
+// The tests of a fit's terms, of the type that does not depend on their order.
 import { type Diagnostic, leaveOut, listSome, note, option, say, set, warning } from "../../../core/index.js";
 import {
   type AnovaResult,
@@ -28,7 +28,7 @@ const MEANINGS = {
 };
 
 /** Whether the terms are of factors whose combinations all have as many rows. */
-function isBalanced({ model: { design, frame } }: AnalysedFit): boolean {
+function hasEqualCells({ model: { design, frame } }: AnalysedFit): boolean {
   const labels = new Set(design.terms.flatMap(({ variables }) => variables));
   const factors = [...labels].map((label) => frame.values[label]).filter((values) => values.kind === "factor");
   const cells = factors.reduce((count, { levels }) => count * levels.length, 1);
@@ -40,7 +40,7 @@ function isBalanced({ model: { design, frame } }: AnalysedFit): boolean {
   return sizes.every((size) => size === sizes[0]);
 }
 
-function untestedWarnings({ model }: AnalysedFit, table: { term: string }[]): Diagnostic[] {
+function confoundedWarnings({ model }: AnalysedFit, table: { term: string }[]): Diagnostic[] {
   const untested = model.design.terms
     .map(({ label }) => label)
     .filter((label) => !table.some(({ term }) => term === label));
@@ -57,9 +57,9 @@ export async function testTerms(script: Script, fit: AnalysedFit, type?: number)
   if (fit.kind === "aovStrata") {
     const random = "write a random term such as (1 | subject) in its place";
     if (type !== undefined) throw mistake(say`${option("type")} does not go with Error().`, leaveOut("type"), random);
-    if (hasOrder && !isBalanced(fit)) {
+    if (hasOrder && !hasEqualCells(fit)) {
       const problem = "With Error(), each term is tested after those before it (type 1), so their order matters here.";
-      script.note(warning("sequential-tests", problem, `for tests that do not hang on it, ${random}`));
+      script.note(warning("sequential-tests", problem, `for tests that do not depend on it, ${random}`));
     }
     return fit;
   }
@@ -77,7 +77,7 @@ export async function testTerms(script: Script, fit: AnalysedFit, type?: number)
   if (type === undefined && chosen !== 1 && hasOrder) {
     script.note(note("type-of-tests", MEANINGS[chosen], say`${set("type", 1)} to test each after those before it`));
   }
-  script.note(...untestedWarnings(fit, result.table));
+  script.note(...confoundedWarnings(fit, result.table));
   return result;
 }
 
