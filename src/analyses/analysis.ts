@@ -5,84 +5,90 @@ import type { Input } from "./input.js";
 import type { AnswersTo, Questions } from "./question.js";
 import type { Drawing, Script } from "./script.js";
 
+/** An analysis of a table, described so that a command or a form can be made from it. */
 export interface Analysis<Asked extends Questions = Questions, Figure extends string = string> {
-  /** The command. */
+  /** Its name for `runAnalysis`, which is also its command's. */
   name: string;
-  /** The workbench's tab. */
+  /** A word or two, for a tab. */
   title: string;
-  /** A clause, for the list of commands. */
+  /** A clause, for a list of commands. */
   summary: string;
-  /** Sentences, for the help and the form alike. */
+  /** What it does, in sentences that suit both a command's help and a form. */
   description: string;
-  /** What the help adds, which may speak of flags. */
+  /** Further sentences for a command's help, which may speak of flags. */
   usage?: string;
-  /** A command line that works, from the file on. */
+  /** The arguments of a command line that works, starting with the file. */
   example: string;
-  /** Where the file has its observations, unless it is transposed. By default, in its rows. */
+  /** Set where a file has the observations in its columns unless it is transposed, as for `de`. */
   observationsIn?: "columns";
-  /** In the order of the form. None hangs on a later one. */
+  /** A `Question` for each answer that it takes, in the order of a form. None depends on a later one. */
   questions: Asked;
-  /** What the table holds. */
+  /** What the outcome's `table` holds, in words. */
   table: string;
-  /** Further tables, by name. A command writes `sets` to `--sets-out`. */
+  /** Further tables, by name. A command writes the one called `sets` to `--sets-out`. */
   tables?: Record<string, FurtherTable<keyof NoInfer<Asked> & string>>;
-  /** How many rows of a result are printed by default, if not all. */
+  /** How many rows of a result a command prints by default, if not all. */
   shown?: number;
-  /** The label of each figure. The first that suits the data is the default. */
+  /** The label of each figure, by its name. The first that suits the data is the default. */
   figures: Record<Figure, string>;
-  /** What to call the work, if it reports its progress. */
+  /** What to call the work beside a progress bar. */
   progress?: string;
-  /** It calls the library only through `script`, which may be a worker's and writes down the code. */
+  /**
+   * It calls the library only through `script`, which may be a worker's and writes down the code.
+   * @internal
+   */
   run(script: Script, input: Input, answers: AnswersTo<Asked>): Promise<Report<NoInfer<Figure>>>;
 }
 
 export interface FurtherTable<Name extends string = string> {
-  /** The workbench's tab. */
+  /** A word or two, for a tab. */
   label: string;
-  /** What it holds. */
+  /** What it holds, in words. */
   holds: string;
-  /** The question whose answer brings it about. Without one it is always there. */
+  /** The question that must be answered for it to be made. Without one it is always there. */
   needs?: Name;
-  /** Given these, a command writes it beside `--out` unasked, and knows an earlier run's file by them. */
+  /** Its first headings. Given these, a command writes it beside `--out` unasked, and knows an earlier run's file by them. */
   firstColumns?: string[];
 }
 
 export interface RankedTable {
+  /** The table, by column, as a command writes it. */
   table: Columns;
-  /** A column whose smallest values a page shows first. */
+  /** The column to sort by, smallest first, where only the top of the table is shown. */
   rankBy?: string;
 }
 
-/** A part of the analysis's page. One that has neither a figure nor a table is left out. */
+/** A part of an analysis's report. One that has neither a figure nor a table is left out. */
 export interface Section<Figure extends string = string> {
   title: string;
   /** Sentences on how to read it. */
   text: string;
-  /** Those of them that suit the data are drawn. */
+  /** The names of its figures. Those that suit the data are drawn. */
   figures?: Figure[];
-  /** Its first rows are shown. */
+  /** A table, of which the first rows are shown. */
   table?: RankedTable;
 }
 
-/** Its `table` is the script's variable `result`. */
+/** What an analysis found. Its `table` is the script's variable `result`. */
 export interface Report<Figure extends string = string> extends RankedTable {
   title: string;
+  /** The main result of the library, such as a fit. */
   result: object;
-  /** Further results, which are printed after the main one and become its fields in JSON. */
+  /** Further results by name, such as `means` or `roc`. */
   extras?: Record<string, object | undefined>;
   /** What is printed, where that is not the result and its extras. */
   printed?: unknown[];
-  /** Each of the analysis's further tables whose question was answered. */
+  /** The analysis's further tables, by name. */
   tables?: Record<string, RankedTable | undefined>;
   /** Those that suit the data. */
   figures: Partial<Record<Figure, Drawing | false>>;
-  /** The few numbers at the head of its page. */
+  /** The few numbers that sum it up, for the head of a page. */
   facts?: { value: string; label: string }[];
-  /** Sentences on what was tested and how, for its page. By default, the analysis's description. */
+  /** Sentences on what was tested and how, where they say more than the analysis's description. */
   method?: string;
-  /** The parts of its page, after the notes. Any figure or table that they leave out follows them. */
+  /** The parts of its report, after the notes. Any figure or table that they leave out follows them. */
   sections?: Section<Figure>[];
-  /** Whether the result may be trusted, which a page says before all else. A doubt is one of the results' warnings. */
+  /** For a classifier or a panel: whether it predicts better than chance, and the evidence or the doubt. */
   verdict?: { isGood: boolean; reason: Diagnostic };
 }
 
@@ -98,7 +104,7 @@ export function mistake(problem: Words, ...remedies: Words[]): EigengeneError {
   return new EigengeneError("invalid-option", "runAnalysis", problem, remedies);
 }
 
-/** Defines the script's `result` as a table with labels of its rows after its own columns, but for any whose heading is taken. */
+/** Defines the script's `result` as a table with labels of its rows after its own columns, except any whose heading is taken. */
 export function withLabels(script: Script, table: Columns, labels: Columns): Columns {
   const free = Object.entries(labels).filter(([name]) => !Object.hasOwn(table, name));
   return script.merge("result", table, Object.fromEntries(free));

@@ -30,6 +30,7 @@ import { type Annotated, swapping } from "./prepare/annotated.js";
 import { FILE } from "./question.js";
 import type { Script } from "./script.js";
 
+/** The files of an analysis, and how to read them. */
 export interface TableSource extends Pick<ReadSamplesOptions, "strand" | "threePrime"> {
   /** A path, or a file. Where a matrix is wanted, it may be a sheet that lists a file for each sample. */
   file: string | File;
@@ -130,7 +131,7 @@ export class Input {
 
   /**
    * The matrix as it lies in the file, with the sample sheet on whichever side it names. Of its `columns` of numbers,
-   * those that are not named are left out, but for any that `isAlsoKept`. A sheet of the samples' files gives genes × samples.
+   * those that are not named are left out, unless `isAlsoKept`. A sheet of the samples' files gives genes × samples.
    */
   async matrix(
     columns?: string[],

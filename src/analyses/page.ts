@@ -13,7 +13,6 @@ import {
   type Rules,
 } from "../core/index.js";
 import type { Columns } from "../io/index.js";
-import type * as Plots from "../plot/index.js";
 import {
   type Content,
   figure,
@@ -27,12 +26,14 @@ import {
 } from "../report/index.js";
 import type { Analysis, RankedTable, Section } from "./analysis.js";
 import type { Outcome } from "./run.js";
+import type { PlotModule } from "./script.js";
 
 type Wording = (diagnostic: Diagnostic) => string;
 
 export interface ReportOptions {
   /** Words a note or a warning for the page's readers. By default as the library does. */
   wordingOf?: Wording;
+  /** Stops the drawing of its figures. */
   signal?: AbortSignal;
 }
 
@@ -44,20 +45,20 @@ const OPTIONS = {
   signal: is.signal().optional(),
 } satisfies Rules<ReportOptions>;
 
-interface Run {
+interface Analysed {
   analysis: Analysis;
   outcome: Outcome;
   file: string | File;
 }
 
 export async function writeReport(
-  { analysis, outcome, file }: Run,
-  plots: typeof Plots,
+  { analysis, outcome, file }: Analysed,
+  plots: PlotModule,
   options?: ReportOptions,
 ): Promise<string> {
   const { wordingOf = inLibrary, signal } = readOptions("report", options, OPTIONS);
 
-  /** One that the data do not allow says so in its place. */
+  /** A figure that the data do not allow is replaced by the reason. */
   async function drawn(name: string): Promise<Content> {
     try {
       const { figure: svg } = await outcome.draw(plots, name, { signal });
@@ -136,7 +137,7 @@ function markupOf(svg: string | SVGElement): string {
 }
 
 function topOf({ table: all, rankBy }: RankedTable): Html {
-  const columns = Object.entries(all).map(([name, column]) => ({ name, values: cellsOf(column) }));
+  const columns = Object.entries(all).map(([name, column]) => ({ name, values: entriesOf(column) }));
   const count = columns[0]?.values.length ?? 0;
   const order = [...indicesBelow(count)];
   const keys = columns.find(({ name }) => name === rankBy)?.values;
@@ -144,7 +145,7 @@ function topOf({ table: all, rankBy }: RankedTable): Html {
   if (keys) order.sort((a, b) => keyOf(a) - keyOf(b));
 
   const shown = columns.slice(0, SHOWN.columns);
-  const rows = order.slice(0, SHOWN.rows).map((row) => shown.map(({ values }) => showCell(values[row])));
+  const rows = order.slice(0, SHOWN.rows).map((row) => shown.map(({ values }) => cellText(values[row])));
   const cuts = [
     count > rows.length && `${rows.length} of ${countOf(count, "row")}`,
     columns.length > shown.length && `${shown.length} of ${countOf(columns.length, "column")}`,
@@ -156,11 +157,11 @@ function topOf({ table: all, rankBy }: RankedTable): Html {
   });
 }
 
-function cellsOf(column: Labels): ArrayLike<unknown> {
+function entriesOf(column: Labels): ArrayLike<unknown> {
   return isFactor(column) ? Array.from(column.codes, (code) => column.levels[code]) : column;
 }
 
-function showCell(value: unknown): string {
+function cellText(value: unknown): string {
   if (typeof value === "number") return significant(value);
   const text = String(value ?? "NA");
   return text.length > SHOWN.characters ? `${text.slice(0, SHOWN.characters)}…` : text;

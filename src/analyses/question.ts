@@ -13,12 +13,13 @@ import {
 } from "../core/index.js";
 import type { Overview } from "./survey.js";
 
-/** By the questions' names. */
+/** The answers to an analysis's questions, by their names: a command's operands, and its flags in camel case. */
 export type Answers = Record<string, unknown>;
 
 /** A value, or a value and the words that stand for it in a menu. */
 export type Choice = string | readonly [value: string, label: string];
 
+/** Something that an analysis asks. A command makes a flag or an operand of it, and a form a field. */
 export interface Question<Value = unknown> {
   kind: "switch" | "number" | "text" | "list" | "file";
   /** A few words, for a form. */
@@ -27,24 +28,25 @@ export interface Question<Value = unknown> {
   help: string;
   /** What `--help` calls the value. */
   value?: string;
-  /** What happens without an answer, in words. */
+  /** What happens without an answer, in words, for help or a placeholder. */
   open?: string;
-  /** The choice that stands without an answer. */
+  /** The default, for a choice that always has a value. */
   usual?: string;
   /** What "no" means, for a switch that may also be left open. A command has `--no-…` for it. */
   opposite?: string;
-  /** On a command line, further words belong to its answer, as in `--contrast group b a`. */
+  /** Whether, on a command line, further words belong to its answer, as in `--contrast group b a`. */
   takesWords?: boolean;
-  /** A command takes it after the file, without a flag. */
+  /** Set where a command takes it after the file, without a flag. */
   operand?: "required" | "optional";
   /** The answers to earlier questions without which this one does not apply, such as `{ method: ["svm"] }`. `true` is any answer. */
   needs?: Record<string, readonly (string | true)[]>;
+  /** @internal */
   rule: Rule<Value>;
   /** Turns text that was typed into the answer, where they differ. */
   parse?(text: string): unknown;
-  /** What a form offers, given the table and the earlier answers. */
+  /** The choices that a form offers, given the table and the earlier answers. */
   menu?(table: Overview, earlier: Answers): readonly Choice[];
-  /** What a form starts with. Only for a question that has no default, so that a form and a command share every default. */
+  /** The answer that a form starts with. Only a question without a default has one, so a form and a command share every default. */
   suggest?(table: Overview, earlier: Answers): string | string[] | undefined;
 }
 

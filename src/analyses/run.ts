@@ -11,16 +11,16 @@ import {
   type Supervision,
 } from "../core/index.js";
 import type { FormatOptions } from "../generic/index.js";
-import type * as Plots from "../plot/index.js";
 import { type Analysis, mistake, type Report } from "./analysis.js";
 import { Input, readSource, type TableSource } from "./input.js";
 import { type ReportOptions, writeReport } from "./page.js";
 import { type Answers, readAnswers } from "./question.js";
-import { type Drawn, type DrawOptions, type Library, Script } from "./script.js";
+import { type Drawn, type DrawOptions, type Library, type PlotModule, Script } from "./script.js";
 import { listAnalyses } from "./table.js";
 
+/** What an analysis found, with the means to print, draw and report it. */
 export interface Outcome extends Omit<Report, "printed" | "figures"> {
-  /** The notes on what was chosen, and the results' warnings. */
+  /** The notes on what was chosen, and the results' warnings. `explain` words them in a front end's own terms. */
   diagnostics: Diagnostic[];
   /** The names of the figures that suit the data, the default first. */
   figures: string[];
@@ -28,20 +28,23 @@ export interface Outcome extends Omit<Report, "printed" | "figures"> {
   listedFiles: string[];
   /** The calls that were made, as a module. It ends with the variable `result`, which is the table. */
   code: string;
-  /** The results as text, without their warnings. */
+  /** The results as text, with the options of `format`, and without their warnings. */
   summarize(style?: FormatOptions): Promise<string>;
-  /** Draws a figure with the functions of `eigengene/plot`, which a caller may load as late as this. */
-  draw(plots: typeof Plots, name?: string, options?: DrawOptions): Promise<Drawn>;
+  /** Draws one of `figures`, by default the first. `plots` is the module `eigengene/plot`, which need not be loaded before. */
+  draw(plots: PlotModule, name?: string, options?: DrawOptions): Promise<Drawn>;
   /** One page of HTML with the notes, the figures and the first rows of the tables. It needs no other file. */
-  report(plots: typeof Plots, options?: ReportOptions): Promise<string>;
+  report(plots: PlotModule, options?: ReportOptions): Promise<string>;
 }
 
 /** The notes on which way round a file lies, of which a sheet of samples leaves no doubt. */
 const ON_LAYOUT = ["orientation", "samples-in-columns"];
 
 /**
- * Runs the analysis of this name on a file, as its command and the workbench do.
+ * Reads a file and runs an analysis on it, as its command and the workbench do. It rejects with an `EigengeneError` if an
+ * answer is unknown or does not apply, before anything is read, and if the file or its data do not suit the analysis.
  *
+ * @param library A worker, or the exports of `eigengene` and `eigengene/io` in one object, to run on this thread.
+ * @param name The name of one of `listAnalyses()`.
  * @example
  * const worker = createWorker();
  * const file = new File(["y,drug\n1,a\n2,a\n5,b\n7,b"], "trial.csv");

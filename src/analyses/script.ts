@@ -17,17 +17,22 @@ import type { EigengeneWorker } from "../worker/index.js";
 /** The functions of `eigengene` and `eigengene/io`: a worker, or the modules' own. Each call is awaited. */
 export type Library = EigengeneWorker | Record<string, unknown>;
 
+/** The module `eigengene/plot`, as `import * as plots` gives it. */
+export type PlotModule = Readonly<typeof Plots>;
+
 /** One call of one plot. What only this figure needs is computed first, through `script`. */
-export type Drawing = (plots: typeof Plots, script: Script) => Plots.Figure | Promise<Plots.Figure>;
+export type Drawing = (plots: PlotModule, script: Script) => Plots.Figure | Promise<Plots.Figure>;
 
 export interface DrawOptions {
-  /** The code leaves it out, since it only fits the figure to a page. */
+  /** The figure's size and colours. The code leaves them out, since they only fit the figure to a page. */
   size?: Plots.FigureOptions;
+  /** Stops what is computed for this figure alone. */
   signal?: AbortSignal;
 }
 
 export interface Drawn {
   figure: Plots.Figure;
+  /** The calls that were made, as a module that ends with the variable `figure`. */
   code: string;
 }
 
@@ -115,7 +120,7 @@ export class Script {
     this.notes.push(...notes);
   }
 
-  /** Makes the code print a value. It gives the step that does so here, but for the warnings, which a front end words. */
+  /** Makes the code print a value, and gives a function for the same text without its warnings, which a front end words. */
   print(value: unknown): (style?: FormatOptions) => Promise<string> {
     this.lines.push(`console.log(${this.spellCall("format", [value])});`);
     const quiet = isPlain(value) && "warnings" in value ? { ...value, warnings: [] } : value;
@@ -123,10 +128,10 @@ export class Script {
   }
 
   /** A figure, and the code that ends with it. */
-  async draw(drawing: Drawing, plots: typeof Plots, { size, signal }: DrawOptions = {}): Promise<Drawn> {
+  async draw(drawing: Drawing, plots: PlotModule, { size, signal }: DrawOptions = {}): Promise<Drawn> {
     const branch = new Script("draw", this.library, { signal });
     [branch.known, branch.imports, branch.lines] = [new Map(this.known), new Map(this.imports), [...this.lines]];
-    const recorded = listener<typeof Plots>((name, parameters) => {
+    const recorded = listener<PlotModule>((name, parameters) => {
       branch.lines.push(`const figure = ${branch.spellCall(name, parameters, "eigengene/plot")};`);
       return Reflect.apply(Reflect.get(plots, name), undefined, branch.withOptions(parameters, size));
     });

@@ -9,11 +9,12 @@ export interface ColumnOverview {
   isNumeric: boolean;
   /** The distinct values, where they are few enough to be groups. The first is a model's baseline. */
   levels?: string[];
+  /** Its entries. Those of a matrix are taken out only on this call. */
   values(): ArrayLike<unknown>;
 }
 
 export interface Overview {
-  /** Its `transpose` says whether the observations are the file's columns. */
+  /** The source that was read. Its `transpose` says whether the observations are the file's columns. */
   source: TableSource;
   rows: number;
   columns: ColumnOverview[];
@@ -33,18 +34,19 @@ const MOST_LEVELS = 20;
 const FIRST_COLUMNS = 10;
 
 /**
- * Reads a table for a form to ask about, with a row for each observation. Unless `source.transpose` says, those are the
- * file's columns if something describes them.
+ * Reads a table with a row for each observation, for the `menu` and `suggest` of a question. Unless `source.transpose`
+ * says otherwise, the observations are the file's columns if a sample sheet or a row of labels describes those. It
+ * rejects with an `EigengeneError` if a file cannot be read.
  *
  * @example
  * const worker = createWorker();
  * const { usualGroups } = await surveyTable(worker, { file: new File(["y,drug\n1,a\n2,a\n5,b"], "trial.csv") });
  * worker.terminate();
  */
-export async function surveyTable(library: Library, given: TableSource, options?: Supervision): Promise<Overview> {
+export async function surveyTable(library: Library, source: TableSource, options?: Supervision): Promise<Overview> {
   const [trial, script] = [new Script("surveyTable", library, options), new Script("surveyTable", library, options)];
-  const source = readSource("surveyTable", given);
-  source.transpose ??= await describesColumns(trial, source);
+  const checked = readSource("surveyTable", source);
+  source = { ...checked, transpose: checked.transpose ?? (await describesColumns(trial, checked)) };
   const input = new Input(script, source);
   const x = input.isMatrix ? await input.matrix() : undefined;
   const frame = x ? ((source.transpose ? x.colData : x.rowData) ?? {}) : await input.table();

@@ -16,7 +16,7 @@ import { COX, CURVES, SCREEN } from "./entries/survival.js";
 import { TEST } from "./entries/test.js";
 
 /**
- * The description of each analysis of a table, from which a command or a form can be made.
+ * Describes each analysis of a table, in the order of the commands' help and the workbench's tabs.
  *
  * @example
  * listAnalyses().map(({ name, questions }) => [name, Object.keys(questions)])

@@ -127,6 +127,8 @@ test("screen refuses to count a patient's follow-up twice", async () => {
     return { patient: `p${patient}`, months: 3 + 2 * patient, died: patient % 3 ? 1 : 0, a: normal(), b: normal() };
   });
   const outcome = "Surv(months, died)";
-  await expect(run("screen", biopsies, { outcome })).rejects.toThrow(/"patient" some samples share a subject/);
+  await expect(run("screen", biopsies, { outcome })).rejects.toThrow(/by their names, some samples share a subject/);
+  const named = biopsies.map((row, at) => ({ biopsy: `b${at}`, ...row }));
+  await expect(run("screen", named, { outcome })).rejects.toThrow(/by the column "patient", some samples share/);
   expect((await run("screen", biopsies, { outcome, groups: "none" })).table.feature).toEqual(["a", "b"]);
 });

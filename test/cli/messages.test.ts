@@ -8,7 +8,8 @@ const command = (await createProgram()).commands.find((each) => each.name() === 
 test.each([
   [set("transpose", true), "Add --transpose."],
   [set("scale", false), "Leave out --scale."],
-  [leaveOut("logCpm"), "Leave out --log-cpm."],
+  [leaveOut("topRows"), "Leave out --top-rows."],
+  [leaveOut("logCpm"), "Add --no-log-cpm."],
   [set("header", false), "Set --header to false."],
   [set("rank", 3), "Set --components to 3."],
   [set("missing", ["NA", "lost"]), 'Set --missing to "NA,lost".'],

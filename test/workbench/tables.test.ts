@@ -6,9 +6,9 @@ import { writeTable } from "eigengene/io";
 import * as plots from "eigengene/plot";
 import { createWorker } from "eigengene/worker";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { analyze, askAnalysis } from "../../src/workbench/tables/asking.js";
+import { runFromForm, askAnalysis } from "../../src/workbench/tables/asking.js";
 import { joinEntries, splitEntries } from "../../src/workbench/tables/entries.js";
-import { Questions } from "../../src/workbench/tables/questions.js";
+import { FormQuestions } from "../../src/workbench/tables/questions.js";
 import { newReading, readerOptions, readingControls } from "../../src/workbench/tables/reading.js";
 import { controlsOf, shortcutsFor } from "../../src/workbench/tables/remedies.js";
 import { inLabels } from "../../src/workbench/ui/advice.js";
@@ -46,7 +46,7 @@ async function run(name, files, answers) {
 
 function runOn(name, table, answers) {
   const analysis = listAnalyses().find((each) => each.name === name);
-  return analyze(worker, analysis, new Questions(answers), table, {
+  return runFromForm(worker, analysis, new FormQuestions(answers), table, {
     signal: new AbortController().signal,
     onProgress() {},
   });
@@ -171,7 +171,7 @@ test("the title of differential expression names the design's last term, which i
 });
 
 function formOf(name, table, answers = {}) {
-  const ask = new Questions(answers);
+  const ask = new FormQuestions(answers);
   askAnalysis(
     ask,
     listAnalyses().find((each) => each.name === name),
@@ -250,7 +250,7 @@ test("a column may have the name of an option of the worker", async () => {
 
 test("a remedy names a field, and its button sets that field", async () => {
   const answers = { log: true };
-  const ask = new Questions(answers);
+  const ask = new FormQuestions(answers);
   ask.tick("log", "Logarithms");
   const controls = controlsOf(ask.asked, answers, () => {});
   const { diagnostic } = await runOn("pca", await look("set log,b\n-1,2\n3,4\n"), answers).catch((error) => error);

@@ -8,6 +8,7 @@ import { applyBaselines, BASELINE } from "../common/design.js";
 import { ANY_FOLLOW_UP, likelyFollowUp, readOutcomeOf, SURVIVAL, TIES } from "../common/follow-up.js";
 import { DATA_QUESTIONS, formula, readData } from "../common/formula.js";
 import { PREPARATION, SAMPLES_AS_DESCRIBED } from "../common/observations.js";
+import type { PreparedOutcome } from "../prepare/outcome.js";
 import { choice, NONE, text } from "../question.js";
 import type { Script } from "../script.js";
 import type { Overview } from "../survey.js";
@@ -95,6 +96,16 @@ export const COX = defineAnalysis({
 
 const { columns, values, normalize, log, logCpm } = PREPARATION;
 
+/** A patient's follow-up would count once for each sample, which makes the p-values too small. */
+function requireOneSampleEach({ groups, rowNames, rows, diagnostics }: PreparedOutcome, named?: string): void {
+  const subjects = groups?.levels.length ?? (rowNames ? new Set(rowNames).size : rows);
+  if (subjects === rows) return;
+  const column = named ?? diagnostics.find(({ code }) => code === "grouped-by-column")?.facts.column;
+  const sign = column === undefined ? say`their names` : say`the column ${{ column }}`;
+  const problem = say`by ${sign}, some samples share a subject, whose follow-up would count more than once.`;
+  throw mistake(problem, "keep one sample of each", say`${set("groups", NONE)} if all are independent`);
+}
+
 export const SCREEN = defineAnalysis({
   name: "screen",
   title: "Screen",
@@ -114,7 +125,7 @@ export const SCREEN = defineAnalysis({
     groups: {
       ...GROUPS,
       help: `the column of the subjects, each of which must have one sample; or ${NONE} if all samples are independent`,
-      open: "guessed from the labels",
+      open: "guessed from labels and names",
     },
     columns,
     values,
@@ -128,11 +139,7 @@ export const SCREEN = defineAnalysis({
   async run(script, input, answers) {
     const { ties, values, normalize, log, logCpm } = answers;
     const { x, groups } = await readOutcomeOf(script, input, answers, { values, normalize, log, logCpm });
-    if (groups && groups.levels.length < x.rows) {
-      const column = answers.groups ?? x.diagnostics.find(({ code }) => code === "grouped-by-column")?.facts.column;
-      const problem = say`by the column ${{ column }} some samples share a subject, whose follow-up would count more than once.`;
-      throw mistake(problem, "keep one sample of each", say`${set("groups", NONE)} if all are independent`);
-    }
+    if (groups !== false) requireOneSampleEach(x, answers.groups);
     script.note(...x.diagnostics);
     const mayBeCounts = logCpm === undefined && !normalize && (values ?? "counts") === "counts";
     const result = await script

@@ -6,12 +6,12 @@ import { fileStem } from "../ui/download.js";
 import type { Supervision } from "../ui/task.js";
 import { mapsAmong, planeOf } from "./maps.js";
 import { withoutResults } from "./saved.js";
-import { type Annotated, type Opened, STEPS, worker } from "./source.js";
+import { type FileAnnotations, type OpenedSource, STEPS, worker } from "./source.js";
 
 /** Groups, or a number for each cell. */
 export type Column = Factor | Float64Array;
 
-/** Every column and map has an entry for each of `cellNames`. */
+/** A set of cells with all that the page can show of them. Every column and map has an entry for each of `cellNames`. */
 export interface Atlas {
   /** What the names of its exports start with. */
   name: string;
@@ -53,15 +53,15 @@ const LARGEST_GROUP_NUMBER = 99;
 type Own = Pick<Atlas, "columns" | "titles" | "maps">;
 
 /** A saved study as it was left, or else the file's own map and annotations. */
-export async function storedAtlas(opened: Opened, supervision: Supervision): Promise<Atlas> {
+export async function storedAtlas(opened: OpenedSource, supervision: Supervision): Promise<Atlas> {
   const { source, cellNames, counts } = opened;
   const [name, cells] = [fileStem(source.name), [...cellNames.keys()]];
   if (counts?.saved) {
     const own = await resultsInFile(withoutResults(opened, counts.saved), cells, supervision);
-    return { ...withResults(counts.data, counts.saved, own), name, isNew: false };
+    return { ...atlasOfResults(counts.data, counts.saved, own), name, isNew: false };
   }
   const own = await resultsInFile(opened, cells, supervision);
-  const columns = joined(new Map(counts && qualityColumns(counts.quality)), own.columns);
+  const columns = withFreeNames(new Map(counts && qualityAnnotations(counts.quality)), own.columns);
   const geneNames = counts?.quality.geneNames ?? [];
   return { ...own, name, cellNames, geneNames, columns, data: counts?.data, isNew: false };
 }
@@ -77,13 +77,13 @@ export async function analysedAtlas(
   await data.cluster(supervision);
   const kept = [...data.cellNames.keys()].filter((cell) => unfiltered.kept[cell]);
   const own = await resultsInFile(data, kept, supervision);
-  return { ...withResults(data, await data.results(), own), name, isNew: true, kept };
+  return { ...atlasOfResults(data, await data.results(), own), name, isNew: true, kept };
 }
 
-function withResults(data: WorkerCellDataSet, results: CellResults, own: Own): Omit<Atlas, "name" | "isNew"> {
+function atlasOfResults(data: WorkerCellDataSet, results: CellResults, own: Own): Omit<Atlas, "name" | "isNew"> {
   const { filter, cluster } = results as Required<CellResults>;
   const { cellNames, geneNames } = filter;
-  const computed = new Map<string, Column>([[CLUSTER, clusterColumn(cluster)], ...qualityColumns(filter)]);
+  const computed = new Map<string, Column>([[CLUSTER, clusterColumn(cluster)], ...qualityAnnotations(filter)]);
   const made = Object.entries({
     [MAP_NAMES.tsne]: results.tsne?.embedding,
     [MAP_NAMES.umap]: results.umap?.embedding,
@@ -95,9 +95,9 @@ function withResults(data: WorkerCellDataSet, results: CellResults, own: Own): O
   return {
     cellNames,
     geneNames,
-    columns: joined(computed, own.columns),
+    columns: withFreeNames(computed, own.columns),
     titles: own.titles,
-    maps: joined(maps, own.maps, Object.values(MAP_NAMES)),
+    maps: withFreeNames(maps, own.maps, Object.values(MAP_NAMES)),
     data,
     analysed: data,
   };
@@ -107,7 +107,7 @@ export function clusterColumn({ cluster, size }: CellClusters): Factor {
   return { kind: "factor", levels: Array.from(size, (_, number) => String(number)), codes: cluster };
 }
 
-function qualityColumns({ qc, mitoGenes }: FilterResult): [string, Column][] {
+function qualityAnnotations({ qc, mitoGenes }: FilterResult): [string, Column][] {
   const columns: [string, Column][] = [
     ["Total counts", qc.totalCounts],
     ["Genes detected", Float64Array.from(qc.genesDetected)],
@@ -116,7 +116,7 @@ function qualityColumns({ qc, mitoGenes }: FilterResult): [string, Column][] {
 }
 
 async function resultsInFile(
-  { cellData, embeddings }: Annotated,
+  { cellData, embeddings }: FileAnnotations,
   cells: number[],
   { signal }: Supervision,
 ): Promise<Own> {
@@ -124,7 +124,7 @@ async function resultsInFile(
   for (const [name, labels] of Object.entries(cellData)) {
     // Sorting the levels of a long column would hold up the page.
     const column = isReady(labels) ? labels : await worker.factor(labels, { signal });
-    columns.set(name, pickCells(column, cells));
+    columns.set(name, columnAt(column, cells));
   }
   const titles = new Map([...columns].map(([name, column]) => [column, name]));
   const maps = new Map(mapsAmong(embeddings).map(([name, matrix]) => [name, planeOf(matrix, cells)]));
@@ -136,14 +136,14 @@ function isReady(labels: Labels): labels is Column {
   return labels.some((value) => value < -1 || value > LARGEST_GROUP_NUMBER || Math.abs(value % 1) > 0);
 }
 
-export function pickCells<Kind extends Column>(column: Kind, cells: number[]): Kind;
-export function pickCells(column: Column, cells: number[]): Column {
+export function columnAt<Kind extends Column>(column: Kind, cells: number[]): Kind;
+export function columnAt(column: Column, cells: number[]): Column {
   if (column instanceof Float64Array) return new Float64Array(cells.map((cell) => column[cell]));
   return { ...column, codes: new Int32Array(cells.map((cell) => column.codes[cell])) };
 }
 
-/** Both, with a mark on any name of the file's that is taken. */
-export function joined<Value>(
+/** The entries of both maps. A name of the file's `own` that is taken gets " (file)" added. */
+export function withFreeNames<Value>(
   computed: Map<string, Value>,
   own: Map<string, Value>,
   reserved: string[] = [],

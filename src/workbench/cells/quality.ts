@@ -8,10 +8,10 @@ import { countOf, formatNumber } from "../ui/numbers.js";
 import { ANALYSIS_FIELDS, FILTER_FIELDS, FITTED, INTEGRATE, INTEGRATE_BY, SAMPLES_BY } from "./fields.js";
 import type { Counts } from "./source.js";
 import { varyingColumns } from "./study/design.js";
-import { qualityBySample } from "./study/sample-quality.js";
+import { sampleQualityParts } from "./study/sample-quality.js";
 import { analysisWarnings } from "./warnings.js";
 
-export interface Plan {
+export interface AnalysisPlan {
   filters: FilterOptions;
   /** The options of `openCells` that the user has changed. */
   opening: { samplesBy?: string; integrate?: false; integrateBy?: string };
@@ -32,7 +32,7 @@ const TYPING_MILLISECONDS = 250;
 export function qualityScreen(
   { data, quality, review }: Counts,
   status: HTMLElement,
-  onAnalyse: (plan: Plan) => void,
+  onAnalyse: (plan: AnalysisPlan) => void,
 ): HTMLElement {
   const { qc, mitoGenes } = quality;
   const samples = sampleFields(Object.keys(data.cellData), review);
@@ -77,7 +77,7 @@ export function qualityScreen(
   setTimeout(() => draw(countsPlot, counts, { xLabel: "Total counts", log: true }));
   if (hasMito) {
     follow(maxPercentMito.control, (limit) =>
-      draw(mitoPlot, qc.percentMito, { xLabel: "Mitochondrial %", max: limit < 100 ? limit : undefined }),
+      draw(mitoPlot, qc.percentMito, { xLabel: "Mitochondrial %", max: limit < FITTED ? limit : undefined }),
     );
   }
 
@@ -96,14 +96,14 @@ export function qualityScreen(
     form(submit, ...shown, ...samples.elements, box("row", verdict, analyse)),
     status,
   );
-  const bySample = review.table.sample.length > 1 && card("Quality by sample", ...qualityBySample(quality, review));
+  const bySample = review.table.sample.length > 1 && card("Quality by sample", ...sampleQualityParts(quality, review));
   return box("stack", filtering, bySample);
 }
 
 function sampleFields(
   annotations: string[],
   review: CellReview,
-): { elements: HTMLElement[]; opening(): Plan["opening"] } {
+): { elements: HTMLElement[]; opening(): AnalysisPlan["opening"] } {
   const count = review.table.sample.length;
   const found: Choice = ["", count > 1 ? `As found (${formatNumber(count)})` : "All one sample"];
   const none: Choice[] = count > 1 ? [["none", "All one sample"]] : [];

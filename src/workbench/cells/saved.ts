@@ -1,13 +1,13 @@
 // The file of a saved study has its results among the annotations, under scanpy's names. The page shows them under its own.
 import type { CellResults } from "eigengene/cells";
-import type { Annotated } from "./source.js";
+import type { FileAnnotations } from "./source.js";
 
 const QUALITY_COLUMNS = ["total_counts", "n_genes_by_counts", "pct_counts_mt"];
 
 const EMBEDDINGS = { pca: "X_pca", integrate: "X_pca_harmony", tsne: "X_tsne", umap: "X_umap" };
 
 /** What the study had from its source, and the names that were given since. */
-export function withoutResults({ cellData, embeddings }: Annotated, results: CellResults): Annotated {
+export function withoutResults({ cellData, embeddings }: FileAnnotations, results: CellResults): FileAnnotations {
   const clusters = results.cluster?.modularity === undefined ? "kmeans" : "leiden";
   const columns = [clusters, ...QUALITY_COLUMNS, ...(results.doublets ? ["doublet_score"] : [])];
   const made = Object.entries(EMBEDDINGS).flatMap(([step, name]) => (step in results ? name : []));

@@ -8,9 +8,9 @@ import { type Supervision, TaskRunner } from "../ui/task.js";
 import { analysedAtlas, type Atlas, storedAtlas } from "./atlas.js";
 import { explore, type Explorer } from "./explorer.js";
 import { ANALYSIS_FIELDS } from "./fields.js";
-import { type Plan, qualityScreen } from "./quality.js";
+import { type AnalysisPlan, qualityScreen } from "./quality.js";
 import { question } from "./question.js";
-import { type Counts, hasMap, type Opened, type Source, STEP_LABELS, worker } from "./source.js";
+import { type Counts, hasMap, type OpenedSource, type Source, STEP_LABELS, worker } from "./source.js";
 
 interface Exits {
   onClose(): void;
@@ -33,7 +33,7 @@ const DISCARD = "This analysis has not been saved. Discard it?\n\nTo keep it, ca
 const DISCARD_SUBSET =
   "The analysis of this subset has not been saved. Discard it?\n\nNames that you have copied stay.";
 
-export async function startSession(opened: Opened, supervision: Supervision, exits: Exits): Promise<Session> {
+export async function startSession(opened: OpenedSource, supervision: Supervision, exits: Exits): Promise<Session> {
   const { source, counts, problem } = opened;
   const task = new TaskRunner(STEP_LABELS, (error) => errorMessage(error, ANALYSIS_FIELDS));
   task.isRevealed = true;
@@ -92,8 +92,12 @@ export async function startSession(opened: Opened, supervision: Supervision, exi
     for (const explorer of explorers.splice(0)) explorer.close();
   }
 
-  /** A map that stands keeps its data set until the new analysis has ended, so the source is then read again. */
-  async function analysis(counts: Counts, { filters, opening }: Plan, supervision: Supervision): Promise<Atlas> {
+  /** A map that is on show keeps its data set until the new analysis has ended, so the source is then read again. */
+  async function analysis(
+    counts: Counts,
+    { filters, opening }: AnalysisPlan,
+    supervision: Supervision,
+  ): Promise<Atlas> {
     const isReused = explorers.length === 0 && Object.keys(opening).length === 0;
     const options = { ...source.options, ...opening, resume: false, ...supervision };
     const data = isReused ? counts.data : await worker.openCells(source.content, options);
@@ -106,7 +110,7 @@ export async function startSession(opened: Opened, supervision: Supervision, exi
       throw error;
     }
   }
-  async function analyse(counts: Counts, plan: Plan): Promise<void> {
+  async function analyse(counts: Counts, plan: AnalysisPlan): Promise<void> {
     if (explorers.some(({ state }) => state.hasUnsaved) && !confirm(DISCARD)) return;
     running++;
     await task.run("Analysing", async (supervision) => {

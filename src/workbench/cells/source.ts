@@ -35,9 +35,9 @@ export interface Counts {
   saved?: CellResults;
 }
 
-export type Annotated = Pick<CellAnnotations, "cellData" | "embeddings">;
+export type FileAnnotations = Pick<CellAnnotations, "cellData" | "embeddings">;
 
-export interface Opened extends Annotated {
+export interface OpenedSource extends FileAnnotations {
   source: Source;
   cellNames: string[];
   /** Absent where only the file's map and annotations could be read. `problem` is why. */
@@ -45,7 +45,7 @@ export interface Opened extends Annotated {
   problem?: unknown;
 }
 
-export function sourceOf(files: File[]): Source {
+export function droppedSource(files: File[]): Source {
   // A file in a folder has its path as its name.
   const dropped = new Set(files.map(({ name }) => name.split("/")[0]));
   const [name] = dropped.size === 1 ? dropped : ["Cells"];
@@ -60,7 +60,7 @@ export async function exampleSource({ signal }: Supervision): Promise<Source> {
   return { name: "pbmc700", content: { ...counts, cellData: { "Cell type": cell_type } }, options: {} };
 }
 
-export async function openSource(source: Source, supervision: Supervision): Promise<Opened> {
+export async function openInWorker(source: Source, supervision: Supervision): Promise<OpenedSource> {
   try {
     const counts = await openCounts(source, supervision);
     const { cellNames, cellData, embeddings } = counts.data;
@@ -75,7 +75,7 @@ export async function openSource(source: Source, supervision: Supervision): Prom
   }
 }
 
-export function hasMap({ embeddings }: Pick<Opened, "embeddings">): boolean {
+export function hasMap({ embeddings }: Pick<OpenedSource, "embeddings">): boolean {
   return mapsAmong(embeddings).length > 0;
 }
 

@@ -5,7 +5,7 @@ import type { OptionField } from "../ui/advice.js";
 import { box } from "../ui/element.js";
 import { errorMessage } from "../ui/messages.js";
 import { TaskRunner } from "../ui/task.js";
-import { type Atlas, joined } from "./atlas.js";
+import { type Atlas, withFreeNames } from "./atlas.js";
 import { STEP_LABELS } from "./source.js";
 import { Watched } from "./watched.js";
 
@@ -81,7 +81,7 @@ export class State {
     if (column instanceof Float64Array) return this.gradient.set({ name, values: column, isGene: false });
     if (column && column !== this.grouping.value?.factor) {
       if (this.selection.value?.groups) this.selection.set(undefined);
-      this.grouping.set(groupingOf(name, column, this.layout.value.points));
+      this.grouping.set(colouredGrouping(name, column, this.layout.value.points));
     }
     this.gradient.set(undefined);
   }
@@ -90,7 +90,7 @@ export class State {
   adopt(title: string, labels: Factor): void {
     const { columns, titles } = this.atlas;
     const replaced = [...columns].find(([, column]) => titles.get(column) === title);
-    const [name] = replaced ?? [...joined(columns, new Map([[title, labels]]))][columns.size];
+    const [name] = replaced ?? [...withFreeNames(columns, new Map([[title, labels]]))][columns.size];
     columns.set(name, labels);
     titles.set(labels, title);
     if (replaced) titles.delete(replaced[1]);
@@ -130,7 +130,7 @@ export function isPlaced({ data }: Matrix, cell: number): boolean {
   return Number.isFinite(data[2 * cell] + data[2 * cell + 1]);
 }
 
-function groupingOf(name: string, factor: Factor, points: Matrix): Grouping {
+function colouredGrouping(name: string, factor: Factor, points: Matrix): Grouping {
   const sizes = new Int32Array(factor.levels.length);
   for (const code of factor.codes) if (code >= 0) sizes[code]++;
   const listed = [...sizes.keys()].filter((code) => sizes[code] > 0).slice(0, MOST_GROUPS);

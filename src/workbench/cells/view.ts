@@ -4,7 +4,7 @@ import { dropZone, takeDrops } from "../ui/drop-zone.js";
 import { type Supervision, TaskRunner } from "../ui/task.js";
 import { question } from "./question.js";
 import { type Session, startSession } from "./session.js";
-import { exampleSource, openSource, type Source, sourceOf, STEP_LABELS } from "./source.js";
+import { exampleSource, openInWorker, type Source, droppedSource, STEP_LABELS } from "./source.js";
 
 export function mount(container: HTMLElement): void {
   const task = Object.assign(new TaskRunner(STEP_LABELS), { isRevealed: true });
@@ -15,7 +15,7 @@ export function mount(container: HTMLElement): void {
       "A 10x, Parse or kallisto folder or archive; an .h5, .h5ad, .loom or .rds file; a folder of samples, with or without their sheet; or a saved study. It is read in this tab, and not uploaded.",
     folders: true,
     actions: [button("Try the example", () => open(exampleSource), "primary")],
-    onFiles: (files) => open(async () => sourceOf(await files)),
+    onFiles: (files) => open(async () => droppedSource(await files)),
   });
   const workspace = box("stack");
   let session: Session | undefined;
@@ -27,7 +27,7 @@ export function mount(container: HTMLElement): void {
       const source = await locate(supervision);
       if (!source) return;
       try {
-        const opened = await openSource(source, supervision);
+        const opened = await openInWorker(source, supervision);
         const next = await startSession(opened, supervision, { onClose: leave, onAnswer: reopen });
         if (session && !session.mayClose()) return next.close();
         show(next);
@@ -59,7 +59,7 @@ export function mount(container: HTMLElement): void {
   async function sourceUnlessMarkers(dropped: Promise<File[]>): Promise<Source | undefined> {
     const files = await dropped;
     const isMarkerFile = files.length === 1 && /\.gmt(\.gz)?$/i.test(files[0].name);
-    return isMarkerFile && session?.nameByMarkers(files[0]) ? undefined : sourceOf(files);
+    return isMarkerFile && session?.nameByMarkers(files[0]) ? undefined : droppedSource(files);
   }
 
   takeDrops(workspace, { folders: true, onFiles: (files) => open(() => sourceUnlessMarkers(files)) });

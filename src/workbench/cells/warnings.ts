@@ -7,7 +7,7 @@ const OF_MARKERS = "markers-across-samples";
 /** The filters tell of it in words of their own. */
 const NO_MITOCHONDRIAL = "no-mitochondrial-genes";
 
-/** Those of the reading and of the steps that stand. */
+/** Those of the reading and of the steps whose results are current. */
 export function analysisWarnings({ diagnostics }: WorkerCellDataSet): Diagnostic[] {
   return diagnostics.filter(
     ({ severity, code }) => severity === "warning" && code !== OF_MARKERS && code !== NO_MITOCHONDRIAL,

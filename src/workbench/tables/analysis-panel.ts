@@ -5,9 +5,9 @@ import { box, card, fill, focusHeading, hint } from "../ui/element.js";
 import { form, submitButton } from "../ui/fields.js";
 import { TaskRunner } from "../ui/task.js";
 import { type ControlsFor, errorAdvice } from "./advice.js";
-import { analyze, askAnalysis } from "./asking.js";
+import { runFromForm, askAnalysis } from "./asking.js";
 import { questionFields } from "./form.js";
-import { type Answers, Questions } from "./questions.js";
+import { type FormAnswers, FormQuestions } from "./questions.js";
 import { type Control, controlsOf } from "./remedies.js";
 import { showResult } from "./result.js";
 import { tabs } from "./tabs.js";
@@ -15,9 +15,9 @@ import { tabs } from "./tabs.js";
 const ANALYSES = listAnalyses();
 
 /** The name of the analysis on show, and the answers to each. They outlast a new reading of the file. */
-export interface Choices {
+export interface PanelState {
   analysis: string;
-  answers: Record<string, Answers>;
+  answers: Record<string, FormAnswers>;
 }
 
 export class AnalysisPanel {
@@ -28,14 +28,14 @@ export class AnalysisPanel {
   private readonly body = box("stack");
   private readonly worker: EigengeneWorker;
   private readonly table: Overview;
-  private readonly choices: Choices;
+  private readonly choices: PanelState;
   private readonly allControls: (own: Control[]) => ControlsFor;
 
   /** `allControls` adds to the form's own the others that a remedy may name. */
   constructor(
     worker: EigengeneWorker,
     table: Overview,
-    choices: Choices,
+    choices: PanelState,
     allControls: (own: Control[]) => ControlsFor,
   ) {
     this.worker = worker;
@@ -54,7 +54,7 @@ export class AnalysisPanel {
     // A result that stayed would be taken for that of the new answers.
     fill(this.result);
     await this.task.run(analysis.progress ?? "Computing", async (supervision) => {
-      const outcome = await analyze(worker, analysis, new Questions(answers), table, supervision);
+      const outcome = await runFromForm(worker, analysis, new FormQuestions(answers), table, supervision);
       const summary = await outcome.summarize();
       supervision.signal.throwIfAborted();
       const controlsFor = this.controlsOf(analysis);
@@ -69,7 +69,7 @@ export class AnalysisPanel {
 
   private controlsOf(analysis: Analysis): ControlsFor {
     const answers = this.choices.answers[analysis.name];
-    const ask = new Questions(answers);
+    const ask = new FormQuestions(answers);
     askAnalysis(ask, analysis, this.table);
     const own = controlsOf(ask.asked, answers, () => {
       // A result outlasts its tab, so another may be on show.
@@ -86,7 +86,7 @@ export class AnalysisPanel {
     fill(this.tabs, tabs("Analysis", titles, this.current().analysis.title, choose));
   }
 
-  private current(): { analysis: Analysis; answers: Answers } {
+  private current(): { analysis: Analysis; answers: FormAnswers } {
     const analysis = ANALYSES.find(({ name }) => name === this.choices.analysis) ?? ANALYSES[0];
     return { analysis, answers: (this.choices.answers[analysis.name] ??= {}) };
   }

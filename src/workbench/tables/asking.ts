@@ -11,7 +11,7 @@ import {
 import type { EigengeneWorker } from "eigengene/worker";
 import { capitalized } from "../ui/advice.js";
 import type { Supervision } from "../ui/task.js";
-import type { Questions } from "./questions.js";
+import type { FormQuestions } from "./questions.js";
 
 /** A longer menu takes a browser long to open, and nobody reads it. */
 const LONGEST_MENU = 1000;
@@ -21,7 +21,7 @@ const YES_OR_NO: Choice[] = [
   ["false", "No"],
 ];
 
-export function askAnalysis(ask: Questions, { questions }: Analysis, table: Overview): Answers {
+export function askAnalysis(ask: FormQuestions, { questions }: Analysis, table: Overview): Answers {
   const answers: Answers = {};
   for (const [name, question] of Object.entries(questions)) {
     const needs = Object.entries(question.needs ?? {});
@@ -33,7 +33,7 @@ export function askAnalysis(ask: Questions, { questions }: Analysis, table: Over
 }
 
 function askOne(
-  ask: Questions,
+  ask: FormQuestions,
   name: string,
   { kind, label, usual, parse, ...question }: Question,
   menu: readonly Choice[] | undefined,
@@ -70,7 +70,7 @@ function openWords(open: string, menu: readonly Choice[] = []): string {
 
 /** A menu for each entry, and an empty one for the next. */
 function askSeveral(
-  ask: Questions,
+  ask: FormQuestions,
   name: string,
   label: string,
   open: string,
@@ -94,10 +94,10 @@ function askSeveral(
   return chosen.length > 0 ? chosen : undefined;
 }
 
-export function analyze(
+export function runFromForm(
   worker: EigengeneWorker,
   analysis: Analysis,
-  ask: Questions,
+  ask: FormQuestions,
   table: Overview,
   supervision: Supervision,
 ): Promise<Outcome> {

@@ -1,4 +1,4 @@
-import type { Answers } from "./questions.js";
+import type { FormAnswers } from "./questions.js";
 
 export interface Example {
   title: string;
@@ -6,7 +6,7 @@ export interface Example {
   file: string;
   samples?: string;
   analysis: string;
-  answers?: Answers;
+  answers?: FormAnswers;
 }
 
 export const EXAMPLES: Example[] = [

@@ -1,11 +1,11 @@
-// A form as plain data. Asking a question both lists it and gives its answer, so later ones can hang on earlier ones.
+// A form as plain data. Asking a question both lists it and gives its answer, so later ones can depend on earlier ones.
 import type { Choice } from "../ui/fields.js";
 import { joinEntries, splitEntries } from "./entries.js";
 
 /** What the user has changed, by the question's name. That is the library's name for the option, where it has one. */
-export type Answers = Record<string, string | boolean | File | undefined>;
+export type FormAnswers = Record<string, string | boolean | File | undefined>;
 
-export type Question = { name: string; label: string } & (
+export type FormQuestion = { name: string; label: string } & (
   | { kind: "choice"; value: string; choices: readonly Choice[] }
   | { kind: "text"; value: string; placeholder: string }
   | { kind: "number"; value: string; placeholder: string }
@@ -13,11 +13,11 @@ export type Question = { name: string; label: string } & (
   | { kind: "file"; value: File | undefined }
 );
 
-export class Questions {
-  readonly asked: Question[] = [];
-  private readonly answers: Answers;
+export class FormQuestions {
+  readonly asked: FormQuestion[] = [];
+  private readonly answers: FormAnswers;
 
-  constructor(answers: Answers = {}) {
+  constructor(answers: FormAnswers = {}) {
     this.answers = answers;
   }
 

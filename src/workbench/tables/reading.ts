@@ -2,7 +2,7 @@
 import type { Mention } from "eigengene";
 import type { TableSource } from "eigengene/analyses";
 import type { ColumnType } from "eigengene/io";
-import { type Answers, Questions } from "./questions.js";
+import { type FormAnswers, FormQuestions } from "./questions.js";
 import { type Control, controlsOf } from "./remedies.js";
 
 export const SWAP = "Swap rows and columns";
@@ -16,7 +16,7 @@ export interface Reading {
   companions?: File[];
   /** Those of a workbook, once they are known. */
   sheets?: string[];
-  answers: Answers;
+  answers: FormAnswers;
   /** The columns whose type was chosen by hand. */
   types: Map<string, ColumnType>;
 }
@@ -31,7 +31,7 @@ export function newReading(file: File, companions?: File[]): Reading {
 }
 
 /** Each replaces one of the reader's guesses. */
-export function askReader(ask: Questions, { types }: Reading, shape: Shape): ReaderOptions {
+export function askReader(ask: FormQuestions, { types }: Reading, shape: Shape): ReaderOptions {
   const header = ask.optional("header", "Header", "Guess", [
     ["true", "Yes"],
     ["false", "No"],
@@ -68,7 +68,7 @@ export function askReader(ask: Questions, { types }: Reading, shape: Shape): Rea
 
 /** Which samples are wanted, and what the files of a sheet hold. */
 export function askSamples(
-  ask: Questions,
+  ask: FormQuestions,
   { companions }: Reading,
 ): Pick<TableSource, "exclude" | "strand" | "threePrime"> {
   const exclude = ask.list("exclude", "Samples to leave out", "None");
@@ -78,7 +78,7 @@ export function askSamples(
 }
 
 /** The menu of a workbook's sheets, which is on show while the other questions are folded away. */
-export function askSheet(ask: Questions, { sheets = [] }: Reading, label = "Sheet"): string | undefined {
+export function askSheet(ask: FormQuestions, { sheets = [] }: Reading, label = "Sheet"): string | undefined {
   return sheets.length < 2 ? undefined : ask.optional("sheet", label, "The first with a table", sheets);
 }
 
@@ -90,12 +90,12 @@ export function likelySampleSheet(main: Reading, samples: Reading): string | und
   return others.find((name) => /sample|meta|pheno|design/i.test(name)) ?? others[0];
 }
 
-export function readerOptions(reading: Reading, shape: Shape, ask = new Questions(reading.answers)): ReaderOptions {
+export function readerOptions(reading: Reading, shape: Shape, ask = new FormQuestions(reading.answers)): ReaderOptions {
   return { sheet: askSheet(ask, reading), ...askReader(ask, reading, shape) };
 }
 
 export function readingControls(reading: Reading, shape: Shape, onChange: () => void): Control[] {
-  const ask = new Questions(reading.answers);
+  const ask = new FormQuestions(reading.answers);
   readerOptions(reading, shape, ask);
   const columnTypes: Control = {
     name: "columnTypes",
@@ -134,7 +134,7 @@ export function fileControls(
   };
   const samples = { name: "samples", label: SAMPLE_SHEET, wording: () => "add a sample sheet" };
   const tx2gene = { name: "tx2gene", label: TX2GENE, wording: () => `set “${TX2GENE}”` };
-  const ask = new Questions(reading.answers);
+  const ask = new FormQuestions(reading.answers);
   askSamples(ask, reading);
   return [
     ...readingControls(reading, "matrix", onChange),

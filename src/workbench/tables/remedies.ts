@@ -2,7 +2,7 @@
 import { type Diagnostic, explain, type Mention } from "eigengene";
 import { capitalized, type OptionField, termsOf } from "../ui/advice.js";
 import { joinEntries } from "./entries.js";
-import type { Answers, Question } from "./questions.js";
+import type { FormAnswers, FormQuestion } from "./questions.js";
 
 /** A field that a remedy may name. */
 export interface Control extends OptionField {
@@ -38,7 +38,7 @@ export function shortcutsFor(diagnostic: Diagnostic, controls: Control[]): Short
 }
 
 /** The fields of a form, each of which a remedy sets as the user would. */
-export function controlsOf(asked: Question[], answers: Answers, onChange: () => void): Control[] {
+export function controlsOf(asked: FormQuestion[], answers: FormAnswers, onChange: () => void): Control[] {
   return asked.map((question) => ({
     ...question,
     // The choice that leaves a menu open is not what a remedy without a value asks for.
@@ -52,7 +52,7 @@ export function controlsOf(asked: Question[], answers: Answers, onChange: () => 
   }));
 }
 
-function answerFor(question: Question, value: Mention["value"]): Answers[string] {
+function answerFor(question: FormQuestion, value: Mention["value"]): FormAnswers[string] {
   if (question.kind === "tick") return Boolean(value);
   if (!Array.isArray(value)) return String(value ?? "");
   return question.kind === "text" ? joinEntries(value) : value.join(", ");

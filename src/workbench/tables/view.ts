@@ -5,13 +5,13 @@ import { box, element, fill, focusHeading } from "../ui/element.js";
 import { fetchExample } from "../ui/examples.js";
 import { TaskRunner } from "../ui/task.js";
 import { type Example, EXAMPLES } from "./examples.js";
-import { type Opened, Workspace } from "./workspace.js";
+import { type OpenedFiles, Workspace } from "./workspace.js";
 
 export function mount(container: HTMLElement): void {
   const worker = createWorker();
   const task = new TaskRunner();
 
-  async function open(find: (signal: AbortSignal) => Promise<Opened>, example?: Example): Promise<void> {
+  async function open(find: (signal: AbortSignal) => Promise<OpenedFiles>, example?: Example): Promise<void> {
     const files = await task.run("Opening", ({ signal }) => find(signal));
     if (!files) return;
     const analysis = example?.analysis ?? (files.companions ? "de" : "test");
@@ -60,7 +60,7 @@ export function mount(container: HTMLElement): void {
 }
 
 /** Several files must be a sample sheet and those that it lists. */
-async function sortOut(worker: EigengeneWorker, files: File[], signal: AbortSignal): Promise<Opened> {
+async function sortOut(worker: EigengeneWorker, files: File[], signal: AbortSignal): Promise<OpenedFiles> {
   if (files.length === 1) return { file: files[0] };
   const sheets = await worker.findSampleSheets(files, { signal });
   const file = files.find(({ name }) => name === sheets[0]);

@@ -8,11 +8,11 @@ import { checkboxField, form, submitButton } from "../ui/fields.js";
 import { countOf } from "../ui/numbers.js";
 import { type Supervision, TaskRunner } from "../ui/task.js";
 import { advice, type ControlsFor, errorAdvice } from "./advice.js";
-import { AnalysisPanel, type Choices } from "./analysis-panel.js";
+import { AnalysisPanel, type PanelState } from "./analysis-panel.js";
 import { questionFields } from "./form.js";
 import { RemedyHistory } from "./history.js";
 import { preview } from "./preview.js";
-import { Questions } from "./questions.js";
+import { FormQuestions } from "./questions.js";
 import {
   askReader,
   askSamples,
@@ -29,7 +29,7 @@ import {
 } from "./reading.js";
 import type { Control } from "./remedies.js";
 
-export interface Opened {
+export interface OpenedFiles {
   file: File;
   samples?: File;
   /** Where the file is a sheet of the samples' own files: all that came with it, and the table of transcripts among those. */
@@ -51,7 +51,7 @@ export class Workspace {
   private readonly output = box("stack");
   private readonly worker: EigengeneWorker;
   private readonly main: Reading;
-  private readonly choices: Choices;
+  private readonly choices: PanelState;
   private samples?: Reading;
   private tx2gene?: File;
   private transpose?: boolean;
@@ -60,8 +60,8 @@ export class Workspace {
   /** The files of an example can be saved, for its code to read. */
   constructor(
     worker: EigengeneWorker,
-    { file, samples, companions, tx2gene }: Opened,
-    choices: Choices,
+    { file, samples, companions, tx2gene }: OpenedFiles,
+    choices: PanelState,
     { isExample, onClose }: { isExample: boolean; onClose(): void },
   ) {
     this.worker = worker;
@@ -128,7 +128,7 @@ export class Workspace {
       file,
       companions,
       reader: readerOptions(main, "matrix"),
-      ...askSamples(new Questions(answers), main),
+      ...askSamples(new FormQuestions(answers), main),
     };
     return surveyTable(worker, { ...ofFile, ...ofSamples, tx2gene, transpose }, supervision);
   }

@@ -1,6 +1,6 @@
 // Building elements. A string is always text: there is no way here to parse markup.
 
-/** `false`, `null` and `undefined` are left out, so that a child can hang on a condition. */
+/** `false`, `null` and `undefined` are left out, so that a child can depend on a condition. */
 export type Child = Node | string | false | null | undefined;
 
 type Tag = keyof HTMLElementTagNameMap;
@@ -9,6 +9,7 @@ type Properties<Name extends Tag> = Partial<Omit<HTMLElementTagNameMap[Name], "s
   style?: Partial<CSSStyleDeclaration>;
 };
 
+/** The share of an element that must be on the screen. */
 const MOSTLY = 0.75;
 
 /** A new element with the given DOM properties, such as `className`, `ariaLabel` or `onclick`. */

@@ -8,7 +8,7 @@ import { countOf } from "../../ui/numbers.js";
 import type { TaskRunner } from "../../ui/task.js";
 import { CLUSTER, clusterColumn } from "../atlas.js";
 import type { State } from "../state.js";
-import { gradientLegend, groupLegend } from "./legend.js";
+import { gradientLegend } from "./legend.js";
 
 const MOST_SUGGESTIONS = 30;
 
@@ -25,7 +25,6 @@ export function colorPanel(state: State): ColorPanel {
   const menu = selectField("Annotation", []);
   const search = geneSearch(geneNames, showGene);
   const legend = box("legend");
-  const groups = groupLegend(state);
 
   function showGene(name: string): void {
     if (!data) return;
@@ -46,7 +45,7 @@ export function colorPanel(state: State): ColorPanel {
     const chosen = gradient?.isGene ? -1 : names.indexOf((gradient ?? state.grouping.value)?.name ?? "");
     setChoices(menu.control, chosen < 0 ? [["-1", "None"], ...choices] : choices, `${chosen}`);
     search.control.value = gradient?.isGene ? gradient.name : "";
-    fill(legend, gradient ? gradientLegend(state, gradient) : groups);
+    fill(legend, gradient ? gradientLegend(state, gradient) : state.legend);
   });
 
   const clustering = analysed && resolutionForm(state, analysed, state.formRunner());
@@ -82,7 +81,7 @@ function geneSearch(
   return { element: form(choose, label, submitButton("Show", ""), suggestions), control };
 }
 
-/** The components and the neighbours stand, so only the clustering is done again. With no resolution it is refined. */
+/** The components and the neighbours are kept, so only the clustering is done again. With no resolution, the counts decide. */
 function resolutionForm(state: State, data: WorkerCellDataSet, task: TaskRunner): HTMLElement {
   const resolution = numberField("Cluster resolution", 1, { min: 0 });
   Object.assign(resolution.control, { required: false, value: "", placeholder: "Automatic" });

@@ -6,7 +6,7 @@ import { download } from "../../ui/download.js";
 import { box, button, card, hint } from "../../ui/element.js";
 import { figureButtons } from "../../ui/figure-buttons.js";
 import type { Supervision } from "../../ui/task.js";
-import { type Atlas, joined, pickCells } from "../atlas.js";
+import { type Atlas, withFreeNames, columnAt } from "../atlas.js";
 import { planeOf } from "../maps.js";
 import { worker } from "../source.js";
 import { isPlaced, type State } from "../state.js";
@@ -28,7 +28,7 @@ export function exportPanel(state: State, { shown: markers, prepareSaving }: Mar
   }
   async function saveCells(supervision: Supervision): Promise<void> {
     await waitForMap(supervision);
-    await saveTable(state, "cells", cellTable(atlas), supervision);
+    await saveTable(state, "cells", exportedCells(atlas), supervision);
   }
   async function saveStudy(data: WorkerCellDataSet, supervision: Supervision): Promise<void> {
     // Both take their turns now, so that no later selection comes between them.
@@ -67,7 +67,7 @@ async function saveTable({ atlas }: State, subject: string, table: DataFrame, { 
   download(`${atlas.name}-${subject}.csv`, await worker.writeTable(table, { signal }));
 }
 
-function cellTable({ cellNames, columns, maps }: Atlas): DataFrame {
+function exportedCells({ cellNames, columns, maps }: Atlas): DataFrame {
   const added = new Map<string, Labels>([["barcode", cellNames]]);
   const coordinates = new Map<string, Labels>();
   for (const [name, { rows, data }] of maps) {
@@ -78,7 +78,7 @@ function cellTable({ cellNames, columns, maps }: Atlas): DataFrame {
       );
     }
   }
-  return Object.fromEntries(joined(joined<Labels>(added, columns), coordinates));
+  return Object.fromEntries(withFreeNames(withFreeNames<Labels>(added, columns), coordinates));
 }
 
 /** The whole map, in its present colours. */
@@ -88,7 +88,7 @@ function mapFigure(state: State): SVGSVGElement {
   return plotEmbedding(planeOf(points, cells), {
     axisLabel: name,
     title: (gradient ?? grouping)?.name,
-    ...(grouping && { groups: pickCells(grouping.factor, cells), colors: grouping.colors }),
-    ...(gradient && { values: pickCells(gradient.values, cells), valueLabel: gradient.name }),
+    ...(grouping && { groups: columnAt(grouping.factor, cells), colors: grouping.colors }),
+    ...(gradient && { values: columnAt(gradient.values, cells), valueLabel: gradient.name }),
   });
 }

@@ -1,13 +1,8 @@
-// What the colours mean, and selecting cells by it.
+// What the colours of a gene or a number mean, and selecting cells by them.
 import { box, element, hint } from "../../ui/element.js";
 import { form, numberField, submitButton } from "../../ui/fields.js";
 import { countOf } from "../../ui/numbers.js";
 import type { Gradient, State } from "../state.js";
-
-/** The map's own legend, in which a click selects a group. */
-export function groupLegend(state: State): HTMLElement {
-  return state.legend;
-}
 
 /** The map's own legend, with a form that selects the cells above a value. */
 export function gradientLegend(state: State, { name, values, isGene }: Gradient): HTMLElement {

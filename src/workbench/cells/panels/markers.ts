@@ -48,7 +48,7 @@ function followMarkers(state: State, data: WorkerCellDataSet, showGene: (gene: s
     const menu = selectField(label, groups, chosen);
     const place = box("stack");
     function showGroup(): void {
-      const rows = rowsOf(table, menu.control.value);
+      const rows = markersOfGroup(table, menu.control.value);
       fill(place, markerList(rows, showGene));
       shown.set(chosen === undefined ? table : rows);
     }
@@ -58,14 +58,14 @@ function followMarkers(state: State, data: WorkerCellDataSet, showGene: (gene: s
     showGroup();
   }
   function showSelected({ table }: CellMarkers): void {
-    const rows = rowsOf(table, SELECTED);
+    const rows = markersOfGroup(table, SELECTED);
     fill(content, hint("The selected cells against all others."), markerList(rows, showGene));
     shown.set(rows);
   }
   async function ask(subject: Subject, supervision: Supervision): Promise<Found> {
     // A call that is cancelled may have ended or not.
     inDataSet = undefined;
-    const markers = await data.markers(labelsOf(subject, atlas), supervision);
+    const markers = await data.markers(markerLabels(subject, atlas), supervision);
     inDataSet = subject;
     return { ...markers, warnings: markerWarnings(data) };
   }
@@ -112,7 +112,7 @@ function followMarkers(state: State, data: WorkerCellDataSet, showGene: (gene: s
 }
 
 /** Groups go by their title, since only that tells a condition from a type, and tells a saved file whose markers it has. */
-function labelsOf(subject: Subject, { cellNames, columns, titles, analysed }: Atlas): string | Factor | undefined {
+function markerLabels(subject: Subject, { cellNames, columns, titles, analysed }: Atlas): string | Factor | undefined {
   if ("cells" in subject) return selectionLabels(subject, cellNames.length);
   // Without labels, the groups are the clusters.
   return analysed && subject === columns.get(CLUSTER) ? undefined : (titles.get(subject) ?? subject);
@@ -125,7 +125,7 @@ function selectionLabels({ cells }: Selection, total: number): Factor {
 }
 
 /** A group's rows are together. */
-function rowsOf(table: MarkerTable, group: string): MarkerTable {
+function markersOfGroup(table: MarkerTable, group: string): MarkerTable {
   const [start, end] = [table.group.indexOf(group), table.group.lastIndexOf(group) + 1];
   return Object.fromEntries(
     Object.entries(table).map(([name, column]) => [name, column.slice(start, end)]),

@@ -8,7 +8,7 @@ import type { Supervision } from "../../ui/task.js";
 import type { State } from "../state.js";
 import { comparisonResult } from "./comparison.js";
 import { compositionResult } from "./composition.js";
-import { varyingColumns } from "./design.js";
+import { pairingColumn, varyingColumns } from "./design.js";
 import { answerPlace, groupMenu } from "./groups.js";
 
 const BY = { name: "by", label: "Within each" };
@@ -51,7 +51,11 @@ export function comparePanel(state: State, data: WorkerCellDataSet, review: Cell
     pairs = own.flatMap((baseline) => own.filter((level) => level !== baseline).map((level) => [level, baseline]));
     const choices = pairs.map((pair, at): Choice => [`${at}`, pair.join(" against ")]);
     setChoices(contrast.control, [["", "Automatic"], ...choices], "");
-    for (const { name, element } of covariates) element.hidden = name === value;
+    const pairing = pairingColumn(review, value);
+    for (const { name, element, control } of covariates) {
+      element.hidden = name === value;
+      control.checked = name === pairing;
+    }
   }
   async function compare(subject: "genes" | "shares", supervision: Supervision): Promise<void> {
     const within = groups.chosen();
@@ -63,8 +67,13 @@ export function comparePanel(state: State, data: WorkerCellDataSet, review: Cell
     const options = { by: within?.by, contrast: pair && [tested, ...pair], ...supervision };
     const answer =
       subject === "genes"
-        ? comparisonResult(state, formula, plain(await data.compare(formula, options)), COMPARE_FIELDS)
-        : compositionResult(state, formula, plain(await data.composition(formula, options)), COMPARE_FIELDS);
+        ? comparisonResult(state, formula, withoutCoefficientNote(await data.compare(formula, options)), COMPARE_FIELDS)
+        : compositionResult(
+            state,
+            formula,
+            withoutCoefficientNote(await data.composition(formula, options)),
+            COMPARE_FIELDS,
+          );
     supervision.signal.throwIfAborted();
     place.show(within, ...answer);
   }
@@ -86,7 +95,7 @@ export function comparePanel(state: State, data: WorkerCellDataSet, review: Cell
     TITLE,
     hint(
       "The counts of each sample's cells are summed, so the samples are the replicates. ",
-      "Where a donor or a batch has samples of each condition, adjust for it.",
+      "A donor or a batch that has samples of each condition is adjusted for.",
     ),
     form(() => start("genes"), ...fields, box("row", submitButton("Compare genes"), shares)),
     task.element,
@@ -95,7 +104,7 @@ export function comparePanel(state: State, data: WorkerCellDataSet, review: Cell
 }
 
 /** An answer's heading says which levels were compared, so the note that names their coefficient is left out. */
-function plain<Answer extends { diagnostics: Diagnostic[] }>(answer: Answer): Answer {
+function withoutCoefficientNote<Answer extends { diagnostics: Diagnostic[] }>(answer: Answer): Answer {
   return { ...answer, diagnostics: answer.diagnostics.filter(({ code }) => code !== "chose-coefficient") };
 }
 

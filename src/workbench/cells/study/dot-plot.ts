@@ -6,12 +6,12 @@ import { form, submitButton, textField } from "../../ui/fields.js";
 import type { Supervision } from "../../ui/task.js";
 import type { State } from "../state.js";
 import { savableFigure } from "./figure.js";
-import { answerPlace, groupMenu, groupsOf } from "./groups.js";
+import { answerPlace, groupMenu, groupColumns } from "./groups.js";
 
 /** Nothing where the cells have no groups. */
 export function dotPlotPanel(state: State, data: WorkerCellDataSet): HTMLElement | undefined {
   const { atlas } = state;
-  if (groupsOf(atlas).length === 0) return undefined;
+  if (groupColumns(atlas).length === 0) return undefined;
   const task = state.formRunner();
   const genes = textField("Genes to plot", "", "CD3D, MS4A1, LYZ");
   genes.control.required = true;
@@ -35,7 +35,7 @@ export function dotPlotPanel(state: State, data: WorkerCellDataSet): HTMLElement
   return card("Dot plot", asking, task.element, place.element);
 }
 
-/** A space parts two names, unless it is within the name of a gene. Letter case is forgiven, as in the search. */
+/** A space separates two names, unless it is within the name of a gene. Letter case is forgiven, as in the search. */
 function genesIn(text: string, known: string[]): string[] {
   const spell = (name: string): string | undefined =>
     known.includes(name) ? name : known.find((gene) => gene.toLowerCase() === name.toLowerCase());

@@ -16,10 +16,10 @@ export interface Groups {
 /** What the library calls a group without a name. */
 export const UNKNOWN = "unknown";
 
-/** The data set's names for the clusters that stand. An annotation of the source that has one of them comes first. */
+/** The data set's names for the current clusters. An annotation of the source that has one of them comes first. */
 const CLUSTER_TITLES = ["cluster", "leiden"];
 
-export function groupsOf({ columns, titles, analysed }: Atlas): Groups[] {
+export function groupColumns({ columns, titles, analysed }: Atlas): Groups[] {
   const taken = new Set(titles.values());
   return [...columns].flatMap(([name, factor]) => {
     if (factor instanceof Float64Array || factor.levels.length > MOST_GROUPS) return [];
@@ -48,7 +48,7 @@ interface GroupMenuOptions {
 export function groupMenu(state: State, label: string, options: GroupMenuOptions = {}): GroupMenu {
   const { none, offers = () => true, followsMap } = options;
   const { element, control } = selectField(label, []);
-  const offered = (): Groups[] => groupsOf(state.atlas).filter(offers);
+  const offered = (): Groups[] => groupColumns(state.atlas).filter(offers);
   let isChosen = false;
   control.addEventListener("change", () => (isChosen = true));
 

@@ -11,7 +11,7 @@ import type { Supervision } from "../../ui/task.js";
 import type { Subset } from "../atlas.js";
 import { worker } from "../source.js";
 import type { State } from "../state.js";
-import { groupMenu, type Groups, groupsOf, UNKNOWN } from "./groups.js";
+import { groupMenu, type Groups, groupColumns, UNKNOWN } from "./groups.js";
 
 export interface NamesPanel {
   element: HTMLElement;
@@ -21,7 +21,7 @@ export interface NamesPanel {
 /** Nothing where the cells have no groups. */
 export function namesPanel(state: State, data: WorkerCellDataSet): NamesPanel | undefined {
   const { atlas } = state;
-  if (groupsOf(atlas).length === 0) return undefined;
+  if (groupColumns(atlas).length === 0) return undefined;
   const task = state.formRunner();
   const menu = groupMenu(state, "Groups to name");
   const title = textField("Save the names as", atlas.subset ? "subtype" : "type");
@@ -32,14 +32,14 @@ export function namesPanel(state: State, data: WorkerCellDataSet): NamesPanel | 
   let listed: Groups | undefined;
   let inputs = new Map<string, HTMLInputElement>();
 
-  const titled = (): Groups | undefined => groupsOf(atlas).find(({ by }) => by === title.control.value.trim());
+  const titled = (): Groups | undefined => groupColumns(atlas).find(({ by }) => by === title.control.value.trim());
 
   function listGroups(): void {
     const groups = menu.chosen();
     if (!groups || groups.factor === listed?.factor) return;
     listed = groups;
     const earlier = titled();
-    const names = earlier && namesIn(earlier.factor, groups.factor);
+    const names = earlier && labelsOfGroups(earlier.factor, groups.factor);
     const used = [...new Set(groups.factor.codes)].filter((code) => code >= 0).sort((a, b) => a - b);
     const fields = used.map((code) => {
       const level = groups.factor.levels[code];
@@ -109,8 +109,8 @@ function typable(label = UNKNOWN): string {
   return label === UNKNOWN ? "" : label;
 }
 
-/** The label that an annotation gives each group, by its code. Nothing if it parts the cells of any group. */
-function namesIn(annotation: Factor, groups: Factor): Map<number, string> | undefined {
+/** The label that an annotation gives each group, by its code. Nothing if it splits the cells of any group. */
+function labelsOfGroups(annotation: Factor, groups: Factor): Map<number, string> | undefined {
   const labels = new Map<number, string>();
   for (const [cell, code] of groups.codes.entries()) {
     const label = annotation.levels[annotation.codes[cell]] ?? "";

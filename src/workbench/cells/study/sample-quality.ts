@@ -9,7 +9,7 @@ import { diagnosticMessages } from "../../ui/messages.js";
 const MOST_VIOLINS = 40;
 
 /** Before any filter: what stands out, each sample's medians, and their spread. */
-export function qualityBySample({ qc, sample, mitoGenes }: FilterResult, review: CellReview): Child[] {
+export function sampleQualityParts({ qc, sample, mitoGenes }: FilterResult, review: CellReview): Child[] {
   const metrics = {
     "Genes detected": qc.genesDetected,
     "Total counts": qc.totalCounts,
@@ -24,11 +24,11 @@ export function qualityBySample({ qc, sample, mitoGenes }: FilterResult, review:
   }
   if (review.table.sample.length <= MOST_VIOLINS) setTimeout(draw);
   const odd = review.diagnostics.filter(({ code }) => code === "sample-stands-out");
-  return [...diagnosticMessages(odd), sampleTable(review, { Barcodes: review.table.kept }), violins];
+  return [...diagnosticMessages(odd), samplesDataTable(review, { Barcodes: review.table.kept }), violins];
 }
 
 /** `counts` are the columns that follow the samples' names. */
-export function sampleTable({ table }: CellReview, counts: Record<string, number[]>): HTMLElement {
+export function samplesDataTable({ table }: CellReview, counts: Record<string, number[]>): HTMLElement {
   const hasMito = table.medianPercentMito.some(Number.isFinite);
   const columns = {
     Sample: table.sample,

@@ -8,7 +8,7 @@ import { ANALYSIS_FIELDS, FIXED_OPTIONS } from "../fields.js";
 import type { State } from "../state.js";
 import { analysisWarnings } from "../warnings.js";
 import { comparePanel } from "./compare.js";
-import { sampleTable } from "./sample-quality.js";
+import { samplesDataTable } from "./sample-quality.js";
 
 /** `onShown` is called once the panels are there. */
 export function samplePanels(state: State, data: WorkerCellDataSet, onShown: () => void): HTMLElement[] {
@@ -54,5 +54,5 @@ export function samplePanels(state: State, data: WorkerCellDataSet, onShown: () 
 function reviewTable(review: CellReview): HTMLElement | undefined {
   const { sample, kept, pastLimit, empty, damaged, doublets } = review.table;
   const counts = { Kept: kept, "Past a limit": pastLimit, Empty: empty, Damaged: damaged, Doublets: doublets };
-  return sample.length > 1 ? sampleTable(review, counts) : undefined;
+  return sample.length > 1 ? samplesDataTable(review, counts) : undefined;
 }

@@ -4,7 +4,7 @@ import type { WorkerCellDataSet } from "eigengene/worker";
 import type { Supervision } from "../../ui/task.js";
 import { analysedAtlas, type Atlas, type Subset } from "../atlas.js";
 import type { Selection, State } from "../state.js";
-import { groupsOf, UNKNOWN } from "./groups.js";
+import { groupColumns, UNKNOWN } from "./groups.js";
 
 export async function analyseSubset(
   state: State,
@@ -23,8 +23,8 @@ export async function analyseSubset(
     const rows = kept.map((cell) => cells[cell]);
     const copyNames: Subset["copyNames"] = async (title, names, supervision) => {
       // The other cells keep the names of an earlier copy, or else those that they had on the map.
-      const others = groupsOf(atlas).find(({ by }) => by === title)?.factor ?? grouping?.factor;
-      const all = overlaid(others, rows, names, atlas.cellNames.length);
+      const others = groupColumns(atlas).find(({ by }) => by === title)?.factor ?? grouping?.factor;
+      const all = withNamesAt(others, rows, names, atlas.cellNames.length);
       state.adopt(title, (await data.annotate(title, all, supervision)).labels);
       state.selection.set(undefined);
     };
@@ -36,7 +36,7 @@ export async function analyseSubset(
 }
 
 /** The labels of all `count` cells, with `names` in place of those of some `rows`. An unknown name replaces none. */
-function overlaid(labels: Factor | undefined, rows: number[], names: Factor, count: number): Factor {
+function withNamesAt(labels: Factor | undefined, rows: number[], names: Factor, count: number): Factor {
   const texts = Array.from({ length: count }, (_, cell) => labels?.levels[labels.codes[cell]] ?? UNKNOWN);
   for (const [cell, row] of rows.entries()) {
     const name = names.levels[names.codes[cell]];
