@@ -19,8 +19,9 @@ export function termsOf(command: Command): Terms {
   function action({ option, action, value }: Mention, flag: string): string | undefined {
     const opposite = options.find((other) => other.negate && other.attributeName() === option);
     // What was chosen for the user has no flag to leave out.
-    if (opposite && action === "leaveOut" && command.getOptionValue(option) === undefined)
+    if (opposite && action === "leaveOut" && command.getOptionValue(option) === undefined) {
       return `add ${opposite.long}`;
+    }
     if (action !== "set") return undefined;
     if (opposite && value === false) return `add ${opposite.long}`;
     if (switches.includes(flag)) return `${value === false ? "leave out" : "add"} ${flag}`;

@@ -37,8 +37,9 @@ function usualCurves(script: Script, formula: string, data: Columns): string | u
   if (!(doses instanceof Float64Array)) return undefined;
   const isSeries = (rows: number[]): boolean => new Set(rows.map((row) => doses[row])).size >= FEWEST_DOSES;
   const found = Object.keys(data).filter((name) => {
-    if (used.includes(name) || data[name] instanceof Float64Array || BLOCK.test(name) || POSITION.test(name))
+    if (used.includes(name) || data[name] instanceof Float64Array || BLOCK.test(name) || POSITION.test(name)) {
       return false;
+    }
     return rowsByLevel(factor(data[name])).filter(isSeries).length > 1;
   });
   if (found.length > 1) {

@@ -144,7 +144,11 @@ export const SCREEN = defineAnalysis({
     const mayBeCounts = logCpm === undefined && !normalize && (values ?? "counts") === "counts";
     const result = await script
       .define("tests")
-      .coxScreen(x, x.formula, x.rowData, { ties, logCpm: mayBeCounts ? undefined : false, onProgress: script.onProgress });
+      .coxScreen(x, x.formula, x.rowData, {
+        ties,
+        logCpm: mayBeCounts ? undefined : false,
+        onProgress: script.onProgress,
+      });
     return {
       title: `Features against ${x.formula.replace(/\s*~\s*1$/, "")}`,
       result,

@@ -46,7 +46,7 @@ async function analyseStudy(page) {
 }
 
 async function comparedGenes(page) {
-  await page.getByLabel("Adjust for donor").check();
+  expect(await page.getByLabel("Adjust for donor").isChecked()).toBe(true);
   await click(page, "Compare genes");
   return tableFrom(page, "Genes (CSV)");
 }
