@@ -6,7 +6,7 @@ const project = (name, options) => ({ test: { name, testTimeout: 120_000, hookTi
 const UNIT = {
   setupFiles: ["test/support/setup.ts"],
   // Megabytes of text, which there is no need to transform.
-  server: { deps: { external: [/generated\/worker-/] } },
+  server: { deps: { external: [/browser\/packed\//] } },
   alias: { "#dom": resolve("src/plot/dom/node.ts"), "#painter": resolve("src/plot/saving/painter/node.ts") },
 };
 

@@ -1,2 +1,2 @@
 // The built package, as Node loads it for a user.
-export * from "../build/node/index.js";
+export * from "../build/lib/index.js";

@@ -1,8 +1,9 @@
-// Bundles the program of createWorker() and its large readers. Each script is written twice: to build/worker as a file,
-// for a workerUrl, and to build/generated as a string, which any bundler can carry.
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { build, transformSync } from "esbuild";
+// Bundles the program of createWorker() and its large readers. Each script is written as a string, which any bundler can
+// carry, and which `eigengene copy worker` makes a file of.
+import { writeFileSync } from "node:fs";
+import { build } from "esbuild";
 import { notices } from "./notices.js";
+import { withPackedReaders, writePacked } from "./packed.js";
 
 const ENTRY_POINTS = ["./src/index.ts", "./src/io.ts", "./src/cells.ts"];
 
@@ -32,12 +33,26 @@ function deferPackages(specifiers) {
   };
 }
 
-function writeScript(file, module, { outputFiles, metafile }) {
+/** Leaves a mark in the script where the text of a packed module belongs. */
+const markPacked = {
+  name: "mark-packed",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^#packed\// }, ({ path }) => ({ path: path.split("/")[1], namespace: "packed" }));
+    bundler.onLoad({ filter: /./, namespace: "packed" }, ({ path }) => ({
+      contents: `export const text = "<packed ${path}>";`,
+    }));
+  },
+};
+
+/** Writes a module that joins the script's text with that of the packed modules at its marks. */
+function writeScript(name, { outputFiles, metafile }) {
   const comments = notices(metafile).map((notice) => `/*! ${notice.replaceAll("*/", "* /")}*/\n`);
-  const source = outputFiles[0].text + comments.join("");
-  writeFileSync(`build/worker/${file}.js`, source);
-  // esbuild's escapes for h5wasm's binary text are megabytes shorter than JSON's.
-  writeFileSync(`build/generated/${module}.js`, transformSync(`export const source = ${JSON.stringify(source)};`).code);
+  const imports = [];
+  const literal = JSON.stringify(outputFiles[0].text + comments.join("")).replace(/<packed (\w+)>/g, (_, packed) => {
+    imports.push(`import { text as ${packed} } from "./${packed}.js";\n`);
+    return `" + ${packed} + "`;
+  });
+  writePacked(`worker-${name}`, `${imports.join("")}export const text = ${literal};\n`);
 }
 
 async function exportedNames() {
@@ -48,31 +63,30 @@ async function exportedNames() {
 }
 
 function writeCatalog(functionNames, packageNames) {
-  const loaders = packageNames.map((name) => `  "${name}": () => import("./worker-${name}.js"),\n`);
+  const loaders = packageNames.map((name) => `  "${name}": () => import("#packed/worker-${name}"),\n`);
   writeFileSync(
     "build/generated/worker-catalog.js",
     `export const functionNames = ${JSON.stringify(functionNames)};\nexport const packages = {\n${loaders.join("")}};\n`,
   );
   writeFileSync(
     "build/generated/worker-catalog.d.ts",
-    "export const functionNames: string[];\nexport const packages: Record<string, () => Promise<{ source: string }>>;\n",
+    "export const functionNames: string[];\nexport const packages: Record<string, () => Promise<{ text: string }>>;\n",
   );
 }
 
 export async function bundleWorker() {
-  rmSync("build/worker", { recursive: true, force: true });
-  mkdirSync("build/worker");
-  copyFileSync("build/generated/worker-thread.js", "build/worker/worker-thread.js");
-
   const specifiers = new Map();
   const plugins = [deferPackages(specifiers)];
   const program = await build({ ...SCRIPT, entryPoints: ["src/worker/program/main.ts"], plugins });
-  writeScript("worker", "worker-program", program);
-  writeFileSync("build/generated/worker-program.d.ts", "export const source: string;\n");
+  writeScript("program", program);
 
   for (const [name, specifier] of specifiers) {
-    const script = await build({ ...SCRIPT, entryPoints: [specifier], globalName: "eigengenePackage" });
-    writeScript(name, `worker-${name}`, script);
+    const reader = {
+      entryPoints: [specifier],
+      globalName: "eigengenePackage",
+      plugins: [withPackedReaders, markPacked],
+    };
+    writeScript(name, await build({ ...SCRIPT, ...reader }));
   }
   writeCatalog(await exportedNames(), [...specifiers.keys()].sort());
 }

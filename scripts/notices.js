@@ -6,9 +6,9 @@ import { join } from "node:path";
 export function notices({ outputs }) {
   const inputs = Object.values(outputs).flatMap((output) => Object.keys(output.inputs));
   const folders = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
-  // The loader has no licence file. Its project's also covers the parts of the standard library that the kernels hold.
-  const licensed = folders.map((folder) => folder.replace("@assemblyscript/loader", "assemblyscript"));
-  return [...new Set(licensed)].sort().map(notice);
+  // The kernels hold parts of AssemblyScript's standard library.
+  if (inputs.some((path) => path.startsWith("build/"))) folders.push("node_modules/assemblyscript");
+  return [...new Set(folders)].sort().map(notice);
 }
 
 function notice(folder) {

@@ -1,7 +1,8 @@
 // The type of saved figures: Arimo, which has Arial's widths, cut down to the alphabets and signs that figures use.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import subsetFont from "subset-font";
+import { packBytes } from "./packed.js";
 
 const FACES = { regular: "400Regular", italic: "400Regular_Italic", bold: "700Bold", boldItalic: "700Bold_Italic" };
 
@@ -16,18 +17,19 @@ const BLOCKS = {
 
 const read = (file) => readFileSync(createRequire(import.meta.url).resolve(`@expo-google-fonts/arimo/${file}`));
 
-/** A module of base64, so that no bundler or server has to find a file. Bundlers keep the comment with the licence. */
+/** Packs the faces end to end, since they have much in common, and gives the start and end of each. */
 export async function subsetFonts() {
   const letters = Object.values(BLOCKS).flatMap(([first, last]) =>
     Array.from({ length: last - first + 1 }, (_, at) => String.fromCodePoint(first + at)),
   );
-  const fonts = {};
+  const files = [];
+  const spans = {};
   for (const [face, name] of Object.entries(FACES)) {
     const whole = read(`${name}/Arimo_${name}.ttf`);
-    const subset = await subsetFont(whole, letters.join(""), { noHinting: true, noLayoutClosure: true });
-    fonts[face] = subset.toString("base64");
+    const start = Buffer.concat(files).length;
+    files.push(await subsetFont(whole, letters.join(""), { noHinting: true, noLayoutClosure: true }));
+    spans[face] = [start, start + files.at(-1).length];
   }
-  const code = `/*! ${read("LICENSE_FONT")} */\nexport const fonts = ${JSON.stringify(fonts)};\n`;
-  writeFileSync("build/generated/fonts.js", code);
-  writeFileSync("build/generated/fonts.d.ts", "export const fonts: Record<string, string>;\n");
+  await packBytes("fonts", Buffer.concat(files), read("LICENSE_FONT"));
+  return spans;
 }

@@ -1,4 +1,4 @@
-import { analyzeCells } from "../../build/node/cells.js";
+import { analyzeCells } from "../../build/lib/cells.js";
 import { init } from "../library.js";
 import { report } from "./report.js";
 

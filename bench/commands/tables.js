@@ -1,7 +1,7 @@
 // The files that the commands are raced on. Each function writes those of one size into a folder.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeTable } from "../../build/node/io.js";
+import { writeTable } from "../../build/lib/io.js";
 
 /** Park and Miller's generator, with Box and Muller's normal numbers. */
 function generator() {

@@ -1,6 +1,6 @@
 // What the races of t-SNE and UMAP share: their input, the judging of a map, and scran.js.
 import * as scran from "scran.js";
-import { analyzeCells } from "../../build/node/cells.js";
+import { analyzeCells } from "../../build/lib/cells.js";
 import { neighborsKept } from "../../test/support/neighbors.js";
 import { syntheticCounts } from "../cells/counts.js";
 import { knn } from "../library.js";

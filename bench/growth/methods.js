@@ -1,6 +1,6 @@
 // A row is a method and what grows, a usual size, the exponent of its algorithm, the function, and its arguments at size n.
-import * as io from "../../build/node/io.js";
-import * as plots from "../../build/node/plot.js";
+import * as io from "../../build/lib/io.js";
+import * as plots from "../../build/lib/plot.js";
 import * as e from "../library.js";
 import { chainedDistances, chainedTree, clouds, columns, counts, csv, distancesOf, duplicates } from "./inputs.js";
 import {

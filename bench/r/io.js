@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import * as io from "../../build/node/io.js";
+import * as io from "../../build/lib/io.js";
 import { columns, labels, series } from "../growth/inputs.js";
 import * as e from "../library.js";
 import { scratchFile } from "../native/r.js";

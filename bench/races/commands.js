@@ -6,7 +6,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readTable } from "../../build/node/io.js";
+import { readTable } from "../../build/lib/io.js";
 import { JOBS } from "../commands/jobs.js";
 import { counted, IS_TRIAL, printFigure, printRow, printTitle, sized } from "../race.js";
 import { record } from "../record.js";

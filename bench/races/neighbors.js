@@ -1,5 +1,5 @@
 // The approximate neighbour search against the exact one. Set COUNTS to a source to use cells of your own.
-import { analyzeCells } from "../../build/node/cells.js";
+import { analyzeCells } from "../../build/lib/cells.js";
 import { neighborsKept } from "../../test/support/neighbors.js";
 import { syntheticCounts } from "../cells/counts.js";
 import { knn } from "../library.js";

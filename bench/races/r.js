@@ -9,7 +9,7 @@
 //   prepare, setup  what is done first and not timed: a function that gives us more inputs, and R's code
 // R has the inputs as variables, and a case is skipped where R lacks a package that it names with `::`.
 import { readdirSync } from "node:fs";
-import * as io from "../../build/node/io.js";
+import * as io from "../../build/lib/io.js";
 import * as library from "../library.js";
 import { startR } from "../native/r.js";
 import { printFigure, printTitle } from "../race.js";

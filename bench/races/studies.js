@@ -2,7 +2,7 @@
 // Usage: npm run bench -- studies[:PART], where a part is "integration" or "doublets".
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { openCells } from "../../build/node/cells.js";
+import { openCells } from "../../build/lib/cells.js";
 import { readTruth, syntheticCounts } from "../cells/counts.js";
 import { knn } from "../library.js";
 import { scratchFile, startR } from "../native/r.js";

@@ -1,5 +1,5 @@
 import { UMAP } from "umap-js";
-import { analyzeCells } from "../../build/node/cells.js";
+import { analyzeCells } from "../../build/lib/cells.js";
 import { uniforms } from "../../test/support/data.js";
 import { linksTorn, neighborsKept } from "../../test/support/neighbors.js";
 import { points, withScran } from "../embed/contest.js";

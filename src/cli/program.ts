@@ -2,7 +2,6 @@ import { Command } from "commander";
 import { version } from "#generated/version";
 import { listAnalyses } from "../analyses/index.js";
 import { writeError } from "./messages.js";
-import { addServeCommand } from "./serve.js";
 import { addTableCommand } from "./tables/command.js";
 
 /** Given the name of a table command, the program has only that, which spares loading and describing the others. */
@@ -22,12 +21,15 @@ export async function createProgram(wanted?: string): Promise<Command> {
   const { addGenesCommand } = await import("./cells/genes/command.js");
   const { addPublishCommand } = await import("./cells/publish/command.js");
   const { addWorkerCommand } = await import("./cells/large/worker.js");
+  const { addServeCommand } = await import("./serve.js");
+  const { addCopyCommand } = await import("./copy.js");
   addCellsCommand(program);
   addAnnotateCommand(program);
   addCompareCommand(program);
   addGenesCommand(program);
   addPublishCommand(program);
   addServeCommand(program);
+  addCopyCommand(program);
   addWorkerCommand(program);
   return program;
 }

@@ -1,19 +1,15 @@
 // `eigengene serve`: the workbench, for this computer only.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { extname, join, relative, sep } from "node:path";
-import { fileURLToPath } from "node:url";
+import { extname } from "node:path";
 import type { Command } from "commander";
 import { is, readArgument } from "../core/index.js";
 import { runAction } from "./action.js";
 import { numberFlag, toOption } from "./flags.js";
 import { mistake } from "./messages.js";
-
-/** From build/node/cli/main.js, into which this file is bundled. */
-const FOLDER = new URL("../../workbench", import.meta.url);
+import { type Files, workbenchFiles } from "./package-files.js";
 
 const LOOPBACK = "127.0.0.1";
 const PORT = 7436;
@@ -61,7 +57,8 @@ export function addServeCommand(program: Command): void {
 
 async function listen(port: number): Promise<string> {
   const { createServer } = await import("node:http");
-  const site = readSite(fileURLToPath(FOLDER));
+  // Every file is read at the start, so no request ever names a path on the disk.
+  const site = workbenchFiles();
   const server = createServer((request, response) => respond(site, request, response)).listen(port, LOOPBACK);
   await once(server, "listening").catch(({ code }: NodeJS.ErrnoException) => {
     const problem = code === "EADDRINUSE" ? "is taken" : `cannot be used (${code})`;
@@ -70,14 +67,7 @@ async function listen(port: number): Promise<string> {
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
 }
 
-/** Every file is read at the start, so no request ever names a path on the disk. */
-function readSite(folder: string): Map<string, Buffer> {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = files.map(({ parentPath, name }) => join(parentPath, name));
-  return new Map(paths.map((path) => [`/${relative(folder, path).replaceAll(sep, "/")}`, readFileSync(path)]));
-}
-
-function respond(site: Map<string, Buffer>, request: IncomingMessage, response: ServerResponse): void {
+function respond(site: Files, request: IncomingMessage, response: ServerResponse): void {
   function send(status: number, content: Buffer | string, type = TEXT): void {
     const own = { Allow: "GET, HEAD", "Content-Type": type, "Content-Length": Buffer.byteLength(content) };
     response.writeHead(status, { ...HEADERS, ...own }).end(content);
@@ -85,7 +75,7 @@ function respond(site: Map<string, Buffer>, request: IncomingMessage, response: 
   if (!OWN_HOST.test(request.headers.host ?? "")) return send(403, `Use the address ${LOOPBACK} or localhost.`);
   if (request.method !== "GET" && request.method !== "HEAD") return send(405, "This server takes nothing in.");
   const path = (request.url ?? "").split("?")[0].replace(/^\/$/, "/index.html");
-  const content = site.get(path);
+  const content = site.get(path.slice(1));
   if (content) send(200, content, TYPES[extname(path)] ?? "application/octet-stream");
   else send(404, "The workbench has no such file.");
 }

@@ -1,4 +1,3 @@
-import { instantiateSync } from "@assemblyscript/loader";
 import { HEAP_BASE, type KernelModule } from "#generated/kernels";
 import { EigengeneError, nodeModule, OLDEST_RUNTIMES } from "../core/index.js";
 import { ADDRESSABLE_BYTES, PAGE_BYTES } from "./allocator.js";
@@ -62,7 +61,7 @@ export function loadModule(instance: Instance, source: KernelModule): Exports {
   if (exports[number]) return exports[number];
   try {
     const { binary, module } = (compiled[shared ? "shared" : "unshared"][number] ??= compile(source, shared));
-    exports[number] = instantiateSync(module, { env: { memory } }).instance.exports as Exports;
+    exports[number] = new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
     binaries[number] = binary;
     return exports[number];
   } catch (cause) {

@@ -30,8 +30,10 @@ import type { AnyResult, Results } from "./kinds.js";
 /** The results that were learnt from `(x, y)` keep the variables of `x`, in order to read new rows. */
 type LearntKind = Extract<AnyResult, { variables: Variables }>["kind"];
 
-/** These take the result and new rows, and but for a path of penalties no options. */
-const { glmnet, cvGlmnet, ...WITHOUT_OPTIONS } = { prcomp: predictPrcomp, ...LEARNT_PREDICTORS };
+/** These take the result and new rows, and no options unless they are `PENALTY_PATHS`. */
+const OF_NEW_ROWS = { prcomp: predictPrcomp, ...LEARNT_PREDICTORS };
+
+const PENALTY_PATHS = { glmnet: OF_NEW_ROWS.glmnet, cvGlmnet: OF_NEW_ROWS.cvGlmnet };
 
 /** The function for each `kind` of result. A fit that is not here has `predictFit`. */
 const PREDICTORS = {
@@ -41,9 +43,7 @@ const PREDICTORS = {
   doseResponse: predictDoses,
   multinom: predictMultinom,
   bayesNet: predictBayesNet,
-  glmnet,
-  cvGlmnet,
-  ...WITHOUT_OPTIONS,
+  ...OF_NEW_ROWS,
 } satisfies MethodsFor<Results, LearntKind | "prcomp" | "bayesNet" | "mlm" | "doseResponse", FitKind>;
 
 type UsualKind = Exclude<FitKind, keyof typeof PREDICTORS>;
@@ -98,6 +98,6 @@ export function predict<Kind extends PredictedKind>(
   ...rest: ArgumentsOfKind<Predictors, Kind>
 ): ReturnType<Predictors[Kind]>;
 export function predict(fit: unknown, ...rest: unknown[]): unknown {
-  if (methodFor(WITHOUT_OPTIONS, fit)) readOptions("predict", rest[1], {});
+  if (methodFor(OF_NEW_ROWS, fit) && !methodFor(PENALTY_PATHS, fit)) readOptions("predict", rest[1], {});
   return callByKind("predict", PREDICTORS, fit, [rowsFor(fit, rest[0]), ...rest.slice(1)], predictFit);
 }

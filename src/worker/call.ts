@@ -114,7 +114,7 @@ export class Call {
   /** Only the caller's side has a bundler or an address that can find a reader's code. */
   private async supply(name: string): Promise<void> {
     try {
-      this.post({ type: "package", name, source: (await packages[name]()).source });
+      this.post({ type: "package", name, source: (await packages[name]()).text });
     } catch (error) {
       this.post({ type: "package", name, problem: String(error) });
     }

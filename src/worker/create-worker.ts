@@ -17,8 +17,8 @@ import { type EigengeneWorker, NOT_OFFERED } from "./types.js";
 
 export interface WorkerOptions extends InitOptions {
   /**
-   * For pages whose policy forbids `blob:`: the address of `worker.js` in a copy of the package's folder `build/worker`
-   * on your own origin.
+   * For pages whose policy forbids `blob:`: the address of `worker.js`, on your own origin, in the folder that
+   * `eigengene copy worker` writes.
    */
   workerUrl?: string | URL;
 }

@@ -152,7 +152,7 @@ export class Lane {
 }
 
 async function startProgram({ workerUrl }: Setup, onDeath: (reason: string) => void): Promise<Thread> {
-  const script = workerUrl ? { url: new URL(workerUrl) } : await import("#generated/worker-program");
+  const script = workerUrl ? { url: new URL(workerUrl) } : { source: (await import("#packed/worker-program")).text };
   if (roomForThreads() === 0) throw new RangeError("the limit on virtual memory, ulimit -v, leaves no room for it");
   return startThread(script, { onDeath });
 }

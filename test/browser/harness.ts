@@ -81,3 +81,8 @@ export function readSite(folder, base = "/") {
   const paths = files.map(({ parentPath, name }) => join(parentPath, name));
   return Object.fromEntries(paths.map((path) => [base + relative(folder, path), readFileSync(path)]));
 }
+
+/** What `eigengene copy` writes, as a site below `base`. */
+export function copiedSite(files, base) {
+  return Object.fromEntries([...files].map(([path, content]) => [base + path, content]));
+}

@@ -1,6 +1,7 @@
 // Chromium, made to lack what the oldest browsers that are supported lack, and then what older ones do.
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { launchChromium, readSite, serve, visit } from "./harness.js";
+import { workerFiles } from "../../src/cli/package-files.js";
+import { copiedSite, launchChromium, readSite, serve, visit } from "./harness.js";
 
 /** Each came after Chrome 115, Firefox 115 or Safari 16.4. */
 const RECENT = [
@@ -26,7 +27,7 @@ let browser, server;
 beforeAll(async () => {
   const site = {
     ...readSite("build/browser"),
-    ...readSite("build/worker", "/worker/"),
+    ...copiedSite(await workerFiles(), "/worker/"),
     ...readSite("examples/pbmc700", "/cells/"),
     "/": `<!doctype html><link rel="icon" href="data:,">`,
   };

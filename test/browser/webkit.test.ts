@@ -10,7 +10,8 @@ import { fixture } from "../io/tiny.js";
 import { workbook } from "../io/workbook.js";
 import { randomCounts, tenxFiles } from "../support/counts.js";
 import { temporaryFolder } from "../support/folders.js";
-import { ISOLATION, readSite, serve } from "./harness.js";
+import { workbenchFiles } from "../../src/cli/package-files.js";
+import { copiedSite, ISOLATION, readSite, serve } from "./harness.js";
 import { work } from "./webkit-work.js";
 import { launchWebKit } from "./webkit.js";
 
@@ -41,7 +42,7 @@ const PAGE = `<!doctype html><link rel="icon" href="data:,"><script type="module
 const SITE = {
   ...FILES,
   ...readSite("build/browser"),
-  ...readSite("build/workbench", "/workbench/"),
+  ...copiedSite(workbenchFiles(), "/workbench/"),
   "/work.js": readFileSync("test/browser/webkit-work.js"),
   "/": PAGE,
 };

@@ -1,11 +1,11 @@
 // createWorker() in real Chromium.
 /* global codeOf, createWorker, random */
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { build } from "esbuild";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { fixture, TINY } from "../io/tiny.js";
-import { ISOLATION, launchChromium, serve } from "./harness.js";
+import { workerFiles } from "../../src/cli/package-files.js";
+import { copiedSite, ISOLATION, launchChromium, serve } from "./harness.js";
 
 const SCRIPT = `
 import { EigengeneError } from "./src/index.ts";
@@ -27,7 +27,7 @@ beforeAll(async () => {
   const options = { bundle: true, splitting: true, format: "esm", outdir: "site", entryNames: "app", write: false };
   const { outputFiles } = await build({ stdin: { contents: SCRIPT, resolveDir: "." }, ...options });
   for (const { path, contents } of outputFiles) site[`/${basename(path)}`] = contents;
-  for (const name of readdirSync("build/worker")) site[`/copy/${name}`] = readFileSync(join("build/worker", name));
+  Object.assign(site, copiedSite(await workerFiles(), "/copy/"));
   browser = await launchChromium();
 });
 

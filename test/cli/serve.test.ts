@@ -31,7 +31,7 @@ test("the page is served on loopback, with the headers that turn threads on", as
   expect(address.hostname).toBe("127.0.0.1");
   expect(await ask("/?from=bookmark")).toMatchObject({
     status: 200,
-    body: readFileSync("build/workbench/index.html", "utf8"),
+    body: readFileSync("build/workbench-page/index.html", "utf8"),
     headers: { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" },
   });
   const script = await ask("/main.js", { method: "HEAD" });

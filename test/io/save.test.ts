@@ -161,7 +161,7 @@ describe("an input is never written", () => {
 });
 
 test("the next write removes what a killed process left, but not what a live or a distant one is using", async () => {
-  const script = `import { writeH5ad } from ${JSON.stringify(pathToFileURL(resolve("build/node/io.js")))};
+  const script = `import { writeH5ad } from ${JSON.stringify(pathToFileURL(resolve("build/lib/io.js")))};
     const hang = () => (console.log(), Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60_000));
     await writeH5ad({ counts: [[1]] }, { path: "a", onProgress: ({ step }) => step === "write" && hang() });`;
   const child = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: folder });

@@ -1,19 +1,16 @@
 // The packed library in an app, by each way to a browser and with no configuration. It must give what it gives in Node.
-import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { promisify } from "node:util";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { build } from "esbuild";
 import { createLogger, createServer } from "vite";
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
-import webpack from "webpack";
 import { ISOLATION, launchChromium, openInFirefox, readSite, serve, visit } from "../browser/harness.js";
 import { fixture } from "../io/tiny.js";
 import { workbook } from "../io/workbook.js";
 import { randomCounts, tenxFiles } from "../support/counts.js";
 import { temporaryFolder } from "../support/folders.js";
 import { execute } from "../support/install.js";
+import { buildWithEsbuild, buildWithVite, buildWithWebpack, page } from "./bundlers.js";
 
 const root = join(inject("app"), "site");
 const installed = join(inject("app"), "node_modules/eigengene");
@@ -23,9 +20,6 @@ const HEADERS = [
   ["with isolation", ISOLATION, 2],
   ["without isolation", {}, 1],
 ];
-
-const page = (script) =>
-  `<!doctype html><link rel="icon" href="data:,"><script type="module" src="${script}"></script>`;
 
 let inNode, browser, cdn;
 
@@ -45,6 +39,7 @@ beforeAll(async () => {
 
   const script = `import("./src/index.js").then(async () => console.log(JSON.stringify(await outcome)))`;
   inNode = JSON.parse(execute(root, process.execPath, "--eval", script));
+  execute(root, "npx", "--no", "eigengene", "copy", "worker", join(root, "worker"));
   cdn = await serve(readSite(join(installed, "build/browser")), { "Access-Control-Allow-Origin": "*" });
   browser = await launchChromium();
 });
@@ -88,42 +83,20 @@ function plainSite(library = cdn.url) {
 }
 
 /** Vite's and webpack's advice on any large file, which the HDF5 reader is. docs/guides/embedding.md quotes it. */
-const VITE_ADVICE = /^.*\n\(!\) Some chunks are larger than 500 kB.*(\n- .*)+/m;
-const WEBPACK_ADVICE = ["AssetsOverSizeLimitWarning", "EntrypointsOverSizeLimitWarning", "RuntimeInLargeChunkWarning"];
-
-async function buildWithVite(base) {
-  const outDir = join(root, "vite", base);
-  const vite = [resolve("node_modules/vite/bin/vite.js"), "build", "--base", base, "--outDir", outDir];
-  const env = { ...process.env, NODE_ENV: "production", NO_COLOR: "1" };
-  const { stderr } = await promisify(execFile)(process.execPath, vite, { cwd: root, env });
-  return { site: readSite(outDir, base), base, warnings: stderr.replace(VITE_ADVICE, "").match(/.+/g) ?? [] };
-}
-
-async function buildWithWebpack() {
-  const path = join(root, "webpack");
-  const { compilation } = await promisify(webpack)({ mode: "production", context: root, output: { path } });
-  const warnings = [...compilation.errors, ...compilation.warnings].filter(
-    ({ name }) => !WEBPACK_ADVICE.includes(name),
-  );
-  return { site: { ...readSite(path), "/": page("main.js").replace('type="module"', "defer") }, warnings };
-}
-
-async function buildWithEsbuild() {
-  const outdir = join(root, "esbuild");
-  const entryPoints = [join(root, "src/index.js")];
-  const { warnings } = await build({ entryPoints, outdir, bundle: true, splitting: true, format: "esm", minify: true });
-  return { site: { ...readSite(outdir), "/": page("index.js") }, warnings };
-}
+const SIZE_ADVICE =
+  /^(.*\n\(!\) Some chunks are larger than 500 kB.*(\n- .*)+$|AssetsOverSizeLimit|EntrypointsOverSizeLimit|RuntimeInLargeChunk)/;
 
 describe.each([
-  ["Vite, for a sub-path", () => buildWithVite("/lab/tools/")],
+  ["Vite, for a sub-path", () => buildWithVite(root, "/lab/tools/")],
   ["webpack", buildWithWebpack],
   ["esbuild", buildWithEsbuild],
 ])("built by %s", (_, bundle) => {
   let site, base, warnings;
-  beforeAll(async () => void ({ site, base = "/", warnings } = await bundle()));
+  beforeAll(async () => void ({ site, base = "/", warnings } = await bundle(root)));
 
-  test("the bundler warns of nothing but size", () => expect(warnings).toEqual([]));
+  test("the bundler warns of nothing but size", () => {
+    expect(warnings.filter((warning) => !SIZE_ADVICE.test(warning))).toEqual([]);
+  });
 
   test.each(HEADERS)("it works %s", async (_, headers, threads) => {
     await expectToWork(new URL(base, (await host(site, headers)).url).href, threads);
@@ -158,7 +131,7 @@ test.each([
   const site = {
     ...plainSite("/browser/"),
     ...readSite(join(installed, "build/browser"), "/browser/"),
-    ...readSite(join(installed, "build/worker"), "/worker/"),
+    ...readSite(join(root, "worker"), "/worker/"),
     "/settings.js": `export default ${JSON.stringify(settings)};`,
   };
   const { url } = await host(site, { ...ISOLATION, "Content-Security-Policy": POLICIES[index][1] });

@@ -68,8 +68,7 @@ describe.each([
       "lib",
       "node",
       "site",
-      "workbench",
-      "worker",
+      "workbench-page",
     ]);
   });
 

@@ -6,6 +6,8 @@ import { installApp, packTarball } from "../support/install.js";
 
 export default function setup(project) {
   const folder = mkdtempSync(join(tmpdir(), "eigengene-"));
-  project.provide("app", installApp(folder, packTarball(folder)));
+  const tarball = packTarball(folder);
+  project.provide("tarball", tarball);
+  project.provide("app", installApp(folder, tarball));
   return () => rmSync(folder, { recursive: true, force: true });
 }

@@ -1,7 +1,9 @@
 // What an app downloads for a few functions: bundled from build/lib, minified and gzipped.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 
 async function bundle(exports) {
   const { outputFiles } = await build({
@@ -34,4 +36,18 @@ test.each([
   ["*", 325],
 ])("%s takes at most %i kB, with the kernels", async (exports, kilobytes) => {
   expect(gzipSync(await bundle(exports)).length).toBeLessThanOrEqual(kilobytes * 1000);
+});
+
+test("the tarball takes at most 5 MB", () => {
+  expect(statSync(inject("tarball")).size).toBeLessThanOrEqual(5_000_000);
+});
+
+test("the package holds the HDF5 reader once", () => {
+  const folder = join(inject("app"), "node_modules/eigengene/build");
+  const scripts = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith(".js"));
+  const packed = readFileSync(join(folder, "browser/packed/hdf5.js"), "latin1").slice(1000, 1100);
+  // The name of one of its functions, as it stands in the WebAssembly when that is not packed.
+  const holdsReader = (text) => text.includes(packed) || text.includes("H5F__super_read");
+  const holders = scripts.filter((path) => holdsReader(readFileSync(join(folder, path), "latin1")));
+  expect(holders).toEqual([join("browser/packed/hdf5.js")]);
 });

@@ -27,7 +27,7 @@ const GMT = ["first", "", ...RANKED.slice(0, 6)].join("\t");
 const SETS = new File([GMT], "sets.gmt");
 
 beforeAll(() => {
-  cpSync("build/workbench/examples", cwd, { recursive: true, filter: (path) => !path.includes("pbmc") });
+  for (const folder of ["build/workbench-page/examples", "examples/data"]) cpSync(folder, cwd, { recursive: true });
   const header = `"${ODD.value.replaceAll('"', '""')}",${ODD.group}`;
   writeFileSync(
     join(cwd, ODD.file),

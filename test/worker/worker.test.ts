@@ -201,7 +201,7 @@ describe("stopping", () => {
     for (const error of await Promise.all([own.sum([1]), own.sum([2])].map(failureOf))) {
       expect(error.code).toBe("engine-failure");
     }
-    writeFileSync(workerUrl, readFileSync("build/worker/worker.js"));
+    writeFileSync(workerUrl, (await import("#packed/worker-program")).text);
     expect(await own.sum([3])).toBe(3);
   });
 });

@@ -10,10 +10,8 @@ import { FILTER, SUPERBLOCK_BYTES } from "./encode.js";
 import { checked, type Library, loadLibrary, mount } from "./library.js";
 import { findPlaces, type ChunkPlaces } from "./places.js";
 
-const { deflate: DEFLATE, shuffle: SHUFFLE } = FILTER;
-
-/** Those, and Fletcher-32, szip, n-bit, scale-offset and LZF. */
-const KNOWN_FILTERS = [DEFLATE, SHUFFLE, 3, 4, 5, 6, 32000];
+/** Those two, and Fletcher-32, szip, n-bit, scale-offset and LZF. */
+const KNOWN_FILTERS = [FILTER.deflate, FILTER.shuffle, 3, 4, 5, 6, 32000];
 
 const ROOT = "/";
 
@@ -109,7 +107,7 @@ class Hdf5Store implements Store {
       if (hasFailed) return undefined;
       try {
         filters ??= this.call(path, () => library.get_dataset_filters(id, ROOT + path)).map((filter) => filter.id);
-        const [isShuffled, isDeflated] = [filters[0] === SHUFFLE, filters.at(-1) === DEFLATE];
+        const [isShuffled, isDeflated] = [filters[0] === FILTER.shuffle, filters.at(-1) === FILTER.deflate];
         if (filters.length > Number(isShuffled) + Number(isDeflated)) return undefined;
         places ??= findPlaces(file, this.addressOf(path), shape, elementBytes);
         return loadChunks(scope, file, places, { element, elementBytes, isShuffled, isDeflated }, box);

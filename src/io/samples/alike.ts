@@ -2,7 +2,7 @@
 // that while taking the numbers is ten times as quick as to read each file as a table of its own.
 import type { Quantities } from "./formats.js";
 
-const [TAB, LINE_FEED, HASH, POINT, ZERO, NINE] = [..."\t\n#.09"].map((character) => character.charCodeAt(0));
+const [TAB, LINE_FEED, HASH, POINT, ZERO, NINE] = [0x09, 0x0a, 0x23, 0x2e, 0x30, 0x39];
 
 /** Up to so many characters, a number's digits and its power of ten are exact, and their quotient is rounded rightly. */
 const EXACT_LENGTH = 15;

@@ -1,14 +1,15 @@
 // The font that a PDF embeds, so that it reads the same on a machine that has none.
-import { strToU8 } from "fflate";
 import { create, type Font } from "fontkit";
-import { fonts } from "#generated/fonts";
+import { fontSpans } from "#generated/font-spans";
+import { text as packedFonts } from "#packed/fonts";
 import { EigengeneError, show } from "../../core/index.js";
 import { CALLER } from "./page.js";
+import { unpack } from "./unpack.js";
+
+const FONTS = unpack(packedFonts);
 
 /** TrueType files, by the names that `faceFor` gives. They all have the same characters. */
-export const FACES = Object.fromEntries(
-  Object.entries(fonts).map(([face, base64]) => [face, strToU8(atob(base64), true)]),
-);
+export const FACES = Object.fromEntries(Object.entries(fontSpans).map(([face, span]) => [face, FONTS.slice(...span)]));
 
 export function faceFor(isBold: boolean, isItalic: boolean): string {
   if (isBold) return isItalic ? "boldItalic" : "bold";

@@ -1,13 +1,14 @@
 // The built workbench in Chromium, served from a sub-path as a static host would.
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll } from "vitest";
-import { launchChromium, readSite, serve, visit } from "../harness.js";
+import { workbenchFiles } from "../../../src/cli/package-files.js";
+import { copiedSite, launchChromium, serve, visit } from "../harness.js";
 
 /** Call it once in a test file. It gives a function that opens a view until the test ends: see `visit`. */
 export function useWorkbench(headers = {}) {
   let browser, server;
   beforeAll(async () => {
-    [browser, server] = await Promise.all([launchChromium(), serve(readSite("build/workbench", "/tools/"), headers)]);
+    [browser, server] = await Promise.all([launchChromium(), serve(copiedSite(workbenchFiles(), "/tools/"), headers)]);
   });
   afterAll(async () => {
     await browser.close();
