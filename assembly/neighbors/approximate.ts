@@ -1,6 +1,6 @@
 // Shows the queries of one list the hopeful points of the others: src/explore/neighbors/approximate.ts says which those
 // are. Each point has a key and each query an allowance, and a pair is hopeful if the key is within the allowance. With
-// both sides sorted, the hopeful pairs form a staircase, which tiles cover.
+// both sides sorted, the hopeful pairs form a staircase, which tiles cover. A query's stair is its run of hopeful points.
 import { TILE_ROWS } from "../blas/tile";
 import { squaredDistance } from "../distance/squared";
 import { Heap, HEAP_BYTES } from "../support/heap";

@@ -1,5 +1,8 @@
 // Points as 16-bit integers, each with a unit of its own. A product of those takes half the time of one in float32, and
 // is exact, so it is the same on every processor.
+//
+// A point's unit is what its integers are multiples of. A slot is its place in a packed array, where it takes `depth` words of
+// 32 bits. A panel is several points with their words interleaved, and a tile the products of four queries with one panel.
 import { squaredDistance } from "../distance/squared";
 import { addProduct } from "../support/lanes";
 import { Pointer } from "../support/pointer";

@@ -1,5 +1,6 @@
 // A query collects the points whose rounded distance is within its reach, and now and then draws its reach in. Only
 // those that are left at the end get their distance from float64 differences, so rounding cannot change the answer.
+// The reach is the squared distance beyond which no point can be among the query's nearest.
 import { Heap } from "../support/heap";
 import { sumLanesI32 } from "../support/lanes";
 import { Pointer } from "../support/pointer";

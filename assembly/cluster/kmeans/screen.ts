@@ -1,5 +1,6 @@
-// Finds the cheapest centre of eight rows at once, from products of 16-bit integers. Each cost is lowered by the most
-// that rounding could have added: the answer comes as bounds, which the caller checks.
+// The screen finds the cheapest centre of eight rows at once, from the products of 16-bit integers that
+// assembly/neighbors/panels.ts explains. Each cost is lowered by the slack, which is the most that rounding could have
+// added: the answer comes as bounds, which the caller checks.
 import { TILE_ROWS } from "../../blas/tile";
 import { pairsOf, PANEL } from "../../neighbors/panels";
 import { scoreTile } from "../../neighbors/tile";

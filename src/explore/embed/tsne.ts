@@ -28,7 +28,7 @@ export interface TsneOptions {
   perplexity?: number;
   /**
    * How rough the repulsion may be, from 0, which is exact and takes quadratic time and memory, to 1. By default 0.5,
-   * at which the forces are within about 3%. From 0.5 up, a map of 10,000 rows or more also ties each point only to its
+   * at which the forces are within about 3%. From 0.5 up, a map of 10,000 rows or more also joins each point only to its
    * nearest ⅔ × `perplexity` neighbours, and at least 20, instead of 3 × `perplexity`.
    */
   theta?: number;
@@ -57,7 +57,7 @@ export interface TsneResult {
   /** A row for each row of the data. */
   embedding: Matrix;
   /**
-   * The Kullback-Leibler divergence of the map's similarities from the data's. It covers only the ties that `theta`
+   * The Kullback-Leibler divergence of the map's similarities from the data's. It covers only the neighbours that `theta`
    * keeps.
    */
   klDivergence: number;
@@ -77,12 +77,12 @@ const TSNE_OPTIONS = {
 /** A Gaussian of a given perplexity has next to no weight beyond this many times as many neighbours. */
 const NEIGHBORS_PER_PERPLEXITY = 3;
 
-/** From here on time matters, and a map keeps its neighbours as well with fewer ties and iterations. */
+/** From here on time matters, and a map keeps its neighbours as well with fewer edges and iterations. */
 const LARGE_ROWS = 10_000;
 
-/** A large map keeps so many of each point's ties, and more for a perplexity over 30. With fewer, its quality falls. */
-const LEAST_TIES_KEPT = 20;
-const TIES_KEPT_PER_PERPLEXITY = 2 / 3;
+/** A large map keeps so many of each point's edges, and more for a perplexity over 30. With fewer, its quality falls. */
+const LEAST_EDGES_KEPT = 20;
+const EDGES_KEPT_PER_PERPLEXITY = 2 / 3;
 
 /** The first layout is so small that every point feels every other alike. */
 const START_SPREAD = 1e-4;
@@ -112,7 +112,7 @@ export function tsneSteps(x: MatrixLike, options?: TsneOptions, known?: Neighbor
     throw tooFewRows("tsne", "perplexity", perplexity, least, rows, largestPerplexity(rows));
   }
   const k = tsneNeighbors(rows, perplexity, theta);
-  // The nearest ties of a Gaussian, taken alone, have about this perplexity, in few dimensions or in many.
+  // The nearest weights of a Gaussian, taken alone, have about this perplexity, in few dimensions or in many.
   const target = perplexity * Math.sqrt(Math.min(k / least, 1));
   const reduced = cols > initialDims;
   const mapped = { rows, cols: reduced ? Math.min(initialDims, rows) : cols };
@@ -148,12 +148,12 @@ export function tsneBytes(points: Shape, k: number, dims = 2): number {
   return Math.max(startBytes(points), searchBytes(points, k), mappingBytes);
 }
 
-/** How many neighbours each of so many points is tied to. */
+/** How many neighbours each of so many points is joined to. */
 export function tsneNeighbors(rows: number, perplexity: number, theta = USUAL_THETA): number {
   if (theta === 0) return rows - 1;
   const all = tsneLeastRows(perplexity) - 1;
   if (rows < LARGE_ROWS || theta < USUAL_THETA) return all;
-  return Math.min(Math.max(Math.ceil(TIES_KEPT_PER_PERPLEXITY * perplexity), LEAST_TIES_KEPT), all);
+  return Math.min(Math.max(Math.ceil(EDGES_KEPT_PER_PERPLEXITY * perplexity), LEAST_EDGES_KEPT), all);
 }
 
 export function tsneLeastRows(perplexity: number): number {

@@ -15,7 +15,7 @@ import type { DenseView, Scope, Span } from "../../engine/index.js";
 const EXACT_BATCH = 64;
 const EXACT_BATCH_BYTES = 2 ** 19;
 
-/** A length rounded up to whole panels. */
+/** A length rounded up to whole panels, the packed runs of points that assembly/neighbors/panels.ts explains. */
 export function inPanels(slots: number): number {
   return Math.ceil(slots / NEIGHBOR_PANEL) * NEIGHBOR_PANEL;
 }

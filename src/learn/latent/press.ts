@@ -1,4 +1,5 @@
 // The cross-validation of PLS, for the true order of the responses and for shuffled ones, all by the same arithmetic.
+// A trial is one such order, and PRESS is the sum of its squared errors of prediction.
 import * as kernels from "#generated/kernels";
 import { indicesBelow, type Matrix, pickRows, type Steps } from "../../core/index.js";
 import { countGroups, rowsOf } from "../../describe/index.js";

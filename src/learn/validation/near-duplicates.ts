@@ -14,7 +14,7 @@ const MOST_REPLICATES = 12;
 /** The dimension is read off the distances of this many neighbours and of half as many, which are past any replicates. */
 const NEIGHBORS = 2 * MOST_REPLICATES;
 
-/** So many rows are looked at first, which in most data shows that there is nothing to find. */
+/** So many rows, the probes, are looked at first, which in most data shows that there is nothing to find. */
 const PROBES = 24;
 
 /** More would take as much memory again as a table of few samples does. */

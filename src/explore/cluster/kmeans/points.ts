@@ -70,7 +70,7 @@ export class ClusteredRows {
     });
   }
 
-  /** The scratch in which a batch of rows is screened against so many centres. */
+  /** The scratch in which a batch of rows is compared with so many centres, in 16-bit integers. */
   batchBytes(centers: number): number {
     return 4 * KMEANS_BATCH * (4 + this.rounding.depth + centers);
   }

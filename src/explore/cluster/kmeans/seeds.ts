@@ -5,7 +5,7 @@ import type { Progress, Rng, Steps } from "../../../core/index.js";
 import { allocateDense } from "../../../engine/index.js";
 import { type ClusteredRows, ROWS_PER_TASK } from "./points.js";
 
-/** Candidates drawn for each seed, of which the best is kept: as many as one tile screens. With one, a start often misses a small cluster. */
+/** Candidates drawn for each seed, of which the best is kept: as many as one pass measures. With one, a start often misses a small cluster. */
 export const TRIALS = TILE_ROWS;
 
 /** An index, drawn with a chance in proportion to its weight. */
