@@ -26,7 +26,9 @@ function signatureText(name, { parameters = [], type }) {
     const isOptional = flags.isOptional || defaultValue !== undefined;
     return `${flags.isRest ? "..." : ""}${name}${isOptional ? "?" : ""}: ${type}`;
   });
-  return `${name}(${shown.join(", ")}): ${type}`;
+  // The compiler has resolved `Figure` to what it is in Node.
+  const result = /^(plot|combineFigures)/.test(name) ? "Figure" : type;
+  return `${name}(${shown.join(", ")}): ${result}`;
 }
 
 function item(label, text) {

@@ -1,5 +1,6 @@
 // Fills the pages of docs/reference. Each `<!-- reference: NAMES -->` gets the entries of those names, up to its
-// `<!-- end -->`. A type that no page lists follows the first entry that mentions it.
+// `<!-- end -->`. A type that no page lists follows the first function that returns it, or else the first entry that
+// mentions it.
 import { readdirSync, readFileSync } from "node:fs";
 import { format, resolveConfig } from "prettier";
 import { entryOf } from "./entries.js";
@@ -20,8 +21,11 @@ function placeNames(pages, declarations) {
       homes.set(name, page);
     }
   }
+  const returned = (name) => declarations.get(name).signatures?.map(({ type }) => type.reflection?.name) ?? [];
+  const results = new Set([...homes.keys()].flatMap(returned));
   function adopt(name, page) {
-    const homeless = typesMentioned(declarations.get(name)).filter((type) => !homes.has(type));
+    const isOwn = (type) => !results.has(type) || returned(name).includes(type);
+    const homeless = typesMentioned(declarations.get(name)).filter((type) => !homes.has(type) && isOwn(type));
     for (const type of homeless) homes.set(type, page);
     return homeless.flatMap((type) => [type, ...adopt(type, page)]);
   }

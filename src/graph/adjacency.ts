@@ -17,6 +17,7 @@ export interface Graph extends Partial<Diagnosed> {
   directed: boolean;
   /** Whether the edges were given weights. If not, every weight is 1. */
   weighted: boolean;
+  /** The vertices, each once. */
   names: string[];
   /**
    * Row `i` holds the weights of the edges that leave vertex `i`, in the order in which they were given. A repeated edge

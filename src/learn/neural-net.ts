@@ -54,6 +54,7 @@ export interface NeuralNetModel extends Diagnosed {
   /** Absent in a regression. */
   levels?: string[];
   variables: Variables;
+  /** How the columns were standardised. */
   scaling: Scaling;
   /** Only in a regression, whose response is standardised too. */
   responseScaling?: Scaling;

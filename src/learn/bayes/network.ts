@@ -49,6 +49,7 @@ export interface BayesNode {
 
 export interface BayesNet extends Diagnosed {
   kind: "bayesNet";
+  /** One for each column. */
   nodes: BayesNode[];
   edges: { from: string[]; to: string[] };
   /** Whether the edges were learnt from the data. */

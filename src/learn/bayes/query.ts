@@ -26,6 +26,7 @@ export interface BayesQuery {
   kind: "bayesQuery";
   variable: string;
   levels: string[];
+  /** One for each of the `levels`. */
   probabilities: Float64Array;
 }
 

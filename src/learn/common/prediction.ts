@@ -5,6 +5,7 @@ import { matrixBy } from "./rows.js";
 /** What `predict` gives for a classifier. */
 export interface ClassPrediction {
   kind: "classPrediction";
+  /** The predicted class of each sample. */
   classes: string[];
   /** A row for each sample and a column for each class, in level order. Each row sums to 1. */
   probabilities: Matrix;
@@ -13,6 +14,7 @@ export interface ClassPrediction {
 /** What `predict` gives for a regression that has no formula. */
 export interface RegressionPrediction<Fit = Float64Array> {
   kind: "regressionPrediction";
+  /** The predicted value of each sample. */
   fit: Fit;
 }
 

@@ -74,6 +74,7 @@ export interface SvmModel extends Similarity, Diagnosed {
   kind: "svm";
   levels: string[];
   variables: Variables;
+  /** How the columns were standardised, if they were. */
   scaling?: Scaling;
   cost: number;
   /** How many were learnt from. */

@@ -4,6 +4,7 @@ import type { AxesOptions } from "../size.js";
 
 /** A result of `differentialExpression`, or the same columns from anywhere. Its other fields only name the axis. */
 export interface VolcanoData {
+  /** Each feature's effect, such as a log fold change. One without an estimate or a p-value is left out. */
   estimate: Numbers;
   pValue: Numbers;
   /** By default Benjamini and Hochberg's. */

@@ -66,6 +66,7 @@ export interface KmeansResult extends Diagnosed {
   betweenss: number;
   /** The sum of squared distances from the mean of all rows. */
   totss: number;
+  /** Whether the last pass moved no row. */
   converged: boolean;
 }
 
