@@ -78,8 +78,12 @@ const PROFILES: { [Kind in KindWith<"profile">]: Profiler<Fits[Kind]> } = {
 export type Comparisons = typeof COMPARE;
 
 /**
- * Tests each term of a fit, like R's `anova` or, for types 2 and 3, car's `Anova`. That of `lmer` is lmerTest's. Given two nested fits, in either
- * order, it tests the one against the other.
+ * Tests each term of a fit, like R's `anova` or, for types 2 and 3, car's `Anova`. It takes `lm`, `aov` without
+ * `Error()`, `glm`, `glmNb`, `lmer`, `glmer` and `coxph`. A term that is wholly aliased has no row.
+ *
+ * Given two nested fits of one kind, in either order, it tests the smaller against the larger. Two of `lmer` are first
+ * fitted again by maximum likelihood. It throws if the fits differ in their rows, responses or weights, or have the
+ * same degrees of freedom, and warns if they are not nested.
  *
  * @example
  * const data = { y: [3, 5, 4, 9, 7, 12], dose: [1, 2, 3, 1, 2, 3], sex: ["f", "f", "f", "m", "m", "m"] };
@@ -106,7 +110,11 @@ export function anova(fit: unknown, ...rest: unknown[]): unknown {
 }
 
 /**
- * Confidence intervals for a fit's coefficients, like R's `confint`.
+ * Confidence intervals for the coefficients of any fit, like R's `confint`. They are by the profile likelihood for
+ * `glm`, `glmNb`, `firth` and `nls`, and otherwise the estimate ± some standard errors. An aliased coefficient has
+ * `NaN`, and a limit that the data never reach is infinite.
+ *
+ * It throws where it cannot profile: a fit that has not converged, or one whose means reach the edge of their range.
  *
  * @example
  * confint(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }), { level: 0.9 })
@@ -127,7 +135,8 @@ export function confint(fit: AnyFit | MlmFit | DoseResponse, options?: unknown):
 }
 
 /**
- * The covariance matrix of a fit's coefficients, like R's `vcov`.
+ * The covariance matrix of a fit's coefficients, like R's `vcov`. An aliased one has `NaN` in its row and column. It
+ * throws where a variance is too large or too small for floating point.
  *
  * @example
  * vcov(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }))
@@ -140,7 +149,8 @@ export function vcov(fit: AnyFit, ...extra: []): unknown {
 }
 
 /**
- * A fit's residuals, one for each row that it used, like R's `residuals`.
+ * A fit's residuals, one for each complete row, like R's `residuals`. It takes every model but `firth` and `multinom`.
+ * The option `type` depends on the model: see `ResidualsOptions`, `GlmResidualsOptions` and `CoxResidualsOptions`.
  *
  * @example
  * residuals(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }, { weights: [1, 1, 2, 2] }), { type: "pearson" })
@@ -155,7 +165,8 @@ export function residuals(fit: unknown, ...rest: unknown[]): unknown {
 }
 
 /**
- * How much each row sways a fit: R's `hatvalues`, `cooks.distance`, `rstandard` and `rstudent`.
+ * How much each row sways a fit of `lm`, `aov`, `glm` or `glmNb`: R's `hatvalues`, `cooks.distance`, `rstandard` and
+ * `rstudent`. Where the other rows leave nothing to judge a residual by, it is `NaN`, with a warning.
  *
  * @example
  * influence(lm("y ~ x", { x: [1, 2, 3, 4, 9], y: [2.1, 3.9, 6.2, 7.8, 11] })).cooksDistance

@@ -37,8 +37,8 @@ export type { Adjustment } from "./contrasts/family.js";
 export { type TukeyComparison, tukeyHSD, type TukeyOptions, type TukeyResult } from "./contrasts/tukey.js";
 
 export type { AnovaLmerOptions, MixedAnova, MixedAnovaRow } from "./mixed/anova.js";
-export type { RandomBlock, VarianceComponent } from "./mixed/components.js";
-export { lmer, type LmerFit, type LmerOptions, type MixedCoefficient } from "./mixed/lmer.js";
+export type { MixedCoefficient, RandomBlock, VarianceComponent } from "./mixed/components.js";
+export { lmer, type LmerFit, type LmerOptions } from "./mixed/lmer.js";
 export { glmer, type GlmerFit, type GlmerOptions } from "./mixed/glmer.js";
 export type { MixedPrediction, PredictGlmerOptions, PredictLmerOptions } from "./mixed/methods.js";
 

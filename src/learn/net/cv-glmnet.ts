@@ -52,7 +52,10 @@ export interface CvGlmnetOptions extends GlmnetOptions, GroupOptions {
 export interface ValidatedRow extends PathRow {
   /** The deviance of a sample that was left out, on average. */
   error: number;
-  /** The standard error of `error` over the folds. */
+  /**
+   * The standard error of `error` over the folds. For survival it is that of the gain over the empty model, since a
+   * fold's deviance also follows the sizes of its risk sets.
+   */
   stdError: number;
 }
 

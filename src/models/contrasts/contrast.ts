@@ -40,23 +40,42 @@ import { toResponse } from "./scale.js";
 /** A weight for each mean in its order, or for some of them by their labels. */
 export type ContrastWeights = Numbers | Record<string, number>;
 
+/**
+ * What is compared.
+ *
+ * - `"pairwise"`: each mean with each before it, as `b-a`.
+ * - `"control"`: each mean with the control's.
+ * - `{ name: weights }`: a weighted sum of the means for each name.
+ */
 export type ContrastMethod = "pairwise" | "control" | Record<string, ContrastWeights>;
 
 export interface ContrastOptions {
   /** The label that `"control"` compares the others with. By default one such as "ctrl" or "WT", or else the first. */
   control?: string | number;
-  /** Within each level of `by`. By default `"tukey"` for pairs, `"dunnett"` for a control and `"none"` for weights. */
+  /**
+   * How p-values and intervals allow for the number of comparisons in each level of `by`. By default `"tukey"` for
+   * pairs, `"dunnett"` for a control and `"none"` for weights. The first two use the comparisons' correlations, and so
+   * have more power than `"sidak"` or `"bonferroni"`. The other methods of `pAdjust` take Bonferroni's intervals.
+   */
   adjust?: Adjustment;
-  /** That of all the intervals together, unless `adjust` is `"none"`. By default that of the means. */
+  /**
+   * The confidence that all the intervals hold together, or with `adjust: "none"` that each does. By default that of
+   * the means.
+   */
   level?: number;
-  /** `"response"` gives ratios for a log scale, and odds ratios for a logit. By default that of the means. */
+  /**
+   * With `"response"`, a log scale gives ratios and a logit odds ratios, where the weights sum to 0. Anything else
+   * stays a difference on the scale of the link. By default that of the means.
+   */
   type?: "link" | "response";
+  /** Called for each family, and within a long one. */
   onProgress?: ProgressListener;
 }
 
 export interface Comparison {
   /** `"b-a"` for the mean of b less that of a, `"b/a"` for their ratio, or the name of some weights. */
   contrast: string;
+  /** The level of `by`, where the means have one. */
   by?: string;
   estimate: number;
   stdError: number;
@@ -65,6 +84,7 @@ export interface Comparison {
   statistic: number;
   /** For this comparison alone. */
   pValue: number;
+  /** The p-value that allows for the whole family. */
   pAdj: number;
   lower: number;
   upper: number;
@@ -74,7 +94,7 @@ export interface ContrastResult extends Diagnosed {
   kind: "contrast";
   /** What is compared and how, as lines of text. */
   description: string[];
-  /** Those of the means. */
+  /** The factors of the means. */
   factors: string[];
   by: string[];
   /** What each estimate is. */
@@ -237,6 +257,11 @@ function compareMeans(result: MarginalMeans, how: unknown, options: unknown): Co
 /**
  * Compares marginal means, like `contrast` of R's emmeans: every pair by Tukey's method, each with a control by
  * Dunnett's, or by weights of your own. Where the means have `by`, each of its levels is a family of its own.
+ *
+ * A comparison that the data do not determine is `NaN`, with a warning, and does not count in the family. It may be
+ * determined even where its means are not. It throws if there is only one mean.
+ *
+ * @param method By default `"pairwise"`.
  *
  * @example
  * contrast(emmeans(aov("y ~ feed", { y: [3, 5, 4, 9, 7, 12], feed: [..."aabbcc"] }), "feed"), "control", { control: "a" })

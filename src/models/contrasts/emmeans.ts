@@ -38,24 +38,37 @@ import {
 import { type Basis, meansOf, scaleOf } from "./scale.js";
 
 export interface EmmeansOptions {
-  /** Factors in each of whose levels the means are given, and later compared, apart. */
+  /**
+   * Factors in each of whose levels the means are given, and later compared, apart. Use it for a factor that interacts
+   * with `factors`. By default the other factors are averaged over.
+   */
   by?: string | string[];
-  /** That of `lower` and `upper`. By default 0.95. */
+  /** The confidence level of each interval. By default 0.95, or the `confLevel` of dose-response curves. */
   level?: number;
-  /** `"response"` undoes the link, or a logarithm or root of the response. By default `"link"`. */
+  /**
+   * `"link"`, the default, is the scale on which the model is linear. `"response"` undoes the link or, without one, a
+   * logarithm or root of the response: `log2(y)`, `log(y + 1)`, `sqrt(y)`. It is the default for EC50s.
+   */
   type?: "link" | "response";
-  /** Values for covariates in place of their means. One that has several may be named like a factor. */
+  /**
+   * Values for covariates, such as `{ age: 60 }`. One that is given several may be named in `factors` or `by`. By
+   * default each is at its mean over the rows of the fit, before any function of it. So is the column of an offset: for
+   * the rates of `offset(log(days))`, set `{ days: 1 }`.
+   */
   at?: Record<string, number | number[]>;
 }
 
 export interface MarginalMean {
   /** The level, or those of several factors joined by ":". */
   label: string;
-  /** Likewise, where `by` was given. */
+  /** The level of `by`, where that was given. */
   by?: string;
   estimate: number;
   stdError: number;
-  /** `Infinity` where the dispersion is known. */
+  /**
+   * The fit's residual degrees of freedom, or `Infinity` where its dispersion is known. A mixed model and `aov` with
+   * `Error()` give each mean its own.
+   */
   df: number;
   lower: number;
   upper: number;
@@ -71,7 +84,11 @@ export interface MarginalMeans extends Diagnosed {
   type: "link" | "response";
   /** The first factor varies fastest, and `by` slowest. */
   means: MarginalMean[];
-  /** What `contrast` works from. */
+  /**
+   * What `contrast` works from.
+   *
+   * @internal
+   */
   basis: Basis;
 }
 
@@ -180,8 +197,16 @@ function estimateMeans(fit: LinearFit, view: FitView, names: string | string[], 
 
 /**
  * The mean that a fit predicts for each level of one factor or several, like R's `emmeans`. The levels of the other
- * factors weigh equally, and covariates are at their means. A mean that the data do not determine, as with an empty
- * cell, is `NaN`, and a warning names it. Of dose-response curves it gives the EC50s, so that `contrast` compares those.
+ * factors weigh equally, whatever their numbers of rows, and a nested factor is averaged within each level that holds
+ * it. Covariates are at their means.
+ *
+ * A mean that the data do not determine, as with an empty cell, is `NaN`, and a warning names it. It also warns where
+ * it averages over a factor that interacts with `factors`.
+ *
+ * @param fit A result of `lm`, `aov`, `glm`, `glmNb`, `firth`, `lmer`, `glmer` or `coxph`. One of `doseResponse` gives
+ *   the EC50s, for `contrast` to compare. For an unbalanced `aov` with `Error()`, the means are those of `lmer` with
+ *   the strata as random terms.
+ * @param factors A name or several. `"dose"` also names `factor(dose)`.
  *
  * @example
  * emmeans(lm("y ~ feed + age", { y: [3, 5, 4, 9, 7, 12], feed: [..."aabbcc"], age: [1, 3, 2, 5, 2, 4] }), "feed").means

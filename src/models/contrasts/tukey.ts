@@ -26,7 +26,7 @@ import { interactionWarnings, type LinearFit, nestingWarnings, withLinearFit } f
 import { type Axis, findAxis, labelOf, readGrid } from "./grid.js";
 
 export interface TukeyOptions extends ConfLevelOption {
-  /** The terms to compare within. By default, all that are made of factors. */
+  /** The terms whose means are compared. By default, all that are made of factors. Each is a family of its own. */
   which?: string | string[];
   onProgress?: ProgressListener;
 }
@@ -38,6 +38,7 @@ export interface TukeyComparison {
   diff: number;
   lower: number;
   upper: number;
+  /** The p-value that allows for all pairs of the term. So do `lower` and `upper`. */
   pAdj: number;
 }
 
@@ -113,8 +114,9 @@ function comparePairs(fit: LinearFit, view: FitView, options?: TukeyOptions): Tu
 }
 
 /**
- * Compares every pair of marginal means within each term of factors. In a balanced or one-way design it is R's
- * `TukeyHSD`. It takes any fit that `emmeans` does, and works on the scale of the link.
+ * Compares every pair of marginal means within each term of factors, on the scale of the link. In a balanced or one-way
+ * design it is R's `TukeyHSD`. It takes the models that `emmeans` does, and throws if the fit has no factor. A pair
+ * that the data do not determine is `NaN`, with a warning.
  *
  * @example
  * tukeyHSD(aov("y ~ feed", { y: [3, 5, 4, 9, 7, 12], feed: ["a", "a", "b", "b", "c", "c"] })).comparisons

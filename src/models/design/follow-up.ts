@@ -1,9 +1,11 @@
 // How long each subject was followed, and whether that ended with the event or was cut short (censored).
 import { EigengeneError, fact, say, showPosition } from "../../core/index.js";
 
-/** A row is at risk after `start`, or from the first, up to and including `time`. */
+/** Each row's time under observation, and how that ended. */
 export interface FollowUp {
+  /** The time after which each row is at risk, where some enter late. */
   start?: Float64Array;
+  /** The time of each row's event or censoring. */
   time: Float64Array;
   /** 1 for the event, and 0 for censoring. */
   status: Float64Array;

@@ -27,8 +27,9 @@ export interface DifferentialExpression extends Diagnosed, Noted {
   kind: "differentialExpression";
   method: ExpressionMethod;
   formula: string;
-  /** What `x` was taken to hold, and whether its samples were evened out. */
+  /** What `x` was taken to hold. */
   values: ExpressionValues;
+  /** Whether the samples were evened out. */
   isNormalized: boolean;
   /** What was tested, in words: "drug: aspirin against placebo". */
   comparison: string;
@@ -38,35 +39,55 @@ export interface DifferentialExpression extends Diagnosed, Noted {
   testedDf: number;
   /** The names of the columns of `x`, or else their indices. */
   feature: string[];
-  /** On the scale of `estimate`; for counts, the log2 of the mean count per million. */
+  /** The mean logarithm or, for `"negativeBinomial"`, the log2 of the mean count per million. */
   meanExpression: Float64Array;
   /** For counts and intensities, a log2 fold change; otherwise in the units of `x`. */
   estimate: Float64Array;
-  /** Drawn towards 0 as far as it is uncertain, and always finite: for ranking and plotting. */
+  /**
+   * The estimate, drawn towards 0 as far as it is uncertain (Stephens 2017). It is always finite: for ranking and
+   * plotting.
+   */
   shrunkenEstimate: Float64Array;
   stdError: Float64Array;
-  /** t, or F for a whole term. For counts it is F, or with a given dispersion the likelihood ratio statistic. */
+  /**
+   * t, or F for a whole term. For `"negativeBinomial"` it is F, or with a given `dispersion` the likelihood ratio's
+   * chi-squared.
+   */
   statistic: Float64Array;
   pValue: Float64Array;
   /** Benjamini and Hochberg's, over the features that have a p-value and are not too weak to test. */
   pAdj: Float64Array;
-  /** For counts: each feature's variance is `quasiDispersion` × (μ + `dispersion` × μ²). */
+  /**
+   * For counts: each feature's φ, in the variance `quasiDispersion` × (μ + φμ²). Unless it was given, it is a trend in
+   * abundance, between 0.00006 and 64.
+   */
   dispersion?: Float64Array;
-  /** 1 where the dispersion was given. */
+  /**
+   * For counts: each feature's own factor on its variance, shrunken towards those of like features. It is 1 where the
+   * dispersion was given.
+   */
   quasiDispersion?: Float64Array;
   /** For counts: the offset of each sample that was used. */
   offset?: Float64Array;
   /** Where variances or dispersions were shrunken: the degrees of freedom that each feature borrows from the others. */
   priorDf?: number;
-  /** How many samples were tested, once replicates were merged, and how many were left out for a missing covariate. */
+  /** How many samples were tested, once replicates were merged. */
   samples: number;
+  /** How many samples were left out for a missing covariate. */
   omitted: number;
 }
 
 /**
- * Tests the same question of every feature, like limma's `lmFit` and `eBayes`, or edgeR's pipeline. `x` holds counts,
- * intensities or logarithms, with a row for each sample. `samples` is matched to it by name, or else by position, and
- * `formula` has no left side. It stops where the data leave the scale of the values or their normalising in doubt.
+ * Fits one model to every feature and tests the same question of each, like limma's `lmFit` and `eBayes`, or edgeR's
+ * pipeline. A feature with missing values is fitted to its other samples. `comparison` says what was tested, and
+ * `notes` what was chosen unasked.
+ *
+ * It throws where the data leave the kind of the values or their normalising in doubt, where the samples' names do not
+ * match, and where what is tested is confounded or has no replicates.
+ *
+ * @param x Counts, intensities or logarithms, with a row for each sample. Most count files need `transpose(x)`.
+ * @param formula The design, with no left side, such as `"~ patient + drug"`.
+ * @param samples The formula's columns. They are matched to `x` by name, or else by position.
  *
  * @example
  * const x = { actin: [9.1, 9.3, 9.2, 9.0], fos: [4.2, 4.6, 7.9, 7.4], myc: [6.0, 6.9, 6.4, 6.1] };

@@ -9,9 +9,15 @@ import { chooseScale } from "./scale.js";
 import { readStudy } from "./study.js";
 
 export interface FilterByExprOptions {
-  /** The count that enough samples must reach, in a library of the median size. By default 10. */
+  /**
+   * The count that enough samples must reach, in a library of the median size. By default 10. A higher one leaves fewer
+   * tests to adjust for, and loses the changes in faint genes.
+   */
   minCount?: number;
-  /** What all samples must add up to. By default 15. */
+  /**
+   * What a gene's counts must add up to over all samples. By default 15. It matters where groups are very small or
+   * `minCount` is low.
+   */
   minTotalCount?: number;
 }
 
@@ -29,7 +35,8 @@ const SLACK = 1e-9;
 
 /**
  * Whether each gene has enough counts to be worth testing, like edgeR's `filterByExpr`: in as many samples as the
- * design's smallest group has. The arguments are those of `differentialExpression`, which does this by itself.
+ * design's smallest group has, or 70% of those past ten. The arguments are those of `differentialExpression`, which
+ * does this by itself. A missing count is taken as too few, and a negative one is an error.
  *
  * @example
  * const counts = { GAPDH: [9100, 9500, 8700, 9900], DUSP1: [2, 0, 61, 48], XIST: [0, 3, 1, 0] };

@@ -29,7 +29,8 @@ export interface LogExpression extends Matrix, Diagnosed {
 
 /**
  * The normalised logarithms of what `differentialExpression` tests, given the same arguments: for a PCA or a heat map.
- * Counts become log2 counts per million, and intensities log2. Technical replicates are merged.
+ * Counts become log2 counts per million, and intensities log2. Technical replicates are merged, and samples with a
+ * missing covariate are left out. It throws where the test would for its values, samples or question.
  *
  * @example
  * const counts = { DUSP1: [610, 545, 4820, 5390], GAPDH: [9100, 8400, 9500, 10300], XIST: [0, 3, 1, 0] };

@@ -3,6 +3,15 @@ import { VALUE_KINDS, type ValueKind } from "../../describe/index.js";
 
 export const EXPRESSION_METHODS = ["negativeBinomial", "moderated", "lm"] as const;
 
+/**
+ * How each feature is tested.
+ *
+ * - `"negativeBinomial"`: for counts, edgeR's quasi-likelihood F test, or with a given `dispersion` its likelihood
+ *   ratio test.
+ * - `"moderated"`: limma's `eBayes(lmFit())`, which borrows variance across features. For counts, intensities and log(x
+ *   + 1), the prior follows the mean if the data show that.
+ * - `"lm"`: `summary(lm())` for each feature, which borrows nothing and so has less power in small samples.
+ */
 export type ExpressionMethod = (typeof EXPRESSION_METHODS)[number];
 
 export type ExpressionValues = ValueKind;
@@ -11,28 +20,56 @@ export type ExpressionValues = ValueKind;
 export type ExpressionContrast = readonly (string | number | boolean)[] | Record<string, number>;
 
 export interface DifferentialExpressionOptions {
-  /** `["group", "b", "a"]` tests b against a, averaged over whatever `group` interacts with. Or weights by coefficient. */
+  /**
+   * `["group", "b", "a"]` tests b against a, under any coding: factors that interact with `group` weigh equally, and
+   * covariates are at their means. `{ groupb: 1, groupc: -1 }` tests a weighted sum of coefficients, named as in
+   * `modelMatrix`, and an array of numbers has a weight for each in turn.
+   */
   contrast?: ExpressionContrast;
-  /** A term of the formula, all of whose coefficients are tested at once. */
+  /**
+   * A term of the formula, all of whose coefficients are tested at once, by F. That finds any difference among its
+   * levels, and `estimate` is of the last.
+   */
   term?: string;
-  /** The name of the design column to test, as `modelMatrix` gives it. Without any of these three, the last. */
+  /** One column of the design, as `modelMatrix` names it. Without this, `contrast` or `term`, the last is tested. */
   coefficient?: string;
-  /** What `x` holds. By default the data decide, but `method: "lm"` takes them as they are. */
+  /**
+   * What `x` holds: `"counts"` of reads, which need not be whole; `"intensities"`, such as peak areas, concentrations
+   * or TPM; or `"logarithms"`, such as those of arrays, or Ct. By default the data decide, but `method: "lm"` takes
+   * them as they are.
+   */
   values?: ExpressionValues;
-  /** By default `"negativeBinomial"` for counts, and otherwise `"moderated"`. The linear ones test logarithms. */
+  /**
+   * By default `"negativeBinomial"` for counts, and otherwise `"moderated"`: see `ExpressionMethod`. The linear methods
+   * test counts as `logCpm` gives them, and intensities as their log2, with zeros missing.
+   */
   method?: ExpressionMethod;
   /**
-   * Whether to even out the samples, which supposes that most features do not change. By default that is done to counts
-   * and intensities of 50 features or more.
+   * Whether to even out the samples: counts by the trimmed mean of M values, and other values by a robust mean of their
+   * log ratios. It supposes that most features do not change, so pass them all, not a chosen few. By default it is done
+   * to counts and intensities of 50 features or more.
    */
   normalize?: boolean;
-  /** With `false`, features too weak to test count in the priors and in `pAdj`, which costs the others power. */
+  /**
+   * By default `true`, unless `dispersion` is given: a feature too weak to test keeps its estimate and `pValue`, but
+   * has no `pAdj`. With `false`, such features count in the priors and in `pAdj`, which costs the others power.
+   */
   filter?: boolean;
-  /** The column whose samples are technical replicates. By default lanes (`_L001`) are; `false` keeps all apart. */
+  /**
+   * The column whose labels mark technical replicates, which become one sample: counts are summed, and other values
+   * averaged. By default the lanes of a library (`_L001` to `_L008`) do. `false` keeps all apart, which makes the tests
+   * too sure if they are replicates.
+   */
   sumBy?: string | false;
-  /** For counts: the φ of the variance μ + φμ², for all features or for each. By default estimated and shrunken. */
+  /**
+   * For counts: the φ of the variance μ + φμ², from 0 (Poisson) to 10,000, for all features or for each. It allows a
+   * test without replicates, which is only as good as this guess. By default it is estimated.
+   */
   dispersion?: number | Numbers;
-  /** For counts: the natural log of the library size of each row of `x`. By default from the trimmed mean of M values. */
+  /**
+   * For counts: the natural log of the library size of each row of `x`, within ±50. Give it where `x` has too few genes
+   * to be normalised. By default from the trimmed mean of M values.
+   */
   offset?: Numbers;
   onProgress?: ProgressListener;
 }

@@ -11,6 +11,7 @@ export interface Coefficient {
   pValue: number;
 }
 
+/** The confidence limits of one coefficient. */
 export interface CoefficientInterval {
   term: string;
   lower: number;

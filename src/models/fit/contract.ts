@@ -24,29 +24,43 @@ export interface Freedom {
   slopes: Matrix[];
 }
 
-/** A fitted model. */
+/** What every fitted model has. It is plain data, which `serialize` can keep. */
 export interface Fit extends Diagnosed {
-  /** One for each column of the design or, where they have a `level` of the response, one for each level and column. */
+  /** One for each column of the design. `multinom` has one for each `level` of the response and column. */
   coefficients: (Coefficient & { level?: string; df?: number })[];
   /** The rows that were used and have a positive weight. */
   n: number;
   /** The rows that were left out as incomplete. */
   omitted: number;
-  /** Where the errors are normal: their standard deviation, and the degrees of freedom behind it. */
+  /** The residual standard deviation, where the errors are normal. */
   sigma?: number;
+  /** The rows, less the parameters that were estimated. */
   dfResidual?: number;
-  /** Where they are not. By default 1. */
+  /** The factor on the family's variance, in a generalized model. */
   dispersion?: number;
-  /** Of a generalized model: it tells whether the dispersion is estimated. */
+  /** That of a generalized model. */
   family?: FittedFamily;
-  /** Where the errors have several variances. */
+  /**
+   * Where the errors have several variances.
+   *
+   * @internal
+   */
   freedom?: Freedom;
   /** Where the fit has intervals of its own, their level. `confint` takes it by default. */
   confLevel?: number;
-  /** By default the identity. */
+  /** The function of the mean that is linear in the terms. Where there is none, it is the mean itself. */
   link?: Link;
-  /** For the functions that act on a fit: its formula and data, and a root of its covariance over the dispersion. */
+  /**
+   * The formula and its data, for the functions that act on a fit.
+   *
+   * @internal
+   */
   model: Model | CurveModel;
+  /**
+   * A root of the coefficients' covariance over the dispersion.
+   *
+   * @internal
+   */
   triangle: Pick<Triangle, "kept" | "inverse">;
 }
 

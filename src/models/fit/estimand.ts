@@ -39,7 +39,9 @@ function satterthwaite(root: Float64Array, rootSlopes: Float64Array[], df: numbe
   const length = euclideanLength(root);
   if (rootSlopes.length === 0 || length === 0) return df;
   const direction = root.map((entry) => entry / length);
-  return 1 / rootSlopes.reduce((sum, slope) => sum + (dotOf(direction, slope) / length) ** 2, 1 / df);
+  const inverse = rootSlopes.reduce((sum, slope) => sum + (dotOf(direction, slope) / length) ** 2, 1 / df);
+  // So little is what rounding left of 0.
+  return inverse < Number.EPSILON ? Infinity : 1 / inverse;
 }
 
 /** Satterthwaite's, for each row of `roots`, which is the `root` of an `Estimand`. */

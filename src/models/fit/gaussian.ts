@@ -5,7 +5,7 @@ import type { Fit } from "./contract.js";
 import { requireIntact } from "./intact.js";
 
 export interface GaussianSummary {
-  /** The residual standard error. */
+  /** The residual standard error. It is `NaN`, with a warning, where there are as many coefficients as rows. */
   sigma: number;
   dfResidual: number;
   logLik: number;
@@ -17,8 +17,12 @@ export interface GaussianSummary {
   omitted: number;
 }
 
+/** For `residuals` of `lm`, `aov`, `lmer` and `nls`. */
 export interface ResidualsOptions {
-  /** `"pearson"` and `"deviance"` are multiplied by the roots of the weights; the default `"response"` is not. */
+  /**
+   * `"response"`, the default, and `"working"` are the observed less the fitted values. `"pearson"` and `"deviance"`
+   * are those times the roots of the weights, which gives them equal variances.
+   */
   type?: "response" | "working" | "pearson" | "deviance";
 }
 

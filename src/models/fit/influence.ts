@@ -7,12 +7,13 @@ import { unscaledVariances } from "./triangle.js";
 /** A value for each row of the fit that has a positive weight. */
 export interface Influence extends Diagnosed {
   kind: "influence";
-  /** The leverages. */
+  /** The leverages, from 0 to 1. */
   hat: Float64Array;
+  /** How far the coefficients move without the row. In a model that has none, it is 0. */
   cooksDistance: Float64Array;
   /** The residuals over their standard errors. */
   standardized: Float64Array;
-  /** The same, with each row left out of the estimate of its own error. */
+  /** The residuals over their standard errors, each estimated without its own row. */
   studentized: Float64Array;
 }
 

@@ -27,14 +27,19 @@ import { spreadOverColumns, type Triangle } from "./least-squares.js";
 import { times } from "./matrices.js";
 import { linearPredictor, unscaledVariances } from "./triangle.js";
 
-/** A value for each row of the data, with `NaN` for an incomplete one. */
+/**
+ * What `predict` gives for a model: a value for each row of the data, with `NaN` for an incomplete one. With
+ * `undefined` for the data, the rows are those of the fit. A warning counts the predictions that aliasing leaves
+ * undetermined.
+ */
 export interface Prediction extends Diagnosed {
   kind: "prediction";
   fit: Float64Array;
   /** The standard error of `fit`. */
   se: Float64Array;
-  /** The limits of the interval, where one was asked for. */
+  /** The lower limit, where an `interval` was asked for. */
   lower?: Float64Array;
+  /** The upper limit, where an `interval` was asked for. */
   upper?: Float64Array;
 }
 
@@ -44,17 +49,25 @@ export type IntervalPrediction = Prediction & Required<Pick<Prediction, "lower" 
 /** A fit with one predictor for each row. */
 type Predictable = Fit & { triangle: Triangle };
 
+/** For `predict` of `glm`, `glmNb`, `firth` and `coxph`. */
 export interface PredictGlmOptions {
-  /** The scale of the linear predictor (the default), or that of the mean. Without a link the two are the same. */
+  /**
+   * `"link"`, the default, is the scale of the linear predictor. `"response"` is that of the mean or, for `coxph`, of
+   * the relative hazard. Without a link the two are the same.
+   */
   type?: "link" | "response";
-  /** `"confidence"` is for the mean. By default `"none"`. */
+  /** `"confidence"` adds limits for the mean, which are symmetric on the scale of the link. By default `"none"`. */
   interval?: "none" | "confidence";
-  /** By default 0.95. */
+  /** The confidence level of the `interval`. By default 0.95. */
   level?: number;
 }
 
+/** For `predict` of `lm`, `aov`, `nls` and `doseResponse`. */
 export interface PredictLmOptions extends Omit<PredictGlmOptions, "interval"> {
-  /** `"confidence"` is for the mean, and `"prediction"` for one new observation. By default `"none"`. */
+  /**
+   * `"confidence"` adds limits for the mean, and `"prediction"` the wider ones for one new observation. By default
+   * `"none"`.
+   */
   interval?: "none" | "confidence" | "prediction";
   /** For a prediction interval, the weight of each new observation. By default 1, or without new data the fit's. */
   weights?: Numbers;

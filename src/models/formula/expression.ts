@@ -40,7 +40,8 @@ function spellNumber(value: number): string {
 }
 
 /**
- * A column's name as a formula must have it: between backticks, unless it is a plain word.
+ * A column's name as a formula must have it: between backticks if it has a space or a symbol, starts with a digit, or
+ * is a word of R such as `in`. Any other name is left as it is.
  *
  * @example
  * `weight ~ ${spellName("dose (mg)")}`

@@ -17,7 +17,7 @@ import { convergenceWarnings, ITERATIVE_OPTIONS, type IterativeOptions, withDevi
 import { type Modelled, modelledLevels } from "./response.js";
 
 export interface FirthOptions extends IterativeOptions {
-  /** That of `lower` and `upper`. By default 0.95. */
+  /** The level of `lower` and `upper`, and the default of `confint`. By default 0.95. */
   confLevel?: number;
 }
 
@@ -30,16 +30,20 @@ export interface FirthCoefficient extends Coefficient {
 export interface FirthFit extends Fit, Modelled {
   kind: "firth";
   coefficients: FirthCoefficient[];
+  /** The level of the coefficients' limits. */
   confLevel: number;
   /** The probability of each complete row. */
   fitted: Float64Array;
   converged: boolean;
   iterations: number;
 
-  /** For the functions that act on a fit. */
+  /** @internal */
   link: "logit";
+  /** @internal */
   dispersion: 1;
+  /** @internal */
   model: Model;
+  /** @internal */
   triangle: Triangle;
 }
 
@@ -151,7 +155,10 @@ export function profileFirth(fit: FirthFit, level: number): CoefficientInterval[
 }
 
 /**
- * Fits a logistic regression by Firth's penalised likelihood, like logistf. Its estimates are finite under separation.
+ * Fits a logistic regression by Firth's penalised likelihood, like logistf. Its estimates are finite under separation,
+ * and less biased in small samples. The response is written as for a binomial `glm`, and incomplete rows are left out.
+ * Each coefficient is profiled, so it takes longer than `glm`. `predict`, `confint`, `vcov` and `emmeans` act on the
+ * fit.
  *
  * @example
  * firth("y ~ x", { x: [1, 2, 3, 4, 5, 6, 7, 8], y: [0, 0, 0, 0, 1, 1, 1, 1] }).coefficients

@@ -19,11 +19,20 @@ import { ITERATIVE_OPTIONS, type IterativeOptions, withDeviance } from "./iterat
 import { type GlmFit, summarizeGlm } from "./summarize.js";
 
 export interface GlmOptions extends IterativeOptions {
-  /** By default `"gaussian"`. */
+  /**
+   * The distribution of the response. By default `"gaussian"`, which is `lm`'s. A quasi family estimates the
+   * dispersion: use it for counts that vary more than a binomial's or a Poisson's, whose p-values would be too small.
+   */
   family?: Family;
-  /** By default the family's canonical link. */
+  /**
+   * By default the family's canonical link. One that lets the mean leave its range, such as the log for a binomial, may
+   * have its optimum on the edge of that range. The fit then warns that its standard errors do not hold.
+   */
   link?: Link;
-  /** The coefficients to start from, one for each column of the design. If they lead astray, the usual start is taken. */
+  /**
+   * The coefficients to start from, one for each column of the design. It is seldom needed. If the iterations from
+   * there do not reach the optimum, they begin again from the usual start.
+   */
   start?: ArrayLike<number>;
 }
 
@@ -45,8 +54,13 @@ function readLink(family: FittedFamily, given?: string): Link {
 }
 
 /**
- * Fits a generalized linear model by maximum likelihood, like R's `glm` with its `summary`. Of a binomial response
- * of text it models the level that is no usual word for the reference, such as "control", or else the last.
+ * Fits a generalized linear model by maximum likelihood, like R's `glm` with its `summary`. Incomplete rows are left
+ * out, and an aliased coefficient is `NaN`. It throws for a response outside the family's range, and warns of
+ * separation and of counts that are not whole.
+ *
+ * A binomial response is 0 and 1, booleans, text, a factor, `cbind(successes, failures)`, or shares with their trials
+ * as `weights`. Of two labels it models the one that is no usual word for the reference, such as "control", or else the
+ * last. For rates, put `offset(log(exposure))` in the formula.
  *
  * @example
  * const trial = { dose: [1, 2, 3, 4], dead: [1, 4, 7, 9], alive: [9, 6, 3, 1] };

@@ -10,7 +10,10 @@ import { readOutcomes } from "./response.js";
 
 /** The options of every model that is fitted by iteration. */
 export interface IterativeOptions extends FitOptions {
-  /** The most iterations. By default 200. */
+  /**
+   * The most iterations: R's `maxit`. By default 200, which few fits come near. One that reaches it has
+   * `converged: false` and a warning.
+   */
   maxIter?: number;
 }
 

@@ -20,7 +20,7 @@ import { ITERATIVE_OPTIONS, type IterativeOptions, withDeviance } from "./iterat
 import { type GlmFit, summarizeGlm } from "./summarize.js";
 
 export interface GlmNbOptions extends IterativeOptions {
-  /** By default `"log"`. */
+  /** By default `"log"`, under which effects multiply the mean. Under `"identity"` they add to it. */
   link?: "log" | "sqrt" | "identity";
 }
 
@@ -119,7 +119,9 @@ function* alternate(deviance: Deviance, shape: Shape, first: ColumnsFit, mostTur
 }
 
 /**
- * Fits a negative binomial regression and its θ by maximum likelihood, like MASS's `glm.nb`.
+ * Fits a negative binomial regression and its θ by maximum likelihood, like MASS's `glm.nb`: for counts that vary more
+ * than a Poisson's. Where they do not, it gives the Poisson fit with a warning. Otherwise it behaves as `glm` does, and
+ * the same functions act on the fit.
  *
  * @example
  * glmNb("count ~ group", { count: [2, 19, 7, 0, 41, 12, 77, 30], group: ["a", "a", "a", "a", "b", "b", "b", "b"] }).theta

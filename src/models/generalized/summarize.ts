@@ -18,13 +18,13 @@ export interface GlmFit extends Distribution, Modelled, Omit<Fit, "link" | "fami
   /** Tested by z where the dispersion is fixed, and by t where it is estimated. */
   coefficients: Coefficient[];
   deviance: number;
-  /** That of the intercept, if there is one, and the offset. */
+  /** The deviance of the intercept, if there is one, and the offset. */
   nullDeviance: number;
   dfResidual: number;
   dfNull: number;
   /** 1 for the binomial, Poisson and negative binomial; otherwise Pearson's estimate. */
   dispersion: number;
-  /** These three are `NaN` for a quasi family, which has no likelihood. */
+  /** It is `NaN` for a quasi family and for counts that are not whole, and then so are `aic` and `bic`. */
   logLik: number;
   aic: number;
   bic: number;
@@ -32,12 +32,16 @@ export interface GlmFit extends Distribution, Modelled, Omit<Fit, "link" | "fami
   fitted: Float64Array;
   /** Whether the estimates are a finite optimum. */
   converged: boolean;
-  /** Whether the likelihood has no maximum, because some estimates grow without limit. */
+  /**
+   * Whether the likelihood has no maximum, because some estimates grow without limit. A warning names them, and their
+   * errors and p-values mean nothing. The deviance, the fitted values, `anova` and `confint` still hold.
+   */
   separated: boolean;
   iterations: number;
 
-  /** For the functions that act on a fit. */
+  /** @internal */
   model: Model;
+  /** @internal */
   triangle: Triangle;
 }
 

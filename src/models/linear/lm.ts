@@ -22,24 +22,29 @@ import { linearPredictor, standardErrors } from "../fit/triangle.js";
 import { joinResponses, type MlmFit, splitResponses } from "./responses.js";
 
 export interface LmOptions extends FitOptions {
-  /** A column is aliased if those before it leave less than this share of its length. By default 1e-7, but
-   * then a column that only lies far from zero, such as a time in Unix seconds, is kept. */
+  /**
+   * A column is aliased if those before it leave less than this share of its length. Lower it to keep nearly collinear
+   * columns, such as high powers, at the cost of their digits. By default 1e-7, and then a column that only lies far
+   * from zero, such as a time in Unix seconds, is kept.
+   */
   tol?: number;
 }
 
 /** What `lm` and `aov` both give. */
 export interface LinearModel extends GaussianSummary, Diagnosed {
   coefficients: Coefficient[];
-  /** Against the mean or, without an intercept, against 0. */
+  /** The share of the variance that is explained: about the mean or, without an intercept, about 0. */
   rSquared: number;
   adjRSquared: number;
   /** The test of all terms but the intercept, where there are any. */
   fTest?: { statistic: number; df: [number, number]; pValue: number };
   /** One for each complete row. */
   fitted: Float64Array;
+  /** The observed less the fitted values, without weights. */
   residuals: Float64Array;
-  /** For the functions that act on a fit. */
+  /** @internal */
   model: Model;
+  /** @internal */
   triangle: Triangle & { effects: Float64Array; tolerance: number };
 }
 
@@ -156,7 +161,12 @@ function summarizeResponse(
 }
 
 /**
- * Fits a linear model by least squares, like R's `lm` with its `summary`. `cbind(a, b) ~ x` fits several responses.
+ * Fits a linear model by least squares, like R's `lm` with its `summary`. `cbind(a, b) ~ x` fits several responses from
+ * one factorisation, and gives an `MlmFit`.
+ *
+ * Incomplete rows are left out and counted in `omitted`. A column that earlier ones determine is aliased: its
+ * coefficient is `NaN`, a warning names it, and degrees of freedom follow the rank. It also warns of a perfect fit, and
+ * throws if the response is neither numbers nor booleans.
  *
  * @example
  * lm("y ~ dose + sex", { y: [3, 5, 4, 9, 7, 12], dose: [1, 2, 3, 1, 2, 3], sex: ["f", "f", "f", "m", "m", "m"] }).coefficients

@@ -26,19 +26,20 @@ export interface MlmFit extends Diagnosed {
   formula: string;
   /** Those of each response in turn. */
   coefficients: ({ response: string } & Coefficient)[];
-  /** By the responses' names. Each is what `lm` gives for one, and serves every function that takes that. */
+  /** By the responses' names. Each is what `lm` gives for one: pass it to `anova`, `vcov`, `emmeans` and the rest. */
   fits: Record<string, LmFit>;
   n: number;
   omitted: number;
 }
 
-/** A row for each row of the data, and a column for each response. */
+/** What `predict` gives for an `MlmFit`: a row for each row of the data, and a column for each response. */
 export interface MlmPrediction extends Diagnosed {
   kind: "mlmPrediction";
   fit: Matrix;
   se: Matrix;
-  /** The limits of the interval, where one was asked for. */
+  /** The lower limits, where an `interval` was asked for. */
   lower?: Matrix;
+  /** The upper limits, where an `interval` was asked for. */
   upper?: Matrix;
 }
 

@@ -13,22 +13,28 @@ import { type AnovaType, precedes, requireFullRank, typeRule, usualType } from "
 import type { GlmerFit } from "./glmer.js";
 import { type LmerFit, withFreedom } from "./lmer.js";
 
+/** For `anova` of `lmer` and `glmer`. */
 export interface AnovaLmerOptions {
-  /** Each term is tested after those before it (1), all that do not contain it (2), or all others (3, the default). */
+  /**
+   * By default 3, as in lmerTest, but 2 where a slope is in an interaction or a cell is empty. Type 3 would hang on the
+   * slope's origin there, or not be defined.
+   */
   type?: AnovaType;
-  /** One fit has only this one. */
+  /** A single fit has only the F test. */
   test?: "F";
 }
 
 export interface MixedAnovaRow {
   term: string;
   numDf: number;
-  /** Satterthwaite's. */
+  /** Satterthwaite's for `lmer`. For `glmer`, those that the groups leave, or `Infinity` for a term within them. */
   denDf: number;
+  /** Wald's F. */
   statistic: number;
   pValue: number;
 }
 
+/** What `anova` gives for one mixed model. */
 export interface MixedAnova extends Diagnosed {
   kind: "anovaLmer";
   /** What is tested and how, as lines of text. */
@@ -92,7 +98,6 @@ function testTerm(term: string, estimands: Estimand[], df: number): MixedAnovaRo
   return { term, numDf, denDf, statistic, pValue: fCdf(statistic, numDf, denDf, false) };
 }
 
-/** The errors of `glmer` are taken as known, so its tests are Wald's, with infinite `denDf`. */
 export function anovaMixed(given: LmerFit | GlmerFit, options?: AnovaLmerOptions): MixedAnova {
   const fit = given.kind === "lmer" ? withFreedom("anova", given) : given;
   const view = readFit("anova", fit);
@@ -104,7 +109,7 @@ export function anovaMixed(given: LmerFit | GlmerFit, options?: AnovaLmerOptions
   const table = hypotheses.flatMap((weights, term) =>
     weights.rows > 0 ? testTerm(design.terms[term].label, estimandsOf(view, triangle, weights), view.freedom.df) : [],
   );
-  const method = fit.kind === "lmer" ? "with Satterthwaite's degrees of freedom" : "by Wald's chi-squared over its df";
-  const description = [`Analysis of variance of ${response} (type ${type} tests, ${method})`];
+  const method = fit.kind === "lmer" ? "Satterthwaite's" : "between-within";
+  const description = [`Analysis of variance of ${response} (type ${type} tests, with ${method} degrees of freedom)`];
   return { kind: "anovaLmer", description, type, response, table, omitted, ...diagnosed([...diagnostics]) };
 }

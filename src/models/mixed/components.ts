@@ -1,10 +1,20 @@
-// The random effects of a fit, taken back from the standard form to the variables' own units.
+// The effects of a fit as its result has them. The random ones are taken back from the standard form to the variables' own units.
 import { type Diagnostic, fact, type Matrix, say, warning } from "../../core/index.js";
 import { rowsOf } from "../../describe/index.js";
 import { dotOf, euclideanLength, matmul, multiply, transpose } from "../../linalg/index.js";
+import { type Coefficient, coefficientRow } from "../fit/coefficients.js";
+import type { Freedom } from "../fit/contract.js";
+import { degreesOfFreedom } from "../fit/estimand.js";
+import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
+import { standardErrors } from "../fit/triangle.js";
 import type { MixedProblem, StandardTerm } from "./problem.js";
 import type { Curvature } from "./satterthwaite.js";
 import type { Candidate } from "./search.js";
+
+export interface MixedCoefficient extends Coefficient {
+  /** The degrees of freedom of its t test. `Infinity` makes that a z test. */
+  df: number;
+}
 
 /** How much one effect varies between the levels of a grouping. */
 export interface VarianceComponent {
@@ -25,6 +35,16 @@ export interface RandomBlock {
   modes: Matrix;
   /** Whether a variance is zero, or one effect follows from the others. */
   singular: boolean;
+}
+
+export function describeFixed(
+  names: string[],
+  estimates: Float64Array,
+  { triangle, sigma, freedom }: { triangle: Triangle; sigma: number; freedom: Freedom },
+): MixedCoefficient[] {
+  const errors = standardErrors(triangle, sigma);
+  const dfs = spreadOverColumns(triangle.kept, names.length, degreesOfFreedom(triangle.inverse, freedom));
+  return names.map((name, col) => ({ ...coefficientRow(name, estimates[col], errors[col], dfs[col]), df: dfs[col] }));
 }
 
 function blockOf(factor: Matrix, { firstColumn, basis }: StandardTerm): Matrix {

@@ -22,19 +22,27 @@ import { isConstant, membersOf } from "../../describe/index.js";
 import { chisqCdf } from "../../distributions/index.js";
 import { dotOf, largestMagnitude, matmul, requireNoOverflow } from "../../linalg/index.js";
 import { type Model, readModel } from "../design/model.js";
-import { aliasWarnings, type Coefficient, coefficientTable } from "../fit/coefficients.js";
+import { aliasWarnings } from "../fit/coefficients.js";
 import type { Fit } from "../fit/contract.js";
 import { spreadOverColumns, submatrix, type Triangle } from "../fit/least-squares.js";
 import { bindColumns } from "../fit/matrices.js";
 import { FIT_OPTIONS, type FitOptions } from "../fit/options.js";
-import { inBasis, standardErrors } from "../fit/triangle.js";
+import { inBasis } from "../fit/triangle.js";
 import type { Deviance } from "../generalized/irls/deviance.js";
 import { type ColumnsFit, fitColumns, fullTriangle } from "../generalized/irls/fit.js";
 import { withDeviance } from "../generalized/iterative.js";
 import { hasFractions, logLikelihood } from "../generalized/likelihood.js";
 import { type Modelled, modelledLevels, type Outcomes } from "../generalized/response.js";
 import { separationWarning } from "../generalized/summarize.js";
-import { covarianceWarnings, describeRandom, type RandomBlock, type VarianceComponent } from "./components.js";
+import { freedomBetween } from "./between.js";
+import {
+  covarianceWarnings,
+  describeFixed,
+  describeRandom,
+  type MixedCoefficient,
+  type RandomBlock,
+  type VarianceComponent,
+} from "./components.js";
 import { FactorSpace } from "./factors.js";
 import { type FixedStart, JointSearch, USUAL_SD } from "./joint-search.js";
 import { LaplaceDeviance } from "./laplace.js";
@@ -43,7 +51,7 @@ import { placeEffects, standardizeTerms } from "./problem.js";
 import { type RandomTerm, randomTermsOf, requireResidual } from "./terms.js";
 
 export interface GlmerOptions extends FitOptions {
-  /** `"binomial"` has the logit link, and `"poisson"` the log. */
+  /** `"binomial"` has the logit link, and `"poisson"` the log. There is no default. */
   family: "binomial" | "poisson";
 }
 
@@ -51,11 +59,18 @@ export interface GlmerFit extends Modelled, Fit {
   kind: "glmer";
   family: GlmerOptions["family"];
   link: "logit" | "log";
-  /** The fixed effects, tested by z. Each is the effect within a group, which is larger than that on a population's odds. */
-  coefficients: Coefficient[];
-  /** On the scale of the link, from the grouping with most levels to that with fewest. */
+  /**
+   * The fixed effects. Each is the effect within a group, which is larger than that on a population's odds. One that
+   * differs only between groups, or whose slope is random, is tested by t on the degrees of freedom that the groups
+   * leave. Any other is tested by z.
+   */
+  coefficients: MixedCoefficient[];
+  /**
+   * The standard deviation of each random effect on the scale of the link, from the grouping with most levels to that
+   * with fewest.
+   */
   randomEffects: VarianceComponent[];
-  /** The correlations and conditional modes of each random term, in the same order. */
+  /** The correlations and conditional modes of each random term, in the order of `randomEffects`. */
   random: RandomBlock[];
   logLik: number;
   aic: number;
@@ -69,8 +84,9 @@ export interface GlmerFit extends Modelled, Fit {
   converged: boolean;
   /** Whether the likelihood has no maximum, because some fixed effects grow without limit. */
   separated: boolean;
-  /** For the functions that act on a fit. */
+  /** @internal */
   model: Model;
+  /** @internal */
   triangle: Triangle;
 }
 
@@ -176,7 +192,8 @@ function* fitGlmer(model: Model, family: GlmerOptions["family"], deviance: Devia
   const triangle = fullTriangle({ first: plain.first, last });
   requireNoOverflow(CALLER, triangle.reduced.data);
   const estimates = spreadOverColumns(triangle.kept, design.columnNames.length, optimum.coefficients);
-  const coefficients = coefficientTable(design.columnNames, estimates, standardErrors(triangle, 1), Infinity);
+  const freedom = freedomBetween(CALLER, given, frame, { columns: start.columns, inverse: triangle.inverse });
+  const coefficients = describeFixed(design.columnNames, estimates, { triangle, sigma: 1, freedom });
   const components = describeRandom({ terms, unit: 1, ...random }, { factor: optimum.factor, sigma: 1 }, laplace.modes);
   const logLik = logLikelihood(outcomes, distribution, optimum.deviance);
   const parameters = triangle.kept.length + search.count;
@@ -208,12 +225,18 @@ function* fitGlmer(model: Model, family: GlmerOptions["family"], deviance: Devia
     ]),
     model,
     triangle,
+    freedom,
   };
 }
 
 /**
- * Fits a logistic or Poisson model with random terms, like `glmer` of R's lme4. The terms are written as for `lmer`, and
- * the response as for `glm`. It warns of counts that vary more than the model allows.
+ * Fits a logistic or Poisson model with random terms by Laplace's approximation, like `glmer` of R's lme4. The terms
+ * are written as for `lmer`, and the response as for `glm`. With five groups or fewer on each side of a comparison, its
+ * p-value is still somewhat too small.
+ *
+ * It warns of separation, of a variance too large for the approximation, and of counts that vary more than the model
+ * allows, which a random intercept for each row mends. It throws for counts that are not whole, and for a binary
+ * outcome that never varies within a group: analyse one row of each.
  *
  * @example
  * const mice = { foci: [2, 5, 9, 14, 0, 3, 4, 11], dose: [0, 1, 0, 1, 0, 1, 0, 1], mouse: [..."aabbccdd"] };

@@ -15,15 +15,21 @@ import { type Scope, withScopeSteps } from "../../engine/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
 import { type Model, numericResponse, readModel } from "../design/model.js";
-import { aliasWarnings, type Coefficient, coefficientRow } from "../fit/coefficients.js";
+import { aliasWarnings } from "../fit/coefficients.js";
 import type { Freedom } from "../fit/contract.js";
-import { degreesOfFreedom } from "../fit/estimand.js";
 import { requireIntact } from "../fit/intact.js";
 import { spreadOverColumns, type Triangle } from "../fit/least-squares.js";
 import { times } from "../fit/matrices.js";
 import { FIT_OPTIONS, type FitOptions } from "../fit/options.js";
-import { linearPredictor, standardErrors } from "../fit/triangle.js";
-import { covarianceWarnings, describeRandom, type RandomBlock, type VarianceComponent } from "./components.js";
+import { linearPredictor } from "../fit/triangle.js";
+import {
+  covarianceWarnings,
+  describeFixed,
+  describeRandom,
+  type MixedCoefficient,
+  type RandomBlock,
+  type VarianceComponent,
+} from "./components.js";
 import { ProfiledDeviance } from "./deviance.js";
 import { narrowed } from "./narrow.js";
 import { PenalizedLeastSquares } from "./penalized.js";
@@ -33,44 +39,52 @@ import { type Candidate, CovarianceSearch } from "./search.js";
 import { addRandomPart, randomTermsOf, requireResidual } from "./terms.js";
 
 export interface LmerOptions extends FitOptions {
-  /** Restricted maximum likelihood, the default. With `false`, maximum likelihood. */
+  /**
+   * By default `true`: restricted maximum likelihood. With `false` it is maximum likelihood, whose variances are too
+   * small where groups are few, but whose `aic` can be compared between different fixed effects.
+   */
   reml?: boolean;
-}
-
-export interface MixedCoefficient extends Coefficient {
-  /** Satterthwaite's degrees of freedom. */
-  df: number;
 }
 
 export interface LmerFit extends Diagnosed {
   kind: "lmer";
   reml: boolean;
-  /** The fixed effects. */
+  /** The fixed effects, tested by t on Satterthwaite's degrees of freedom. */
   coefficients: MixedCoefficient[];
-  /** The standard deviation of each random effect, from the grouping with most levels to that with fewest. */
+  /**
+   * The standard deviation of each random effect, as in R's `VarCorr`, from the grouping with most levels to that with
+   * fewest.
+   */
   randomEffects: VarianceComponent[];
-  /** The correlations and conditional modes of each random term, in the same order. */
+  /** The correlations and conditional modes of each random term, in the order of `randomEffects`. */
   random: RandomBlock[];
   /** The residual standard deviation. */
   sigma: number;
-  /** Under `reml`, the restricted one. */
+  /** The log likelihood, which under `reml` is the restricted one. */
   logLik: number;
   aic: number;
   bic: number;
   /** The rows, less the fixed effects, variances and correlations that were estimated. */
   dfResidual: number;
-  /** With the random effects, for each row that was not omitted. */
+  /** One for each complete row, with the random effects. */
   fitted: Float64Array;
   residuals: Float64Array;
-  /** Whether any random term is singular, like R's `isSingular`. */
+  /**
+   * Whether any random term is singular, like R's `isSingular`. The estimates stand, but a simpler term fits as well.
+   */
   singular: boolean;
   converged: boolean;
   n: number;
   omitted: number;
-  /** What `predict`, `vcov` and `anova` work from. */
+  /** @internal */
   model: Model;
+  /** @internal */
   triangle: Triangle;
-  /** A fit that was saved without it is fitted again where it is needed. */
+  /**
+   * A fit that was saved without it is fitted again where it is needed.
+   *
+   * @internal
+   */
   freedom?: Freedom;
 }
 
@@ -118,12 +132,8 @@ export function* fitMixedModel(caller: string, model: Model, reml: boolean): Ste
   const sigma = problem.unit * optimum.sigma;
   const triangle = fixedTriangle(problem, optimum);
   const estimates = fixedEstimates(problem, optimum);
-  const errors = standardErrors(triangle, sigma);
   const { freedom } = curvature;
-  const dfs = spreadOverColumns(triangle.kept, estimates.length, degreesOfFreedom(triangle.inverse, freedom));
-  const coefficients = Array.from(dfs, (df, col) => {
-    return { ...coefficientRow(design.columnNames[col], estimates[col], errors[col], df), df };
-  });
+  const coefficients = describeFixed(design.columnNames, estimates, { triangle, sigma, freedom });
   const { randomEffects, random } = describeRandom(problem, optimum, spherical);
   const fitted = linearPredictor(designColumns(caller, design, frame), estimates, frame);
   terms.forEach((term, k) =>
@@ -163,7 +173,12 @@ export function withFreedom(caller: string, fit: LmerFit): LmerFit {
 
 /**
  * Fits a linear mixed model, like `lmer` of R's lmerTest. Random terms are written `(1 | g)`, `(x | g)`, `(0 + x | g)`
- * or `(x || g)`, and their groupings may be nested, as in `(1 | a/b)`, or crossed.
+ * or `(x || g)`, and their groupings may be nested, as in `(1 | a/b)`, or crossed. Incomplete rows are left out, and an
+ * aliased fixed effect is `NaN`.
+ *
+ * It warns of a singular fit, of variances that the data cannot tell apart, and of a search that did not converge. It
+ * throws if a grouping has one level, if a term has as many effects (levels × columns) as there are rows, or if the
+ * response is fitted exactly.
  *
  * @example
  * lmer("y ~ x + (1 | g)", { y: [1, 3, 4, 5, 7, 10], x: [0, 1, 0, 1, 0, 1], g: ["a", "a", "b", "b", "c", "c"] }).randomEffects

@@ -27,13 +27,21 @@ import type { GlmerFit } from "./glmer.js";
 import { fitMixedModel, type LmerFit } from "./lmer.js";
 import { addRandomPart, type RandomTerm, randomTermsOf } from "./terms.js";
 
+/** For `predict` of `lmer`. */
 export interface PredictLmerOptions {
-  /** With `false`, the population's mean from the fixed effects alone, like R's `re.form = NA`. By default `true`. */
+  /**
+   * By default `true`: each row's group is predicted. With `false` it is the fixed effects alone, like R's
+   * `re.form = NA`, which needs no groups and has a standard error.
+   */
   randomEffects?: boolean;
-  /** Gives a group that the fit has not seen random effects of 0. By default it is an error. */
+  /**
+   * With `true`, a group that the fit has not seen gets random effects of 0. By default it is an error, since it may be
+   * a misspelling.
+   */
   allowNewLevels?: boolean;
 }
 
+/** For `predict` of `glmer`. */
 export interface PredictGlmerOptions extends PredictLmerOptions {
   /** The scale of the linear predictor (the default), or that of the mean. */
   type?: "link" | "response";

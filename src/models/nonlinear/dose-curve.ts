@@ -9,30 +9,44 @@ import { levenbergMarquardt, pointAt } from "./minimize.js";
 import { type NlsFit, problemOf, readCurveModel, summarizeCurve } from "./nls.js";
 
 /**
- * `"flat"`: the response does not change with the dose. `"no-plateau"`: it still changes at the highest dose, or is
- * well on its way at the lowest. `"step"`: it changes between two doses, and none shows the slope. `"misfit"`: it changes,
- * but not as the values that were held allow.
+ * Whether the data determine a curve. Any shape but `"complete"` comes with a warning.
+ *
+ * - `"complete"`: the response reaches both plateaus.
+ * - `"flat"`: it does not clearly change with the dose.
+ * - `"no-plateau"`: it still changes at the highest dose, or already at the lowest. Test more doses, or hold that
+ *   plateau.
+ * - `"step"`: it changes between two doses, and none shows the slope. Test doses between them, or hold `hill`.
+ * - `"misfit"`: it changes, but not as the values that were held allow. Leave those free.
  */
 export type CurveShape = "complete" | "flat" | "no-plateau" | "step" | "misfit";
 
+/** One curve. Its estimates and limits are `NaN` where the data do not determine it. */
 export interface DoseCurve {
   /** The level of `by`, or `"all"`. */
   label: string;
   n: number;
-  /** The dose at which the response is halfway between the plateaus, with an interval that is even on the log scale. */
+  /** The dose at which the response is halfway between the plateaus, whatever they are. */
   ec50: number;
+  /** The lower limit of `ec50`. The interval is symmetric on the log scale. */
   lower: number;
+  /** The upper limit of `ec50`. */
   upper: number;
   /** The slope, which is negative for a response that falls. */
   hill: number;
-  /** The lower plateau and the higher. All six numbers are `NaN` where the data do not determine the curve. */
+  /** The lower plateau, also where the response falls. */
   bottom: number;
+  /** The higher plateau. */
   top: number;
+  /** Whether the response reaches both plateaus, and otherwise what is wrong: see `CurveShape`. */
   shape: CurveShape;
-  /** The rows that were fitted. */
+  /** The doses that were fitted. */
   dose: Float64Array;
+  /** The response at each of them. */
   response: Float64Array;
-  /** Of `response` on `dose`, with the coefficients `bottom`, `top`, `logEc50` and `hill` but for any that was held. */
+  /**
+   * The `nls` fit of `response` on `dose`, with the coefficients `bottom`, `top`, `logEc50` and `hill` but for any that
+   * was held.
+   */
   fit: NlsFit;
 }
 

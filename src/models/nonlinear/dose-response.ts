@@ -40,16 +40,23 @@ import { numericFrame } from "./curve.js";
 import { CALLER, type CurveShape, type DoseCurve, fitDoseCurve } from "./dose-curve.js";
 
 export interface DoseResponseOptions {
-  /** The column, such as the compound, each of whose levels gets a curve of its own. */
+  /** The column, such as the compound, each of whose levels gets a curve of its own. By default all rows make one. */
   by?: string;
-  /** Holds a plateau at a value that is known, such as 0 or 100 for percentages. Then the doses need not reach it. */
+  /**
+   * Holds the lower plateau at a known value, such as 0. The doses then need not reach it, but a wrong value moves the
+   * EC50. By default it is estimated.
+   */
   bottom?: number;
+  /** Holds the higher plateau at a known value, such as 100 for percentages. By default it is estimated. */
   top?: number;
-  /** Holds the slope: 1 for a response that rises by simple binding, and -1 for one that falls. */
+  /**
+   * Holds the slope: 1 for a response that rises by simple binding, and -1 for one that falls. That gives an EC50 where
+   * too few doses lie on the slope. By default it is estimated.
+   */
   hill?: number;
   /** A weight for each row of the data, inversely proportional to its variance. */
   weights?: Numbers;
-  /** That of the intervals. By default 0.95. */
+  /** The level of the EC50s' intervals, and the default of `confint` and `emmeans`. By default 0.95. */
   confLevel?: number;
   onProgress?: ProgressListener;
 }
@@ -63,6 +70,7 @@ export interface DoseResponse extends Diagnosed {
   names: { response: string; dose: string };
   by?: string;
   confLevel: number;
+  /** One for each level of `by`. */
   curves: DoseCurve[];
   omitted: number;
 }
@@ -147,9 +155,13 @@ function shapeWarnings(curves: DoseCurve[], isGrouped: boolean): Diagnostic[] {
 }
 
 /**
- * Fits a four-parameter logistic curve to `"response ~ dose"`, or with `by` one to each group, and needs no starting
- * values. A dose of 0 is the plateau that low doses approach. Each curve's `shape`, and a warning, say where the data do
- * not reach both plateaus or show no slope.
+ * Fits the four-parameter logistic curve `bottom + (top - bottom) / (1 + (ec50 / dose) ** hill)` to
+ * `"response ~ dose"`, and needs no starting values. Give the doses themselves, not their logarithms, and 0 for a
+ * control. Incomplete rows are left out.
+ *
+ * A curve that the data do not determine has `NaN` for its numbers and a warning, and does not stop the others: its
+ * `shape` says why. It throws for a negative dose, and for a curve with fewer distinct doses than parameters or no row
+ * to spare.
  *
  * @example
  * const plate = { dose: [0, 0.1, 0.3, 1, 3, 10, 30, 100], viability: [101, 97, 91, 72, 41, 16, 7, 4] };

@@ -35,24 +35,30 @@ import { compileCurve, type CurveModel, curveTangent, curveValues, numericFrame 
 import { levenbergMarquardt, type CurveMinimum, pointAt, type CurveProblem } from "./minimize.js";
 
 export interface NlsOptions {
-  /** A first guess for each parameter. The coefficients come in this order. */
+  /**
+   * A first guess for each parameter, by its name. The coefficients come in this order. Where the sum of squares has
+   * several minima, it decides which is found.
+   */
   start: Readonly<Record<string, number>>;
   /** A weight for each row of the data, inversely proportional to its variance. */
   weights?: Numbers;
-  /** The most steps. By default 2000. */
+  /** The most steps. By default 2,000. A search that ends sooner costs no more for a higher limit. */
   maxIter?: number;
 }
 
 export interface NlsFit extends GaussianSummary, Diagnosed {
   kind: "nls";
   coefficients: Coefficient[];
+  /** Whether the search reached a minimum. If not, there is a warning. */
   converged: boolean;
   iterations: number;
   /** One for each complete row. */
   fitted: Float64Array;
+  /** The observed less the fitted values, without weights. */
   residuals: Float64Array;
-  /** For the functions that act on a fit. */
+  /** @internal */
   model: CurveModel;
+  /** @internal */
   triangle: Triangle;
 }
 
@@ -178,7 +184,11 @@ export function summarizeCurve(
 
 /**
  * Fits a curve by nonlinear least squares, like R's `nls` with its `summary`. The right side of the formula is plain
- * arithmetic on columns and on the parameters that `start` names.
+ * arithmetic on columns and on the parameters that `start` names. The search is Levenberg and Marquardt's, with exact
+ * derivatives.
+ *
+ * Incomplete rows are left out, and more must remain than there are parameters. It throws if the curve is not finite at
+ * the start, or if the data cannot tell some parameters apart.
  *
  * @example
  * nls("rate ~ top * x / (half + x)", { x: [1, 2, 4, 8, 16], rate: [2.1, 3.2, 5.1, 6.6, 8.1] }, { start: { top: 9, half: 2 } })

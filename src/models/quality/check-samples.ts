@@ -35,22 +35,28 @@ export interface SampleCheck extends Diagnosed, Noted {
   total: Float64Array;
   /** How many of its features have a value above 0 or, among logarithms, any value. */
   detected: Float64Array;
-  /** How far it lies from what its replicates predict, where the usual distance is 1. `NaN` where it was not judged. */
+  /**
+   * How far it lies from what the design and the other samples predict, where the usual distance is 1. It is `NaN` for
+   * a sample without replicates.
+   */
   distance: Float64Array;
-  /** The samples that lie too far. Of a pair that has no other check, both are named. */
+  /** The samples that lie too far. Of two that are each other's only check, as in a paired design, both are named. */
   outliers: string[];
   /** The sample table, with a row for each. */
   rowData: Record<string, Labels>;
-  /** What they were compared by: the normalised logarithms of up to 2,000 well-measured features. */
+  /**
+   * What the samples were compared by: the normalised logarithms of up to 2,000 features with a value in every sample
+   * and, for counts, a mean of 20.
+   */
   logarithms: Matrix;
 }
 
 const CALLER = "checkSamples";
 
 /**
- * Finds the samples that do not fit their replicates, given the arguments of `differentialExpression`. An outlier lies
- * over twice as far from what the design predicts as is usual, both in its own groups and in all, and well outside the
- * spread of those distances. With fewer than 50 well-measured features, nothing is judged.
+ * Finds the samples that do not fit their replicates, given the arguments of `differentialExpression`. It warns of each
+ * outlier, and of two samples with the very same values. With fewer than 50 well-measured features, nothing is judged.
+ * It changes no test: leave a sample out with `withoutSamples`.
  *
  * @example
  * const rng = createRng(1);

@@ -32,18 +32,20 @@ import { PartialLikelihood } from "./likelihood.js";
 import type { Ties } from "./risk-sets.js";
 
 export interface CoxOptions extends IterativeOptions {
-  /** How many subjects each row stands for. */
+  /** How many subjects each row stands for: a whole number from 1, or `NaN` to omit the row. */
   weights?: IterativeOptions["weights"];
   /** By default `"efron"`. `"breslow"` agrees with older programs, and pulls the estimates towards 0 where ties are many. */
   ties?: Ties;
-  /** That of the hazard ratios' intervals. By default 0.95. */
+  /** The level of the hazard ratios' intervals, and the default of `confint`. By default 0.95. */
   confLevel?: number;
 }
 
 /** The `estimate` is the logarithm of the hazard ratio. */
 export interface CoxCoefficient extends Coefficient {
   hazardRatio: number;
+  /** The lower limit of `hazardRatio`, by Wald's method. */
   ratioLower: number;
+  /** The upper limit of `hazardRatio`. */
   ratioUpper: number;
 }
 
@@ -53,12 +55,14 @@ export interface CoxFit extends Fit {
   description: string[];
   ties: Ties;
   coefficients: CoxCoefficient[];
+  /** The level of the hazard ratios' intervals. */
   confLevel: number;
-  /** The partial likelihood, and that without any term. */
+  /** The log partial likelihood. */
   logLik: number;
+  /** The log partial likelihood without any term. */
   nullLogLik: number;
   aic: number;
-  /** The likelihood ratio test of all terms together. */
+  /** The likelihood ratio's chi-squared for all terms together, which `df` and `pValue` go with. */
   statistic: number;
   df: number;
   pValue: number;
@@ -67,13 +71,22 @@ export interface CoxFit extends Fit {
   events: number;
   /** Whether the estimates are a finite optimum. */
   converged: boolean;
-  /** Whether the likelihood has no maximum, because some estimates grow without limit. */
+  /**
+   * Whether the likelihood has no maximum, as for a group without events or a mark whose few carriers die first. A
+   * warning names the terms. Their Wald tests mean nothing, but those of `anova` hold.
+   */
   separated: boolean;
   iterations: number;
 
-  /** For the functions that act on a fit. On the scale of the response, a prediction is a relative hazard. */
+  /**
+   * On the scale of the response, a prediction is a relative hazard.
+   *
+   * @internal
+   */
   link: "log";
+  /** @internal */
   model: Model;
+  /** @internal */
   triangle: Triangle;
 }
 
@@ -166,7 +179,11 @@ function* fitCox(
 /**
  * Fits Cox's model of proportional hazards, like `coxph` of R's survival. The response is `Surv(time, status)`, or
  * `Surv(start, stop, status)` for rows that enter late, and `strata(g)` gives each level of g a baseline hazard of its
- * own. A coefficient that has no finite estimate, as for a group without events, is named in a warning.
+ * own.
+ *
+ * Incomplete rows are left out, and an aliased coefficient is `NaN`. It warns of a coefficient that has no finite
+ * estimate, and throws if every row is censored. `anova`, `confint`, `vcov`, `residuals`, `predict`, `emmeans`,
+ * `survfit` and `coxZph` act on the fit.
  *
  * @example
  * const trial = { weeks: [3, 5, 8, 9, 12, 15, 20, 24], relapsed: [1, 1, 1, 0, 1, 1, 0, 1], arm: [..."aababbab"] };

@@ -7,26 +7,35 @@ import { criticalValue } from "../fit/coefficients.js";
 export type ConfType = "log" | "log-log" | "plain";
 
 export interface SurvivalCurve {
-  /** The group's level, or those of several variables joined by ":". */
+  /** The group's level, or those of several variables joined by ":". A model's curve has the index of its row. */
   label: string;
-  /** The rows, and how many of them had the event. */
+  /** How many rows the group has. A model's curve counts those of its stratum. */
   n: number;
+  /** How many of them had the event. */
   events: number;
-  /** The time by which half have had the event. Each of the three is `NaN` if its curve stays above one half. */
+  /** The time by which half have had the event, or `NaN` if follow-up ends before that. */
   median: number;
+  /** Where `lower` reaches one half, or `NaN` if it does not. */
   medianLower: number;
+  /** Where `upper` reaches one half, or `NaN` if it does not. */
   medianUpper: number;
-  /** The times of the events. The next six have an entry for each. */
+  /** The distinct times of the events, in rising order. */
   time: Float64Array;
+  /** How many are at risk at each `time`. */
   atRisk: Float64Array;
+  /** How many have the event at each `time`. */
   eventsAt: Float64Array;
+  /** The share that survives past each `time`. */
   survival: Float64Array;
-  /** These three are `NaN` where `survival` is 0. */
+  /** The standard error of `survival`, which is `NaN` where that is 0. */
   stdError: Float64Array;
+  /** The lower limit of `survival` at each `time`, which is `NaN` where that is 0. */
   lower: Float64Array;
+  /** The upper limit of `survival`. */
   upper: Float64Array;
-  /** In rising order, the times at which rows were censored and at which any entered late. A model's curve has neither. */
+  /** The times at which rows were censored, in rising order. A model's curve has none. */
   censored?: Float64Array;
+  /** The times at which rows entered, in rising order, for `Surv(start, stop, status)`. */
   entered?: Float64Array;
 }
 
@@ -34,8 +43,9 @@ export interface SurvivalCurves extends Diagnosed {
   kind: "survfit";
   /** What the curves are, as lines of text. */
   description: string[];
-  /** The names of the time and of the variables whose levels are the labels. */
+  /** The time as the formula has it. */
   timeName: string;
+  /** The variables whose levels are the curves' labels. */
   by: string[];
   confLevel: number;
   curves: SurvivalCurve[];

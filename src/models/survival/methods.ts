@@ -14,15 +14,20 @@ import { type AnovaType, requireFullRank, typeRule } from "../variance/types.js"
 import { withBaseline } from "./cohort.js";
 import { type CoxFit, withLikelihood } from "./coxph.js";
 
+/** For `anova` of `coxph`. */
 export interface AnovaCoxOptions {
-  /** By default 1. */
+  /** By default 1, whose tests hang on the order of the terms. Those of 2 and 3 do not. */
   type?: AnovaType;
-  /** These both name the one test that there is. */
+  /** Both name the likelihood ratio test, which is the only one. */
   test?: "Chisq" | "LRT";
 }
 
+/** For `residuals` of `coxph`. */
 export interface CoxResidualsOptions {
-  /** By default `"martingale"`: the events less those that the fit expects. */
+  /**
+   * `"martingale"`, the default, is the events less those that the fit expects. `"deviance"` is more symmetric, and so
+   * shows outliers better.
+   */
   type?: "martingale" | "deviance";
 }
 

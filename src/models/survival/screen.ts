@@ -39,10 +39,20 @@ import type { PartialLikelihood } from "./likelihood.js";
 import type { Ties } from "./risk-sets.js";
 
 export interface CoxScreenOptions {
-  /** By default `"efron"`. */
+  /**
+   * By default `"efron"`. `"breslow"` agrees with older programs, and pulls the estimates towards 0 where ties are
+   * many.
+   */
   ties?: Ties;
-  /** By default `"BH"`. */
+  /**
+   * How `pAdj` allows for the number of features. By default `"BH"`, which bounds the share of false discoveries.
+   * `"holm"` bounds the chance of any, and finds fewer.
+   */
   pAdjustMethod?: PAdjustMethod;
+  /**
+   * By default `true`: raw counts of 500 genes or more are tested as log2 counts per million, with a note, since each
+   * sample's depth would sway every test. With `false`, any values are tested as they are.
+   */
   logCpm?: boolean;
   onProgress?: ProgressListener;
 }
@@ -53,8 +63,9 @@ export interface CoxScreen extends Diagnosed {
   /** What was tested and how many features stand out, as lines of text. */
   description: string[];
   formula: string;
-  /** The samples whose time, status and covariates are known, and how many of them had the event. */
+  /** The samples whose time, status and covariates are known. */
   n: number;
+  /** How many of them had the event. */
   events: number;
   omitted: number;
   feature: string[];
@@ -65,7 +76,7 @@ export interface CoxScreen extends Diagnosed {
   statistic: Float64Array;
   pValue: Float64Array;
   pAdj: Float64Array;
-  /** The same for the twenty features with the smallest p-values. */
+  /** The twenty features with the smallest p-values, as rows. */
   strongest: (Record<"estimate" | "stdError" | "pValue" | "pAdj", number> & { feature: string })[];
 }
 
@@ -140,8 +151,11 @@ function doubtsAboutFeatures({ estimate }: Findings): Diagnostic[] {
 
 /**
  * Tests each column of a samples × features matrix against survival, in a Cox model that also has the formula's
- * covariates and strata. `samples` is matched to the rows by name, or else by position. A missing value leaves its
- * sample out of that feature alone. The features are shared among the threads.
+ * covariates and strata. `samples` is matched to the rows by name, or else by position. The features are shared among
+ * the threads, and `plot` draws a volcano.
+ *
+ * A missing value leaves its sample out of that feature alone. It warns of features that have no test or an infinite
+ * estimate, and throws for an infinite value or an offset.
  *
  * @example
  * const patients = { months: [3, 5, 8, 9, 12, 15, 20, 24], died: [1, 1, 1, 0, 1, 1, 0, 1] };

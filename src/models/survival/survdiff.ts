@@ -26,15 +26,19 @@ import { productLimit } from "./product-limit.js";
 import { type RiskSets, riskSetsOf, sweepBackwards } from "./risk-sets.js";
 
 export interface SurvdiffOptions {
-  /** Each event weighs the survival before it to this power. By default 0; 1 is Peto's test, which stresses early events. */
+  /**
+   * Each event weighs the survival before it to this power. By default 0, the log-rank test, which has most power where
+   * hazards are proportional. 1 is Peto's test, which stresses early events.
+   */
   rho?: number;
 }
 
 export interface LogRankGroup {
   label: string;
   n: number;
-  /** The events, and those that equal hazards would give. Both are weighted where `rho` is not 0. */
+  /** The group's events, weighted where `rho` is not 0. */
   observed: number;
+  /** Those that equal hazards would give it. */
   expected: number;
 }
 
@@ -90,8 +94,11 @@ function tally(sets: RiskSets, codes: Int32Array, count: number, rho: number): T
 }
 
 /**
- * The log-rank test of whether groups have one hazard, like `survdiff` of R's survival. With `strata(g)` in the formula,
- * rows are compared only within the levels of g. A group without events is tested like any other.
+ * The log-rank test of whether groups have one hazard, like `survdiff` of R's survival. With `strata(g)` in the
+ * formula, rows are compared only within the levels of g. Incomplete rows are left out, and a group without events is
+ * tested like any other.
+ *
+ * It warns where a group is expected to have less than one event, and throws if there is only one group or no event.
  *
  * @example
  * const trial = { weeks: [3, 5, 8, 9, 12, 15, 20, 24], relapsed: [1, 1, 1, 0, 1, 1, 0, 1], arm: [..."aababbab"] };

@@ -35,9 +35,12 @@ import { momentsOfStratum, productLimit } from "./product-limit.js";
 import { riskSetsOf } from "./risk-sets.js";
 
 export interface SurvfitOptions {
-  /** By default 0.95. */
+  /** The level of the curves' limits and the medians'. By default 0.95. */
   confLevel?: number;
-  /** By default `"log"`, as in R. `"log-log"` covers better near 1 and with few events. */
+  /**
+   * The scale on which an interval is symmetric. By default `"log"`, as in R. `"log-log"` covers better near 1 and with
+   * few events, and `"plain"` worst.
+   */
   confType?: ConfType;
 }
 
@@ -95,8 +98,11 @@ function curveWarnings(curves: SurvivalCurve[]): Diagnostic[] {
 
 /**
  * Kaplan-Meier curves, like `survfit` of R's survival: one for each combination of the variables on the right of
- * `Surv(time, status) ~ arm`, or one of all rows for `~ 1`. Given a Cox model and new data, the curve that it predicts for
- * each row. A median that follow-up does not reach is `NaN`.
+ * `Surv(time, status) ~ arm`, or one of all rows for `~ 1`. Incomplete rows are left out. It warns of a curve without
+ * events, and throws if a variable is a measurement, each of whose values would be a group.
+ *
+ * Given a Cox model in place of the formula, it gives the curve that the model predicts for each row of `data`, which
+ * must be complete.
  *
  * @example
  * const trial = { weeks: [3, 5, 8, 9, 12, 15, 20, 24], relapsed: [1, 1, 1, 0, 1, 1, 0, 1], arm: [..."aababbab"] };

@@ -32,12 +32,16 @@ import { productLimit } from "./product-limit.js";
 import { riskSetsOf } from "./risk-sets.js";
 
 export interface CoxZphOptions {
-  /** The function of time. By default `"km"`, the share that has had the event, which a few late events do not sway. */
+  /**
+   * The function of time that an effect may follow. By default `"km"`, the share that has had the event. Like `"rank"`,
+   * it is not swayed by a few late events, as `"identity"` is. `"log"` stresses the early ones.
+   */
   transform?: "km" | "rank" | "identity" | "log";
 }
 
 export interface ProportionalityRow {
   term: string;
+  /** The score test's chi-squared. It is `NaN`, with a warning, where the events fall at too few times. */
   statistic: number;
   df: number;
   pValue: number;
@@ -170,7 +174,8 @@ function testProportionality(fit: CoxFit, options?: CoxZphOptions): Proportional
 
 /**
  * Tests whether each term of a Cox model has the same effect at all times, like `cox.zph` of R's survival. A small
- * p-value says that it has not.
+ * p-value says that it has not, and there is a warning if that of all terms together is below 0.05. `plot` draws the
+ * residuals over time. It throws if the fit has no coefficient.
  *
  * @example
  * const trial = { weeks: [3, 5, 8, 9, 12, 15, 20, 24], relapsed: [1, 1, 1, 0, 1, 1, 0, 1], arm: [..."aababbab"] };

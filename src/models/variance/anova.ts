@@ -17,17 +17,22 @@ import {
 } from "./table.js";
 import { type AnovaType, precedes, requireFullRank, typeRule } from "./types.js";
 
+/** For `anova` of `lm` and `aov`. */
 export interface AnovaOptions {
-  /** Each term is tested after those before it (1, the default), all that do not contain it (2), or all others (3). */
+  /**
+   * By default 1, whose tests hang on the order of the terms unless the design is balanced. Those of 2 and 3 do not.
+   */
   type?: AnovaType;
-  /** A linear model has only this one. */
+  /** A linear model has only the F test. */
   test?: "F";
 }
 
+/** What `anova` gives for a linear model. */
 export interface AnovaResult extends Diagnosed {
   kind: "anova";
   type: number;
   response: string;
+  /** A row for each term, and last that of `"Residuals"`. */
   table: AnovaRow[];
   omitted: number;
 }

@@ -15,8 +15,12 @@ export interface AovFit extends LinearModel {
 export type AovResult<Formula extends string> = Formula extends `${string}Error(${string}` ? AovStrata : AovFit;
 
 /**
- * An analysis of variance, like R's `aov` with its `summary`. `Error(subject)` or `Error(subject/within)` in the
- * formula makes it one of repeated measures or split plots.
+ * An analysis of variance, like R's `aov` with its `summary`: `lm` with a `table`, whose terms are tested in their
+ * order. For tests that do not hang on the order, pass the fit to `anova` with a `type` of 2 or 3.
+ *
+ * `Error(subject)` or `Error(subject/within)` in the formula makes it one of repeated measures or split plots, and
+ * gives an `AovStrata`. The outermost unit is a grouping even where it is numbered, and so is an inner one unless the
+ * fixed terms have it as a slope. Strata take no weights, and it warns where they are unbalanced: use `lmer` there.
  *
  * @example
  * aov("y ~ feed", { y: [3, 5, 4, 9, 7, 12], feed: ["a", "a", "b", "b", "c", "c"] }).table

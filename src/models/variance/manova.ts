@@ -27,9 +27,12 @@ import { effectsOfTerm } from "./table.js";
 export type ManovaTest = "Pillai" | "Wilks" | "Hotelling-Lawley" | "Roy";
 
 export interface ManovaOptions {
-  /** By default `"Pillai"`. */
+  /**
+   * `"Pillai"`, the default, bears unequal covariances best. `"Roy"` has most power where the groups differ along one
+   * line, but its p-value is only a lower bound. For a term of one degree of freedom all four agree.
+   */
   test?: ManovaTest;
-  /** A weight for each row of the data. */
+  /** A weight for each row of the data, inversely proportional to its variance. */
   weights?: Numbers;
   onProgress?: ProgressListener;
 }
@@ -37,7 +40,9 @@ export interface ManovaOptions {
 export interface ManovaRow {
   term: string;
   df: number;
+  /** That of the `test`. */
   statistic: number;
+  /** The statistic as an F on `numDf` and `denDf`. With too few rows it is `NaN`, with a warning. */
   approxF: number;
   numDf: number;
   denDf: number;
@@ -109,7 +114,9 @@ function whitener({ effects, remainders }: LeastSquares, names: string[], dfResi
 }
 
 /**
- * A multivariate analysis of variance, like R's `manova` with its `summary`. Terms are tested in their order.
+ * A multivariate analysis of variance of `cbind(a, b) ~ group`, like R's `manova` with its `summary`. Terms are tested
+ * in their order, on the rows that are complete in all responses. It throws if a response follows from the terms and
+ * the other responses, or if there are more responses than residual degrees of freedom.
  *
  * @example
  * manova("cbind(a, b) ~ g", { a: [1, 3, 2, 6, 8, 5], b: [2, 1, 4, 3, 7, 6], g: ["x", "x", "x", "y", "y", "y"] }).table

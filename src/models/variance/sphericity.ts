@@ -15,18 +15,24 @@ import { leastSquares } from "../fit/least-squares.js";
 import { rotate, type Stratum } from "./rotate.js";
 import type { StratumRow } from "./strata.js";
 
-/** For a term of repeated measures with three levels or more. */
+/**
+ * Whether all differences between the levels of a repeated measure vary alike, as its F test assumes. It is estimated
+ * from the subjects that have every measure.
+ */
 export interface Sphericity {
   stratum: string;
   term: string;
-  /** Mauchly's W and its p-value, where there are enough subjects for as many levels. */
+  /** Mauchly's W. It is absent where there are too few subjects for as many levels. */
   statistic?: number;
+  /** That of Mauchly's test. A small one speaks against sphericity. */
   pValue?: number;
-  /** Two estimates of ε, by which both degrees of freedom are multiplied. It is 1 under sphericity. */
+  /** The cautious estimate of ε, by which both degrees of freedom are multiplied. It is 1 under sphericity. */
   greenhouseGeisser: number;
+  /** The less cautious estimate of ε, at most 1. */
   huynhFeldt: number;
-  /** The term's p-value under each. */
+  /** The term's p-value under `greenhouseGeisser`. */
   pGreenhouseGeisser: number;
+  /** The term's p-value under `huynhFeldt`. */
   pHuynhFeldt: number;
 }
 

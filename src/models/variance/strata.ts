@@ -30,8 +30,8 @@ export interface StratumRow extends AnovaRow {
   /** A term of `Error()`, or `"Within"`. */
   stratum: string;
   /**
-   * The p-value to report, in a table that has any `sphericity`. It is corrected by Greenhouse and Geisser's method
-   * for those terms, and is `pValue` for the rest.
+   * The p-value to report, in a table that has any `sphericity`. It is corrected by Greenhouse and Geisser's method for
+   * those terms, and is `pValue` for the rest. `pValue` is always R's uncorrected one.
    */
   pCorrected?: number;
 }
@@ -40,12 +40,20 @@ export interface StratumRow extends AnovaRow {
 export interface AovStrata extends Diagnosed {
   kind: "aovStrata";
   formula: string;
+  /** A row for each term in each stratum, whose `"Residuals"` come last. */
   table: StratumRow[];
   n: number;
   omitted: number;
-  /** Where a repeated measure has three levels or more. */
+  /**
+   * A row for each term of repeated measures with three levels or more. A warning names any that could not be
+   * corrected.
+   */
   sphericity?: Sphericity[];
-  /** What `emmeans` works from. */
+  /**
+   * What `emmeans` works from.
+   *
+   * @internal
+   */
   model?: Model;
 }
 

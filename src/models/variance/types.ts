@@ -4,7 +4,14 @@ import { type Design, termContains } from "../design/design.js";
 import type { Model } from "../design/model.js";
 import type { Triangle } from "../fit/least-squares.js";
 
-/** Each term is tested after those before it (1), all that do not contain it (2), or all others (3). */
+/**
+ * What each term is tested after.
+ *
+ * - 1: the terms before it.
+ * - 2: all terms that do not contain it.
+ * - 3: all other terms, under sum contrasts however the model was fitted. A factor is then tested where any slope that
+ *   it interacts with is at 0, and an empty cell is an error.
+ */
 export type AnovaType = 1 | 2 | 3 | "I" | "II" | "III";
 
 const NUMERALS = ["I", "II", "III"];

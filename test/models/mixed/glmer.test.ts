@@ -86,6 +86,35 @@ test("with huge counts an animal's level is as good as known, and the error of t
   expect(coefficients[0].stdError / (randomEffects[0].sd / 4)).toBeCloseTo(1, 1);
 });
 
+describe("an effect between groups is tested on the degrees of freedom that they leave", () => {
+  const dfsOf = (formula, rows = data) => glmer(formula, rows, POISSON).coefficients.map(({ df }) => Math.round(df));
+
+  test("and one within them by z, unless its slope varies too", () => {
+    expect(dfsOf("count ~ x + arm + (1 | animal)").slice(1)).toEqual([Infinity, 14]);
+    for (const random of ["(x | animal)", "(x || animal)", "(x | animal) + (1 | row)"]) {
+      expect(dfsOf(`count ~ x * arm + ${random}`)).toEqual([14, 14, 14, 14]);
+    }
+  });
+
+  test("under any coding", () => {
+    const own = glmer("count ~ 0 + arm + x + (1 | animal)", data, POISSON);
+    expect(contrast(emmeans(own, "arm")).comparisons[0].pValue).toBeCloseTo(fit.coefficients[2].pValue, 4);
+  });
+
+  test("less those of the blocks that hold the groups", () => {
+    const blocked = { ...data, litter: data.animal.map((own) => own >> 2) };
+    expect(dfsOf("count ~ arm + (1 | litter) + (1 | animal)", blocked)[1]).toBe(11);
+  });
+
+  test("so that three animals a group give few false findings", () => {
+    const pValues = series(150, (seed) => {
+      const few = herd(6, 3, { level: 2, seed: seed + 1 });
+      return glmer("count ~ x + arm + (1 | animal)", few, POISSON).coefficients[2].pValue;
+    });
+    expect(pValues.filter((p) => p < 0.05).length).toBeLessThan(18);
+  });
+});
+
 describe("after the fit", () => {
   test("predictions have the random effects unless asked not to, also once revived", () => {
     for (const rows of [data, undefined]) {
@@ -103,9 +132,13 @@ describe("after the fit", () => {
   test("means, limits and tests agree with the coefficients", () => {
     const { estimate, pValue } = fit.coefficients[2];
     const [ratio] = contrast(emmeans(fit, "arm", { type: "response" })).comparisons;
-    expect(ratio).toMatchObject({ estimate: expect.closeTo(Math.exp(estimate), 10), df: Infinity });
+    expect(ratio).toMatchObject({ estimate: expect.closeTo(Math.exp(estimate), 10), df: expect.closeTo(14, 0) });
     expect(Math.exp(confint(fit)[2].lower)).toBeCloseTo(ratio.lower, 6);
-    expect(anova(fit).table[1]).toMatchObject({ term: "arm", denDf: Infinity, pValue: expect.closeTo(pValue, 9) });
+    expect(anova(fit).table[1]).toMatchObject({
+      term: "arm",
+      denDf: expect.closeTo(14, 0),
+      pValue: expect.closeTo(pValue, 9),
+    });
   });
 
   test("nested fits are compared, and no others", () => {
@@ -121,7 +154,7 @@ describe("after the fit", () => {
 
   test("its summary names the class that is modelled", () => {
     expect(format(glmer("state ~ x + (1 | animal)", data, BINOMIAL))).toMatch(
-      /Modelled: diseased, against healthy.*animal +\(Intercept\).*z value/s,
+      /Modelled: diseased, against healthy.*animal +\(Intercept\).*t value/s,
     );
   });
 });

@@ -55,7 +55,7 @@ function fixedCorrelations({ coefficients, triangle: { kept, inverse } }: MixedF
 export function formatMixed(fit: MixedFit, print: Printer): Text[] {
   const groups = new Set(fit.random.map(({ grouping, modes }) => `${grouping}, ${modes.rows}`));
   const isLinear = fit.kind === "lmer";
-  const df: TableColumn[] = isLinear ? [["df", fit.coefficients.map((row) => row.df)]] : [];
+  const df: TableColumn[] = [["df", fit.coefficients.map((row) => row.df)]];
   return [
     print.lines(
       isLinear
@@ -72,7 +72,7 @@ export function formatMixed(fit: MixedFit, print: Printer): Text[] {
       print.value(`Number of obs: ${fit.n}, groups: ${[...groups].join("; ")}`),
       print.omitted(fit.omitted),
     ),
-    formatCoefficients(fit.coefficients, isLinear ? "t" : "z", print, df).replace("Coefficients:", "Fixed effects:"),
+    formatCoefficients(fit.coefficients, "t", print, df).replace("Coefficients:", "Fixed effects:"),
     fixedCorrelations(fit, print),
   ];
 }

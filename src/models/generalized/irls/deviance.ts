@@ -23,7 +23,7 @@ import { type Solution, WeightedDesign } from "./weighted-design.js";
 export interface Distribution {
   family: FittedFamily;
   link: Link;
-  /** The size of a negative binomial, whose variance is μ + μ² / θ. */
+  /** The size of a negative binomial, whose variance is μ + μ² / θ. Only `glmNb` gives it. */
   theta?: number;
 }
 

@@ -24,10 +24,14 @@ import { type ColumnsFit, fitColumns } from "../irls/fit.js";
 import { withDeviance } from "../iterative.js";
 import type { GlmFit } from "../summarize.js";
 
+/** For `anova` of `glm` and `glmNb`. */
 export interface AnovaGlmOptions {
-  /** By default 1. */
+  /** By default 1, whose tests hang on the order of the terms. Those of 2 and 3 do not. */
   type?: AnovaType;
-  /** By default `"F"` where the dispersion is estimated, and otherwise `"Chisq"`, which `"LRT"` also names. */
+  /**
+   * By default `"F"` where the dispersion is estimated, and otherwise `"Chisq"`, which `"LRT"` also names. `"Chisq"`
+   * takes an estimated dispersion as known, and so is too hopeful in small samples. `"F"` with a fixed one is an error.
+   */
   test?: "F" | "Chisq" | "LRT";
 }
 
@@ -36,14 +40,16 @@ export interface DevianceRow {
   df: number;
   /** How much the term lowers the deviance. */
   deviance: number;
-  /** These two are of the model of the term and those that it is tested after. */
+  /** That of the model of the term and those that it is tested after. */
   dfResidual: number;
+  /** The deviance of that model. */
   residualDeviance: number;
   /** F, or for the chi-squared test the deviance over the dispersion. */
   statistic: number;
   pValue: number;
 }
 
+/** What `anova` gives for `glm`, `glmNb` and `coxph`. It warns if a smaller model did not converge. */
 export interface DevianceAnalysis extends Diagnosed {
   kind: "anovaGlm";
   type: number;

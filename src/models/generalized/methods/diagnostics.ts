@@ -9,8 +9,12 @@ import { invertLink } from "../irls/families.js";
 import { withDeviance } from "../iterative.js";
 import type { GlmFit } from "../summarize.js";
 
+/** For `residuals` of `glm`, `glmNb` and `glmer`. */
 export interface GlmResidualsOptions {
-  /** By default `"deviance"`. */
+  /**
+   * `"deviance"`, the default, is the nearest to normal. `"response"` is the observed less the fitted mean, `"pearson"`
+   * is that over the root of the family's variance, and `"working"` is that on the scale of the link.
+   */
   type?: "deviance" | "pearson" | "working" | "response";
 }
 

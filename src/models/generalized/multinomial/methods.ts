@@ -6,6 +6,7 @@ import { bindColumns } from "../../fit/matrices.js";
 import type { MultinomFit } from "./multinom.js";
 import { logOdds, toProbabilities } from "./objective.js";
 
+/** What `predict` gives for `multinom`. */
 export interface MultinomPrediction {
   kind: "classPrediction";
   /** The likeliest level of each row, or `null` for an incomplete one. */

@@ -33,6 +33,7 @@ export interface MultinomCoefficient extends Coefficient {
 
 export interface MultinomFit extends Fit {
   kind: "multinom";
+  /** The classes, with the baseline first. */
   levels: string[];
   /** Level by level, from the second. */
   coefficients: MultinomCoefficient[];
@@ -44,6 +45,7 @@ export interface MultinomFit extends Fit {
   /** Whether the likelihood has no maximum, because some estimates grow without limit. */
   separated: boolean;
   iterations: number;
+  /** @internal */
   model: Model;
 }
 
@@ -111,8 +113,12 @@ function fitInBasis(
 }
 
 /**
- * Fits a multinomial logistic regression by maximum likelihood, like nnet's `multinom`. The baseline is
- * the first level or, of two in text, one that is a usual word for the reference, such as "control".
+ * Fits a multinomial logistic regression by maximum likelihood, like nnet's `multinom`. The baseline is the first level
+ * or, of two in text, one that is a usual word for the reference, such as "control". Give counts as a row for each
+ * level, with the count as its weight.
+ *
+ * Incomplete rows are left out. It warns of separation, and throws for an offset or a response of one level. `predict`,
+ * `confint` and `vcov` act on the fit.
  *
  * @example
  * multinom("type ~ size", { type: ["a", "b", "a", "c", "b", "a", "c", "b", "c"], size: [1, 2, 3, 4, 5, 6, 7, 8, 9] }).coefficients

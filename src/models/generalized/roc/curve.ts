@@ -8,11 +8,15 @@ export interface ByClass {
 }
 
 export interface RocCurve {
+  /** The area under the curve: the chance that a case ranks beyond a control, with a tie as half. */
   auc: number;
   /** The area's variance. It is NaN if either class has one member. */
   variance: number;
+  /** At each, a row is called a case if its value is at least that, or with the direction `">"` at most that. */
   thresholds: Float64Array;
+  /** The share of the cases that each threshold finds. */
   sensitivities: Float64Array;
+  /** The share of the controls that each threshold clears. */
   specificities: Float64Array;
 }
 

@@ -25,7 +25,10 @@ import { placements } from "./placements.js";
 import type { RocResult } from "./roc.js";
 
 export interface RocTestOptions extends AlternativeOption {
-  /** Whether the curves are of the same rows. By default they are if their responses are the same. */
+  /**
+   * Whether the curves are of the same rows, which gives the test more power. By default they are if their responses
+   * are the same. Set `false` for two cohorts that happen to be listed alike.
+   */
   paired?: boolean;
 }
 
@@ -72,7 +75,9 @@ function requireCurve(name: string, curve: unknown): void {
 }
 
 /**
- * DeLong's test of whether two ROC curves have the same area, like pROC's `roc.test`.
+ * DeLong's test of whether two results of `roc` have the same area, like pROC's `roc.test`. Paired curves are compared
+ * on the rows that both have, and every row counts as independent. It throws if a class has fewer than two members, or
+ * if the areas differ but have no variance.
  *
  * @example
  * const sick = [0, 0, 0, 0, 1, 1, 1, 1];

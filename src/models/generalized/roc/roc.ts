@@ -28,32 +28,48 @@ import { type HeldOut, readHeldOut } from "./held-out.js";
 import { clusteredVariance } from "./placements.js";
 
 export interface RocOptions {
-  /** `"<"` if controls have the lower values, `">"` if the higher. By default `"auto"`, which compares the medians. */
+  /**
+   * `"<"` if controls have the lower values, `">"` if the higher. By default `"auto"`, which compares the medians or,
+   * where they tie, goes by the area. That lifts a useless predictor's area a little above a half, so give the
+   * direction when you know it.
+   */
   direction?: "auto" | "<" | ">";
   /** The level of the cases, which is set against all others. By default, of two, the one that is not the reference. */
   positive?: string;
-  /** The best threshold has the largest sum of sensitivity and specificity, or is `"closest"` to 100% of both. */
+  /**
+   * What makes a threshold the `best`. `"youden"`, the default, is the largest sum of sensitivity and specificity.
+   * `"closest"` is the nearest to 100% of both, which keeps the two more even.
+   */
   criterion?: "youden" | "closest";
-  /** By default 0.95. */
+  /** The level of `confInt`. By default 0.95. */
   confLevel?: number;
 }
 
 export interface RocResult extends RocCurve, Diagnosed {
   kind: "roc";
-  /** DeLong's interval for the area. */
+  /**
+   * DeLong's interval for the area. A warning says where it has no width, as when the classes are wholly apart, or is
+   * `NaN`.
+   */
   confInt: Interval;
   confLevel: number;
   direction: "<" | ">";
   /** The level of the controls, and that of the cases. */
   levels: string[];
-  /** It was chosen on these rows, so it does a little worse on new ones. */
+  /**
+   * The `threshold` that the `criterion` chose, with its `sensitivity` and `specificity`. Of equals it is the most
+   * sensitive. It was chosen on these rows, so it does a little worse on new ones.
+   */
   best?: BestThreshold;
+  /** How many controls there are. */
   controls: number;
+  /** How many cases there are. */
   cases: number;
   /** The rows that were left out as incomplete. */
   omitted: number;
-  /** For `rocTest`: each row's class (0 for a control, 1 for a case, -1 if incomplete) and value. */
+  /** For `rocTest`: each row's class, which is 0 for a control, 1 for a case and -1 if the row is incomplete. */
   status: Int8Array;
+  /** For `rocTest`: each row's value. */
   predictor: Float64Array;
 }
 
@@ -95,9 +111,13 @@ function findDirection(status: Int8Array, predictor: Float64Array): "<" | ">" {
 }
 
 /**
- * The receiver operating characteristic curve of a predictor and the area under it, like pROC's `roc`, with the
- * best threshold. The controls are the level with a usual word for them, such as "healthy", or else, and in a factor,
- * the first. A result of `crossValidate`, `plsda` or `oplsda` gives the curve of its held-out predictions.
+ * The receiver operating characteristic curve of a predictor and the area under it, like pROC's `roc`, with the best
+ * threshold. The controls are the level with a usual word for them, such as "healthy", or else, and in a factor, the
+ * first. Incomplete rows are left out. It throws for an infinite value, and for more than two levels without
+ * `positive`.
+ *
+ * A result of `crossValidate`, `plsda` or `oplsda` gives the curve of its held-out predictions, always with the
+ * direction `"<"`. If it has `groups`, the interval counts those as independent, and not the rows (Obuchowski 1997).
  *
  * @example
  * roc([0, 0, 1, 0, 1, 1], [0.1, 0.3, 0.35, 0.4, 0.8, 0.9]).auc
