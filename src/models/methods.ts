@@ -13,6 +13,7 @@ import {
 import type { CoefficientInterval } from "./fit/coefficients.js";
 import { readFit } from "./fit/contract.js";
 import { gaussianResiduals } from "./fit/gaussian.js";
+import type { Influence } from "./fit/influence.js";
 import { confintFit, type Profiler } from "./fit/intervals.js";
 import type { ConfintOptions, WaldOptions } from "./fit/options.js";
 import { profileFirth } from "./generalized/firth.js";
@@ -77,6 +78,10 @@ const PROFILES: { [Kind in KindWith<"profile">]: Profiler<Fits[Kind]> } = {
 /** The forms of `anova` that compare two fits, by their kind. */
 export type Comparisons = typeof COMPARE;
 
+// Under a name, a table is not spelt out in each signature that an editor or the reference shows.
+type TermTests = typeof ANOVA;
+type Residuals = typeof RESIDUALS;
+
 /**
  * Tests each term of a fit, like R's `anova` or, for types 2 and 3, car's `Anova`. It takes `lm`, `aov` without
  * `Error()`, `glm`, `glmNb`, `lmer`, `glmer` and `coxph`. A term that is wholly aliased has no row.
@@ -90,14 +95,14 @@ export type Comparisons = typeof COMPARE;
  * anova(lm("y ~ dose + sex", data), { type: 2 }).table;
  * anova(lm("y ~ dose", data), lm("y ~ dose * sex", data)).pValue;
  */
-export function anova<Kind extends keyof typeof ANOVA>(
-  fit: ResultOfKind<typeof ANOVA, Kind>,
-  ...options: ArgumentsOfKind<typeof ANOVA, Kind>
-): ReturnType<(typeof ANOVA)[Kind]>;
-export function anova<Kind extends keyof typeof COMPARE>(
-  smaller: ResultOfKind<typeof COMPARE, Kind>,
-  ...larger: ArgumentsOfKind<typeof COMPARE, Kind>
-): ReturnType<(typeof COMPARE)[Kind]>;
+export function anova<Kind extends keyof TermTests>(
+  fit: ResultOfKind<TermTests, Kind>,
+  ...options: ArgumentsOfKind<TermTests, Kind>
+): ReturnType<TermTests[Kind]>;
+export function anova<Kind extends keyof Comparisons>(
+  smaller: ResultOfKind<Comparisons, Kind>,
+  ...larger: ArgumentsOfKind<Comparisons, Kind>
+): ReturnType<Comparisons[Kind]>;
 export function anova(fit: unknown, ...rest: unknown[]): unknown {
   const isPair = isResult(rest[0]);
   if (rest.length > (isPair ? 2 : 1) || isResult(rest[1])) {
@@ -155,9 +160,9 @@ export function vcov(fit: AnyFit, ...extra: []): unknown {
  * @example
  * residuals(lm("y ~ x", { x: [1, 2, 3, 4], y: [2.1, 3.9, 6.2, 7.8] }, { weights: [1, 1, 2, 2] }), { type: "pearson" })
  */
-export function residuals<Kind extends keyof typeof RESIDUALS>(
-  fit: ResultOfKind<typeof RESIDUALS, Kind>,
-  ...options: ArgumentsOfKind<typeof RESIDUALS, Kind>
+export function residuals<Kind extends keyof Residuals>(
+  fit: ResultOfKind<Residuals, Kind>,
+  ...options: ArgumentsOfKind<Residuals, Kind>
 ): Float64Array;
 export function residuals(fit: unknown, ...rest: unknown[]): unknown {
   refuseResponses("residuals", fit);
@@ -171,9 +176,7 @@ export function residuals(fit: unknown, ...rest: unknown[]): unknown {
  * @example
  * influence(lm("y ~ x", { x: [1, 2, 3, 4, 9], y: [2.1, 3.9, 6.2, 7.8, 11] })).cooksDistance
  */
-export function influence<Kind extends keyof typeof INFLUENCE>(
-  fit: ResultOfKind<typeof INFLUENCE, Kind>,
-): ReturnType<(typeof INFLUENCE)[Kind]>;
+export function influence(fit: Fits[KindWith<"influence">]): Influence;
 export function influence(fit: unknown, ...extra: []): unknown {
   refuseOptions("influence", extra);
   refuseResponses("influence", fit);

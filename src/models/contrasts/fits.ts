@@ -59,7 +59,7 @@ function interactingWith(grid: Grid, compared: Axis[], held: Axis[]): Axis[] {
   return [...new Set(partners)].filter((axis) => !held.some((own) => own === axis || liesWithin(own, axis)));
 }
 
-/** Where the differences between the levels of `compared` hang on something that is not `held`. */
+/** Where the differences between the levels of `compared` depend on something that is not `held`. */
 export function interactionWarnings(grid: Grid, compared: Axis[], held: Axis[]): Diagnostic[] {
   const name = compared.map((axis) => axis.name).join(":");
   return interactingWith(grid, compared, held)

@@ -26,19 +26,35 @@ export interface Freedom {
 
 /** What every fitted model has. It is plain data, which `serialize` can keep. */
 export interface Fit extends Diagnosed {
-  /** One for each column of the design. `multinom` has one for each `level` of the response and column. */
+  /** One for each column of the design. */
   coefficients: (Coefficient & { level?: string; df?: number })[];
   /** The rows that were used and have a positive weight. */
   n: number;
   /** The rows that were left out as incomplete. */
   omitted: number;
-  /** The residual standard deviation, where the errors are normal. */
+  /**
+   * The residual standard deviation, where the errors are normal.
+   *
+   * @internal
+   */
   sigma?: number;
-  /** The rows, less the parameters that were estimated. */
+  /**
+   * The rows, less the parameters that were estimated.
+   *
+   * @internal
+   */
   dfResidual?: number;
-  /** The factor on the family's variance, in a generalized model. */
+  /**
+   * Where the errors are not normal, the factor on the family's variance. By default 1.
+   *
+   * @internal
+   */
   dispersion?: number;
-  /** That of a generalized model. */
+  /**
+   * That of a generalized model. It tells whether the dispersion is estimated.
+   *
+   * @internal
+   */
   family?: FittedFamily;
   /**
    * Where the errors have several variances.
@@ -46,9 +62,17 @@ export interface Fit extends Diagnosed {
    * @internal
    */
   freedom?: Freedom;
-  /** Where the fit has intervals of its own, their level. `confint` takes it by default. */
+  /**
+   * Where the fit has intervals of its own, their level. `confint` takes it by default.
+   *
+   * @internal
+   */
   confLevel?: number;
-  /** The function of the mean that is linear in the terms. Where there is none, it is the mean itself. */
+  /**
+   * By default the identity.
+   *
+   * @internal
+   */
   link?: Link;
   /**
    * The formula and its data, for the functions that act on a fit.

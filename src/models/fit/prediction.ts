@@ -96,7 +96,7 @@ const NORMAL_OPTIONS = {
 /** How far a new row may depart from a dependency among the fit's columns, as a share of the aliased one's size. */
 const ESTIMABLE_TOLERANCE = 1e-6;
 
-/** How many rows break a dependency that held in the fit, so that their predictions hang on which column was dropped. */
+/** How many rows break a dependency that held in the fit, so that their predictions depend on which column was dropped. */
 function countInestimable({ kept, reduced, inverse }: Triangle, columns: Float64Array[], rows: number): number {
   const inestimable = new Uint8Array(rows);
   for (const aliased of [...columns.keys()].filter((column) => !kept.includes(column))) {

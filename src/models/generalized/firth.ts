@@ -21,7 +21,10 @@ export interface FirthOptions extends IterativeOptions {
   confLevel?: number;
 }
 
-/** Its `statistic` is the penalised likelihood ratio's chi-squared, and its limits are by the same profile. */
+/**
+ * A row of `firth`'s table. Its `statistic` is the penalised likelihood ratio's chi-squared, and its limits are by the
+ * same profile.
+ */
 export interface FirthCoefficient extends Coefficient {
   lower: number;
   upper: number;

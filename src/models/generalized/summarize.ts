@@ -20,6 +20,7 @@ export interface GlmFit extends Distribution, Modelled, Omit<Fit, "link" | "fami
   deviance: number;
   /** The deviance of the intercept, if there is one, and the offset. */
   nullDeviance: number;
+  /** The rows, less the coefficients that were estimated. */
   dfResidual: number;
   dfNull: number;
   /** 1 for the binomial, Poisson and negative binomial; otherwise Pearson's estimate. */

@@ -16,7 +16,7 @@ import { type LmerFit, withFreedom } from "./lmer.js";
 /** For `anova` of `lmer` and `glmer`. */
 export interface AnovaLmerOptions {
   /**
-   * By default 3, as in lmerTest, but 2 where a slope is in an interaction or a cell is empty. Type 3 would hang on the
+   * By default 3, as in lmerTest, but 2 where a slope is in an interaction or a cell is empty. Type 3 would depend on the
    * slope's origin there, or not be defined.
    */
   type?: AnovaType;

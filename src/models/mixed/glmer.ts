@@ -57,7 +57,9 @@ export interface GlmerOptions extends FitOptions {
 
 export interface GlmerFit extends Modelled, Fit {
   kind: "glmer";
+  /** As it was given. */
   family: GlmerOptions["family"];
+  /** The family's canonical link. */
   link: "logit" | "log";
   /**
    * The fixed effects. Each is the effect within a group, which is larger than that on a population's odds. One that

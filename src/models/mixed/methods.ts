@@ -43,13 +43,13 @@ export interface PredictLmerOptions {
 
 /** For `predict` of `glmer`. */
 export interface PredictGlmerOptions extends PredictLmerOptions {
-  /** The scale of the linear predictor (the default), or that of the mean. */
+  /** `"link"`, the default, is the scale of the linear predictor, and `"response"` that of the mean. */
   type?: "link" | "response";
 }
 
 type MixedFit = LmerFit | GlmerFit;
 
-/** A prediction has a standard error only where it is of the fixed effects alone. */
+/** What `predict` gives for a mixed model. It has `se` only where `randomEffects` is `false`. */
 export type MixedPrediction = Pick<Prediction, "kind" | "fit"> & Diagnosed & { se?: Float64Array };
 
 const PREDICT_OPTIONS = {

@@ -16,7 +16,7 @@ import { type CoxFit, withLikelihood } from "./coxph.js";
 
 /** For `anova` of `coxph`. */
 export interface AnovaCoxOptions {
-  /** By default 1, whose tests hang on the order of the terms. Those of 2 and 3 do not. */
+  /** By default 1, whose tests depend on the order of the terms. Those of 2 and 3 do not. */
   type?: AnovaType;
   /** Both name the likelihood ratio test, which is the only one. */
   test?: "Chisq" | "LRT";

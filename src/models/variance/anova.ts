@@ -20,7 +20,7 @@ import { type AnovaType, precedes, requireFullRank, typeRule } from "./types.js"
 /** For `anova` of `lm` and `aov`. */
 export interface AnovaOptions {
   /**
-   * By default 1, whose tests hang on the order of the terms unless the design is balanced. Those of 2 and 3 do not.
+   * By default 1, whose tests depend on the order of the terms unless the design is balanced. Those of 2 and 3 do not.
    */
   type?: AnovaType;
   /** A linear model has only the F test. */

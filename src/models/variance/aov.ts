@@ -16,7 +16,7 @@ export type AovResult<Formula extends string> = Formula extends `${string}Error(
 
 /**
  * An analysis of variance, like R's `aov` with its `summary`: `lm` with a `table`, whose terms are tested in their
- * order. For tests that do not hang on the order, pass the fit to `anova` with a `type` of 2 or 3.
+ * order. For tests that do not depend on the order, pass the fit to `anova` with a `type` of 2 or 3.
  *
  * `Error(subject)` or `Error(subject/within)` in the formula makes it one of repeated measures or split plots, and
  * gives an `AovStrata`. The outermost unit is a grouping even where it is numbered, and so is an inner one unless the

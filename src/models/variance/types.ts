@@ -16,7 +16,7 @@ export type AnovaType = 1 | 2 | 3 | "I" | "II" | "III";
 
 const NUMERALS = ["I", "II", "III"];
 
-/** The type that does not hang on the terms' order. Type 3 needs every cell, and tests a factor where its slopes are at 0. */
+/** The type that does not depend on the terms' order. Type 3 needs every cell, and tests a factor where its slopes are at 0. */
 export function usualType({ model: { design, frame }, triangle }: { model: Model; triangle: Triangle }): 2 | 3 {
   const hasSlopes = design.terms.some(
     ({ variables }) => variables.length > 1 && variables.some((label) => frame.values[label].kind === "numeric"),

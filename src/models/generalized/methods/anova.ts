@@ -26,7 +26,7 @@ import type { GlmFit } from "../summarize.js";
 
 /** For `anova` of `glm` and `glmNb`. */
 export interface AnovaGlmOptions {
-  /** By default 1, whose tests hang on the order of the terms. Those of 2 and 3 do not. */
+  /** By default 1, whose tests depend on the order of the terms. Those of 2 and 3 do not. */
   type?: AnovaType;
   /**
    * By default `"F"` where the dispersion is estimated, and otherwise `"Chisq"`, which `"LRT"` also names. `"Chisq"`
