@@ -95,7 +95,9 @@ function functionBlocks(name, signatures, link, following) {
 function typeBlocks({ type, children = [] }, link) {
   const parts = type?.type === "intersection" ? type.types : [type];
   const members = [...children, ...parts.flatMap((part) => part?.declaration?.children ?? [])];
-  const isShown = type && String(type).length <= 3 * LONGEST_TYPE;
+  // A type that is worked out from others says less than its comment does.
+  const isComputed = type?.type === "conditional" || type?.type === "indexedAccess";
+  const isShown = type && !isComputed && String(type).length <= 3 * LONGEST_TYPE;
   // What a class has from JavaScript's own, such as `Error`, is external.
   const shown = members.filter((member) => !member.kindOf(ReflectionKind.Constructor) && !member.flags.isExternal);
   return [isShown ? code(type) : "", memberList(shown, link)];

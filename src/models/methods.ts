@@ -76,11 +76,12 @@ const PROFILES: { [Kind in KindWith<"profile">]: Profiler<Fits[Kind]> } = {
 };
 
 /** The forms of `anova` that compare two fits, by their kind. */
-export type Comparisons = typeof COMPARE;
+export type Comparisons = { [Kind in keyof typeof COMPARE]: (typeof COMPARE)[Kind] };
 
-// Under a name, a table is not spelt out in each signature that an editor or the reference shows.
-type TermTests = typeof ANOVA;
-type Residuals = typeof RESIDUALS;
+// As a mapped type with a name, a table is not spelt out in each signature that an editor or the reference shows.
+type TermTests = { [Kind in keyof typeof ANOVA]: (typeof ANOVA)[Kind] };
+type Residuals = { [Kind in keyof typeof RESIDUALS]: (typeof RESIDUALS)[Kind] };
+type Influences = { [Kind in keyof typeof INFLUENCE]: (typeof INFLUENCE)[Kind] };
 
 /**
  * Tests each term of a fit, like R's `anova` or, for types 2 and 3, car's `Anova`. It takes `lm`, `aov` without
@@ -176,7 +177,7 @@ export function residuals(fit: unknown, ...rest: unknown[]): unknown {
  * @example
  * influence(lm("y ~ x", { x: [1, 2, 3, 4, 9], y: [2.1, 3.9, 6.2, 7.8, 11] })).cooksDistance
  */
-export function influence(fit: Fits[KindWith<"influence">]): Influence;
+export function influence<Kind extends keyof Influences>(fit: ResultOfKind<Influences, Kind>): Influence;
 export function influence(fit: unknown, ...extra: []): unknown {
   refuseOptions("influence", extra);
   refuseResponses("influence", fit);

@@ -8,8 +8,8 @@ export const EXPRESSION_METHODS = ["negativeBinomial", "moderated", "lm"] as con
  *
  * - `"negativeBinomial"`: for counts, edgeR's quasi-likelihood F test, or with a given `dispersion` its likelihood
  *   ratio test.
- * - `"moderated"`: limma's `eBayes(lmFit())`, which borrows variance across features. For counts, intensities and log(x
- *   + 1), the prior follows the mean if the data show that.
+ * - `"moderated"`: limma's `eBayes(lmFit())`, which borrows variance across features. For counts, intensities and
+ *   `log(x + 1)`, the prior follows the mean if the data show that.
  * - `"lm"`: `summary(lm())` for each feature, which borrows nothing and so has less power in small samples.
  */
 export type ExpressionMethod = (typeof EXPRESSION_METHODS)[number];
