@@ -7,6 +7,14 @@ import { withPackedReaders } from "./packed.js";
 
 export const NOTICES = "THIRD-PARTY-NOTICES.txt";
 
+/** fontkit reads WOFF2 with it. The only font here is TrueType, and Brotli's dictionary is a fifth of the PDF writer. */
+const withoutBrotli = {
+  name: "without-brotli",
+  setup(bundler) {
+    bundler.onLoad({ filter: /node_modules.brotli.decompress\.js$/ }, () => ({ contents: "export let decompress;" }));
+  },
+};
+
 /**
  * The files of one folder, by their paths within it. `entryPoints` are as esbuild takes them. What the library imports
  * lazily stays a chunk of its own, and the packed modules are expected in the subfolder `packed`.
@@ -25,7 +33,7 @@ export async function bundleForBrowsers(entryPoints) {
     format: "esm",
     charset: "utf8",
     external: ["#packed/*"],
-    plugins: [withPackedReaders],
+    plugins: [withPackedReaders, withoutBrotli],
     banner: { js: `/*! eigengene, MIT licence. For the libraries within, see ${NOTICES}. */` },
     metafile: true,
   });

@@ -12,7 +12,7 @@ export interface InitOptions {
    * job is refused with the size that it needs, before it can exhaust a small machine or a tab.
    */
   maxMemory?: number;
-  /** A copy of `eigengene/worker-thread.js` on your own origin, for pages whose policy forbids `blob:` workers. */
+  /** For pages whose policy forbids `blob:`: the address of `worker-thread.js`, as `eigengene copy worker` writes it. */
   workerUrl?: string | URL;
 }
 

@@ -25,7 +25,14 @@ export interface WorkerOptions extends InitOptions {
 
 /**
  * Offers the functions of `eigengene`, `eigengene/io` and `eigengene/cells` as asynchronous calls that run off the
- * calling thread. Each also takes a `signal`. Nothing starts before the first call.
+ * calling thread. Their arguments, results and errors are those of the direct calls, and each also takes a `signal`.
+ *
+ * Calls run one at a time, in the order they are made. Arguments are copied and stay yours; the arrays of a result are
+ * moved back. Nothing starts before the first call, and an idle worker does not keep Node running. `maxMemory` holds for
+ * the calls, and again for each data set.
+ *
+ * A function cannot be sent to a worker, so `bootstrap`, `mcmc` and `createRng` are not offered, and an `rng` or
+ * `statistic` option is refused. Neither can a `Proxy`, such as a framework's reactive array: pass the plain data.
  *
  * @example
  * const worker = createWorker();

@@ -11,6 +11,7 @@ export const NOT_OFFERED = ["bootstrap", "createRng", "EigengeneError", "explain
 
 /** Every call to a worker takes this with its options, or last where it has none. */
 export interface Abortable {
+  /** Rejects the call with the code `aborted`, and stops its work. Other calls go on. */
   signal?: AbortSignal;
 }
 
@@ -98,7 +99,7 @@ type Functions = {
     Remote<Library[Name]>;
 };
 
-/** The library as asynchronous calls. */
+/** The library as asynchronous calls, each under its own name. */
 export interface EigengeneWorker extends Functions, Disposable {
   /** Opens single-cell counts, which stay in a worker until the data set is closed. */
   openCells(...parameters: Parameters<typeof Cells.openCells>): Promise<WorkerCellDataSet>;

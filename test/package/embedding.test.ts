@@ -75,11 +75,14 @@ async function expectToWork(url, threads, changes) {
   expect(complaints.filter((text) => !text.startsWith("[vite] connect"))).toEqual([]);
 }
 
+function withUrls(code, library) {
+  return code.replace(/"eigengene\/?(\w*)"/g, (_, entry) => `"${library}${entry || "index"}.js"`);
+}
+
 /** The app as it is written without a bundler. */
 function plainSite(library = cdn.url) {
   const code = readFileSync(join(root, "src/index.js"), "utf8");
-  const withUrls = code.replace(/"eigengene\/?(\w*)"/g, (_, entry) => `"${library}${entry || "index"}.js"`);
-  return { ...readSite(join(root, "src")), "/": page("index.js"), "/index.js": withUrls };
+  return { ...readSite(join(root, "src")), "/": page("index.js"), "/index.js": withUrls(code, library) };
 }
 
 /** Vite's and webpack's advice on any large file, which the HDF5 reader is. docs/guides/embedding.md quotes it. */
@@ -119,7 +122,18 @@ test.each(HEADERS)("a plain script imports it from another origin %s", async (_,
   await expectToWork((await host(plainSite(), headers)).url, threads);
 });
 
-const POLICIES = [...readFileSync("docs/guides/embedding.md", "utf8").matchAll(/^Content-Security-Policy: (.*)/gm)];
+const GUIDE = readFileSync("docs/guides/embedding.md", "utf8");
+
+test("the guide's page draws a table, and tells what is wrong with another", async () => {
+  const [, html] = /^```html\n(.*?)^```/ms.exec(GUIDE)!;
+  const { page } = await visit(browser, (await host({ "/": withUrls(html, cdn.url) }, {})).url);
+  await page.setInputFiles("input", "examples/data/states.csv");
+  expect(await page.textContent("output > svg")).toContain("PC1");
+  await page.setInputFiles("input", { name: "empty.csv", mimeType: "text/csv", buffer: Buffer.from("") });
+  await expect.poll(() => page.textContent("output")).toMatch(/^readMatrix: .*empty.csv/);
+});
+
+const POLICIES = [...GUIDE.matchAll(/^Content-Security-Policy: (.*)/gm)];
 const COPIED = { engine: "/worker/worker-thread.js", worker: "/worker/worker.js" };
 
 test.each([
