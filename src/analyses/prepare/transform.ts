@@ -38,7 +38,7 @@ function hasGeneCountsInColumns(x: Annotated): boolean {
 }
 
 export function tookLogCpm(): Diagnostic {
-  const problem = "The values are raw counts of genes, so each sample's were turned into log2 counts per million.";
+  const problem = "The values are raw counts of genes, so they were turned into log2 counts per million.";
   return note("took-log-cpm", problem, say`${set("logCpm", false)} to keep them`);
 }
 
