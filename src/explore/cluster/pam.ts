@@ -120,8 +120,9 @@ function* build(distances: Distances, k: number): Steps<Int32Array> {
     const gains = gainsOfAdding(distances, first);
     for (const medoid of medoids.subarray(0, count)) gains[medoid] = -Infinity;
     medoids[count] = gains.reduce((best, gain, row) => (gain >= gains[best] ? row : best), 0);
-    for (let row = 0; row < size; row++)
+    for (let row = 0; row < size; row++) {
       first[row] = Math.min(first[row], distanceBetween(distances, row, medoids[count]));
+    }
     yield { step: "build", done: count + 1, total: k };
   }
   return medoids.sort();

@@ -60,8 +60,9 @@ export function edgeLayer(edges: Edge[], places: Place[], { directed, radius }: 
     const approach = controls.at(-1) ?? places[from];
     const [tip, neck] = [radius, radius + headLength].map((length) => toward(places[to], approach, length));
     bundle.lines += `M${pathPoint(places[from])}${"LQC"[controls.length]}${[...controls, neck].map(pathPoint).join(" ")}`;
-    if (directed)
+    if (directed) {
       bundle.heads += `M${[tip, beside(neck, tip, 0.42), beside(neck, tip, -0.42)].map(pathPoint).join(" ")}z`;
+    }
   }
 
   return (_index, _scales, _values, _frame, { document }) => {

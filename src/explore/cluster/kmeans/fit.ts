@@ -98,8 +98,9 @@ export function bestOfStarts(points: ClusteredRows, k: number, search: KmeansSet
       const fit = yield* fitStart(start);
       if (fit.totWithinss < best.totWithinss) best = fit;
     }
-    if (best.status === "paused")
+    if (best.status === "paused") {
       best = yield* refineCenters(partition, best.centers, search, false, progressAt(nstart));
+    }
     yield progressAt(nstart + 1);
     return best;
   });
