@@ -19,7 +19,7 @@ import {
   type StudySource,
   withShelf,
 } from "../io/index.js";
-import { admitMatrix, requireRoomFor, sketchSize } from "./capacity.js";
+import { admitMatrix, requireMachineFor, requireRoomFor, requireSketchFor, sketchSize } from "./capacity.js";
 import { collectAfter } from "./collect.js";
 import { contextOf } from "./context.js";
 import { withNamesListed } from "./listed-names.js";
@@ -157,6 +157,7 @@ export async function withAnalysis<Result>(
   const given = Object.fromEntries(Object.entries(stated(options, filled)).filter(([name]) => name in ofSteps));
   // Settings that contradict each other should come to light before the reading.
   for (const [, step] of STEP_LIST) step.needs(settingsOf(CALLER, step, given), CALLER, ANY_STUDY);
+  requireSketchFor(CALLER, given);
 
   return withShelf(CALLER, spilling, async (shelf) => {
     const { checkpoints, executor, readElsewhere } = (await prepare?.()) ?? {};
@@ -198,12 +199,14 @@ async function takeSteps(runner: Runner, given: Given, supervision: Supervision,
     await runner.need(CALLER, name, supervision);
 
     if (!runner.study.recordOf(name)?.narrows) continue;
-    requireRoomFor(CALLER, runner.study.view.cells, given, factsOf(runner.study));
+    const [{ cells }, facts] = [runner.study.view, factsOf(runner.study)];
+    requireRoomFor(CALLER, cells, given, facts);
     const onDemand = publicSteps().filter(([, { isOnDemand }]) => isOnDemand);
     checkAhead(runner.study, [...onDemand, ...steps.slice(index + 1)], given);
-    const size = sketchSize(runner.study.view.cells, given, factsOf(runner.study));
-    const maps = steps.flatMap(([name, { isMap }]) => (isMap ? name : []));
+    const size = sketchSize(cells, given, facts);
+    const maps = steps.filter(([, { isMap }]) => isMap);
     if (size) await analyseOnSketch(CALLER, runner, { size, maps }, supervision);
+    else requireMachineFor(CALLER, cells, given, facts);
   }
   return skipped;
 }

@@ -19,7 +19,21 @@ const HUMAN = [
 /** The mouse's are consecutive, but for that of mt-Nd4l. */
 const MOUSE = { first: 64336, last: 64372, nd4l: 65947 };
 
-export function isMitochondrial(name: string, id: string): boolean {
+/** The 13 proteins of an animal's mitochondria, as NCBI names them, and Ensembl in many species. */
+const BARE_NAME = /^(ND[1-6]|ND4L|COX[1-3]|ATP[68]|CYTB)$/i;
+
+/** Alone, such a name may be another gene's: COX1 and COX2 also stand for PTGS1 and PTGS2. */
+const LEAST_BARE_NAMES = 7;
+
+/** 1 for each mitochondrial gene. */
+export function findMitochondrial(names: string[], ids: string[]): Uint8Array {
+  const isKnown = Uint8Array.from(names, (name, gene) => Number(isMitochondrial(name, ids[gene])));
+  const bare = [...names.keys()].filter((gene) => BARE_NAME.test(names[gene]));
+  if (bare.length >= LEAST_BARE_NAMES) for (const gene of bare) isKnown[gene] = 1;
+  return isKnown;
+}
+
+function isMitochondrial(name: string, id: string): boolean {
   if (NAME.test(name)) return true;
   const [, isMouse, digits] = ENSEMBL_ID.exec(id) ?? ENSEMBL_ID.exec(name) ?? [];
   const number = Number(digits);

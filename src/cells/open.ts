@@ -145,7 +145,7 @@ export async function* openStudy(
     ? startAfresh(caller, saved, request)
     : startOf(caller, read, request, restored as Diagnostic | undefined);
   const logged = input === "logNormalized";
-  const checked = input ? withMixtureTold(start.source) : start.source;
+  const checked = input ? checkMixture(caller, start.source, logged) : start.source;
   const counts = logged && !hasSameValues ? withLogBase(caller, checked, logBase) : checked;
   const defaults = overlaid(start.defaults, options);
   return new Study({ source: counts, whole: viewOf(counts, logged), executor, defaults });
@@ -178,13 +178,17 @@ function* checkCounts(caller: string, packed: Checked, input: OpenCellsOptions["
   }
 }
 
-/** One `input` holds for all the files, though only some may have been normalised. */
-function withMixtureTold(counts: CountSet): CountSet {
+/** One `input` holds for all the files. Estimated counts may be fractions, but logarithms are never all whole. */
+function checkMixture(caller: string, counts: CountSet, logged: boolean): CountSet {
   const { parts, samples, diagnostics = [] } = counts;
   const whole = parts.filter(({ blocks }) => !blocks.some(({ unusual }) => unusual));
   if (whole.length === 0 || whole.length === parts.length) return counts;
   const names = new Set(whole.map(({ firstCell }) => samples?.levels[samples.codes[firstCell]]));
   const which = samples ? say`${{ samples: [...names] }}` : "some samples";
+  if (logged) {
+    const problem = say`the values are whole numbers in ${which}, so those are counts, and only the others are logarithms.`;
+    throw new EigengeneError("invalid-argument", caller, problem, ["use the counts of all"]);
+  }
   const problem = say`The values are whole numbers only in ${which}, so the others may have been normalised and these not.`;
   return { ...counts, diagnostics: [...diagnostics, warning("values-mixed", problem, "use the counts of all")] };
 }

@@ -1,5 +1,12 @@
 // A step is made of phases that each count their own progress. Users see one count for the step, which only rises.
-import { type AsyncSteps, type Progress, runStepsAsync, type Steps, type Supervision } from "../core/index.js";
+import {
+  type AsyncSteps,
+  mapProgress,
+  type Progress,
+  runStepsAsync,
+  type Steps,
+  type Supervision,
+} from "../core/index.js";
 
 /**
  * The share of a step at which each of its phases starts and ends, as for large data, where the time left matters. Any
@@ -55,21 +62,13 @@ export function* asPart<Result>(
   }
 }
 
-/** The same, for work that waits. */
-export async function* asAsyncPart<Result>(
+/** As `asPart`, for work that waits. */
+export function asAsyncPart<Result>(
   work: AsyncSteps<Result>,
   step: string,
   start: number,
   length: number,
   total: number,
 ): AsyncSteps<Result> {
-  try {
-    let next = await work.next();
-    for (; !next.done; next = await work.next()) {
-      yield { step, done: start + (length * next.value.done) / next.value.total, total };
-    }
-    return next.value;
-  } finally {
-    await work.return(undefined as Result);
-  }
+  return mapProgress(work, (part) => ({ step, done: start + (length * part.done) / part.total, total }));
 }

@@ -162,6 +162,8 @@ export interface Step<Table extends Options = Options, Result = unknown> {
   phases?: Phases;
   /** The engine memory that it takes. Only steps whose need grows with the cells say. */
   memory?(size: Size, settings: SettingsOf<Table>): number;
+  /** The largest value of each option that so many cells allow. Only the steps that are taken on a sketch say. */
+  largestFor?(cells: number): Partial<Record<keyof Table, number>>;
   /** Refuses settings that do not fit the kept cells, so that `analyzeCells` need not find out at the end. */
   check?(context: Context, settings: SettingsOf<Table>): void;
   /** Where `analyzeCells` is to leave the step out: the warnings that say why, if any. `isAsked` tells of a chosen map. */

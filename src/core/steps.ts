@@ -60,6 +60,20 @@ export async function runStepsAsync<Result>(
   throw new EigengeneError("aborted", caller, "stopped by its signal.", [], { cause: signal?.reason });
 }
 
+/** The same work, with each report changed. Ending it early ends the work too. */
+export async function* mapProgress<Result>(
+  work: AsyncSteps<Result>,
+  change: (progress: Progress) => Progress,
+): AsyncSteps<Result> {
+  try {
+    let next = await work.next();
+    for (; !next.done; next = await work.next()) yield change(next.value);
+    return next.value;
+  } finally {
+    await work.return(undefined as Result);
+  }
+}
+
 /** A message rather than a timer, since browsers slow the timers of a hidden tab to one a second. */
 function eventLoopTurn(): Promise<void> {
   const { port1, port2 } = new MessageChannel();

@@ -37,7 +37,7 @@ export { delimiterFor, tablePieces } from "./write-table.js";
 export { isStandardOutput } from "./save/destination.js";
 export { type Inputs, isInput, placesRead } from "./save/inputs.js";
 export { type Content, type Output, Saver } from "./save/saver.js";
-export { createStaging, removeStaging } from "./save/staging.js";
+export { createStaging, removeAbandoned, removeStaging, STAGING_NAME } from "./save/staging.js";
 export { setBaseUrl } from "./source/locate.js";
 export { Shelf, type Shelved, SPILL_OPTIONS, USUAL_SPILL_BYTES, withShelf } from "./spill/shelf.js";
 export { type AnnDataWriter, h5adPieces, h5adWriter } from "./write-h5ad.js";

@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, it } from "vitest";
+import { afterEach, describe, expect, it, vi } from "vitest";
 import { requireRoomFor, sketchSize } from "../../src/cells/capacity.js";
 import { analyzeCells } from "../../src/cells/index.js";
 import { init } from "../../src/engine/index.js";
@@ -11,7 +11,10 @@ const QUICK = { minGenes: 5, variableGenes: 20, components: 5, maxIter: 5 };
 /** A folder that lists many cells, of which only the first 300 have counts. */
 const sparseFiles = () => tenxFiles({ rows: LISTED, cols: 60 }, listEntries(randomCounts(300, 60)));
 
-afterEach(() => init());
+afterEach(() => {
+  vi.restoreAllMocks();
+  return init();
+});
 
 describe("the limit on cells", () => {
   it("takes a million cells whole and ten million on a sketch, and refuses a billion", () => {
@@ -48,5 +51,19 @@ describe("the limit on cells", () => {
     const doublets = unfiltered.doubletScore!.filter((_, cell) => !unfiltered.kept[cell]);
     expect(doublets.every(Number.isFinite)).toBe(true);
     expect(tsne!.embedding.rows).toBe(cells - doublets.length);
+  });
+});
+
+describe("a machine with too little memory", () => {
+  it("refuses before the components, and takes the sketch that it names, or all cells if told to", async () => {
+    vi.spyOn(process, "constrainedMemory").mockReturnValue(2 ** 21);
+    const [counts, steps] = [randomCounts(3000, 60), new Set()];
+    const options = { ...QUICK, doublets: false, onProgress: ({ step }) => steps.add(step) };
+    const { code, diagnostic, message } = await analyzeCells(counts, options).catch((error) => error);
+    expect([code, [...steps]]).toEqual(["out-of-memory", ["read", "filter"]]);
+    expect(message).toMatch(/cells need over .* this machine gives 2 MiB\. Set sketchCells to \d+ to cluster/);
+    const [some, all] = diagnostic.remedies.map(({ value }) => value);
+    expect(await analyzeCells(counts, { ...options, sketchCells: some })).toHaveProperty("sketched");
+    expect(await analyzeCells(counts, { ...options, sketchCells: all })).not.toHaveProperty("sketched");
   });
 });

@@ -47,3 +47,15 @@ it("a base that is given, or that a file states, holds where the values cannot t
 
 it("a base is refused for counts", () =>
   expectRejection(analyzeCells(matrix(COUNTS), { logBase: 2 }), "invalid-option", /logBase is for logarithms/));
+
+it("a sample of counts is refused among logarithms, and told of among estimated counts", async () => {
+  const sources = { raw: matrix(COUNTS), normalised: logged(Math.E) };
+  const samples = Object.entries(sources).map(([sample, source]) => ({ sample, source }));
+  await expectRejection(
+    analyzeCells(samples, QUICK),
+    "invalid-argument",
+    /whole numbers in "raw", so those are counts/,
+  );
+  const { diagnostics } = await analyzeCells(samples, { ...QUICK, input: "counts" });
+  expect(diagnostics.map(({ code }) => code)).toContain("values-mixed");
+});

@@ -36,3 +36,14 @@ it("gives a missing share, and says why, where no gene is mitochondrial", async 
   expect(cells.warnings).toEqual([expect.stringMatching(/share of the counts is missing/)]);
   await expectRejection(cells.filter({ maxPercentMito: 5 }), "invalid-option", /needs mitochondrial genes/);
 });
+
+it("knows the genes by their bare names, as NCBI has them, only where most of those are there", async () => {
+  const bare = ["ND1", "ND2", "ND4L", "COX1", "COX2", "ATP6", "CYTB"];
+  for (const [geneNames, known] of [
+    [[...bare, "COX4I1", "ATP6V1A"], bare],
+    [["COX1", "COX2", "ACTB"], []],
+  ]) {
+    await using cells = await openCells({ counts: [geneNames.map(() => 1)], geneNames });
+    expect((await cells.filter(OPEN)).mitoGenes).toEqual(known);
+  }
+});

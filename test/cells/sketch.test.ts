@@ -1,10 +1,11 @@
-import { afterEach, beforeAll, describe, expect, it } from "vitest";
+import { afterEach, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { analyzeCells } from "../../src/cells/index.js";
 import { drawEvenly, toChances } from "../../src/cells/sketch/draw.js";
+import { STEP_LIST } from "../../src/cells/steps/index.js";
 import { init } from "../../src/engine/index.js";
 import { adjustedRandIndex, knn, sum } from "../../src/index.js";
 import { labelOf, simulator, sourceOf } from "../support/cells.js";
-import { codesOf, expectSameOnAnyThreads, largestDifference } from "../support/checks.js";
+import { codesOf, expectRejection, expectSameOnAnyThreads, largestDifference } from "../support/checks.js";
 import { randomCounts } from "../support/counts.js";
 import { uniforms } from "../support/data.js";
 
@@ -95,6 +96,37 @@ describe("a sketch", () => {
 
   it("is not taken of fewer cells than it would have", async () => {
     expect(await analyzeCells(sourceOf(cells), { ...options, sketchCells: 900 })).not.toHaveProperty("sketched");
+  });
+
+  it.each([
+    ["perplexity", 33],
+    ["neighbors", 100],
+    ["k", 100],
+  ])("refuses a larger %s than it has cells for, before anything is read", async (name, most) => {
+    const refused = analyzeCells("no such file", { sketchCells: 100, [name]: most + 1 });
+    await expectRejection(refused, "invalid-option", new RegExp(`sketch of 100 cells. Set ${name} to ${most} or less`));
+    const { options } = await analyzeCells(sourceOf(cells), { ...QUICK, sketchCells: 100, [name]: most });
+    expect(options[name]).toBe(most);
+  });
+
+  it("is clustered in the coordinates of a step that it knows nothing of", async () => {
+    const halve = {
+      title: "Halving",
+      embedding: "X_half",
+      isOnDemand: true,
+      options: {},
+      needs: () => ["pca"],
+      *run(context) {
+        const { data, ...shape } = context.embedding("X_pca");
+        yield { step: "halve", done: 1, total: 1 };
+        return { result: {}, embeddings: { X_half: { ...shape, data: data.map((value) => value / 2) } } };
+      },
+    };
+    const place = STEP_LIST.findIndex(([name]) => name === "neighbors");
+    STEP_LIST.splice(place, 0, ["halve", halve]);
+    onTestFinished(() => void STEP_LIST.splice(place, 1));
+    const { clusters } = await analyzeCells(sourceOf(cells), { ...options, basis: "X_half", sketchCells: 200 });
+    expect(adjustedRandIndex(clusters.cluster, labels)).toBe(1);
   });
 
   it("is taken unasked of more cells than the memory holds", async () => {

@@ -7,12 +7,14 @@ import {
   readdirSync,
   readFileSync,
   truncateSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
 import { analyzeCells, openCells } from "../../src/cells.js";
+import { CheckpointFolder } from "../../src/cli/cells/large/checkpoints.js";
 import { readAnnotations, readTable } from "../../src/io.js";
 import { largestDifference } from "../support/checks.js";
 import { runCommand } from "../support/command.js";
@@ -23,6 +25,8 @@ const cwd = writeStudy();
 const FLAGS = ["cells", "samples.csv", ...QUICK, "--sketch-cells", "400", "--h5ad"];
 const run = (out, more = "") => runCommand(`${FLAGS.join(" ")} --out ${out} ${more}`, { cwd });
 const checkpointsOf = (out) => join(cwd, out, "eigengene-checkpoints");
+
+const isClaim = (name) => name.startsWith(".eigengene-");
 
 /** Has the command send itself a signal as it says that a step is done. */
 function runUntil(title, signal, out) {
@@ -125,7 +129,9 @@ test("a run that is told to end says that it can go on, and does", async () => {
 test("other options discard the checkpoints, but a mistake in them does not", async () => {
   const out = leftOver("other");
   expect((await run(out, "--resolution -1")).status).toBe(1);
-  expect(readdirSync(checkpointsOf(out))).toEqual(readdirSync(checkpointsOf("killed")));
+  expect(readdirSync(checkpointsOf(out))).toEqual(
+    readdirSync(checkpointsOf("killed")).filter((name) => !isClaim(name)),
+  );
   expect((await run(out, "--seed 2")).stderr).not.toContain("Resuming");
   expect(resultsIn(join(cwd, out)).files).not.toEqual(whole.files);
   expect(existsSync(checkpointsOf(out))).toBe(false);
@@ -142,6 +148,26 @@ test("a folder of that name with other files is left alone", async () => {
   writeFileSync(join(checkpointsOf("own"), "notes.txt"), "mine");
   expect((await run("own")).stderr).toContain("holds other files");
   expect(readdirSync(checkpointsOf("own"))).toEqual(["notes.txt"]);
+});
+
+test("a folder that a run is using is refused to others, and one that started earlier leaves its checkpoints", async () => {
+  const [earlier, alsoLarge, live] = ["a", "b", "c"].map((key) => new CheckpointFolder(join(cwd, "busy"), key));
+  live.begin();
+  const names = readdirSync(checkpointsOf("busy"));
+  expect(await run("busy")).toMatchObject({ status: 1, stderr: expect.stringContaining("in use by another run") });
+  expect(() => alsoLarge.begin()).toThrow(/in use by another run/);
+  earlier.remove();
+  expect(readdirSync(checkpointsOf("busy"))).toEqual(names);
+  live.close();
+  expect(existsSync(checkpointsOf("busy"))).toBe(false);
+});
+
+test("a run on another machine holds the folder until it has been silent for two minutes", async () => {
+  const claim = join(checkpointsOf(leftOver("elsewhere")), ".eigengene-00000000-1-1-abcdef");
+  mkdirSync(claim);
+  expect((await run("elsewhere")).stderr).toContain("in use by another run");
+  utimesSync(claim, new Date(), new Date(Date.now() - 121_000));
+  expect(await run("elsewhere")).toMatchObject({ status: 0, stderr: expect.stringContaining("Resuming") });
 });
 
 // It is the last, since it changes the study.

@@ -5,11 +5,10 @@
 // to pick m of n cells, and by Laurent and Massart (2000), "Adaptive estimation of a quadratic functional by model selection",
 // lemma 1, the best of e^L chi-squares stays below p + 2√(pL) + 2L. Nor can it pass (√n + √p)², the largest eigenvalue of
 // such noise. Both hold whatever the pipeline, so they are a yardstick for a split without simulating null data.
-import { type AsyncSteps, countsOf } from "../../core/index.js";
+import type { AsyncSteps } from "../../core/index.js";
 import { logChoose, poissonDensity } from "../../distributions/index.js";
 import { addTo } from "../passes/pass.js";
-import { type Grouping, type GroupSums, SAMPLE_SUMS } from "../passes/sums.js";
-import type { Sample } from "../samples.js";
+import { SAMPLE_SUMS } from "../passes/sums.js";
 import type { Context } from "../step.js";
 
 /** The counts of some cells. A cell's depth is its total. */
@@ -36,29 +35,21 @@ export async function* tallyClusters(
   genes: number[],
 ): AsyncSteps<Tally[]> {
   const tallies = Array.from({ length: groups }, (): Tally => new Map());
-  const labelsOf = ({ rows }: Sample): Int32Array => rows.map((row) => labels[row]);
-  function take(found: GroupSums, sample: Sample): void {
-    for (const [group, cells] of countsOf(labelsOf(sample), groups).entries()) {
-      if (found.depths[group] === 0) continue;
-      const [sums, squares] = [found.sums, found.squares].map((table) =>
-        table.slice(group * genes.length, (group + 1) * genes.length),
-      );
-      tallies[group].set(sample.code, {
-        cells,
-        sums,
-        squares,
-        depth: found.depths[group],
-        squaredDepth: found.squaredDepths[group],
-      });
-    }
-  }
-  const groupingOf = (sample: Sample): Grouping => ({
-    groupOfCell: labelsOf(sample),
-    groups,
-    genes,
-    withSquares: true,
-  });
-  yield* context.eachSample(SAMPLE_SUMS, context.view(), groupingOf, take);
+  yield* context.eachSample(
+    SAMPLE_SUMS,
+    context.view(),
+    ({ rows }) => ({ groupOfCell: rows.map((row) => labels[row]), groups, genes, withSquares: true }),
+    (found, sample) => {
+      for (const [group, cells] of found.size.entries()) {
+        const [depth, squaredDepth] = [found.depths[group], found.squaredDepths[group]];
+        if (depth === 0) continue;
+        const [sums, squares] = [found.sums, found.squares].map((table) =>
+          table.slice(group * genes.length, (group + 1) * genes.length),
+        );
+        tallies[group].set(sample.code, { cells, sums, squares, depth, squaredDepth });
+      }
+    },
+  );
   return tallies;
 }
 

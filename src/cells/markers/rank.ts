@@ -25,6 +25,8 @@ interface StripeTallies {
 
 /** Over all the genes of the view. */
 export interface Tallies extends StripeTallies {
+  /** How many cells each group has. */
+  size: Int32Array;
   /** One for each gene: `sums` and `expressing` over all groups. */
   totalSums: Float64Array;
   totalExpressing: Float64Array;
@@ -131,6 +133,7 @@ export async function* rankGenes(passes: Passes, view: Cells, { groupOfCell, siz
     squares: joined(Float64Array, all("squares")),
     sums,
     expressing,
+    size,
     totalSums: sumOverGroups(sums, size.length),
     totalExpressing: sumOverGroups(expressing, size.length),
   };

@@ -47,8 +47,8 @@ export async function* compareWithinSamples(
     const labels = rows.map((row) => groupOfCell[row]);
     return { groupOfCell: labels, size: countsOf(labels, count) };
   }
-  yield* context.eachSample(SAMPLE_RANKS, view, groupsIn, (tallies, sample) => {
-    addSample(all, tallies, groupsIn(sample));
+  yield* context.eachSample(SAMPLE_RANKS, view, groupsIn, (tallies, { rows }) => {
+    addSample(all, tallies, rows.length);
     addTo(totals.sums, tallies.sums);
     addTo(totals.expressing, tallies.expressing);
     addTo(totals.totalExpressing, tallies.totalExpressing);
@@ -74,8 +74,7 @@ export async function* compareWithinSamples(
   };
 }
 
-function addSample(all: Sums, { rankSums, squares, sums, totalSums }: Tallies, { size, groupOfCell }: Grouped): void {
-  const cells = groupOfCell.length;
+function addSample(all: Sums, { rankSums, squares, sums, totalSums, size }: Tallies, cells: number): void {
   for (const [group, own] of size.entries()) {
     const weight = weightOf(own, cells);
     if (weight === 0) continue;

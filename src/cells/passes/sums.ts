@@ -1,4 +1,5 @@
 import * as kernels from "#generated/kernels";
+import { countsOf } from "../../core/index.js";
 import { allocateDense } from "../../engine/index.js";
 import { dealt, visitBlocks } from "./blocks.js";
 import { columnsOfGenes } from "./expression.js";
@@ -54,7 +55,11 @@ export const GROUP_SUMS: Pass<Grouping, GroupSums> = {
   }),
 };
 
-export const SAMPLE_SUMS: SampleWork<Grouping, GroupSums> = {
+/** Every cell must have a group. `size` is how many each group has. */
+export const SAMPLE_SUMS: SampleWork<Grouping, GroupSums & { size: Int32Array }> = {
   name: "tally",
-  run: (passes, view, grouping) => passes.pass(GROUP_SUMS, grouping, view),
+  async *run(passes, view, grouping) {
+    const sums = yield* passes.pass(GROUP_SUMS, grouping, view);
+    return { ...sums, size: countsOf(grouping.groupOfCell, grouping.groups) };
+  },
 };

@@ -1,13 +1,13 @@
 // The analysis of a study that is too large for one heap. The components are fitted to all cells, and a sketch is chosen in
 // them. The usual steps then see only the sketch, until the last one hands their results on to all cells.
-import { countOf, indicesBelow, type Matrix, note, numberBySize, say, type Supervision } from "../../core/index.js";
+import { countOf, indicesBelow, note, numberBySize, say, type Supervision } from "../../core/index.js";
 import type { StreamedMatrix } from "../../io/index.js";
 import type { Projection } from "../components/passes.js";
 import { contextOf } from "../context.js";
 import type { HarmonyModel } from "../harmony/harmony.js";
 import type { Runner } from "../runner.js";
 import { type Context, type Options, type Step, step } from "../step.js";
-import { type CellClusters, clusterFactor, toClusters } from "../steps/cluster.js";
+import { type CellClusters, CLUSTER, clusterFactor, toClusters } from "../steps/cluster.js";
 import { factsOf, STEP_LIST } from "../steps/index.js";
 import { type Batch, batchesOf, type CellIntegration, INTEGRATE, INTEGRATED, integrate } from "../steps/integrate.js";
 import { fitComponents, type FittedComponents, PCA } from "../steps/pca.js";
@@ -29,7 +29,7 @@ interface Sketch {
   correction?: Correction;
 }
 
-/** It works out no scores. */
+/** Stands in for `pca`, and works out no scores. */
 const AXES = step<typeof PCA.options, FittedComponents>({
   ...PCA,
   phases: { regression: [0, 0.2], covariance: [0.2, 0.9], components: [0.9, 1] },
@@ -37,7 +37,7 @@ const AXES = step<typeof PCA.options, FittedComponents>({
   fields: undefined,
 });
 
-/** It keeps Harmony's model, by which the other cells are corrected. */
+/** Stands in for `integrate`, and keeps Harmony's model, by which the other cells are corrected. */
 const INTEGRATE_SKETCH = step<typeof INTEGRATE.options, CellIntegration & { model?: HarmonyModel }>({
   ...INTEGRATE,
   *run(context, settings) {
@@ -82,11 +82,14 @@ function projectStep(coordinates: Coordinates, sketch: SketchedCells): Step<{ se
   };
 }
 
-/** Takes a filtered study as far as its clusters and the steps of its `maps`. */
+/** What is to change in the records of a study, by step. */
+type Amendments = Record<string, Partial<StepRecord> | undefined>;
+
+/** Takes a filtered study as far as its clusters and its `maps`. Any later step sees all the cells again. */
 export async function analyseOnSketch(
   caller: string,
   runner: Runner,
-  { size, maps }: { size: number; maps: string[] },
+  { size, maps }: { size: number; maps: typeof STEP_LIST },
   supervision: Supervision,
 ): Promise<void> {
   const perform = <Table extends Options, Result>(name: string, step: Step<Table, Result>): Promise<Result> =>
@@ -98,46 +101,63 @@ export async function analyseOnSketch(
   const ofAll = contextOf(all, caller, false);
   const rows = await perform("sketch", sketchStep(projection, size));
 
-  const basis = (all.defaults.basis as string | undefined) ?? factsOf(all).usualBasis;
+  const basis = basisOfProjection(all);
   const integrated = basis === INTEGRATED ? await perform("integrate", INTEGRATE_SKETCH) : undefined;
-  for (const name of ["cluster", ...maps]) await runner.need(caller, name, supervision);
+  await runner.need(caller, "cluster", supervision);
+  for (const [name] of maps) await runner.need(caller, name, supervision);
   const sketched = runner.study;
   const ofSketch = contextOf(sketched, caller, false);
 
   const correction = integrated && { model: integrated.model, batchOfCell: batchCodes(ofAll, integrated, all) };
-  const isOwn = basis === INTEGRATED || basis === "X_pca";
-  const projecting = projectStep(isOwn ? { projection, correction } : { points: ofAll.embedding(basis) }, {
+  const isComputed = basis === INTEGRATED || basis === "X_pca";
+  const projecting = projectStep(isComputed ? { projection, correction } : { points: ofAll.embedding(basis) }, {
     rows,
     points: ofSketch.embedding(basis),
-    cluster: (sketched.resultOf("cluster") as CellClusters).cluster,
-    maps: maps.map((name) => (sketched.resultOf(name) as { embedding: Matrix }).embedding),
+    cluster: ofSketch.resultOf(CLUSTER).cluster,
+    maps: maps.map(([, { embedding }]) => ofSketch.embedding(embedding as string)),
   });
   runner.study = all;
   const placed = await perform("project", projecting);
 
-  const results = {
-    pca: { ...axes, scores: ofSketch.embedding("X_pca") },
-    integrate: integrated && { scores: integrated.scores, batches: integrated.batches },
-  };
-  const records = sketched.records.map((record): StepRecord => {
-    if (record.step !== "pca" && all.records.includes(record)) return record;
-    const changes =
-      record.step === "sketch"
-        ? sketchRecord({ rows, projection, correction }, size, all.view.cells)
-        : handedOn(record, results, placed, maps);
-    return { ...record, view: all.view, narrows: false, named: {}, ...changes };
+  runner.study = widened(sketched, all, {
+    // These two stood in for the table's steps, and get the form of those.
+    pca: { result: { ...axes, scores: ofSketch.embedding("X_pca") } },
+    integrate: integrated && { result: { scores: integrated.scores, batches: integrated.batches } },
+    ...placedResults(sketched, placed, maps),
+    sketch: sketchRecord({ rows, projection, correction }, size, all.view.cells),
   });
-  runner.study = all.holding(records.toSorted((a, b) => Number(a.step === "sketch") - Number(b.step === "sketch")));
+}
+
+/**
+ * The embedding in which every cell finds its nearest in the sketch. That is the one that was clustered, unless it is made by
+ * a step that cannot place the other cells. The components then serve.
+ */
+function basisOfProjection(study: Study): string {
+  const { usualBasis } = factsOf(study);
+  const basis = (study.defaults.basis as string | undefined) ?? usualBasis;
+  const maker = STEP_LIST.find(([, { embedding, isMap }]) => !isMap && embedding === basis)?.[0];
+  if (maker === undefined || maker === "pca" || maker === "integrate") return basis;
+  return usualBasis === INTEGRATED ? INTEGRATED : "X_pca";
+}
+
+/** The study of `all` cells, with the steps that were taken on its sketch. They keep their results but for the amendments. */
+function widened(sketched: Study, all: Study, amendments: Amendments): Study {
+  const records = sketched.records.map((record) => {
+    const ofAllCells = !all.records.includes(record) && { view: all.view, narrows: false, named: {} };
+    return { ...record, ...ofAllCells, ...amendments[record.step] };
+  });
+  // The mark of the sketch is the last column.
+  return all.holding(records.toSorted((a, b) => Number(a.step === "sketch") - Number(b.step === "sketch")));
 }
 
 /** No step will be taken back, so the metrics of the kept cells need to be held only once. */
 function withoutCopies(study: Study): Study {
   const filtered = study.resultOf("filter") as Filtered;
-  const changes: Record<string, Partial<StepRecord>> = {
+  const amendments: Amendments = {
     quality: { view: study.view, named: { cellData: qualityColumns(filtered.qc) } },
     filter: { result: filtered },
   };
-  return study.holding(study.records.map((record) => ({ ...record, ...changes[record.step] })));
+  return study.holding(study.records.map((record) => ({ ...record, ...amendments[record.step] })));
 }
 
 function batchCodes(context: Context, { batches }: CellIntegration, { defaults, view }: Study): Int32Array {
@@ -157,22 +177,20 @@ function sketchRecord(sketch: Sketch, sketchCells: number, cells: number): Parti
   return { result: sketch, settings: { sketchCells }, named: { cellData: { sketched } }, diagnostics };
 }
 
-/** What becomes of a step that was taken on the sketch. */
-function handedOn(
-  { step, result, named }: StepRecord,
-  results: Record<string, unknown>,
-  placed: Placed,
-  maps: string[],
-): Partial<StepRecord> {
-  if (step === "cluster") {
-    const clusters = { ...(result as CellClusters), ...toClusters(numberBySize(placed.cluster)) };
-    const [method] = Object.keys(named.cellData ?? {});
-    return { result: clusters, named: { cellData: { [method]: clusterFactor(clusters) } } };
+/** The clusters and the maps, with every cell in them. */
+function placedResults(sketched: Study, placed: Placed, maps: typeof STEP_LIST): Amendments {
+  const { result, named } = sketched.recordOf("cluster") as StepRecord;
+  const clusters = { ...(result as CellClusters), ...toClusters(numberBySize(placed.cluster)) };
+  const [method] = Object.keys(named.cellData ?? {});
+  const amendments: Amendments = {
+    cluster: { result: clusters, named: { cellData: { [method]: clusterFactor(clusters) } } },
+  };
+  for (const [at, [name, step]] of maps.entries()) {
+    const embedding = placed.maps[at];
+    const embeddings = { [step.embedding as string]: embedding };
+    amendments[name] = { result: { ...(sketched.resultOf(name) as object), embedding }, named: { embeddings } };
   }
-  if (!maps.includes(step)) return { result: results[step] ?? result };
-  const embedding = placed.maps[maps.indexOf(step)];
-  const name = STEP_LIST.find(([own]) => own === step)?.[1].embedding as string;
-  return { result: { ...(result as object), embedding }, named: { embeddings: { [name]: embedding } } };
+  return amendments;
 }
 
 /** For a study that was analysed on a sketch: its rows, and the components of all cells by the names of their embeddings. */

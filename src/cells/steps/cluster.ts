@@ -95,6 +95,7 @@ export const CLUSTER = step({
     const column = clusterFactor(outcome.result);
     return { ...outcome, used: { ...outcome.used, clusters: method }, cellData: { [method]: column } };
   },
+  largestFor: (cells) => ({ k: cells }),
   fields: (clusters) => ({ clusters }),
 });
 

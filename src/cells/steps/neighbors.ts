@@ -69,5 +69,6 @@ export const NEIGHBORS = step({
     const result = context.isStepwise ? yield* knnSteps(points, k, lists) : ({ k } as KnnResult);
     return { ...fitted, result, graphs: { neighbors: { basis, points, k, lists } } };
   },
+  largestFor: (cells) => ({ neighbors: cells }),
   fields: () => ({}),
 });

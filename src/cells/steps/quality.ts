@@ -3,7 +3,7 @@ import * as kernels from "#generated/kernels";
 import { is, option, say, warning } from "../../core/index.js";
 import type { Columns } from "../../io/index.js";
 import { findGene } from "../genes.js";
-import { isMitochondrial } from "../mito.js";
+import { findMitochondrial } from "../mito.js";
 import { allocatePartialSums, sumOverTasks, visitBlocks } from "../passes/blocks.js";
 import { addTo, joined, type Pass } from "../passes/pass.js";
 import { step } from "../step.js";
@@ -66,7 +66,7 @@ export const QUALITY = step({
   async *run(context, { mitoGenes: listed }) {
     const view = context.view();
     const { geneNames, geneIds } = view;
-    const isMito = Uint8Array.from(geneNames, (name, gene) => Number(!listed && isMitochondrial(name, geneIds[gene])));
+    const isMito = listed ? new Uint8Array(geneNames.length) : findMitochondrial(geneNames, geneIds);
     for (const gene of new Set(listed)) isMito[findGene(context.caller, view, gene)] = 1;
     const mitoGenes = geneNames.filter((_, gene) => isMito[gene]);
 

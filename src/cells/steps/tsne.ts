@@ -50,6 +50,7 @@ export const TSNE = step({
     const result = yield* tsneSteps(points, { ...fitted.used, initialDims: points.cols, maxIter, seed }, known);
     return { ...fitted, result, embeddings: { X_tsne: result.embedding } };
   },
+  largestFor: (cells) => ({ perplexity: largestPerplexity(cells) }),
   check(context, { perplexity }) {
     if (perplexity !== undefined) fitPerplexity(context, perplexity);
   },

@@ -2,7 +2,7 @@
 // that a later run can tell what a killed one left from what a live one is using.
 import { systemCode, node, orElse, statsOf } from "./node.js";
 
-const STAGING_NAME = /^\.eigengene-(?<machine>[\da-f]{8})-(?<pid>\d+)-(?<start>\d+)-\w{6}$/;
+export const STAGING_NAME = /^\.eigengene-(?<machine>[\da-f]{8})-(?<pid>\d+)-(?<start>\d+)-\w{6}$/;
 
 /** What 0.1.0 wrote beside a file. It does not name its owner. */
 const PARTIAL_NAME = /\.[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.partial$/;
@@ -26,7 +26,7 @@ export function removeStaging(staging: string): void {
 }
 
 /** Removes the staging folders of dead processes. */
-export function removeAbandoned(folder: string): void {
+export function removeAbandoned(folder: string, patience = MILLISECONDS_UNTIL_ABANDONED): void {
   if (sweptForGood.has(folder)) return;
   const names = orElse(() => node("node:fs").readdirSync(folder), []);
   if (names.length > MOST_ENTRIES_TO_SWEEP_AGAIN) sweptForGood.add(folder);
@@ -37,7 +37,7 @@ export function removeAbandoned(folder: string): void {
     const isLeft =
       owner?.machine === thisMachine()
         ? processStart(Number(owner.pid)) !== owner.start
-        : orElse(() => Date.now() - lastWritten(staging) > MILLISECONDS_UNTIL_ABANDONED, false);
+        : orElse(() => Date.now() - lastWritten(staging) > patience, false);
     if (isLeft) removeStaging(staging);
   }
 }

@@ -1,5 +1,5 @@
 // From any source of a study to one set of counts.
-import { type AsyncSteps, is, isRecord, type Rules, type Steps } from "../../core/index.js";
+import { type AsyncSteps, is, isRecord, mapProgress, type Rules, type Steps } from "../../core/index.js";
 import { pickAnnotations } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
 import { packNames } from "../counts/cell-names.js";
@@ -162,18 +162,15 @@ function onlySample(caller: string, listing: Listing, wanted?: string): Listing 
 async function* readEach(readers: Reader[]): AsyncSteps<ReadSample[]> {
   const read: ReadSample[] = [];
   for (const [index, reader] of readers.entries()) {
-    const steps = reader.read();
+    let share = 0;
     try {
-      let [next, share] = [await steps.next(), 0];
-      for (; !next.done; next = await steps.next()) {
-        if (next.value.step === "read") share = next.value.done / next.value.total;
-        yield { step: "read", done: index + share, total: readers.length };
-      }
-      read.push({ ...next.value, sample: reader.sample, cellNames: packNames(next.value.cellNames) });
+      const counts = yield* mapProgress(reader.read(), ({ step, done, total }) => {
+        if (step === "read") share = done / total;
+        return { step: "read", done: index + share, total: readers.length };
+      });
+      read.push({ ...counts, sample: reader.sample, cellNames: packNames(counts.cellNames) });
     } catch (error) {
       throw forSample(error, reader.sample);
-    } finally {
-      await steps.return(undefined as never);
     }
   }
   return read;

@@ -5,6 +5,7 @@ import { version } from "#generated/version";
 import type { Checkpoints } from "../../../cells/index.js";
 import { type AsyncSteps, EigengeneError, fact, say } from "../../../core/index.js";
 import { pathIn } from "../folder.js";
+import { Claim, isClaimed } from "./claim.js";
 import { Parcels } from "./parcels.js";
 import { Store, type StoreFile } from "./store.js";
 
@@ -37,17 +38,17 @@ export class CheckpointFolder implements Checkpoints {
   private readonly key: string;
   private readonly parcels: Parcels;
   private counts: StoreFile | undefined;
+  private claim: Claim | undefined;
 
   /** Another run's checkpoints stay until this one needs the folder or has succeeded, since it may yet be refused. */
   constructor(out: string, key: string) {
     this.key = key;
     this.store = new Store(pathIn(out, CHECKPOINTS_NAME));
     this.parcels = new Parcels(this.store);
+    this.requireFree();
     const names = this.names();
     if (names.length > 0 && !names.includes(KEY_NAME)) {
-      const folder = fact("file", this.store.folder, JSON.stringify(this.store.folder));
-      const problem = say`${folder} is where a run keeps its checkpoints, but it holds other files.`;
-      throw new EigengeneError("file-access", "cells", problem, ["move it", "choose another --out"]);
+      throw this.refusal("is where a run keeps its checkpoints, but it holds other files.", "move it");
     }
     this.isResumed =
       names.some((name) => name.endsWith(STEP_ENDING)) && readFileSync(this.store.pathOf(KEY_NAME), "utf8") === key;
@@ -65,12 +66,15 @@ export class CheckpointFolder implements Checkpoints {
 
   begin(): StoreFile {
     if (this.counts) return this.counts;
-    const lasts = (name: string): boolean => name.endsWith(STEP_ENDING) || name.endsWith(COUNTS_ENDING);
-    this.removeFiles((name) => !this.isResumed || !lasts(name));
     this.store.guarded(() => {
       mkdirSync(this.store.folder, { recursive: true });
-      if (!this.isResumed) writeFileSync(this.store.pathOf(KEY_NAME), this.key);
+      this.claim ??= new Claim(this.store.folder);
     });
+    // Asked after the claim, so that of two runs that start together at most one goes on.
+    this.requireFree();
+    const lasts = (name: string): boolean => name.endsWith(STEP_ENDING) || name.endsWith(COUNTS_ENDING);
+    this.removeFiles((name) => !this.isResumed || !lasts(name));
+    if (!this.isResumed) this.store.guarded(() => writeFileSync(this.store.pathOf(KEY_NAME), this.key));
     return (this.counts = this.store.create(randomUUID() + COUNTS_ENDING));
   }
 
@@ -90,8 +94,10 @@ export class CheckpointFolder implements Checkpoints {
     else this.release();
   }
 
+  /** It leaves alone those of a run that has started since this one, which needed none. */
   remove(): void {
     this.release();
+    if (this.isOthers()) return;
     this.removeFiles(() => true);
     if (this.names().join() === KEY_NAME) this.store.guarded(() => rmSync(this.store.folder, { recursive: true }));
   }
@@ -100,6 +106,25 @@ export class CheckpointFolder implements Checkpoints {
     this.counts?.close();
     this.counts = undefined;
     this.store.close();
+    this.claim?.release();
+    this.claim = undefined;
+  }
+
+  private isOthers(): boolean {
+    const { folder } = this.store;
+    return existsSync(folder) && this.store.guarded(() => isClaimed(folder, this.claim));
+  }
+
+  private requireFree(): void {
+    if (!this.isOthers()) return;
+    this.release();
+    const problem = "is in use by another run. One that was killed on another machine holds it for two more minutes.";
+    throw this.refusal(problem, "wait for that");
+  }
+
+  private refusal(problem: string, remedy: string): EigengeneError {
+    const folder = fact("file", this.store.folder, JSON.stringify(this.store.folder));
+    return new EigengeneError("file-access", "cells", say`${folder} ${problem}`, [remedy, "choose another --out"]);
   }
 
   /** The file of the key stays, but is emptied first: if this is cut short, the folder is still known, and is of no run. */

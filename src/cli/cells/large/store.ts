@@ -45,11 +45,7 @@ const FULL = ["there is no space left", "free some", "choose another --out"];
 const FAILURES: Record<string, string[] | undefined> = {
   ENOSPC: FULL,
   EDQUOT: FULL,
-  ENOENT: [
-    "a file has gone, as when another run uses the same --out",
-    "wait for that",
-    "delete that folder to start afresh",
-  ],
+  ENOENT: ["a file has gone", "delete that folder to start afresh"],
 };
 
 export class Store {
