@@ -91,7 +91,7 @@ export class NormalizedJob extends PassJob {
 }
 
 /** What scales the cell in the task's scratch so that its kept genes add up to the target. */
-export function scaleOfCell(job: NormalizedJob, task: Task, count: i32): f64 {
+function scaleOfCell(job: NormalizedJob, task: Task, count: i32): f64 {
   if (job.logged) return 1.0;
   const total = weightedTotal(count, scratchGenes(job, task), scratchValues(task), job.keptGenes);
   return total > LEAST_TOTAL ? job.targetSum / total : 0.0;

@@ -29,7 +29,7 @@ import { localExecutor } from "./passes/local.js";
 import { runPhases } from "./progress.js";
 import type { FilterResult } from "./quality/result.js";
 import { type CellEmbedding, embeddingOf, isWanted, recipeOptions } from "./recipe.js";
-import { Runner, settingsOf } from "./runner.js";
+import { StepRunner, settingsOf } from "./runner.js";
 import { analyseOnSketch, sketchOf } from "./sketch/analysis.js";
 import { gathered } from "./sketch/coordinates.js";
 import { ANY_STUDY, type Facts, type Given, overlaid, rulesOf, stated } from "./step.js";
@@ -71,7 +71,7 @@ type AlwaysSet =
 export type CellSettings = Omit<AnalyzeCellsOptions, keyof Supervision | keyof SpillOptions> &
   Required<Pick<AnalyzeCellsOptions, AlwaysSet>>;
 
-/** The result of a step that says nothing else of its fields is under its own name. */
+/** A step without `fields` has its result under its own name. */
 type ResultsByStep = {
   [Name in Exclude<StepName, "filter" | "selectGenes" | "integrate" | "neighbors" | "cluster">]?: ResultOf<Name>;
 };
@@ -141,7 +141,7 @@ function* inFull(held: HeldAnalysis, study: Study): Steps<CellAnalysis> {
   };
 }
 
-/** Analyses a source, and hands the outcome to `use`. Counts that are kept, as those of a sketched study are, can be read until that ends. */
+/** Analyses a source, and hands the outcome to `use`. With `keepCounts`, or after a sketch, that can still read the counts. */
 export async function withAnalysis<Result>(
   source: StudySource,
   options: AnalyzeCellsOptions | undefined,
@@ -174,19 +174,28 @@ export async function withAnalysis<Result>(
     const request = { ...settings, signal, shelf, admit, withEmbeddings, readElsewhere, remember };
     const start = performance.now();
     const opening = openStudy(CALLER, source, request, executor ?? localExecutor(spilling), given);
-    const runner = new Runner(await runPhases(CALLER, "read", OPEN_PHASES, opening, supervision), false, checkpoints);
+    const runner = new StepRunner(
+      await runPhases(CALLER, "read", OPEN_PHASES, opening, supervision),
+      false,
+      checkpoints,
+    );
     runner.seconds.read = (performance.now() - start) / 1000;
 
     const skipped = await takeSteps(runner, runner.study.defaults, supervision, keepCounts ? undefined : shelf);
     collectAfter(runner.study.whole.cells);
-    const analysis = summarize(runner, filled, skipped);
+    const analysis = analysisOf(runner, filled, skipped);
     collectAfter(runner.study.whole.cells);
     return use(analysis, runner.study);
   });
 }
 
 /** Goes through the table, and says why it left out any step. It closes the `shelf` once only maps are left to make. */
-async function takeSteps(runner: Runner, given: Given, supervision: Supervision, shelf?: Shelf): Promise<Diagnostic[]> {
+async function takeSteps(
+  runner: StepRunner,
+  given: Given,
+  supervision: Supervision,
+  shelf?: Shelf,
+): Promise<Diagnostic[]> {
   const steps = publicSteps().filter(([name, step]) => isWanted(name, step, given));
   const skipped: Diagnostic[] = [];
   for (const [index, [name, step]] of steps.entries()) {
@@ -219,7 +228,7 @@ function checkAhead(study: Study, steps: typeof STEP_LIST, given: Given): void {
   for (const [, step] of steps) step.check?.(context, settingsOf(CALLER, step, given));
 }
 
-function summarize({ study, seconds }: Runner, given: Given, skipped: Diagnostic[]): HeldAnalysis {
+function analysisOf({ study, seconds }: StepRunner, given: Given, skipped: Diagnostic[]): HeldAnalysis {
   const fields = STEP_LIST.map(([name, step]) => {
     const result = study.resultOf(name);
     return result && (step.fields?.(result) ?? { [name]: result });

@@ -3,7 +3,7 @@ import { didYouMean, EigengeneError, findNonFinite, leaveOut, type Matrix, say, 
 import { annotationNamed, type Columns } from "../io/index.js";
 import { passesOf } from "./passes/pass.js";
 import { cellsOfSample, samplesIn } from "./samples.js";
-import type { Context, Graph, Named } from "./step.js";
+import type { Context, NeighborGraph, Named } from "./step.js";
 import { factsOf, STEP_LIST } from "./steps/index.js";
 import type { StepRecord, Study } from "./study.js";
 import type { View } from "./view.js";
@@ -66,7 +66,7 @@ export function contextOf(study: Study, caller: string, isStepwise: boolean, inp
     columnNames: () => Object.keys(source.cellData),
     basis,
     embedding,
-    graph: (name) => makerOf("graphs", name)?.named.graphs?.[name] as Graph,
+    graph: (name) => makerOf("graphs", name)?.named.graphs?.[name] as NeighborGraph,
     resultOf(step) {
       const record = use((record) => STEP_LIST.some(([name, entry]) => name === record.step && entry === step));
       return (record && study.resultOf(record.step)) as never;

@@ -25,13 +25,13 @@ import {
 } from "../io/index.js";
 import { withNamesListed } from "./listed-names.js";
 import type { CellMarkers } from "./markers/find.js";
-import { METHODS, type Methods } from "./methods/index.js";
+import { METHODS, type DataSetMethods } from "./methods/index.js";
 import { type Session, SESSIONS } from "./methods/session.js";
 import { OPEN_PHASES, OPEN_RULES, type OpenCellsOptions, openStudy } from "./open.js";
 import { localExecutor } from "./passes/local.js";
 import { runPhases } from "./progress.js";
 import { Queue } from "./queue.js";
-import { Runner } from "./runner.js";
+import { StepRunner } from "./runner.js";
 import { type Given, rulesOf, stated, type Step } from "./step.js";
 import {
   type FilterOptions,
@@ -61,7 +61,7 @@ type StepMethods = {
  * except that `expression` waits only for the filter. `warnings` are those of the steps that stand, and `notes` say what
  * the reader chose or set aside.
  */
-export interface CellDataSet extends StepMethods, Methods, Readonly<Diagnosed & Noted>, AsyncDisposable {
+export interface CellDataSet extends StepMethods, DataSetMethods, Readonly<Diagnosed & Noted>, AsyncDisposable {
   /** All the cells, before filtering. */
   readonly cellNames: string[];
   /** All the genes, before filtering. */
@@ -143,7 +143,7 @@ interface Held {
 
 function dataSetOf(study: Study, held: Held): CellDataSet {
   const { source } = study;
-  const [runner, queue] = [new Runner(study, true), new Queue()];
+  const [runner, queue] = [new StepRunner(study, true), new Queue()];
   const session: Session = {
     runner,
     queue,
@@ -177,7 +177,7 @@ function dataSetOf(study: Study, held: Held): CellDataSet {
   const steps = publicSteps().map(([name, step]) => [name, stepMethod(session, name, step)]);
   const methods = Object.entries(METHODS).map(([name, make]) => [name, make(session)]);
   const dataSet: CellDataSet = {
-    ...(Object.fromEntries([...steps, ...methods]) as StepMethods & Methods & Pick<CellDataSet, "markers">),
+    ...(Object.fromEntries([...steps, ...methods]) as StepMethods & DataSetMethods & Pick<CellDataSet, "markers">),
     cellNames: [...eachName(source.cellNames)],
     geneNames: [...source.geneNames],
     cellData: structuredClone(inFile.cellData),

@@ -8,7 +8,7 @@ export { markerRows } from "./markers/rows.js";
 export { type KeptCells, keptCellsOf } from "./methods/kept.js";
 export { presetSteps } from "./methods/preset.js";
 export { profilesOfDataSet } from "./methods/reference.js";
-export { sampleTable } from "./methods/compare.js";
+export { formulaColumns } from "./methods/compare.js";
 export { analysisOptions } from "./recipe.js";
 export { contentsOf } from "./saved/contents.js";
 export { isOfSavedRun } from "./saved/restore.js";

@@ -37,7 +37,7 @@ import type { Executor } from "./passes/pass.js";
 import type { Phases } from "./progress.js";
 import { type CellRecipe, defaultsOf } from "./recipes.js";
 import { restoreStudy, startAfresh } from "./saved/restore.js";
-import { type Described, type Given, overlaid } from "./step.js";
+import { type DescribedOption, type Given, overlaid } from "./step.js";
 import { Study } from "./study.js";
 import { viewOf } from "./view.js";
 
@@ -68,7 +68,7 @@ export const OPEN_RULES = {
 /** What a command or a form says of them. */
 export const OPEN_HELP: Record<
   Exclude<keyof OpenCellsOptions, "onProgress" | "signal">,
-  Omit<Described<unknown>, "rule">
+  Omit<DescribedOption<unknown>, "rule">
 > = {
   recipe: {
     takes: "name",

@@ -12,7 +12,7 @@ export type { CellLabels } from "./labels/labelling.js";
 export type { AnnotateOptions, GivenLabels, MarkerLabels, ReferenceLabels } from "./methods/annotate.js";
 export type { CompareOptions } from "./methods/compare.js";
 export type { CompositionOptions } from "./methods/composition.js";
-export type { ExpressionOptions } from "./methods/expression.js";
+export type { CellExpressionOptions } from "./methods/expression.js";
 export type { CellReview } from "./methods/review.js";
 export type { CellScores, ScoreOptions } from "./methods/score.js";
 export type { SummarizeOptions } from "./methods/summarize.js";

@@ -4,7 +4,7 @@ import { EigengeneError, inCode, type Supervision } from "../core/index.js";
 export class Queue {
   /** Settles when all calls so far have ended. */
   end: Promise<void> = Promise.resolve();
-  /** Settles when the calls have ended that change the cells, or have gone ahead. */
+  /** What a call that goes ahead of the queue waits for: the calls up to the last fence, and others that went ahead. */
   private urgent: Promise<void> = Promise.resolve();
   private readonly closing = new AbortController();
 
@@ -37,7 +37,7 @@ export class Queue {
     return turn;
   }
 
-  /** Says that no call may go ahead of those so far. */
+  /** From now on, even a call that goes ahead waits for those that were made so far. */
   fence(): void {
     this.urgent = this.end;
   }

@@ -1,7 +1,7 @@
 // The options of a whole analysis, and which steps they ask for.
 import { is, refuseOptions } from "../core/index.js";
 import { OPEN_HELP } from "./open.js";
-import type { Described, Given, Options, Step } from "./step.js";
+import type { DescribedOption, Given, Options, Step } from "./step.js";
 import { publicSteps } from "./steps/index.js";
 import type { Study } from "./study.js";
 
@@ -13,7 +13,7 @@ function mapNames(): string[] {
   return publicSteps().flatMap(([name, { isMap }]) => (isMap ? [name] : []));
 }
 
-const SKETCH_CELLS: Described<number | undefined> = {
+const SKETCH_CELLS: DescribedOption<number | undefined> = {
   rule: is.integer({ min: 100 }).optional(),
   takes: "number",
   help: "cluster and map a sketch of so many cells, and project the others onto it",
@@ -22,7 +22,7 @@ const SKETCH_CELLS: Described<number | undefined> = {
 
 /** Those of every step, the choice of maps and the size of a sketch. */
 export function recipeOptions(): Options {
-  const embedding: Described<string | undefined> = {
+  const embedding: DescribedOption<string | undefined> = {
     rule: is.oneOf(...mapNames(), "both", "none").optional(),
     takes: "method",
     help: `the maps: ${mapNames().join(", ")}, both or none`,
@@ -48,7 +48,7 @@ export function embeddingOf(study: Study): string {
 }
 
 /** An option, for a form or a command. */
-export interface CellOptionInfo extends Omit<Described<unknown>, "rule" | "isStepwiseOnly"> {
+export interface CellOptionInfo extends Omit<DescribedOption<unknown>, "rule" | "isStepwiseOnly"> {
   name: string;
 }
 
@@ -77,17 +77,17 @@ export function cellSteps(...extra: []): CellStepInfo[] {
       name,
       title,
       ...(isMap && { map: embedding }),
-      options: describe(inRecipe(options)),
+      options: describeOptions(inRecipe(options)),
     })),
   ];
 }
 
 /** Every option of `analyzeCells`, once. */
 export function analysisOptions(): CellOptionInfo[] {
-  return [...cellSteps()[0].options, ...describe(recipeOptions())];
+  return [...cellSteps()[0].options, ...describeOptions(recipeOptions())];
 }
 
-function describe(options: Options): CellOptionInfo[] {
+function describeOptions(options: Options): CellOptionInfo[] {
   return Object.entries(options).map(([name, { rule, ...info }]) => ({
     name,
     usual: rule.accept(undefined)?.value as CellOptionInfo["usual"],

@@ -11,7 +11,7 @@ export const RECIPES = {
 
 export type CellRecipe = keyof typeof RECIPES;
 
-/** They carry the recipe's name, so that a subset or a saved study knows it. */
+/** A recipe's options and its name, which a subset or a saved study needs to know. */
 export function defaultsOf(recipe: CellRecipe): Given {
   return { ...RECIPES[recipe], recipe };
 }

@@ -3,7 +3,7 @@ import { type AsyncSteps, readOptions, type Supervision } from "../core/index.js
 import { collectAfter } from "./collect.js";
 import { contextOf } from "./context.js";
 import { runPhases } from "./progress.js";
-import { type Given, type Need, type Outcome, overlaid, rulesOf, type Step } from "./step.js";
+import { type Given, type Need, type StepOutcome, overlaid, rulesOf, type Step } from "./step.js";
 import { factsOf, STEP_LIST, withParts } from "./steps/index.js";
 import type { Study } from "./study.js";
 import type { Checkpoints } from "./workplace.js";
@@ -24,7 +24,7 @@ function stepFor(need: Need, asker: string): string {
   return stepsBefore(asker).find(([, { embedding }]) => embedding === need.embedding)?.[0] ?? "filter";
 }
 
-export class Runner {
+export class StepRunner {
   /** As of the last step that succeeded. */
   study: Study;
   /** How long each step took, in the order in which they ran. */
@@ -50,7 +50,7 @@ export class Runner {
     const leavesOutCells = withParts(name).some(([, step]) => step.leavesOutCells);
     if (leavesOutCells && this.study.records.some(({ isRestored }) => isRestored)) {
       // What a saved study measured describes barcodes that its file does not hold.
-      const afresh = new Runner(this.study.holding([]), this.isStepwise);
+      const afresh = new StepRunner(this.study.holding([]), this.isStepwise);
       const result = await afresh.take(caller, name, options, supervision);
       this.study = afresh.study;
       return result;
@@ -96,7 +96,7 @@ export class Runner {
         const inputs = new Set(
           stepsBefore(name).flatMap(([earlier, { leavesOutCells }]) => (leavesOutCells ? earlier : [])),
         );
-        async function* work(): AsyncSteps<{ outcome: Outcome<object, unknown>; used: string[] }> {
+        async function* work(): AsyncSteps<{ outcome: StepOutcome<object, unknown>; used: string[] }> {
           const outcome = yield* step.run(contextOf(before, caller, isStepwise, inputs), settings);
           return { outcome, used: [...inputs] };
         }

@@ -4,7 +4,7 @@ import type { Part } from "../io/index.js";
 import { type Cells, keptEntries, keptIndices, type View } from "./view.js";
 
 /** The kept cells of one sample. */
-export interface Sample {
+export interface KeptSample {
   /** It is `""` where the source says nothing of samples. */
   name: string;
   /** Its level among the view's `samples`. */
@@ -22,7 +22,7 @@ export function sampleCodes({ samples, keptCells, cells }: View): Int32Array {
 }
 
 /** The samples that have a kept cell. */
-export function samplesIn(view: View): Sample[] {
+export function samplesIn(view: View): KeptSample[] {
   const names = view.samples?.levels ?? [""];
   const cellOfRow = keptIndices(view.keptCells);
   return rowsByCode(sampleCodes(view), names.length).flatMap((rows, code) =>
@@ -32,8 +32,8 @@ export function samplesIn(view: View): Sample[] {
   );
 }
 
-/** Its mask covers only the blocks that the sample lies in, so that work on it costs no more for a study of thousands. */
-export function cellsOfSample(view: View, { code, rows, first, last }: Sample): Cells {
+/** A view of one sample. It covers only the blocks that the sample lies in, so its cost does not grow with the study. */
+export function cellsOfSample(view: View, { code, rows, first, last }: KeptSample): Cells {
   const { samples, keptGenes, logged, logBase, targetSum } = view;
   const parts: Part[] = [];
   let [start, end] = [first, last];

@@ -18,11 +18,11 @@ import type { NeighborLists } from "../explore/index.js";
 import type { Annotations, Columns } from "../io/index.js";
 import type { Pass, Passes, SampleWork } from "./passes/pass.js";
 import type { Phases } from "./progress.js";
-import type { Sample } from "./samples.js";
+import type { KeptSample } from "./samples.js";
 import type { Cells, View } from "./view.js";
 
 /** An option, with what a command or a form says of it. */
-export interface Described<Value> {
+export interface DescribedOption<Value> {
   rule: Rule<Value>;
   /** `"number"`, `"list"`, `"size"`, `"switch"` or `"conditions"`, or else what its text is, such as `"method"`. */
   takes: string;
@@ -43,16 +43,16 @@ export function overlaid(...layers: object[]): Given {
   return Object.fromEntries(layers.flatMap(Object.entries).filter(([, value]) => value !== undefined));
 }
 
-/** Those of the checked `settings` that the user has stated in `options`. The rules' defaults yield to a study's own. */
+/** Those of the checked `settings` that the user has stated in `options`, so that no rule's default overrides a study's own. */
 export function stated(options: unknown, settings: Given): Given {
   return Object.fromEntries(Object.keys(overlaid(options ?? {})).map((name) => [name, settings[name]]));
 }
 
-export type Options = Record<string, Described<unknown>>;
+export type Options = Record<string, DescribedOption<unknown>>;
 
 /** The options with the rules' defaults filled in. */
 export type SettingsOf<Table extends Options> = {
-  [Name in keyof Table]: Table[Name] extends Described<infer Value> ? Value : never;
+  [Name in keyof Table]: Table[Name] extends DescribedOption<infer Value> ? Value : never;
 };
 
 /** The options as a user gives them. */
@@ -62,7 +62,7 @@ export function rulesOf<Table extends Options>(options: Table): { [Name in keyof
   return Object.fromEntries(Object.entries(options).map(([name, { rule }]) => [name, rule])) as never;
 }
 
-export interface Graph {
+export interface NeighborGraph {
   /** The embedding that was searched, and its name. */
   basis: string;
   points: Matrix;
@@ -73,7 +73,7 @@ export interface Graph {
 
 /** Results by name, as in AnnData: a row for each kept cell or gene. Later steps ask for them, and files hold them. */
 export interface Named extends Annotations {
-  graphs: Record<string, Graph>;
+  graphs: Record<string, NeighborGraph>;
 }
 
 /** What a step works with. Whatever it takes from here becomes an input, whose redoing discards the step's result. */
@@ -84,13 +84,13 @@ export interface Context extends Passes {
   view(): View;
   /** A column of the source, or else of a step, for the kept cells. The remedies are for a name that none has. */
   column(name: string, ...remedies: Words[]): Columns[string];
-  /** Those of the source. */
+  /** The names of the source's columns. */
   columnNames(): string[];
   /** The name of the embedding in which cells are compared, unless the user has `given` one. */
   basis(given?: string): string;
   /** An embedding that a step has made, or else one of the source's, for the kept cells. */
   embedding(name: string): Matrix;
-  graph(name: string): Graph;
+  graph(name: string): NeighborGraph;
   resultOf<Table extends Options, Result>(step: Step<Table, Result>): Result;
   /** Runs a pass over the kept cells, or over those of another view. */
   pass<Parameters, Value>(pass: Pass<Parameters, Value>, parameters: Parameters, view?: Cells): AsyncSteps<Value>;
@@ -98,12 +98,12 @@ export interface Context extends Passes {
   eachSample<Input, Value>(
     work: SampleWork<Input, Value>,
     view: View,
-    inputOf: (sample: Sample) => Input,
-    take: (value: Value, sample: Sample) => void,
+    inputOf: (sample: KeptSample) => Input,
+    take: (value: Value, sample: KeptSample) => void,
   ): AsyncSteps<void>;
 }
 
-export interface Outcome<Settings, Result> extends Partial<Named> {
+export interface StepOutcome<Settings, Result> extends Partial<Named> {
   /** What the user gets. */
   result: Result;
   /** The settings that were fitted to the data. */
@@ -127,7 +127,7 @@ export interface Facts {
 export const ANY_STUDY: Facts = { isFinished: false, usualBasis: "X_pca" };
 
 /** The cells and their components, and how many neighbours each has in the graph. */
-export interface Size extends Shape {
+export interface GraphSize extends Shape {
   neighbors: number;
 }
 
@@ -142,7 +142,7 @@ export interface Step<Table extends Options = Options, Result = unknown> {
   run(
     context: Context,
     settings: SettingsOf<Table>,
-  ): Steps<Outcome<SettingsOf<Table>, Result>> | AsyncSteps<Outcome<SettingsOf<Table>, Result>>;
+  ): Steps<StepOutcome<SettingsOf<Table>, Result>> | AsyncSteps<StepOutcome<SettingsOf<Table>, Result>>;
 
   /** The name of the embedding that it makes, if any. */
   embedding?: string;
@@ -154,19 +154,19 @@ export interface Step<Table extends Options = Options, Result = unknown> {
   leavesOutCells?: boolean;
   /** The step right after which it is taken, if it is wanted. That step's method takes its options too. */
   sequel?: { of: string; isWanted(settings: SettingsOf<Table>, view: View): boolean };
-  /** The step that users know this one as the start of. That step's method takes its options, and reports its progress. */
+  /** The step of which this is a hidden first part. That step's method takes its options, and reports its progress. */
   partOf?: string;
   /** An option that the step's method takes as its first argument. */
   argument?: string;
   /** Without these, the step has a single phase. */
   phases?: Phases;
   /** The engine memory that it takes. Only steps whose need grows with the cells say. */
-  memory?(size: Size, settings: SettingsOf<Table>): number;
+  memory?(size: GraphSize, settings: SettingsOf<Table>): number;
   /** The largest value of each option that so many cells allow. Only the steps that are taken on a sketch say. */
   largestFor?(cells: number): Partial<Record<keyof Table, number>>;
   /** Refuses settings that do not fit the kept cells, so that `analyzeCells` need not find out at the end. */
   check?(context: Context, settings: SettingsOf<Table>): void;
-  /** Where `analyzeCells` is to leave the step out: the warnings that say why, if any. `isAsked` tells of a chosen map. */
+  /** Where `analyzeCells` is to leave the step out: the warnings that say why, if any. `isAsked` is whether the user chose the maps. */
   skip?(context: Context, settings: SettingsOf<Table>, isAsked: boolean): Diagnostic[] | undefined;
   /** Its fields in the result of `analyzeCells`. By default the result, under the step's name. */
   fields?(result: Result): object;
@@ -183,7 +183,7 @@ export interface Fitted<Name extends string> {
 }
 
 /** An option's value where the data allow no more than `most`: a default is lowered, and a given value is refused. */
-export function fit<Name extends string>(
+export function fitToData<Name extends string>(
   caller: string,
   name: Name,
   { given, usual, most }: { given: number | undefined; usual: number; most: number },

@@ -11,7 +11,7 @@ import {
   type Selection,
 } from "../io/index.js";
 import type { Executor } from "./passes/pass.js";
-import type { Given, Named, Outcome } from "./step.js";
+import type { Given, Named, StepOutcome } from "./step.js";
 import { keptGenesOf, keptIndices, keptNames, type View } from "./view.js";
 
 export interface StepRecord {
@@ -87,7 +87,7 @@ export class Study {
   }
 
   /** The study with one more step, which it does not have yet. */
-  with(step: string, settings: object, inputs: string[], outcome: Outcome<object, unknown>): Study {
+  with(step: string, settings: object, inputs: string[], outcome: StepOutcome<object, unknown>): Study {
     const { result, used, view, revises, diagnostics = [], ...named } = outcome;
     const made = { result, named, view: view ?? this.view, narrows: view !== undefined, revises, diagnostics };
     return this.holding([...this.records, { step, settings: { ...settings, ...used }, inputs, ...made }]);
@@ -141,7 +141,7 @@ export class Study {
   originColumns(): Columns {
     const { cellData, samples } = this.source;
     const own: Columns = {};
-    // Where other samples stand in their place, only the source's own still tell repeated barcodes apart.
+    // Where `samplesBy` names another column, the source's own `sample` is still needed to tell repeated barcodes apart.
     if (cellData.sample && !hasSamples(this.source, "sample")) {
       own[samples ? "sample_source" : "sample"] = cellData.sample;
     }

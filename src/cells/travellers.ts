@@ -1,4 +1,4 @@
-// The work that can be sent to another process, which finds it here by the same name. Any other runs where it is asked for.
+// A traveller is work that can be sent to another process, which finds it here by the same name. Any other runs where it is asked for.
 import { REGRESSION } from "./components/adjust.js";
 import { COVARIANCE, SCATTER_PRODUCT, SCORES } from "./components/passes.js";
 import { SCORE_DOUBLETS } from "./doublets/score.js";
@@ -15,7 +15,23 @@ import { MEASURE } from "./steps/quality.js";
 import { CAPPED_MOMENTS } from "./variable/vst.js";
 
 export const TRAVELLERS: Record<string, object> = {
-  ...{ COUNTS, COVARIANCE, DISTANCES, GROUP_SUMS, MEASURE, MOMENTS, PLACES, RANKS, REGIONS, REGRESSION },
-  ...{ SCATTER_PRODUCT, SCORES, SURVEY, CAPPED_MOMENTS },
-  ...{ SAMPLE_MOMENTS, SAMPLE_RANKS, SAMPLE_SUMS, SCORE_DOUBLETS, SCREEN },
+  CAPPED_MOMENTS,
+  COUNTS,
+  COVARIANCE,
+  DISTANCES,
+  GROUP_SUMS,
+  MEASURE,
+  MOMENTS,
+  PLACES,
+  RANKS,
+  REGIONS,
+  REGRESSION,
+  SAMPLE_MOMENTS,
+  SAMPLE_RANKS,
+  SAMPLE_SUMS,
+  SCATTER_PRODUCT,
+  SCORES,
+  SCORE_DOUBLETS,
+  SCREEN,
+  SURVEY,
 };

@@ -1,7 +1,6 @@
 // What a careful analyst would say of an analysis before anything else.
 import {
   countOf,
-  countsOf,
   type Diagnostic,
   type Factor,
   fact,
@@ -16,15 +15,13 @@ import {
   warning,
 } from "../core/index.js";
 import { medianOf } from "../describe/index.js";
-import type { Names } from "../io/index.js";
 import { collectAfter } from "./collect.js";
-import { codeOf, KEPT, type Reason, REASONS } from "./quality/reasons.js";
-import type { FilterResult } from "./quality/result.js";
+import { sampleQualities, type SampleQuality } from "./quality/by-sample.js";
+import { KEPT, type Reason, REASONS } from "./quality/reasons.js";
+import type { Filtered } from "./quality/result.js";
 import { sizesOf } from "./questions/groups.js";
 import type { CellClusters } from "./steps/cluster.js";
 import type { Study } from "./study.js";
-
-export type Filtered = Omit<FilterResult<Names>, "kind">;
 
 const REMOVED_AS: Record<Reason, string> = {
   "few genes": "for too few genes",
@@ -81,44 +78,6 @@ function removals({ cellNames, unfiltered }: Filtered): Diagnostic {
   const kept = fact("kept", cellNames.length, cellNames.length.toLocaleString("en-US"));
   const tail = lost.length > 0 ? ` Left out: ${lost.join(", ")}.` : "";
   return note("cells-removed", say`Kept ${kept} of ${countOf(unfiltered.cells, "barcode")}.${tail}`);
-}
-
-/** The medians of a sample's kept cells, and the percentage of its cells that were damaged or doublets. */
-export interface SampleQuality {
-  sample: string;
-  cells: number;
-  counts: number;
-  genes: number;
-  percentMito: number;
-  percentLost: number;
-  /** How many of its barcodes were left out, by the code of the reason. */
-  removed: Int32Array;
-}
-
-/** Of every sample that has a kept cell, or of all the cells as one without a name. */
-export function sampleQualities({ sample, qc, unfiltered }: Filtered): SampleQuality[] {
-  const names = sample?.levels ?? [""];
-  const rowsOf = (samples: Factor | undefined, cells: number): Int32Array[] =>
-    rowsByCode(samples?.codes ?? new Int32Array(cells), names.length);
-  const barcodes = rowsOf(unfiltered.sample, unfiltered.cells);
-  return rowsOf(sample, qc.totalCounts.length).flatMap((rows, code) => {
-    if (rows.length === 0) return [];
-    const reasons = barcodes[code].map((row) => unfiltered.reason.codes[row]).filter((reason) => reason !== KEPT);
-    const removed = countsOf(reasons, REASONS.length);
-    const lost = removed[codeOf("damaged")] + removed[codeOf("doublet")];
-    const [counts, genes, percentMito] = [qc.totalCounts, qc.genesDetected, qc.percentMito].map((metric) =>
-      medianOf(pickNumbers(metric, rows)),
-    );
-    return {
-      sample: names[code],
-      cells: rows.length,
-      counts,
-      genes,
-      percentMito,
-      percentLost: (100 * lost) / (lost + rows.length),
-      removed,
-    };
-  });
 }
 
 function rounded(value: number): string {

@@ -54,10 +54,14 @@ export function keepCells<Kind extends Cells>(view: Kind, passes: (row: number) 
 }
 
 /** The view with only the cells of these rows, which rise. */
-export function keepRows<Kind extends Cells>(view: Kind, rows: ArrayLike<number>): Kind {
+export function keepCellsAt<Kind extends Cells>(view: Kind, rows: ArrayLike<number>): Kind {
   if (rows.length === view.cells) return view;
   let next = 0;
-  return keepCells(view, (row) => row === rows[next] && ++next > 0);
+  return keepCells(view, (row) => {
+    const isNext = row === rows[next];
+    if (isNext) next++;
+    return isNext;
+  });
 }
 
 /** The view with only those of its genes that pass a test, which is given each one's number. */

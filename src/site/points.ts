@@ -4,12 +4,17 @@ import type { Matrix } from "../core/index.js";
 /** Of a cell that the map leaves out. */
 const NOWHERE = 0xffff;
 
-export function encodePoints({ rows, cols, data }: Matrix): Uint16Array {
-  const isPlaced = (cell: number): boolean => Number.isFinite(data[cell * cols] + data[cell * cols + 1]);
+/** Whether a cell has a place on a map. That of a subset, or of a slide, has none for the other cells. */
+export function isPlaced({ cols, data }: Matrix, cell: number): boolean {
+  return Number.isFinite(data[cell * cols] + data[cell * cols + 1]);
+}
+
+export function encodePoints(points: Matrix): Uint16Array {
+  const { rows, cols, data } = points;
   const [least, most] = [Infinity, -Infinity].map((start) => [start, start]);
   function eachCoordinate(visit: (value: number, axis: number, cell: number) => void): void {
     for (let cell = 0; cell < rows; cell++) {
-      if (!isPlaced(cell)) continue;
+      if (!isPlaced(points, cell)) continue;
       visit(data[cell * cols], 0, cell);
       visit(data[cell * cols + 1], 1, cell);
     }

@@ -10,11 +10,11 @@ import { GROUP_EXPRESSION, WEIGHTED_EXPRESSION } from "../../src/cells/passes/qu
 import { GROUP_SUMS } from "../../src/cells/passes/sums.js";
 import { ANTIBODY_COUNTS } from "../../src/cells/questions/antibodies.js";
 import { RECIPES } from "../../src/cells/recipes.js";
-import { Runner } from "../../src/cells/runner.js";
+import { StepRunner } from "../../src/cells/runner.js";
 import { Study } from "../../src/cells/study.js";
 import { keepCells, viewOf } from "../../src/cells/view.js";
 import { Parcels } from "../../src/cli/cells/large/parcels.js";
-import { Store } from "../../src/cli/cells/large/store.js";
+import { CheckpointStore } from "../../src/cli/cells/large/store.js";
 import { runSteps, runStepsAsync } from "../../src/core/index.js";
 import { withScopeSteps } from "../../src/engine/index.js";
 import { loadCounts, packNames, Shelf } from "../../src/io/index.js";
@@ -30,7 +30,7 @@ const pack = (source) => runStepsAsync("test", loadCounts("test", source, { shel
 const inScope = (work) => runSteps(withScopeSteps("test", work));
 const backwards = (list, work) => list.toReversed().map(work).toReversed();
 
-const store = new Store(temporaryFolder());
+const store = new CheckpointStore(temporaryFolder());
 let parcels = 0;
 
 /** A value as another process would get it. */
@@ -76,7 +76,7 @@ async function analyse(samples, executor, { recipe = "scanpy", ...options }, cha
   const named = samples.map((counts, at) => ({ ...counts, cellNames: packNames(counts.cellNames), sample: `s${at}` }));
   const source = { ...joinReadSamples("test", named), ...changes };
   const defaults = { ...RECIPES[recipe], ...options };
-  const runner = new Runner(new Study({ source, whole: viewOf(source, false), executor, defaults }), false);
+  const runner = new StepRunner(new Study({ source, whole: viewOf(source, false), executor, defaults }), false);
   for (const step of ["filter", "pca", "markers"]) await runner.need("test", step, {});
   const expression = await runStepsAsync("test", executor.run("test", runner.study.view, GENE_EXPRESSION, 3));
   const run = (pass, parameters) => runStepsAsync("test", executor.run("test", runner.study.view, pass, parameters));

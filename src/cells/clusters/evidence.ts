@@ -23,7 +23,7 @@ interface Stratum {
 }
 
 /** A cluster's counts, by sample. */
-export type Tally = Map<number, Stratum>;
+export type ClusterTally = Map<number, Stratum>;
 
 /** Where clusters share their samples so little, there is nothing to compare within those. */
 const LEAST_OVERLAP = 0.1;
@@ -33,8 +33,8 @@ export async function* tallyClusters(
   labels: Int32Array,
   groups: number,
   genes: number[],
-): AsyncSteps<Tally[]> {
-  const tallies = Array.from({ length: groups }, (): Tally => new Map());
+): AsyncSteps<ClusterTally[]> {
+  const tallies = Array.from({ length: groups }, (): ClusterTally => new Map());
   yield* context.eachSample(
     SAMPLE_SUMS,
     context.view(),
@@ -53,7 +53,7 @@ export async function* tallyClusters(
   return tallies;
 }
 
-function sumOf(a: Stratum, b: Stratum): Stratum {
+function joinStrata(a: Stratum, b: Stratum): Stratum {
   return {
     cells: a.cells + b.cells,
     sums: addTo(a.sums.slice(), b.sums),
@@ -63,9 +63,9 @@ function sumOf(a: Stratum, b: Stratum): Stratum {
   };
 }
 
-export function unionOf(a: Tally, b: Tally): Tally {
+export function unionOf(a: ClusterTally, b: ClusterTally): ClusterTally {
   const union = new Map(a);
-  for (const [sample, more] of b) union.set(sample, a.has(sample) ? sumOf(a.get(sample) as Stratum, more) : more);
+  for (const [sample, more] of b) union.set(sample, a.has(sample) ? joinStrata(a.get(sample) as Stratum, more) : more);
   return union;
 }
 
@@ -102,7 +102,7 @@ function addStratum(margins: Margins, first: Stratum, second: Stratum): void {
 }
 
 /** How far the clusters' difference lies above its mean under chance, as a share of the most that noise could give. */
-export function evidence(a: Tally, b: Tally): number {
+export function evidence(a: ClusterTally, b: ClusterTally): number {
   const strata = strataOf(a, b);
   const genes = strata[0]?.[0].sums.length ?? 0;
   const [observed, expected, totals, variances, dispersed] = Array.from({ length: 5 }, () => new Float64Array(genes));
@@ -130,13 +130,13 @@ export function evidence(a: Tally, b: Tally): number {
 }
 
 /** The samples that both have, so that no difference between samples counts. Failing those, all their cells. */
-function strataOf(a: Tally, b: Tally): Stratum[][] {
+function strataOf(a: ClusterTally, b: ClusterTally): Stratum[][] {
   const shared = [...a].flatMap(([sample, first]) => (b.has(sample) ? [[first, b.get(sample) as Stratum]] : []));
   const information = (first: number, second: number): number => (first * second) / (first + second);
-  const depthOf = (tally: Tally): number => [...tally.values()].reduce((sum, { depth }) => sum + depth, 0);
+  const depthOf = (tally: ClusterTally): number => [...tally.values()].reduce((sum, { depth }) => sum + depth, 0);
   const within = shared.reduce((sum, [first, second]) => sum + information(first.depth, second.depth), 0);
   if (a.size === 0 || b.size === 0 || within >= LEAST_OVERLAP * information(depthOf(a), depthOf(b))) return shared;
-  return [[a, b].map((tally) => [...tally.values()].reduce(sumOf))];
+  return [[a, b].map((tally) => [...tally.values()].reduce(joinStrata))];
 }
 
 function logRatio(count: number, expected: number): number {

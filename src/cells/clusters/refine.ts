@@ -3,7 +3,7 @@
 import { type AsyncSteps, countsOf, type Matrix, numberBySize, rowsByCode, type Steps } from "../../core/index.js";
 import { joined } from "../passes/pass.js";
 import type { Context } from "../step.js";
-import { evidence, type Tally, tallyClusters, unionOf } from "./evidence.js";
+import { evidence, type ClusterTally, tallyClusters, unionOf } from "./evidence.js";
 import { centerOf, separation } from "./separation.js";
 
 /** A group is split off if it lies so many deviations from the rest of its cluster. A tail of that seldom does. */
@@ -25,7 +25,7 @@ const NEAREST = 3;
 interface Cluster {
   rows: Int32Array;
   center: Float64Array;
-  tally: Tally;
+  tally: ClusterTally;
   /** For each that it has been compared with, how well the split is supported. Below 1, it is not. */
   support: Map<Cluster, number>;
 }
@@ -44,7 +44,7 @@ export async function* refineClusters(
   const labels = withIslands(points, coarse, fine);
   const count = countOfLabels(labels);
   const tallies = yield* tallyClusters(context, labels, count, genes);
-  const clusterOf = (rows: Int32Array, tally: Tally): Cluster => ({
+  const clusterOf = (rows: Int32Array, tally: ClusterTally): Cluster => ({
     rows,
     tally,
     center: centerOf(points, rows),

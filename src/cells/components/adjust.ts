@@ -5,7 +5,7 @@ import type { AsyncSteps, Matrix } from "../../core/index.js";
 import { allocateDense, type DenseView, type Scope, type SparseView, uploadDense } from "../../engine/index.js";
 import { dotOf, euclideanLength, multiplySparseTransposed } from "../../linalg/index.js";
 import { type ExpressionBlock, expressionBlocks } from "../passes/expression.js";
-import { addTo, type Pass, type Shard } from "../passes/pass.js";
+import { addTo, type Pass, rowsOfShard, type Shard } from "../passes/pass.js";
 import type { Context } from "../step.js";
 
 export interface Adjusting {
@@ -15,7 +15,7 @@ export interface Adjusting {
   clip?: number;
 }
 
-export interface Adjustment extends Adjusting {
+export interface GeneAdjustment extends Adjusting {
   factors: Float64Array;
   /** F: genes × the columns of Q. */
   fit: Matrix;
@@ -41,8 +41,8 @@ export const REGRESSION: Pass<{ genes: number[]; basis: Matrix }, { squares: Flo
   merge: (a, b) => ({ squares: addTo(a.squares, b.squares), crossed: addTo(a.crossed, b.crossed) }),
 };
 
-export function basisOfShard(scope: Scope, { cols, data }: Matrix, { top, cells }: Shard): DenseView {
-  return uploadDense(scope, { rows: cells, cols, data: data.subarray(top * cols, (top + cells) * cols) });
+export function basisOfShard(scope: Scope, basis: Matrix, shard: Shard): DenseView {
+  return uploadDense(scope, rowsOfShard(basis, shard));
 }
 
 /** `sums += xᵀ * y`. */
@@ -54,7 +54,11 @@ export function addCrossed(scope: Scope, x: SparseView, y: DenseView, sums: Floa
   });
 }
 
-export async function* fitAdjustment(context: Context, genes: number[], adjusting: Adjusting): AsyncSteps<Adjustment> {
+export async function* fitAdjustment(
+  context: Context,
+  genes: number[],
+  adjusting: Adjusting,
+): AsyncSteps<GeneAdjustment> {
   const { rows: cells, cols } = adjusting.basis;
   const { squares, crossed } = yield* context.pass(REGRESSION, { genes, basis: adjusting.basis });
   const factors = squares.map((whole, gene) => {
@@ -71,7 +75,7 @@ export function* adjustedBlocks(
   scope: Scope,
   shard: Shard,
   genes: number[],
-  adjustment?: Adjustment,
+  adjustment?: GeneAdjustment,
 ): Generator<ExpressionBlock> {
   if (adjustment?.clip === undefined) return yield* expressionBlocks(scope, shard, genes);
   const { basis, clip } = adjustment;
@@ -98,7 +102,7 @@ export function* adjustedBlocks(
  * For each gene, how long a cell's row of Q must be, without its constant, for the fit to pass the clip. By Cauchy and
  * Schwarz no shorter row can, which spares nearly all the zeros a look.
  */
-function reachesOf({ basis, fit }: Adjustment, clip: number): Float64Array {
+function reachesOf({ basis, fit }: GeneAdjustment, clip: number): Float64Array {
   return Float64Array.from({ length: fit.rows }, (_, gene) => {
     const row = fit.data.subarray(gene * fit.cols, (gene + 1) * fit.cols);
     const margin = clip - Math.abs(row[0] * basis.data[0]);
@@ -113,7 +117,7 @@ function fitted(ofCells: Float64Array, cell: number, fit: Float64Array, gene: nu
 }
 
 /** For each cell, the genes whose residual would be clipped if the cell had none of them. They need an entry. */
-function clippedZeros(ofCells: Float64Array, { fit }: Adjustment, reaches: Float64Array, clip: number): number[][] {
+function clippedZeros(ofCells: Float64Array, { fit }: GeneAdjustment, reaches: Float64Array, clip: number): number[][] {
   const { cols, data } = fit;
   const lengths = Array.from({ length: ofCells.length / cols }, (_, cell) =>
     euclideanLength(ofCells.subarray(cell * cols + 1, (cell + 1) * cols)),
@@ -129,7 +133,7 @@ function scaleAndClip(
   x: SparseView,
   ofCells: Float64Array,
   zeros: number[][],
-  { factors, fit: { cols, data }, clip }: Required<Adjustment>,
+  { factors, fit: { cols, data }, clip }: Required<GeneAdjustment>,
   target: SparseView,
 ): void {
   const [pointers, genes, values] = [x.rowPointers.view, x.colIndices.view, x.values.view];

@@ -38,7 +38,7 @@ export function* covariateBasis(
   const diagnostics: Diagnostic[] = [];
   for (const [index, column] of names.entries()) {
     const before = axes.length;
-    for (const values of designOf(context, column, MOST_COLUMNS + 1 - before)) {
+    for (const values of covariatesOf(context, column, MOST_COLUMNS + 1 - before)) {
       if (orthonormalize(values, axes)) axes.push(values);
       yield { step: "covariates", done: index, total: names.length };
     }
@@ -58,7 +58,7 @@ export function* covariateBasis(
 }
 
 /** A column of numbers as it is, or an indicator for each category but the first. */
-function* designOf(context: Context, column: string, room: number): Generator<Float64Array> {
+function* covariatesOf(context: Context, column: string, room: number): Generator<Float64Array> {
   const { caller } = context;
   const stored = Object.keys(CSV_HEADINGS).find((name) => CSV_HEADINGS[name] === column && column !== "cluster");
   const values = context.column(context.columnNames().includes(column) ? column : (stored ?? column), REMOVE);

@@ -6,14 +6,14 @@ import { gemm, multiplySparse, SparseCrossprod } from "../../linalg/index.js";
 import { largestBatch } from "../passes/blocks.js";
 import type { ExpressionBlock } from "../passes/expression.js";
 import { addTo, type Pass, type Shard } from "../passes/pass.js";
-import { addCrossed, adjustedBlocks, type Adjustment, basisOfShard } from "./adjust.js";
+import { addCrossed, adjustedBlocks, type GeneAdjustment, basisOfShard } from "./adjust.js";
 
-export interface Expression {
+export interface ChosenGenes {
   genes: number[];
-  adjustment?: Adjustment;
+  adjustment?: GeneAdjustment;
 }
 
-export interface Sums {
+export interface CovarianceSums {
   /** Of each gene's values, and of the squares of all values. */
   sums: Float64Array;
   squares: number;
@@ -23,7 +23,7 @@ export interface Sums {
   crossed: Float64Array;
 }
 
-export const COVARIANCE: Pass<Expression & { withProducts: boolean }, Sums> = {
+export const COVARIANCE: Pass<ChosenGenes & { withProducts: boolean }, CovarianceSums> = {
   name: "covariance",
   *map(scope, shard, { genes, adjustment, withProducts }) {
     let products: SparseCrossprod | undefined;
@@ -71,7 +71,7 @@ function addToSums(columns: Int32Array, values: Float64Array, sums: Float64Array
 }
 
 /** For (X − means − Q slopesᵀ) × weights. */
-export interface Projection extends Expression {
+export interface Projection extends ChosenGenes {
   /** With an adjustment: its fit, but for the constant, which the means stand for. */
   slopes?: Matrix;
   /** One row. */

@@ -47,7 +47,7 @@ const LEAST_NEAR_ODDS = 1.5;
 /** Their neighbours take two megabytes, which fits wherever the later steps do. */
 const QUERIES_AT_ONCE = 2 ** 11;
 
-export interface Scored {
+interface Scored {
   /** From 0 to 1: about the share of simulated doublets around each cell, were they as many as the cells. */
   scores: Float64Array;
   /** The cells that are taken for doublets. */
@@ -94,7 +94,7 @@ async function* scoreDoublets(
   const tried = kept.subarray(0, MOST_COMPARED_DOUBLETS);
   const wide = among(someRows(rng, cells.rows, MOST_COMPARED_CELLS), indicesBelow(tried.length));
   const k = Math.round((NEIGHBORS_PER_ROOT * wide.reference.length) / Math.sqrt(wide.real));
-  const odds = yield* logOdds(caller, points, indicesBelow(cells.rows + tried.length), { ...wide, k });
+  const odds = yield* neighborLogOdds(caller, points, indicesBelow(cells.rows + tried.length), { ...wide, k });
   const ofPairs = Float64Array.from(tried, (pair) => depths[pairs[2 * pair]] + depths[pairs[2 * pair + 1]]);
   addDepth(odds, joined(Float64Array, [depths, ofPairs]), cells.rows);
 
@@ -103,7 +103,7 @@ async function* scoreDoublets(
   const ofTold = odds.subarray(cells.rows).filter((_, at) => isTold[tried[at]]);
   const called = callDoublets(ofCells, ofTold, meanOf(isTold), rate);
   const told = indicesBelow(kept.length).filter((place) => isTold[kept[place]]);
-  const near = yield* logOdds(caller, points, called, { ...among(parents, told), k: NEAREST });
+  const near = yield* neighborLogOdds(caller, points, called, { ...among(parents, told), k: NEAREST });
   // Few pairs that can be told would otherwise make any one of them weigh like many.
   const least = Math.log((LEAST_NEAR_ODDS * kept.length) / told.length);
   return {
@@ -124,7 +124,7 @@ interface Reference {
 }
 
 /** For each of some rows, the log of how much denser the simulated points are around it than the real ones. */
-function* logOdds(
+function* neighborLogOdds(
   caller: string,
   points: Matrix,
   rows: Int32Array,

@@ -10,7 +10,7 @@ import { expressionBlocks } from "../passes/expression.js";
 import { MOMENTS, spreadsOf } from "../passes/moments.js";
 import type { Pass, Passes } from "../passes/pass.js";
 import { someRows } from "../some-rows.js";
-import { type Cells, keepRows } from "../view.js";
+import { type Cells, keepCellsAt } from "../view.js";
 
 const GENES = 1000;
 const COMPONENTS = 20;
@@ -45,7 +45,7 @@ export const COUNTS: Pass<number[], SparseMatrix[]> = {
 };
 
 /** The `parents` are rising rows of the view, and `pairs` has two places among them for each doublet. */
-export interface Simulation {
+interface Simulation {
   parents: Int32Array;
   pairs: Int32Array;
 }
@@ -60,13 +60,13 @@ export async function* placeDoublets(
 ): AsyncSteps<Space | undefined> {
   // A depth counts every gene. Scaling to more than the usual one would make a single count look like many.
   const view = { ...sample, keptGenes: sample.keptGenes.map(() => 1), targetSum: medianOf(depths) };
-  const fitted = keepRows(view, someRows(rng, view.cells, CELLS_FOR_AXES));
+  const fitted = keepCellsAt(view, someRows(rng, view.cells, CELLS_FOR_AXES));
   const genes = yield* tellingGenes(passes, fitted);
   if (genes.length < COMPONENTS || view.targetSum === 0) return undefined;
-  const { means, weights } = yield* axesOf(passes, fitted, genes);
+  const { means, weights } = yield* doubletAxesOf(passes, fitted, genes);
   const { scores } = yield* passes.pass(SCORES, { genes, means, weights, cells: view.cells }, view);
 
-  const batches = yield* passes.pass(COUNTS, genes, keepRows(view, parents));
+  const batches = yield* passes.pass(COUNTS, genes, keepCellsAt(view, parents));
   const ofParents = pickNumbers(depths, parents);
   const scales = Float64Array.from(
     { length: pairs.length / 2 },
@@ -88,13 +88,13 @@ async function* tellingGenes(passes: Passes, view: Cells): AsyncSteps<number[]> 
   return [...orderOf(excess).order.slice(-GENES).sort()].filter((gene) => excess[gene] > 0);
 }
 
-interface Axes {
+interface DoubletAxes {
   means: Matrix;
   weights: Matrix;
 }
 
 /** Each gene is divided by the root of its deviation, so that weak markers count, and noise does not take over. */
-async function* axesOf(passes: Passes, view: Cells, genes: number[]): AsyncSteps<Axes> {
+async function* doubletAxesOf(passes: Passes, view: Cells, genes: number[]): AsyncSteps<DoubletAxes> {
   const { sums, products } = yield* passes.pass(COVARIANCE, { genes, withProducts: true }, view);
   const means = sums.map((sum) => sum / view.cells);
   const scales = means.map((mean, gene) => (products[triangleBefore(gene + 1) - 1] / view.cells - mean ** 2) ** -0.25);
@@ -114,7 +114,7 @@ function projectPairs(
   batches: SparseMatrix[],
   pairs: Int32Array,
   scales: Float64Array,
-  { means, weights }: Axes,
+  { means, weights }: DoubletAxes,
 ): Matrix {
   const rows = batches.reduce((sum, batch) => sum + batch.rows, 0);
   const entries = batches.reduce((sum, { values }) => sum + values.length, 0);

@@ -1,4 +1,5 @@
 // What Harmony makes of how many cells each sample has in each cluster. A table has a row for each sample.
+// A cell's home is its nearest cluster.
 import type { Matrix } from "../../core/index.js";
 
 /** A sample with this part of its fair share of a cluster is fully present in it. Below that, presence falls steeply. */

@@ -1,7 +1,8 @@
 // Korsunsky et al. (2019), "Fast, sensitive and accurate integration of single-cell data with Harmony". Cells are put in soft
 // clusters that are drawn to hold all samples, and each is moved by its sample's offsets in its clusters. The bounded bonus and
-// the ridge that grows with a cluster are from Patikas et al. (2026), the paper of
-// Harmony2. In place of updating the cells block by block, all answer at once to a damped bonus, which threads can share.
+// the ridge that grows with a cluster are from Patikas et al. (2026), the paper of Harmony2. A bonus draws a sample's cells to a
+// cluster that has too few of them. Harmony updates the cells block by block. Here all are updated at once, so that threads
+// can share the work, and the bonus is damped to make up for that.
 import * as kernels from "#generated/kernels";
 import { TASKS_PER_BATCH } from "#generated/kernels";
 import { createRng, type Matrix, pickRows, type Shape, type Steps, zeros } from "../../core/index.js";
@@ -39,7 +40,7 @@ export function harmonyBytes({ rows, cols }: Shape): number {
 }
 
 /** One sample's rows of the matrices that cover all cells. */
-interface Batch {
+interface BatchViews {
   original: DenseView;
   corrected: DenseView;
   weights: DenseView;
@@ -77,7 +78,7 @@ export function harmonySteps(
     const weights = reserveDense(scope, rows, centers.rows);
     const homes = scope.reserve(Int32Array, rows);
     let top = 0;
-    const batches = samples.map(({ length }): Batch => {
+    const batches = samples.map(({ length }): BatchViews => {
       const own = (all: DenseView): DenseView => all.block(top, 0, length);
       const batch = {
         original: own(original),
@@ -119,12 +120,12 @@ function moveRows(order: Int32Array, cols: number, move: (from: number, to: numb
   for (let place = 0; place < order.length; place++) move(order[place] * cols, place * cols);
 }
 
-export function planFor({ rows, cols }: Shape, workPerEntry: number): Plan {
+export function planByRows({ rows, cols }: Shape, workPerEntry: number): Plan {
   return { items: rows, grain: Math.ceil(rows / TASKS_PER_BATCH), work: workPerEntry * rows * cols };
 }
 
 export function toDirections(scope: Scope, points: DenseView): void {
-  scope.parallel(kernels.toDirections, { points }, planFor(points, 3));
+  scope.parallel(kernels.toDirections, { points }, planByRows(points, 3));
 }
 
 /** An even number of them, as the kernels need. There are none where all cells lie in one direction. */
@@ -141,14 +142,14 @@ function* firstCenters(scope: Scope, directions: DenseView, seed: number): Steps
 /** Turns the cosines into weights, and updates the bonuses. Gives how many cells each sample has in each cluster, before and after. */
 function weigh(
   scope: Scope,
-  batches: Batch[],
+  batches: BatchViews[],
   bonuses: Float64Array,
   diversity: number,
 ): { plain: Matrix; observed: Matrix } {
   const clusters = batches[0].weights.cols;
   const ofSample = (table: Float64Array, sample: number): Float64Array =>
     table.subarray(sample * clusters, (sample + 1) * clusters);
-  function observe(update: (scope: Scope, job: Batch & { sums: DenseView }, sample: number) => void): Matrix {
+  function observe(update: (scope: Scope, job: BatchViews & { sums: DenseView }, sample: number) => void): Matrix {
     const counts = batches.map((batch, sample) =>
       scope.nested((temporary) => {
         const sums = allocatePartialSums(temporary, clusters);
@@ -163,12 +164,12 @@ function weigh(
     return observe((temporary, job, sample) => {
       const values = temporary.upload(Float64Array, factorsOf(sample));
       const factors = new DenseView(values, clusters, clusters, values.length > clusters ? clusters : 0);
-      temporary.parallel(kernels.reweigh, { ...job, factors }, planFor(job.weights, 3));
+      temporary.parallel(kernels.reweigh, { ...job, factors }, planByRows(job.weights, 3));
     });
   }
 
   const plain = observe((temporary, job) =>
-    temporary.parallel(kernels.assignSoftly, { ...job, sharpness: SHARPNESS }, planFor(job.weights, 15)),
+    temporary.parallel(kernels.assignSoftly, { ...job, sharpness: SHARPNESS }, planByRows(job.weights, 15)),
   );
   const admitted = admissions(plain);
   const drawn = reweigh((sample) =>
@@ -180,7 +181,7 @@ function weigh(
 }
 
 /** Each round corrects the original points afresh, so that errors do not add up. */
-function correct(scope: Scope, batches: Batch[], observed: Matrix): DenseView {
+function correct(scope: Scope, batches: BatchViews[], observed: Matrix): DenseView {
   const clusters = observed.cols;
   const offsets = allocateDense(scope, batches.length * clusters, batches[0].original.cols);
   const ofSample = (sample: number): DenseView => offsets.block(sample * clusters, 0, clusters);

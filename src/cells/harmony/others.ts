@@ -1,12 +1,13 @@
 // Corrects cells that Harmony has not seen, by the clusters and offsets that it ended with. The idea is that of Kang et al.
 // (2021), "Efficient and precise single-cell reference atlas mapping with Symphony".
 import * as kernels from "#generated/kernels";
-import { type Matrix, pickRows, rowsByCode } from "../../core/index.js";
+import { type Matrix, pickRows } from "../../core/index.js";
 import { type DenseView, reserveDense, type Scope, uploadDense } from "../../engine/index.js";
 import { copyDense, gemm } from "../../linalg/index.js";
 import { allocatePartialSums } from "../passes/blocks.js";
+import { membersOf } from "../questions/groups.js";
 import { admissions } from "./balance.js";
-import { type HarmonyModel, planFor, SHARPNESS, toDirections } from "./harmony.js";
+import { type HarmonyModel, planByRows, SHARPNESS, toDirections } from "./harmony.js";
 
 /** The first round finds a cell's clusters from its uncorrected place. The second halves the error of that, to about a tenth. */
 const ROUNDS = 2;
@@ -16,9 +17,7 @@ export function correctOthers(scope: Scope, model: HarmonyModel, points: Matrix,
   const { centers, plain, bonuses, offsets } = model;
   const { rows: clusters, cols } = centers;
   const admitted = admissions(plain);
-  const codes = batchOfPoint.map((batch) => batch + 1);
-  const batches = rowsByCode(codes, plain.rows + 1).slice(1);
-  for (const [batch, rows] of batches.entries()) {
+  for (const [batch, rows] of membersOf(batchOfPoint, plain.rows).entries()) {
     if (rows.length === 0) continue;
     const factors = admitted(batch).map((factor, at) => factor * bonuses[batch * clusters + (at % clusters)]);
     const own = offsets.data.subarray(batch * clusters * cols, (batch + 1) * clusters * cols);
@@ -45,8 +44,8 @@ function correctBatch(
   for (let round = 0; round < ROUNDS; round++) {
     toDirections(scope, corrected);
     gemm(scope, corrected, centers.transposed, weights);
-    scope.parallel(kernels.assignSoftly, { ...job, sharpness: SHARPNESS }, planFor(weights, 15));
-    scope.parallel(kernels.reweigh, { ...job, factors }, planFor(weights, 3));
+    scope.parallel(kernels.assignSoftly, { ...job, sharpness: SHARPNESS }, planByRows(weights, 15));
+    scope.parallel(kernels.reweigh, { ...job, factors }, planByRows(weights, 3));
     copyDense(scope, original, corrected);
     gemm(scope, weights, offsets, corrected, { alpha: -1, accumulate: true });
   }

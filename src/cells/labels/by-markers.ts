@@ -6,7 +6,7 @@ import { sizesOf } from "../questions/groups.js";
 import type { FoundSet } from "../questions/sets.js";
 import { type Levels, levelsOfGenes } from "../questions/summary.js";
 import type { Context } from "../step.js";
-import { LEAST_FIT, type Verdict, withUnknowns } from "./labelling.js";
+import { LEAST_FIT, type GroupLabel, withUnknowns } from "./labelling.js";
 
 /** As shares of the highest mean in any group: up to the first a gene is off, as loose RNA is, and from the second it is on. */
 const [OFF, ON] = [0.1, 0.5];
@@ -20,7 +20,7 @@ const WEIGHT_OF_MISSING = 0.5;
 /** The mean of a smaller group is too noisy to be the measure of the others. */
 const FEWEST_CELLS = 10;
 
-export async function* labelByMarkers(context: Context, groups: Factor, sets: FoundSet[]): AsyncSteps<Verdict[]> {
+export async function* labelByMarkers(context: Context, groups: Factor, sets: FoundSet[]): AsyncSteps<GroupLabel[]> {
   const genes = [...new Set(sets.flatMap((set) => set.genes))];
   const levels = yield* levelsOfGenes(context, genes, groups);
   const sizes = sizesOf(groups);

@@ -9,7 +9,6 @@ import {
   type Factor,
   type Matrix,
   pickColumns,
-  rowsByCode,
   say,
   zeros,
 } from "../../core/index.js";
@@ -18,13 +17,13 @@ import { addMultiple, largestMagnitude } from "../../linalg/index.js";
 import { joined } from "../passes/pass.js";
 import { WEIGHTED_EXPRESSION } from "../passes/questions.js";
 import type { Phases } from "../progress.js";
-import { sizesOf } from "../questions/groups.js";
+import { membersOf, sizesOf } from "../questions/groups.js";
 import { geneLookup } from "../questions/sets.js";
-import type { Context, Graph } from "../step.js";
+import type { Context, NeighborGraph } from "../step.js";
 import { TARGET_SUM } from "../view.js";
 import { type Labelling, UNKNOWN, withUnknowns } from "./labelling.js";
 import { fitsOf } from "./novelty.js";
-import { type Profiles, ratesOf, sumsOf } from "./profiles.js";
+import { type TypeProfiles, ratesOf, sumsOf } from "./profiles.js";
 
 export const REFERENCE_PHASES = { sums: [0, 0.2], rounds: [0.2, 1] } satisfies Phases;
 
@@ -49,17 +48,14 @@ const LEAST_COUNTS = 20;
 export async function* labelByReference(
   context: Context,
   groups: Factor,
-  profiles: Profiles,
-  graph?: Graph,
+  profiles: TypeProfiles,
+  graph?: NeighborGraph,
 ): AsyncSteps<Labelling> {
   const { labels } = profiles;
-  const { genes, known } = matchGenes(context, profiles);
+  const { genes, known } = sharedWithReference(context, profiles);
   const sums = yield* sumsOf(context, groups, genes);
   const depth = sumOf(sums.data) / context.view().cells;
-  const members = rowsByCode(
-    groups.codes.map((group) => group + 1),
-    groups.levels.length + 1,
-  ).slice(1);
+  const members = membersOf(groups.codes, groups.levels.length);
 
   let codes: Int32Array = new Int32Array(0);
   let votes: Int32Array[] = [];
@@ -67,7 +63,7 @@ export async function* labelByReference(
     const factors = round > 0 ? batchFactors(sums, known, votes) : undefined;
     const weights = logLikelihoods(context.caller, known, depth, factors);
     const scores = joined(Float64Array, yield* context.pass(WEIGHTED_EXPRESSION, { genes, weights }));
-    codes = vote(scores, labels.length, graph);
+    codes = voteOnTypes(scores, labels.length, graph);
     votes = members.map((rows) => sizesOf({ levels: labels, codes }, rows));
     yield { step: "rounds", done: round + 1, total: ROUNDS };
   }
@@ -84,7 +80,7 @@ export async function* labelByReference(
 }
 
 /** The genes that both have, in the study's order, and the reference's sums of them. */
-function matchGenes({ caller, view }: Context, profiles: Profiles): { genes: number[]; known: Matrix } {
+function sharedWithReference({ caller, view }: Context, profiles: TypeProfiles): { genes: number[]; known: Matrix } {
   const { geneNames, geneIds, sums } = profiles;
   const find = geneLookup(view());
   const columnOfGene = new Map<number, number>();
@@ -148,7 +144,7 @@ function logLikelihoods(caller: string, known: Matrix, depth: number, factors?: 
 const OWN_WEIGHT = 0.5;
 
 /** `scores` is cells × types. */
-function vote(scores: Float64Array, types: number, graph?: Graph): Int32Array {
+function voteOnTypes(scores: Float64Array, types: number, graph?: NeighborGraph): Int32Array {
   const highest = (values: Float64Array): number =>
     values.reduce((best, value, at) => (value > values[best] ? at : best), 0);
   const own = new Int32Array(scores.length / types).map((_, cell) =>

@@ -6,7 +6,7 @@ import { type CellTable, cellTable } from "../questions/table.js";
 export const UNKNOWN = "unknown";
 
 /** What a method says of a group of cells, such as a cluster. */
-export interface Verdict {
+export interface GroupLabel {
   label: string;
   /** From 0 to 1: how well the best candidate fits. */
   fit?: number;
@@ -21,7 +21,7 @@ export const LEAST_FIT = 0.5;
 const LEAST_SHARE_OF_RIVAL = 0.8;
 
 /** Makes unknown the groups that their best candidate does not fit well enough. */
-export function withUnknowns(candidates: (Verdict & { fit: number })[]): Verdict[] {
+export function withUnknowns(candidates: (GroupLabel & { fit: number })[]): GroupLabel[] {
   return candidates.map(({ label, fit, alternative }) => {
     const rival = Math.max(...candidates.flatMap((other) => (other.label === label ? other.fit : [])));
     if (fit > LEAST_FIT && fit >= LEAST_SHARE_OF_RIVAL * rival) return { label, fit, alternative };
@@ -31,7 +31,7 @@ export function withUnknowns(candidates: (Verdict & { fit: number })[]): Verdict
 
 export interface Labelling {
   /** One for each group. */
-  verdicts: Verdict[];
+  verdicts: GroupLabel[];
   /** Each kept cell's label, where that need not be its group's. */
   ofCells?: (string | null)[];
   diagnostics: Diagnostic[];
@@ -49,7 +49,7 @@ export interface CellLabels extends CellTable<{
   labels: Factor;
 }
 
-export function labelsOf(caller: string, groups: Factor, { verdicts, ofCells, diagnostics }: Labelling): CellLabels {
+export function cellLabels(caller: string, groups: Factor, { verdicts, ofCells, diagnostics }: Labelling): CellLabels {
   const texts = ofCells ?? Array.from(groups.codes, (group) => verdicts[group]?.label ?? UNKNOWN);
   const isJudged = verdicts[0].fit !== undefined;
   const table = {

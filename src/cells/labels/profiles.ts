@@ -7,7 +7,7 @@ import type { Context } from "../step.js";
 import { keptIndices, TARGET_SUM } from "../view.js";
 import { UNKNOWN } from "./labelling.js";
 
-export interface Profiles {
+export interface TypeProfiles {
   kind: "cellProfiles";
   labels: string[];
   geneNames: string[];
@@ -33,7 +33,7 @@ export function ratesOf({ rows, cols, data }: Matrix): Float64Array[] {
 }
 
 /** Of the kept cells that have a known label in the `column`. */
-export async function* profilesOf(context: Context, column: string): AsyncSteps<Profiles> {
+export async function* typeProfilesOf(context: Context, column: string): AsyncSteps<TypeProfiles> {
   const { caller } = context;
   const names = context.columnNames();
   if (!names.includes(column) && column !== "cluster") {

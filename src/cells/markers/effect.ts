@@ -1,5 +1,5 @@
 // How far a gene sets a group of cells apart from the rest, and the one order in which markers are listed.
-import type { Groups } from "./groups.js";
+import type { MarkerGroups } from "./groups.js";
 import type { Tallies } from "./rank.js";
 
 /** The columns of `MarkerTable` that have these names. */
@@ -20,7 +20,7 @@ const LARGEST_LOG2_FOLD = 5;
 const DOUBTFUL_CELLS = 2;
 
 /** Every group against the rest, in every gene. */
-export interface Comparison {
+export interface MarkerComparison {
   /** Genes × groups: the sum of the expression, and how many cells have any. */
   sums: ArrayLike<number>;
   expressing: ArrayLike<number>;
@@ -35,17 +35,17 @@ export function log2FoldOf(ownMean: number, restMean: number): number {
 }
 
 export function sharesIn(
-  { expressing, totalExpressing }: Pick<Comparison, "expressing"> & Pick<Tallies, "totalExpressing">,
+  { expressing, totalExpressing }: Pick<MarkerComparison, "expressing"> & Pick<Tallies, "totalExpressing">,
   gene: number,
   group: number,
-  { size, view }: Groups,
+  { size, view }: MarkerGroups,
 ): Pick<Effect, "share" | "shareRest"> {
   const inGroup = expressing[gene * size.length + group];
   return { share: inGroup / size[group], shareRest: (totalExpressing[gene] - inGroup) / (view.cells - size[group]) };
 }
 
 /** With all the cells as one sample. */
-export function comparePooled(tallies: Tallies, groups: Groups): Comparison {
+export function comparePooled(tallies: Tallies, groups: MarkerGroups): MarkerComparison {
   const { rankSums, squares, sums, expressing, totalSums } = tallies;
   const [size, cells] = [groups.size, groups.view.cells];
   return {

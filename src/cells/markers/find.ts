@@ -13,10 +13,10 @@ import { orderOf } from "../../describe/index.js";
 import { normalCdf } from "../../distributions/index.js";
 import type { Context } from "../step.js";
 import { keptIndices } from "../view.js";
-import { comparePooled, type Comparison, type Effect, strength } from "./effect.js";
-import type { Groups } from "./groups.js";
+import { comparePooled, type MarkerComparison, type Effect, strength } from "./effect.js";
+import type { MarkerGroups } from "./groups.js";
 import { rankGenes } from "./rank.js";
-import { testReplicates, type Tests } from "./replicates.js";
+import { testReplicates, type GeneTests } from "./replicates.js";
 import { compareWithinSamples } from "./within.js";
 
 /** Columns, with the same number of rows for each group in turn, and within a group the best marker first. */
@@ -66,14 +66,14 @@ interface Marker extends Effect {
 }
 
 /** How the groups are compared: among all cells, among those of each sample, or by these replicates. */
-export type Design = "cells" | "withinSamples" | Factor;
+export type MarkerDesign = "cells" | "withinSamples" | Factor;
 
 /** The `count` strongest markers of each group among the kept genes, or all of those if they are fewer. */
 export async function* findMarkers(
   context: Context,
-  groups: Groups,
+  groups: MarkerGroups,
   count: number,
-  design: Design,
+  design: MarkerDesign,
 ): AsyncSteps<{ result: CellMarkers; diagnostics: Diagnostic[] }> {
   const { keptGenes, geneNames, cells } = groups.view;
   const tested = keptIndices(keptGenes);
@@ -107,7 +107,7 @@ export async function* findMarkers(
     groups: groups.names,
     size: groups.size,
     omitted: context.view().cells - cells,
-    table: tabulate(markers, groups.names, geneNames),
+    table: markerTable(markers, groups.names, geneNames),
     meanExpression: profile(comparison.sums),
     shareExpressing: profile(comparison.expressing),
   };
@@ -116,7 +116,7 @@ export async function* findMarkers(
   return { result, diagnostics: [warning("markers-across-samples", problem)] };
 }
 
-function testCells(comparison: Comparison, tested: Int32Array, group: number): Tests {
+function testCells(comparison: MarkerComparison, tested: Int32Array, group: number): GeneTests {
   const scores = new Float64Array(tested).map((gene) => comparison.scoreOf(gene, group));
   return { scores, logPAdj: logFalseDiscoveryRates(scores) };
 }
@@ -133,7 +133,7 @@ function logFalseDiscoveryRates(scores: Float64Array): Float64Array {
   return adjusted;
 }
 
-function tabulate(markers: Marker[], groupNames: string[], geneNames: string[]): MarkerTable {
+function markerTable(markers: Marker[], groupNames: string[], geneNames: string[]): MarkerTable {
   const column = (value: (marker: Marker) => number): Float64Array => Float64Array.from(markers, value);
   const pValue = column(({ score }) => 2 * normalCdf(-Math.abs(score)));
   return {

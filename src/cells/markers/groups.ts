@@ -14,7 +14,7 @@ import { keepCells, keptEntries, type View } from "../view.js";
 /** More than this are ids or measurements, and each takes 20 bytes for every gene. */
 export const MOST_GROUPS = 1000;
 
-export interface Groups {
+export interface MarkerGroups {
   /** The labels that some kept cell has. */
   names: string[];
   size: Int32Array;
@@ -25,7 +25,7 @@ export interface Groups {
 }
 
 /** `labels` has an entry for each kept cell or for each cell of the source. `subject` is what messages call it. */
-export function readGroups(caller: string, subject: string, labels: Labels, view: View): Groups {
+export function readMarkerGroups(caller: string, subject: string, labels: Labels, view: View): MarkerGroups {
   const given = readFactor(caller, subject, labels);
   const codes = codesOfKeptCells(caller, subject, given, view);
   const hasGaps = codes.includes(-1);

@@ -9,7 +9,7 @@ import { type SizedStripe, stripesOf } from "../passes/stripes.js";
 import { SURVEY } from "../passes/survey.js";
 import { asPart } from "../progress.js";
 import type { Cells } from "../view.js";
-import type { Groups } from "./groups.js";
+import type { MarkerGroups } from "./groups.js";
 
 /** Genes × groups. */
 interface StripeTallies {
@@ -111,7 +111,7 @@ export const RANKS: Shuffle<RankedCells, RankedStripe, StripeTallies> = {
   },
 };
 
-export type Grouped = Pick<Groups, "groupOfCell" | "size">;
+export type Grouped = Pick<MarkerGroups, "groupOfCell" | "size">;
 
 export const SAMPLE_RANKS: SampleWork<Grouped, Tallies> = { name: "samples", run: rankGenes };
 

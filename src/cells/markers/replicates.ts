@@ -20,7 +20,7 @@ import { comparePseudobulks } from "../questions/pseudobulk.js";
 import type { Context } from "../step.js";
 import { sampleCodes } from "../samples.js";
 import { keptGenesOf, keptIndices } from "../view.js";
-import type { Groups } from "./groups.js";
+import type { MarkerGroups } from "./groups.js";
 
 /** How the title of a column that names replicates ends. `library_size` and `donor_sex` only describe them. */
 const REPLICATE =
@@ -37,7 +37,7 @@ function isCondition(title: string): boolean {
 }
 
 /** The replicate of each cell that has a label, where the groups are of samples and not of cells. `column` is their title. */
-export function replicatesOf(context: Context, subject: string, groups: Groups, column = ""): Factor | undefined {
+export function replicatesOf(context: Context, subject: string, groups: MarkerGroups, column = ""): Factor | undefined {
   const { view, groupOfCell } = groups;
   const rows = keptIndices(view.keptCells, context.view().keptCells);
   const others = context.columnNames().filter((name) => name !== column && REPLICATE.test(name));
@@ -48,7 +48,7 @@ export function replicatesOf(context: Context, subject: string, groups: Groups, 
 
   const nested = candidates.find((candidate) => isConstantWithin(groupOfCell, candidate));
   if (!nested && !isCondition(column)) return undefined;
-  const replicates = nested ?? (candidates.length > 0 ? crossed(candidates[0], groups) : undefined);
+  const replicates = nested ?? (candidates.length > 0 ? crossedReplicates(candidates[0], groups) : undefined);
   const groupOfReplicate = new Int32Array(replicates?.levels.length ?? 0);
   for (const [cell, code] of replicates?.codes.entries() ?? []) groupOfReplicate[code] = groupOfCell[cell];
   const counts = countsOf(groupOfReplicate, groups.names.length);
@@ -66,7 +66,7 @@ export function replicatesOf(context: Context, subject: string, groups: Groups, 
 }
 
 /** Each donor's cells of each condition. */
-function crossed({ levels, codes }: Factor, { names, groupOfCell }: Groups): Factor {
+function crossedReplicates({ levels, codes }: Factor, { names, groupOfCell }: MarkerGroups): Factor {
   return withUsedLevels({
     kind: "factor",
     levels: levels.flatMap((level) => names.map((name) => `${level} ${name}`)),
@@ -74,7 +74,7 @@ function crossed({ levels, codes }: Factor, { names, groupOfCell }: Groups): Fac
   });
 }
 
-export interface Tests {
+export interface GeneTests {
   /** For each of the tested genes: the normal score with the same p-value, and the logarithm of the adjusted one. */
   scores: Float64Array;
   logPAdj: Float64Array;
@@ -83,10 +83,10 @@ export interface Tests {
 /** Tests a group's replicates against all the others, by the sums of their counts. A gene too weak to test scores 0. */
 export async function* testReplicates(
   context: Context,
-  groups: Groups,
+  groups: MarkerGroups,
   replicates: Factor,
   group: number,
-): AsyncSteps<Tests> {
+): AsyncSteps<GeneTests> {
   const codes = new Int32Array(groups.view.keptCells.length);
   for (const [row, cell] of keptIndices(groups.view.keptCells).entries()) codes[cell] = replicates.codes[row];
   const view = { ...groups.view, samples: { ...replicates, codes } };

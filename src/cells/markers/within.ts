@@ -2,17 +2,17 @@
 // of each sample, and the comparisons are averaged. So a gene that differs between samples marks no group that is common in one.
 import { type AsyncSteps, countsOf } from "../../core/index.js";
 import { addTo } from "../passes/pass.js";
-import type { Sample } from "../samples.js";
+import type { KeptSample } from "../samples.js";
 import type { Context } from "../step.js";
-import { type Comparison, comparePooled, log2FoldOf, sharesIn } from "./effect.js";
-import type { Groups } from "./groups.js";
+import { type MarkerComparison, comparePooled, log2FoldOf, sharesIn } from "./effect.js";
+import type { MarkerGroups } from "./groups.js";
 import { type Grouped, rankGenes, SAMPLE_RANKS, type Tallies } from "./rank.js";
 
 /** A group that has so little of its weight within samples is as good as a sample by itself. */
 const LEAST_OVERLAP = 0.1;
 
 /** Genes × groups, summed over the samples. The first three are weighted. */
-interface Sums {
+interface StratifiedSums {
   /** The AUC less a half, and the mean expression in the group and in the rest. */
   excess: Float64Array;
   own: Float64Array;
@@ -23,19 +23,19 @@ interface Sums {
   weights: Float64Array;
 }
 
-function weightOf(own: number, cells: number): number {
+function sampleWeight(own: number, cells: number): number {
   return (own * (cells - own)) / (cells + 1);
 }
 
 /** `apart` are the groups that had to be compared across samples. */
 export async function* compareWithinSamples(
   context: Context,
-  groups: Groups,
-): AsyncSteps<Comparison & { apart: string[] }> {
+  groups: MarkerGroups,
+): AsyncSteps<MarkerComparison & { apart: string[] }> {
   const { view, groupOfCell, size, names } = groups;
   const [genes, count] = [view.geneNames.length, size.length];
   const table = (): Float64Array => new Float64Array(genes * count);
-  const all: Sums = {
+  const all: StratifiedSums = {
     excess: table(),
     own: table(),
     rest: table(),
@@ -43,7 +43,7 @@ export async function* compareWithinSamples(
     weights: new Float64Array(count),
   };
   const totals = { sums: table(), expressing: table(), totalExpressing: new Float64Array(genes) };
-  function groupsIn({ rows }: Sample): Grouped {
+  function groupsIn({ rows }: KeptSample): Grouped {
     const labels = rows.map((row) => groupOfCell[row]);
     return { groupOfCell: labels, size: countsOf(labels, count) };
   }
@@ -54,7 +54,8 @@ export async function* compareWithinSamples(
     addTo(totals.totalExpressing, tallies.totalExpressing);
   });
 
-  const isApart = (group: number): boolean => all.weights[group] < LEAST_OVERLAP * weightOf(size[group], view.cells);
+  const isApart = (group: number): boolean =>
+    all.weights[group] < LEAST_OVERLAP * sampleWeight(size[group], view.cells);
   const apart = names.filter((_, group) => isApart(group));
   const pooled = apart.length > 0 ? comparePooled(yield* rankGenes(context, view, groups), groups) : undefined;
   return {
@@ -74,9 +75,9 @@ export async function* compareWithinSamples(
   };
 }
 
-function addSample(all: Sums, { rankSums, squares, sums, totalSums, size }: Tallies, cells: number): void {
+function addSample(all: StratifiedSums, { rankSums, squares, sums, totalSums, size }: Tallies, cells: number): void {
   for (const [group, own] of size.entries()) {
-    const weight = weightOf(own, cells);
+    const weight = sampleWeight(own, cells);
     if (weight === 0) continue;
     all.weights[group] += weight;
     const spread = weight / (cells * (cells - 1) * (cells + 1));

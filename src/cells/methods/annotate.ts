@@ -20,7 +20,7 @@ import type { StudySource } from "../../io/index.js";
 import { labelByHand } from "../labels/by-hand.js";
 import { labelByMarkers } from "../labels/by-markers.js";
 import { labelByReference, REFERENCE_PHASES } from "../labels/by-reference.js";
-import { type CellLabels, type Labelling, labelsOf } from "../labels/labelling.js";
+import { type CellLabels, type Labelling, cellLabels } from "../labels/labelling.js";
 import { runPhases } from "../progress.js";
 import { groupsBy } from "../questions/groups.js";
 import { findSets } from "../questions/sets.js";
@@ -65,17 +65,17 @@ type Labeller = (supervision: Supervision) => Promise<[Factor, Labelling]>;
 export function annotateMethod(session: Session): Annotate {
   return async (column, labels, options) => {
     const name = readArgument(CALLER, "name", column, is.string());
-    const [settings, label] = readRequest(session, name, labels, options);
+    const [settings, label] = chooseLabeller(session, name, labels, options);
     return session.queue.add(CALLER, settings, async (supervision) => {
       requireFreeNames(CALLER, session, [name]);
       const [groups, labelling] = await label(supervision);
-      const replaced = addColumns(session, { [name]: labelsOf(CALLER, groups, labelling).labels });
-      return labelsOf(CALLER, groups, { ...labelling, diagnostics: [...labelling.diagnostics, ...replaced] });
+      const replaced = addColumns(session, { [name]: cellLabels(CALLER, groups, labelling).labels });
+      return cellLabels(CALLER, groups, { ...labelling, diagnostics: [...labelling.diagnostics, ...replaced] });
     });
   };
 }
 
-function readRequest(session: Session, name: string, given: unknown, options?: object): [Supervision, Labeller] {
+function chooseLabeller(session: Session, name: string, given: unknown, options?: object): [Supervision, Labeller] {
   const common = readOptions(CALLER, options, OPTIONS);
   if (isFactor(given)) return [readOptions(CALLER, options, SUPERVISION_OPTIONS), byCell(session, name, given)];
   if (isRecord(given) && "reference" in given) {
@@ -91,7 +91,7 @@ function readRequest(session: Session, name: string, given: unknown, options?: o
     );
     return [settings, byMarkers(session, by, markers)];
   }
-  const pairs = readLabels(given);
+  const pairs = readGivenLabels(given);
   return [
     common,
     async (supervision) => {
@@ -143,7 +143,7 @@ function byReference(
   };
 }
 
-function readLabels(given: unknown): [group: string, label: string][] {
+function readGivenLabels(given: unknown): [group: string, label: string][] {
   const entries: [unknown, unknown][] =
     given instanceof Map ? [...given] : isRecord(given) || Array.isArray(given) ? Object.entries(given) : [];
   const odd = entries.find(([, label]) => typeof label !== "string" || label.trim() === "");

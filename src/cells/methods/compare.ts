@@ -8,11 +8,11 @@ import {
   type CellComparison,
   comparePseudobulks,
   PSEUDOBULK_PHASES,
-  requireCounts,
+  requireRawCounts,
   USUAL_MIN_CELLS,
 } from "../questions/pseudobulk.js";
 import { contextNow, needGroups } from "./ask.js";
-import { needCells, type Session, SESSIONS } from "./session.js";
+import { needCells, type Session, sessionOf } from "./session.js";
 
 export interface CompareOptions extends QuestionOptions, Supervision {
   /** The annotation whose groups are each tested by themselves, or `"cluster"`. By default all cells are one group. */
@@ -38,7 +38,7 @@ export function compareMethod(
     const { by, minCells, signal, onProgress, ...question } = readOptions(CALLER, options, OPTIONS);
     return session.queue.add(CALLER, { signal, onProgress }, async (supervision) => {
       // The design is refused before the filter runs, and read again for the samples that this leaves.
-      requireCounts(CALLER, session.runner.study.view);
+      requireRawCounts(CALLER, session.runner.study.view);
       readSampleDesign(contextNow(session, CALLER), formula, question);
       const groups = by === undefined ? undefined : await needGroups(session, CALLER, by, supervision);
       await needCells(session, CALLER, supervision);
@@ -51,6 +51,6 @@ export function compareMethod(
 }
 
 /** The columns of a formula, with a row for each sample of a data set. */
-export function sampleTable(dataSet: object, formula: string): Columns {
-  return columnsOfSamples(contextNow(SESSIONS.get(dataSet) as Session, CALLER), formula);
+export function formulaColumns(dataSet: object, formula: string): Columns {
+  return columnsOfSamples(contextNow(sessionOf(dataSet), CALLER), formula);
 }

@@ -18,7 +18,7 @@ import { antibodyLevel, findAntibody } from "../questions/antibodies.js";
 import { contextNow } from "./ask.js";
 import { needCells, type Session } from "./session.js";
 
-export interface ExpressionOptions extends Supervision {
+export interface CellExpressionOptions extends Supervision {
   /** `"antibody"` gives the centred log ratio of an antibody's counts. By default, `"gene"`. */
   assay?: "gene" | "antibody";
 }
@@ -27,11 +27,11 @@ const CALLER = "expression";
 
 export const ASSAY = is.oneOf("gene", "antibody").or("gene");
 
-const OPTIONS = { assay: ASSAY, ...SUPERVISION_OPTIONS } satisfies Rules<ExpressionOptions>;
+const OPTIONS = { assay: ASSAY, ...SUPERVISION_OPTIONS } satisfies Rules<CellExpressionOptions>;
 
 export function expressionMethod(
   session: Session,
-): (gene: string, options?: ExpressionOptions) => Promise<Float64Array> {
+): (gene: string, options?: CellExpressionOptions) => Promise<Float64Array> {
   const { runner, queue } = session;
   return async (gene, options) => {
     const name = readArgument(CALLER, "gene", gene, is.string());

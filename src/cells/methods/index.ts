@@ -41,4 +41,4 @@ export const METHODS = {
   writeH5ad: writeH5adMethod,
 };
 
-export type Methods = { [Name in keyof typeof METHODS]: ReturnType<(typeof METHODS)[Name]> };
+export type DataSetMethods = { [Name in keyof typeof METHODS]: ReturnType<(typeof METHODS)[Name]> };

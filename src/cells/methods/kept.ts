@@ -4,7 +4,7 @@ import { type Columns, listNames } from "../../io/index.js";
 import { type GeneListener, visitGenes } from "../passes/by-gene.js";
 import { type Phases, runPhases } from "../progress.js";
 import { keptGenesOf, keptNames } from "../view.js";
-import { needCells, type Session, SESSIONS } from "./session.js";
+import { needCells, sessionOf } from "./session.js";
 
 export interface KeptCells {
   /** Different for each cell, which the barcodes of several samples may not be. */
@@ -20,7 +20,7 @@ export interface KeptCells {
 const PHASES: Phases = { survey: [0, 0.03], cut: [0.03, 0.1], genes: [0.1, 1] };
 
 export async function keptCellsOf(caller: string, dataSet: object, supervision: Supervision): Promise<KeptCells> {
-  const session = SESSIONS.get(dataSet) as Session;
+  const session = sessionOf(dataSet);
   const study = await session.queue.add(caller, supervision, (turn) => needCells(session, caller, turn));
   const { view } = study;
   const genes = keptGenesOf(view);

@@ -3,7 +3,7 @@ import { recipeOptions } from "../recipe.js";
 import { type Given, overlaid, rulesOf, stated, type Step } from "../step.js";
 import { STEP_LIST } from "../steps/index.js";
 import { Study } from "../study.js";
-import { type Session, SESSIONS } from "./session.js";
+import { sessionOf } from "./session.js";
 
 /**
  * Gives a data set the options for the steps that its methods will need, so that a command can ask its question first and
@@ -16,7 +16,7 @@ export async function presetSteps(
   options: Given,
   supervision: Supervision,
 ): Promise<Diagnostic[]> {
-  const { runner } = SESSIONS.get(dataSet) as Session;
+  const { runner } = sessionOf(dataSet);
   const given = stated(options, readOptions(caller, options, rulesOf(recipeOptions())));
   const before = runner.study;
   const changes = STEP_LIST.flatMap(([name, step]) =>

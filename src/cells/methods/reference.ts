@@ -2,20 +2,20 @@
 import { type AsyncSteps, EigengeneError, errorFrom, isRecord, say, type Supervision } from "../../core/index.js";
 import { withShelf } from "../../io/index.js";
 import { contextOf } from "../context.js";
-import { type Profiles, profilesOf } from "../labels/profiles.js";
+import { type TypeProfiles, typeProfilesOf } from "../labels/profiles.js";
 import { openStudy } from "../open.js";
 import { runPhases } from "../progress.js";
 import { contextNow } from "./ask.js";
-import { type Session, SESSIONS } from "./session.js";
+import { type Session, sessionOf, SESSIONS } from "./session.js";
 
 const STEP = "reference";
 
 /** The profiles of a data set's types, once its earlier calls have ended. */
-export function profilesOfDataSet(dataSet: object, column: string, settings: Supervision = {}): Promise<Profiles> {
+export function profilesOfDataSet(dataSet: object, column: string, settings: Supervision = {}): Promise<TypeProfiles> {
   const caller = "annotate";
-  const session = SESSIONS.get(dataSet) as Session;
+  const session = sessionOf(dataSet);
   return session.queue.add(caller, settings, (supervision) =>
-    runPhases(caller, STEP, undefined, profilesOf(contextNow(session, caller), column), supervision),
+    runPhases(caller, STEP, undefined, typeProfilesOf(contextNow(session, caller), column), supervision),
   );
 }
 
@@ -28,8 +28,8 @@ export function startReference(
   reference: unknown,
   column: string,
   signal?: AbortSignal,
-): (session: Session, supervision: Supervision) => Promise<Profiles> {
-  if (isRecord(reference) && reference.kind === "cellProfiles") return async () => reference as unknown as Profiles;
+): (session: Session, supervision: Supervision) => Promise<TypeProfiles> {
+  if (isRecord(reference) && reference.kind === "cellProfiles") return async () => reference as unknown as TypeProfiles;
   if (SESSIONS.has(reference as object)) {
     const profiles = profilesOfDataSet(reference as object, column, { signal });
     // The call may fail before it comes to wait for this.
@@ -42,9 +42,9 @@ export function startReference(
   }
   return ({ runner }, supervision) =>
     withShelf(caller, {}, (shelf) => {
-      async function* read(): AsyncSteps<Profiles> {
+      async function* read(): AsyncSteps<TypeProfiles> {
         const opening = openStudy(caller, reference, { shelf, signal: supervision.signal }, runner.study.executor);
-        return yield* profilesOf(contextOf(yield* ofReference(opening), caller, true), column);
+        return yield* typeProfilesOf(contextOf(yield* ofReference(opening), caller, true), column);
       }
       return runPhases(caller, STEP, { read: [0, 0.9], sums: [0.9, 1] }, read(), supervision);
     });

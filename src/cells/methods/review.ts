@@ -1,9 +1,10 @@
 import { readOptions, type Supervision, SUPERVISION_OPTIONS } from "../../core/index.js";
 import { type Columns, pickAnnotations } from "../../io/index.js";
 import { type SampleQualityTable, sampleQualityTable } from "../quality/by-sample.js";
+import type { Filtered } from "../quality/result.js";
 import { type CellTable, cellTable } from "../questions/table.js";
-import { type Filtered, verdictsOf } from "../verdicts.js";
 import { samplesIn } from "../samples.js";
+import { verdictsOf } from "../verdicts.js";
 import type { Session } from "./session.js";
 
 /** Its notes and warnings are the verdicts. */

@@ -22,7 +22,7 @@ const CALLER = "score";
 
 const OPTIONS = {
   controls: is.integer({ min: 1 }).or(100),
-  seed: is.seed().or(1),
+  seed: is.seed(),
   ...SUPERVISION_OPTIONS,
 } satisfies Rules<ScoreOptions>;
 

@@ -2,12 +2,12 @@ import { EigengeneError, is, readArgument, readOptions, type Rules, SUPERVISION_
 import { findGene } from "../genes.js";
 import { runPhases } from "../progress.js";
 import { levelsOfAntibodies, findAntibody } from "../questions/antibodies.js";
-import { type CellSummary, levelsOfGenes, summaryOf } from "../questions/summary.js";
+import { type CellSummary, levelsOfGenes, summaryTable } from "../questions/summary.js";
 import { contextNow, needGroups } from "./ask.js";
-import { ASSAY, type ExpressionOptions, needAntibodies } from "./expression.js";
+import { ASSAY, type CellExpressionOptions, needAntibodies } from "./expression.js";
 import type { Session } from "./session.js";
 
-export interface SummarizeOptions extends ExpressionOptions {
+export interface SummarizeOptions extends CellExpressionOptions {
   /** The annotation whose groups are summarised. By default the clusters. */
   by?: string;
 }
@@ -40,7 +40,7 @@ export function summarizeMethod(
         : levelsOfGenes(context, features, groups);
       const levels = await runPhases(CALLER, CALLER, undefined, work, supervision);
       const spelt = features.map((feature) => (antibodies ?? view).geneNames[feature]);
-      return summaryOf(spelt, groups, levels);
+      return summaryTable(spelt, groups, levels);
     });
   };
 }

@@ -1,4 +1,4 @@
-// Takes the blocks of a shard to a kernel, a batch of them at a time.
+// Takes the blocks of a shard to a kernel, a batch of them at a time. "Code" is the packed counts: see assembly/cells/code.ts.
 import { CELL_TABLE_LENGTH, TASKS_PER_BATCH } from "#generated/kernels";
 import type { Progress } from "../../core/index.js";
 import { allocateDense, type DenseView, type Plan, type Scope, type Span } from "../../engine/index.js";
@@ -7,7 +7,7 @@ import type { Cells } from "../view.js";
 import type { Shard, ShardBlock } from "./pass.js";
 
 /** A batch, joined into one block in the engine's memory: the fields that every job starts with, and how to share it out. */
-export interface Visit {
+interface Visit {
   job: {
     block: BlockView;
     rows: Span<Int32Array>;
@@ -41,7 +41,7 @@ const WORK_PER_BYTE = 5;
 /** The start of a task's scratch is a table of logarithms. */
 const TABLE_BYTES = CELL_TABLE_LENGTH * Float64Array.BYTES_PER_ELEMENT;
 
-function batchesOf({ blocks }: Shard): ShardBlock[][] {
+function batchesOfBlocks({ blocks }: Shard): ShardBlock[][] {
   const batches: ShardBlock[][] = [];
   let [bytes, cells] = [Infinity, 0];
   for (const block of blocks) {
@@ -56,22 +56,27 @@ function batchesOf({ blocks }: Shard): ShardBlock[][] {
   return batches;
 }
 
+/** The bytes that the counts of some blocks take. */
+export function codeBytes(blocks: Pick<ShardBlock, "code">[]): number {
+  return blocks.reduce((sum, { code }) => sum + code.length, 0);
+}
+
 function sizeOf(batch: ShardBlock[]): { bytes: number; cells: number } {
   return {
-    bytes: batch.reduce((sum, { code }) => sum + code.length, 0),
+    bytes: codeBytes(batch),
     cells: batch.reduce((sum, { rows }) => sum + rows.length, 0),
   };
 }
 
 /** The most bytes of code, and the most cells, that any batch of a shard has. */
 export function largestBatch(shard: Shard): { bytes: number; cells: number } {
-  const sizes = batchesOf(shard).map(sizeOf);
+  const sizes = batchesOfBlocks(shard).map(sizeOf);
   return { bytes: Math.max(...sizes.map(({ bytes }) => bytes)), cells: Math.max(...sizes.map(({ cells }) => cells)) };
 }
 
 /** About the memory that a pass over a view takes for its batches. */
 export function bytesForBatches({ parts }: Cells): number {
-  const bytes = parts.flatMap(({ blocks }) => blocks).reduce((sum, { code }) => sum + code.length, 0);
+  const bytes = codeBytes(parts.flatMap(({ blocks }) => blocks));
   return ROOM_PER_BYTE * Math.min(bytes, BATCH_BYTES);
 }
 
@@ -116,7 +121,7 @@ export function* visitBlocks(scope: Scope, shard: Shard): Generator<Visit> {
     keptGenes: scope.upload(Float64Array, shard.keptGenes),
     targetSum,
   };
-  const batches = batchesOf(shard);
+  const batches = batchesOfBlocks(shard);
   for (const [index, batch] of batches.entries()) {
     const { block, rows } = uploadBatch(scope, batch);
     const work = WORK_PER_BYTE * block.code.length;

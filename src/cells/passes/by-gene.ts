@@ -18,7 +18,7 @@ const STRIPE_ENTRIES_PER_CELL = 32;
 const LEAST_STRIPE_ENTRIES = 2 ** 16;
 
 /** The entries of one stripe, gene by gene. All stripes use the same arrays in turn. */
-interface Entries {
+interface StripeEntries {
   rows: Int32Array;
   expression: Float32Array;
 }
@@ -43,7 +43,7 @@ export async function* visitGenes(
       const progress = (done: number): Progress => ({ step: "genes", done, total: 2 });
       const next = Int32Array.from(starts);
       for (const piece of pieces) {
-        yield* scope.nestedSteps((temporary) => fill(temporary, piece, stripe, scales, next, entries));
+        yield* scope.nestedSteps((temporary) => fillEntries(temporary, piece, stripe, scales, next, entries));
       }
       for (let gene = firstGene; gene < endGene; gene++) {
         const [start, end] = [starts[gene - firstGene], next[gene - firstGene]];
@@ -56,13 +56,13 @@ export async function* visitGenes(
 }
 
 /** A piece lacks the other genes, so it cannot normalise its own cells: `scales` does that. */
-function* fill(
+function* fillEntries(
   scope: Scope,
   piece: Shard,
   { firstGene, endGene }: Stripe,
   scales: Float64Array,
   next: Int32Array,
-  { rows, expression }: Entries,
+  { rows, expression }: StripeEntries,
 ): Steps<void> {
   const genes = indicesBelow(endGene).slice(firstGene);
   for (const { x, top } of expressionBlocks(scope, piece, genes, "counts")) {

@@ -3,6 +3,7 @@ import type { AsyncSteps } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
 import { Shelf, type SpillOptions, USUAL_SPILL_BYTES } from "../../io/index.js";
 import { asAsyncPart, asPart } from "../progress.js";
+import { codeBytes } from "./blocks.js";
 import { cutShard } from "./cut.js";
 import { type Executor, type Passes, passesOf, type SampleJob, type SampleWork, type Shard, shardsOf } from "./pass.js";
 
@@ -22,9 +23,7 @@ export function localExecutor({ spillAfter = USUAL_SPILL_BYTES, spillFolder }: S
 
     async *shuffle(caller, view, shuffle, stripes, parameters) {
       // The pieces are as large as the counts. They need a temporary file only where the counts do, and then all go there.
-      const bytes = shardsOf(view)
-        .flatMap(({ blocks }) => blocks)
-        .reduce((sum, { code }) => sum + code.length, 0);
+      const bytes = codeBytes(shardsOf(view).flatMap(({ blocks }) => blocks));
       const shelf = await Shelf.open(caller, { spillAfter: bytes <= spillAfter ? Infinity : 0, spillFolder });
       try {
         return yield* withScopeSteps(caller, function* (scope) {

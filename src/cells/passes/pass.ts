@@ -1,6 +1,6 @@
 // A pass reads every kept cell once. It is a `map` of each shard to a plain value and a `merge` of those values. The
 // shards follow from the view alone and are merged in their order, so no bit depends on who maps which, or when.
-import type { AsyncSteps, Steps } from "../../core/index.js";
+import type { AsyncSteps, Matrix, Steps } from "../../core/index.js";
 import type { Scope } from "../../engine/index.js";
 import type { Part, Shelved } from "../../io/index.js";
 import type { Cells } from "../view.js";
@@ -136,13 +136,18 @@ export function ofShard<List extends Float64Array | Int32Array>(list: List, { to
   return list.subarray(top, top + cells) as List;
 }
 
+/** The rows of a matrix over a view's cells that belong to a shard. It copies nothing. */
+export function rowsOfShard({ cols, data }: Matrix, { top, cells }: Shard): Matrix {
+  return { rows: cells, cols, data: data.subarray(top * cols, (top + cells) * cols) };
+}
+
 /** The merge of sums. */
 export function addTo(sums: Float64Array, more: Float64Array | Int32Array): Float64Array {
   for (let at = 0; at < sums.length; at++) sums[at] += more[at];
   return sums;
 }
 
-/** Values for each cell are merged as a list of the shards' arrays, and put together once, by this. */
+/** The parts end to end. A pass lists its shards' arrays and joins them once, where joining at each merge would be quadratic. */
 export function joined<List extends Float64Array | Int32Array>(
   type: new (length: number) => List,
   parts: List[],

@@ -4,7 +4,7 @@ import { allocateDense, uploadDense } from "../../engine/index.js";
 import { multiplySparse } from "../../linalg/index.js";
 import { expressionBlocks } from "./expression.js";
 import { addTo, ofShard, type Pass } from "./pass.js";
-import type { Grouping } from "./sums.js";
+import type { CellGrouping } from "./sums.js";
 
 /** Cells × columns of `weights`, which has a row for each of the `genes`. Their numbers rise. */
 export const WEIGHTED_EXPRESSION: Pass<{ genes: number[]; weights: Matrix }, Float64Array[]> = {
@@ -26,7 +26,7 @@ export const WEIGHTED_EXPRESSION: Pass<{ genes: number[]; weights: Matrix }, Flo
 };
 
 /** Groups × genes: the sum of the expression, and how many cells have any. It is for a few genes, whose numbers rise. */
-export const GROUP_EXPRESSION: Pass<Grouping, { sums: Float64Array; detections: Float64Array }> = {
+export const GROUP_EXPRESSION: Pass<CellGrouping, { sums: Float64Array; detections: Float64Array }> = {
   name: "summarize",
   *map(scope, shard, { groupOfCell, groups, genes }) {
     const own = ofShard(groupOfCell, shard);

@@ -1,11 +1,12 @@
 import * as kernels from "#generated/kernels";
-import { countsOf } from "../../core/index.js";
+import { type AsyncSteps, countsOf } from "../../core/index.js";
 import { allocateDense } from "../../engine/index.js";
+import type { Cells } from "../view.js";
 import { dealt, visitBlocks } from "./blocks.js";
 import { columnsOfGenes } from "./expression.js";
-import { addTo, ofShard, type Pass, type SampleWork } from "./pass.js";
+import { addTo, ofShard, type Pass, type Passes, type SampleWork } from "./pass.js";
 
-export interface Grouping {
+export interface CellGrouping {
   /** For each of the view's cells: a number below `groups`, or -1. */
   groupOfCell: Int32Array;
   groups: number;
@@ -14,7 +15,7 @@ export interface Grouping {
 }
 
 /** A cell's depth is the sum of its kept genes. */
-export interface GroupSums {
+interface GroupSums {
   /** Groups × genes: the sum of the counts. */
   sums: Float64Array;
   /** Likewise, of each count's square over its cell's depth. It is empty unless it was asked for. */
@@ -25,7 +26,7 @@ export interface GroupSums {
 }
 
 /** Each shard has a value for all the groups, so sum many samples one view at a time. */
-export const GROUP_SUMS: Pass<Grouping, GroupSums> = {
+export const GROUP_SUMS: Pass<CellGrouping, GroupSums> = {
   name: "sums",
   *map(scope, shard, { groupOfCell, groups, genes, withSquares }) {
     const shared = {
@@ -56,10 +57,16 @@ export const GROUP_SUMS: Pass<Grouping, GroupSums> = {
 };
 
 /** Every cell must have a group. `size` is how many each group has. */
-export const SAMPLE_SUMS: SampleWork<Grouping, GroupSums & { size: Int32Array }> = {
+export const SAMPLE_SUMS: SampleWork<CellGrouping, GroupSums & { size: Int32Array }> = {
   name: "tally",
   async *run(passes, view, grouping) {
     const sums = yield* passes.pass(GROUP_SUMS, grouping, view);
     return { ...sums, size: countsOf(grouping.groupOfCell, grouping.groups) };
   },
 };
+
+/** The sum of each gene's counts over all the cells of a view. */
+export async function* totalsOfGenes(passes: Passes, view: Cells, genes: number[]): AsyncSteps<Float64Array> {
+  const asOneGroup = { groupOfCell: new Int32Array(view.cells), groups: 1, genes };
+  return (yield* passes.pass(GROUP_SUMS, asOneGroup, view)).sums;
+}

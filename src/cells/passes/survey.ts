@@ -2,7 +2,7 @@ import * as kernels from "#generated/kernels";
 import { allocatePartialSums, dealt, visitBlocks } from "./blocks.js";
 import { addTo, type Pass } from "./pass.js";
 
-export interface Survey {
+interface Survey {
   /** What normalises each cell. */
   scales: Float64Array[];
   /** Tasks × genes: in how many of the cells that are dealt to each task each gene is detected. */

@@ -3,7 +3,7 @@ import { type Diagnostic, pickNumbers, say, warning } from "../../core/index.js"
 import { sumOf } from "../../describe/index.js";
 import type { QualityMetrics } from "../steps/quality.js";
 import { samplesIn } from "../samples.js";
-import { type View } from "../view.js";
+import type { View } from "../view.js";
 
 /** The sums of fewer barcodes may agree by chance. */
 const LEAST_BARCODES = 10;

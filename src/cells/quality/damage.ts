@@ -7,7 +7,7 @@ import { normalQuantile } from "../../distributions/index.js";
 import type { QualityMetrics } from "../steps/quality.js";
 
 /** A cell is damaged if it is above the first and below the second. */
-export interface DamageLimits {
+interface DamageLimits {
   percentMito: number;
   genesDetected: number;
 }

@@ -13,7 +13,7 @@ const BINS_PER_DOUBLING = 4;
 /** A valley has less than this share of the barcodes that the peak below it has. */
 const VALLEY_SHARE = 0.25;
 
-export interface Border {
+interface Border {
   /** Barcodes of this depth or more are cells. Those below may be. */
   depth: number;
   /** Whether those below are a population of their own, and not the tail of the cells. */

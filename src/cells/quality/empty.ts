@@ -5,8 +5,8 @@ import { type AsyncSteps, indicesBelow, spacedIndices } from "../../core/index.j
 import { medianOf, orderOf, sumOf } from "../../describe/index.js";
 import { expressionBlocks } from "../passes/expression.js";
 import { joined, type Pass, type Passes } from "../passes/pass.js";
-import { GROUP_SUMS } from "../passes/sums.js";
-import { type Cells, keepRows } from "../view.js";
+import { totalsOfGenes } from "../passes/sums.js";
+import { type Cells, keepCellsAt } from "../view.js";
 import { borderOfCells } from "./depths.js";
 
 /** No cell has fewer counts, so a matrix with more such barcodes than cells has not been filtered. */
@@ -33,7 +33,7 @@ const MIXTURE_DISTANCE = 0.25;
 export const DISTANCES: Pass<Float64Array, Float64Array[]> = {
   name: "distances",
   *map(scope, shard, profile) {
-    const weights = profile.map(weightOf);
+    const weights = profile.map(distanceWeight);
     const ofProfile = sumOf(profile.map((share, gene) => share ** 2 * weights[gene]));
     const distances = new Float64Array(shard.cells);
     for (const { x, top, progress } of expressionBlocks(scope, shard, indicesBelow(profile.length), "counts")) {
@@ -55,7 +55,7 @@ export const DISTANCES: Pass<Float64Array, Float64Array[]> = {
   merge: (a, b) => [...a, ...b],
 };
 
-function weightOf(share: number): number {
+function distanceWeight(share: number): number {
   return 1 / (share + LEAST_GENE_SHARE);
 }
 
@@ -77,11 +77,11 @@ export async function* findEmpty(
 
   const isRaw = shallow.filter((row) => depths[row] < NO_CELL_BELOW).length > cells.length;
   if (!isRaw && !border.isInValley) return none;
-  const ambient = yield* profileOf(passes, keepRows(view, lowerHalf(shallow, depths)));
+  const ambient = yield* geneSharesOf(passes, keepCellsAt(view, lowerHalf(shallow, depths)));
   if (!isRaw && !(yield* isMixture(passes, ambient, view, cells))) return none;
 
-  const distances = joined(Float64Array, yield* passes.pass(DISTANCES, ambient, keepRows(view, tested)));
-  const spread = Math.sqrt(2 * sumOf(ambient.map((share) => (share * weightOf(share)) ** 2)));
+  const distances = joined(Float64Array, yield* passes.pass(DISTANCES, ambient, keepCellsAt(view, tested)));
+  const spread = Math.sqrt(2 * sumOf(ambient.map((share) => (share * distanceWeight(share)) ** 2)));
   return tested.filter((row, at) => distances[at] < DROPLETS_DISTANCE + (STANDARD_ERRORS * spread) / depths[row]);
 }
 
@@ -94,21 +94,20 @@ function lowerHalf(rows: Int32Array, depths: Float64Array): Int32Array {
 }
 
 /** Each gene's share of the counts of a view's cells. */
-async function* profileOf(passes: Passes, view: Cells): AsyncSteps<Float64Array> {
-  const genes = [...view.keptGenes.keys()];
-  const { sums } = yield* passes.pass(GROUP_SUMS, { groupOfCell: new Int32Array(view.cells), groups: 1, genes }, view);
+async function* geneSharesOf(passes: Passes, view: Cells): AsyncSteps<Float64Array> {
+  const sums = yield* totalsOfGenes(passes, view, [...view.keptGenes.keys()]);
   const total = sumOf(sums);
   return sums.map((sum) => sum / total);
 }
 
 /** In a filtered matrix the shallow barcodes may be of a small type, such as neutrophils. Loose RNA is of all types. */
 async function* isMixture(passes: Passes, profile: Float64Array, view: Cells, cells: Int32Array): AsyncSteps<boolean> {
-  const mean = yield* profileOf(passes, keepRows(view, cells));
-  const some = keepRows(
+  const mean = yield* geneSharesOf(passes, keepCellsAt(view, cells));
+  const some = keepCellsAt(
     view,
     spacedIndices(cells.length, CELLS_COMPARED).map((at) => cells[at]),
   );
   const ofCells = medianOf(joined(Float64Array, yield* passes.pass(DISTANCES, mean, some)));
-  const ofProfile = sumOf(mean.map((share, gene) => (profile[gene] - share) ** 2 * weightOf(share)));
+  const ofProfile = sumOf(mean.map((share, gene) => (profile[gene] - share) ** 2 * distanceWeight(share)));
   return ofCells > DROPLETS_DISTANCE && ofProfile < MIXTURE_DISTANCE * ofCells;
 }

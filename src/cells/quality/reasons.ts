@@ -18,7 +18,7 @@ export type Reason = (typeof REASONS)[number];
 /** The code of a barcode that is kept, which as a label is missing. */
 export const KEPT = -1;
 
-export function codeOf(reason: Reason): number {
+export function reasonCode(reason: Reason): number {
   return REASONS.indexOf(reason);
 }
 

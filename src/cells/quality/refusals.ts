@@ -1,8 +1,8 @@
 // What to say where the filters leave nothing.
 import { countOf, countsOf, EigengeneError, leaveOut, say, set, type Words } from "../../core/index.js";
 import type { QualityMetrics } from "../steps/quality.js";
-import { codeOf, type Reason, REASONS } from "./reasons.js";
-import type { Limits } from "./screen.js";
+import { reasonCode, type Reason, REASONS } from "./reasons.js";
+import type { CellLimits } from "./screen.js";
 
 const OPTION_OF: Partial<Record<Reason, Words>> = {
   "many genes": leaveOut("maxGenes"),
@@ -16,11 +16,11 @@ export function noCellsLeft(
   caller: string,
   { genesDetected, percentMito }: QualityMetrics,
   { codes, rows }: { codes: Int32Array; rows: Int32Array },
-  { minGenes, maxPercentMito }: Limits,
+  { minGenes, maxPercentMito }: CellLimits,
 ): EigengeneError {
   const refusal = (problem: Words, remedy: Words): EigengeneError =>
     new EigengeneError("degenerate-data", caller, problem, [remedy]);
-  const damaged = rows.filter((row) => codes[row] === codeOf("damaged"));
+  const damaged = rows.filter((row) => codes[row] === reasonCode("damaged"));
   if (damaged.length > 0) {
     const percents = Float64Array.from(damaged, (row) => percentMito[row]).sort();
     const problem = say`every cell with ${countOf(minGenes, "gene")} or more is over ${{ maxPercentMito }}% mitochondrial.`;
@@ -34,7 +34,7 @@ export function noCellsLeft(
     REASONS.length,
   );
   const last = counts.findLastIndex((count) => count > 0);
-  if (last !== codeOf("few genes")) {
+  if (last !== reasonCode("few genes")) {
     const problem = say`no cell is left. The last ${countOf(counts[last], "cell")} went for the reason ${{ reason: REASONS[last] }}.`;
     return refusal(problem, OPTION_OF[REASONS[last]] ?? "keep some");
   }

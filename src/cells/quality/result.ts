@@ -22,6 +22,9 @@ export interface FilterResult<CellNames = string[]> {
   unfiltered: Unfiltered;
 }
 
+/** The filter's result within a study, where the names are packed. */
+export type Filtered = Omit<FilterResult<Names>, "kind">;
+
 /** The data before filtering. The lists have an entry for each barcode. */
 export interface Unfiltered {
   cells: number;

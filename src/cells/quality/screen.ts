@@ -5,12 +5,12 @@ import type { Context } from "../step.js";
 import type { QualityMetrics } from "../steps/quality.js";
 import { fitDamageLimits, isDamaged } from "./damage.js";
 import { findEmpty } from "./empty.js";
-import { codeOf, KEPT, type Reason } from "./reasons.js";
+import { reasonCode, KEPT, type Reason } from "./reasons.js";
 
 /** Fewer cells do not show what a sound one is like. */
 const LEAST_CELLS_TO_FIT = 20;
 
-export interface Limits {
+export interface CellLimits {
   minGenes: number;
   maxGenes?: number;
   minCounts?: number;
@@ -22,39 +22,40 @@ export interface Limits {
   mask?: Uint8Array;
 }
 
-export interface Verdicts {
+export interface Screening {
   /** The code of each barcode's reason. */
   codes: Int32Array;
   /** For each sample, the percentage of mitochondrial counts above which a cell may be damaged. 100 where there is none. */
   mitoLimits: Float64Array;
 }
 
-export const SCREEN: SampleWork<{ qc: QualityMetrics; limits: Limits }, { codes: Int32Array; mitoLimit: number }> = {
-  name: "screen",
-  async *run(passes, view, { qc, limits }) {
-    const { maxPercentMito, dropEmpty } = limits;
-    const codes = qc.genesDetected.map((_, row) => {
-      const reason = reasonByLimits(qc, row, limits);
-      return reason ? codeOf(reason) : KEPT;
-    });
-    const isKept = (row: number): boolean => codes[row] === KEPT;
-    // Normalised values no longer tell a barcode's depth.
-    if (dropEmpty && !view.logged) {
-      for (const row of yield* findEmpty(passes, view, qc.totalCounts, isKept)) codes[row] = codeOf("empty");
-    }
-    const cells = indicesBelow(view.cells).filter(isKept);
-    const givenLimit = maxPercentMito ?? 100;
-    if (cells.length === 0 || Number.isNaN(qc.percentMito[cells[0]])) return { codes, mitoLimit: givenLimit };
-    const fitted =
-      maxPercentMito === undefined && cells.length >= LEAST_CELLS_TO_FIT ? fitDamageLimits(qc, cells) : undefined;
-    for (const row of cells) {
-      if (fitted ? isDamaged(qc, row, fitted) : qc.percentMito[row] > givenLimit) codes[row] = codeOf("damaged");
-    }
-    return { codes, mitoLimit: fitted ? Math.min(fitted.percentMito, 100) : givenLimit };
-  },
-};
+export const SCREEN: SampleWork<{ qc: QualityMetrics; limits: CellLimits }, { codes: Int32Array; mitoLimit: number }> =
+  {
+    name: "screen",
+    async *run(passes, view, { qc, limits }) {
+      const { maxPercentMito, dropEmpty } = limits;
+      const codes = qc.genesDetected.map((_, row) => {
+        const reason = reasonByLimits(qc, row, limits);
+        return reason ? reasonCode(reason) : KEPT;
+      });
+      const isKept = (row: number): boolean => codes[row] === KEPT;
+      // Normalised values no longer tell a barcode's depth.
+      if (dropEmpty && !view.logged) {
+        for (const row of yield* findEmpty(passes, view, qc.totalCounts, isKept)) codes[row] = reasonCode("empty");
+      }
+      const cells = indicesBelow(view.cells).filter(isKept);
+      const givenLimit = maxPercentMito ?? 100;
+      if (cells.length === 0 || Number.isNaN(qc.percentMito[cells[0]])) return { codes, mitoLimit: givenLimit };
+      const fitted =
+        maxPercentMito === undefined && cells.length >= LEAST_CELLS_TO_FIT ? fitDamageLimits(qc, cells) : undefined;
+      for (const row of cells) {
+        if (fitted ? isDamaged(qc, row, fitted) : qc.percentMito[row] > givenLimit) codes[row] = reasonCode("damaged");
+      }
+      return { codes, mitoLimit: fitted ? Math.min(fitted.percentMito, 100) : givenLimit };
+    },
+  };
 
-export async function* screenBarcodes(context: Context, qc: QualityMetrics, limits: Limits): AsyncSteps<Verdicts> {
+export async function* screenBarcodes(context: Context, qc: QualityMetrics, limits: CellLimits): AsyncSteps<Screening> {
   const view = context.view();
   const { mask } = limits;
   const codes = new Int32Array(view.cells);
@@ -81,7 +82,7 @@ export async function* screenBarcodes(context: Context, qc: QualityMetrics, limi
 function reasonByLimits(
   { genesDetected, totalCounts }: QualityMetrics,
   row: number,
-  limits: Limits,
+  limits: CellLimits,
 ): Reason | undefined {
   const { minGenes, maxGenes = Infinity, minCounts = 0, maxCounts = Infinity, mask } = limits;
   if (genesDetected[row] < minGenes) return "few genes";

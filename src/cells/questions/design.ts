@@ -13,13 +13,13 @@ import {
 import { type Columns, isConstantWithin, pickAnnotations } from "../../io/index.js";
 import { namesIn, parseFormula, type Question, type QuestionOptions, readQuestion } from "../../models/index.js";
 import type { Context } from "../step.js";
-import { type Sample, sampleCodes, samplesIn } from "../samples.js";
+import { type KeptSample, sampleCodes, samplesIn } from "../samples.js";
 
 export interface SampleDesign {
   formula: string;
   options: QuestionOptions;
   /** Those that have a kept cell. */
-  samples: Sample[];
+  samples: KeptSample[];
   /** The formula's columns, with a row for each of those samples. */
   table: Columns;
   question: Question;

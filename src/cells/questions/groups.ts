@@ -1,5 +1,5 @@
 // The groups of cells that a question is asked of.
-import { countOf, countsOf, EigengeneError, type Factor, readFactor, say } from "../../core/index.js";
+import { countOf, countsOf, EigengeneError, type Factor, readFactor, rowsByCode, say } from "../../core/index.js";
 import { withUsedLevels } from "../../io/index.js";
 import { MOST_GROUPS } from "../markers/groups.js";
 import type { Context } from "../step.js";
@@ -28,4 +28,10 @@ export function sizesOf({ levels, codes }: Pick<Factor, "levels" | "codes">, row
     own.filter((code) => code >= 0),
     levels.length,
   );
+}
+
+/** The rows of each of so many groups. A row whose code is -1 is in none. */
+export function membersOf(codes: Int32Array, groups: number): Int32Array[] {
+  const shifted = codes.map((code) => code + 1);
+  return rowsByCode(shifted, groups + 1).slice(1);
 }

@@ -61,7 +61,7 @@ export const PSEUDOBULK_PHASES = { pseudobulk: [0, 1] } satisfies Phases;
 const MOST_SUMS = 2 ** 25;
 
 /** A group of cells that can be tested. */
-interface Plan {
+interface GroupPlan {
   group: string;
   code: number;
   /** The design's rows of the samples that have enough of its cells. */
@@ -70,7 +70,7 @@ interface Plan {
   diagnostics: Diagnostic[];
 }
 
-export function requireCounts(caller: string, { logged }: View, ...otherRemedies: Words[]): void {
+export function requireRawCounts(caller: string, { logged }: View, ...otherRemedies: Words[]): void {
   if (!logged) return;
   const problem = "the values are log-normalised, but samples are compared by the sums of their raw counts.";
   throw new EigengeneError("invalid-argument", caller, problem, [
@@ -89,14 +89,14 @@ export async function* comparePseudobulks(
 ): AsyncSteps<CellComparison> {
   const { caller } = context;
   const view = context.view();
-  requireCounts(caller, view);
+  requireRawCounts(caller, view);
   const skipped: Diagnostic[] = [];
   const plans = planGroups(caller, design, groups, minCells, skipped);
   const genes = keptGenesOf(view);
   const colNames = genes.map((gene) => view.geneNames[gene]);
   const atOnce = Math.ceil(MOST_SUMS / (genes.length * design.samples.length));
 
-  const tested: [Plan, DifferentialExpression][] = [];
+  const tested: [GroupPlan, DifferentialExpression][] = [];
   for (let first = 0; first < plans.length; first += atOnce) {
     const some = plans.slice(first, first + atOnce);
     const sums = some.map(({ samples }): Matrix => ({ ...zeros(caller, samples.length, genes.length), colNames }));
@@ -117,7 +117,13 @@ export async function* comparePseudobulks(
       const table = pickAnnotations(design.table, plan.samples);
       const options = { ...design.options, values: "counts", sumBy: false } as const;
       try {
-        const test = differentialExpressionSteps(withoutZeros(sums[at]), design.formula, table, options, caller);
+        const test = differentialExpressionSteps(
+          withoutUncountedGenes(sums[at]),
+          design.formula,
+          table,
+          options,
+          caller,
+        );
         tested.push([plan, yield* asPart(test, "pseudobulk", 2 * first + some.length + at, 1, total)]);
       } catch (error) {
         skipped.push(skipping(plan.group, reasonOf(error)));
@@ -151,9 +157,9 @@ function planGroups(
   { levels, codes }: Factor,
   minCells: number,
   skipped: Diagnostic[],
-): Plan[] {
+): GroupPlan[] {
   const sizes = design.samples.map(({ rows }) => sizesOf({ levels, codes }, rows));
-  return levels.flatMap((group, code): Plan[] => {
+  return levels.flatMap((group, code): GroupPlan[] => {
     const samples = [...sizes.keys()].filter((sample) => sizes[sample][code] >= minCells);
     const skip = (reason: Words): [] => {
       const enough = `${samples.length} of ${countOf(sizes.length, "sample")} ${samples.length === 1 ? "has" : "have"}`;
@@ -178,7 +184,7 @@ function planGroups(
   });
 }
 
-function withoutZeros(sums: Matrix): Matrix {
+function withoutUncountedGenes(sums: Matrix): Matrix {
   const isCounted = new Uint8Array(sums.cols);
   for (let at = 0; at < sums.data.length; at++) if (sums.data[at] > 0) isCounted[at % sums.cols] = 1;
   return pickColumns(sums, [...keptIndices(isCounted)]);
@@ -186,7 +192,7 @@ function withoutZeros(sums: Matrix): Matrix {
 
 function resultOf(
   { question }: SampleDesign,
-  tested: [Plan, DifferentialExpression][],
+  tested: [GroupPlan, DifferentialExpression][],
   skipped: Diagnostic[],
 ): CellComparison {
   const tests = tested.map(([, test]) => test);

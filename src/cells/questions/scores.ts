@@ -3,7 +3,7 @@
 import { type AsyncSteps, createRng, EigengeneError, randomIndices, say, zeros } from "../../core/index.js";
 import { joined } from "../passes/pass.js";
 import { WEIGHTED_EXPRESSION } from "../passes/questions.js";
-import { GROUP_SUMS } from "../passes/sums.js";
+import { totalsOfGenes } from "../passes/sums.js";
 import type { Phases } from "../progress.js";
 import type { Context } from "../step.js";
 import { keptIndices } from "../view.js";
@@ -24,7 +24,7 @@ export async function* scoreSets(
   const isUsed = view.keptGenes.slice();
   for (const { genes } of sets) for (const gene of genes) isUsed[gene] = 1;
   const genes = [...keptIndices(isUsed)];
-  const { sums } = yield* context.pass(GROUP_SUMS, { groupOfCell: new Int32Array(view.cells), groups: 1, genes });
+  const sums = yield* totalsOfGenes(context, view, genes);
   const rowOf = new Map(genes.map((gene, row) => [gene, row]));
   // A gene that the filter left out may be in a set, but is no control. It is among the rarest.
   const ranked = [...genes.keys()].filter((row) => view.keptGenes[genes[row]]).sort((a, b) => sums[a] - sums[b]);

@@ -4,7 +4,7 @@ import { geneFinder } from "../../inference/index.js";
 import { MOST_GROUPS } from "../markers/groups.js";
 import type { View } from "../view.js";
 
-export type NamedSets = [name: string, genes: string[]][];
+type NamedSets = [name: string, genes: string[]][];
 
 export interface FoundSet {
   name: string;

@@ -34,7 +34,7 @@ export async function* levelsOfGenes(context: Context, genes: number[], groups: 
   return { means: averaged(sums), shares: averaged(detections) };
 }
 
-export function summaryOf(features: string[], groups: Factor, { means, shares }: Levels): CellSummary {
+export function summaryTable(features: string[], groups: Factor, { means, shares }: Levels): CellSummary {
   const table = {
     group: groups.levels.flatMap((group) => features.map(() => group)),
     feature: groups.levels.flatMap(() => features),

@@ -4,12 +4,12 @@ import { type Contents, recordArray, type Unstructured } from "../../io/index.js
 import type { CellMarkers } from "../markers/find.js";
 import { type Phases, runPhases } from "../progress.js";
 import { sketchOf } from "../sketch/analysis.js";
-import type { Graph } from "../step.js";
+import type { NeighborGraph } from "../step.js";
 import type { CellPca } from "../steps/pca.js";
 import { Study } from "../study.js";
 import { savedAntibodies } from "./antibodies.js";
 import { savedNeighbors } from "./graph.js";
-import { recordOf, recordOfSketched } from "./record.js";
+import { savedStudyOf, savedSketchedStudyOf } from "./record.js";
 
 const GRAPH_PHASES: Phases = { distances: [0, 0.3], affinities: [0.3, 0.7], graph: [0.7, 1] };
 
@@ -36,7 +36,9 @@ export async function contentsOf(caller: string, study: Study, supervision: Supe
       ...(neighbors && { neighbors: neighborsEntry(neighbors.graph) }),
       ...(markers && { rank_genes_groups: markers }),
     },
-    record: sketch ? recordOfSketched(study, source, selection) : recordOf(new Study({ ...study, source, records })),
+    record: sketch
+      ? savedSketchedStudyOf(study, source, selection)
+      : savedStudyOf(new Study({ ...study, source, records })),
     streamed: sketch?.components,
   };
 }
@@ -52,7 +54,7 @@ function loadings(caller: string, { cols, data, rowNames = [] }: Matrix, geneNam
   return all;
 }
 
-function neighborsEntry({ k, basis }: Graph): Unstructured {
+function neighborsEntry({ k, basis }: NeighborGraph): Unstructured {
   return {
     connectivities_key: "connectivities",
     distances_key: "distances",

@@ -1,6 +1,6 @@
 // Whether values from a file have the forms that their types promise.
 import { isFactor, isRecord, type Matrix } from "../../core/index.js";
-import type { Graph } from "../step.js";
+import type { NeighborGraph } from "../step.js";
 
 export function areStrings(list: unknown): list is string[] {
   return Array.isArray(list) && list.every((entry) => typeof entry === "string");
@@ -62,7 +62,7 @@ export function areDiagnostics(list: unknown): boolean {
   return Array.isArray(list) && list.every(isDiagnostic);
 }
 
-export function isGraph(graph: unknown, cells: number): graph is Graph {
+export function isGraph(graph: unknown, cells: number): graph is NeighborGraph {
   if (!isRecord(graph) || !isRecord(graph.lists)) return false;
   const { basis, points, k } = graph;
   const { indices, shares, order } = graph.lists;

@@ -3,18 +3,18 @@ import type { Steps } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
 import { copyNearest, fuzzyGraph, graphBytes, type KnnResult, knnSteps } from "../../explore/index.js";
 import type { CellPairs } from "../../io/index.js";
-import type { Graph } from "../step.js";
+import type { NeighborGraph } from "../step.js";
 import type { StepRecord } from "../study.js";
 
-export interface SavedNeighbors {
+interface SavedNeighbors {
   record: StepRecord;
-  graph: Graph;
+  graph: NeighborGraph;
   obsp: Record<"connectivities" | "distances", CellPairs>;
 }
 
 /** The step's record gets the distances, which a whole analysis does not measure, and loses the neighbours that only t-SNE uses. */
 export function* savedNeighbors(caller: string, record: StepRecord): Steps<SavedNeighbors> {
-  const graph = trimmed(record.named.graphs?.neighbors as Graph);
+  const graph = trimmed(record.named.graphs?.neighbors as NeighborGraph);
   const known = record.result as Partial<KnnResult>;
   const result = known.distances ? (known as KnnResult) : yield* knnSteps(graph.points, graph.k, graph.lists);
   const distances = {
@@ -29,7 +29,7 @@ export function* savedNeighbors(caller: string, record: StepRecord): Steps<Saved
   };
 }
 
-function trimmed(graph: Graph): Graph {
+function trimmed(graph: NeighborGraph): NeighborGraph {
   const { k, points, lists } = graph;
   const [indices, shares] = [new Int32Array(points.rows * k), new Float32Array(points.rows * k)];
   copyNearest(lists.indices, lists.k, k, indices);
@@ -38,7 +38,7 @@ function trimmed(graph: Graph): Graph {
 }
 
 /** The weights that Leiden and UMAP work on. */
-function connectivities(caller: string, { points, k, lists }: Graph): Steps<CellPairs> {
+function connectivities(caller: string, { points, k, lists }: NeighborGraph): Steps<CellPairs> {
   return withScopeSteps(caller, function* (scope) {
     scope.require(graphBytes(points.rows, k));
     const { rowPointers, colIndices, values } = yield* fuzzyGraph(scope, points, k, lists);

@@ -14,7 +14,7 @@ import { STEP_LIST } from "../steps/index.js";
 import type { StepRecord, Study } from "../study.js";
 import { keptGenesOf, keptIndices } from "../view.js";
 
-export type SavedSource = Pick<
+type SavedSource = Pick<
   CountSet,
   "cellData" | "geneData" | "embeddings" | "samples" | "sampleColumns" | "logBase" | "diagnostics"
 > & {
@@ -22,7 +22,7 @@ export type SavedSource = Pick<
   cellNames?: string[];
 };
 
-export interface SavedStep extends Omit<StepRecord, "view" | "named" | "isRestored"> {
+interface SavedStep extends Omit<StepRecord, "view" | "named" | "isRestored"> {
   named: Named;
 }
 
@@ -42,7 +42,7 @@ export interface SavedStudy {
   steps: SavedStep[];
 }
 
-export function recordOf(study: Study): SavedStudy {
+export function savedStudyOf(study: Study): SavedStudy {
   const { source, view } = study;
   const kept = pickCells({ ...source, parts: [] }, keptIndices(view.keptCells));
   const { cellData, embeddings, samples, sampleColumns, logBase, diagnostics = [] } = kept;
@@ -56,7 +56,7 @@ export function recordOf(study: Study): SavedStudy {
 }
 
 /** Only the clusters and their markers stand, since no other step could be taken again in one heap. The rest are annotations. */
-export function recordOfSketched(study: Study, source: CountSet, selection: Selection): SavedStudy {
+export function savedSketchedStudyOf(study: Study, source: CountSet, selection: Selection): SavedStudy {
   const [cluster, markers, sketch] = ["cluster", "markers", "sketch"].map((step) => study.recordOf(step));
   // The mark of the sketch, and all that was said on the way, stand and fall with the clusters.
   const ofClusters = { ...cluster?.named.cellData, ...sketch?.named.cellData };

@@ -5,7 +5,8 @@ import type { StreamedMatrix } from "../../io/index.js";
 import type { Projection } from "../components/passes.js";
 import { contextOf } from "../context.js";
 import type { HarmonyModel } from "../harmony/harmony.js";
-import type { Runner } from "../runner.js";
+import type { Filtered } from "../quality/result.js";
+import type { StepRunner } from "../runner.js";
 import { type Context, type Options, type Step, step } from "../step.js";
 import { type CellClusters, CLUSTER, clusterFactor, toClusters } from "../steps/cluster.js";
 import { factsOf, STEP_LIST } from "../steps/index.js";
@@ -14,8 +15,7 @@ import { fitComponents, type FittedComponents, PCA } from "../steps/pca.js";
 import { qualityColumns } from "../steps/quality.js";
 import { SEED } from "../steps/shared.js";
 import type { StepRecord, Study } from "../study.js";
-import type { Filtered } from "../verdicts.js";
-import { keepRows } from "../view.js";
+import { keepCellsAt } from "../view.js";
 import { chooseSketch } from "./choose.js";
 import { type Coordinates, type Correction, streamed } from "./coordinates.js";
 import { type Placed, projectOntoSketch, type SketchedCells } from "./project.js";
@@ -65,7 +65,7 @@ function sketchStep(projection: Projection, size: number): Step<typeof SKETCH_OP
       const batches = batchesIn(context, integrateBy).map(({ rows }) => rows);
       const { rows, scores } = yield* chooseSketch(context, projection, batches, { size, seed });
       const embeddings = { X_pca: { ...scores, colNames: projection.weights.colNames } };
-      return { result: rows, view: keepRows(context.view(), rows), embeddings };
+      return { result: rows, view: keepCellsAt(context.view(), rows), embeddings };
     },
   };
 }
@@ -88,7 +88,7 @@ type Amendments = Record<string, Partial<StepRecord> | undefined>;
 /** Takes a filtered study as far as its clusters and its `maps`. Any later step sees all the cells again. */
 export async function analyseOnSketch(
   caller: string,
-  runner: Runner,
+  runner: StepRunner,
   { size, maps }: { size: number; maps: typeof STEP_LIST },
   supervision: Supervision,
 ): Promise<void> {

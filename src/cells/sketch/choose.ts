@@ -12,7 +12,7 @@ import { asAsyncPart, asPart } from "../progress.js";
 import { someRows } from "../some-rows.js";
 import type { Context } from "../step.js";
 import { communitiesOf } from "../steps/cluster.js";
-import { keepRows } from "../view.js";
+import { keepCellsAt } from "../view.js";
 import { coordinatesOf, projectionOfRows } from "./coordinates.js";
 import { drawEvenly, toChances } from "./draw.js";
 
@@ -63,7 +63,7 @@ export async function* chooseSketch(
   const view = context.view();
   async function* scoresOf(rows: Int32Array, step: string): AsyncSteps<Matrix> {
     const parameters = { ...projectionOfRows(projection, rows), cells: rows.length };
-    const { scores } = yield* asAsyncPart(context.pass(SCORES, parameters, keepRows(view, rows)), step, 0, 1, 1);
+    const { scores } = yield* asAsyncPart(context.pass(SCORES, parameters, keepCellsAt(view, rows)), step, 0, 1, 1);
     return { rows: rows.length, cols: projection.weights.cols, data: scores };
   }
   const rng = createRng(seed);

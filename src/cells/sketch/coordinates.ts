@@ -6,7 +6,7 @@ import type { StreamedMatrix } from "../../io/index.js";
 import { type Projection, SCORES } from "../components/passes.js";
 import type { HarmonyModel } from "../harmony/harmony.js";
 import { correctOthers } from "../harmony/others.js";
-import { ofShard, type Shard, shardsOf } from "../passes/pass.js";
+import { ofShard, rowsOfShard, type Shard, shardsOf } from "../passes/pass.js";
 import type { Cells } from "../view.js";
 
 /** How a sketch was integrated, and the batch of each of the view's cells. It is -1 where the sketch lacks that batch. */
@@ -19,11 +19,8 @@ export interface Correction {
 export type Coordinates = { projection: Projection; correction?: Correction } | { points: Matrix };
 
 export function* coordinatesOf(scope: Scope, shard: Shard, coordinates: Coordinates): Steps<Matrix> {
-  const { top, cells: rows } = shard;
-  if ("points" in coordinates) {
-    const { cols, data } = coordinates.points;
-    return { rows, cols, data: data.subarray(top * cols, (top + rows) * cols) };
-  }
+  if ("points" in coordinates) return rowsOfShard(coordinates.points, shard);
+  const rows = shard.cells;
   const { projection, correction } = coordinates;
   const { scores } = yield* scope.nestedSteps((own) => SCORES.map(own, shard, { ...projection, cells: rows }));
   const points = { rows, cols: projection.weights.cols, data: scores };

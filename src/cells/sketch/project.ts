@@ -33,9 +33,9 @@ export const PLACES: Pass<Projecting, Placed[]> = {
     const maps = sketch.maps.map(() => zeros(scope.caller, shard.cells, 2));
     const fellows: number[] = [];
     for (let row = 0; row < shard.cells; row++) {
-      cluster[row] = vote(found.subarray(row * VOTERS, (row + 1) * VOTERS), sketch.cluster, fellows);
+      cluster[row] = voteOnCluster(found.subarray(row * VOTERS, (row + 1) * VOTERS), sketch.cluster, fellows);
       for (let map = 0; map < maps.length; map++) {
-        place(sketch.maps[map].data, fellows, reaches[map], maps[map].data, row);
+        placeOnMap(sketch.maps[map].data, fellows, reaches[map], maps[map].data, row);
       }
     }
     return [{ cluster, maps }];
@@ -44,7 +44,7 @@ export const PLACES: Pass<Projecting, Placed[]> = {
 };
 
 /** The cluster of most voters, or of the nearest among those that tie. `fellows` become its voters, nearest first. */
-function vote(voters: Int32Array, clusterOf: Int32Array, fellows: number[]): number {
+function voteOnCluster(voters: Int32Array, clusterOf: Int32Array, fellows: number[]): number {
   let [winner, most] = [0, 0];
   for (let at = 0; at < voters.length - most; at++) {
     const cluster = clusterOf[voters[at]];
@@ -61,7 +61,7 @@ function vote(voters: Int32Array, clusterOf: Int32Array, fellows: number[]): num
  * A cell's neighbours may lie all over their island, so their mean would crowd its middle. The cell starts at the nearest
  * instead, and moves towards the mean by less than the `reach`.
  */
-function place(map: Float64Array, fellows: number[], reach: number, places: Float64Array, row: number): void {
+function placeOnMap(map: Float64Array, fellows: number[], reach: number, places: Float64Array, row: number): void {
   const [x, y] = [map[2 * fellows[0]], map[2 * fellows[0] + 1]];
   let [across, up] = [0, 0];
   for (const fellow of fellows) {

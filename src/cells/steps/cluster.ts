@@ -19,8 +19,16 @@ import { countDistinctRows, fuzzyGraph, graphBytes, kmeansSteps } from "../../ex
 import { leidenBytes, leidenSteps } from "../../graph/index.js";
 import { countOfLabels, refineClusters } from "../clusters/refine.js";
 import { asPart } from "../progress.js";
-import { type Context, fit, type Graph, type OptionsOf, type Outcome, type SettingsOf, step } from "../step.js";
-import { SELECT_GENES } from "./select-genes.js";
+import {
+  type Context,
+  fitToData,
+  type NeighborGraph,
+  type OptionsOf,
+  type StepOutcome,
+  type SettingsOf,
+  step,
+} from "../step.js";
+import { variableGenesOf } from "./select-genes.js";
 import { BASIS, SEED } from "./shared.js";
 
 export interface CellClusters {
@@ -91,7 +99,7 @@ export const CLUSTER = step({
 
   async *run(context, settings) {
     const method = methodOf(context.caller, settings);
-    const outcome = yield* (method === "leiden" ? leiden : kmeans)(context, settings);
+    const outcome = yield* (method === "leiden" ? leidenClusters : kmeansClusters)(context, settings);
     const column = clusterFactor(outcome.result);
     return { ...outcome, used: { ...outcome.used, clusters: method }, cellData: { [method]: column } };
   },
@@ -133,7 +141,7 @@ interface Communities {
 
 export function communitiesOf(
   caller: string,
-  { points, k, lists }: Omit<Graph, "basis">,
+  { points, k, lists }: Omit<NeighborGraph, "basis">,
   options: { resolution: number; seed: number },
 ): Steps<Communities> {
   return withScopeSteps(caller, function* (scope) {
@@ -143,7 +151,7 @@ export function communitiesOf(
 }
 
 /** The communities of scanpy's neighbour graph. */
-async function* leiden(context: Context, settings: Settings): AsyncSteps<Outcome<Settings, CellClusters>> {
+async function* leidenClusters(context: Context, settings: Settings): AsyncSteps<StepOutcome<Settings, CellClusters>> {
   const { resolution = USUAL.resolution, basis, seed } = settings;
   const graph = context.graph("neighbors");
   const { points } = graph;
@@ -160,18 +168,20 @@ async function* leiden(context: Context, settings: Settings): AsyncSteps<Outcome
   if (!refine) return { result: { ...toClusters(cluster), modularity }, used: { resolution, refine } };
 
   const fine = yield* asPart(communities(FINER * resolution), "leiden", 1, 1, 3);
-  const variable = new Set(context.resultOf(SELECT_GENES));
-  const genes = context.view().geneNames.flatMap((name, gene) => (variable.has(name) ? gene : []));
+  const genes = variableGenesOf(context);
   const refined = yield* refineClusters(context, points, { coarse: cluster, fine: fine.cluster }, genes);
   const result = { ...toClusters(refined), modularity, unrefined: countOfLabels(cluster) };
   return { result, used: { resolution, refine } };
 }
 
-function* kmeans(context: Context, { k: given, basis, seed }: Settings): Steps<Outcome<Settings, CellClusters>> {
+function* kmeansClusters(
+  context: Context,
+  { k: given, basis, seed }: Settings,
+): Steps<StepOutcome<Settings, CellClusters>> {
   const points = context.embedding(context.basis(basis));
   const most = countDistinctRows(points, given ?? USUAL.k);
   const reason = `the data has only ${countOf(most, "distinct cell")}`;
-  const { used, diagnostics } = fit(context.caller, "k", { given, usual: USUAL.k, most }, reason);
+  const { used, diagnostics } = fitToData(context.caller, "k", { given, usual: USUAL.k, most }, reason);
   const found = yield* kmeansSteps(points, used.k, { seed });
   return { result: toClusters(numberBySize(found.cluster)), used, diagnostics: [...diagnostics, ...found.diagnostics] };
 }

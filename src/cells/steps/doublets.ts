@@ -2,7 +2,7 @@
 import { countOf, type Diagnostic, EigengeneError, is, leaveOut, note, pickNumbers, say } from "../../core/index.js";
 import type { Names } from "../../io/index.js";
 import { LEAST_SCORED_CELLS, SCORE_DOUBLETS } from "../doublets/score.js";
-import { codeOf } from "../quality/reasons.js";
+import { reasonCode } from "../quality/reasons.js";
 import { filterResult } from "../quality/result.js";
 import { step } from "../step.js";
 import { keepCells, keptEntries, keptIndices } from "../view.js";
@@ -69,7 +69,7 @@ export const DOUBLETS = step({
     const doubletScore = new Float64Array(codes.length).fill(NaN);
     keptIndices(view.keptCells).forEach((cell, row) => {
       doubletScore[cell] = score[row];
-      if (isDoublet[row]) codes[cell] = codeOf("doublet");
+      if (isDoublet[row]) codes[cell] = reasonCode("doublet");
     });
     const singles = keepCells(view, (row) => !isDoublet[row]);
     const filter = filterResult(singles, { ...filtered, qc }, codes);

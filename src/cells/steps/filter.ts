@@ -21,7 +21,7 @@ import { checkCopies } from "../quality/copies.js";
 import { KEPT } from "../quality/reasons.js";
 import { noCellsLeft } from "../quality/refusals.js";
 import { filterResult } from "../quality/result.js";
-import { type Limits, screenBarcodes } from "../quality/screen.js";
+import { type CellLimits, screenBarcodes } from "../quality/screen.js";
 import { type Context, step } from "../step.js";
 import { samplesIn } from "../samples.js";
 import { keepCells, keepGenes, TARGET_SUM, type View } from "../view.js";
@@ -140,7 +140,12 @@ function readMask(caller: string, keep: unknown, cells: number): Uint8Array {
 }
 
 /** A file of its own that gives no cell is likely the wrong one. A sample within one file may just be small. */
-function checkSamples({ caller, view }: Context, qc: QualityMetrics, codes: Int32Array, limits: Limits): Diagnostic[] {
+function checkSamples(
+  { caller, view }: Context,
+  qc: QualityMetrics,
+  codes: Int32Array,
+  limits: CellLimits,
+): Diagnostic[] {
   const lost = samplesIn(view()).filter(({ rows }) => rows.every((row) => codes[row] !== KEPT));
   if (lost.length === 0) return [];
   if (view().parts.length > 1 && !limits.mask) {

@@ -13,9 +13,9 @@ import {
   type Steps,
 } from "../../core/index.js";
 import { harmonyBytes, type HarmonyModel, harmonySteps } from "../harmony/harmony.js";
-import { type Context, type Given, type Outcome, type SettingsOf, step } from "../step.js";
+import { type Context, type Given, type StepOutcome, type SettingsOf, step } from "../step.js";
 import { samplesIn } from "../samples.js";
-import { type View } from "../view.js";
+import type { View } from "../view.js";
 import { SEED } from "./shared.js";
 
 export interface CellIntegration {
@@ -83,7 +83,7 @@ export const INTEGRATE = step({
 export function* integrate(
   context: Context,
   { integrateBy, diversity, seed }: Settings,
-): Steps<{ outcome: Outcome<Settings, CellIntegration>; model?: HarmonyModel }> {
+): Steps<{ outcome: StepOutcome<Settings, CellIntegration>; model?: HarmonyModel }> {
   const batches = batchesOf(context, integrateBy);
   const rows = batches.map((batch) => batch.rows);
   const { scores, model } = yield* harmonySteps(context.caller, context.embedding("X_pca"), rows, { diversity, seed });

@@ -1,8 +1,8 @@
 import { countOf, is, type Labels, leaveOut, readOptions, type Rule, say, show, warning } from "../../core/index.js";
-import { type Design, findMarkers } from "../markers/find.js";
-import { type Groups, MOST_GROUPS, readGroups } from "../markers/groups.js";
+import { type MarkerDesign, findMarkers } from "../markers/find.js";
+import { type MarkerGroups, MOST_GROUPS, readMarkerGroups } from "../markers/groups.js";
 import { RANK_BY_CELLS, replicatesOf } from "../markers/replicates.js";
-import { requireCounts } from "../questions/pseudobulk.js";
+import { requireRawCounts } from "../questions/pseudobulk.js";
 import { type Context, type OptionsOf, step } from "../step.js";
 import { samplesIn } from "../samples.js";
 import { CLUSTER } from "./cluster.js";
@@ -59,13 +59,13 @@ function planOf(
   context: Context,
   groupBy: string | Labels | undefined,
   withinSamples: boolean,
-): { groups: Groups; design: Design } {
+): { groups: MarkerGroups; design: MarkerDesign } {
   const [subject, labels] = labelsOf(context, groupBy);
-  const groups = readGroups(context.caller, subject, labels, context.view());
+  const groups = readMarkerGroups(context.caller, subject, labels, context.view());
   if (!withinSamples) return { groups, design: "cells" };
   const title = typeof groupBy === "string" ? groupBy : undefined;
   const replicates = groupBy === undefined ? undefined : replicatesOf(context, subject, groups, title);
-  if (replicates) requireCounts(context.caller, groups.view, RANK_BY_CELLS);
+  if (replicates) requireRawCounts(context.caller, groups.view, RANK_BY_CELLS);
   return { groups, design: replicates ?? (samplesIn(groups.view).length > 1 ? "withinSamples" : "cells") };
 }
 

@@ -7,7 +7,7 @@ import {
   searchBytes,
   tsneNeighbors,
 } from "../../explore/index.js";
-import { fit, type OptionsOf, step } from "../step.js";
+import { fitToData, type OptionsOf, step } from "../step.js";
 import { BASIS, onlyCells, othersAmong } from "./shared.js";
 
 export const USUAL_NEIGHBORS = 15;
@@ -62,7 +62,7 @@ export const NEIGHBORS = step({
     const basis = context.basis(settings.basis);
     const points = context.embedding(basis);
     const limits = { given, usual: USUAL_NEIGHBORS, most: points.rows };
-    const fitted = fit(caller, "neighbors", limits, onlyCells(points.rows));
+    const fitted = fitToData(caller, "neighbors", limits, onlyCells(points.rows));
     const k = fitted.used.neighbors - 1;
     const lists = yield* searchFor(caller, points, k);
     // No later step needs the distances, and a whole analysis does not give the neighbours.

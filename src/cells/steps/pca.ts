@@ -13,8 +13,8 @@ import {
 import { principalComponents } from "../components/components.js";
 import { covariateBasis } from "../components/covariates.js";
 import { type Projection, SCORES } from "../components/passes.js";
-import { type Context, fit, type OptionsOf, type Outcome, type SettingsOf, step } from "../step.js";
-import { SELECT_GENES } from "./select-genes.js";
+import { type Context, fitToData, type OptionsOf, type StepOutcome, type SettingsOf, step } from "../step.js";
+import { SELECT_GENES, variableGenesOf } from "./select-genes.js";
 import { onlyCells } from "./shared.js";
 
 export interface CellPca {
@@ -96,15 +96,13 @@ export type FittedComponents = Omit<CellPca, "scores"> & { projection: Projectio
 export async function* fitComponents(
   context: Context,
   { components: given, scale, scaleMax = USUAL_SCALE_MAX, regressOut = [] }: Settings,
-): AsyncSteps<Outcome<Settings, FittedComponents>> {
-  const { cells, geneNames } = context.view();
-  const rowNames = context.resultOf(SELECT_GENES);
-  const chosen = new Set(rowNames);
-  const genes = [...geneNames.keys()].filter((gene) => chosen.has(geneNames[gene]));
+): AsyncSteps<StepOutcome<Settings, FittedComponents>> {
+  const { cells } = context.view();
+  const genes = variableGenesOf(context);
   const reason =
     genes.length < cells ? `the data has only ${countOf(genes.length, "variable gene")}` : onlyCells(cells);
   const limits = { given, usual: USUAL_COMPONENTS, most: Math.min(genes.length, cells - 1) };
-  const fitted = fit(context.caller, "components", limits, reason);
+  const fitted = fitToData(context.caller, "components", limits, reason);
 
   const covariates = scale || regressOut.length > 0 ? yield* covariateBasis(context, regressOut) : undefined;
   const adjusting = covariates && { basis: covariates.basis, clip: scale ? scaleMax : undefined };
@@ -112,6 +110,7 @@ export async function* fitComponents(
 
   const components = yield* principalComponents(context, genes, fitted.used.components, adjusting);
   const rotation = components.projection.weights;
-  withNames(rotation, { rowNames, colNames: Array.from(components.variance, (_, component) => `PC${component + 1}`) });
+  const colNames = Array.from(components.variance, (_, component) => `PC${component + 1}`);
+  withNames(rotation, { rowNames: context.resultOf(SELECT_GENES), colNames });
   return { ...fitted, result: { kind: "cellPca", rotation, ...components } };
 }

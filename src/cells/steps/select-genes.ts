@@ -1,7 +1,7 @@
 import { type AsyncSteps, countOf, EigengeneError, is, leaveOut, option, say, set } from "../../core/index.js";
 import { SAMPLE_MOMENTS, type Spreads, spreadsOf } from "../passes/moments.js";
 import { samplesIn } from "../samples.js";
-import { type Context, fit, type OptionsOf, type SettingsOf, step } from "../step.js";
+import { type Context, fitToData, type OptionsOf, type SettingsOf, step } from "../step.js";
 import { type GeneScore, scoreDispersions } from "../variable/dispersion.js";
 import { scoreVariances } from "../variable/vst.js";
 import { keptGenesOf } from "../view.js";
@@ -53,7 +53,7 @@ export const SELECT_GENES = step({
     const scores = yield* scoreGenes(context, settings);
     const reason = `the data has ${countOf(scores.length, "gene that varies", "genes that vary")} in its ${countOf(view.cells, "kept cell")}`;
     const usual = minDispersion === undefined ? USUAL_GENES : scores.length;
-    const fitted = fit(context.caller, "variableGenes", { given, usual, most: scores.length }, reason);
+    const fitted = fitToData(context.caller, "variableGenes", { given, usual, most: scores.length }, reason);
     const genes = new Set(topGenes(scores, fitted.used.variableGenes));
     return {
       ...fitted,
@@ -63,6 +63,12 @@ export const SELECT_GENES = step({
   },
   fields: (variableGenes) => ({ variableGenes }),
 });
+
+/** The numbers of the genes that were selected, rising. */
+export function variableGenesOf(context: Context): number[] {
+  const selected = new Set(context.resultOf(SELECT_GENES));
+  return context.view().geneNames.flatMap((name, gene) => (selected.has(name) ? gene : []));
+}
 
 /** Of the kept genes that vary and are within the limits. */
 async function* scoreGenes(context: Context, settings: SettingsOf<typeof OPTIONS>): AsyncSteps<GeneScore[]> {

@@ -1,17 +1,17 @@
 // What several steps have in common.
 import { countOf, is } from "../../core/index.js";
-import type { Described } from "../step.js";
+import type { DescribedOption } from "../step.js";
 
-export const BASIS: Described<string | undefined> = {
+export const BASIS: DescribedOption<string | undefined> = {
   rule: is.string().optional(),
   takes: "name",
   help: "the embedding to cluster and map, such as one that the source holds",
   usual: "the principal components",
 };
 
-export const SEED: Described<number> = { rule: is.seed(), takes: "number", help: "the seed of the random steps" };
+export const SEED: DescribedOption<number> = { rule: is.seed(), takes: "number", help: "the seed of the random steps" };
 
-export const WITHIN_SAMPLES: Described<boolean> = {
+export const WITHIN_SAMPLES: DescribedOption<boolean> = {
   rule: is.boolean().or(true),
   takes: "switch",
   help: "select genes and find markers within each sample",

@@ -1,6 +1,6 @@
 import { is, warning } from "../../core/index.js";
 import { largestPerplexity, tsneBytes, tsneNeighbors, tsneSteps } from "../../explore/index.js";
-import { type Context, fit, type Fitted, type OptionsOf, step } from "../step.js";
+import { type Context, fitToData, type Fitted, type OptionsOf, step } from "../step.js";
 import { bytesToSearch, searchFor, USUAL_PERPLEXITY } from "./neighbors.js";
 import { BASIS, onlyCells, othersAmong, SEED } from "./shared.js";
 
@@ -64,5 +64,5 @@ export const TSNE = step({
 function fitPerplexity({ caller, view }: Context, given: number | undefined): Fitted<"perplexity"> {
   const { cells } = view();
   const limits = { given, usual: USUAL_PERPLEXITY, most: largestPerplexity(cells) };
-  return fit(caller, "perplexity", limits, `${onlyCells(cells)} for a t-SNE map`);
+  return fitToData(caller, "perplexity", limits, `${onlyCells(cells)} for a t-SNE map`);
 }

@@ -70,11 +70,11 @@ function checkFlags({ markers, labels, reference, column, out }: Flags): void {
 async function readRequest(flags: Flags): Promise<Parameters<CellDataSet["annotate"]>[1]> {
   const { markers, labels, reference, column } = flags;
   if (markers !== undefined) return { markers: await readGeneSets(markers) };
-  return reference === undefined ? readLabels(labels as string) : { reference, column };
+  return reference === undefined ? readLabelFile(labels as string) : { reference, column };
 }
 
 /** The labels are in the second column, unless another is titled `label`. */
-async function readLabels(path: string): Promise<Map<string, string>> {
+async function readLabelFile(path: string): Promise<Map<string, string>> {
   const table = await readTable(path);
   const [first, second] = Object.keys(table);
   if (second === undefined) throw mistake(`${show(path)} needs two columns: a cluster, and its label.`);

@@ -11,11 +11,10 @@ import {
 import type { Diagnostic, Supervision } from "../../core/index.js";
 import { init } from "../../engine/index.js";
 import { type Inputs, inputsOf } from "../../io/index.js";
-import { numberFlag, toOption } from "../flags.js";
 import { inFlags, mistake, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
 import { WRITING_TITLES } from "./files.js";
-import { addFlags } from "./flags.js";
+import { addFlags, addThreadsFlag } from "./flags.js";
 import { stepTitles } from "./run.js";
 
 export const SOURCE_HELP = "a sample sheet, a saved study, or any other source of eigengene cells";
@@ -39,7 +38,7 @@ function studyOptions(): [reading: CellOptionInfo[], steps: CellOptionInfo[]] {
 }
 
 /** What a command has to say once its work is done. */
-interface Outcome {
+interface Reply {
   diagnostics: Diagnostic[];
   text: string;
   /** Whether standard output has been taken by a file's content, so that the text goes to standard error. */
@@ -47,10 +46,10 @@ interface Outcome {
 }
 
 /** Does a command's work on its source, and then prints the outcome after the notes and warnings that are new. */
-export type WithStudy = (
+type WithStudy = (
   source: string,
   signal: AbortSignal,
-  work: (study: CellDataSet, supervision: Supervision) => Promise<Outcome>,
+  work: (study: CellDataSet, supervision: Supervision) => Promise<Reply>,
 ) => Promise<void>;
 
 /** Call it once the command has its own flags, which stand over any of the same name. */
@@ -58,7 +57,7 @@ export function addStudyFlags(command: Command): WithStudy {
   const own = new Set(command.options.map((flag) => flag.attributeName()));
   const [reading, steps] = studyOptions().map((options) => options.filter(({ name }) => !own.has(name)));
   addFlags(command, [...reading, ...steps]);
-  command.addOption(toOption("threads", numberFlag("how many threads to use (default: one for each core)")));
+  addThreadsFlag(command);
 
   return async (source, signal, work) => {
     const flags = command.opts();

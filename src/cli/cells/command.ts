@@ -14,11 +14,10 @@ import { countOf, plainText } from "../../core/index.js";
 import { engineInfo, init } from "../../engine/index.js";
 import { inputsOf, type SpillOptions } from "../../io/index.js";
 import { runAction } from "../action.js";
-import { numberFlag, toOption } from "../flags.js";
 import { inFlags, mistake, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
 import { FILE_NAMES, H5AD_NAME, h5adFile, resultFiles, runRecord, WRITING_TITLES } from "./files.js";
-import { addFlags } from "./flags.js";
+import { addFlags, addThreadsFlag } from "./flags.js";
 import { prepareFolder } from "./folder.js";
 import type { DaskOptions } from "./large/dask.js";
 import { CLUSTER_TITLES, withWorkplace } from "./large/workplace.js";
@@ -51,7 +50,7 @@ export function addCellsCommand(program: Command): void {
     .option("--h5ad", `also save the study as ${H5AD_NAME}, to resume from or to open in scanpy`)
     .addHelpText("after", EXAMPLE);
   addFlags(command, analysisOptions());
-  command.addOption(toOption("threads", numberFlag("how many threads to use (default: one for each core)")));
+  addThreadsFlag(command);
   command
     .option("--scheduler <address>", "run the passes over the counts on this Dask cluster, such as tcp://host:8786")
     .option("--python <program>", "the Python that has Dask, for --scheduler (default: python3)");

@@ -1,7 +1,7 @@
 // `eigengene compare`: the genes that differ between samples, in each type of cell.
 import type { Command } from "commander";
 import { readContrast } from "../../analyses/index.js";
-import { type CellComparison, type CompareOptions, sampleTable } from "../../cells/index.js";
+import { type CellComparison, type CompareOptions, formulaColumns } from "../../cells/index.js";
 import { format } from "../../generic/index.js";
 import { delimiterFor, tablePieces } from "../../io/index.js";
 import { runAction } from "../action.js";
@@ -43,7 +43,7 @@ export function addCompareCommand(program: Command): void {
       const write = await prepareOutputs([{ option: "--out", place: out }], await filesRead(command, source));
       const signal = catchInterrupts();
       await withStudy(source, signal, async (study, supervision) => {
-        const contrast = typed === undefined ? undefined : readContrast(typed, formula, sampleTable(study, formula));
+        const contrast = typed === undefined ? undefined : readContrast(typed, formula, formulaColumns(study, formula));
         const result = await study.compare(formula, { by, contrast, term, coefficient, minCells, ...supervision });
         await write([tablePieces(result.table, delimiterFor(out))], signal);
         return { diagnostics: result.diagnostics, text: summarize(result), isPiped: isStandard(out) };

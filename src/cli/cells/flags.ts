@@ -11,8 +11,12 @@ export function addFlags(command: Command, options: CellOptionInfo[]): void {
   }
 }
 
+export function addThreadsFlag(command: Command): void {
+  command.addOption(toOption("threads", numberFlag("how many threads to use (default: one for each core)")));
+}
+
 /** The flags, each with its value if it takes one, that give an option this value. */
-export function asTyped(option: string, value: unknown): [flag: string, value?: string][] {
+export function typedFlags(option: string, value: unknown): [flag: string, value?: string][] {
   if (value === undefined) return [];
   if (typeof value === "boolean") return [[value ? flagName(option) : oppositeFlag(option)]];
   if (!isRecord(value)) return [[flagName(option), String(value)]];

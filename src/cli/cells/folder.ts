@@ -9,7 +9,7 @@ import { STANDARD_OUTPUT } from "../standard-streams.js";
 import { type Checksums, FILE_NAMES, type Files, H5AD_NAME, INTEGRATED_NAME, RECORD_NAME } from "./files.js";
 
 /** Replaces the folder's results. The record is made last, from the checksums of the other files. */
-export type WriteResults = (files: Files, record: (checksums: Checksums) => string) => Promise<void>;
+type WriteResults = (files: Files, record: (checksums: Checksums) => string) => Promise<void>;
 
 /** Refuses, before the work, a folder where the results could not be written, or would lie beside stale ones. */
 export async function prepareFolder(
@@ -23,7 +23,7 @@ export async function prepareFolder(
     const outputs = [...names, RECORD_NAME].map((name) => ({ place: pathIn(folder, name), option: "--out" }));
     return Saver.prepare("cells", [...outputs, STANDARD_OUTPUT], {
       ...read,
-      isResult: (path) => FILE_NAMES.includes(basename(path)) && readRecord(dirname(path)) !== undefined,
+      isResult: (path) => FILE_NAMES.includes(basename(path)) && readRunRecord(dirname(path)) !== undefined,
       createFolders: true,
     });
   }
@@ -46,7 +46,7 @@ export async function prepareFolder(
     }
     // Looked for again, since somebody may have changed the file during the analysis.
     const stale = await findStale();
-    if (!files[INTEGRATED_NAME] && readRecord(folder)?.files?.[INTEGRATED_NAME]) {
+    if (!files[INTEGRATED_NAME] && readRunRecord(folder)?.files?.[INTEGRATED_NAME]) {
       stale.push(pathIn(folder, INTEGRATED_NAME));
     }
     const names = Object.keys(files);
@@ -69,7 +69,7 @@ async function staleH5ad(folder: string, read: Inputs, signal: AbortSignal): Pro
     throw new EigengeneError("file-access", "cells", problem, [...remedies, "choose another --out"]);
   }
 
-  const record = readRecord(folder);
+  const record = readRunRecord(folder);
   const listed = record?.files?.[H5AD_NAME];
   if (await isInput(statSync(path, { bigint: true }), read)) {
     // Data that merely have this name are no result. A record without a list leaves that open.
@@ -80,13 +80,13 @@ async function staleH5ad(folder: string, read: Inputs, signal: AbortSignal): Pro
   const stats = lstatSync(path);
   if (!stats.isFile()) refuse("it is a link, or no plain file");
   if ((stats.mode & 0o222) === 0) refuse("it is read-only");
-  const checksum = await checksumOf(path, signal).catch(() => refuse("it cannot be read"));
+  const checksum = await fileChecksum(path, signal).catch(() => refuse("it cannot be read"));
   if (checksum !== listed) refuse("it was changed after the last run");
   return [path];
 }
 
 /** The last run's record, if the folder has one. Another program's file of that name is none. */
-function readRecord(folder: string): { files?: Record<string, unknown> } | undefined {
+function readRunRecord(folder: string): { files?: Record<string, unknown> } | undefined {
   const path = pathIn(folder, RECORD_NAME);
   try {
     const record: unknown = statSync(path).isFile() && JSON.parse(readFileSync(path, "utf8"));
@@ -97,7 +97,7 @@ function readRecord(folder: string): { files?: Record<string, unknown> } | undef
   }
 }
 
-async function checksumOf(path: string, signal: AbortSignal): Promise<string> {
+async function fileChecksum(path: string, signal: AbortSignal): Promise<string> {
   const hash = createHash("sha256");
   for await (const bytes of createReadStream(path, { signal, highWaterMark: 2 ** 22 })) hash.update(bytes as Buffer);
   return hash.digest("hex");

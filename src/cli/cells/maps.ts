@@ -2,11 +2,12 @@
 import { type CellDataSet, type KeptCells, keptCellsOf } from "../../cells/index.js";
 import { countOf, type Diagnostic, indicesBelow, type Matrix, note, say, type Supervision } from "../../core/index.js";
 import { findMaps } from "../../map/index.js";
+import { isPlaced } from "../../site/index.js";
 
 export interface TitledMap {
   title: string;
   points: Matrix;
-  /** The cells that have a place on it. The map of a subset, or of a slide, has none for the others. */
+  /** The cells that have a place on it. */
   placed: Int32Array;
   diagnostics: Diagnostic[];
 }
@@ -33,9 +34,9 @@ export async function withMaps(
 }
 
 function titled(name: string, points: Matrix): TitledMap {
-  const { rows, cols, data } = points;
+  const { rows } = points;
   const title = TITLES.get(name) ?? name;
-  const placed = indicesBelow(rows).filter((cell) => Number.isFinite(data[cell * cols] + data[cell * cols + 1]));
+  const placed = indicesBelow(rows).filter((cell) => isPlaced(points, cell));
   const problem = say`The map ${{ title }} leaves out ${countOf(rows - placed.length, "cell")} without coordinates.`;
   return { title, points, placed, diagnostics: placed.length < rows ? [note("cells-off-map", problem)] : [] };
 }

@@ -23,12 +23,21 @@ import {
   section,
   table,
 } from "../../report/index.js";
-import { asTyped } from "./flags.js";
+import { typedFlags } from "./flags.js";
 import { markerSection } from "./marker-section.js";
 import { MOST_DRAWN, type Run, stepTitles } from "./run.js";
-import { mixing, MOST_VIOLINS, qualityBySample } from "./sample-sections.js";
+import { mixing, MOST_VIOLINS, sampleQualitySection } from "./sample-sections.js";
 
-const SECTIONS = [populations, mixing, markerSection, quality, qualityBySample, qualityByCluster, components, settings];
+const SECTIONS = [
+  populations,
+  mixing,
+  markerSection,
+  quality,
+  sampleQualitySection,
+  qualityByCluster,
+  componentSection,
+  settings,
+];
 
 export function cellsReport(run: Run): Iterable<string> {
   const { cellNames, geneNames, sample, clusters, qc } = run.analysis;
@@ -191,7 +200,7 @@ function qualityByCluster({ analysis: { clusters, qc, mitoGenes } }: Run): Conte
 const COMPONENTS_LISTED = 6;
 const GENES_PER_COMPONENT = 3;
 
-function components({ analysis: { pca, variableGenes, options } }: Run): Html {
+function componentSection({ analysis: { pca, variableGenes, options } }: Run): Html {
   const { rotation, varianceExplained } = pca;
   const rows = Array.from(varianceExplained.subarray(0, COMPONENTS_LISTED), (share, component) => {
     const leaders = (sign: number): string => {
@@ -217,7 +226,7 @@ function components({ analysis: { pca, variableGenes, options } }: Run): Html {
 
 function settings({ analysis: { options, seconds }, threads }: Run): Html {
   const flags = Object.entries(options)
-    .flatMap(([name, value]) => asTyped(name, value))
+    .flatMap(([name, value]) => typedFlags(name, value))
     .map(
       ([flag, value]) =>
         html`<li>

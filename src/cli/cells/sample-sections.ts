@@ -20,7 +20,7 @@ export const MOST_VIOLINS = 40;
 /** So many cells show how the samples mix, and their map takes under a second. */
 const MOST_MAPPED = 3000;
 
-export function qualityBySample({ analysis }: Run): Content {
+export function sampleQualitySection({ analysis }: Run): Content {
   const { sample, qc, mitoGenes } = analysis;
   if (!sample || sample.levels.length < 2) return undefined;
   const hasMito = mitoGenes.length > 0;

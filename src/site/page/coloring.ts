@@ -2,7 +2,7 @@
 import { isFactor } from "../../core/index.js";
 import type { CellMap, CellMapData } from "../../map/index.js";
 import type { SiteFiles } from "./files.js";
-import { findGene, suggestGenes } from "./search.js";
+import { findTypedGene, suggestGenes } from "./search.js";
 import { createLoader } from "./status.js";
 
 const menu = document.querySelector("#annotation") as HTMLSelectElement;
@@ -19,7 +19,7 @@ export async function columnColors(files: SiteFiles, place: number): Promise<Par
 
 async function geneColors(files: SiteFiles, typed: string): Promise<Partial<CellMapData>> {
   const index = await files.geneIndex();
-  const gene = findGene(index, typed);
+  const gene = findTypedGene(index, typed);
   return { values: await files.expression(gene), valueLabel: index.names[gene] };
 }
 

@@ -5,7 +5,7 @@ import type { GeneIndex } from "../manifest.js";
 const MOST_SUGGESTIONS = 30;
 
 /** By its name or its id, in any letter case unless two differ only in that. */
-export function findGene({ names, ids }: GeneIndex, typed: string): number {
+export function findTypedGene({ names, ids }: GeneIndex, typed: string): number {
   const isTyped = (name: string): boolean => name.toLowerCase() === typed.toLowerCase();
   const gene = [names.indexOf(typed), names.findIndex(isTyped), ids.findIndex(isTyped)].find((place) => place >= 0);
   if (gene === undefined) {

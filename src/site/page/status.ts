@@ -2,7 +2,7 @@
 
 const line = document.querySelector("#status") as HTMLElement;
 
-function say(text: string, isError = false): void {
+function showStatus(text: string, isError = false): void {
   line.textContent = text;
   line.classList.toggle("error", isError);
 }
@@ -19,16 +19,16 @@ export function createLoader(menu?: HTMLSelectElement): Loader {
   let requests = 0;
   return async (load, show) => {
     const request = ++requests;
-    say("Loading…");
+    showStatus("Loading…");
     try {
       const value = await load();
       if (request !== requests) return;
-      say("");
+      showStatus("");
       show(value);
       shown = menu?.selectedIndex ?? 0;
     } catch (error) {
       if (request !== requests) return;
-      say((error as Error).message, true);
+      showStatus((error as Error).message, true);
       if (menu) menu.selectedIndex = shown;
     }
   };

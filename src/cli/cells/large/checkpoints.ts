@@ -7,7 +7,7 @@ import { type AsyncSteps, EigengeneError, fact, say } from "../../../core/index.
 import { pathIn } from "../folder.js";
 import { Claim, isClaimed } from "./claim.js";
 import { Parcels } from "./parcels.js";
-import { Store, type StoreFile } from "./store.js";
+import { CheckpointStore, type StoreFile } from "./store.js";
 
 export const CHECKPOINTS_NAME = "eigengene-checkpoints";
 
@@ -21,7 +21,7 @@ export const COUNTS_ENDING = ".counts";
 const OWN_NAME = /\.(step|counts|pieces|task|done|draft)$/;
 
 /** The same for two runs only if they would give the same results. Nothing tells whether what an address gives has changed. */
-export function keyOf(inputs: (string | URL)[], options: object): string {
+export function keyOfRun(inputs: (string | URL)[], options: object): string {
   const files = inputs.map((place) => {
     if (place instanceof URL) return randomUUID();
     const stats = statSync(place, { bigint: true, throwIfNoEntry: false });
@@ -32,7 +32,7 @@ export function keyOf(inputs: (string | URL)[], options: object): string {
 }
 
 export class CheckpointFolder implements Checkpoints {
-  readonly store: Store;
+  readonly store: CheckpointStore;
   /** Whether an earlier run with this key had finished a step. */
   readonly isResumed: boolean;
   private readonly key: string;
@@ -43,7 +43,7 @@ export class CheckpointFolder implements Checkpoints {
   /** Another run's checkpoints stay until this one needs the folder or has succeeded, since it may yet be refused. */
   constructor(out: string, key: string) {
     this.key = key;
-    this.store = new Store(pathIn(out, CHECKPOINTS_NAME));
+    this.store = new CheckpointStore(pathIn(out, CHECKPOINTS_NAME));
     this.parcels = new Parcels(this.store);
     this.requireFree();
     const names = this.names();

@@ -14,8 +14,8 @@ import { type AsyncSteps, errorFrom } from "../../../core/index.js";
 import { type PackedCounts, SELECTING_NAMES } from "../../../io/index.js";
 import type { Dask } from "./dask.js";
 import { canTravel, Parcels } from "./parcels.js";
-import type { Store, Stored } from "./store.js";
-import { outcomeName, type Task, type TaskKind, type TaskOutcome } from "./tasks.js";
+import type { CheckpointStore, StoredBytes } from "./store.js";
+import { outcomeName, type ClusterTask, type TaskKind, type TaskOutcome } from "./tasks.js";
 
 interface Job<Value> {
   /** Its share of the progress. */
@@ -24,7 +24,7 @@ interface Job<Value> {
   take(value: Value): void;
 }
 
-export function onCluster(dask: Dask, store: Store): Pick<Workplace, "executor" | "readElsewhere"> {
+export function onCluster(dask: Dask, store: CheckpointStore): Pick<Workplace, "executor" | "readElsewhere"> {
   function written(value: unknown): string {
     const name = `${randomUUID()}.task`;
     new Parcels(store).write(name, value);
@@ -32,7 +32,7 @@ export function onCluster(dask: Dask, store: Store): Pick<Workplace, "executor" 
   }
 
   /** Submits a task at once, and gives the wait for its value. */
-  function submit<Value>(task: Task, ...leftovers: string[]): AsyncSteps<Value> {
+  function submit<Value>(task: ClusterTask, ...leftovers: string[]): AsyncSteps<Value> {
     const name = written(task);
     const id = dask.submit({ directory: process.cwd(), folder: store.folder, task: name });
     async function* finish(): AsyncSteps<Value> {
@@ -91,7 +91,7 @@ export function onCluster(dask: Dask, store: Store): Pick<Workplace, "executor" 
         take: (value: Value) => values.push(value),
       }));
       yield* runAll({ caller, kind: "reduce", step: shuffle.name }, { shuffle, parameters }, reducing);
-      for (const [piece] of cuts) store.remove((piece.blocks[0].code as Stored).place.file);
+      for (const [piece] of cuts) store.remove((piece.blocks[0].code as StoredBytes).place.file);
       return values;
     },
 

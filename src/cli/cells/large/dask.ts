@@ -1,12 +1,11 @@
 // This side of python/adapter.py, which hands orders to a Dask cluster and says when each has been carried out.
 import { spawn } from "node:child_process";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { version } from "#generated/version";
 import { type AsyncSteps, EigengeneError, fact, option, say, set, type Words } from "../../../core/index.js";
-import type { Fault, Order } from "./worker.js";
+import { inPackage } from "../package-files.js";
+import type { WorkerFault, Order } from "./worker.js";
 
 export interface DaskOptions {
   scheduler: string;
@@ -14,8 +13,10 @@ export interface DaskOptions {
   python?: string;
 }
 
-/** The adapter's word on the order with this `id`. The first, which is 0, is to connect, and to stay so. */
-type Answer = { id: number; worker?: string } & (Fault | { fault: "no-scheduler" | "no-worker" } | { fault?: never });
+/** The adapter's word on the order with this `id`. The id 0 is of the connection: it is made, or later lost. */
+type Answer = { id: number; worker?: string } & (
+  WorkerFault | { fault: "no-scheduler" | "no-worker" } | { fault?: never }
+);
 
 /** How long a wait goes without the pause in which an interrupt is heard. */
 const NAP_MILLISECONDS = 100;
@@ -41,9 +42,8 @@ export class Dask {
 
   constructor(options: DaskOptions) {
     this.options = options;
-    const root = dirname(createRequire(import.meta.url).resolve("eigengene/package.json"));
     // In a group of its own, it is spared the user's Ctrl-C, and lives to cancel the tasks.
-    this.adapter = spawn(options.python ?? "python3", [join(root, "python", "adapter.py")], { detached: true });
+    this.adapter = spawn(options.python ?? "python3", [inPackage("python", "adapter.py")], { detached: true });
     let log = "";
     this.adapter.stderr.on("data", (text) => (log = (log + String(text)).slice(-LOG_CHARACTERS)));
     this.exited = new Promise((resolve) => {
@@ -61,7 +61,7 @@ export class Dask {
       this.answers.set(answer.id, answer);
       this.wake?.();
     });
-    this.send({ scheduler: options.scheduler, version, script: join(root, "build", "node", "cli", "main.js") });
+    this.send({ scheduler: options.scheduler, version, script: inPackage("build", "node", "cli", "main.js") });
   }
 
   connected(): AsyncSteps<void> {

@@ -1,16 +1,16 @@
-// Plain data as a file of the store. It has the typed arrays, then the rest as V8 serialises it, and then the length of that.
+// A parcel is plain data as a file of the store. It has the typed arrays, then the rest as V8 serialises it, and then the length of that.
 // Counts that are in the store already are only referred to, and so are the arrays of an earlier parcel.
 import { randomUUID } from "node:crypto";
 import { deserialize, serialize } from "node:v8";
 import { TRAVELLERS } from "../../../cells/index.js";
 import { isRecord, TYPED_ARRAYS } from "../../../core/index.js";
 import type { Shelved } from "../../../io/index.js";
-import { type Place, type Store, Stored, type StoreFile } from "./store.js";
+import { type ByteRange, type CheckpointStore, StoredBytes, type StoreFile } from "./store.js";
 
 type ArrayName = keyof typeof TYPED_ARRAYS;
 
 /** What stands for something that V8 cannot or should not serialise. Plain data hold no `Map`, so it is wrapped in one. */
-type Token = { bytes: Place } | { array: Place; type: ArrayName } | { traveller: string };
+type Token = { bytes: ByteRange } | { array: ByteRange; type: ArrayName } | { traveller: string };
 
 const TRAVELLER_NAMES = new Map<unknown, string>(Object.entries(TRAVELLERS).map(([name, work]) => [work, name]));
 
@@ -30,11 +30,11 @@ function exchanged(value: unknown, exchange: (part: object) => object | undefine
 
 /** The parcels of one instance share their arrays, so none of them may be removed before the others. */
 export class Parcels {
-  private readonly store: Store;
+  private readonly store: CheckpointStore;
   private readonly tokens = new WeakMap<object, Token>();
   private readonly arrays = new Map<string, WeakRef<object>>();
 
-  constructor(store: Store) {
+  constructor(store: CheckpointStore) {
     this.store = store;
   }
 
@@ -67,7 +67,7 @@ export class Parcels {
 
   private revive(token: Token): object {
     if ("traveller" in token) return TRAVELLERS[token.traveller];
-    if ("bytes" in token) return new Stored(this.store, token.bytes);
+    if ("bytes" in token) return new StoredBytes(this.store, token.bytes);
     const key = JSON.stringify(token);
     const array = this.arrays.get(key)?.deref() ?? new TYPED_ARRAYS[token.type](this.bufferAt(token.array));
     this.arrays.set(key, new WeakRef(array));
@@ -75,7 +75,7 @@ export class Parcels {
     return array;
   }
 
-  private bufferAt(place: Place): ArrayBuffer {
+  private bufferAt(place: ByteRange): ArrayBuffer {
     const bytes = new Uint8Array(place.length);
     this.store.read(place, bytes);
     return bytes.buffer;
@@ -85,7 +85,7 @@ export class Parcels {
 function tokenFor(part: object, file: StoreFile): Token | undefined {
   const traveller = TRAVELLER_NAMES.get(part);
   if (traveller) return { traveller };
-  if (part instanceof Stored) return { bytes: part.place };
+  if (part instanceof StoredBytes) return { bytes: part.place };
   if (ArrayBuffer.isView(part)) {
     const { place } = file.put(new Uint8Array(part.buffer, part.byteOffset, part.byteLength));
     return { array: place, type: part.constructor.name as ArrayName };

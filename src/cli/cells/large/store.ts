@@ -6,18 +6,18 @@ import type { Shelved } from "../../../io/index.js";
 import { pathIn } from "../folder.js";
 
 /** Where some bytes are. It means the same to every process that has the folder. */
-export interface Place {
+export interface ByteRange {
   file: string;
   position: number;
   length: number;
 }
 
-export class Stored implements Shelved {
+export class StoredBytes implements Shelved {
   readonly length: number;
-  readonly place: Place;
-  private readonly store: Store;
+  readonly place: ByteRange;
+  private readonly store: CheckpointStore;
 
-  constructor(store: Store, place: Place) {
+  constructor(store: CheckpointStore, place: ByteRange) {
     this.store = store;
     this.place = place;
     this.length = place.length;
@@ -30,7 +30,7 @@ export class Stored implements Shelved {
 
 /** A shelf whose bytes outlast the process. */
 export interface StoreFile {
-  put(bytes: Uint8Array): Stored;
+  put(bytes: Uint8Array): StoredBytes;
   /** Returns once all that was put is on the disk, where a cut in the power leaves it, and other machines find it. */
   flush(): void;
   close(): void;
@@ -48,7 +48,7 @@ const FAILURES: Record<string, string[] | undefined> = {
   ENOENT: ["a file has gone", "delete that folder to start afresh"],
 };
 
-export class Store {
+export class CheckpointStore {
   readonly folder: string;
   /** Blocks are read in order, and a study may have more files than a process may keep open. */
   private reading: { file: string; descriptor: number } | undefined;
@@ -67,7 +67,7 @@ export class Store {
           this.guarded(() => writeFileSync(descriptor, bytes.subarray(done, done + MOST_BYTES_AT_ONCE)));
         }
         position += bytes.length;
-        return new Stored(this, { file, position: position - bytes.length, length: bytes.length });
+        return new StoredBytes(this, { file, position: position - bytes.length, length: bytes.length });
       },
       flush: () => this.guarded(() => fsyncSync(descriptor)),
       close: () =>
@@ -78,7 +78,7 @@ export class Store {
     };
   }
 
-  read({ file, position, length }: Place, target: Uint8Array): void {
+  read({ file, position, length }: ByteRange, target: Uint8Array): void {
     this.guarded(() => {
       if (this.reading?.file !== file) {
         this.close();

@@ -21,11 +21,11 @@ import {
   Shelf,
 } from "../../../io/index.js";
 import { COUNTS_ENDING } from "./checkpoints.js";
-import type { Store, StoreFile } from "./store.js";
+import type { CheckpointStore, StoreFile } from "./store.js";
 
 export interface Worker {
   caller: string;
-  store: Store;
+  store: CheckpointStore;
 }
 
 /** Each takes what all the tasks of its kind have in common, and then its own input. */
@@ -79,7 +79,7 @@ async function* filling<Value>(file: StoreFile, work: Steps<Value> | AsyncSteps<
 
 export type TaskKind = keyof typeof TASKS;
 
-export interface Task {
+export interface ClusterTask {
   caller: string;
   kind: TaskKind;
   /** The parcel of what it has in common with others. */

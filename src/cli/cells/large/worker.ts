@@ -6,14 +6,14 @@ import type { Command } from "commander";
 import { type AsyncSteps, EigengeneError, runStepsAsync, type Steps } from "../../../core/index.js";
 import { init } from "../../../engine/index.js";
 import { Parcels } from "./parcels.js";
-import { Store } from "./store.js";
-import { outcomeName, type Task, type TaskOutcome, TASKS, type Worker } from "./tasks.js";
+import { CheckpointStore } from "./store.js";
+import { outcomeName, type ClusterTask, type TaskOutcome, TASKS, type Worker } from "./tasks.js";
 
 /** Paths are as the user gave them, and so may be relative to the `directory` of the command. */
 export type Order = { directory: string; folder: string } & ({ task: string } | { inputs: string[] });
 
 /** Why a worker could not carry an order out. */
-export type Fault =
+export type WorkerFault =
   | { fault: "no-node" | "no-package" }
   | { fault: "version"; found: string }
   | { fault: "unreadable" | "unwritable"; path: string }
@@ -32,7 +32,7 @@ async function serve(): Promise<void> {
   let idleness: NodeJS.Timeout | undefined;
   for await (const line of createInterface(process.stdin)) {
     clearTimeout(idleness);
-    const answer = await carryOut(JSON.parse(line) as Order).catch((error: Error): Fault => ({
+    const answer = await carryOut(JSON.parse(line) as Order).catch((error: Error): WorkerFault => ({
       fault: "failed",
       reason: error.message,
     }));
@@ -50,22 +50,22 @@ function allows(path: string, mode: number): boolean {
   }
 }
 
-async function carryOut(order: Order): Promise<Fault | undefined> {
+async function carryOut(order: Order): Promise<WorkerFault | undefined> {
   // Absolute paths do without it.
   if (allows(order.directory, constants.X_OK)) process.chdir(order.directory);
   const path = "inputs" in order ? order.inputs.find((input) => !allows(input, constants.R_OK)) : undefined;
   if (path !== undefined) return { fault: "unreadable", path };
   if (!allows(order.folder, constants.W_OK)) return { fault: "unwritable", path: order.folder };
-  if ("task" in order) await perform(new Store(order.folder), order.task);
+  if ("task" in order) await perform(new CheckpointStore(order.folder), order.task);
   return undefined;
 }
 
 /** The tasks of a pass come one after another, and what they share may be a whole sketch. */
 let latest: { name: string; value: unknown } | undefined;
 
-async function perform(store: Store, name: string): Promise<void> {
+async function perform(store: CheckpointStore, name: string): Promise<void> {
   try {
-    const { caller, kind, shared, input } = new Parcels(store).read(name) as Task;
+    const { caller, kind, shared, input } = new Parcels(store).read(name) as ClusterTask;
     if (latest?.name !== shared) latest = { name: shared, value: new Parcels(store).read(shared) };
     const start = TASKS[kind] as (
       worker: Worker,

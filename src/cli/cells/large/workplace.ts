@@ -4,7 +4,7 @@ import { runPhases, type Workplace } from "../../../cells/index.js";
 import { type AsyncSteps, EigengeneError, plainText, type Supervision, wordsOf } from "../../../core/index.js";
 import { type Inputs, placesRead } from "../../../io/index.js";
 import { oneLine } from "../../messages.js";
-import { CheckpointFolder, CHECKPOINTS_NAME, keyOf } from "./checkpoints.js";
+import { CheckpointFolder, CHECKPOINTS_NAME, keyOfRun } from "./checkpoints.js";
 import { onCluster } from "./cluster.js";
 import { Dask, type DaskOptions } from "./dask.js";
 
@@ -26,7 +26,7 @@ export async function withWorkplace<Result>(
   work: (prepare: () => Promise<Workplace>) => Promise<Result>,
 ): Promise<Result> {
   const inputs = (await placesRead("cells", read)).filter((place) => !String(place).includes(CHECKPOINTS_NAME + sep));
-  const checkpoints = new CheckpointFolder(out, keyOf(inputs, options));
+  const checkpoints = new CheckpointFolder(out, keyOfRun(inputs, options));
   const { store } = checkpoints;
   const shown = plainText(store.folder);
   let dask: Dask | undefined;

@@ -1,20 +1,20 @@
 // The folder of a site. Only files that an earlier run wrote are ever replaced or removed, and no folder that holds another.
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { EigengeneError, fact, isRecord, say } from "../../../core/index.js";
 import { createStaging, type Inputs, removeStaging, Saver } from "../../../io/index.js";
 import { DATA_FILES, type Manifest, MANIFEST_NAME } from "../../../site/index.js";
 import { mistake } from "../../messages.js";
 import { pathIn } from "../folder.js";
+import { inPackage } from "../package-files.js";
 import type { WriteFile } from "./data.js";
 
 const CALLER = "publish";
 const DATA_FOLDER = /^data-[\da-f]{12}$/;
 
 /** Writes the data by `fill`, and then puts the site in place of any earlier one. After a failure that one is as it was. */
-export type WriteSite = (
+type WriteSite = (
   contents: Omit<Manifest, "data" | "checksums">,
   fill: (write: WriteFile) => Promise<void>,
   signal: AbortSignal,
@@ -23,7 +23,7 @@ export type WriteSite = (
 /** Refuses, before the work, a folder that is somebody else's or cannot be written. */
 export async function prepareSite(folder: string, read: Inputs): Promise<WriteSite> {
   if (folder === "") throw mistake("--out is empty. Name a folder for the site.");
-  const page = readPage();
+  const page = readBuiltPage();
   const outputs = [...page.keys(), MANIFEST_NAME].map((name) => ({ place: pathIn(folder, name), option: "--out" }));
   const saver = await Saver.prepare(CALLER, outputs, { ...read, createFolders: true });
   await inPlainWords(folder, async () => earlierData(folder, page));
@@ -63,8 +63,8 @@ export async function prepareSite(folder: string, read: Inputs): Promise<WriteSi
 }
 
 /** The files of the page, which the build has made. */
-function readPage(): Map<string, Buffer> {
-  const built = join(dirname(createRequire(import.meta.url).resolve("eigengene/package.json")), "build", "site");
+function readBuiltPage(): Map<string, Buffer> {
+  const built = inPackage("build", "site");
   return new Map(fs.readdirSync(built).map((name) => [name, fs.readFileSync(join(built, name))]));
 }
 
