@@ -36,7 +36,9 @@ function item(label, text) {
 }
 
 function memberLabel(member, link) {
-  if (member.signatures) return member.signatures.map((one) => code(signatureText(member.name, one))).join(", ");
+  // A method that comes from a table is a property whose type is a function.
+  const signatures = member.signatures ?? member.type?.declaration?.signatures;
+  if (signatures) return [...new Set(signatures.map((one) => code(signatureText(member.name, one))))].join(", ");
   const type = choicesOf(member) ?? member.type ?? member.getSignature?.type;
   const named = (type?.elementType ?? type)?.reflection?.name;
   if (String(type).length > LONGEST_TYPE) return code(member.name);

@@ -2,6 +2,7 @@ import {
   type Diagnosed,
   diagnosed,
   type Diagnostic,
+  type Labels,
   type Matrix,
   type Noted,
   noted,
@@ -34,6 +35,7 @@ import { analyseOnSketch, sketchOf } from "./sketch/analysis.js";
 import { gathered } from "./sketch/coordinates.js";
 import { ANY_STUDY, type Facts, type Given, overlaid, rulesOf, stated } from "./step.js";
 import type { CellClusters } from "./steps/cluster.js";
+import type { CellDoublets } from "./steps/doublets.js";
 import { factsOf, publicSteps, type RecipeOptions, type ResultOf, STEP_LIST, type StepName } from "./steps/index.js";
 import { type CellIntegration, INTEGRATED } from "./steps/integrate.js";
 import type { CellPca } from "./steps/pca.js";
@@ -41,17 +43,30 @@ import type { Study } from "./study.js";
 import { verdictsOf } from "./verdicts.js";
 import type { Workplace } from "./workplace.js";
 
-export interface AnalyzeCellsOptions extends OpenCellsOptions, RecipeOptions {
-  /** Which maps to make. By default, `"tsne"`. */
+/** The options of `analyzeCells` that no method of a data set has. */
+export interface WholeAnalysisOptions {
+  /** Which maps to make: `"none"` is the quickest. No map changes the clusters. By default, `"tsne"`. */
   embedding?: CellEmbedding;
+  /** The groups whose markers are found, as the `labels` of a data set's `markers`. By default, the clusters. */
+  groupBy?: string | Labels;
   /**
-   * With more kept cells than this, only a sketch of so many is integrated, clustered and mapped, and the others are projected
-   * onto it. More tell finer types apart, and take longer. By default 250,000, but only where all would not fit in memory.
+   * With more kept cells than this, only a sketch of so many is integrated, clustered and mapped, and the others are
+   * projected onto it. More tell finer types apart, and take more time and memory. By default 250,000, but only where
+   * all would not fit the engine's memory.
    */
   sketchCells?: number;
 }
 
-/** The steps of `analyzeCells`. In the progress events of each, `done / total` rises to 1. */
+/**
+ * `RecipeOptions` are the options of all the steps together, from `FilterOptions` to `CellUmapOptions`. One `seed`,
+ * `basis` or `withinSamples` serves every step that takes it.
+ */
+export type AnalyzeCellsOptions = WholeAnalysisOptions & OpenCellsOptions & RecipeOptions;
+
+/**
+ * The `step` of a progress report. Each but `"read"` and those of a sketch is a method of a data set. In each step,
+ * `done / total` rises from 0 to 1.
+ */
 export type CellStep = "read" | StepName | "sketch" | "project";
 
 type AlwaysSet =
@@ -76,7 +91,10 @@ type ResultsByStep = {
   [Name in Exclude<StepName, "filter" | "selectGenes" | "integrate" | "neighbors" | "cluster">]?: ResultOf<Name>;
 };
 
-/** `notes` say what the reader chose or set aside. */
+/**
+ * Lists and matrices have an entry or a row for each of `cellNames`. `notes` say what the reader chose or set aside,
+ * such as antibodies. `format` prints the analysis and each of its parts.
+ */
 export interface CellAnalysis extends Omit<FilterResult, "kind">, ResultsByStep, Diagnosed, Noted {
   kind: "cellAnalysis";
   /** The names of the variable genes, in the order of the source. */
@@ -85,10 +103,11 @@ export interface CellAnalysis extends Omit<FilterResult, "kind">, ResultsByStep,
   /** The corrected components, where samples were integrated. */
   integration?: CellIntegration;
   clusters: CellClusters;
-  /** Absent with `markerGenes: 0`, and where there is only one cluster. */
+  /** Absent with `markerGenes: 0` and, with a warning, where there is one cluster or over 1,000. */
   markers?: CellMarkers;
-  /** The maps that `embedding` asks for. */
+  /** Where `embedding` asks for it, and there are at least four cells. */
   tsne?: TsneResult;
+  /** Where `embedding` asks for it. */
   umap?: UmapResult;
   /** Where only a sketch was clustered and mapped: 1 for each of its cells, and 0 for each that was projected onto it. */
   sketched?: Uint8Array;
@@ -96,6 +115,8 @@ export interface CellAnalysis extends Omit<FilterResult, "kind">, ResultsByStep,
   verdicts: Diagnostic[];
   /** The results for each kept cell and gene again, under the names that they have in an AnnData file. */
   named: Annotations;
+  /** Where doublets were looked for. */
+  doublets?: CellDoublets;
   /** How long each step took, in the order in which they ran. */
   seconds: Partial<Record<CellStep, number>>;
   options: CellSettings;
@@ -110,9 +131,15 @@ const CALLER = "analyzeCells";
 const INTEGRATING: Facts = { ...ANY_STUDY, usualBasis: INTEGRATED };
 
 /**
- * Takes the counts of one sample or of a study from barcodes to clusters: it leaves out empty droplets, damaged cells and
- * doublets, integrates the samples, finds the clusters that the data support and their markers, and makes a map.
+ * Takes the counts of one sample or of a study from barcodes to clusters: it leaves out empty droplets, damaged cells
+ * and doublets, integrates the samples, finds the clusters that the data support and their markers, and makes a map.
  *
+ * On data too small for the default `variableGenes`, `components`, `neighbors`, `k` or `perplexity`, that is lowered
+ * with a warning. A given value is never lowered, nor is a filter loosened: the error states a value that would work.
+ * It also throws on values that are negative or missing, and with `out-of-memory` where the cells would not fit.
+ *
+ * @param source Anything that `readCounts` takes, a study of several samples, or counts in memory with a row for each
+ * cell.
  * @example
  * const { cellNames, clusters, markers, tsne } = await analyzeCells("examples/pbmc700");
  */

@@ -56,10 +56,15 @@ type StepMethods = {
 };
 
 /**
- * Counts, and the steps that have been taken on them. A step first runs those that it needs and lacks, with their
- * defaults. Once it succeeds, it discards what was made from its earlier result. Calls run in the order they are made,
- * except that `expression` waits only for the filter. `warnings` are those of the steps that stand, and `notes` say what
- * the reader chose or set aside.
+ * Counts, and the steps that have been taken on them. `warnings` are those of the steps that stand, and `notes` say
+ * what the reader chose or set aside.
+ *
+ * A step first runs those that it needs and lacks, with their defaults. Once it succeeds, it discards what was made
+ * from its earlier result: Leiden and `umap` are made from `neighbors`, k-means and `tsne` from the components,
+ * `markers()` from `cluster`, and `markers(labels)` from `filter` alone. Calls run in the order in which they are made.
+ *
+ * A source with `embeddings` has been filtered by its author. Until `filter` or a step that needs it has run, the other
+ * methods take all its cells, so they go with its own map.
  */
 export interface CellDataSet extends StepMethods, DataSetMethods, Readonly<Diagnosed & Noted>, AsyncDisposable {
   /** All the cells, before filtering. */
@@ -72,8 +77,9 @@ export interface CellDataSet extends StepMethods, DataSetMethods, Readonly<Diagn
   readonly embeddings: Annotations["embeddings"];
 
   /**
-   * The genes that mark each group off from the rest. The groups are the clusters, unless `labels` names an annotation
-   * of the source, or holds a label for each kept cell or for each cell of the source.
+   * The genes that mark each group off from the rest. The groups are the clusters, unless `labels` names an annotation,
+   * or holds a label for each kept cell or for each cell of the source. Cells with a missing label take no part, so to
+   * compare just two groups, make the other labels `null`. It throws unless there are from 2 to 1,000 groups.
    */
   markers(labels?: string | Labels, options?: MarkersOptions): Promise<CellMarkers>;
 
@@ -85,7 +91,10 @@ export interface CellDataSet extends StepMethods, DataSetMethods, Readonly<Diagn
 }
 
 export interface ResumeOptions {
-  /** Whether the steps of a saved study stand, as they do by default. If not, its results are only annotations of its cells. */
+  /**
+   * Whether the steps of a saved study stand, without being computed again. If not, its results are only annotations of
+   * its cells. By default they do.
+   */
   resume?: boolean;
 }
 
@@ -99,11 +108,15 @@ const SWITCH_RULES = rulesOf({
 });
 
 /**
- * Opens single-cell counts, or a saved study, to work on step by step. Close the data set when done, or declare it with `await using`.
+ * Opens single-cell counts, or a saved study, to work on step by step. It reads and checks all the counts, and takes no
+ * step. Close the data set when done, or declare it with `await using`.
  *
+ * @param source As for `analyzeCells`.
+ * @param options Those of `OpenCellsOptions` and `ResumeOptions`. `doublets`, `integrate` and `integrateBy` here hold
+ * for the steps that others take unasked.
  * @example
  * const cells = await openCells("examples/pbmc700");
- * await cells.pca({ components: 20 });
+ * await cells.pca({ components: 20 }); // filters and selects the genes first
  * const { cluster } = await cells.cluster({ resolution: 0.5 });
  * const { table } = await cells.markers();
  * await cells.close();

@@ -43,16 +43,22 @@ import { viewOf } from "./view.js";
 
 export interface OpenCellsOptions extends ReadCountsOptions, StudyOptions, SpillOptions {
   /**
-   * `"scanpy"` takes the steps of scanpy's tutorial and no others: it fits no limits, looks for no doublets, integrates
-   * nothing, and leaves Leiden's clusters as they are. By default `"default"`, or the recipe of a saved study.
+   * `"scanpy"` takes the steps of scanpy's tutorial and no others, to compare with its results. It fits no limits,
+   * looks for no doublets, heeds no samples, and leaves Leiden's clusters as they are. An option that is given stands
+   * over either recipe. By default `"default"`, or the recipe of a saved study.
    */
   recipe?: CellRecipe;
   /**
    * What the values are. Values that are not whole numbers are refused unless this is given, so that nothing is
-   * normalised twice. `"logNormalized"` values are not normalised again.
+   * normalised twice. `"logNormalized"` values are logarithms of 1 + x, and are not normalised again. Negative values
+   * are always refused.
    */
   input?: "counts" | "logNormalized";
-  /** The base of `"logNormalized"` values. By default, what the file states, or what the values show, or else e. */
+  /**
+   * The base of `"logNormalized"` values. Results are in natural logarithms whatever it is. By default, what an AnnData
+   * file states in `uns.log1p.base`; or else the one of e, 2 and 10 in which most cells' two lowest values are as 1 to
+   * 2; or else e.
+   */
   logBase?: number;
 }
 

@@ -5,6 +5,7 @@ export {
   type CellAnalysis,
   type CellSettings,
   type CellStep,
+  type WholeAnalysisOptions,
 } from "./analyze.js";
 export { type CellDataSet, type CellResults, openCells, type ResumeOptions } from "./data-set.js";
 export type { CellMarkers, MarkerTable } from "./markers/find.js";
@@ -16,18 +17,19 @@ export type { CellExpressionOptions } from "./methods/expression.js";
 export type { CellReview } from "./methods/review.js";
 export type { CellScores, ScoreOptions } from "./methods/score.js";
 export type { SummarizeOptions } from "./methods/summarize.js";
-export type { CellComposition } from "./questions/composition.js";
+export type { CellComposition, CompositionTable } from "./questions/composition.js";
 export type { CellSummary } from "./questions/summary.js";
-export type { CellComparison } from "./questions/pseudobulk.js";
+export type { CellComparison, ComparisonTable } from "./questions/pseudobulk.js";
 export type { CellTable } from "./questions/table.js";
 export type { OpenCellsOptions } from "./open.js";
 export { type CellEmbedding, type CellOptionInfo, type CellStepInfo, cellSteps } from "./recipe.js";
 export type { CellClusters, ClusterOptions } from "./steps/cluster.js";
-export type { FilterResult } from "./quality/result.js";
+export type { FilterResult, Unfiltered } from "./quality/result.js";
+export type { SampleQualityTable } from "./quality/by-sample.js";
 export type { CellRecipe } from "./recipes.js";
 export type { FilterOptions } from "./steps/index.js";
-export type { CellDoublets } from "./steps/doublets.js";
-export type { CellIntegration } from "./steps/integrate.js";
+export type { CellDoublets, DoubletOptions } from "./steps/doublets.js";
+export type { CellIntegration, IntegrateOptions } from "./steps/integrate.js";
 export type { MarkersOptions } from "./steps/markers.js";
 export type { NeighborsOptions } from "./steps/neighbors.js";
 export type { CellPca, CellPcaOptions } from "./steps/pca.js";

@@ -53,8 +53,9 @@ export interface CellOptionInfo extends Omit<DescribedOption<unknown>, "rule" | 
 }
 
 export interface CellStepInfo {
-  /** As in progress reports. But for `"read"`, it is also the method of a data set. */
+  /** As in progress reports. Except for `"read"`, it is also the method of a data set. */
   name: string;
+  /** For a progress bar or a heading. */
   title: string;
   /** For a step that makes a map, the name of that embedding. */
   map?: string;

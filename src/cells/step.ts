@@ -10,7 +10,6 @@ import {
   set,
   type Shape,
   type Steps,
-  type Supervision,
   warning,
   type Words,
 } from "../core/index.js";
@@ -24,10 +23,11 @@ import type { Cells, View } from "./view.js";
 /** An option, with what a command or a form says of it. */
 export interface DescribedOption<Value> {
   rule: Rule<Value>;
-  /** `"number"`, `"list"`, `"size"`, `"switch"` or `"conditions"`, or else what its text is, such as `"method"`. */
+  /** `"number"`, `"list"`, `"size"`, `"switch"` or `"conditions"`, or else a word for its text, such as `"method"`. */
   takes: string;
+  /** A phrase that says what it does. */
   help: string;
-  /** The default, where the rule has none because the step fits it to the data. */
+  /** The default, or words for one that is fitted to the data. */
   usual?: number | string | boolean;
   /** What a form calls it. */
   label?: string;
@@ -56,7 +56,7 @@ export type SettingsOf<Table extends Options> = {
 };
 
 /** The options as a user gives them. */
-export type OptionsOf<Table extends Options> = Partial<SettingsOf<Table>> & Supervision;
+export type OptionsOf<Table extends Options> = Partial<SettingsOf<Table>>;
 
 export function rulesOf<Table extends Options>(options: Table): { [Name in keyof Table]: Table[Name]["rule"] } {
   return Object.fromEntries(Object.entries(options).map(([name, { rule }]) => [name, rule])) as never;

@@ -5,7 +5,8 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { parseHTML } from "linkedom";
 import { fromCSV } from "arquero";
 import { beforeAll, describe, expect, test } from "vitest";
-import { analyzeCells } from "../../src/cells/index.js";
+import { analyzeCells, cellSteps } from "../../src/cells/index.js";
+import { flagName } from "../../src/cli/flags.js";
 import { readCounts } from "../../src/io/index.js";
 import { largestDifference } from "../support/checks.js";
 import { temporaryFolder } from "../support/folders.js";
@@ -207,13 +208,15 @@ test("Ctrl-C ends the process by that signal and leaves earlier results", async 
   expectUntouched();
 });
 
-test("--version gives the package's, and --help an example and every documented flag", async () => {
+test("--version gives the package's, and --help an example and a flag for every option", async () => {
   expect((await eigengene(["--version"])).stdout).toBe(`${version}\n`);
   const { stdout } = await eigengene(["cells", "--help"]);
   expect(stdout).toMatch(/Example:\n +eigengene cells/);
-  const flagsIn = (text) => new Set(text.match(/--[a-z][a-z-]*/g));
-  const [page] = readFileSync("docs/reference/cells-command.md", "utf8").split("## Questions about a study");
-  expect(flagsIn(page)).toEqual(flagsIn(stdout));
+  const flags = cellSteps().flatMap(({ options }) => options.map(({ name }) => flagName(name)));
+  const documented = readFileSync("docs/reference/cells-command.md", "utf8")
+    .split("## Questions")[0]
+    .match(/--[a-z][a-z\d-]*/g);
+  expect(stdout.match(/--[a-z][a-z\d-]*/g)).toEqual(expect.arrayContaining([...flags, ...documented]));
 });
 
 test("spilled counts give the same files, which do not name the folder, and leave nothing in it", async () => {

@@ -37,7 +37,11 @@ export interface Labelling {
   diagnostics: Diagnostic[];
 }
 
-/** A row for each group of cells. `fit` and `alternative` come with markers and with a reference. */
+/**
+ * The `table` has each `group` with its `cells` and `label`. Markers and a reference add a `fit` from 0 to 1, and the
+ * `alternative`: the next best label, or for an unknown group the best. A group is unknown if its fit is 0.5 or less,
+ * or under 0.8 times that of another group with the same label.
+ */
 export interface CellLabels extends CellTable<{
   group: string[];
   cells: number[];

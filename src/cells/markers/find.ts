@@ -19,24 +19,32 @@ import { rankGenes } from "./rank.js";
 import { testReplicates, type GeneTests } from "./replicates.js";
 import { compareWithinSamples } from "./within.js";
 
-/** Columns, with the same number of rows for each group in turn, and within a group the best marker first. */
+/** A data frame, with the same number of rows for each group in turn, and within a group the best marker first. */
 export type MarkerTable = {
+  /** The label, or the cluster's number as text. */
   group: string[];
   gene: string[];
-  /** The group's rank sum, in standard deviations above what chance would give. */
+  /**
+   * The group's rank sum, in standard deviations above chance, and 0 for a gene that does not vary. Where samples are
+   * compared, the normal score of that test's p-value, and 0 for a gene too weak to test.
+   */
   score: Float64Array;
   /** The chance that a cell of the group has more of the gene than another cell has, with a tie counting half. */
   auc: Float64Array;
-  /** scanpy's: the ratio of `expm1` of the mean expression in the group to that in the rest. */
+  /** Of `expm1` of the mean expression, the group's over the rest's, each plus 10⁻⁹, as in scanpy. */
   log2FoldChange: Float64Array;
   /** The share of the group's cells that express the gene, from 0 to 1. */
   share: Float64Array;
+  /** The share of the other cells that express the gene. */
   shareRest: Float64Array;
-  /** Two-sided. */
+  /**
+   * Two-sided. Clusters come from the data that test them, so theirs rank genes, but do not show that a cluster is
+   * real.
+   */
   pValue: Float64Array;
-  /** By Benjamini and Hochberg, over all the kept genes. */
+  /** By Benjamini and Hochberg, over the kept genes, within each group. */
   pAdj: Float64Array;
-  /** It stays right where `pAdj` is too small for a number, and so is 0. */
+  /** The logarithm of `pAdj`, which stays right where that is too small for a number, and so is 0. */
   log10PAdj: Float64Array;
 };
 
@@ -44,15 +52,16 @@ export interface CellMarkers {
   kind: "cellMarkers";
   /** What the p-values compare: all `"cells"`, the cells `"withinSamples"`, or the sums of whole `"samples"`. */
   compared: "cells" | "withinSamples" | "samples";
-  /** The labels that were compared, and how many cells have each. */
+  /** The labels that were compared. */
   groups: string[];
+  /** How many cells each group has. */
   size: Int32Array;
   /** How many kept cells have no label. They take no part. */
   omitted: number;
   table: MarkerTable;
-  /** Groups × the genes of the table: the mean of the log-normalised values. */
+  /** Groups × the genes of the table: the mean of the log-normalised values. `plotMarkers` draws it. */
   meanExpression: Matrix;
-  /** Laid out like `meanExpression`: the share of the cells that express the gene. */
+  /** Groups × the genes of the table: the share of the cells that express the gene. */
   shareExpressing: Matrix;
 }
 

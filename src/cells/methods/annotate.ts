@@ -30,30 +30,39 @@ import { startReference } from "./reference.js";
 import { needCells, type Session } from "./session.js";
 
 export interface AnnotateOptions extends Supervision {
-  /** The annotation whose groups are labelled or judged. Finer groups tell more types apart. By default the clusters. */
+  /**
+   * The annotation whose groups are labelled. Finer groups tell more types apart. By default the clusters or, until
+   * there are some, the source's own column `cluster`.
+   */
   by?: string;
 }
 
+/**
+ * Each group gets the name of the set whose genes it has most fully: in enough of its cells, and at a mean near that of
+ * the highest group. The `fit` is the share of the set's genes that it has.
+ */
 export interface MarkerLabels extends AnnotateOptions {
-  /** The genes that mark each type, by its name. */
+  /**
+   * The genes that mark each type, by its name. Give each set genes that its relatives lack. A type without a set can
+   * be claimed by a close relative's, as NK cells are by cytotoxic T cells.
+   */
   markers: GeneSets;
 }
 
+/**
+ * Each cell gets the reference's likeliest type, by naive Bayes on the types' mean profiles and by its neighbours'
+ * votes. A factor for each gene takes up the difference of batch. The `fit` is how far a group and its types have each
+ * other's markers, so a state that changes most of those, such as strong stimulation, may come out unknown.
+ */
 export interface ReferenceLabels extends AnnotateOptions {
-  /** Another data set, or a source such as a saved study, whose cells have labels. */
+  /** Another data set, or a source such as a saved study, with at least two types. Genes are matched by id or name. */
   reference: StudySource | { columns(): Promise<unknown> };
-  /** The reference's annotation that holds them. By default, the one with the name that is being given. */
+  /** The reference's annotation that holds its labels. By default, the one with the name that is being given. */
   column?: string;
 }
 
-/** A label for each cluster, by its name or number. */
+/** A label for each cluster, by its name or number, as in `{ 0: "T", 1: "B" }`. */
 export type GivenLabels = Readonly<Record<string, string>> | ReadonlyMap<string | number, string> | readonly string[];
-
-export type Annotate = (
-  name: string,
-  labels: GivenLabels | Factor | MarkerLabels | ReferenceLabels,
-  options?: AnnotateOptions,
-) => Promise<CellLabels>;
 
 const CALLER = "annotate";
 
@@ -62,7 +71,13 @@ const OPTIONS = { by: is.string().optional(), ...SUPERVISION_OPTIONS } satisfies
 /** Finds the groups and labels them, in the data set's turn. */
 type Labeller = (supervision: Supervision) => Promise<[Factor, Labelling]>;
 
-export function annotateMethod(session: Session): Annotate {
+export function annotateMethod(
+  session: Session,
+): (
+  name: string,
+  labels: GivenLabels | Factor | MarkerLabels | ReferenceLabels,
+  options?: AnnotateOptions,
+) => Promise<CellLabels> {
   return async (column, labels, options) => {
     const name = readArgument(CALLER, "name", column, is.string());
     const [settings, label] = chooseLabeller(session, name, labels, options);

@@ -17,7 +17,10 @@ import { needCells, type Session, sessionOf } from "./session.js";
 export interface CompareOptions extends QuestionOptions, Supervision {
   /** The annotation whose groups are each tested by themselves, or `"cluster"`. By default all cells are one group. */
   by?: string;
-  /** A sample with fewer cells of a group is left out of its test. Fewer keep more samples, and noisier. By default, 10. */
+  /**
+   * A sample with fewer cells of a group is left out of its test. A lower limit keeps more samples, whose sums are
+   * noisier. By default, 10.
+   */
   minCells?: number;
 }
 

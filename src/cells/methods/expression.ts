@@ -19,7 +19,11 @@ import { contextNow } from "./ask.js";
 import { needCells, type Session } from "./session.js";
 
 export interface CellExpressionOptions extends Supervision {
-  /** `"antibody"` gives the centred log ratio of an antibody's counts. By default, `"gene"`. */
+  /**
+   * With `"antibody"`, names are those of the antibodies that a file has beside its genes, and values are centred log
+   * ratios: log(1 + count), less the cell's mean of that. They are read when first asked for, so the source must still
+   * be there, and every sample must have some. By default, `"gene"`.
+   */
   assay?: "gene" | "antibody";
 }
 

@@ -7,7 +7,7 @@ import { samplesIn } from "../samples.js";
 import { verdictsOf } from "../verdicts.js";
 import type { Session } from "./session.js";
 
-/** Its notes and warnings are the verdicts. */
+/** How the samples fared. Its notes and warnings are the verdicts, which cover the clusters once there are some. */
 export interface CellReview extends CellTable<SampleQualityTable> {
   /** The columns that describe whole samples, and so can be compared, with the same rows as the table. */
   design: Columns;

@@ -11,11 +11,11 @@ import { needCells, type Session } from "./session.js";
 export interface ScoreOptions extends Supervision {
   /** How many control genes are drawn for each gene of a set. More make the score depend less on the seed. By default, 100. */
   controls?: number;
-  /** By default, 1. */
+  /** Another seed draws other control genes. By default, 1. */
   seed?: number;
 }
 
-/** A column for each set, and a row for each kept cell. */
+/** Its `table` has a column for each set, and a row for each kept cell. */
 export type CellScores = CellTable<Record<string, Float64Array>>;
 
 const CALLER = "score";

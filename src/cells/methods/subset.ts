@@ -21,7 +21,9 @@ type Chosen = Where | number[];
 
 const CHOSEN = is.either(WHERE, is.arrayOf(is.integer({ min: 0 })));
 
-export function subsetMethod(session: Session): (where: Chosen, options?: Supervision) => Promise<CellDataSet> {
+export function subsetMethod(
+  session: Session,
+): (where: Where | number[], options?: Supervision) => Promise<CellDataSet> {
   return async (where, options) => {
     const conditions = readArgument(CALLER, "where", where, CHOSEN);
     return session.queue.add(CALLER, readOptions(CALLER, options, SUPERVISION_OPTIONS), async (supervision) =>

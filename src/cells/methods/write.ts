@@ -3,11 +3,6 @@ import { type AnnDataWriter, h5adWriter } from "../../io/index.js";
 import { contentsOf } from "../saved/contents.js";
 import type { Session } from "./session.js";
 
-export interface StudySaver {
-  (path: string, options?: Supervision): Promise<undefined>;
-  (path?: undefined, options?: Supervision): Promise<Blob>;
-}
-
 function write(
   session: Session,
   caller: string,
@@ -22,12 +17,15 @@ function write(
   });
 }
 
-export function saveMethod(session: Session): StudySaver {
+export function saveMethod(session: Session): {
+  (path: string, options?: Supervision): Promise<undefined>;
+  (path?: undefined, options?: Supervision): Promise<Blob>;
+} {
   async function save(path: unknown, options: unknown): Promise<Blob | undefined> {
     const place = readArgument("save", "path", path, is.string().optional());
     return write(session, "save", place, readOptions("save", options, SUPERVISION_OPTIONS));
   }
-  return save as StudySaver;
+  return save as ReturnType<typeof saveMethod>;
 }
 
 export function writeH5adMethod(session: Session): AnnDataWriter["writeH5ad"] {

@@ -42,19 +42,24 @@ export function sampleQualities({ sample, qc, unfiltered }: Filtered): SampleQua
   });
 }
 
-/** A row for each sample that has a kept cell. The medians are of those cells. */
-export type SampleQualityTable = { sample: string[] } & Record<
-  | "kept"
-  | "pastLimit"
-  | "empty"
-  | "damaged"
-  | "doublets"
-  | "medianCounts"
-  | "medianGenes"
-  | "medianPercentMito"
-  | "mitoLimit",
-  number[]
->;
+/**
+ * A row for each sample that has a kept cell: how many of its barcodes were kept or left out, and the medians of the
+ * kept.
+ */
+export type SampleQualityTable = {
+  sample: string[];
+  kept: number[];
+  /** How many barcodes were left out by a given limit, such as `minGenes`. */
+  pastLimit: number[];
+  empty: number[];
+  damaged: number[];
+  doublets: number[];
+  medianCounts: number[];
+  medianGenes: number[];
+  medianPercentMito: number[];
+  /** The percentage of mitochondrial counts above which a cell may be damaged, or 100. */
+  mitoLimit: number[];
+};
 
 export function sampleQualityTable(filtered: Filtered): SampleQualityTable {
   const rows = sampleQualities(filtered);

@@ -7,9 +7,11 @@ import { reasonFactor } from "./reasons.js";
 
 export interface FilterResult<CellNames = string[]> {
   kind: "cellFilter";
-  /** The kept cells, in the order of the source. Every later result has a row or an entry for each. */
+  /**
+   * The kept cells, in the order of the source. Barcodes of different samples may repeat: `sample` tells those apart.
+   */
   cellNames: CellNames;
-  /** The kept genes. */
+  /** The kept genes, in the order of the source. */
   geneNames: string[];
   /** The sample of each kept cell, where the source has samples. */
   sample?: Factor;
@@ -30,9 +32,12 @@ export interface Unfiltered {
   cells: number;
   genes: number;
   qc: QualityMetrics;
-  /** 1 for each that was kept. */
+  /** 1 for each barcode that was kept. */
   kept: Uint8Array;
-  /** Why each other one was left out. */
+  /**
+   * Why a barcode was left out: `few genes`, `many genes`, `few counts`, `many counts`, `not chosen`, `empty`,
+   * `damaged` or `doublet`. It is missing for a kept one.
+   */
   reason: Factor;
   sample?: Factor;
   /** From 0 to 1, where doublets were looked for. It is missing (NaN) for the barcodes that were not scored. */

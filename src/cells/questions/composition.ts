@@ -18,16 +18,20 @@ import { askOf, type SampleDesign } from "./design.js";
 import { sizesOf } from "./groups.js";
 import { type CellTable, cellTable, withoutRepeats } from "./table.js";
 
-/** A row for each group of cells. */
+/**
+ * A row for each group. Shares add up to 1, so where one type grows, the others' shares fall though their numbers may
+ * not.
+ */
 export type CompositionTable = {
   group: string[];
-  /** Where two levels are compared: the mean share among the samples of each. */
+  /** Where two levels are compared: the group's mean share among the samples of the baseline. */
   shareBaseline?: Float64Array;
+  /** Where two levels are compared: its mean share among the samples of the tested level. */
   shareTested?: Float64Array;
-  /** The log2 of the ratio of the group's odds. */
+  /** The log2 odds ratio. */
   estimate: Float64Array;
   stdError: Float64Array;
-  /** t, or F for a whole term. */
+  /** t, or F for a whole term. Unlike propeller's it is not moderated, since rare and common types vary differently. */
   statistic: Float64Array;
   pValue: Float64Array;
   pAdj: Float64Array;

@@ -37,7 +37,10 @@ import { type CellTable, cellTable } from "./table.js";
 
 const MEASURES = ["estimate", "stdError", "statistic", "pValue", "pAdj", "meanExpression", "shrunkenEstimate"] as const;
 
-/** A row for each tested group and each gene that has a count in it. The measures are those of `differentialExpression`. */
+/**
+ * A row for each tested group and each gene with a count in it: `group`, and then the columns that `tidy` gives of
+ * `differentialExpression`. P-values are adjusted within each group.
+ */
 export type ComparisonTable = { group: string[]; feature: string[]; testedDf?: number[] } & Record<
   (typeof MEASURES)[number],
   Float64Array
@@ -46,9 +49,12 @@ export type ComparisonTable = { group: string[]; feature: string[]; testedDf?: n
 export interface CellComparison extends CellTable<ComparisonTable> {
   /** What was tested, in words: "condition: stim against ctrl". */
   comparison: string;
-  /** A row for each tested group: the samples and the cells that its test rests on, and its genes that were tested and differ. */
+  /**
+   * A row for each tested `group`: the `samples` and `cells` that its test rests on, and how many genes were `tested`
+   * and are `differing`.
+   */
   groups: { group: string[] } & Record<"samples" | "cells" | "tested" | "differing", number[]>;
-  /** The false discovery rate at which those differ. */
+  /** The false discovery rate at which genes count as differing: 0.05. */
   fdr: number;
 }
 

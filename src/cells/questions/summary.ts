@@ -11,7 +11,10 @@ export interface Levels {
   shares: Float64Array;
 }
 
-/** A row for each gene in each group, with one group's genes together. */
+/**
+ * A row for each `group` and `feature`, which `plotMarkers` draws: the group's `cells`, the `meanExpression` of them
+ * all, and the `shareExpressing`, which have a count above 0.
+ */
 export type CellSummary = CellTable<{
   group: string[];
   feature: string[];

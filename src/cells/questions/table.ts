@@ -1,6 +1,6 @@
 import { type Diagnosed, diagnosed, type Diagnostic, type Noted, noted, wordsOf } from "../../core/index.js";
 
-/** The answer to a question about a study: a data frame, and what there is to say about it. */
+/** The answer to a question about a study. `tidy` gives its `table`, a data frame, and `format` prints it. */
 export interface CellTable<Table = Record<string, ArrayLike<unknown>>> extends Diagnosed, Noted {
   kind: "cellTable";
   table: Table;

@@ -13,6 +13,7 @@ import {
   set,
   type Shape,
   type Steps,
+  type Supervision,
 } from "../../core/index.js";
 import { withScopeSteps } from "../../engine/index.js";
 import { countDistinctRows, fuzzyGraph, graphBytes, kmeansSteps } from "../../explore/index.js";
@@ -49,42 +50,55 @@ const USUAL = { resolution: 1, k: 10 };
 const FINER = 6;
 
 const OPTIONS = {
-  /** The clustering method. By default Leiden, or k-means where `k` is given. */
+  /**
+   * Leiden finds the number of clusters itself, and of any shape. k-means, the best of 10 starts, makes exactly `k`
+   * round ones. By default Leiden, or k-means where `k` is given.
+   */
   clusters: {
     rule: is.oneOf("leiden", "kmeans").optional(),
     takes: "method",
     help: "the clustering method: leiden or kmeans",
     usual: "leiden, or kmeans where k is given",
   },
-  /** A higher resolution makes Leiden find more and smaller clusters. By default, 1. */
+  /**
+   * A higher resolution makes Leiden find more and smaller clusters. Giving one turns off `refine`, and is an error
+   * with k-means. By default, 1.
+   */
   resolution: {
     rule: is.number({ min: 0 }).optional(),
     takes: "number",
     help: "Leiden's resolution; a higher one finds more clusters",
     usual: USUAL.resolution,
   },
-  /** Whether to undo Leiden's splits that noise could give, and split off rare types. By default, unless `resolution` is given. */
+  /**
+   * Whether to undo Leiden's splits that noise or a gradient could give, and split off rare types. States with no gap
+   * between them then share a cluster. By default it does, unless `resolution` is given.
+   */
   refine: {
     rule: is.boolean().optional(),
     takes: "switch",
     help: "keep only the splits that the counts support, and split off rare types",
     usual: "unless a resolution is given",
   },
-  /** How many clusters k-means makes. By default, 10. */
+  /** How many clusters k-means makes. It is an error with Leiden. By default, 10. */
   k: {
     rule: is.integer({ min: 1 }).optional(),
     takes: "number",
     help: "how many clusters k-means makes",
     usual: USUAL.k,
   },
-  /** The embedding that k-means divides. By default, the principal components. Leiden's is that of the neighbours. */
+  /** The embedding that k-means divides, as in `neighbors`. Leiden works in that of the neighbours. */
   basis: BASIS,
+  /**
+   * Another seed gives slightly different clusters. The same one gives the same bits, on any number of threads. By
+   * default, 1.
+   */
   seed: SEED,
 };
 
 type Settings = SettingsOf<typeof OPTIONS>;
 
-export type ClusterOptions = OptionsOf<typeof OPTIONS>;
+export interface ClusterOptions extends OptionsOf<typeof OPTIONS>, Supervision {}
 
 export const CLUSTER = step({
   title: "Clustering",

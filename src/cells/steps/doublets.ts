@@ -1,10 +1,20 @@
 // Leaves out the droplets that held two cells. Those can only be of one sample, so each sample is scored by itself.
-import { countOf, type Diagnostic, EigengeneError, is, leaveOut, note, pickNumbers, say } from "../../core/index.js";
+import {
+  countOf,
+  type Diagnostic,
+  EigengeneError,
+  is,
+  leaveOut,
+  note,
+  pickNumbers,
+  say,
+  type Supervision,
+} from "../../core/index.js";
 import type { Names } from "../../io/index.js";
 import { LEAST_SCORED_CELLS, SCORE_DOUBLETS } from "../doublets/score.js";
 import { reasonCode } from "../quality/reasons.js";
 import { filterResult } from "../quality/result.js";
-import { step } from "../step.js";
+import { type OptionsOf, step } from "../step.js";
 import { keepCells, keptEntries, keptIndices } from "../view.js";
 import { FILTER } from "./filter.js";
 import { SEED } from "./shared.js";
@@ -18,23 +28,35 @@ export interface CellDoublets<CellNames = string[]> {
   isDoublet: Uint8Array;
 }
 
+export interface DoubletOptions extends OptionsOf<typeof DOUBLETS.options>, Supervision {}
+
 export const DOUBLETS = step({
   title: "Finding doublets",
   options: {
-    /** Whether to look for doublets and leave them out. By default, wherever the values are counts. */
+    /**
+     * Whether to leave out the droplets that held two cells. That costs a few single cells, and time. Log-normalised
+     * values cannot be scored. By default it does, wherever the values are counts.
+     */
     doublets: {
       rule: is.boolean().optional(),
       takes: "switch",
       help: "leave out the droplets that held two cells",
       usual: true,
     },
-    /** The share of a sample's droplets that hold two cells. A higher one calls more. By default it is estimated. */
+    /**
+     * The share of a sample's droplets that hold two cells, from 0 to 0.5. A higher one leaves out more doublets, and
+     * more single cells. By default it is estimated in each sample.
+     */
     doubletRate: {
       rule: is.number({ min: 0, max: 0.5 }).optional(),
       takes: "number",
       help: "the share of doublets to expect, from 0 to 0.5",
       usual: "estimated in each sample",
     },
+    /**
+     * Another seed gives other simulated doublets. The same one gives the same bits, on any number of threads. By
+     * default, 1.
+     */
     seed: SEED,
   },
   needs: () => ["filter"],

@@ -28,32 +28,44 @@ import { keepCells, keepGenes, TARGET_SUM, type View } from "../view.js";
 import { QUALITY, type QualityMetrics } from "./quality.js";
 
 const OPTIONS = {
-  /** Keeps the cells in which at least this many genes are detected. By default, 200. */
+  /**
+   * Keeps the cells in which at least this many genes are detected. Lower it for shallow data, or to keep small cells
+   * such as neutrophils, at the cost of more debris. By default, 200.
+   */
   minGenes: {
     rule: is.integer({ min: 0, below: 2 ** 31 }).or(200),
     takes: "number",
     help: "keep the cells with at least this many genes detected",
     label: "Fewest genes in a cell",
   },
-  /** Keeps the cells in which at most this many genes are detected. */
+  /**
+   * Keeps the cells in which at most this many genes are detected: a crude guard against doublets. By default there is
+   * no limit.
+   */
   maxGenes: {
     rule: is.integer({ min: 1 }).optional(),
     takes: "number",
     help: "keep the cells with at most this many genes detected",
   },
-  /** Keeps the cells with at least this many counts. */
+  /**
+   * Keeps the cells with at least this many counts. It takes the place of `dropEmpty`. By default there is no limit.
+   */
   minCounts: {
     rule: is.number({ min: 0 }).optional(),
     takes: "number",
     help: "keep the cells with at least this many counts",
   },
-  /** Keeps the cells with at most this many counts. */
+  /** Keeps the cells with at most this many counts. By default there is no limit. */
   maxCounts: {
     rule: is.number({ above: 0 }).optional(),
     takes: "number",
     help: "keep the cells with at most this many counts",
   },
-  /** Keeps the cells with at most this percentage of their counts in mitochondrial genes. By default it is fitted. */
+  /**
+   * Keeps the cells with at most this percentage of their counts in mitochondrial genes. A low limit also loses types
+   * that are rich in them, such as muscle. 100 keeps all, and less is an error where no such gene is known. By default
+   * a limit is fitted to each sample.
+   */
   maxPercentMito: {
     rule: is.number({ min: 0, max: 100 }).optional(),
     takes: "number",
@@ -61,28 +73,40 @@ const OPTIONS = {
     usual: "fitted to each sample",
     label: "Most mitochondrial %",
   },
-  /** Whether to leave out the shallow barcodes that hold only loose RNA. By default, unless `minCounts` is given. */
+  /**
+   * Whether to leave out the shallow barcodes that hold only loose RNA. Log-normalised values are not tested. By
+   * default it does, unless `minCounts` is given.
+   */
   dropEmpty: {
     rule: is.boolean().optional(),
     takes: "switch",
     help: "leave out the droplets that hold no cell",
     usual: "unless the fewest counts are given",
   },
-  /** Keeps only the cells that have `true` or 1 here. It has an entry for each cell of the source. */
+  /**
+   * Keeps only the cells that have `true` or 1 here. It has an entry for each cell of the source. Only the method
+   * `filter` takes it.
+   */
   keep: {
     rule: (is.data() as Rule<ArrayLike<boolean | number>>).optional(),
     takes: "mask",
     help: "the cells that may stay",
     isStepwiseOnly: true,
   },
-  /** Then keeps the genes that are detected in at least this many of the kept cells. By default, 3. */
+  /**
+   * Keeps the genes that are detected in at least this many of the kept cells. A higher limit can lose the markers of a
+   * rare type. By default, 3.
+   */
   minCells: {
     rule: is.integer({ min: 0 }).or(3),
     takes: "number",
     help: "keep the genes detected in at least this many cells",
     label: "Fewest cells for a gene",
   },
-  /** The total that the kept genes of each cell are scaled to, before `log1p`. By default, 10,000. */
+  /**
+   * The total that the kept genes of each cell are scaled to, before `log1p`. A higher one gives more weight to weakly
+   * expressed genes, and to their noise. By default, 10,000.
+   */
   targetSum: {
     rule: is.number({ min: 1, max: 1e9 }).or(TARGET_SUM),
     takes: "number",

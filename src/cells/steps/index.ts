@@ -1,10 +1,11 @@
 // The table of steps, in the order in which `analyzeCells` takes them. The methods of a data set, the options and flags of
 // an analysis, the worker's proxy, the check of capacity and the workbench's forms all come from it.
+import type { Supervision } from "../../core/index.js";
 import type { FilterResult } from "../quality/result.js";
 import type { Facts, OptionsOf, Step } from "../step.js";
 import type { Study } from "../study.js";
 import { CLUSTER } from "./cluster.js";
-import { type CellDoublets, DOUBLETS } from "./doublets.js";
+import { type CellDoublets, type DoubletOptions, DOUBLETS } from "./doublets.js";
 import { FILTER } from "./filter.js";
 import { INTEGRATE, INTEGRATED, isIntegrated } from "./integrate.js";
 import { MARKERS } from "./markers.js";
@@ -17,24 +18,35 @@ import { UMAP } from "./umap.js";
 
 export const STEPS = {
   quality: QUALITY,
-  /** Measures the quality of every cell, and filters the cells and then the genes. */
+  /**
+   * Measures every barcode, leaves out empty droplets, damaged cells and doublets, and then the rare genes. It throws
+   * if no cell is left, of all or of a sample's own file. Takes `FilterOptions`.
+   */
   filter: FILTER,
-  /** Scores the cells that the filter's limits keep, and leaves out the doublets. `filter` does this by itself. */
+  /**
+   * Scores again the cells that the filter's limits keep, and leaves out the doublets. `filter` does this by itself.
+   * Takes `DoubletOptions`.
+   */
   doublets: DOUBLETS,
-  /** Selects the variable genes, and returns their names. */
+  /** Selects the variable genes, and gives their names. Takes `SelectGenesOptions`. */
   selectGenes: SELECT_GENES,
-  /** The principal components of the variable genes. */
+  /** The centred principal components of the variable genes' log-normalised values. Takes `CellPcaOptions`. */
   pca: PCA,
-  /** The components without the differences between samples, by Harmony. */
+  /**
+   * The components without the differences between samples, by Harmony. No count is changed. Takes `IntegrateOptions`.
+   */
   integrate: INTEGRATE,
-  /** Each cell's nearest other cells among the principal components. */
+  /**
+   * Each cell's nearest other cells, by `knn`: one fewer than `neighbors`, and exact under 10,000 cells. Takes
+   * `NeighborsOptions`.
+   */
   neighbors: NEIGHBORS,
-  /** Leiden's clusters on the neighbour graph, or k-means on the components. */
+  /** Leiden's clusters on the neighbour graph, or k-means on the components. Takes `ClusterOptions`. */
   cluster: CLUSTER,
   markers: MARKERS,
-  /** A t-SNE map of the principal components. */
+  /** A t-SNE map of the components. Takes `CellTsneOptions`. */
   tsne: TSNE,
-  /** A UMAP of the neighbour graph. */
+  /** A UMAP of the neighbour graph. Takes `CellUmapOptions`. */
   umap: UMAP,
 };
 
@@ -50,7 +62,7 @@ export type ResultOf<Name extends keyof Table> =
 type AsGiven<Result> =
   Result extends FilterResult<unknown> ? FilterResult : Result extends CellDoublets<unknown> ? CellDoublets : Result;
 
-export type StepOptions<Name extends keyof Table> = OptionsOf<Table[Name]["options"]>;
+export type StepOptions<Name extends keyof Table> = OptionsOf<Table[Name]["options"]> & Supervision;
 
 type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
   ? All
@@ -59,7 +71,7 @@ type Intersection<Union> = (Union extends unknown ? (each: Union) => void : neve
 /** The options of all the steps together, but for the mask, which only `filter` itself takes. */
 export type RecipeOptions = Omit<Intersection<{ [Name in keyof Table]: StepOptions<Name> }[keyof Table]>, "keep">;
 
-export type FilterOptions = StepOptions<"quality"> & StepOptions<"filter"> & StepOptions<"doublets">;
+export interface FilterOptions extends OptionsOf<typeof FILTER.options & typeof QUALITY.options>, DoubletOptions {}
 
 export function factsOf(study: Study): Facts {
   const isCorrected = study.recordOf("integrate") !== undefined || isIntegrated(study.defaults, study.whole);

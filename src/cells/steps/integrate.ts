@@ -11,15 +11,16 @@ import {
   say,
   set,
   type Steps,
+  type Supervision,
 } from "../../core/index.js";
 import { harmonyBytes, type HarmonyModel, harmonySteps } from "../harmony/harmony.js";
-import { type Context, type Given, type StepOutcome, type SettingsOf, step } from "../step.js";
+import { type Context, type Given, type OptionsOf, type StepOutcome, type SettingsOf, step } from "../step.js";
 import { samplesIn } from "../samples.js";
 import type { View } from "../view.js";
 import { SEED } from "./shared.js";
 
 export interface CellIntegration {
-  /** Cells × components: the corrected ones. */
+  /** Cells × corrected components. It is the embedding `X_pca_harmony`. */
   scores: Matrix;
   /** The samples, or the labels of `integrateBy`. */
   batches: string[];
@@ -37,14 +38,20 @@ export function isIntegrated({ integrate, integrateBy }: Given, { samples }: Vie
 }
 
 const OPTIONS = {
-  /** Whether to compare cells in the corrected components. By default, where there are several samples. */
+  /**
+   * Whether neighbours, clusters and maps work in the corrected components. Turn it off where the samples are different
+   * types, as sorted populations are. By default they do, where there are several samples.
+   */
   integrate: {
     rule: is.boolean().optional(),
     takes: "switch",
     help: "take the differences between samples out of the components",
     usual: "where there are several",
   },
-  /** The annotation whose differences are taken out, such as a batch or a donor. By default, those of the samples. */
+  /**
+   * The annotation whose differences are taken out, such as a batch or a donor. A coarser one keeps the differences
+   * between the samples within it. By default, the samples.
+   */
   integrateBy: {
     rule: is.string().optional(),
     takes: "column",
@@ -57,8 +64,14 @@ const OPTIONS = {
     takes: "number",
     help: "how strongly the samples are drawn together",
   },
+  /**
+   * Another seed gives other soft clusters to start from. The same one gives the same bits, on any number of threads.
+   * By default, 1.
+   */
   seed: SEED,
 };
+
+export interface IntegrateOptions extends OptionsOf<typeof OPTIONS>, Supervision {}
 
 type Settings = SettingsOf<typeof OPTIONS>;
 

@@ -1,4 +1,15 @@
-import { countOf, is, type Labels, leaveOut, readOptions, type Rule, say, show, warning } from "../../core/index.js";
+import {
+  countOf,
+  is,
+  type Labels,
+  leaveOut,
+  readOptions,
+  type Rule,
+  say,
+  show,
+  type Supervision,
+  warning,
+} from "../../core/index.js";
 import { type MarkerDesign, findMarkers } from "../markers/find.js";
 import { type MarkerGroups, MOST_GROUPS, readMarkerGroups } from "../markers/groups.js";
 import { RANK_BY_CELLS, replicatesOf } from "../markers/replicates.js";
@@ -8,27 +19,29 @@ import { samplesIn } from "../samples.js";
 import { CLUSTER } from "./cluster.js";
 import { WITHIN_SAMPLES } from "./shared.js";
 
-export type MarkersOptions = Omit<OptionsOf<typeof MARKERS.options>, "groupBy">;
+export interface MarkersOptions extends Omit<OptionsOf<typeof MARKERS.options>, "groupBy">, Supervision {}
 
 export const MARKERS = step({
   title: "Marker genes",
   options: {
     /**
-     * How many genes to list for each group, at most. A longer list starts with a shorter one. By default 100; 0 leaves the
-     * step out of an analysis.
+     * How many genes to list for each group, at most. A longer list starts with a shorter one. In `analyzeCells`, 0
+     * leaves the step out. By default, 100.
      */
     markerGenes: {
       rule: is.integer({ min: 0 }).or(100),
       takes: "number",
       help: "how many marker genes to list for each cluster; 0 for none",
     },
-    /** The groups whose markers are found: the name of an annotation of the source, or labels. By default, the clusters. */
     groupBy: {
       rule: (is.data() as Rule<string | Labels>).optional(),
       takes: "column",
       help: "find the markers of an annotation in the source, not of the clusters",
     },
-    /** Whether to heed the samples. Without it, all cells count as replicates, as in scanpy. */
+    /**
+     * Whether to compare cells within each sample, and to test groups of samples by their sums. If not, all cells count
+     * as replicates, as in scanpy, and a batch effect can pass for a marker. By default it does.
+     */
     withinSamples: WITHIN_SAMPLES,
   },
   argument: "groupBy",

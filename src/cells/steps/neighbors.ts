@@ -1,4 +1,4 @@
-import { is, type Matrix, type Shape, type Steps } from "../../core/index.js";
+import { is, type Matrix, type Shape, type Steps, type Supervision } from "../../core/index.js";
 import {
   type KnnResult,
   knnSteps,
@@ -37,20 +37,26 @@ export function bytesToSearch(points: Shape, atLeast: number): number {
   return searchBytes(points, othersAmong(points.rows, Math.max(atLeast, sharedNeighbors(points.rows))));
 }
 
-export type NeighborsOptions = OptionsOf<typeof NEIGHBORS.options>;
+export interface NeighborsOptions extends OptionsOf<typeof NEIGHBORS.options>, Supervision {}
 
 export const NEIGHBORS = step({
   title: "Finding neighbours",
   isOnDemand: true,
   options: {
-    /** The size of each cell's neighbourhood, the cell itself included, as in scanpy. By default, 15. */
+    /**
+     * The size of each cell's neighbourhood, the cell itself included, as in scanpy. More give smoother clusters and
+     * maps, in which a rare type may be lost. By default, 15.
+     */
     neighbors: {
       rule: is.integer({ min: 2 }).optional(),
       takes: "number",
       help: "the size of each cell's neighbourhood, itself included",
       usual: USUAL_NEIGHBORS,
     },
-    /** The embedding to search, such as one of the source's. By default, the principal components. */
+    /**
+     * The embedding to search, such as one of the source's. `"X_pca"` and `"X_pca_harmony"` are always computed afresh.
+     * By default the components, corrected if samples are integrated.
+     */
     basis: BASIS,
   },
   needs: ({ basis }, _, { usualBasis }) => [{ embedding: basis ?? usualBasis }],

@@ -8,6 +8,7 @@ import {
   option,
   say,
   set,
+  type Supervision,
   withNames,
 } from "../../core/index.js";
 import { principalComponents } from "../components/components.js";
@@ -33,10 +34,13 @@ export const USUAL_COMPONENTS = 50;
 
 const USUAL_SCALE_MAX = 10;
 
-export type CellPcaOptions = OptionsOf<typeof PCA.options>;
+export interface CellPcaOptions extends OptionsOf<typeof PCA.options>, Supervision {}
 
 const OPTIONS = {
-  /** How many principal components to compute. More tell finer types apart, and slow the later steps. By default, 50. */
+  /**
+   * How many principal components to compute. Later steps use them all: more tell finer types apart, and take longer.
+   * The first ten are the same however many are computed. By default, 50.
+   */
   components: {
     rule: is.integer({ min: 1 }).optional(),
     takes: "number",
@@ -44,21 +48,31 @@ const OPTIONS = {
     usual: USUAL_COMPONENTS,
     label: "Components",
   },
-  /** Whether to give each gene unit variance, so that weak genes count as much as strong ones. By default, not. */
+  /**
+   * Whether to give each gene unit variance, so that weak genes, and their noise, count as much as strong ones. It
+   * changes only the components. By default it does not.
+   */
   scale: {
     rule: is.boolean().optional(),
     takes: "switch",
     help: "scale each gene to unit variance for the components",
     usual: false,
   },
-  /** With `scale`, values are clipped at so many standard deviations. Less gives rare genes less weight. By default, 10. */
+  /**
+   * With `scale`, values are clipped at so many standard deviations, at both ends. Less gives rare genes less weight.
+   * By default, 10.
+   */
   scaleMax: {
     rule: is.number({ above: 0 }).optional(),
     takes: "number",
     help: "clip scaled values at this many standard deviations",
     usual: USUAL_SCALE_MAX,
   },
-  /** Columns of numbers or categories, such as `total_counts`. Each gene's linear fit to them is removed, before any scaling. */
+  /**
+   * Columns of numbers or categories whose linear effect is taken out of each gene, before any scaling. Differences
+   * between types that go with them are lost too. They are the source's columns, or else quality metrics such as
+   * `total_counts` and `percent_mito`. It changes only the components. By default, none.
+   */
   regressOut: {
     rule: is.arrayOf(is.string()).optional(),
     takes: "list",

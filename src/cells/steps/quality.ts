@@ -8,7 +8,9 @@ import { allocatePartialSums, sumOverTasks, visitBlocks } from "../passes/blocks
 import { addTo, joined, type Pass } from "../passes/pass.js";
 import { step } from "../step.js";
 
-/** Quality metrics, with an entry for each cell. They count every gene, whether or not it is kept. */
+/**
+ * An entry for each cell. The metrics count every gene, kept or not. Of log-normalised values they count the `expm1`.
+ */
 export interface QualityMetrics {
   totalCounts: Float64Array;
   genesDetected: Int32Array;
@@ -51,8 +53,9 @@ export const QUALITY = step({
   partOf: "filter",
   options: {
     /**
-     * The mitochondrial genes, by name or id. By default, those with a name such as `MT-CO1` or `mt:CoI`, or with the
-     * Ensembl id of a human or mouse one.
+     * The mitochondrial genes, by name or id. By default, those whose name starts with `MT-` or `mt:`, in any letter
+     * case and after any genome's prefix; those with a human or mouse Ensembl id; and those with bare names such as
+     * `ND1` and `COX1`, where most of these are there.
      */
     mitoGenes: {
       rule: is.arrayOf(is.string()).optional(),

@@ -1,4 +1,14 @@
-import { type AsyncSteps, countOf, EigengeneError, is, leaveOut, option, say, set } from "../../core/index.js";
+import {
+  type AsyncSteps,
+  countOf,
+  EigengeneError,
+  is,
+  leaveOut,
+  option,
+  say,
+  set,
+  type Supervision,
+} from "../../core/index.js";
 import { SAMPLE_MOMENTS, type Spreads, spreadsOf } from "../passes/moments.js";
 import { samplesIn } from "../samples.js";
 import { type Context, fitToData, type OptionsOf, type SettingsOf, step } from "../step.js";
@@ -10,7 +20,10 @@ import { WITHIN_SAMPLES } from "./shared.js";
 const USUAL_GENES = 2000;
 
 const OPTIONS = {
-  /** How many variable genes to select. More keep subtler differences, and more noise. By default, 2,000. */
+  /**
+   * How many variable genes to select. More keep subtler differences, and more noise. Above 6,000 the components take
+   * far longer. Genes that tie with the last are selected too, and one that does not vary never is. By default, 2,000.
+   */
   variableGenes: {
     rule: is.integer({ min: 1 }).optional(),
     takes: "number",
@@ -18,28 +31,37 @@ const OPTIONS = {
     usual: USUAL_GENES,
     label: "Variable genes",
   },
-  /** What ranks the genes: scanpy's `"dispersion"` of normalised counts, the default, or Seurat's `"vst"` of counts. */
+  /**
+   * What ranks the genes: `"dispersion"` of the normalised counts, as scanpy's `"seurat"`, or Seurat's `"vst"`, which a
+   * few extreme cells sway less. That needs counts, and pools all samples. By default, `"dispersion"`.
+   */
   flavor: {
     rule: is.oneOf("dispersion", "vst").optional(),
     takes: "method",
     help: "what ranks the genes: dispersion as in scanpy, or vst as in Seurat",
     usual: "dispersion",
   },
-  /** Selects only genes for which `log1p` of the mean normalised count is above this. */
+  /** Selects only genes for which `log1p` of the mean normalised count is above this. By default there is no limit. */
   minMean: { rule: is.number().optional(), takes: "number", help: "select only genes whose log mean is above this" },
-  /** Selects only genes for which it is below this. */
+  /** Selects only genes for which `log1p` of the mean normalised count is below this. By default there is no limit. */
   maxMean: { rule: is.number().optional(), takes: "number", help: "select only genes whose log mean is below this" },
-  /** Selects the genes that score above this: all of them, unless `variableGenes` is given. */
+  /**
+   * Selects the genes that score above this: all of them, unless `variableGenes` is given. By default there is no
+   * limit.
+   */
   minDispersion: {
     rule: is.number().optional(),
     takes: "number",
     help: "select all the genes whose normalised dispersion is above this",
   },
-  /** Whether genes are ranked by how they vary within samples, so that no difference between those selects one. */
+  /**
+   * Whether genes are ranked by their pooled variance within samples, so that no batch effect selects one. By default
+   * they are.
+   */
   withinSamples: WITHIN_SAMPLES,
 };
 
-export type SelectGenesOptions = OptionsOf<typeof OPTIONS>;
+export interface SelectGenesOptions extends OptionsOf<typeof OPTIONS>, Supervision {}
 
 export const SELECT_GENES = step({
   title: "Selecting genes",

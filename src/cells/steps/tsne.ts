@@ -1,32 +1,39 @@
-import { is, warning } from "../../core/index.js";
+import { is, type Supervision, warning } from "../../core/index.js";
 import { largestPerplexity, tsneBytes, tsneNeighbors, tsneSteps } from "../../explore/index.js";
 import { type Context, fitToData, type Fitted, type OptionsOf, step } from "../step.js";
 import { bytesToSearch, searchFor, USUAL_PERPLEXITY } from "./neighbors.js";
 import { BASIS, onlyCells, othersAmong, SEED } from "./shared.js";
 
-export type CellTsneOptions = OptionsOf<typeof TSNE.options>;
+export interface CellTsneOptions extends OptionsOf<typeof TSNE.options>, Supervision {}
 
 export const TSNE = step({
   title: "t-SNE",
   embedding: "X_tsne",
   isMap: true,
   options: {
-    /** About how many neighbours each cell attends to. More keep larger structure, and take longer. By default, 30. */
+    /**
+     * About how many neighbours each cell attends to. More keep larger structure, and take longer. It must be under a
+     * third of the cells. By default, 30.
+     */
     perplexity: {
       rule: is.number({ min: 1 }).optional(),
       takes: "number",
       help: "t-SNE's perplexity",
       usual: USUAL_PERPLEXITY,
     },
-    /** How many iterations t-SNE takes. By default 750, or 450 from 10,000 cells on. */
+    /**
+     * How many iterations t-SNE takes. More draw the islands further apart, and take longer. By default 750, or 450
+     * from 10,000 cells on.
+     */
     maxIter: {
       rule: is.integer({ min: 0, max: 1_000_000 }).optional(),
       takes: "number",
       help: "how many iterations t-SNE takes",
       usual: "750, or 450 from 10,000 cells on",
     },
-    /** The embedding to map. By default, the principal components. */
+    /** The embedding to map, as in `neighbors`. */
     basis: BASIS,
+    /** Another seed gives another layout. The same one gives the same bits, on any number of threads. By default, 1. */
     seed: SEED,
   },
   needs: ({ basis }, _, { usualBasis }) => [{ embedding: basis ?? usualBasis }],

@@ -1,9 +1,9 @@
-import { is } from "../../core/index.js";
+import { is, type Supervision } from "../../core/index.js";
 import { graphBytes, umapSteps } from "../../explore/index.js";
 import { type OptionsOf, step } from "../step.js";
 import { SEED } from "./shared.js";
 
-export type CellUmapOptions = OptionsOf<typeof UMAP.options>;
+export interface CellUmapOptions extends OptionsOf<typeof UMAP.options>, Supervision {}
 
 export const UMAP = step({
   title: "UMAP",
@@ -16,13 +16,17 @@ export const UMAP = step({
       takes: "number",
       help: "how closely UMAP may pack cells, from 0 to 1",
     },
-    /** How many epochs UMAP takes. By default 500, or 200 for more than 10,000 cells. */
+    /**
+     * How many epochs UMAP takes. More settle the map further, and take longer. By default 500, or 200 above 10,000
+     * cells.
+     */
     epochs: {
       rule: is.integer({ min: 0, max: 1_000_000 }).optional(),
       takes: "number",
       help: "how many epochs UMAP takes",
       usual: "500, or 200 above 10,000 cells",
     },
+    /** Another seed gives another layout. The same one gives the same bits, on any number of threads. By default, 1. */
     seed: SEED,
   },
   needs: () => ["neighbors"],
