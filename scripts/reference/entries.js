@@ -51,7 +51,8 @@ const memberText = (member) => summaryOf(member) || summaryOf(member.signatures?
 function ownersOf(member) {
   if (!member.inheritedFrom) return [];
   const declared = member.project.getSymbolIdFromReflection(member)?.qualifiedName;
-  return [member.inheritedFrom.reflection?.parent.name, declared?.split(".")[0]];
+  // A key of an object literal has no type before its name.
+  return [member.inheritedFrom.reflection?.parent.name, declared?.split(".").at(-2)];
 }
 
 /** What comes from an exported type is described there, and only named here. */

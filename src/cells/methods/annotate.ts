@@ -56,7 +56,7 @@ export interface MarkerLabels extends AnnotateOptions {
  */
 export interface ReferenceLabels extends AnnotateOptions {
   /** Another data set, or a source such as a saved study, with at least two types. Genes are matched by id or name. */
-  reference: StudySource | { columns(): Promise<unknown> };
+  reference: StudySource | { columns: () => Promise<unknown> };
   /** The reference's annotation that holds its labels. By default, the one with the name that is being given. */
   column?: string;
 }

@@ -1,12 +1,12 @@
 import { type Diagnosed, diagnosed, type Diagnostic, type Noted, noted, wordsOf } from "../../core/index.js";
 
 /** The answer to a question about a study. `tidy` gives its `table`, a data frame, and `format` prints it. */
-export interface CellTable<Table = Record<string, ArrayLike<unknown>>> extends Diagnosed, Noted {
+export interface CellTable<Frame = Record<string, ArrayLike<unknown>>> extends Diagnosed, Noted {
   kind: "cellTable";
-  table: Table;
+  table: Frame;
 }
 
-export function cellTable<Table>(table: Table, diagnostics: Diagnostic[]): CellTable<Table> {
+export function cellTable<Frame>(table: Frame, diagnostics: Diagnostic[]): CellTable<Frame> {
   return { kind: "cellTable", table, ...noted(diagnostics), ...diagnosed(diagnostics) };
 }
 
