@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { version } from "#generated/version";
 import { type AsyncSteps, EigengeneError, fact, option, say, set, type Words } from "../../../core/index.js";
-import { inPackage } from "../package-files.js";
+import { packagePath } from "../../package-files.js";
 import type { WorkerFault, Order } from "./worker.js";
 
 export interface DaskOptions {
@@ -43,7 +43,7 @@ export class Dask {
   constructor(options: DaskOptions) {
     this.options = options;
     // In a group of its own, it is spared the user's Ctrl-C, and lives to cancel the tasks.
-    this.adapter = spawn(options.python ?? "python3", [inPackage("python", "adapter.py")], { detached: true });
+    this.adapter = spawn(options.python ?? "python3", [packagePath("python/adapter.py")], { detached: true });
     let log = "";
     this.adapter.stderr.on("data", (text) => (log = (log + String(text)).slice(-LOG_CHARACTERS)));
     this.exited = new Promise((resolve) => {
@@ -61,7 +61,7 @@ export class Dask {
       this.answers.set(answer.id, answer);
       this.wake?.();
     });
-    this.send({ scheduler: options.scheduler, version, script: inPackage("build", "node", "cli", "main.js") });
+    this.send({ scheduler: options.scheduler, version, script: packagePath("build/node/cli/main.js") });
   }
 
   connected(): AsyncSteps<void> {

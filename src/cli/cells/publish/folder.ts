@@ -6,8 +6,8 @@ import { EigengeneError, fact, isRecord, say } from "../../../core/index.js";
 import { createStaging, type Inputs, removeStaging, Saver } from "../../../io/index.js";
 import { DATA_FILES, type Manifest, MANIFEST_NAME } from "../../../site/index.js";
 import { mistake } from "../../messages.js";
+import { packageFiles } from "../../package-files.js";
 import { pathIn } from "../folder.js";
-import { inPackage } from "../package-files.js";
 import type { WriteFile } from "./data.js";
 
 const CALLER = "publish";
@@ -23,7 +23,7 @@ type WriteSite = (
 /** Refuses, before the work, a folder that is somebody else's or cannot be written. */
 export async function prepareSite(folder: string, read: Inputs): Promise<WriteSite> {
   if (folder === "") throw mistake("--out is empty. Name a folder for the site.");
-  const page = readBuiltPage();
+  const page = packageFiles("build/site");
   const outputs = [...page.keys(), MANIFEST_NAME].map((name) => ({ place: pathIn(folder, name), option: "--out" }));
   const saver = await Saver.prepare(CALLER, outputs, { ...read, createFolders: true });
   await inPlainWords(folder, async () => earlierData(folder, page));
@@ -60,12 +60,6 @@ export async function prepareSite(folder: string, read: Inputs): Promise<WriteSi
         if (isNew) removeIfEmpty(root);
       }
     });
-}
-
-/** The files of the page, which the build has made. */
-function readBuiltPage(): Map<string, Buffer> {
-  const built = inPackage("build", "site");
-  return new Map(fs.readdirSync(built).map((name) => [name, fs.readFileSync(join(built, name))]));
 }
 
 async function stageData(
