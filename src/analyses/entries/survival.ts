@@ -142,13 +142,11 @@ export const SCREEN = defineAnalysis({
     if (groups !== false) requireOneSampleEach(x, answers.groups);
     script.note(...x.diagnostics);
     const mayBeCounts = logCpm === undefined && !normalize && (values ?? "counts") === "counts";
-    const result = await script
-      .define("tests")
-      .coxScreen(x, x.formula, x.rowData, {
-        ties,
-        logCpm: mayBeCounts ? undefined : false,
-        onProgress: script.onProgress,
-      });
+    const result = await script.define("tests").coxScreen(x, x.formula, x.rowData, {
+      ties,
+      logCpm: mayBeCounts ? undefined : false,
+      onProgress: script.onProgress,
+    });
     return {
       title: `Features against ${x.formula.replace(/\s*~\s*1$/, "")}`,
       result,
