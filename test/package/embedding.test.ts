@@ -29,7 +29,7 @@ beforeAll(async () => {
   const files = [
     ...tenx,
     ["book.xlsx", book],
-    ...["tenx-v3.h5", "v2.zarr.zip", "types.parquet"].map((name) => [name, fixture(name)]),
+    ...["tenx-v3.h5", "v2.zarr.zip", "v3.zarr.zip", "types.parquet"].map((name) => [name, fixture(name)]),
   ];
   const base64 = Object.fromEntries(files.map(([name, bytes]) => [name, bytes.toString("base64")]));
   mkdirSync(root);

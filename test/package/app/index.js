@@ -25,7 +25,8 @@ async function work(library) {
     sizes: [...(await library.kmeans(x, 4, { nstart: 1 })).size],
     clusters: [...cells.clusters.cluster],
     hdf5: await counts("tenx-v3.h5", { genome: "hg19" }),
-    zarr: settings.readsZarr && (await counts("v2.zarr.zip")),
+    // The first is compressed by Blosc, and the second by Zstandard.
+    zarr: settings.readsZarr && [await counts("v2.zarr.zip"), await counts("v3.zarr.zip")],
     sheet: [...(await library.readTable(file("book.xlsx"))).dose],
     parquet: (await library.readTable(file("types.parquet"))).label,
   };
