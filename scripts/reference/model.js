@@ -34,7 +34,10 @@ export async function readDeclarations() {
   const project = await application.convert();
   const declarations = project.children.flatMap((entry) => entry.children);
   const originals = declarations.filter((declaration) => !declaration.kindOf(ReflectionKind.Reference));
-  return new Map(originals.map((declaration) => [declaration.name, declaration]));
+  const byName = new Map(originals.map((declaration) => [declaration.name, declaration]));
+  const twin = originals.find((declaration) => byName.get(declaration.name) !== declaration);
+  if (twin) throw new Error(`two exports are named ${twin.name}`);
+  return byName;
 }
 
 /** Whether a program can import it, where a type is only the compiler's. */

@@ -68,6 +68,8 @@ function isUsedBy(command, path) {
   if (path === "src/cli/cells/ask.ts") return QUESTIONS.includes(command);
   if (path.startsWith("src/cli/cells/")) return command === "cells";
   if (path === "src/cli/serve.ts") return command === "serve";
+  // It has no flags, and prints only its own errors.
+  if (command === "copy") return path === "src/cli/copy.ts";
   if (path.startsWith("src/cli/tables/")) return !["cells", "serve", ...QUESTIONS].includes(command);
   return path.startsWith("src/cli/");
 }
