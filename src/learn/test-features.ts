@@ -99,7 +99,8 @@ export interface FeatureTests extends Diagnosed {
    */
   auc?: Float64Array;
   /**
-   * The lower limit of DeLong's interval for `auc`. Where the classes are wholly apart, it is an exact, wider interval.
+   * The lower limit of DeLong's interval for `auc`, which is too narrow for an area near 0 or 1. Where the classes are
+   * wholly apart it would have no width, as in `roc` and pROC, so there it is an exact and much wider interval.
    */
   lower?: Float64Array;
   /** The upper limit of the interval for `auc`. */

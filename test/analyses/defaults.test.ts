@@ -64,6 +64,17 @@ describe("raw counts of genes", () => {
     expect(io.prepareObservations(people).data).toEqual(people.data);
   });
 
+  test("are not mistaken in the weekly counts of many animals, which have classes", () => {
+    const animals = { ...byGene, rowData: { arm: series(600, (row) => (row % 2 ? "drenched" : "control")) } };
+    expect(io.prepareClasses(animals, "arm").data).toEqual(animals.data);
+    expect(io.prepareObservations(animals, { by: "arm" }).data).toEqual(animals.data);
+  });
+
+  test("are not mistaken in the pixels of images", () => {
+    const images = { ...counts, data: counts.data.map((count) => Math.min(count, 255)) };
+    expect(io.prepareObservations(images).data).toEqual(images.data);
+  });
+
   test("are a model's columns where the sheet describes the file's", async () => {
     const { table } = await run("lm", byGene, { formula: "g599 ~ group" }, await described());
     expect(table.term).toEqual(["(Intercept)", "grouptreated"]);
@@ -113,6 +124,19 @@ describe("dose", () => {
   test("gives each drug its curve, unless one is asked for", async () => {
     expect((await run("dose", plate, { formula })).table.label).toEqual(["strong", "weak"]);
     expect((await run("dose", plate, { formula, by: "none" })).result.curves).toHaveLength(1);
+  });
+
+  test.each([
+    ["compound_id", ["CPD-1", "CPD-2"]],
+    ["drug", [1, 2]],
+  ])("knows the drugs in a column %s of %j", async (name, codes) => {
+    const coded = plate.map(({ drug, ...row }) => ({ ...row, [name]: codes[Number(drug === "weak")] }));
+    expect((await run("dose", coded, { formula })).table.label).toEqual(codes.map(String));
+  });
+
+  test("takes a drug's name and its code for one choice", async () => {
+    const coded = plate.map((row) => ({ ...row, drug_id: row.drug === "weak" ? "A" : "B" }));
+    expect((await run("dose", coded, { formula })).table.label).toEqual(["strong", "weak"]);
   });
 
   test("asks which of two columns tells the curves apart", async () => {

@@ -27,6 +27,9 @@ function likelyCurve(table: Overview): string {
 /** Where a well lies on its plate. */
 const POSITION = /^(well|row|col(umn)?)s?$/i;
 
+/** Such a column tells curves apart even if it holds numbers, or is headed like a block, as "compound ID" is. */
+const DRUG = /drug|compound|inhibitor|agonist|treatment/i;
+
 /** A group with fewer doses is a control or a blank, not a curve. */
 const FEWEST_DOSES = 3;
 
@@ -36,11 +39,16 @@ function usualCurves(script: Script, formula: string, data: Columns): string | u
   const doses = data[used[used.length - 1]];
   if (!(doses instanceof Float64Array)) return undefined;
   const isSeries = (rows: number[]): boolean => new Set(rows.map((row) => doses[row])).size >= FEWEST_DOSES;
+  const seen = new Set<string>();
   const found = Object.keys(data).filter((name) => {
-    if (used.includes(name) || data[name] instanceof Float64Array || BLOCK.test(name) || POSITION.test(name)) {
-      return false;
-    }
-    return rowsByLevel(factor(data[name])).filter(isSeries).length > 1;
+    const isUnlikely = data[name] instanceof Float64Array || BLOCK.test(name) || POSITION.test(name);
+    if (used.includes(name) || (isUnlikely && !DRUG.test(name))) return false;
+    const curves = rowsByLevel(factor(data[name])).filter(isSeries);
+    // A drug's name and its code are one choice.
+    const partition = curves.map(String).sort().join(";");
+    if (curves.length < 2 || seen.has(partition)) return false;
+    seen.add(partition);
+    return true;
   });
   if (found.length > 1) {
     throw mistake(

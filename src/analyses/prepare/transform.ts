@@ -38,7 +38,7 @@ function hasGeneCountsInColumns(x: Annotated): boolean {
 }
 
 export function tookLogCpm(): Diagnostic {
-  const problem = "The values are raw counts of genes, so they were turned into log2 counts per million.";
+  const problem = "The values look like raw counts of genes, so they were turned into log2 counts per million.";
   return note("took-log-cpm", problem, say`${set("logCpm", false)} to keep them`);
 }
 
@@ -61,9 +61,10 @@ export function transform(
     throw new EigengeneError("non-finite", caller, `${showEntry(x, infinite)}.`, ["correct it", remedy]);
   }
   if (choices.logCpm) return { x: countsPerMillion(caller, x, notes) };
+  const areRowsSamples = by !== undefined && Object.hasOwn(x.rowData, by);
   const mayBeRaw = choices.logCpm === undefined && !log && !normalize && (values ?? "counts") === "counts";
   if (mayBeRaw && holdsCounts(x)) {
-    const areRowsGenes = hasGeneCountsInRows(x);
+    const areRowsGenes = !areRowsSamples && hasGeneCountsInRows(x);
     if (areRowsGenes || hasGeneCountsInColumns(x)) {
       notes.push(tookLogCpm());
       return { x: withLogCpm(x, areRowsGenes) };
@@ -81,7 +82,6 @@ export function transform(
     throw new EigengeneError("invalid-argument", caller, problem, [leaveOut("log")]);
   }
 
-  const areRowsSamples = by !== undefined && Object.hasOwn(x.rowData, by);
   const isFlipped = choices.transpose || (!areRowsSamples && hasFeaturesInRows(x));
   let samples = isFlipped ? flip(x) : x;
   const kind = amountsFor(caller, samples, choices, notes);

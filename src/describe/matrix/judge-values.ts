@@ -53,9 +53,9 @@ const SEVERAL = 12;
 /** Values with zeros may be log(x + 1), unless they go past this. */
 const LARGEST_LOGARITHM = 25;
 
-/** Fewer columns of whole numbers may well be clinical measurements, and smaller values genotypes or percentages. */
+/** Fewer columns of whole numbers may well be clinical measurements, and smaller values genotypes, percentages or pixels. */
 const LEAST_GENES = 500;
-const LARGEST_SCORE = 100;
+const LARGEST_SCORE = 255;
 
 /** Whether a samples × features matrix holds counts, intensities or logarithms. Missing values take no part. */
 export function judgeValues(x: Matrix): ValueJudgement {

@@ -23,6 +23,8 @@ import {
   type Rules,
   runSteps,
   say,
+  set,
+  showPosition,
   type Steps,
   warning,
 } from "../../core/index.js";
@@ -131,6 +133,15 @@ function* screen(likelihood: PartialLikelihood, x: Matrix, { frame }: Model): St
   return { estimate: estimates.download(), stdError: stdErrors.download(), statistic: statistics.download() };
 }
 
+/** Log2 counts per million, with the gaps left as they are. */
+function withoutDepth(counts: Matrix): Matrix {
+  const totals = totalsOf(counts);
+  const empty = totals.indexOf(0);
+  if (empty < 0) return logCpmOf(counts, totals);
+  const problem = `${showPosition("sample", empty, counts.rowNames)} has no counts.`;
+  throw new EigengeneError("degenerate-data", CALLER, problem, ["leave it out", set("logCpm", false)]);
+}
+
 function doubtsAboutFeatures({ estimate }: Findings): Diagnostic[] {
   const doubts: Diagnostic[] = [];
   const features = (test: (value: number) => boolean): ReturnType<typeof fact> | undefined => {
@@ -155,7 +166,7 @@ function doubtsAboutFeatures({ estimate }: Findings): Diagnostic[] {
  * the threads, and `plot` draws a volcano.
  *
  * A missing value leaves its sample out of that feature alone. It warns of features that have no test or an infinite
- * estimate, and throws for an infinite value or an offset.
+ * estimate, and throws for an infinite value, an offset, or a sample of raw counts that has none.
  *
  * @example
  * const patients = { months: [3, 5, 8, 9, 12, 15, 20, 24], died: [1, 1, 1, 0, 1, 1, 0, 1] };
@@ -169,7 +180,7 @@ export function coxScreen(x: MatrixLike, formula: string, samples: ModelData, op
   requireNoInfinity(CALLER, values);
   // Each sample's depth would otherwise sway every test.
   const areCounts = logCpm && areCountsOfGenes(values);
-  const tested = areCounts ? logCpmOf(values, totalsOf(values)) : values;
+  const tested = areCounts ? withoutDepth(values) : values;
   const table = samplesOf(CALLER, x, values, samples, formula);
   const model = readCoxModel(CALLER, formula, Object.fromEntries(table.columns));
   if (model.frame.offset) throw new EigengeneError("invalid-argument", CALLER, "the formula takes no offset().");

@@ -284,6 +284,12 @@ test("coxScreen tests raw counts of genes as log2 counts per million, unless it 
   expect(screen(counts, { logCpm: false }).pValue[0]).toBeCloseTo(pValue, 8);
 });
 
+test("coxScreen refuses a sample without counts, which has none per million", () => {
+  const counts = simulators(90, 600, 1).counts["read counts"]();
+  counts.data.fill(0, 0, counts.cols);
+  expectRefusal(() => coxScreen(counts, "Surv(time, status) ~ 1", data), "degenerate-data", /sample.*has no counts/);
+});
+
 test("Surv and strata belong to survival, and survival needs Surv", () => {
   expectRefusal(() => lm("Surv(time, status) ~ x", data), "invalid-argument", /Surv\(\) is for.*coxph/s);
   expectRefusal(() => lm("time ~ x + strata(g)", data), "invalid-argument", /strata\(\) is for/);
