@@ -41,7 +41,9 @@ for (law in names(laws)) {
   points <- function(parameters) signif(do.call(paste0("q", law), c(list(tails(), lower.tail = flip()), parameters)), 9)
   draw(paste0("d", law), .(fn("d"))(x, ..(with), log = .(flip())), with = eval(laws[[law]]), x = points(with), abs = 1e-300)
   draw(paste0("p", law), .(fn("p"))(x, ..(with), lower.tail = .(flip()), log.p = .(flip())), with = eval(laws[[law]]), x = points(with), abs = 1e-300)
-  draw(paste0("q", law), .(fn("q"))(p, ..(with), lower.tail = .(flip())), with = eval(laws[[law]]), p = tails(), abs = if (law == "f") 1e-11 else 1e-300)
+  # Below one degree of freedom, R's qt is not the inverse of its own pt far in the upper tail.
+  draw(paste0("q", law), .(fn("q"))(p, ..(with), lower.tail = .(flip())), with = eval(laws[[law]]), p = tails(), abs = if (law == "f") 1e-11 else 1e-300,
+    unless = law == "t" && with$df < 1 && min(p) < 1e-7)
 }
 # R holds these to an absolute error.
 draw("pt-noncentral", pt(x, df = .(magnitude(0, 3)), ncp = .(ncp)), ncp = round(rnorm(1, 0, 5), 2), x = ncp + rnorm(4))

@@ -54,8 +54,8 @@ marginals <- function(name, ..., tol, unless = FALSE) {
   unless <- substitute(unless)
   run <- function(kind, r, more, ...) eval(as.call(c(quote(draw), paste0(kind, "-", name), r, eval(shared), more, list(...))))
   run("emmeans", quote(means_of(.(fit$r), d, "a", .(by), .(type))), alist(js = means), tol = tol, abs = tol, unless = unless)
-  # With an empty cell, R counts the means of a family otherwise.
-  unless <- bquote(.(unless) || anyNA(unlist(result)))
+  # With an empty cell, R counts the means of a family otherwise. It gives no ratios of y + 1.
+  unless <- bquote(.(unless) || anyNA(unlist(result)) || type == "response" && grepl("log(y + 1)", fit$js, fixed = TRUE))
   comparing <- quote(compared(marginal(.(fit$r), d, "a", .(by), .(type)), .(method), .(adjust)))
   js <- alist(js = sprintf('contrast(%s, "%s", { adjust: "%s" })', means, method, adjust))
   run("pairs", comparing, c(alist(method = "pairwise", adjust = pick("tukey", "tukey", "sidak", "holm", "bonferroni", "none")), js), tol = max(tol, 1e-5), abs = max(tol, 1e-5), unless = unless)
@@ -66,7 +66,8 @@ marginals("lm", d = study(), fit = model("lm", paste(pick("y", "log(y)", "log2(y
 marginals("nested", d = study(90), fit = model("lm", pick("y ~ a + cage + b", "y ~ b + a / cage", "y ~ a * b + cage + x")), tol = 1e-7)
 marginals("counts", d = study(respond = function(eta) rpois(length(eta), exp(eta + 2))), fit = model("glm", paste("y ~", some_terms()), pick("poisson", "quasipoisson")), tol = 1e-5)
 marginals("binomial", d = study(200, function(eta) rbinom(200, 1, plogis(eta))), fit = model("glm", paste("y ~", some_terms()), "binomial"), tol = 1e-5, unless = max(abs(coef(eval(fit$r))), na.rm = TRUE) > 10)
-marginals("Gamma", d = study(), fit = model("glm", "y ~ a + b", "Gamma"), tol = 1e-5)
+# Near the pole of the inverse link, a limit magnifies the last digits of the fit.
+marginals("Gamma", d = study(), fit = model("glm", "y ~ a + b", "Gamma"), tol = 1e-5, unless = max(abs(unlist(result)), na.rm = TRUE) > 1000)
 marginals("glmNb", d = study(90, function(eta) rpois(90, exp(eta + 2))), fit = model("glmNb", paste("y ~", some_terms())), tol = 1e-3)
 mixed <- function() model("lmer", paste("log(y) ~", some_terms(), pick("+ (1 | s)", "+ (1 | s)", "+ (1 | s) + (1 | cage)", "+ (x | s)")))
 # On the boundary, Satterthwaite's method hangs on how the variances are parametrised.

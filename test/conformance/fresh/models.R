@@ -95,7 +95,9 @@ generalized("glm-confint", confint(.(fit), level = .(level())), terms = formula_
 
 draw("glmNb", glm.nb(.(regression(most = 2)), d, ..(weighted())), d = study(size(20), function(eta) rnbinom(eta, pick(0.7, 3), mu = 8 * exp(eta))),
   unless = unsettled(result) || result$theta > 100 || !is.null(result$th.warn), tol = 1e-5, abs = 1e-6)
-draw("multinom", multinom(.(formula_of("a", pick("x", "y + on", "x + b"))), d, ..(weighted())), d = study(size(40)), unless = max(abs(coef(result))) > 6, tol = 1e-3, abs = 1e-4)
+# Where a predictor is in the thousands, R's pseudo-inverse drops a direction of the Hessian, and its errors are too small.
+draw("multinom", multinom(.(formula_of("a", pick("x", "y + on", "x + b"))), d, ..(weighted())), d = study(size(40)),
+  unless = max(abs(coef(result))) > 6 || "y" %in% result$vcoefnames && sd(d$y, na.rm = TRUE) > 500, tol = 1e-3, abs = 1e-4)
 draw("firth", logistf(.(formula_of("y", pick("x", "x + b", "a + log(z)", "on * x"))), d), d = study(size(25), responses$binomial), tol = 1e-5, abs = 1e-6)
 # Where the medians tie, pROC takes the cases to be higher, whatever the area.
 draw("roc", roc(y, x, ..(pick(list(), list(direction = "<"), list(direction = ">")))), x = gaps(values(size(8))), y = rbinom(x, 1, 0.4),
