@@ -1,4 +1,4 @@
-// Builds everything under build/. With --generated it stops after the kernels, which is all that src/ needs.
+// Builds everything under build/. With --generated it writes only what src/ imports: #generated/* and #packed/*.
 // It does nothing where no input has changed: installing, testing and packing each ask for a build.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";

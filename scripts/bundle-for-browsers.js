@@ -1,11 +1,11 @@
 // Bundles what a page loads as it is: some entry points, all that they need, and the licences.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, relative, sep } from "node:path";
 import { build } from "esbuild";
 import { notices } from "./notices.js";
 import { withPackedReaders } from "./packed.js";
 
-export const NOTICES = "THIRD-PARTY-NOTICES.txt";
+const NOTICES = "THIRD-PARTY-NOTICES.txt";
 
 /** fontkit reads WOFF2 with it. The only font here is TrueType, and Brotli's dictionary is a fifth of the PDF writer. */
 const withoutBrotli = {
@@ -37,7 +37,9 @@ export async function bundleForBrowsers(entryPoints) {
     banner: { js: `/*! eigengene, MIT licence. For the libraries within, see ${NOTICES}. */` },
     metafile: true,
   });
-  const files = new Map([[NOTICES, notices(metafile).join(`\n${"=".repeat(80)}\n\n`)]]);
+  // A copy travels without the package, and so without its licence.
+  const licences = [`eigengene\n\n${readFileSync("LICENSE", "utf8")}`, ...notices(metafile)];
+  const files = new Map([[NOTICES, licences.join(`\n${"=".repeat(80)}\n\n`)]]);
   for (const output of outputFiles) {
     const path = relative(outdir, output.path).replaceAll(sep, "/");
     const packed = posix.relative(posix.dirname(path), "packed");

@@ -1,7 +1,7 @@
 // Writes build/browser, the library for a page with no bundler, and the two pages that come with it.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { bundleForBrowsers, NOTICES, writeFiles } from "./bundle-for-browsers.js";
+import { bundleForBrowsers, writeFiles } from "./bundle-for-browsers.js";
 
 const LIBRARY = "build/browser";
 const WORKBENCH = "build/workbench-page";
@@ -46,8 +46,6 @@ export async function writeExampleTables() {
 /** The page that `eigengene publish` copies beside a study's data. */
 export async function bundleSite() {
   const files = await bundleForBrowsers(["index.html", "style.css", "main.ts"].map((file) => `src/site/page/${file}`));
-  // It holds no other library, but travels without the package and so without its licence.
-  files.set(NOTICES, readFileSync("LICENSE"));
   rmSync(SITE, { recursive: true, force: true });
   writeFiles(SITE, files);
 }

@@ -6,7 +6,7 @@ import { resolve } from "node:path";
 import { runInNewContext } from "node:vm";
 import { Zstd } from "numcodecs";
 
-export const PACKED_FOLDER = "build/browser/packed";
+const PACKED_FOLDER = "build/browser/packed";
 
 /** Higher levels take longer and gain nothing here. */
 const ZSTD_LEVEL = 19;

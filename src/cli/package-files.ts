@@ -30,9 +30,12 @@ export function workbenchFiles(): Files {
   ]);
 }
 
-/** The workers' scripts, which the package holds as strings, as the files that a `workerUrl` leads to. */
+/** The workers' scripts as the files that a `workerUrl` leads to. Each ends with the licences of the libraries in it. */
 export async function workerFiles(): Promise<Files> {
-  const files: Files = new Map([["worker-thread.js", Buffer.from(workerSource)]]);
+  const files: Files = new Map([
+    ["LICENSE.txt", readFileSync(packagePath("LICENSE"))],
+    ["worker-thread.js", Buffer.from(workerSource)],
+  ]);
   const scripts = { ...packages, worker: () => import("#packed/worker-program") };
   for (const [name, load] of Object.entries(scripts)) files.set(`${name}.js`, Buffer.from((await load()).text));
   return files;

@@ -9,11 +9,19 @@ const copy = (...parameters) => runNode([COMMAND, "copy", ...parameters], { cwd 
 
 test.each([
   ["workbench", ["index.html", "main.js", "THIRD-PARTY-NOTICES.txt", "examples/chickwts.csv", "packed/hdf5.js"]],
-  ["worker", ["worker.js", "worker-thread.js", "h5wasm.js"]],
+  ["worker", ["worker.js", "worker-thread.js", "h5wasm.js", "LICENSE.txt"]],
 ])("the %s is written to a new folder", async (part, files) => {
   expect(await copy(part, join("public", part))).toMatchObject({ status: 0, stderr: "" });
   const written = readdirSync(join(cwd, "public", part), { recursive: true });
   expect(written).toEqual(expect.arrayContaining(files.map((path) => join(path))));
+});
+
+test("the workbench has our licence, and those of what its libraries hold within them", async () => {
+  await copy("workbench", "licensed");
+  const notices = readFileSync(join(cwd, "licensed/THIRD-PARTY-NOTICES.txt"), "utf8");
+  for (const holder of ["The eigengene authors", "The HDF Group", "Blosc Development", "isoformat"]) {
+    expect(notices).toContain(holder);
+  }
 });
 
 test("a folder that holds files is refused, and keeps them", async () => {
