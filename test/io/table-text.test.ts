@@ -28,6 +28,12 @@ describe("a table's encoding", () => {
     "«\xa0été\xa0»",
     "±5×½",
     "m³/kg",
+    "blóðþéttni",
+    "æøå",
+    "ÅÄÖ",
+    "5\xa0±\xa0µg",
+    "Pregunta¿cuál?",
+    "cost£k",
   ])("is found from one %s", async (word) => {
     for (const encoding of ["latin1", "utf8"]) {
       expect((await read(Buffer.from(`g,y\n${word},1\nb,2\n`, encoding))).g).toEqual([word, "b"]);
@@ -36,6 +42,19 @@ describe("a table's encoding", () => {
 
   it("has the signs of Windows-1252 that Latin-1 lacks", async () => {
     expect((await read(bytes("g,y\n\x80 \x93x\x94 \x96,1\n"))).g).toEqual(["€ “x” –"]);
+  });
+
+  it.each([
+    ["\x93MA\xc7\xc3\x94", "“MAÇÃ”"],
+    ["12\xa0\x80\xa0\x96\xa015", "12\xa0€\xa0–\xa015"],
+    ["\x985", "˜5"],
+  ])("is Windows-1252 for %j", async (field, text) => {
+    expect((await read(bytes(`g,y\n${field},1\n`))).g).toEqual([text]);
+  });
+
+  it("is Windows-1252 in spite of one odd word among many", async () => {
+    const words = [..."abcdefghijkl"].map((letter) => `${letter}é`).concat("àéî");
+    expect((await read(bytes(`g\n${words.join("\n")}\n`))).g).toEqual(words);
   });
 
   it.each(["latin1", "utf8"])("is found where %s shows itself late, across two pieces", async (encoding) => {
@@ -79,6 +98,12 @@ describe("a table's encoding", () => {
     ["windows-1251", "\xe2\xe5\xf1", "вес"],
     ["windows-1253", "\xe2\xdc\xf1\xef\xf2", "βάρος"],
     ["windows-1250", "p\xb3e\xe6", "płeć"],
+    ["windows-1250", "warto\x9c\xe6", "wartość"],
+    ["windows-1250", "m\xec\xf8en\xed", "měření"],
+    ["windows-1254", "a\xf0\xfdrl\xfdk", "ağırlık"],
+    ["windows-1251", "\xea\xe3", "кг"],
+    ["macintosh", "dur\x8ee", "durée"],
+    ["macintosh", "m\x8annlich", "männlich"],
     ["euc-kr", "\xc3\xbc\xc1\xdf", "체중"],
     ["shift_jis", "\x83\x7d\x83\x45\x83\x58", "マウス"],
   ])("must be named if it is %s", async (encoding, title, name) => {

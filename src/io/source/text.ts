@@ -6,7 +6,10 @@ import type { Refusal } from "./file.js";
 /** The encoding is judged by the first piece that is not ASCII, and the next. */
 const PIECE_BYTES = 2 ** 16;
 
-const REMEDIES = ["save it as UTF-8", say`${set("encoding")} to the one that it has, such as "shift_jis"`];
+const REMEDIES = [
+  "save it as UTF-8",
+  say`${set("encoding")} to the one that it has, such as "shift_jis" or "macintosh"`,
+];
 
 /** The encodings in which a piece of ASCII, after another byte of it, is just that. */
 const EXTENDING_ASCII = ["utf-8", "windows-1252"];
