@@ -1,7 +1,8 @@
 // A figure as one page of vectors and text.
 import PDFDocument from "pdfkit";
 import { toBytes } from "pdfkit/output";
-import drawSvg from "svg-to-pdfkit";
+// It is CommonJS. A default import would stop plain Rollup from building any app that has a plot.
+import * as converter from "svg-to-pdfkit";
 import { EigengeneError } from "../../core/index.js";
 import { setAttributes } from "../element.js";
 import { faceFor, FACES, fitTextToFont } from "./fonts.js";
@@ -20,7 +21,7 @@ export async function encodePdf({ svg, ...inches }: Printable): Promise<Uint8Arr
   const info = { Title: svg.getAttribute("aria-label") ?? "Figure", Creator: "eigengene" };
   const pdf = new PDFDocument({ size: [width, height], margin: 0, font: null, pdfVersion: "1.4", info });
   for (const [face, file] of Object.entries(FACES)) pdf.registerFont(face, file);
-  drawSvg(pdf, svg.outerHTML, 0, 0, {
+  converter.default(pdf, svg.outerHTML, 0, 0, {
     assumePt: true,
     fontCallback: (_family, isBold, isItalic) => faceFor(isBold, isItalic),
     imageCallback: requireEmbedded,
