@@ -22,7 +22,7 @@ import {
   page,
   section,
   significant,
-  table,
+  htmlTable,
 } from "../report/index.js";
 import type { Analysis, RankedTable, Section } from "./analysis.js";
 import type { Outcome } from "./run.js";
@@ -151,7 +151,7 @@ function topOf({ table: all, rankBy }: RankedTable): Html {
     columns.length > shown.length && `${shown.length} of ${countOf(columns.length, "column")}`,
   ].filter(Boolean);
   const headings = shown.map(({ name }) => name);
-  return table(headings, rows, {
+  return htmlTable(headings, rows, {
     isText: shown.map(({ values }) => typeof values[order[0]] !== "number"),
     caption: cuts.length > 0 && `The first ${cuts.join(" and ")}${keys ? `, by ${rankBy}` : ""}.`,
   });

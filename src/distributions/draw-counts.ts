@@ -198,7 +198,7 @@ export function drawPoisson(rng: Rng, lambda: number): number {
   return lambda === 0 ? 0 : shared.poisson(lambda).draw(rng);
 }
 
-export function drawBinomial(rng: Rng, size: number, prob: number): number {
+function drawBinomial(rng: Rng, size: number, prob: number): number {
   return shared.binomial(size, prob).draw(rng);
 }
 

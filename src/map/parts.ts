@@ -23,7 +23,7 @@ export function isolated(className: string, contents: HTMLElement): HTMLElement 
   return host;
 }
 
-export function button(text: string, onClick: () => void, signal: AbortSignal, label?: string): HTMLButtonElement {
+export function toolButton(text: string, onClick: () => void, signal: AbortSignal, label?: string): HTMLButtonElement {
   const made = part("button", "tool", text);
   if (label) made.setAttribute("aria-label", label);
   made.addEventListener("click", onClick, { signal });

@@ -2,7 +2,7 @@
 import type { MapContents } from "./data.js";
 import { ZOOM_STEP } from "./gestures.js";
 import { Legend } from "./legend.js";
-import { button, isolated, part, showValue } from "./parts.js";
+import { isolated, part, showValue, toolButton } from "./parts.js";
 import { type CellSelection, nothingSelected, selectGroups, toggled } from "./selection.js";
 import { Stage } from "./stage.js";
 
@@ -39,7 +39,7 @@ export class MapView {
       onScheme: () => this.showLegend(),
     };
     this.stage = new Stage(contents, fromStage, signal);
-    this.deselect = button("Deselect", () => this.choose(nothingSelected()), signal);
+    this.deselect = toolButton("Deselect", () => this.choose(nothingSelected()), signal);
     this.deselect.hidden = true;
     this.stage.element.append(this.readout, this.deselect);
   }
@@ -105,11 +105,11 @@ export class MapView {
   private tools(): HTMLElement {
     const { stage, signal } = this;
     const toggleLasso = (): void => lasso.setAttribute("aria-pressed", `${stage.element.classList.toggle("lassoing")}`);
-    const lasso = button("Lasso", toggleLasso, signal);
+    const lasso = toolButton("Lasso", toggleLasso, signal);
     lasso.setAttribute("aria-pressed", "false");
     const zoom = (text: string, label: string, factor: number): HTMLElement =>
-      button(text, () => stage.moveCamera((camera) => camera.zoomBy(factor)), signal, label);
-    const fit = button("Fit", () => stage.moveCamera((camera) => camera.reset()), signal);
+      toolButton(text, () => stage.moveCamera((camera) => camera.zoomBy(factor)), signal, label);
+    const fit = toolButton("Fit", () => stage.moveCamera((camera) => camera.reset()), signal);
     return part("div", "tools", lasso, zoom("−", "Zoom out", 1 / ZOOM_STEP), zoom("+", "Zoom in", ZOOM_STEP), fit);
   }
 }

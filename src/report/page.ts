@@ -67,7 +67,7 @@ export interface TableStyle {
 }
 
 /** The first column names the rows. */
-export function table(headings: string[], rows: Content[][], { isText = [], caption }: TableStyle = {}): Html {
+export function htmlTable(headings: string[], rows: Content[][], { isText = [], caption }: TableStyle = {}): Html {
   const toCell = (cell: Content, col: number): Html =>
     isText[col] ? html`<td class="text">${cell}</td>` : html`<td>${cell}</td>`;
   const toHeading = (heading: string, col: number): Html =>

@@ -4,7 +4,7 @@ import { listAnalyses } from "eigengene/analyses";
 import { ANALYSIS_FIELDS } from "./cells/fields.js";
 import { COMPARE_FIELDS } from "./cells/study/compare.js";
 import { fileControls, newReading, readingControls } from "./tables/reading.js";
-import { termsOf } from "./ui/advice.js";
+import { termsOfFields } from "./ui/advice.js";
 
 /** By the name of an analysis, or `cells`, `compare`, `reading` and `sampleSheet`. An analysis has all the fields that it can show. */
 export function formTerms(): Record<string, Terms> {
@@ -14,13 +14,13 @@ export function formTerms(): Record<string, Terms> {
     const fields = Object.entries(questions).map(([name, { label, kind }]) => {
       return { name, label, kind: kind === "switch" ? "tick" : kind };
     });
-    return [name, termsOf([...ofFile, ...fields])];
+    return [name, termsOfFields([...ofFile, ...fields])];
   });
   return {
-    cells: termsOf(ANALYSIS_FIELDS),
-    compare: termsOf(COMPARE_FIELDS),
-    reading: termsOf(ofFile),
-    sampleSheet: termsOf(readingControls(reading, "table", idle)),
+    cells: termsOfFields(ANALYSIS_FIELDS),
+    compare: termsOfFields(COMPARE_FIELDS),
+    reading: termsOfFields(ofFile),
+    sampleSheet: termsOfFields(readingControls(reading, "table", idle)),
     ...Object.fromEntries(analyses),
   };
 }

@@ -38,6 +38,31 @@ test.each([
   expect(gzipSync(await bundle(exports)).length).toBeLessThanOrEqual(kilobytes * 1000);
 });
 
+// The library's files are shared by many functions, so anything else would stay in apps that have no use for it.
+test.each(["index", "analyses", "cells", "io", "map", "plot", "tables", "worker"])(
+  "the files of %s hold only declarations that a bundler can drop",
+  async (entry) => {
+    const openEveryFile = {
+      name: "open-every-file",
+      setup: (bundler) =>
+        bundler.onResolve({ filter: /./ }, ({ path, resolveDir, kind }) =>
+          path.startsWith(".") && kind !== "dynamic-import"
+            ? { path: join(resolveDir, path), sideEffects: true }
+            : { external: true, sideEffects: false },
+        ),
+    };
+    const { outputFiles } = await build({
+      stdin: { contents: `import "./build/lib/${entry}.js";`, resolveDir: process.cwd() },
+      bundle: true,
+      minify: true,
+      format: "esm",
+      write: false,
+      plugins: [openEveryFile],
+    });
+    expect(outputFiles[0].text.replace(/import[^;]*;/g, "").trim()).toBe("");
+  },
+);
+
 test("the tarball takes at most 5 MB", () => {
   expect(statSync(inject("tarball")).size).toBeLessThanOrEqual(5_000_000);
 });

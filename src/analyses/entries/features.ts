@@ -10,8 +10,6 @@ import { choice, openChoice, text } from "../question.js";
 import type { Script } from "../script.js";
 import { groupings, measurements } from "../survey.js";
 
-const { columns, values, normalize, logCpm } = PREPARATION;
-
 export const FEATURES = defineAnalysis({
   name: "features",
   title: "Features",
@@ -29,10 +27,10 @@ export const FEATURES = defineAnalysis({
       value: "yes|no",
       open: "if most subjects have both classes",
     }),
-    columns,
-    values,
-    normalize,
-    logCpm,
+    columns: PREPARATION.columns,
+    values: PREPARATION.values,
+    normalize: PREPARATION.normalize,
+    logCpm: PREPARATION.logCpm,
   },
   table: "each feature's test and annotations",
   shown: 20,

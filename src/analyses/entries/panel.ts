@@ -24,8 +24,6 @@ import { countMissing } from "../prepare/gaps.js";
 import { openChoice, text } from "../question.js";
 import { measurements } from "../survey.js";
 
-const { columns, values, normalize, log, logCpm, impute } = PREPARATION;
-
 function scoreOf(validation: CrossValidation | SurvivalValidation): string {
   if ("concordance" in validation) return `concordance ${showNumber(validation.concordance)}`;
   return "q2" in validation
@@ -61,12 +59,12 @@ export const PANEL = defineAnalysis({
     folds: FOLDS,
     permutations: { ...PERMUTATIONS, help: "how often to shuffle the outcomes, for a p-value against chance" },
     seed: SEED,
-    columns,
-    values,
-    normalize,
-    log,
-    logCpm,
-    impute,
+    columns: PREPARATION.columns,
+    values: PREPARATION.values,
+    normalize: PREPARATION.normalize,
+    log: PREPARATION.log,
+    logCpm: PREPARATION.logCpm,
+    impute: PREPARATION.impute,
   },
   table: "the chosen features and their coefficients",
   tables: { predictions: { label: "Predictions", holds: "each sample's held-out prediction" } },

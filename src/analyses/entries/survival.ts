@@ -94,8 +94,6 @@ export const COX = defineAnalysis({
   },
 });
 
-const { columns, values, normalize, log, logCpm } = PREPARATION;
-
 /** A patient's follow-up would count once for each sample, which makes the p-values too small. */
 function requireOneSampleEach({ groups, rowNames, rows, diagnostics }: PreparedOutcome, named?: string): void {
   const subjects = groups?.levels.length ?? (rowNames ? new Set(rowNames).size : rows);
@@ -127,11 +125,11 @@ export const SCREEN = defineAnalysis({
       help: `the column of the subjects, each of which must have one sample; or ${NONE} if all samples are independent`,
       open: "guessed from labels and names",
     },
-    columns,
-    values,
-    normalize,
-    log,
-    logCpm,
+    columns: PREPARATION.columns,
+    values: PREPARATION.values,
+    normalize: PREPARATION.normalize,
+    log: PREPARATION.log,
+    logCpm: PREPARATION.logCpm,
   },
   table: "each feature's test and annotations",
   figures: { volcano: "Volcano", histogram: "P-values" },

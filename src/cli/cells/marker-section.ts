@@ -2,7 +2,7 @@
 import { type CellMarkers, markerRows } from "../../cells/index.js";
 import { countOf } from "../../core/index.js";
 import { plotMarkers } from "../../plot/index.js";
-import { type Content, decimal, figure, html, percent, section, table } from "../../report/index.js";
+import { type Content, decimal, figure, html, htmlTable, percent, section } from "../../report/index.js";
 import type { Run } from "./run.js";
 
 const GENES_LISTED = 9;
@@ -56,7 +56,7 @@ export function markerSection({ analysis: { markers, options } }: Run): Content 
     groups.length <= MOST_PLOTTED_GROUPS &&
     hasMarkers &&
     figure(() => plotMarkers(markers, { maxPAdj: SIGNIFICANCE }), CAPTION);
-  return section("Marker genes", summary, [plot, table(headings, rows)], "stacked");
+  return section("Marker genes", summary, [plot, htmlTable(headings, rows)], "stacked");
 }
 
 function describeGroup(markers: CellMarkers, group: number): Content[] {

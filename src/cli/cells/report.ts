@@ -21,7 +21,7 @@ import {
   page,
   percent,
   section,
-  table,
+  htmlTable,
 } from "../../report/index.js";
 import { typedFlags } from "./flags.js";
 import { markerSection } from "./marker-section.js";
@@ -129,7 +129,7 @@ function clusterTable({ cellNames, clusters, qc, mitoGenes }: HeldAnalysis, colo
     ];
   });
   const headings = ["Cluster", "Cells", "Share", "Median counts", "Median genes", ...(hasMito ? ["Median mito"] : [])];
-  return table(headings, rows);
+  return htmlTable(headings, rows);
 }
 
 const HISTOGRAM = { width: 350, height: 240, yLabel: "Cells", density: false };
@@ -220,7 +220,7 @@ function componentSection({ analysis: { pca, variableGenes, options } }: Run): H
   const explained = `${percent(100 * sum(varianceExplained))} of the variance in the ${genes}`;
   return section("Principal components", `${scaling}${explained} lies in ${countOf(rotation.cols, "component")}.`, [
     figure(() => plotScree(pca, { width: 460, height: 250 })),
-    table(["PC", "Variance", "Highest loadings", "Lowest loadings"], rows),
+    htmlTable(["PC", "Variance", "Highest loadings", "Lowest loadings"], rows),
   ]);
 }
 
@@ -240,6 +240,6 @@ function settings({ analysis: { options, seconds }, threads }: Run): Html {
     html`<ul class="flags">
       ${flags}
     </ul>`,
-    table(["Step", "Seconds"], steps),
+    htmlTable(["Step", "Seconds"], steps),
   ]);
 }

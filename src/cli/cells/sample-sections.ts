@@ -11,7 +11,7 @@ import {
 } from "../../core/index.js";
 import { largestPerplexity, tsne, umap } from "../../explore/index.js";
 import { groupColors, plotEmbedding, plotViolin } from "../../plot/index.js";
-import { type Content, decimal, figure, type Html, percent, section, table } from "../../report/index.js";
+import { type Content, decimal, figure, type Html, htmlTable, percent, section } from "../../report/index.js";
 import { MOST_DRAWN, type Run } from "./run.js";
 
 /** With more, the violins are too thin to read. */
@@ -42,7 +42,7 @@ export function sampleQualitySection({ analysis }: Run): Content {
     "Quality by sample",
     "The medians and the plots are of the kept cells.",
     [
-      table([...headings, ...(hasMito ? ["Median mito", "Mito limit"] : [])], rows),
+      htmlTable([...headings, ...(hasMito ? ["Median mito", "Mito limit"] : [])], rows),
       violins(qc.genesDetected, "Genes detected"),
       hasMito && violins(qc.percentMito, "Mitochondrial counts (%)"),
     ],

@@ -3,14 +3,12 @@ import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { type Analysis, type Answers, type Outcome, type Question, runAnalysis } from "../../analyses/index.js";
 import { type Diagnostic, is, type Progress, readArgument, show } from "../../core/index.js";
-import * as main from "../../index.js";
-import * as io from "../../io.js";
 import { delimiterFor, tablePieces } from "../../io/index.js";
 import { type CatchInterrupts, runAction } from "../action.js";
 import { type Flag, listFlag, numberFlag, toOption } from "../flags.js";
 import { inFlags, mistake, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
-import { isStandard, isStream, prepareOutputs } from "./destinations.js";
+import { isStandard, namesStream, prepareOutputs } from "./destinations.js";
 import {
   checkPlotFlags,
   figureFile,
@@ -23,6 +21,7 @@ import {
 import { INPUT_FLAGS, type InputFlags, sourceFromFlags } from "./input.js";
 import { tableFlags, tableOutputs } from "./table-outputs.js";
 import { toJson } from "./json.js";
+import * as library from "./library.js";
 
 interface OutputFlags extends LookFlags {
   json?: boolean;
@@ -134,7 +133,7 @@ async function compute(command: Command, analysis: Analysis, answers: Answers): 
   const display = new ProgressDisplay({ work: analysis.progress ?? analysis.title });
   const onProgress = (progress: Progress): void => display.update({ ...progress, step: "work" });
   try {
-    return await runAnalysis({ ...main, ...io }, analysis.name, source, answers, { onProgress });
+    return await runAnalysis(library, analysis.name, source, answers, { onProgress });
   } finally {
     display.clear();
   }
@@ -168,8 +167,8 @@ function gatherWords(command: Command, { questions }: Analysis): void {
 /** One, or none. */
 function reportOutputs({ report, out }: OutputFlags): { option: string; place: string }[] {
   if (report === undefined) return [];
-  const place = report === true ? join(out === undefined || isStream(out) ? "" : dirname(out), REPORT) : report;
-  if (isStream(place) || /\.html?$/i.test(place)) return [{ option: "--report", place }];
+  const place = report === true ? join(out === undefined || namesStream(out) ? "" : dirname(out), REPORT) : report;
+  if (namesStream(place) || /\.html?$/i.test(place)) return [{ option: "--report", place }];
   throw mistake("--report writes a web page. End its name in .html.");
 }
 

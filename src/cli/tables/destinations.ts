@@ -13,7 +13,7 @@ export function isStandard(path: string | undefined): boolean {
 }
 
 /** Whether it means standard output or a device, beside which no other file can lie. */
-export function isStream(path: string): boolean {
+export function namesStream(path: string): boolean {
   return isStandard(path) || /^\/(dev|proc)\/(?!shm\/)/.test(path);
 }
 

@@ -3,7 +3,7 @@ import { InvalidArgumentError } from "commander";
 import type { Figure, FigureFormat, FigureOptions } from "../../plot/index.js";
 import { type Flag, flagName } from "../flags.js";
 import { mistake } from "../messages.js";
-import { isStream } from "./destinations.js";
+import { namesStream } from "./destinations.js";
 
 const FORMATS: FigureFormat[] = ["svg", "png", "pdf"];
 
@@ -63,7 +63,7 @@ function namedFormat(place: string): FigureFormat | undefined {
 
 /** Standard output and devices take SVG. */
 function checkPlotName(place: string | undefined): void {
-  if (place === undefined || isStream(place) || namedFormat(place)) return;
+  if (place === undefined || namesStream(place) || namedFormat(place)) return;
   throw mistake("--plot writes SVG, PNG or PDF. End its name in .svg, .png or .pdf.");
 }
 

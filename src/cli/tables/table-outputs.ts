@@ -6,7 +6,7 @@ import { show } from "../../core/index.js";
 import { type Columns, delimiterFor } from "../../io/index.js";
 import { type Flag, flagName } from "../flags.js";
 import { mistake } from "../messages.js";
-import { isStream } from "./destinations.js";
+import { namesStream } from "./destinations.js";
 
 export interface TableOutput {
   option: string;
@@ -32,7 +32,7 @@ export async function tableOutputs({ tables = {} }: Analysis, flags: Record<stri
     let place = flags[`${name}Out`] as string | undefined;
     if (place !== undefined && lacking) throw mistake(`${option} needs ${lacking}.`);
 
-    if (place === undefined && firstColumns && out && !isStream(out)) {
+    if (place === undefined && firstColumns && out && !namesStream(out)) {
       place = out.replace(/(\.\w+)?$/, `-${name}$1`);
       // Nobody named this file, so it must be neither destroyed nor left to pass for this run's.
       const found = await whatIsAt(place, firstColumns);

@@ -47,7 +47,7 @@ async function load(): Promise<Library> {
 }
 
 /** Makes a file appear in the library's file system, without copying it, and returns its path there. */
-export function mount(library: Library, file: OpenFile): string {
+export function mountFile(library: Library, file: OpenFile): string {
   const files = library.FS as unknown as FileSystem;
   const path = `${FOLDER}/${mounted++}`;
   const node = files.create(path);

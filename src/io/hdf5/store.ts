@@ -7,7 +7,7 @@ import { invalidStore, type Store, type StoredArray, type StoredNode, type Store
 import { loadChunks } from "./chunks.js";
 import { decodeElements, recordField, numberName, elementKind } from "./elements.js";
 import { FILTER, SUPERBLOCK_BYTES } from "./encode.js";
-import { checked, type Library, loadLibrary, mount } from "./library.js";
+import { checked, type Library, loadLibrary, mountFile } from "./library.js";
 import { findPlaces, type ChunkPlaces } from "./places.js";
 
 /** Those two, and Fletcher-32, szip, n-bit, scale-offset and LZF. */
@@ -48,7 +48,7 @@ class Hdf5Store implements Store {
     this.isOwn = startsWithHeap(file);
     this.library = library;
     this.file = file;
-    this.mountPath = mount(library, file);
+    this.mountPath = mountFile(library, file);
     try {
       this.id = this.call("its header", () =>
         succeeded(library.open(this.mountPath, library.H5F_ACC_RDONLY, false, -1, -1)),

@@ -12,7 +12,7 @@ import type { StoreLayer } from "../store/read.js";
 import type { Cursor } from "./cursor.js";
 import { type EntryPiece, entryPieces } from "./entries.js";
 import { countEntries, matrixOf, type RMatrix } from "./matrix.js";
-import { type Assay, type LayerPart, placesAmong } from "./object.js";
+import { type Assay, type LayerPart, indicesAmong } from "./object.js";
 import { classesOf } from "./values.js";
 import { PIECE_LENGTH } from "./vectors.js";
 
@@ -116,12 +116,12 @@ function placePart(
   if (matrix.rows !== rows || matrix.cols !== cols) {
     throw new Error(`${path} is ${matrix.rows} × ${matrix.cols}, but has names for ${rows} × ${cols}`);
   }
-  const places = part.features ? placesAmong(part.features, features) : indicesBelow(rows);
+  const places = part.features ? indicesAmong(part.features, features) : indicesBelow(rows);
   if (places.includes(-1)) throw new Error(`${path} has features that its assay lacks`);
   return {
     matrix,
     // Version 2 keeps the counts of the cells that it has filtered out.
-    cells: part.cells ? placesAmong(part.cells, cells) : indicesBelow(cols),
+    cells: part.cells ? indicesAmong(part.cells, cells) : indicesBelow(cols),
     features: places.map((row) => first + row),
   };
 }

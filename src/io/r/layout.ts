@@ -11,7 +11,7 @@ import { readUnpacked, type RFile } from "./content.js";
 import { Cursor } from "./cursor.js";
 import { type Access, GENES, joinedLayer, type Member } from "./layer.js";
 import { dimensionNames, matrixOf } from "./matrix.js";
-import { type Assay, type CellObject, placesAmong } from "./object.js";
+import { type Assay, type CellObject, indicesAmong } from "./object.js";
 import { parseR, type Treatment, type Treatments } from "./parse.js";
 import { keptNumbers, withNaN } from "./values.js";
 
@@ -138,7 +138,7 @@ function* embeddingsOf(caller: string, { embeddings, cellNames }: CellObject): S
     const { rows, cols } = matrix;
     const [rowNames, colNames] = dimensionNames(value);
     // Bioconductor goes by position, whatever names a matrix has kept.
-    const named = rowNames?.length === rows ? placesAmong(rowNames, cellNames) : undefined;
+    const named = rowNames?.length === rows ? indicesAmong(rowNames, cellNames) : undefined;
     const cells = rows === cellNames.length && named?.includes(-1) ? undefined : named;
     if (!cells && rows !== cellNames.length) throw new Error(`the embedding ${name} has ${rows} rows`);
     const embedding = zeros(caller, cellNames.length, cols);

@@ -28,7 +28,7 @@ export interface CellObject {
 }
 
 /** Each name's place among `all`, or -1. */
-export function placesAmong(names: string[], all: string[]): Int32Array {
+export function indicesAmong(names: string[], all: string[]): Int32Array {
   // Names may be repeated, so the same order goes first.
   if (names.length === all.length && names.every((name, at) => name === all[at])) return indicesBelow(all.length);
   const places = new Map(all.map((name, at) => [name, at]));

@@ -2,7 +2,7 @@
 import { type Columns, pickAnnotations } from "../counts/annotations.js";
 import { itemColumns, frameColumns, rowNamesOf } from "./frame.js";
 import { dimensionNames, matrixOf } from "./matrix.js";
-import { type Assay, type CellObject, type LayerPart, placesAmong } from "./object.js";
+import { type Assay, type CellObject, type LayerPart, indicesAmong } from "./object.js";
 import { itemsOf, NOTHING, keptNumbers, type RValue, slot, stringsOf } from "./values.js";
 
 /** The layers of version 5 that `split` or `merge` has cut up are named as in "counts.sample1". */
@@ -46,7 +46,7 @@ export function seuratObject(object: RValue): CellObject {
 
 /** Columns whose rows have `names`, in the order of `wanted`. There are none unless every one of those has a row. */
 function byName(columns: Columns, names: string[] | undefined, wanted: string[]): Columns {
-  const rows = placesAmong(wanted, names ?? wanted);
+  const rows = indicesAmong(wanted, names ?? wanted);
   return rows.includes(-1) ? {} : pickAnnotations(columns, [...rows]);
 }
 

@@ -4,7 +4,7 @@ import { plotHistogram, type PlotHistogramOptions } from "eigengene/plot";
 import { box, card, element, fill, hint } from "../ui/element.js";
 import { checkboxField, type Choice, form, numberField, selectField, submitButton } from "../ui/fields.js";
 import { diagnosticMessages } from "../ui/messages.js";
-import { countOf, formatNumber } from "../ui/numbers.js";
+import { quantityOf, shortNumber } from "../ui/numbers.js";
 import { ANALYSIS_FIELDS, FILTER_FIELDS, FITTED, INTEGRATE, INTEGRATE_BY, SAMPLES_BY } from "./fields.js";
 import type { Counts } from "./source.js";
 import { varyingColumns } from "./study/design.js";
@@ -58,7 +58,7 @@ export function qualityScreen(
       detected >= limits.minGenes && !(qc.percentMito[cell] > limits.maxPercentMito);
     const kept = qc.genesDetected.filter(passes).length;
     const remedy = kept === 0 ? ". Loosen the filters" : "";
-    verdict.textContent = `${formatNumber(kept)} of ${countOf(qc.genesDetected.length, "cell")} pass${remedy}`;
+    verdict.textContent = `${shortNumber(kept)} of ${quantityOf(qc.genesDetected.length, "cell")} pass${remedy}`;
     analyse.disabled = kept === 0;
   }
   function follow(control: HTMLInputElement, redraw: (limit: number) => void): void {
@@ -105,7 +105,7 @@ function sampleFields(
   review: CellReview,
 ): { elements: HTMLElement[]; opening(): AnalysisPlan["opening"] } {
   const count = review.table.sample.length;
-  const found: Choice = ["", count > 1 ? `As found (${formatNumber(count)})` : "All one sample"];
+  const found: Choice = ["", count > 1 ? `As found (${shortNumber(count)})` : "All one sample"];
   const none: Choice[] = count > 1 ? [["none", "All one sample"]] : [];
   const samplesBy = selectField(SAMPLES_BY.label, [found, ...annotations, ...none]);
   const integrate = checkboxField(INTEGRATE.label, true);

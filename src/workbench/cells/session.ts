@@ -3,7 +3,7 @@ import type { Diagnostic } from "eigengene";
 import { fileStem } from "../ui/download.js";
 import { box, button, element, fill, focusHeading, hint } from "../ui/element.js";
 import { diagnosticMessages, errorMessage } from "../ui/messages.js";
-import { countOf } from "../ui/numbers.js";
+import { quantityOf } from "../ui/numbers.js";
 import { type Supervision, TaskRunner } from "../ui/task.js";
 import { analysedAtlas, type Atlas, storedAtlas } from "./atlas.js";
 import { explore, type Explorer } from "./explorer.js";
@@ -51,7 +51,7 @@ export async function startSession(opened: OpenedSource, supervision: Supervisio
     const genes = cells.geneNames.length;
     fill(screen, content);
     fill(title, [name, ...explorers.flatMap(({ state }) => state.atlas.subset?.name ?? [])].join(" › "));
-    fill(size, countOf(cells.cellNames.length, "cell") + (genes > 0 ? ` × ${countOf(genes, "gene")}` : ""));
+    fill(size, quantityOf(cells.cellNames.length, "cell") + (genes > 0 ? ` × ${quantityOf(genes, "gene")}` : ""));
     fill(actions, way, button("Open other data", exits.onClose));
     focusHeading(heading);
   }

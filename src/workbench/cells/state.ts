@@ -126,7 +126,7 @@ export class State {
 }
 
 /** A file may leave some cells out of a map. */
-export function isPlaced({ data }: Matrix, cell: number): boolean {
+export function isOnMap({ data }: Matrix, cell: number): boolean {
   return Number.isFinite(data[2 * cell] + data[2 * cell + 1]);
 }
 

@@ -1,6 +1,6 @@
 // The Race view: the library's kernels against plain JavaScript, timed in this browser.
 import { box, button, card, element, fill, hint } from "../ui/element.js";
-import { countOf, formatNumber } from "../ui/numbers.js";
+import { quantityOf, shortNumber } from "../ui/numbers.js";
 import { type Supervision, TaskRunner } from "../ui/task.js";
 import { CONTESTS, type RaceMessage, type Timing } from "./contests.js";
 
@@ -94,9 +94,9 @@ function lanes(timings: Timing[]): HTMLElement {
     const bar = element("div", { className: "bar", style: { width: `${(100 * seconds) / slowest}%` } });
     return box(
       threads ? "lane ours" : "lane",
-      element("span", {}, threads ? `eigengene, ${countOf(threads, "thread")}` : "Plain JavaScript"),
+      element("span", {}, threads ? `eigengene, ${quantityOf(threads, "thread")}` : "Plain JavaScript"),
       box("track", bar),
-      element("span", { className: "time" }, `${formatNumber(Number((1000 * seconds).toPrecision(3)))} ms`),
+      element("span", { className: "time" }, `${shortNumber(Number((1000 * seconds).toPrecision(3)))} ms`),
       element("strong", {}, threads ? comparison : ""),
     );
   });

@@ -2,7 +2,7 @@
 import type { ColumnOverview as Column, Overview } from "eigengene/analyses";
 import { type Cell, dataTable } from "../ui/data-table.js";
 import { button, card, type Child, hint } from "../ui/element.js";
-import { formatNumber } from "../ui/numbers.js";
+import { shortNumber } from "../ui/numbers.js";
 
 const FIRST = { rows: 5, columns: 30 };
 
@@ -30,7 +30,7 @@ export function preview(table: Overview, chosen: Map<string, string>, onRetype: 
   const names = columns.map(({ name }) => name);
   const types = columns.map(({ isNumeric }) => (isNumeric ? "Numbers" : "Labels"));
   const render = {
-    Missing: (at: number) => formatNumber(Array.from(columns[at].values()).filter(isMissing).length),
+    Missing: (at: number) => shortNumber(Array.from(columns[at].values()).filter(isMissing).length),
     Values: (at: number) => describeValues(columns[at]),
     "": (at: number) => retype(columns[at]),
   };
@@ -39,7 +39,7 @@ export function preview(table: Overview, chosen: Map<string, string>, onRetype: 
     card(
       "First rows",
       dataTable(Object.fromEntries(head), { label: "First rows", render: Object.fromEntries(inFull) }),
-      columns.length > FIRST.columns && hint(`The first ${FIRST.columns} of ${formatNumber(columns.length)} columns.`),
+      columns.length > FIRST.columns && hint(`The first ${FIRST.columns} of ${shortNumber(columns.length)} columns.`),
     ),
     card("Columns", dataTable(listed, { label: "Columns", pageSize: 10, render })),
   ];
@@ -52,7 +52,7 @@ function isMissing(value: unknown): boolean {
 function describeValues({ isNumeric, levels, values }: Column): string {
   const present = Array.from(values()).filter((value) => !isMissing(value));
   if (present.length === 0) return "None";
-  if (!isNumeric) return levels?.join(", ") ?? `${formatNumber(new Set(present).size)} different`;
+  if (!isNumeric) return levels?.join(", ") ?? `${shortNumber(new Set(present).size)} different`;
   const ends = [Math.min, Math.max].map((pick) => (present as number[]).reduce((a, b) => pick(a, b)));
   return ends.map((end) => Number(end.toPrecision(6))).join(" to ");
 }

@@ -1,6 +1,6 @@
 // The remedies that take one click.
 import { type Diagnostic, explain, type Mention } from "eigengene";
-import { capitalized, type OptionField, termsOf } from "../ui/advice.js";
+import { capitalized, type OptionField, termsOfFields } from "../ui/advice.js";
 import { joinEntries } from "./entries.js";
 import type { FormAnswers, FormQuestion } from "./questions.js";
 
@@ -20,7 +20,7 @@ const MOST_CHOICES = 6;
 
 /** One for each value that a remedy gives or offers. */
 export function shortcutsFor(diagnostic: Diagnostic, controls: Control[]): Shortcut[] {
-  const terms = termsOf(controls);
+  const terms = termsOfFields(controls);
   return explain(diagnostic, terms).remedies.flatMap(({ option = "", action, value, choices }) => {
     const control = controls.findLast(({ name }) => name === option);
     const apply = control?.apply;

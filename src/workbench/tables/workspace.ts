@@ -5,7 +5,7 @@ import { download } from "../ui/download.js";
 import { dropZone } from "../ui/drop-zone.js";
 import { box, button, card, element, fill, hint } from "../ui/element.js";
 import { checkboxField, form, submitButton } from "../ui/fields.js";
-import { countOf } from "../ui/numbers.js";
+import { quantityOf } from "../ui/numbers.js";
 import { type Supervision, TaskRunner } from "../ui/task.js";
 import { advice, type ControlsFor, errorAdvice } from "./advice.js";
 import { AnalysisPanel, type PanelState } from "./analysis-panel.js";
@@ -168,7 +168,7 @@ export class Workspace {
       void this.read();
     };
     this.swap.control.checked = table.source.transpose === true;
-    fill(this.size, `${countOf(table.rows, "row")} × ${countOf(table.columns.length, "column")}`);
+    fill(this.size, `${quantityOf(table.rows, "row")} × ${quantityOf(table.columns.length, "column")}`);
     fill(this.notes, ...table.diagnostics.map((note) => advice(note, this.controls())));
     fill(this.analysis, panel.element);
     fill(this.output, panel.result, ...preview(table, types, retype));

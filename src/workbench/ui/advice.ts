@@ -22,7 +22,7 @@ const FROM_FILE = { x: "the table", data: "the table" };
 /** More names than this would push a figure off the screen. */
 const MOST_LISTED = 3;
 
-export function termsOf(fields: OptionField[]): Terms {
+export function termsOfFields(fields: OptionField[]): Terms {
   function action(mention: Mention, name: string): string | undefined {
     const { action, value } = mention;
     const field = fields.findLast(({ name }) => name === mention.option);
@@ -45,7 +45,7 @@ export function inLabels(diagnostic: Diagnostic, fields: OptionField[]): string 
     const named = typeof piece === "object" && "option" in piece && fields.find(({ name }) => name === piece.option);
     return named && named.isFixed ? `“${named.label}”` : piece;
   });
-  const { text } = explain({ ...diagnostic, problem }, termsOf(fields));
+  const { text } = explain({ ...diagnostic, problem }, termsOfFields(fields));
   // An error's problem follows the name of a function, which nobody here has typed. A file's name keeps its case.
   const [first] = diagnostic.problem;
   return typeof first === "object" && "fact" in first ? text : capitalized(text);

@@ -1,5 +1,5 @@
 import { box, button, type Child, element, fill } from "./element.js";
-import { formatNumber } from "./numbers.js";
+import { shortNumber } from "./numbers.js";
 
 export type Cell = string | number | boolean | null | undefined;
 
@@ -37,7 +37,7 @@ export function dataTable(
     first = start;
     const end = Math.min(first + pageSize, length);
     fill(body, ...Array.from({ length: end - first }, (_, offset) => tableRow(first + offset)));
-    place.textContent = `${formatNumber(first + 1)}–${formatNumber(end)} of ${formatNumber(length)}`;
+    place.textContent = `${shortNumber(first + 1)}–${shortNumber(end)} of ${shortNumber(length)}`;
     // A button that is really disabled loses the keyboard's focus.
     previous.ariaDisabled = `${first === 0}`;
     next.ariaDisabled = `${end === length}`;
@@ -50,5 +50,5 @@ export function dataTable(
 }
 
 function formatCell(value: Cell): string {
-  return typeof value === "number" ? formatNumber(value) : String(value ?? "NA");
+  return typeof value === "number" ? shortNumber(value) : String(value ?? "NA");
 }

@@ -1,5 +1,5 @@
 /** A whole number in full, and any other to about three digits. */
-export function formatNumber(value: number): string {
+export function shortNumber(value: number): string {
   if (Number.isNaN(value)) return "NA";
   if (Number.isSafeInteger(value) || !Number.isFinite(value)) return value.toLocaleString("en");
   const size = Math.abs(value);
@@ -8,6 +8,6 @@ export function formatNumber(value: number): string {
 }
 
 /** "1 cell", "2,700 cells". */
-export function countOf(count: number, noun: string): string {
-  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function quantityOf(count: number, noun: string): string {
+  return `${shortNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -4,7 +4,7 @@ import type { CellClusters } from "eigengene/cells";
 import type { WorkerCellDataSet } from "eigengene/worker";
 import { box, card, element, fill } from "../../ui/element.js";
 import { type Choice, form, numberField, selectField, setChoices, submitButton, textField } from "../../ui/fields.js";
-import { countOf } from "../../ui/numbers.js";
+import { quantityOf } from "../../ui/numbers.js";
 import type { TaskRunner } from "../../ui/task.js";
 import { CLUSTER, clusterColumn } from "../atlas.js";
 import type { State } from "../state.js";
@@ -89,7 +89,7 @@ function resolutionForm(state: State, data: WorkerCellDataSet, task: TaskRunner)
   const applied = element("p", { className: "hint", role: "status" });
   function showApplied(basis: string): void {
     const { levels } = state.atlas.columns.get(CLUSTER) as Factor;
-    applied.textContent = `${countOf(levels.length, "cluster")} ${basis}.`;
+    applied.textContent = `${quantityOf(levels.length, "cluster")} ${basis}.`;
   }
   /** A cancellation may come too late, and the page must show the clusters that would be saved. */
   async function madeAnyway(): Promise<CellClusters | undefined> {

@@ -9,7 +9,7 @@ import type { Supervision } from "../../ui/task.js";
 import { type Atlas, withFreeNames, columnAt } from "../atlas.js";
 import { planeOf } from "../maps.js";
 import { worker } from "../source.js";
-import { isPlaced, type State } from "../state.js";
+import { isOnMap, type State } from "../state.js";
 import type { MarkersPanel } from "./markers.js";
 
 export function exportPanel(state: State, { shown: markers, prepareSaving }: MarkersPanel): HTMLElement {
@@ -84,7 +84,7 @@ function exportedCells({ cellNames, columns, maps }: Atlas): DataFrame {
 /** The whole map, in its present colours. */
 function mapFigure(state: State): SVGSVGElement {
   const [{ name, points }, grouping, gradient] = [state.layout.value, state.grouping.value, state.gradient.value];
-  const cells = state.cellsWhere((cell) => isPlaced(points, cell));
+  const cells = state.cellsWhere((cell) => isOnMap(points, cell));
   return plotEmbedding(planeOf(points, cells), {
     axisLabel: name,
     title: (gradient ?? grouping)?.name,

@@ -1,7 +1,7 @@
 // What the colours of a gene or a number mean, and selecting cells by them.
 import { box, element, hint } from "../../ui/element.js";
 import { form, numberField, submitButton } from "../../ui/fields.js";
-import { countOf } from "../../ui/numbers.js";
+import { quantityOf } from "../../ui/numbers.js";
 import type { Gradient, State } from "../state.js";
 
 /** The map's own legend, with a form that selects the cells above a value. */
@@ -18,7 +18,7 @@ export function gradientLegend(state: State, { name, values, isGene }: Gradient)
   return box(
     "stack gradient",
     state.legend,
-    isGene && hint(`Log-normalised. Found in ${countOf(expressing, "cell")}.`),
+    isGene && hint(`Log-normalised. Found in ${quantityOf(expressing, "cell")}.`),
     form(select, threshold.element, submitButton("Select", "")),
     outcome,
   );

@@ -6,7 +6,7 @@ import { dataTable } from "../../ui/data-table.js";
 import { box, button, card, element, fill, hint } from "../../ui/element.js";
 import { selectField } from "../../ui/fields.js";
 import { diagnosticMessages } from "../../ui/messages.js";
-import { formatNumber } from "../../ui/numbers.js";
+import { shortNumber } from "../../ui/numbers.js";
 import type { Supervision } from "../../ui/task.js";
 import { type Atlas, CLUSTER } from "../atlas.js";
 import { MOST_GROUPS, type Selection, type State } from "../state.js";
@@ -99,7 +99,7 @@ function followMarkers(state: State, data: WorkerCellDataSet, showGene: (gene: s
       } else void find(selection, showSelected);
     } else if (!grouping || groupCount < 2) explain("Markers need two groups or more, or a selection.");
     else if (!isComparable) {
-      explain(`${grouping.name} has over ${formatNumber(MOST_GROUPS)} groups. Select cells to see their markers.`);
+      explain(`${grouping.name} has over ${shortNumber(MOST_GROUPS)} groups. Select cells to see their markers.`);
     } else {
       const chosen = grouping.factor.levels[selection?.groups?.[0] ?? -1];
       void find(grouping.factor, (markers) => showGroups(`${grouping.name}, against the rest`, markers, chosen));
@@ -146,7 +146,7 @@ function markerList(rows: MarkerTable, showGene: (gene: string) => void): HTMLEl
         AUC: (row) => auc[row].toFixed(2),
         "log₂ FC": (row) => log2FoldChange[row].toFixed(1),
         "% in / out": (row) => `${percent(share[row])} / ${percent(shareRest[row])}`,
-        "Adj. p": (row) => (pAdj[row] < 1e-300 ? "<1e-300" : formatNumber(pAdj[row])),
+        "Adj. p": (row) => (pAdj[row] < 1e-300 ? "<1e-300" : shortNumber(pAdj[row])),
       },
     },
   );

@@ -1,6 +1,6 @@
 import { dataTable } from "../../ui/data-table.js";
 import { box, button, card, element, fill } from "../../ui/element.js";
-import { countOf } from "../../ui/numbers.js";
+import { quantityOf } from "../../ui/numbers.js";
 import type { Atlas } from "../atlas.js";
 import { FIXED_OPTIONS } from "../fields.js";
 import type { Selection, State } from "../state.js";
@@ -42,7 +42,7 @@ export function selectionPanel(state: State, onSubset: (atlas: Atlas) => void): 
       element("summary", {}, "List the barcodes"),
       dataTable(table, { label: "Barcodes", pageSize: 8 }),
     );
-    fill(summary, element("strong", {}, countOf(selection.cells.length, "cell")), ` ${selection.description}`);
+    fill(summary, element("strong", {}, quantityOf(selection.cells.length, "cell")), ` ${selection.description}`);
     fill(details, box("row", save, subCluster, clear), saving, list);
   }
   state.selection.watch(show);
