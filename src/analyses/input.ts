@@ -150,10 +150,11 @@ export class Input {
     return described;
   }
 
-  /** Takes the matrix's columns as the observations if it is they that are described, unless the user has said. */
-  turnToSamples({ colData = {} }: AnnotatedMatrix | Annotated): void {
+  /** Takes the matrix's columns as the observations if it is they that are described or the rows are genes, unless the user has said. */
+  turnToSamples({ colData = {} }: AnnotatedMatrix | Annotated, areRowsGenes = false): void {
     if (this.source.transpose !== undefined || this.hasSheetOfRows) return;
-    if (this.hasSampleSheet ? Object.keys(colData).length > 0 : hasLabels(colData)) this.transpose = true;
+    const isDescribed = this.hasSampleSheet ? Object.keys(colData).length > 0 : hasLabels(colData);
+    if (isDescribed || areRowsGenes) this.transpose = true;
   }
 
   private withoutExcluded(x: AnnotatedMatrix | Annotated): Promise<Annotated> {

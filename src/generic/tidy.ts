@@ -240,7 +240,9 @@ const TABLES = {
     // A result that an earlier release saved lacks the last two.
     const later = meanExpression && { meanExpression, shrunkenEstimate };
     const ofTerm = result.testedDf > 1 && { testedDf: feature.map(() => result.testedDf) };
-    return { feature, estimate, stdError, statistic, pValue, pAdj, ...later, ...ofTerm };
+    const own = { feature, estimate, stdError, statistic, pValue, pAdj, ...later, ...ofTerm };
+    // Its own columns come first, and no annotation replaces one.
+    return { ...own, ...result.annotations, ...own };
   },
   survfit: steps,
   coxZph: table,

@@ -23,7 +23,8 @@ const LAYOUT = "give each set a line of its name, a description and its genes, w
 /**
  * Reads a GMT file, gzipped or not, as the genes of each set by its name, like `fgsea::gmtPathways`. It may have been
  * saved again by a spreadsheet, or lack the descriptions. Repeated genes, Enrichr's weights and sets without genes are
- * left out. It throws `invalid-file` where there is no set, or two different sets have one name.
+ * left out. A name such as `Apoptosis%WikiPathways_20201010%WP254%Homo sapiens` becomes `Apoptosis (WP254)`.
+ * It throws `invalid-file` where there is no set, or two different sets have one name.
  *
  * @example
  * const { stress } = await readGeneSets(new Blob(["stress\tEarly response\tFOS\tJUN\tEGR1\n"]));
@@ -44,7 +45,7 @@ async function* parseSets(file: TableFile, settings: TableSettings): AsyncSteps<
   const firstGene = hasDescriptions(rows) ? 2 : 1;
   const sets = new Map<string, { line: number; genes: string[] }>();
   for (const { line, fields } of rows) {
-    const [name] = fields;
+    const name = plainName(fields[0]);
     const genes = distinctGenes(fields, firstGene);
     // A title, or a set that has lost its genes.
     if (genes.length === 0) continue;
@@ -57,6 +58,13 @@ async function* parseSets(file: TableFile, settings: TableSettings): AsyncSteps<
     sets.set(name, { line, genes });
   }
   return Object.fromEntries(Array.from(sets, ([name, { genes }]) => [name, genes]));
+}
+
+/** WikiPathways and the Bader lab pack a set's source, its id and perhaps its species into its name. */
+function plainName(field: string): string {
+  const [, name, id] = /^([^%]+)%[A-Za-z][^%]*%([^%\s]+)(?:%[A-Z][a-z]+ [a-z ]+)?$/.exec(field) ?? [];
+  if (name === undefined) return field;
+  return id === name ? name : `${name} (${id})`;
 }
 
 function distinctGenes(fields: string[], first: number): string[] {

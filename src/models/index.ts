@@ -46,3 +46,4 @@ export { followUpOf, requireEvents } from "./survival/cohort.js";
 export { concordanceOf } from "./survival/concordance.js";
 export { logRankScores } from "./survival/product-limit.js";
 export { riskSetsOf, uploadRiskSets, withoutRounding } from "./survival/risk-sets.js";
+export { symbolColumn } from "./expression/annotations.js";

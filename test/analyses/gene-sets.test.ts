@@ -51,7 +51,7 @@ it("tests the sets along the ranking, by the column that names the genes as they
     ["up", "down"],
     [expect.closeTo(1), expect.closeTo(-1)],
   ]);
-  expect(diagnostics.map(({ facts }) => facts)).toMatchObject([{ column: "symbol" }, { omitted: 1 }]);
+  expect(diagnostics.map(({ facts }) => facts)).toMatchObject([{ column: "symbol" }, {}, { omitted: 1 }]);
   expect(code).toContain('await readGeneSets("s.gmt")');
 });
 
@@ -59,6 +59,14 @@ it("finds no set where no gene differs, unless the ranking is asked for", async 
   const columns = { t: Z, FDR: Z.map(() => 0.5) };
   expect((await run(columns)).table.pAdj).toEqual([1, 1]);
   expect((await run(columns, { setTest: "ranking" })).table.pAdj[0]).toBeLessThan(1e-4);
+});
+
+it("counts the tested genes that have no name, and speaks of a ranking only where it is used", async () => {
+  const columns = { symbol: SYMBOLS.with(20, null).with(21, null), t: Z, FDR: Z.map((z) => (z > 3 ? 0.01 : 0.5)) };
+  expect(io.prepareRanks(columns, SETS).notes[0]).toMatch(/58 tested genes by "symbol", which is empty for 2 others/);
+  const codes = async (setTest) => (await run(columns, { setTest })).diagnostics.map(({ code }) => code);
+  expect(await codes("ranking")).toContain("ranked-genes");
+  expect(await codes("overlap")).not.toContain("ranked-genes");
 });
 
 it("takes no column of lengths for Entrez ids", () => {

@@ -40,3 +40,9 @@ it.each([
   ["a\tx\tFOS\n\nb\tx\tJUN\na\tx\tLYZ\n", /two sets called "a", at lines 1 and 4/],
   ["a\tx\tFOS\n\tx\tJUN\n", /no name at line 2/],
 ])("refuses %j", (content, message) => expectRejection(read(content), "invalid-file", message));
+
+it("shortens the names that hold a source and an id, and no other with a percent sign", async () => {
+  const names = ["Apoptosis%WikiPathways_20201010%WP254%Homo sapiens", "MITOSIS%GOBP%GO:0007067", "top 5% or last 5%"];
+  const sets = await read(names.map((name) => `${name}\tna\tFOS\n`).join(""));
+  expect(Object.keys(sets)).toEqual(["Apoptosis (WP254)", "MITOSIS (GO:0007067)", names[2]]);
+});

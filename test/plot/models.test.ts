@@ -189,6 +189,28 @@ describe("plotVolcano", () => {
     expect(svg).not.toMatch(/NaN|Infinity/);
   });
 
+  test("leaves out what was too weak to test, unless it is named", () => {
+    const filtered = { ...genes, pAdj: genes.pValue.with(3, NaN) };
+    expect(readFigure(plotVolcano(filtered)).legend).toContain("Other (0)");
+    expect(readFigure(plotVolcano(filtered, { labels: ["flat"] })).legend).toContain("Other (1)");
+  });
+
+  test("calls a point by its symbol where it has one, and finds it by either name", () => {
+    const named = { ...genes, symbol: ["FOS", null, "FOS", "", "XIST", "JUN", ""] };
+    const namesOf = (labels) => readFigure(plotVolcano(named, { labels })).texts('[aria-label="names"] text');
+    expect(namesOf(3)).toEqual(["JUN", "down", "FOS"]);
+    expect(namesOf(["XIST", "up"])).toEqual(["XIST", "FOS"]);
+  });
+
+  test.each([
+    [{}, "Estimate"],
+    [{ effect: "log2 fold change", levels: ["a", "b"] }, "b against a: log2 fold change"],
+    [{ method: "moderated", values: "logarithms" }, "Change in log values"],
+    [{ group: genes.feature, shrunkenEstimate: genes.estimate }, "fold change"],
+  ])("names the axis by what %j says of the estimates", (fields, label) => {
+    expect(String(plotVolcano({ ...genes, ...fields }))).toContain(label);
+  });
+
   test("draws one triangle for the many that would cover each other", () => {
     const estimate = [1, ...Array(5000).fill(Infinity), -Infinity];
     const figure = readFigure(plotVolcano({ estimate, pValue: estimate.map(() => 0.5) }));

@@ -45,9 +45,9 @@ export async function readGeneSetsTest(
   const sets = await script.define("sets").readGeneSets(geneSets);
   return async (tests, columns = {}) => {
     const ranked = await script.define("ranked").prepareRanks(tests, sets, columns);
-    script.note(...ranked.diagnostics);
     const { ranks, discoveries, universe } = ranked;
     const wanted = setTest ?? usualTest(script, ranked);
+    script.note(...ranked.diagnostics.filter(({ code }) => wanted === "ranking" || code !== "ranked-genes"));
     const sizes = { minSize, maxSize };
     let result: Gsea | Enrichment;
     if (wanted === "ranking" && ranks) {

@@ -22,6 +22,7 @@ import type { RankedTable, Report, Section } from "../analysis.js";
 import type { Input } from "../input.js";
 import type { Annotated } from "../prepare/annotated.js";
 import type { Drawing, Script } from "../script.js";
+import { BLOCK } from "./design.js";
 
 export const STUDY_FIGURES = {
   volcano: "Volcano",
@@ -31,6 +32,7 @@ export const STUDY_FIGURES = {
   libraries: "Libraries",
   outliers: "Outliers",
   pca: "PCA",
+  batches: "PCA by batch",
   correlation: "Correlations",
 };
 
@@ -92,6 +94,13 @@ function studyFigures(
   const groups = by === undefined ? undefined : rowData[by];
   const isCounts = result.values === "counts";
   const hasPattern = logarithms.rows > 2 && logarithms.cols > 2;
+  const batch = batchColumn(formula, rowData, by);
+  const scoresBy =
+    (groups?: Labels, title?: string): Drawing =>
+    async ({ plotScores }, script) => {
+      const components = await script.define("pca").prcomp(logarithms, { rank: 2 });
+      return plotScores(components, { groups, ellipse: false, labels: pointLabels(check), title });
+    };
   return {
     volcano: ({ plotVolcano }) => plotVolcano(result),
     sets: sets !== undefined && (({ plotEnrichment }) => plotEnrichment(sets)),
@@ -99,21 +108,21 @@ function studyFigures(
     async heatmap({ plotHeatmap }, script) {
       const logs = await script.define("logs").logExpression(x, formula, samples, options);
       const top = await script.define("top").withColumns(logs as LogExpression & Annotated, bestGenes(result));
-      const byGene = await script.define("byGene").transpose(top);
+      const named = result.symbol ? script.merge("named", top, { colNames: symbolsOf(result, top.colNames) }) : top;
+      const byGene = await script.define("byGene").transpose(named);
       return plotHeatmap(byGene, { scale: "row", colGroups: groups, valueLabel: "z-score in its gene" });
     },
-    libraries: ({ plotSamples }) =>
-      plotSamples(
-        check,
-        isCounts ? { column: "total", valueLabel: "Library size", groups } : { column: "detected", groups },
-      ),
+    // An array has a value for every feature in every sample.
+    libraries:
+      (isCounts || new Set(check.detected).size > 1) &&
+      (({ plotSamples }) =>
+        plotSamples(
+          check,
+          isCounts ? { column: "total", valueLabel: "Library size", groups } : { column: "detected", groups },
+        )),
     outliers: distance.some(Number.isFinite) && (({ plotSamples }) => plotSamples(check, { groups })),
-    pca:
-      hasPattern &&
-      (async ({ plotScores }, script) => {
-        const components = await script.define("pca").prcomp(logarithms, { rank: 2 });
-        return plotScores(components, { groups, ellipse: false, labels: pointLabels(check) });
-      }),
+    pca: hasPattern && scoresBy(groups),
+    batches: hasPattern && batch !== undefined && scoresBy(rowData[batch], `Coloured by ${batch}`),
     correlation:
       hasPattern &&
       logarithms.rows <= MOST.correlated &&
@@ -133,6 +142,20 @@ function colouringColumn(
     .filter((name) => formula.includes(name) && factor(samples[name]).levels.length <= MOST.groups)
     .sort((a, b) => formula.lastIndexOf(b) + b.length - (formula.lastIndexOf(a) + a.length) || b.length - a.length);
   return named.find((name) => comparison.startsWith(`${name}:`)) ?? named.at(0);
+}
+
+/** A column of a few labels besides the tested one: the first named like a batch, in the design or not, or else another of the design. */
+function batchColumn(formula: string, samples: Record<string, Labels>, tested?: string): string | undefined {
+  const others = Object.keys(samples).filter((name) => {
+    const { levels, codes } = factor(samples[name]);
+    return name !== tested && levels.length > 1 && levels.length <= MOST.groups && levels.length < codes.length;
+  });
+  const blocks = others.filter((name) => BLOCK.test(name));
+  return blocks.find((name) => /batch/i.test(name)) ?? blocks.at(0) ?? others.find((name) => formula.includes(name));
+}
+
+function symbolsOf({ feature, symbol }: DifferentialExpression, names: string[] = []): string[] {
+  return names.map((name) => symbol?.[feature.indexOf(name)] || name);
 }
 
 /** Among many samples, only the outliers are named. */
@@ -190,7 +213,7 @@ function sampleSections(
     {
       title: "How the samples relate",
       text: `Principal components and correlations of the logarithms of ${countOf(logarithms.cols, "well-measured gene")}, chosen without regard to the groups. Replicates should lie together: one among another group may have the wrong label.`,
-      figures: ["pca", "correlation"],
+      figures: ["pca", "batches", "correlation"],
     },
   ];
 }
@@ -204,7 +227,7 @@ function findingSections(ofGenes: RankedTable, ofSets?: RankedTable, sets?: Gsea
   return [
     {
       title: "Changes",
-      text: "Each point is a gene. Those in colour are found at a false discovery rate of 5%. In the MA plot, most should lie about 0 at every level of expression.",
+      text: "Each point is a tested gene. Those in colour are found at a false discovery rate of 5%. In the MA plot, most should lie about 0 at every level of expression.",
       figures: ["volcano", "ma"],
     },
     {

@@ -2,7 +2,7 @@
 import { is } from "../../core/index.js";
 import type { Columns } from "../../io/index.js";
 import { spellName } from "../../models/index.js";
-import { defineAnalysis, mistake, withLabels } from "../analysis.js";
+import { defineAnalysis, mistake } from "../analysis.js";
 import { ADD_SAMPLES } from "../prepare/annotated.js";
 import { number, openChoice, text, tick } from "../question.js";
 import { CONTRAST, readContrast } from "../common/contrast.js";
@@ -38,7 +38,7 @@ export const DE = defineAnalysis({
       rule: is.string(),
       suggest: ({ usualGroups }) => usualGroups && `~ ${spellName(usualGroups)}`,
     }),
-    baseline: BASELINE,
+    baseline: { ...BASELINE, open: "a level such as control or WT, or else the first in the alphabet" },
     contrast: CONTRAST,
     term: text({ label: "Whole term", help: "a term whose levels are all tested at once, such as time" }),
     coefficient: text({
@@ -118,7 +118,7 @@ export const DE = defineAnalysis({
     const question = { contrast: readContrast(answers.contrast, formula, samples), term, coefficient };
     const options = { ...question, values: x.values, method: x.method, normalize, filter, sumBy, dispersion };
     const result = await script.define("genes").differentialExpression(x, formula, samples, options);
-    const table = withLabels(script, await script.define("tests").tidy(result), x.colData);
+    const table = await script.define("result").tidy(result);
     const sets = await testSets?.(table);
     return describeStudy(script, input, { x, formula, samples, options, result, table, sets });
   },

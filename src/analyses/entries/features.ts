@@ -2,6 +2,7 @@
 import { DISCOVERY_RATE, is, type Labels, note, type Numbers, option, readFrame, say, set } from "../../core/index.js";
 import { columnNamed } from "../../describe/index.js";
 import type { FeatureTests } from "../../learn/index.js";
+import { symbolColumn } from "../../models/index.js";
 import { defineAnalysis, mistake, withLabels } from "../analysis.js";
 import { CLASSES, GROUPS, POSITIVE, readClassesOf } from "../common/classes.js";
 import { PREPARATION, SAMPLES_AS_DESCRIBED } from "../common/observations.js";
@@ -9,6 +10,8 @@ import { hasTakenLogCpm } from "../prepare/transform.js";
 import { choice, openChoice, text } from "../question.js";
 import type { Script } from "../script.js";
 import { groupings, measurements } from "../survey.js";
+
+type Named = FeatureTests & { symbol?: Labels };
 
 export const FEATURES = defineAnalysis({
   name: "features",
@@ -43,16 +46,19 @@ export const FEATURES = defineAnalysis({
     const paired = answers.paired && answers.paired === "yes";
     const result = await script.define("tests").testFeatures(x, x.classes, { positive, groups, paired, values });
     if (!normalize) noteCommonShift(script, result);
+    noteFewSamples(script, result);
     const { feature, pValue, estimate } = result;
     const best = pValue.reduce((found, p, at) => (p < (pValue[found] ?? Infinity) ? at : found), -1);
     if (best < 0) throw mistake("no feature has values in more than one class.");
+    const symbols = symbolColumn(x.colData, feature);
+    const named = symbols === undefined ? undefined : { symbol: x.colData[symbols] };
     return {
       title: `${result.method} tests by ${name}`,
       result,
       table: withLabels(script, await script.define("findings").tidy(result), x.colData),
       rankBy: "pValue",
       figures: {
-        volcano: estimate && (({ plot }) => plot(result)),
+        volcano: estimate && (({ plot }, script) => plot(named ? script.merge<Named>("named", result, named) : result)),
         best: async ({ plotBox }, script) => {
           const chosen = await script.define("best").withColumns(x, [feature[best]]);
           return plotBox(chosen.data, x.classes, { valueLabel: feature[best] });
@@ -62,6 +68,17 @@ export const FEATURES = defineAnalysis({
     };
   },
 });
+
+/** Five against five give no p-value below 1 in 126, which few lists of features leave standing. */
+const FEW_SAMPLES = 10;
+
+function noteFewSamples(script: Script, { n, pAdj }: FeatureTests): void {
+  if (pAdj.length < 2 || n.some((count) => count > FEW_SAMPLES) || pAdj.some((p) => p < DISCOVERY_RATE)) return;
+  const problem = "Ranks can show little among so few samples, however large a change is.";
+  script.note(
+    note("few-for-ranks", problem, "test for differential expression instead, which pools the features' variances"),
+  );
+}
 
 /** So many findings, nearly all of one sign, are more often a difference in dilution or loading than in biology. */
 function noteCommonShift(script: Script, { auc, pAdj, levels, effect }: FeatureTests): void {

@@ -15,11 +15,11 @@ import {
 import type { Input } from "../input.js";
 import { swapping } from "../prepare/annotated.js";
 import type { Observations } from "../prepare/observations.js";
-import { hasTakenLogCpm } from "../prepare/transform.js";
+import { hasGeneCountsInRows, hasTakenLogCpm } from "../prepare/transform.js";
 import { type AnswersTo, number, tick } from "../question.js";
 import type { Script } from "../script.js";
 
-const USAGE = `${SAMPLES_AS_DESCRIBED} --transpose takes the columns in any case.`;
+const USAGE = `${SAMPLES_AS_DESCRIBED} Raw counts with a gene in each row have them as columns too. --transpose takes the columns in any case.`;
 
 const QUESTIONS = {
   ...OBSERVATIONS,
@@ -43,7 +43,7 @@ async function readScaledSamples(
   refuseBothScalings(answers);
   const plan = await planObservations(script, input, answers, (file) => {
     const areRowsGrouped = by !== undefined && (Object.hasOwn(file.rowData ?? {}, by) || file.colNames?.includes(by));
-    if (!areRowsGrouped) input.turnToSamples(file);
+    if (!areRowsGrouped) input.turnToSamples(file, hasGeneCountsInRows(file));
     return { transpose: input.transpose, [step]: scale, impute: true };
   });
   const x = await followPlan(script, plan);

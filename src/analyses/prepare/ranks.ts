@@ -79,19 +79,23 @@ export function prepareRanks(table: DataFrame, sets: GeneSets, options?: Prepare
   }
 
   const rowsOfGene = new Map<string, number[]>();
-  for (const [row, name] of names.entries()) {
-    if (name === "" || Number.isNaN(pAdj?.[row]) || Number.isNaN(scores?.values[row])) continue;
+  const tested = [...names.keys()].filter((row) => !Number.isNaN(pAdj?.[row]) && !Number.isNaN(scores?.values[row]));
+  const named = tested.filter((row) => names[row] !== "");
+  for (const row of named) {
+    const name = names[row];
     if (!rowsOfGene.has(name)) rowsOfGene.set(name, []);
     rowsOfGene.get(name)?.push(row);
   }
   const [universe, rows] = [[...rowsOfGene.keys()], [...rowsOfGene.values()]];
-  const ranking = scores ? `, and ranked by ${scores.name}` : "";
   const genes = fact("genes", universe.length, countOf(universe.length, "tested gene"));
-  notes.push(note("ranked-genes", say`The ${genes} are named by ${{ column: geneColumn }}${ranking}.`));
+  const unnamed = tested.length - named.length;
+  const rest = unnamed > 0 ? `, which is empty for ${countOf(unnamed, "other")}` : "";
+  notes.push(note("named-genes", say`The sets are matched to ${genes} by ${{ column: geneColumn }}${rest}.`));
+  if (scores) notes.push(note("ranked-genes", `The genes are ranked by ${scores.name}.`));
   const repeated = universe.filter((_, gene) => rows[gene].length > 1);
   if (repeated.length > 0) {
     const some = fact("repeated", repeated.length, showList(repeated, 3));
-    notes.push(note("repeated-genes", say`The rows of ${some} are taken together.`));
+    notes.push(note("repeated-genes", say`A gene with several rows counts once: ${some}.`));
   }
 
   const meanOf = (own: number[]): number => own.reduce((sum, row) => sum + (scores?.values[row] ?? 0), 0) / own.length;

@@ -1,5 +1,5 @@
 // The steps that change the scale of a file's values: normalising, and logarithms.
-import { type Diagnostic, EigengeneError, leaveOut, note, option, say, set } from "../../core/index.js";
+import { type Diagnostic, EigengeneError, leaveOut, type Matrix, note, option, say, set } from "../../core/index.js";
 import {
   type AmountKind,
   amountsFor,
@@ -22,13 +22,13 @@ const LARGE_COUNT = 10_000;
 const NORMALISED_BY = { pqn: "probabilistic quotients", sum: "their sums", median: "their medians" };
 
 /** A heat map takes genes as its observations. They are many, and differ in level far more than samples do. */
-function hasFeaturesInRows(x: Annotated): boolean {
+function hasFeaturesInRows(x: Matrix): boolean {
   const spreadOf = (means: typeof rowMeans): number => variance(means(x, { naRm: true }), { naRm: true });
   return x.rows > x.cols && x.cols > 1 && spreadOf(rowMeans) > 10 * spreadOf(colMeans);
 }
 
 /** Whether the rows are evidently genes, with their names and their raw counts. A table of whole measurements is not. */
-function hasGeneCountsInRows(x: Annotated): boolean {
+export function hasGeneCountsInRows(x: Matrix): boolean {
   const isShaped = x.rowNames && x.rows > x.cols && x.data.includes(0) && x.data.every((count) => count >= 0);
   return Boolean(isShaped) && hasFeaturesInRows(x) && areCountsOfGenes(transpose(x));
 }

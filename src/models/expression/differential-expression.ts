@@ -1,6 +1,7 @@
 import {
   diagnosed,
   type Diagnosed,
+  type Label,
   type MatrixLike,
   type ModelData,
   noted,
@@ -10,6 +11,7 @@ import {
   type Steps,
 } from "../../core/index.js";
 import { pAdjust } from "../../inference/index.js";
+import { annotationsOf } from "./annotations.js";
 import { testCounts } from "./counts.js";
 import { readExperiment } from "./experiment.js";
 import { testLinear } from "./linear.js";
@@ -39,6 +41,13 @@ export interface DifferentialExpression extends Diagnosed, Noted {
   testedDf: number;
   /** The names of the columns of `x`, or else their indices. */
   feature: string[];
+  /** The `colData` of `x`, where it has any: the file's other columns about each feature. `tidy` includes them. */
+  annotations?: Record<string, Float64Array | Label[]>;
+  /**
+   * Each feature's gene symbol, or `""`, where an annotation with a heading such as `symbol` or `gene_name` has them.
+   * The printed table and the figures show it.
+   */
+  symbol?: string[];
   /** The mean logarithm or, for `"negativeBinomial"`, the log2 of the mean count per million. */
   meanExpression: Float64Array;
   /** For counts and intensities, a log2 fold change; otherwise in the units of `x`. */
@@ -126,6 +135,7 @@ export function* differentialExpressionSteps(
     coefficient: experiment.coefficient,
     testedDf: experiment.tested,
     feature: experiment.features,
+    ...annotationsOf(caller, x, experiment.features),
     ...tests,
     shrunkenEstimate: yield* shrinkEstimates(experiment, tests),
     pAdj: pAdjust(counted, { method: "BH" }),

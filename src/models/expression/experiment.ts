@@ -2,10 +2,12 @@
 import {
   countOf,
   EigengeneError,
+  fact,
   leaveOut,
   note,
   say,
   set,
+  showList,
   type Steps,
   warning,
   type Words,
@@ -42,6 +44,10 @@ export function* readExperiment(
 ): Steps<Experiment> {
   const { sumBy, normalize, dispersion, offset } = settings;
   const given = readStudy(caller, x, formula, samples, offset);
+  if (given.incomplete.length > 0) {
+    const problem = say`Left out ${{ samples: given.incomplete }}, for a missing value in a column of the design.`;
+    given.diagnostics.push(note("incomplete-samples", problem));
+  }
   const { values: kind, method } = chooseScale(caller, given.values, settings, given.diagnostics);
   const merged = mergeReplicates(given, sumBy, kind);
   const study = { ...merged, model: withGroups(merged, settings) };
@@ -92,6 +98,9 @@ function checkTestOfLevel(
   throw new EigengeneError("invalid-argument", caller, problem, [remedy, other]);
 }
 
+/** The result shows the rest. */
+const MOST_NAMED = 5;
+
 /** Adds a warning about the features that pass `test` and the filter, if any do. `finding` follows "3 features". */
 export function warnOf(
   { features, filtered, diagnostics }: Experiment,
@@ -101,7 +110,8 @@ export function warnOf(
 ): void {
   const names = genesWhere(features.length, (gene) => !filtered[gene] && test(gene)).map((gene) => features[gene]);
   if (names.length === 0) return;
-  diagnostics.push(warning(code, say`${countOf(names.length, "feature")} ${finding}: ${{ features: names }}.`));
+  const some = fact("features", names, showList(names, MOST_NAMED));
+  diagnostics.push(warning(code, say`${countOf(names.length, "feature")} ${finding}: ${some}.`));
 }
 
 /** Refuses a design that leaves nothing from which to estimate a variance. */

@@ -28,6 +28,8 @@ export interface Study {
   offset?: Float64Array;
   /** How many rows of the input had a missing covariate. */
   omitted: number;
+  /** Their names, if the rows have any. */
+  incomplete: string[];
   diagnostics: Diagnostic[];
   /** A row of `values`, as the user knows it. */
   showSample(row: number): string;
@@ -45,6 +47,7 @@ export function readStudy(caller: string, x: unknown, formula: unknown, samples:
   const { keptRows, omitted } = model.frame;
   const rows = keptRows ?? indicesBelow(matrix.rows);
   const { rowNames } = matrix;
+  const kept = new Set(rows);
   return {
     caller,
     values: keptRows
@@ -54,6 +57,7 @@ export function readStudy(caller: string, x: unknown, formula: unknown, samples:
     model,
     offset: offset === undefined ? undefined : pickNumbers(readLogSizes(caller, offset, matrix, rows), rows),
     omitted,
+    incomplete: rowNames?.filter((_, row) => !kept.has(row)) ?? [],
     diagnostics: [...model.diagnostics],
     showSample: (row) => showPosition("sample", rows[row], rowNames),
   };

@@ -7,13 +7,12 @@ import { plotVolcano } from "./volcano.js";
 
 /** The volcano of two classes. */
 export function plotFeatureTests(tests: FeatureTests, options?: PlotVolcanoOptions): Figure {
-  const { feature, estimate, pValue, pAdj, effect, levels } = tests;
+  const { estimate } = tests;
   if (!estimate) {
     const remedy = inCode("give pValue to plotHistogram, or a feature and the classes to plotBox");
     throw new EigengeneError("invalid-argument", "plot", "tests of more than two classes have no volcano.", [remedy]);
   }
-  const xLabel = `${levels[1]} against ${levels[0]}: ${effect}`;
-  return plotVolcano({ feature, estimate, pValue, pAdj }, { xLabel, ...options });
+  return plotVolcano({ ...tests, estimate }, options);
 }
 
 export function plotCoxScreen({ feature, estimate, pValue, pAdj }: CoxScreen, options?: PlotVolcanoOptions): Figure {

@@ -1,17 +1,26 @@
 // Apart from the marks, whose types would make the published declarations need those of d3.
-import type { Numbers } from "../../core/index.js";
+import type { Labels, Numbers } from "../../core/index.js";
 import type { AxesOptions } from "../size.js";
 
-/** A result of `differentialExpression`, or the same columns from anywhere. Its other fields only name the axis. */
+/** A result of `differentialExpression` or `testFeatures`, or the same columns from anywhere. Its fields from `method` on only name the axis. */
 export interface VolcanoData {
   /** Each feature's effect, such as a log fold change. One without an estimate or a p-value is left out. */
   estimate: Numbers;
   pValue: Numbers;
-  /** By default Benjamini and Hochberg's. */
+  /**
+   * By default Benjamini and Hochberg's. A feature that has none was too weak to test, and is left out unless `labels`
+   * names it.
+   */
   pAdj?: Numbers;
   /** The features' names. By default their indices. */
   feature?: readonly string[];
+  /** What a point is called in place of its `feature`, where it has an entry. `labels` takes either. */
+  symbol?: Labels;
   method?: string;
+  effect?: string;
+  group?: Labels;
+  shrunkenEstimate?: Numbers;
+  levels?: readonly string[];
   values?: string;
   coefficient?: string;
   comparison?: string;

@@ -1,6 +1,15 @@
 // The tested features as points: what a volcano and an MA plot share.
 import { dot, type Markish } from "@observablehq/plot";
-import { EigengeneError, is, option, readArgument, readVector, requireSameLength, say } from "../../core/index.js";
+import {
+  EigengeneError,
+  is,
+  option,
+  readArgument,
+  readFactor,
+  readVector,
+  requireSameLength,
+  say,
+} from "../../core/index.js";
 import { pAdjust } from "../../inference/index.js";
 import { extentOf, showTick } from "../axes.js";
 import { MUTED_COLOR } from "../colors.js";
@@ -23,6 +32,8 @@ export const GUIDE = { strokeDasharray: "4 3", strokeOpacity: 0.5 };
 
 export interface Feature {
   name: string;
+  /** Its symbol, or else its name. */
+  label: string;
   /** Its place in the result. */
   index: number;
   estimate: number;
@@ -42,8 +53,14 @@ export interface Placing {
 }
 
 export function effectLabel(given: Partial<VolcanoData> | undefined): string {
-  const { method, values = "logarithms", coefficient, comparison = coefficient, testedDf = 1 } = given ?? {};
-  const effect = method === "negativeBinomial" || values !== "logarithms" ? "log₂ fold change" : "Estimate";
+  const { method, values, levels, coefficient, comparison = coefficient, testedDf = 1 } = given ?? {};
+  if (given?.effect && Array.isArray(levels)) return `${levels[1]} against ${levels[0]}: ${given.effect}`;
+  // The base of logarithms that came ready made is unknown, and those of Ct run backwards.
+  const isLogScale = values === "logarithms" && method === "moderated";
+  // The table of a comparison of cells has no method, but is always of counts.
+  const isOfCells = given?.group !== undefined && given.shrunkenEstimate !== undefined;
+  const isFold = isOfCells || method === "negativeBinomial" || (values ?? "logarithms") !== "logarithms";
+  const effect = isFold ? "log₂ fold change" : isLogScale ? "Change in log values" : "Estimate";
   const subject = typeof testedDf === "number" && testedDf > 1 ? coefficient : comparison;
   return subject ? `${effect} (${subject})` : effect;
 }
@@ -75,7 +92,7 @@ export function featureMarks(
     ...guides,
     dot(triangles, { x: xOf, y: yOf, fill: "color", symbol: "triangle", rotate: pointing, className: "off-scale" }),
     dot(named.filter(isOnScale), { x: xOf, y: yOf, r: 3, fill: "color", stroke: "currentColor", strokeWidth: 0.7 }),
-    pointNames(named.map((feature) => ({ x: xOf(feature), y: yOf(feature), name: feature.name }))),
+    pointNames(named.map((feature) => ({ x: xOf(feature), y: yOf(feature), name: feature.label }))),
   ];
 }
 
@@ -102,12 +119,13 @@ export function edgeOf(features: Feature[], minEffect: number): number {
   return 1.08 * extentOf([minEffect, ...extentOf(features.map(({ estimate }) => Math.abs(estimate)))])[1] || 1;
 }
 
-/** Those that have both an estimate and a p-value. */
+/** Those that have both an estimate and a p-value, and were strong enough to test or are among the `labels`. */
 export function readTestedFeatures(
   caller: string,
   given: Partial<VolcanoData> | undefined,
   fdr: number,
   minEffect: number,
+  labels: number | string[],
 ): Feature[] {
   const estimate = readVector(caller, "result.estimate", given?.estimate);
   const pValue = readVector(caller, "result.pValue", given?.pValue);
@@ -119,15 +137,22 @@ export function readTestedFeatures(
   const pAdj = readVector(caller, "result.pAdj", given?.pAdj ?? pAdjust(pValue, { method: "BH" }));
   const names = given?.feature ?? Array.from(estimate.keys(), String);
   const feature = readArgument(caller, "result.feature", names, is.arrayOf(is.string()));
-  requireSameLength(caller, { estimate, pValue, pAdj, feature });
+  const symbol = given?.symbol && readFactor(caller, "result.symbol", given.symbol);
+  requireSameLength(caller, { estimate, pValue, pAdj, feature, ...(symbol && { symbol: symbol.codes }) });
+  const asked = new Set(typeof labels === "number" ? [] : labels);
+  const isFiltered = pAdj.some((p) => !Number.isNaN(p));
+  const isShown = ({ name, label, index }: Feature): boolean =>
+    !isFiltered || !Number.isNaN(pAdj[index]) || asked.has(name) || asked.has(label);
   const features = feature
     .map((name, at): Feature => {
       const passes = pAdj[at] <= fdr;
       const isColored = passes && estimate[at] !== 0 && Math.abs(estimate[at]) >= minEffect;
       const color = isColored ? (estimate[at] < 0 ? DOWN : UP) : MUTED_COLOR;
-      return { name, index: at, estimate: estimate[at], evidence: -Math.log10(pValue[at]), passes, color };
+      const label = symbol?.levels[symbol.codes[at]] || name;
+      return { name, label, index: at, estimate: estimate[at], evidence: -Math.log10(pValue[at]), passes, color };
     })
-    .filter(({ estimate: size, evidence }) => !Number.isNaN(size) && !Number.isNaN(evidence));
+    .filter(({ estimate: size, evidence }) => !Number.isNaN(size) && !Number.isNaN(evidence))
+    .filter(isShown);
   if (features.length === 0) throw nothingToDraw(caller, "no feature has both an estimate and a p-value");
   return features;
 }
@@ -140,7 +165,12 @@ function chooseNamed(caller: string, features: Feature[], labels: number | strin
       .slice(0, labels);
   }
   readArgument(caller, "the number of labels", labels.length, is.integer({ max: MOST_LABELS }));
-  const byName = new Map(features.map((feature) => [feature.name, feature]));
+  // Of several probes of one gene, its symbol stands for the strongest.
+  const weakestFirst = features.toSorted((a, b) => a.evidence - b.evidence);
+  const byName = new Map([
+    ...weakestFirst.map((feature) => [feature.label, feature] as const),
+    ...features.map((feature) => [feature.name, feature] as const),
+  ]);
   return labels.map((name) => {
     const feature = byName.get(name);
     if (feature) return feature;

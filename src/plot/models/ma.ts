@@ -36,7 +36,7 @@ export function plotMA(result: MAData, options?: PlotVolcanoOptions): Figure {
   const xLabel = given?.values === "counts" ? "Mean expression (log₂ counts per million)" : "Mean expression";
   const rules = { ...axesRules(xLabel, effectLabel(given), 600, 480), ...FEATURE_OPTIONS };
   const { look, fdr, minEffect, labels, ...settings } = readFigure(caller, options, rules);
-  const tested = readTestedFeatures(caller, given, fdr, minEffect);
+  const tested = readTestedFeatures(caller, given, fdr, minEffect, labels);
   const means = readVector(caller, "result.meanExpression", given?.meanExpression);
   requireSameLength(caller, { estimate: result.estimate, meanExpression: means });
   const features = tested.filter(({ index }) => Number.isFinite(means[index]));

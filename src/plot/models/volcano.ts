@@ -27,7 +27,7 @@ export function plotVolcano(result: VolcanoData, options?: PlotVolcanoOptions): 
   const caller = "plotVolcano";
   const rules = { ...axesRules(effectLabel(result), "−log₁₀ p", 600, 480), ...FEATURE_OPTIONS };
   const { look, fdr, minEffect, labels, ...settings } = readFigure(caller, options, rules);
-  const features = readTestedFeatures(caller, result, fdr, minEffect);
+  const features = readTestedFeatures(caller, result, fdr, minEffect, labels);
 
   // What is infinite goes a little beyond all that is not.
   const edge = edgeOf(features, minEffect);

@@ -18,7 +18,7 @@ export function byEvidence({ pValue, pAdj, statistic }: RankedTests): number[] {
 }
 
 export function formatDifferentialExpression(result: DifferentialExpression, print: Printer): Text[] {
-  const { feature, estimate, stdError, statistic, pValue, pAdj, priorDf } = result;
+  const { feature, symbol, estimate, stdError, statistic, pValue, pAdj, priorDf } = result;
   const { values = result.method === "negativeBinomial" ? "counts" : "logarithms" } = result;
   const effect = values === "logarithms" ? "Estimate" : "log2 FC";
   const isTerm = result.testedDf > 1;
@@ -39,6 +39,7 @@ export function formatDifferentialExpression(result: DifferentialExpression, pri
     print.table(
       [
         ["Feature", ofTop(feature)],
+        ...(symbol ? [["Symbol", ofTop(symbol)] as const] : []),
         [isTerm ? result.coefficient : effect, ofTop(estimate)],
         ["Std. Error", ofTop(stdError)],
         [isTerm && wording.statistic === "t" ? "F" : wording.statistic, ofTop(statistic)],
