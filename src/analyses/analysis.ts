@@ -82,6 +82,8 @@ export interface Report<Figure extends string = string> extends RankedTable {
   tables?: Record<string, RankedTable | undefined>;
   /** Those that suit the data. */
   figures: Partial<Record<Figure, Drawing | false>>;
+  /** The figure that the answers ask for, which then comes first. */
+  askedFigure?: Figure;
   /** The few numbers that sum it up, for the head of a page. */
   facts?: { value: string; label: string }[];
   /** Sentences on what was tested and how, where they say more than the analysis's description. */

@@ -19,7 +19,7 @@ import { type Drawn, type DrawOptions, type Library, type PlotModule, Script } f
 import { listAnalyses } from "./table.js";
 
 /** What an analysis found, with the means to print, draw and report it. */
-export interface Outcome extends Omit<Report, "printed" | "figures"> {
+export interface Outcome extends Omit<Report, "printed" | "figures" | "askedFigure"> {
   /** The notes on what was chosen, and the results' warnings. `explain` words them in a front end's own terms. */
   diagnostics: Diagnostic[];
   /** The names of the figures that suit the data, the default first. */
@@ -64,14 +64,18 @@ export async function runAnalysis(
   const { questions, run, figures: labels, observationsIn } = analysis;
   const script = new Script("runAnalysis", library, options);
   const input = new Input(script, readSource("runAnalysis", source), observationsIn);
-  const { printed, figures, ...report } = await run(script, input, readAnswers("runAnalysis", questions, answers));
+  const { printed, figures, askedFigure, ...report } = await run(
+    script,
+    input,
+    readAnswers("runAnalysis", questions, answers),
+  );
 
   const results: ({ diagnostics?: Diagnostic[] } | undefined)[] = [
     report.result,
     ...Object.values(report.extras ?? {}),
   ];
   const paragraphs = (printed ?? results).filter(Boolean).map((part) => script.print(part));
-  const suitable = Object.keys(labels).filter((figure) => figures[figure]);
+  const suitable = [...new Set([askedFigure ?? [], Object.keys(labels)].flat())].filter((figure) => figures[figure]);
   const notes = script.notes.filter(({ code }) => !input.listed || !ON_LAYOUT.includes(code));
   const outcome: Outcome = {
     ...report,

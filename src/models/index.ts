@@ -12,6 +12,7 @@ export { predictGlmer, predictLmer } from "./mixed/methods.js";
 // For callers that write formulas.
 export { type FactorOfFit, factorsOf } from "./contrasts/grid.js";
 export { spellName } from "./formula/expression.js";
+export { groupsOf } from "./design/groupings.js";
 export { bareColumns, columnsIn } from "./formula/slopes.js";
 
 // For the analysis of variance of the command and the workbench.

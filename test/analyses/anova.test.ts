@@ -3,7 +3,7 @@ import { runAnalysis } from "../../src/analyses.js";
 import * as statistics from "../../src/index.js";
 import * as io from "../../src/io.js";
 import * as plots from "../../src/plot/index.js";
-import { study } from "../models/contrasts/data.js";
+import { repeated, study } from "../models/contrasts/data.js";
 import { readFigure } from "../plot/geometry.js";
 
 const { anova, contrast, emmeans, lm, lmer, tidy } = statistics;
@@ -47,13 +47,41 @@ test("a model with no error left still gives its table", async () => {
   expect([outcome.table.df, codesOf(outcome)]).toEqual([[2, 0], expect.arrayContaining(["no-means"])]);
 });
 
-test("a dose stays a slope, unless there is nothing else to compare", async () => {
-  const sloped = await run("y ~ dose + drug");
+test("the few values of a dose are groups, whatever is compared, unless that leaves no error", async () => {
+  const grouped = await run("y ~ dose + drug");
+  expect([grouped.table.df[0], codesOf(grouped)]).toEqual([2, expect.arrayContaining(["numbers-as-groups"])]);
+  expect(new Set((await run("y ~ dose + drug", { tukey: true })).table.term)).toEqual(new Set(["dose", "drug"]));
+  expect((await run("y ~ dose + (1 | animal)")).table.numDf[0]).toBe(2);
+  const single = Array.from({ length: 8 }, (_, row) => ({
+    y: Math.sin(row),
+    dose: 2 ** (row % 4),
+    drug: "ab"[row >> 2],
+  }));
+  const sloped = await run("y ~ dose * drug", {}, single);
   expect([sloped.table.df[0], codesOf(sloped)]).toEqual([1, expect.arrayContaining(["numbered-groups"])]);
-  expect(new Set((await run("y ~ dose + drug", { tukey: true })).table.term)).toEqual(new Set(["drug"]));
-  expect((await run("y ~ dose", { tukey: true })).table.contrast).toEqual(["5-1", "20-1", "20-5"]);
-  const blocked = study.map((row) => ({ ...row, block: row.dose }));
-  expect((await run("y ~ block", {}, blocked)).table.df[0]).toBe(2);
+});
+
+test("stars make the points the usual figure", async () => {
+  expect((await run("y ~ drug", { tukey: true, stars: true })).figures.slice(0, 2)).toEqual(["points", "tukey"]);
+});
+
+test("a formula that leaves out subjects with several rows is warned of", async () => {
+  expect(codesOf(await run("y ~ drug * sex"))).toContain("ignored-subjects");
+  for (const formula of ["y ~ drug + (1 | animal)", "y ~ drug + Error(animal)", "y ~ sex + animal"]) {
+    expect(codesOf(await run(formula))).not.toContain("ignored-subjects");
+  }
+  expect(codesOf(await run("y ~ drug", {}, study.slice(0, 12)))).not.toContain("ignored-subjects");
+});
+
+test("the figure of points takes stars, and gives no interval from several values of one subject", async () => {
+  const drawn = async (formula, answers) =>
+    readFigure((await (await run(formula, answers, repeated)).draw(plots, "points")).figure);
+  for (const formula of ["y ~ group * time + (1 | subject)", "y ~ group * time + Error(subject)"]) {
+    expect((await drawn(formula, { compare: ["group"] })).legend).toContain("Mean ± SD");
+    const apart = await drawn(formula, { by: ["time"], stars: true });
+    expect(apart.legend).toContain("Mean with 95% interval");
+    expect(apart.texts(".significance text")).toEqual(["ns", "ns", "ns", "ns"]);
+  }
 });
 
 test("the result has the fit's fields, whatever the type of its table", async () => {

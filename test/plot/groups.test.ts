@@ -171,3 +171,17 @@ test("each group's fitted curve has the area of its bars", () => {
   const [peak] = high.reduce((best, point) => (point[1] > best[1] ? point : best));
   expect(peak).toBeCloseTo(mean(values.slice(0, 100)), 1);
 });
+
+test("a narrow figure of many small groups has visible points, a readable axis, and its brackets in one order", () => {
+  const [day, diet] = [series(120, (row) => `d${row % 5}`), series(120, (row) => "abc"[row % 3])];
+  const weight = diet.map((level, row) => ({ a: 230, b: 480, c: 740 })[level] + 3 * Math.sin(row));
+  const comparisons = [...new Set(day)].flatMap((by) => [
+    { contrast: "b-a", by, pAdj: 0.0001 },
+    { contrast: "c-b", by, pAdj: 0.5 },
+  ]);
+  const svg = plotMeans(weight, day, { subgroups: diet, comparisons, stars: true, width: "110mm", height: "70mm" });
+  const figure = readFigure(svg);
+  expect(figure.texts(".significance text")).toEqual([...Array(5).fill("***"), ...Array(5).fill("ns")]);
+  expect(svg).toContain(">300<");
+  expect(new Set(svg.match(/ r="[\d.]+"/g))).toEqual(new Set([' r="2.5"']));
+});

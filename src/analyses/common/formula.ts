@@ -1,10 +1,11 @@
 // What the analyses that fit a formula share: their questions, their data and their figures.
-import { is, isFactor, readFrame, say, set } from "../../core/index.js";
+import { countsOf, type Diagnostic, factor, is, isFactor, readFrame, say, set, warning } from "../../core/index.js";
 import { columnNamed } from "../../describe/index.js";
 import type { Columns } from "../../io/index.js";
-import { type AovFit, type GlmFit, type LmerFit, type LmFit, spellName } from "../../models/index.js";
+import { type AovFit, columnsIn, type GlmFit, type LmerFit, type LmFit, spellName } from "../../models/index.js";
 import { mistake, type Report } from "../analysis.js";
 import type { Input } from "../input.js";
+import { namesSubjects } from "../prepare/subjects.js";
 import { type AnswersTo, type Question, text } from "../question.js";
 import type { Script } from "../script.js";
 import { measurements, numbersRows, type Overview } from "../survey.js";
@@ -53,6 +54,23 @@ export async function readData(
     throw mistake(say`the column ${{ column: weights }} holds labels.`, say`${set("weights")} to a column of numbers`);
   }
   return { data, weights: data[weights] as Float64Array };
+}
+
+/** Where the table says that subjects have several rows, and the formula takes each row as independent. */
+export function ignoredSubjects(formula: string, data: Columns): Diagnostic[] {
+  const headings = Object.keys(data).filter(namesSubjects);
+  if (headings.length === 0 || RANDOM_TERM.test(formula) || /\bError\s*\(/.test(formula)) return [];
+  const named = columnsIn("runAnalysis", formula);
+  if ([".", ...headings].some((name) => named.includes(name))) return [];
+  const repeated = headings.find((heading) => {
+    const { codes, levels } = factor(data[heading]);
+    // A column "animal" or "sample" with two values says of what kind each row is.
+    return levels.length > 2 && countsOf(codes, levels.length).some((size) => size > 1);
+  });
+  if (repeated === undefined) return [];
+  const problem = say`Several rows have the same ${{ column: repeated }}, but the model takes them as independent.`;
+  const remedy = `if they are of one subject, the p-values do not hold: add + (1 | ${spellName(repeated)}) to the formula`;
+  return [warning("ignored-subjects", problem, remedy)];
 }
 
 export const FIT_FIGURES = { fit: "Fit", residuals: "Residuals", qq: "Q-Q" };

@@ -18,6 +18,7 @@ import {
   FIT_FIGURES,
   formula,
   FORMULAS,
+  ignoredSubjects,
   likelyFormula,
   RANDOM_TERM,
   readData,
@@ -37,6 +38,7 @@ export const LM = defineAnalysis({
   async run(script, input, answers) {
     const { formula } = answers;
     const { data, weights } = await readData(script, input, answers);
+    script.note(...ignoredSubjects(formula, data));
     const isMixed = RANDOM_TERM.test(formula);
     const result = await script.define("fit")[isMixed ? "lmer" : "lm"](formula, data, { weights });
     return {
@@ -95,6 +97,7 @@ export const GLM = defineAnalysis({
   async run(script, input, answers) {
     const { formula, link, maxIter, exponentiate } = answers;
     const { data, weights } = await readData(script, input, answers);
+    script.note(...ignoredSubjects(formula, data));
     const family = answers.family ?? usualFamily(script, formula, data);
     if (RANDOM_TERM.test(formula)) return await runMixed(script, { ...answers, family, data, weights });
     const options = { weights, link, maxIter };

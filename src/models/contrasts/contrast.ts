@@ -174,9 +174,12 @@ function againstControl(labels: string[], control: string, by: string | undefine
   throw new EigengeneError("invalid-option", "contrast", problem, [choose("control", labels)]);
 }
 
-function describeAdjustment(adjust: Adjustment, level: number, by: string[]): string {
+function describeAdjustment(adjust: Adjustment, level: number, by: string[], isSingle: boolean): string {
   const intervals = `${showNumber(100 * level, 12)}% intervals`;
   if (adjust === "none") return `P-values and ${intervals} are not adjusted for their number`;
+  if (isSingle && by.length > 0) {
+    return `P-values and ${intervals} are not adjusted: each ${by.join(":")} has one comparison, and is a family of its own`;
+  }
   const method = ADJUSTMENTS[adjust];
   const within = by.length > 0 ? `, within each ${by.join(":")}` : "";
   return method
@@ -243,7 +246,10 @@ function compareMeans(result: MarginalMeans, how: unknown, options: unknown): Co
   const inherited = result.diagnostics.filter(({ code }) => code !== "inestimable" && code !== "outside-link");
   return {
     kind: "contrast",
-    description: [`${HEADINGS[measure]} ${measured} by ${name}${against}`, describeAdjustment(adjust, level, by)],
+    description: [
+      `${HEADINGS[measure]} ${measured} by ${name}${against}`,
+      describeAdjustment(adjust, level, by, linear.length === families.length),
+    ],
     factors: [...factors],
     by: [...by],
     measure,

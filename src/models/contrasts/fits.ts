@@ -65,7 +65,7 @@ export function interactionWarnings(grid: Grid, compared: Axis[], held: Axis[]):
   return interactingWith(grid, compared, held)
     .filter((other) => !compared.some((axis) => liesWithin(other, axis)))
     .map((other) => {
-      const interplay = say`${name} interacts with ${fact("variable", other.name, other.name)}`;
+      const interplay = say`The formula lets ${name} interact with ${fact("variable", other.name, other.name)}`;
       return other.levels.length > 1
         ? warning(
             "averaged-interaction",

@@ -14,11 +14,15 @@ import {
   runSteps,
   say,
   show,
+  warning,
+  zeros,
 } from "../../core/index.js";
 import { type ConfLevelOption, confLevelRule } from "../../inference/index.js";
-import type { DesignTerm } from "../design/design.js";
+import { columnsWhere, type DesignTerm } from "../design/design.js";
 import { valuesOf } from "../design/frame.js";
 import type { Fit, FitView } from "../fit/contract.js";
+import { estimandsOf } from "../fit/estimand.js";
+import { testTerm } from "../mixed/anova.js";
 import type { AovStrata } from "../variance/strata.js";
 import { marginalMeans } from "./average.js";
 import { MOST_PAIRED, pairsOf, testFamily, type Testing, tooManyMeans, untestedWarnings } from "./family.js";
@@ -54,12 +58,15 @@ const TUKEY_OPTIONS = {
   onProgress: is.progress(),
 } satisfies Rules<TukeyOptions>;
 
+function areFactors({ frame }: LinearFit["model"], labels: string[]): boolean {
+  return labels.every((label) => valuesOf(frame, label).kind === "factor");
+}
+
 /** The terms that are made of factors alone, and are not wholly aliased. */
-function factorTerms({ model: { design, frame }, triangle }: LinearFit): DesignTerm[] {
+function factorTerms({ model, triangle }: LinearFit): DesignTerm[] {
+  const { design } = model;
   const fitted = new Set(triangle.kept.map((column) => design.termOfColumn[column]));
-  const terms = design.terms.filter(
-    ({ variables }, term) => fitted.has(term) && variables.every((label) => valuesOf(frame, label).kind === "factor"),
-  );
+  const terms = design.terms.filter(({ variables }, term) => fitted.has(term) && areFactors(model, variables));
   if (terms.length > 0) return terms;
   const message = "the fit has no factor to compare the levels of. Write factor(x) for groups that are numbers.";
   throw new EigengeneError("invalid-argument", "tukeyHSD", message);
@@ -74,6 +81,27 @@ function chooseTerms(terms: DesignTerm[], which?: string | string[]): DesignTerm
   throw new EigengeneError("invalid-option", "tukeyHSD", problem);
 }
 
+/** An interaction with a p-value below this is told of. */
+const CLEAR_INTERACTION = 0.05;
+
+/** Where the data show that the differences within `term` depend on other factors, by the terms that contain it. */
+function averagingWarnings({ model, triangle }: LinearFit, view: FitView, term: DesignTerm): Diagnostic[] {
+  const { design } = model;
+  const wider = design.terms.filter(
+    (other) => other !== term && term.variables.every((label) => other.variables.includes(label)),
+  );
+  const ofFactors = wider.filter(({ variables }) => areFactors(model, variables));
+  const columns = columnsWhere(design, (other) => ofFactors.includes(design.terms[other]));
+  const tested = columns.filter((column) => triangle.kept.includes(column));
+  if (tested.length === 0) return [];
+  const weights = zeros("tukeyHSD", tested.length, design.columnNames.length);
+  tested.forEach((column, row) => (weights.data[row * weights.cols + column] = 1));
+  const { pValue } = testTerm(term.label, estimandsOf(view, triangle, weights), view.freedom.df);
+  if (!(pValue < CLEAR_INTERACTION)) return [];
+  const problem = `The differences of ${term.label} depend on another factor, so they are averages that may hold at no level of that.`;
+  return [warning("averaged-interaction", problem, `read the pairs of ${ofFactors[ofFactors.length - 1].label}`)];
+}
+
 function comparePairs(fit: LinearFit, view: FitView, options?: TukeyOptions): TukeyResult {
   const { confLevel, which, onProgress } = readOptions("tukeyHSD", options, TUKEY_OPTIONS);
   const grid = readGrid("tukeyHSD", fit.model, []);
@@ -85,7 +113,8 @@ function comparePairs(fit: LinearFit, view: FitView, options?: TukeyOptions): Tu
     known: new Map(),
   };
   const diagnostics: Diagnostic[] = [...fit.diagnostics];
-  const comparisons = chooseTerms(factorTerms(fit), which).flatMap(({ label: term, variables }) => {
+  const comparisons = chooseTerms(factorTerms(fit), which).flatMap((compared) => {
+    const { label: term, variables } = compared;
     const axes = variables.map((label) => findAxis(grid, label) as Axis);
     const { cells, estimands } = marginalMeans(grid, view, fit.triangle, axes);
     if (cells.length > MOST_PAIRED) throw tooManyMeans("tukeyHSD", term, say`name other terms in ${option("which")}`);
@@ -94,10 +123,14 @@ function comparePairs(fit: LinearFit, view: FitView, options?: TukeyOptions): Tu
       "-",
     );
     const rows = runSteps(testFamily(term, estimands, pairs, testing), onProgress);
-    // The cells of an interaction of factors have their own comparisons here, so only one with a covariate is told of.
-    const slopes = interactionWarnings(grid, axes, axes).filter(({ code }) => code === "covariate-interaction");
+    const interactions = interactionWarnings(grid, axes, axes);
+    // The cells of an interaction of factors have their own comparisons here, so only a clear one is told of.
+    const isAveraged =
+      interactions.some(({ code }) => code === "averaged-interaction") && rows.some(({ pAdj }) => pAdj >= 0);
+    const slopes = interactions.filter(({ code }) => code === "covariate-interaction");
     diagnostics.push(
       ...slopes.map((own) => ({ ...own, remedies: [] })),
+      ...(isAveraged ? averagingWarnings(fit, view, compared) : []),
       ...nestingWarnings(grid, axes, axes),
       ...untestedWarnings(rows),
     );
@@ -116,7 +149,8 @@ function comparePairs(fit: LinearFit, view: FitView, options?: TukeyOptions): Tu
 /**
  * Compares every pair of marginal means within each term of factors, on the scale of the link. In a balanced or one-way
  * design it is R's `TukeyHSD`. It takes the models that `emmeans` does, and throws if the fit has no factor. A pair
- * that the data do not determine is `NaN`, with a warning.
+ * that the data do not determine is `NaN`, with a warning. It also warns of a factor whose pairs are averages over
+ * a significant interaction.
  *
  * @example
  * tukeyHSD(aov("y ~ feed", { y: [3, 5, 4, 9, 7, 12], feed: ["a", "a", "b", "b", "c", "c"] })).comparisons

@@ -56,7 +56,7 @@ function readLink(family: FittedFamily, given?: string): Link {
 /**
  * Fits a generalized linear model by maximum likelihood, like R's `glm` with its `summary`. Incomplete rows are left
  * out, and an aliased coefficient is `NaN`. It throws for a response outside the family's range, and warns of
- * separation and of counts that are not whole.
+ * separation, of counts that are not whole, and of counts that vary more than the family allows.
  *
  * A binomial response is 0 and 1, booleans, text, a factor, `cbind(successes, failures)`, or shares with their trials
  * as `weights`. Of two labels it models the one that is no usual word for the reference, such as "control", or else the

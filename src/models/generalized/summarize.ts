@@ -11,6 +11,7 @@ import { FAMILIES, hasAsymptote, LINKS } from "./irls/families.js";
 import { type ColumnsFit, describeSeparation, estimatesAt, fitColumns, fullTriangle } from "./irls/fit.js";
 import { convergenceWarnings } from "./iterative.js";
 import { hasFractions, logLikelihood } from "./likelihood.js";
+import { dispersionWarnings } from "./overdispersion.js";
 import { type Modelled, modelledLevels } from "./response.js";
 
 export interface GlmFit extends Distribution, Modelled, Omit<Fit, "link" | "family"> {
@@ -118,6 +119,11 @@ export function* summarizeGlm(model: Model, deviance: Deviance, fit: ColumnsFit)
         set("family", `quasi${distribution.family}`),
       ),
   ].filter((doubt) => doubt !== false);
+  // Pearson's statistic means little short of a sound optimum.
+  const isSound = fit.outcome === "converged" && doubts.length === 0;
+  if (isSound && (distribution.family === "poisson" || distribution.family === "binomial")) {
+    doubts.push(...dispersionWarnings(deviance, dfResidual, set("family", `quasi${distribution.family}`)));
+  }
   if (!fixedDispersion) {
     const predictor = deviance.predictor.view;
     const size = euclideanLength(design.roots.view.map((root, row) => root && root * predictor[row]));

@@ -90,7 +90,8 @@ function pooledDf(dfs: number[]): number {
   return 2 + dfs.length / dfs.reduce((sum, df) => sum + 1 / (df - 2), 0);
 }
 
-function testTerm(term: string, estimands: Estimand[], df: number): MixedAnovaRow {
+/** Wald's F test that all the estimands are 0. */
+export function testTerm(term: string, estimands: Estimand[], df: number): MixedAnovaRow {
   const { u } = svd(estimands.map(({ root }) => root));
   const independent = estimands.map((_, k) => estimateOf(combine(estimands, columnOf(u, k)), df));
   const statistic = meanOf(Float64Array.from(independent, ({ estimate, stdError }) => (estimate / stdError) ** 2));

@@ -4,7 +4,6 @@ import {
   diagnosed,
   type Diagnostic,
   EigengeneError,
-  fact,
   indicesBelow,
   is,
   type Matrix,
@@ -14,13 +13,11 @@ import {
   type Rules,
   runSteps,
   say,
-  showNumber,
   type Steps,
   warning,
 } from "../../core/index.js";
 import { isConstant, membersOf } from "../../describe/index.js";
-import { chisqCdf } from "../../distributions/index.js";
-import { dotOf, largestMagnitude, matmul, requireNoOverflow } from "../../linalg/index.js";
+import { largestMagnitude, matmul, requireNoOverflow } from "../../linalg/index.js";
 import { type Model, readModel } from "../design/model.js";
 import { aliasWarnings } from "../fit/coefficients.js";
 import type { Fit } from "../fit/contract.js";
@@ -28,6 +25,7 @@ import { spreadOverColumns, submatrix, type Triangle } from "../fit/least-square
 import { bindColumns } from "../fit/matrices.js";
 import { FIT_OPTIONS, type FitOptions } from "../fit/options.js";
 import { inBasis } from "../fit/triangle.js";
+import { dispersionWarnings } from "../generalized/overdispersion.js";
 import type { Deviance } from "../generalized/irls/deviance.js";
 import { type ColumnsFit, fitColumns, fullTriangle } from "../generalized/irls/fit.js";
 import { withDeviance } from "../generalized/iterative.js";
@@ -101,9 +99,6 @@ const LINKS = { binomial: "logit", poisson: "log" } as const;
 /** Beyond this standard deviation, on the scale of the link, a typical group's odds are over 400 to 1. */
 const LARGEST_SOUND_SD = 6;
 
-/** Counts that vary this many times more than the family allows, and by a test at this level, are overdispersed. */
-const OVERDISPERSED = { ratio: 1.3, pValue: 0.01 };
-
 /** The fit without random terms gives the first guess, and its errors under the first covariance give the units. */
 function fixedStart(deviance: Deviance, plain: ColumnsFit, random: RandomDesign, space: FactorSpace): FixedStart {
   const { scope, columns: all, rows, roots } = deviance.design;
@@ -126,15 +121,6 @@ function fixedStart(deviance: Deviance, plain: ColumnsFit, random: RandomDesign,
     ...start,
     root: { reduced: matmul(generalized.reduced, own.reduced), inverse: matmul(inverse, generalized.inverse) },
   };
-}
-
-function dispersionWarnings({ design, outcomes }: Deviance, dfResidual: number): Diagnostic[] {
-  const pearson = dotOf(design.residuals.view, design.residuals.view);
-  const ratio = pearson / dfResidual;
-  const isExcessive = ratio > OVERDISPERSED.ratio && chisqCdf(pearson, dfResidual, false) < OVERDISPERSED.pValue;
-  if (outcomes.isBinary || !isExcessive) return [];
-  const problem = say`The counts vary ${fact("ratio", ratio, showNumber(ratio))} times as much as the model allows, so its p-values are too small.`;
-  return [warning("overdispersion", problem, "add (1 | row), for a column that numbers the rows")];
 }
 
 /** A yes or no that is a property of the group has an infinite variance, under which any effect seems certain. */
@@ -223,7 +209,7 @@ function* fitGlmer(model: Model, family: GlmerOptions["family"], deviance: Devia
       ...(separated ? [separationWarning(deviance, plain, design.columnNames)] : []),
       ...covarianceWarnings(components.random, optimum),
       ...spreadWarnings(optimum.factor),
-      ...dispersionWarnings(laplace.rows, dfResidual),
+      ...dispersionWarnings(laplace.rows, dfResidual, "add (1 | row), for a column that numbers the rows"),
     ]),
     model,
     triangle,

@@ -153,7 +153,10 @@ export function drawGroups(
     if (brackets.length === 0) return withLogTicks(panel, log ? axis : undefined);
     // A grid would run through the brackets, and numbers beside them would measure nothing.
     const most = Math.max(5, ((1 - forBrackets) * bands.length) / 45);
-    const ticks = log ? logTicks([low, high], most) : { ticks: ticksWithin([low, high], most) };
+    const round = ticksWithin([low, high], most);
+    const ticks = log
+      ? logTicks([low, high], most)
+      : { ticks: round.length > 2 ? round : ticksWithin([low, high], 2 * most) };
     return { ...panel, [axis]: { ...panel[axis], ...ticks, grid: false, line: true } };
   });
   const colored = groupLegend(subgroups ? inner.levels : isColored ? outer.levels : [], "square");

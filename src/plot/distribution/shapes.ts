@@ -125,14 +125,18 @@ export function violins(groups: DrawnGroup[], bands: GroupStage): Markish[] {
 /** In pixels. The first at which every swarm fits its band is used. */
 const RADII = [3.5, 2.8, 2.2, 1.7, 1.3];
 
+/** In groups no larger than this each value matters, so points overlap rather than shrink out of sight. */
+const SMALL_GROUPS = { size: 15, radius: 2.5 };
+
 export function swarmPoints(groups: DrawnGroup[], stage: GroupStage): Markish {
   if (stage.isPaired) return null;
   const [low, high] = stage.domain;
   const positions = groups.map(({ sorted }) => sorted.map((value) => ((value - low) / (high - low)) * stage.length));
   const reach = 0.42 * stage.slot * stage.breadth;
+  const least = groups.every(({ sorted }) => sorted.length <= SMALL_GROUPS.size) ? SMALL_GROUPS.radius : 0;
   const pointsAt = (pixels: Float64Array[], radius: number): Markish => {
     const offsets = pixels.map((group) => group.map((offset) => offset / stage.breadth));
-    return groupPoints(groups, stage, offsets, radius);
+    return groupPoints(groups, stage, offsets, Math.max(radius, least));
   };
   for (const radius of RADII) {
     const offsets = positions.map((group) => swarm(group, 2 * radius + 0.4, reach));

@@ -179,7 +179,9 @@ export function inTiers(brackets: Bracket[], breadth: number): Bracket[][] {
     return [(from + to) / 2 - half, (from + to) / 2 + half];
   };
   const tiers: Bracket[][] = [];
-  for (const bracket of brackets.toSorted((a, b) => a.to - a.from - (b.to - b.from) || a.from - b.from)) {
+  // Rounding must not order the brackets of one length differently from group to group.
+  const lengthOf = ({ from, to }: Bracket): number => Math.round(1e6 * (to - from));
+  for (const bracket of brackets.toSorted((a, b) => lengthOf(a) - lengthOf(b) || a.from - b.from)) {
     const [start, end] = spanOf(bracket);
     const free = tiers.find((tier) => tier.map(spanOf).every(([low, high]) => high < start || low > end));
     if (free) free.push(bracket);

@@ -49,7 +49,9 @@ test("an analysis of deviance is R's table", () => {
     a     2    58.497          9      89.239  1.983e-13  ***
     b     1    48.370          8      40.869   3.53e-12  ***
     a:b   2    15.253          6      25.616  0.0004874  ***
-    Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
+    Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1
+
+    Warning: The counts vary 4.06 times as much as the model allows, so its p-values are too small. Set family to "quasipoisson"."
   `);
 });
 

@@ -196,3 +196,22 @@ test("means and comparisons say what they are", () => {
   expect(format(contrast(means, "control"))).toMatch(/^Ratios of y by drug, against vehicle\n.*Dunnett.*low\/vehicle/s);
   expect(tidy(means).label).toEqual(DRUGS);
 });
+
+const crossed = (interaction) =>
+  Array.from({ length: 24 }, (_, row) => {
+    const [drug, sex] = [row % 2, (row >> 1) % 2];
+    return { y: drug + interaction * drug * sex + Math.sin(row * row), drug: "ab"[drug], sex: "fm"[sex] };
+  });
+
+test("Tukey's pairs of one factor are warned of under a clear interaction, and only then", () => {
+  const warningsOf = (interaction, options) => tukeyHSD(aov("y ~ drug * sex", crossed(interaction)), options).warnings;
+  expect(warningsOf(5)).toEqual([expect.stringMatching(/of drug .* drug:sex/), expect.stringMatching(/of sex /)]);
+  expect(warningsOf(5, { which: "drug:sex" })).toEqual([]);
+  expect(warningsOf(0)).toEqual([]);
+});
+
+test("means and comparisons are printed under their factors' names, and claim no adjustment that was not made", () => {
+  const means = emmeans(lm("y ~ drug * sex", crossed(5)), "drug", { by: "sex" });
+  expect(format(means)).toMatch(/^drug +sex +estimate/m);
+  expect(format(contrast(means))).toMatch(/not adjusted: each sex[^]*^contrast +sex +estimate/m);
+});

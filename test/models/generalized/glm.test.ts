@@ -308,3 +308,12 @@ test.each([1e200, 1e-200])("glmNb refuses counts near %d", (unit) => {
   const count = [2, 19, 7, 0, 41].map((value) => value * unit);
   expectRefusal(() => glmNb("count ~ 1", { count }), "non-finite", /beyond floating point/);
 });
+
+test("counts that vary more than their family allows are warned of", () => {
+  const data = { dead: [0, 19, 2, 20, 1, 18, 20, 3], even: [9, 11, 10, 12, 8, 10, 11, 9], group: [..."aaaabbbb"] };
+  const codesOf = (formula, family) => glm(formula, data, { family }).diagnostics.map(({ code }) => code);
+  expect(codesOf("dead ~ group", "poisson")).toEqual(["overdispersion"]);
+  expect(codesOf("cbind(dead, 20 - dead) ~ group", "binomial")).toEqual(["overdispersion"]);
+  expect(codesOf("dead ~ group", "quasipoisson")).toEqual([]);
+  expect(codesOf("even ~ group", "poisson")).toEqual([]);
+});

@@ -7,11 +7,12 @@ import {
   figuresOfFit,
   FIT_FIGURES,
   formula,
+  ignoredSubjects,
   likelyFormula,
   RANDOM_TERM,
   readData,
 } from "../../common/formula.js";
-import { number } from "../../question.js";
+import { number, tick } from "../../question.js";
 import { compareMeans, COMPARISONS } from "./groups.js";
 import { withGroups } from "./numbers.js";
 import { pointsFigure } from "./points.js";
@@ -41,6 +42,10 @@ export const ANOVA = defineAnalysis({
       help: "the type of the sums of squares: each term is tested after those before it (1), after all that do not contain it (2), or after all others (3)",
       open: "3, or 2 with an empty cell or a slope that interacts",
     }),
+    stars: tick({
+      label: "Stars on the brackets",
+      help: "draw the points, with stars on their brackets in place of p-values",
+    }),
     ...DATA_QUESTIONS,
   },
   table: "the comparisons, or else the tests of the terms",
@@ -60,6 +65,7 @@ export const ANOVA = defineAnalysis({
   async run(script, input, answers) {
     const { formula, type } = answers;
     const { data, weights } = await readData(script, input, answers);
+    script.note(...ignoredSubjects(formula, data));
     const method = RANDOM_TERM.test(formula) ? "lmer" : "aov";
     const grouped = await withGroups(script, data, bareColumns(method, formula, Object.keys(data)), answers);
     const fit = (await script.define("fit")[method](formula, grouped, { weights })) as AnalysedFit;
@@ -77,11 +83,12 @@ export const ANOVA = defineAnalysis({
       facts: testsInBrief(terms),
       table,
       tables: { terms: { table: termsTable }, means: { table: meansTable } },
+      askedFigure: answers.stars ? "points" : undefined,
       figures: {
         tukey: tukey && (({ plotTukey }) => plotTukey(tukey)),
         comparisons: comparisons && (({ plot }) => plot(comparisons)),
         means: means && (({ plot }) => plot(means)),
-        points: pointsFigure(fit, grouped, { means, tukey, comparisons, control }),
+        points: pointsFigure(fit, grouped, { means, tukey, comparisons, control }, answers.stars),
         ...(fit.kind !== "aovStrata" && figuresOfFit(fit)),
         // The usual plot of a mixed model is that of its residuals.
         ...(fit.kind === "lmer" && { fit: false }),

@@ -1,7 +1,7 @@
 // The figure of an analysis of variance that a paper prints: means and errors over the values, with the comparisons.
 import { DISCOVERY_RATE, isFactor, type Numbers, referenceLevel } from "../../../core/index.js";
 import type { Columns } from "../../../io/index.js";
-import { type FactorOfFit, factorsOf, spellName } from "../../../models/index.js";
+import { type FactorOfFit, factorsOf, groupsOf, spellName } from "../../../models/index.js";
 import type { Drawing } from "../../script.js";
 import type { Compared } from "./groups.js";
 import type { AnalysedFit } from "./terms.js";
@@ -10,7 +10,12 @@ import type { AnalysedFit } from "./terms.js";
 const MOST_MARKED = { all: 6, significant: 15 };
 
 /** It suits one or two factors, and a response that is a column or its logarithm. */
-export function pointsFigure({ model }: AnalysedFit, data: Columns, found: Compared): Drawing | undefined {
+export function pointsFigure(
+  { model }: AnalysedFit,
+  data: Columns,
+  found: Compared,
+  stars?: boolean,
+): Drawing | undefined {
   const { means, tukey, comparisons } = found;
   const factors = means ? [...means.by, ...means.factors] : [];
   const logged = /^log(?:2|10)?\((.*)\)$/.exec(model.response ?? "")?.[1];
@@ -33,10 +38,19 @@ export function pointsFigure({ model }: AnalysedFit, data: Columns, found: Compa
       groupLabel,
       subgroupLabel,
       log: logged === undefined ? undefined : true,
+      error: sharesSubjects(model, labels) ? "sd" : undefined,
+      stars: stars || undefined,
       comparisons: hasBrackets ? (comparisons ?? tukey) : undefined,
       maxPAdj: hasBrackets && rows.length > MOST_MARKED.all ? DISCOVERY_RATE : undefined,
     });
   };
+}
+
+/** Whether a subject or block has several values in a drawn group. An interval would take those as independent. */
+function sharesSubjects({ frame, random = [], strata }: AnalysedFit["model"], drawn: FactorOfFit[]): boolean {
+  const units = [...random.map(({ grouping }) => grouping), ...(strata?.terms ?? []).map(({ variables }) => variables)];
+  const labels = drawn.map(({ label }) => label);
+  return units.some((unit) => groupsOf(frame, [...unit, ...labels]).levels.length < frame.rows);
 }
 
 /** A reader looks for the control on the left. A column that is a factor already has the order that the user gave it. */

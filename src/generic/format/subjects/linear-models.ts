@@ -133,13 +133,26 @@ const ROWS = ["means", "comparisons", "panel", "strongest", "table", "curves", "
 
 /** A result that says in words what it is, and has one list of rows. */
 export function formatDescribed(
-  result: { description: string[]; omitted?: number } & Partial<Record<(typeof ROWS)[number], unknown>>,
+  result: { description: string[]; omitted?: number; factors?: string[]; by?: string[] } & Partial<
+    Record<(typeof ROWS)[number], unknown>
+  >,
   print: Printer,
 ): Text[] {
   const rows = ROWS.map((name) => result[name]).find(Array.isArray) as object[];
+  // Means and their comparisons are headed by the names of their factors, unless a column has that name already.
+  const headings: Record<string, string | undefined> = result.factors
+    ? { label: result.factors.join(":"), by: result.by?.join(":") }
+    : {};
+  const headed = (row: object): object =>
+    Object.fromEntries(
+      Object.entries(row).map(([name, value]) => {
+        const heading = headings[name];
+        return [heading && !(heading in row) ? heading : name, value];
+      }),
+    );
   return [
     print.lines(...result.description.map((line) => print.value(line))),
-    print.records(rows),
+    print.records(result.factors ? rows.map(headed) : rows),
     print.omitted(result.omitted),
   ];
 }
