@@ -12,7 +12,6 @@ import {
   readOptions,
   type Rules,
   runSteps,
-  say,
   type Steps,
   warning,
 } from "../../core/index.js";
