@@ -96,3 +96,4 @@ export {
   showNumber,
   showPosition,
 } from "./wording.js";
+export { downloaded, exportsOf } from "./download.js";

@@ -49,4 +49,3 @@ export type { Contents } from "./anndata/write.js";
 export { countsUp } from "./table/measurements/patterns.js";
 export { IDENTIFIER } from "./table/measurements/vocabulary.js";
 export { WITH_UNIT } from "./table/values.js";
-export { downloaded } from "./download.js";

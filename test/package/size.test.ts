@@ -63,6 +63,20 @@ test.each(["index", "analyses", "cells", "io", "map", "plot", "tables", "worker"
   },
 );
 
+test("the plots lead to no reader of files, for each of which esbuild would write a chunk", async () => {
+  const { metafile } = await build({
+    entryPoints: ["build/lib/plot.js"],
+    bundle: true,
+    packages: "external",
+    format: "esm",
+    write: false,
+    metafile: true,
+  });
+  const imported = Object.values(metafile.inputs).flatMap(({ imports }) => imports.map(({ path }) => path));
+  expect(imported).toContain("pdfkit");
+  expect(imported.filter((path) => /h5wasm|zarrita|hyparquet/.test(path))).toEqual([]);
+});
+
 test("the tarball takes at most 5 MB", () => {
   expect(statSync(inject("tarball")).size).toBeLessThanOrEqual(5_000_000);
 });

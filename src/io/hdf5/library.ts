@@ -2,7 +2,7 @@
 // are mounted here: a link in one file cannot make it read another.
 import type { ready } from "h5wasm";
 import { couldNotStart, sparingAddresses } from "../../engine/index.js";
-import { downloaded } from "../download.js";
+import { downloaded } from "../../core/index.js";
 import type { OpenFile } from "../source/slices.js";
 import { startsDamagedHeap } from "./heap.js";
 

@@ -1,5 +1,5 @@
 // Unpacks bzip2 a block at a time, with the decoder of unbzip2-stream.
-import { downloaded, exportsOf } from "../download.js";
+import { downloaded, exportsOf } from "../../core/index.js";
 import { ByteStream } from "./byte-stream.js";
 
 const LEVEL_BYTES = 100_000;

@@ -1,7 +1,7 @@
 // The files of a tar archive, gzipped or not. modern-tar parses it as a stream, and nothing is written to disk.
 import type { ParsedTarEntry } from "modern-tar";
 import type { AsyncSteps } from "../../core/index.js";
-import { downloaded } from "../download.js";
+import { downloaded } from "../../core/index.js";
 import { readContent, type Reading } from "./content.js";
 import { damagedFile, fileInArchive, readStream, type SourceFile, streamOf } from "./file.js";
 

@@ -1,6 +1,5 @@
 // Unpacks xz with xz-decompress. That takes one stream at a time, so a second waits until the first is closed.
-import { EigengeneError } from "../../core/index.js";
-import { downloaded, exportsOf } from "../download.js";
+import { downloaded, EigengeneError, exportsOf } from "../../core/index.js";
 import { streamOf } from "./file.js";
 
 /** A fault in the file is a plain `Error`. */

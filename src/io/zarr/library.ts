@@ -1,6 +1,6 @@
 // zarrita, imported when first needed.
 import type * as Zarr from "zarrita";
-import { downloaded } from "../download.js";
+import { downloaded } from "../../core/index.js";
 
 /** Where the header of a Blosc frame gives the frame's length. */
 const BLOSC_LENGTH_OFFSET = 12;

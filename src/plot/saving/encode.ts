@@ -1,6 +1,5 @@
 import { drawingDocument } from "#dom";
-import { EigengeneError, is, readArgument, readOptions } from "../../core/index.js";
-import { downloaded } from "../../io/index.js";
+import { downloaded, EigengeneError, is, readArgument, readOptions } from "../../core/index.js";
 import { CALLER, readPrintable } from "./page.js";
 
 export type FigureFormat = "svg" | "png" | "pdf";

@@ -1,7 +1,7 @@
 // Checks the pages of a Parquet file before they are decoded. hyparquet believes their headers, so that a damaged one
 // can keep it in a loop for ever, and it ignores their checksums. Fields have the numbers of the format's parquet.thrift.
 import type { ColumnMetaData } from "hyparquet";
-import { downloaded } from "../../../download.js";
+import { downloaded } from "../../../../core/index.js";
 import { crc32 } from "../../../source/crc32.js";
 
 type Struct = Partial<Record<`field_${number}`, unknown>>;

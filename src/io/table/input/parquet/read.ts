@@ -1,7 +1,6 @@
 // The columns of a Parquet file, decoded by hyparquet.
 import type * as Hyparquet from "hyparquet";
-import { type AsyncSteps, EigengeneError, fact, say, set, showBytes } from "../../../../core/index.js";
-import { downloaded } from "../../../download.js";
+import { type AsyncSteps, downloaded, EigengeneError, fact, say, set, showBytes } from "../../../../core/index.js";
 import { collectBytes } from "../../../source/bytes.js";
 import { COPY_AGAIN, limitOf, type Refusal } from "../../../source/file.js";
 import type { TableColumn } from "../../column.js";

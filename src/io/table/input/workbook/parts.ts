@@ -1,6 +1,5 @@
 // The XML files inside a workbook, and the links between them: ECMA-376, part 2.
-import { fact, say, showBytes } from "../../../../core/index.js";
-import { downloaded } from "../../../download.js";
+import { downloaded, fact, say, showBytes } from "../../../../core/index.js";
 import { collectBytes } from "../../../source/bytes.js";
 import { listZip, readEntry } from "../../../zarr/zip.js";
 import type { TableFile } from "../file.js";

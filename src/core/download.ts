@@ -1,4 +1,4 @@
-import { EigengeneError } from "../core/index.js";
+import { EigengeneError } from "./errors.js";
 
 /** Awaits the import of a large reader, which a page fetches on first use. Its failure is no fault of the user's file. */
 export async function downloaded<Module>(name: string, importing: Promise<Module>): Promise<Module> {
