@@ -23,8 +23,9 @@ const LAYERS = [
 function importRules(folder, depth) {
   const others = (layers) => layers.flat().filter((name) => name !== folder);
   // A bundler keeps all of a namespace that is re-exported, so what must be small imports core/rules.js itself.
-  // The map takes its colours without the rest of the figures.
-  const direct = ["core/rules", ...(folder === "map" ? ["plot/colors", "plot/shades"] : [])];
+  // The map takes its colours without the rest of the figures, and the figures their markers without the readers of files.
+  const exceptions = { map: ["plot/colors", "plot/shades"], plot: ["cells/markers/rows"] };
+  const direct = ["core/rules", ...(exceptions[folder] ?? [])];
   const patterns = [
     {
       regex: `^(\\.\\./)+(${others(LAYERS.slice(depth)).join("|")})/`,

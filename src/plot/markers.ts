@@ -1,6 +1,7 @@
 import { axisX, axisY, dot, rect, ruleY, text } from "@observablehq/plot";
 import type { Figure } from "#dom";
-import { type CellMarkers, type CellSummary, markerRows } from "../cells/index.js";
+import type { CellMarkers, CellSummary } from "../cells/index.js";
+import { markerRows } from "../cells/markers/rows.js";
 import {
   countOf,
   EigengeneError,
