@@ -134,6 +134,20 @@ describe("the question", () => {
   const expectSame = (a, b) =>
     expect(largestDifference([...a.estimate, ...a.pValue], [...b.estimate, ...b.pValue])).toBeLessThan(1e-10);
 
+  test.each(["batch", "seq_batch", "DonorID"])("is not about %s, even if that comes last", (name) => {
+    const sheet = { group: [..."aaabbb"], [name]: [..."uvwuvw"] };
+    const run = (formula, options) => differentialExpression(counts, formula, sheet, options);
+    expect(run(`~ group + ${name}`).comparison).toBe("group: b against a");
+    expect(run(`~ group + ${name}`).estimate[0]).toBeCloseTo(run(`~ ${name} + group`).estimate[0], 6);
+    expect(run(`~ ${name}`).comparison).toBe(`${name}: w against u`);
+    expect(run(`~ group + ${name}`, { term: name }).comparison).toContain(name);
+  });
+
+  test.each(["platelets", "donor_type"])("is about %s where that comes last", (name) => {
+    const sheet = { group: [..."aaabbb"], [name]: [..."uvuvuv"] };
+    expect(differentialExpression(counts, `~ group + ${name}`, sheet).comparison).toBe(`${name}: v against u`);
+  });
+
   test("without an intercept is still a difference", () => {
     expect(differentialExpression(counts, "~ 0 + group", groups(3)).pValue).toEqual(run(counts).pValue);
     expectSame(ask("~ 0 + group", { term: "group" }), ask("~ group", { term: "group" }));

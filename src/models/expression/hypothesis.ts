@@ -5,6 +5,7 @@ import {
   didYouMean,
   EigengeneError,
   factor,
+  inWords,
   leaveOut,
   note,
   option,
@@ -125,10 +126,20 @@ function testColumn(study: Study, design: Design, column: number): Hypothesis {
   };
 }
 
+/** Names of what a design adjusts for and nobody asks about, wherever it is written: "seq_batch", "Donor ID". */
+const NUISANCE =
+  /(^| )(batch|plate|chip|lane|flowcell|replicate|subject|patient|donor|litter|cage)( ?(id|no|number))?$/;
+
 function testLastColumn(study: Study, design: Design): Hypothesis {
-  const hypothesis = testColumn(study, design, design.columnNames.length - 1);
+  const last = design.columnNames.length - 1;
+  const isNuisance = design.terms.map(
+    ({ variables }) => variables.length === 1 && NUISANCE.test(inWords(nameOf(study, variables[0]))),
+  );
+  const column = design.termOfColumn.findLastIndex((term) => isNuisance[term] === false);
+  const hypothesis = testColumn(study, design, column < 0 ? last : column);
   if (design.columnNames.length > 2) {
-    const problem = say`Testing ${{ tested: hypothesis.coefficient }}, the design's last coefficient.`;
+    const which = column < 0 || column === last ? "" : " apart from those of batches and subjects";
+    const problem = say`Testing ${{ tested: hypothesis.coefficient }}, the design's last coefficient${which}.`;
     const remedies = [say`${set("contrast")} for another comparison`, say`${set("term")} to test a whole term`];
     study.diagnostics.push(note("chose-coefficient", problem, ...remedies));
   }

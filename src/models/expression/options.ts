@@ -31,7 +31,10 @@ export interface DifferentialExpressionOptions {
    * levels, and `estimate` is of the last.
    */
   term?: string;
-  /** One column of the design, as `modelMatrix` names it. Without this, `contrast` or `term`, the last is tested. */
+  /**
+   * One column of the design, as `modelMatrix` names it. Without this, `contrast` or `term`, the last is tested, passing
+   * over terms named such as `batch`, `donor` or `patient` where there is another.
+   */
   coefficient?: string;
   /**
    * What `x` holds: `"counts"` of reads, which need not be whole; `"intensities"`, such as peak areas, concentrations
