@@ -1,6 +1,7 @@
 // A step is made of phases that each count their own progress. Users see one count for the step, which only rises.
 import {
   type AsyncSteps,
+  mapAsyncProgress,
   mapProgress,
   type Progress,
   runStepsAsync,
@@ -44,22 +45,14 @@ export async function runPhases<Result>(
 }
 
 /** Reports some work as a part of the phase `step`: the stretch of this `length` from `start`, out of a `total`. */
-export function* asPart<Result>(
+export function asPart<Result>(
   work: Steps<Result>,
   step: string,
   start: number,
   length: number,
   total: number,
 ): Steps<Result> {
-  try {
-    let next = work.next();
-    for (; !next.done; next = work.next()) {
-      yield { step, done: start + (length * next.value.done) / next.value.total, total };
-    }
-    return next.value;
-  } finally {
-    work.return(undefined as Result);
-  }
+  return mapProgress(work, (part) => ({ step, done: start + (length * part.done) / part.total, total }));
 }
 
 /** As `asPart`, for work that waits. */
@@ -70,5 +63,5 @@ export function asAsyncPart<Result>(
   length: number,
   total: number,
 ): AsyncSteps<Result> {
-  return mapProgress(work, (part) => ({ step, done: start + (length * part.done) / part.total, total }));
+  return mapAsyncProgress(work, (part) => ({ step, done: start + (length * part.done) / part.total, total }));
 }

@@ -72,6 +72,7 @@ export {
 export { asPrinted, findLevels, unifySpellings } from "./spelling.js";
 export {
   type AsyncSteps,
+  mapAsyncProgress,
   mapProgress,
   runSteps,
   runStepsAsync,

@@ -61,7 +61,18 @@ export async function runStepsAsync<Result>(
 }
 
 /** The same work, with each report changed. Ending it early ends the work too. */
-export async function* mapProgress<Result>(
+export function* mapProgress<Result>(work: Steps<Result>, change: (progress: Progress) => Progress): Steps<Result> {
+  try {
+    let next = work.next();
+    for (; !next.done; next = work.next()) yield change(next.value);
+    return next.value;
+  } finally {
+    work.return(undefined as Result);
+  }
+}
+
+/** As `mapProgress`, for work that waits. */
+export async function* mapAsyncProgress<Result>(
   work: AsyncSteps<Result>,
   change: (progress: Progress) => Progress,
 ): AsyncSteps<Result> {

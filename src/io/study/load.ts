@@ -1,5 +1,5 @@
 // From any source of a study to one set of counts.
-import { type AsyncSteps, is, isRecord, mapProgress, type Rules, type Steps } from "../../core/index.js";
+import { type AsyncSteps, is, isRecord, mapAsyncProgress, type Rules, type Steps } from "../../core/index.js";
 import { pickAnnotations } from "../counts/annotations.js";
 import type { PackedCounts } from "../counts/block.js";
 import { packNames } from "../counts/cell-names.js";
@@ -164,7 +164,7 @@ async function* readEach(readers: Reader[]): AsyncSteps<ReadSample[]> {
   for (const [index, reader] of readers.entries()) {
     let share = 0;
     try {
-      const counts = yield* mapProgress(reader.read(), ({ step, done, total }) => {
+      const counts = yield* mapAsyncProgress(reader.read(), ({ step, done, total }) => {
         if (step === "read") share = done / total;
         return { step: "read", done: index + share, total: readers.length };
       });

@@ -7,6 +7,7 @@ import {
   type Factor,
   indicesBelow,
   type Labels,
+  mapProgress,
   type Matrix,
   type MatrixLike,
   type ModelData,
@@ -242,15 +243,14 @@ function* crossValidateSteps(task: ValidationTask): Steps<AnyValidation> {
     const layout = { ...samplingOf(data), groups };
     const folds = assignFolds(rng, layout, settings.folds);
     const splits = splitsOf(rng, folds, "codes" in data && settings.folds !== "loo" ? layout : undefined);
-    const steps =
+    const steps: Steps<Round<AnyValidation>> =
       "followUp" in data
         ? rankRisks(trial, data.followUp, splits, groups)
         : "y" in data
           ? regress(trial, data.y, splits)
           : classify(task, data, splits, groups);
-    let next = steps.next();
-    for (; !next.done; next = steps.next()) yield { ...next.value, done: round * x.rows + next.value.done, total };
-    return { ...next.value, folds };
+    const outcome = yield* mapProgress(steps, (part) => ({ ...part, done: round * x.rows + part.done, total }));
+    return { ...outcome, folds };
   }
 
   const { figures, evidence, folds } = yield* runRound(0);
