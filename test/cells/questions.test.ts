@@ -65,7 +65,7 @@ describe("compare", () => {
     expect(result.groups).toMatchObject({ tested: count(Number.isFinite), differing: count((p) => p < result.fdr) });
     expect(Object.keys(tidy(result)).slice(0, 3)).toEqual(["group", "feature", "estimate"]);
     expect(format(result)).toMatch(/^condition: treated against control\n/);
-    expect(RESPONSIVE).toContain(format(result, { maxRows: 1 }).match(/^\[\d+\] +A +(\S+)/m)[1]);
+    expect(RESPONSIVE).toContain(format(result, { maxRows: 1 }).match(/^A +(\S+)/m)[1]);
   });
 
   it("equals differentialExpression of each sample's sums", async () => {
@@ -320,7 +320,7 @@ describe("the commands", () => {
     writeFileSync(join(cwd, "types.gmt"), lines.join("\n"));
 
     const labelled = await eigengene(`annotate study.h5ad --markers types.gmt --by truth --out typed.h5ad`);
-    expect(labelled.stdout).toMatch(/A +160 +typeA/);
+    expect(labelled.stdout).toMatch(/^A +160 +typeA +[\d.]+$/m);
     const [compared, shown, refused] = await Promise.all([
       eigengene(`compare typed.h5ad donor+condition --by type --contrast condition,control,treated`),
       eigengene(`genes typed.h5ad G0 G10 --by type --plot - --min-genes 0`),

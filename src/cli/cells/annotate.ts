@@ -51,7 +51,9 @@ export function addAnnotateCommand(program: Command): void {
       await withStudy(source, catchInterrupts(), async (study, supervision) => {
         const { table, diagnostics } = await study.annotate(name, request, { by, ...supervision });
         if (out !== undefined) await study.save(out, supervision);
-        return { diagnostics, text: format(table, { maxRows: Infinity, digits: 2 }) };
+        const alternative = table.alternative?.map((label) => label ?? "");
+        const shown = { ...table, ...(alternative && { alternative }) };
+        return { diagnostics, text: format(shown, { maxRows: Infinity, digits: 2 }) };
       });
     }),
   );

@@ -133,7 +133,10 @@ export class Printer {
       return [heading, rows.map((row) => entry(row, col)), style ?? styleOf(heading)];
     });
     const names: TableColumn = ["", rows.map((row) => shape.rowNames?.[row] ?? `[${row}]`)];
-    return this.lines(this.table([names, ...columns], shape.rows), ...leftOut(shape.cols - columns.length, "column"));
+    // A first column of labels tells the rows apart better than their indices do.
+    const isLabelled = !shape.rowNames && typeof columns[0]?.[1][0] === "string";
+    const table = this.table(isLabelled ? columns : [names, ...columns], shape.rows);
+    return this.lines(table, ...leftOut(shape.cols - columns.length, "column"));
   }
 
   private column(values: unknown[], style?: "p"): TextColumn {

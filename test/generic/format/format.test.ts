@@ -104,16 +104,20 @@ describe("data", () => {
     ];
     expect(printed(records)).toMatchInlineSnapshot(`
       "
-           gene  score      pAdj
-      [0]  CD3E   12.5  < 1e-300
-      [1]  LYZ    -3.0      0.04
+      gene  score      pAdj
+      CD3E   12.5  < 1e-300
+      LYZ    -3.0      0.04
       "
     `);
     expect(format({ gene: factor(["CD3E", "LYZ"]), score: [12.5, -3], pAdj: [0, 0.04] })).toBe(format(records));
   });
 
+  test("a table that does not begin with labels has its rows' indices", () => {
+    expect(format({ score: [7], gene: ["LYZ"] })).toBe("     score  gene\n[0]      7  LYZ");
+  });
+
   test("control characters in names are spelt out", () => {
-    expect(format({ "a\nb": ["\u001b[2J"] })).toBe("     a\\u000ab\n[0]  \\u001b[2J");
+    expect(format({ "a\nb": ["\u001b[2J"] })).toBe("a\\u000ab\n\\u001b[2J");
   });
 
   test("empty and ragged data are printed as they are", () => {

@@ -86,10 +86,10 @@ export function formatCellTable(
 ): Text[] {
   const [colNames, columns] = [Object.keys(table), Object.values(table)];
   const order = comparison ? byEvidence(table as RankedTests) : Array.from(columns[0], (_, row) => row);
-  const shape = { rows: order.length, cols: columns.length, colNames, rowNames: order.map((row) => `[${row}]`) };
+  const shape = { rows: order.length, cols: columns.length, colNames };
   return [
     print.lines(comparison && print.value(comparison), ...notes),
-    print.grid(shape, (row, col) => columns[col][order[row]]),
+    print.grid(shape, (row, col) => columns[col][order[row]] ?? undefined),
   ];
 }
 
