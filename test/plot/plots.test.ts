@@ -35,6 +35,18 @@ describe("plotEmbedding", () => {
     [10, 5],
   ];
 
+  test("names groups that lie among each other in a legend, and those that lie apart on the map", () => {
+    const points = Array.from({ length: 300 }, (_, at) => [(at % 20) + (at < 150 ? 0 : 40), Math.floor(at / 20)]);
+    const onMap = (groups, options) =>
+      texts(plotEmbedding(points, { groups, ...options }), ".group-labels text").sort();
+    const samples = points.map((_, at) => `s${at % 3}`);
+    expect(onMap(points.map((_, at) => (at < 150 ? "B" : "T")))).toEqual(["B", "T"]);
+    expect(onMap(points.map(() => "B"))).toEqual(["B"]);
+    expect(onMap(samples)).toEqual([]);
+    expect(texts(plotEmbedding(points, { groups: samples }))).toEqual(expect.arrayContaining(["s0", "s1", "s2"]));
+    expect(onMap(samples, { legend: false })).toEqual(["s0", "s1", "s2"]);
+  });
+
   test("paints each point in its group's colour, on one scale, with the second axis upwards", () => {
     const groups = ["a", "b", null];
     const at = decodeRaster(plotEmbedding(corners, { groups, width: 448, height: 448 }));

@@ -31,7 +31,7 @@ import { radiusFor, scatteredOrder } from "../points/raster.js";
 import { COLOR_BAR_HEIGHT, colorBar, limitsRule } from "../ramp.js";
 import { MOST_NAMES, nameRows, readRowLabels, readOptionalLabels } from "../rows.js";
 import { type FacetOptions, type FigureOptions, fittedRules, readFigure } from "../size.js";
-import { colorGroups, findGroups, type GroupLabel, LABEL_FONT_SIZE, labelGroups } from "./groups.js";
+import { areMixed, colorGroups, findGroups, type GroupLabel, LABEL_FONT_SIZE, labelGroups } from "./groups.js";
 import { shadeValues } from "./shading.js";
 
 /** Coordinates, or a result that holds them. */
@@ -58,8 +58,8 @@ export interface PlotEmbeddingOptions extends FigureOptions, FacetOptions {
   /** Whether the points are named, or their names. By default they are, if they have names and are at most 50. */
   labels?: boolean | Labels;
   /**
-   * Whether the groups are named in a legend and not on the map, as suits groups that overlap. By default they are
-   * where the points have names, or there are facets.
+   * Whether the groups are named in a legend and not on the map. By default they are where the groups lie among each
+   * other, as samples do, where the points have names, or where there are facets.
    */
   legend?: boolean;
   /** What the axes are called, before their numbers. By default the method, or "Dimension". */
@@ -104,13 +104,14 @@ export function plotEmbedding(embedding: Embedding, options?: PlotEmbeddingOptio
   const palette = labels && !shading ? colorsByCode(coordinates, labels, look.colors) : [];
   const ungrouped = labels ? MUTED_COLOR : MAIN_COLOR;
   const colorOf = shading?.colorOf ?? ((point: number): string => palette[labels?.codes[point] ?? -1] ?? ungrouped);
-  // On the map, the groups' names would cover those of the points, or all of a small panel.
-  const hasLegend = labels && !shading && (settings.legend ?? (names.length > 0 || facets.length > 1));
 
   const { width, height } = panelSize(CALLER, facets.length, settings, { width: WIDTH, height: HEIGHT });
   const top = marginAbove(facets[0], 0);
   const points = fitInto(coordinates, width, height - top);
   points.y = points.y.map((y) => y + top);
+  // On the map, the groups' names would cover those of the points, or all of a small panel.
+  const isCrowded = names.length > 0 || facets.length > 1;
+  const hasLegend = labels && !shading && (settings.legend ?? (isCrowded || areMixed(points, labels)));
   const radius = radiusFor(coordinates.rows / facets.length, width, height);
   const axisName = { fillOpacity: 0.65, frameAnchor: "bottom-left" } as const;
   const panels = arrangeFacets(facets, ({ rows: members }) => {

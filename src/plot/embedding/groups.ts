@@ -1,5 +1,5 @@
 // Where each group of points is labelled, and in which colour it is drawn.
-import { countsOf, type Factor } from "../../core/index.js";
+import { countsOf, type Factor, spacedIndices } from "../../core/index.js";
 import { shortLabel } from "../labels.js";
 import { EXTENDED_COLORS } from "../colors.js";
 import type { PixelPoints } from "../points/raster.js";
@@ -70,6 +70,34 @@ function nearness(a: Place, b: Place): number {
 
 function distance(a: Place, b: Place): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/** Enough points to tell whether groups mix, and the fewest from which it can be told. */
+const [MOST_COMPARED, FEWEST_COMPARED] = [1000, 50];
+
+/** Of how often a point's nearest is of its own group: 0 is by chance, and 1 always. */
+const LEAST_AGREEMENT = 0.4;
+
+/**
+ * Whether the groups lie among each other, as integrated samples do, so that a name on the map would claim a place that
+ * its group does not own. With more groups than colours, a legend could not tell them apart either.
+ */
+export function areMixed({ x, y }: PixelPoints, { levels, codes }: Factor): boolean {
+  const grouped = Int32Array.from(codes.keys()).filter((point) => codes[point] >= 0);
+  if (grouped.length < FEWEST_COMPARED || levels.length > EXTENDED_COLORS.length) return false;
+  const some = Array.from(spacedIndices(grouped.length, MOST_COMPARED), (at) => grouped[at]);
+  const agreeing = some.filter((point) => {
+    const distances = some.map((other) =>
+      other === point ? Infinity : (x[other] - x[point]) ** 2 + (y[other] - y[point]) ** 2,
+    );
+    return codes[some[distances.indexOf(Math.min(...distances))]] === codes[point];
+  });
+  const sizes = countsOf(
+    Int32Array.from(some, (point) => codes[point]),
+    levels.length,
+  );
+  const byChance = sizes.reduce((sum, size) => sum + (size / some.length) ** 2, 0);
+  return agreeing.length / some.length - byChance < LEAST_AGREEMENT * (1 - byChance);
 }
 
 /**
