@@ -95,3 +95,19 @@ test("genes draws its dot plot as a PDF", async () => {
   await run("genes saved/cells.h5ad G1 --plot dots.pdf");
   expect(readFileSync(join(cwd, "dots.pdf"), "latin1")).toMatch(/^%PDF/);
 });
+
+test("compare draws a volcano plot of each group that it tests", async () => {
+  const each = (make) => Array.from({ length: 96 }, (_, cell) => make(cell));
+  const cellData = {
+    sample: each((cell) => `s${cell % 4}`),
+    donor: each((cell) => `d${1 + (cell % 2)}`),
+    type: each((cell) => (cell < 48 ? "B" : "T")),
+  };
+  await writeH5ad({ counts: randomCounts(96, 30, { density: 2 }), cellData }, { path: join(cwd, "two.h5ad") });
+  const line = "compare two.h5ad donor --by type --no-doublets --out genes.csv";
+  const { stdout, stderr } = await run(`${line} --plot - --plot-width 183mm`);
+  expect(stdout.match(/>log₂ fold change</g), stderr).toHaveLength(2);
+  expect(stdout).toMatch(/^<svg[^>]* width="183mm".*>B<.*>T</s);
+  expect(stdout).toContain(">donor: d2 against d1<");
+  expect(stderr).toMatch(/^group +samples/m);
+});

@@ -9,9 +9,10 @@ import {
   type Supervision,
 } from "../../../core/index.js";
 import { annotationNamed } from "../../../io/index.js";
-import type { Figure, FigureOptions } from "../../../plot/index.js";
+import type { Figure } from "../../../plot/index.js";
 import { type LookFlags, lookOf } from "../../tables/figure-files.js";
 import { withMaps } from "../maps.js";
+import { panelGrid } from "../panels.js";
 
 export const GENE_FIGURES = ["dots", "violin", "map"] as const;
 
@@ -22,11 +23,6 @@ export interface GeneFigureFlags extends SummarizeOptions, LookFlags {
 
 /** Smaller than the usual map, since several stand together. */
 const MAP_SIDE = 400;
-
-/** One of several panels' part of a side of the whole. */
-function partOf(length: FigureOptions["width"], count: number): FigureOptions["width"] {
-  return typeof length === "string" ? `${Number.parseFloat(length) / count}mm` : length && length / count;
-}
 
 export async function drawGenes(
   study: CellDataSet,
@@ -45,14 +41,9 @@ export async function drawGenes(
   const groups = by === undefined ? (study.results().cluster?.cluster ?? columns.cluster) : columns[by];
 
   const genes = [...new Set(summary.table.feature)];
-  // A gene's split map is a row of its own. Other panels stand in a row of up to three, or in about a square.
-  const across = map && parts ? 1 : genes.length <= 3 ? genes.length : Math.ceil(Math.sqrt(genes.length));
-  const rows = Array.from({ length: Math.ceil(genes.length / across) }, (): Figure[] => []);
-  const look = {
-    width: partOf(flags.plotWidth, across) ?? (map && !parts ? MAP_SIDE : undefined),
-    height: partOf(flags.plotHeight, rows.length),
-    colors: flags.colors,
-  };
+  // A gene's split map is a row of its own.
+  const { look, inRows } = panelGrid(genes.length, flags, map && parts ? 1 : undefined);
+  if (map && !parts) look.width ??= MAP_SIDE;
 
   function drawPanel(values: Float64Array, valueLabel: string): Figure {
     if (!map) return plotViolin(values, groups, { valueLabel, subgroups: parts, ...look });
@@ -61,9 +52,8 @@ export async function drawGenes(
     const shading = { values: pickNumbers(values, placed), valueLabel };
     return plotEmbedding(pickRows(points, placed), { axisLabel: title, ...shading, facets, ...look });
   }
-  for (const [at, gene] of genes.entries()) {
-    rows[Math.floor(at / across)].push(drawPanel(await study.expression(gene, { assay, ...supervision }), gene));
-  }
-  const figure = combineFigures(rows, { letters: false });
+  const panels: Figure[] = [];
+  for (const gene of genes) panels.push(drawPanel(await study.expression(gene, { assay, ...supervision }), gene));
+  const figure = combineFigures(inRows(panels), { letters: false });
   return { figure, diagnostics: map?.diagnostics ?? [] };
 }
