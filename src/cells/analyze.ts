@@ -28,6 +28,7 @@ import type { CellMarkers } from "./markers/find.js";
 import { OPEN_PHASES, OPEN_RULES, type OpenCellsOptions, type OpenRequest, openStudy } from "./open.js";
 import { localExecutor } from "./passes/local.js";
 import { runPhases } from "./progress.js";
+import { USUAL_MIN_GENES } from "./quality/panel.js";
 import type { FilterResult } from "./quality/result.js";
 import { type CellEmbedding, embeddingOf, isWanted, recipeOptions } from "./recipe.js";
 import { StepRunner, settingsOf } from "./runner.js";
@@ -189,7 +190,7 @@ export async function withAnalysis<Result>(
   return withShelf(CALLER, spilling, async (shelf) => {
     const { checkpoints, executor, readElsewhere } = (await prepare?.()) ?? {};
     if (executor && checkpoints) shelf.divert(checkpoints.begin());
-    const minGenes = filled.minGenes as number;
+    const minGenes = (given.minGenes as number | undefined) ?? USUAL_MIN_GENES;
     let mostKept = 0;
     function admit(cells: number, entries: number): void {
       admitMatrix(CALLER, cells, entries, { ...given, minGenes });

@@ -1,12 +1,13 @@
 // A recipe is the options that stand where the user gives none. The default one is that of the steps' own defaults.
+import { USUAL_MIN_GENES } from "./quality/panel.js";
 import type { Given } from "./step.js";
 
 /** For cells that have been screened once, of which a second screening would only trim the edges. */
-export const SCREENED = { dropEmpty: false, maxPercentMito: 100, doublets: false } satisfies Given;
+const SCREENED = { dropEmpty: false, maxPercentMito: 100, doublets: false } satisfies Given;
 
 export const RECIPES = {
   default: {},
-  scanpy: { ...SCREENED, withinSamples: false, integrate: false, refine: false },
+  scanpy: { ...SCREENED, minGenes: USUAL_MIN_GENES, withinSamples: false, integrate: false, refine: false },
 } satisfies Record<string, Given>;
 
 export type CellRecipe = keyof typeof RECIPES;

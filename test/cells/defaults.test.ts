@@ -26,6 +26,26 @@ describe("the filter", () => {
   const soup = profileOf(0).map((own, gene) => own + profileOf(1)[gene] + profileOf(2)[gene]);
   const small = draw("small", profileOf(3), 20, { depth: 130 });
 
+  test("asks fewer genes of a small panel's cells, unless the usual limit costs little or is scanpy's", async () => {
+    const own = simulator(5);
+    const shallow = own.draw("shallow", own.profileOf(0), 100, { depth: 150 });
+    async function filtered(cells, options) {
+      await using study = await openCells(sourceOf(cells), options);
+      const { cellNames } = await study.filter({ dropEmpty: false, maxPercentMito: 100, doublets: false });
+      return [
+        cellNames.filter((name) => labelOf(name) === "shallow").length,
+        study.warnings.filter((text) => text.includes("minGenes")),
+      ];
+    }
+    const deep = own.ofTypes([200], { depth: 3000 });
+    expect(await filtered([...deep, ...shallow])).toEqual([
+      100,
+      ["Used minGenes 20 instead of 200, because the data has only 400 genes."],
+    ]);
+    expect(await filtered([...deep, ...shallow.slice(0, 5)])).toEqual([0, []]);
+    expect(await filtered([...deep, ...shallow], { recipe: "scanpy" })).toEqual([0, []]);
+  });
+
   test("leaves out empty droplets, and keeps a type that is as shallow", async () => {
     const droplets = [...draw("empty", soup, 400, { depth: 110 }), ...draw("empty", soup, 700, { depth: 10 })];
     const fates = await fatesOf([...sound, ...small, ...droplets]);
@@ -101,6 +121,22 @@ describe("clusters", () => {
     expect([analysis.clusters.size.length, analysis.clusters.unrefined > 3]).toEqual([1, true]);
     expect(codesOf(analysis)).toEqual(["cells-removed", "no-structure"]);
     expect((await analyzeCells(source, { ...QUICK, resolution: 1 })).clusters.size.length).toBeGreaterThan(3);
+  });
+
+  test("part two types that shallow cells bridge, and leave a gradient whole", async () => {
+    const { draw, profileOf } = simulator(1);
+    const [first, second] = [profileOf(0), profileOf(1)];
+    const blend = (share) => first.map((mean, gene) => (1 - share) * mean + share * second[gene]);
+    const gradient = (cells, depth) =>
+      Array.from({ length: cells }, (_, at) => draw("between", blend(0.25 + at / cells / 2), 1, { depth })).flat();
+    const options = { ...QUICK, doublets: false, dropEmpty: false, maxPercentMito: 100 };
+    const types = [...draw("a", blend(0.25), 600, { depth: 600 }), ...draw("b", blend(0.75), 150, { depth: 600 })];
+
+    const { clusters } = await analyzeCells(sourceOf([...types, ...gradient(300, 300)]), options);
+    expect(clusters.size).toHaveLength(2);
+    const labels = types.map(({ label }) => label);
+    expect(adjustedRandIndex(labels, clusters.cluster.slice(0, types.length))).toBeGreaterThan(0.75);
+    expect((await analyzeCells(sourceOf(gradient(900, 1000)), options)).clusters.size).toHaveLength(1);
   });
 
   test("are the types, down to one of a hundredth, and the options repeat them", async () => {

@@ -1,7 +1,18 @@
 // From Leiden's clusters to those that the data support. Modularity cuts noise into clusters, and cannot see a type that is
 // small beside the whole. So small groups that stand well apart are first split off, and then weak splits are undone.
-import { type AsyncSteps, countsOf, type Matrix, numberBySize, rowsByCode, type Steps } from "../../core/index.js";
+// Last, a type that was joined to another only by way of shallow cells is parted from it again.
+import {
+  type AsyncSteps,
+  countsOf,
+  type Matrix,
+  numberBySize,
+  pickNumbers,
+  rowsByCode,
+  type Steps,
+} from "../../core/index.js";
+import { quantilesOf } from "../../describe/index.js";
 import { joined } from "../passes/pass.js";
+import { SURVEY } from "../passes/survey.js";
 import type { Context } from "../step.js";
 import { evidence, type ClusterTally, tallyClusters, unionOf } from "./evidence.js";
 import { centerOf, separation } from "./separation.js";
@@ -19,6 +30,12 @@ const RARE_RATIO = 8;
 /** Leiden is far from the best of all splits: in simulated noise of any depth and dispersion it reaches about 0.35. */
 const LEAST_EVIDENCE = 0.6;
 
+/** Shallow cells are much alike whatever their types, so they fill the gaps. This share of a cluster counts as shallow. */
+const SHALLOW_SHARE = 0.25;
+
+/** Without them, a piece must lie this far from the rest to leave it. The end of an even gradient lies at √12. */
+const PARTING_SEPARATION = 4;
+
 /** A cluster is compared with so many of its nearest. */
 const NEAREST = 3;
 
@@ -26,6 +43,8 @@ interface Cluster {
   rows: Int32Array;
   center: Float64Array;
   tally: ClusterTally;
+  /** Those that were joined to make it, if any. */
+  pieces: Cluster[];
   /** For each that it has been compared with, how well the split is supported. Below 1, it is not. */
   support: Map<Cluster, number>;
 }
@@ -44,9 +63,10 @@ export async function* refineClusters(
   const labels = withIslands(points, coarse, fine);
   const count = countOfLabels(labels);
   const tallies = yield* tallyClusters(context, labels, count, genes);
-  const clusterOf = (rows: Int32Array, tally: ClusterTally): Cluster => ({
+  const clusterOf = (rows: Int32Array, tally: ClusterTally, pieces: Cluster[] = []): Cluster => ({
     rows,
     tally,
+    pieces,
     center: centerOf(points, rows),
     support: new Map(),
   });
@@ -54,11 +74,38 @@ export async function* refineClusters(
   while (clusters.length > 1) {
     const [first, second] = yield* weakestSplit(points, clusters, count);
     if (!first) break;
-    const union = clusterOf(joined(Int32Array, [first.rows, second.rows]).sort(), unionOf(first.tally, second.tally));
+    const pieces = [first, second].flatMap((one) => (one.pieces.length > 0 ? one.pieces : one));
+    const union = clusterOf(rowsOfAll([first, second]), unionOf(first.tally, second.tally), pieces);
     clusters = [...clusters.filter((other) => other !== first && other !== second), union];
   }
+  // The parted pieces come last, so their labels stand over those of their former clusters.
+  clusters.push(...(yield* partedPieces(context, points, clusters)));
   for (const [label, { rows }] of clusters.entries()) for (const row of rows) labels[row] = label;
   return numberBySize(labels);
+}
+
+function rowsOfAll(clusters: Cluster[]): Int32Array {
+  const rows = clusters.map((cluster) => cluster.rows);
+  return joined(Int32Array, rows).sort();
+}
+
+/** The pieces of deep cells that stand apart from the other deep cells of their cluster. It takes a third piece to bridge two. */
+async function* partedPieces(context: Context, points: Matrix, clusters: Cluster[]): AsyncSteps<Cluster[]> {
+  const chains = clusters.filter(({ pieces }) => pieces.length > 2);
+  if (chains.length === 0) return [];
+  // The shallower a cell is, the more it is scaled up.
+  const scales = joined(Float64Array, (yield* context.pass(SURVEY, undefined)).scales);
+  return chains.flatMap(({ rows, pieces }) => {
+    const [limit] = quantilesOf(pickNumbers(scales, rows), [1 - SHALLOW_SHARE]);
+    const isDeep = (row: number): boolean => scales[row] <= limit;
+    return pieces.filter((piece) => {
+      const others = pieces.filter((other) => other !== piece);
+      const [own, rest] = [piece.rows, rowsOfAll(others)].map((some) => some.filter(isDeep));
+      if (2 * own.length < piece.rows.length || rest.length < own.length) return false;
+      if (separation(points, own, rest) < PARTING_SEPARATION) return false;
+      return evidence(piece.tally, others.map(({ tally }) => tally).reduce(unionOf)) >= LEAST_EVIDENCE;
+    });
+  });
 }
 
 function withIslands(points: Matrix, coarse: Int32Array, fine: Int32Array): Int32Array {

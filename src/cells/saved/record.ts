@@ -8,7 +8,7 @@ import {
   withUsedLevels,
 } from "../../io/index.js";
 import { withNamesListed } from "../listed-names.js";
-import { type CellRecipe, RECIPES, SCREENED, screenedDefaults } from "../recipes.js";
+import { type CellRecipe, screenedDefaults } from "../recipes.js";
 import type { Given, Named } from "../step.js";
 import { STEP_LIST } from "../steps/index.js";
 import type { StepRecord, Study } from "../study.js";
@@ -27,7 +27,7 @@ interface SavedStep extends Omit<StepRecord, "view" | "named" | "isRestored"> {
 }
 
 /** The options that decide which steps are taken. Without them, a later step could take one that was declined. */
-export const CHOICES = [...Object.keys(RECIPES.scanpy).filter((name) => !(name in SCREENED)), "integrateBy"];
+export const CHOICES = ["withinSamples", "integrate", "refine", "integrateBy"];
 
 /** A change of these forms needs a new version of the record. */
 export interface SavedStudy {

@@ -18,6 +18,7 @@ import { forSample } from "../../io/index.js";
 import { sumOverTasks } from "../passes/blocks.js";
 import { SURVEY } from "../passes/survey.js";
 import { checkCopies } from "../quality/copies.js";
+import { fitMinGenes, USUAL_MIN_GENES } from "../quality/panel.js";
 import { KEPT } from "../quality/reasons.js";
 import { noCellsLeft } from "../quality/refusals.js";
 import { filterResult } from "../quality/result.js";
@@ -30,12 +31,14 @@ import { QUALITY, type QualityMetrics } from "./quality.js";
 const OPTIONS = {
   /**
    * Keeps the cells in which at least this many genes are detected. Lower it for shallow data, or to keep small cells
-   * such as neutrophils, at the cost of more debris. By default, 200.
+   * such as neutrophils, at the cost of more debris. By default 200, or for a panel of under 4,000 genes a twentieth of
+   * them, where 200 would lose over 5% of the cells.
    */
   minGenes: {
-    rule: is.integer({ min: 0, below: 2 ** 31 }).or(200),
+    rule: is.integer({ min: 0, below: 2 ** 31 }).optional(),
     takes: "number",
-    help: "keep the cells with at least this many genes detected",
+    help: "keep the cells with at least this many genes detected; the default is lowered for a small panel",
+    usual: USUAL_MIN_GENES,
     label: "Fewest genes in a cell",
   },
   /**
@@ -131,11 +134,13 @@ export const FILTER = step({
       throw new EigengeneError("invalid-option", caller, problem, remedies);
     }
     const dropEmpty = given.dropEmpty ?? given.minCounts === undefined;
-    const limits = { ...given, dropEmpty, mask: keep === undefined ? undefined : readMask(caller, keep, all.cells) };
+    const fitted = fitMinGenes(caller, given.minGenes, all, qc.genesDetected);
+    const used = { ...fitted.used, dropEmpty };
+    const limits = { ...given, ...used, mask: keep === undefined ? undefined : readMask(caller, keep, all.cells) };
     const { codes, mitoLimits } = yield* screenBarcodes(context, qc, limits);
     const kept = keepCells(all, (row) => codes[row] === KEPT);
     if (kept.cells === 0) throw noCellsLeft(caller, qc, { codes, rows: indicesBelow(all.cells) }, limits);
-    const diagnostics = [...checkSamples(context, qc, codes, limits), ...checkCopies(all, qc)];
+    const diagnostics = [...fitted.diagnostics, ...checkSamples(context, qc, codes, limits), ...checkCopies(all, qc)];
 
     const leftOut = keepCells(all, (row) => codes[row] !== KEPT);
     const detections = yield* detectionsIn(context, kept, leftOut, inAll);
@@ -149,7 +154,7 @@ export const FILTER = step({
       ]);
     }
     const result = filterResult(view, { qc, mitoGenes, mitoLimits }, codes);
-    return { result, view, diagnostics, used: { dropEmpty, keep: undefined } };
+    return { result, view, diagnostics, used: { ...used, keep: undefined } };
   },
   fields: (result) => result,
 });
