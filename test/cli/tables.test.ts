@@ -244,3 +244,10 @@ test("where pca turned the file by itself, the way back is a flag that can be ad
   expect((await json(line)).notes).toMatch(/observations are the file's 6 columns.*Add --no-transpose/);
   expect((await json(`${line} --no-transpose`)).scores.rows).toBe(60);
 });
+
+test("a figure with too many significant pairs to mark says so", async () => {
+  const rows = [..."abcdefg"].flatMap((line, at) => [0, 1, 2].map((noise) => `${line},${100 * at + noise}`));
+  writeFileSync(join(cwd, "lines.csv"), ["line,size", ...rows].join("\n"));
+  const { stdout } = await eigengene("anova lines.csv size~line --tukey --plot - --plot-type points");
+  expect(stdout).toContain("21 pairs differ, too many to mark");
+});

@@ -27,13 +27,16 @@ export function pointsFigure(
   const term = labels.map(({ label }) => label).join(":");
   const rows = comparisons?.comparisons ?? tukey?.comparisons.filter((row) => row.term === term) ?? [];
   const significant = rows.filter(({ pAdj }) => pAdj <= DISCOVERY_RATE);
-  const hasBrackets = rows.some(({ pAdj }) => pAdj >= 0) && significant.length <= MOST_MARKED.significant;
+  const isCrowded = significant.length > MOST_MARKED.significant;
+  const hasBrackets = rows.some(({ pAdj }) => pAdj >= 0) && !isCrowded;
   const [groupLabel, subgroupLabel]: (string | undefined)[] = factors;
   return async ({ plotMeans }, script) => {
     const controls = controlsToMove(labels, data, found);
     const shown = controls ? await script.define("controlsFirst").withBaselines(data, controls) : data;
     return plotMeans(data[valueLabel] as Numbers, shown[factors[0]], {
       subgroups: subgroupLabel === undefined ? undefined : shown[subgroupLabel],
+      // A figure without brackets would say that nothing differs.
+      title: isCrowded ? `${significant.length} pairs differ, too many to mark` : undefined,
       valueLabel,
       groupLabel,
       subgroupLabel,
