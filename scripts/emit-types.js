@@ -15,7 +15,9 @@ export function emitTypes(manifest) {
   for (const source of needed) {
     program.emit(program.getSourceFile(source), (path, declarations) => {
       ts.sys.writeFile(path, withoutBufferTypes(declarations));
-      for (const { fileName } of ts.preProcessFile(declarations).importedFiles) {
+      // preProcessFile overlooks a namespace that is exported again.
+      const { importedFiles } = ts.preProcessFile(declarations.replaceAll("export * as ", "import * as "));
+      for (const { fileName } of importedFiles) {
         if (fileName.startsWith(".")) needed.add(posix.join(source, "..", fileName.replace(/js$/, "ts")));
       }
     });
