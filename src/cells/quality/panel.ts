@@ -1,8 +1,6 @@
 // The usual limit on a cell's genes is meant for whole transcriptomes. A sound cell shows far fewer of a targeted panel.
 import { countOf } from "../../core/index.js";
-import { sumOf } from "../../describe/index.js";
 import { type Fitted, fitToData } from "../step.js";
-import type { Cells } from "../view.js";
 
 export const USUAL_MIN_GENES = 200;
 
@@ -12,17 +10,20 @@ const GENES_PER_DETECTED = 20;
 /** Where the usual limit loses a smaller share of the cells, those are only the debris that it is meant for. */
 const MOST_LOST = 0.05;
 
+/** The limit for these cells, where none is given. */
+export function defaultMinGenes(genes: number, genesDetected: Int32Array): number {
+  const ofPanel = Math.ceil(genes / GENES_PER_DETECTED);
+  const reaching = (limit: number): number => genesDetected.reduce((sum, own) => sum + Number(own >= limit), 0);
+  return reaching(USUAL_MIN_GENES) < (1 - MOST_LOST) * reaching(ofPanel) ? ofPanel : USUAL_MIN_GENES;
+}
+
 export function fitMinGenes(
   caller: string,
   given: number | undefined,
-  { keptGenes }: Cells,
+  genes: number,
   genesDetected: Int32Array,
 ): Fitted<"minGenes"> {
   if (given !== undefined) return { used: { minGenes: given }, diagnostics: [] };
-  const genes = sumOf(Float64Array.from(keptGenes));
-  const ofPanel = Math.ceil(genes / GENES_PER_DETECTED);
-  const reaching = (limit: number): number => genesDetected.reduce((sum, own) => sum + Number(own >= limit), 0);
-  const most = reaching(USUAL_MIN_GENES) < (1 - MOST_LOST) * reaching(ofPanel) ? ofPanel : USUAL_MIN_GENES;
-  const reason = `the data has only ${countOf(genes, "gene")}`;
-  return fitToData(caller, "minGenes", { given, usual: USUAL_MIN_GENES, most }, reason);
+  const limits = { given, usual: USUAL_MIN_GENES, most: defaultMinGenes(genes, genesDetected) };
+  return fitToData(caller, "minGenes", limits, `the data has only ${countOf(genes, "gene")}`);
 }

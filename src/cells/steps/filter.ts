@@ -25,7 +25,7 @@ import { filterResult } from "../quality/result.js";
 import { type CellLimits, screenBarcodes } from "../quality/screen.js";
 import { type Context, step } from "../step.js";
 import { samplesIn } from "../samples.js";
-import { keepCells, keepGenes, TARGET_SUM, type View } from "../view.js";
+import { keepCells, keepGenes, TARGET_SUM, type View, keptGenesOf } from "../view.js";
 import { QUALITY, type QualityMetrics } from "./quality.js";
 
 const OPTIONS = {
@@ -134,7 +134,7 @@ export const FILTER = step({
       throw new EigengeneError("invalid-option", caller, problem, remedies);
     }
     const dropEmpty = given.dropEmpty ?? given.minCounts === undefined;
-    const fitted = fitMinGenes(caller, given.minGenes, all, qc.genesDetected);
+    const fitted = fitMinGenes(caller, given.minGenes, keptGenesOf(all).length, qc.genesDetected);
     const used = { ...fitted.used, dropEmpty };
     const limits = { ...given, ...used, mask: keep === undefined ? undefined : readMask(caller, keep, all.cells) };
     const { codes, mitoLimits } = yield* screenBarcodes(context, qc, limits);

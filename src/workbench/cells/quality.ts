@@ -41,6 +41,7 @@ export function qualityScreen(
     FILTER_FIELDS.map(({ name, label, usual }) => [name, numberField(label, usual, BOUNDS[name])]),
   );
   const { minGenes, maxPercentMito } = fields;
+  minGenes.control.valueAsNumber = review.defaultMinGenes;
   const analyse = submitButton("Analyse");
   const verdict = element("p", { className: "verdict", role: "status" });
   const [genesPlot, countsPlot, mitoPlot] = [box("figure"), box("figure"), box("figure")];

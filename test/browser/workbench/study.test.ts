@@ -40,6 +40,8 @@ function answerAll(page, answer) {
 }
 
 async function analyseStudy(page) {
+  // The example is a panel of 600 genes, for which the usual 200 would be too many.
+  expect(await page.getByLabel("Fewest genes in a cell").inputValue()).toBe("30");
   await page.getByLabel("Fewest genes in a cell").fill("20");
   await click(page, "Analyse");
   await page.locator("canvas").waitFor();
