@@ -122,6 +122,7 @@ describe("counts", () => {
     const inFolder = (folder, files) => Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]);
     await drop(page, writeFolder(Object.fromEntries([...inFolder("hg19", human), ...inFolder("mm10", mouse)])));
     await click(page, "mm10");
+    await page.getByLabel("Fewest genes in a cell").fill("200");
     expect(await page.locator(".verdict").textContent()).toBe("0 of 40 cells pass. Loosen the filters");
     expect(await page.getByRole("button", { name: "Analyse" }).isDisabled()).toBe(true);
     expect(complaints).toEqual([]);
