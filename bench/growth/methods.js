@@ -1,4 +1,5 @@
 // A row is a method and what grows, a usual size, the exponent of its algorithm, the function, and its arguments at size n.
+import { analyzeCells } from "../../build/lib/cells.js";
 import * as io from "../../build/lib/io.js";
 import * as plots from "../../build/lib/plot.js";
 import * as e from "../library.js";
@@ -35,6 +36,19 @@ const followed = (n, levels) => {
     status: series(n, (i) => Number(i % 3 > 0)),
   };
 };
+const named = (n) => series(n, (i) => `gene${i}`);
+const geneSets = (sets, genes) =>
+  Object.fromEntries(series(sets, (set) => [`set${set}`, series(50, (i) => `gene${(7 * set + 13 * i) % genes}`)]));
+const ranked = (n) => ({ gene: named(n), score: normal(n) });
+const enriched = (sets, genes) => [named(genes / 20), geneSets(sets, genes), { universe: named(genes) }];
+const meansOf = (levels) => e.emmeans(e.lm("y ~ g + x0", frame(5 * levels, levels)), "g");
+const sampleFiles = (samples, genes) => {
+  const text = (sample) => series(genes, (i) => `gene${i}\t${(i * (sample + 3)) % 997}\n`).join("");
+  const sheet = `sample,path\n${series(samples, (i) => `s${i},s${i}.txt\n`).join("")}`;
+  return [[new File([sheet], "samples.csv"), ...series(samples, (i) => new File([text(i)], `s${i}.txt`))]];
+};
+const cellsOf = (n, samples) =>
+  series(samples, (i) => ({ sample: `s${i}`, source: { counts: counts(n, 300, i + 1) } }));
 const dosed = (n, drugs) => {
   const dose = series(n, (i) => 2 ** (Math.floor(i / drugs) % 10));
   return { dose, y: normal(n).map((noise, i) => noise + 100 / (1 + dose[i] / 20)), drug: labels(n, drugs) };
@@ -101,7 +115,8 @@ export const METHODS = [
   ["fisherTest/simulated", 5, 1, e.fisherTest, (n) => [counts(n, 3), { simulatePValue: true }]],
   ["mcnemarTest/levels", 50, 2, e.mcnemarTest, (n) => [counts(n, n)]],
   ["binomTest", 100_000, 1, e.binomTest, (n) => [0.49 * n, n]],
-  ["propTest/groups", 15_000, 1, e.propTest, (n) => [counts(n, 1).data, series(n, () => 100)]],
+  // It makes an object for each group. Fewer would fit V8's nursery, where they cost a fraction.
+  ["propTest/groups", 100_000, 1, e.propTest, (n) => [counts(n, 1).data, series(n, () => 100)]],
   ["corTest/kendall-ties", 15_000, 1, e.corTest, (n) => tiedPair(n, { method: "kendall" })],
   ["corTest/kendall-exact", 15, 3, e.corTest, (n) => pair(n, { method: "kendall", exact: true })],
   ["corTest/spearman", 15_000, 1, e.corTest, (n) => pair(n, { method: "spearman" })],
@@ -154,6 +169,28 @@ export const METHODS = [
   ["coxph/strata", 2000, 1, e.coxph, (n) => ["Surv(time, status) ~ x0 + strata(g)", followed(4 * n, n)]],
   ["coxZph", 10_000, 1, e.coxZph, (n) => [e.coxph("Surv(time, status) ~ x0 + g", followed(n))]],
   ["coxScreen", 300, 1, e.coxScreen, (n) => [clouds(n, 100), "Surv(time, status) ~ x0", followed(n)]],
+  ["emmeans/levels", 20, 3, e.emmeans, (n) => [e.lm("y ~ g + x0", frame(5 * n, n)), "g"]],
+  ["contrast/pairs", 6, 3, e.contrast, (n) => [meansOf(n), "pairwise"]],
+  ["contrast/control", 4, 2, e.contrast, (n) => [meansOf(n), "control"]],
+  ["dunnTest", 20_000, 1, e.dunnTest, (n) => [tied(n), labels(n, 4)]],
+  ["dunnTest/groups", 20, 2, e.dunnTest, grouped],
+  ["leveneTest/groups", 1000, 1, e.leveneTest, grouped],
+  ["glmnet/columns", 1000, 1, e.glmnet, (n) => [clouds(50, n), normal(50)]],
+  ["glmnet/rows", 1000, 1, e.glmnet, (n) => [clouds(n, 20), normal(n)]],
+  ["impute", 100, 2, e.impute, (n) => [gapped(clouds(n, 20)), { method: "knn" }]],
+  ["testFeatures", 2000, 1, e.testFeatures, (n) => classified(30, n, 2)],
+  ["testFeatures/samples", 500, 1, e.testFeatures, (n) => classified(n, 50, 2)],
+  ["trainModel", 1000, 1, e.trainModel, (n) => ["lda", ...classified(40, n, 2, { select: 10 })]],
+  ["serialize", 5000, 1, e.serialize, (n) => [e.lm("y ~ x0 + g", frame(n))]],
+  ["revive", 5000, 1, e.revive, (n) => [e.serialize(e.lm("y ~ x0 + g", frame(n)))]],
+  ["enrich/sets", 1000, 1, e.enrich, (n) => enriched(n, 5000)],
+  ["enrich/genes", 10_000, 1, e.enrich, (n) => enriched(200, n)],
+  ["gsea/sets", 100, 1, e.gsea, (n) => [ranked(5000), geneSets(n, 5000)]],
+  ["gsea/genes", 5000, 1, e.gsea, (n) => [ranked(n), geneSets(50, n)]],
+  ["filterByExpr", 10_000, 1, e.filterByExpr, (n) => genes(n).slice(0, 3)],
+  ["logExpression", 3000, 1, e.logExpression, genes],
+  ["checkSamples", 3000, 1, e.checkSamples, genes],
+  ["checkSamples/samples", 30, 2, e.checkSamples, samples],
   ["doseResponse", 2000, 1, e.doseResponse, (n) => ["y ~ dose", dosed(n, 1)]],
   ["doseResponse/curves", 20, 1, e.doseResponse, (n) => ["y ~ dose", dosed(30 * n, n), { by: "drug" }]],
   ["cvGlmnet", 500, 1, e.cvGlmnet, (n) => classified(n, 20, 2)],
@@ -248,12 +285,22 @@ export const METHODS = [
   ["readTable/repeated-titles", 2000, 1, io.readTable, (n) => [new Blob([`${labels(n, 1)}\n${normal(n)}\n`])]],
   ["readMatrix", 5000, 1, io.readMatrix, (n) => [csv(n, 5)]],
   ["readMatrix/columns", 2000, 1, io.readMatrix, (n) => [csv(5, n)]],
+  ["readSamples", 5000, 1, io.readSamples, (n) => sampleFiles(4, n)],
+  ["readSamples/files", 20, 1, io.readSamples, (n) => sampleFiles(n, 500)],
+  ["readGeneSets", 1000, 1, io.readGeneSets, (n) => [new Blob(series(n, (i) => `set${i}\t\t${named(50).join("\t")}\n`))]],
+  ["analyzeCells", 200, 1, analyzeCells, (n) => [cellsOf(n, 2)]],
+  ["analyzeCells/samples", 3, 1, analyzeCells, (n) => [cellsOf(150, n)]],
   ["writeTable", 2000, 1, io.writeTable, (n) => [frame(n)]],
   ["writeTable/columns", 2000, 1, io.writeTable, (n) => [columns(5, n)]],
   ["prepareObservations", 2000, 1, io.prepareObservations, async (n) => [await io.readMatrix(csv(5, n))]],
 
   ["plotHistogram", 15_000, 1, plots.plotHistogram, (n) => [normal(n)]],
   ["plotBox", 15_000, 1, plots.plotBox, (n) => [normal(n), labels(n, 3)]],
+  ["plotMeans", 1000, 1, plots.plotMeans, (n) => [normal(n), labels(n, 3)]],
+  ["plotLines", 5000, 1, plots.plotLines, (n) => [series(n, (i) => i), normal(n), { groups: labels(n, 3) }]],
+  ["plotSurvival", 5000, 1, plots.plotSurvival, (n) => [e.survfit("Surv(time, status) ~ g", followed(n))]],
+  ["plotMA", 2000, 1, plots.plotMA, (n) => [e.differentialExpression(...genes(n))]],
+  ["encodeFigure", 300, 1, plots.encodeFigure, (n) => [plots.plotMeans(normal(n), labels(n, 3)), "pdf"]],
   ["plotBox/groups", 10, 1, plots.plotBox, grouped],
   ["plotViolin", 15_000, 1, plots.plotViolin, (n) => [normal(n), labels(n, 3)]],
   ["plotBeeswarm", 200, 1, plots.plotBeeswarm, (n) => [normal(n)]],

@@ -24,7 +24,8 @@ function signatureText(name, { parameters = [], type }) {
   const taken = parameters.filter((parameter) => String(parameter.type) !== "[]");
   const shown = taken.map(({ name, flags, type, defaultValue }) => {
     const isOptional = flags.isOptional || defaultValue !== undefined;
-    return `${flags.isRest ? "..." : ""}${name}${isOptional ? "?" : ""}: ${type}`;
+    const typed = String(type).length > 2 * LONGEST_TYPE ? "" : `: ${type}`;
+    return `${flags.isRest ? "..." : ""}${name}${isOptional ? "?" : ""}${typed}`;
   });
   // The compiler has resolved `Figure` to what it is in Node.
   const result = /^(plot|combineFigures)/.test(name) ? "Figure" : type;
