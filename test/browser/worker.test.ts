@@ -62,7 +62,7 @@ describe.each([
       return { code, rows: layouts.map(({ rows }) => rows), cells: cluster.length, ...(await worker.engineInfo()) };
     });
     expect(seen).toMatchObject({ code: "aborted", rows: [693, 693, 693], cells: 693, threads });
-    expect(requested.filter((url) => /h5wasm|zarrita|saxen|hyparquet/.test(url))).toEqual([]);
+    expect(requested.filter((url) => /h5wasm|zarrita|saxen|hyparquet|chardet/.test(url))).toEqual([]);
   });
 
   test("a signal stops a call that never pauses, and the next call works", async () => {

@@ -92,27 +92,25 @@ describe("a table's encoding", () => {
     expectRejection(read(`id,group,y\nm1,con\0trol,1.5\n${numbers(20)}`), "invalid-file", /not text/));
 
   it.each([
-    ["shift_jis", "\x91\xcc\x8f\x64", "体重"],
-    ["gbk", "\xcc\xe5\xd6\xd8", "体重"],
-    ["windows-1251", "\xe3\xf0\xf3\xef\xef\xe0", "группа"],
-    ["windows-1251", "\xe2\xe5\xf1", "вес"],
-    ["windows-1253", "\xe2\xdc\xf1\xef\xf2", "βάρος"],
-    ["windows-1250", "p\xb3e\xe6", "płeć"],
-    ["windows-1250", "warto\x9c\xe6", "wartość"],
-    ["windows-1250", "m\xec\xf8en\xed", "měření"],
-    ["windows-1254", "a\xf0\xfdrl\xfdk", "ağırlık"],
-    ["windows-1251", "\xea\xe3", "кг"],
-    ["macintosh", "dur\x8ee", "durée"],
-    ["macintosh", "m\x8annlich", "männlich"],
-    ["euc-kr", "\xc3\xbc\xc1\xdf", "체중"],
-    ["shift_jis", "\x83\x7d\x83\x45\x83\x58", "マウス"],
-  ])("must be named if it is %s", async (encoding, title, name) => {
-    const file = bytes(`id,${title}\n${numbers(100)}`);
-    await expectRejection(read(file), "invalid-file", /encoding/);
-    expect(Object.keys(await read(file, { encoding }))).toEqual(["id", name]);
+    ["shift_jis", "\x91\xce\x8f\xc6\x8c\x51\x82\xcc\x83\x7d\x83\x45\x83\x58", "対照群のマウス"],
+    ["gbk", "\xb6\xd4\xd5\xd5\xd7\xe9", "对照组"],
+    ["euc-kr", "\xb4\xeb\xc1\xb6\xb1\xba", "대조군"],
+    ["windows-1251", "\xea\xee\xed\xf2\xf0\xee\xeb\xfc", "контроль"],
+    ["windows-1253", "\xe8\xe5\xf1\xe1\xf0\xe5\xdf\xe1", "θεραπεία"],
+  ])("must be named if it is %s", async (encoding, field, label) => {
+    const file = bytes(`group,y\n${`${field},1.5\n`.repeat(20)}`);
+    await expectRejection(read(file), "invalid-file", /seems to be in .*encoding/);
+    expect((await read(file, { encoding })).group[0]).toBe(label);
   });
 
-  it.each(["caf\xc3\xa9,1\nx\xff,2\n", "x\xff,2\ncaf\xc3\xa9,1\n", `caf\xc3\xa9,1\n${numbers(50_000)}x\xff,2\n`])(
+  it.each([
+    ["windows-1250", "m\xec\xf8en\xed", "měření"],
+    ["macintosh", "dur\x8ee", "durée"],
+  ])("is %s where that is named", async (encoding, title, name) => {
+    expect(Object.keys(await read(bytes(`id,${title}\n${numbers(100)}`), { encoding }))).toEqual(["id", name]);
+  });
+
+  it.each([`${"caf\xc3\xa9,1\n".repeat(50)}x\xff,2\n`, `caf\xc3\xa9,1\n${numbers(50_000)}x\xff,2\n`])(
     "must be named if one byte spoils its UTF-8 (%#)",
     (rows) => expectRejection(read(bytes(`g,y\n${rows}`)), "invalid-file", /encoding/),
   );

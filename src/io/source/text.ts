@@ -1,6 +1,6 @@
 // From bytes in any encoding that TextDecoder knows to UTF-8.
 import { say, set } from "../../core/index.js";
-import { usualEncoding } from "./encoding.js";
+import { encodingOf } from "./encoding.js";
 import type { Refusal } from "./file.js";
 
 /** The encoding is judged by the first piece that is not ASCII, and the next. */
@@ -30,8 +30,8 @@ export async function* asUtf8(
   const sample = encoding ? [] : yield* leadingAscii(pieces);
   if (!encoding && sample.length === 0) return;
   const start = joinBytes(sample);
-  const label = encoding ?? usualEncoding(start);
-  if (!label) throw refusal(`is not text in UTF-8, UTF-16 or Windows-1252 throughout.`, REMEDIES);
+  const hasMark = BYTE_ORDER_MARK.every((byte, at) => start[at] === byte);
+  const label = encoding ?? (hasMark ? "utf-8" : await usualEncoding(start, refusal));
   const decoder = new TextDecoder(label, { fatal: !encoding });
   const encoder = new TextEncoder();
   // Where a faulty byte is an error, and is not to be replaced, UTF-8 need only be checked.
@@ -48,10 +48,19 @@ export async function* asUtf8(
       throw refusal(`starts as ${decoder.encoding}, but has bytes that are not.`, REMEDIES);
     }
   };
-  const hasMark = isUtf8 && BYTE_ORDER_MARK.every((byte, at) => start[at] === byte);
   yield convert(start).subarray(hasMark ? BYTE_ORDER_MARK.length : 0);
   for await (const bytes of pieces) yield convert(bytes);
   yield convert();
+}
+
+/** Only the encodings that Excel writes are read unasked. Among the others, a guess from a table is too often wrong. */
+async function usualEncoding(sample: Uint8Array, refusal: Refusal): Promise<string> {
+  const label = await encodingOf(sample);
+  if (label.startsWith("utf-16")) return label;
+  if (sample.includes(0)) throw refusal("is not text: it has bytes of zero.", REMEDIES);
+  if (EXTENDING_ASCII.includes(label)) return label;
+  const problem = say`is not text in UTF-8, UTF-16 or Windows-1252, but seems to be in ${{ encoding: label }}.`;
+  throw refusal(problem, REMEDIES);
 }
 
 async function* inPieces(content: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {

@@ -56,8 +56,8 @@ export interface ReadTableOptions extends Supervision {
   columnTypes?: Readonly<Record<string, ColumnType>>;
   /**
    * A label that `TextDecoder` knows, such as `"shift_jis"`. By default UTF-8, UTF-16 and Windows-1252 are told apart,
-   * and text that seems to be in another encoding is an error. A few words in another code page of Latin letters,
-   * or any Hungarian or Baltic text, can pass for Windows-1252.
+   * and text that seems to be in another alphabet is an error. Other code pages of Latin letters, such as Czech or Mac
+   * Roman, and a mere word or two of another alphabet, pass for Windows-1252 and come out with the wrong letters.
    */
   encoding?: string;
   /** A workbook's sheet, by name or by index from 0. By default, the first that is not hidden and holds a table. */
