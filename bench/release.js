@@ -6,7 +6,9 @@ export const RELEASE = process.env.RELEASE && resolve(process.env.RELEASE);
 
 /** A file that Node loads, in a built checkout: by default this one. */
 export function builtFile(name, checkout = join(import.meta.dirname, "..")) {
-  const path = join(checkout, "build", "node", name);
+  // Version 0.1.0 has the library in a build of its own for Node, where only the command is now.
+  const folder = checkout === RELEASE || name.startsWith("cli/") ? "node" : "lib";
+  const path = join(checkout, "build", folder, name);
   if (!existsSync(path)) throw new Error(`${path} is missing. Run npm ci in ${checkout}.`);
   return path;
 }
