@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Argument, type Command } from "commander";
 import { runAction } from "./action.js";
-import { mistake } from "./messages.js";
+import { usageError } from "./messages.js";
 import { type Files, workbenchFiles, workerFiles } from "./package-files.js";
 
 const PARTS = { workbench: workbenchFiles, worker: workerFiles };
@@ -26,11 +26,11 @@ export function addCopyCommand(program: Command): void {
 }
 
 function writeFolder(folder: string, files: Files): void {
-  if (folder === "") throw mistake("the folder's name is empty. Name a new folder.");
+  if (folder === "") throw usageError("the folder's name is empty. Name a new folder.");
   try {
     // Hidden files, such as git's, leave a folder empty.
     if (existsSync(folder) && readdirSync(folder).some((name) => !name.startsWith("."))) {
-      throw mistake(`${folder} holds files, which could be lost. Remove it, or name a new folder.`);
+      throw usageError(`${folder} holds files, which could be lost. Remove it, or name a new folder.`);
     }
     for (const [path, content] of files) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -38,6 +38,6 @@ function writeFolder(folder: string, files: Files): void {
     }
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
-    throw syscall ? mistake(`${folder} cannot be written (${code}). Name another folder.`) : error;
+    throw syscall ? usageError(`${folder} cannot be written (${code}). Name another folder.`) : error;
   }
 }

@@ -4,7 +4,7 @@ import { type Diagnostic, EigengeneError, explain, isRecord, plainText, type Rem
 import { termsOf } from "./terms.js";
 
 /** A mistake in the use of a command. Its message speaks of flags already. */
-export function mistake(message: string): EigengeneError {
+export function usageError(message: string): EigengeneError {
   return new EigengeneError("invalid-option", "eigengene", message);
 }
 

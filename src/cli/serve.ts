@@ -8,7 +8,7 @@ import type { Command } from "commander";
 import { is, readArgument } from "../core/index.js";
 import { runAction } from "./action.js";
 import { numberFlag, toOption } from "./flags.js";
-import { mistake } from "./messages.js";
+import { usageError } from "./messages.js";
 import { type Files, workbenchFiles } from "./package-files.js";
 
 const LOOPBACK = "127.0.0.1";
@@ -62,7 +62,7 @@ async function listen(port: number): Promise<string> {
   const server = createServer((request, response) => respond(site, request, response)).listen(port, LOOPBACK);
   await once(server, "listening").catch(({ code }: NodeJS.ErrnoException) => {
     const problem = code === "EADDRINUSE" ? "is taken" : `cannot be used (${code})`;
-    throw mistake(`port ${port} ${problem}. Choose another with --port, or any free one with --port 0.`);
+    throw usageError(`port ${port} ${problem}. Choose another with --port, or any free one with --port 0.`);
   });
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
 }

@@ -22,7 +22,7 @@ export { usualType } from "./variance/types.js";
 export { valuesOf } from "./design/frame.js";
 export { type Categorical, numbersOf } from "./design/values.js";
 export { requireIntact } from "./fit/intact.js";
-export { namesIn } from "./formula/expression.js";
+export { namesReadBy } from "./formula/expression.js";
 export { readOutcomes } from "./generalized/response.js";
 export { chooseScale } from "./expression/scale.js";
 export { EXPRESSION_METHODS } from "./expression/options.js";

@@ -5,7 +5,7 @@ import { type Matrix, pickRows } from "../../core/index.js";
 import { type DenseView, reserveDense, type Scope, uploadDense } from "../../engine/index.js";
 import { copyDense, gemm } from "../../linalg/index.js";
 import { allocatePartialSums } from "../passes/blocks.js";
-import { membersOf } from "../questions/groups.js";
+import { rowsOfGroups } from "../questions/groups.js";
 import { admissions } from "./balance.js";
 import { type HarmonyModel, planByRows, SHARPNESS, toDirections } from "./harmony.js";
 
@@ -17,7 +17,7 @@ export function correctOthers(scope: Scope, model: HarmonyModel, points: Matrix,
   const { centers, plain, bonuses, offsets } = model;
   const { rows: clusters, cols } = centers;
   const admitted = admissions(plain);
-  for (const [batch, rows] of membersOf(batchOfPoint, plain.rows).entries()) {
+  for (const [batch, rows] of rowsOfGroups(batchOfPoint, plain.rows).entries()) {
     if (rows.length === 0) continue;
     const factors = admitted(batch).map((factor, at) => factor * bonuses[batch * clusters + (at % clusters)]);
     const own = offsets.data.subarray(batch * clusters * cols, (batch + 1) * clusters * cols);

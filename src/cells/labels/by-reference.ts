@@ -17,7 +17,7 @@ import { addMultiple, largestMagnitude } from "../../linalg/index.js";
 import { joined } from "../passes/pass.js";
 import { WEIGHTED_EXPRESSION } from "../passes/questions.js";
 import type { Phases } from "../progress.js";
-import { membersOf, sizesOf } from "../questions/groups.js";
+import { rowsOfGroups, sizesOf } from "../questions/groups.js";
 import { geneLookup } from "../questions/sets.js";
 import type { Context, NeighborGraph } from "../step.js";
 import { TARGET_SUM } from "../view.js";
@@ -55,7 +55,7 @@ export async function* labelByReference(
   const { genes, known } = sharedWithReference(context, profiles);
   const sums = yield* sumsOf(context, groups, genes);
   const depth = sumOf(sums.data) / context.view().cells;
-  const members = membersOf(groups.codes, groups.levels.length);
+  const members = rowsOfGroups(groups.codes, groups.levels.length);
 
   let codes: Int32Array = new Int32Array(0);
   let votes: Int32Array[] = [];

@@ -11,7 +11,7 @@ import {
   warning,
 } from "../../core/index.js";
 import { type Columns, isConstantWithin, pickAnnotations } from "../../io/index.js";
-import { namesIn, parseFormula, type Question, type QuestionOptions, readQuestion } from "../../models/index.js";
+import { namesReadBy, parseFormula, type Question, type QuestionOptions, readQuestion } from "../../models/index.js";
 import type { Context } from "../step.js";
 import { type KeptSample, sampleCodes, samplesIn } from "../samples.js";
 
@@ -42,7 +42,7 @@ export function readSampleDesign(context: Context, formula: string, options: Que
 /** The columns that a formula names, with a row for each sample that has a kept cell. */
 export function columnsOfSamples(context: Context, formula: string): Columns {
   const { caller } = context;
-  const names = new Set(namesIn(parseFormula(caller, formula).right).map(({ name }) => name));
+  const names = new Set(namesReadBy(parseFormula(caller, formula).right).map(({ name }) => name));
   const view = context.view();
   const samples = samplesIn(view);
   if (samples.length < 2) {

@@ -31,7 +31,7 @@ export function sizesOf({ levels, codes }: Pick<Factor, "levels" | "codes">, row
 }
 
 /** The rows of each of so many groups. A row whose code is -1 is in none. */
-export function membersOf(codes: Int32Array, groups: number): Int32Array[] {
+export function rowsOfGroups(codes: Int32Array, groups: number): Int32Array[] {
   const shifted = codes.map((code) => code + 1);
   return rowsByCode(shifted, groups + 1).slice(1);
 }

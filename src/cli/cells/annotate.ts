@@ -5,7 +5,7 @@ import { readFactor, show } from "../../core/index.js";
 import { format } from "../../generic/index.js";
 import { readGeneSets, readTable, Saver } from "../../io/index.js";
 import { runAction } from "../action.js";
-import { mistake } from "../messages.js";
+import { usageError } from "../messages.js";
 import { addStudyFlags, filesRead, SOURCE_HELP } from "./ask.js";
 
 const EXAMPLE = `
@@ -61,12 +61,12 @@ export function addAnnotateCommand(program: Command): void {
 
 function checkFlags({ markers, labels, reference, column, out }: Flags): void {
   if ([markers, labels, reference].filter((file) => file !== undefined).length !== 1) {
-    throw mistake("give one of --markers, --labels and --reference.");
+    throw usageError("give one of --markers, --labels and --reference.");
   }
   if (column !== undefined && reference === undefined) {
-    throw mistake("--column is for --reference. To name the new annotation, use --name.");
+    throw usageError("--column is for --reference. To name the new annotation, use --name.");
   }
-  if (out !== undefined && !/\.h5ad$/i.test(out)) throw mistake("--out saves a study. End its name in .h5ad.");
+  if (out !== undefined && !/\.h5ad$/i.test(out)) throw usageError("--out saves a study. End its name in .h5ad.");
 }
 
 async function readRequest(flags: Flags): Promise<Parameters<CellDataSet["annotate"]>[1]> {
@@ -79,8 +79,10 @@ async function readRequest(flags: Flags): Promise<Parameters<CellDataSet["annota
 async function readLabelFile(path: string): Promise<Map<string, string>> {
   const table = await readTable(path);
   const [first, second] = Object.keys(table);
-  if (second === undefined) throw mistake(`${show(path)} needs two columns: a cluster, and its label.`);
-  if (/^\d+$/.test(first)) throw mistake(`${show(path)} has no heading. Start it with a line such as cluster,label.`);
+  if (second === undefined) throw usageError(`${show(path)} needs two columns: a cluster, and its label.`);
+  if (/^\d+$/.test(first)) {
+    throw usageError(`${show(path)} has no heading. Start it with a line such as cluster,label.`);
+  }
   const [groups, texts] = [table[first], table.label ?? table[second]].map((column) => {
     const { levels, codes } = readFactor("annotate", "--labels", column);
     return Array.from(codes, (code): string | undefined => levels[code]);
@@ -90,10 +92,10 @@ async function readLabelFile(path: string): Promise<Map<string, string>> {
     const label = texts[row];
     if (group === undefined || !label) continue;
     if ((labels.get(group) ?? label) !== label) {
-      throw mistake(`${show(path)} gives ${show(group)} two labels. Keep one.`);
+      throw usageError(`${show(path)} gives ${show(group)} two labels. Keep one.`);
     }
     labels.set(group, label);
   }
-  if (labels.size === 0) throw mistake(`${show(path)} gives no label. Fill in its second column.`);
+  if (labels.size === 0) throw usageError(`${show(path)} gives no label. Fill in its second column.`);
   return labels;
 }

@@ -11,7 +11,7 @@ import {
 import type { Diagnostic, Supervision } from "../../core/index.js";
 import { init } from "../../engine/index.js";
 import { type Inputs, inputsOf } from "../../io/index.js";
-import { inFlags, mistake, oneLine } from "../messages.js";
+import { inFlags, usageError, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
 import { WRITING_TITLES } from "./files.js";
 import { addFlags, addThreadsFlag } from "./flags.js";
@@ -94,6 +94,6 @@ export async function filesRead(command: Command, source: string, ...others: (st
 
 export function requireTableName(flag: string, place: string): void {
   if (place === "" || /\.(xlsx?|parquet|gz|json|svg|h5ad)$/i.test(place)) {
-    throw mistake(`${flag} writes a table as text. End its name in .csv or .tsv.`);
+    throw usageError(`${flag} writes a table as text. End its name in .csv or .tsv.`);
   }
 }

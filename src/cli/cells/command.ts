@@ -14,7 +14,7 @@ import { countOf, plainText } from "../../core/index.js";
 import { engineInfo, init } from "../../engine/index.js";
 import { inputsOf, type SpillOptions } from "../../io/index.js";
 import { runAction } from "../action.js";
-import { inFlags, mistake, oneLine } from "../messages.js";
+import { inFlags, usageError, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
 import { FILE_NAMES, H5AD_NAME, h5adFile, resultFiles, runRecord, WRITING_TITLES } from "./files.js";
 import { addFlags, addThreadsFlag } from "./flags.js";
@@ -61,7 +61,9 @@ export function addCellsCommand(program: Command): void {
 
 async function runCells(command: Command, source: string, signal: AbortSignal): Promise<void> {
   const { out, threads, h5ad, scheduler, python, ...options } = command.opts<Flags>();
-  if (python !== undefined && scheduler === undefined) throw mistake("--python is only for --scheduler. Leave it out.");
+  if (python !== undefined && scheduler === undefined) {
+    throw usageError("--python is only for --scheduler. Leave it out.");
+  }
   const read = await inputsOf("cells", source, options);
   const writeResults = await prepareFolder(out, read, h5ad === true, signal);
   await init({ threads });

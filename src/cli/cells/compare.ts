@@ -8,7 +8,7 @@ import { delimiterFor, tablePieces } from "../../io/index.js";
 import type { Figure } from "../../plot/index.js";
 import { runAction } from "../action.js";
 import { numberFlag, toOption } from "../flags.js";
-import { mistake, oneLine } from "../messages.js";
+import { usageError, oneLine } from "../messages.js";
 import { isStandard, prepareOutputs, STANDARD } from "../tables/destinations.js";
 import { checkPlotFlags, figureFile, LOOK_FLAGS, type LookFlags, PLOT_FORMATS } from "../tables/figure-files.js";
 import { addStudyFlags, filesRead, requireTableName, SOURCE_HELP } from "./ask.js";
@@ -72,7 +72,7 @@ export function addCompareCommand(program: Command): void {
 
 async function drawVolcanoes({ comparison, groups, table, fdr }: CellComparison, flags: LookFlags): Promise<Figure> {
   if (table.testedDf?.some((df) => df > 1)) {
-    throw mistake("--plot draws one fold change, but --term tests several. Choose two levels with --contrast.");
+    throw usageError("--plot draws one fold change, but --term tests several. Choose two levels with --contrast.");
   }
   const { combineFigures, plotVolcano } = await import("../../plot/index.js");
   const { look, inRows } = panelGrid(groups.group.length, flags);

@@ -4,7 +4,7 @@ import { createReadStream, existsSync, lstatSync, readFileSync, statSync } from 
 import { basename, dirname, sep } from "node:path";
 import { EigengeneError, fact, isRecord, say } from "../../core/index.js";
 import { type Inputs, isInput, Saver } from "../../io/index.js";
-import { mistake } from "../messages.js";
+import { usageError } from "../messages.js";
 import { STANDARD_OUTPUT } from "../standard-streams.js";
 import { type Checksums, FILE_NAMES, type Files, H5AD_NAME, INTEGRATED_NAME, RECORD_NAME } from "./files.js";
 
@@ -18,7 +18,7 @@ export async function prepareFolder(
   withH5ad: boolean,
   signal: AbortSignal,
 ): Promise<WriteResults> {
-  if (folder === "") throw mistake("--out is empty. Name a folder for the results.");
+  if (folder === "") throw usageError("--out is empty. Name a folder for the results.");
   function prepare(names: string[]): Promise<Saver> {
     const outputs = [...names, RECORD_NAME].map((name) => ({ place: pathIn(folder, name), option: "--out" }));
     return Saver.prepare("cells", [...outputs, STANDARD_OUTPUT], {

@@ -6,7 +6,7 @@ import { type Diagnostic, is, type Progress, readArgument, show } from "../../co
 import { delimiterFor, tablePieces } from "../../io/index.js";
 import { type CatchInterrupts, runAction } from "../action.js";
 import { type Flag, listFlag, numberFlag, toOption } from "../flags.js";
-import { inFlags, mistake, oneLine } from "../messages.js";
+import { inFlags, usageError, oneLine } from "../messages.js";
 import { ProgressDisplay } from "../progress.js";
 import { isStandard, namesStream, prepareOutputs } from "./destinations.js";
 import {
@@ -106,7 +106,7 @@ async function run(command: Command, analysis: Analysis, catchInterrupts: CatchI
   const reports = reportOutputs(flags);
   const outputs = [...tables, ...figures, ...reports];
   const isPiped = outputs.some(({ place }) => isStandard(place));
-  if (flags.json && isPiped) throw mistake("--json takes standard output, so name a file for the rest.");
+  if (flags.json && isPiped) throw usageError("--json takes standard output, so name a file for the rest.");
   await prepareOutputs(outputs, inputs);
 
   const outcome = await compute(command, analysis, answers);
@@ -169,14 +169,14 @@ function reportOutputs({ report, out }: OutputFlags): { option: string; place: s
   if (report === undefined) return [];
   const place = report === true ? join(out === undefined || namesStream(out) ? "" : dirname(out), REPORT) : report;
   if (namesStream(place) || /\.html?$/i.test(place)) return [{ option: "--report", place }];
-  throw mistake("--report writes a web page. End its name in .html.");
+  throw usageError("--report writes a web page. End its name in .html.");
 }
 
 function checkOperands({ args, registeredArguments: expected }: Command): void {
   const last = expected[expected.length - 1];
   if (args.length <= expected.length || last.variadic) return;
   const advice = last.name() === "formula" ? "Put the formula in quotes." : "Give one file, and then flags.";
-  throw mistake(`${show(args[expected.length])} is one argument too many. ${advice}`);
+  throw usageError(`${show(args[expected.length])} is one argument too many. ${advice}`);
 }
 
 function checkOutputFlags(flags: OutputFlags, { name, figures }: Analysis): void {

@@ -1,7 +1,7 @@
 // Where --out and --plot write.
 import { plainLines } from "../../core/index.js";
 import { type Inputs, isStandardOutput, type Output, Saver } from "../../io/index.js";
-import { mistake } from "../messages.js";
+import { usageError } from "../messages.js";
 import { STANDARD_OUTPUT } from "../standard-streams.js";
 
 /** In place of a file's name: standard input or output. */
@@ -26,7 +26,7 @@ export async function prepareOutputs(
   read: string[] | Inputs,
 ): Promise<WriteAll> {
   const [printed, second] = outputs.filter(({ place }) => isStandard(place));
-  if (second) throw mistake(`${printed.option} takes standard output, so give ${second.option} a file's name.`);
+  if (second) throw usageError(`${printed.option} takes standard output, so give ${second.option} a file's name.`);
   const files = outputs.filter((output) => output !== printed);
   const saver = await Saver.prepare("eigengene", [...files, STANDARD_OUTPUT], {
     ...(Array.isArray(read) ? { inputs: read.map((path) => (path === STANDARD ? 0 : path)) } : read),

@@ -2,7 +2,7 @@
 import { InvalidArgumentError } from "commander";
 import type { Figure, FigureFormat, FigureOptions } from "../../plot/index.js";
 import { type Flag, flagName } from "../flags.js";
-import { mistake } from "../messages.js";
+import { usageError } from "../messages.js";
 import { namesStream } from "./destinations.js";
 
 const FORMATS: FigureFormat[] = ["svg", "png", "pdf"];
@@ -53,7 +53,7 @@ export function checkPlotFlags(flags: LookFlags & { plot?: string; plotType?: un
   checkPlotName(flags.plot);
   const names = ["plotType", ...Object.keys(LOOK_FLAGS)] as (keyof typeof flags)[];
   const idle = flags.plot === undefined && names.find((name) => flags[name] !== undefined);
-  if (idle) throw mistake(`${flagName(idle)} needs --plot, to name the file.`);
+  if (idle) throw usageError(`${flagName(idle)} needs --plot, to name the file.`);
 }
 
 /** The format that a file's name ends in, if any. */
@@ -64,12 +64,12 @@ function namedFormat(place: string): FigureFormat | undefined {
 /** Standard output and devices take SVG. */
 function checkPlotName(place: string | undefined): void {
   if (place === undefined || namesStream(place) || namedFormat(place)) return;
-  throw mistake("--plot writes SVG, PNG or PDF. End its name in .svg, .png or .pdf.");
+  throw usageError("--plot writes SVG, PNG or PDF. End its name in .svg, .png or .pdf.");
 }
 
 /** `plot-scree.png` from `plot.png`. */
 export function withPlotType(place: string, type: string): string {
-  if (!namedFormat(place)) throw mistake("standard output or a device takes one figure. Give --plot a file's name.");
+  if (!namedFormat(place)) throw usageError("standard output or a device takes one figure. Give --plot a file's name.");
   return place.replace(/\.\w+$/, `-${type}$&`);
 }
 

@@ -5,7 +5,7 @@ import type { TableSource } from "../../analyses/index.js";
 import { is } from "../../core/index.js";
 import type { ReadTableOptions } from "../../io/index.js";
 import { type Flag, listFlag, numberFlag } from "../flags.js";
-import { mistake } from "../messages.js";
+import { usageError } from "../messages.js";
 import { STANDARD } from "./destinations.js";
 
 type ReaderFlags = Omit<ReadTableOptions, "columnTypes" | "signal" | "onProgress">;
@@ -72,7 +72,7 @@ function parseBoolean(text: string): boolean {
 export async function sourceFromFlags(file: string, flags: InputFlags): Promise<TableSource> {
   const { transpose, samples, text, rowNames, keep, setAside, exclude, tx2gene, strand, threePrime } = flags;
   if ([file, samples, tx2gene].filter((path) => path === STANDARD).length > 1) {
-    throw mistake("only one file can come from standard input.");
+    throw usageError("only one file can come from standard input.");
   }
   const { sheet, delimiter, decimal, thousands, header, skip, maxRows, fill, missing, encoding } = flags;
   const columnTypes = text && Object.fromEntries(text.map((name) => [name, "text" as const]));
@@ -92,6 +92,6 @@ export async function sourceFromFlags(file: string, flags: InputFlags): Promise<
 
 async function fileAt(path: string): Promise<string | File> {
   if (path !== STANDARD) return path;
-  if (process.stdin.isTTY) throw mistake("- stands for standard input, but nothing is piped in. Name a file.");
+  if (process.stdin.isTTY) throw usageError("- stands for standard input, but nothing is piped in. Name a file.");
   return new File([await buffer(process.stdin)], "standard input");
 }

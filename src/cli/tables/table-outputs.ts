@@ -5,7 +5,7 @@ import type { Analysis, Outcome } from "../../analyses/index.js";
 import { show } from "../../core/index.js";
 import { type Columns, delimiterFor } from "../../io/index.js";
 import { type Flag, flagName } from "../flags.js";
-import { mistake } from "../messages.js";
+import { usageError } from "../messages.js";
 import { namesStream } from "./destinations.js";
 
 export interface TableOutput {
@@ -30,17 +30,17 @@ export async function tableOutputs({ tables = {} }: Analysis, flags: Record<stri
     const option = flagName(`${name}Out`);
     const lacking = needs !== undefined && flags[needs] === undefined ? flagName(needs) : undefined;
     let place = flags[`${name}Out`] as string | undefined;
-    if (place !== undefined && lacking) throw mistake(`${option} needs ${lacking}.`);
+    if (place !== undefined && lacking) throw usageError(`${option} needs ${lacking}.`);
 
     if (place === undefined && firstColumns && out && !namesStream(out)) {
       place = out.replace(/(\.\w+)?$/, `-${name}$1`);
       // Nobody named this file, so it must be neither destroyed nor left to pass for this run's.
       const found = await whatIsAt(place, firstColumns);
       if (found === "table" && lacking) {
-        throw mistake(`${show(place)} is from an earlier run. Remove it, set ${lacking}, or choose another --out.`);
+        throw usageError(`${show(place)} is from an earlier run. Remove it, set ${lacking}, or choose another --out.`);
       }
       if (found === "other" && !lacking) {
-        throw mistake(`${show(place)} holds something else, and would be overwritten. Set ${option}.`);
+        throw usageError(`${show(place)} holds something else, and would be overwritten. Set ${option}.`);
       }
     }
     if (place === undefined || lacking) continue;
@@ -48,7 +48,7 @@ export async function tableOutputs({ tables = {} }: Analysis, flags: Record<stri
   }
   for (const { option, place } of outputs) {
     if (place === "" || /\.(xlsx?|parquet|gz|json|svg|png|pdf)$/i.test(place)) {
-      throw mistake(`${option} writes a table as text. End its name in .csv or .tsv.`);
+      throw usageError(`${option} writes a table as text. End its name in .csv or .tsv.`);
     }
   }
   return outputs;

@@ -3,10 +3,10 @@
 import { countOf, EigengeneError, inCode, option, say, show } from "../../core/index.js";
 import { meanOf, presentValues } from "../../describe/index.js";
 import { valuesOf } from "../design/frame.js";
-import { isConstantWithin } from "../design/groupings.js";
+import { isSameWithinGroups } from "../design/groupings.js";
 import type { Model } from "../design/model.js";
 import { factorOf, numeric, pickValues, type Values } from "../design/values.js";
-import { type Expression, namesIn, spell } from "../formula/expression.js";
+import { type Expression, namesReadBy, spell } from "../formula/expression.js";
 
 /** A factor or a covariate of the grid. */
 export interface Axis {
@@ -81,7 +81,7 @@ export function readGrid(caller: string, model: Model, wanted: string[], at: Cov
     .flatMap((term) => term.variables)
     .filter((label) => valuesOf(frame, label).kind === "numeric");
   const computed = [...new Set(numbers.map((label) => recipe.variables[label])), ...recipe.offsets];
-  for (const column of computed.flatMap(namesIn)) {
+  for (const column of computed.flatMap(namesReadBy)) {
     const [name, label] = [column.name, spell(column)];
     const source = sourceOf(model, label);
     if (axes.some((axis) => axis.name === name && axis.settings) || (!source && name === "pi")) continue;
@@ -113,13 +113,13 @@ export function findAxis({ axes }: Grid, name: string): Axis | undefined {
 export function axesOf({ axes }: Grid, expression: Expression): Axis[] {
   const own = axes.find(({ label, codes }) => codes && label === spell(expression));
   if (own) return [own];
-  return namesIn(expression).flatMap(({ name }) => axes.find((axis) => axis.name === name && axis.settings) ?? []);
+  return namesReadBy(expression).flatMap(({ name }) => axes.find((axis) => axis.name === name && axis.settings) ?? []);
 }
 
 /** Whether each level of `inner` occurs with only one of `outer`, as each animal has one treatment. */
 export function liesWithin({ codes, levels }: Axis, outer: Axis): boolean {
   if (!codes || !outer.codes || levels.length <= outer.levels.length) return false;
-  return isConstantWithin({ codes, levels }, outer.codes);
+  return isSameWithinGroups({ codes, levels }, outer.codes);
 }
 
 /** Whether the formula has `inner` only together with `outer`, as in `outer/inner`. */

@@ -44,7 +44,7 @@ export function matchGroups(
 }
 
 /** Whether a column has one value throughout each group. */
-export function isConstantWithin(
+export function isSameWithinGroups(
   { codes, levels }: { codes: Int32Array; levels: unknown[] },
   column: ArrayLike<number>,
 ): boolean {

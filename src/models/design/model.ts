@@ -8,7 +8,7 @@ import {
   show,
   warning,
 } from "../../core/index.js";
-import { type Expression, namesIn, spell } from "../formula/expression.js";
+import { type Expression, namesReadBy, spell } from "../formula/expression.js";
 import { type Formula, parseFormula, requireLeft } from "../formula/parse.js";
 import { formulaError } from "../formula/source.js";
 import { expandTerms, type Terms } from "../formula/terms.js";
@@ -126,7 +126,7 @@ function readSources(
   expressions: Expression[],
 ): Record<string, Values> {
   const sources: Record<string, Values> = {};
-  for (const source of expressions.filter(({ type }) => type !== "name").flatMap(namesIn)) {
+  for (const source of expressions.filter(({ type }) => type !== "name").flatMap(namesReadBy)) {
     const [label, column] = [spell(source), data.columns.get(source.name)];
     if (!column || Object.hasOwn(frame.values, label) || Object.hasOwn(sources, label)) continue;
     const values = readColumn(caller, source.name, column);

@@ -19,7 +19,7 @@ import type { Study } from "./study.js";
  * The model with its columns of codes as factors. A column that `contrast` compares is one whatever it looks like. Unless
  * coefficients are named, which go by the alphabet, a label such as "control" is made the baseline of its column of text.
  */
-export function withGroups(
+export function withCodesAsGroups(
   { caller, model, diagnostics }: Study,
   { contrast, coefficient }: QuestionOptions = {},
 ): Model {

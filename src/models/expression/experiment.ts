@@ -14,7 +14,7 @@ import {
 } from "../../core/index.js";
 import type { ValueKind } from "../../describe/index.js";
 import { arrangeDesign, type Arrangement } from "./arrange.js";
-import { withGroups } from "./codes.js";
+import { withCodesAsGroups } from "./codes.js";
 import { smallestGroup } from "./filter.js";
 import { type Hypothesis, readHypothesis } from "./hypothesis.js";
 import { type Normalized, normalizeStudy } from "./normalize.js";
@@ -50,7 +50,7 @@ export function* readExperiment(
   }
   const { values: kind, method } = chooseScale(caller, given.values, settings, given.diagnostics);
   const merged = mergeReplicates(given, sumBy, kind);
-  const study = { ...merged, model: withGroups(merged, settings) };
+  const study = { ...merged, model: withCodesAsGroups(merged, settings) };
   const hypothesis = readHypothesis(study, settings);
   const arrangement = arrangeDesign(study, hypothesis);
   if (arrangement.testsLevel) checkTestOfLevel(study, arrangement, kind, settings);

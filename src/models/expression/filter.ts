@@ -4,7 +4,7 @@ import { is, type Matrix, type MatrixLike, type ModelData, readOptions, type Rul
 import { medianOf, rowsOf } from "../../describe/index.js";
 import { designColumns } from "../design/design.js";
 import { orthonormalized } from "../fit/triangle.js";
-import { withGroups } from "./codes.js";
+import { withCodesAsGroups } from "./codes.js";
 import { chooseScale } from "./scale.js";
 import { readStudy } from "./study.js";
 
@@ -52,7 +52,7 @@ export function filterByExpr(
   const limits = readOptions(caller, options, OPTIONS);
   const study = readStudy(caller, counts, formula, samples);
   chooseScale(caller, study.values, { values: "counts" }, []);
-  const { design, frame } = withGroups(study);
+  const { design, frame } = withCodesAsGroups(study);
   const totals = totalsOf(study.values);
   const group = smallestGroup(caller, designColumns(caller, design, frame), frame.rows);
   return Array.from(findWeakCounts(study.values, totals, group, limits), (isWeak) => !isWeak);

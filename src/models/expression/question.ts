@@ -1,7 +1,7 @@
 // What a design can tell, before any value has been measured.
 import { type Diagnostic, type ModelData, readModelData, readOptions, zeros } from "../../core/index.js";
 import { arrangeDesign } from "./arrange.js";
-import { withGroups } from "./codes.js";
+import { withCodesAsGroups } from "./codes.js";
 import { type Hypothesis, readHypothesis } from "./hypothesis.js";
 import { OPTIONS, type QuestionOptions } from "./options.js";
 import { readStudy } from "./study.js";
@@ -21,7 +21,7 @@ export interface Question extends Pick<Hypothesis, "comparison" | "groups"> {
 export function readQuestion(caller: string, formula: string, samples: ModelData, options: QuestionOptions): Question {
   const settings = readOptions(caller, options, OPTIONS);
   const given = readStudy(caller, zeros(caller, readModelData(caller, "samples", samples).rows, 1), formula, samples);
-  const study = { ...given, model: withGroups(given, settings) };
+  const study = { ...given, model: withCodesAsGroups(given, settings) };
   const hypothesis = readHypothesis(study, settings);
   const { columns, testsLevel } = arrangeDesign(study, hypothesis);
   const { comparison, groups } = hypothesis;

@@ -94,6 +94,6 @@ function childrenOf(expression: Expression): Expression[] {
 }
 
 /** The names that an expression reads, in order and with repeats. Those of functions are not among them. */
-export function namesIn(expression: Expression): Extract<Expression, { type: "name" }>[] {
-  return expression.type === "name" ? [expression] : childrenOf(expression).flatMap(namesIn);
+export function namesReadBy(expression: Expression): Extract<Expression, { type: "name" }>[] {
+  return expression.type === "name" ? [expression] : childrenOf(expression).flatMap(namesReadBy);
 }

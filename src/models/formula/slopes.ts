@@ -1,4 +1,4 @@
-import { namesIn } from "./expression.js";
+import { namesReadBy } from "./expression.js";
 import { parseFormula } from "./parse.js";
 import { expandTerms } from "./terms.js";
 
@@ -12,12 +12,12 @@ export function bareColumns(caller: string, text: string, columns: string[]): st
     ...offsets,
     ...random.map(({ effects }) => effects),
   ];
-  const numbers = [...computed, ...(formula.left ? [formula.left] : [])].flatMap(namesIn).map(({ name }) => name);
+  const numbers = [...computed, ...(formula.left ? [formula.left] : [])].flatMap(namesReadBy).map(({ name }) => name);
   return expressions.flatMap((own) => (own.type === "name" && !numbers.includes(own.name) ? own.name : []));
 }
 
 /** The columns that a formula names, those of its response first. */
 export function columnsIn(caller: string, text: string): string[] {
   const { left, right } = parseFormula(caller, text);
-  return [...new Set([...(left ? namesIn(left) : []), ...namesIn(right)].map(({ name }) => name))];
+  return [...new Set([...(left ? namesReadBy(left) : []), ...namesReadBy(right)].map(({ name }) => name))];
 }

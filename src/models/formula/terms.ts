@@ -1,7 +1,7 @@
 // The algebra of model terms: Wilkinson and Rogers (1973), "Symbolic description of factorial models for analysis of
 // variance", as Chambers and Hastie (1992) extend it in "Statistical Models in S", chapter 2.
 import { countOf } from "../../core/index.js";
-import { type Call, type Chain, type Expression, namesIn, spell } from "./expression.js";
+import { type Call, type Chain, type Expression, namesReadBy, spell } from "./expression.js";
 import type { Formula } from "./parse.js";
 import { formulaError } from "./source.js";
 
@@ -126,7 +126,7 @@ class Expansion {
 
   /** What `.` stands for: the columns that the response does not use. */
   private otherColumns(at: number): TermSet {
-    const used = new Set(this.formula.left ? namesIn(this.formula.left).map(({ name }) => name) : []);
+    const used = new Set(this.formula.left ? namesReadBy(this.formula.left).map(({ name }) => name) : []);
     const others = this.columns.filter((name) => !used.has(name));
     const terms = others.map((name) => [this.indexOf({ type: "name", at, name })]);
     return this.add(new Map(), terms, at);

@@ -7,7 +7,7 @@ import { columnOf } from "../../describe/index.js";
 import { euclideanLength, matmul, multiply, svd, transpose } from "../../linalg/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
-import { type Groups, isConstantWithin } from "../design/groupings.js";
+import { type Groups, isSameWithinGroups } from "../design/groupings.js";
 import type { Freedom } from "../fit/contract.js";
 import { bindColumns, times } from "../fit/matrices.js";
 import { orthonormalized } from "../fit/triangle.js";
@@ -51,7 +51,7 @@ export function freedomBetween(
   for (const [name, groups] of new Map(terms.toReversed().map((term) => [term.name, term]))) {
     const effects = terms.flatMap((term) => (term.name === name ? designColumns(caller, term.design, frame) : []));
     const between = effects.map((effect) => combinationsBetween(whitened, effect, groups));
-    const spent = outer.reduce((sum, { codes, df }) => (isConstantWithin(groups, codes) ? sum + df : sum), 0);
+    const spent = outer.reduce((sum, { codes, df }) => (isSameWithinGroups(groups, codes) ? sum + df : sum), 0);
     const df = Math.max(groups.levels.length - Math.max(...between.map(({ length }) => length)) - spent, 1);
     outer.push({ codes: groups.codes, df });
 

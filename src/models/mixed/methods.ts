@@ -16,7 +16,7 @@ import {
 import type { TestWith } from "../../inference/index.js";
 import { designColumns } from "../design/design.js";
 import type { ModelFrame } from "../design/frame.js";
-import { isConstantWithin, matchGroups } from "../design/groupings.js";
+import { isSameWithinGroups, matchGroups } from "../design/groupings.js";
 import { frameToPredict, readNewData, restoreRows } from "../design/new-data.js";
 import { requireIntact } from "../fit/intact.js";
 import { chisqTestOf, LIKELIHOOD_RATIO_OPTIONS, nestedResult, orderFits } from "../fit/nested.js";
@@ -120,7 +120,7 @@ function hasRandomTermsOf(larger: MixedFit, smaller: MixedFit): boolean {
   const outer = randomTermsOf("anova", larger.model);
   return randomTermsOf("anova", smaller.model).every((inner) =>
     outer.some(({ codes, levels, design }) => {
-      const sameGroups = levels.length === inner.levels.length && isConstantWithin(inner, codes);
+      const sameGroups = levels.length === inner.levels.length && isSameWithinGroups(inner, codes);
       return sameGroups && inner.design.columnNames.every((name) => design.columnNames.includes(name));
     }),
   );

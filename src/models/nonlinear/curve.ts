@@ -6,7 +6,7 @@ import { readArguments } from "../design/transforms.js";
 import { numbersOf, numeric } from "../design/values.js";
 import type { DesignAt } from "../fit/contract.js";
 import { applyFunction, applyOperator, FUNCTIONS, leftSlopes, OPERATORS, rightSlopes } from "../formula/arithmetic.js";
-import { type Expression, namesIn, spell } from "../formula/expression.js";
+import { type Expression, namesReadBy, spell } from "../formula/expression.js";
 
 /** An expression, in which each part that has no parameter has become a variable of the frame. It is plain data. */
 export type Curve =
@@ -40,7 +40,7 @@ export function compileCurve(
   const variables: Record<string, Expression> = {};
   const compile = (part: Expression): Curve => {
     const { at } = part;
-    if (!namesIn(part).some(({ name }) => parameters.includes(name))) {
+    if (!namesReadBy(part).some(({ name }) => parameters.includes(name))) {
       variables[spell(part)] = part;
       return { type: "variable", label: spell(part) };
     }

@@ -28,7 +28,7 @@ import { countObservations, exactnessWarnings, type GaussianSummary, summarizeRe
 import type { Triangle } from "../fit/least-squares.js";
 import { applyOperator } from "../formula/arithmetic.js";
 import { standardErrors } from "../fit/triangle.js";
-import { namesIn, spell } from "../formula/expression.js";
+import { namesReadBy, spell } from "../formula/expression.js";
 import { type Formula, parseFormula, requireLeft } from "../formula/parse.js";
 import { formulaError } from "../formula/source.js";
 import { compileCurve, type CurveModel, curveTangent, curveValues, numericFrame } from "./curve.js";
@@ -75,7 +75,7 @@ const NLS_OPTIONS = {
 } satisfies Rules<NlsOptions>;
 
 function checkNames(formula: Formula, { columns }: Frame, parameters: string[]): void {
-  const used = namesIn(formula.right);
+  const used = namesReadBy(formula.right);
   const known = [...parameters, ...columns.keys(), "pi"];
   const stray = used.find(({ name }) => !known.includes(name));
   if (stray) {

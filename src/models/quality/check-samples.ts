@@ -18,7 +18,7 @@ import {
 } from "../../core/index.js";
 import { rowsOf } from "../../describe/index.js";
 import { designColumns } from "../design/design.js";
-import { withGroups } from "../expression/codes.js";
+import { withCodesAsGroups } from "../expression/codes.js";
 import { type DifferentialExpressionOptions, OPTIONS } from "../expression/options.js";
 import { mergeReplicates } from "../expression/replicates.js";
 import { pickSamples } from "../expression/same-samples.js";
@@ -74,7 +74,7 @@ export function checkSamples(
   const given = readStudy(CALLER, x, formula, samples, offset);
   const { values: kind = "logarithms" } = chooseScale(CALLER, given.values, settings, []);
   const study = mergeReplicates(given, sumBy, kind);
-  const { design, frame } = withGroups(study, settings);
+  const { design, frame } = withCodesAsGroups(study, settings);
   const { counting, ...profile } = profileSamples(study, kind, normalize);
 
   const columns = [new Float64Array(frame.rows).fill(1), ...designColumns(CALLER, design, frame)];

@@ -8,7 +8,7 @@ import { chisqCdf, fCdf } from "../../distributions/index.js";
 import { svd } from "../../linalg/index.js";
 import { type Design, designColumns, layOutDesign } from "../design/design.js";
 import { mapFields, type ModelFrame, valuesOf } from "../design/frame.js";
-import { groupsOf, isConstantWithin } from "../design/groupings.js";
+import { groupsOf, isSameWithinGroups } from "../design/groupings.js";
 import type { Model } from "../design/model.js";
 import { type Categorical, pickValues, type Values } from "../design/values.js";
 import { leastSquares } from "../fit/least-squares.js";
@@ -44,7 +44,7 @@ interface Errors {
 
 function variesWithin(subjects: Categorical, values: Values): boolean {
   const columns = values.kind === "factor" ? [values.codes] : values.columns;
-  return columns.some((column) => !isConstantWithin(subjects, column));
+  return columns.some((column) => !isSameWithinGroups(subjects, column));
 }
 
 function rowsOfFrame({ values }: ModelFrame, rows: Int32Array): ModelFrame {

@@ -6,7 +6,7 @@ import {
   type FirthFit,
   type GlmFit,
   type LmFit,
-  namesIn,
+  namesReadBy,
   type NlsFit,
   requireIntact,
 } from "../../models/index.js";
@@ -37,11 +37,11 @@ export function predictorsOf(caller: string, fit: CurveFit): Predictors {
   requireIntact(caller, fit);
   const { recipe, response, frame } = fit.model;
   const offsets = "offsets" in recipe ? recipe.offsets : [];
-  const found = { numeric: new Set(offsets.flatMap(namesIn).map(({ name }) => name)), factors: new Set<string>() };
+  const found = { numeric: new Set(offsets.flatMap(namesReadBy).map(({ name }) => name)), factors: new Set<string>() };
   for (const [label, expression] of Object.entries(recipe.variables)) {
     if (label === response) continue;
     const names = frame.values[label]?.kind === "factor" ? found.factors : found.numeric;
-    for (const { name } of namesIn(expression)) names.add(name);
+    for (const { name } of namesReadBy(expression)) names.add(name);
   }
   return { numeric: [...found.numeric], factors: [...found.factors] };
 }

@@ -4,7 +4,7 @@ import { format } from "../../../generic/index.js";
 import { delimiterFor, tablePieces } from "../../../io/index.js";
 import { runAction } from "../../action.js";
 import { toOption } from "../../flags.js";
-import { mistake } from "../../messages.js";
+import { usageError } from "../../messages.js";
 import { isStandard, prepareOutputs } from "../../tables/destinations.js";
 import { checkPlotFlags, figureFile, LOOK_FLAGS, PLOT_FORMATS } from "../../tables/figure-files.js";
 import { addStudyFlags, filesRead, requireTableName, SOURCE_HELP } from "../ask.js";
@@ -44,7 +44,7 @@ export function addGenesCommand(program: Command): void {
       const { out, plot, plotType, split, by, assay } = flags;
       checkPlotFlags(flags);
       if (split !== undefined && (plotType ?? "dots") === "dots") {
-        throw mistake("--split needs --plot-type violin or map.");
+        throw usageError("--split needs --plot-type violin or map.");
       }
       if (out !== undefined) requireTableName("--out", out);
       const outputs = Object.entries({ "--out": out, "--plot": plot }).flatMap(([option, place]) =>

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { EigengeneError, fact, isRecord, say } from "../../../core/index.js";
 import { createStaging, type Inputs, removeStaging, Saver } from "../../../io/index.js";
 import { DATA_FILES, type Manifest, MANIFEST_NAME } from "../../../site/index.js";
-import { mistake } from "../../messages.js";
+import { usageError } from "../../messages.js";
 import { packageFiles } from "../../package-files.js";
 import { pathIn } from "../folder.js";
 import type { WriteFile } from "./data.js";
@@ -22,7 +22,7 @@ type WriteSite = (
 
 /** Refuses, before the work, a folder that is somebody else's or cannot be written. */
 export async function prepareSite(folder: string, read: Inputs): Promise<WriteSite> {
-  if (folder === "") throw mistake("--out is empty. Name a folder for the site.");
+  if (folder === "") throw usageError("--out is empty. Name a folder for the site.");
   const page = packageFiles("build/site");
   const outputs = [...page.keys(), MANIFEST_NAME].map((name) => ({ place: pathIn(folder, name), option: "--out" }));
   const saver = await Saver.prepare(CALLER, outputs, { ...read, createFolders: true });
