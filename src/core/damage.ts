@@ -33,7 +33,7 @@ export function findLostField(value: unknown): string | undefined {
 
 function lostFrom(value: unknown, place: number, path: string): string | undefined {
   if (place === ANY_VALUE) return value === undefined || value === null ? path : undefined;
-  if (place === LIST) return isList(value) ? undefined : path;
+  if (place === LIST) return isList(value) && !hasLostWords(value, path) ? undefined : path;
   if (Array.isArray(value)) return firstOf(value.entries(), ([at, entry]) => lostFrom(entry, place, `${path}[${at}]`));
   if (place === TYPED_ARRAY) return ArrayBuffer.isView(value) ? undefined : path;
   if (!isRecord(value)) return path;
@@ -45,6 +45,11 @@ function lostFrom(value: unknown, place: number, path: string): string | undefin
     }),
   );
   return losses.includes(undefined) ? undefined : losses[0];
+}
+
+/** Other lists may have gaps, as a column of data does, but not the pieces of a diagnostic's text. */
+function hasLostWords(list: ArrayLike<unknown>, path: string): boolean {
+  return /\.(problem|phrase)$/.test(path) && Array.from(list).some((piece) => piece === undefined || piece === null);
 }
 
 function firstOf<Item>(items: Iterable<Item>, find: (item: Item) => string | undefined): string | undefined {

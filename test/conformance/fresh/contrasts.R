@@ -55,7 +55,8 @@ marginals <- function(name, ..., tol, unless = FALSE) {
   run <- function(kind, r, more, ...) eval(as.call(c(quote(draw), paste0(kind, "-", name), r, eval(shared), more, list(...))))
   run("emmeans", quote(means_of(.(fit$r), d, "a", .(by), .(type))), alist(js = means), tol = tol, abs = tol, unless = unless)
   # With an empty cell, R counts the means of a family otherwise. It gives no ratios of y + 1.
-  unless <- bquote(.(unless) || anyNA(unlist(result)) || type == "response" && grepl("log(y + 1)", fit$js, fixed = TRUE))
+  # It may also miss that a mean is not determined, and give a difference of 1e13.
+  unless <- bquote(.(unless) || anyNA(unlist(result)) || any(abs(sapply(result$comparisons, `[[`, "stdError")) > 1e9) || type == "response" && grepl("log(y + 1)", fit$js, fixed = TRUE))
   comparing <- quote(compared(marginal(.(fit$r), d, "a", .(by), .(type)), .(method), .(adjust)))
   js <- alist(js = sprintf('contrast(%s, "%s", { adjust: "%s" })', means, method, adjust))
   run("pairs", comparing, c(alist(method = "pairwise", adjust = pick("tukey", "tukey", "sidak", "holm", "bonferroni", "none")), js), tol = max(tol, 1e-5), abs = max(tol, 1e-5), unless = unless)
